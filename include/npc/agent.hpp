@@ -1,0 +1,70 @@
+// How to describe an agent, and what can be seen of one.
+#pragma once
+
+#include <npc/export.hpp>
+#include <npc/geometry.hpp>
+#include <npc/ids.hpp>
+#include <npc/orders.hpp>
+
+#include <cstdint>
+
+namespace npc {
+
+/// An acceleration or turn rate with no limit, for sprites. Finite, so that it survives -ffast-math.
+inline constexpr float instant = 1e30F;
+
+struct AgentDef {
+  Point position{};             ///< The feet. A little inside a wall, it moves to the nearest place that fits.
+  Point facing{1, 0};           ///< A direction of any length.
+  float radius = 0.35F;         ///< Metres.
+  float walk_speed = 1.4F;      ///< Metres per second.
+  float run_speed = 4;          ///< Metres per second.
+  float acceleration = 8;       ///< Metres per second squared, or `instant`.
+  float turn_rate = 10;         ///< Radians per second, or `instant`.
+  bool moved_by_host = false;   ///< npc only proposes `desired_velocity`; the game calls `set_position`.
+  std::uint64_t user_data = 0;  ///< The game's own, repeated in every event.
+  int priority = 0;             ///< -100 to 100. In a crowd the lower gives way.
+  bool immovable = false;       ///< Never steps aside: a shopkeeper. It still walks when ordered.
+  bool avoided = true;          ///< If false, it and the others pass through each other: a marker.
+  std::uint32_t layers = 1;     ///< A bit each. Bodies that share none pass through each other.
+};
+
+/// Which animation to play. Open.
+enum class Gait : std::uint8_t { Idle, Walk, Run };
+
+/// How the latest trip stands. Open.
+enum class WalkState : std::uint8_t {
+  Stopped,  ///< It has no trip.
+  OnWay,
+  Arrived,
+  NoWay,    ///< It is as near as the walls let it get.
+  Blocked,  ///< Bodies are in the way. It goes on by itself when they clear.
+  Gone,     ///< There is no such agent.
+};
+
+/// A copy of an agent's state. Vectors are the game's own, with height on the map's up axis.
+struct Agent {
+  AgentId id{};
+  Vec3 position{0, 0, 0};          ///< The feet, after the latest step.
+  Vec3 draw_position{0, 0, 0};     ///< Between the last two steps, so that motion is smooth at any frame rate.
+  Vec3 velocity{0, 0, 0};          ///< Metres per second.
+  Vec3 desired_velocity{0, 0, 0};  ///< Metres per second: what to apply to a body that is `moved_by_host`.
+  Vec3 facing{1, 0, 0};            ///< A unit vector along the ground.
+  float radius = 0;                ///< Metres.
+  Gait gait = Gait::Idle;
+  Behaviour behaviour = Behaviour::Idle;
+  WalkState walk_state = WalkState::Stopped;
+  std::uint64_t user_data = 0;
+};
+
+/// A direction on the screen, clockwise from the right.
+enum class SpriteDirection : std::uint8_t { Right, DownRight, Down, DownLeft, Left, UpLeft, Up, UpRight };
+
+/// Which way the ground's second axis runs on the screen.
+enum class ScreenY : std::uint8_t { Down, Up };
+
+/// `Right`, `Down`, `Left` or `Up`. Diagonals count as sideways, so a sprite that walks one does not flicker.
+[[nodiscard]] NPC_API SpriteDirection four_way(Vec3 facing, ScreenY screen = ScreenY::Down);
+[[nodiscard]] NPC_API SpriteDirection eight_way(Vec3 facing, ScreenY screen = ScreenY::Down);
+
+}  // namespace npc

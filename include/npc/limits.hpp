@@ -1,0 +1,23 @@
+// Input past these figures is refused. Later releases may raise them.
+#pragma once
+
+#include <cstddef>
+
+namespace npc::limits {
+
+inline constexpr float coordinate = 10'000;  ///< Metres from the origin, along each axis.
+inline constexpr float radius = 8;           ///< Metres.
+inline constexpr float speed = 1'000;        ///< Metres per second.
+inline constexpr float seconds = 1e9F;       ///< Any wait or run.
+inline constexpr int steps_per_second = 1'000;
+
+inline constexpr int map_side = 4'096;                     ///< Tiles.
+inline constexpr float smallest_tile = 0.01F;              ///< Metres.
+inline constexpr std::size_t map_corners = 2'000'000;      ///< Of all outlines, with their crossings.
+inline constexpr std::size_t map_corners_nearby = 50'000;  ///< The same, within one chunk of the map.
+
+inline constexpr std::size_t agents = 4'000'000;   ///< In one world.
+inline constexpr std::size_t waypoints = 100'000;  ///< Of a patrol, or corners of a wander area.
+inline constexpr std::size_t interruptions = 16;   ///< Orders that one agent has set aside.
+
+}  // namespace npc::limits

@@ -1,0 +1,14 @@
+// The whole core of npc. Start reading at world.hpp.
+#pragma once
+
+#include <npc/agent.hpp>
+#include <npc/events.hpp>
+#include <npc/geometry.hpp>
+#include <npc/ids.hpp>
+#include <npc/limits.hpp>
+#include <npc/map.hpp>
+#include <npc/orders.hpp>
+#include <npc/pathfinder.hpp>
+#include <npc/result.hpp>
+#include <npc/target.hpp>
+#include <npc/world.hpp>

@@ -1,0 +1,157 @@
+// The World: give its agents orders, call `update` each frame, and hear what happened.
+#pragma once
+
+#include <npc/agent.hpp>
+#include <npc/agent_range.hpp>
+#include <npc/events.hpp>
+#include <npc/export.hpp>
+#include <npc/map.hpp>
+#include <npc/orders.hpp>
+#include <npc/result.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace npc {
+
+struct WorldDef {
+  Map map{};  ///< By default an open plane with z up. `Map::open_plane` makes one with y up.
+  std::uint64_t seed = 0;
+  int steps_per_second = 60;
+  /// Hears of every failed command. By default it prints one line on stderr.
+  std::function<void(const Error&)> on_error{};
+  float longest_frame = 1;  ///< Seconds: `update` drops the rest of a longer frame.
+  bool avoidance = true;    ///< If false, bodies pass through each other and the crowd costs nothing.
+  std::uint16_t tag = 0;    ///< Tells this world's ids from another's. 0 draws a new one.
+};
+
+/// What one call to `World::update` did.
+struct Frame {
+  int steps = 0;
+  double dropped_seconds = 0;  ///< The part of the frame beyond `WorldDef::longest_frame`.
+};
+
+/// Counts since the agent was spawned.
+struct AgentStats {
+  std::uint64_t plans = 0;  ///< Routes planned for it.
+};
+
+/// Use a world from one thread at a time. One that was moved from may only be assigned to or destroyed.
+///
+/// A command takes effect at once, so the next query reflects it. A failed command changes nothing, and its error
+/// also goes to `WorldDef::on_error`.
+class NPC_API World {
+ public:
+  /// An open plane.
+  World();
+  [[nodiscard]] static Result<World> create(const WorldDef& def);
+  ~World();
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  // Time. None of these four may be called from a callback.
+
+  /// Runs the whole fixed steps that fit in `seconds`, and carries the remainder to the next call.
+  Result<Frame> update(double seconds);
+  Result<void> step();
+  /// Runs the nearest whole number of steps, however many.
+  Result<void> run_for(double seconds);
+  /// Steps until `done` says so, asking before each step. The value is false if the time ran out first.
+  Result<bool> run_until(const std::function<bool()>& done, double most_seconds = 60);
+
+  [[nodiscard]] std::uint64_t step_count() const;
+  [[nodiscard]] int steps_per_second() const;
+  /// Simulated seconds so far.
+  [[nodiscard]] double time() const;
+
+  // Agents.
+
+  Result<AgentId> spawn(const AgentDef& def);
+  Result<void> remove(AgentId id);
+
+  [[nodiscard]] bool contains(AgentId id) const;
+  [[nodiscard]] Result<Agent> agent(AgentId id) const;
+  [[nodiscard]] AgentRange agents() const;
+  /// Those whose centres are within `distance` across the ground, nearest first. Walls do not count.
+  [[nodiscard]] Result<std::vector<AgentId>> agents_near(Point point, float distance) const;
+  [[nodiscard]] WalkState walk_state(AgentId id) const;
+  /// An order that has ended reads as `Idle`.
+  [[nodiscard]] Result<Order> current_order(AgentId id) const;
+  /// From the agent to the end of its trip: a straight line until it is planned, and empty with no trip.
+  [[nodiscard]] Result<std::vector<Vec3>> route(AgentId id) const;
+  /// Metres along `route`.
+  [[nodiscard]] Result<float> remaining_distance(AgentId id) const;
+  /// The agent as it is now, in the form that `spawn` takes.
+  [[nodiscard]] Result<AgentDef> definition(AgentId id) const;
+  [[nodiscard]] Result<AgentStats> stats(AgentId id) const;
+
+  // Orders. Repeating a live order, even every frame, changes nothing.
+
+  /// Replaces everything the agent was doing, orders set aside included.
+  Result<void> order(AgentId id, const Order& order);
+  /// Sets the current order aside. It goes on where it left off when the new one ends, or at `resume`.
+  Result<void> interrupt(AgentId id, const Order& order);
+  /// Ends the interruption. With nothing set aside it does nothing.
+  Result<void> resume(AgentId id);
+  /// Stops dead, at any speed, and drops every order.
+  Result<void> halt(AgentId id);
+  /// Edits the agent's patrol, even one set aside. It keeps heading for the same point if that is still listed.
+  Result<void> set_waypoints(AgentId id, const std::vector<Waypoint>& waypoints);
+
+  /// For a `PlayerControlled` agent. Holds until the next call. A length under 1 scales the pace, and 0 stops.
+  Result<void> steer(AgentId id, Point direction, bool run = false);
+  /// Interrupts `to` with `PlayerControlled`. `from` takes up what it did before it was controlled, or stands.
+  Result<void> transfer_control(AgentId from, AgentId to);
+
+  // Bodies.
+
+  /// Continuous movement by the game: the route is kept, and a velocity is seen over the next frame's steps.
+  /// A body that is `moved_by_host` goes exactly there; any other, to the nearest place that fits.
+  Result<void> set_position(AgentId id, Point position);
+  /// A jump. The order is kept and planned afresh.
+  Result<void> teleport(AgentId id, Point position);
+  Result<void> set_facing(AgentId id, Point direction);
+  Result<void> set_speeds(AgentId id, float walk_speed, float run_speed);
+  Result<void> set_agility(AgentId id, float acceleration, float turn_rate);
+  /// A body that no longer fits moves to the nearest place that does.
+  Result<void> set_radius(AgentId id, float radius);
+  Result<void> set_moved_by_host(AgentId id, bool moved_by_host);
+  Result<void> set_user_data(AgentId id, std::uint64_t user_data);
+  Result<void> set_priority(AgentId id, int priority);
+  Result<void> set_immovable(AgentId id, bool immovable);
+  Result<void> set_avoided(AgentId id, bool avoided);
+  Result<void> set_layers(AgentId id, std::uint32_t layers);
+
+  // Events.
+
+  /// Callbacks run on the caller's thread after each step, event by event, in the order they were subscribed.
+  /// They may order, spawn, remove and subscribe. If one throws, the rest are called after the next step.
+  template <class E, class Callback>
+  SubscriptionId on(Callback callback) {
+    return on_any([callback = std::move(callback)](const Event& event) mutable {
+      if (const E* wanted = std::get_if<E>(&event)) callback(*wanted);
+    });
+  }
+  SubscriptionId on_any(std::function<void(const Event&)> callback);
+  Result<void> off(SubscriptionId subscription);
+  /// All that the latest `update`, `step`, `run_for` or `run_until` delivered. Valid until the next of those.
+  [[nodiscard]] std::span<const Event> events() const;
+
+  // State.
+
+  [[nodiscard]] const Map& map() const;
+  /// Equal for worlds that had the same calls before the same steps. Its value may change between releases.
+  [[nodiscard]] std::uint64_t state_hash() const;
+
+ private:
+  explicit World(std::unique_ptr<detail::WorldState> state);
+  std::unique_ptr<detail::WorldState> state_;
+};
+
+}  // namespace npc

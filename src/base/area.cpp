@@ -1,0 +1,68 @@
+#include "base/area.hpp"
+
+namespace npc::base {
+
+Segment Area::side(std::size_t index) const {
+  const Vec2& from = corners_[index];
+  const Vec2& to = corners_[(index + 1) % corners_.size()];
+  return {{from.x, from.y}, {to.x, to.y}};
+}
+
+Box Area::bounds() const {
+  if (corners_.empty()) return box_round(centre_, radius_);
+  Box box;
+  for (const Vec2& corner : corners_) box = joined(box, Vec{corner.x, corner.y});
+  return box;
+}
+
+bool Area::contains(Vec p) const {
+  if (corners_.empty()) return length_squared(p - centre_) <= squared(radius_);
+  int winding = 0;
+  for (std::size_t i = 0; i < corners_.size(); ++i) {
+    const Segment edge = side(i);
+    const double turn = cross(edge.to - edge.from, p - edge.from);
+    if (edge.from.y <= p.y && edge.to.y > p.y && turn > 0) ++winding;
+    if (edge.from.y > p.y && edge.to.y <= p.y && turn < 0) --winding;
+  }
+  return winding != 0;
+}
+
+bool Area::touches(Segment segment) const {
+  if (corners_.empty()) return distance_squared(segment, centre_) <= squared(radius_);
+  for (std::size_t i = 0; i < corners_.size(); ++i) {
+    if (closer_than(side(i), segment, 1e-6)) return true;
+  }
+  return contains(segment.from);
+}
+
+double Area::room_ahead(Vec from, Vec direction) const {
+  if (corners_.empty()) {
+    const Vec to_centre = centre_ - from;
+    const double half_chord_squared = squared(radius_) - squared(cross(direction, to_centre));
+    return half_chord_squared > 0 ? dot(direction, to_centre) + std::sqrt(half_chord_squared) : 0;
+  }
+  double room = infinity;
+  for (std::size_t i = 0; i < corners_.size(); ++i) {
+    const Segment edge = side(i);
+    const double from_side = cross(direction, edge.from - from);
+    const double to_side = cross(direction, edge.to - from);
+    if (from_side * to_side > 0 || from_side == to_side) continue;
+    const Vec met = edge.from + (edge.to - edge.from) * (from_side / (from_side - to_side));
+    const double ahead = dot(direction, met - from);
+    // Standing on an edge, only the way out is closed.
+    if (ahead > 0 || (ahead == 0 && !contains(from + direction * 1e-6))) room = std::min(room, ahead);
+  }
+  return room == infinity ? 0 : room;
+}
+
+std::optional<Vec> Area::random_point(Box limit, Random& random) const {
+  constexpr int darts = 64;
+  const Box box = common(bounds(), limit);
+  for (int dart = 0; dart < darts && !is_empty(box); ++dart) {
+    const Vec point{random.between(box.low.x, box.high.x), random.between(box.low.y, box.high.y)};
+    if (contains(point)) return point;
+  }
+  return std::nullopt;
+}
+
+}  // namespace npc::base

@@ -1,0 +1,28 @@
+// Between the game's own vectors and the simulation's ground and height.
+#pragma once
+
+#include "base/vec.hpp"
+
+#include <npc/geometry.hpp>
+
+#include <optional>
+
+namespace npc::base {
+
+/// A position that the game named. It has not been looked up on the map yet.
+struct Spot {
+  Vec ground;
+  std::optional<float> height;
+};
+
+inline Spot spot_of(const Point& point, Up up) {
+  if (!point.has_height) return {{point.x, point.y}, std::nullopt};
+  if (up == Up::Y) return {{point.x, point.z}, point.y};
+  return {{point.x, point.y}, point.z};
+}
+
+inline Vec3 game_vector(PackedVec ground, float height, Up up) {
+  return up == Up::Y ? Vec3{ground.x, height, ground.y} : Vec3{ground.x, ground.y, height};
+}
+
+}  // namespace npc::base

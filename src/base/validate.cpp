@@ -1,0 +1,67 @@
+#include "base/validate.hpp"
+
+#include <npc/limits.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace npc::base {
+namespace {
+
+bool within_limits(float coordinate) { return std::abs(coordinate) <= limits::coordinate; }
+
+}  // namespace
+
+std::string describe(const Point& point) {
+  if (point.has_height) return fmt::format("({}, {}, {})", point.x, point.y, point.z);
+  return fmt::format("({}, {})", point.x, point.y);
+}
+
+Validator& Validator::fail(ErrorCode code, std::string_view complaint) {
+  if (!error_) error_ = Error{code, fmt::format("{}: {}", call_, complaint)};
+  return *this;
+}
+
+Validator& Validator::range(std::string_view name, double value, double low, double high, std::string_view unit) {
+  if (value >= low && value <= high) return *this;
+  return fail(ErrorCode::InvalidArgument,
+              fmt::format("{} is {:g}; it must be a number from {:g} to {:g} {}", name, value, low, high, unit));
+}
+
+Validator& Validator::range_or_default(std::string_view name, double value, double high, std::string_view unit) {
+  if (value == -1 || (value >= 0 && value <= high)) return *this;
+  return range(name, value, 0, high, fmt::format("{}, or -1 for the default", unit));
+}
+
+Validator& Validator::position(std::string_view name, const Point& point) {
+  if (within_limits(point.x) && within_limits(point.y) && within_limits(point.z)) return *this;
+  return fail(ErrorCode::InvalidArgument,
+              fmt::format("{} is {}; each coordinate must be finite and within {} m of the origin", name,
+                          describe(point), limits::coordinate));
+}
+
+Validator& Validator::direction(std::string_view name, const Point& point) {
+  if (std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z)) return *this;
+  return fail(ErrorCode::InvalidArgument, fmt::format("{} is {}; it must be finite", name, describe(point)));
+}
+
+Validator& Validator::polygon(std::string_view name, const Polygon& polygon) {
+  for (std::size_t i = 0; i < polygon.size(); ++i) {
+    if (!within_limits(polygon[i].x) || !within_limits(polygon[i].y)) {
+      return position(fmt::format("{}[{}]", name, i), polygon[i]);
+    }
+  }
+  return *this;
+}
+
+Validator& Validator::radius(double value) { return range("radius", value, 0, limits::radius, "m"); }
+Validator& Validator::speed(std::string_view name, double value) { return range(name, value, 0, limits::speed, "m/s"); }
+Validator& Validator::seconds(std::string_view name, double value) {
+  return range(name, value, 0, limits::seconds, "s");
+}
+Validator& Validator::metres(std::string_view name, double value) {
+  return range(name, value, 0, longest_distance, "m");
+}
+
+}  // namespace npc::base

@@ -1,0 +1,49 @@
+// Checks the arguments of a public call, and keeps the first complaint.
+#pragma once
+
+#include <npc/geometry.hpp>
+#include <npc/limits.hpp>
+#include <npc/result.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace npc::base {
+
+/// Metres. Longer than the diagonal of the largest map.
+inline constexpr double longest_distance = 10.0 * limits::coordinate;
+
+/// "(1, 2)" or "(1, 2, 3)".
+std::string describe(const Point& point);
+
+class Validator {
+ public:
+  explicit Validator(std::string_view call) : call_(call) {}
+
+  Validator& range(std::string_view name, double value, double low, double high, std::string_view unit);
+  /// -1 is accepted too, as the mark of a default.
+  Validator& range_or_default(std::string_view name, double value, double high, std::string_view unit);
+  Validator& position(std::string_view name, const Point& point);
+  Validator& direction(std::string_view name, const Point& point);
+  Validator& polygon(std::string_view name, const Polygon& polygon);
+  Validator& radius(double value);
+  Validator& speed(std::string_view name, double value);
+  Validator& seconds(std::string_view name, double value);
+  Validator& metres(std::string_view name, double value);
+  /// For an enumerator that may have been cast from a number.
+  template <class Enum>
+  Validator& one_of(std::string_view name, Enum value, Enum last) {
+    return range(name, static_cast<int>(value), 0, static_cast<int>(last), "(an enumerator)");
+  }
+  Validator& fail(ErrorCode code, std::string_view complaint);
+
+  [[nodiscard]] bool failed() const { return error_.has_value(); }
+  [[nodiscard]] Error error() const { return error_.value_or(Error{}); }
+
+ private:
+  std::string_view call_;
+  std::optional<Error> error_;
+};
+
+}  // namespace npc::base

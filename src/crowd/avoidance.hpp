@@ -1,0 +1,13 @@
+// Stepping round each other. A body scores a fan of velocities by how deeply and how soon each would take it into a
+// neighbour, against how far each is from what it wants, and takes the cheapest.
+#pragma once
+
+#include "crowd/surroundings.hpp"
+
+namespace npc::crowd {
+
+/// Sets the body's dodge and its lent rank, and wakes those who stand in its way.
+/// `wanted` is its velocity with nobody about. Returns whether somebody with right of way is pressing it.
+bool avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted);
+
+}  // namespace npc::crowd

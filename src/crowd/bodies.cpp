@@ -1,0 +1,132 @@
+// Adding, placing and turning bodies.
+#include "base/grow.hpp"
+#include "crowd/crowd.hpp"
+#include "crowd/right_of_way.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Seconds between looks round. People take about twice as long to react.
+constexpr double think_interval = 0.1;
+// Metres. A body that found no way tries again once the game has moved it this far.
+constexpr double worth_another_try = 1;
+
+void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  Body& body = crowd.bodies[slot];
+  body.position = place.position;
+  body.height = height;
+  crowd.footings[slot] = {.anchor = nav::snapped(place.position), .triangle = place.triangle};
+  crowd.manners[slot].has_post = false;
+  if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
+  wake(crowd, slot);
+}
+
+void forget_host_moves(Crowd& crowd, Slot slot) {
+  std::erase_if(crowd.host_moves, [slot](const HostMove& move) { return move.slot == slot; });
+}
+
+}  // namespace
+
+Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
+    : mesh(map),
+      avoidance(avoid),
+      steps_per_second(rate),
+      step_seconds(1.0 / rate),
+      think_period(std::max<Step>(1, steps_in(think_interval))) {}
+
+void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits) {
+  if (slot == crowd.bodies.size()) {
+    base::grow_by_one(crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
+                      crowd.signals);
+  }
+  crowd.bodies[slot] = body;
+  crowd.bodies[slot].present = true;
+  crowd.traits[slot] = traits;
+  // The planner may still list the slot from its last owner.
+  crowd.trips[slot] = {.errand = {}, .queued = crowd.trips[slot].queued};
+  crowd.manners[slot] = {};
+  crowd.signals[slot] = {};
+  set_turn_rate(crowd, slot, traits.turn_rate);
+}
+
+void remove_body(Crowd& crowd, Slot slot) {
+  stand(crowd, slot, WalkState::Gone);
+  forget_host_moves(crowd, slot);
+  crowd.bodies[slot] = {};
+  crowd.routes[slot] = {};
+}
+
+void put(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  relocate(crowd, slot, place, height);
+  forget_host_moves(crowd, slot);
+  stop_dead(crowd, slot);
+  restart_trip(crowd, slot);
+}
+
+void slide(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  const Body& body = crowd.bodies[slot];
+  if (place.position == body.position && height == body.height) return;
+  if (body.moved_by_host) crowd.host_moves.push_back({slot, place.position - body.position});
+  if (body.drive == Drive::Line) crowd.routes[slot].end = place.position;
+  relocate(crowd, slot, place, height);
+  crowd.manners[slot].strayed = true;
+  const bool gave_up = body.drive == Drive::Stand && crowd.trips[slot].state == WalkState::NoWay;
+  if (gave_up && distance(place.position, crowd.routes[slot].end) > worth_another_try) restart_trip(crowd, slot);
+}
+
+void begin_frame(Crowd& crowd, Step steps) {
+  for (const Slot slot : crowd.host_moving) {
+    if (crowd.bodies[slot].moved_by_host) crowd.bodies[slot].velocity = {};
+  }
+  crowd.host_moving.clear();
+  const double seconds = static_cast<double>(steps) * crowd.step_seconds;
+  for (const HostMove& move : crowd.host_moves) {
+    Body& body = crowd.bodies[move.slot];
+    if (!body.moved_by_host) continue;
+    body.velocity = Vec(body.velocity) + move.by / seconds;
+    body.awake = true;
+    crowd.host_moving.push_back(move.slot);
+  }
+  crowd.host_moves.clear();
+}
+
+void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate) {
+  crowd.traits[slot].turn_rate = turn_rate;
+  const double angle = turn_rate * crowd.step_seconds;
+  crowd.bodies[slot].most_turn = angle < base::pi ? base::direction_at(angle) : Vec{-2, 0};
+}
+
+void face(Crowd& crowd, Slot slot, Vec direction) {
+  Body& body = crowd.bodies[slot];
+  body.facing = direction;
+  crowd.manners[slot].post_facing = direction;
+  if (body.drive == Drive::Stand || body.drive == Drive::Return) body.look = {};
+}
+
+void wake(Crowd& crowd, Slot slot) {
+  crowd.bodies[slot].awake = true;
+  crowd.manners[slot].calm = 0;
+  if (crowd.avoidance) publish_standing(crowd, slot);
+}
+
+nav::Place place_of(const Crowd& crowd, Slot slot) {
+  const Vec position = crowd.bodies[slot].position;
+  const nav::TriangleId near = crowd.footings[slot].triangle;
+  return {position, near == none ? none : nav::locate_from(*crowd.mesh, near, position)};
+}
+
+std::optional<nav::Place> footing_of(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const nav::Place place = place_of(crowd, slot);
+  const bool on_floor = place.triangle != none && crowd.mesh->triangles[place.triangle].is_floor();
+  if (on_floor && !body.moved_by_host) return place;
+  return crowd.fitter.nearest(*crowd.mesh, {body.position, body.height}, wall_radius(body), infinity);
+}
+
+bool has_clear_line(const Crowd& crowd, Slot slot, Vec to) {
+  if (crowd.mesh == nullptr) return true;
+  const nav::Place place = place_of(crowd, slot);
+  return place.triangle != none && nav::is_walkable_line(*crowd.mesh, place, to);
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,174 @@
+// The plain data of one body in motion. The crowd keeps an array of each, indexed by slot.
+#pragma once
+
+#include "nav/bend.hpp"
+#include "nav/walk.hpp"
+
+#include <npc/agent.hpp>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace npc::crowd {
+
+using base::infinity;
+using base::PackedVec;
+using base::Spot;
+using base::Vec;
+using nav::none;
+
+using Slot = std::uint32_t;
+using Step = std::uint64_t;
+
+/// What a body is trying to do with its feet.
+enum class Drive : std::uint8_t {
+  Stand,
+  Route,   ///< Follows its trip.
+  Return,  ///< Follows a route back to its post, and tells nobody.
+  Steer,   ///< Goes where the player points, and gives way to nobody.
+  Line,    ///< Goes exactly straight to the end of its trip, or not at all.
+};
+
+/// Read every step.
+struct Body {
+  Vec position;
+  PackedVec velocity;
+  PackedVec wish;  ///< The velocity that it wants, after avoidance and within its acceleration.
+  PackedVec facing{{1, 0}};
+  PackedVec look;       ///< Where to turn to when standing, or with `Steer` and `Line`, where to go. May be zero.
+  PackedVec most_turn;  ///< The cosine and sine of the angle that it can turn in a step.
+  float radius = 0;
+  float height = 0;
+  float pace = 0;  ///< Metres per second, for the current drive.
+  float acceleration = 0;
+  Drive drive = Drive::Stand;
+  bool present = false;  ///< Otherwise the slot is free.
+  bool awake = false;    ///< A body at rest is skipped until something wakes it.
+  bool moved_by_host = false;
+};
+
+/// Set by the game.
+struct Traits {
+  float walk_speed = 0;
+  float run_speed = 0;
+  float turn_rate = 0;
+  std::uint32_t layers = 0;
+  std::int8_t priority = 0;
+  bool immovable = false;
+  bool avoided = true;
+};
+
+/// Where a body is on the mesh, and the walls that it can reach before it has to look again.
+struct Footing {
+  PackedVec anchor;  ///< On the lattice.
+  nav::TriangleId triangle = none;
+  float clear = 0;  ///< Metres from the anchor within which there are no other walls than these.
+  std::array<nav::EdgeId, 3> walls{none, none, none};
+};
+
+/// A corner that a route goes round.
+struct RouteBend {
+  PackedVec centre;
+  PackedVec out;         ///< The direction in which the route leaves it.
+  float offset = 0;      ///< As in `nav::Bend`.
+  float beyond = 0;      ///< Metres of route after it.
+  float brake_room = 0;  ///< Metres. The body passes no faster than it could stop in.
+  bool sharp = false;    ///< Turns by a right angle or more.
+};
+
+/// A neck on a route that may be too narrow to meet somebody in.
+struct Gate {
+  std::uint32_t neck = 0;
+  float beyond = 0;       ///< Metres of route after it.
+  bool reversed = false;  ///< Crossed from the neck's right to its left.
+  bool joined = false;    ///< There is no room to wait between the gate before, or the start, and this one.
+};
+
+struct Route {
+  std::vector<RouteBend> bends;
+  std::vector<Gate> gates;
+  Vec end;
+  std::uint32_t next_bend = 0;
+  bool ready = false;
+  bool reaches_goal = false;
+};
+
+/// What a rule asks of a trip.
+struct Errand {
+  Spot goal;
+  float stop_within = 0;
+  /// The body that it is after. Then arrival is judged on where that is now, and `goal` is only where it was.
+  Slot leader = none;
+  bool passes_through = false;  ///< It does not slow down for `stop_within`, because another trip follows at once.
+  bool all_or_nothing = false;  ///< With no way there, it says so at once instead of going near.
+};
+
+struct Trip {
+  Errand errand;
+  std::uint64_t serial = 0;  ///< Older trips have right of way, so each gets its turn.
+  Step planned_at = 0;
+  std::uint32_t plans = 0;
+  float remaining = 0;  ///< Metres, as of the latest step.
+  WalkState state = WalkState::Stopped;
+  bool wants_plan = false;
+  bool queued = false;
+  bool round_bodies = false;  ///< Plans go round the bodies that will not move.
+};
+
+/// In a crowd, the later gives way to nobody earlier.
+enum class Standing : std::uint8_t {
+  Idle,
+  Returning,  ///< Or blocked, or wandering in lines: none of these is in a hurry.
+  Waiting,    ///< For its turn at a passage.
+  Walking,
+  Entering,  ///< It is its turn at a passage.
+  Leaving,
+  Inside,
+  Cornered,  ///< It should give way, and cannot.
+  Player,
+};
+
+/// A total order of right of way. See right_of_way.hpp.
+using Rank = std::uint64_t;
+
+/// A body's dealings with the others.
+struct Manners {
+  PackedVec dodge;  ///< The velocity that avoidance chose, while `dodging`.
+  PackedVec post;   ///< Where it goes back to after stepping aside, while `has_post`.
+  PackedVec post_facing;
+  Rank lent_rank = 0;                 ///< That of the body for which it is making room.
+  std::uint64_t ticket = 0;           ///< Its place in the queue at a passage; 0 if it is in none.
+  float deficit = 0;                  ///< Metres to go before it has made progress again.
+  float recent_deficit = 0;           ///< The same, forgiving ground that was lost a while ago.
+  float fruitless = 0;                ///< Seconds since progress.
+  float stalled = 0;                  ///< Seconds since recent progress.
+  float squeezed = 0;                 ///< Seconds for which it has been pressed and has not moved.
+  float cornered = 0;                 ///< Seconds for which it still counts as cornered.
+  float calm = 0;                     ///< Seconds since it was last pressed.
+  float next_detour = 0;              ///< The value of `stalled` at which it plans again.
+  Standing turn = Standing::Walking;  ///< At the nearest passage.
+  std::uint8_t returns = 0;           ///< Tries to get back to its post since a walker last moved it.
+  bool dodging = false;
+  bool has_post = false;
+  bool strayed = false;  ///< It may have left its route.
+};
+
+/// What the others can see of a body. It is written only once all have decided, so no decision depends on their order.
+struct Signal {
+  PackedVec velocity;
+  PackedVec intent;          ///< The velocity that it would have if the others made room.
+  PackedVec heading;         ///< Along its route; zero without one.
+  Rank rank = 0;             ///< Its own, or one that was lent to it.
+  std::uint32_t queue = 0;   ///< The same for bodies that make for the same gate or goal; 0 for none.
+  float queue_distance = 0;  ///< Metres to that.
+  float remaining = 0;       ///< Metres before it stops.
+  Slot leader = none;
+  Standing standing = Standing::Idle;
+  std::int8_t priority = 0;
+  bool rank_is_lent = false;
+  bool firm = false;                       ///< It will not make room.
+  WalkState outcome = WalkState::Stopped;  ///< `Arrived` or `NoWay` once it has settled at the goal that `queue` names.
+};
+
+}  // namespace npc::crowd

@@ -1,0 +1,129 @@
+// All bodies of a world, and the commands that set them going. The crowd knows trips, but no orders.
+#pragma once
+
+#include "crowd/body.hpp"
+#include "crowd/half_planes.hpp"
+#include "crowd/neighbour_grid.hpp"
+#include "crowd/passages.hpp"
+#include "crowd/planner.hpp"
+
+#include <vector>
+
+namespace npc::crowd {
+
+/// A trip has come to `Arrived`, `NoWay` or `Blocked`, or a line has ended in `Stopped`.
+struct TripReport {
+  Slot slot = 0;
+  WalkState outcome = WalkState::Arrived;
+};
+
+/// What a body has decided to do in this step.
+struct Move {
+  Vec by;
+  PackedVec intent;
+  PackedVec heading;
+  Slot slot = 0;
+  bool thought = false;
+};
+
+/// Movement by the game that has not been turned into a velocity yet.
+struct HostMove {
+  Slot slot = 0;
+  Vec by;
+};
+
+struct Crowd {
+  const nav::Mesh* mesh = nullptr;  ///< Null on an open plane.
+  bool avoidance = true;
+  int steps_per_second = 60;
+  double step_seconds = 0;
+  Step think_period = 1;  ///< Each body looks round once in this many steps, and not all in the same one.
+  Step now = 0;
+  std::uint64_t serial = 0;  ///< The latest number given to a trip or a ticket.
+
+  std::vector<Body> bodies;
+  std::vector<Traits> traits;
+  std::vector<Footing> footings;
+  std::vector<Trip> trips;
+  std::vector<Route> routes;
+  std::vector<Manners> manners;
+  std::vector<Signal> signals;
+
+  std::vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
+  std::vector<HostMove> host_moves;
+  std::vector<Slot> host_moving;  ///< Bodies with a seen velocity in this frame.
+  Planner planner;
+  Passages passages;
+
+  // Working memory, which means nothing between steps.
+  NeighbourGrid grid;
+  nav::Fitter fitter;
+  std::vector<Move> moves;
+  std::vector<Slot> woken;
+  std::vector<HalfPlane> limits;
+  std::vector<nav::EdgeId> walls;
+
+  Crowd(const nav::Mesh* map, int rate, bool avoid);
+
+  [[nodiscard]] double think_seconds() const { return static_cast<double>(think_period) * step_seconds; }
+  /// Rounded to the nearest step.
+  [[nodiscard]] Step steps_in(double seconds) const {
+    return static_cast<Step>(std::floor(seconds * steps_per_second + 0.5));
+  }
+  [[nodiscard]] bool collides(Slot slot) const { return avoidance && traits[slot].avoided; }
+  [[nodiscard]] bool collide(Slot a, Slot b) const { return a != b && (traits[a].layers & traits[b].layers) != 0; }
+};
+
+/// Even a body of no size keeps this many metres from walls, so that it is never in doubt which side it is on.
+inline double wall_radius(const Body& body) { return std::max<double>(body.radius, 0.005); }
+
+// Bodies.
+
+/// `slot` is a free one, or the next after the last. The body is nowhere until `put`.
+void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits);
+void remove_body(Crowd& crowd, Slot slot);
+/// Jumps to a place, at rest, and plans any trip afresh.
+void put(Crowd& crowd, Slot slot, nav::Place place, float height);
+/// The game has moved the body. Its route is kept.
+void slide(Crowd& crowd, Slot slot, nav::Place place, float height);
+/// Turns the movement by the game since the last call into velocities, for a frame of this many steps.
+void begin_frame(Crowd& crowd, Step steps);
+void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate);
+void face(Crowd& crowd, Slot slot, Vec direction);
+/// Call after changing a body's traits, so that it and its neighbours take notice.
+void wake(Crowd& crowd, Slot slot);
+/// Where the body is on the mesh. The triangle may be off the floor, or `none`, for one that the game moves.
+nav::Place place_of(const Crowd& crowd, Slot slot);
+/// The nearest place that fits, for a body that may be in a wall.
+std::optional<nav::Place> footing_of(Crowd& crowd, Slot slot);
+/// Whether no wall, high or low, is between the body and a point.
+bool has_clear_line(const Crowd& crowd, Slot slot, Vec to);
+
+// Drives.
+
+void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace);
+/// Plans the same trip for a goal that has moved. The body keeps to its old route until then.
+void aim_trip(Crowd& crowd, Slot slot, Spot goal);
+/// Plans a trip that is under way, or that found no way, again from the start.
+void restart_trip(Crowd& crowd, Slot slot);
+/// `direction` is a unit vector, or zero to stop.
+void steer(Crowd& crowd, Slot slot, Vec direction, float pace);
+/// `direction` is a unit vector along which the walls leave this much room.
+void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace);
+/// Slows down and stands.
+void stand(Crowd& crowd, Slot slot, WalkState state);
+/// Turns a standing body the way that it would set off for a goal.
+void look_towards(Crowd& crowd, Slot slot, const Spot& goal);
+void stop_dead(Crowd& crowd, Slot slot);
+/// Ends the body's trip where it is, and reports that unless it was reported before.
+void end_trip(Crowd& crowd, Slot slot, WalkState outcome);
+/// Where the trip is bound for now: its goal, or its leader.
+Vec goal_of(const Crowd& crowd, Slot slot);
+/// Whether enough time has passed since the body's latest plan. No body plans more than four times a second of its own
+/// accord.
+bool may_plan_again(const Crowd& crowd, Slot slot);
+
+/// Moves every body by one step.
+void move_bodies(Crowd& crowd);
+
+}  // namespace npc::crowd

@@ -1,0 +1,115 @@
+// Setting bodies going, and stopping them.
+#include "crowd/crowd.hpp"
+#include "crowd/progress.hpp"
+
+namespace npc::crowd {
+namespace {
+
+constexpr int most_plans_per_second = 4;
+
+void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace) {
+  crowd.planner.cancel(crowd, slot);
+  Body& body = crowd.bodies[slot];
+  body.drive = drive;
+  body.pace = pace;
+  body.look = {};
+  crowd.trips[slot].state = state;
+  crowd.trips[slot].round_bodies = false;
+  crowd.routes[slot].ready = false;
+  Manners& manners = crowd.manners[slot];
+  manners.has_post = false;
+  manners.ticket = 0;
+  manners.turn = Standing::Walking;
+  reset_progress(manners);
+  wake(crowd, slot);
+}
+
+}  // namespace
+
+void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
+  Trip& trip = crowd.trips[slot];
+  trip.errand = errand;
+  trip.serial = ++crowd.serial;
+  set_drive(crowd, slot, Drive::Route, WalkState::OnWay, pace);
+  crowd.planner.request(crowd, slot);
+}
+
+void aim_trip(Crowd& crowd, Slot slot, Spot goal) {
+  Trip& trip = crowd.trips[slot];
+  trip.errand.goal = goal;
+  if (crowd.bodies[slot].drive != Drive::Route)
+    set_drive(crowd, slot, Drive::Route, trip.state, crowd.bodies[slot].pace);
+  crowd.planner.request(crowd, slot);
+}
+
+void restart_trip(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const Trip& trip = crowd.trips[slot];
+  if (body.drive == Drive::Line) stand(crowd, slot, WalkState::Stopped);
+  if (body.drive != Drive::Route && trip.state != WalkState::NoWay) return;
+  Errand errand = trip.errand;
+  errand.goal.ground = goal_of(crowd, slot);
+  start_trip(crowd, slot, errand, body.pace);
+}
+
+void steer(Crowd& crowd, Slot slot, Vec direction, float pace) {
+  Body& body = crowd.bodies[slot];
+  const WalkState state = pace > 0 ? WalkState::OnWay : WalkState::Stopped;
+  if (body.drive == Drive::Steer && Vec(body.look) == Vec(PackedVec(direction)) && body.pace == pace) return;
+  crowd.trips[slot].errand = {};
+  set_drive(crowd, slot, Drive::Steer, state, pace);
+  body.look = direction;
+}
+
+void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace) {
+  Body& body = crowd.bodies[slot];
+  const bool goes_straight_on = cross(body.velocity, direction) == 0 && dot(body.velocity, direction) > 0;
+  if (!goes_straight_on) stop_dead(crowd, slot);
+  Trip& trip = crowd.trips[slot];
+  trip.errand = {.goal = {body.position + direction * metres, std::nullopt}};
+  trip.serial = ++crowd.serial;
+  set_drive(crowd, slot, Drive::Line, WalkState::OnWay, pace);
+  body.look = direction;
+  crowd.routes[slot].end = trip.errand.goal.ground;
+}
+
+void stand(Crowd& crowd, Slot slot, WalkState state) {
+  if (state == WalkState::Stopped) crowd.trips[slot].errand = {};
+  set_drive(crowd, slot, Drive::Stand, state, crowd.bodies[slot].pace);
+}
+
+void look_towards(Crowd& crowd, Slot slot, const Spot& goal) {
+  Body& body = crowd.bodies[slot];
+  body.look = unit_or(goal.ground - body.position, {});
+  if (!has_clear_line(crowd, slot, goal.ground)) crowd.planner.request_look(crowd, slot, goal);
+}
+
+void stop_dead(Crowd& crowd, Slot slot) {
+  crowd.bodies[slot].velocity = {};
+  crowd.bodies[slot].wish = {};
+  crowd.manners[slot].dodging = false;
+}
+
+void end_trip(Crowd& crowd, Slot slot, WalkState outcome) {
+  const Trip& trip = crowd.trips[slot];
+  if (trip.state != outcome) crowd.reports.push_back({slot, outcome});
+  stand(crowd, slot, outcome);
+  crowd.manners[slot].dodging = false;
+  crowd.bodies[slot].wish = {};
+  // The step's own velocity stays, for drawing. With no wish, the body does not coast on it.
+  if (trip.errand.passes_through) crowd.bodies[slot].wish = crowd.bodies[slot].velocity;
+}
+
+Vec goal_of(const Crowd& crowd, Slot slot) {
+  const Errand& errand = crowd.trips[slot].errand;
+  return errand.leader == none ? errand.goal.ground : crowd.bodies[errand.leader].position;
+}
+
+bool may_plan_again(const Crowd& crowd, Slot slot) {
+  const Trip& trip = crowd.trips[slot];
+  if (trip.wants_plan) return false;
+  return trip.plans == 0 ||
+         (crowd.now - trip.planned_at) * most_plans_per_second >= static_cast<Step>(crowd.steps_per_second);
+}
+
+}  // namespace npc::crowd

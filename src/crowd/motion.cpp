@@ -1,0 +1,273 @@
+// One step of movement. First every body decides on a move from how things stood, then all make their moves.
+#include "crowd/avoidance.hpp"
+#include "crowd/progress.hpp"
+#include "crowd/walls.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Metres inside the arrival radius at which a body aims to stop, so that rounding leaves it inside.
+constexpr double arrival_margin = 0.002;
+// Metres of overlap that are put down to rounding, and the share of a walk at which deeper overlap is undone.
+constexpr double overlap_tolerance = 0.004;
+constexpr double parting_pace = 1;
+// Metres per second below which a body is at rest, and below which it does not turn to face a sidestep.
+constexpr double rest_speed = 1e-3;
+constexpr double sidestep_speed = 0.7;
+// Seconds of quiet before a standing body is skipped.
+constexpr float sleep_after = 0.3F;
+
+/// Where a body would go with nobody about.
+struct Course {
+  Vec heading;
+  double speed = 0;
+  double straight = infinity;   // metres before it must turn or stop
+  double remaining = infinity;  // metres before it stops
+};
+
+Course course_of_trip(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  Route& route = crowd.routes[slot];
+  Trip& trip = crowd.trips[slot];
+  if (!route.ready) return {};
+  const Guidance guidance = follow_route(route, body.position);
+  trip.remaining = static_cast<float>(guidance.remaining);
+  Course course{guidance.direction, body.drive == Drive::Return ? crowd.traits[slot].walk_speed : body.pace,
+                guidance.brake_room, guidance.remaining};
+
+  const Errand& errand = trip.errand;
+  const bool stops_short =
+      errand.stop_within > 0 && !errand.passes_through && body.drive == Drive::Route && route.reaches_goal;
+  if (stops_short && route.next_bend == route.bends.size()) {
+    const double to_ring = distance(body.position, goal_of(crowd, slot)) - errand.stop_within;
+    // Inside the ring and not arrived, a wall must be between.
+    if (to_ring > 0) course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin);
+  }
+  if (course.speed * course.speed > body.acceleration * course.straight ||
+      course.speed * crowd.step_seconds * 2 > course.straight) {
+    course.speed = std::min(course.speed, braking_speed(course.straight, body.acceleration, crowd.step_seconds));
+  }
+  return course;
+}
+
+Course course_of(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  switch (body.drive) {
+    case Drive::Route:
+    case Drive::Return:
+      return course_of_trip(crowd, slot);
+    case Drive::Steer:
+      return {body.look, body.pace};
+    case Drive::Line: {
+      const double left = std::max(0.0, dot(crowd.routes[slot].end - body.position, body.look));
+      return {body.look, std::min<double>(body.pace, braking_speed(left, body.acceleration, crowd.step_seconds)), left,
+              left};
+    }
+    case Drive::Stand:
+      break;
+  }
+  return {};
+}
+
+void turn_towards(Body& body, Vec direction) {
+  if (dot(body.facing, direction) >= body.most_turn.x) {
+    body.facing = direction;
+    return;
+  }
+  const Vec turn{body.most_turn.x, cross(body.facing, direction) < 0 ? -body.most_turn.y : body.most_turn.y};
+  body.facing = unit_or(rotated(body.facing, turn), direction);
+}
+
+/// Turns the body, and returns the share of its pace at which it can go: none sideways, all within 25 degrees.
+double turn_for(Body& body, const Course& course, const Manners& manners) {
+  if (manners.dodging) {
+    // Its chest stays partly towards where it is bound, so a sidestep does not spin it round.
+    const Vec towards = Vec(manners.dodge) + course.heading * (body.pace / 2);
+    if (length_squared(towards) >
+        base::squared(
+            std::min<double>(sidestep_speed, body.pace / 4 + sidestep_speed * (is_zero(course.heading) ? 1 : 0)))) {
+      turn_towards(body, towards / length(towards));
+    }
+    return 1;
+  }
+  if (is_zero(course.heading)) {
+    if (!is_zero(body.look)) turn_towards(body, body.look);
+    if (Vec(body.facing) == Vec(body.look)) body.look = {};
+    return 1;
+  }
+  turn_towards(body, course.heading);
+  return std::clamp((dot(body.facing, course.heading) - 0.5) * 2.5, 0.0, 1.0);
+}
+
+/// Speeds up or slows down towards `wanted` within the body's limit, and brakes harder only so as not to overshoot.
+Vec accelerate(const Crowd& crowd, const Body& body, Vec wanted, const Course& course) {
+  const Vec present = body.wish;
+  Vec velocity = present + no_longer_than(wanted - present, body.acceleration * crowd.step_seconds);
+  if (length_squared(velocity) <= body.acceleration * course.remaining / 4 &&
+      length_squared(velocity) * base::squared(crowd.step_seconds) * 4 < base::squared(course.straight)) {
+    return velocity;
+  }
+  if (course.remaining == infinity) return velocity;
+  const double most = braking_speed(course.straight, body.acceleration / 0.9, crowd.step_seconds);
+  const double ahead = dot(velocity, course.heading);
+  // Drift that it could not shed on the way would carry it round the goal.
+  const double most_drift =
+      std::min(std::sqrt(body.acceleration * course.remaining) / 2, course.remaining / (4 * crowd.step_seconds));
+  const double drift = cross(course.heading, velocity);
+  if (ahead > most) velocity -= course.heading * (ahead - most);
+  if (std::abs(drift) > most_drift && course.remaining == course.straight)
+    velocity -= left_of(course.heading) * (drift - std::copysign(most_drift, drift));
+  return velocity;
+}
+
+/// A direction in which two bodies on the very same point part. Each gets the opposite of the other's.
+Vec parting_direction(Slot from, Slot to) {
+  base::Random random = base::Random::stream(std::min(from, to), std::max(from, to));
+  return base::direction_at(random.between(-base::pi, base::pi)) * (from < to ? 1 : -1);
+}
+
+/// Limits the move to half the gap to each neighbour, so that no two can come to overlap whatever the other does.
+/// Returns a move that would undo any overlap that there already is.
+Vec limit_by_bodies(Crowd& crowd, Slot slot, double stride) {
+  const Body& body = crowd.bodies[slot];
+  Vec parting;
+  crowd.grid.for_each_near(body.position, body.radius + 2 * stride, [&](const NeighbourGrid::Entry& entry, Vec offset) {
+    if (!crowd.collide(slot, entry.slot)) return;
+    const double apart = length(offset);
+    const double gap = apart - body.radius - entry.radius;
+    const Vec towards = apart > nav::lattice_step ? offset / apart : parting_direction(slot, entry.slot);
+    if (gap < -overlap_tolerance) {
+      parting += towards * gap;
+      crowd.woken.push_back(entry.slot);
+    }
+    // In a heap, every way out leads through somebody.
+    if (gap > -body.radius / 4) crowd.limits.push_back({towards, std::max(gap, 0.0) / 2});
+  });
+  return parting;
+}
+
+void limit_by_walls(Crowd& crowd, Slot slot, double stride) {
+  const Body& body = crowd.bodies[slot];
+  const double radius = wall_radius(body) - wall_give;
+  for_each_wall_near(crowd, slot, radius + stride, [&](base::Segment wall) {
+    const Vec offset = nearest_on(wall, body.position) - body.position;
+    if (length_squared(offset) >= base::squared(radius + stride)) return;
+    const double apart = length(offset);
+    if (apart > 0) crowd.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
+  });
+}
+
+/// The move that walls and bodies allow.
+Vec allowed_move(Crowd& crowd, Slot slot, Vec wanted) {
+  const Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  double stride = length(wanted);
+  crowd.limits.clear();
+  if (crowd.collides(slot)) {
+    const Vec parting = limit_by_bodies(crowd, slot, stride);
+    if (!is_zero(parting) && !crowd.signals[slot].firm) {
+      stride = std::max(stride, parting_pace * crowd.traits[slot].walk_speed * crowd.step_seconds);
+      wanted = no_longer_than(wanted + parting, stride);
+      crowd.limits.clear();
+      limit_by_bodies(crowd, slot, stride);
+      manners.calm = 0;
+      manners.strayed = true;
+    }
+  }
+  if (stride == 0) return {};
+  if (body.drive == Drive::Line && !manners.strayed && !manners.dodging) return longest_allowed(wanted, crowd.limits);
+  limit_by_walls(crowd, slot, stride);
+  return nearest_allowed(wanted, crowd.limits);
+}
+
+void take_post(Body& body, Manners& manners) {
+  manners.has_post = true;
+  manners.post = body.position;
+  manners.post_facing = is_zero(body.look) ? body.facing : body.look;
+}
+
+Move decide(Crowd& crowd, Slot slot, bool thinks) {
+  Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  Course course = course_of(crowd, slot);
+  Vec wanted = course.heading * course.speed;
+  const bool waits = manners.turn == Standing::Waiting && manners.cornered == 0;
+  if (waits) wanted = waiting_velocity(crowd, slot, wanted);
+
+  if (crowd.collides(slot) && thinks) {
+    crowd.signals[slot].remaining = static_cast<float>(course.remaining);
+    const Surroundings surroundings(crowd, slot);
+    const bool pressed = avoid_neighbours(crowd, slot, surroundings, wanted);
+    // A follower's place is with its leader, wherever that is.
+    if (manners.dodging && body.drive == Drive::Stand && !manners.has_post && crowd.trips[slot].errand.leader == none)
+      take_post(body, manners);
+    const Drive before = body.drive;
+    review_progress(crowd, slot, surroundings, pressed);
+    if (body.drive != before) {
+      course = {};
+      wanted = {};
+    }
+  }
+  manners.strayed |= manners.dodging || waits;
+  if (thinks && manners.strayed && (body.drive == Drive::Route || body.drive == Drive::Return))
+    keep_to_route(crowd, slot);
+
+  const Vec intent = manners.dodging ? Vec(manners.dodge) : wanted;
+  const double share = turn_for(body, course, manners);
+  const Vec velocity = accelerate(crowd, body, waits ? intent : intent * share, course);
+  const Vec by = allowed_move(crowd, slot, velocity * crowd.step_seconds);
+  return {by, intent, course.heading, slot, thinks};
+}
+
+void make_move(Crowd& crowd, const Move& move) {
+  Body& body = crowd.bodies[move.slot];
+  Manners& manners = crowd.manners[move.slot];
+  const Vec velocity = move.by * crowd.steps_per_second;
+  const bool at_rest = is_zero(move.intent) && length_squared(velocity) < base::squared(rest_speed);
+  body.wish = at_rest ? Vec{} : velocity;
+  if (!body.moved_by_host) {
+    body.velocity = body.wish;
+    if (!at_rest) body.position += move.by;
+  }
+  const auto gain = static_cast<float>(dot(body.velocity, move.heading) * crowd.step_seconds);
+  manners.deficit -= gain;
+  manners.recent_deficit -= gain;
+
+  if (crowd.collides(move.slot)) {
+    Signal& signal = crowd.signals[move.slot];
+    signal.velocity = body.velocity;
+    signal.intent = body.moved_by_host && body.drive == Drive::Stand ? body.velocity : move.intent;
+    signal.heading = move.heading;
+    if (move.thought) publish_standing(crowd, move.slot);
+  }
+  const bool is_quiet =
+      !crowd.collides(move.slot) || (manners.calm > sleep_after && !manners.has_post && manners.cornered == 0);
+  const bool stands = body.drive == Drive::Stand || (body.drive == Drive::Steer && body.pace == 0);
+  if (stands && at_rest && is_zero(body.velocity) && is_zero(body.look) && is_quiet) body.awake = false;
+}
+
+}  // namespace
+
+void move_bodies(Crowd& crowd) {
+  const Step phase = crowd.now % crowd.think_period;
+  if (crowd.avoidance && crowd.mesh != nullptr && phase == 0) crowd.passages.deal_turns(crowd);
+
+  crowd.moves.clear();
+  Step slot_phase = 0;
+  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    if (crowd.bodies[slot].awake) crowd.moves.push_back(decide(crowd, slot, slot_phase == phase));
+    if (++slot_phase == crowd.think_period) slot_phase = 0;
+  }
+  for (const Move& move : crowd.moves) make_move(crowd, move);
+  for (const Move& move : crowd.moves) {
+    const Drive drive = crowd.bodies[move.slot].drive;
+    if (drive != Drive::Stand && drive != Drive::Steer) judge_arrival(crowd, move.slot);
+  }
+  for (const Slot slot : crowd.woken) {
+    crowd.bodies[slot].awake = true;
+    crowd.manners[slot].calm = 0;
+  }
+  crowd.woken.clear();
+}
+
+}  // namespace npc::crowd

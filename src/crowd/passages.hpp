@@ -1,0 +1,63 @@
+// Turns at narrow places. A passage is a run of gates on a route with no room to wait between them. A body takes
+// all of a passage's gates for its direction or none, as a train takes a stretch of single track.
+//
+// The turns are dealt afresh each time from what the bodies want now, so nothing is left held by a body that was
+// removed, pushed or given another order.
+#pragma once
+
+#include "crowd/body.hpp"
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace npc::crowd {
+
+struct Crowd;
+
+/// Lists the gates along a route that has just been planned. `bends` includes both its ends.
+void find_gates(const nav::Mesh& mesh, nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
+                double largest_radius, std::vector<Gate>& gates);
+
+/// The gates of the passage that a body is in or comes to next. Empty if there is none.
+std::span<const Gate> next_passage(const Crowd& crowd, Slot slot);
+
+/// The velocity of a body that waits its turn: up to the mouth, but out of the way of those who come out.
+Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route);
+
+class Passages {
+ public:
+  /// Sets `Manners::turn` for every body.
+  void deal_turns(Crowd& crowd);
+
+ private:
+  struct Claim {
+    std::span<const Gate> gates;
+    std::uint64_t order = 0;  // the lower is served first
+    Slot slot = 0;
+    bool inside = false;
+    bool had_turn = false;
+  };
+  /// One direction through a neck, in the current deal.
+  struct Lane {
+    float widest = 0;          // the largest radius that has a turn
+    float widest_waiting = 0;  // the largest that was refused one
+    std::uint32_t users = 0;
+    std::int8_t waiting_priority = 0;
+  };
+  struct Traffic {
+    std::array<Lane, 2> lanes;
+    Step dealt_at = 0;
+    Step flowing_since = 0;
+    bool reversed = false;  // the direction that had the latest turn
+  };
+
+  void collect_claim(Crowd& crowd, Slot slot);
+  Traffic& traffic_at(const Crowd& crowd, const Gate& gate);
+  bool is_free(const Crowd& crowd, const Claim& claim, const Gate& gate);
+
+  std::vector<Claim> claims_;
+  std::vector<Traffic> traffic_;  // for each neck
+};
+
+}  // namespace npc::crowd

@@ -1,0 +1,184 @@
+#include "crowd/planner.hpp"
+
+#include "crowd/crowd.hpp"
+#include "crowd/progress.hpp"
+#include "crowd/route.hpp"
+#include "nav/mesh_builder.hpp"
+
+#include <npc/limits.hpp>
+
+namespace npc::crowd {
+namespace {
+
+// Work is counted in triangles crossed. The budget grows with the crowd, so planning stays a steady share of a step.
+constexpr std::uint64_t base_budget = 20'000;
+constexpr std::uint64_t budget_per_body = 6;
+// What a plan costs besides its search.
+constexpr std::uint64_t work_per_plan = 60;
+// A detour goes round this many bodies at most, the nearest.
+constexpr std::size_t most_discs = 64;
+// Metres of extra room round a body that a detour passes.
+constexpr double disc_margin = 0.02;
+
+/// Detours on an open plane are searched on a floor as large as the world.
+const nav::Mesh& endless_floor() {
+  static const nav::Mesh mesh = [] {
+    constexpr float half = limits::coordinate + 4 * limits::radius;
+    nav::Outlines outlines = nav::outlines_of(ShapeMapDef{.floors = {box({-half, -half}, {half, half})}});
+    outlines.preferred_chunk_size = infinity;
+    return nav::build_mesh({&outlines, 1}).value_or(nav::Mesh{});
+  }();
+  return mesh;
+}
+
+Spot spot_to_reach(const Crowd& crowd, Slot slot) {
+  if (crowd.bodies[slot].drive == Drive::Return) return {crowd.manners[slot].post, crowd.bodies[slot].height};
+  if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.bodies[slot].height};
+  return crowd.trips[slot].errand.goal;
+}
+
+void note_plan(Crowd& crowd, Slot slot) {
+  Trip& trip = crowd.trips[slot];
+  trip.wants_plan = false;
+  trip.planned_at = crowd.now;
+  ++trip.plans;
+}
+
+void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool reaches_goal) {
+  Trip& trip = crowd.trips[slot];
+  Route& route = crowd.routes[slot];
+  set_route(route, bends);
+  route.gates.clear();
+  route.reaches_goal = reaches_goal;
+  trip.remaining = static_cast<float>(follow_route(route, crowd.bodies[slot].position).remaining);
+  if (crowd.bodies[slot].drive != Drive::Route) return;
+  if (reaches_goal && trip.state == WalkState::NoWay) trip.state = WalkState::OnWay;
+}
+
+}  // namespace
+
+void Planner::request(Crowd& crowd, Slot slot) {
+  Trip& trip = crowd.trips[slot];
+  if (current_ == slot) current_ = none;
+  if (crowd.mesh == nullptr && !trip.round_bodies) {
+    const std::array<nav::Bend, 2> line{{{crowd.bodies[slot].position, 0}, {spot_to_reach(crowd, slot).ground, 0}}};
+    note_plan(crowd, slot);
+    adopt_route(crowd, slot, line, true);
+    return;
+  }
+  trip.wants_plan = true;
+  if (!std::exchange(trip.queued, true)) queue_.push_back(slot);
+}
+
+void Planner::request_look(Crowd& crowd, Slot slot, const Spot& goal) {
+  crowd.routes[slot].end = goal.ground;
+  request(crowd, slot);
+}
+
+void Planner::cancel(Crowd& crowd, Slot slot) {
+  crowd.trips[slot].wants_plan = false;
+  if (current_ == slot) current_ = none;
+}
+
+std::uint64_t Planner::work(const Crowd& crowd) const { return search_.work() + crowd.fitter.work() + overhead_; }
+
+void Planner::gather_firm_bodies(const Crowd& crowd, Slot slot) {
+  const Vec position = crowd.bodies[slot].position;
+  firm_.clear();
+  for (Slot other = 0; other < crowd.bodies.size(); ++other) {
+    if (is_fixture(crowd, slot, other))
+      firm_.emplace_back(length_squared(crowd.bodies[other].position - position), other);
+  }
+  overhead_ += crowd.bodies.size() / 4;
+  std::sort(firm_.begin(), firm_.end());
+  for (const auto& entry : std::span(firm_).first(std::min(firm_.size(), most_discs))) {
+    const Body& body = crowd.bodies[entry.second];
+    const nav::TriangleId triangle =
+        nav::locate(*mesh_, nav::sheet_at(*mesh_, {body.position, body.height}), body.position);
+    if (triangle != none && mesh_->triangles[triangle].is_floor())
+      discs_.push_back({{body.position, triangle}, body.radius + disc_margin});
+  }
+}
+
+void Planner::begin(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const Trip& trip = crowd.trips[slot];
+  const Errand errand = body.drive == Drive::Route ? trip.errand : Errand{};
+  const double radius = wall_radius(body);
+  const Spot goal = spot_to_reach(crowd, slot);
+  overhead_ += work_per_plan;
+  current_ = slot;
+  discs_.clear();
+  mesh_ = crowd.mesh != nullptr ? crowd.mesh : &endless_floor();
+  const std::optional<nav::Place> from =
+      crowd.mesh != nullptr ? footing_of(crowd, slot)
+                            : crowd.fitter.nearest(*mesh_, {body.position, std::nullopt}, radius, infinity);
+  if (!from) {
+    finish(crowd, false);
+    return;
+  }
+
+  const nav::Destination end = crowd.fitter.destination(*mesh_, *from, goal, radius, errand.stop_within);
+  // A point may be reached from beside it when it is too near a wall. A leader may not.
+  reaches_goal_ =
+      end.is_goal && (errand.leader == none || distance(end.place.position, goal.ground) <= errand.stop_within);
+  if (!reaches_goal_ && errand.all_or_nothing) {
+    finish(crowd, false);
+    return;
+  }
+  request_ = {*from, end.place, nav::width_for(radius)};
+  if (trip.round_bodies) gather_firm_bodies(crowd, slot);
+  if (!discs_.empty()) detours_.prepare(*mesh_, discs_, radius, {from->position, end.place.position}, crowd.fitter);
+  search_.start(*mesh_, request_, discs_.empty() ? nullptr : &detours_);
+}
+
+void Planner::finish(Crowd& crowd, bool found) {
+  const Slot slot = std::exchange(current_, none);
+  const Body& body = crowd.bodies[slot];
+  if (!found && !discs_.empty()) {
+    // No way leads round the bodies, so the plain route is the one to wait on.
+    crowd.trips[slot].round_bodies = false;
+    report_blocked(crowd, slot);
+    request(crowd, slot);
+    return;
+  }
+  note_plan(crowd, slot);
+  if (!found) {
+    crowd.routes[slot].end = body.position;
+    give_up(crowd, slot);
+    return;
+  }
+  const double radius = wall_radius(body);
+  search_.trace_back(turns_);
+  band_.tighten(*mesh_, turns_, radius, crowd.fitter.flood(), bends_);
+  if (body.drive == Drive::Stand) {
+    crowd.bodies[slot].look = tangent_between(bends_[0], bends_[1]).direction;
+    wake(crowd, slot);
+    return;
+  }
+  adopt_route(crowd, slot, bends_, reaches_goal_);
+  if (crowd.collides(slot)) {
+    find_gates(*mesh_, request_.from.triangle, bends_, radius, crowd.grid.largest_radius(), crowd.routes[slot].gates);
+  }
+}
+
+void Planner::run(Crowd& crowd) {
+  const std::uint64_t end = work(crowd) + base_budget + budget_per_body * crowd.bodies.size();
+  while (work(crowd) < end) {
+    if (current_ != none) {
+      const nav::SearchStatus status = search_.run(end - work(crowd));
+      if (status != nav::SearchStatus::Running) finish(crowd, status == nav::SearchStatus::Found);
+    } else if (head_ < queue_.size()) {
+      const Slot slot = queue_[head_++];
+      crowd.trips[slot].queued = false;
+      if (crowd.trips[slot].wants_plan) begin(crowd, slot);
+    } else {
+      break;
+    }
+  }
+  if (2 * head_ >= queue_.size()) {
+    queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(std::exchange(head_, 0)));
+  }
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,51 @@
+// Plans routes, first come first served, within a budget of work for each step.
+#pragma once
+
+#include "crowd/body.hpp"
+#include "nav/band.hpp"
+
+#include <span>
+#include <vector>
+
+namespace npc::crowd {
+
+struct Crowd;
+
+class Planner {
+ public:
+  /// Plans the body's trip from wherever it is when its turn comes. A body that is already queued keeps its place.
+  void request(Crowd& crowd, Slot slot);
+  /// Turns a standing body along the first leg of the route that it would take to a goal.
+  void request_look(Crowd& crowd, Slot slot, const Spot& goal);
+  /// Drops the body's request, and its search if that is under way.
+  void cancel(Crowd& crowd, Slot slot);
+  void run(Crowd& crowd);
+
+  [[nodiscard]] std::span<const Slot> waiting() const { return std::span(queue_).subspan(head_); }
+  /// The body whose search was left part-way, if any.
+  [[nodiscard]] Slot suspended() const { return current_; }
+
+ private:
+  [[nodiscard]] std::uint64_t work(const Crowd& crowd) const;
+  void begin(Crowd& crowd, Slot slot);
+  void gather_firm_bodies(const Crowd& crowd, Slot slot);
+  void finish(Crowd& crowd, bool found);
+
+  std::vector<Slot> queue_;
+  std::size_t head_ = 0;
+  std::uint64_t overhead_ = 0;
+
+  Slot current_ = none;
+  const nav::Mesh* mesh_ = nullptr;
+  nav::SearchRequest request_;
+  bool reaches_goal_ = false;
+  nav::Search search_;
+  nav::Band band_;
+  nav::Detours detours_;
+  std::vector<std::pair<double, Slot>> firm_;
+  std::vector<nav::Disc> discs_;
+  std::vector<nav::Turn> turns_;
+  std::vector<nav::Bend> bends_;
+};
+
+}  // namespace npc::crowd

@@ -1,0 +1,241 @@
+#include "crowd/progress.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Metres from the end of its route at which a body is there. A game's physics never lands exactly.
+constexpr double at_the_end = 1e-6;
+constexpr double at_the_end_for_host = 0.1;
+// Metres between edges at which two bodies count as touching.
+constexpr double touching_gap = 0.2;
+
+// Progress is as many metres along the route as the body walks in this many seconds.
+constexpr float progress_seconds = 0.15F;
+// Metres. Ground lost beyond this is forgiven in judging whether a body is stalled now.
+constexpr float most_recent_deficit = 0.4F;
+
+// Seconds without progress before a body...
+constexpr float settle_after = 0.5F;       // settles beside others with its goal
+constexpr float spread_out_for = 1.2F;     // does so beside other followers, having tried to get round them
+constexpr float detour_after = 1.2F;       // plans again
+constexpr float abandon_return_after = 4;  // stays where it is instead of going back to its post
+constexpr float blocked_after = 45;        // says that it is blocked, whatever the cause
+// Waiting for a turn at a passage counts towards that at this rate.
+constexpr float waiting_rate = 0.25F;
+constexpr float longest_between_detours = 8;
+
+// Seconds of being pressed without moving, after which a body is cornered, and for how long it then counts as such.
+constexpr float cornered_after = 2;
+constexpr float cornered_for = 4;
+constexpr double creeping_speed = 0.08;
+
+// Seconds of quiet before a body goes back to its post, and metres from the post within which it does not bother.
+constexpr float return_after = 0.7F;
+constexpr double near_post = 0.05;
+// Bodies whose posts are too close together would otherwise displace each other for ever.
+constexpr std::uint8_t most_returns = 3;
+
+void finish_return(Crowd& crowd, Slot slot) {
+  Manners& manners = crowd.manners[slot];
+  stand(crowd, slot, crowd.trips[slot].state);
+  stop_dead(crowd, slot);
+  manners.has_post = true;
+  crowd.bodies[slot].look = manners.post_facing;
+}
+
+bool is_post_taken(const Crowd& crowd, Slot slot) {
+  bool taken = false;
+  crowd.grid.for_each_near(
+      crowd.manners[slot].post, crowd.bodies[slot].radius - near_post, [&](const NeighbourGrid::Entry& entry, Vec) {
+        const Signal& theirs = crowd.signals[entry.slot];
+        taken = taken || (crowd.collide(slot, entry.slot) && (theirs.standing == Standing::Idle || theirs.firm));
+      });
+  return taken;
+}
+
+void review_post(Crowd& crowd, Slot slot) {
+  Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  if (!manners.has_post || manners.calm < return_after) return;
+  if (distance(body.position, manners.post) < near_post || manners.returns >= most_returns) {
+    manners.has_post = false;
+    body.look = manners.post_facing;
+  } else if (is_post_taken(crowd, slot)) {
+    manners.calm = 0;
+  } else {
+    ++manners.returns;
+    reset_progress(manners);
+    body.drive = Drive::Return;
+    crowd.trips[slot].serial = ++crowd.serial;
+    crowd.planner.request(crowd, slot);
+  }
+}
+
+void review_pressure(Crowd& crowd, Slot slot, bool pressed) {
+  const auto seconds = static_cast<float>(crowd.think_seconds());
+  const Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  manners.calm = pressed || (manners.dodging && body.drive == Drive::Stand) ? 0 : manners.calm + seconds;
+  if (standing_of(manners.lent_rank) >= Standing::Waiting) manners.returns = 0;
+  const bool creeps = length_squared(body.velocity) < base::squared(creeping_speed);
+  manners.squeezed = pressed && creeps ? manners.squeezed + seconds : std::max(0.0F, manners.squeezed - seconds);
+  // One that is forcing its way out of a passage goes on until it is out.
+  if (manners.turn != Standing::Inside || manners.stalled > cornered_for)
+    manners.cornered = std::max(0.0F, manners.cornered - seconds);
+  if (manners.squeezed < cornered_after) return;
+  manners.squeezed = 0;
+  manners.cornered = cornered_for;
+  crowd.trips[slot].serial = ++crowd.serial;
+}
+
+void count_progress(Crowd& crowd, Slot slot) {
+  const auto seconds = static_cast<float>(crowd.think_seconds());
+  const Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  Trip& trip = crowd.trips[slot];
+  const float stride = body.pace * progress_seconds;
+  const bool waits = manners.turn == Standing::Waiting;
+  manners.fruitless += waits ? waiting_rate * seconds : seconds;
+  manners.stalled = waits ? 0 : manners.stalled + seconds;
+  manners.recent_deficit = std::min(manners.recent_deficit, most_recent_deficit);
+  if (manners.recent_deficit <= -stride) {
+    manners.recent_deficit = 0;
+    manners.stalled = 0;
+    manners.next_detour = 0;
+  }
+  // A blocked body has to get well clear before it counts as on its way, or it would report each shuffle.
+  const bool blocked = trip.state == WalkState::Blocked;
+  if (manners.deficit > (blocked ? -4 * body.radius : -stride)) return;
+  manners.deficit = 0;
+  manners.fruitless = 0;
+  if (blocked && manners.stalled == 0) trip.state = WalkState::OnWay;
+}
+
+/// Ends the trip if the body is up against one that has settled at its goal, or that stands on it and will not move.
+bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
+  const Body& body = crowd.bodies[slot];
+  const Trip& trip = crowd.trips[slot];
+  const Route& route = crowd.routes[slot];
+  if (crowd.manners[slot].stalled < (trip.errand.leader == none ? settle_after : spread_out_for)) return false;
+  for (const Neighbour& neighbour : surroundings.neighbours()) {
+    if (neighbour.gap > touching_gap) break;
+    const Vec there = body.position + neighbour.offset;
+    const bool in_front = dot(neighbour.offset, crowd.signals[slot].heading) > 0;
+    if (in_front && has_settled_at_my_goal(crowd, slot, neighbour.slot)) {
+      const WalkState outcome = crowd.signals[neighbour.slot].outcome;
+      // A smaller body may have a way where a larger has none, and the other way round.
+      if ((outcome == WalkState::Arrived) != route.reaches_goal) continue;
+      end_trip(crowd, slot, outcome);
+      return true;
+    }
+    const bool covers_end = distance(there, route.end) < neighbour.distance - neighbour.gap;
+    if (covers_end && trip.errand.leader == none && is_fixture(crowd, slot, neighbour.slot)) {
+      end_trip(crowd, slot, route.reaches_goal ? WalkState::Arrived : WalkState::NoWay);
+      return true;
+    }
+  }
+  return false;
+}
+
+void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
+  Manners& manners = crowd.manners[slot];
+  if (manners.fruitless > blocked_after) report_blocked(crowd, slot);
+  if (manners.stalled < std::max(detour_after, manners.next_detour) || !may_plan_again(crowd, slot)) return;
+  manners.next_detour = manners.stalled + std::min(manners.stalled, longest_between_detours);
+  const std::span<const Neighbour> neighbours = surroundings.neighbours();
+  crowd.trips[slot].round_bodies |= std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
+    return is_fixture(crowd, slot, neighbour.slot) || crowd.trips[neighbour.slot].state == WalkState::Blocked;
+  });
+  crowd.planner.request(crowd, slot);
+}
+
+}  // namespace
+
+void reset_progress(Manners& manners) {
+  manners.deficit = manners.recent_deficit = 0;
+  manners.fruitless = manners.stalled = manners.next_detour = 0;
+  manners.squeezed = manners.cornered = 0;
+}
+
+bool is_fixture(const Crowd& crowd, Slot slot, Slot other) {
+  const Body& body = crowd.bodies[other];
+  return body.present && crowd.signals[other].firm && crowd.traits[other].avoided && crowd.collide(slot, other) &&
+         other != crowd.trips[slot].errand.leader && length_squared(body.velocity) < base::squared(creeping_speed);
+}
+
+void report_blocked(Crowd& crowd, Slot slot) {
+  Trip& trip = crowd.trips[slot];
+  if (crowd.bodies[slot].drive != Drive::Route || trip.state != WalkState::OnWay) return;
+  trip.state = WalkState::Blocked;
+  crowd.manners[slot].deficit = 0;
+  crowd.reports.push_back({slot, WalkState::Blocked});
+}
+
+void give_up(Crowd& crowd, Slot slot) {
+  if (crowd.bodies[slot].drive == Drive::Route) {
+    end_trip(crowd, slot, WalkState::NoWay);
+  } else {
+    stand(crowd, slot, crowd.trips[slot].state);
+  }
+}
+
+void judge_arrival(Crowd& crowd, Slot slot) {
+  Body& body = crowd.bodies[slot];
+  const Route& route = crowd.routes[slot];
+  const Trip& trip = crowd.trips[slot];
+  const double tolerance = body.moved_by_host ? at_the_end_for_host : at_the_end;
+  const bool at_end = length_squared(route.end - body.position) <= tolerance * tolerance;
+  if (body.drive == Drive::Line) {
+    if (dot(route.end - body.position, body.look) <= tolerance) end_trip(crowd, slot, WalkState::Stopped);
+    return;
+  }
+  if (body.drive == Drive::Return) {
+    if (route.ready && at_end) finish_return(crowd, slot);
+    return;
+  }
+
+  const Vec goal = goal_of(crowd, slot);
+  const bool follows = trip.errand.leader != none;
+  const double reach = std::max<double>(trip.errand.stop_within, follows ? 0 : tolerance);
+  if (length_squared(goal - body.position) <= reach * reach &&
+      (has_clear_line(crowd, slot, goal) || (!follows && route.ready && route.reaches_goal && route.end != goal &&
+                                             has_clear_line(crowd, slot, route.end)))) {
+    end_trip(crowd, slot, WalkState::Arrived);
+  } else if (route.ready && at_end && !trip.wants_plan && !(follows && route.reaches_goal)) {
+    end_trip(crowd, slot, route.reaches_goal ? WalkState::Arrived : WalkState::NoWay);
+  }
+}
+
+void keep_to_route(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  Route& route = crowd.routes[slot];
+  if (crowd.mesh == nullptr || !route.ready || !may_plan_again(crowd, slot)) return;
+  crowd.manners[slot].strayed = false;
+  const Guidance guidance = follow_route(route, body.position);
+  const nav::Place place = place_of(crowd, slot);
+  if (place.triangle == none || !crowd.mesh->triangles[place.triangle].is_floor()) return;
+  const float width = nav::width_for(wall_radius(body));
+  const auto fits = [&](nav::EdgeId edge) { return crowd.mesh->edge(edge).width >= width; };
+  const Vec aim = body.position + guidance.direction * guidance.straight;
+  if (nav::trace(*crowd.mesh, place, aim, nav::Lean::Left, fits) == none) crowd.planner.request(crowd, slot);
+}
+
+void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings, bool pressed) {
+  const Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  review_pressure(crowd, slot, pressed);
+  if (body.drive == Drive::Stand) review_post(crowd, slot);
+  if (body.drive == Drive::Stand || body.drive == Drive::Steer || body.pace == 0) return;
+  if (body.drive != Drive::Line && !crowd.routes[slot].ready) return;
+  count_progress(crowd, slot);
+  if (body.drive == Drive::Line) {
+    if (manners.dodging || manners.stalled > settle_after) end_trip(crowd, slot, WalkState::Stopped);
+  } else if (body.drive == Drive::Return) {
+    if (manners.fruitless > abandon_return_after || (manners.stalled > settle_after && is_post_taken(crowd, slot)))
+      finish_return(crowd, slot);
+  } else if (!settle_with_others(crowd, slot, surroundings)) {
+    get_unstuck(crowd, slot, surroundings);
+  }
+}
+
+}  // namespace npc::crowd

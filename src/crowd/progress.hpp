@@ -1,0 +1,27 @@
+// Noticing how a trip is going: arriving, packing round a shared goal, getting stuck, and going back to a post.
+#pragma once
+
+#include "crowd/route.hpp"
+#include "crowd/surroundings.hpp"
+
+namespace npc::crowd {
+
+void reset_progress(Manners& manners);
+
+/// Whether `other` is a body that `slot` has to plan round: one that stands and will not make room.
+bool is_fixture(const Crowd& crowd, Slot slot, Slot other);
+
+/// Ends the trip if the body has come to the end of it. Call once all bodies have moved.
+void judge_arrival(Crowd& crowd, Slot slot);
+
+/// Plans again if a wall has come between the body and its next bend.
+void keep_to_route(Crowd& crowd, Slot slot);
+
+/// What a body in a crowd concludes each time it has looked round.
+void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings, bool pressed);
+
+void report_blocked(Crowd& crowd, Slot slot);
+/// There is no route at all.
+void give_up(Crowd& crowd, Slot slot);
+
+}  // namespace npc::crowd

@@ -1,0 +1,123 @@
+#include "crowd/right_of_way.hpp"
+
+#include <bit>
+
+namespace npc::crowd {
+namespace {
+
+// A rank, from its highest bits down: standing, priority, leads no one, seniority, and how often it can still be lent.
+constexpr unsigned lending_bits = 6;
+constexpr unsigned seniority_bits = 45;
+constexpr unsigned priority_bits = 8;
+constexpr Rank lending_mask = (Rank{1} << lending_bits) - 1;
+constexpr Rank seniority_mask = (Rank{1} << seniority_bits) - 1;
+constexpr unsigned standing_shift = lending_bits + seniority_bits + 1 + priority_bits;
+
+// Metres from a gate or a goal within which those bound for it form a queue.
+constexpr float queue_length = 12;
+
+Standing own_standing(const Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const Manners& manners = crowd.manners[slot];
+  if (body.drive == Drive::Steer || (body.moved_by_host && body.drive == Drive::Stand)) return Standing::Player;
+  if (body.drive == Drive::Stand || body.pace == 0) return Standing::Idle;
+  if (body.drive != Drive::Route) return Standing::Returning;
+  if (manners.cornered > 0) return Standing::Cornered;
+  return crowd.trips[slot].state == WalkState::Blocked ? Standing::Returning : manners.turn;
+}
+
+Rank own_rank(const Crowd& crowd, Slot slot, Standing standing) {
+  const Trip& trip = crowd.trips[slot];
+  // Of two that are cornered, the later is the one that the earlier has driven into a corner.
+  const Rank seniority = (standing == Standing::Cornered ? trip.serial : ~trip.serial) & seniority_mask;
+  auto rank = static_cast<Rank>(standing);
+  rank = rank << priority_bits |
+         (standing == Standing::Cornered ? 0 : static_cast<Rank>(crowd.traits[slot].priority + 128));
+  rank = rank << 1U | (trip.errand.leader == none || standing == Standing::Cornered ? 1U : 0U);
+  return (rank << seniority_bits | seniority) << lending_bits | lending_mask;
+}
+
+void join_queue(const Crowd& crowd, Slot slot, Signal& signal) {
+  const Trip& trip = crowd.trips[slot];
+  const std::span<const Gate> passage = next_passage(crowd, slot);
+  const auto gate =
+      std::find_if(passage.begin(), passage.end(), [&](const Gate& ahead) { return ahead.beyond < trip.remaining; });
+  std::uint64_t name = 0;
+  if (gate != passage.end()) {
+    name = 2 * std::uint64_t{gate->neck} + (gate->reversed ? 1 : 0);
+    signal.queue_distance = trip.remaining - gate->beyond;
+  } else {
+    const Vec goal = trip.errand.goal.ground;
+    name = trip.errand.leader != none
+               ? ~std::uint64_t{trip.errand.leader}
+               : base::scrambled(std::bit_cast<std::uint64_t>(goal.x)) ^ std::bit_cast<std::uint64_t>(goal.y);
+    signal.queue_distance = trip.remaining;
+  }
+  if (signal.queue_distance < queue_length) signal.queue = static_cast<std::uint32_t>(base::scrambled(name + 1)) | 1U;
+}
+
+bool is_under_way(Standing standing) { return standing >= Standing::Walking && standing <= Standing::Inside; }
+
+}  // namespace
+
+Rank lent(Rank rank) { return (rank & lending_mask) == 0 ? 0 : rank - 1; }
+
+Standing standing_of(Rank rank) { return static_cast<Standing>(rank >> standing_shift); }
+
+void publish_standing(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const Traits& traits = crowd.traits[slot];
+  const Trip& trip = crowd.trips[slot];
+  const Manners& manners = crowd.manners[slot];
+  Signal& signal = crowd.signals[slot];
+
+  signal.standing = own_standing(crowd, slot);
+  signal.priority = traits.priority;
+  signal.leader = trip.errand.leader;
+  const Rank rank = own_rank(crowd, slot, signal.standing);
+  signal.rank_is_lent = manners.lent_rank > rank;
+  signal.rank = std::max(rank, manners.lent_rank);
+  const bool stands = signal.standing == Standing::Idle;
+  signal.firm = signal.standing == Standing::Player || traits.immovable ||
+                (stands && (traits.walk_speed == 0 || manners.cornered > 0));
+  const bool settled =
+      body.drive == Drive::Stand && (trip.state == WalkState::Arrived || trip.state == WalkState::NoWay);
+  signal.outcome = settled ? trip.state : WalkState::Stopped;
+  signal.queue = 0;
+  const bool on_route = (body.drive == Drive::Route || body.drive == Drive::Return) && crowd.routes[slot].ready;
+  if (on_route) join_queue(crowd, slot, signal);
+}
+
+Precedence precedence(const Crowd& crowd, Slot me, Slot them, Vec offset) {
+  const Signal& mine = crowd.signals[me];
+  const Signal& theirs = crowd.signals[them];
+  if (theirs.firm) return Precedence::Firm;
+  if (mine.firm) return Precedence::Mine;
+  const Precedence by_rank =
+      std::pair(mine.rank, them) > std::pair(theirs.rank, me) ? Precedence::Mine : Precedence::Theirs;
+  if ((by_rank == Precedence::Mine ? mine : theirs).rank_is_lent) return by_rank;
+
+  // Nobody turns those who got there first out of their places.
+  if (has_settled_at_my_goal(crowd, me, them)) return Precedence::Firm;
+  if (has_settled_at_my_goal(crowd, them, me)) return Precedence::Behind;
+  if (mine.leader == them && theirs.leader != me) return Precedence::Theirs;
+  if (theirs.leader == me && mine.leader != them) return Precedence::Behind;
+
+  // Among those going the same way, the one in front goes first. Pressing from behind is what jams a door.
+  const auto is_queueing = [](Standing standing) {
+    return standing == Standing::Waiting || standing == Standing::Walking;
+  };
+  const bool peers =
+      mine.priority == theirs.priority && ((is_under_way(mine.standing) && is_under_way(theirs.standing)) ||
+                                           (is_queueing(mine.standing) && is_queueing(theirs.standing)));
+  double their_lead = 0;
+  if (peers && mine.queue != 0 && mine.queue == theirs.queue) {
+    their_lead = mine.queue_distance - theirs.queue_distance;
+  } else if (peers && dot(mine.heading, theirs.heading) > 0.5) {
+    their_lead = dot(offset, Vec(mine.heading) + theirs.heading);
+  }
+  if (their_lead == 0) return by_rank;
+  return their_lead > 0 ? Precedence::Theirs : Precedence::Behind;
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,81 @@
+#include "crowd/route.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Metres that a body may swing wide of its route after a bend. It slows down enough to keep within this.
+constexpr double swing = 0.25;
+// Metres. A point of a detour is passed from this near, for it only stands for a curve.
+constexpr double point_reach = 0.15;
+
+nav::Bend bend_of(const RouteBend& bend) { return {bend.centre, bend.offset}; }
+
+bool is_behind(const RouteBend& bend, Vec position) {
+  const Vec from_centre = position - bend.centre;
+  if (bend.offset == 0 && length_squared(from_centre) < base::squared(point_reach)) return true;
+  if (dot(from_centre, bend.out) < 0) return false;
+  // On the way into a hairpin a body is also ahead of the centre, but on the inner side.
+  if (!bend.sharp) return true;
+  return bend.offset != 0 && cross(bend.out, from_centre) * bend.offset < 0;
+}
+
+/// The length of a unit circle's arc between two directions, to within 3%.
+double arc_between(Vec from, Vec to) {
+  const double chord_squared = length_squared(to - from);
+  return std::sqrt(chord_squared) * (1 + chord_squared * (0.03 + chord_squared * 0.02));
+}
+
+}  // namespace
+
+void set_route(Route& route, std::span<const nav::Bend> bends) {
+  route.end = bends.back().centre;
+  route.next_bend = 0;
+  route.ready = true;
+  route.bends.resize(bends.size() - 2);
+  double beyond = 0;
+  double brake_room = 0;
+  nav::Tangent out = tangent_between(bends[bends.size() - 2], bends.back());
+  for (std::size_t i = bends.size() - 2; i > 0; --i) {
+    const nav::Tangent in = tangent_between(bends[i - 1], bends[i]);
+    const double radius = std::abs(bends[i].offset);
+    const double sharpness = std::max(1 - dot(in.direction, out.direction), 1e-6);
+    beyond += out.length;
+    // At speed v and acceleration a the turn has radius v²/a, and stopping takes half of that.
+    brake_room = std::min(brake_room + out.length, (radius + swing / sharpness) / 2);
+    route.bends[i - 1] = {bends[i].centre,
+                          out.direction,
+                          static_cast<float>(bends[i].offset),
+                          static_cast<float>(beyond),
+                          static_cast<float>(brake_room),
+                          sharpness > 0.9};
+    const double arc = radius * arc_between(in.direction, out.direction);
+    beyond += arc;
+    brake_room += arc;
+    out = in;
+  }
+}
+
+Guidance follow_route(Route& route, Vec position) {
+  while (route.next_bend < route.bends.size() && is_behind(route.bends[route.next_bend], position)) ++route.next_bend;
+  if (route.next_bend == route.bends.size()) {
+    const double left = distance(position, route.end);
+    return {left > 0 ? (route.end - position) / left : Vec{}, left, left, left};
+  }
+  const RouteBend& bend = route.bends[route.next_bend];
+  const nav::Tangent tangent = nav::tangent_between({position, 0}, bend_of(bend));
+  const double remaining =
+      tangent.length + std::abs(bend.offset) * arc_between(tangent.direction, bend.out) + bend.beyond;
+  return {tangent.direction, tangent.length, remaining,
+          std::min(tangent.length + bend.brake_room + nav::arc_tolerance, remaining)};
+}
+
+std::vector<nav::Bend> bends_ahead(const Route& route, Vec position) {
+  std::vector<nav::Bend> bends{{position, 0}};
+  for (const RouteBend& bend : std::span(route.bends).subspan(route.next_bend)) {
+    if (bends.size() > 1 || !is_behind(bend, position)) bends.push_back(bend_of(bend));
+  }
+  bends.push_back({route.end, 0});
+  return bends;
+}
+
+}  // namespace npc::crowd

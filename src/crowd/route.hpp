@@ -1,0 +1,37 @@
+// Following a route. A body aims at the tangent from wherever it is to the next bend, so one that was pushed aside
+// does not walk back to a line.
+#pragma once
+
+#include "crowd/body.hpp"
+
+#include <span>
+#include <vector>
+
+namespace npc::crowd {
+
+/// `bends` includes both ends.
+void set_route(Route& route, std::span<const nav::Bend> bends);
+
+struct Guidance {
+  Vec direction;          ///< A unit vector.
+  double straight = 0;    ///< Metres to the next bend, or to the end.
+  double remaining = 0;   ///< Metres to the end.
+  double brake_room = 0;  ///< Metres in which the body must be able to stop.
+};
+
+/// Moves on past the bends that the body has left behind, and says where to go now.
+Guidance follow_route(Route& route, Vec position);
+
+/// What is left of the route, from the body to the end.
+std::vector<nav::Bend> bends_ahead(const Route& route, Vec position);
+
+/// The highest speed from which a body stops in exactly `room` metres, in whole steps.
+inline double braking_speed(double room, double acceleration, double step_seconds) {
+  // A little is kept back for steering.
+  const double braking = 0.9 * acceleration;
+  const double half_step = braking * step_seconds / 2;
+  const double speed = 2 * braking * room / (std::sqrt(half_step * half_step + 2 * braking * room) + half_step);
+  return std::min(speed, room / step_seconds);
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,37 @@
+#include "crowd/walls.hpp"
+
+#include <tuple>
+
+namespace npc::crowd {
+namespace {
+
+// Metres looked beyond what is needed now, which is how far the body can go before it looks again.
+constexpr double look_further = 1.5;
+
+}  // namespace
+
+std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reach) {
+  const nav::Mesh& mesh = *crowd.mesh;
+  Footing& footing = crowd.footings[slot];
+  const nav::Place place{nav::snapped(crowd.bodies[slot].position), place_of(crowd, slot).triangle};
+  std::vector<nav::EdgeId>& walls = crowd.walls;
+  walls.clear();
+  if (place.triangle == none || !mesh.triangles[place.triangle].is_floor()) return walls;
+
+  footing = {place.position, place.triangle, static_cast<float>(reach + look_further)};
+  // The nearest walls in order, and after them the first that is left out.
+  std::array<std::pair<double, nav::EdgeId>, std::tuple_size_v<decltype(footing.walls)> + 1> nearest;
+  nearest.fill({base::squared(footing.clear), none});
+  crowd.fitter.flood().for_each_wall_near(mesh, place, footing.clear, [&](nav::EdgeId wall) {
+    std::pair entry{distance_squared(mesh.segment(wall), place.position), wall};
+    if (entry.first < base::squared(reach + nav::lattice_step)) walls.push_back(wall);
+    for (auto& kept : nearest) {
+      if (entry.first < kept.first) std::swap(entry, kept);
+    }
+  });
+  for (std::size_t i = 0; i < footing.walls.size(); ++i) footing.walls[i] = nearest[i].second;
+  footing.clear = static_cast<float>(std::sqrt(nearest.back().first));
+  return walls;
+}
+
+}  // namespace npc::crowd

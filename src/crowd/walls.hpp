@@ -1,0 +1,29 @@
+#pragma once
+
+#include "crowd/crowd.hpp"
+
+#include <span>
+
+namespace npc::crowd {
+
+/// Metres by which a body may sink into a wall, so that it slides through a gap of exactly its own width.
+inline constexpr double wall_give = 0.002;
+
+/// Looks for the walls round a body anew, and returns those within `reach`.
+std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reach);
+
+/// Visits, at least, each wall within `reach` of the body's centre.
+template <class Visit>
+void for_each_wall_near(Crowd& crowd, Slot slot, double reach, Visit visit) {
+  if (crowd.mesh == nullptr) return;
+  const Footing& footing = crowd.footings[slot];
+  const double leeway = footing.clear - reach;
+  const bool remembered = leeway > 0 && length_squared(crowd.bodies[slot].position - footing.anchor) < leeway * leeway;
+  for (const nav::EdgeId wall :
+       remembered ? std::span<const nav::EdgeId>(footing.walls) : look_for_walls(crowd, slot, reach)) {
+    if (wall == none) break;
+    visit(crowd.mesh->segment(wall));
+  }
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,118 @@
+#include "nav/band.hpp"
+
+namespace npc::nav {
+namespace {
+
+// Metres by which the band may cut a corner's circle. Without it, corners in a row would come and go for ever.
+constexpr double depth_tolerance = gap_tolerance + lattice_step;
+
+bool lifts_off(const Bend& before, const Bend& bend, const Bend& after) {
+  if (bend.offset == 0) return false;
+  const Vec in = tangent_between(before, bend).direction;
+  const Vec out = tangent_between(bend, after).direction;
+  // Round the tip of a thin wall the band turns right back, and may seem to turn the wrong way.
+  constexpr double turned_back = -0.9;
+  return cross(in, out) * bend.offset <= 0 && dot(in, out) > turned_back;
+}
+
+}  // namespace
+
+void Band::gather_pegs(const Mesh& mesh, std::span<const Turn> turns, Flood& flood) {
+  pegs_.clear();
+  first_peg_ = {0};
+  // The band moves by one radius at most, so only corners within two can touch it.
+  const double reach = 2 * radius_;
+  for (std::uint32_t leg = 0; leg + 1 < turns.size(); ++leg) {
+    const Segment line{turns[leg].place.position, turns[leg + 1].place.position};
+    const Vec heading = line.to - line.from;
+    const Vec exact_from = snapped(line.from);
+    const Vec exact_heading = snapped(line.to) - exact_from;
+    const float width = width_for(radius_);
+    const auto consider = [&](EdgeId spoke) {
+      const std::uint32_t index = mesh.corner_at(spoke);
+      if (index == none || !mesh.corners[index].juts) return;
+      const Corner& corner = mesh.corners[index];
+      const Vec centre = corner.position;
+      // Past a turn, the next leg knows better which side a corner is on.
+      const bool before = turns[leg].side != 0 && dot(centre - line.from, heading) <= 0;
+      const bool after = turns[leg + 1].side != 0 && dot(centre - line.to, heading) >= 0;
+      if (before || after || distance_squared(line, centre) >= reach * reach) return;
+      double side = cross(exact_heading, centre - exact_from);
+      if (side == 0) side = cross(exact_heading, Vec(corner.first) + corner.last - centre * 2);
+      pegs_.push_back({{centre, side > 0 ? radius_ : -radius_}, leg, leg});
+    };
+    if (turns[leg].side != 0) pegs_.push_back({{line.from, turns[leg].side * radius_}, leg - 1, leg});
+    flood.spread(mesh, turns[leg].place.triangle, [&](EdgeId edge) {
+      if (mesh.edge(edge).width >= width) return closer_than(mesh.segment(edge), line, reach);
+      consider(edge);
+      consider(next(edge));
+      return false;
+    });
+    first_peg_.push_back(static_cast<std::uint32_t>(pegs_.size()));
+  }
+}
+
+const Band::Peg* Band::deepest_peg(const Peg& from, const Peg& to) const {
+  const Tangent tangent = tangent_between(from.bend, to.bend);
+  const Segment line{tangent.from, tangent.to()};
+  const std::uint32_t first_leg = std::min(from.last_leg, to.first_leg);
+  const std::uint32_t last_leg = std::max(from.last_leg, to.first_leg);
+  const std::size_t end_leg = std::min<std::size_t>(last_leg + 2, first_peg_.size() - 1);
+
+  const Peg* deepest = nullptr;
+  double least_room = radius_ - depth_tolerance;
+  for (std::size_t i = first_peg_[first_leg > 0 ? first_leg - 1 : 0]; i < first_peg_[end_leg]; ++i) {
+    const Peg& peg = pegs_[i];
+    if (peg.bend.centre == from.bend.centre || peg.bend.centre == to.bend.centre) continue;
+    const Vec relative = peg.bend.centre - tangent.from;
+    const double ahead = dot(tangent.direction, relative);
+    const bool beside = ahead > 0 && ahead < tangent.length;
+    double room = cross(tangent.direction, relative) * (peg.bend.offset < 0 ? -1 : 1);
+    if (room >= least_room) continue;
+    // A peg on the wrong side of its own stretch of band is caught however far off. Any other has to touch.
+    const bool own_stretch = beside && peg.last_leg >= first_leg && peg.first_leg <= last_leg && room > -2 * radius_;
+    if (!own_stretch) room = std::sqrt(distance_squared(line, peg.bend.centre));
+    if (room >= least_room) continue;
+    least_room = room;
+    deepest = &peg;
+  }
+  return deepest;
+}
+
+void Band::tighten(const Mesh& mesh, std::span<const Turn> turns, double radius, Flood& flood,
+                   std::vector<Bend>& bends) {
+  bends.clear();
+  if (radius == 0) {
+    for (const Turn& turn : turns) bends.push_back({turn.place.position, 0});
+    return;
+  }
+  radius_ = radius;
+  gather_pegs(mesh, turns, flood);
+  const auto legs = static_cast<std::uint32_t>(turns.size() - 1);
+  const auto peg_at = [&](std::uint32_t turn) {
+    return Peg{
+        {turns[turn].place.position, turns[turn].side * radius}, turn > 0 ? turn - 1 : 0, std::min(turn, legs - 1)};
+  };
+  settled_ = {peg_at(0)};
+  ahead_.clear();
+  for (std::uint32_t turn = legs; turn > 0; --turn) ahead_.push_back(peg_at(turn));
+
+  // Rounding could make two pegs take turns for ever. Each gets a few chances.
+  std::size_t catches_left = 4 * (pegs_.size() + turns.size());
+  while (!ahead_.empty()) {
+    const Peg target = ahead_.back();
+    const std::size_t count = settled_.size();
+    if (count > 1 && lifts_off(settled_[count - 2].bend, settled_.back().bend, target.bend)) {
+      settled_.pop_back();
+    } else if (const Peg* caught = catches_left > 0 ? deepest_peg(settled_.back(), target) : nullptr) {
+      ahead_.push_back(*caught);
+      --catches_left;
+    } else {
+      settled_.push_back(target);
+      ahead_.pop_back();
+    }
+  }
+  for (const Peg& peg : settled_) bends.push_back(peg.bend);
+}
+
+}  // namespace npc::nav

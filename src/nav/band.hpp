@@ -1,0 +1,36 @@
+// Turns the line that a search found for a point into the path of a body. The line is a rubber band, and the wall
+// corners near it swell to the body's radius: it catches on new ones and lifts off others.
+#pragma once
+
+#include "nav/bend.hpp"
+#include "nav/search.hpp"
+
+#include <span>
+#include <vector>
+
+namespace npc::nav {
+
+/// It keeps its memory between uses.
+class Band {
+ public:
+  void tighten(const Mesh& mesh, std::span<const Turn> turns, double radius, Flood& flood, std::vector<Bend>& bends);
+
+ private:
+  /// A corner that the band might touch, and the legs of the line that it lies beside.
+  struct Peg {
+    Bend bend;
+    std::uint32_t first_leg = 0;
+    std::uint32_t last_leg = 0;
+  };
+
+  void gather_pegs(const Mesh& mesh, std::span<const Turn> turns, Flood& flood);
+  [[nodiscard]] const Peg* deepest_peg(const Peg& from, const Peg& to) const;
+
+  double radius_ = 0;
+  std::vector<Peg> pegs_;                 // leg by leg
+  std::vector<std::uint32_t> first_peg_;  // of each leg, and one past the last
+  std::vector<Peg> settled_;
+  std::vector<Peg> ahead_;  // backwards
+};
+
+}  // namespace npc::nav

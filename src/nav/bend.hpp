@@ -1,0 +1,64 @@
+// A body's path is a chain of circles round wall corners, joined by their common tangents.
+//
+//     start ----------.
+//                #####+ )   a bend with the wall on the right
+//     goal  ----------'
+#pragma once
+
+#include "nav/arc.hpp"
+
+#include <span>
+
+namespace npc::nav {
+
+struct Bend {
+  Vec centre;
+  /// The radius of the circle: positive if the corner is on the path's left, and zero for a point on the path.
+  double offset = 0;
+};
+
+/// The straight part from one bend to the next.
+struct Tangent {
+  Vec from;
+  Vec direction;
+  double length = 0;
+
+  [[nodiscard]] Vec to() const { return from + direction * length; }
+};
+
+/// Circles that overlap, as in a gap of exactly the body's width, get the tangent that they would have if they touched.
+inline Tangent tangent_between(const Bend& a, const Bend& b) {
+  const Vec apart = b.centre - a.centre;
+  const double sideways = b.offset - a.offset;
+  const double length = std::sqrt(std::max(0.0, length_squared(apart) - sideways * sideways));
+  const Vec direction = unit_or(apart * length - left_of(apart) * sideways, {1, 0});
+  return {a.centre - left_of(direction) * a.offset, direction, length};
+}
+
+/// The angle through which the path turns on a bend. Never negative: a slight turn the wrong way counts as none.
+inline double angle_round(const Bend& bend, Vec in, Vec out) {
+  const double angle = base::angle_between(in, out) * (bend.offset < 0 ? -1 : 1);
+  return angle < -base::pi / 2 ? angle + 2 * base::pi : std::max(angle, 0.0);
+}
+
+/// Visits the path as a polyline, both ends included.
+template <class Visit>
+void for_each_path_point(std::span<const Bend> bends, Visit visit) {
+  visit(bends.front().centre);
+  Vec in;
+  for (std::size_t i = 0; i + 1 < bends.size(); ++i) {
+    const Bend& bend = bends[i];
+    const Vec out = tangent_between(bend, bends[i + 1]).direction;
+    if (bend.offset != 0) {
+      const double sense = bend.offset < 0 ? -1 : 1;
+      const double angle = std::min(angle_round(bend, in, out), base::pi);
+      for_each_arc_point(bend.centre, std::abs(bend.offset), left_of(in) * -sense, angle * sense, visit);
+    } else if (i > 0) {
+      visit(bend.centre);
+    }
+    in = out;
+  }
+  visit(bends.back().centre);
+}
+
+}  // namespace npc::nav

@@ -1,0 +1,78 @@
+// A constrained Delaunay triangulation of one square, by edge flips (Lawson for points, Sloan for constraints).
+#pragma once
+
+#include "nav/half_edge.hpp"
+#include "nav/outlines.hpp"
+
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace npc::nav {
+
+class Delaunay {
+ public:
+  /// A stroke that runs along a half-edge, in its direction or against it.
+  struct Mark {
+    EdgeId edge = none;
+    std::uint32_t owner = 0;
+    bool reversed = false;
+  };
+
+  /// The strokes must not cross. The result depends on the input alone, never on an earlier build.
+  void build(LatticePoint low, LatticePoint high, std::span<const Stroke> strokes,
+             std::span<const LatticePoint> points);
+
+  [[nodiscard]] std::uint32_t triangle_count() const { return triangle_of(static_cast<EdgeId>(edges_.size())); }
+  [[nodiscard]] LatticePoint start(EdgeId edge) const { return points_[edges_[edge].start]; }
+  [[nodiscard]] EdgeId twin(EdgeId edge) const { return edges_[edge].twin; }
+  /// On both halves of each constrained edge.
+  [[nodiscard]] std::span<const Mark> marks(EdgeId edge) const {
+    return std::span(marks_).subspan(first_mark_[edge], first_mark_[edge + 1] - first_mark_[edge]);
+  }
+
+ private:
+  using Vertex = std::uint32_t;
+  struct HalfEdge {
+    Vertex start = none;
+    EdgeId twin = none;
+    bool fixed = false;
+  };
+  struct Constraint {
+    Vertex from = none;
+    Vertex to = none;
+    std::uint32_t owner = 0;
+  };
+
+  [[nodiscard]] Vertex vertex_at(LatticePoint p) const;
+  [[nodiscard]] Vertex end_vertex(EdgeId edge) const { return edges_[next(edge)].start; }
+  [[nodiscard]] LatticePoint apex(EdgeId edge) const { return start(previous(edge)); }
+  template <class Wanted>
+  EdgeId find_leaving(Vertex from, Wanted wanted) const;
+  /// Either half of the edge between two vertices.
+  [[nodiscard]] EdgeId edge_between(Vertex a, Vertex b) const;
+
+  TriangleId new_triangle();
+  void set(EdgeId edge, HalfEdge value);
+  void flip(EdgeId edge);
+  void restore_delaunay();
+  void insert_all_points();
+  void insert(Vertex vertex, TriangleId near);
+  void split_triangle(TriangleId triangle, Vertex vertex);
+  void split_edge(EdgeId edge, Vertex vertex);
+  EdgeId split_half(EdgeId edge, Vertex vertex);
+  Vertex connect_towards(Vertex from, Vertex to);
+  void flip_away_crossings(Vertex from, Vertex to);
+  void collect_marks();
+
+  std::vector<LatticePoint> points_;  // sorted
+  std::vector<EdgeId> leaving_;       // some half-edge that starts at each vertex
+  std::vector<HalfEdge> edges_;
+  std::vector<EdgeId> suspect_;  // edges that may no longer be Delaunay
+  std::vector<std::pair<Vertex, Vertex>> crossing_;
+  std::vector<Constraint> constraints_;
+  std::vector<Mark> marks_;
+  std::vector<std::uint32_t> first_mark_;
+};
+
+}  // namespace npc::nav

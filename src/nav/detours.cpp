@@ -1,0 +1,59 @@
+#include "nav/detours.hpp"
+
+#include "base/trig.hpp"
+
+namespace npc::nav {
+namespace {
+
+constexpr int ring_points = 12;
+// Metres. Lines between neighbours on a ring touch the disc, and rounding must not make them cut it.
+constexpr double touch_tolerance = 0.02;
+// Metres beyond the wall at which a barrier ends, so that a line along the wall crosses it.
+constexpr double barrier_overhang = 0.002;
+
+}  // namespace
+
+void Detours::add_ring(const Mesh& mesh, const Disc& disc, double radius, Fitter& fitter) {
+  const Vec turn = base::direction_at(2 * base::pi / ring_points);
+  Vec spoke{(disc.radius + radius) / base::direction_at(base::pi / ring_points).x, 0};
+  for (int i = 0; i < ring_points; ++i, spoke = rotated(spoke, turn)) {
+    const Vec position = disc.place.position + spoke;
+    const Place place{position, locate_from(mesh, disc.place.triangle, position)};
+    if (!blocks({position, position}) && fitter.fits(mesh, place, radius)) way_points_.push_back(place);
+  }
+}
+
+void Detours::prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, Fitter& fitter) {
+  keep_out_.clear();
+  barriers_.clear();
+  way_points_.clear();
+  for (std::size_t i = 0; i < discs.size(); ++i) {
+    const Disc& disc = discs[i];
+    const Vec centre = disc.place.position;
+    // The trip may start or end against a disc, or inside it.
+    const double reach = std::min({disc.radius + radius, distance(centre, trip.from), distance(centre, trip.to)});
+    keep_out_.push_back({disc.place, std::max(0.0, reach - touch_tolerance)});
+
+    const double narrow = disc.radius + width_for(radius);
+    fitter.flood().for_each_wall_near(mesh, disc.place, narrow, [&](EdgeId wall) {
+      const Vec foot = nearest_on(mesh.segment(wall), centre);
+      barriers_.push_back({centre, foot + unit_or(foot - centre, {}) * barrier_overhang});
+    });
+    for (const Disc& other : discs.first(i)) {
+      if (distance(centre, other.place.position) < narrow + other.radius)
+        barriers_.push_back({centre, other.place.position});
+    }
+  }
+  for (const Disc& disc : discs) add_ring(mesh, disc, radius, fitter);
+}
+
+bool Detours::blocks(Segment line) const {
+  const auto enters = [&](const Disc& disc) {
+    return distance_squared(line, disc.place.position) < base::squared(disc.radius);
+  };
+  const auto crosses_line = [&](Segment barrier) { return crosses(line, barrier); };
+  return std::any_of(keep_out_.begin(), keep_out_.end(), enters) ||
+         std::any_of(barriers_.begin(), barriers_.end(), crosses_line);
+}
+
+}  // namespace npc::nav

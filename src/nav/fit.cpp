@@ -1,0 +1,246 @@
+#include "nav/fit.hpp"
+
+#include "nav/arc.hpp"
+
+namespace npc::nav {
+namespace {
+
+// Metres by which a body may overlap a wall and still fit: half of what a gap may lack, and a little for rounding.
+constexpr double overlap_tolerance = gap_tolerance / 2 + lattice_step / 2;
+// A point this far from a wall is still on the floor after rounding.
+constexpr double least_offset = 2 * lattice_step;
+
+using Interval = std::pair<double, double>;
+constexpr Interval nowhere{infinity, -infinity};
+
+/// The values of t for which `at + t * rate` lies between `low` and `high`.
+Interval between(double at, double rate, double low, double high) {
+  if (rate == 0) return at > low && at < high ? Interval{-infinity, infinity} : nowhere;
+  const double first = (low - at) / rate;
+  const double second = (high - at) / rate;
+  return {std::min(first, second), std::max(first, second)};
+}
+
+/// The stretch of a line, in metres from `origin`, that is nearer to the wall than `reach`.
+Interval stretch_near(Vec origin, Vec direction, Segment wall, double reach) {
+  const Vec axis = unit_or(wall.to - wall.from, {1, 0});
+  const Interval lengthwise =
+      between(dot(axis, origin - wall.from), dot(axis, direction), 0, distance(wall.from, wall.to));
+  const Interval sideways = between(cross(axis, origin - wall.from), cross(axis, direction), -reach, reach);
+  Interval stretch{std::max(lengthwise.first, sideways.first), std::min(lengthwise.second, sideways.second)};
+  if (stretch.first >= stretch.second) stretch = nowhere;
+  for (const Vec end : {wall.from, wall.to}) {
+    const double half_squared = reach * reach - base::squared(cross(direction, end - origin));
+    if (half_squared <= 0) continue;
+    const double middle = dot(direction, end - origin);
+    const double half = std::sqrt(half_squared);
+    stretch = {std::min(stretch.first, middle - half), std::max(stretch.second, middle + half)};
+  }
+  return stretch;
+}
+
+RegionId island_of(const Mesh& mesh, TriangleId triangle, float width) {
+  return mesh.regions.island(mesh.triangles[triangle].region, width);
+}
+
+bool is_floor(const Mesh& mesh, TriangleId triangle) { return triangle != none && mesh.triangles[triangle].is_floor(); }
+
+}  // namespace
+
+/// The nearest place that fits lies on the edge of all places that fit: one radius from some wall. So each wall is
+/// tried in turn, nearest first, for the best point of its offset line that the other walls leave free.
+struct Fitter::Hunt {
+  const Mesh& mesh;
+  Vec wanted;
+  double offset = 0;
+  float width = 0;
+  RegionId island = none;
+  double best_distance = 0;
+  std::optional<Place> best;
+
+  [[nodiscard]] bool accepts(TriangleId triangle) const {
+    return is_floor(mesh, triangle) && (island == none || island_of(mesh, triangle, width) == island);
+  }
+};
+
+bool Fitter::fits(const Mesh& mesh, Place place, double radius) {
+  if (!is_floor(mesh, place.triangle)) return false;
+  bool clear = true;
+  if (radius > overlap_tolerance)
+    flood_.for_each_wall_near(mesh, place, radius - overlap_tolerance, [&](EdgeId) { clear = false; });
+  return clear;
+}
+
+void Fitter::try_line(Hunt& hunt, Segment line, TriangleId near) {
+  if (distance_squared(line, hunt.wanted) >= base::squared(hunt.best_distance)) return;
+  const double line_length = distance(line.from, line.to);
+  const Vec direction = unit_or(line.to - line.from, {1, 0});
+  covered_.clear();
+  for (const Segment& wall : obstacles_) {
+    // A wall that the line only skims leaves it free, which is how a body fits a gap of its own width.
+    const Interval deep =
+        stretch_near(line.from, direction, wall, std::max(hunt.offset - gap_tolerance, least_offset / 2));
+    if (deep.first < deep.second) covered_.push_back(stretch_near(line.from, direction, wall, hunt.offset));
+  }
+  covered_.emplace_back(line_length, infinity);
+  std::sort(covered_.begin(), covered_.end());
+
+  double free_from = 0;
+  for (const auto& [covered_from, covered_to] : covered_) {
+    if (free_from <= covered_from + gap_tolerance && free_from <= line_length) {
+      const double at = std::max(free_from, std::min(dot(direction, hunt.wanted - line.from), covered_from));
+      const Vec position = line.from + direction * at;
+      const double gap = distance(position, hunt.wanted);
+      const TriangleId triangle = gap < hunt.best_distance ? locate_from(hunt.mesh, near, position) : none;
+      const Place place{position, triangle};
+      if (hunt.accepts(triangle) && fits(hunt.mesh, place, hunt.offset - gap_tolerance)) {
+        hunt.best_distance = gap;
+        hunt.best = place;
+      }
+    }
+    free_from = std::max(free_from, covered_to);
+  }
+}
+
+void Fitter::try_wall(Hunt& hunt, EdgeId wall) {
+  const Mesh& mesh = hunt.mesh;
+  const Segment segment = mesh.segment(wall);
+  const TriangleId near = triangle_of(wall);
+  obstacles_.clear();
+  flood_.for_each_wall_along(mesh, {segment.from, near}, segment.to, 2 * hunt.offset + arc_tolerance,
+                             [&](EdgeId other) { obstacles_.push_back(mesh.segment(other)); });
+
+  const Vec normal = left_of(unit_or(segment.to - segment.from, {1, 0}));
+  try_line(hunt, {segment.from + normal * hunt.offset, segment.to + normal * hunt.offset}, near);
+  if (mesh.corner_at(wall) == none) return;
+  const Vec normal_before = left_of(unit_or(segment.from - mesh.corners[mesh.corner_at(wall)].last, {1, 0}));
+  Vec from = segment.from + normal * hunt.offset;
+  const auto line_to = [&](Vec to) { try_line(hunt, {std::exchange(from, to), to}, near); };
+  for_each_arc_point(segment.from, hunt.offset, normal, std::abs(base::angle_between(normal, normal_before)), line_to);
+  line_to(segment.from + normal_before * hunt.offset);
+}
+
+void Fitter::scan_chunk(Hunt& hunt, const Chunk& chunk) {
+  const Mesh& mesh = hunt.mesh;
+  const auto worth_trying = [&](double gap_squared) {
+    return gap_squared < base::squared(hunt.best_distance + hunt.offset);
+  };
+  // The curve round a corner can lie beyond a neck that starts there, in another island than the wall's own.
+  const auto borders_island = [&](EdgeId wall) {
+    for (EdgeId spoke = wall;; spoke = mesh.twin(previous(spoke))) {
+      if (hunt.accepts(triangle_of(spoke))) return true;
+      if (mesh.is_wall(previous(spoke))) return false;
+    }
+  };
+  walls_.clear();
+  scanned_ += chunk.end - chunk.first;
+  for (TriangleId triangle = chunk.first; triangle < chunk.end; ++triangle) {
+    for (std::uint32_t side = 0; side < 3 && mesh.triangles[triangle].is_floor(); ++side) {
+      const EdgeId edge = edge_of(triangle, side);
+      if (!mesh.is_wall(edge)) continue;
+      const double gap_squared = distance_squared(mesh.segment(edge), hunt.wanted);
+      if (worth_trying(gap_squared) && borders_island(edge)) walls_.emplace_back(gap_squared, edge);
+    }
+  }
+  std::sort(walls_.begin(), walls_.end());
+  for (const auto& [gap_squared, wall] : walls_) {
+    if (worth_trying(gap_squared)) try_wall(hunt, wall);
+  }
+}
+
+std::optional<Place> Fitter::nearest(const Mesh& mesh, const Spot& spot, double radius, double reach, TriangleId from) {
+  const Sheet& sheet = from == none ? sheet_at(mesh, spot) : mesh.sheet_of(from);
+  Hunt hunt{mesh, spot.ground, std::max(radius, least_offset), width_for(radius), none, reach, std::nullopt};
+  Box bounds = mesh.regions.floor_bounds();
+  if (from != none) {
+    hunt.island = island_of(mesh, from, hunt.width);
+    bounds = mesh.regions.island_bounds(hunt.island, hunt.width);
+  }
+  const Place as_given{spot.ground, locate(mesh, sheet, spot.ground)};
+  if (hunt.accepts(as_given.triangle) && fits(mesh, as_given, radius)) return as_given;
+
+  // Walls on a chunk border belong to the chunk that has their floor, hence the margin.
+  bounds = common(bounds, box_round(spot.ground, reach + hunt.offset));
+  bounds.low -= Vec{lattice_step, lattice_step};
+  chunks_.clear();
+  sheet.grid.for_each_chunk_in(bounds, [&](std::uint32_t chunk) {
+    chunks_.emplace_back(-distance(nearest_in(sheet.grid.box(chunk), spot.ground), spot.ground), chunk);
+  });
+  std::make_heap(chunks_.begin(), chunks_.end());
+  while (!chunks_.empty() && -chunks_.front().first < hunt.best_distance + hunt.offset) {
+    scan_chunk(hunt, sheet.chunks[chunks_.front().second]);
+    std::pop_heap(chunks_.begin(), chunks_.end());
+    chunks_.pop_back();
+  }
+  return hunt.best;
+}
+
+std::optional<Place> Fitter::start(const Mesh& mesh, const Spot& spot, double radius) {
+  if (spot.height && std::abs(*spot.height - sheet_at(mesh, spot).elevation) > height_leeway) return std::nullopt;
+  return nearest(mesh, spot, radius, radius + start_leeway);
+}
+
+Destination Fitter::destination(const Mesh& mesh, Place from, const Spot& goal, double radius, double close_enough) {
+  const double reach = distance(from.position, goal.ground);
+  const Place place = nearest(mesh, goal, radius, reach, from.triangle).value_or(from);
+  if (&sheet_at(mesh, goal) != &mesh.sheet_of(place.triangle)) return {place, false};
+  if (place.position == goal.ground) return {place, true};
+  if (distance(place.position, goal.ground) > std::max(radius + goal_leeway, close_enough)) return {place, false};
+  // A goal on the floor behind a thin wall is near, but it is not reached.
+  const bool in_a_wall = !is_floor(mesh, locate_from(mesh, place.triangle, goal.ground));
+  return {place, in_a_wall || is_walkable_line(mesh, place, goal.ground)};
+}
+
+double Fitter::room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most) {
+  const double reach = std::max(radius, least_offset + gap_tolerance);
+  double room = most;
+  flood_.for_each_wall_along(mesh, from, from.position + direction * most, reach, [&](EdgeId edge) {
+    const Segment wall = mesh.segment(edge);
+    const Interval deep = stretch_near(from.position, direction, wall, reach - gap_tolerance);
+    const bool approaches = dot(direction, nearest_on(wall, from.position) - from.position) > 0;
+    if (deep.first < deep.second && approaches)
+      room = std::min(room, stretch_near(from.position, direction, wall, reach).first);
+  });
+  return std::max(room, 0.0);
+}
+
+/// Lists the triangles of the area that can be reached without leaving it. False if they are too many to list.
+bool Fitter::spread_through(const Mesh& mesh, TriangleId start, const base::Area& area, float width) {
+  constexpr std::size_t most_triangles = 400;
+  flood_.spread(mesh, start, [&](EdgeId edge) {
+    return flood_.reached().size() < most_triangles && mesh.edge(edge).width >= width &&
+           area.touches(mesh.segment(edge));
+  });
+  candidates_.assign(flood_.reached().begin(), flood_.reached().end());
+  return candidates_.size() < most_triangles;
+}
+
+std::optional<Place> Fitter::random_place(const Mesh& mesh, Place from, const base::Area& area, double radius,
+                                          base::Random& random) {
+  const float width = width_for(radius);
+  const RegionId island = island_of(mesh, from.triangle, width);
+  const Box bounds = common(area.bounds(), mesh.regions.island_bounds(island, width));
+  if (is_empty(bounds)) return std::nullopt;
+  const bool local = area.contains(from.position) && spread_through(mesh, from.triangle, area, width);
+  const auto is_candidate = [&](TriangleId triangle) {
+    if (local) return std::find(candidates_.begin(), candidates_.end(), triangle) != candidates_.end();
+    return is_floor(mesh, triangle) && island_of(mesh, triangle, width) == island;
+  };
+
+  // Darts are uniform. Where hardly any land, as in a corridor that the body just fits, misses are moved to the floor.
+  constexpr int plain_darts = 24;
+  constexpr int moved_darts = 8;
+  for (int dart = 0; dart < plain_darts + moved_darts; ++dart) {
+    const std::optional<Vec> position = area.random_point(bounds, random);
+    if (!position) break;
+    std::optional<Place> place = Place{*position, locate(mesh, mesh.sheet_of(from.triangle), *position)};
+    if (!is_candidate(place->triangle) || !fits(mesh, *place, radius)) {
+      if (dart < plain_darts) continue;
+      place = nearest(mesh, {*position, std::nullopt}, radius, infinity, from.triangle);
+    }
+    if (place && area.contains(place->position) && is_candidate(place->triangle)) return place;
+  }
+  return std::nullopt;
+}
+
+}  // namespace npc::nav

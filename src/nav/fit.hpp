@@ -1,0 +1,65 @@
+// Where a body fits: at a place, nearest to a place, along a line, or somewhere at random.
+#pragma once
+
+#include "base/area.hpp"
+#include "base/random.hpp"
+#include "nav/walk.hpp"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace npc::nav {
+
+/// Metres. A goal up to this deep in a wall is moved out of it and still counts as reached.
+inline constexpr double goal_leeway = 1;
+/// Metres. A body up to this deep in a wall is moved out of it; deeper is an error.
+inline constexpr double start_leeway = 2;
+/// Metres above or below the floor at which a body still counts as on it. Games often report a centre or a head.
+inline constexpr float height_leeway = 3;
+
+/// Where a trip really ends.
+struct Destination {
+  Place place;
+  bool is_goal = false;  ///< Otherwise it is only the nearest that can be reached.
+};
+
+/// It keeps its memory between uses.
+class Fitter {
+ public:
+  bool fits(const Mesh& mesh, Place place, double radius);
+
+  /// The nearest place within `reach` where the body fits. If `from` is a triangle, one that it can walk to from there.
+  std::optional<Place> nearest(const Mesh& mesh, const Spot& spot, double radius, double reach, TriangleId from = none);
+  /// Where to put a body that the game places at `spot`, if there is floor near enough.
+  std::optional<Place> start(const Mesh& mesh, const Spot& spot, double radius);
+  /// Where a body at `from` should go for a goal, which counts as reached from `close_enough` if no wall is between.
+  Destination destination(const Mesh& mesh, Place from, const Spot& goal, double radius, double close_enough = 0);
+
+  /// How far the body can go along a unit direction before it touches a wall, up to `most`.
+  double room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most);
+  /// A place in the area that the body can walk to; where it can, without leaving the area.
+  std::optional<Place> random_place(const Mesh& mesh, Place from, const base::Area& area, double radius,
+                                    base::Random& random);
+
+  Flood& flood() { return flood_; }
+  /// Triangles visited, ever.
+  [[nodiscard]] std::uint64_t work() const { return flood_.work() + scanned_; }
+
+ private:
+  struct Hunt;
+  void scan_chunk(Hunt& hunt, const Chunk& chunk);
+  void try_wall(Hunt& hunt, EdgeId wall);
+  void try_line(Hunt& hunt, Segment line, TriangleId near);
+  bool spread_through(const Mesh& mesh, TriangleId start, const base::Area& area, float width);
+
+  Flood flood_;
+  std::uint64_t scanned_ = 0;
+  std::vector<std::pair<double, std::uint32_t>> chunks_;
+  std::vector<std::pair<double, EdgeId>> walls_;
+  std::vector<Segment> obstacles_;
+  std::vector<std::pair<double, double>> covered_;
+  std::vector<TriangleId> candidates_;
+};
+
+}  // namespace npc::nav

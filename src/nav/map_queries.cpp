@@ -1,0 +1,119 @@
+// What a game can ask of a Map.
+#include "base/validate.hpp"
+#include "nav/fit.hpp"
+#include "nav/map_data.hpp"
+
+#include <npc/limits.hpp>
+
+#include <fmt/format.h>
+
+namespace npc {
+
+using base::Validator;
+using detail::MapAccess;
+
+namespace {
+
+constexpr base::Box whole_plane = base::box_round({0, 0}, limits::coordinate);
+
+Vec3 game_position(const nav::Mesh& mesh, nav::Place place, Up up) {
+  return game_vector(place.position, mesh.sheet_of(place.triangle).elevation, up);
+}
+
+/// Map queries are const and may come from any thread, yet should not each pay for memory the size of the map.
+nav::Fitter& spare_fitter() {
+  thread_local nav::Fitter fitter;
+  return fitter;
+}
+
+}  // namespace
+
+std::string nav::off_map_complaint(std::string_view name, const Point& point, double radius, const Map& map) {
+  const Bounds bounds = map.bounds();
+  return fmt::format(
+      "{} is {}, and no floor within {} m of it ({} m in height) has room for a radius of {:g} m; "
+      "the floor lies between {} and {}, with {} up",
+      name, base::describe(point), start_leeway, height_leeway, radius, base::describe(bounds.low),
+      base::describe(bounds.high), map.up() == Up::Y ? 'y' : 'z');
+}
+
+bool Map::is_open_plane() const { return MapAccess::mesh(*this) == nullptr; }
+
+Up Map::up() const { return data_ ? data_->up : Up::Z; }
+
+Bounds Map::bounds() const {
+  const nav::Mesh* mesh = MapAccess::mesh(*this);
+  const base::Box box = mesh != nullptr ? mesh->regions.floor_bounds() : whole_plane;
+  return {Vec2(box.low.x, box.low.y), Vec2(box.high.x, box.high.y)};
+}
+
+double Map::walkable_area() const {
+  const nav::Mesh* mesh = MapAccess::mesh(*this);
+  return mesh != nullptr ? mesh->regions.floor_area() : base::squared(2.0 * limits::coordinate);
+}
+
+std::vector<MapTriangle> Map::triangles() const {
+  std::vector<MapTriangle> triangles;
+  const nav::Mesh* mesh = MapAccess::mesh(*this);
+  for (nav::TriangleId id = 0; mesh != nullptr && id < mesh->triangles.size(); ++id) {
+    const nav::Ground ground = mesh->triangles[id].ground();
+    if (ground == nav::Ground::Solid) continue;
+    const auto corner = [&](std::uint32_t side) {
+      return game_position(*mesh, {mesh->start(nav::edge_of(id, side)), id}, up());
+    };
+    triangles.push_back({corner(0), corner(1), corner(2), ground == nav::Ground::Low});
+  }
+  return triangles;
+}
+
+Result<Vec3> Map::nearest_point(Point point, float radius) const {
+  Validator valid("Map::nearest_point");
+  if (valid.position("point", point).radius(radius).failed()) return valid.error();
+  const base::Spot spot = base::spot_of(point, up());
+  const nav::Mesh* mesh = MapAccess::mesh(*this);
+  if (mesh == nullptr) return game_vector(spot.ground, spot.height.value_or(0), up());
+  const std::optional<nav::Place> place = spare_fitter().nearest(*mesh, spot, radius, base::infinity);
+  if (!place)
+    return valid.fail(ErrorCode::OffMap, fmt::format("no floor on the map has room for a radius of {} m", radius))
+        .error();
+  return game_position(*mesh, *place, up());
+}
+
+Result<Vec3> Map::random_point(const RandomPointQuery& query) const {
+  constexpr double anywhere = 4.0 * limits::coordinate;
+  Validator valid("Map::random_point");
+  valid.position("from", query.from)
+      .radius(query.radius)
+      .range_or_default("within", query.within, base::longest_distance, "m");
+  if (valid.failed()) return valid.error();
+  const base::Spot from = base::spot_of(query.from, up());
+  const base::Area area(from.ground, query.within < 0 ? anywhere : query.within);
+  base::Random random = base::Random::stream(query.seed, 0);
+
+  const nav::Mesh* mesh = MapAccess::mesh(*this);
+  if (mesh == nullptr)
+    return game_vector(area.random_point(whole_plane, random).value_or(from.ground), from.height.value_or(0), up());
+  const std::optional<nav::Place> start = spare_fitter().start(*mesh, from, query.radius);
+  if (!start)
+    return valid.fail(ErrorCode::OffMap, nav::off_map_complaint("from", query.from, query.radius, *this)).error();
+  return game_position(*mesh, spare_fitter().random_place(*mesh, *start, area, query.radius, random).value_or(*start),
+                       up());
+}
+
+Result<bool> Map::line_of_sight(Point from, Point to) const {
+  Validator valid("Map::line_of_sight");
+  if (valid.position("from", from).position("to", to).failed()) return valid.error();
+  const nav::Mesh* mesh = MapAccess::mesh(*this);
+  if (mesh == nullptr) return true;
+  const base::Spot eye = base::spot_of(from, up());
+  const base::Spot seen = base::spot_of(to, up());
+  const nav::Sheet& sheet = nav::sheet_at(*mesh, eye);
+  if (&sheet != &nav::sheet_at(*mesh, seen)) return false;
+  // A point on the face of a wall may be found on its solid side, so look from the other end too.
+  const auto sees = [&](base::Vec a, base::Vec b) {
+    return nav::is_sight_line(*mesh, {a, nav::locate(*mesh, sheet, a)}, b);
+  };
+  return sees(eye.ground, seen.ground) || sees(seen.ground, eye.ground);
+}
+
+}  // namespace npc

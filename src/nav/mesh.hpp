@@ -1,0 +1,141 @@
+// The one structure behind every map: triangles that cover each sheet, floor and solid alike.
+//
+// Clearance lives on the edges. A neck is a shortest way from one wall to another, and every neck is made of mesh
+// edges. A body fits along a way exactly when it fits through each neck that the way crosses:
+//
+//     ######+-------------+######
+//     ######|             |######      : necks
+//     ------+:::::+--+::::+------
+//                 |##|
+#pragma once
+
+#include "nav/chunk_grid.hpp"
+#include "nav/half_edge.hpp"
+#include "nav/regions.hpp"
+
+#include <array>
+#include <limits>
+#include <vector>
+
+namespace npc::nav {
+
+/// `Edge::width` where floor meets anything else, and off the floor.
+inline constexpr float wall_width = -1;
+/// `Edge::width` where nothing limits a body.
+inline constexpr float open_width = std::numeric_limits<float>::infinity();
+
+/// Metres by which a gap may be narrower than a body that passes. It covers rounding to the lattice, so that a body
+/// fits a gap of exactly its own width at any angle.
+inline constexpr double gap_tolerance = 0.003;
+
+/// The least `Edge::width` that lets a body through.
+inline float width_for(double radius) { return static_cast<float>(std::max(0.0, 2 * radius - gap_tolerance)); }
+
+struct Edge {
+  PackedVec start;  ///< On the lattice.
+  EdgeId twin = none;
+  float width = wall_width;  ///< Metres: the length of the neck that this edge is part of.
+};
+
+struct alignas(64) Triangle {
+  static constexpr RegionId solid = none;
+  static constexpr RegionId low = none - 1;
+
+  std::array<Edge, 3> edges;
+  /// For the start of each edge: an index into `Mesh::corners`, or `none` where no path would turn.
+  std::array<std::uint32_t, 3> corners{none, none, none};
+  RegionId region = solid;
+
+  [[nodiscard]] bool is_floor() const { return region < low; }
+  [[nodiscard]] Ground ground() const {
+    if (is_floor()) return Ground::Floor;
+    return region == low ? Ground::Low : Ground::Solid;
+  }
+};
+
+/// A place where a shortest path may turn: a wall corner that juts into the floor, or a bend in a neck, which is a
+/// wall to a body that is too wide for it. The floor runs anticlockwise from `first` round to `last`.
+struct Corner {
+  PackedVec position;
+  PackedVec first;  ///< The far end of the wall that leaves the corner.
+  PackedVec last;   ///< The far end of the wall that comes into it.
+  float narrowest_neck = open_width;
+  bool juts = false;
+};
+
+struct Neck {
+  PackedVec from;
+  PackedVec to;
+  float width = 0;  ///< Metres.
+};
+
+/// The neck that a half-edge runs along, in the neck's direction or against it.
+struct NeckEdge {
+  EdgeId edge = none;
+  std::uint32_t neck = 0;
+  bool reversed = false;
+};
+
+struct Chunk {
+  TriangleId first = 0;
+  TriangleId end = 0;
+};
+
+/// Ground that does not overlap itself. Sheets may lie above each other.
+struct Sheet {
+  ChunkGrid grid;
+  std::vector<Chunk> chunks;
+  float elevation = 0;
+};
+
+struct Mesh {
+  std::vector<Sheet> sheets;
+  std::vector<Triangle> triangles;  ///< Sheet by sheet, and chunk by chunk.
+  std::vector<Corner> corners;
+  std::vector<Neck> necks;
+  std::vector<NeckEdge> neck_edges;  ///< Sorted by edge.
+  Regions regions;
+  float narrowest_neck = open_width;
+
+  [[nodiscard]] const Edge& edge(EdgeId id) const { return triangles[triangle_of(id)].edges[side_index(id)]; }
+  [[nodiscard]] Edge& edge(EdgeId id) { return triangles[triangle_of(id)].edges[side_index(id)]; }
+  [[nodiscard]] Vec start(EdgeId id) const { return edge(id).start; }
+  [[nodiscard]] Vec end(EdgeId id) const { return edge(next(id)).start; }
+  [[nodiscard]] Segment segment(EdgeId id) const { return {start(id), end(id)}; }
+  [[nodiscard]] EdgeId twin(EdgeId id) const { return edge(id).twin; }
+  [[nodiscard]] bool is_wall(EdgeId id) const { return edge(id).width < 0; }
+  [[nodiscard]] std::uint32_t corner_at(EdgeId id) const { return triangles[triangle_of(id)].corners[side_index(id)]; }
+  [[nodiscard]] Ground ground_beyond(EdgeId id) const {
+    return twin(id) == none ? Ground::Solid : triangles[triangle_of(twin(id))].ground();
+  }
+  [[nodiscard]] const Sheet& sheet_of(TriangleId triangle) const {
+    return *std::partition_point(sheets.begin(), sheets.end(),
+                                 [triangle](const Sheet& sheet) { return sheet.chunks.back().end <= triangle; });
+  }
+
+  /// Turns round the start of `id` for as long as the edges let `width` through, and returns the edge that stops
+  /// it, which leaves that vertex. `none` if it comes full circle.
+  [[nodiscard]] EdgeId fan_first(EdgeId id, float width) const {
+    for (EdgeId at = id;;) {
+      if (edge(at).width < width) return at;
+      at = next(twin(at));
+      if (at == id) return none;
+    }
+  }
+  /// The same anticlockwise. The edge returned comes into the vertex.
+  [[nodiscard]] EdgeId fan_last(EdgeId id, float width) const {
+    for (EdgeId at = id;;) {
+      if (edge(previous(at)).width < width) return previous(at);
+      at = twin(previous(at));
+      if (at == id) return none;
+    }
+  }
+};
+
+/// A position and the triangle that holds it, which also says what sheet it is on.
+struct Place {
+  Vec position;
+  TriangleId triangle = none;
+};
+
+}  // namespace npc::nav

@@ -1,0 +1,284 @@
+#include "nav/search.hpp"
+
+#include <tuple>
+
+namespace npc::nav {
+namespace {
+
+// Metres. Following a cone a little before its time costs less than queueing it.
+constexpr double horizon_margin = 2;
+// Metres. Keeps rounding error from reopening a corner that was reached as cheaply before.
+constexpr double real_saving = 1e-9;
+// A queue operation costs about as much as crossing this many triangles.
+constexpr std::uint64_t queue_work = 4;
+
+std::uint64_t filter_bit(TriangleId triangle) { return std::uint64_t{1} << (triangle % 64); }
+
+/// Whether a line that arrives along `heading` can go on, or bend, with a wall that leaves along `wall` on its left.
+bool can_wrap(Vec heading, Vec wall, int side) {
+  const double turn = cross(heading, wall) * side;
+  return turn > 0 || (turn == 0 && dot(heading, wall) > 0);
+}
+
+/// Turned by a hair, to the left for a positive side, and still an exact difference of lattice points.
+Vec nudged(Vec direction, int side) {
+  const double stretch = std::max(1.0, std::floor(8192 / (std::abs(direction.x) + std::abs(direction.y))));
+  const auto sign = [](double value) { return value == 0 ? 0.0 : std::copysign(1.0, value); };
+  const Vec left = left_of(direction);
+  return direction * stretch + Vec{sign(left.x), sign(left.y)} * (lattice_step * side);
+}
+
+}  // namespace
+
+bool Search::later(const Entry& a, const Entry& b) {
+  if (a.estimate != b.estimate) return a.estimate > b.estimate;
+  return std::tie(a.is_cone, b.index) > std::tie(b.is_cone, a.index);
+}
+
+void Search::push(Entry entry) {
+  if (entry.estimate > request_.longest) return;
+  work_ += queue_work;
+  queue_.push_back(entry);
+  std::push_heap(queue_.begin(), queue_.end(), [](const Entry& a, const Entry& b) { return later(a, b); });
+}
+
+/// A place on an edge or a vertex is in several triangles.
+template <class Visit>
+void Search::for_each_triangle_at(Place place, Visit visit) {
+  flood_.spread(*mesh_, place.triangle, [&](EdgeId edge) {
+    const Segment rim = mesh_->segment(edge);
+    return mesh_->edge(edge).width >= request_.width && cross(rim.to - rim.from, place.position - rim.from) == 0;
+  });
+  for (const TriangleId triangle : flood_.reached()) visit(triangle);
+}
+
+void Search::add_site(Place place, std::uint32_t point) {
+  place.position = snapped(place.position);
+  for_each_triangle_at(place, [&](TriangleId triangle) {
+    sites_.push_back({triangle, point, place.position});
+    site_filter_ |= filter_bit(triangle);
+  });
+}
+
+void Search::start(const Mesh& mesh, const SearchRequest& request, const Detours* detours) {
+  mesh_ = &mesh;
+  detours_ = detours;
+  request_ = request;
+  goal_ = snapped(request.to.position);
+  found_ = none;
+  nodes_.clear();
+  cones_.clear();
+  urgent_.clear();
+  queue_.clear();
+  sites_.clear();
+  site_filter_ = 0;
+  for (const std::uint32_t point : touched_) cheapest_[point] = infinity;
+  touched_.clear();
+
+  goal_point_ = static_cast<std::uint32_t>(mesh.corners.size());
+  std::uint32_t points = goal_point_;
+  add_site(request.to, points++);
+  if (detours != nullptr) {
+    for (const Place& place : detours->way_points()) add_site(place, points++);
+  }
+  if (cheapest_.size() < points) cheapest_.resize(points, infinity);
+
+  nodes_.push_back({.position = snapped(request.from.position), .spoke = edge_of(request.from.triangle, 0)});
+  push({distance(nodes_.front().position, goal_), 0, false});
+}
+
+bool Search::improves(std::uint32_t point, std::uint32_t from, Vec position, double& cost) {
+  cost = nodes_[from].cost + distance(nodes_[from].position, position);
+  if (cost + real_saving >= cheapest_[point]) return false;
+  if (detours_ != nullptr) {
+    work_ += detours_->size();
+    if (detours_->blocks({nodes_[from].position, position})) return false;
+  }
+  if (cheapest_[point] == infinity) touched_.push_back(point);
+  cheapest_[point] = cost;
+  return true;
+}
+
+void Search::reach_corner(EdgeId spoke, std::uint32_t from) {
+  const std::uint32_t index = mesh_->corner_at(spoke);
+  if (index == none) return;
+  const Corner& corner = mesh_->corners[index];
+  Vec first = corner.first;
+  Vec last = corner.last;
+  const bool has_closed_neck = corner.narrowest_neck < request_.width;
+  if (has_closed_neck) {
+    first = mesh_->end(mesh_->fan_first(spoke, request_.width));
+    last = mesh_->start(mesh_->fan_last(spoke, request_.width));
+  } else if (!corner.juts) {
+    return;
+  }
+
+  const Vec position = corner.position;
+  const Vec heading = position - nodes_[from].position;
+  int side = 0;
+  if (can_wrap(heading, last - position, 1)) side = 1;
+  if (can_wrap(heading, first - position, -1)) side = -1;
+  // A line that cannot wrap the corner still shows that any longer way to it is useless. Not so if a closed neck
+  // starts there, because the longer way may be to the other side of it.
+  if (side == 0 && has_closed_neck) return;
+  double cost = 0;
+  if (!improves(index, from, position, cost) || side == 0) return;
+  nodes_.push_back({position, cost, from, index, spoke, side});
+  push({cost + distance(position, goal_), static_cast<std::uint32_t>(nodes_.size() - 1), false});
+}
+
+void Search::reach_sites(TriangleId triangle, std::uint32_t from, const Cone* cone) {
+  if ((site_filter_ & filter_bit(triangle)) == 0) return;
+  for (const Site& site : sites_) {
+    if (site.triangle != triangle) continue;
+    const Vec heading = site.position - nodes_[from].position;
+    if (cone != nullptr && (cross(cone->right, heading) < 0 || cross(cone->left, heading) > 0)) continue;
+    double cost = 0;
+    if (!improves(site.point, from, site.position, cost)) continue;
+    nodes_.push_back({site.position, cost, from, site.point, edge_of(triangle, 0), 0});
+    push({cost + distance(site.position, goal_), static_cast<std::uint32_t>(nodes_.size() - 1), false});
+  }
+}
+
+void Search::look_all_round(std::uint32_t node) {
+  const Vec eye = nodes_[node].position;
+  for_each_triangle_at({eye, triangle_of(nodes_[node].spoke)}, [&](TriangleId triangle) {
+    reach_sites(triangle, node, nullptr);
+    for (std::uint32_t side = 0; side < 3; ++side) {
+      const EdgeId edge = edge_of(triangle, side);
+      const Cone cone{mesh_->start(edge) - eye, mesh_->end(edge) - eye, none, node};
+      if (!is_zero(cone.right)) reach_corner(edge, node);
+      if (cross(cone.right, cone.left) > 0) offer(cone, edge);
+    }
+  });
+}
+
+/// A taut line leaves a corner between straight on and the wall that it wraps. This looks through the triangles of
+/// the corner's fan in that range, starting from the wall.
+void Search::look_round_corner(std::uint32_t node) {
+  const Node at = nodes_[node];
+  const bool to_left = at.side > 0;
+  const EdgeId wall = to_left ? mesh_->fan_last(at.spoke, request_.width) : mesh_->fan_first(at.spoke, request_.width);
+  Vec straight_on = at.position - nodes_[at.parent].position;
+  // Where the wall itself runs straight on, the range needs some width for a cone to follow it.
+  if (cross(straight_on, mesh_->end(wall) - mesh_->start(wall)) == 0) straight_on = nudged(straight_on, -at.side);
+
+  for (EdgeId spoke = to_left ? next(wall) : wall;;) {
+    Cone cone{mesh_->end(spoke) - at.position, mesh_->start(previous(spoke)) - at.position, none, node};
+    Vec& inner = to_left ? cone.right : cone.left;
+    const double inner_turn = cross(straight_on, inner) * at.side;
+    const EdgeId outer_spoke = to_left ? previous(spoke) : next(spoke);
+    const EdgeId inner_spoke = to_left ? next(spoke) : previous(spoke);
+    reach_corner(outer_spoke, node);
+    if (inner_turn == 0) reach_corner(inner_spoke, node);
+    if (inner_turn < 0) inner = straight_on;
+    reach_sites(triangle_of(spoke), node, &cone);
+    offer(cone, next(spoke));
+    if (inner_turn <= 0) return;
+    spoke = to_left ? next(mesh_->twin(spoke)) : mesh_->twin(previous(spoke));
+  }
+}
+
+/// The length of the shortest line to the goal by way of the cone's stretch of its edge, if nothing else were in the
+/// way.
+double Search::estimate(const Cone& cone) const {
+  const Node& node = nodes_[cone.node];
+  const Vec rim_start = mesh_->start(cone.entering) - node.position;
+  const Vec rim = mesh_->end(cone.entering) - mesh_->start(cone.entering);
+  Vec goal = goal_ - node.position;
+  if (const double beyond = cross(rim, goal - rim_start); beyond < 0) {
+    goal -= left_of(rim) * (2 * beyond / length_squared(rim));
+  }
+  const bool past_right = cross(cone.right, goal) < 0;
+  if (!past_right && cross(cone.left, goal) <= 0) return node.cost + length(goal);
+  const Vec ray = past_right ? cone.right : cone.left;
+  const Vec via = ray * (cross(rim, rim_start) / cross(rim, ray));
+  return node.cost + length(via) + distance(via, goal);
+}
+
+void Search::offer(Cone cone, EdgeId through) {
+  const Edge& edge = mesh_->edge(through);
+  if (edge.width < request_.width) return;
+  cone.entering = edge.twin;
+  const double promise = estimate(cone);
+  if (promise <= horizon_) {
+    urgent_.push_back(cone);
+    return;
+  }
+  cones_.push_back(cone);
+  push({promise, static_cast<std::uint32_t>(cones_.size() - 1), true});
+}
+
+//         apex
+//        /    \        The cone enters by the bottom edge, and leaves by one side or is split between both.
+//       +------+
+//      left  right
+void Search::follow(Cone cone) {
+  const Vec eye = nodes_[cone.node].position;
+  for (;;) {
+    ++work_;
+    reach_sites(triangle_of(cone.entering), cone.node, &cone);
+    const EdgeId right_side = next(cone.entering);
+    const EdgeId left_side = previous(cone.entering);
+    const Vec apex = mesh_->start(left_side) - eye;
+    const double from_right = cross(cone.right, apex);
+    const double from_left = cross(apex, cone.left);
+    if (from_right >= 0 && from_left >= 0) reach_corner(left_side, cone.node);
+    const bool splits = from_right > 0 && from_left > 0;
+    if (splits && !mesh_->is_wall(right_side) && !mesh_->is_wall(left_side)) {
+      offer({cone.right, apex, none, cone.node}, right_side);
+      offer({apex, cone.left, none, cone.node}, left_side);
+      return;
+    }
+    const bool goes_right = splits ? mesh_->is_wall(left_side) : from_right > 0;
+    if (splits) (goes_right ? cone.left : cone.right) = apex;
+    const Edge& exit = mesh_->edge(goes_right ? right_side : left_side);
+    if (exit.width < request_.width) return;
+    cone.entering = exit.twin;
+  }
+}
+
+SearchStatus Search::run(std::uint64_t allowance) {
+  for (const std::uint64_t began = work_; work_ - began < allowance;) {
+    if (!urgent_.empty()) {
+      const Cone cone = urgent_.back();
+      urgent_.pop_back();
+      follow(cone);
+      continue;
+    }
+    if (queue_.empty()) return SearchStatus::Failed;
+    std::pop_heap(queue_.begin(), queue_.end(), [](const Entry& a, const Entry& b) { return later(a, b); });
+    const Entry entry = queue_.back();
+    queue_.pop_back();
+    horizon_ = entry.estimate + horizon_margin;
+
+    const Node& node = nodes_[entry.is_cone ? cones_[entry.index].node : entry.index];
+    if (node.point != none && node.cost > cheapest_[node.point]) continue;
+    if (entry.is_cone) {
+      follow(cones_[entry.index]);
+    } else if (node.point == goal_point_) {
+      found_ = entry.index;
+      return SearchStatus::Found;
+    } else if (node.side == 0) {
+      look_all_round(entry.index);
+    } else {
+      look_round_corner(entry.index);
+    }
+  }
+  return SearchStatus::Running;
+}
+
+void Search::trace_back(std::vector<Turn>& turns) const {
+  turns.clear();
+  for (std::uint32_t index = found_; index != none; index = nodes_[index].parent) {
+    const Node& node = nodes_[index];
+    // A bend in a closed neck is a millimetre out of line, and there is no wall at it to keep clear of.
+    if (node.side == 0 || mesh_->corners[node.point].juts)
+      turns.push_back({{node.position, triangle_of(node.spoke)}, node.side});
+  }
+  std::reverse(turns.begin(), turns.end());
+  turns.front().place.position = request_.from.position;
+  turns.back().place.position = request_.to.position;
+}
+
+}  // namespace npc::nav

@@ -1,0 +1,113 @@
+// Getting about in the mesh: finding a point, following a line, and spreading out from a place.
+#pragma once
+
+#include "base/axes.hpp"
+#include "nav/mesh.hpp"
+
+#include <span>
+#include <vector>
+
+namespace npc::nav {
+
+using base::Spot;
+
+/// The triangle of this sheet that holds a point, floor or not. `none` beyond the sheet's chunks.
+TriangleId locate(const Mesh& mesh, const Sheet& sheet, Vec point);
+/// The same, starting from a triangle nearby and going through walls if need be.
+TriangleId locate_from(const Mesh& mesh, TriangleId near, Vec point);
+/// The sheet that a spot means: of those with floor there, the nearest in height, or the first without a height.
+const Sheet& sheet_at(const Mesh& mesh, const Spot& spot);
+
+/// Which side of a line counts as passed when the line runs exactly through a vertex.
+enum class Lean : std::uint8_t { Left, Right };
+
+/// Follows a straight line, asking `may_cross` of each edge from its near side. The triangle at the end of the line,
+/// or `none` if it was stopped.
+template <class MayCross>
+TriangleId trace(const Mesh& mesh, Place from, Vec to, Lean lean, MayCross may_cross) {
+  const Vec start = snapped(from.position);
+  to = snapped(to);
+  const auto is_left = [&](Vec vertex) {
+    const double side = cross(to - start, vertex - start);
+    return side > 0 || (side == 0 && lean == Lean::Right);
+  };
+  for (TriangleId triangle = from.triangle;;) {
+    EdgeId exit = none;
+    for (std::uint32_t side = 0; side < 3; ++side) {
+      const EdgeId edge = edge_of(triangle, side);
+      const Segment rim = mesh.segment(edge);
+      if (cross(rim.to - rim.from, to - rim.from) >= 0) continue;
+      if (!is_left(rim.from) && is_left(rim.to)) {
+        exit = edge;
+        break;
+      }
+      // A line that starts on a vertex may leave by another triangle, so turn round the vertex.
+      if (cross(rim.to - rim.from, start - rim.from) == 0) exit = edge;
+    }
+    if (exit == none) return triangle;
+    if (!may_cross(exit)) return none;
+    triangle = triangle_of(mesh.twin(exit));
+  }
+}
+
+/// Whether no wall, high or low, crosses the line.
+bool is_walkable_line(const Mesh& mesh, Place from, Vec to);
+/// Whether nothing solid crosses the line.
+bool is_sight_line(const Mesh& mesh, Place from, Vec to);
+
+/// Spreads over triangles. It keeps its memory between uses.
+class Flood {
+ public:
+  /// Visits the walls of each triangle reached and its sides that lead to new ones, and crosses those of the latter
+  /// for which `visit` returns true.
+  template <class Visit>
+  void spread(const Mesh& mesh, TriangleId start, Visit visit) {
+    for (const TriangleId triangle : reached_) is_reached_[triangle] = 0;
+    is_reached_.resize(mesh.triangles.size());
+    reached_ = {start};
+    is_reached_[start] = 1;
+    for (std::size_t head = 0; head < reached_.size(); ++head) {
+      for (std::uint32_t side = 0; side < 3; ++side) {
+        const EdgeId edge = edge_of(reached_[head], side);
+        const EdgeId twin = mesh.twin(edge);
+        if (!mesh.is_wall(edge) && is_reached_[triangle_of(twin)] != 0) continue;
+        if (!visit(edge) || mesh.is_wall(edge)) continue;
+        is_reached_[triangle_of(twin)] = 1;
+        reached_.push_back(triangle_of(twin));
+      }
+    }
+    work_ += reached_.size();
+  }
+
+  /// Visits the walls that come within `reach` of a place, on its own side of them.
+  template <class Visit>
+  void for_each_wall_near(const Mesh& mesh, Place place, double reach, Visit visit) {
+    spread(mesh, place.triangle, [&](EdgeId edge) {
+      const bool is_near = distance_squared(mesh.segment(edge), place.position) < reach * reach;
+      if (is_near && mesh.is_wall(edge)) visit(edge);
+      return is_near;
+    });
+  }
+
+  /// Visits the walls that come within `reach` of a line that starts on the floor.
+  template <class Visit>
+  void for_each_wall_along(const Mesh& mesh, Place from, Vec to, double reach, Visit visit) {
+    spread(mesh, from.triangle, [&](EdgeId edge) {
+      const bool is_near = closer_than(mesh.segment(edge), {from.position, to}, reach);
+      if (is_near && mesh.is_wall(edge)) visit(edge);
+      return is_near;
+    });
+  }
+
+  [[nodiscard]] std::span<const TriangleId> reached() const { return reached_; }
+  [[nodiscard]] bool has_reached(TriangleId triangle) const { return is_reached_[triangle] != 0; }
+  /// Triangles visited, ever.
+  [[nodiscard]] std::uint64_t work() const { return work_; }
+
+ private:
+  std::vector<TriangleId> reached_;
+  std::vector<std::uint8_t> is_reached_;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace npc::nav

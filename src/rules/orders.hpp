@@ -1,0 +1,28 @@
+// Giving orders, setting them aside, and running each agent's rule.
+#pragma once
+
+#include "rules/rule.hpp"
+
+namespace npc::rules {
+
+void validate_order(Actor actor, const Order& order, base::Validator& valid);
+Order order_of(const Task& task);
+/// Whether the agent is carrying out exactly this order now.
+bool is_live(Actor actor, const Order& order);
+
+void give_order(Actor actor, const Order& order);
+void interrupt(Actor actor, const Order& order);
+/// Ends the current order, and takes up the latest that was set aside, or stands.
+void end_order(Actor actor);
+void edit_patrol(Actor actor, const std::vector<Waypoint>& waypoints);
+/// Call after changing the agent's speeds, size or place.
+void refit(Actor actor);
+/// Ends the orders that aim at an agent which has just been removed.
+void release_followers(Cast& cast, Slot removed);
+
+/// Runs the rule of each agent that has something to decide.
+void decide_all(Cast& cast);
+/// Tells the rules how the step's trips came out.
+void conclude_trips(Cast& cast);
+
+}  // namespace npc::rules

@@ -1,0 +1,177 @@
+#include "rules/rule.hpp"
+
+#include <npc/limits.hpp>
+
+#include <fmt/format.h>
+
+namespace npc::rules {
+namespace {
+
+std::uint32_t count_of(const PatrolTask& task) { return static_cast<std::uint32_t>(task.order.waypoints.size()); }
+
+float wait_at(const PatrolTask& task, std::uint32_t index) {
+  const float own = task.order.waypoints[index].wait;
+  return own < 0 ? task.order.wait : own;
+}
+
+base::Spot next_spot(Actor actor, const PatrolTask& task) {
+  return base::spot_of(task.order.waypoints[task.next].position, actor.cast.up);
+}
+
+bool was_skipped(const PatrolTask& task, std::uint32_t index) {
+  return std::binary_search(task.skipped.begin(), task.skipped.end(), index);
+}
+
+/// Moves `next` on, whether or not the new waypoint is worth going to.
+void step_on(PatrolTask& task, base::Random& random) {
+  const std::uint32_t count = count_of(task);
+  switch (task.order.mode) {
+    case PatrolMode::Loop:
+      task.next = (task.next + 1) % count;
+      break;
+    case PatrolMode::Once:
+      ++task.next;
+      break;
+    case PatrolMode::BackAndForth:
+      if (count == 1) break;
+      if (task.next == (task.backwards ? 0 : count - 1)) task.backwards = !task.backwards;
+      task.next = task.backwards ? task.next - 1 : task.next + 1;
+      break;
+    case PatrolMode::Random:
+    case PatrolMode::RandomWithRepeats:
+      task.next = random.below(count);
+      break;
+  }
+}
+
+/// Picks the waypoint after `next`. False if there is none left but the one where the agent stands.
+bool pick_next(PatrolTask& task, base::Random& random) {
+  if (task.order.mode == PatrolMode::Once) {
+    step_on(task, random);
+    return task.next < count_of(task);
+  }
+  const bool stands_at_one = task.last_reached != none && !was_skipped(task, task.last_reached);
+  if (task.skipped.size() + (stands_at_one ? 1 : 0) >= count_of(task)) return false;
+  const bool may_stay = task.order.mode == PatrolMode::RandomWithRepeats;
+  do {
+    step_on(task, random);
+  } while (was_skipped(task, task.next) || (task.next == task.last_reached && !may_stay));
+  return true;
+}
+
+void head_for_next(Actor actor, PatrolTask& task) {
+  task.waits = false;
+  actor.cast.decide_at[actor.slot] = never;
+  const bool is_last = count_of(task) == 1 || (task.order.mode == PatrolMode::Once && task.next + 1 == count_of(task));
+  const crowd::Errand errand{.goal = next_spot(actor, task),
+                             .stop_within = task.order.stop_within,
+                             .passes_through = wait_at(task, task.next) == 0 && task.order.stop_within > 0 && !is_last,
+                             .all_or_nothing = true};
+  start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, task.order.run));
+}
+
+}  // namespace
+
+void validate_waypoints(const std::vector<Waypoint>& waypoints, base::Validator& valid) {
+  if (waypoints.empty() || waypoints.size() > limits::waypoints) {
+    valid.fail(waypoints.empty() ? ErrorCode::InvalidArgument : ErrorCode::LimitExceeded,
+               fmt::format("the list of waypoints {}; a patrol takes 1 to {}",
+                           waypoints.empty() ? "is empty" : fmt::format("has {} entries", waypoints.size()),
+                           limits::waypoints));
+  }
+  for (std::size_t i = 0; i < waypoints.size() && !valid.failed(); ++i) {
+    const auto validate_as = [&](base::Validator& with, std::string_view name, std::string_view wait_name) {
+      return with.position(name, waypoints[i].position)
+          .range_or_default(wait_name, waypoints[i].wait, limits::seconds, "s")
+          .failed();
+    };
+    // Only a bad one is worth the cost of a name.
+    base::Validator trial("");
+    if (validate_as(trial, "", ""))
+      validate_as(valid, fmt::format("waypoints[{}]", i), fmt::format("waypoints[{}].wait", i));
+  }
+}
+
+void validate(Actor /*actor*/, const Patrol& order, base::Validator& valid) {
+  validate_waypoints(order.waypoints, valid);
+  valid.one_of("Patrol::mode", order.mode, PatrolMode::RandomWithRepeats)
+      .seconds("Patrol::wait", order.wait)
+      .metres("Patrol::stop_within", order.stop_within);
+}
+
+PatrolTask task_for(Actor actor, const Patrol& order) {
+  PatrolTask task{order, {}};
+  if (order.mode == PatrolMode::Random || order.mode == PatrolMode::RandomWithRepeats) step_on(task, actor.random());
+  return task;
+}
+
+Ending take_up(Actor actor, PatrolTask& task) {
+  if (task.waits && actor.cast.decide_at[actor.slot] != never) {
+    stand(actor.crowd(), actor.slot, WalkState::Stopped);
+    return Ending::GoesOn;
+  }
+  task.skipped.clear();
+  return decide(actor, task);
+}
+
+Ending decide(Actor actor, PatrolTask& task) {
+  if (task.next >= count_of(task)) return Ending::Over;
+  head_for_next(actor, task);
+  return Ending::GoesOn;
+}
+
+Ending conclude(Actor actor, PatrolTask& task, WalkState outcome) {
+  const std::uint32_t index = task.next;
+  actor.cast.report(actor.slot, outcome, task.order.waypoints[index].position, static_cast<int>(index));
+  if (outcome == WalkState::Blocked) return Ending::GoesOn;
+  const bool arrived = outcome == WalkState::Arrived;
+  if (arrived) {
+    task.skipped.clear();
+    task.last_reached = index;
+  } else if (!was_skipped(task, index)) {
+    task.skipped.insert(std::lower_bound(task.skipped.begin(), task.skipped.end(), index), index);
+  }
+
+  task.waits = true;
+  const float wait = arrived ? wait_at(task, index) : 0;
+  const bool goes_on = pick_next(task, actor.random());
+  if (!goes_on && task.order.mode != PatrolMode::Once) {
+    // It stays at its one post, or where it is, until something about it changes.
+    if (task.last_reached != none) task.next = task.last_reached;
+    return Ending::GoesOn;
+  }
+  if (!goes_on && wait == 0) return Ending::Over;
+  actor.cast.decide_after(actor.slot, wait);
+  if (goes_on && wait > 0 && task.order.face_next_leg) look_towards(actor.crowd(), actor.slot, next_spot(actor, task));
+  return Ending::GoesOn;
+}
+
+void refit(Actor actor, PatrolTask& task) { actor.body().pace = actor.cast.pace(actor.slot, task.order.run); }
+
+bool replace_waypoints(PatrolTask& task, const std::vector<Waypoint>& waypoints) {
+  const std::vector<Waypoint> old = std::exchange(task.order.waypoints, waypoints);
+  // Where a point is listed twice, the one nearest to its old place in the list is meant.
+  const auto find_again = [&](std::uint32_t index) {
+    std::uint32_t best = none;
+    const auto apart = [index](std::uint32_t other) { return other > index ? other - index : index - other; };
+    for (std::uint32_t i = 0; index < old.size() && i < waypoints.size(); ++i) {
+      if (waypoints[i].position == old[index].position && (best == none || apart(i) < apart(best))) best = i;
+    }
+    return best;
+  };
+  const std::uint32_t same = find_again(task.next);
+  task.last_reached = find_again(task.last_reached);
+  task.skipped.clear();
+  if (same != none) {
+    task.next = same;
+    return false;
+  }
+  // Its point has gone, so it makes for whichever now comes after the last that it reached.
+  if (task.last_reached != none && !task.backwards) task.next = task.last_reached + 1;
+  if (task.next >= count_of(task) && task.order.mode != PatrolMode::Once) {
+    task.next = task.order.mode == PatrolMode::Loop ? 0 : count_of(task) - 1;
+  }
+  return true;
+}
+
+}  // namespace npc::rules

@@ -1,0 +1,15 @@
+#include "rules/rule.hpp"
+
+namespace npc::rules {
+
+void refit(Actor actor, PlayerTask& task) {
+  const double pace = length(task.steering) * actor.cast.pace(actor.slot, task.run);
+  steer(actor.crowd(), actor.slot, unit_or(task.steering, {}), static_cast<float>(pace));
+}
+
+Ending take_up(Actor actor, PlayerTask& task) {
+  refit(actor, task);
+  return Ending::GoesOn;
+}
+
+}  // namespace npc::rules

@@ -1,0 +1,89 @@
+#include "rules/pursuit.hpp"
+
+#include <fmt/format.h>
+
+namespace npc::rules {
+namespace {
+
+// The leader may be this many metres from where the route leads, or this share of the distance between the two.
+constexpr double least_drift = 1;
+constexpr double drift_share = 0.1;
+// Metres. With no way to the leader, a smaller move may be the one that opens a way.
+constexpr double drift_with_no_way = 0.25;
+// Metres from the end of a route that has not led to the leader, at which it needs a new one.
+constexpr double end_of_route = 0.1;
+// Metres between edges that count as touching. Bodies stop a little short of each other.
+constexpr float touching_gap = 0.02F;
+
+base::Spot spot_of(const crowd::Body& body) { return {body.position, body.height}; }
+
+/// On the last leg, with a free line to the leader, the end of the route moves with it. That needs no plan.
+void home_in(Actor actor, const crowd::Body& leader) {
+  crowd::Crowd& crowd = actor.crowd();
+  crowd::Route& route = crowd.routes[actor.slot];
+  if (!route.ready || !route.reaches_goal || route.next_bend < route.bends.size() || route.end == leader.position)
+    return;
+  if (crowd.mesh != nullptr) {
+    const nav::Place place = place_of(crowd, actor.slot);
+    const float width = nav::width_for(wall_radius(actor.body()));
+    const auto fits = [&](nav::EdgeId edge) { return crowd.mesh->edge(edge).width >= width; };
+    if (place.triangle == none || nav::trace(*crowd.mesh, place, leader.position, nav::Lean::Left, fits) == none)
+      return;
+  }
+  route.end = leader.position;
+}
+
+}  // namespace
+
+void validate_leader(Actor actor, AgentId leader, base::Validator& valid) {
+  const std::optional<Slot> slot = actor.cast.roster.slot_of(leader);
+  if (!slot) {
+    valid.fail(ErrorCode::UnknownId,
+               fmt::format("the target's id {:#x} {}", leader.value, actor.cast.roster.fault_of(leader)));
+  } else if (*slot == actor.slot) {
+    valid.fail(ErrorCode::InvalidArgument, "the target is the agent itself; it must be another agent");
+  }
+}
+
+std::optional<Slot> find_leader(Actor actor, const Target& target) {
+  const std::optional<Slot> leader = actor.cast.roster.slot_of(*target.get_if<AgentId>());
+  if (!leader) {
+    actor.cast.raise(actor.slot, TargetGone{.target = target});
+    stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  }
+  return leader;
+}
+
+float catching_distance(Actor actor, Slot leader, float wanted) {
+  const crowd::Crowd& crowd = actor.crowd();
+  const bool solid = crowd.collides(actor.slot) && crowd.collides(leader) && crowd.collide(actor.slot, leader);
+  return std::max(wanted, actor.body().radius + crowd.bodies[leader].radius + (solid ? touching_gap : 0));
+}
+
+void set_off_after(Actor actor, Slot leader, float wanted_distance, bool run) {
+  actor.cast.roster[leader].ever_targeted = true;
+  const crowd::Errand errand{spot_of(actor.crowd().bodies[leader]), catching_distance(actor, leader, wanted_distance),
+                             leader};
+  start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, run));
+  actor.cast.decide_at[actor.slot] = 0;
+}
+
+void keep_after(Actor actor, Slot leader) {
+  crowd::Crowd& crowd = actor.crowd();
+  const crowd::Body& body = actor.body();
+  const crowd::Body& ahead = crowd.bodies[leader];
+  const crowd::Trip& trip = actor.trip();
+  const crowd::Route& route = crowd.routes[actor.slot];
+  const double gap = distance(body.position, ahead.position);
+  const bool walks = body.drive == crowd::Drive::Route;
+  if (walks && gap < trip.errand.stop_within + 2 * least_drift + body.pace) home_in(actor, ahead);
+
+  const double drift = distance(trip.errand.goal.ground, ahead.position);
+  const double allowed =
+      trip.state == WalkState::NoWay && !walks ? drift_with_no_way : std::max(least_drift, drift_share * gap);
+  const bool ran_out = walks && route.ready && drift > 0 && route.end != ahead.position &&
+                       distance(body.position, route.end) < end_of_route;
+  if ((drift > allowed || ran_out) && may_plan_again(crowd, actor.slot)) aim_trip(crowd, actor.slot, spot_of(ahead));
+}
+
+}  // namespace npc::rules

@@ -1,0 +1,164 @@
+#include "rules/rule.hpp"
+
+#include <npc/limits.hpp>
+
+#include <fmt/format.h>
+
+namespace npc::rules {
+namespace {
+
+// Seconds before a wanderer that found nowhere to go looks again.
+constexpr double retry_after = 1;
+// Metres. A direction with less room than this counts as facing a wall.
+constexpr double least_leg = 0.05;
+// Metres kept inside the bounds, so that rounding never leaves a wanderer outside.
+constexpr double bounds_margin = 0.002;
+// Metres. A longer leg is cut short here, which bounds the search for walls along it.
+constexpr double longest_line = 200;
+
+base::Area area_of(const WanderTask& task) {
+  return task.order.area.empty() ? base::Area(task.home, task.order.radius) : base::Area(task.order.area);
+}
+
+std::optional<Vec> pick_spot(Actor actor, const WanderTask& task) {
+  crowd::Crowd& crowd = actor.crowd();
+  const base::Area area = area_of(task);
+  if (crowd.mesh == nullptr) return area.random_point(base::box_round({}, limits::coordinate), actor.random());
+  const std::optional<nav::Place> from = footing_of(crowd, actor.slot);
+  if (!from) return std::nullopt;
+  const std::optional<nav::Place> spot =
+      crowd.fitter.random_place(*crowd.mesh, *from, area, wall_radius(actor.body()), actor.random());
+  return spot ? std::optional(spot->position) : std::nullopt;
+}
+
+void head_for_spot(Actor actor, const WanderTask& task) {
+  const crowd::Errand errand{.goal = {task.spot, actor.body().height}, .all_or_nothing = true};
+  start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, task.order.run));
+}
+
+void set_off_for_new_spot(Actor actor, WanderTask& task) {
+  const std::optional<Vec> spot = pick_spot(actor, task);
+  task.pauses = !spot;
+  if (spot) {
+    task.spot = *spot;
+    head_for_spot(actor, task);
+    return;
+  }
+  // Its area is out of reach. It says so once, and keeps looking.
+  const base::Box bounds = area_of(task).bounds();
+  const Vec middle = (bounds.low + bounds.high) / 2;
+  const bool is_outside = !area_of(task).contains(actor.body().position);
+  if (is_outside && actor.trip().state != WalkState::NoWay) {
+    actor.trip().errand = {.goal = {middle, std::nullopt}, .all_or_nothing = true};
+    stand(actor.crowd(), actor.slot, WalkState::NoWay);
+    actor.cast.report(actor.slot, WalkState::NoWay, actor.cast.point_at(actor.slot, middle));
+  }
+  actor.cast.decide_after(actor.slot, retry_after);
+}
+
+/// Metres that the body can go along an axis, up to `most`.
+double room_along(Actor actor, const WanderTask& task, Vec direction, double most) {
+  crowd::Crowd& crowd = actor.crowd();
+  const crowd::Body& body = actor.body();
+  const double to_limit = limits::coordinate - dot(body.position, direction);
+  most = std::min({most, area_of(task).room_ahead(body.position, direction) - bounds_margin, to_limit});
+  if (crowd.mesh == nullptr || most <= 0) return most;
+  const nav::Place place = place_of(crowd, actor.slot);
+  if (place.triangle == none || !crowd.mesh->triangles[place.triangle].is_floor()) return 0;
+  return crowd.fitter.room_ahead(*crowd.mesh, place, direction, wall_radius(body), most);
+}
+
+void set_off_along_an_axis(Actor actor, WanderTask& task) {
+  constexpr std::array<Vec, 4> axes{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  const float pace = actor.cast.pace(actor.slot, task.order.run);
+  const double seconds = actor.random().between(0, task.order.longest_leg);
+  // Room beyond where its time runs out keeps it from slowing down there.
+  const double wanted = std::min(pace * (seconds + 1) + least_leg, longest_line);
+  std::array<std::size_t, 4> untried{0, 1, 2, 3};
+  task.pauses = true;
+  for (std::uint32_t count = 4; count > 0; --count) {
+    std::swap(untried[actor.random().below(count)], untried[count - 1]);
+    const Vec direction = axes[untried[count - 1]];
+    const double room = room_along(actor, task, direction, wanted);
+    if (room < least_leg) continue;
+    walk_line(actor.crowd(), actor.slot, direction, room, pace);
+    actor.cast.decide_after(actor.slot, seconds);
+    return;
+  }
+  stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  actor.cast.decide_after(actor.slot, retry_after);
+}
+
+}  // namespace
+
+void validate(Actor /*actor*/, const Wander& order, base::Validator& valid) {
+  valid.metres("Wander::radius", order.radius)
+      .one_of("Wander::style", order.style, WanderStyle::FourDirections)
+      .seconds("Wander::shortest_pause", order.shortest_pause)
+      .seconds("Wander::longest_pause", order.longest_pause)
+      .seconds("Wander::longest_leg", order.longest_leg);
+  if (order.longest_pause < order.shortest_pause) {
+    valid.fail(ErrorCode::InvalidArgument,
+               fmt::format("Wander::longest_pause is {}; it must be at least shortest_pause, which is {}",
+                           order.longest_pause, order.shortest_pause));
+  }
+  if (const auto* home = order.home.get_if<Point>()) {
+    valid.position("Wander::home", *home);
+  } else if (order.home) {
+    valid.fail(ErrorCode::InvalidArgument, "Wander::home is not a point; give one, or leave it unset");
+  }
+  if (order.area.size() > limits::waypoints || (!order.area.empty() && order.area.size() < 3)) {
+    valid.fail(order.area.size() < 3 ? ErrorCode::InvalidArgument : ErrorCode::LimitExceeded,
+               fmt::format("Wander::area has {} corners; it must have none, or 3 to {}", order.area.size(),
+                           limits::waypoints));
+  }
+  valid.polygon("Wander::area", order.area);
+}
+
+WanderTask task_for(Actor actor, const Wander& order) {
+  const auto* home = order.home.get_if<Point>();
+  return {order, home != nullptr ? base::spot_of(*home, actor.cast.up).ground : actor.body().position, {}};
+}
+
+Ending take_up(Actor actor, WanderTask& task) {
+  if (!task.pauses) {
+    head_for_spot(actor, task);
+    return Ending::GoesOn;
+  }
+  stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  const bool pause_is_over =
+      actor.cast.decide_at[actor.slot] == never || task.order.style == WanderStyle::FourDirections;
+  return pause_is_over ? decide(actor, task) : Ending::GoesOn;
+}
+
+Ending decide(Actor actor, WanderTask& task) {
+  actor.cast.decide_at[actor.slot] = never;
+  // One that finds itself out of bounds walks back in by the shortest way.
+  if (task.order.style == WanderStyle::FourDirections && area_of(task).contains(actor.body().position)) {
+    set_off_along_an_axis(actor, task);
+  } else {
+    set_off_for_new_spot(actor, task);
+  }
+  return Ending::GoesOn;
+}
+
+Ending conclude(Actor actor, WanderTask& task, WalkState outcome) {
+  const bool to_spots = task.order.style == WanderStyle::Spots;
+  task.pauses = true;
+  // A spot was its own idea, so one that it cannot get to is no news. It picks another.
+  if (outcome == WalkState::Arrived && to_spots) {
+    actor.cast.report(actor.slot, outcome, actor.cast.point_at(actor.slot, task.spot));
+  } else if (outcome != WalkState::Stopped) {
+    stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  }
+  actor.cast.decide_after(actor.slot,
+                          to_spots ? actor.random().between(task.order.shortest_pause, task.order.longest_pause) : 0);
+  return Ending::GoesOn;
+}
+
+void refit(Actor actor, WanderTask& task) {
+  actor.body().pace = actor.cast.pace(actor.slot, task.order.run);
+  if (task.pauses && task.order.style == WanderStyle::FourDirections) actor.cast.decide_after(actor.slot, 0);
+}
+
+}  // namespace npc::rules

@@ -1,0 +1,44 @@
+#include "world/dispatcher.hpp"
+
+#include <algorithm>
+
+namespace npc::world {
+
+std::uint64_t Dispatcher::subscribe(Callback callback) {
+  subscribers_.push_back(std::make_unique<Subscriber>(Subscriber{std::move(callback), ++latest_number_}));
+  return latest_number_;
+}
+
+bool Dispatcher::unsubscribe(std::uint64_t number) {
+  const auto found = std::partition_point(subscribers_.begin(), subscribers_.end(),
+                                          [number](const auto& subscriber) { return subscriber->number < number; });
+  return found != subscribers_.end() && (*found)->number == number && std::exchange((*found)->active, false);
+}
+
+void Dispatcher::deliver(std::vector<Event>& raised, std::uint64_t step, const rules::Roster& roster) {
+  std::erase_if(subscribers_, [](const auto& subscriber) { return !subscriber->active; });
+  for (Event& event : raised) std::visit([step](auto& fields) { fields.step = step; }, event);
+  due_.insert(due_.end(), raised.begin(), raised.end());
+  raised.clear();
+
+  // One that subscribes from a callback starts with the next step.
+  const std::size_t audience = subscribers_.size();
+  for (; next_event_ < due_.size(); ++next_event_, called_up_to_ = 0) {
+    const Event& event = due_[next_event_];
+    if (called_up_to_ == 0) {
+      // The game may have freed whatever a removed agent's user data stands for.
+      if (!roster.slot_of(std::visit([](const auto& fields) { return fields.agent; }, event))) continue;
+      delivered_.push_back(event);
+    }
+    for (std::size_t i = 0; i < audience; ++i) {
+      const Subscriber& subscriber = *subscribers_[i];
+      if (!subscriber.active || subscriber.number <= called_up_to_) continue;
+      called_up_to_ = subscriber.number;
+      subscriber.callback(event);
+    }
+  }
+  due_.clear();
+  next_event_ = 0;
+}
+
+}  // namespace npc::world

@@ -1,0 +1,45 @@
+// Delivers events to the game's callbacks, which may do almost anything, throwing included.
+#pragma once
+
+#include "rules/roster.hpp"
+
+#include <npc/events.hpp>
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace npc::world {
+
+class Dispatcher {
+ public:
+  using Callback = std::function<void(const Event&)>;
+
+  /// Returns a number that is never zero and never used again.
+  std::uint64_t subscribe(Callback callback);
+  bool unsubscribe(std::uint64_t number);
+
+  /// Takes over the events that have been raised, and delivers them after any that a throw left over.
+  void deliver(std::vector<Event>& raised, std::uint64_t step, const rules::Roster& roster);
+
+  void forget_delivered() { delivered_.clear(); }
+  [[nodiscard]] std::span<const Event> delivered() const { return delivered_; }
+
+ private:
+  struct Subscriber {
+    Callback callback;
+    std::uint64_t number = 0;
+    bool active = true;
+  };
+
+  // Each is on the heap, and stays until no callback runs, so that one may subscribe or unsubscribe while it runs.
+  std::vector<std::unique_ptr<Subscriber>> subscribers_;
+  std::uint64_t latest_number_ = 0;
+  std::vector<Event> due_;
+  std::vector<Event> delivered_;
+  std::size_t next_event_ = 0;
+  std::uint64_t called_up_to_ = 0;  // the latest subscriber to have had the next event
+};
+
+}  // namespace npc::world

@@ -1,0 +1,99 @@
+// The World's calls that give orders.
+#include "world/world_state.hpp"
+
+#include <npc/limits.hpp>
+
+#include <fmt/format.h>
+
+namespace npc {
+
+using base::Validator;
+using rules::Actor;
+
+namespace {
+
+rules::Mind& mind_of(Actor actor) { return actor.cast.minds[actor.slot]; }
+
+void require_room_to_interrupt(Actor actor, Validator& valid) {
+  if (mind_of(actor).set_aside.size() < limits::interruptions) return;
+  valid.fail(ErrorCode::LimitExceeded,
+             fmt::format("the agent already has {} orders set aside, which is the limit; resume one, or use order",
+                         limits::interruptions));
+}
+
+void require_player(Actor actor, Validator& valid) {
+  if (actor.cast.behaviours[actor.slot] == Behaviour::PlayerControlled) return;
+  valid.fail(ErrorCode::WrongState, "the agent is not under the player's control; order it PlayerControlled first");
+}
+
+}  // namespace
+
+Result<void> World::order(AgentId id, const Order& order) {
+  return state_->command(
+      "World::order", id, [&](Actor actor, Validator& valid) { validate_order(actor, order, valid); },
+      [&](Actor actor) { give_order(actor, order); });
+}
+
+Result<void> World::interrupt(AgentId id, const Order& order) {
+  const auto check = [&](Actor actor, Validator& valid) {
+    validate_order(actor, order, valid);
+    if (!is_live(actor, order)) require_room_to_interrupt(actor, valid);
+  };
+  return state_->command("World::interrupt", id, check, [&](Actor actor) {
+    if (!is_live(actor, order)) rules::interrupt(actor, order);
+  });
+}
+
+Result<void> World::resume(AgentId id) {
+  return state_->command("World::resume", id, [](Actor actor) {
+    if (!mind_of(actor).set_aside.empty()) end_order(actor);
+  });
+}
+
+Result<void> World::halt(AgentId id) {
+  return state_->command("World::halt", id, [](Actor actor) {
+    give_order(actor, Idle{});
+    stop_dead(actor.crowd(), actor.slot);
+  });
+}
+
+Result<void> World::set_waypoints(AgentId id, const std::vector<Waypoint>& waypoints) {
+  const auto check = [&](Actor actor, Validator& valid) {
+    if (rules::find_task<rules::PatrolTask>(mind_of(actor)) == nullptr)
+      valid.fail(ErrorCode::WrongState, "the agent has no patrol; order one first");
+    rules::validate_waypoints(waypoints, valid);
+  };
+  return state_->command("World::set_waypoints", id, check, [&](Actor actor) { edit_patrol(actor, waypoints); });
+}
+
+Result<void> World::steer(AgentId id, Point direction, bool run) {
+  // The player keeps pressing keys while a cut-scene has interrupted their agent. That takes hold when it ends.
+  rules::PlayerTask* player = nullptr;
+  const auto check = [&](Actor actor, Validator& valid) {
+    player = rules::find_task<rules::PlayerTask>(mind_of(actor));
+    if (player == nullptr) require_player(actor, valid);
+    valid.direction("the direction", direction);
+  };
+  return state_->command("World::steer", id, check, [&](Actor actor) {
+    player->steering = no_longer_than(base::spot_of(direction, actor.cast.up).ground, 1);
+    player->run = run;
+    if (actor.cast.behaviours[actor.slot] == Behaviour::PlayerControlled) refit(actor);
+  });
+}
+
+Result<void> World::transfer_control(AgentId from, AgentId to) {
+  crowd::Slot heir = 0;
+  const auto check = [&](Actor actor, Validator& valid) {
+    require_player(actor, valid);
+    heir = state_->find(to, valid, "the id to take control of").value_or(actor.slot);
+    if (heir != actor.slot) require_room_to_interrupt({actor.cast, heir}, valid);
+  };
+  return state_->command("World::transfer_control", from, check, [&](Actor actor) {
+    if (heir == actor.slot) return;
+    end_order(actor);
+    if (!rules::is_live({actor.cast, heir}, PlayerControlled{}))
+      rules::interrupt({actor.cast, heir}, PlayerControlled{});
+  });
+}
+
+}  // namespace npc

@@ -1,0 +1,173 @@
+// What the game can ask a World.
+#include "crowd/route.hpp"
+#include "world/world_state.hpp"
+
+namespace npc {
+
+using base::Vec;
+using crowd::Drive;
+using crowd::Slot;
+using detail::WorldState;
+
+namespace {
+
+// Metres per second below which a body that is jostled or nudged is drawn standing.
+constexpr double standing_speed = 0.05;
+
+Gait gait_of(const crowd::Body& body, const crowd::Traits& traits, WalkState state) {
+  const double speed_squared = length_squared(body.velocity);
+  // A body that has just arrived still has the velocity of its last step.
+  const bool has_stopped = !body.moved_by_host && is_zero(body.wish);
+  const bool creeps_on = state == WalkState::OnWay && speed_squared > base::squared(body.pace / 2);
+  if (has_stopped || (speed_squared < base::squared(standing_speed) && !creeps_on)) return Gait::Idle;
+  const bool runs =
+      traits.run_speed > traits.walk_speed && speed_squared > base::squared((traits.walk_speed + traits.run_speed) / 2);
+  return runs ? Gait::Run : Gait::Walk;
+}
+
+/// Visits the rest of the body's trip as a polyline.
+template <class Visit>
+void for_each_route_point(const crowd::Crowd& crowd, Slot slot, Visit visit) {
+  const crowd::Body& body = crowd.bodies[slot];
+  if (body.drive != Drive::Route && body.drive != Drive::Line) return;
+  if (crowd.routes[slot].ready) {
+    nav::for_each_path_point(bends_ahead(crowd.routes[slot], body.position), visit);
+    return;
+  }
+  visit(body.position);
+  visit(goal_of(crowd, slot));
+}
+
+}  // namespace
+
+Agent WorldState::view(Slot slot) const {
+  const crowd::Body& body = cast.crowd.bodies[slot];
+  const WalkState state = cast.crowd.trips[slot].state;
+  const double lag = body.moved_by_host ? 0 : (1 - blend) * cast.crowd.step_seconds;
+  const Up up = cast.up;
+  return {cast.roster.id_of(slot),
+          game_vector(body.position, body.height, up),
+          game_vector(body.position - Vec(body.velocity) * lag, body.height, up),
+          game_vector(body.moved_by_host ? body.velocity : body.wish, 0, up),
+          game_vector(body.wish, 0, up),
+          game_vector(body.facing, 0, up),
+          body.radius,
+          gait_of(body, cast.crowd.traits[slot], state),
+          cast.behaviours[slot],
+          state,
+          cast.roster[slot].user_data};
+}
+
+bool World::contains(AgentId id) const { return state_->cast.roster.slot_of(id).has_value(); }
+
+Result<Agent> World::agent(AgentId id) const {
+  return state_->query("World::agent", id, [&](Slot slot) { return state_->view(slot); });
+}
+
+AgentRange World::agents() const { return AgentRange(*state_); }
+
+Result<std::vector<AgentId>> World::agents_near(Point point, float distance) const {
+  base::Validator valid("World::agents_near");
+  if (valid.position("the point", point).metres("distance", distance).failed()) return valid.error();
+  const rules::Cast& cast = state_->cast;
+  const Vec centre = base::spot_of(point, cast.up).ground;
+  std::vector<std::pair<double, Slot>> found;
+  for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
+    const crowd::Body& body = cast.crowd.bodies[slot];
+    // Measured to the position that the game is shown, so that an agent is within any distance of that.
+    const double gap_squared = length_squared(Vec(base::PackedVec(body.position)) - centre);
+    if (body.present && gap_squared <= base::squared(distance)) found.emplace_back(gap_squared, slot);
+  }
+  std::sort(found.begin(), found.end());
+  std::vector<AgentId> ids;
+  ids.reserve(found.size());
+  for (const auto& entry : found) ids.push_back(cast.roster.id_of(entry.second));
+  return ids;
+}
+
+WalkState World::walk_state(AgentId id) const {
+  const std::optional<Slot> slot = state_->cast.roster.slot_of(id);
+  return slot ? state_->cast.crowd.trips[*slot].state : WalkState::Gone;
+}
+
+Result<Order> World::current_order(AgentId id) const {
+  return state_->query("World::current_order", id, [&](Slot slot) { return order_of(state_->cast.minds[slot].task); });
+}
+
+Result<std::vector<Vec3>> World::route(AgentId id) const {
+  return state_->query("World::route", id, [&](Slot slot) {
+    const rules::Cast& cast = state_->cast;
+    std::vector<Vec3> points;
+    for_each_route_point(cast.crowd, slot, [&](Vec point) {
+      points.push_back(game_vector(point, cast.crowd.bodies[slot].height, cast.up));
+    });
+    return points;
+  });
+}
+
+Result<float> World::remaining_distance(AgentId id) const {
+  return state_->query("World::remaining_distance", id, [&](Slot slot) {
+    double total = 0;
+    Vec last = state_->cast.crowd.bodies[slot].position;
+    for_each_route_point(state_->cast.crowd, slot,
+                         [&](Vec point) { total += distance(std::exchange(last, point), point); });
+    return static_cast<float>(total);
+  });
+}
+
+Result<AgentDef> World::definition(AgentId id) const {
+  return state_->query("World::definition", id, [&](Slot slot) {
+    const Agent agent = state_->view(slot);
+    const crowd::Body& body = state_->cast.crowd.bodies[slot];
+    const crowd::Traits& traits = state_->cast.crowd.traits[slot];
+    return AgentDef{.position = agent.position,
+                    .facing = agent.facing,
+                    .radius = body.radius,
+                    .walk_speed = traits.walk_speed,
+                    .run_speed = traits.run_speed,
+                    .acceleration = body.acceleration,
+                    .turn_rate = traits.turn_rate,
+                    .moved_by_host = body.moved_by_host,
+                    .user_data = agent.user_data,
+                    .priority = traits.priority,
+                    .immovable = traits.immovable,
+                    .avoided = traits.avoided,
+                    .layers = traits.layers};
+  });
+}
+
+Result<AgentStats> World::stats(AgentId id) const {
+  return state_->query("World::stats", id, [&](Slot slot) { return AgentStats{state_->cast.crowd.trips[slot].plans}; });
+}
+
+AgentRange::AgentRange(const WorldState& world)
+    : world_(&world), spawned_(world.cast.roster.spawned()), size_(world.cast.roster.population()) {}
+
+AgentRange::Iterator AgentRange::begin() const { return ++end(); }
+
+AgentRange::Iterator AgentRange::end() const {
+  Iterator iterator;
+  iterator.world_ = world_;
+  iterator.spawned_ = spawned_;
+  return iterator;
+}
+
+AgentRange::Iterator::reference AgentRange::Iterator::operator*() const { return world_->view(slot_); }
+
+// The end is the slot before 0, so stepping on from it finds the first agent.
+AgentRange::Iterator& AgentRange::Iterator::operator++() {
+  const rules::Roster& roster = world_->cast.roster;
+  do {
+    ++slot_;
+  } while (slot_ < roster.slots() && (!roster[slot_].alive || roster[slot_].born >= spawned_));
+  if (slot_ >= roster.slots()) slot_ = nav::none;
+  return *this;
+}
+
+AgentRange::Iterator AgentRange::Iterator::operator++(int) {
+  const Iterator before = *this;
+  ++*this;
+  return before;
+}
+
+}  // namespace npc

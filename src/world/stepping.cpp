@@ -1,0 +1,105 @@
+// The fixed step, and the ways to run it.
+#include "world/world_state.hpp"
+
+#include <limits>
+
+namespace npc {
+
+using base::Validator;
+using crowd::Step;
+using detail::RaisedFlag;
+using detail::WorldState;
+
+namespace {
+
+// A frame within this share of a whole number of steps is that number. It absorbs the rounding of 1.0f / 60.
+constexpr double frame_tolerance = 1e-6;
+
+void run_step(WorldState& world) {
+  rules::Cast& cast = world.cast;
+  crowd::Crowd& crowd = cast.crowd;
+  ++crowd.now;
+  if (crowd.avoidance) crowd.grid.rebuild(crowd.bodies, crowd.traits);  // sense
+  rules::decide_all(cast);                                              // decide
+  crowd.planner.run(crowd);                                             // plan
+  crowd::move_bodies(crowd);                                            // move
+  rules::conclude_trips(cast);                                          // report
+  world.dispatcher.deliver(cast.raised, crowd.now, cast.roster);
+}
+
+void run_frame(WorldState& world, Step steps) {
+  const RaisedFlag flag(world.running);
+  world.dispatcher.forget_delivered();
+  if (steps > 0) crowd::begin_frame(world.cast.crowd, steps);
+  for (Step step = 0; step < steps; ++step) run_step(world);
+}
+
+Validator validator_for(const WorldState& world, std::string_view call) {
+  Validator valid(call);
+  if (world.running)
+    valid.fail(ErrorCode::WrongState, "it was called from a callback; time can only be advanced from outside one");
+  return valid;
+}
+
+}  // namespace
+
+Result<Frame> World::update(double seconds) {
+  WorldState& world = *state_;
+  Validator valid = validator_for(world, "World::update");
+  if (valid.range("dt", seconds, 0, std::numeric_limits<double>::max(), "s").failed())
+    return world.refuse(valid.error());
+
+  const crowd::Crowd& crowd = world.cast.crowd;
+  const double longest = std::max<double>(world.longest_frame, crowd.step_seconds) * (1 + frame_tolerance);
+  const double kept = seconds > longest ? longest / (1 + frame_tolerance) : seconds;
+  double steps = kept * crowd.steps_per_second;
+  if (const double whole = std::floor(steps + 0.5); std::abs(steps - whole) <= frame_tolerance * whole) steps = whole;
+  // The whole steps are counted apart, so that the carried part cannot round them up or down.
+  const double fraction = world.carried_steps + (steps - std::floor(steps));
+  const double extra = std::floor(fraction + frame_tolerance);
+  const auto count = static_cast<int>(std::min<double>(std::floor(steps) + extra, std::numeric_limits<int>::max()));
+  world.carried_steps = fraction - extra;
+  world.blend = std::max(world.carried_steps, 0.0);
+  run_frame(world, static_cast<Step>(count));
+  return Frame{count, seconds - kept};
+}
+
+Result<void> World::step() {
+  const Validator valid = validator_for(*state_, "World::step");
+  if (valid.failed()) return state_->refuse(valid.error());
+  state_->blend = 1;
+  run_frame(*state_, 1);
+  return {};
+}
+
+Result<void> World::run_for(double seconds) {
+  Validator valid = validator_for(*state_, "World::run_for");
+  if (valid.seconds("the time", seconds).failed()) return state_->refuse(valid.error());
+  state_->blend = 1;
+  run_frame(*state_, state_->cast.crowd.steps_in(seconds));
+  return {};
+}
+
+Result<bool> World::run_until(const std::function<bool()>& done, double most_seconds) {
+  WorldState& world = *state_;
+  Validator valid = validator_for(world, "World::run_until");
+  if (!done) valid.fail(ErrorCode::InvalidArgument, "the condition is empty");
+  if (valid.seconds("most_seconds", most_seconds).failed()) return world.refuse(valid.error());
+  const RaisedFlag flag(world.running);
+  world.blend = 1;
+  world.dispatcher.forget_delivered();
+  for (Step left = world.cast.crowd.steps_in(most_seconds); !done(); --left) {
+    if (left == 0) return false;
+    crowd::begin_frame(world.cast.crowd, 1);
+    run_step(world);
+  }
+  return true;
+}
+
+std::uint64_t World::step_count() const { return state_->cast.crowd.now; }
+
+int World::steps_per_second() const { return state_->cast.crowd.steps_per_second; }
+
+double World::time() const { return static_cast<double>(step_count()) / steps_per_second(); }
+
+}  // namespace npc

@@ -1,0 +1,88 @@
+// Making a world, its errors and its subscriptions.
+#include "nav/map_data.hpp"
+#include "world/world_state.hpp"
+
+#include <npc/limits.hpp>
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <cstdio>
+
+namespace npc {
+
+using base::Validator;
+using detail::WorldState;
+
+namespace {
+
+constexpr unsigned subscription_tag_shift = 48;
+
+std::uint16_t draw_tag() {
+  static std::atomic<std::uint32_t> drawn{0};
+  return static_cast<std::uint16_t>(drawn++ % UINT16_MAX + 1);
+}
+
+std::unique_ptr<WorldState> make_state(const WorldDef& def) {
+  rules::Cast cast{crowd::Crowd(detail::MapAccess::mesh(def.map), def.steps_per_second, def.avoidance),
+                   rules::Roster(def.tag != 0 ? def.tag : draw_tag()), def.map.up()};
+  return std::make_unique<WorldState>(WorldState{def.map, std::move(cast), def.seed, def.longest_frame, def.on_error});
+}
+
+}  // namespace
+
+Error WorldState::refuse(const Error& error) {
+  // A command that fails inside `on_error` must not call it again.
+  if (!on_error || reporting_error) {
+    static_cast<void>(std::fprintf(stderr, "npc: %s\n", error.message.c_str()));
+    return error;
+  }
+  const RaisedFlag flag(reporting_error);
+  on_error(error);
+  return error;
+}
+
+std::optional<crowd::Slot> WorldState::find(AgentId id, Validator& valid, std::string_view name) const {
+  const std::optional<crowd::Slot> slot = cast.roster.slot_of(id);
+  if (!slot) valid.fail(ErrorCode::UnknownId, fmt::format("{} {:#x} {}", name, id.value, cast.roster.fault_of(id)));
+  return slot;
+}
+
+World::World() : state_(make_state({})) {}
+World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
+World::~World() = default;
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+
+Result<World> World::create(const WorldDef& def) {
+  Validator valid("World::create");
+  valid.range("steps_per_second", def.steps_per_second, 1, limits::steps_per_second, "steps")
+      .seconds("longest_frame", def.longest_frame);
+  if (valid.failed()) return valid.error();
+  return World(make_state(def));
+}
+
+const Map& World::map() const { return state_->map; }
+
+SubscriptionId World::on_any(std::function<void(const Event&)> callback) {
+  if (!callback) {
+    state_->refuse(Validator("World::on_any").fail(ErrorCode::InvalidArgument, "the callback is empty").error());
+    return {};
+  }
+  return {std::uint64_t{state_->cast.roster.tag()} << subscription_tag_shift |
+          state_->dispatcher.subscribe(std::move(callback))};
+}
+
+Result<void> World::off(SubscriptionId subscription) {
+  const std::uint64_t tag = std::uint64_t{state_->cast.roster.tag()} << subscription_tag_shift;
+  if (state_->dispatcher.unsubscribe(subscription.value ^ tag)) return {};
+  return state_->refuse(Validator("World::off")
+                            .fail(ErrorCode::UnknownId,
+                                  fmt::format("the subscription {:#x} is null, has ended, or belongs to another world",
+                                              subscription.value))
+                            .error());
+}
+
+std::span<const Event> World::events() const { return state_->dispatcher.delivered(); }
+
+}  // namespace npc

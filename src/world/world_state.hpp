@@ -1,0 +1,70 @@
+// What stands behind a public World.
+#pragma once
+
+#include "rules/orders.hpp"
+#include "world/dispatcher.hpp"
+
+#include <npc/world.hpp>
+
+namespace npc::detail {
+
+struct WorldState {
+  Map map;
+  rules::Cast cast;
+  std::uint64_t seed = 0;
+  float longest_frame = 0;
+  std::function<void(const Error&)> on_error{};
+  world::Dispatcher dispatcher{};
+  double carried_steps = 0;  ///< The part of a step that the frames so far have left over.
+  double blend = 1;          ///< Where `draw_position` lies between the last two steps.
+  bool running = false;      ///< Inside `update` or its kin.
+  bool reporting_error = false;
+
+  /// Passes a failed command's error to `on_error`, and returns it.
+  Error refuse(const Error& error);
+  /// The agent's slot, or a complaint.
+  std::optional<crowd::Slot> find(AgentId id, base::Validator& valid, std::string_view name = "the agent's id") const;
+  [[nodiscard]] Agent view(crowd::Slot slot) const;
+
+  /// Runs `act` unless the id is bad or `check` complains.
+  template <class Check, class Act>
+  Result<void> command(std::string_view call, AgentId id, Check check, Act act) {
+    base::Validator valid(call);
+    const std::optional<crowd::Slot> slot = find(id, valid);
+    if (!slot) return refuse(valid.error());
+    const rules::Actor actor{cast, *slot};
+    check(actor, valid);
+    if (valid.failed()) return refuse(valid.error());
+    act(actor);
+    return {};
+  }
+  template <class Act>
+  Result<void> command(std::string_view call, AgentId id, Act act) {
+    return command(
+        call, id, [](rules::Actor, base::Validator&) {}, act);
+  }
+
+  template <class Read>
+  auto query(std::string_view call, AgentId id, Read read) const -> Result<decltype(read(crowd::Slot{}))> {
+    base::Validator valid(call);
+    const std::optional<crowd::Slot> slot = find(id, valid);
+    if (!slot) return valid.error();
+    return read(*slot);
+  }
+};
+
+/// Sets a flag for as long as it lives, also when a callback throws.
+class RaisedFlag {
+ public:
+  explicit RaisedFlag(bool& flag) : flag_(flag) { flag_ = true; }
+  ~RaisedFlag() { flag_ = false; }
+  RaisedFlag(const RaisedFlag&) = delete;
+  RaisedFlag(RaisedFlag&&) = delete;
+  RaisedFlag& operator=(const RaisedFlag&) = delete;
+  RaisedFlag& operator=(RaisedFlag&&) = delete;
+
+ private:
+  bool& flag_;
+};
+
+}  // namespace npc::detail
