@@ -1,12 +1,25 @@
-// NPC_API marks what a shared build of the core exports. The CMake target sets the defines.
+// What a shared build exports: NPC_API from the core, NPC_IO_API from npc::io. The CMake targets set the defines.
 #pragma once
 
 #if !defined(NPC_SHARED)
-#define NPC_API
-#elif !defined(_WIN32)
-#define NPC_API __attribute__((visibility("default")))
-#elif defined(NPC_BUILDING_CORE)
-#define NPC_API __declspec(dllexport)
+#define NPC_DETAIL_EXPORT
+#define NPC_DETAIL_IMPORT
+#elif defined(_WIN32)
+#define NPC_DETAIL_EXPORT __declspec(dllexport)
+#define NPC_DETAIL_IMPORT __declspec(dllimport)
 #else
-#define NPC_API __declspec(dllimport)
+#define NPC_DETAIL_EXPORT __attribute__((visibility("default")))
+#define NPC_DETAIL_IMPORT __attribute__((visibility("default")))
+#endif
+
+#if defined(NPC_BUILDING_CORE)
+#define NPC_API NPC_DETAIL_EXPORT
+#else
+#define NPC_API NPC_DETAIL_IMPORT
+#endif
+
+#if defined(NPC_BUILDING_IO)
+#define NPC_IO_API NPC_DETAIL_EXPORT
+#else
+#define NPC_IO_API NPC_DETAIL_IMPORT
 #endif

@@ -11,4 +11,5 @@
 #include <npc/pathfinder.hpp>
 #include <npc/result.hpp>
 #include <npc/target.hpp>
+#include <npc/version.hpp>
 #include <npc/world.hpp>

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# Sourced by tests/run, examples/run and .ci/run: installs what is missing, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=${NPC_BUILD_DIR:-$root/build}
+jobs=${NPC_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+
+# Debian's names.
+library_packages=(g++ cmake ninja-build libglm-dev libfmt-dev)
+test_packages=("${library_packages[@]}" libcli11-dev catch2 libx11-dev)
+
+is_installed() {
+  case $1 in
+    g++) command -v "${CXX:-c++}" >/dev/null && return ;;
+    cmake) command -v cmake >/dev/null && return ;;
+    ninja-build) command -v ninja >/dev/null && return ;;
+  esac
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+apt_get() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o DPkg::Lock::Timeout=120 "$@"
+}
+
+# Without apt there is no telling what is installed, so CMake finds out and `configure` says what to do.
+install_packages() {
+  has_apt || return 0
+  local package missing=()
+  for package; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "Packages are missing and there is no sudo. As root, run: apt-get update && apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
+  echo "Installing ${missing[*]}"
+  # A fresh machine has no package lists, and an old one has stale ones.
+  apt_get install --no-install-recommends "${missing[@]}" 2>/dev/null && return
+  apt_get update || echo "Some package lists could not be updated; trying with the rest." >&2
+  apt_get install --no-install-recommends "${missing[@]}"
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local folder=$1 generator=
+  shift
+  if [[ ! -f $folder/CMakeCache.txt && -z ${CMAKE_GENERATOR:-} ]] && command -v ninja >/dev/null; then
+    generator=-GNinja
+  fi
+  cmake -S "$root" -B "$folder" $generator "$@" && return
+  echo "npc needs a C++20 compiler, CMake 3.21 or later, glm and fmt. Its tests also need Catch2 and CLI11." >&2
+  echo "With Homebrew: brew install cmake glm fmt catch2 cli11" >&2
+  echo "With dnf: dnf install gcc-c++ cmake glm-devel fmt-devel catch-devel cli11-devel" >&2
+  exit 1
+}

@@ -1,0 +1,64 @@
+# What npc's targets have in common. Every flag is private: none reaches the game.
+
+# The same bits everywhere need unfused, unapproximated maths. The order matters, since -fno-fast-math turns errno and
+# traps back on, and the avoidance loop only vectorises without them.
+if(MSVC)
+  set(npc_exact_maths /fp:precise)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    list(APPEND npc_exact_maths /clang:-ffp-contract=off)
+  endif()
+else()
+  set(npc_exact_maths -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
+endif()
+
+function(npc_leave_out part dependency debian_package)
+  set(cause "${dependency} was not found (Debian and Ubuntu: ${debian_package})")
+  if(NPC_REQUIRE_ALL)
+    message(FATAL_ERROR "npc: cannot build ${part}: ${cause}")
+  endif()
+  message(STATUS "npc: leaving out ${part}: ${cause}")
+endfunction()
+
+function(npc_set_defaults target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${NPC_WARNINGS_AS_ERRORS}>:/WX>)
+  else()
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+                                             $<$<BOOL:${NPC_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+endfunction()
+
+function(npc_add_program target)
+  add_executable(${target} ${ARGN})
+  npc_set_defaults(${target})
+endfunction()
+
+# Adds the library npc::<name> from every .cpp file in FOLDERS. BUILDING is its define in export.hpp.
+function(npc_add_library target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" BUILDING FOLDERS)
+  list(TRANSFORM arg_FOLDERS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${target} ${sources})
+  add_library(npc::${name} ALIAS ${target})
+  npc_set_defaults(${target})
+  # A source's own options come last on the command line, after any that the game has set.
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${npc_exact_maths}")
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                       PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  target_compile_definitions(${target} PRIVATE ${arg_BUILDING})
+  if(BUILD_SHARED_LIBS)
+    target_compile_definitions(${target} PUBLIC NPC_SHARED)
+  endif()
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  # Engines often load a game's code as a shared library, with ours inside it.
+  if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
+endfunction()

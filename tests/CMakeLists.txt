@@ -1,0 +1,66 @@
+set(NPC_REAL_MAPS "" CACHE PATH "Optional folder of Moving AI .map files, for extra tests")
+
+# Tests and benchmarks may call internals, which a shared library hides, so they take its objects instead.
+add_library(npc_internals INTERFACE)
+target_include_directories(npc_internals INTERFACE . "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(npc_internals INTERFACE glm::glm fmt::fmt)
+# They also compile the core's inline maths, and the linker may pick their copy.
+target_compile_options(npc_internals INTERFACE ${npc_exact_maths})
+foreach(library npc npc_io)
+  if(TARGET ${library} AND BUILD_SHARED_LIBS)
+    target_sources(npc_internals INTERFACE $<TARGET_OBJECTS:${library}>)
+    add_dependencies(npc_internals ${library})
+  elseif(TARGET ${library})
+    target_link_libraries(npc_internals INTERFACE ${library})
+  endif()
+endforeach()
+
+if(TARGET npc::io)
+  file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
+  foreach(source IN LISTS benchmarks)
+    cmake_path(GET source STEM name)
+    npc_add_program(benchmark-${name} "${source}")
+    target_link_libraries(benchmark-${name} PRIVATE npc_internals)
+  endforeach()
+endif()
+
+find_package(Catch2 QUIET)
+if(NOT Catch2_FOUND)
+  npc_leave_out("the unit tests" Catch2 catch2)
+  return()
+endif()
+
+set(folders base nav crowd objects rules world)
+if(TARGET npc::io)
+  list(APPEND folders io)
+endif()
+list(TRANSFORM folders APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+file(GLOB test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${patterns})
+file(GLOB support_files CONFIGURE_DEPENDS support/*.cpp)
+
+npc_add_program(npc-tests ${test_files} ${support_files})
+target_link_libraries(npc-tests PRIVATE npc_internals)
+target_precompile_headers(npc-tests PRIVATE support/catch.hpp <npc/npc.hpp>)
+target_compile_definitions(npc-tests PRIVATE NPC_REAL_MAPS="${NPC_REAL_MAPS}")
+if(NOT MSVC)
+  # Assertions take far longer to optimise fully than to run.
+  target_compile_options(npc-tests PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+endif()
+
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(npc-tests PRIVATE main.cpp)
+  set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                                                  COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+  target_link_libraries(npc-tests PRIVATE Catch2::Catch2)
+  set(fail_if_nothing_runs --warn NoTests)
+else()
+  target_link_libraries(npc-tests PRIVATE Catch2::Catch2WithMain)
+endif()
+
+# One CTest entry for each file, such as nav/search.
+foreach(file IN LISTS test_files)
+  cmake_path(GET file STEM stem)
+  cmake_path(REMOVE_EXTENSION file OUTPUT_VARIABLE name)
+  add_test(NAME ${name} COMMAND npc-tests --filenames-as-tags "[#${stem}]~[.]" ${fail_if_nothing_runs})
+  set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 600)
+endforeach()
