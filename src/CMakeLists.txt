@@ -1,6 +1,31 @@
 npc_add_library(npc npc BUILDING NPC_BUILDING_CORE FOLDERS base nav crowd objects rules world)
 target_link_libraries(npc PUBLIC glm::glm PRIVATE fmt::fmt)
 
+if(NPC_BUILD_IO)
+  npc_add_library(npc_io io BUILDING NPC_BUILDING_IO FOLDERS io)
+  target_link_libraries(npc_io PUBLIC npc PRIVATE fmt::fmt)
+  # A game that does not link it should not wait for it.
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT NPC_INSTALL)
+    set_target_properties(npc_io PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endif()
+
+if(NPC_BUILD_SIM AND NPC_BUILD_IO)
+  find_package(CLI11 2 QUIET)
+  if(CLI11_FOUND)
+    file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+    npc_add_program(npc-sim ${sources})
+    target_include_directories(npc-sim PRIVATE .)
+    target_link_libraries(npc-sim PRIVATE npc::io CLI11::CLI11 fmt::fmt)
+    if(NOT MSVC)
+      # CLI11 is slow to optimise, and runs once.
+      set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    endif()
+  else()
+    npc_leave_out(npc-sim CLI11 libcli11-dev)
+  endif()
+endif()
+
 if(NPC_INSTALL)
   include(cmake/install.cmake)
 endif()

@@ -1,0 +1,104 @@
+// npc-sim's command line.
+#include "cli/run.hpp"
+
+#include <npc/limits.hpp>
+#include <npc/version.hpp>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <iostream>
+
+namespace {
+
+constexpr int exit_failed = 1;
+constexpr int exit_bad_usage = 2;
+
+constexpr const char* help_footer = R"(Examples:
+  npc-sim run town.map --svg town.svg
+  npc-sim run town.map --agents 500 --seconds 120 --seed 7 --json
+
+Exit status: 0 done, 1 a file could not be read, used or written, 2 a wrong command line.)";
+
+/// CLI11 on its own reads 010 as eight, and lets -1 wrap round.
+CLI::Validator whole_number(std::uint64_t most) {
+  const auto read = [most](std::string& text) -> std::string {
+    std::uint64_t value = 0;
+    const char* end = text.data() + text.size();
+    const std::from_chars_result result = std::from_chars(text.data(), end, value);
+    if (result.ec != std::errc{} || result.ptr != end || value > most) {
+      return fmt::format(R"("{}" is not a whole number from 0 to {})", text, most);
+    }
+    text = std::to_string(value);
+    return {};
+  };
+  return {read, ""};
+}
+
+/// CLI::Range lets NaN through.
+std::string complain_about_seconds(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (!text.empty() && *end == '\0' && value >= 0 && value <= npc::limits::seconds) return {};
+  return fmt::format(R"("{}" is not a number of seconds from 0 to {:.0f})", text, npc::limits::seconds);
+}
+
+void add_run_command(CLI::App& app, npc::cli::RunOptions& options) {
+  CLI::App& run = *app.add_subcommand("run", "Fill a map with wanderers, patrols and followers, and let them walk");
+  run.add_option("map", options.map_file, "A Moving AI .map file")->required()->type_name("FILE");
+  run.add_option("--agents", options.agents, "How many agents, at most one to a floor tile")
+      ->transform(whole_number(npc::limits::agents))
+      ->capture_default_str();
+  run.add_option("--seconds", options.seconds, "Simulated time")->check(complain_about_seconds)->capture_default_str();
+  run.add_option("--seed", options.seed, "The same seed gives the same run")
+      ->transform(whole_number(UINT64_MAX))
+      ->capture_default_str();
+  run.add_option("--svg", options.svg_file, "Draw the map and the agents' trails")
+      ->check([](const std::string& name) { return name.empty() ? "the file name is empty" : ""; })
+      ->type_name("FILE");
+  run.add_flag("--json", options.json, "Print the summary as one JSON object");
+}
+
+int run_command_line(int count, char** arguments) {
+  CLI::App app("Runs npc's characters on a map, with no game.", "npc-sim");
+  app.footer(help_footer);
+  app.set_version_flag("--version",
+                       fmt::format("npc-sim {}.{}.{}", NPC_VERSION_MAJOR, NPC_VERSION_MINOR, NPC_VERSION_PATCH));
+  npc::cli::RunOptions options;
+  add_run_command(app, options);
+  try {
+    app.parse(count, arguments);
+    // Asked here, so that a misspelt command is reported by name and not as a missing one.
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, such as run,");
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    fmt::print(stderr, "npc-sim: {}\nSee npc-sim --help and npc-sim run --help.\n", error.what());
+    return exit_bad_usage;
+  }
+
+  if (const npc::Result<void> done = npc::cli::run(options); !done) {
+    fmt::print(stderr, "npc-sim: {}\n", done.error().message);
+    return exit_failed;
+  }
+  if (std::fflush(stdout) != 0) {
+    std::perror("npc-sim: cannot write the summary");
+    return exit_failed;
+  }
+  return EXIT_SUCCESS;
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  try {
+    return run_command_line(count, arguments);
+  } catch (const std::exception& error) {
+    std::cerr << "npc-sim: " << error.what() << '\n';
+    return exit_failed;
+  }
+}
