@@ -28,6 +28,19 @@ constexpr float weight_left = 0.03F;
 // Seconds without progress after which a body no longer spares those who should make room for it.
 constexpr double patience = 1.5;
 
+constexpr double close_up_after = 0.25;
+constexpr double herding = 1;
+constexpr double aside_share = 0.5;
+constexpr double least_comfort = 0.02;
+constexpr double weight_pressed = 3;
+constexpr double queue_gap = 0.3;
+constexpr double queue_pressing_horizon = 0.15;
+constexpr double waiting_comfort = 0.35;
+constexpr double impatience = 2;
+constexpr double shortest_horizon = 0.4;
+constexpr double queue_horizon = 0.45;
+constexpr float weight_swirl = 0.2F;
+
 constexpr std::size_t choices = 32;
 using Lanes = std::array<float, choices>;
 
@@ -123,16 +136,16 @@ class Choices {
     }
   }
 
-  void charge_for_effort(PackedVec wanted, PackedVec present, float speed) {
+  void charge_for_effort(PackedVec wanted, PackedVec present, float speed, float keep_right) {
     const float scale = 1 / (speed * speed);
     for (std::size_t i = 0; i < choices; ++i) {
       const float off_x = x_[i] - wanted.x;
       const float off_y = y_[i] - wanted.y;
       const float change_x = x_[i] - present.x;
       const float change_y = y_[i] - present.y;
-      const float leftward = larger(wanted.x * y_[i] - wanted.y * x_[i], 0);
+      const float leftward = wanted.x * y_[i] - wanted.y * x_[i];
       cost_[i] = scale * (off_x * off_x + off_y * off_y + weight_change * (change_x * change_x + change_y * change_y) +
-                          weight_left * leftward);
+                          keep_right * leftward);
     }
   }
 
@@ -157,51 +170,122 @@ class Choices {
 
 /// What a body makes of its neighbours.
 struct Outlook {
-  std::array<Threat, 12> threats;
+  std::array<Threat, most_neighbours> threats;
   std::size_t count = 0;
-  Rank pressed_by = 0;
+  std::size_t oncoming = 0;
+  bool queueing = false;  // close behind somebody who goes first
   bool pressed = false;
+  Rank pressed_by = 0;  // the highest rank that it may borrow
+  Vec aside;            // the way to step out of that one's path
 };
 
-void consider(const Crowd& crowd, Slot slot, const Neighbour& neighbour, Vec wanted, Outlook& outlook) {
+/// How a neighbour is expected to move.
+struct Expectation {
+  Vec velocity;
+  double seconds = infinity;  // until it stops
+  bool has_way = false;
+  bool presses = false;
+  bool same_queue = false;
+};
+
+Expectation expect(const Crowd& crowd, Slot slot, const Neighbour& neighbour) {
+  const Signal& mine = crowd.signals[slot];
   const Signal& theirs = crowd.signals[neighbour.slot];
-  const double touching = neighbour.distance - neighbour.gap;
-  const bool stands = is_zero(wanted);
-  const bool has_way = neighbour.precedence == Precedence::Theirs ||
-                       (neighbour.precedence == Precedence::Firm && theirs.rank > crowd.signals[slot].rank);
+  Expectation expected{.velocity = theirs.velocity, .same_queue = theirs.queue != 0 && theirs.queue == mine.queue};
+  expected.has_way = neighbour.precedence == Precedence::Theirs ||
+                     (neighbour.precedence == Precedence::Firm && theirs.rank > mine.rank);
+  if (!expected.has_way) return expected;
   // One with right of way is taken at its word, if that is worse than what it is doing.
-  const bool means_it = has_way && dot(theirs.intent, neighbour.offset) <= dot(theirs.velocity, neighbour.offset);
-  const Vec velocity = means_it ? theirs.intent : theirs.velocity;
-  const double their_time = has_way && !is_zero(velocity) ? seconds_to_go(theirs.remaining, velocity) : infinity;
-  const bool presses =
-      has_way && would_touch(-neighbour.offset, velocity, touching + 0.01, std::min(pressing_horizon, their_time));
+  if (dot(theirs.intent, neighbour.offset) <= dot(theirs.velocity, neighbour.offset)) expected.velocity = theirs.intent;
+  if (dot(expected.velocity, neighbour.offset) >= 0) return expected;
+  if (!theirs.rank_is_lent) expected.seconds = seconds_to_go(theirs.remaining, expected.velocity);
+  const double seconds = std::min(
+      expected.same_queue && !theirs.rank_is_lent ? queue_pressing_horizon : pressing_horizon, expected.seconds);
+  expected.presses =
+      would_touch(-neighbour.offset, expected.velocity, neighbour.distance - neighbour.gap + 0.01, seconds);
+  return expected;
+}
 
-  double weight = neighbour.precedence == Precedence::Firm ? weight_firm : weight_theirs;
-  if (presses) {
-    weight = weight_pressing;
-    if (!outlook.pressed || theirs.rank > outlook.pressed_by) {
-      outlook.pressed_by = theirs.rank;
-    }
-    outlook.pressed = true;
+void note_pressure(const Crowd& crowd, const Neighbour& neighbour, const Expectation& expected, Vec wanted,
+                   Outlook& outlook) {
+  const Signal& theirs = crowd.signals[neighbour.slot];
+  const bool is_ahead = expected.has_way && dot(theirs.heading, wanted) >= 0 && !is_zero(theirs.heading);
+  if ((expected.same_queue || is_ahead) && expected.has_way && neighbour.gap < queue_gap &&
+      would_touch(neighbour.offset, wanted, neighbour.distance - neighbour.gap, 1)) {
+    outlook.queueing = true;
   }
-  if (neighbour.precedence == Precedence::Mine || neighbour.precedence == Precedence::Behind) {
-    weight = weight_mine * std::max(0.0, 1 - crowd.manners[slot].stalled / patience);
-    if (neighbour.precedence == Precedence::Behind && dot(neighbour.offset, wanted) <= 0) weight = 0;
+  if (!expected.presses) return;
+  // Within a queue there is nothing to borrow: those further back give way anyhow.
+  const Rank rank = expected.same_queue && !theirs.rank_is_lent ? 0 : theirs.rank;
+  if (std::exchange(outlook.pressed, true) && rank <= outlook.pressed_by) return;
+  outlook.pressed_by = rank;
+  const Vec their_way = unit_or(expected.velocity, {});
+  outlook.aside = left_of(their_way) * (cross(neighbour.offset, their_way) > 0 ? 1 : -1) - their_way * herding;
+}
+
+double weight_of(const Crowd& crowd, Slot slot, const Neighbour& neighbour, const Expectation& expected, Vec wanted,
+                 const Outlook& outlook) {
+  const Manners& manners = crowd.manners[slot];
+  if (expected.presses) return weight_pressing;
+  switch (neighbour.precedence) {
+    case Precedence::Theirs:
+      return weight_theirs;
+    case Precedence::Firm:
+      // Near a shared goal, it first looks for a way round the others, and then closes up to them.
+      return manners.fruitless > close_up_after && has_settled_at_my_goal(crowd, slot, neighbour.slot) ? 0
+                                                                                                       : weight_firm;
+    case Precedence::Behind:
+      if (!outlook.pressed && !outlook.queueing && dot(neighbour.offset, wanted) <= 0) return 0;
+      break;
+    case Precedence::Mine:
+      break;
   }
+  if (outlook.pressed) return weight_pressed;
+  // Only the head of a queue gains anything by insisting.
+  return outlook.queueing ? weight_theirs : weight_mine * std::max(0.0, 1 - manners.stalled / patience);
+}
+
+void add_threat(const Crowd& crowd, Slot slot, const Neighbour& neighbour, const Expectation& expected, Vec wanted,
+                Outlook& outlook) {
+  const double weight = weight_of(crowd, slot, neighbour, expected, wanted, outlook);
   if (weight == 0 || neighbour.distance == 0) return;
+  const bool stands = is_zero(wanted);
+  // Those who wait leave gaps, so that there is room to let others through.
+  const bool waits = crowd.signals[neighbour.slot].standing == Standing::Waiting &&
+                     crowd.signals[slot].standing <= Standing::Walking && !stands;
+  const bool close = stands || expected.same_queue || has_settled_at_my_goal(crowd, slot, neighbour.slot);
+  // Held up, it stops keeping its distance, or it would hang back from any gap that is not clear all the way through.
+  const double ease = 1 / (1 + crowd.manners[slot].stalled * impatience);
+  double horizon = stands ? standing_horizon : std::max(shortest_horizon, walking_horizon * ease);
+  if (close && !stands) horizon = std::min(horizon, queue_horizon);
+  if (!stands && !expected.presses) horizon = std::min(horizon, seconds_to_go(crowd.signals[slot].remaining, wanted));
+  horizon = std::min(horizon, expected.seconds + pressing_horizon);
 
-  double horizon = std::min(stands ? standing_horizon : walking_horizon, their_time + pressing_horizon);
-  if (!stands && !presses) horizon = std::min(horizon, seconds_to_go(crowd.signals[slot].remaining, wanted));
-  const double reach = touching + (stands ? 0.02 : comfort);
-  const bool oncoming = dot(wanted, theirs.heading) < 0 && dot(wanted, velocity) < 0;
-  outlook.threats[outlook.count++] = {neighbour.offset,
-                                      has_way || !stands ? velocity : Vec{},
-                                      static_cast<float>(neighbour.distance),
-                                      static_cast<float>(std::max(neighbour.gap, 0.0)),
-                                      static_cast<float>(reach),
-                                      static_cast<float>(reach + (oncoming ? wrong_side_margin : 0)),
-                                      static_cast<float>(horizon),
-                                      static_cast<float>(weight / reach)};
+  const double reach = neighbour.distance - neighbour.gap +
+                       (waits && expected.same_queue ? waiting_comfort
+                        : close                      ? least_comfort
+                                                     : comfort * ease);
+  const bool opposed = !expected.same_queue && dot(wanted, crowd.signals[neighbour.slot].heading) < 0;
+  if (opposed && dot(wanted, neighbour.offset) > 0) ++outlook.oncoming;
+  outlook.threats[outlook.count++] = {
+      neighbour.offset,
+      expected.has_way || !stands ? expected.velocity : Vec{},
+      static_cast<float>(neighbour.distance),
+      static_cast<float>(std::max(neighbour.gap, 0.0)),
+      static_cast<float>(reach),
+      static_cast<float>(reach + (opposed && dot(wanted, expected.velocity) < 0 ? wrong_side_margin : 0)),
+      static_cast<float>(horizon),
+      static_cast<float>(weight / reach)};
+}
+
+void survey(const Crowd& crowd, Slot slot, std::span<const Neighbour> neighbours, Vec wanted, Outlook& outlook) {
+  std::array<Expectation, most_neighbours> expected;
+  for (std::size_t i = 0; i < neighbours.size(); ++i) {
+    expected[i] = expect(crowd, slot, neighbours[i]);
+    note_pressure(crowd, neighbours[i], expected[i], wanted, outlook);
+  }
+  for (std::size_t i = 0; i < neighbours.size(); ++i)
+    add_threat(crowd, slot, neighbours[i], expected[i], wanted, outlook);
 }
 
 void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
@@ -227,7 +311,8 @@ void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
                      [&](base::Segment wall) { offer.slide_along(wall, body.position, radius); });
   // The route keeps clear of walls by itself.
   offer.set(0, wanted);
-  offer.charge_for_effort(wanted, body.velocity, static_cast<float>(speed));
+  offer.charge_for_effort(is_zero(wanted) ? outlook.aside * (speed * aside_share) : wanted, body.velocity,
+                          static_cast<float>(speed), weight_left + weight_swirl * static_cast<float>(outlook.oncoming));
   for (const Threat& threat : threats) offer.charge_for(threat);
   const std::size_t lane = offer.cheapest();
   manners.dodging = lane != 0;
@@ -240,12 +325,11 @@ bool avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings,
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   Outlook outlook;
-  const bool holds_its_ground = crowd.signals[slot].firm && (body.drive == Drive::Steer || is_zero(wanted));
-  if (!holds_its_ground) {
-    for (const Neighbour& neighbour : surroundings.neighbours()) consider(crowd, slot, neighbour, wanted, outlook);
-  }
+  const bool holds_its_ground =
+      crowd.signals[slot].firm && manners.cornered == 0 && (body.drive == Drive::Steer || is_zero(wanted));
+  if (!holds_its_ground) survey(crowd, slot, surroundings.neighbours(), wanted, outlook);
   // One that is blocked, or keeps to a line, leaves its course only to make room.
-  const bool keeps_course = body.drive == Drive::Line || crowd.trips[slot].state == WalkState::Blocked;
+  const bool keeps_course = body.drive == Drive::Line || manners.walled_in;
   if (keeps_course && !outlook.pressed) outlook.count = 0;
   choose_dodge(crowd, slot, outlook, wanted);
   manners.lent_rank = outlook.pressed ? lent(outlook.pressed_by) : 0;

@@ -77,12 +77,20 @@ struct RouteBend {
   bool sharp = false;    ///< Turns by a right angle or more.
 };
 
-/// A neck on a route that may be too narrow to meet somebody in.
+/// A point of a passage on a route. See gates.hpp.
 struct Gate {
-  std::uint32_t neck = 0;
-  float beyond = 0;       ///< Metres of route after it.
+  enum class Role : std::uint8_t {
+    Mouth,
+    Neck,
+    Tail,
+    DeadEnd,  ///< The route ends before there is room again.
+  };
+
+  std::uint32_t neck = none;  ///< For a mouth or a tail, the nearest of the passage's necks, if it has any.
+  float beyond = 0;           ///< Metres of route after it.
+  PackedVec position;
   bool reversed = false;  ///< Crossed from the neck's right to its left.
-  bool joined = false;    ///< There is no room to wait between the gate before, or the start, and this one.
+  Role role = Role::Neck;
 };
 
 struct Route {
@@ -139,6 +147,7 @@ struct Manners {
   PackedVec post_facing;
   Rank lent_rank = 0;                 ///< That of the body for which it is making room.
   std::uint64_t ticket = 0;           ///< Its place in the queue at a passage; 0 if it is in none.
+  std::uint32_t passage = none;       ///< The last neck of the passage that the ticket is for.
   float deficit = 0;                  ///< Metres to go before it has made progress again.
   float recent_deficit = 0;           ///< The same, forgiving ground that was lost a while ago.
   float fruitless = 0;                ///< Seconds since progress.
@@ -149,6 +158,8 @@ struct Manners {
   float next_detour = 0;              ///< The value of `stalled` at which it plans again.
   Standing turn = Standing::Walking;  ///< At the nearest passage.
   std::uint8_t returns = 0;           ///< Tries to get back to its post since a walker last moved it.
+  std::int8_t circling = 0;           ///< +1 or -1 while it works its way round a pack, to the left or the right.
+  bool walled_in = false;             ///< Bodies that will not move fill every way, so it waits against them.
   bool dodging = false;
   bool has_post = false;
   bool strayed = false;  ///< It may have left its route.

@@ -1,7 +1,10 @@
 // One step of movement. First every body decides on a move from how things stood, then all make their moves.
 #include "crowd/avoidance.hpp"
+#include "crowd/packing.hpp"
 #include "crowd/progress.hpp"
 #include "crowd/walls.hpp"
+
+#include <npc/limits.hpp>
 
 namespace npc::crowd {
 namespace {
@@ -41,7 +44,11 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
   if (stops_short && route.next_bend == route.bends.size()) {
     const double to_ring = distance(body.position, goal_of(crowd, slot)) - errand.stop_within;
     // Inside the ring and not arrived, a wall must be between.
-    if (to_ring > 0) course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin);
+    // A leader that is walking away takes the ring with it, so the body only has to slow to the leader's pace.
+    const double receding =
+        errand.leader == none ? 0 : std::max(0.0, dot(crowd.bodies[errand.leader].velocity, course.heading));
+    const double lead = receding * (receding / (1.8 * body.acceleration) + 2 * crowd.step_seconds);
+    if (to_ring > 0) course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin) + lead;
   }
   if (course.speed * course.speed > body.acceleration * course.straight ||
       course.speed * crowd.step_seconds * 2 > course.straight) {
@@ -148,6 +155,12 @@ Vec limit_by_bodies(Crowd& crowd, Slot slot, double stride) {
 
 void limit_by_walls(Crowd& crowd, Slot slot, double stride) {
   const Body& body = crowd.bodies[slot];
+  if (crowd.mesh == nullptr &&
+      std::max(std::abs(body.position.x), std::abs(body.position.y)) + stride > limits::coordinate) {
+    for (const Vec out : {Vec{1, 0}, Vec{0, 1}, Vec{-1, 0}, Vec{0, -1}}) {
+      crowd.limits.push_back({out, std::max(0.0, limits::coordinate - dot(body.position, out))});
+    }
+  }
   const double radius = wall_radius(body) - wall_give;
   for_each_wall_near(crowd, slot, radius + stride, [&](base::Segment wall) {
     const Vec offset = nearest_on(wall, body.position) - body.position;
@@ -191,8 +204,9 @@ Move decide(Crowd& crowd, Slot slot, bool thinks) {
   Manners& manners = crowd.manners[slot];
   Course course = course_of(crowd, slot);
   Vec wanted = course.heading * course.speed;
-  const bool waits = manners.turn == Standing::Waiting && manners.cornered == 0;
+  const bool waits = manners.turn == Standing::Waiting;
   if (waits) wanted = waiting_velocity(crowd, slot, wanted);
+  if (manners.circling != 0) wanted = circling_velocity(manners, wanted);
 
   if (crowd.collides(slot) && thinks) {
     crowd.signals[slot].remaining = static_cast<float>(course.remaining);

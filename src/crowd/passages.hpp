@@ -1,5 +1,5 @@
-// Turns at narrow places. A passage is a run of gates on a route with no room to wait between them. A body takes
-// all of a passage's gates for its direction or none, as a train takes a stretch of single track.
+// Turns at narrow places. A body takes all of the necks of a passage for its direction or none, as a train takes a
+// stretch of single track.
 //
 // The turns are dealt afresh each time from what the bodies want now, so nothing is left held by a body that was
 // removed, pushed or given another order.
@@ -14,10 +14,6 @@
 namespace npc::crowd {
 
 struct Crowd;
-
-/// Lists the gates along a route that has just been planned. `bends` includes both its ends.
-void find_gates(const nav::Mesh& mesh, nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
-                double largest_radius, std::vector<Gate>& gates);
 
 /// The gates of the passage that a body is in or comes to next. Empty if there is none.
 std::span<const Gate> next_passage(const Crowd& crowd, Slot slot);
@@ -37,6 +33,7 @@ class Passages {
     Slot slot = 0;
     bool inside = false;
     bool had_turn = false;
+    bool will_linger = false;  // it is going back to a post in the passage
   };
   /// One direction through a neck, in the current deal.
   struct Lane {
@@ -49,10 +46,13 @@ class Passages {
     std::array<Lane, 2> lanes;
     Step dealt_at = 0;
     Step flowing_since = 0;
+    Step moved_at = 0;      // when one with a turn last made progress
     bool reversed = false;  // the direction that had the latest turn
   };
 
   void collect_claim(Crowd& crowd, Slot slot);
+  void record(const Crowd& crowd, const Claim& claim, const Gate& gate, bool granted);
+  [[nodiscard]] bool has_dried_up(const Crowd& crowd, const Gate& gate) const;
   Traffic& traffic_at(const Crowd& crowd, const Gate& gate);
   bool is_free(const Crowd& crowd, const Claim& claim, const Gate& gate);
 

@@ -138,6 +138,7 @@ void Planner::finish(Crowd& crowd, bool found) {
   if (!found && !discs_.empty()) {
     // No way leads round the bodies, so the plain route is the one to wait on.
     crowd.trips[slot].round_bodies = false;
+    crowd.manners[slot].walled_in = true;
     report_blocked(crowd, slot);
     request(crowd, slot);
     return;
@@ -148,6 +149,7 @@ void Planner::finish(Crowd& crowd, bool found) {
     give_up(crowd, slot);
     return;
   }
+  if (crowd.trips[slot].round_bodies) crowd.manners[slot].walled_in = false;
   const double radius = wall_radius(body);
   search_.trace_back(turns_);
   band_.tighten(*mesh_, turns_, radius, crowd.fitter.flood(), bends_);
@@ -158,7 +160,8 @@ void Planner::finish(Crowd& crowd, bool found) {
   }
   adopt_route(crowd, slot, bends_, reaches_goal_);
   if (crowd.collides(slot)) {
-    find_gates(*mesh_, request_.from.triangle, bends_, radius, crowd.grid.largest_radius(), crowd.routes[slot].gates);
+    gate_finder_.find(*mesh_, request_.from.triangle, bends_, radius, crowd.grid.largest_radius(), crowd.fitter.flood(),
+                      crowd.routes[slot].gates);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "crowd/body.hpp"
+#include "crowd/gates.hpp"
 #include "nav/band.hpp"
 
 #include <span>
@@ -41,6 +42,7 @@ class Planner {
   bool reaches_goal_ = false;
   nav::Search search_;
   nav::Band band_;
+  GateFinder gate_finder_;
   nav::Detours detours_;
   std::vector<std::pair<double, Slot>> firm_;
   std::vector<nav::Disc> discs_;

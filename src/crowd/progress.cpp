@@ -1,13 +1,13 @@
 #include "crowd/progress.hpp"
 
+#include "crowd/packing.hpp"
+
 namespace npc::crowd {
 namespace {
 
 // Metres from the end of its route at which a body is there. A game's physics never lands exactly.
 constexpr double at_the_end = 1e-6;
 constexpr double at_the_end_for_host = 0.1;
-// Metres between edges at which two bodies count as touching.
-constexpr double touching_gap = 0.2;
 
 // Progress is as many metres along the route as the body walks in this many seconds.
 constexpr float progress_seconds = 0.15F;
@@ -15,8 +15,8 @@ constexpr float progress_seconds = 0.15F;
 constexpr float most_recent_deficit = 0.4F;
 
 // Seconds without progress before a body...
-constexpr float settle_after = 0.5F;       // settles beside others with its goal
-constexpr float spread_out_for = 1.2F;     // does so beside other followers, having tried to get round them
+constexpr float give_up_after = 0.5F;  // takes a line or its post for taken
+
 constexpr float detour_after = 1.2F;       // plans again
 constexpr float abandon_return_after = 4;  // stays where it is instead of going back to its post
 constexpr float blocked_after = 45;        // says that it is blocked, whatever the cause
@@ -25,15 +25,17 @@ constexpr float waiting_rate = 0.25F;
 constexpr float longest_between_detours = 8;
 
 // Seconds of being pressed without moving, after which a body is cornered, and for how long it then counts as such.
-constexpr float cornered_after = 2;
-constexpr float cornered_for = 4;
+constexpr float cornered_after = 1.5F;
+constexpr float cornered_for = 1.5F;
+// Time spent waiting for somebody else to make room counts towards that at this rate.
+constexpr float relayed_strain = 0.15F;
 constexpr double creeping_speed = 0.08;
 
 // Seconds of quiet before a body goes back to its post, and metres from the post within which it does not bother.
 constexpr float return_after = 0.7F;
 constexpr double near_post = 0.05;
 // Bodies whose posts are too close together would otherwise displace each other for ever.
-constexpr std::uint8_t most_returns = 3;
+constexpr std::uint8_t most_returns = 6;
 
 void finish_return(Crowd& crowd, Slot slot) {
   Manners& manners = crowd.manners[slot];
@@ -71,21 +73,29 @@ void review_post(Crowd& crowd, Slot slot) {
   }
 }
 
-void review_pressure(Crowd& crowd, Slot slot, bool pressed) {
+/// Whether the body's way out is only held up by somebody who should make room in turn.
+bool waits_for_room(const Manners& manners, const Surroundings& surroundings) {
+  const std::span<const Neighbour> neighbours = surroundings.neighbours();
+  return manners.dodging && std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
+           const bool gives_way =
+               neighbour.precedence == Precedence::Mine || neighbour.precedence == Precedence::Behind;
+           return gives_way && neighbour.gap < touching_gap && dot(neighbour.offset, manners.dodge) > 0;
+         });
+}
+
+void review_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, bool pressed) {
   const auto seconds = static_cast<float>(crowd.think_seconds());
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   manners.calm = pressed || (manners.dodging && body.drive == Drive::Stand) ? 0 : manners.calm + seconds;
   if (standing_of(manners.lent_rank) >= Standing::Waiting) manners.returns = 0;
   const bool creeps = length_squared(body.velocity) < base::squared(creeping_speed);
-  manners.squeezed = pressed && creeps ? manners.squeezed + seconds : std::max(0.0F, manners.squeezed - seconds);
-  // One that is forcing its way out of a passage goes on until it is out.
-  if (manners.turn != Standing::Inside || manners.stalled > cornered_for)
-    manners.cornered = std::max(0.0F, manners.cornered - seconds);
+  const float strain = waits_for_room(manners, surroundings) ? relayed_strain : 1;
+  manners.squeezed = std::max(0.0F, manners.squeezed + (pressed && creeps ? strain * seconds : -seconds));
+  manners.cornered = std::max(0.0F, manners.cornered - seconds);
   if (manners.squeezed < cornered_after) return;
   manners.squeezed = 0;
   manners.cornered = cornered_for;
-  crowd.trips[slot].serial = ++crowd.serial;
 }
 
 void count_progress(Crowd& crowd, Slot slot) {
@@ -108,33 +118,8 @@ void count_progress(Crowd& crowd, Slot slot) {
   if (manners.deficit > (blocked ? -4 * body.radius : -stride)) return;
   manners.deficit = 0;
   manners.fruitless = 0;
-  if (blocked && manners.stalled == 0) trip.state = WalkState::OnWay;
-}
-
-/// Ends the trip if the body is up against one that has settled at its goal, or that stands on it and will not move.
-bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
-  const Body& body = crowd.bodies[slot];
-  const Trip& trip = crowd.trips[slot];
-  const Route& route = crowd.routes[slot];
-  if (crowd.manners[slot].stalled < (trip.errand.leader == none ? settle_after : spread_out_for)) return false;
-  for (const Neighbour& neighbour : surroundings.neighbours()) {
-    if (neighbour.gap > touching_gap) break;
-    const Vec there = body.position + neighbour.offset;
-    const bool in_front = dot(neighbour.offset, crowd.signals[slot].heading) > 0;
-    if (in_front && has_settled_at_my_goal(crowd, slot, neighbour.slot)) {
-      const WalkState outcome = crowd.signals[neighbour.slot].outcome;
-      // A smaller body may have a way where a larger has none, and the other way round.
-      if ((outcome == WalkState::Arrived) != route.reaches_goal) continue;
-      end_trip(crowd, slot, outcome);
-      return true;
-    }
-    const bool covers_end = distance(there, route.end) < neighbour.distance - neighbour.gap;
-    if (covers_end && trip.errand.leader == none && is_fixture(crowd, slot, neighbour.slot)) {
-      end_trip(crowd, slot, route.reaches_goal ? WalkState::Arrived : WalkState::NoWay);
-      return true;
-    }
-  }
-  return false;
+  manners.walled_in = false;
+  if (blocked) trip.state = WalkState::OnWay;
 }
 
 void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
@@ -143,9 +128,13 @@ void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   if (manners.stalled < std::max(detour_after, manners.next_detour) || !may_plan_again(crowd, slot)) return;
   manners.next_detour = manners.stalled + std::min(manners.stalled, longest_between_detours);
   const std::span<const Neighbour> neighbours = surroundings.neighbours();
-  crowd.trips[slot].round_bodies |= std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
-    return is_fixture(crowd, slot, neighbour.slot) || crowd.trips[neighbour.slot].state == WalkState::Blocked;
+  const bool meets_fixture = std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
+    return is_fixture(crowd, slot, neighbour.slot) || crowd.manners[neighbour.slot].walled_in;
   });
+  manners.walled_in = manners.walled_in && meets_fixture;
+  // Otherwise it is held up by traffic, and a new plan only helps if it has been nudged off the old one.
+  if (!meets_fixture && manners.stalled < longest_between_detours) return;
+  crowd.trips[slot].round_bodies = crowd.trips[slot].round_bodies || meets_fixture;
   crowd.planner.request(crowd, slot);
 }
 
@@ -155,12 +144,16 @@ void reset_progress(Manners& manners) {
   manners.deficit = manners.recent_deficit = 0;
   manners.fruitless = manners.stalled = manners.next_detour = 0;
   manners.squeezed = manners.cornered = 0;
+  manners.circling = 0;
+  manners.walled_in = false;
 }
 
 bool is_fixture(const Crowd& crowd, Slot slot, Slot other) {
   const Body& body = crowd.bodies[other];
-  return body.present && crowd.signals[other].firm && crowd.traits[other].avoided && crowd.collide(slot, other) &&
-         other != crowd.trips[slot].errand.leader && length_squared(body.velocity) < base::squared(creeping_speed);
+  return body.present && crowd.signals[other].firm &&
+         (crowd.manners[other].cornered == 0 || body.drive == Drive::Stand) && crowd.traits[other].avoided &&
+         crowd.collide(slot, other) && other != crowd.trips[slot].errand.leader &&
+         length_squared(body.velocity) < base::squared(creeping_speed);
 }
 
 void report_blocked(Crowd& crowd, Slot slot) {
@@ -223,15 +216,16 @@ void keep_to_route(Crowd& crowd, Slot slot) {
 void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings, bool pressed) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
-  review_pressure(crowd, slot, pressed);
+  review_pressure(crowd, slot, surroundings, pressed);
   if (body.drive == Drive::Stand) review_post(crowd, slot);
   if (body.drive == Drive::Stand || body.drive == Drive::Steer || body.pace == 0) return;
   if (body.drive != Drive::Line && !crowd.routes[slot].ready) return;
   count_progress(crowd, slot);
   if (body.drive == Drive::Line) {
-    if (manners.dodging || manners.stalled > settle_after) end_trip(crowd, slot, WalkState::Stopped);
+    if (manners.dodging || manners.stalled > give_up_after) end_trip(crowd, slot, WalkState::Stopped);
   } else if (body.drive == Drive::Return) {
-    if (manners.fruitless > abandon_return_after || (manners.stalled > settle_after && is_post_taken(crowd, slot)))
+    if (manners.stalled > abandon_return_after || manners.fruitless > blocked_after ||
+        (manners.stalled > give_up_after && is_post_taken(crowd, slot)))
       finish_return(crowd, slot);
   } else if (!settle_with_others(crowd, slot, surroundings)) {
     get_unstuck(crowd, slot, surroundings);

@@ -1,4 +1,4 @@
-// Noticing how a trip is going: arriving, packing round a shared goal, getting stuck, and going back to a post.
+// Noticing how a trip is going: arriving, getting stuck, and going back to a post.
 #pragma once
 
 #include "crowd/route.hpp"

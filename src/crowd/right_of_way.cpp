@@ -14,7 +14,7 @@ constexpr Rank seniority_mask = (Rank{1} << seniority_bits) - 1;
 constexpr unsigned standing_shift = lending_bits + seniority_bits + 1 + priority_bits;
 
 // Metres from a gate or a goal within which those bound for it form a queue.
-constexpr float queue_length = 12;
+constexpr float queue_length = 20;
 
 Standing own_standing(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
@@ -23,25 +23,24 @@ Standing own_standing(const Crowd& crowd, Slot slot) {
   if (body.drive == Drive::Stand || body.pace == 0) return Standing::Idle;
   if (body.drive != Drive::Route) return Standing::Returning;
   if (manners.cornered > 0) return Standing::Cornered;
-  return crowd.trips[slot].state == WalkState::Blocked ? Standing::Returning : manners.turn;
+  return manners.walled_in ? Standing::Returning : manners.turn;
 }
 
 Rank own_rank(const Crowd& crowd, Slot slot, Standing standing) {
   const Trip& trip = crowd.trips[slot];
-  // Of two that are cornered, the later is the one that the earlier has driven into a corner.
-  const Rank seniority = (standing == Standing::Cornered ? trip.serial : ~trip.serial) & seniority_mask;
+  const Rank seniority = ~trip.serial & seniority_mask;
   auto rank = static_cast<Rank>(standing);
-  rank = rank << priority_bits |
-         (standing == Standing::Cornered ? 0 : static_cast<Rank>(crowd.traits[slot].priority + 128));
-  rank = rank << 1U | (trip.errand.leader == none || standing == Standing::Cornered ? 1U : 0U);
+  rank = rank << priority_bits | static_cast<Rank>(crowd.traits[slot].priority + 128);
+  rank = rank << 1U | (trip.errand.leader == none ? 1U : 0U);
   return (rank << seniority_bits | seniority) << lending_bits | lending_mask;
 }
 
 void join_queue(const Crowd& crowd, Slot slot, Signal& signal) {
   const Trip& trip = crowd.trips[slot];
   const std::span<const Gate> passage = next_passage(crowd, slot);
-  const auto gate =
-      std::find_if(passage.begin(), passage.end(), [&](const Gate& ahead) { return ahead.beyond < trip.remaining; });
+  const auto gate = std::find_if(passage.begin(), passage.end(), [&](const Gate& ahead) {
+    return ahead.beyond < trip.remaining && ahead.role == Gate::Role::Neck;
+  });
   std::uint64_t name = 0;
   if (gate != passage.end()) {
     name = 2 * std::uint64_t{gate->neck} + (gate->reversed ? 1 : 0);
@@ -78,8 +77,8 @@ void publish_standing(Crowd& crowd, Slot slot) {
   signal.rank_is_lent = manners.lent_rank > rank;
   signal.rank = std::max(rank, manners.lent_rank);
   const bool stands = signal.standing == Standing::Idle;
-  signal.firm = signal.standing == Standing::Player || traits.immovable ||
-                (stands && (traits.walk_speed == 0 || manners.cornered > 0));
+  signal.firm = signal.standing == Standing::Player || traits.immovable || manners.cornered > 0 ||
+                (stands && traits.walk_speed == 0);
   const bool settled =
       body.drive == Drive::Stand && (trip.state == WalkState::Arrived || trip.state == WalkState::NoWay);
   signal.outcome = settled ? trip.state : WalkState::Stopped;

@@ -8,6 +8,12 @@
 
 namespace npc::crowd {
 
+/// More than can touch one body at once, with some to spare for those ahead.
+inline constexpr std::size_t most_neighbours = 10;
+
+/// Metres between edges at which two bodies count as touching.
+inline constexpr double touching_gap = 0.2;
+
 struct Neighbour {
   Vec offset;           ///< From the body to the neighbour.
   double distance = 0;  ///< Metres between their centres.
@@ -25,7 +31,7 @@ class Surroundings {
   [[nodiscard]] std::span<const Neighbour> neighbours() const { return std::span(neighbours_).first(count_); }
 
  private:
-  std::array<Neighbour, 12> neighbours_;
+  std::array<Neighbour, most_neighbours> neighbours_;
   std::size_t count_ = 0;
 };
 

@@ -108,6 +108,11 @@ struct Mesh {
   [[nodiscard]] Ground ground_beyond(EdgeId id) const {
     return twin(id) == none ? Ground::Solid : triangles[triangle_of(twin(id))].ground();
   }
+  /// For an edge that is part of a neck.
+  [[nodiscard]] const NeckEdge& neck_edge(EdgeId id) const {
+    return *std::partition_point(neck_edges.begin(), neck_edges.end(),
+                                 [id](const NeckEdge& half) { return half.edge < id; });
+  }
   [[nodiscard]] const Sheet& sheet_of(TriangleId triangle) const {
     return *std::partition_point(sheets.begin(), sheets.end(),
                                  [triangle](const Sheet& sheet) { return sheet.chunks.back().end <= triangle; });

@@ -15,7 +15,6 @@ void Regions::flood(Mesh& mesh, TriangleId seed, std::vector<TriangleId>& pendin
   const auto region = static_cast<RegionId>(regions_.size());
   Box bounds;
   double twice_area = 0;
-  double perimeter = 0;
   mesh.triangles[seed].region = region;
   for (pending = {seed}; !pending.empty();) {
     const EdgeId first = edge_of(pending.back(), 0);
@@ -24,14 +23,13 @@ void Regions::flood(Mesh& mesh, TriangleId seed, std::vector<TriangleId>& pendin
     for (const EdgeId edge : {first, next(first), previous(first)}) {
       if (mesh.edge(edge).width != open_width) {
         bounds = joined(bounds, mesh.start(edge));
-        perimeter += distance(mesh.start(edge), mesh.end(edge));
       } else if (const TriangleId beyond = triangle_of(mesh.twin(edge)); mesh.triangles[beyond].region == unlabelled) {
         mesh.triangles[beyond].region = region;
         pending.push_back(beyond);
       }
     }
   }
-  regions_.push_back({.roominess = static_cast<float>(twice_area / perimeter), .latest_growth = region});
+  regions_.push_back({.latest_growth = region});
   growth_.push_back({bounds, open_width, none});
   floor_bounds_ = joined(floor_bounds_, bounds);
   floor_area_ += twice_area / 2;

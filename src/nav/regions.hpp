@@ -22,8 +22,6 @@ class Regions {
     return region;
   }
   [[nodiscard]] Box island_bounds(RegionId island, float width) const;
-  /// Metres: twice the area over the perimeter. That is the width of a corridor, or half that of a square room.
-  [[nodiscard]] float roominess(RegionId region) const { return regions_[region].roominess; }
   [[nodiscard]] Box floor_bounds() const { return floor_bounds_; }
   [[nodiscard]] double floor_area() const { return floor_area_; }
 
@@ -33,7 +31,6 @@ class Regions {
   struct Region {
     RegionId joined_to = 0;
     float joined_at = -1;
-    float roominess = 0;
     std::uint32_t latest_growth = 0;
   };
   /// The bounds of an island once necks down to `width` are open.

@@ -1,0 +1,126 @@
+#include "crowd/gates.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Metres beyond their own widths that two bodies need to pass each other at a walk.
+constexpr double passing_margin = 0.25;
+// Two streams need a lane each, and room to sort themselves into those: this many times the sum of their radii.
+constexpr double stream_width = 3.2;
+// A body looks out for others of up to this many times its own radius. Beyond that it just steps aside.
+constexpr double largest_ratio = 3;
+// A stretch shorter than this many radii is no place to wait, however wide.
+constexpr double waiting_length = 7;
+
+}  // namespace
+
+bool is_one_way(double width, double radius, double other_radius, std::uint32_t users) {
+  if (other_radius == 0) return false;
+  const double pair = radius + other_radius;
+  return width < 2 * pair + passing_margin || (users >= stream_size && width < stream_width * pair);
+}
+
+void GateFinder::trace_route(nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
+                             double other_radius) {
+  const nav::Mesh& mesh = *mesh_;
+  milestones_ = {{{bends.front().centre, start}, 0}};
+  crossings_.clear();
+  nav::for_each_path_point(bends, [&](Vec point) {
+    const Milestone from = milestones_.back();
+    const double leg = distance(from.place.position, point);
+    if (leg == 0) return;
+    const nav::TriangleId triangle = nav::trace(mesh, from.place, point, nav::Lean::Left, [&](nav::EdgeId edge) {
+      if (mesh.is_wall(edge)) return false;
+      if (!is_one_way(mesh.edge(edge).width, radius, other_radius, stream_size)) return true;
+      const base::Segment rim = mesh.segment(edge);
+      const double before = std::abs(cross(rim.to - rim.from, from.place.position - rim.from));
+      const double after = std::abs(cross(rim.to - rim.from, point - rim.from));
+      const nav::NeckEdge& half = mesh.neck_edge(edge);
+      crossings_.push_back({from.walked + leg * before / (before + after + 1e-12), half.neck, half.reversed});
+      return true;
+    });
+    if (triangle != none) milestones_.push_back({{point, triangle}, from.walked + leg});
+  });
+}
+
+nav::Place GateFinder::place_at(double walked) const {
+  const auto next = std::partition_point(milestones_.begin(), milestones_.end(),
+                                         [walked](const Milestone& at) { return at.walked <= walked; });
+  if (next == milestones_.end()) return milestones_.back().place;
+  if (next == milestones_.begin()) return next->place;
+  const Milestone& last = *(next - 1);
+  const Vec position = last.place.position + (next->place.position - last.place.position) *
+                                                 ((walked - last.walked) / (next->walked - last.walked));
+  return {position, nav::locate_from(*mesh_, last.place.triangle, position)};
+}
+
+/// There is room where a disc as wide as two streams fits and covers the point. The disc starts on the point and is
+/// bounced off the walls a few times.
+bool GateFinder::has_room(double walked) {
+  constexpr int bounces = 8;
+  const nav::Place place = place_at(walked);
+  if (place.triangle == none) return false;
+  walls_.clear();
+  flood_->for_each_wall_near(*mesh_, place, 2 * room_radius_,
+                             [&](nav::EdgeId wall) { walls_.push_back(mesh_->segment(wall)); });
+  Vec centre = place.position;
+  for (int bounce = 0; bounce < bounces; ++bounce) {
+    Vec away{room_radius_, room_radius_};
+    for (const base::Segment& wall : walls_) {
+      const Vec from_wall = centre - nearest_on(wall, centre);
+      if (length_squared(from_wall) < length_squared(away)) away = from_wall;
+    }
+    if (length_squared(away) > base::squared(0.95 * room_radius_)) return true;
+    centre += unit_or(away, {}) * room_radius_ - away;
+    if (distance(centre, place.position) > 1.1 * room_radius_) return false;
+  }
+  return false;
+}
+
+double GateFinder::find_room(double from, double to) {
+  const double whole = std::abs(to - from);
+  const double sense = to < from ? -1 : 1;
+  // In a doorway itself the disc cannot tell which way to go, so the first look is a little way out.
+  for (int looks = 0; (looks + 0.5) * room_radius_ < whole; ++looks) {
+    if (has_room(from + sense * (looks + 0.5) * room_radius_)) return from + sense * looks * room_radius_;
+  }
+  return to;
+}
+
+Gate GateFinder::gate_at(double walked, const Crossing& crossing, Gate::Role role) const {
+  return {crossing.neck, static_cast<float>(milestones_.back().walked - walked), place_at(walked).position,
+          crossing.reversed, role};
+}
+
+void GateFinder::find(const nav::Mesh& mesh, nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
+                      double largest_radius, nav::Flood& flood, std::vector<Gate>& gates) {
+  const double other_radius = std::clamp(largest_radius, radius, largest_ratio * radius);
+  if (!is_one_way(mesh.narrowest_neck, radius, other_radius, stream_size)) return;
+  mesh_ = &mesh;
+  flood_ = &flood;
+  room_radius_ = (stream_width * (radius + other_radius) + passing_margin) / 2;
+  trace_route(start, bends, radius, other_radius);
+  const double end = milestones_.back().walked;
+
+  // A route that starts in a narrow place is in a passage from the start, whether or not there is a neck ahead.
+  bool inside = !has_room(0);
+  Crossing last;
+  const auto room_after_last = [&](double limit) { return inside ? find_room(last.walked, limit) : last.walked; };
+  for (const Crossing& crossing : crossings_) {
+    const double least_gap = inside ? waiting_length * radius : 0;
+    const double tail = crossing.walked - last.walked < least_gap ? crossing.walked : room_after_last(crossing.walked);
+    const double mouth = find_room(crossing.walked, tail);
+    if (mouth - tail >= least_gap) {
+      if (inside) gates.push_back(gate_at(tail, last, Gate::Role::Tail));
+      gates.push_back(gate_at(mouth, crossing, Gate::Role::Mouth));
+    }
+    gates.push_back(gate_at(crossing.walked, crossing, Gate::Role::Neck));
+    last = crossing;
+    inside = true;
+  }
+  if (!inside) return;
+  const double tail = room_after_last(end);
+  gates.push_back(gate_at(tail, last, tail == end && !has_room(end) ? Gate::Role::DeadEnd : Gate::Role::Tail));
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,14 @@
+// Many bodies with one goal. Each stops against those who got there first, once there is no room left nearer to it.
+#pragma once
+
+#include "crowd/surroundings.hpp"
+
+namespace npc::crowd {
+
+/// Ends the trip if the body is up against a pack round its goal, or against a body on it that will not move.
+bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surroundings);
+
+/// The velocity of a body that is working its way round a pack to where there is more room.
+Vec circling_velocity(const Manners& manners, Vec towards_goal);
+
+}  // namespace npc::crowd
