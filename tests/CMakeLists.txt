@@ -24,6 +24,11 @@ if(TARGET npc::io)
   endforeach()
 endif()
 
+add_subdirectory(package)
+if(TARGET npc-sim)
+  add_subdirectory(cli)
+endif()
+
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
   npc_leave_out("the unit tests" Catch2 catch2)

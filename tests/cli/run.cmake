@@ -1,0 +1,35 @@
+include("${CMAKE_CURRENT_LIST_DIR}/support.cmake")
+
+sim(0 --version)
+expect_match("${out}" "^npc-sim ${VERSION}\n$")
+sim(0 --help)
+expect_match("${out}" "Examples:.*npc-sim run")
+sim(0 run --help)
+expect_match("${out}" "--agents.*--seconds.*--seed.*--svg.*--json")
+
+# The summary is one JSON object and nothing else, and the picture has everybody in it.
+file(REMOVE out.svg)
+sim(0 run "${COURTYARD}" --agents 24 --seconds 30 --svg out.svg --json)
+expect_match("${out}${err}" "^{[^\n]*}\n$")
+expect_json(agents EQUAL 24)
+expect_json(steps EQUAL 1800)
+expect_json(arrivals GREATER 24)
+string(JSON hash GET "${out}" state_hash)
+file(STRINGS out.svg bodies REGEX "class=\"agent\"")
+list(LENGTH bodies count)
+expect_match("${count}" "^24$")
+file(READ out.svg svg)
+expect_match("${svg}" "24 agents, 30 s.*class=\"trail\".*>wander<.*>patrol<.*>follow<")
+
+# The seed decides the run. Drawing it changes nothing, and nor does a leading zero.
+sim(0 run "${COURTYARD}" --agents 024 --seconds 30 --seed 0)
+expect_match("${out}" "state hash +${hash}\n")
+sim(0 run "${COURTYARD}" --agents 24 --seconds 30 --seed 18446744073709551615 --json)
+string(JSON other_hash GET "${out}" state_hash)
+if(other_hash STREQUAL hash)
+  message(FATAL_ERROR "another seed gave the same state")
+endif()
+
+sim(0 run "${COURTYARD}" --agents 0 --seconds 0.5 --json)
+expect_json(agents EQUAL 0)
+expect_json(steps EQUAL 30)

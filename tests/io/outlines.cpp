@@ -1,0 +1,39 @@
+#include "io/outlines.hpp"
+#include "support/catch.hpp"
+
+#include <random>
+
+namespace {
+
+/// Holes wind the other way, so they count against it.
+double area_inside(const std::vector<npc::Polygon>& outlines) {
+  double twice = 0;
+  for (const npc::Polygon& outline : outlines) {
+    npc::Vec2 from = outline.back();
+    for (const npc::Vec2 to : outline) {
+      twice += from.x * to.y - to.x * from.y;
+      from = to;
+    }
+  }
+  return twice / 2;
+}
+
+}  // namespace
+
+TEST_CASE("A room with a pillar is drawn as two outlines") {
+  const npc::Map map = npc::Map::from_ascii("...\n.#.\n...").value();
+  const std::vector<npc::Polygon> outlines = npc::io::outlines_of(map.triangles(), map.up(), false);
+  CHECK(outlines.size() == 2);
+  CHECK(area_inside(outlines) == Approx(8));
+}
+
+TEST_CASE("The outlines of a random map enclose exactly its floor and its low walls") {
+  const npc::Up up = GENERATE(npc::Up::Z, npc::Up::Y);
+  std::mt19937 random(5);
+  npc::TileMapDef def{.width = 90, .height = 40, .up = up};
+  while (def.blocked.size() < 3600) def.blocked.push_back(static_cast<std::uint8_t>(random() % 3));
+  const std::vector<npc::MapTriangle> triangles = npc::Map::from_tiles(def).value().triangles();
+
+  CHECK(area_inside(npc::io::outlines_of(triangles, up, false)) == Approx(std::ranges::count(def.blocked, 0)));
+  CHECK(area_inside(npc::io::outlines_of(triangles, up, true)) == Approx(std::ranges::count(def.blocked, 2)));
+}

@@ -1,0 +1,128 @@
+#include "support/catch.hpp"
+#include "support/scratch_file.hpp"
+
+#include <npc/io/recorder.hpp>
+#include <npc/npc.hpp>
+
+#include <string>
+
+namespace {
+
+using npc::io::Recorder;
+
+std::size_t times_in(std::string_view text, std::string_view part) {
+  std::size_t count = 0;
+  for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
+
+/// The path data of the first trail.
+std::string trail_in(const std::string& svg) {
+  const std::size_t trail = svg.find(R"(class="trail")");
+  REQUIRE(trail != std::string::npos);
+  const std::size_t start = svg.find(R"( d=")", trail) + 4;
+  return svg.substr(start, svg.find('"', start) - start);
+}
+
+void record_for(Recorder& recorder, npc::World& world, int seconds) {
+  recorder.record(world);
+  for (int i = 0; i < seconds * world.steps_per_second(); ++i) {
+    world.step();
+    recorder.record(world);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("A picture shows the floor, the water, each agent and its trail in ground metres") {
+  const npc::Up up = GENERATE(npc::Up::Z, npc::Up::Y);
+  const npc::Map map = npc::Map::from_ascii("......\n......\n~~~~~~", {.up = up}).value();
+  npc::World world = npc::World::create({.map = map}).value();
+  world.order(world.spawn({.position = {1, 1.25}}).value(), npc::GoTo{.target = {5, 1.25}});
+  Recorder recorder;
+  record_for(recorder, world, 6);
+
+  const std::string svg = recorder.svg();
+  CHECK(times_in(svg, R"(class="floor")") == 1);
+  CHECK(times_in(svg, R"(class="low-walls")") == 1);
+  CHECK(times_in(svg, R"(class="agent")") == 1);
+  CHECK(times_in(svg, ">go to</text>") == 1);
+  const std::string trail = trail_in(svg);
+  CAPTURE(trail);
+  REQUIRE(trail.starts_with("M1 1.25L"));
+  CHECK(std::stod(trail.substr(trail.rfind('L') + 1)) == Approx(5).margin(0.1));
+}
+
+TEST_CASE("A teleport breaks the trail") {
+  npc::World world;
+  const npc::AgentId agent = world.spawn({}).value();
+  Recorder recorder;
+  record_for(recorder, world, 1);
+  world.teleport(agent, {20, 0});
+  record_for(recorder, world, 1);
+  CHECK(trail_in(recorder.svg()) == "M0 0M20 0");
+}
+
+TEST_CASE("A whole trip between two records is a line, not a jump") {
+  npc::World world;
+  world.order(world.spawn({}).value(), npc::GoTo{.target = {10, 0}, .run = true});
+  Recorder recorder;
+  recorder.record(world);
+  world.run_for(5);
+  recorder.record(world);
+  CHECK(trail_in(recorder.svg()).starts_with("M0 0L"));
+}
+
+TEST_CASE("A removed agent leaves its trail but no body") {
+  npc::World world;
+  const npc::AgentId agent = world.spawn({}).value();
+  world.order(agent, npc::GoTo{.target = {10, 0}});
+  Recorder recorder;
+  record_for(recorder, world, 1);
+  world.remove(agent);
+  recorder.record(world);
+  CHECK(times_in(recorder.svg(), R"(class="trail")") == 1);
+  CHECK(times_in(recorder.svg(), R"(class="agent")") == 0);
+}
+
+TEST_CASE("A recorder that has seen nothing draws an empty plane, either way up") {
+  CHECK(times_in(Recorder{}.svg(), "scale(600 600)") == 1);
+  CHECK(times_in(Recorder{}.svg({.screen = npc::ScreenY::Up}), "scale(600 -600)") == 1);
+}
+
+TEST_CASE("Titles and labels stay text") {
+  npc::World world;
+  Recorder recorder;
+  recorder.set_label(world.spawn({}).value(), "<b>Zo\xC3\xAB & \"{}\"</b>");
+  recorder.set_label(npc::AgentId{}, "nobody");
+  recorder.record(world);
+
+  const std::string svg = recorder.svg({.title = "</title>\x01\xFF\xC0\xBC\xED\xA0\x80\xE2\x82"});
+  CHECK(times_in(svg, ">&#60;b&#62;Zo\xC3\xAB &#38; &#34;{}&#34;&#60;/b&#62;</text>") == 1);
+  CHECK(times_in(svg, "</title>") == 1);
+  CHECK(times_in(svg, "&#xFFFD;") == 18);  // Nine bad bytes, in the title element and in the caption.
+  CHECK(times_in(svg, "nobody") == 0);
+}
+
+TEST_CASE("A very long recording keeps only the newer part of its trails") {
+  npc::World world;
+  const npc::AgentId agent = world.spawn({}).value();
+  Recorder recorder;
+  for (int i = 1; i <= 1'000'010; ++i) {
+    world.teleport(agent, {i % 2 * 100, 0});
+    recorder.record(world);
+  }
+  CHECK(static_cast<double>(times_in(trail_in(recorder.svg()), "M")) == Approx(500'000).margin(20));
+}
+
+TEST_CASE("A picture is written to a file, or the error says why not") {
+  const npc::test::ScratchFile file("picture.svg");
+  const Recorder recorder;
+  REQUIRE(recorder.write_svg(file.path(), {.title = "A"}));
+  CHECK(file.content() == recorder.svg({.title = "A"}));
+
+  const npc::Result<void> written = recorder.write_svg("no/such/folder.svg");
+  REQUIRE_FALSE(written);
+  CHECK(written.error().code == npc::ErrorCode::BadFile);
+  CHECK(written.error().message.starts_with("no/such/folder.svg: cannot write the file: "));
+}
