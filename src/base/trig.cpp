@@ -26,7 +26,7 @@ double angle_of(Vec v) {
   const double t = reduced.y / reduced.x;
   const double t2 = t * t;
   double series = 0;
-  for (int n = 21; n > 0; n -= 2) series = 1.0 / n - t2 * series;
+  for (int n = 31; n > 0; n -= 2) series = 1.0 / n - t2 * series;
   const double angle = 4 * t * series;
   if (v.x >= 0) return angle;
   return (v.y >= 0 ? pi : -pi) - angle;
