@@ -132,9 +132,10 @@ class NPC_API World {
 
   /// Callbacks run on the caller's thread after each step, event by event, in the order they were subscribed.
   /// They may order, spawn, remove and subscribe. If one throws, the rest are called after the next step.
-  template <class E, class Callback>
-  SubscriptionId on(Callback callback) {
-    return on_any([callback = std::move(callback)](const Event& event) mutable {
+  template <class E>
+  SubscriptionId on(std::function<void(const E&)> callback) {
+    if (!callback) return on_any({});
+    return on_any([callback = std::move(callback)](const Event& event) {
       if (const E* wanted = std::get_if<E>(&event)) callback(*wanted);
     });
   }

@@ -67,7 +67,6 @@ void slide(Crowd& crowd, Slot slot, nav::Place place, float height) {
   const Body& body = crowd.bodies[slot];
   if (place.position == body.position && height == body.height) return;
   if (body.moved_by_host) crowd.host_moves.push_back({slot, place.position - body.position});
-  if (body.drive == Drive::Line) crowd.routes[slot].end = place.position;
   relocate(crowd, slot, place, height);
   crowd.manners[slot].strayed = true;
   const bool gave_up = body.drive == Drive::Stand && crowd.trips[slot].state == WalkState::NoWay;

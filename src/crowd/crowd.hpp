@@ -102,6 +102,8 @@ bool has_clear_line(const Crowd& crowd, Slot slot, Vec to);
 // Drives.
 
 void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace);
+/// The body is on its way, but has no route until `aim_trip`.
+void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float pace);
 /// Plans the same trip for a goal that has moved. The body keeps to its old route until then.
 void aim_trip(Crowd& crowd, Slot slot, Spot goal);
 /// Plans a trip that is under way, or that found no way, again from the start.

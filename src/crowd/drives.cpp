@@ -6,6 +6,8 @@ namespace npc::crowd {
 namespace {
 
 constexpr int most_plans_per_second = 4;
+// Metres. A goal this near is where the body stands, as the game sees it.
+constexpr double underfoot = 0.002;
 
 void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace) {
   crowd.planner.cancel(crowd, slot);
@@ -26,11 +28,17 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
 
 }  // namespace
 
-void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
+void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
+  const bool is_there = distance(crowd.bodies[slot].position, errand.goal.ground) < underfoot;
+  if (is_there && !errand.passes_through) crowd.bodies[slot].wish = {};
   Trip& trip = crowd.trips[slot];
   trip.errand = errand;
   trip.serial = ++crowd.serial;
   set_drive(crowd, slot, Drive::Route, WalkState::OnWay, pace);
+}
+
+void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
+  start_trip_unplanned(crowd, slot, errand, pace);
   crowd.planner.request(crowd, slot);
 }
 
@@ -46,7 +54,8 @@ void restart_trip(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Trip& trip = crowd.trips[slot];
   if (body.drive == Drive::Line) stand(crowd, slot, WalkState::Stopped);
-  if (body.drive != Drive::Route && trip.state != WalkState::NoWay) return;
+  // The rule that asked for all or nothing has moved on from a trip that found no way.
+  if (body.drive != Drive::Route && (trip.state != WalkState::NoWay || trip.errand.all_or_nothing)) return;
   Errand errand = trip.errand;
   errand.goal.ground = goal_of(crowd, slot);
   start_trip(crowd, slot, errand, body.pace);
@@ -63,7 +72,7 @@ void steer(Crowd& crowd, Slot slot, Vec direction, float pace) {
 
 void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace) {
   Body& body = crowd.bodies[slot];
-  const bool goes_straight_on = cross(body.velocity, direction) == 0 && dot(body.velocity, direction) > 0;
+  const bool goes_straight_on = cross(body.wish, direction) == 0 && dot(body.wish, direction) > 0;
   if (!goes_straight_on) stop_dead(crowd, slot);
   Trip& trip = crowd.trips[slot];
   trip.errand = {.goal = {body.position + direction * metres, std::nullopt}};
@@ -71,6 +80,7 @@ void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace
   set_drive(crowd, slot, Drive::Line, WalkState::OnWay, pace);
   body.look = direction;
   crowd.routes[slot].end = trip.errand.goal.ground;
+  crowd.manners[slot].strayed = false;
 }
 
 void stand(Crowd& crowd, Slot slot, WalkState state) {
@@ -95,9 +105,13 @@ void end_trip(Crowd& crowd, Slot slot, WalkState outcome) {
   if (trip.state != outcome) crowd.reports.push_back({slot, outcome});
   stand(crowd, slot, outcome);
   crowd.manners[slot].dodging = false;
-  crowd.bodies[slot].wish = {};
   // The step's own velocity stays, for drawing. With no wish, the body does not coast on it.
-  if (trip.errand.passes_through) crowd.bodies[slot].wish = crowd.bodies[slot].velocity;
+  Body& body = crowd.bodies[slot];
+  if (trip.errand.passes_through) return;
+  // Behind a leader that walks on there is room to slow down in.
+  const bool has_caught_up = trip.errand.leader != none && outcome == WalkState::Arrived;
+  const double receding = has_caught_up ? dot(crowd.bodies[trip.errand.leader].velocity, unit_or(body.wish, {})) : 0;
+  body.wish = receding > 0 ? no_longer_than(body.wish, receding) : Vec{};
 }
 
 Vec goal_of(const Crowd& crowd, Slot slot) {

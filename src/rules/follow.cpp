@@ -49,15 +49,17 @@ Ending take_up(Actor actor, FollowTask& task) {
   return Ending::GoesOn;
 }
 
-void amend(Actor actor, FollowTask& task, const Follow& order) {
+bool amend(Actor actor, FollowTask& task, const Follow& order) {
+  if (order.target != task.order.target) return false;
   const bool same_distance = wanted_distance(actor, order) == wanted_distance(actor, task.order);
   task.order = order;
   refit(actor, task);
   const crowd::Trip& trip = actor.trip();
-  if (same_distance || trip.state == WalkState::OnWay || trip.state == WalkState::Blocked) return;
+  if (same_distance || trip.state == WalkState::OnWay || trip.state == WalkState::Blocked) return true;
   task.settled_gap = 0;
   if (trip.state == WalkState::NoWay || !is_within(actor, trip.errand.leader, trip.errand.stop_within))
-    take_up(actor, task);
+    set_off_again(actor, trip.errand.leader, wanted_distance(actor, order), order.run);
+  return true;
 }
 
 Ending decide(Actor actor, FollowTask& task) {
@@ -72,8 +74,9 @@ Ending decide(Actor actor, FollowTask& task) {
     const double gap = distance(actor.body().position, ahead.position);
     // A pack closes up when its leader comes nearer.
     task.settled_gap = std::min(task.settled_gap, static_cast<float>(gap));
-    const bool left_behind = gap > std::max(trip.errand.stop_within, task.settled_gap) + slack;
-    if (left_behind && may_plan_again(actor.crowd(), actor.slot)) set_off_after(actor, *leader, wanted, task.order.run);
+    const float touching = actor.body().radius + ahead.radius;
+    if (gap > std::max({wanted, touching, task.settled_gap}) + slack)
+      set_off_again(actor, *leader, wanted, task.order.run);
   } else if (trip.state == WalkState::NoWay && is_within(actor, *leader, trip.errand.stop_within)) {
     end_trip(actor.crowd(), actor.slot, WalkState::Arrived);
   } else {
@@ -84,7 +87,8 @@ Ending decide(Actor actor, FollowTask& task) {
 }
 
 Ending conclude(Actor actor, FollowTask& task, WalkState outcome) {
-  task.settled_gap = static_cast<float>(distance(actor.body().position, goal_of(actor.crowd(), actor.slot)));
+  const double gap = distance(actor.body().position, goal_of(actor.crowd(), actor.slot));
+  task.settled_gap = gap > actor.trip().errand.stop_within ? static_cast<float>(gap) : 0;
   actor.cast.report(actor.slot, outcome, task.order.target);
   return Ending::GoesOn;
 }

@@ -81,13 +81,15 @@ void give_order(Actor actor, const Order& order) {
   Mind& mind = actor.cast.minds[actor.slot];
   mind.set_aside.clear();
   if (is_live(actor, order)) return;
-  auto* following = std::get_if<FollowTask>(&mind.task);
-  const auto* follow = std::get_if<Follow>(&order);
-  if (following != nullptr && follow != nullptr && following->order.target == follow->target) {
-    amend(actor, *following, *follow);
-  } else {
-    start(actor, order);
-  }
+  const auto amend_task = [&](auto& task) {
+    const auto* given = std::get_if<decltype(task.order)>(&order);
+    if constexpr (requires { amend(actor, task, *given); }) {
+      return given != nullptr && amend(actor, task, *given);
+    } else {
+      return false;
+    }
+  };
+  if (!std::visit(amend_task, mind.task)) start(actor, order);
 }
 
 void interrupt(Actor actor, const Order& order) {
@@ -103,14 +105,25 @@ void end_order(Actor actor) {
   move_on(actor);
 }
 
+void release_from_player(Actor actor) {
+  Mind& mind = actor.cast.minds[actor.slot];
+  std::erase_if(mind.set_aside, [](const SetAside& aside) { return std::holds_alternative<PlayerTask>(aside.task); });
+  if (std::holds_alternative<PlayerTask>(mind.task)) end_order(actor);
+}
+
 void edit_patrol(Actor actor, const std::vector<Waypoint>& waypoints) {
   Mind& mind = actor.cast.minds[actor.slot];
   PatrolTask& patrol = *find_task<PatrolTask>(mind);
   if (patrol.order.waypoints == waypoints) return;
-  const bool redirected = replace_waypoints(patrol, waypoints);
+  const bool redirected = replace_waypoints(actor, patrol, waypoints);
   if (!std::holds_alternative<PatrolTask>(mind.task)) return;
   const bool has_nothing_to_do = patrol.waits && actor.cast.decide_at[actor.slot] == never;
-  if ((has_nothing_to_do || (redirected && !patrol.waits)) && take_up(actor, patrol) == Ending::Over) end_order(actor);
+  if (!has_nothing_to_do && !redirected) return;
+  if (patrol.waits && !has_nothing_to_do) {
+    face_next_leg(actor, patrol);
+  } else if (take_up(actor, patrol) == Ending::Over) {
+    end_order(actor);
+  }
 }
 
 void refit(Actor actor) {
@@ -124,6 +137,12 @@ void release_followers(Cast& cast, Slot removed) {
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
     if (cast.roster[slot].alive && cast.crowd.trips[slot].errand.leader == removed) decide_one({cast, slot});
   }
+}
+
+bool passes_a_waypoint(const Cast& cast, Slot slot) {
+  if (cast.behaviours[slot] != Behaviour::Patrol) return false;
+  const auto* patrol = std::get_if<PatrolTask>(&cast.minds[slot].task);
+  return patrol != nullptr && patrol->passes;
 }
 
 void decide_all(Cast& cast) {

@@ -14,11 +14,16 @@ void give_order(Actor actor, const Order& order);
 void interrupt(Actor actor, const Order& order);
 /// Ends the current order, and takes up the latest that was set aside, or stands.
 void end_order(Actor actor);
+/// Ends the agent's `PlayerControlled`, even if that is set aside.
+void release_from_player(Actor actor);
 void edit_patrol(Actor actor, const std::vector<Waypoint>& waypoints);
 /// Call after changing the agent's speeds, size or place.
 void refit(Actor actor);
 /// Ends the orders that aim at an agent which has just been removed.
 void release_followers(Cast& cast, Slot removed);
+
+/// Whether the agent is in the one step that it spends at a waypoint with no wait.
+bool passes_a_waypoint(const Cast& cast, Slot slot);
 
 /// Runs the rule of each agent that has something to decide.
 void decide_all(Cast& cast);

@@ -7,6 +7,9 @@
 namespace npc::rules {
 namespace {
 
+// Metres that the game must move a patroller with nowhere to go before it tries its waypoints again.
+constexpr double worth_another_try = 0.5;
+
 std::uint32_t count_of(const PatrolTask& task) { return static_cast<std::uint32_t>(task.order.waypoints.size()); }
 
 float wait_at(const PatrolTask& task, std::uint32_t index) {
@@ -60,7 +63,7 @@ bool pick_next(PatrolTask& task, base::Random& random) {
 }
 
 void head_for_next(Actor actor, PatrolTask& task) {
-  task.waits = false;
+  task.waits = task.passes = false;
   actor.cast.decide_at[actor.slot] = never;
   const bool is_last = count_of(task) == 1 || (task.order.mode == PatrolMode::Once && task.next + 1 == count_of(task));
   const crowd::Errand errand{.goal = next_spot(actor, task),
@@ -69,6 +72,30 @@ void head_for_next(Actor actor, PatrolTask& task) {
                              .all_or_nothing = true};
   start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, task.order.run));
 }
+
+/// There is no other waypoint to go to. It stays at its one post, or where it is, until something about it changes.
+void rest(Actor actor, PatrolTask& task, bool has_just_arrived) {
+  task.rest_position = actor.body().position;
+  task.rest_radius = actor.body().radius;
+  if (task.last_reached == none || was_skipped(task, task.last_reached)) return;
+  task.next = task.last_reached;
+  const double reach = task.order.stop_within + task.rest_radius + nav::goal_leeway;
+  const bool has_left_its_post = distance(task.rest_position, next_spot(actor, task).ground) > reach;
+  if (has_left_its_post && !has_just_arrived) actor.cast.decide_after(actor.slot, 0);
+}
+
+/// Where a point of the old list is in the new. Of two, the one nearer to its old place in the list is meant.
+std::uint32_t find_again(const std::vector<Waypoint>& old, std::uint32_t index,
+                         const std::vector<Waypoint>& waypoints) {
+  std::uint32_t best = none;
+  const auto apart = [index](std::uint32_t other) { return other > index ? other - index : index - other; };
+  for (std::uint32_t i = 0; index < old.size() && i < waypoints.size(); ++i) {
+    if (waypoints[i].position == old[index].position && (best == none || apart(i) < apart(best))) best = i;
+  }
+  return best;
+}
+
+bool is_random(PatrolMode mode) { return mode == PatrolMode::Random || mode == PatrolMode::RandomWithRepeats; }
 
 }  // namespace
 
@@ -101,13 +128,19 @@ void validate(Actor /*actor*/, const Patrol& order, base::Validator& valid) {
 
 PatrolTask task_for(Actor actor, const Patrol& order) {
   PatrolTask task{order, {}};
-  if (order.mode == PatrolMode::Random || order.mode == PatrolMode::RandomWithRepeats) step_on(task, actor.random());
+  if (is_random(order.mode)) step_on(task, actor.random());
   return task;
+}
+
+void face_next_leg(Actor actor, const PatrolTask& task) {
+  if (task.order.face_next_leg && task.next < count_of(task) && task.next != task.last_reached)
+    look_towards(actor.crowd(), actor.slot, next_spot(actor, task));
 }
 
 Ending take_up(Actor actor, PatrolTask& task) {
   if (task.waits && actor.cast.decide_at[actor.slot] != never) {
     stand(actor.crowd(), actor.slot, WalkState::Stopped);
+    face_next_leg(actor, task);
     return Ending::GoesOn;
   }
   task.skipped.clear();
@@ -136,42 +169,47 @@ Ending conclude(Actor actor, PatrolTask& task, WalkState outcome) {
   const float wait = arrived ? wait_at(task, index) : 0;
   const bool goes_on = pick_next(task, actor.random());
   if (!goes_on && task.order.mode != PatrolMode::Once) {
-    // It stays at its one post, or where it is, until something about it changes.
-    if (task.last_reached != none) task.next = task.last_reached;
+    rest(actor, task, arrived);
     return Ending::GoesOn;
   }
   if (!goes_on && wait == 0) return Ending::Over;
   actor.cast.decide_after(actor.slot, wait);
-  if (goes_on && wait > 0 && task.order.face_next_leg) look_towards(actor.crowd(), actor.slot, next_spot(actor, task));
+  task.passes = arrived && wait == 0;
+  if (wait > 0) face_next_leg(actor, task);
   return Ending::GoesOn;
 }
 
-void refit(Actor actor, PatrolTask& task) { actor.body().pace = actor.cast.pace(actor.slot, task.order.run); }
+void refit(Actor actor, PatrolTask& task) {
+  crowd::Body& body = actor.body();
+  body.pace = actor.cast.pace(actor.slot, task.order.run);
+  const bool rests = task.waits && actor.cast.decide_at[actor.slot] == never;
+  if (rests && (body.radius != task.rest_radius || distance(body.position, task.rest_position) > worth_another_try))
+    take_up(actor, task);
+}
 
-bool replace_waypoints(PatrolTask& task, const std::vector<Waypoint>& waypoints) {
+bool replace_waypoints(Actor actor, PatrolTask& task, const std::vector<Waypoint>& waypoints) {
   const std::vector<Waypoint> old = std::exchange(task.order.waypoints, waypoints);
-  // Where a point is listed twice, the one nearest to its old place in the list is meant.
-  const auto find_again = [&](std::uint32_t index) {
-    std::uint32_t best = none;
-    const auto apart = [index](std::uint32_t other) { return other > index ? other - index : index - other; };
-    for (std::uint32_t i = 0; index < old.size() && i < waypoints.size(); ++i) {
-      if (waypoints[i].position == old[index].position && (best == none || apart(i) < apart(best))) best = i;
-    }
-    return best;
-  };
-  const std::uint32_t same = find_again(task.next);
-  task.last_reached = find_again(task.last_reached);
+  const std::uint32_t same = find_again(old, task.next, waypoints);
+  std::uint32_t before = find_again(old, task.backwards ? task.next + 1 : task.next - 1, waypoints);
+  const std::uint32_t after = find_again(old, task.backwards ? task.next - 1 : task.next + 1, waypoints);
+  task.last_reached = find_again(old, task.last_reached, waypoints);
   task.skipped.clear();
-  if (same != none) {
+
+  // One that waits at a point has not begun its next leg, so the new list says which that is.
+  const bool picks_afresh =
+      task.waits && task.last_reached != none && (!is_random(task.order.mode) || same == task.last_reached);
+  if (picks_afresh) before = task.last_reached;
+  if (same != none && !picks_afresh) {
     task.next = same;
-    return false;
+  } else if (before != none) {
+    task.next = before;
+    pick_next(task, actor.random());
+  } else if (old.size() != waypoints.size()) {
+    // In a list of the same length, its point has only moved.
+    task.next = after != none ? after : 0;
+    task.backwards = task.backwards && after != none;
   }
-  // Its point has gone, so it makes for whichever now comes after the last that it reached.
-  if (task.last_reached != none && !task.backwards) task.next = task.last_reached + 1;
-  if (task.next >= count_of(task) && task.order.mode != PatrolMode::Once) {
-    task.next = task.order.mode == PatrolMode::Loop ? 0 : count_of(task) - 1;
-  }
-  return true;
+  return same == none || task.next != same;
 }
 
 }  // namespace npc::rules

@@ -3,8 +3,9 @@
 namespace npc::rules {
 
 void refit(Actor actor, PlayerTask& task) {
-  const double pace = length(task.steering) * actor.cast.pace(actor.slot, task.run);
-  steer(actor.crowd(), actor.slot, unit_or(task.steering, {}), static_cast<float>(pace));
+  const Vec direction = unit_or(task.steering, {});
+  const double pace = is_zero(direction) ? 0 : length(task.steering) * actor.cast.pace(actor.slot, task.run);
+  steer(actor.crowd(), actor.slot, direction, static_cast<float>(pace));
 }
 
 Ending take_up(Actor actor, PlayerTask& task) {

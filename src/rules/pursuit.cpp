@@ -33,6 +33,24 @@ void home_in(Actor actor, const crowd::Body& leader) {
   route.end = leader.position;
 }
 
+crowd::Errand errand_after(Actor actor, Slot leader, float wanted_distance) {
+  return {spot_of(actor.crowd().bodies[leader]), catching_distance(actor, leader, wanted_distance), leader};
+}
+
+/// The game's physics may leave a leader's centre in a wall, where no clear line leads. The route ends beside it.
+bool has_reached_leader_in_wall(Actor actor, Slot leader) {
+  const crowd::Crowd& crowd = actor.crowd();
+  const crowd::Body& ahead = crowd.bodies[leader];
+  const crowd::Route& route = crowd.routes[actor.slot];
+  const double reach = actor.trip().errand.stop_within;
+  if (!ahead.moved_by_host || crowd.mesh == nullptr || !route.ready || !route.reaches_goal) return false;
+  if (distance(actor.body().position, ahead.position) > reach || distance(route.end, ahead.position) > reach)
+    return false;
+  const nav::TriangleId triangle = place_of(crowd, leader).triangle;
+  const bool is_in_wall = triangle == none || !crowd.mesh->triangles[triangle].is_floor();
+  return is_in_wall && has_clear_line(crowd, actor.slot, route.end);
+}
+
 }  // namespace
 
 void validate_leader(Actor actor, AgentId leader, base::Validator& valid) {
@@ -57,19 +75,31 @@ std::optional<Slot> find_leader(Actor actor, const Target& target) {
 float catching_distance(Actor actor, Slot leader, float wanted) {
   const crowd::Crowd& crowd = actor.crowd();
   const bool solid = crowd.collides(actor.slot) && crowd.collides(leader) && crowd.collide(actor.slot, leader);
-  return std::max(wanted, actor.body().radius + crowd.bodies[leader].radius + (solid ? touching_gap : 0));
+  const crowd::Body& ahead = crowd.bodies[leader];
+  // A body closes half of a gap in a step, so it comes no nearer than two strides of a leader that walks away.
+  const double receding = std::max(0.0, dot(ahead.velocity, unit_or(ahead.position - actor.body().position, {})));
+  const auto strides = static_cast<float>(2 * receding * crowd.step_seconds);
+  return std::max(wanted, actor.body().radius + ahead.radius + (solid ? touching_gap + strides : 0));
 }
 
 void set_off_after(Actor actor, Slot leader, float wanted_distance, bool run) {
   actor.cast.roster[leader].ever_targeted = true;
-  const crowd::Errand errand{spot_of(actor.crowd().bodies[leader]), catching_distance(actor, leader, wanted_distance),
-                             leader};
-  start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, run));
+  start_trip(actor.crowd(), actor.slot, errand_after(actor, leader, wanted_distance), actor.cast.pace(actor.slot, run));
   actor.cast.decide_at[actor.slot] = 0;
+}
+
+void set_off_again(Actor actor, Slot leader, float wanted_distance, bool run) {
+  const crowd::Errand errand = errand_after(actor, leader, wanted_distance);
+  start_trip_unplanned(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, run));
+  keep_after(actor, leader);
 }
 
 void keep_after(Actor actor, Slot leader) {
   crowd::Crowd& crowd = actor.crowd();
+  if (has_reached_leader_in_wall(actor, leader)) {
+    end_trip(crowd, actor.slot, WalkState::Arrived);
+    return;
+  }
   const crowd::Body& body = actor.body();
   const crowd::Body& ahead = crowd.bodies[leader];
   const crowd::Trip& trip = actor.trip();
@@ -83,7 +113,9 @@ void keep_after(Actor actor, Slot leader) {
       trip.state == WalkState::NoWay && !walks ? drift_with_no_way : std::max(least_drift, drift_share * gap);
   const bool ran_out = walks && route.ready && drift > 0 && route.end != ahead.position &&
                        distance(body.position, route.end) < end_of_route;
-  if ((drift > allowed || ran_out) && may_plan_again(crowd, actor.slot)) aim_trip(crowd, actor.slot, spot_of(ahead));
+  const bool has_no_route = walks && !route.ready;
+  if ((drift > allowed || ran_out || has_no_route) && may_plan_again(crowd, actor.slot))
+    aim_trip(crowd, actor.slot, spot_of(ahead));
 }
 
 }  // namespace npc::rules

@@ -16,6 +16,9 @@ float catching_distance(Actor actor, Slot leader, float wanted);
 
 void set_off_after(Actor actor, Slot leader, float wanted_distance, bool run);
 
+/// The same, but the plan waits if the agent has only just had one.
+void set_off_again(Actor actor, Slot leader, float wanted_distance, bool run);
+
 /// Plans again when the leader has moved far enough. Call in every step of the trip.
 void keep_after(Actor actor, Slot leader);
 

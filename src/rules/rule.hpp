@@ -6,6 +6,7 @@
 //   decide     runs in the step that `Cast::decide_at` names
 //   conclude   hears how a trip came out
 //   refit      follows a change in the agent's speeds, size or place
+//   amend      takes a new order of the same kind in its stride, if it can
 //
 // Those that return an Ending say whether the order is over.
 #pragma once
@@ -42,7 +43,9 @@ Ending conclude(Actor actor, PatrolTask& task, WalkState outcome);
 void refit(Actor actor, PatrolTask& task);
 void validate_waypoints(const std::vector<Waypoint>& waypoints, base::Validator& valid);
 /// Returns whether the patrol now heads for another place.
-bool replace_waypoints(PatrolTask& task, const std::vector<Waypoint>& waypoints);
+bool replace_waypoints(Actor actor, PatrolTask& task, const std::vector<Waypoint>& waypoints);
+/// Turns a patroller that is waiting towards the way ahead.
+void face_next_leg(Actor actor, const PatrolTask& task);
 
 void validate(Actor actor, const Follow& order, base::Validator& valid);
 FollowTask task_for(Actor actor, const Follow& order);
@@ -50,8 +53,7 @@ Ending take_up(Actor actor, FollowTask& task);
 Ending decide(Actor actor, FollowTask& task);
 Ending conclude(Actor actor, FollowTask& task, WalkState outcome);
 void refit(Actor actor, FollowTask& task);
-/// A new order for the same leader.
-void amend(Actor actor, FollowTask& task, const Follow& order);
+bool amend(Actor actor, FollowTask& task, const Follow& order);
 
 void validate(Actor actor, const GoTo& order, base::Validator& valid);
 inline GoToTask task_for(Actor /*actor*/, const GoTo& order) { return {order}; }
@@ -59,6 +61,7 @@ Ending take_up(Actor actor, GoToTask& task);
 Ending decide(Actor actor, GoToTask& task);
 Ending conclude(Actor actor, GoToTask& task, WalkState outcome);
 void refit(Actor actor, GoToTask& task);
+bool amend(Actor actor, GoToTask& task, const GoTo& order);
 
 // Idle and PlayerControlled have nothing to check, no trips and nothing to decide.
 

@@ -34,11 +34,15 @@ struct PatrolTask {
   std::uint32_t last_reached = none;
   bool backwards = false;
   bool waits = false;
+  bool passes = false;  ///< Its wait has no length.
+  /// Where and how large it was when it last ran out of waypoints to go to.
+  Vec rest_position{};
+  float rest_radius = 0;
 };
 
 struct FollowTask {
   Follow order;
-  float settled_gap = 0;  ///< Metres at which it last stopped. In a pack that is more than it was asked for.
+  float settled_gap = 0;  ///< Metres at which it last stopped, if a pack kept it further off than it was asked.
 };
 
 struct PlayerTask {
@@ -49,6 +53,7 @@ struct PlayerTask {
 
 struct GoToTask {
   GoTo order;
+  bool goal_has_moved = false;  ///< Since the search that is under way began.
 };
 
 /// In the same order as `Order` and `Behaviour`.

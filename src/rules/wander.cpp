@@ -20,7 +20,7 @@ base::Area area_of(const WanderTask& task) {
   return task.order.area.empty() ? base::Area(task.home, task.order.radius) : base::Area(task.order.area);
 }
 
-std::optional<Vec> pick_spot(Actor actor, const WanderTask& task) {
+std::optional<Vec> reachable_spot(Actor actor, const WanderTask& task) {
   crowd::Crowd& crowd = actor.crowd();
   const base::Area area = area_of(task);
   if (crowd.mesh == nullptr) return area.random_point(base::box_round({}, limits::coordinate), actor.random());
@@ -29,6 +29,20 @@ std::optional<Vec> pick_spot(Actor actor, const WanderTask& task) {
   const std::optional<nav::Place> spot =
       crowd.fitter.random_place(*crowd.mesh, *from, area, wall_radius(actor.body()), actor.random());
   return spot ? std::optional(spot->position) : std::nullopt;
+}
+
+/// A spot that it can walk to without cutting across a notch in its area.
+std::optional<Vec> pick_spot(Actor actor, const WanderTask& task) {
+  constexpr int tries = 16;
+  const base::Area area = area_of(task);
+  const Vec here = actor.body().position;
+  const bool minds_notches = !task.order.area.empty() && area.contains(here);
+  for (int i = 0; i < tries; ++i) {
+    const std::optional<Vec> spot = reachable_spot(actor, task);
+    if (!spot || !minds_notches || area.room_ahead(here, unit_or(*spot - here, {1, 0})) >= distance(here, *spot))
+      return spot;
+  }
+  return std::nullopt;
 }
 
 void head_for_spot(Actor actor, const WanderTask& task) {
@@ -133,7 +147,7 @@ Ending take_up(Actor actor, WanderTask& task) {
 
 Ending decide(Actor actor, WanderTask& task) {
   actor.cast.decide_at[actor.slot] = never;
-  // One that finds itself out of bounds walks back in by the shortest way.
+  // One that finds itself out of bounds takes an ordinary route back in.
   if (task.order.style == WanderStyle::FourDirections && area_of(task).contains(actor.body().position)) {
     set_off_along_an_axis(actor, task);
   } else {
@@ -158,7 +172,9 @@ Ending conclude(Actor actor, WanderTask& task, WalkState outcome) {
 
 void refit(Actor actor, WanderTask& task) {
   actor.body().pace = actor.cast.pace(actor.slot, task.order.run);
-  if (task.pauses && task.order.style == WanderStyle::FourDirections) actor.cast.decide_after(actor.slot, 0);
+  if (!task.pauses || task.order.style != WanderStyle::FourDirections) return;
+  const bool is_on_a_leg = actor.body().drive == crowd::Drive::Line && area_of(task).contains(actor.body().position);
+  if (!is_on_a_leg && actor.trip().state != WalkState::NoWay) actor.cast.decide_after(actor.slot, 0);
 }
 
 }  // namespace npc::rules

@@ -67,6 +67,15 @@ void validate_priority(int priority, Validator& valid) {
   valid.range("priority", priority, -highest_priority, highest_priority, "inclusive");
 }
 
+/// From npc to the game, or back. It goes on at the speed that it really has.
+void hand_over(WorldState& world, crowd::Slot slot) {
+  crowd::Body& body = world.cast.crowd.bodies[slot];
+  if (body.moved_by_host) body.wish = no_longer_than(body.velocity, length(body.wish));
+  body.moved_by_host = !body.moved_by_host;
+  body.velocity = {};
+  world.seen_motion.forget(slot);
+}
+
 /// Changes the body's radius or who moves it, and moves it out of any wall that it may no longer be in.
 Result<void> reshape(WorldState& world, std::string_view call, AgentId id, std::optional<float> radius,
                      std::optional<bool> moved_by_host) {
@@ -86,7 +95,8 @@ Result<void> reshape(WorldState& world, std::string_view call, AgentId id, std::
     crowd::Body& body = actor.body();
     const bool resized = body.radius != changed.radius;
     if (!resized && body.moved_by_host == changed.moved_by_host) return;
-    body = changed;
+    if (body.moved_by_host != changed.moved_by_host) hand_over(world, actor.slot);
+    body.radius = changed.radius;
     slide(actor.crowd(), actor.slot, placement.place, placement.height);
     wake(actor.crowd(), actor.slot);
     if (resized) restart_trip(actor.crowd(), actor.slot);
@@ -136,8 +146,9 @@ Result<AgentId> World::spawn(const AgentDef& def) {
 }
 
 Result<void> World::remove(AgentId id) {
-  return state_->command("World::remove", id, [](Actor actor) {
+  return state_->command("World::remove", id, [&](Actor actor) {
     rules::Cast& cast = actor.cast;
+    state_->seen_motion.forget(actor.slot);
     give_order(actor, Idle{});
     cast.minds[actor.slot] = {};
     cast.roster.remove(actor.slot);
@@ -151,8 +162,11 @@ Result<void> World::set_position(AgentId id, Point position) {
   const auto check = [&](Actor actor, Validator& valid) {
     placement = find_placement(*state_, actor.body(), position, !actor.body().moved_by_host, valid);
   };
-  return state_->command("World::set_position", id, check,
-                         [&](Actor actor) { slide(actor.crowd(), actor.slot, placement.place, placement.height); });
+  return state_->command("World::set_position", id, check, [&](Actor actor) {
+    state_->seen_motion.add(actor.slot, placement.place.position - actor.body().position);
+    slide(actor.crowd(), actor.slot, placement.place, placement.height);
+    refit(actor);
+  });
 }
 
 Result<void> World::teleport(AgentId id, Point position) {
@@ -161,6 +175,7 @@ Result<void> World::teleport(AgentId id, Point position) {
     placement = find_placement(*state_, actor.body(), position, true, valid);
   };
   return state_->command("World::teleport", id, check, [&](Actor actor) {
+    state_->seen_motion.forget(actor.slot);
     put(actor.crowd(), actor.slot, placement.place, placement.height);
     refit(actor);
   });

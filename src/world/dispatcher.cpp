@@ -1,6 +1,7 @@
 #include "world/dispatcher.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace npc::world {
 
@@ -12,11 +13,24 @@ std::uint64_t Dispatcher::subscribe(Callback callback) {
 bool Dispatcher::unsubscribe(std::uint64_t number) {
   const auto found = std::partition_point(subscribers_.begin(), subscribers_.end(),
                                           [number](const auto& subscriber) { return subscriber->number < number; });
-  return found != subscribers_.end() && (*found)->number == number && std::exchange((*found)->active, false);
+  const bool was_active =
+      found != subscribers_.end() && (*found)->number == number && std::exchange((*found)->active, false);
+  any_ended_ = any_ended_ || was_active;
+  return was_active;
+}
+
+void Dispatcher::drop_ended() {
+  if (!std::exchange(any_ended_, false)) return;
+  // What a callback owns may call the world as it is destroyed, so that waits until the list is whole again.
+  std::vector<std::unique_ptr<Subscriber>> ended;
+  for (auto& subscriber : subscribers_) {
+    if (!subscriber->active) ended.push_back(std::move(subscriber));
+  }
+  std::erase(subscribers_, nullptr);
 }
 
 void Dispatcher::deliver(std::vector<Event>& raised, std::uint64_t step, const rules::Roster& roster) {
-  std::erase_if(subscribers_, [](const auto& subscriber) { return !subscriber->active; });
+  drop_ended();
   for (Event& event : raised) std::visit([step](auto& fields) { fields.step = step; }, event);
   due_.insert(due_.end(), raised.begin(), raised.end());
   raised.clear();

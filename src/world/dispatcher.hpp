@@ -33,9 +33,12 @@ class Dispatcher {
     bool active = true;
   };
 
+  void drop_ended();
+
   // Each is on the heap, and stays until no callback runs, so that one may subscribe or unsubscribe while it runs.
   std::vector<std::unique_ptr<Subscriber>> subscribers_;
   std::uint64_t latest_number_ = 0;
+  bool any_ended_ = false;
   std::vector<Event> due_;
   std::vector<Event> delivered_;
   std::size_t next_event_ = 0;

@@ -21,8 +21,9 @@ void require_room_to_interrupt(Actor actor, Validator& valid) {
                          limits::interruptions));
 }
 
+/// One that a cut-scene has interrupted is still the player's.
 void require_player(Actor actor, Validator& valid) {
-  if (actor.cast.behaviours[actor.slot] == Behaviour::PlayerControlled) return;
+  if (rules::find_task<rules::PlayerTask>(mind_of(actor)) != nullptr) return;
   valid.fail(ErrorCode::WrongState, "the agent is not under the player's control; order it PlayerControlled first");
 }
 
@@ -51,7 +52,8 @@ Result<void> World::resume(AgentId id) {
 }
 
 Result<void> World::halt(AgentId id) {
-  return state_->command("World::halt", id, [](Actor actor) {
+  return state_->command("World::halt", id, [&](Actor actor) {
+    state_->seen_motion.forget(actor.slot);
     give_order(actor, Idle{});
     stop_dead(actor.crowd(), actor.slot);
   });
@@ -68,13 +70,12 @@ Result<void> World::set_waypoints(AgentId id, const std::vector<Waypoint>& waypo
 
 Result<void> World::steer(AgentId id, Point direction, bool run) {
   // The player keeps pressing keys while a cut-scene has interrupted their agent. That takes hold when it ends.
-  rules::PlayerTask* player = nullptr;
   const auto check = [&](Actor actor, Validator& valid) {
-    player = rules::find_task<rules::PlayerTask>(mind_of(actor));
-    if (player == nullptr) require_player(actor, valid);
+    require_player(actor, valid);
     valid.direction("the direction", direction);
   };
   return state_->command("World::steer", id, check, [&](Actor actor) {
+    auto* player = rules::find_task<rules::PlayerTask>(mind_of(actor));
     player->steering = no_longer_than(base::spot_of(direction, actor.cast.up).ground, 1);
     player->run = run;
     if (actor.cast.behaviours[actor.slot] == Behaviour::PlayerControlled) refit(actor);
@@ -83,16 +84,17 @@ Result<void> World::steer(AgentId id, Point direction, bool run) {
 
 Result<void> World::transfer_control(AgentId from, AgentId to) {
   crowd::Slot heir = 0;
+  bool heir_is_players = false;
   const auto check = [&](Actor actor, Validator& valid) {
     require_player(actor, valid);
     heir = state_->find(to, valid, "the id to take control of").value_or(actor.slot);
-    if (heir != actor.slot) require_room_to_interrupt({actor.cast, heir}, valid);
+    heir_is_players = rules::find_task<rules::PlayerTask>(actor.cast.minds[heir]) != nullptr;
+    if (!heir_is_players) require_room_to_interrupt({actor.cast, heir}, valid);
   };
   return state_->command("World::transfer_control", from, check, [&](Actor actor) {
     if (heir == actor.slot) return;
-    end_order(actor);
-    if (!rules::is_live({actor.cast, heir}, PlayerControlled{}))
-      rules::interrupt({actor.cast, heir}, PlayerControlled{});
+    release_from_player(actor);
+    if (!heir_is_players) rules::interrupt({actor.cast, heir}, PlayerControlled{});
   });
 }
 

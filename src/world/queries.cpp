@@ -11,52 +11,23 @@ using detail::WorldState;
 
 namespace {
 
-// Metres per second below which a body that is jostled or nudged is drawn standing.
-constexpr double standing_speed = 0.05;
-
-Gait gait_of(const crowd::Body& body, const crowd::Traits& traits, WalkState state) {
-  const double speed_squared = length_squared(body.velocity);
-  // A body that has just arrived still has the velocity of its last step.
-  const bool has_stopped = !body.moved_by_host && is_zero(body.wish);
-  const bool creeps_on = state == WalkState::OnWay && speed_squared > base::squared(body.pace / 2);
-  if (has_stopped || (speed_squared < base::squared(standing_speed) && !creeps_on)) return Gait::Idle;
-  const bool runs =
-      traits.run_speed > traits.walk_speed && speed_squared > base::squared((traits.walk_speed + traits.run_speed) / 2);
-  return runs ? Gait::Run : Gait::Walk;
-}
-
 /// Visits the rest of the body's trip as a polyline.
 template <class Visit>
 void for_each_route_point(const crowd::Crowd& crowd, Slot slot, Visit visit) {
   const crowd::Body& body = crowd.bodies[slot];
   if (body.drive != Drive::Route && body.drive != Drive::Line) return;
-  if (crowd.routes[slot].ready) {
-    nav::for_each_path_point(bends_ahead(crowd.routes[slot], body.position), visit);
-    return;
+  const crowd::Route& route = crowd.routes[slot];
+  if (route.ready) {
+    nav::for_each_path_point(bends_ahead(route, body.position), visit);
+  } else {
+    visit(body.position);
   }
-  visit(body.position);
-  visit(goal_of(crowd, slot));
+  // A goal that has moved lies beyond the old route until the new one is planned.
+  const Vec goal = goal_of(crowd, slot);
+  if (!route.ready || (crowd.trips[slot].wants_plan && route.reaches_goal && goal != route.end)) visit(goal);
 }
 
 }  // namespace
-
-Agent WorldState::view(Slot slot) const {
-  const crowd::Body& body = cast.crowd.bodies[slot];
-  const WalkState state = cast.crowd.trips[slot].state;
-  const double lag = body.moved_by_host ? 0 : (1 - blend) * cast.crowd.step_seconds;
-  const Up up = cast.up;
-  return {cast.roster.id_of(slot),
-          game_vector(body.position, body.height, up),
-          game_vector(body.position - Vec(body.velocity) * lag, body.height, up),
-          game_vector(body.moved_by_host ? body.velocity : body.wish, 0, up),
-          game_vector(body.wish, 0, up),
-          game_vector(body.facing, 0, up),
-          body.radius,
-          gait_of(body, cast.crowd.traits[slot], state),
-          cast.behaviours[slot],
-          state,
-          cast.roster[slot].user_data};
-}
 
 bool World::contains(AgentId id) const { return state_->cast.roster.slot_of(id).has_value(); }
 

@@ -33,7 +33,8 @@ void add(Hasher& hash, const rules::PatrolTask& task) {
     add(hash, waypoint.position);
     hash.add(waypoint.wait);
   }
-  hash.add(task.next, task.last_reached, task.backwards, task.waits, task.skipped.size());
+  hash.add(task.next, task.last_reached, task.backwards, task.waits, task.rest_position, task.rest_radius,
+           task.skipped.size());
   for (const std::uint32_t index : task.skipped) hash.add(index);
 }
 
@@ -46,7 +47,7 @@ void add(Hasher& hash, const rules::PlayerTask& task) { hash.add(task.steering, 
 
 void add(Hasher& hash, const rules::GoToTask& task) {
   add(hash, task.order.target);
-  hash.add(task.order.stop_within, task.order.run);
+  hash.add(task.order.stop_within, task.order.run, task.goal_has_moved);
 }
 
 void add_task(Hasher& hash, const rules::Task& task) {

@@ -27,16 +27,30 @@ void run_step(WorldState& world) {
   world.dispatcher.deliver(cast.raised, crowd.now, cast.roster);
 }
 
-void run_frame(WorldState& world, Step steps) {
-  const RaisedFlag flag(world.running);
-  world.dispatcher.forget_delivered();
-  if (steps > 0) crowd::begin_frame(world.cast.crowd, steps);
+/// `seconds` is the time that the game had for its own moves since the steps before.
+void run_steps(WorldState& world, Step steps, double seconds) {
+  if (steps == 0) return;
+  crowd::begin_frame(world.cast.crowd, steps);
+  world.seen_motion.close_frame(seconds);
+  world.seconds_unstepped = 0;
   for (Step step = 0; step < steps; ++step) run_step(world);
+}
+
+void run_whole_steps(WorldState& world, Step steps) {
+  run_steps(world, steps, static_cast<double>(steps) * world.cast.crowd.step_seconds);
+}
+
+/// Opens a call that advances time, which lasts as long as the flag that it returns.
+RaisedFlag open_frame(WorldState& world, double frame_seconds = 0, double blend = 1) {
+  world.dispatcher.forget_delivered();
+  world.frame_seconds = frame_seconds;
+  world.blend = blend;
+  return RaisedFlag(world.running);
 }
 
 Validator validator_for(const WorldState& world, std::string_view call) {
   Validator valid(call);
-  if (world.running)
+  if (world.running || world.reporting_error)
     valid.fail(ErrorCode::WrongState, "it was called from a callback; time can only be advanced from outside one");
   return valid;
 }
@@ -59,24 +73,25 @@ Result<Frame> World::update(double seconds) {
   const double extra = std::floor(fraction + frame_tolerance);
   const auto count = static_cast<int>(std::min<double>(std::floor(steps) + extra, std::numeric_limits<int>::max()));
   world.carried_steps = fraction - extra;
-  world.blend = std::max(world.carried_steps, 0.0);
-  run_frame(world, static_cast<Step>(count));
+  world.seconds_unstepped += seconds;
+  const RaisedFlag running = open_frame(world, kept, std::max(world.carried_steps, 0.0));
+  run_steps(world, static_cast<Step>(count), std::max(world.seconds_unstepped, frame_tolerance * crowd.step_seconds));
   return Frame{count, seconds - kept};
 }
 
 Result<void> World::step() {
   const Validator valid = validator_for(*state_, "World::step");
   if (valid.failed()) return state_->refuse(valid.error());
-  state_->blend = 1;
-  run_frame(*state_, 1);
+  const RaisedFlag running = open_frame(*state_);
+  run_whole_steps(*state_, 1);
   return {};
 }
 
 Result<void> World::run_for(double seconds) {
   Validator valid = validator_for(*state_, "World::run_for");
   if (valid.seconds("the time", seconds).failed()) return state_->refuse(valid.error());
-  state_->blend = 1;
-  run_frame(*state_, state_->cast.crowd.steps_in(seconds));
+  const RaisedFlag running = open_frame(*state_);
+  run_whole_steps(*state_, state_->cast.crowd.steps_in(seconds));
   return {};
 }
 
@@ -85,13 +100,10 @@ Result<bool> World::run_until(const std::function<bool()>& done, double most_sec
   Validator valid = validator_for(world, "World::run_until");
   if (!done) valid.fail(ErrorCode::InvalidArgument, "the condition is empty");
   if (valid.seconds("most_seconds", most_seconds).failed()) return world.refuse(valid.error());
-  const RaisedFlag flag(world.running);
-  world.blend = 1;
-  world.dispatcher.forget_delivered();
+  const RaisedFlag running = open_frame(world);
   for (Step left = world.cast.crowd.steps_in(most_seconds); !done(); --left) {
     if (left == 0) return false;
-    crowd::begin_frame(world.cast.crowd, 1);
-    run_step(world);
+    run_whole_steps(world, 1);
   }
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include "rules/orders.hpp"
 #include "world/dispatcher.hpp"
+#include "world/seen_motion.hpp"
 
 #include <npc/world.hpp>
 
@@ -15,9 +16,13 @@ struct WorldState {
   float longest_frame = 0;
   std::function<void(const Error&)> on_error{};
   world::Dispatcher dispatcher{};
-  double carried_steps = 0;  ///< The part of a step that the frames so far have left over.
-  double blend = 1;          ///< Where `draw_position` lies between the last two steps.
-  bool running = false;      ///< Inside `update` or its kin.
+  double carried_steps = 0;      ///< The part of a step that the frames so far have left over.
+  double blend = 1;              ///< Where `draw_position` lies between the last two steps.
+  double frame_seconds = 0;      ///< The length of the latest frame, or 0 after a call that runs whole steps.
+  double seconds_unstepped = 0;  ///< Of the frames since the latest that ran a step.
+  world::SeenMotion seen_motion{};
+  mutable nav::Fitter view_fitter{};  ///< Working memory for `view`.
+  bool running = false;               ///< Inside `update` or its kin.
   bool reporting_error = false;
 
   /// Passes a failed command's error to `on_error`, and returns it.

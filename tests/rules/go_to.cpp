@@ -143,3 +143,30 @@ TEST_CASE("An arrival radius does not reach through a wall") {
   REQUIRE(stage.run_until(walker, WalkState::Arrived));
   CHECK(stage.position(walker).x > 7);
 }
+
+TEST_CASE("Going to an agent ends on catching it, or when it is removed") {
+  Stage stage;
+  const AgentId chaser = stage.spawn({});
+  const AgentId quarry = stage.spawn_at({5, 0});
+  stage.world.order(quarry, GoTo{{5, 100}});
+  const float within = GENERATE(0.0F, 1.0F);
+  stage.world.order(chaser, GoTo{.target = quarry, .stop_within = within, .run = true});
+  SECTION("caught") {
+    REQUIRE(stage.run_until(chaser, WalkState::Arrived, 5));
+    CHECK(stage.distance(chaser, quarry) <= std::max(within, 0.77F));
+    REQUIRE(stage.run_until([&] { return stage.speed(chaser) == 0; }, 0.25));
+    const Vec2 caught_at = stage.position(chaser);
+    stage.run(5);
+    CHECK(stage.position(chaser) == caught_at);
+    CHECK(stage.events<Arrived>(chaser).at(0).target == Target{quarry});
+  }
+  SECTION("removed") {
+    stage.run(0.5);
+    stage.world.remove(quarry);
+    CHECK(stage.state(chaser) == WalkState::Stopped);
+    stage.run(2);
+    CHECK(stage.count<TargetGone>(chaser) == 1);
+  }
+  CHECK(stage.log.size() == 1);
+  CHECK(stage.agent(chaser).behaviour == Behaviour::Idle);
+}

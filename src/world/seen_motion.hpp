@@ -1,0 +1,35 @@
+// The velocity that the game is shown for its own `set_position` calls.
+//
+// The simulation spreads such a move over whole steps, which at 50 frames a second is by turns too fast and too slow.
+// This spreads it over the time that really passed. The simulation never reads it.
+#pragma once
+
+#include "crowd/body.hpp"
+
+#include <vector>
+
+namespace npc::world {
+
+class SeenMotion {
+ public:
+  void add(crowd::Slot slot, base::Vec by);
+  void forget(crowd::Slot slot);
+  /// The moves since the last call took this long.
+  void close_frame(double seconds);
+
+  [[nodiscard]] base::Vec velocity(crowd::Slot slot) const {
+    return slot < entries_.size() ? entries_[slot].velocity : base::Vec{};
+  }
+
+ private:
+  struct Entry {
+    base::Vec moved;
+    base::Vec velocity;
+    bool listed = false;
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<crowd::Slot> moving_;
+};
+
+}  // namespace npc::world
