@@ -48,7 +48,7 @@ struct Agent {
   Vec3 position{0, 0, 0};          ///< The feet, after the latest step.
   Vec3 draw_position{0, 0, 0};     ///< Between the last two steps, so that motion is smooth at any frame rate.
   Vec3 velocity{0, 0, 0};          ///< Metres per second.
-  Vec3 desired_velocity{0, 0, 0};  ///< Metres per second: what to apply to a body that is `moved_by_host`.
+  Vec3 desired_velocity{0, 0, 0};  ///< Metres per second: apply it for a frame to a body `moved_by_host`.
   Vec3 facing{1, 0, 0};            ///< A unit vector along the ground.
   float radius = 0;                ///< Metres.
   Gait gait = Gait::Idle;

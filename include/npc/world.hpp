@@ -106,7 +106,7 @@ class NPC_API World {
 
   /// For a `PlayerControlled` agent. Holds until the next call. A length under 1 scales the pace, and 0 stops.
   Result<void> steer(AgentId id, Point direction, bool run = false);
-  /// Interrupts `to` with `PlayerControlled`. `from` takes up what it did before it was controlled, or stands.
+  /// Interrupts `to` with `PlayerControlled`, unsteered. `from` takes up what it did before, or stands.
   Result<void> transfer_control(AgentId from, AgentId to);
 
   // Bodies.
