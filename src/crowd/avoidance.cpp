@@ -116,23 +116,25 @@ class Choices {
     set(1, present);
   }
 
-  /// Bends the velocities that would run into a wall so that they slide along it.
-  void slide_along(base::Segment wall, Vec position, double radius) {
+  /// Bends the velocities that would run into a wall so that they slide along it, or else shortens them.
+  void keep_off(base::Segment wall, Vec position, double radius, bool slides) {
     const Vec nearest = nearest_on(wall, position);
     const double apart = distance(position, nearest);
     if (apart == 0) return;
     const PackedVec towards = (nearest - position) / apart;
-    const auto allowed = static_cast<float>(std::max(apart - radius, 0.0)) / wall_horizon;
+    const auto allowed = static_cast<float>(std::max(apart - radius, 0.0)) / wall_horizon + 1e-3F;
     // A corner is only in the way of those that would not clear it.
     const bool is_corner = nearest == wall.from || nearest == wall.to;
     const auto clearing = static_cast<float>(is_corner ? base::squared(std::min(radius / apart, 1.0)) : 2.0);
+    const float sliding = slides ? 1 : 0;
     for (std::size_t i = 0; i < choices; ++i) {
       const float approach = x_[i] * towards.x + y_[i] * towards.y;
       const float sideways = x_[i] * towards.y - y_[i] * towards.x;
       const bool clears = sideways * sideways >= clearing * (x_[i] * x_[i] + y_[i] * y_[i]);
       const float excess = clears ? 0 : larger(approach - allowed, 0);
-      x_[i] -= towards.x * excess;
-      y_[i] -= towards.y * excess;
+      const float share = 1 - (1 - sliding) * excess / larger(approach, allowed);
+      x_[i] = x_[i] * share - towards.x * excess * sliding;
+      y_[i] = y_[i] * share - towards.y * excess * sliding;
     }
   }
 
@@ -175,6 +177,7 @@ struct Outlook {
   std::size_t oncoming = 0;
   bool queueing = false;  // close behind somebody who goes first
   bool pressed = false;
+  Slot presser = none;
   Rank pressed_by = 0;  // the highest rank that it may borrow
   Vec aside;            // the way to step out of that one's path
 };
@@ -194,7 +197,8 @@ Expectation expect(const Crowd& crowd, Slot slot, const Neighbour& neighbour) {
   Expectation expected{.velocity = theirs.velocity, .same_queue = theirs.queue != 0 && theirs.queue == mine.queue};
   expected.has_way = neighbour.precedence == Precedence::Theirs ||
                      (neighbour.precedence == Precedence::Firm && theirs.rank > mine.rank);
-  if (!expected.has_way) return expected;
+  const bool come_to_meet = mine.leader == neighbour.slot && theirs.leader == slot;
+  if (!expected.has_way || come_to_meet) return expected;
   // One with right of way is taken at its word, if that is worse than what it is doing.
   if (dot(theirs.intent, neighbour.offset) <= dot(theirs.velocity, neighbour.offset)) expected.velocity = theirs.intent;
   if (dot(expected.velocity, neighbour.offset) >= 0) return expected;
@@ -218,6 +222,7 @@ void note_pressure(const Crowd& crowd, const Neighbour& neighbour, const Expecta
   // Within a queue there is nothing to borrow: those further back give way anyhow.
   const Rank rank = expected.same_queue && !theirs.rank_is_lent ? 0 : theirs.rank;
   if (std::exchange(outlook.pressed, true) && rank <= outlook.pressed_by) return;
+  outlook.presser = neighbour.slot;
   outlook.pressed_by = rank;
   const Vec their_way = unit_or(expected.velocity, {});
   outlook.aside = left_of(their_way) * (cross(neighbour.offset, their_way) > 0 ? 1 : -1) - their_way * herding;
@@ -227,6 +232,8 @@ double weight_of(const Crowd& crowd, Slot slot, const Neighbour& neighbour, cons
                  const Outlook& outlook) {
   const Manners& manners = crowd.manners[slot];
   if (expected.presses) return weight_pressing;
+  // It brakes for its own leader, so going round that would only keep it from ever catching up.
+  if (crowd.signals[slot].leader == neighbour.slot && crowd.bodies[slot].drive == Drive::Route) return 0;
   switch (neighbour.precedence) {
     case Precedence::Theirs:
       return weight_theirs;
@@ -241,6 +248,7 @@ double weight_of(const Crowd& crowd, Slot slot, const Neighbour& neighbour, cons
       break;
   }
   if (outlook.pressed) return weight_pressed;
+  if (manners.cornered > 0) return 0;
   // Only the head of a queue gains anything by insisting.
   return outlook.queueing ? weight_theirs : weight_mine * std::max(0.0, 1 - manners.stalled / patience);
 }
@@ -307,30 +315,41 @@ void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
   const Vec axis = unit_or(wanted, unit_or(worst->offset, {1, 0}));
   Choices offer(axis * speed, wanted, no_longer_than(body.velocity, speed));
   const double radius = wall_radius(body) - wall_give;
-  for_each_wall_near(crowd, slot, radius + speed * wall_horizon,
-                     [&](base::Segment wall) { offer.slide_along(wall, body.position, radius); });
-  // The route keeps clear of walls by itself.
-  offer.set(0, wanted);
+  const double reach = radius + speed * wall_horizon;
+  const auto keep_off_walls = [&](bool slides) {
+    int walls = 0;
+    for_each_wall_near(crowd, slot, reach, [&](base::Segment wall) {
+      if (distance_squared(wall, body.position) >= reach * reach) return;
+      offer.keep_off(wall, body.position, radius, slides);
+      ++walls;
+    });
+    return walls;
+  };
+  // In a corner, sliding along one wall leads into the other.
+  if (keep_off_walls(true) > 1) keep_off_walls(false);
+  // A route keeps clear of walls by itself.
+  const bool follows_route = manners.turn != Standing::Waiting && manners.circling == 0 && manners.lane_neck == none &&
+                             manners.cornered == 0 && manners.stalled < 1;
+  if (follows_route) offer.set(0, wanted);
   offer.charge_for_effort(is_zero(wanted) ? outlook.aside * (speed * aside_share) : wanted, body.velocity,
                           static_cast<float>(speed), weight_left + weight_swirl * static_cast<float>(outlook.oncoming));
   for (const Threat& threat : threats) offer.charge_for(threat);
   const std::size_t lane = offer.cheapest();
-  manners.dodging = lane != 0;
+  manners.dodging = offer.velocity(lane) != Vec(straight);
   manners.dodge = offer.velocity(lane);
 }
 
 }  // namespace
 
-bool avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted) {
+Pressure avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   Outlook outlook;
-  const bool holds_its_ground =
-      crowd.signals[slot].firm && manners.cornered == 0 && (body.drive == Drive::Steer || is_zero(wanted));
+  const bool holds_its_ground = crowd.signals[slot].firm && (body.drive == Drive::Steer || is_zero(wanted));
   if (!holds_its_ground) survey(crowd, slot, surroundings.neighbours(), wanted, outlook);
   // One that is blocked, or keeps to a line, leaves its course only to make room.
   const bool keeps_course = body.drive == Drive::Line || manners.walled_in;
-  if (keeps_course && !outlook.pressed) outlook.count = 0;
+  if (keeps_course && !outlook.pressed && manners.cornered == 0) outlook.count = 0;
   choose_dodge(crowd, slot, outlook, wanted);
   manners.lent_rank = outlook.pressed ? lent(outlook.pressed_by) : 0;
 
@@ -342,7 +361,7 @@ bool avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings,
         would_touch(neighbour.offset, intent, neighbour.distance - neighbour.gap + comfort, standing_horizon);
     if (neighbour.precedence != Precedence::Firm && in_the_way) crowd.woken.push_back(neighbour.slot);
   }
-  return outlook.pressed;
+  return {outlook.presser, outlook.queueing};
 }
 
 }  // namespace npc::crowd

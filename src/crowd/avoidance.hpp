@@ -6,8 +6,13 @@
 
 namespace npc::crowd {
 
+struct Pressure {
+  Slot presser = none;    ///< The highest in rank of those with right of way who are about to touch the body.
+  bool queueing = false;  ///< It is close behind somebody who goes first.
+};
+
 /// Sets the body's dodge and its lent rank, and wakes those who stand in its way.
-/// `wanted` is its velocity with nobody about. Returns whether somebody with right of way is pressing it.
-bool avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted);
+/// `wanted` is its velocity with nobody about.
+Pressure avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted);
 
 }  // namespace npc::crowd

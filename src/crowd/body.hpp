@@ -145,21 +145,27 @@ struct Manners {
   PackedVec dodge;  ///< The velocity that avoidance chose, while `dodging`.
   PackedVec post;   ///< Where it goes back to after stepping aside, while `has_post`.
   PackedVec post_facing;
+  PackedVec escape;                   ///< Which way to go, while `cornered`.
+  std::uint64_t promotion = 0;        ///< Of two bodies that were promoted, the later outranks the earlier.
   Rank lent_rank = 0;                 ///< That of the body for which it is making room.
   std::uint64_t ticket = 0;           ///< Its place in the queue at a passage; 0 if it is in none.
   std::uint32_t passage = none;       ///< The last neck of the passage that the ticket is for.
+  std::uint32_t lane_neck = none;     ///< The neck in which it keeps to the right, if any.
   float deficit = 0;                  ///< Metres to go before it has made progress again.
   float recent_deficit = 0;           ///< The same, forgiving ground that was lost a while ago.
   float fruitless = 0;                ///< Seconds since progress.
   float stalled = 0;                  ///< Seconds since recent progress.
   float squeezed = 0;                 ///< Seconds for which it has been pressed and has not moved.
   float cornered = 0;                 ///< Seconds for which it still counts as cornered.
+  float frozen = 0;                   ///< Seconds for which it has neither moved nor been pressed.
   float calm = 0;                     ///< Seconds since it was last pressed.
   float next_detour = 0;              ///< The value of `stalled` at which it plans again.
   Standing turn = Standing::Walking;  ///< At the nearest passage.
   std::uint8_t returns = 0;           ///< Tries to get back to its post since a walker last moved it.
   std::int8_t circling = 0;           ///< +1 or -1 while it works its way round a pack, to the left or the right.
   bool walled_in = false;             ///< Bodies that will not move fill every way, so it waits against them.
+  bool lane_reversed = false;
+  bool packed = false;  ///< It stopped against others with its goal, so any place nearby is as good.
   bool dodging = false;
   bool has_post = false;
   bool strayed = false;  ///< It may have left its route.

@@ -21,6 +21,8 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
   Manners& manners = crowd.manners[slot];
   manners.has_post = false;
   manners.ticket = 0;
+  manners.packed = manners.packed && drive == Drive::Stand;
+  manners.lane_neck = none;
   manners.turn = Standing::Walking;
   reset_progress(manners);
   wake(crowd, slot);

@@ -7,6 +7,10 @@ namespace {
 constexpr double passing_margin = 0.25;
 // Two streams need a lane each, and room to sort themselves into those: this many times the sum of their radii.
 constexpr double stream_width = 3.2;
+// Up to this many times the sum of their radii, two streams have to be kept in lanes.
+constexpr double laned_width = 8;
+// To wait beside a wide neck takes a disc of this many times its width.
+constexpr double widening = 1.3;
 // A body looks out for others of up to this many times its own radius. Beyond that it just steps aside.
 constexpr double largest_ratio = 3;
 // A stretch shorter than this many radii is no place to wait, however wide.
@@ -31,7 +35,7 @@ void GateFinder::trace_route(nav::TriangleId start, std::span<const nav::Bend> b
     if (leg == 0) return;
     const nav::TriangleId triangle = nav::trace(mesh, from.place, point, nav::Lean::Left, [&](nav::EdgeId edge) {
       if (mesh.is_wall(edge)) return false;
-      if (!is_one_way(mesh.edge(edge).width, radius, other_radius, stream_size)) return true;
+      if (mesh.edge(edge).width >= laned_width * (radius + other_radius)) return true;
       const base::Segment rim = mesh.segment(edge);
       const double before = std::abs(cross(rim.to - rim.from, from.place.position - rim.from));
       const double after = std::abs(cross(rim.to - rim.from, point - rim.from));
@@ -95,20 +99,28 @@ Gate GateFinder::gate_at(double walked, const Crossing& crossing, Gate::Role rol
 void GateFinder::find(const nav::Mesh& mesh, nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
                       double largest_radius, nav::Flood& flood, std::vector<Gate>& gates) {
   const double other_radius = std::clamp(largest_radius, radius, largest_ratio * radius);
-  if (!is_one_way(mesh.narrowest_neck, radius, other_radius, stream_size)) return;
+  if (mesh.narrowest_neck >= laned_width * (radius + other_radius)) return;
   mesh_ = &mesh;
   flood_ = &flood;
-  room_radius_ = (stream_width * (radius + other_radius) + passing_margin) / 2;
+  const auto room_for = [&](const Crossing& crossing) {
+    const double width = crossing.neck == none ? 0 : mesh.necks[crossing.neck].width;
+    room_radius_ = std::max(stream_width * (radius + other_radius) + passing_margin, widening * width) / 2;
+  };
   trace_route(start, bends, radius, other_radius);
   const double end = milestones_.back().walked;
 
   // A route that starts in a narrow place is in a passage from the start, whether or not there is a neck ahead.
-  bool inside = !has_room(0);
   Crossing last;
-  const auto room_after_last = [&](double limit) { return inside ? find_room(last.walked, limit) : last.walked; };
+  room_for(last);
+  bool inside = !has_room(0);
+  const auto room_after_last = [&](double limit) {
+    room_for(last);
+    return inside ? find_room(last.walked, limit) : last.walked;
+  };
   for (const Crossing& crossing : crossings_) {
     const double least_gap = inside ? waiting_length * radius : 0;
     const double tail = crossing.walked - last.walked < least_gap ? crossing.walked : room_after_last(crossing.walked);
+    room_for(crossing);
     const double mouth = find_room(crossing.walked, tail);
     if (mouth - tail >= least_gap) {
       if (inside) gates.push_back(gate_at(tail, last, Gate::Role::Tail));

@@ -1,5 +1,5 @@
 // One step of movement. First every body decides on a move from how things stood, then all make their moves.
-#include "crowd/avoidance.hpp"
+#include "crowd/knots.hpp"
 #include "crowd/packing.hpp"
 #include "crowd/progress.hpp"
 #include "crowd/walls.hpp"
@@ -107,8 +107,14 @@ double turn_for(Body& body, const Course& course, const Manners& manners) {
 }
 
 /// Speeds up or slows down towards `wanted` within the body's limit, and brakes harder only so as not to overshoot.
-Vec accelerate(const Crowd& crowd, const Body& body, Vec wanted, const Course& course) {
+Vec accelerate(const Crowd& crowd, const Body& body, Vec wanted, const Course& course, bool dodging) {
   const Vec present = body.wish;
+  if (course.remaining != infinity && course.remaining == course.straight) {
+    // Drift grows as the goal nears, by drift x approach / distance, so the approach waits until drift is shed.
+    const double growth = std::abs(cross(course.heading, present)) * dot(wanted, course.heading);
+    const double sheddable = 0.1 * body.acceleration * course.remaining;
+    if (growth > sheddable && !dodging) wanted = wanted * (sheddable / growth);
+  }
   Vec velocity = present + no_longer_than(wanted - present, body.acceleration * crowd.step_seconds);
   if (length_squared(velocity) <= body.acceleration * course.remaining / 4 &&
       length_squared(velocity) * base::squared(crowd.step_seconds) * 4 < base::squared(course.straight)) {
@@ -203,20 +209,29 @@ Move decide(Crowd& crowd, Slot slot, bool thinks) {
   Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   Course course = course_of(crowd, slot);
+  const Vec route_heading = course.heading;
   Vec wanted = course.heading * course.speed;
   const bool waits = manners.turn == Standing::Waiting;
   if (waits) wanted = waiting_velocity(crowd, slot, wanted);
+  if (manners.lane_neck != none && manners.stalled < 2 && body.drive == Drive::Route)
+    wanted = lane_velocity(crowd, slot, wanted);
   if (manners.circling != 0) wanted = circling_velocity(manners, wanted);
+  if (manners.cornered > 0) {
+    wanted = escape_velocity(crowd, slot);
+    course = {unit_or(wanted, {}), length(wanted)};
+    manners.strayed = true;
+  }
 
   if (crowd.collides(slot) && thinks) {
     crowd.signals[slot].remaining = static_cast<float>(course.remaining);
     const Surroundings surroundings(crowd, slot);
-    const bool pressed = avoid_neighbours(crowd, slot, surroundings, wanted);
+    review_pressure(crowd, slot, surroundings, avoid_neighbours(crowd, slot, surroundings, wanted));
     // A follower's place is with its leader, wherever that is.
-    if (manners.dodging && body.drive == Drive::Stand && !manners.has_post && crowd.trips[slot].errand.leader == none)
+    if ((manners.dodging || manners.cornered > 0) && body.drive == Drive::Stand && !manners.has_post &&
+        crowd.trips[slot].errand.leader == none)
       take_post(body, manners);
     const Drive before = body.drive;
-    review_progress(crowd, slot, surroundings, pressed);
+    review_progress(crowd, slot, surroundings);
     if (body.drive != before) {
       course = {};
       wanted = {};
@@ -228,9 +243,10 @@ Move decide(Crowd& crowd, Slot slot, bool thinks) {
 
   const Vec intent = manners.dodging ? Vec(manners.dodge) : wanted;
   const double share = turn_for(body, course, manners);
-  const Vec velocity = accelerate(crowd, body, waits ? intent : intent * share, course);
+  const Vec velocity =
+      accelerate(crowd, body, waits || manners.cornered > 0 ? intent : intent * share, course, manners.dodging);
   const Vec by = allowed_move(crowd, slot, velocity * crowd.step_seconds);
-  return {by, intent, course.heading, slot, thinks};
+  return {by, intent, route_heading, slot, thinks};
 }
 
 void make_move(Crowd& crowd, const Move& move) {

@@ -59,6 +59,7 @@ bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surrounding
     if (!is_pack && !covers_goal) continue;
     if (!covers_goal && !has_its_place(crowd, slot)) return false;
     end_trip(crowd, slot, outcome);
+    manners.packed = true;
     return true;
   }
   return false;

@@ -15,6 +15,9 @@ constexpr float held_up_after = 0.5F;
 // It waits this many radii from the mouth, and this many to the side of those who come out.
 constexpr double waiting_radii = 6;
 constexpr double lane_radii = 4;
+constexpr double lane_lead = 3;
+constexpr float lane_metres = 6;
+constexpr double approaching_per_width = 2;
 // Metres. One that was jostled less far than this into a passage, out of turn, backs out again.
 constexpr float jostled_in = 3;
 // Metres past a passage up to which a body keeps right of way over those who wait.
@@ -64,7 +67,7 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
 
   // The way in is square to the first neck, unless that is far from the mouth.
   const nav::Neck& neck = crowd.mesh->necks[mouth->neck];
-  const Vec through_neck = left_of(unit_or(Vec(neck.to) - neck.from, {1, 0})) * (mouth->reversed ? -1 : 1);
+  const Vec through_neck = left_of(unit_or(Vec(neck.to) - neck.from, {1, 0})) * (mouth->reversed ? 1 : -1);
   const Vec inwards =
       unit_or(through_neck * body.radius + (Vec((mouth + 1)->position) - mouth->position), through_neck);
   const Vec from_mouth = body.position - mouth->position;
@@ -81,6 +84,26 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
   return length_squared(velocity) < base::squared(body.pace / 8) ? Vec{} : no_longer_than(velocity, body.pace);
 }
 
+Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
+  const Body& body = crowd.bodies[slot];
+  const Manners& manners = crowd.manners[slot];
+  const nav::Neck& neck = crowd.mesh->necks[manners.lane_neck];
+  const Vec right = unit_or(Vec(neck.to) - neck.from, {1, 0}) * (manners.lane_reversed ? 1 : -1);
+  const Vec through = left_of(right);
+  const Vec from_middle = body.position - (Vec(neck.from) + neck.to) / 2;
+  const double to_go = -dot(from_middle, through);
+  const double speed = length(along_route);
+  const double onward = dot(along_route, through);
+  if (onward < -speed / 4) return along_route;
+
+  // It means to be in its own half a little before the neck, and to stay there a little after.
+  const double edge_of_lane = std::min(body.radius * 1.2, neck.width / 2.0 - body.radius);
+  const double off_lane = edge_of_lane - dot(from_middle, right);
+  const Vec into_lane =
+      unit_or(right * off_lane + through * std::max(to_go - lane_lead * body.radius, 2.0 * body.radius), through);
+  return cross(into_lane, along_route) > 0 ? into_lane * speed : along_route;
+}
+
 bool Passages::has_dried_up(const Crowd& crowd, const Gate& gate) const {
   return gate.neck != none && crowd.now - traffic_[gate.neck].moved_at > crowd.steps_in(forfeit_after);
 }
@@ -90,6 +113,7 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   const Trip& trip = crowd.trips[slot];
   const Route& route = crowd.routes[slot];
   Manners& manners = crowd.manners[slot];
+  manners.lane_neck = none;
   const Standing before = std::exchange(manners.turn, Standing::Walking);
   if (!route.ready || route.gates.empty() || body.pace == 0 || manners.walled_in) return;
   traffic_.resize(crowd.mesh->necks.size());
@@ -149,6 +173,8 @@ bool Passages::is_free(const Crowd& crowd, const Claim& claim, const Gate& gate)
   // A narrow place with room for two is one-way only to those who have not started through it.
   const bool committed = claim.inside || claim.had_turn;
   if (is_one_way(width, radius, oncoming.widest, committed ? 0 : own.users + oncoming.users)) return false;
+  // Where both can go at once, only a few may crowd up to the mouth, so that they do not block the way out.
+  if (!committed && oncoming.users > 0 && own.approaching * 2 * radius > approaching_per_width * width) return false;
   if (committed || !is_one_way(width, radius, oncoming.widest_waiting, stream_size)) return true;
   // Somebody who came earlier is waiting. Newcomers may only join a stream whose time is not up.
   const bool streaming =
@@ -167,11 +193,28 @@ void Passages::record(const Crowd& crowd, const Claim& claim, const Gate& gate, 
   }
   lane.widest = std::max(lane.widest, radius);
   ++lane.users;
+  if (!claim.inside) ++lane.approaching;
   if (crowd.manners[claim.slot].stalled < held_up_after) traffic.moved_at = crowd.now;
   if (traffic.reversed != gate.reversed && traffic.lanes[gate.reversed ? 0 : 1].users == 0) {
     traffic.reversed = gate.reversed;
     traffic.flowing_since = crowd.now;
   }
+}
+
+void Passages::choose_lane(Crowd& crowd, const Claim& claim) {
+  Manners& manners = crowd.manners[claim.slot];
+  const float remaining = crowd.trips[claim.slot].remaining;
+  const float radius = crowd.bodies[claim.slot].radius;
+  const auto gate = std::find_if(claim.gates.begin(), claim.gates.end(),
+                                 [](const Gate& ahead) { return ahead.role == Gate::Role::Neck; });
+  if (gate == claim.gates.end() || manners.turn == Standing::Waiting || remaining - gate->beyond > lane_metres) return;
+  const nav::Neck& neck = crowd.mesh->necks[gate->neck];
+  const Lane& oncoming = traffic_at(crowd, *gate).lanes[gate->reversed ? 0 : 1];
+  if (oncoming.users == 0 || is_one_way(neck.width, radius, oncoming.widest, 0)) return;
+  if (!has_clear_line(crowd, claim.slot, (Vec(neck.from) + neck.to) / 2)) return;
+  manners.lane_neck = gate->neck;
+  manners.lane_reversed = gate->reversed;
+  manners.strayed = true;
 }
 
 void Passages::deal_turns(Crowd& crowd) {
@@ -188,13 +231,19 @@ void Passages::deal_turns(Crowd& crowd) {
                                      [&](const Gate& gate) { return is_free(crowd, claim, gate); });
     // A mouth or a tail stands for the neck next to it. Those who only go back to a post keep nobody waiting.
     std::uint32_t recorded = none;
-    for (const Gate& gate : claim.gates) {
+    // The stretch that a body is in belongs to the gates at both its ends.
+    const std::size_t behind = granted && claim.gates.front().role != Gate::Role::Mouth &&
+                                       claim.gates.data() != crowd.routes[claim.slot].gates.data()
+                                   ? 1
+                                   : 0;
+    for (const Gate& gate : std::span(claim.gates.data() - behind, claim.gates.size() + behind)) {
       const bool is_new = gate.neck != std::exchange(recorded, gate.neck);
       if (is_new && (granted || crowd.bodies[claim.slot].drive == Drive::Route)) record(crowd, claim, gate, granted);
     }
     const Standing with_turn = claim.inside ? Standing::Inside : Standing::Entering;
     crowd.manners[claim.slot].turn = granted ? with_turn : Standing::Waiting;
   }
+  for (const Claim& claim : claims_) choose_lane(crowd, claim);
 }
 
 }  // namespace npc::crowd

@@ -21,6 +21,9 @@ std::span<const Gate> next_passage(const Crowd& crowd, Slot slot);
 /// The velocity of a body that waits its turn: up to the mouth, but out of the way of those who come out.
 Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route);
 
+/// The velocity of a body that shares a neck with oncoming traffic: through the right-hand half of it.
+Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route);
+
 class Passages {
  public:
   /// Sets `Manners::turn` for every body.
@@ -40,6 +43,7 @@ class Passages {
     float widest = 0;          // the largest radius that has a turn
     float widest_waiting = 0;  // the largest that was refused one
     std::uint32_t users = 0;
+    std::uint32_t approaching = 0;  // those of them who are not inside yet
     std::int8_t waiting_priority = 0;
   };
   struct Traffic {
@@ -51,6 +55,7 @@ class Passages {
   };
 
   void collect_claim(Crowd& crowd, Slot slot);
+  void choose_lane(Crowd& crowd, const Claim& claim);
   void record(const Crowd& crowd, const Claim& claim, const Gate& gate, bool granted);
   [[nodiscard]] bool has_dried_up(const Crowd& crowd, const Gate& gate) const;
   Traffic& traffic_at(const Crowd& crowd, const Gate& gate);

@@ -1,5 +1,6 @@
 #include "crowd/progress.hpp"
 
+#include "crowd/knots.hpp"
 #include "crowd/packing.hpp"
 
 namespace npc::crowd {
@@ -24,16 +25,10 @@ constexpr float blocked_after = 45;        // says that it is blocked, whatever 
 constexpr float waiting_rate = 0.25F;
 constexpr float longest_between_detours = 8;
 
-// Seconds of being pressed without moving, after which a body is cornered, and for how long it then counts as such.
-constexpr float cornered_after = 1.5F;
-constexpr float cornered_for = 1.5F;
-// Time spent waiting for somebody else to make room counts towards that at this rate.
-constexpr float relayed_strain = 0.15F;
-constexpr double creeping_speed = 0.08;
-
 // Seconds of quiet before a body goes back to its post, and metres from the post within which it does not bother.
 constexpr float return_after = 0.7F;
 constexpr double near_post = 0.05;
+constexpr double near_post_in_pack = 4;  // radii
 // Bodies whose posts are too close together would otherwise displace each other for ever.
 constexpr std::uint8_t most_returns = 6;
 
@@ -59,7 +54,8 @@ void review_post(Crowd& crowd, Slot slot) {
   Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   if (!manners.has_post || manners.calm < return_after) return;
-  if (distance(body.position, manners.post) < near_post || manners.returns >= most_returns) {
+  if (distance(body.position, manners.post) < (manners.packed ? near_post_in_pack * body.radius : near_post) ||
+      manners.returns >= most_returns) {
     manners.has_post = false;
     body.look = manners.post_facing;
   } else if (is_post_taken(crowd, slot)) {
@@ -68,34 +64,10 @@ void review_post(Crowd& crowd, Slot slot) {
     ++manners.returns;
     reset_progress(manners);
     body.drive = Drive::Return;
+    body.pace = std::max(body.pace, crowd.traits[slot].walk_speed);
     crowd.trips[slot].serial = ++crowd.serial;
     crowd.planner.request(crowd, slot);
   }
-}
-
-/// Whether the body's way out is only held up by somebody who should make room in turn.
-bool waits_for_room(const Manners& manners, const Surroundings& surroundings) {
-  const std::span<const Neighbour> neighbours = surroundings.neighbours();
-  return manners.dodging && std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
-           const bool gives_way =
-               neighbour.precedence == Precedence::Mine || neighbour.precedence == Precedence::Behind;
-           return gives_way && neighbour.gap < touching_gap && dot(neighbour.offset, manners.dodge) > 0;
-         });
-}
-
-void review_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, bool pressed) {
-  const auto seconds = static_cast<float>(crowd.think_seconds());
-  const Body& body = crowd.bodies[slot];
-  Manners& manners = crowd.manners[slot];
-  manners.calm = pressed || (manners.dodging && body.drive == Drive::Stand) ? 0 : manners.calm + seconds;
-  if (standing_of(manners.lent_rank) >= Standing::Waiting) manners.returns = 0;
-  const bool creeps = length_squared(body.velocity) < base::squared(creeping_speed);
-  const float strain = waits_for_room(manners, surroundings) ? relayed_strain : 1;
-  manners.squeezed = std::max(0.0F, manners.squeezed + (pressed && creeps ? strain * seconds : -seconds));
-  manners.cornered = std::max(0.0F, manners.cornered - seconds);
-  if (manners.squeezed < cornered_after) return;
-  manners.squeezed = 0;
-  manners.cornered = cornered_for;
 }
 
 void count_progress(Crowd& crowd, Slot slot) {
@@ -143,17 +115,16 @@ void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
 void reset_progress(Manners& manners) {
   manners.deficit = manners.recent_deficit = 0;
   manners.fruitless = manners.stalled = manners.next_detour = 0;
-  manners.squeezed = manners.cornered = 0;
+  manners.squeezed = manners.cornered = manners.frozen = 0;
+  manners.promotion = 0;
   manners.circling = 0;
   manners.walled_in = false;
 }
 
 bool is_fixture(const Crowd& crowd, Slot slot, Slot other) {
   const Body& body = crowd.bodies[other];
-  return body.present && crowd.signals[other].firm &&
-         (crowd.manners[other].cornered == 0 || body.drive == Drive::Stand) && crowd.traits[other].avoided &&
-         crowd.collide(slot, other) && other != crowd.trips[slot].errand.leader &&
-         length_squared(body.velocity) < base::squared(creeping_speed);
+  return body.present && crowd.signals[other].firm && crowd.traits[other].avoided && crowd.collide(slot, other) &&
+         other != crowd.trips[slot].errand.leader && length_squared(body.velocity) < base::squared(creeping_speed);
 }
 
 void report_blocked(Crowd& crowd, Slot slot) {
@@ -213,10 +184,9 @@ void keep_to_route(Crowd& crowd, Slot slot) {
   if (nav::trace(*crowd.mesh, place, aim, nav::Lean::Left, fits) == none) crowd.planner.request(crowd, slot);
 }
 
-void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings, bool pressed) {
+void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
-  review_pressure(crowd, slot, surroundings, pressed);
   if (body.drive == Drive::Stand) review_post(crowd, slot);
   if (body.drive == Drive::Stand || body.drive == Drive::Steer || body.pace == 0) return;
   if (body.drive != Drive::Line && !crowd.routes[slot].ready) return;

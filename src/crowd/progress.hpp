@@ -18,7 +18,7 @@ void judge_arrival(Crowd& crowd, Slot slot);
 void keep_to_route(Crowd& crowd, Slot slot);
 
 /// What a body in a crowd concludes each time it has looked round.
-void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings, bool pressed);
+void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings);
 
 void report_blocked(Crowd& crowd, Slot slot);
 /// There is no route at all.

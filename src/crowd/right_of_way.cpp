@@ -10,7 +10,6 @@ constexpr unsigned lending_bits = 6;
 constexpr unsigned seniority_bits = 45;
 constexpr unsigned priority_bits = 8;
 constexpr Rank lending_mask = (Rank{1} << lending_bits) - 1;
-constexpr Rank seniority_mask = (Rank{1} << seniority_bits) - 1;
 constexpr unsigned standing_shift = lending_bits + seniority_bits + 1 + priority_bits;
 
 // Metres from a gate or a goal within which those bound for it form a queue.
@@ -20,15 +19,17 @@ Standing own_standing(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
   if (body.drive == Drive::Steer || (body.moved_by_host && body.drive == Drive::Stand)) return Standing::Player;
+  if (manners.cornered > 0) return Standing::Cornered;
   if (body.drive == Drive::Stand || body.pace == 0) return Standing::Idle;
   if (body.drive != Drive::Route) return Standing::Returning;
-  if (manners.cornered > 0) return Standing::Cornered;
   return manners.walled_in ? Standing::Returning : manners.turn;
 }
 
 Rank own_rank(const Crowd& crowd, Slot slot, Standing standing) {
   const Trip& trip = crowd.trips[slot];
-  const Rank seniority = ~trip.serial & seniority_mask;
+  constexpr Rank promoted = Rank{1} << (seniority_bits - 1);
+  const std::uint64_t promotion = crowd.manners[slot].promotion;
+  const Rank seniority = promotion != 0 ? promoted | (promotion & (promoted - 1)) : ~trip.serial & (promoted - 1);
   auto rank = static_cast<Rank>(standing);
   rank = rank << priority_bits | static_cast<Rank>(crowd.traits[slot].priority + 128);
   rank = rank << 1U | (trip.errand.leader == none ? 1U : 0U);
@@ -77,8 +78,7 @@ void publish_standing(Crowd& crowd, Slot slot) {
   signal.rank_is_lent = manners.lent_rank > rank;
   signal.rank = std::max(rank, manners.lent_rank);
   const bool stands = signal.standing == Standing::Idle;
-  signal.firm = signal.standing == Standing::Player || traits.immovable || manners.cornered > 0 ||
-                (stands && traits.walk_speed == 0);
+  signal.firm = signal.standing == Standing::Player || traits.immovable || (stands && traits.walk_speed == 0);
   const bool settled =
       body.drive == Drive::Stand && (trip.state == WalkState::Arrived || trip.state == WalkState::NoWay);
   signal.outcome = settled ? trip.state : WalkState::Stopped;
@@ -94,7 +94,8 @@ Precedence precedence(const Crowd& crowd, Slot me, Slot them, Vec offset) {
   if (mine.firm) return Precedence::Mine;
   const Precedence by_rank =
       std::pair(mine.rank, them) > std::pair(theirs.rank, me) ? Precedence::Mine : Precedence::Theirs;
-  if ((by_rank == Precedence::Mine ? mine : theirs).rank_is_lent) return by_rank;
+  const Signal& higher = by_rank == Precedence::Mine ? mine : theirs;
+  if (higher.rank_is_lent) return by_rank;
 
   // Nobody turns those who got there first out of their places.
   if (has_settled_at_my_goal(crowd, me, them)) return Precedence::Firm;
