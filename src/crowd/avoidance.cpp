@@ -35,7 +35,6 @@ constexpr double least_comfort = 0.02;
 constexpr double weight_pressed = 3;
 constexpr double queue_gap = 0.3;
 constexpr double queue_pressing_horizon = 0.15;
-constexpr double waiting_comfort = 0.35;
 constexpr double impatience = 2;
 constexpr double shortest_horizon = 0.4;
 constexpr double queue_horizon = 0.45;
@@ -258,9 +257,6 @@ void add_threat(const Crowd& crowd, Slot slot, const Neighbour& neighbour, const
   const double weight = weight_of(crowd, slot, neighbour, expected, wanted, outlook);
   if (weight == 0 || neighbour.distance == 0) return;
   const bool stands = is_zero(wanted);
-  // Those who wait leave gaps, so that there is room to let others through.
-  const bool waits = crowd.signals[neighbour.slot].standing == Standing::Waiting &&
-                     crowd.signals[slot].standing <= Standing::Walking && !stands;
   const bool close = stands || expected.same_queue || has_settled_at_my_goal(crowd, slot, neighbour.slot);
   // Held up, it stops keeping its distance, or it would hang back from any gap that is not clear all the way through.
   const double ease = 1 / (1 + crowd.manners[slot].stalled * impatience);
@@ -269,10 +265,7 @@ void add_threat(const Crowd& crowd, Slot slot, const Neighbour& neighbour, const
   if (!stands && !expected.presses) horizon = std::min(horizon, seconds_to_go(crowd.signals[slot].remaining, wanted));
   horizon = std::min(horizon, expected.seconds + pressing_horizon);
 
-  const double reach = neighbour.distance - neighbour.gap +
-                       (waits && expected.same_queue ? waiting_comfort
-                        : close                      ? least_comfort
-                                                     : comfort * ease);
+  const double reach = neighbour.distance - neighbour.gap + (close ? least_comfort : comfort * ease);
   const bool opposed = !expected.same_queue && dot(wanted, crowd.signals[neighbour.slot].heading) < 0;
   if (opposed && dot(wanted, neighbour.offset) > 0) ++outlook.oncoming;
   outlook.threats[outlook.count++] = {

@@ -145,6 +145,7 @@ struct Manners {
   PackedVec dodge;  ///< The velocity that avoidance chose, while `dodging`.
   PackedVec post;   ///< Where it goes back to after stepping aside, while `has_post`.
   PackedVec post_facing;
+  PackedVec spacing;                  ///< While it waits: a share of its pace, away from others who wait.
   PackedVec escape;                   ///< Which way to go, while `cornered`.
   std::uint64_t promotion = 0;        ///< Of two bodies that were promoted, the later outranks the earlier.
   Rank lent_rank = 0;                 ///< That of the body for which it is making room.
@@ -165,7 +166,8 @@ struct Manners {
   std::int8_t circling = 0;           ///< +1 or -1 while it works its way round a pack, to the left or the right.
   bool walled_in = false;             ///< Bodies that will not move fill every way, so it waits against them.
   bool lane_reversed = false;
-  bool packed = false;  ///< It stopped against others with its goal, so any place nearby is as good.
+  bool packed = false;     ///< It stopped against others with its goal, so any place nearby is as good.
+  bool hemmed_in = false;  ///< It waits behind others who do.
   bool dodging = false;
   bool has_post = false;
   bool strayed = false;  ///< It may have left its route.

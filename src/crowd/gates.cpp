@@ -102,8 +102,10 @@ void GateFinder::find(const nav::Mesh& mesh, nav::TriangleId start, std::span<co
   if (mesh.narrowest_neck >= laned_width * (radius + other_radius)) return;
   mesh_ = &mesh;
   flood_ = &flood;
-  const auto room_for = [&](const Crossing& crossing) {
-    const double width = crossing.neck == none ? 0 : mesh.necks[crossing.neck].width;
+  const auto width_of = [&](const Crossing& crossing) {
+    return crossing.neck == none ? infinity : mesh.necks[crossing.neck].width;
+  };
+  const auto look_for_room_beside = [&](double width) {
     room_radius_ = std::max(stream_width * (radius + other_radius) + passing_margin, widening * width) / 2;
   };
   trace_route(start, bends, radius, other_radius);
@@ -111,16 +113,14 @@ void GateFinder::find(const nav::Mesh& mesh, nav::TriangleId start, std::span<co
 
   // A route that starts in a narrow place is in a passage from the start, whether or not there is a neck ahead.
   Crossing last;
-  room_for(last);
+  look_for_room_beside(0);
   bool inside = !has_room(0);
-  const auto room_after_last = [&](double limit) {
-    room_for(last);
-    return inside ? find_room(last.walked, limit) : last.walked;
-  };
   for (const Crossing& crossing : crossings_) {
+    look_for_room_beside(std::min(width_of(last), width_of(crossing)));
     const double least_gap = inside ? waiting_length * radius : 0;
-    const double tail = crossing.walked - last.walked < least_gap ? crossing.walked : room_after_last(crossing.walked);
-    room_for(crossing);
+    double tail = last.walked;
+    if (inside)
+      tail = crossing.walked - last.walked < least_gap ? crossing.walked : find_room(last.walked, crossing.walked);
     const double mouth = find_room(crossing.walked, tail);
     if (mouth - tail >= least_gap) {
       if (inside) gates.push_back(gate_at(tail, last, Gate::Role::Tail));
@@ -131,7 +131,8 @@ void GateFinder::find(const nav::Mesh& mesh, nav::TriangleId start, std::span<co
     inside = true;
   }
   if (!inside) return;
-  const double tail = room_after_last(end);
+  look_for_room_beside(last.neck == none ? 0 : width_of(last));
+  const double tail = find_room(last.walked, end);
   gates.push_back(gate_at(tail, last, tail == end && !has_room(end) ? Gate::Role::DeadEnd : Gate::Role::Tail));
 }
 

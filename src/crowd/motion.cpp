@@ -2,6 +2,7 @@
 #include "crowd/knots.hpp"
 #include "crowd/packing.hpp"
 #include "crowd/progress.hpp"
+#include "crowd/queueing.hpp"
 #include "crowd/walls.hpp"
 
 #include <npc/limits.hpp>
@@ -225,6 +226,7 @@ Move decide(Crowd& crowd, Slot slot, bool thinks) {
   if (crowd.collides(slot) && thinks) {
     crowd.signals[slot].remaining = static_cast<float>(course.remaining);
     const Surroundings surroundings(crowd, slot);
+    if (waits) space_out(crowd, slot, surroundings);
     review_pressure(crowd, slot, surroundings, avoid_neighbours(crowd, slot, surroundings, wanted));
     // A follower's place is with its leader, wherever that is.
     if ((manners.dodging || manners.cornered > 0) && body.drive == Drive::Stand && !manners.has_post &&

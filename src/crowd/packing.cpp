@@ -7,9 +7,9 @@ namespace {
 
 // Seconds without getting nearer, after which a body stops at a tight pack, and at any pack.
 constexpr float settle_after = 0.4F;
-constexpr float circle_for = 3;
+constexpr float circle_for = 4;
 // The share of the ground that a tight pack covers. Discs dropped at random cover about 0.8.
-constexpr double tight = 0.62;
+constexpr double tight = 0.64;
 
 struct Pack {
   double cover = 0;  // of the disc round the goal that reaches to the body
@@ -34,7 +34,9 @@ Pack measure_pack(const Crowd& crowd, Slot slot) {
 bool has_its_place(Crowd& crowd, Slot slot) {
   Manners& manners = crowd.manners[slot];
   const Pack pack = measure_pack(crowd, slot);
-  if (pack.cover >= tight || manners.fruitless > circle_for) return true;
+  if (pack.cover >= tight) return true;
+  // Out of time, it drops into the nearest hollow.
+  if (manners.fruitless > circle_for) return manners.fruitless > circle_for + 1;
   if (manners.circling == 0) manners.circling = cross(crowd.signals[slot].heading, pack.bulk) > 0 ? -1 : 1;
   return false;
 }
@@ -45,7 +47,7 @@ bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surrounding
   const Body& body = crowd.bodies[slot];
   const Route& route = crowd.routes[slot];
   Manners& manners = crowd.manners[slot];
-  if (manners.fruitless > 2 * circle_for || manners.fruitless < settle_after) manners.circling = 0;
+  if (manners.fruitless > circle_for || manners.fruitless < settle_after) manners.circling = 0;
   if (manners.fruitless < settle_after) return false;
   const WalkState outcome = route.reaches_goal ? WalkState::Arrived : WalkState::NoWay;
   for (const Neighbour& neighbour : surroundings.neighbours()) {
@@ -66,8 +68,8 @@ bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surrounding
 }
 
 Vec circling_velocity(const Manners& manners, Vec towards_goal) {
-  // Sixty degrees off: enough to roll over the rim of the pack, and still to drop into any hollow.
-  return rotated(towards_goal, {0.5, 0.866 * manners.circling});
+  // Eighty degrees off: enough to roll over the rim of the pack, and still to drop into any hollow.
+  return rotated(towards_goal, {0.174, 0.985 * manners.circling});
 }
 
 }  // namespace npc::crowd

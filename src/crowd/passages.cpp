@@ -12,14 +12,10 @@ constexpr float claim_metres = 3;
 constexpr float claim_seconds = 2;
 constexpr float queue_metres = 16;
 constexpr float held_up_after = 0.5F;
-// It waits this many radii from the mouth, and this many to the side of those who come out.
-constexpr double waiting_radii = 6;
-constexpr double lane_radii = 4;
-constexpr double lane_lead = 3;
+// Metres before a neck from which a body keeps to its lane.
 constexpr float lane_metres = 6;
+// Where both directions go at once, this many bodies may walk up to the mouth for each that fits across it.
 constexpr double approaching_per_width = 2;
-// Metres. One that was jostled less far than this into a passage, out of turn, backs out again.
-constexpr float jostled_in = 3;
 // Metres past a passage up to which a body keeps right of way over those who wait.
 constexpr float leaving_metres = 6;
 // Seconds for which one direction takes newcomers while others wait. Longer lets more through, and is less fair.
@@ -37,14 +33,13 @@ enum class Urgency : std::uint8_t {
   Returning,
 };
 
-/// The mouth of the passage that this gate belongs to, or null if the route starts within it.
+}  // namespace
+
 const Gate* mouth_of(const Route& route, const Gate& gate) {
   const Gate* first = &gate;
   while (first->role != Gate::Role::Mouth && first != route.gates.data()) --first;
   return first->role == Gate::Role::Mouth ? first : nullptr;
 }
-
-}  // namespace
 
 std::span<const Gate> next_passage(const Crowd& crowd, Slot slot) {
   const std::vector<Gate>& gates = crowd.routes[slot].gates;
@@ -54,54 +49,6 @@ std::span<const Gate> next_passage(const Crowd& crowd, Slot slot) {
       std::partition_point(gates.begin(), gates.end(), [cleared](const Gate& gate) { return gate.beyond > cleared; });
   if (first == gates.end()) return {};
   return {first, std::find_if(first, gates.end(), [](const Gate& gate) { return gate.role >= Gate::Role::Tail; }) + 1};
-}
-
-Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
-  const std::span<const Gate> passage = next_passage(crowd, slot);
-  if (passage.empty()) return along_route;
-  const Body& body = crowd.bodies[slot];
-  const Gate* mouth = mouth_of(crowd.routes[slot], passage.front());
-  const double to_mouth = mouth != nullptr ? crowd.trips[slot].remaining - mouth->beyond : -infinity;
-  // One that is well inside stands until those with the turn come and back it out.
-  if (to_mouth < -jostled_in || mouth->neck == none) return {};
-
-  // The way in is square to the first neck, unless that is far from the mouth.
-  const nav::Neck& neck = crowd.mesh->necks[mouth->neck];
-  const Vec through_neck = left_of(unit_or(Vec(neck.to) - neck.from, {1, 0})) * (mouth->reversed ? 1 : -1);
-  const Vec inwards =
-      unit_or(through_neck * body.radius + (Vec((mouth + 1)->position) - mouth->position), through_neck);
-  const Vec from_mouth = body.position - mouth->position;
-  const double to_go = to_mouth - waiting_radii * body.radius;
-  Vec velocity = along_route * std::clamp(to_go, 0.0, 1.0);
-  if (to_go < -2 * body.radius) velocity = inwards * (-body.pace * 0.7);
-
-  // It keeps to the right of the way out, unless it is well to the left already.
-  const Vec right = -left_of(inwards);
-  const double aside = dot(from_mouth, right);
-  const double sense = aside > -body.radius ? 1 : -1;
-  if (to_mouth > 0)
-    velocity += right * (sense * body.pace * std::clamp(lane_radii * body.radius - aside * sense, 0.0, 0.7));
-  return length_squared(velocity) < base::squared(body.pace / 8) ? Vec{} : no_longer_than(velocity, body.pace);
-}
-
-Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
-  const Body& body = crowd.bodies[slot];
-  const Manners& manners = crowd.manners[slot];
-  const nav::Neck& neck = crowd.mesh->necks[manners.lane_neck];
-  const Vec right = unit_or(Vec(neck.to) - neck.from, {1, 0}) * (manners.lane_reversed ? 1 : -1);
-  const Vec through = left_of(right);
-  const Vec from_middle = body.position - (Vec(neck.from) + neck.to) / 2;
-  const double to_go = -dot(from_middle, through);
-  const double speed = length(along_route);
-  const double onward = dot(along_route, through);
-  if (onward < -speed / 4) return along_route;
-
-  // It means to be in its own half a little before the neck, and to stay there a little after.
-  const double edge_of_lane = std::min(body.radius * 1.2, neck.width / 2.0 - body.radius);
-  const double off_lane = edge_of_lane - dot(from_middle, right);
-  const Vec into_lane =
-      unit_or(right * off_lane + through * std::max(to_go - lane_lead * body.radius, 2.0 * body.radius), through);
-  return cross(into_lane, along_route) > 0 ? into_lane * speed : along_route;
 }
 
 bool Passages::has_dried_up(const Crowd& crowd, const Gate& gate) const {
@@ -120,7 +67,7 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
 
   const std::span<const Gate> passage = next_passage(crowd, slot);
   const Gate* ahead = passage.empty() ? route.gates.data() + route.gates.size() : passage.data();
-  if (ahead != route.gates.data() && (ahead - 1)->beyond - trip.remaining < leaving_metres)
+  if (ahead != route.gates.data() && (ahead - 1)->neck != none && (ahead - 1)->beyond - trip.remaining < leaving_metres)
     manners.turn = Standing::Leaving;
   const Gate* mouth = passage.empty() ? nullptr : mouth_of(route, passage.front());
   const float to_mouth = mouth != nullptr ? trip.remaining - mouth->beyond : -2 * jostled_in;
@@ -149,7 +96,13 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   constexpr unsigned ticket_bits = 52;
   const std::uint64_t group =
       static_cast<std::uint64_t>(urgency) << 8U | static_cast<std::uint64_t>(127 - crowd.traits[slot].priority);
-  const std::uint64_t order = group << ticket_bits | (manners.ticket & ((std::uint64_t{1} << ticket_bits) - 1));
+  // Where both directions go at once, nobody is kept waiting for long, so the nearest goes first.
+  const bool two_way = std::none_of(passage.begin(), passage.end(), [&](const Gate& gate) {
+    return gate.neck != none && is_one_way(crowd.mesh->necks[gate.neck].width, body.radius, body.radius, stream_size);
+  });
+  const auto nearness = static_cast<std::uint64_t>(std::max(0.0F, to_mouth + jostled_in) * 100);
+  const std::uint64_t place = two_way && urgency == Urgency::New ? nearness : manners.ticket;
+  const std::uint64_t order = group << ticket_bits | (place & ((std::uint64_t{1} << ticket_bits) - 1));
   claims_.push_back({passage, order, slot, inside, had_turn && !returns, returns && ends_inside && !inside});
 }
 

@@ -18,11 +18,11 @@ struct Crowd;
 /// The gates of the passage that a body is in or comes to next. Empty if there is none.
 std::span<const Gate> next_passage(const Crowd& crowd, Slot slot);
 
-/// The velocity of a body that waits its turn: up to the mouth, but out of the way of those who come out.
-Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route);
+/// The mouth of the passage that this gate belongs to, or null if the route starts within it.
+const Gate* mouth_of(const Route& route, const Gate& gate);
 
-/// The velocity of a body that shares a neck with oncoming traffic: through the right-hand half of it.
-Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route);
+/// Metres. One that was jostled less far than this into a passage, out of turn, backs out again.
+inline constexpr float jostled_in = 3;
 
 class Passages {
  public:

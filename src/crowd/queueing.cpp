@@ -1,0 +1,85 @@
+#include "crowd/queueing.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// A body waits this many radii from the mouth, and this many to the side of it.
+constexpr double waiting_radii = 6;
+constexpr double lane_radii = 2;
+// It stops this many radii short of one who waits further in, and steps back if it is nearer than the second figure.
+constexpr double stopping_gap = 2.4;
+constexpr double least_gap = 1.6;
+// Radii before a neck by which it means to be in its lane.
+constexpr double lane_lead = 3;
+
+}  // namespace
+
+Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
+  const std::span<const Gate> passage = next_passage(crowd, slot);
+  if (passage.empty()) return along_route;
+  const Body& body = crowd.bodies[slot];
+  const Manners& manners = crowd.manners[slot];
+  const Gate* mouth = mouth_of(crowd.routes[slot], passage.front());
+  const double to_mouth = mouth != nullptr ? crowd.trips[slot].remaining - mouth->beyond : -infinity;
+  // One that is well inside stands until those with the turn come and back it out.
+  if (to_mouth < -jostled_in || mouth->neck == none) return {};
+
+  // The way in is square to the first neck, unless that is far from the mouth.
+  const nav::Neck& neck = crowd.mesh->necks[mouth->neck];
+  const Vec through_neck = left_of(unit_or(Vec(neck.to) - neck.from, {1, 0})) * (mouth->reversed ? 1 : -1);
+  const Vec inwards =
+      unit_or(through_neck * body.radius + (Vec((mouth + 1)->position) - mouth->position), through_neck);
+  const Vec from_mouth = body.position - mouth->position;
+  const double to_go = to_mouth - waiting_radii * body.radius;
+  Vec velocity = along_route * (manners.hemmed_in ? 0 : std::clamp(to_go, 0.0, 1.0)) + Vec(manners.spacing) * body.pace;
+  if (to_go < -2 * body.radius) velocity = inwards * (-body.pace * 0.7);
+
+  // It keeps to the right of the way out, unless it is well to the left already.
+  const Vec right = -left_of(inwards);
+  const double aside = dot(from_mouth, right);
+  const double sense = aside > -body.radius ? 1 : -1;
+  if (to_mouth > 0)
+    velocity +=
+        right * (sense * body.pace * std::clamp(neck.width / 2 + lane_radii * body.radius - aside * sense, 0.0, 0.7));
+  return length_squared(velocity) < base::squared(body.pace / 8) ? Vec{} : no_longer_than(velocity, body.pace);
+}
+
+void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
+  const Signal& mine = crowd.signals[slot];
+  const double radius = crowd.bodies[slot].radius;
+  Manners& manners = crowd.manners[slot];
+  Vec spacing;
+  manners.hemmed_in = false;
+  for (const Neighbour& neighbour : surroundings.neighbours()) {
+    const Signal& theirs = crowd.signals[neighbour.slot];
+    if (neighbour.gap > stopping_gap * radius) break;
+    if (theirs.standing != Standing::Waiting || theirs.queue != mine.queue ||
+        theirs.queue_distance >= mine.queue_distance)
+      continue;
+    manners.hemmed_in = true;
+    spacing -= unit_or(neighbour.offset, {}) * std::max(0.0, 1 - neighbour.gap / (least_gap * radius + 1e-9));
+  }
+  manners.spacing = no_longer_than(spacing, 0.6);
+}
+
+Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
+  const Body& body = crowd.bodies[slot];
+  const Manners& manners = crowd.manners[slot];
+  const nav::Neck& neck = crowd.mesh->necks[manners.lane_neck];
+  const Vec right = unit_or(Vec(neck.to) - neck.from, {1, 0}) * (manners.lane_reversed ? 1 : -1);
+  const Vec through = left_of(right);
+  const Vec from_middle = body.position - (Vec(neck.from) + neck.to) / 2;
+  const double to_go = -dot(from_middle, through);
+  const double speed = length(along_route);
+  const double onward = dot(along_route, through);
+  if (onward < -speed / 4) return along_route;
+
+  // It means to be in its own half a little before the neck, and to stay there a little after.
+  const double edge_of_lane = std::min(body.radius * 1.2, neck.width / 2.0 - body.radius);
+  const double off_lane = edge_of_lane - dot(from_middle, right);
+  const Vec into_lane =
+      unit_or(right * off_lane + through * std::max(to_go - lane_lead * body.radius, 2.0 * body.radius), through);
+  return cross(into_lane, along_route) > 0 ? into_lane * speed : along_route;
+}
+
+}  // namespace npc::crowd
