@@ -275,3 +275,15 @@ TEST_CASE("Pace matching holds round the corners of a map") {
   CHECK(stops_within(stage, follower, 60) <= 2);
   CHECK(stage.distance(follower, leader) < 3);
 }
+
+TEST_CASE("Two agents that follow each other meet and stand") {
+  Stage stage(yard);
+  const AgentId one = stage.spawn_at(stage.at('f'));
+  const AgentId other = stage.spawn_at(stage.at('l'));
+  stage.world.order(one, Follow{other});
+  stage.world.order(other, Follow{one});
+  stage.run(20);
+  CHECK(stage.distance(one, other) < 0.75);
+  CHECK(stage.count<Arrived>(one) == 1);
+  CHECK(stage.count<Arrived>(other) == 1);
+}

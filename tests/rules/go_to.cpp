@@ -149,7 +149,7 @@ TEST_CASE("Going to an agent ends on catching it, or when it is removed") {
   const AgentId chaser = stage.spawn({});
   const AgentId quarry = stage.spawn_at({5, 0});
   stage.world.order(quarry, GoTo{{5, 100}});
-  const float within = 1;
+  const float within = GENERATE(0.0F, 1.0F);
   stage.world.order(chaser, GoTo{.target = quarry, .stop_within = within, .run = true});
   SECTION("caught") {
     REQUIRE(stage.run_until(chaser, WalkState::Arrived, 5));

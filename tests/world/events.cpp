@@ -198,3 +198,13 @@ TEST_CASE("An error handler that throws leaves the world usable") {
   CHECK_THROWS_AS(world.update(-1), std::runtime_error);
   CHECK(world.update(1)->steps == 60);
 }
+
+TEST_CASE("Time cannot be advanced from the error handler") {
+  World world;
+  bool advanced = true;
+  world =
+      World::create({.on_error = [&](const Error& /*error*/) { advanced = static_cast<bool>(world.step()); }}).value();
+  world.halt({});
+  CHECK_FALSE(advanced);
+  CHECK(world.step_count() == 0);
+}

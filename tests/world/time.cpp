@@ -65,7 +65,7 @@ TEST_CASE("An hour of frames loses no time") {
   const int rate = GENERATE(24, 144);
   World world;
   for (int frame = 0; frame < rate * 3'600; ++frame) world.update(1.0 / rate);
-  CHECK(world.step_count() == 60 * 3'600);
+  CHECK(world.step_count() == 216'000);
 }
 
 TEST_CASE("A frame of exactly one step always runs exactly one") {
