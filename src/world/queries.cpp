@@ -123,6 +123,7 @@ AgentRange::Iterator AgentRange::end() const {
   return iterator;
 }
 
+// NOLINTNEXTLINE(readability-const-return-type): see the declaration.
 AgentRange::Iterator::reference AgentRange::Iterator::operator*() const { return world_->view(slot_); }
 
 // The end is the slot before 0, so stepping on from it finds the first agent.
