@@ -109,11 +109,7 @@ Result<bool> Map::line_of_sight(Point from, Point to) const {
   const base::Spot seen = base::spot_of(to, up());
   const nav::Sheet& sheet = nav::sheet_at(*mesh, eye);
   if (&sheet != &nav::sheet_at(*mesh, seen)) return false;
-  // A point on the face of a wall may be found on its solid side, so look from the other end too.
-  const auto sees = [&](base::Vec a, base::Vec b) {
-    return nav::is_sight_line(*mesh, {a, nav::locate(*mesh, sheet, a)}, b);
-  };
-  return sees(eye.ground, seen.ground) || sees(seen.ground, eye.ground);
+  return nav::is_sight_line(*mesh, {eye.ground, nav::locate(*mesh, sheet, eye.ground)}, seen.ground);
 }
 
 }  // namespace npc

@@ -4,9 +4,29 @@ namespace npc::nav {
 namespace {
 
 /// A line that only grazes a corner is clear on one side of it. One between corners that touch is clear on neither.
-template <class MayCross>
-bool is_clear(const Mesh& mesh, Place from, Vec to, MayCross may_cross) {
-  return trace(mesh, from, to, Lean::Left, may_cross) != none || trace(mesh, from, to, Lean::Right, may_cross) != none;
+template <class IsClear>
+bool on_either_side(IsClear is_clear) {
+  return is_clear(Lean::Left) || is_clear(Lean::Right);
+}
+
+/// Of the triangles that meet at a place on an edge or a vertex, the one by which a line leaves it, floor or not.
+TriangleId first_triangle(const Mesh& mesh, Place from, Vec to, Lean lean) {
+  const auto in_line = [&](EdgeId edge, Vec point) {
+    const Segment rim = mesh.segment(edge);
+    return mesh.twin(edge) != none && cross(rim.to - rim.from, snapped(point) - rim.from) == 0;
+  };
+  TriangleId first = from.triangle;
+  trace(mesh, from, to, lean, [&](EdgeId edge) {
+    if (!in_line(edge, from.position)) return false;
+    first = triangle_of(mesh.twin(edge));
+    return true;
+  });
+  // A line that lies wholly along one edge is in both its triangles, and a trace stops in whichever it meets first.
+  for (std::uint32_t side = 0; side < 3 && mesh.triangles[first].ground() == Ground::Solid; ++side) {
+    const EdgeId edge = edge_of(first, side);
+    if (in_line(edge, from.position) && in_line(edge, to)) return triangle_of(mesh.twin(edge));
+  }
+  return first;
 }
 
 }  // namespace
@@ -53,12 +73,17 @@ const Sheet& sheet_at(const Mesh& mesh, const Spot& spot) {
 }
 
 bool is_walkable_line(const Mesh& mesh, Place from, Vec to) {
-  return is_clear(mesh, from, to, [&](EdgeId edge) { return !mesh.is_wall(edge); });
+  const auto may_cross = [&](EdgeId edge) { return !mesh.is_wall(edge); };
+  return on_either_side([&](Lean lean) { return trace(mesh, from, to, lean, may_cross) != none; });
 }
 
 bool is_sight_line(const Mesh& mesh, Place from, Vec to) {
-  if (from.triangle == none || mesh.triangles[from.triangle].ground() == Ground::Solid) return false;
-  return is_clear(mesh, from, to, [&](EdgeId edge) { return mesh.ground_beyond(edge) != Ground::Solid; });
+  if (from.triangle == none) return false;
+  const auto may_cross = [&](EdgeId edge) { return mesh.ground_beyond(edge) != Ground::Solid; };
+  return on_either_side([&](Lean lean) {
+    const Place eye{from.position, first_triangle(mesh, from, to, lean)};
+    return mesh.triangles[eye.triangle].ground() != Ground::Solid && trace(mesh, eye, to, lean, may_cross) != none;
+  });
 }
 
 }  // namespace npc::nav

@@ -33,10 +33,15 @@ TriangleId trace(const Mesh& mesh, Place from, Vec to, Lean lean, MayCross may_c
   };
   for (TriangleId triangle = from.triangle;;) {
     EdgeId exit = none;
+    EdgeId followed = none;
+    bool has_arrived = true;
     for (std::uint32_t side = 0; side < 3; ++side) {
       const EdgeId edge = edge_of(triangle, side);
       const Segment rim = mesh.segment(edge);
-      if (cross(rim.to - rim.from, to - rim.from) >= 0) continue;
+      const double inside = cross(rim.to - rim.from, to - rim.from);
+      if (inside == 0) followed = edge;
+      if (inside >= 0) continue;
+      has_arrived = false;
       if (!is_left(rim.from) && is_left(rim.to)) {
         exit = edge;
         break;
@@ -44,6 +49,9 @@ TriangleId trace(const Mesh& mesh, Place from, Vec to, Lean lean, MayCross may_c
       // A line that starts on a vertex may leave by another triangle, so turn round the vertex.
       if (cross(rim.to - rim.from, start - rim.from) == 0) exit = edge;
     }
+    if (has_arrived) return triangle;
+    // The line starts on an edge and runs along it, leaning to its other side.
+    if (exit == none) exit = followed;
     if (exit == none) return triangle;
     if (!may_cross(exit)) return none;
     triangle = triangle_of(mesh.twin(exit));
