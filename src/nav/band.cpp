@@ -5,6 +5,8 @@ namespace {
 
 // Metres by which the band may cut a corner's circle. Without it, corners in a row would come and go for ever.
 constexpr double depth_tolerance = gap_tolerance + lattice_step;
+// Metres. Rounding decides the heading of a shorter line, and so which side of it a corner is on.
+constexpr double shortest_leg = 4 * lattice_step;
 
 bool lifts_off(const Bend& before, const Bend& bend, const Bend& after) {
   if (bend.offset == 0) return false;
@@ -82,7 +84,9 @@ const Band::Peg* Band::deepest_peg(const Peg& from, const Peg& to) const {
 void Band::tighten(const Mesh& mesh, std::span<const Turn> turns, double radius, Flood& flood,
                    std::vector<Bend>& bends) {
   bends.clear();
-  if (radius == 0) {
+  const bool goes_nowhere =
+      turns.size() == 2 && distance(turns.front().place.position, turns.back().place.position) < shortest_leg;
+  if (radius == 0 || goes_nowhere) {
     for (const Turn& turn : turns) bends.push_back({turn.place.position, 0});
     return;
   }
