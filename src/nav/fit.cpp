@@ -185,10 +185,12 @@ Destination Fitter::destination(const Mesh& mesh, Place from, const Spot& goal, 
   const Place place = nearest(mesh, goal, radius, reach, from.triangle).value_or(from);
   if (&sheet_at(mesh, goal) != &mesh.sheet_of(place.triangle)) return {place, false};
   if (place.position == goal.ground) return {place, true};
-  if (distance(place.position, goal.ground) > std::max(radius + goal_leeway, close_enough)) return {place, false};
-  // A goal on the floor behind a thin wall is near, but it is not reached.
-  const bool in_a_wall = !is_floor(mesh, locate_from(mesh, place.triangle, goal.ground));
-  return {place, in_a_wall || is_walkable_line(mesh, place, goal.ground)};
+  const double short_by = distance(place.position, goal.ground);
+  if (short_by > std::max(radius + goal_leeway, close_enough)) return {place, false};
+  // A goal on the floor behind a thin wall, or in the open beyond too narrow a gap, is near but not reached.
+  const Place wanted{goal.ground, locate_from(mesh, place.triangle, goal.ground)};
+  if (short_by > close_enough + gap_tolerance && fits(mesh, wanted, radius)) return {place, false};
+  return {place, !is_floor(mesh, wanted.triangle) || is_walkable_line(mesh, place, goal.ground)};
 }
 
 double Fitter::room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most) {
