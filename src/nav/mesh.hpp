@@ -19,7 +19,7 @@
 
 namespace npc::nav {
 
-/// `Edge::width` where floor meets anything else, and off the floor.
+/// `Edge::width` where floor meets anything else, off the floor, and on a wall that rounding has flattened.
 inline constexpr float wall_width = -1;
 /// `Edge::width` where nothing limits a body.
 inline constexpr float open_width = std::numeric_limits<float>::infinity();

@@ -21,6 +21,7 @@ Outlines outlines_with_necks(const Mesh& rough, const std::vector<FoundNeck>& ne
   std::sort(feet.begin(), feet.end());
 
   Outlines outlines{.shapes = {Ground::Floor, Ground::Low}, .strokes = {}, .elevation = rough.sheets.front().elevation};
+  outlines.strokes_are_walls = true;
   const auto add_wall = [&](EdgeId edge, Ground inside) {
     const auto shape = static_cast<std::uint32_t>(inside);
     // Feet are filed under the floor's half of the edge. A low wall's half must bend at the same points.
@@ -61,8 +62,10 @@ void add_corner(Mesh& mesh, EdgeId first) {
     if (!mesh.is_wall(spoke)) corner.narrowest_neck = std::min(corner.narrowest_neck, mesh.edge(spoke).width);
   });
   if (mesh.is_wall(first)) {
-    const Vec position = corner.position;
-    corner.juts = cross(Vec(corner.first) - position, Vec(corner.last) - position) < 0;
+    const Vec leaving = Vec(corner.first) - corner.position;
+    const Vec arriving = Vec(corner.last) - corner.position;
+    const bool is_flattened_tip = cross(leaving, arriving) == 0 && dot(leaving, arriving) > 0;
+    corner.juts = cross(leaving, arriving) < 0 || is_flattened_tip;
     if (!corner.juts) return;
   }
   const auto index = static_cast<std::uint32_t>(mesh.corners.size());

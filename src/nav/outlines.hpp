@@ -29,6 +29,8 @@ struct Outlines {
   float elevation = 0;
   /// Metres. Smaller for maps whose detail is finer.
   double preferred_chunk_size = 32;
+  /// The shapes do not overlap, so no stroke of theirs runs through open floor.
+  bool strokes_are_walls = false;
 };
 
 Outlines outlines_of(const ShapeMapDef& def);

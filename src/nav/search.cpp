@@ -118,6 +118,8 @@ void Search::reach_corner(EdgeId spoke, std::uint32_t from) {
   int side = 0;
   if (can_wrap(heading, last - position, 1)) side = 1;
   if (can_wrap(heading, first - position, -1)) side = -1;
+  // Along a flattened wall to its tip, only the triangle says which face of it the line has followed.
+  if (first == last && cross(heading, first - position) == 0 && side == 0) side = mesh_->is_wall(spoke) ? 1 : -1;
   // A line that cannot wrap the corner still shows that any longer way to it is useless. Not so if a closed neck
   // starts there, because the longer way may be to the other side of it.
   if (side == 0 && has_closed_neck) return;

@@ -46,7 +46,8 @@ class SheetBuilder {
       : mesh_(mesh),
         cover_(outlines.shapes),
         shape_count_(static_cast<std::uint32_t>(outlines.shapes.size())),
-        first_neck_(first_neck) {}
+        first_neck_(first_neck),
+        strokes_are_walls_(outlines.strokes_are_walls) {}
 
   Chunk add_chunk(const ChunkSource& source, LatticePoint low, LatticePoint high) {
     delaunay_.build(low, high, source.strokes, source.border_points);
@@ -59,7 +60,7 @@ class SheetBuilder {
         const EdgeId edge = edge_of(triangle, side);
         const EdgeId twin = delaunay_.twin(edge);
         mesh_.edge(offset + edge) = {to_metres(delaunay_.start(edge)), twin == none ? none : offset + twin};
-        note_necks(edge, offset);
+        note_strokes(edge, offset);
         if (twin != none) continue;
         border_.push_back(border_edge(edge, offset));
         if (delaunay_.start(next(edge)) == low) entrance = edge;
@@ -80,6 +81,7 @@ class SheetBuilder {
         if (mesh_.ground_beyond(edge) == Ground::Floor) mesh_.edge(edge).width = open_width;
       }
     }
+    keep_flattened_walls();
     narrow_necks();
   }
 
@@ -92,10 +94,21 @@ class SheetBuilder {
     return {std::min(from, to), std::max(from, to), offset + edge};
   }
 
-  void note_necks(EdgeId edge, EdgeId offset) {
+  void note_strokes(EdgeId edge, EdgeId offset) {
     for (const Delaunay::Mark& mark : delaunay_.marks(edge)) {
-      if (mark.owner >= shape_count_)
+      if (mark.owner >= shape_count_) {
         necks_.push_back({offset + edge, first_neck_ + mark.owner - shape_count_, mark.reversed});
+      } else if (strokes_are_walls_) {
+        walls_.push_back(offset + edge);
+      }
+    }
+  }
+
+  /// Rounding can press the two sides of a sharp tip together. It stays a wall, or the necks that end on it would
+  /// have a way round them.
+  void keep_flattened_walls() {
+    for (const EdgeId wall : walls_) {
+      if (!mesh_.is_wall(wall)) mesh_.edge(wall).width = mesh_.edge(mesh_.twin(wall)).width = wall_width;
     }
   }
 
@@ -161,9 +174,11 @@ class SheetBuilder {
   Cover cover_;
   std::uint32_t shape_count_;
   std::uint32_t first_neck_;
+  bool strokes_are_walls_;
   Delaunay delaunay_;
   std::vector<BorderEdge> border_;
   std::vector<NeckEdge> necks_;
+  std::vector<EdgeId> walls_;
 };
 
 }  // namespace
