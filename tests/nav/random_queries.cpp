@@ -9,12 +9,12 @@ namespace {
 TEST_CASE("The floor is the floors less the walls") {
   for_random_maps(200, [](RandomMap& made) {
     double rim_length = 0;
-    for (const MapOracle::Line& line : made.oracle.rim()) rim_length += glm::distance(line.from, line.to);
+    for (const MapOracle::Line& line : made.as_drawn.rim()) rim_length += glm::distance(line.from, line.to);
     // Rounding a crossing moves a wall by under a millimetre.
-    CHECK(made.map.walkable_area() == Approx(made.oracle.area()).margin(rim_length * 0.0005));
+    CHECK(made.map.walkable_area() == Approx(made.as_drawn.area()).margin(rim_length * 0.0005));
     for (int query = 0; query < 40; ++query) {
-      const Vec2 point = made.any_point();
-      const double room = made.oracle.room(point);
+      const Vec2 point = made.awkward_point(0.01);
+      const double room = made.as_drawn.room(point);
       CAPTURE(point.x, point.y, room);
       if (std::abs(room) > 0.003) CHECK((Vec2(made.map.nearest_point(point).value()) == point) == (room > 0));
     }
@@ -30,6 +30,23 @@ TEST_CASE("A sight line is clear exactly when it crosses nothing solid, and is t
       const bool clear = made.map.line_of_sight(from, to).value();
       CHECK(clear == made.map.line_of_sight(to, from).value());
       if (made.oracle.sight_margin(from, to) > 0.003) CHECK(clear == made.oracle.sees(from, to));
+    }
+  });
+}
+
+TEST_CASE("Sight between the corners and sides of tiles may graze walls on one side, but not pass between them") {
+  for_random_maps(400, [](RandomMap& made) {
+    if (!made.is_tiled || made.unit != std::floor(made.unit)) return;
+    const auto half_tiles = [&](Xy point) { return glm::round(point / made.unit * 2.0) * made.unit / 2.0; };
+    for (int query = 0; query < 300; ++query) {
+      const Xy from = half_tiles(made.any_point());
+      const Xy to = half_tiles(from + Xy(made.random.between(-3, 3), made.random.between(-3, 3)) * made.unit);
+      if (from == to) continue;
+      CAPTURE(from.x, from.y, to.x, to.y);
+      const Xy onward = glm::normalize(to - from) * 1e-3;
+      const Xy aside = Xy(-onward.y, onward.x) * 1e-2;
+      const auto sees = [&](Xy shift) { return made.oracle.sees(from + onward + shift, to - onward + shift); };
+      CHECK(made.map.line_of_sight(from, to).value() == (sees(aside) || sees(-aside)));
     }
   });
 }

@@ -65,12 +65,10 @@ std::vector<Line> pieces_of(const Line& line, const std::vector<Line>& others) {
   return pieces;
 }
 
-bool is_inside_any(const std::vector<Polygon>& polygons, Xy point) {
-  for (const Polygon& polygon : polygons) {
+bool is_inside_any(const std::vector<std::vector<Line>>& shapes, Xy point) {
+  for (const std::vector<Line>& shape : shapes) {
     int winding = 0;
-    for (std::size_t i = 0; i < polygon.size(); ++i) {
-      const Xy a = polygon[i == 0 ? polygon.size() - 1 : i - 1];
-      const Xy b = polygon[i];
+    for (const auto& [a, b] : shape) {
       if (a.y <= point.y && b.y > point.y && turn(b - a, point - a) > 0) ++winding;
       if (a.y > point.y && b.y <= point.y && turn(b - a, point - a) < 0) --winding;
     }
@@ -79,14 +77,20 @@ bool is_inside_any(const std::vector<Polygon>& polygons, Xy point) {
   return false;
 }
 
-std::vector<Line> sides_of(const ShapeMapDef& shapes) {
-  std::vector<Line> sides;
-  for (const auto* polygons : {&shapes.floors, &shapes.walls, &shapes.low_walls}) {
-    for (const Polygon& polygon : *polygons) {
-      for (std::size_t i = 0; i < polygon.size(); ++i) sides.push_back({polygon[i], polygon[(i + 1) % polygon.size()]});
-    }
+std::vector<std::vector<Line>> sides_of(const std::vector<Polygon>& polygons) {
+  std::vector<std::vector<Line>> shapes;
+  for (const Polygon& polygon : polygons) {
+    std::vector<Line>& sides = shapes.emplace_back();
+    for (std::size_t i = 0; i < polygon.size(); ++i) sides.push_back({polygon[i], polygon[(i + 1) % polygon.size()]});
   }
-  return sides;
+  return shapes;
+}
+
+/// A side that two triangles share cancels out.
+void add_side(std::vector<Line>& shape, Xy from, Xy to) {
+  if (std::erase_if(shape, [&](const Line& side) { return side.from == to && side.to == from; }) == 0) {
+    shape.push_back({from, to});
+  }
 }
 
 void add_once(std::vector<Line>& lines, const Line& line) {
@@ -98,8 +102,40 @@ void add_once(std::vector<Line>& lines, const Line& line) {
 
 }  // namespace
 
-MapOracle::MapOracle(ShapeMapDef shapes) : shapes_(std::move(shapes)) {
-  const std::vector<Line> sides = sides_of(shapes_);
+MapOracle::MapOracle(const ShapeMapDef& shapes)
+    : floors_(sides_of(shapes.floors)), walls_(sides_of(shapes.walls)), low_walls_(sides_of(shapes.low_walls)) {
+  find_rims();
+}
+
+MapOracle::MapOracle(const std::vector<MapTriangle>& triangles) : floors_(1), low_walls_(1) {
+  for (const auto& [a, b, c, low_wall] : triangles) {
+    Shape& shape = (low_wall ? low_walls_ : floors_).front();
+    add_side(shape, Xy(a), Xy(b));
+    add_side(shape, Xy(b), Xy(c));
+    add_side(shape, Xy(c), Xy(a));
+  }
+  find_rims();
+}
+
+bool MapOracle::is_finer_than_a_map() const {
+  const auto has_close_lines = [](const std::vector<Line>& lines) {
+    for (const Line& line : lines) {
+      for (const Line& other : lines) {
+        for (const Xy point : {other.from, other.to, part_way(other, 0.5)}) {
+          if (const double apart = gap(line, point); apart > hair && apart < 0.002) return true;
+        }
+      }
+    }
+    return false;
+  };
+  return has_close_lines(rim_) || has_close_lines(solid_rim_);
+}
+
+void MapOracle::find_rims() {
+  std::vector<Line> sides;
+  for (const auto* shapes : {&floors_, &walls_, &low_walls_}) {
+    for (const Shape& shape : *shapes) sides.insert(sides.end(), shape.begin(), shape.end());
+  }
   for (const Line& side : sides) {
     for (const Line& piece : pieces_of(side, sides)) {
       const Footing left = footing(part_way(piece, 0.5) + leftward(piece) * hair);
@@ -113,9 +149,9 @@ MapOracle::MapOracle(ShapeMapDef shapes) : shapes_(std::move(shapes)) {
 }
 
 Footing MapOracle::footing(Xy point) const {
-  if (is_inside_any(shapes_.walls, point)) return Footing::Wall;
-  if (is_inside_any(shapes_.low_walls, point)) return Footing::LowWall;
-  return is_inside_any(shapes_.floors, point) ? Footing::Floor : Footing::Wall;
+  if (is_inside_any(walls_, point)) return Footing::Wall;
+  if (is_inside_any(low_walls_, point)) return Footing::LowWall;
+  return is_inside_any(floors_, point) ? Footing::Floor : Footing::Wall;
 }
 
 double MapOracle::area() const {

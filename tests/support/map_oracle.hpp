@@ -27,7 +27,12 @@ class MapOracle {
     std::vector<double> room;
   };
 
-  explicit MapOracle(ShapeMapDef shapes);
+  explicit MapOracle(const ShapeMapDef& shapes);
+  /// For ground that a map has already rounded.
+  explicit MapOracle(const std::vector<MapTriangle>& triangles);
+
+  /// Whether a wall or a gap is so thin somewhere that a map may round it away.
+  [[nodiscard]] bool is_finer_than_a_map() const;
 
   [[nodiscard]] Footing footing(Xy point) const;
   [[nodiscard]] double area() const;
@@ -49,7 +54,12 @@ class MapOracle {
   [[nodiscard]] std::vector<Xy> surely_reached(const Survey& survey, Xy from, double radius) const;
 
  private:
-  ShapeMapDef shapes_;
+  using Shape = std::vector<Line>;
+  void find_rims();
+
+  std::vector<Shape> floors_;
+  std::vector<Shape> walls_;
+  std::vector<Shape> low_walls_;
   std::vector<Line> rim_;
   std::vector<Line> solid_rim_;
 };

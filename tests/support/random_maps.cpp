@@ -116,13 +116,19 @@ ShapeMapDef random_shapes(Random& random, Style style, double unit) {
 
 RandomMap random_map(std::uint64_t seed) {
   Random random = Random::stream(seed, 0);
-  if (const std::uint64_t kind = seed % 8; kind < 6) {
+  const std::uint64_t kind = seed % 8;
+  const auto with_oracles = [&](const Map& map, const ShapeMapDef& shapes, double unit) {
+    const MapOracle drawn(shapes);
+    return RandomMap{map,    drawn, drawn.is_finer_than_a_map() ? MapOracle(map.triangles()) : drawn,
+                     random, unit,  kind >= 6};
+  };
+  if (kind < 6) {
     const double unit = one_of(random, {1.0, 1.0, 2.0, 4.0, 8.0});
     const ShapeMapDef def = random_shapes(random, static_cast<Style>(kind), unit);
-    return {Map::from_shapes(def).value(), MapOracle(def), random, unit};
+    return with_oracles(Map::from_shapes(def).value(), def, unit);
   }
-  const TileMapDef def = random_tiles(random, seed % 8 == 7);
-  return {Map::from_tiles(def).value(), MapOracle(shapes_of(def)), random, def.tile_size};
+  const TileMapDef def = random_tiles(random, kind == 7);
+  return with_oracles(Map::from_tiles(def).value(), shapes_of(def), def.tile_size);
 }
 
 std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
@@ -141,16 +147,20 @@ Vec2 RandomMap::any_point() {
 Vec2 RandomMap::awkward_point(double radius) {
   const MapOracle::Line wall = oracle.rim()[random.below(static_cast<std::uint32_t>(oracle.rim().size()))];
   switch (random.below(6)) {
-    case 0: return wall.from;
-    case 1: return (wall.from + wall.to) / 2.0;
-    case 2: return within_limits(wall.from + any_direction(random) * radius);
-    default: return any_point();
+    case 0:
+      return wall.from;
+    case 1:
+      return (wall.from + wall.to) / 2.0;
+    case 2:
+      return within_limits(wall.from + any_direction(random) * radius);
+    default:
+      return any_point();
   }
 }
 
 float RandomMap::any_radius() {
-  const double units = one_of(random, {0.5, 1.0, random.between(0, 0.1), random.between(0.1, 0.6), random.between(0.1, 0.6),
-                                       random.between(0.6, 2)});
+  const double units = one_of(random, {0.5, 1.0, random.between(0, 0.1), random.between(0.1, 0.6),
+                                       random.between(0.1, 0.6), random.between(0.6, 2)});
   return std::min(static_cast<float>(units * unit), limits::radius);
 }
 

@@ -10,9 +10,12 @@ namespace npc::test {
 
 struct RandomMap {
   Map map;
+  MapOracle as_drawn;
+  /// The same, unless the drawing has detail under 2 mm. Then it is of the ground as the map rounded it.
   MapOracle oracle;
   base::Random random;
   double unit = 1;  ///< Metres: the size of a tile, or of a small shape.
+  bool is_tiled = false;
 
   /// In or a little outside the map's bounds.
   Vec2 any_point();
