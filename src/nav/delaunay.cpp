@@ -28,6 +28,7 @@ EdgeId Delaunay::find_leaving(Vertex from, Wanted wanted) const {
   const EdgeId first = leaving_[from];
   EdgeId edge = first;
   do {
+    effort_.spend(2);
     if (wanted(edge)) return edge;
     edge = twin(previous(edge));
   } while (edge != none && edge != first);
@@ -35,6 +36,7 @@ EdgeId Delaunay::find_leaving(Vertex from, Wanted wanted) const {
   for (edge = first; twin(edge) != none;) {
     edge = next(twin(edge));
     if (edge == first) break;
+    effort_.spend(2);
     if (wanted(edge)) return edge;
   }
   return none;
@@ -76,7 +78,8 @@ void Delaunay::flip(EdgeId edge) {
 }
 
 void Delaunay::restore_delaunay() {
-  while (!suspect_.empty()) {
+  while (!suspect_.empty() && !effort_.is_used_up()) {
+    effort_.spend(Effort::triangle / 2);
     const EdgeId edge = suspect_.back();
     suspect_.pop_back();
     const EdgeId other = twin(edge);
@@ -130,6 +133,7 @@ void Delaunay::insert(Vertex vertex, TriangleId near) {
   for (bool moved = true; moved;) {
     moved = false;
     on_edge = none;
+    effort_.spend(Effort::triangle / 2);
     EdgeId edge = edge_of(near, shuffler.first_side());
     for (int tried = 0; tried < 3 && !moved; ++tried, edge = next(edge)) {
       const std::int64_t side = side_of(start(edge), start(next(edge)), p);
@@ -156,13 +160,16 @@ void Delaunay::insert_all_points() {
     if (leaving_[vertex] == none) order.emplace_back(spread(p.x - low.x) | spread(p.y - low.y) << 1U, vertex);
   }
   std::sort(order.begin(), order.end());
-  for (const auto& entry : order) insert(entry.second, triangle_count() - 1);
+  for (const auto& entry : order) {
+    if (!effort_.is_used_up()) insert(entry.second, triangle_count() - 1);
+  }
 }
 
 void Delaunay::flip_away_crossings(Vertex from, Vertex to) {
   const auto side = [&](LatticePoint p) { return side_of(points_[from], points_[to], p); };
   // An edge whose two triangles are not convex goes to the back of the queue: another flip will free it.
-  for (std::size_t head = 0; head < crossing_.size(); ++head) {
+  for (std::size_t head = 0; head < crossing_.size() && !effort_.is_used_up(); ++head) {
+    effort_.spend(Effort::triangle);
     const EdgeId edge = edge_between(crossing_[head].first, crossing_[head].second);
     const LatticePoint c = apex(edge);
     const LatticePoint d = apex(twin(edge));
@@ -199,6 +206,7 @@ Delaunay::Vertex Delaunay::connect_towards(Vertex from, Vertex to) {
 void Delaunay::collect_marks() {
   marks_.clear();
   for (const Constraint& constraint : constraints_) {
+    if (effort_.is_used_up()) return;
     const EdgeId edge = edge_between(constraint.from, constraint.to);
     const bool reversed = edges_[edge].start != constraint.from;
     marks_.push_back({edge, constraint.owner, reversed});
@@ -212,7 +220,7 @@ void Delaunay::collect_marks() {
   std::partial_sum(first_mark_.begin(), first_mark_.end(), first_mark_.begin());
 }
 
-void Delaunay::build(LatticePoint low, LatticePoint high, std::span<const Stroke> strokes,
+bool Delaunay::build(LatticePoint low, LatticePoint high, std::span<const Stroke> strokes,
                      std::span<const LatticePoint> points) {
   const LatticePoint low_right{high.x, low.y};
   const LatticePoint high_left{low.x, high.y};
@@ -233,12 +241,14 @@ void Delaunay::build(LatticePoint low, LatticePoint high, std::span<const Stroke
   set(next(upper), {vertex_at(high)});
   set(previous(upper), {vertex_at(high_left)});
   insert_all_points();
+  if (effort_.is_used_up()) return false;
 
   constraints_.clear();
   for (const Stroke& stroke : strokes) {
     const Vertex last = vertex_at(stroke.to);
     for (Vertex from = vertex_at(stroke.from); from != last;) {
       const Vertex reached = connect_towards(from, last);
+      if (effort_.is_used_up()) return false;
       const EdgeId edge = edge_between(from, reached);
       edges_[edge].fixed = true;
       if (twin(edge) != none) edges_[twin(edge)].fixed = true;
@@ -251,6 +261,7 @@ void Delaunay::build(LatticePoint low, LatticePoint high, std::span<const Stroke
   }
   restore_delaunay();
   collect_marks();
+  return !effort_.is_used_up();
 }
 
 }  // namespace npc::nav

@@ -1,6 +1,7 @@
 // A constrained Delaunay triangulation of one square, by edge flips (Lawson for points, Sloan for constraints).
 #pragma once
 
+#include "nav/effort.hpp"
 #include "nav/half_edge.hpp"
 #include "nav/outlines.hpp"
 
@@ -19,9 +20,12 @@ class Delaunay {
     bool reversed = false;
   };
 
+  explicit Delaunay(Effort& effort) : effort_(effort) {}
+
   /// The strokes must not cross. The result depends on the input alone, never on an earlier build.
-  void build(LatticePoint low, LatticePoint high, std::span<const Stroke> strokes,
-             std::span<const LatticePoint> points);
+  /// False if the effort is used up first.
+  [[nodiscard]] bool build(LatticePoint low, LatticePoint high, std::span<const Stroke> strokes,
+                           std::span<const LatticePoint> points);
 
   [[nodiscard]] std::uint32_t triangle_count() const { return triangle_of(static_cast<EdgeId>(edges_.size())); }
   [[nodiscard]] LatticePoint start(EdgeId edge) const { return points_[edges_[edge].start]; }
@@ -65,6 +69,7 @@ class Delaunay {
   void flip_away_crossings(Vertex from, Vertex to);
   void collect_marks();
 
+  Effort& effort_;
   std::vector<LatticePoint> points_;  // sorted
   std::vector<EdgeId> leaving_;       // some half-edge that starts at each vertex
   std::vector<HalfEdge> edges_;

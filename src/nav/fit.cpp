@@ -128,7 +128,9 @@ void Fitter::scan_chunk(Hunt& hunt, const Chunk& chunk) {
   // The curve round a corner can lie beyond a neck that starts there, in another island than the wall's own.
   const auto borders_island = [&](EdgeId wall) {
     for (EdgeId spoke = wall;; spoke = mesh.twin(previous(spoke))) {
-      if (hunt.accepts(triangle_of(spoke))) return true;
+      const bool is_roomy =
+          mesh.regions.most_room(mesh.triangles[triangle_of(spoke)].region) > hunt.offset - 2 * gap_tolerance;
+      if (is_roomy && hunt.accepts(triangle_of(spoke))) return true;
       if (mesh.is_wall(previous(spoke))) return false;
     }
   };

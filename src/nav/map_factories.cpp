@@ -14,10 +14,10 @@ using base::Validator;
 
 Error too_many_corners(Validator& valid) {
   return valid
-      .fail(
-          ErrorCode::LimitExceeded,
-          fmt::format("the outlines have too many corners and crossings; the limits are {} in all and {} in one chunk",
-                      limits::map_corners, limits::map_corners_nearby))
+      .fail(ErrorCode::LimitExceeded,
+            fmt::format("the outlines have too many corners and crossings, or thousands packed within sight of each "
+                        "other; the limits are {} in all and {} in one chunk, so simplify or merge the shapes",
+                        limits::map_corners, limits::map_corners_nearby))
       .error();
 }
 

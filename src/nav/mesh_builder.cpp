@@ -91,9 +91,11 @@ std::optional<Mesh> build_mesh(std::span<const Outlines> sheets) {
   Mesh mesh;
   for (const Outlines& source : sheets) {
     const ChunkGrid grid = ChunkGrid::covering(source);
+    Effort effort(source.strokes.size());
     Mesh rough;
-    if (!add_sheet(rough, source, grid, 0)) return std::nullopt;
-    const std::vector<FoundNeck> necks = find_necks(rough);
+    if (!add_sheet(rough, source, grid, 0, effort)) return std::nullopt;
+    const std::vector<FoundNeck> necks = find_necks(rough, effort);
+    if (effort.is_used_up()) return std::nullopt;
     const Outlines outlines = outlines_with_necks(rough, necks);
     mesh.triangles.reserve(mesh.triangles.size() + rough.triangles.size() + 3 * necks.size());
     rough = {};
@@ -101,7 +103,7 @@ std::optional<Mesh> build_mesh(std::span<const Outlines> sheets) {
     const auto first_neck = static_cast<std::uint32_t>(mesh.necks.size());
     for (const FoundNeck& neck : necks)
       mesh.necks.push_back({to_metres(neck.corner), to_metres(neck.foot), neck.width});
-    if (!add_sheet(mesh, outlines, grid, first_neck)) return std::nullopt;
+    if (!add_sheet(mesh, outlines, grid, first_neck, effort)) return std::nullopt;
   }
   add_corners(mesh);
   mesh.regions = Regions::label(mesh);

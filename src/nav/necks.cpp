@@ -13,7 +13,7 @@ constexpr double on_circle = 1e-7;
 
 class NeckFinder {
  public:
-  explicit NeckFinder(const Mesh& mesh) : mesh_(mesh) {}
+  NeckFinder(const Mesh& mesh, Effort& effort) : mesh_(mesh), effort_(effort) {}
 
   /// `leaving` is the wall that starts at a corner. Every neck has a jutting corner at one end at least.
   void add_necks_from(EdgeId leaving, std::vector<FoundNeck>& necks) {
@@ -23,7 +23,8 @@ class NeckFinder {
     if (cross(first, last) >= 0) return;
 
     look_round(leaving);
-    for (const EdgeId wall : visible_) {
+    facing_ = visible_;
+    for (const EdgeId wall : facing_) {
       const Segment segment = mesh_.segment(wall);
       const Vec foot = nearest_on(segment, corner);
       const Vec across = foot - corner;
@@ -53,6 +54,7 @@ class NeckFinder {
     while (!views_.empty()) {
       const View view = views_.back();
       views_.pop_back();
+      effort_.spend(Effort::triangle / 2);
       if (distance_squared(mesh_.segment(view.through), corner) > base::squared(longest_neck)) continue;
       if (mesh_.is_wall(view.through)) {
         visible_.push_back(view.through);
@@ -68,28 +70,35 @@ class NeckFinder {
   }
 
   /// A third wall on the circle itself counts too: the two shorter necks by way of it stop all that this one would.
-  [[nodiscard]] bool circle_is_empty(Vec corner, Vec foot, double width) const {
+  [[nodiscard]] bool circle_is_empty(Vec corner, Vec foot, double width) {
     const Vec centre = (corner + foot) / 2;
-    return std::none_of(visible_.begin(), visible_.end(), [&](EdgeId wall) {
+    const auto intruder = std::find_if(visible_.begin(), visible_.end(), [&](EdgeId wall) {
+      effort_.spend(2);
       const Vec nearest = nearest_on(mesh_.segment(wall), centre);
       const double gap_squared = length_squared(nearest - centre);
       if (gap_squared > base::squared(width / 2 + on_circle)) return false;
       if (gap_squared < base::squared(width / 2 - on_circle)) return true;
       return std::min(distance(nearest, corner), distance(nearest, foot)) > width / 16;
     });
+    if (intruder == visible_.end()) return true;
+    // A wall that is in one circle is likely to be in the next, so it is tried early from now on.
+    std::iter_swap(intruder, visible_.begin() + (intruder - visible_.begin()) / 16);
+    return false;
   }
 
   const Mesh& mesh_;
+  Effort& effort_;
   std::vector<View> views_;
   std::vector<EdgeId> visible_;
+  std::vector<EdgeId> facing_;  // the same, in an order that stays put
 };
 
 }  // namespace
 
-std::vector<FoundNeck> find_necks(const Mesh& mesh) {
+std::vector<FoundNeck> find_necks(const Mesh& mesh, Effort& effort) {
   std::vector<FoundNeck> necks;
-  NeckFinder finder(mesh);
-  for (TriangleId triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
+  NeckFinder finder(mesh, effort);
+  for (TriangleId triangle = 0; triangle < mesh.triangles.size() && !effort.is_used_up(); ++triangle) {
     if (!mesh.triangles[triangle].is_floor()) continue;
     for (std::uint32_t side = 0; side < 3; ++side) {
       if (mesh.is_wall(edge_of(triangle, side))) finder.add_necks_from(edge_of(triangle, side), necks);

@@ -5,6 +5,7 @@
 // at two places in a region can always get from one to the other. Only the necks can stop it.
 #pragma once
 
+#include "nav/effort.hpp"
 #include "nav/mesh.hpp"
 
 #include <vector>
@@ -18,7 +19,7 @@ struct FoundNeck {
   float width = 0;
 };
 
-/// Each neck that some body within the radius limit is too wide for, once.
-std::vector<FoundNeck> find_necks(const Mesh& mesh);
+/// Each neck that some body within the radius limit is too wide for, once. It stops if the effort is used up.
+std::vector<FoundNeck> find_necks(const Mesh& mesh, Effort& effort);
 
 }  // namespace npc::nav

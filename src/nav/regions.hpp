@@ -22,6 +22,10 @@ class Regions {
     return region;
   }
   [[nodiscard]] Box island_bounds(RegionId island, float width) const;
+  /// No body with a larger radius fits anywhere in the region.
+  [[nodiscard]] double most_room(RegionId region) const {
+    return distance(growth_[region].bounds.low, growth_[region].bounds.high) / 2;
+  }
   [[nodiscard]] Box floor_bounds() const { return floor_bounds_; }
   [[nodiscard]] double floor_area() const { return floor_area_; }
 

@@ -42,15 +42,16 @@ class Cover {
 
 class SheetBuilder {
  public:
-  SheetBuilder(Mesh& mesh, const Outlines& outlines, std::uint32_t first_neck)
+  SheetBuilder(Mesh& mesh, const Outlines& outlines, std::uint32_t first_neck, Effort& effort)
       : mesh_(mesh),
         cover_(outlines.shapes),
         shape_count_(static_cast<std::uint32_t>(outlines.shapes.size())),
         first_neck_(first_neck),
-        strokes_are_walls_(outlines.strokes_are_walls) {}
+        strokes_are_walls_(outlines.strokes_are_walls),
+        delaunay_(effort) {}
 
-  Chunk add_chunk(const ChunkSource& source, LatticePoint low, LatticePoint high) {
-    delaunay_.build(low, high, source.strokes, source.border_points);
+  std::optional<Chunk> add_chunk(const ChunkSource& source, LatticePoint low, LatticePoint high) {
+    if (!delaunay_.build(low, high, source.strokes, source.border_points)) return std::nullopt;
     const auto first = static_cast<TriangleId>(mesh_.triangles.size());
     const EdgeId offset = edge_of(first, 0);
     EdgeId entrance = none;
@@ -69,7 +70,7 @@ class SheetBuilder {
     for (const Winding& winding : source.backdrop) cover_.wind(winding.shape, winding.turns);
     paint_ground(entrance, first);
     for (const Winding& winding : source.backdrop) cover_.wind(winding.shape, -winding.turns);
-    return {first, static_cast<TriangleId>(mesh_.triangles.size())};
+    return Chunk{first, static_cast<TriangleId>(mesh_.triangles.size())};
   }
 
   void finish(TriangleId first) {
@@ -183,23 +184,26 @@ class SheetBuilder {
 
 }  // namespace
 
-bool add_sheet(Mesh& mesh, const Outlines& outlines, const ChunkGrid& grid, std::uint32_t first_neck) {
+bool add_sheet(Mesh& mesh, const Outlines& outlines, const ChunkGrid& grid, std::uint32_t first_neck, Effort& effort) {
   std::optional<std::vector<ChunkSource>> sources = cut_into_chunks(outlines, grid);
   if (!sources) return false;
   // Necks and their feet on the walls come on top of the corners that the limits count.
   const std::size_t allowance = mesh.necks.size() > first_neck ? 16 : 1;
   std::size_t strokes = 0;
   for (ChunkSource& source : *sources) {
-    if (!snap_round(source.strokes, allowance * limits::map_corners_nearby)) return false;
+    if (!snap_round(source.strokes, allowance * limits::map_corners_nearby, effort)) return false;
     strokes += source.strokes.size();
     if (strokes > 2 * allowance * limits::map_corners) return false;
   }
   share_border_points(grid, *sources);
 
   Sheet sheet{grid, {}, outlines.elevation};
-  SheetBuilder builder(mesh, outlines, first_neck);
+  SheetBuilder builder(mesh, outlines, first_neck, effort);
   for (std::uint32_t chunk = 0; chunk < grid.count(); ++chunk) {
-    sheet.chunks.push_back(builder.add_chunk((*sources)[chunk], grid.low_corner(chunk), grid.high_corner(chunk)));
+    const std::optional<Chunk> added =
+        builder.add_chunk((*sources)[chunk], grid.low_corner(chunk), grid.high_corner(chunk));
+    if (!added) return false;
+    sheet.chunks.push_back(*added);
   }
   builder.finish(sheet.chunks.front().first);
   mesh.sheets.push_back(std::move(sheet));

@@ -1,4 +1,5 @@
 // Input that is wrong, past the limits, or as awkward as the limits allow.
+#include "nav/sheet_builder.hpp"
 #include "support/catch.hpp"
 
 #include <npc/npc.hpp>
@@ -87,6 +88,21 @@ TEST_CASE("The largest tile map builds and can be crossed, but not with more cor
 
   for (std::size_t i = 0; i < def.blocked.size(); ++i) def.blocked[i] = (i + i / side) % 2;
   check_refused(Map::from_tiles(def), "too many corners", ErrorCode::LimitExceeded);
+}
+
+TEST_CASE("A build stops cleanly wherever its effort runs out") {
+  ShapeMapDef def{.floors = {box({-15, -15}, {15, 15})}};
+  for (int i = 0; i < 20; ++i) def.walls.push_back({Vec2(-14, i - 14), Vec2(14, i), Vec2(i, 13)});
+  const nav::Outlines outlines = nav::outlines_of(def);
+  std::uint64_t unspent = 0;
+  for (bool built = false; !built; unspent += 2'000) {
+    nav::Effort effort(0);
+    effort.spend(nav::Effort::for_any_map - unspent);
+    nav::Mesh mesh;
+    built = nav::add_sheet(mesh, outlines, nav::ChunkGrid::covering(outlines), 0, effort);
+    REQUIRE(built != effort.is_used_up());
+  }
+  CHECK(unspent > 20'000);
 }
 
 TEST_CASE("A floor may reach the limit of coordinates on every side") {
