@@ -1,5 +1,6 @@
 #include "crowd/avoidance.hpp"
 
+#include "crowd/dead_ends.hpp"
 #include "crowd/walls.hpp"
 
 namespace npc::crowd {
@@ -28,6 +29,10 @@ constexpr float weight_left = 0.03F;
 // Seconds without progress after which a body no longer spares those who should make room for it.
 constexpr double patience = 1.5;
 
+constexpr double kept_gap = 0.15;
+constexpr double headway = 0.5;
+constexpr double least_share = 0.02;
+constexpr double cone = 1.1;
 constexpr double close_up_after = 0.25;
 constexpr double herding = 1;
 constexpr double aside_share = 0.5;
@@ -155,7 +160,12 @@ class Choices {
   }
 
   [[nodiscard]] std::size_t cheapest() const {
-    return static_cast<std::size_t>(std::min_element(cost_.begin(), cost_.end()) - cost_.begin());
+    // Halving finds the least cost without a branch for each lane.
+    Lanes least = cost_;
+    for (std::size_t half = choices / 2; half > 0; half /= 2) {
+      for (std::size_t i = 0; i < half; ++i) least[i] = smaller(least[i], least[i + half]);
+    }
+    return static_cast<std::size_t>(std::find(cost_.begin(), cost_.end() - 1, least[0]) - cost_.begin());
   }
   [[nodiscard]] Vec velocity(std::size_t lane) const { return {x_[lane], y_[lane]}; }
   void set(std::size_t lane, PackedVec velocity) {
@@ -197,7 +207,9 @@ Expectation expect(const Crowd& crowd, Slot slot, const Neighbour& neighbour) {
   expected.has_way = neighbour.precedence == Precedence::Theirs ||
                      (neighbour.precedence == Precedence::Firm && theirs.rank > mine.rank);
   const bool come_to_meet = mine.leader == neighbour.slot && theirs.leader == slot;
-  if (!expected.has_way || come_to_meet) return expected;
+  // One that is only coming to a stop asks nothing of the others.
+  const bool is_stopping = standing_of(theirs.rank) == Standing::Idle;
+  if (!expected.has_way || come_to_meet || is_stopping) return expected;
   // One with right of way is taken at its word, if that is worse than what it is doing.
   if (dot(theirs.intent, neighbour.offset) <= dot(theirs.velocity, neighbour.offset)) expected.velocity = theirs.intent;
   if (dot(expected.velocity, neighbour.offset) >= 0) return expected;
@@ -263,6 +275,8 @@ void add_threat(const Crowd& crowd, Slot slot, const Neighbour& neighbour, const
   double horizon = stands ? standing_horizon : std::max(shortest_horizon, walking_horizon * ease);
   if (close && !stands) horizon = std::min(horizon, queue_horizon);
   if (!stands && !expected.presses) horizon = std::min(horizon, seconds_to_go(crowd.signals[slot].remaining, wanted));
+  const bool is_superior = crowd.signals[slot].priority > crowd.signals[neighbour.slot].priority;
+  if (is_superior && neighbour.precedence == Precedence::Mine) horizon = std::min(horizon, pressing_horizon);
   horizon = std::min(horizon, expected.seconds + pressing_horizon);
 
   const double reach = neighbour.distance - neighbour.gap + (close ? least_comfort : comfort * ease);
@@ -332,18 +346,45 @@ void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
   manners.dodge = offer.velocity(lane);
 }
 
+/// The share of its wanted speed at which a body keeps its place in the queue for a passage.
+double queueing_share(const Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted) {
+  const Signal& mine = crowd.signals[slot];
+  const bool has_turn = mine.standing == Standing::Entering || mine.standing == Standing::Inside;
+  if (!has_turn || mine.queue == 0 || is_zero(wanted)) return 1;
+  const double speed = length(wanted);
+  double share = 1;
+  for (const Neighbour& neighbour : surroundings.neighbours()) {
+    const Signal& theirs = crowd.signals[neighbour.slot];
+    if (theirs.queue != mine.queue || neighbour.precedence != Precedence::Theirs || theirs.rank_is_lent) continue;
+    if (!would_touch(neighbour.offset, wanted, cone * (neighbour.distance - neighbour.gap), walking_horizon)) continue;
+    const double their_speed = std::max(0.0, dot(theirs.velocity, wanted) / speed);
+    share = std::min(share, (their_speed + (neighbour.gap - kept_gap) / headway) / speed);
+  }
+  return std::max(share, least_share);
+}
+
 }  // namespace
 
 Pressure avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
+  const double share = queueing_share(crowd, slot, surroundings, wanted);
+  wanted = wanted * share;
   Outlook outlook;
   const bool holds_its_ground = crowd.signals[slot].firm && (body.drive == Drive::Steer || is_zero(wanted));
   if (!holds_its_ground) survey(crowd, slot, surroundings.neighbours(), wanted, outlook);
   // One that is blocked, or keeps to a line, leaves its course only to make room.
   const bool keeps_course = body.drive == Drive::Line || manners.walled_in;
   if (keeps_course && !outlook.pressed && manners.cornered == 0) outlook.count = 0;
+  if (outlook.pressed && is_zero(wanted) && !crowd.signals[outlook.presser].rank_is_lent) {
+    const Vec retreat = way_of_retreat(crowd, slot, outlook.presser);
+    if (!is_zero(retreat)) outlook.aside = retreat / aside_share;
+  }
   choose_dodge(crowd, slot, outlook, wanted);
+  if (share < 1 && !manners.dodging) {
+    manners.dodging = true;
+    manners.dodge = wanted;
+  }
   manners.lent_rank = outlook.pressed ? lent(outlook.pressed_by) : 0;
 
   const Vec intent = body.moved_by_host && body.drive == Drive::Stand ? Vec(body.velocity)

@@ -146,7 +146,7 @@ struct Manners {
   PackedVec post;   ///< Where it goes back to after stepping aside, while `has_post`.
   PackedVec post_facing;
   PackedVec spacing;                  ///< While it waits: a share of its pace, away from others who wait.
-  PackedVec escape;                   ///< Which way to go, while `cornered`.
+  PackedVec escape;                   ///< Which way to go, while `cornered`; where to, while it breaks out of a post.
   std::uint64_t promotion = 0;        ///< Of two bodies that were promoted, the later outranks the earlier.
   Rank lent_rank = 0;                 ///< That of the body for which it is making room.
   std::uint64_t ticket = 0;           ///< Its place in the queue at a passage; 0 if it is in none.
@@ -158,13 +158,15 @@ struct Manners {
   float stalled = 0;                  ///< Seconds since recent progress.
   float squeezed = 0;                 ///< Seconds for which it has been pressed and has not moved.
   float cornered = 0;                 ///< Seconds for which it still counts as cornered.
+  float breaking_out = 0;             ///< Seconds for which it may still force its way out of a dead end.
   float frozen = 0;                   ///< Seconds for which it has neither moved nor been pressed.
   float calm = 0;                     ///< Seconds since it was last pressed.
   float next_detour = 0;              ///< The value of `stalled` at which it plans again.
   Standing turn = Standing::Walking;  ///< At the nearest passage.
   std::uint8_t returns = 0;           ///< Tries to get back to its post since a walker last moved it.
-  std::int8_t circling = 0;           ///< +1 or -1 while it works its way round a pack, to the left or the right.
-  bool walled_in = false;             ///< Bodies that will not move fill every way, so it waits against them.
+  std::uint8_t breaks = 0;   ///< Tries to break out of a dead end, on this trip or since it was last at its post.
+  std::int8_t circling = 0;  ///< +1 or -1 while it works its way round a pack, to the left or the right.
+  bool walled_in = false;    ///< Bodies that will not move fill every way, so it waits against them.
   bool lane_reversed = false;
   bool packed = false;     ///< It stopped against others with its goal, so any place nearby is as good.
   bool hemmed_in = false;  ///< It waits behind others who do.
@@ -174,7 +176,7 @@ struct Manners {
 };
 
 /// What the others can see of a body. It is written only once all have decided, so no decision depends on their order.
-struct Signal {
+struct alignas(64) Signal {
   PackedVec velocity;
   PackedVec intent;          ///< The velocity that it would have if the others made room.
   PackedVec heading;         ///< Along its route; zero without one.

@@ -71,6 +71,9 @@ struct Crowd {
     return static_cast<Step>(std::floor(seconds * steps_per_second + 0.5));
   }
   [[nodiscard]] bool collides(Slot slot) const { return avoidance && traits[slot].avoided; }
+  [[nodiscard]] bool collide(Slot slot, const NeighbourGrid::Entry& other) const {
+    return slot != other.slot && (traits[slot].layers & other.layers) != 0;
+  }
   [[nodiscard]] bool collide(Slot a, Slot b) const { return a != b && (traits[a].layers & traits[b].layers) != 0; }
 };
 

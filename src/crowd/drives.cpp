@@ -36,6 +36,7 @@ void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float p
   Trip& trip = crowd.trips[slot];
   trip.errand = errand;
   trip.serial = ++crowd.serial;
+  crowd.manners[slot].breaks = 0;
   set_drive(crowd, slot, Drive::Route, WalkState::OnWay, pace);
 }
 

@@ -1,5 +1,7 @@
 #include "crowd/knots.hpp"
 
+#include "crowd/dead_ends.hpp"
+#include "crowd/route.hpp"
 #include "crowd/walls.hpp"
 
 namespace npc::crowd {
@@ -49,7 +51,9 @@ void review_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, 
   const bool pressed = pressure.presser != none;
   const bool creeps = length_squared(body.velocity) < base::squared(creeping_speed);
   manners.calm = pressed || (manners.dodging && body.drive == Drive::Stand) ? 0 : manners.calm + seconds;
-  if (standing_of(manners.lent_rank) >= Standing::Waiting) manners.returns = 0;
+  const Standing lender = standing_of(manners.lent_rank);
+  if (lender >= Standing::Waiting && lender != Standing::Cornered) manners.returns = 0;
+  review_break(crowd, slot);
 
   const bool at_a_standstill =
       creeps && !pressed && manners.stalled > 0 && body.drive == Drive::Route && !manners.walled_in;
@@ -65,8 +69,13 @@ void review_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, 
   if (manners.squeezed < cornered_after || !pressed || crowd.traits[slot].immovable) return;
   const Signal& theirs = crowd.signals[pressure.presser];
   manners.squeezed = 0;
+  if (manners.breaking_out > 0 || try_to_break_out(crowd, slot, pressure.presser)) return;
   manners.cornered = cornered_for;
-  const Vec their_way = unit_or(theirs.rank_is_lent ? theirs.intent : theirs.heading, unit_or(theirs.intent, {1, 0}));
+  Vec their_way = unit_or(theirs.rank_is_lent ? theirs.intent : theirs.heading, unit_or(theirs.intent, {1, 0}));
+  // At a bend, the way on is round it.
+  const Route& their_route = crowd.routes[pressure.presser];
+  if (!theirs.rank_is_lent && their_route.ready && their_route.next_bend < their_route.bends.size())
+    their_way = unit_or(direction_from(their_route, body.position), their_way);
   base::Random random = base::Random::stream(crowd.now, slot);
   manners.escape = rotated(their_way, base::direction_at(random.between(-escape_spread, escape_spread)));
 }

@@ -1,4 +1,5 @@
 // One step of movement. First every body decides on a move from how things stood, then all make their moves.
+#include "base/prefetch.hpp"
 #include "crowd/knots.hpp"
 #include "crowd/packing.hpp"
 #include "crowd/progress.hpp"
@@ -20,6 +21,8 @@ constexpr double rest_speed = 1e-3;
 constexpr double sidestep_speed = 0.7;
 // Seconds of quiet before a standing body is skipped.
 constexpr float sleep_after = 0.3F;
+// Bodies ahead of the one that is deciding, whose data is fetched meanwhile.
+constexpr Slot prefetch_lead = 4;
 
 /// Where a body would go with nobody about.
 struct Course {
@@ -146,7 +149,7 @@ Vec limit_by_bodies(Crowd& crowd, Slot slot, double stride) {
   const Body& body = crowd.bodies[slot];
   Vec parting;
   crowd.grid.for_each_near(body.position, body.radius + 2 * stride, [&](const NeighbourGrid::Entry& entry, Vec offset) {
-    if (!crowd.collide(slot, entry.slot)) return;
+    if (!crowd.collide(slot, entry)) return;
     const double apart = length(offset);
     const double gap = apart - body.radius - entry.radius;
     const Vec towards = apart > nav::lattice_step ? offset / apart : parting_direction(slot, entry.slot);
@@ -287,6 +290,11 @@ void move_bodies(Crowd& crowd) {
   crowd.moves.clear();
   Step slot_phase = 0;
   for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    // Each route's bends lie apart in memory, and waiting for them would be a tenth of a step.
+    if (slot + prefetch_lead < crowd.bodies.size() && crowd.bodies[slot + prefetch_lead].awake) {
+      const Route& route = crowd.routes[slot + prefetch_lead];
+      if (route.next_bend < route.bends.size()) base::prefetch(&route.bends[route.next_bend]);
+    }
     if (crowd.bodies[slot].awake) crowd.moves.push_back(decide(crowd, slot, slot_phase == phase));
     if (++slot_phase == crowd.think_period) slot_phase = 0;
   }

@@ -21,7 +21,8 @@ void NeighbourGrid::rebuild(std::span<const Body> bodies, std::span<const Traits
   std::partial_sum(first_.begin(), first_.end(), first_.begin());
   entries_.resize(first_.back());
   for (auto slot = static_cast<Slot>(bodies.size()); slot-- > 0;) {
-    if (cells_[slot] != none) entries_[--first_[cells_[slot]]] = {bodies[slot].position, bodies[slot].radius, slot};
+    if (cells_[slot] != none)
+      entries_[--first_[cells_[slot]]] = {bodies[slot].position, bodies[slot].radius, slot, traits[slot].layers};
   }
 }
 

@@ -14,6 +14,7 @@ class NeighbourGrid {
     PackedVec position;
     float radius = 0;
     Slot slot = 0;
+    std::uint32_t layers = 0;
   };
 
   /// Takes in the bodies that others avoid.

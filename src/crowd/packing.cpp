@@ -5,39 +5,81 @@
 namespace npc::crowd {
 namespace {
 
-// Seconds without getting nearer, after which a body stops at a tight pack, and at any pack.
+// Seconds without getting nearer, after which a body looks for its place at a pack, and takes any place.
 constexpr float settle_after = 0.4F;
-constexpr float circle_for = 4;
-// The share of the ground that a tight pack covers. Discs dropped at random cover about 0.8.
-constexpr double tight = 0.64;
+constexpr float circle_for = 6;
+// Radii nearer to the goal that another place must be to be worth going round to, and more for each second spent.
+constexpr double worth_moving = 0.7;
+constexpr double relenting = 0.1;
+// Metres nearer to the goal that make up for a metre of walking round.
+constexpr double walking_cost = 0.02;
+// It has slid to the bottom of its hollow once it is down to this share of its pace.
+constexpr double settling_share = 0.1;
+// The rim of a pack is felt in this many directions from the goal: under a body apart round a pack of a hundred.
+constexpr std::size_t spokes = 48;
 
-struct Pack {
-  double cover = 0;  // of the disc round the goal that reaches to the body
-  Vec bulk;          // from the goal towards where most of the pack is
+/// A place on the rim of a pack.
+struct Hollow {
+  double distance = infinity;  // from the goal, with the cost of getting there
+  double underfoot = 0;        // the distance at which the body would come to rest if it went straight in
+  std::int8_t side = 0;        // as `Manners::circling`
 };
 
-Pack measure_pack(const Crowd& crowd, Slot slot) {
+/// Whether the body fits at a point that is in plain view of the end of its route.
+bool is_open(Crowd& crowd, Slot slot, Vec point) {
+  if (crowd.mesh == nullptr) return true;
+  const nav::Mesh& mesh = *crowd.mesh;
+  const nav::TriangleId near = place_of(crowd, slot).triangle;
+  if (near == none) return false;
+  const nav::Place place{point, nav::locate_from(mesh, near, point)};
+  return place.triangle != none && mesh.triangles[place.triangle].is_floor() &&
+         nav::is_walkable_line(mesh, place, crowd.routes[slot].end) &&
+         crowd.fitter.fits(mesh, place, wall_radius(crowd.bodies[slot]));
+}
+
+/// The best place at which the body would come to rest if it walked in along a spoke.
+Hollow best_hollow(Crowd& crowd, Slot slot, Vec goal) {
   const Body& body = crowd.bodies[slot];
-  const Vec goal = crowd.trips[slot].errand.leader == none ? crowd.routes[slot].end : goal_of(crowd, slot);
-  const double reach = distance(body.position, goal) + body.radius / 4;
-  Pack pack;
-  crowd.grid.for_each_near(goal, reach, [&](const NeighbourGrid::Entry& entry, Vec offset) {
-    if (entry.slot != slot && !crowd.collide(slot, entry.slot)) return;
-    const double share_inside = std::clamp(0.5 + (reach - length(offset)) / (2 * entry.radius + 1e-9), 0.0, 1.0);
-    pack.cover += share_inside * base::squared(entry.radius / reach);
-    pack.bulk += offset;
+  const double own_distance = distance(body.position, goal);
+  const Vec turn = base::direction_at(2 * base::pi / spokes);
+  std::array<Vec, spokes> outwards{unit_or(body.position - goal, {1, 0})};
+  for (std::size_t i = 1; i < spokes; ++i) outwards[i] = rotated(outwards[i - 1], turn);
+
+  std::array<double, spokes> rim{};
+  crowd.grid.for_each_near(goal, own_distance + body.radius, [&](const NeighbourGrid::Entry& entry, Vec offset) {
+    const bool comes_later =
+        crowd.bodies[entry.slot].drive == Drive::Route && length_squared(offset) > base::squared(own_distance);
+    if (!crowd.collide(slot, entry) || comes_later) return;
+    for (std::size_t i = 0; i < spokes; ++i) {
+      const double depth = base::squared(body.radius + entry.radius) - base::squared(cross(outwards[i], offset));
+      if (depth > 0) rim[i] = std::max(rim[i], dot(outwards[i], offset) + std::sqrt(depth));
+    }
   });
-  return pack;
+
+  Hollow best{.underfoot = std::min(own_distance, rim[0])};
+  for (std::size_t i = 1; i < spokes; ++i) {
+    const double walk = static_cast<double>(std::min(i, spokes - i)) * (2 * base::pi / spokes) * own_distance;
+    const double cost = rim[i] + walking_cost * walk;
+    if (cost < std::min(best.distance, own_distance) && is_open(crowd, slot, goal + outwards[i] * rim[i]))
+      best = {cost, best.underfoot, static_cast<std::int8_t>(i < spokes / 2 ? -1 : 1)};
+  }
+  return best;
 }
 
 /// Whether a body that is up against a pack should stop there. If not, it sets about going round.
 bool has_its_place(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
-  const Pack pack = measure_pack(crowd, slot);
-  if (pack.cover >= tight) return true;
   // Out of time, it drops into the nearest hollow.
   if (manners.fruitless > circle_for) return manners.fruitless > circle_for + 1;
-  if (manners.circling == 0) manners.circling = cross(crowd.signals[slot].heading, pack.bulk) > 0 ? -1 : 1;
+  const Vec goal = crowd.trips[slot].errand.leader == none ? crowd.routes[slot].end : goal_of(crowd, slot);
+  const Hollow hollow = best_hollow(crowd, slot, goal);
+  const double gain = hollow.underfoot - hollow.distance;
+  if (gain < (worth_moving + relenting * manners.fruitless) * body.radius) {
+    manners.circling = 0;
+    return length(body.velocity) < settling_share * body.pace;
+  }
+  if (manners.circling == 0) manners.circling = hollow.side;
   return false;
 }
 

@@ -23,8 +23,13 @@ constexpr double green_seconds = 10;
 // Seconds in which none with a turn makes progress, after which those still outside lose it.
 constexpr double forfeit_after = 6;
 
+// A body that has waited this long, in the slowed seconds of `Manners::fruitless`, goes before any priority.
+constexpr float overdue_after = 8;
+constexpr int highest_priority = 127;
+
 /// Who is served first.
 enum class Urgency : std::uint8_t {
+  BreakingOut,
   GoingThrough,
   GettingOut,  // of a place where it cannot wait, and which may be the dead end that the next kind is bound for
   GoingIn,
@@ -49,6 +54,23 @@ std::span<const Gate> next_passage(const Crowd& crowd, Slot slot) {
       std::partition_point(gates.begin(), gates.end(), [cleared](const Gate& gate) { return gate.beyond > cleared; });
   if (first == gates.end()) return {};
   return {first, std::find_if(first, gates.end(), [](const Gate& gate) { return gate.role >= Gate::Role::Tail; }) + 1};
+}
+
+std::optional<Stretch> stretch_of(const Crowd& crowd, Slot slot) {
+  const Route& route = crowd.routes[slot];
+  const auto ahead = std::partition_point(route.gates.begin(), route.gates.end(),
+                                          [&](const Gate& gate) { return gate.beyond > crowd.trips[slot].remaining; });
+  if (!route.ready || ahead == route.gates.begin() || ahead == route.gates.end()) return std::nullopt;
+  return (ahead - 1)->role == Gate::Role::Neck ? std::optional(Stretch{*(ahead - 1), *ahead}) : std::nullopt;
+}
+
+void keep_stretch(const Stretch& stretch, std::vector<Gate>& gates) {
+  if (gates.empty() || gates.front().role == Gate::Role::Mouth) return;
+  const Gate& first = gates.front();
+  if (first.neck != stretch.ahead.neck || first.reversed != stretch.ahead.reversed) return;
+  Gate behind = stretch.behind;
+  behind.beyond += first.beyond - stretch.ahead.beyond;
+  gates.insert(gates.begin(), behind);
 }
 
 bool Passages::has_dried_up(const Crowd& crowd, const Gate& gate) const {
@@ -88,14 +110,17 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   }
 
   const bool ends_inside = passage.back().role == Gate::Role::DeadEnd;
-  const bool returns = body.drive == Drive::Return;
+  const bool returns = body.drive == Drive::Return && manners.breaking_out == 0;
   Urgency urgency = had_turn ? Urgency::HasTurn : Urgency::New;
   if (inside) urgency = had_turn ? Urgency::GoingThrough : Urgency::GettingOut;
   if (inside && ends_inside) urgency = Urgency::GoingIn;
   if (returns) urgency = Urgency::Returning;
+  if (inside && manners.breaking_out > 0) urgency = Urgency::BreakingOut;
+  const bool is_overdue = urgency == Urgency::New && manners.fruitless > overdue_after;
+  const int priority = is_overdue ? highest_priority : crowd.traits[slot].priority;
   constexpr unsigned ticket_bits = 52;
   const std::uint64_t group =
-      static_cast<std::uint64_t>(urgency) << 8U | static_cast<std::uint64_t>(127 - crowd.traits[slot].priority);
+      static_cast<std::uint64_t>(urgency) << 8U | static_cast<std::uint64_t>(highest_priority - priority);
   // Where both directions go at once, nobody is kept waiting for long, so the nearest goes first.
   const bool two_way = std::none_of(passage.begin(), passage.end(), [&](const Gate& gate) {
     return gate.neck != none && is_one_way(crowd.mesh->necks[gate.neck].width, body.radius, body.radius, stream_size);
@@ -110,6 +135,8 @@ Passages::Traffic& Passages::traffic_at(const Crowd& crowd, const Gate& gate) {
   Traffic& traffic = traffic_[gate.neck];
   if (traffic.dealt_at == crowd.now) return traffic;
   if (traffic.dealt_at + crowd.think_period < crowd.now) traffic.flowing_since = traffic.moved_at = crowd.now;
+  traffic.claims_before = traffic.dealt_at + crowd.think_period < crowd.now ? 0 : traffic.claims;
+  traffic.claims = 0;
   traffic.lanes = {};
   traffic.dealt_at = crowd.now;
   return traffic;
@@ -125,7 +152,9 @@ bool Passages::is_free(const Crowd& crowd, const Claim& claim, const Gate& gate)
   if (claim.will_linger && is_one_way(width, radius, std::max(own.widest, own.widest_waiting), 0)) return false;
   // A narrow place with room for two is one-way only to those who have not started through it.
   const bool committed = claim.inside || claim.had_turn;
-  if (is_one_way(width, radius, oncoming.widest, committed ? 0 : own.users + oncoming.users)) return false;
+  // Those who wait count too, or two crowds would trickle through in twos and threes.
+  const std::uint32_t users = committed ? 0 : std::max(traffic.claims, traffic.claims_before);
+  if (is_one_way(width, radius, oncoming.widest, users)) return false;
   // Where both can go at once, only a few may crowd up to the mouth, so that they do not block the way out.
   if (!committed && oncoming.users > 0 && own.approaching * 2 * radius > approaching_per_width * width) return false;
   if (committed || !is_one_way(width, radius, oncoming.widest_waiting, stream_size)) return true;
@@ -139,6 +168,7 @@ void Passages::record(const Crowd& crowd, const Claim& claim, const Gate& gate, 
   const float radius = crowd.bodies[claim.slot].radius;
   Traffic& traffic = traffic_at(crowd, gate);
   Lane& lane = traffic.lanes[gate.reversed ? 1 : 0];
+  ++traffic.claims;
   if (!granted) {
     if (lane.widest_waiting == 0) lane.waiting_priority = crowd.traits[claim.slot].priority;
     lane.widest_waiting = std::max(lane.widest_waiting, radius);
@@ -195,6 +225,7 @@ void Passages::deal_turns(Crowd& crowd) {
     }
     const Standing with_turn = claim.inside ? Standing::Inside : Standing::Entering;
     crowd.manners[claim.slot].turn = granted ? with_turn : Standing::Waiting;
+    if (!granted) crowd.manners[claim.slot].promotion = 0;
   }
   for (const Claim& claim : claims_) choose_lane(crowd, claim);
 }

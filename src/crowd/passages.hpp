@@ -8,6 +8,7 @@
 #include "crowd/body.hpp"
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,15 @@ std::span<const Gate> next_passage(const Crowd& crowd, Slot slot);
 
 /// The mouth of the passage that this gate belongs to, or null if the route starts within it.
 const Gate* mouth_of(const Route& route, const Gate& gate);
+
+/// The gates behind and ahead of a body that is inside a passage.
+struct Stretch {
+  Gate behind;
+  Gate ahead;
+};
+std::optional<Stretch> stretch_of(const Crowd& crowd, Slot slot);
+/// Gives a new route that goes on the same way the gate behind, without which oncoming bodies would not know of it.
+void keep_stretch(const Stretch& stretch, std::vector<Gate>& gates);
 
 /// Metres. One that was jostled less far than this into a passage, out of turn, backs out again.
 inline constexpr float jostled_in = 3;
@@ -48,6 +58,8 @@ class Passages {
   };
   struct Traffic {
     std::array<Lane, 2> lanes;
+    std::uint32_t claims = 0;         // granted or not
+    std::uint32_t claims_before = 0;  // in the deal before, when all were counted
     Step dealt_at = 0;
     Step flowing_since = 0;
     Step moved_at = 0;      // when one with a turn last made progress

@@ -32,7 +32,9 @@ const nav::Mesh& endless_floor() {
 }
 
 Spot spot_to_reach(const Crowd& crowd, Slot slot) {
-  if (crowd.bodies[slot].drive == Drive::Return) return {crowd.manners[slot].post, crowd.bodies[slot].height};
+  const Manners& manners = crowd.manners[slot];
+  if (crowd.bodies[slot].drive == Drive::Return)
+    return {manners.breaking_out > 0 ? manners.escape : manners.post, crowd.bodies[slot].height};
   if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.bodies[slot].height};
   return crowd.trips[slot].errand.goal;
 }
@@ -158,10 +160,12 @@ void Planner::finish(Crowd& crowd, bool found) {
     wake(crowd, slot);
     return;
   }
+  const std::optional<Stretch> stretch = stretch_of(crowd, slot);
   adopt_route(crowd, slot, bends_, reaches_goal_);
   if (crowd.collides(slot)) {
     gate_finder_.find(*mesh_, request_.from.triangle, bends_, radius, crowd.grid.largest_radius(), crowd.fitter.flood(),
                       crowd.routes[slot].gates);
+    if (stretch) keep_stretch(*stretch, crowd.routes[slot].gates);
   }
 }
 

@@ -23,7 +23,9 @@ constexpr float abandon_return_after = 4;  // stays where it is instead of going
 constexpr float blocked_after = 45;        // says that it is blocked, whatever the cause
 // Waiting for a turn at a passage counts towards that at this rate.
 constexpr float waiting_rate = 0.25F;
+// Seconds between plans, at most: for a body that is held up, and for one that waits for another way to open.
 constexpr float longest_between_detours = 8;
+constexpr float longest_walled_in = 3;
 
 // Seconds of quiet before a body goes back to its post, and metres from the post within which it does not bother.
 constexpr float return_after = 0.7F;
@@ -32,20 +34,12 @@ constexpr double near_post_in_pack = 4;  // radii
 // Bodies whose posts are too close together would otherwise displace each other for ever.
 constexpr std::uint8_t most_returns = 6;
 
-void finish_return(Crowd& crowd, Slot slot) {
-  Manners& manners = crowd.manners[slot];
-  stand(crowd, slot, crowd.trips[slot].state);
-  stop_dead(crowd, slot);
-  manners.has_post = true;
-  crowd.bodies[slot].look = manners.post_facing;
-}
-
 bool is_post_taken(const Crowd& crowd, Slot slot) {
   bool taken = false;
   crowd.grid.for_each_near(
       crowd.manners[slot].post, crowd.bodies[slot].radius - near_post, [&](const NeighbourGrid::Entry& entry, Vec) {
         const Signal& theirs = crowd.signals[entry.slot];
-        taken = taken || (crowd.collide(slot, entry.slot) && (theirs.standing == Standing::Idle || theirs.firm));
+        taken = taken || (crowd.collide(slot, entry) && (theirs.standing == Standing::Idle || theirs.firm));
       });
   return taken;
 }
@@ -57,6 +51,7 @@ void review_post(Crowd& crowd, Slot slot) {
   if (distance(body.position, manners.post) < (manners.packed ? near_post_in_pack * body.radius : near_post) ||
       manners.returns >= most_returns) {
     manners.has_post = false;
+    manners.breaks = 0;
     body.look = manners.post_facing;
   } else if (is_post_taken(crowd, slot)) {
     manners.calm = 0;
@@ -98,7 +93,8 @@ void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   Manners& manners = crowd.manners[slot];
   if (manners.fruitless > blocked_after) report_blocked(crowd, slot);
   if (manners.stalled < std::max(detour_after, manners.next_detour) || !may_plan_again(crowd, slot)) return;
-  manners.next_detour = manners.stalled + std::min(manners.stalled, longest_between_detours);
+  manners.next_detour =
+      manners.stalled + std::min(manners.stalled, manners.walled_in ? longest_walled_in : longest_between_detours);
   const std::span<const Neighbour> neighbours = surroundings.neighbours();
   const bool meets_fixture = std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
     return is_fixture(crowd, slot, neighbour.slot) || crowd.manners[neighbour.slot].walled_in;
@@ -115,10 +111,18 @@ void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
 void reset_progress(Manners& manners) {
   manners.deficit = manners.recent_deficit = 0;
   manners.fruitless = manners.stalled = manners.next_detour = 0;
-  manners.squeezed = manners.cornered = manners.frozen = 0;
+  manners.squeezed = manners.cornered = manners.breaking_out = manners.frozen = 0;
   manners.promotion = 0;
   manners.circling = 0;
   manners.walled_in = false;
+}
+
+void finish_return(Crowd& crowd, Slot slot) {
+  Manners& manners = crowd.manners[slot];
+  stand(crowd, slot, crowd.trips[slot].state);
+  stop_dead(crowd, slot);
+  manners.has_post = true;
+  crowd.bodies[slot].look = manners.post_facing;
 }
 
 bool is_fixture(const Crowd& crowd, Slot slot, Slot other) {
@@ -131,7 +135,7 @@ void report_blocked(Crowd& crowd, Slot slot) {
   Trip& trip = crowd.trips[slot];
   if (crowd.bodies[slot].drive != Drive::Route || trip.state != WalkState::OnWay) return;
   trip.state = WalkState::Blocked;
-  crowd.manners[slot].deficit = 0;
+  crowd.manners[slot].deficit = std::max(crowd.manners[slot].deficit, 0.0F);
   crowd.reports.push_back({slot, WalkState::Blocked});
 }
 
@@ -194,6 +198,7 @@ void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings) 
   if (body.drive == Drive::Line) {
     if (manners.dodging || manners.stalled > give_up_after) end_trip(crowd, slot, WalkState::Stopped);
   } else if (body.drive == Drive::Return) {
+    if (manners.breaking_out > 0) return;
     if (manners.stalled > abandon_return_after || manners.fruitless > blocked_after ||
         (manners.stalled > give_up_after && is_post_taken(crowd, slot)))
       finish_return(crowd, slot);

@@ -20,6 +20,8 @@ void keep_to_route(Crowd& crowd, Slot slot);
 /// What a body in a crowd concludes each time it has looked round.
 void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings);
 
+/// Stands a body that was on its way back. It tries again later if it is not at its post.
+void finish_return(Crowd& crowd, Slot slot);
 void report_blocked(Crowd& crowd, Slot slot);
 /// There is no route at all.
 void give_up(Crowd& crowd, Slot slot);

@@ -1,5 +1,7 @@
 #include "crowd/queueing.hpp"
 
+#include "crowd/dead_ends.hpp"
+
 namespace npc::crowd {
 namespace {
 
@@ -9,8 +11,30 @@ constexpr double lane_radii = 2;
 // It stops this many radii short of one who waits further in, and steps back if it is nearer than the second figure.
 constexpr double stopping_gap = 2.4;
 constexpr double least_gap = 1.6;
+// Metres from one who has the turn at which a body that waits inside a passage backs away.
+constexpr double backing_gap = 1;
 // Radii before a neck by which it means to be in its lane.
 constexpr double lane_lead = 3;
+
+/// Metres. Negative once the body is past it.
+double distance_to(const Gate* mouth, const Trip& trip) {
+  return mouth != nullptr ? trip.remaining - mouth->beyond : -infinity;
+}
+
+bool is_well_inside(const Gate* mouth, const Trip& trip) {
+  return distance_to(mouth, trip) < -jostled_in || mouth->neck == none;
+}
+
+/// Backing out before it is pressed keeps those with the turn from piling up behind the body.
+Vec way_to_back_out(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
+  for (const Neighbour& neighbour : surroundings.neighbours()) {
+    const Signal& theirs = crowd.signals[neighbour.slot];
+    const bool has_turn = crowd.manners[neighbour.slot].turn == Standing::Inside;
+    if (has_turn && neighbour.gap < backing_gap && dot(theirs.heading, neighbour.offset) < 0)
+      return way_of_retreat(crowd, slot, neighbour.slot);
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -20,9 +44,9 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
   const Gate* mouth = mouth_of(crowd.routes[slot], passage.front());
-  const double to_mouth = mouth != nullptr ? crowd.trips[slot].remaining - mouth->beyond : -infinity;
+  const double to_mouth = distance_to(mouth, crowd.trips[slot]);
   // One that is well inside stands until those with the turn come and back it out.
-  if (to_mouth < -jostled_in || mouth->neck == none) return {};
+  if (is_well_inside(mouth, crowd.trips[slot])) return Vec(manners.spacing) * body.pace;
 
   // The way in is square to the first neck, unless that is far from the mouth.
   const nav::Neck& neck = crowd.mesh->necks[mouth->neck];
@@ -50,6 +74,11 @@ void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   Manners& manners = crowd.manners[slot];
   Vec spacing;
   manners.hemmed_in = false;
+  const std::span<const Gate> passage = next_passage(crowd, slot);
+  if (!passage.empty() && is_well_inside(mouth_of(crowd.routes[slot], passage.front()), crowd.trips[slot])) {
+    manners.spacing = way_to_back_out(crowd, slot, surroundings);
+    return;
+  }
   for (const Neighbour& neighbour : surroundings.neighbours()) {
     const Signal& theirs = crowd.signals[neighbour.slot];
     if (neighbour.gap > stopping_gap * radius) break;

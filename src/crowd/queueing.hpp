@@ -9,6 +9,7 @@ namespace npc::crowd {
 Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route);
 
 /// Has a body that waits keep its distance from others who do, so that people can walk between them.
+/// Well inside a passage, has it back out ahead of those with the turn.
 void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings);
 
 /// The velocity of a body that shares a neck with oncoming traffic: through the right-hand half of it.

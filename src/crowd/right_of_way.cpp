@@ -19,7 +19,7 @@ Standing own_standing(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
   if (body.drive == Drive::Steer || (body.moved_by_host && body.drive == Drive::Stand)) return Standing::Player;
-  if (manners.cornered > 0) return Standing::Cornered;
+  if (manners.cornered > 0 || manners.breaking_out > 0) return Standing::Cornered;
   if (body.drive == Drive::Stand || body.pace == 0) return Standing::Idle;
   if (body.drive != Drive::Route) return Standing::Returning;
   return manners.walled_in ? Standing::Returning : manners.turn;
@@ -29,7 +29,9 @@ Rank own_rank(const Crowd& crowd, Slot slot, Standing standing) {
   const Trip& trip = crowd.trips[slot];
   constexpr Rank promoted = Rank{1} << (seniority_bits - 1);
   const std::uint64_t promotion = crowd.manners[slot].promotion;
-  const Rank seniority = promotion != 0 ? promoted | (promotion & (promoted - 1)) : ~trip.serial & (promoted - 1);
+  // Inside a passage, ranks must agree with the order in which turns are dealt, or each would undo the other's work.
+  const std::uint64_t since = standing == Standing::Inside ? crowd.manners[slot].ticket : trip.serial;
+  const Rank seniority = promotion != 0 ? promoted | (promotion & (promoted - 1)) : ~since & (promoted - 1);
   auto rank = static_cast<Rank>(standing);
   rank = rank << priority_bits | static_cast<Rank>(crowd.traits[slot].priority + 128);
   rank = rank << 1U | (trip.errand.leader == none ? 1U : 0U);
@@ -102,6 +104,10 @@ Precedence precedence(const Crowd& crowd, Slot me, Slot them, Vec offset) {
   if (has_settled_at_my_goal(crowd, them, me)) return Precedence::Behind;
   if (mine.leader == them && theirs.leader != me) return Precedence::Theirs;
   if (theirs.leader == me && mine.leader != them) return Precedence::Behind;
+
+  // Neither of two who are walled in gains by the other's making room.
+  if (mine.standing == Standing::Returning && crowd.manners[me].walled_in && crowd.manners[them].walled_in)
+    return Precedence::Behind;
 
   // Among those going the same way, the one in front goes first. Pressing from behind is what jams a door.
   const auto is_queueing = [](Standing standing) {

@@ -69,6 +69,13 @@ Guidance follow_route(Route& route, Vec position) {
           std::min(tangent.length + bend.brake_room + nav::arc_tolerance, remaining)};
 }
 
+Vec direction_from(const Route& route, Vec point) {
+  for (const RouteBend& bend : std::span(route.bends).subspan(route.next_bend)) {
+    if (!is_behind(bend, point)) return nav::tangent_between({point, 0}, bend_of(bend)).direction;
+  }
+  return unit_or(route.end - point, {});
+}
+
 std::vector<nav::Bend> bends_ahead(const Route& route, Vec position) {
   std::vector<nav::Bend> bends{{position, 0}};
   for (const RouteBend& bend : std::span(route.bends).subspan(route.next_bend)) {

@@ -22,6 +22,9 @@ struct Guidance {
 /// Moves on past the bends that the body has left behind, and says where to go now.
 Guidance follow_route(Route& route, Vec position);
 
+/// The direction in which the route leads on from a point near it, such as a body in its way.
+Vec direction_from(const Route& route, Vec point);
+
 /// What is left of the route, from the body to the end.
 std::vector<nav::Bend> bends_ahead(const Route& route, Vec position);
 

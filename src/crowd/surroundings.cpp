@@ -1,5 +1,7 @@
 #include "crowd/surroundings.hpp"
 
+#include "base/prefetch.hpp"
+
 namespace npc::crowd {
 namespace {
 
@@ -16,7 +18,8 @@ Surroundings::Surroundings(const Crowd& crowd, Slot slot) {
   const Vec ahead = no_longer_than(Vec(crowd.signals[slot].intent) * (sight_seconds / 2), most_sight / 2);
   const double sight = least_sight + body.radius + length(ahead);
   crowd.grid.for_each_near(body.position + ahead, sight, [&](const NeighbourGrid::Entry& entry, Vec from_focus) {
-    if (!crowd.collide(slot, entry.slot)) return;
+    if (!crowd.collide(slot, entry)) return;
+    base::prefetch(&crowd.signals[entry.slot]);
     const Vec offset = from_focus + ahead;
     const double apart = length(offset);
     const Neighbour found{offset, apart, apart - body.radius - entry.radius, entry.slot};
@@ -29,9 +32,13 @@ Surroundings::Surroundings(const Crowd& crowd, Slot slot) {
   // Those behind a wall are no concern. Where the walls are known to be further off, there is no need to check.
   const Footing& footing = crowd.footings[slot];
   const double wall_free = crowd.mesh != nullptr ? footing.clear - distance(body.position, footing.anchor) : infinity;
+  std::optional<nav::Place> place;
   const auto is_hidden = [&](const Neighbour& neighbour) {
     const Vec there = body.position + neighbour.offset;
-    if (neighbour.distance > wall_free) return !has_clear_line(crowd, slot, there);
+    if (neighbour.distance > wall_free) {
+      if (!place) place = place_of(crowd, slot);
+      return place->triangle == none || !nav::is_walkable_line(*crowd.mesh, *place, there);
+    }
     return std::any_of(footing.walls.begin(), footing.walls.end(), [&](nav::EdgeId wall) {
       return wall != none && crosses(crowd.mesh->segment(wall), {body.position, there});
     });

@@ -22,6 +22,7 @@ struct CrowdScene {
   Map map;
   std::vector<Person> people;
   float seconds = 60;  ///< The time allowed.
+  int steps_per_second = 60;
 };
 
 struct CrowdOutcome {
@@ -53,7 +54,8 @@ inline float deepest_overlap(std::vector<Agent> agents) {
 
 class CrowdPlayer {
  public:
-  explicit CrowdPlayer(const CrowdScene& scene) : scene_(scene), world_(World::create({.map = scene.map}).value()) {
+  explicit CrowdPlayer(const CrowdScene& scene)
+      : scene_(scene), world_(World::create({.map = scene.map, .steps_per_second = scene.steps_per_second}).value()) {
     for (const Person& person : scene.people) {
       AgentDef body = person.body;
       body.user_data = records_.size();

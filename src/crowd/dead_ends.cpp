@@ -1,0 +1,119 @@
+#include "crowd/dead_ends.hpp"
+
+#include "crowd/progress.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Seconds that a break may last, and that it takes to be dealt the passage.
+constexpr float longest_break = 60;
+constexpr float dealing_seconds = 0.5F;
+// Bodies that cannot change places anywhere would otherwise drive each other to and fro for ever.
+constexpr std::uint8_t most_breaks = 3;
+// Triangles searched for room to change places in. That is about a hundred tiles of maze.
+constexpr std::size_t most_triangles = 256;
+// Walls are felt for with a disc of this share of the body's radius, which finds an opening that it is not square to.
+constexpr double feeler_share = 0.5;
+
+bool is_on_floor(const Crowd& crowd, nav::Place place) {
+  return place.triangle != none && crowd.mesh->triangles[place.triangle].is_floor();
+}
+
+/// Whether walls close every direction but the presser's.
+bool is_dead_end(Crowd& crowd, nav::Place place, double radius, Vec to_presser) {
+  constexpr int directions = 16;
+  constexpr double open_radii = 2.5;
+  const Vec turn = base::direction_at(2 * base::pi / directions);
+  Vec direction = rotated(to_presser, turn);
+  for (int i = 2; i <= directions - 2; ++i) {
+    direction = rotated(direction, turn);
+    const double open = open_radii * radius;
+    if (crowd.fitter.room_ahead(*crowd.mesh, place, direction, feeler_share * radius, 2 * open) > open) return false;
+  }
+  return true;
+}
+
+/// The middle of the nearest triangle, by edges crossed, where a disc of `room_radius` fits.
+std::optional<Vec> find_room(Crowd& crowd, nav::TriangleId start, double radius, double room_radius) {
+  const nav::Mesh& mesh = *crowd.mesh;
+  std::array<nav::TriangleId, most_triangles> found{start};
+  std::size_t count = 1;
+  for (std::size_t i = 0; i < count; ++i) {
+    Vec middle;
+    for (const nav::Edge& edge : mesh.triangles[found[i]].edges) {
+      middle += Vec(edge.start) / 3;
+      if (edge.width < nav::width_for(radius) || count == found.size()) continue;
+      const nav::TriangleId next = nav::triangle_of(edge.twin);
+      const std::span<const nav::TriangleId> known = std::span(found).first(count);
+      if (std::find(known.begin(), known.end(), next) == known.end()) found[count++] = next;
+    }
+    if (crowd.fitter.fits(mesh, {middle, found[i]}, room_radius)) return middle;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool try_to_break_out(Crowd& crowd, Slot slot, Slot presser) {
+  Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  const bool has_own_way = body.drive == Drive::Route;
+  if (crowd.mesh == nullptr || manners.breaks >= most_breaks || crowd.signals[presser].firm) return false;
+  const nav::Place place = place_of(crowd, slot);
+  if (!is_on_floor(crowd, place) || (!has_own_way && !manners.has_post)) return false;
+  const Body& other = crowd.bodies[presser];
+  const double radius = wall_radius(body);
+  if (!is_dead_end(crowd, place, radius, unit_or(other.position - body.position, {1, 0}))) return false;
+
+  ++manners.breaks;
+  if (!has_own_way) {
+    const std::optional<Vec> room = find_room(crowd, place.triangle, radius, radius + other.radius);
+    if (!room) return false;
+    reset_progress(manners);
+    manners.escape = *room;
+    body.drive = Drive::Return;
+    body.pace = crowd.traits[slot].walk_speed;
+    crowd.routes[slot].ready = false;
+  }
+  manners.cornered = 0;
+  manners.breaking_out = longest_break;
+  manners.promotion = ++crowd.serial;
+  if (!has_own_way) crowd.planner.request(crowd, slot);
+  return true;
+}
+
+void review_break(Crowd& crowd, Slot slot) {
+  Manners& manners = crowd.manners[slot];
+  if (manners.breaking_out == 0 || !crowd.routes[slot].ready) return;
+  manners.breaking_out -= static_cast<float>(crowd.think_seconds());
+  const bool is_out = manners.breaking_out < longest_break - dealing_seconds && manners.turn != Standing::Inside;
+  if (manners.breaking_out > 0 && !is_out) return;
+  manners.breaking_out = 0;
+  if (crowd.bodies[slot].drive == Drive::Return) finish_return(crowd, slot);
+}
+
+Vec way_of_retreat(Crowd& crowd, Slot slot, Slot presser) {
+  const Vec their_way = crowd.signals[presser].heading;
+  if (crowd.mesh == nullptr || is_zero(their_way)) return {};
+  const nav::Place place = place_of(crowd, slot);
+  if (!is_on_floor(crowd, place)) return {};
+  const Body& body = crowd.bodies[slot];
+  const Body& other = crowd.bodies[presser];
+  const double to_left = cross(their_way, body.position - other.position);
+  if (std::abs(to_left) > body.radius + other.radius + touching_gap) return {};
+  const auto has_room = [&](double side) {
+    const double needed = body.radius * (2 - feeler_share) + other.radius - side * to_left;
+    return crowd.fitter.room_ahead(*crowd.mesh, place, left_of(their_way) * side, feeler_share * wall_radius(body),
+                                   needed + body.radius) >= needed;
+  };
+  const double nearer = to_left > 0 ? 1 : -1;
+  const bool nearer_is_open = has_room(nearer);
+  if (nearer_is_open != has_room(-nearer)) return left_of(their_way) * (nearer_is_open ? nearer : -nearer);
+  const Route& route = crowd.routes[presser];
+  if (nearer_is_open || !route.ready) return {};
+  // Past the end of the route, the way on is no longer towards it.
+  const Vec onwards = direction_from(route, body.position);
+  return dot(onwards, their_way) > 0 ? onwards : Vec{};
+}
+
+}  // namespace npc::crowd
