@@ -1,183 +1,53 @@
 #include "crowd/avoidance.hpp"
 
+#include "crowd/choices.hpp"
 #include "crowd/dead_ends.hpp"
+#include "crowd/queueing.hpp"
 #include "crowd/walls.hpp"
 
 namespace npc::crowd {
 namespace {
 
-// Seconds of looking ahead. One who stands waits longer, to see whether the walker goes round.
+// Seconds of looking ahead. One who stands waits longer, to see whether the walker goes round. In a queue or a pack
+// people are always about to touch, so they look only a step ahead.
 constexpr double walking_horizon = 2;
 constexpr double standing_horizon = 0.9;
-// A body presses another that it would touch within this many seconds.
-constexpr double pressing_horizon = 0.6;
-// Seconds for which a velocity must be clear of walls.
-constexpr float wall_horizon = 0.35F;
-// Metres kept from others where there is room, and more on the wrong side of somebody coming the other way.
-constexpr double comfort = 0.12;
-constexpr double wrong_side_margin = 0.25;
-// Seconds. Keeps the cost of a collision finite at contact.
-constexpr float soonest = 0.25F;
-
-// Costs, in units of the cost of standing still when one wants to walk.
-constexpr double weight_firm = 6;
-constexpr double weight_pressing = 30;
-constexpr double weight_theirs = 5;
-constexpr double weight_mine = 1.5;
-constexpr float weight_change = 0.2F;
-constexpr float weight_left = 0.03F;
-// Seconds without progress after which a body no longer spares those who should make room for it.
-constexpr double patience = 1.5;
-
-constexpr double kept_gap = 0.15;
-constexpr double headway = 0.5;
-constexpr double least_share = 0.02;
-constexpr double cone = 1.1;
-constexpr double close_up_after = 0.25;
-constexpr double herding = 1;
-constexpr double aside_share = 0.5;
-constexpr double least_comfort = 0.02;
-constexpr double weight_pressed = 3;
-constexpr double queue_gap = 0.3;
-constexpr double queue_pressing_horizon = 0.15;
-constexpr double impatience = 2;
-constexpr double shortest_horizon = 0.4;
 constexpr double queue_horizon = 0.45;
+constexpr double shortest_horizon = 0.4;
+// A body presses another that it would come within these metres of, in this many seconds. In a queue it has to be
+// nearly touching, or the whole queue would keep stepping back.
+constexpr double pressing_gap = 0.01;
+constexpr double pressing_horizon = 0.6;
+constexpr double queue_pressing_horizon = 0.15;
+// Metres kept from others: where there is room, in a queue, and more on the wrong side of somebody coming the other
+// way.
+constexpr double comfort = 0.12;
+constexpr double least_comfort = 0.02;
+constexpr double wrong_side_margin = 0.25;
+// Metres behind somebody who goes first within which a body is queueing.
+constexpr double queue_gap = 0.3;
+
+// The costs of running into a neighbour, in the units of choices.hpp. Making room has to outweigh all else.
+constexpr double weight_pressing = 30;  // it presses the body
+constexpr double weight_firm = 6;       // it will not move
+constexpr double weight_theirs = 5;     // it has right of way
+constexpr double weight_pressed = 3;    // it has not, but the body is making room for another
+constexpr double weight_mine = 1.5;     // it has not
+// The cost of bearing left, and more for each who comes the other way, which makes a roundabout of a melee.
+constexpr float weight_left = 0.03F;
 constexpr float weight_swirl = 0.2F;
 
-constexpr std::size_t choices = 32;
-using Lanes = std::array<float, choices>;
-
-struct Fan {
-  Lanes ahead{};
-  Lanes left{};
-};
-
-/// Velocities for a body that wants (1, 0). The first two are left for the wanted and the present velocity.
-Fan make_fan() {
-  Fan fan;
-  std::size_t lane = 3;
-  const auto add = [&](double speed, std::initializer_list<int> degrees) {
-    for (const int angle : degrees) {
-      const Vec velocity = base::direction_at(angle * base::pi / 180) * speed;
-      fan.ahead[lane] = static_cast<float>(velocity.x);
-      fan.left[lane++] = static_cast<float>(velocity.y);
-    }
-  };
-  add(1, {-7, 7, -15, 15, -26, 26, -40, 40, -60, 60, -88, 88, -125, 125, 180});
-  add(0.8, {0});
-  add(0.55, {0, -25, 25, -55, 55, -95, 95, -140, 140});
-  add(0.28, {0, -80, 80, 180});
-  return fan;
-}
-
-/// A neighbour as an obstacle.
-struct Threat {
-  PackedVec offset;
-  PackedVec velocity;
-  float distance = 0;
-  float gap = 0;
-  float reach = 0;             // metres between centres below which it costs
-  float wrong_side_reach = 0;  // the same when it would pass on the right
-  float horizon = 0;
-  float weight = 0;
-};
-
-float smaller(float a, float b) { return a < b ? a : b; }
-float larger(float a, float b) { return a > b ? a : b; }
-
-float collision_cost(const Threat& threat, float x, float y) {
-  const float dx = x - threat.velocity.x;
-  const float dy = y - threat.velocity.y;
-  const float approach = larger(dx * threat.offset.x + dy * threat.offset.y, 0);
-  const float time = smaller(approach / (dx * dx + dy * dy + 1e-6F), threat.horizon);
-  const float miss_x = threat.offset.x - dx * time;
-  const float miss_y = threat.offset.y - dy * time;
-  const float reach = dx * threat.offset.y - dy * threat.offset.x < 0 ? threat.wrong_side_reach : threat.reach;
-  const float depth = larger(smaller(reach, threat.distance) - std::sqrt(miss_x * miss_x + miss_y * miss_y), 0);
-  return threat.weight * depth * approach / (threat.gap * threat.distance + soonest * approach + 1e-6F);
-}
-
-/// Whether a body moving at `velocity` comes within `reach` of a point in time.
-bool would_touch(Vec offset, Vec velocity, double reach, double seconds) {
-  return dot(offset, velocity) > 0 && distance_squared({{}, velocity * seconds}, offset) < reach * reach;
-}
+// Seconds without progress after which a body closes up to those at its goal, no longer trusts its route to keep it
+// off walls, and no longer spares those who should make room for it.
+constexpr double close_up_after = 0.25;
+constexpr double off_route_after = 1;
+constexpr double patience = 1.5;
+// Per second without progress. After half a second, comfort and horizon are halved.
+constexpr double impatience = 2;
+// The share of its pace at which one who stands would like to step aside.
+constexpr double aside_share = 0.5;
 
 double seconds_to_go(double remaining, Vec velocity) { return remaining / (length(velocity) + 1e-6); }
-
-/// The velocities on offer, side by side, so that the compiler scores several at once. Each lane is worked out on its
-/// own, which gives the same bits at any vector width.
-class Choices {
- public:
-  Choices(Vec axis, Vec wanted, Vec present) {
-    static const Fan fan = make_fan();
-    const PackedVec forward = axis;
-    for (std::size_t i = 0; i < choices; ++i) {
-      x_[i] = forward.x * fan.ahead[i] - forward.y * fan.left[i];
-      y_[i] = forward.y * fan.ahead[i] + forward.x * fan.left[i];
-    }
-    set(0, wanted);
-    set(1, present);
-  }
-
-  /// Bends the velocities that would run into a wall so that they slide along it, or else shortens them.
-  void keep_off(base::Segment wall, Vec position, double radius, bool slides) {
-    const Vec nearest = nearest_on(wall, position);
-    const double apart = distance(position, nearest);
-    if (apart == 0) return;
-    const PackedVec towards = (nearest - position) / apart;
-    const auto allowed = static_cast<float>(std::max(apart - radius, 0.0)) / wall_horizon + 1e-3F;
-    // A corner is only in the way of those that would not clear it.
-    const bool is_corner = nearest == wall.from || nearest == wall.to;
-    const auto clearing = static_cast<float>(is_corner ? base::squared(std::min(radius / apart, 1.0)) : 2.0);
-    const float sliding = slides ? 1 : 0;
-    for (std::size_t i = 0; i < choices; ++i) {
-      const float approach = x_[i] * towards.x + y_[i] * towards.y;
-      const float sideways = x_[i] * towards.y - y_[i] * towards.x;
-      const bool clears = sideways * sideways >= clearing * (x_[i] * x_[i] + y_[i] * y_[i]);
-      const float excess = clears ? 0 : larger(approach - allowed, 0);
-      const float share = 1 - (1 - sliding) * excess / larger(approach, allowed);
-      x_[i] = x_[i] * share - towards.x * excess * sliding;
-      y_[i] = y_[i] * share - towards.y * excess * sliding;
-    }
-  }
-
-  void charge_for_effort(PackedVec wanted, PackedVec present, float speed, float keep_right) {
-    const float scale = 1 / (speed * speed);
-    for (std::size_t i = 0; i < choices; ++i) {
-      const float off_x = x_[i] - wanted.x;
-      const float off_y = y_[i] - wanted.y;
-      const float change_x = x_[i] - present.x;
-      const float change_y = y_[i] - present.y;
-      const float leftward = wanted.x * y_[i] - wanted.y * x_[i];
-      cost_[i] = scale * (off_x * off_x + off_y * off_y + weight_change * (change_x * change_x + change_y * change_y) +
-                          keep_right * leftward);
-    }
-  }
-
-  void charge_for(const Threat threat) {
-    for (std::size_t i = 0; i < choices; ++i) cost_[i] += collision_cost(threat, x_[i], y_[i]);
-  }
-
-  [[nodiscard]] std::size_t cheapest() const {
-    // Halving finds the least cost without a branch for each lane.
-    Lanes least = cost_;
-    for (std::size_t half = choices / 2; half > 0; half /= 2) {
-      for (std::size_t i = 0; i < half; ++i) least[i] = smaller(least[i], least[i + half]);
-    }
-    return static_cast<std::size_t>(std::find(cost_.begin(), cost_.end() - 1, least[0]) - cost_.begin());
-  }
-  [[nodiscard]] Vec velocity(std::size_t lane) const { return {x_[lane], y_[lane]}; }
-  void set(std::size_t lane, PackedVec velocity) {
-    x_[lane] = velocity.x;
-    y_[lane] = velocity.y;
-  }
-
- private:
-  Lanes x_{};
-  Lanes y_{};
-  Lanes cost_{};
-};
 
 /// What a body makes of its neighbours.
 struct Outlook {
@@ -217,7 +87,7 @@ Expectation expect(const Crowd& crowd, Slot slot, const Neighbour& neighbour) {
   const double seconds = std::min(
       expected.same_queue && !theirs.rank_is_lent ? queue_pressing_horizon : pressing_horizon, expected.seconds);
   expected.presses =
-      would_touch(-neighbour.offset, expected.velocity, neighbour.distance - neighbour.gap + 0.01, seconds);
+      would_touch(-neighbour.offset, expected.velocity, neighbour.distance - neighbour.gap + pressing_gap, seconds);
   return expected;
 }
 
@@ -236,7 +106,7 @@ void note_pressure(const Crowd& crowd, const Neighbour& neighbour, const Expecta
   outlook.presser = neighbour.slot;
   outlook.pressed_by = rank;
   const Vec their_way = unit_or(expected.velocity, {});
-  outlook.aside = left_of(their_way) * (cross(neighbour.offset, their_way) > 0 ? 1 : -1) - their_way * herding;
+  outlook.aside = left_of(their_way) * (cross(neighbour.offset, their_way) > 0 ? 1 : -1) - their_way;
 }
 
 double weight_of(const Crowd& crowd, Slot slot, const Neighbour& neighbour, const Expectation& expected, Vec wanted,
@@ -336,7 +206,7 @@ void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
   if (keep_off_walls(true) > 1) keep_off_walls(false);
   // A route keeps clear of walls by itself.
   const bool follows_route = manners.turn != Standing::Waiting && manners.circling == 0 && manners.lane_neck == none &&
-                             manners.cornered == 0 && manners.stalled < 1;
+                             manners.cornered == 0 && manners.stalled < off_route_after;
   if (follows_route) offer.set(0, wanted);
   offer.charge_for_effort(is_zero(wanted) ? outlook.aside * (speed * aside_share) : wanted, body.velocity,
                           static_cast<float>(speed), weight_left + weight_swirl * static_cast<float>(outlook.oncoming));
@@ -344,23 +214,6 @@ void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
   const std::size_t lane = offer.cheapest();
   manners.dodging = offer.velocity(lane) != Vec(straight);
   manners.dodge = offer.velocity(lane);
-}
-
-/// The share of its wanted speed at which a body keeps its place in the queue for a passage.
-double queueing_share(const Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted) {
-  const Signal& mine = crowd.signals[slot];
-  const bool has_turn = mine.standing == Standing::Entering || mine.standing == Standing::Inside;
-  if (!has_turn || mine.queue == 0 || is_zero(wanted)) return 1;
-  const double speed = length(wanted);
-  double share = 1;
-  for (const Neighbour& neighbour : surroundings.neighbours()) {
-    const Signal& theirs = crowd.signals[neighbour.slot];
-    if (theirs.queue != mine.queue || neighbour.precedence != Precedence::Theirs || theirs.rank_is_lent) continue;
-    if (!would_touch(neighbour.offset, wanted, cone * (neighbour.distance - neighbour.gap), walking_horizon)) continue;
-    const double their_speed = std::max(0.0, dot(theirs.velocity, wanted) / speed);
-    share = std::min(share, (their_speed + (neighbour.gap - kept_gap) / headway) / speed);
-  }
-  return std::max(share, least_share);
 }
 
 }  // namespace

@@ -15,6 +15,8 @@ constexpr float relayed_strain = 0.2F;
 // Seconds of standstill before a promotion. Those in a queue wait longer, for that is what a queue is like.
 constexpr float promoted_after = 2.5F;
 constexpr float queueing_rate = 0.25F;
+// The pull of the way on, beside that off the walls, which has to win in a nook.
+constexpr double onward_share = 0.7;
 // Radians by which a way out is turned at random, so that a try which failed is not repeated exactly.
 constexpr double escape_spread = 0.9;
 
@@ -41,7 +43,8 @@ Vec escape_velocity(Crowd& crowd, Slot slot) {
     if (apart < reach && dot(away, onwards) < apart / 2)
       off_walls += unit_or(away, {}) * ((reach - apart) / touching_gap);
   });
-  return unit_or(no_longer_than(off_walls, 1) + onwards * 0.7, left_of(onwards)) * crowd.traits[slot].walk_speed;
+  return unit_or(no_longer_than(off_walls, 1) + onwards * onward_share, left_of(onwards)) *
+         crowd.traits[slot].walk_speed;
 }
 
 void review_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, const Pressure& pressure) {

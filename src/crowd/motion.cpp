@@ -19,6 +19,8 @@ constexpr double parting_pace = 1;
 // Metres per second below which a body is at rest, and below which it does not turn to face a sidestep.
 constexpr double rest_speed = 1e-3;
 constexpr double sidestep_speed = 0.7;
+// Seconds without progress after which a body tries any part of a neck, not just its lane.
+constexpr float leave_lane_after = 2;
 // Seconds of quiet before a standing body is skipped.
 constexpr float sleep_after = 0.3F;
 // Bodies ahead of the one that is deciding, whose data is fetched meanwhile.
@@ -94,11 +96,8 @@ double turn_for(Body& body, const Course& course, const Manners& manners) {
   if (manners.dodging) {
     // Its chest stays partly towards where it is bound, so a sidestep does not spin it round.
     const Vec towards = Vec(manners.dodge) + course.heading * (body.pace / 2);
-    if (length_squared(towards) >
-        base::squared(
-            std::min<double>(sidestep_speed, body.pace / 4 + sidestep_speed * (is_zero(course.heading) ? 1 : 0)))) {
-      turn_towards(body, towards / length(towards));
-    }
+    const double least = is_zero(course.heading) ? sidestep_speed : std::min<double>(sidestep_speed, body.pace / 4);
+    if (length_squared(towards) > base::squared(least)) turn_towards(body, towards / length(towards));
     return 1;
   }
   if (is_zero(course.heading)) {
@@ -209,34 +208,45 @@ void take_post(Body& body, Manners& manners) {
   manners.post_facing = is_zero(body.look) ? body.facing : body.look;
 }
 
+/// Bends the velocity along the route for whatever the body has to do about others at present.
+Vec mannerly_velocity(Crowd& crowd, Slot slot, Vec wanted) {
+  const Manners& manners = crowd.manners[slot];
+  if (manners.cornered > 0) return escape_velocity(crowd, slot);
+  if (manners.turn == Standing::Waiting) wanted = waiting_velocity(crowd, slot, wanted);
+  if (manners.lane_neck != none && manners.stalled < leave_lane_after && crowd.bodies[slot].drive == Drive::Route)
+    wanted = lane_velocity(crowd, slot, wanted);
+  return manners.circling != 0 ? circling_velocity(manners, wanted) : wanted;
+}
+
+void look_round(Crowd& crowd, Slot slot, Vec wanted) {
+  Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  const Surroundings surroundings(crowd, slot);
+  if (manners.turn == Standing::Waiting) space_out(crowd, slot, surroundings);
+  review_pressure(crowd, slot, surroundings, avoid_neighbours(crowd, slot, surroundings, wanted));
+  // A follower's place is with its leader, wherever that is.
+  if ((manners.dodging || manners.cornered > 0) && body.drive == Drive::Stand && !manners.has_post &&
+      crowd.trips[slot].errand.leader == none)
+    take_post(body, manners);
+  review_progress(crowd, slot, surroundings);
+}
+
 Move decide(Crowd& crowd, Slot slot, bool thinks) {
   Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   Course course = course_of(crowd, slot);
   const Vec route_heading = course.heading;
-  Vec wanted = course.heading * course.speed;
   const bool waits = manners.turn == Standing::Waiting;
-  if (waits) wanted = waiting_velocity(crowd, slot, wanted);
-  if (manners.lane_neck != none && manners.stalled < 2 && body.drive == Drive::Route)
-    wanted = lane_velocity(crowd, slot, wanted);
-  if (manners.circling != 0) wanted = circling_velocity(manners, wanted);
+  Vec wanted = mannerly_velocity(crowd, slot, course.heading * course.speed);
   if (manners.cornered > 0) {
-    wanted = escape_velocity(crowd, slot);
     course = {unit_or(wanted, {}), length(wanted)};
     manners.strayed = true;
   }
 
   if (crowd.collides(slot) && thinks) {
     crowd.signals[slot].remaining = static_cast<float>(course.remaining);
-    const Surroundings surroundings(crowd, slot);
-    if (waits) space_out(crowd, slot, surroundings);
-    review_pressure(crowd, slot, surroundings, avoid_neighbours(crowd, slot, surroundings, wanted));
-    // A follower's place is with its leader, wherever that is.
-    if ((manners.dodging || manners.cornered > 0) && body.drive == Drive::Stand && !manners.has_post &&
-        crowd.trips[slot].errand.leader == none)
-      take_post(body, manners);
     const Drive before = body.drive;
-    review_progress(crowd, slot, surroundings);
+    look_round(crowd, slot, wanted);
     if (body.drive != before) {
       course = {};
       wanted = {};

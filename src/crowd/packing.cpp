@@ -7,14 +7,18 @@ namespace {
 
 // Seconds without getting nearer, after which a body looks for its place at a pack, and takes any place.
 constexpr float settle_after = 0.4F;
-constexpr float circle_for = 6;
+constexpr float circle_for = 12;
+// Seconds that it then has to drop into the nearest hollow.
+constexpr float drop_for = 1;
 // Radii nearer to the goal that another place must be to be worth going round to, and more for each second spent.
-constexpr double worth_moving = 0.7;
+constexpr double worth_moving = 0.9;
 constexpr double relenting = 0.1;
 // Metres nearer to the goal that make up for a metre of walking round.
 constexpr double walking_cost = 0.02;
 // It has slid to the bottom of its hollow once it is down to this share of its pace.
 constexpr double settling_share = 0.1;
+// The cosine and sine of 63 degrees off the goal: enough to roll over the rim of a pack, and still to hug it.
+constexpr Vec circling_turn{0.45, 0.893};
 // The rim of a pack is felt in this many directions from the goal: under a body apart round a pack of a hundred.
 constexpr std::size_t spokes = 48;
 
@@ -70,8 +74,7 @@ Hollow best_hollow(Crowd& crowd, Slot slot, Vec goal) {
 bool has_its_place(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
-  // Out of time, it drops into the nearest hollow.
-  if (manners.fruitless > circle_for) return manners.fruitless > circle_for + 1;
+  if (manners.fruitless > circle_for) return manners.fruitless > circle_for + drop_for;
   const Vec goal = crowd.trips[slot].errand.leader == none ? crowd.routes[slot].end : goal_of(crowd, slot);
   const Hollow hollow = best_hollow(crowd, slot, goal);
   const double gain = hollow.underfoot - hollow.distance;
@@ -79,7 +82,7 @@ bool has_its_place(Crowd& crowd, Slot slot) {
     manners.circling = 0;
     return length(body.velocity) < settling_share * body.pace;
   }
-  if (manners.circling == 0) manners.circling = hollow.side;
+  manners.circling = hollow.side;
   return false;
 }
 
@@ -110,8 +113,7 @@ bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surrounding
 }
 
 Vec circling_velocity(const Manners& manners, Vec towards_goal) {
-  // Eighty degrees off: enough to roll over the rim of the pack, and still to drop into any hollow.
-  return rotated(towards_goal, {0.174, 0.985 * manners.circling});
+  return rotated(towards_goal, {circling_turn.x, circling_turn.y * manners.circling});
 }
 
 }  // namespace npc::crowd

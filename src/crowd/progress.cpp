@@ -16,11 +16,12 @@ constexpr float progress_seconds = 0.15F;
 constexpr float most_recent_deficit = 0.4F;
 
 // Seconds without progress before a body...
-constexpr float give_up_after = 0.5F;  // takes a line or its post for taken
-
+constexpr float give_up_after = 0.5F;      // takes a line or its post for taken
 constexpr float detour_after = 1.2F;       // plans again
 constexpr float abandon_return_after = 4;  // stays where it is instead of going back to its post
 constexpr float blocked_after = 45;        // says that it is blocked, whatever the cause
+// Radii that a blocked body has to gain before it counts as on its way, or it would report each shuffle.
+constexpr float well_clear = 4;
 // Waiting for a turn at a passage counts towards that at this rate.
 constexpr float waiting_rate = 0.25F;
 // Seconds between plans, at most: for a body that is held up, and for one that waits for another way to open.
@@ -80,9 +81,8 @@ void count_progress(Crowd& crowd, Slot slot) {
     manners.stalled = 0;
     manners.next_detour = 0;
   }
-  // A blocked body has to get well clear before it counts as on its way, or it would report each shuffle.
   const bool blocked = trip.state == WalkState::Blocked;
-  if (manners.deficit > (blocked ? -4 * body.radius : -stride)) return;
+  if (manners.deficit > (blocked ? -well_clear * body.radius : -stride)) return;
   manners.deficit = 0;
   manners.fruitless = 0;
   manners.walled_in = false;

@@ -13,6 +13,20 @@ constexpr double stopping_gap = 2.4;
 constexpr double least_gap = 1.6;
 // Metres from one who has the turn at which a body that waits inside a passage backs away.
 constexpr double backing_gap = 1;
+// In a queue a body keeps this many metres plus seconds behind the one in front. Slack is what lets a door flow.
+constexpr double kept_gap = 0.15;
+constexpr double headway = 0.5;
+// One is in front if it is within this many times their radii of the body's path over these seconds.
+constexpr double path_width = 1.1;
+constexpr double queue_sight = 2;
+// The share of its speed that it still wants when it has to stop, so that it does not take itself for a bystander.
+constexpr double least_share = 0.02;
+// Shares of its pace: at most for shifting about while it waits, and the least that is worth a step.
+constexpr double shifting_share = 0.7;
+constexpr double spacing_share = 0.6;
+constexpr double worth_a_step = 0.125;
+// Radii from the middle of a neck to the middle of a lane.
+constexpr double lane_offset = 1.2;
 // Radii before a neck by which it means to be in its lane.
 constexpr double lane_lead = 3;
 
@@ -56,16 +70,17 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
   const Vec from_mouth = body.position - mouth->position;
   const double to_go = to_mouth - waiting_radii * body.radius;
   Vec velocity = along_route * (manners.hemmed_in ? 0 : std::clamp(to_go, 0.0, 1.0)) + Vec(manners.spacing) * body.pace;
-  if (to_go < -2 * body.radius) velocity = inwards * (-body.pace * 0.7);
+  if (to_go < -2 * body.radius) velocity = inwards * (-body.pace * shifting_share);
 
   // It keeps to the right of the way out, unless it is well to the left already.
   const Vec right = -left_of(inwards);
   const double aside = dot(from_mouth, right);
   const double sense = aside > -body.radius ? 1 : -1;
   if (to_mouth > 0)
-    velocity +=
-        right * (sense * body.pace * std::clamp(neck.width / 2 + lane_radii * body.radius - aside * sense, 0.0, 0.7));
-  return length_squared(velocity) < base::squared(body.pace / 8) ? Vec{} : no_longer_than(velocity, body.pace);
+    velocity += right * (sense * body.pace *
+                         std::clamp(neck.width / 2 + lane_radii * body.radius - aside * sense, 0.0, shifting_share));
+  return length_squared(velocity) < base::squared(body.pace * worth_a_step) ? Vec{}
+                                                                            : no_longer_than(velocity, body.pace);
 }
 
 void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
@@ -88,7 +103,24 @@ void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
     manners.hemmed_in = true;
     spacing -= unit_or(neighbour.offset, {}) * std::max(0.0, 1 - neighbour.gap / (least_gap * radius + 1e-9));
   }
-  manners.spacing = no_longer_than(spacing, 0.6);
+  manners.spacing = no_longer_than(spacing, spacing_share);
+}
+
+double queueing_share(const Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted) {
+  const Signal& mine = crowd.signals[slot];
+  const bool has_turn = mine.standing == Standing::Entering || mine.standing == Standing::Inside;
+  if (!has_turn || mine.queue == 0 || is_zero(wanted)) return 1;
+  const double speed = length(wanted);
+  double share = 1;
+  for (const Neighbour& neighbour : surroundings.neighbours()) {
+    const Signal& theirs = crowd.signals[neighbour.slot];
+    if (theirs.queue != mine.queue || neighbour.precedence != Precedence::Theirs || theirs.rank_is_lent) continue;
+    if (!would_touch(neighbour.offset, wanted, path_width * (neighbour.distance - neighbour.gap), queue_sight))
+      continue;
+    const double their_speed = std::max(0.0, dot(theirs.velocity, wanted) / speed);
+    share = std::min(share, (their_speed + (neighbour.gap - kept_gap) / headway) / speed);
+  }
+  return std::max(share, least_share);
 }
 
 Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
@@ -104,7 +136,7 @@ Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
   if (onward < -speed / 4) return along_route;
 
   // It means to be in its own half a little before the neck, and to stay there a little after.
-  const double edge_of_lane = std::min(body.radius * 1.2, neck.width / 2.0 - body.radius);
+  const double edge_of_lane = std::min(body.radius * lane_offset, neck.width / 2.0 - body.radius);
   const double off_lane = edge_of_lane - dot(from_middle, right);
   const Vec into_lane =
       unit_or(right * off_lane + through * std::max(to_go - lane_lead * body.radius, 2.0 * body.radius), through);

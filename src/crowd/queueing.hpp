@@ -12,6 +12,9 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route);
 /// Well inside a passage, has it back out ahead of those with the turn.
 void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings);
 
+/// The share of its wanted speed at which a body that has its turn keeps its place in the queue.
+double queueing_share(const Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted);
+
 /// The velocity of a body that shares a neck with oncoming traffic: through the right-hand half of it.
 Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route);
 

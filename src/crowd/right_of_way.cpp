@@ -14,6 +14,8 @@ constexpr unsigned standing_shift = lending_bits + seniority_bits + 1 + priority
 
 // Metres from a gate or a goal within which those bound for it form a queue.
 constexpr float queue_length = 20;
+// The cosine of the widest angle between two who are going the same way.
+constexpr double same_way = 0.5;
 
 Standing own_standing(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
@@ -119,7 +121,7 @@ Precedence precedence(const Crowd& crowd, Slot me, Slot them, Vec offset) {
   double their_lead = 0;
   if (peers && mine.queue != 0 && mine.queue == theirs.queue) {
     their_lead = mine.queue_distance - theirs.queue_distance;
-  } else if (peers && dot(mine.heading, theirs.heading) > 0.5) {
+  } else if (peers && dot(mine.heading, theirs.heading) > same_way) {
     their_lead = dot(offset, Vec(mine.heading) + theirs.heading);
   }
   if (their_lead == 0) return by_rank;

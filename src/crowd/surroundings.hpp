@@ -22,6 +22,11 @@ struct Neighbour {
   Precedence precedence = Precedence::Mine;
 };
 
+/// Whether a body moving at `velocity` comes within `reach` of a point in time.
+inline bool would_touch(Vec offset, Vec velocity, double reach, double seconds) {
+  return dot(offset, velocity) > 0 && distance_squared({{}, velocity * seconds}, offset) < reach * reach;
+}
+
 class Surroundings {
  public:
   /// Finds the nearest bodies that this one could run into.
