@@ -80,16 +80,6 @@ TEST_CASE("An end a little inside a wall moves out of it, and a goal deep in one
   CHECK_FALSE(pathfinder.find({5, 5}, {11.5, 5})->reaches_goal);
 }
 
-TEST_CASE("A trip of under a millimetre stays that short, even for a body wedged between corners") {
-  Pathfinder pathfinder(Map::from_ascii(".#..#.\n......\n##..##\n......\n.#..#.", {.tile_size = 0.7F}).value());
-  for (int y = 0; y < 36; ++y) {
-    for (const Vec2 step : {Vec2(-4e-4, 4e-4), Vec2(4e-4, 0), Vec2(0, -4e-4)}) {
-      const Vec2 from(pathfinder.find({2.1, 0.1 * y}, {2.1, 0.1 * y}, 0.7F)->points.front());
-      CHECK(pathfinder.find(from, from + step, 0.7F)->length < 0.01);
-    }
-  }
-}
-
 TEST_CASE("Random points are spread evenly over the floor that can be reached") {
   const Map map = Map::from_ascii(R"(
     ......#.

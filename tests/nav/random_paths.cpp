@@ -32,7 +32,7 @@ TEST_CASE("A point's path is as short as the visibility graph's, and exists when
 }
 
 TEST_CASE("No path is over 1 cm into a wall, at any radius and from any start") {
-  for_random_maps(400, [](RandomMap& made) {
+  for_random_maps(240, [](RandomMap& made) {
     Pathfinder pathfinder(made.map);
     for (int query = 0; query < 30; ++query) {
       const float radius = query % 6 == 0 ? 0 : made.any_radius();

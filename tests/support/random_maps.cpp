@@ -167,7 +167,10 @@ float RandomMap::any_radius() {
 void for_random_maps(std::uint64_t count, const std::function<void(RandomMap&)>& check) {
   const std::uint64_t first = from_environment("NPC_FIRST_SEED", 0);
   const std::uint64_t end = first + from_environment("NPC_SEEDS", count);
-  for (std::uint64_t seed = first; seed < end; ++seed) {
+  // Rare maps: in the first two, rounding flattens the tip of a wall; the others wedge a body between corners.
+  std::vector<std::uint64_t> seeds{875, 1'324, 566, 1'966};
+  for (std::uint64_t seed = first; seed < end; ++seed) seeds.push_back(seed);
+  for (const std::uint64_t seed : seeds) {
     CAPTURE(seed);
     RandomMap made = random_map(seed);
     check(made);
