@@ -38,6 +38,21 @@ enum class Urgency : std::uint8_t {
   Returning,
 };
 
+Urgency urgency_of(const Body& body, const Manners& manners, bool inside, bool had_turn, bool ends_inside) {
+  if (manners.breaking_out > 0 && inside) return Urgency::BreakingOut;
+  if (manners.breaking_out == 0 && body.drive == Drive::Return) return Urgency::Returning;
+  if (!inside) return had_turn ? Urgency::HasTurn : Urgency::New;
+  if (ends_inside) return Urgency::GoingIn;
+  return had_turn ? Urgency::GoingThrough : Urgency::GettingOut;
+}
+
+/// A body that is jostled while it waits must not count as back in the passage that it came by. It would hold that
+/// against those who want to leave the room, and the room would never empty.
+void forget_gates_before(Route& route, std::span<const Gate> passage) {
+  const Gate* mouth = mouth_of(route, passage.front());
+  if (mouth != nullptr) route.gates.erase(route.gates.begin(), route.gates.begin() + (mouth - route.gates.data()));
+}
+
 }  // namespace
 
 const Gate* mouth_of(const Route& route, const Gate& gate) {
@@ -110,12 +125,8 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   }
 
   const bool ends_inside = passage.back().role == Gate::Role::DeadEnd;
-  const bool returns = body.drive == Drive::Return && manners.breaking_out == 0;
-  Urgency urgency = had_turn ? Urgency::HasTurn : Urgency::New;
-  if (inside) urgency = had_turn ? Urgency::GoingThrough : Urgency::GettingOut;
-  if (inside && ends_inside) urgency = Urgency::GoingIn;
-  if (returns) urgency = Urgency::Returning;
-  if (inside && manners.breaking_out > 0) urgency = Urgency::BreakingOut;
+  const Urgency urgency = urgency_of(body, manners, inside, had_turn, ends_inside);
+  const bool returns = urgency == Urgency::Returning;
   const bool is_overdue = urgency == Urgency::New && manners.fruitless > overdue_after;
   const int priority = is_overdue ? highest_priority : crowd.traits[slot].priority;
   constexpr unsigned ticket_bits = 52;
@@ -227,7 +238,10 @@ void Passages::deal_turns(Crowd& crowd) {
     crowd.manners[claim.slot].turn = granted ? with_turn : Standing::Waiting;
     if (!granted) crowd.manners[claim.slot].promotion = 0;
   }
-  for (const Claim& claim : claims_) choose_lane(crowd, claim);
+  for (const Claim& claim : claims_) {
+    choose_lane(crowd, claim);
+    if (crowd.manners[claim.slot].turn == Standing::Waiting) forget_gates_before(crowd.routes[claim.slot], claim.gates);
+  }
 }
 
 }  // namespace npc::crowd
