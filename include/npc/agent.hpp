@@ -5,8 +5,12 @@
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
 #include <npc/orders.hpp>
+#include <npc/reactions.hpp>
+#include <npc/senses.hpp>
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace npc {
 
@@ -14,19 +18,25 @@ namespace npc {
 inline constexpr float instant = 1e30F;
 
 struct AgentDef {
-  Point position{};             ///< The feet. A little inside a wall, it moves to the nearest place that fits.
-  Point facing{1, 0};           ///< A direction of any length.
-  float radius = 0.35F;         ///< Metres.
-  float walk_speed = 1.4F;      ///< Metres per second.
-  float run_speed = 4;          ///< Metres per second.
-  float acceleration = 8;       ///< Metres per second squared, or `instant`.
-  float turn_rate = 10;         ///< Radians per second, or `instant`.
-  bool moved_by_host = false;   ///< npc only proposes `desired_velocity`; the game calls `set_position`.
-  std::uint64_t user_data = 0;  ///< The game's own, repeated in every event.
-  int priority = 0;             ///< -100 to 100. In a crowd the lower gives way.
-  bool immovable = false;       ///< Never steps aside: a shopkeeper. It still walks when ordered.
-  bool avoided = true;          ///< If false, it and the others pass through each other: a marker.
-  std::uint32_t layers = 1;     ///< A bit each. Bodies that share none pass through each other.
+  Point position{};                 ///< The feet. A little inside a wall, it moves to the nearest place that fits.
+  Point facing{1, 0};               ///< A direction of any length.
+  float radius = 0.35F;             ///< Metres.
+  float walk_speed = 1.4F;          ///< Metres per second.
+  float run_speed = 4;              ///< Metres per second.
+  float acceleration = 8;           ///< Metres per second squared, or `instant`.
+  float turn_rate = 10;             ///< Radians per second, or `instant`.
+  bool moved_by_host = false;       ///< npc only proposes `desired_velocity`; the game calls `set_position`.
+  std::uint64_t user_data = 0;      ///< The game's own, repeated in every event.
+  int priority = 0;                 ///< -100 to 100. In a crowd the lower gives way.
+  bool immovable = false;           ///< Never steps aside: a shopkeeper. It still walks when ordered.
+  bool avoided = true;              ///< If false, it and the others pass through each other: a marker.
+  std::uint32_t layers = 1;         ///< A bit each. Bodies that share none pass through each other.
+  std::vector<std::string> tags{};  ///< What watchers, zones and reactions know it by.
+  Senses senses{};
+  std::vector<Reaction> reactions{};
+  std::vector<Stack> inventory{};
+  int capacity = -1;        ///< Items of all kinds that it can hold; -1 is any number.
+  bool opens_doors = true;  ///< A dog does not.
 };
 
 /// Which animation to play. Open.

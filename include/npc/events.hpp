@@ -2,10 +2,14 @@
 #pragma once
 
 #include <npc/ids.hpp>
+#include <npc/objects.hpp>
+#include <npc/orders.hpp>
 #include <npc/target.hpp>
 
 #include <cstdint>
+#include <string>
 #include <variant>
+#include <vector>
 
 namespace npc {
 
@@ -55,7 +59,250 @@ struct TargetGone {
   bool operator==(const TargetGone&) const = default;
 };
 
+/// Why an order failed. Open.
+enum class Failure : std::uint8_t {
+  NoWay,
+  TargetGone,
+  WrongTarget,  ///< A reaction's subject is not the kind of thing that its order takes.
+  NotHeld,
+  NoRoom,
+  NoKey,
+  CannotOpenDoors,
+  Busy,         ///< The other agent is in a talk already, or has too many orders set aside.
+  EndlessLoop,  ///< A looped routine went all the way round in no time.
+  RuleFailed,   ///< A custom rule said so.
+};
+
+/// An order could not be carried out, and has ended.
+struct OrderFailed {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  Failure reason = Failure::NoWay;
+  Behaviour behaviour = Behaviour::Idle;
+  Target target{};
+  int routine_step = -1;  ///< Its index in the innermost routine, or -1.
+
+  bool operator==(const OrderFailed&) const = default;
+};
+
+struct RoutineEnded {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  bool completed = false;  ///< Otherwise a failure stopped it.
+
+  bool operator==(const RoutineEnded&) const = default;
+};
+
+struct Said {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  std::string text{};
+
+  bool operator==(const Said&) const = default;
+};
+
+struct Emitted {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  std::string name{};
+
+  bool operator==(const Emitted&) const = default;
+};
+
+/// A door has come fully open. The agent is null if the game opened it.
+struct DoorOpened {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  DoorId door{};
+
+  bool operator==(const DoorOpened&) const = default;
+};
+
+/// A door has shut, or a shut one was locked or unlocked. The agent is null if no agent did it.
+struct DoorClosed {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  DoorId door{};
+  bool locked = false;
+
+  bool operator==(const DoorClosed&) const = default;
+};
+
+struct ZoneEntered {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  ZoneId zone{};
+  std::string name{};
+  Vec3 position{0, 0, 0};  ///< Where it crossed the outline.
+  std::uint64_t zone_user_data = 0;
+
+  bool operator==(const ZoneEntered&) const = default;
+};
+
+struct ZoneLeft {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  ZoneId zone{};
+  std::string name{};
+  Vec3 position{0, 0, 0};  ///< Where it crossed the outline.
+  std::uint64_t zone_user_data = 0;
+
+  bool operator==(const ZoneLeft&) const = default;
+};
+
+struct ItemTaken {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  ItemId item{};  ///< The id that it had on the ground.
+  std::string kind{};
+  int count = 0;
+
+  bool operator==(const ItemTaken&) const = default;
+};
+
+/// The one event that is also delivered for an agent that has been removed.
+struct ItemDropped {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  ItemId item{};
+  std::string kind{};
+  int count = 0;
+  Vec3 position{0, 0, 0};
+
+  bool operator==(const ItemDropped&) const = default;
+};
+
+struct ItemGiven {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId receiver{};
+  std::string kind{};
+  int count = 0;
+
+  bool operator==(const ItemGiven&) const = default;
+};
+
+struct ItemUsed {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  std::string kind{};
+  Target target{};
+  bool consumed = false;
+
+  bool operator==(const ItemUsed&) const = default;
+};
+
+struct Traded {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId partner{};
+  std::vector<Stack> gave{};
+  std::vector<Stack> got{};
+
+  bool operator==(const Traded&) const = default;
+};
+
+/// Once for each talk. The agent is the one that walked up.
+struct TalkStarted {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId partner{};
+
+  bool operator==(const TalkStarted&) const = default;
+};
+
+/// Once for each talk. The agent is the one that walked up, unless that has been removed.
+struct TalkEnded {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId partner{};
+
+  bool operator==(const TalkEnded&) const = default;
+};
+
+/// The agent has noticed another that it watches for.
+struct Seen {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId target{};
+  Vec3 position{0, 0, 0};
+
+  bool operator==(const Seen&) const = default;
+};
+
+/// One that it had seen is out of sight, or has been removed.
+struct Lost {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId target{};
+  Vec3 position{0, 0, 0};  ///< Where it was last seen.
+
+  bool operator==(const Lost&) const = default;
+};
+
+struct Heard {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  std::string name{};
+  Vec3 position{0, 0, 0};
+  float distance = 0;  ///< Metres that the noise travelled, muffling included.
+  AgentId source{};
+
+  bool operator==(const Heard&) const = default;
+};
+
+/// The agent attacks. What that does is up to the game.
+struct Attacked {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId target{};
+  float distance = 0;  ///< Metres between centres.
+
+  bool operator==(const Attacked&) const = default;
+};
+
+/// The agent has given up a chase.
+struct ChaseEnded {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId target{};
+  bool leashed = false;  ///< Otherwise its search found nothing.
+
+  bool operator==(const ChaseEnded&) const = default;
+};
+
+struct Escaped {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  Target target{};
+
+  bool operator==(const Escaped&) const = default;
+};
+
 /// Open: later releases add events. Read one with `std::get_if`, not with an exhaustive visit.
-using Event = std::variant<Arrived, NoWay, Blocked, TargetGone>;
+using Event = std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened,
+                           DoorClosed, ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded,
+                           TalkStarted, TalkEnded, Seen, Lost, Heard, Attacked, ChaseEnded, Escaped>;
 
 }  // namespace npc

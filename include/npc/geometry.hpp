@@ -1,6 +1,8 @@
 // Positions, directions and shapes. Units are metres, seconds and radians.
 #pragma once
 
+#include <npc/export.hpp>
+
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
@@ -52,5 +54,8 @@ using Polygon = std::vector<Vec2>;
 
 /// The rectangle with these opposite corners.
 [[nodiscard]] inline Polygon box(Vec2 low, Vec2 high) { return {low, {high.x, low.y}, high, {low.x, high.y}}; }
+
+/// The square of a tile.
+[[nodiscard]] NPC_API Polygon tile(int x, int y, float tile_size = 1);
 
 }  // namespace npc

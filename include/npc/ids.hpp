@@ -19,6 +19,9 @@ struct Id {
 };
 
 using AgentId = Id<struct AgentKind>;
+using DoorId = Id<struct DoorKind>;
+using ItemId = Id<struct ItemKind>;
+using ZoneId = Id<struct ZoneKind>;
 using SubscriptionId = Id<struct SubscriptionKind>;
 
 }  // namespace npc

@@ -2,14 +2,18 @@
 #pragma once
 
 #include <npc/agent.hpp>
+#include <npc/custom_rule.hpp>
 #include <npc/events.hpp>
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
 #include <npc/limits.hpp>
 #include <npc/map.hpp>
+#include <npc/objects.hpp>
 #include <npc/orders.hpp>
 #include <npc/pathfinder.hpp>
+#include <npc/reactions.hpp>
 #include <npc/result.hpp>
+#include <npc/senses.hpp>
 #include <npc/target.hpp>
 #include <npc/version.hpp>
 #include <npc/world.hpp>

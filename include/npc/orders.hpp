@@ -2,9 +2,12 @@
 #pragma once
 
 #include <npc/geometry.hpp>
+#include <npc/objects.hpp>
 #include <npc/target.hpp>
 
+#include <array>
 #include <cstdint>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -86,7 +89,7 @@ struct PlayerControlled {
   bool operator==(const PlayerControlled&) const = default;
 };
 
-/// Goes to a point, or up to an agent, and ends with one `Arrived`.
+/// Goes to a point or an item, or up to an agent or a door, and ends with one `Arrived`.
 /// With no way there it goes as near as it can and says `NoWay`.
 struct GoTo {
   Target target{};
@@ -96,10 +99,184 @@ struct GoTo {
   bool operator==(const GoTo&) const = default;
 };
 
+/// Stands for a while, and ends.
+struct Wait {
+  float seconds = 1;
+
+  bool operator==(const Wait&) const = default;
+};
+
+/// Turns on the spot, and ends.
+struct Face {
+  Target target{};        ///< What to look at.
+  Point direction{0, 0};  ///< Or, with no target, which way.
+
+  bool operator==(const Face&) const = default;
+};
+
+/// A `GoTo` whose goal is measured from where the agent stands when it starts.
+struct Move {
+  Point direction{1, 0};  ///< Of any length.
+  float distance = 1;     ///< Metres.
+  bool run = false;
+
+  bool operator==(const Move&) const = default;
+};
+
+/// Raises `Said`, stands for a while, and ends.
+struct Say {
+  std::string text{};
+  float seconds = 0;
+
+  bool operator==(const Say&) const = default;
+};
+
+/// Raises `Emitted`, and ends at once.
+struct Emit {
+  std::string name{};
+
+  bool operator==(const Emit&) const = default;
+};
+
+// The next six walk to their target, act as the `World` call of the same name does, and end.
+// If the act is not possible by then, they raise `OrderFailed`.
+
+struct Take {
+  Target target{};  ///< An item.
+  bool run = false;
+
+  bool operator==(const Take&) const = default;
+};
+
+struct Drop {
+  std::string kind{};
+  int count = 1;
+  Target target{};  ///< Where. By default, where it stands.
+  bool run = false;
+
+  bool operator==(const Drop&) const = default;
+};
+
+struct Give {
+  Target target{};  ///< An agent.
+  std::string kind{};
+  int count = 1;
+  bool run = false;
+
+  bool operator==(const Give&) const = default;
+};
+
+/// What using does is up to the game, except that a key unlocks and opens its door.
+struct Use {
+  std::string kind{};     ///< What it uses, which it must hold. With none, it uses the target itself: a lever.
+  Target target{};        ///< What it uses that on, if anything.
+  bool consumes = false;  ///< One of the kind is used up.
+  bool run = false;
+
+  bool operator==(const Use&) const = default;
+};
+
+/// Swaps goods and money both ways, wholly or not at all.
+struct Trade {
+  Target target{};  ///< An agent.
+  std::vector<Stack> gives{};
+  std::vector<Stack> gets{};
+  bool run = false;
+
+  bool operator==(const Trade&) const = default;
+};
+
+struct OperateDoor {
+  Target target{};                    ///< A door.
+  DoorState state = DoorState::Open;  ///< Locking and unlocking take the key.
+  bool run = false;
+
+  bool operator==(const OperateDoor&) const = default;
+};
+
+/// Walks up to an agent, which is interrupted. Both face each other until the talk ends, and then both go on.
+struct Talk {
+  Target target{};        ///< An agent.
+  float seconds = -1;     ///< -1 is until `World::end_talk`.
+  float distance = 1.5F;  ///< Metres between centres.
+  bool run = false;
+
+  bool operator==(const Talk&) const = default;
+};
+
+/// Hunts an agent by sight and raises `Attacked` while it is in range. On losing it, searches where it was last seen.
+/// Ends with `ChaseEnded`.
+struct Chase {
+  Target target{};         ///< An agent.
+  float attack_range = 1;  ///< Metres between centres. Touching is always in range.
+  float cooldown = 1;      ///< Seconds between attacks.
+  bool shoots = false;     ///< Stands while the target is in range and in sight, instead of closing in.
+  float search_seconds = 5;
+  float leash = -1;  ///< Metres from where the chase began, at which it gives up; -1 is no leash.
+  bool run = true;
+
+  bool operator==(const Chase&) const = default;
+};
+
+/// Makes for open ground away from a threat, and ends with `Escaped`.
+struct Flee {
+  Target target{};      ///< The threat: an agent, or a place.
+  float distance = 10;  ///< Metres from the threat at which it is safe.
+  bool run = true;
+
+  bool operator==(const Flee&) const = default;
+};
+
+/// A behaviour of the game's own. See custom_rule.hpp.
+struct Custom {
+  std::string name{};  ///< As given to `World::define_behaviour`.
+  Target target{};
+  std::array<float, 4> parameters{};
+
+  bool operator==(const Custom&) const = default;
+};
+
+struct Routine;
+
 /// Open: later releases add orders. Read one with `std::get_if`, not with an exhaustive visit.
-using Order = std::variant<Idle, Wander, Patrol, Follow, PlayerControlled, GoTo>;
+using Order = std::variant<Idle, Wander, Patrol, Follow, PlayerControlled, GoTo, Wait, Face, Move, Say, Emit, Take,
+                           Drop, Give, Use, Trade, OperateDoor, Talk, Chase, Flee, Custom, Routine>;
+
+enum class OnFailure : std::uint8_t { Skip, Stop };
+
+/// Carries out orders in turn, and ends with `RoutineEnded`. A step that fails or finds no way raises `OrderFailed`.
+struct Routine {
+  std::vector<Order> steps{};
+  bool loop = false;
+  OnFailure on_failure = OnFailure::Skip;
+
+  NPC_API bool operator==(const Routine& other) const;
+};
 
 /// Which order an agent is carrying out. Open, like `Order`.
-enum class Behaviour : std::uint8_t { Idle, Wander, Patrol, Follow, PlayerControlled, GoTo };
+enum class Behaviour : std::uint8_t {
+  Idle,
+  Wander,
+  Patrol,
+  Follow,
+  PlayerControlled,
+  GoTo,
+  Wait,
+  Face,
+  Move,
+  Say,
+  Emit,
+  Take,
+  Drop,
+  Give,
+  Use,
+  Trade,
+  OperateDoor,
+  Talk,
+  Chase,
+  Flee,
+  Custom,
+  Routine
+};
 
 }  // namespace npc

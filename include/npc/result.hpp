@@ -18,6 +18,8 @@ enum class ErrorCode : std::uint8_t {
   OffMap,           ///< No floor near that position has room for the body.
   LimitExceeded,    ///< Past one of the figures in limits.hpp.
   WrongState,       ///< The call is not possible now, such as `update` from a callback.
+  NotHeld,          ///< An agent lacks an item, such as a key.
+  NoRoom,           ///< An inventory is full.
   BadFile,          ///< A file cannot be read or written, or is not what it should be.
 };
 

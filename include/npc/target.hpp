@@ -7,12 +7,14 @@
 
 namespace npc {
 
-/// What an order aims at or an event is about: a point, an agent, or nothing. Open: later releases add kinds.
+/// What an order aims at or an event is about: a point, an agent, an item, a door, or nothing. Open.
 class Target {
  public:
   Target() = default;
   Target(Point point) : content_(point) {}
   Target(AgentId agent) : content_(agent) {}
+  Target(ItemId item) : content_(item) {}
+  Target(DoorId door) : content_(door) {}
   template <detail::Number X, detail::Number Y>
   Target(X x, Y y) : content_(Point{x, y}) {}
   template <detail::Number X, detail::Number Y, detail::Number Z>
@@ -20,7 +22,7 @@ class Target {
   template <glm::length_t N, class T, glm::qualifier Q>
   Target(const glm::vec<N, T, Q>& point) : content_(Point{point}) {}
 
-  /// The `Point` or `AgentId` inside, or null if it is something else.
+  /// The `Point`, `AgentId`, `ItemId` or `DoorId` inside, or null if it is something else.
   template <class T>
   [[nodiscard]] const T* get_if() const {
     return std::get_if<T>(&content_);
@@ -30,7 +32,7 @@ class Target {
   bool operator==(const Target&) const = default;
 
  private:
-  std::variant<std::monostate, Point, AgentId> content_;
+  std::variant<std::monostate, Point, AgentId, ItemId, DoorId> content_;
 };
 
 }  // namespace npc

@@ -3,6 +3,7 @@
 
 #include <npc/agent.hpp>
 #include <npc/agent_range.hpp>
+#include <npc/custom_rule.hpp>
 #include <npc/events.hpp>
 #include <npc/export.hpp>
 #include <npc/map.hpp>
@@ -13,6 +14,8 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -73,7 +76,11 @@ class NPC_API World {
   // Agents.
 
   Result<AgentId> spawn(const AgentDef& def);
+  /// It drops what it holds.
   Result<void> remove(AgentId id);
+  /// Moves a group to another world, wholly or not at all, and returns their new ids in the same order. They keep their
+  /// settings, inventories and reactions, and those orders that name no place and nothing left behind.
+  Result<std::vector<AgentId>> move_to_world(const std::vector<AgentId>& group, World& destination, Point position);
 
   [[nodiscard]] bool contains(AgentId id) const;
   [[nodiscard]] Result<Agent> agent(AgentId id) const;
@@ -99,7 +106,7 @@ class NPC_API World {
   Result<void> interrupt(AgentId id, const Order& order);
   /// Ends the interruption. With nothing set aside it does nothing.
   Result<void> resume(AgentId id);
-  /// Stops dead, at any speed, and drops every order.
+  /// Stops dead, at any speed, and drops every order. The player's agent stays the player's, unsteered.
   Result<void> halt(AgentId id);
   /// Edits the agent's patrol, even one set aside. It keeps heading for the same point if that is still listed.
   Result<void> set_waypoints(AgentId id, const std::vector<Waypoint>& waypoints);
@@ -108,6 +115,13 @@ class NPC_API World {
   Result<void> steer(AgentId id, Point direction, bool run = false);
   /// Interrupts `to` with `PlayerControlled`, unsteered. `from` takes up what it did before, or stands.
   Result<void> transfer_control(AgentId from, AgentId to);
+
+  /// Ends the agent's talk, for both parties. With no talk it does nothing.
+  Result<void> end_talk(AgentId id);
+  /// Replaces the list. One that is being carried out runs its course.
+  Result<void> set_reactions(AgentId id, const std::vector<Reaction>& reactions);
+  /// Gives a meaning to `Custom{name}`, or a new one.
+  Result<void> define_behaviour(std::string_view name, CustomRule rule);
 
   // Bodies.
 
@@ -127,6 +141,58 @@ class NPC_API World {
   Result<void> set_immovable(AgentId id, bool immovable);
   Result<void> set_avoided(AgentId id, bool avoided);
   Result<void> set_layers(AgentId id, std::uint32_t layers);
+
+  Result<void> set_tags(AgentId id, const std::vector<std::string>& tags);
+  Result<void> set_opens_doors(AgentId id, bool opens_doors);
+
+  // Doors and zones. The calls that take an agent act at once, from any distance; the orders walk there first.
+
+  Result<DoorId> add_door(const DoorDef& def);
+  Result<void> remove(DoorId id);
+  /// The game's own hand, which needs no key and no time. Even so, a door waits for a body in its frame.
+  Result<void> set_door_state(DoorId id, DoorState state);
+  Result<void> operate_door(AgentId agent, DoorId id, DoorState state = DoorState::Open);
+  [[nodiscard]] Result<Door> door(DoorId id) const;
+  [[nodiscard]] std::vector<Door> doors() const;
+
+  Result<ZoneId> add_zone(const ZoneDef& def);
+  Result<void> remove(ZoneId id);
+  [[nodiscard]] std::vector<Zone> zones() const;
+
+  // Items. Only these first four, and a `use` that consumes, make or destroy any.
+
+  Result<ItemId> add_item(const ItemDef& def);
+  Result<void> remove(ItemId id);
+  Result<void> add_to_inventory(AgentId id, const Stack& stack);
+  Result<void> remove_from_inventory(AgentId id, const Stack& stack);
+  Result<void> set_capacity(AgentId id, int capacity);
+
+  Result<void> take(AgentId agent, ItemId id);
+  Result<ItemId> drop(AgentId id, const Stack& stack);
+  Result<void> give(AgentId id, AgentId receiver, const Stack& stack);
+  Result<void> use(AgentId id, const Use& how);
+  Result<void> trade(AgentId id, AgentId partner, const std::vector<Stack>& gives, const std::vector<Stack>& gets);
+
+  [[nodiscard]] Result<Item> item(ItemId id) const;
+  /// Those on the ground.
+  [[nodiscard]] std::vector<Item> items() const;
+  /// By kind, in alphabetical order.
+  [[nodiscard]] Result<std::vector<Stack>> inventory(AgentId id) const;
+  [[nodiscard]] Result<int> count_held(AgentId id, std::string_view kind) const;
+
+  // Senses.
+
+  Result<void> set_senses(AgentId id, const Senses& senses);
+  /// Has the last word on whether a watcher sees an agent that is in its view: cover, crouching, light. It is called
+  /// within a step, so it may query the world but not command it. An empty function removes it.
+  Result<void> set_sight_test(std::function<bool(const Agent& watcher, const Agent& target)> test);
+  Result<void> make_noise(const Noise& noise);
+  /// Whether the other is in view at this moment, whatever its tags and the time to notice.
+  [[nodiscard]] Result<bool> can_see(AgentId id, AgentId other) const;
+  /// Those that it sees or remembers.
+  [[nodiscard]] Result<std::vector<Sighting>> sightings(AgentId id) const;
+  /// For an action button: the nearest agent, item or door in front, within `reach` metres of its edge, or nothing.
+  [[nodiscard]] Result<Target> thing_in_front(AgentId id, float reach = 1) const;
 
   // Events.
 

@@ -35,6 +35,28 @@ bool Area::touches(Segment segment) const {
   return contains(segment.from);
 }
 
+std::vector<double> Area::meetings(Segment segment) const {
+  std::vector<double> shares{1};
+  const Vec along = segment.to - segment.from;
+  const auto add = [&](double share) {
+    if (share > 0 && share < 1) shares.push_back(share);
+  };
+  if (corners_.empty() && !is_zero(along)) {
+    const double middle = dot(centre_ - segment.from, along) / length_squared(along);
+    const double half_squared =
+        (squared(radius_) - length_squared(segment.from + along * middle - centre_)) / length_squared(along);
+    for (const double sign : {-1.0, 1.0}) add(half_squared > 0 ? middle + sign * std::sqrt(half_squared) : 0);
+  }
+  for (std::size_t i = 0; i < corners_.size(); ++i) {
+    const Segment edge = side(i);
+    const double slant = cross(along, edge.to - edge.from);
+    const bool straddles = cross(along, edge.from - segment.from) * cross(along, edge.to - segment.from) <= 0;
+    if (slant != 0 && straddles) add(cross(edge.from - segment.from, edge.to - edge.from) / slant);
+  }
+  std::sort(shares.begin(), shares.end());
+  return shares;
+}
+
 double Area::room_ahead(Vec from, Vec direction) const {
   if (corners_.empty()) {
     const Vec to_centre = centre_ - from;

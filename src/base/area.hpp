@@ -8,6 +8,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace npc::base {
 
@@ -20,6 +21,8 @@ class Area {
   [[nodiscard]] Box bounds() const;
   [[nodiscard]] bool contains(Vec p) const;
   [[nodiscard]] bool touches(Segment segment) const;
+  /// The shares of a segment, in ascending order and ending with 1, at which it may meet the outline.
+  [[nodiscard]] std::vector<double> meetings(Segment segment) const;
   /// How far one can go from a point inside, along a unit direction, before meeting the edge.
   [[nodiscard]] double room_ahead(Vec from, Vec direction) const;
   /// A uniformly random point of the part that lies within `limit`. Nothing if that part is a tiny share of its box.

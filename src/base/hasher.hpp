@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 
 namespace npc::base {
@@ -25,6 +26,10 @@ class Hasher {
     hash_ = scrambled(hash_ + 0x9e3779b97f4a7c15ULL) ^ scrambled(static_cast<std::uint64_t>(value));
   }
   void add_one(double value) { add_one(std::bit_cast<std::uint64_t>(value)); }
+  void add_one(std::string_view text) {
+    add_one(text.size());
+    for (const char letter : text) add_one(static_cast<unsigned char>(letter));
+  }
   void add_one(Vec value) { add(value.x, value.y); }
 
   std::uint64_t hash_ = 0;

@@ -55,6 +55,15 @@ Validator& Validator::polygon(std::string_view name, const Polygon& polygon) {
   return *this;
 }
 
+Validator& Validator::named(std::string_view name, std::string_view text) {
+  return text.empty() ? fail(ErrorCode::InvalidArgument, fmt::format("{} is empty; it must be a name", name)) : *this;
+}
+
+Validator& Validator::no_more_than(std::string_view name, std::size_t count, std::size_t limit) {
+  if (count <= limit) return *this;
+  return fail(ErrorCode::LimitExceeded, fmt::format("that would make {} {}; the limit is {}", count, name, limit));
+}
+
 Validator& Validator::radius(double value) { return range("radius", value, 0, limits::radius, "m"); }
 Validator& Validator::speed(std::string_view name, double value) { return range(name, value, 0, limits::speed, "m/s"); }
 Validator& Validator::seconds(std::string_view name, double value) {

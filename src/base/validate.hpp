@@ -31,6 +31,8 @@ class Validator {
   Validator& speed(std::string_view name, double value);
   Validator& seconds(std::string_view name, double value);
   Validator& metres(std::string_view name, double value);
+  Validator& named(std::string_view name, std::string_view text);
+  Validator& no_more_than(std::string_view name, std::size_t count, std::size_t limit);
   /// For an enumerator that may have been cast from a number.
   template <class Enum>
   Validator& one_of(std::string_view name, Enum value, Enum last) {
@@ -38,12 +40,17 @@ class Validator {
   }
   Validator& fail(ErrorCode code, std::string_view complaint);
 
+  /// Orders in a reaction may leave their targets unset, for the event's subject.
+  void await_subject() { awaits_subject_ = true; }
+  [[nodiscard]] bool awaits_subject() const { return awaits_subject_; }
+
   [[nodiscard]] bool failed() const { return error_.has_value(); }
   [[nodiscard]] Error error() const { return error_.value_or(Error{}); }
 
  private:
   std::string_view call_;
   std::optional<Error> error_;
+  bool awaits_subject_ = false;
 };
 
 }  // namespace npc::base

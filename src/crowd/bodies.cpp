@@ -123,6 +123,7 @@ std::optional<nav::Place> footing_of(Crowd& crowd, Slot slot) {
 }
 
 bool has_clear_line(const Crowd& crowd, Slot slot, Vec to) {
+  if (!crowd.barriers.empty() && crowd.barriers.shut_across({crowd.bodies[slot].position, to}) > 0) return false;
   if (crowd.mesh == nullptr) return true;
   const nav::Place place = place_of(crowd, slot);
   return place.triangle != none && nav::is_walkable_line(*crowd.mesh, place, to);

@@ -121,6 +121,7 @@ struct Trip {
   WalkState state = WalkState::Stopped;
   bool wants_plan = false;
   bool queued = false;
+  bool cut_short = false;     ///< Its latest plan met a barrier that it may not open.
   bool round_bodies = false;  ///< Plans go round the bodies that will not move.
 };
 

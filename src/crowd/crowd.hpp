@@ -1,6 +1,7 @@
 // All bodies of a world, and the commands that set them going. The crowd knows trips, but no orders.
 #pragma once
 
+#include "crowd/barriers.hpp"
 #include "crowd/body.hpp"
 #include "crowd/half_planes.hpp"
 #include "crowd/neighbour_grid.hpp"
@@ -52,6 +53,7 @@ struct Crowd {
   std::vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
   std::vector<HostMove> host_moves;
   std::vector<Slot> host_moving;  ///< Bodies with a seen velocity in this frame.
+  Barriers barriers;
   Planner planner;
   Passages passages;
 
@@ -99,7 +101,7 @@ void wake(Crowd& crowd, Slot slot);
 nav::Place place_of(const Crowd& crowd, Slot slot);
 /// The nearest place that fits, for a body that may be in a wall.
 std::optional<nav::Place> footing_of(Crowd& crowd, Slot slot);
-/// Whether no wall, high or low, is between the body and a point.
+/// Whether no wall, high or low, and no shut door is between the body and a point.
 bool has_clear_line(const Crowd& crowd, Slot slot, Vec to);
 
 // Drives.
@@ -117,6 +119,8 @@ void steer(Crowd& crowd, Slot slot, Vec direction, float pace);
 void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace);
 /// Slows down and stands.
 void stand(Crowd& crowd, Slot slot, WalkState state);
+/// Has a standing body turn to a unit direction, at its own rate.
+void turn_to(Crowd& crowd, Slot slot, Vec direction);
 /// Turns a standing body the way that it would set off for a goal.
 void look_towards(Crowd& crowd, Slot slot, const Spot& goal);
 void stop_dead(Crowd& crowd, Slot slot);

@@ -91,6 +91,14 @@ void stand(Crowd& crowd, Slot slot, WalkState state) {
   set_drive(crowd, slot, Drive::Stand, state, crowd.bodies[slot].pace);
 }
 
+void turn_to(Crowd& crowd, Slot slot, Vec direction) {
+  Body& body = crowd.bodies[slot];
+  crowd.manners[slot].post_facing = direction;
+  if (body.drive != Drive::Stand || Vec(body.facing) == Vec(PackedVec(direction))) return;
+  body.look = direction;
+  body.awake = true;
+}
+
 void look_towards(Crowd& crowd, Slot slot, const Spot& goal) {
   Body& body = crowd.bodies[slot];
   body.look = unit_or(goal.ground - body.position, {});

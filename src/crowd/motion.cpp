@@ -179,6 +179,17 @@ void limit_by_walls(Crowd& crowd, Slot slot, double stride) {
   });
 }
 
+void limit_by_barriers(Crowd& crowd, Slot slot, double stride) {
+  const Body& body = crowd.bodies[slot];
+  const double radius = wall_radius(body) - wall_give;
+  for (const std::uint32_t index : crowd.barriers.near(box_round(body.position, radius + stride))) {
+    const Vec offset = nearest_on(crowd.barriers[index].line, body.position) - body.position;
+    const double apart = length(offset);
+    if (crowd.barriers[index].shut && apart > 0)
+      crowd.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
+  }
+}
+
 /// The move that walls and bodies allow.
 Vec allowed_move(Crowd& crowd, Slot slot, Vec wanted) {
   const Body& body = crowd.bodies[slot];
@@ -197,6 +208,7 @@ Vec allowed_move(Crowd& crowd, Slot slot, Vec wanted) {
     }
   }
   if (stride == 0) return {};
+  if (!crowd.barriers.empty()) limit_by_barriers(crowd, slot, stride);
   if (body.drive == Drive::Line && !manners.strayed && !manners.dodging) return longest_allowed(wanted, crowd.limits);
   limit_by_walls(crowd, slot, stride);
   return nearest_allowed(wanted, crowd.limits);

@@ -62,7 +62,7 @@ void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool
 void Planner::request(Crowd& crowd, Slot slot) {
   Trip& trip = crowd.trips[slot];
   if (current_ == slot) current_ = none;
-  if (crowd.mesh == nullptr && !trip.round_bodies) {
+  if (crowd.mesh == nullptr && !trip.round_bodies && crowd.barriers.empty()) {
     const std::array<nav::Bend, 2> line{{{crowd.bodies[slot].position, 0}, {spot_to_reach(crowd, slot).ground, 0}}};
     note_plan(crowd, slot);
     adopt_route(crowd, slot, line, true);
@@ -107,7 +107,12 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   const Trip& trip = crowd.trips[slot];
   const Errand errand = body.drive == Drive::Route ? trip.errand : Errand{};
   const double radius = wall_radius(body);
-  const Spot goal = spot_to_reach(crowd, slot);
+  Spot goal = spot_to_reach(crowd, slot);
+  if (errand.leader == none) goal.ground = crowd.barriers.clear_of_barred(body, slot, goal.ground);
+  stage_ = Stage::Plain;
+  barred_.clear();
+  body_discs_ = 0;
+  crowd.trips[slot].cut_short = false;
   overhead_ += work_per_plan;
   current_ = slot;
   discs_.clear();
@@ -130,14 +135,63 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   }
   request_ = {*from, end.place, nav::width_for(radius)};
   if (trip.round_bodies) gather_firm_bodies(crowd, slot);
-  if (!discs_.empty()) detours_.prepare(*mesh_, discs_, radius, {from->position, end.place.position}, crowd.fitter);
-  search_.start(*mesh_, request_, discs_.empty() ? nullptr : &detours_);
+  body_discs_ = discs_.size();
+  start_search(crowd);
+}
+
+void Planner::start_search(Crowd& crowd) {
+  const bool detours = !discs_.empty() || !barred_.empty();
+  if (detours) {
+    detours_.prepare(*mesh_, discs_, wall_radius(crowd.bodies[current_]),
+                     {request_.from.position, request_.to.position}, crowd.fitter);
+    detours_.add_closed_lines(barred_);
+  }
+  search_.start(*mesh_, request_, detours ? &detours_ : nullptr);
+}
+
+/// Returns whether it has started another search.
+bool Planner::try_round_barriers(Crowd& crowd, bool found) {
+  const Body& body = crowd.bodies[current_];
+  Trip& trip = crowd.trips[current_];
+  if (stage_ == Stage::RoundBarriers && !found && body_discs_ == 0) {
+    if (trip.errand.all_or_nothing || body.drive != Drive::Route) return false;
+    stage_ = Stage::UpToBarrier;
+    reaches_goal_ = false;
+    request_.to = {before_barrier_, nav::locate_from(*mesh_, request_.from.triangle, before_barrier_)};
+    discs_.clear();
+    barred_.clear();
+    start_search(crowd);
+    return true;
+  }
+  const std::optional<Vec> stop =
+      stage_ == Stage::Plain && found ? crowd.barriers.first_stop(body, current_, bends_) : std::nullopt;
+  if (!stop) return false;
+  stage_ = Stage::RoundBarriers;
+  before_barrier_ = *stop;
+  trip.cut_short = true;
+  for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
+    if (!crowd.barriers.bars(body, current_, index)) continue;
+    const Barrier& barrier = crowd.barriers[index];
+    barred_.push_back(barrier.line);
+    for (std::size_t end = 0; end < 2; ++end) {
+      const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
+      if (barrier.free_ends[end])
+        discs_.push_back({{post, nav::locate_from(*mesh_, request_.from.triangle, post)}, disc_margin});
+    }
+  }
+  start_search(crowd);
+  return true;
 }
 
 void Planner::finish(Crowd& crowd, bool found) {
+  if (found) {
+    search_.trace_back(turns_);
+    band_.tighten(*mesh_, turns_, wall_radius(crowd.bodies[current_]), crowd.fitter.flood(), bends_);
+  }
+  if (try_round_barriers(crowd, found)) return;
   const Slot slot = std::exchange(current_, none);
   const Body& body = crowd.bodies[slot];
-  if (!found && !discs_.empty()) {
+  if (!found && body_discs_ > 0) {
     // No way leads round the bodies, so the plain route is the one to wait on.
     crowd.trips[slot].round_bodies = false;
     crowd.manners[slot].walled_in = true;
@@ -153,8 +207,6 @@ void Planner::finish(Crowd& crowd, bool found) {
   }
   if (crowd.trips[slot].round_bodies) crowd.manners[slot].walled_in = false;
   const double radius = wall_radius(body);
-  search_.trace_back(turns_);
-  band_.tighten(*mesh_, turns_, radius, crowd.fitter.flood(), bends_);
   if (body.drive == Drive::Stand) {
     crowd.bodies[slot].look = tangent_between(bends_[0], bends_[1]).direction;
     wake(crowd, slot);

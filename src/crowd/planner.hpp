@@ -30,6 +30,8 @@ class Planner {
   [[nodiscard]] std::uint64_t work(const Crowd& crowd) const;
   void begin(Crowd& crowd, Slot slot);
   void gather_firm_bodies(const Crowd& crowd, Slot slot);
+  void start_search(Crowd& crowd);
+  bool try_round_barriers(Crowd& crowd, bool found);
   void finish(Crowd& crowd, bool found);
 
   std::vector<Slot> queue_;
@@ -40,6 +42,12 @@ class Planner {
   const nav::Mesh* mesh_ = nullptr;
   nav::SearchRequest request_;
   bool reaches_goal_ = false;
+  // A plan ignores barriers until one turns out to be in its way. Then it tries round them, and failing that, up to it.
+  enum class Stage : std::uint8_t { Plain, RoundBarriers, UpToBarrier };
+  Stage stage_ = Stage::Plain;
+  Vec before_barrier_;
+  std::vector<base::Segment> barred_;
+  std::size_t body_discs_ = 0;
   nav::Search search_;
   nav::Band band_;
   GateFinder gate_finder_;

@@ -50,8 +50,9 @@ Look look_of(Behaviour behaviour) {
       return {"player", "#cc79a7"};
     case Behaviour::GoTo:
       return {"go to", "#e69f00"};
+    default:
+      return {"other", "#000000"};
   }
-  return {"other", "#000000"};
 }
 
 /// The floor, the low walls and every trail: the game may move a body off the map.

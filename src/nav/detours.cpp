@@ -26,6 +26,7 @@ void Detours::add_ring(const Mesh& mesh, const Disc& disc, double radius, Fitter
 void Detours::prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, Fitter& fitter) {
   keep_out_.clear();
   barriers_.clear();
+  closed_.clear();
   way_points_.clear();
   for (std::size_t i = 0; i < discs.size(); ++i) {
     const Disc& disc = discs[i];
@@ -48,6 +49,10 @@ void Detours::prepare(const Mesh& mesh, std::span<const Disc> discs, double radi
 }
 
 bool Detours::blocks(Segment line) const {
+  // A line that turned exactly at a jamb would get through without crossing.
+  for (const Segment& closed : closed_) {
+    if (crosses(line, closed) || distance_squared(closed, line.to) < base::squared(2 * lattice_step)) return true;
+  }
   const auto enters = [&](const Disc& disc) {
     return distance_squared(line, disc.place.position) < base::squared(disc.radius);
   };

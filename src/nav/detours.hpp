@@ -18,6 +18,9 @@ class Detours {
   /// For a body of this radius, on a trip between these two points.
   void prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, Fitter& fitter);
 
+  /// Lines that may be neither crossed nor turned on. Call after `prepare`.
+  void add_closed_lines(std::span<const Segment> lines) { closed_.assign(lines.begin(), lines.end()); }
+
   /// A ring round each disc, where the body fits.
   [[nodiscard]] std::span<const Place> way_points() const { return way_points_; }
   [[nodiscard]] bool blocks(Segment line) const;
@@ -28,6 +31,7 @@ class Detours {
 
   std::vector<Disc> keep_out_;     // for the body's centre
   std::vector<Segment> barriers_;  // across each gap beside a disc that the body does not fit through
+  std::vector<Segment> closed_;
   std::vector<Place> way_points_;
 };
 

@@ -32,11 +32,7 @@ float matched_pace(Actor actor, const Follow& order, const crowd::Body& leader) 
 }  // namespace
 
 void validate(Actor actor, const Follow& order, base::Validator& valid) {
-  if (const auto* leader = order.target.get_if<AgentId>()) {
-    validate_leader(actor, *leader, valid);
-  } else {
-    valid.fail(ErrorCode::InvalidArgument, "Follow::target is not an agent; give an AgentId, or use GoTo for a point");
-  }
+  validate_target(actor, "Follow::target", order.target, Aim::Agent, valid);
   valid.range_or_default("Follow::distance", order.distance, base::longest_distance, "m");
 }
 

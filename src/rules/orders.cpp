@@ -1,40 +1,14 @@
 #include "rules/orders.hpp"
 
+#include "rules/sequence.hpp"
+
 namespace npc::rules {
 namespace {
 
-void set_task(Actor actor, Task task, Step decide_at) {
-  actor.cast.behaviours[actor.slot] = static_cast<Behaviour>(task.index());
-  actor.cast.minds[actor.slot].task = std::move(task);
-  actor.cast.decide_at[actor.slot] = decide_at;
-}
-
-Ending take_up_task(Actor actor) {
-  return std::visit([&](auto& task) { return take_up(actor, task); }, actor.cast.minds[actor.slot].task);
-}
-
-/// The order has run its course. If nothing but standing follows, the walk state stays as the order left it.
-void move_on(Actor actor) {
-  Mind& mind = actor.cast.minds[actor.slot];
-  do {
-    SetAside next;
-    if (!mind.set_aside.empty()) {
-      next = std::move(mind.set_aside.back());
-      mind.set_aside.pop_back();
-    }
-    const bool stands = std::holds_alternative<IdleTask>(next.task);
-    set_task(actor, std::move(next.task), next.steps_to_wait == 0 ? never : actor.crowd().now + next.steps_to_wait);
-    if (!stands) continue;
-    crowd::Trip& trip = actor.trip();
-    trip.errand.leader = none;
-    if (trip.state != WalkState::Arrived) stand(actor.crowd(), actor.slot, WalkState::Stopped);
-    return;
-  } while (take_up_task(actor) == Ending::Over);
-}
-
-void start(Actor actor, const Order& order) {
-  set_task(actor, std::visit([&](const auto& given) { return Task(task_for(actor, given)); }, order), never);
-  if (take_up_task(actor) == Ending::Over) move_on(actor);
+bool ends_on_arrival(const Task& task) {
+  return !std::holds_alternative<WanderTask>(task) && !std::holds_alternative<PatrolTask>(task) &&
+         !std::holds_alternative<FollowTask>(task) && !std::holds_alternative<ChaseTask>(task) &&
+         !std::holds_alternative<FleeTask>(task);
 }
 
 void decide_one(Actor actor) {
@@ -56,52 +30,30 @@ void Cast::report(Slot slot, WalkState outcome, const Target& target, int waypoi
   if (outcome == WalkState::Blocked) raise(slot, Blocked{.target = target, .distance = left, .waypoint = waypoint});
 }
 
-void validate_order(Actor actor, const Order& order, base::Validator& valid) {
-  const auto validate_given = [&](const auto& given) {
-    if constexpr (requires { validate(actor, given, valid); }) validate(actor, given, valid);
-  };
-  std::visit(validate_given, order);
-}
-
-Order order_of(const Task& task) {
-  return std::visit([](const auto& current) { return Order(current.order); }, task);
-}
+Order order_of(const Mind& mind) { return mind.frames.empty() ? order_of(mind.task) : order_of(mind.frames.front()); }
 
 bool is_live(Actor actor, const Order& order) {
-  const auto matches = [&](const auto& task) {
-    const auto* given = std::get_if<decltype(task.order)>(&order);
-    return given != nullptr && *given == task.order;
-  };
   // An agent that stands because its trip is over has not been told to stand.
   const bool only_finished = std::holds_alternative<Idle>(order) && actor.trip().state != WalkState::Stopped;
-  return std::visit(matches, actor.cast.minds[actor.slot].task) && !only_finished;
+  return carries_out(actor.mind(), 0, order) && !only_finished;
 }
 
 void give_order(Actor actor, const Order& order) {
-  Mind& mind = actor.cast.minds[actor.slot];
-  mind.set_aside.clear();
-  if (is_live(actor, order)) return;
-  const auto amend_task = [&](auto& task) {
-    const auto* given = std::get_if<decltype(task.order)>(&order);
-    if constexpr (requires { amend(actor, task, *given); }) {
-      return given != nullptr && amend(actor, task, *given);
-    } else {
-      return false;
-    }
-  };
-  if (!std::visit(amend_task, mind.task)) start(actor, order);
+  actor.mind().set_aside.clear();
+  actor.mind().reaction_priority = not_a_reaction;
+  if (!is_live(actor, order)) replace_from(actor, 0, order);
 }
 
-void interrupt(Actor actor, const Order& order) {
-  Mind& mind = actor.cast.minds[actor.slot];
-  const Step due = actor.cast.decide_at[actor.slot];
-  const Step now = actor.crowd().now;
-  mind.set_aside.push_back({std::move(mind.task), due == never ? 0 : std::max(due, now + 1) - now});
+void interrupt(Actor actor, const Order& order, int reaction_priority) {
+  set_order_aside(actor);
+  actor.mind().reaction_priority = reaction_priority;
   start(actor, order);
 }
 
 void end_order(Actor actor) {
+  put_task_aside(actor);
   stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  actor.mind().frames.clear();
   move_on(actor);
 }
 
@@ -122,7 +74,8 @@ void edit_patrol(Actor actor, const std::vector<Waypoint>& waypoints) {
   if (patrol.waits && !has_nothing_to_do) {
     face_next_leg(actor, patrol);
   } else if (take_up(actor, patrol) == Ending::Over) {
-    end_order(actor);
+    stand(actor.crowd(), actor.slot, WalkState::Stopped);
+    move_on(actor);
   }
 }
 
@@ -133,14 +86,22 @@ void refit(Actor actor) {
   std::visit(refit_task, actor.cast.minds[actor.slot].task);
 }
 
-void release_followers(Cast& cast, Slot removed) {
+void release_aimed_at(Cast& cast, const Target& removed) {
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
-    if (cast.roster[slot].alive && cast.crowd.trips[slot].errand.leader == removed) decide_one({cast, slot});
+    if (cast.roster[slot].alive && cast.decide_at[slot] == 0 && target_of(cast.minds[slot].task) == removed)
+      decide_one({cast, slot});
+  }
+}
+
+void heed_opened_ways(Cast& cast) {
+  for (const Slot slot : std::exchange(cast.let_through, {})) {
+    auto* patrol = std::get_if<PatrolTask>(&cast.minds[slot].task);
+    const bool rests = patrol != nullptr && patrol->waits && cast.decide_at[slot] == never;
+    if (rests && take_up({cast, slot}, *patrol) == Ending::Over) move_on({cast, slot});
   }
 }
 
 bool passes_a_waypoint(const Cast& cast, Slot slot) {
-  if (cast.behaviours[slot] != Behaviour::Patrol) return false;
   const auto* patrol = std::get_if<PatrolTask>(&cast.minds[slot].task);
   return patrol != nullptr && patrol->passes;
 }
@@ -156,7 +117,12 @@ void conclude_trips(Cast& cast) {
     const Actor actor{cast, report.slot};
     const auto conclude_task = [&](auto& task) {
       if constexpr (requires { conclude(actor, task, report.outcome); }) {
-        if (conclude(actor, task, report.outcome) == Ending::Over) move_on(actor);
+        Ending ending = conclude(actor, task, report.outcome);
+        // A routine does not wait for a way to open. Its step has failed.
+        const bool is_stuck = ending == Ending::GoesOn && report.outcome == WalkState::NoWay &&
+                              ends_on_arrival(cast.minds[report.slot].task);
+        if (is_stuck && is_routine_step(actor.mind())) ending = actor.fail(Failure::NoWay);
+        if (ending == Ending::Over) move_on(actor);
       }
     };
     // A body can be blocked and then arrive within one step. Only the latest outcome stands.

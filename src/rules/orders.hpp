@@ -6,12 +6,12 @@
 namespace npc::rules {
 
 void validate_order(Actor actor, const Order& order, base::Validator& valid);
-Order order_of(const Task& task);
+Order order_of(const Mind& mind);
 /// Whether the agent is carrying out exactly this order now.
 bool is_live(Actor actor, const Order& order);
 
 void give_order(Actor actor, const Order& order);
-void interrupt(Actor actor, const Order& order);
+void interrupt(Actor actor, const Order& order, int reaction_priority = not_a_reaction);
 /// Ends the current order, and takes up the latest that was set aside, or stands.
 void end_order(Actor actor);
 /// Ends the agent's `PlayerControlled`, even if that is set aside.
@@ -19,8 +19,12 @@ void release_from_player(Actor actor);
 void edit_patrol(Actor actor, const std::vector<Waypoint>& waypoints);
 /// Call after changing the agent's speeds, size or place.
 void refit(Actor actor);
-/// Ends the orders that aim at an agent which has just been removed.
-void release_followers(Cast& cast, Slot removed);
+/// Ends the orders that aim at something which has just been removed.
+void release_aimed_at(Cast& cast, const Target& removed);
+/// Sets going again those who had given up at a door that now lets them through.
+void heed_opened_ways(Cast& cast);
+/// Ends the agent's talk, if it is in one.
+void end_talk(Actor actor);
 
 /// Whether the agent is in the one step that it spends at a waypoint with no wait.
 bool passes_a_waypoint(const Cast& cast, Slot slot);

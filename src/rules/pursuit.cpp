@@ -1,7 +1,5 @@
 #include "rules/pursuit.hpp"
 
-#include <fmt/format.h>
-
 namespace npc::rules {
 namespace {
 
@@ -12,6 +10,8 @@ constexpr double drift_share = 0.1;
 constexpr double drift_with_no_way = 0.25;
 // Metres from the end of a route that has not led to the leader, at which it needs a new one.
 constexpr double end_of_route = 0.1;
+// Metres between a door and the edge of a body that stands before it.
+constexpr float door_step = 0.4F;
 // Metres between edges that count as touching. Bodies stop a little short of each other.
 constexpr float touching_gap = 0.02F;
 
@@ -23,6 +23,7 @@ void home_in(Actor actor, const crowd::Body& leader) {
   crowd::Route& route = crowd.routes[actor.slot];
   if (!route.ready || !route.reaches_goal || route.next_bend < route.bends.size() || route.end == leader.position)
     return;
+  if (crowd.barriers.shut_across({actor.body().position, leader.position}) > 0) return;
   if (crowd.mesh != nullptr) {
     const nav::Place place = place_of(crowd, actor.slot);
     const float width = nav::width_for(wall_radius(actor.body()));
@@ -53,23 +54,9 @@ bool has_reached_leader_in_wall(Actor actor, Slot leader) {
 
 }  // namespace
 
-void validate_leader(Actor actor, AgentId leader, base::Validator& valid) {
-  const std::optional<Slot> slot = actor.cast.roster.slot_of(leader);
-  if (!slot) {
-    valid.fail(ErrorCode::UnknownId,
-               fmt::format("the target's id {:#x} {}", leader.value, actor.cast.roster.fault_of(leader)));
-  } else if (*slot == actor.slot) {
-    valid.fail(ErrorCode::InvalidArgument, "the target is the agent itself; it must be another agent");
-  }
-}
-
 std::optional<Slot> find_leader(Actor actor, const Target& target) {
-  const std::optional<Slot> leader = actor.cast.roster.slot_of(*target.get_if<AgentId>());
-  if (!leader) {
-    actor.cast.raise(actor.slot, TargetGone{.target = target});
-    stand(actor.crowd(), actor.slot, WalkState::Stopped);
-  }
-  return leader;
+  if (!whereabouts_or_gone(actor, target)) return std::nullopt;
+  return actor.cast.roster.slot_of(*target.get_if<AgentId>());
 }
 
 float catching_distance(Actor actor, Slot leader, float wanted) {
@@ -116,6 +103,38 @@ void keep_after(Actor actor, Slot leader) {
   const bool has_no_route = walks && !route.ready;
   if ((drift > allowed || ran_out || has_no_route) && may_plan_again(crowd, actor.slot))
     aim_trip(crowd, actor.slot, spot_of(ahead));
+}
+
+Ending approach(Actor actor, const Target& target, float within, bool run) {
+  const std::optional<base::Spot> spot = whereabouts_or_gone(actor, target);
+  if (!spot) return Ending::Over;
+  if (const auto* leader = target.get_if<AgentId>()) {
+    set_off_after(actor, actor.cast.roster.slot_of(*leader).value_or(none), within, run);
+    return Ending::GoesOn;
+  }
+  crowd::Errand errand{*spot, within};
+  if (const auto* door = target.get_if<DoorId>()) {
+    // It stands before the door, clear of the frame.
+    const base::Segment line = actor.cast.doors[actor.cast.doors.index_of(*door).value_or(none)].line;
+    const Vec normal = left_of(unit_or(line.to - line.from, {1, 0}));
+    const double side = dot(normal, actor.body().position - spot->ground) < 0 ? -1 : 1;
+    errand.goal.ground += normal * (side * (actor.body().radius + door_step));
+    errand.stop_within = std::max(within, door_step / 2);
+  }
+  start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, run));
+  if (target.get_if<Point>() == nullptr) actor.cast.decide_at[actor.slot] = 0;
+  return Ending::GoesOn;
+}
+
+Ending keep_approaching(Actor actor, const Target& target, float within) {
+  if (target.get_if<Point>() != nullptr) return Ending::GoesOn;
+  if (!whereabouts_or_gone(actor, target)) return Ending::Over;
+  actor.cast.decide_at[actor.slot] = 0;
+  if (const Slot leader = actor.trip().errand.leader; leader != none) {
+    actor.trip().errand.stop_within = catching_distance(actor, leader, within);
+    keep_after(actor, leader);
+  }
+  return Ending::GoesOn;
 }
 
 }  // namespace npc::rules

@@ -1,12 +1,9 @@
-// Going after another agent, which Follow and GoTo share.
+// Going after another agent, which several behaviours share.
 #pragma once
 
-#include "rules/rule.hpp"
+#include "rules/targets.hpp"
 
 namespace npc::rules {
-
-/// Complains unless the id names another agent of this world.
-void validate_leader(Actor actor, AgentId leader, base::Validator& valid);
 
 /// The slot of the agent that the target names. If it has been removed, this raises `TargetGone` and stops the body.
 std::optional<Slot> find_leader(Actor actor, const Target& target);
@@ -21,5 +18,10 @@ void set_off_again(Actor actor, Slot leader, float wanted_distance, bool run);
 
 /// Plans again when the leader has moved far enough. Call in every step of the trip.
 void keep_after(Actor actor, Slot leader);
+
+/// Sets off for a target of any kind, to stop within this many metres of it. Over if the target has gone.
+Ending approach(Actor actor, const Target& target, float within, bool run);
+/// Keeps that trip up with a target that can move or go. Call from `decide`.
+Ending keep_approaching(Actor actor, const Target& target, float within);
 
 }  // namespace npc::rules

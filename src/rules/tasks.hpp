@@ -2,8 +2,9 @@
 #pragma once
 
 #include "base/random.hpp"
-#include "crowd/body.hpp"
+#include "objects/setting.hpp"
 
+#include <npc/custom_rule.hpp>
 #include <npc/orders.hpp>
 
 #include <variant>
@@ -15,6 +16,7 @@ using base::Vec;
 using crowd::Slot;
 using crowd::Step;
 using nav::none;
+using objects::never;
 
 struct IdleTask {
   Idle order;
@@ -56,20 +58,93 @@ struct GoToTask {
   bool goal_has_moved = false;  ///< Since the search that is under way began.
 };
 
-/// In the same order as `Order` and `Behaviour`.
-using Task = std::variant<IdleTask, WanderTask, PatrolTask, FollowTask, PlayerTask, GoToTask>;
+/// Wait, Say, Emit and Face.
+template <class Gesture>
+struct GestureTask {
+  Gesture order;
+  bool begun = false;
+};
 
-inline constexpr Step never = UINT64_MAX;
+struct MoveTask {
+  Move order;
+  Vec goal;
+};
+
+/// Take, Drop, Give, Use, Trade and OperateDoor: it walks to the target, and then acts.
+template <class Act>
+struct ErrandTask {
+  Act order;
+};
+
+struct TalkTask {
+  enum class Phase : std::uint8_t { WalkingUp, Talking, Over };
+
+  Talk order;
+  Step ends_at = never;
+  Phase phase = Phase::WalkingUp;
+  bool began_it = true;
+};
+
+struct ChaseTask {
+  enum class Phase : std::uint8_t { Closing, Shooting, GoingToLook, Searching };
+
+  Chase order;
+  Vec origin;
+  Vec last_seen;
+  Step next_attack = 0;
+  Step search_ends = never;
+  Step next_look = never;  ///< When it next picks a spot to search.
+  Phase phase = Phase::Closing;
+};
+
+struct FleeTask {
+  Flee order;
+  Vec threat_was;  ///< When it last chose a refuge.
+  Step chose_at = 0;
+};
+
+/// What a custom rule or a routine does between the orders that it gives.
+struct PauseTask {
+  Idle order;
+};
+
+/// In the same order as `Order` and `Behaviour`, up to the two that are frames.
+using Task = std::variant<IdleTask, WanderTask, PatrolTask, FollowTask, PlayerTask, GoToTask, GestureTask<Wait>,
+                          GestureTask<Face>, MoveTask, GestureTask<Say>, GestureTask<Emit>, ErrandTask<Take>,
+                          ErrandTask<Drop>, ErrandTask<Give>, ErrandTask<Use>, ErrandTask<Trade>,
+                          ErrandTask<OperateDoor>, TalkTask, ChaseTask, FleeTask, PauseTask>;
+
+struct RoutineFrame {
+  Routine order;
+  std::uint32_t next = 0;  ///< The step after the one that is under way.
+  Step lap_began = 0;
+  bool lap_succeeded = false;  ///< In any step.
+};
+
+struct CustomFrame {
+  Custom order;
+  RuleMemory memory{};
+  Step call_at = 0;
+};
+
+/// An order that works by giving others. Frames nest, outermost first, and the agent's task is inside the last.
+using Frame = std::variant<RoutineFrame, CustomFrame>;
+
+inline constexpr int not_a_reaction = INT32_MIN;
 
 struct SetAside {
   Task task;
+  std::vector<Frame> frames{};
   Step steps_to_wait = 0;
+  int reaction_priority = not_a_reaction;
 };
 
 struct Mind {
   Task task;
+  std::vector<Frame> frames;
   std::vector<SetAside> set_aside;
   base::Random random;
+  int reaction_priority = not_a_reaction;  ///< That of the reaction that gave the current order.
 };
 
 /// The current task if it is of this kind, or else the latest that was set aside, or null.

@@ -20,17 +20,6 @@ base::Area area_of(const WanderTask& task) {
   return task.order.area.empty() ? base::Area(task.home, task.order.radius) : base::Area(task.order.area);
 }
 
-std::optional<Vec> reachable_spot(Actor actor, const WanderTask& task) {
-  crowd::Crowd& crowd = actor.crowd();
-  const base::Area area = area_of(task);
-  if (crowd.mesh == nullptr) return area.random_point(base::box_round({}, limits::coordinate), actor.random());
-  const std::optional<nav::Place> from = footing_of(crowd, actor.slot);
-  if (!from) return std::nullopt;
-  const std::optional<nav::Place> spot =
-      crowd.fitter.random_place(*crowd.mesh, *from, area, wall_radius(actor.body()), actor.random());
-  return spot ? std::optional(spot->position) : std::nullopt;
-}
-
 /// A spot that it can walk to without cutting across a notch in its area.
 std::optional<Vec> pick_spot(Actor actor, const WanderTask& task) {
   constexpr int tries = 16;
@@ -38,7 +27,7 @@ std::optional<Vec> pick_spot(Actor actor, const WanderTask& task) {
   const Vec here = actor.body().position;
   const bool minds_notches = !task.order.area.empty() && area.contains(here);
   for (int i = 0; i < tries; ++i) {
-    const std::optional<Vec> spot = reachable_spot(actor, task);
+    const std::optional<Vec> spot = random_spot(actor, area);
     if (!spot || !minds_notches || area.room_ahead(here, unit_or(*spot - here, {1, 0})) >= distance(here, *spot))
       return spot;
   }
@@ -104,6 +93,16 @@ void set_off_along_an_axis(Actor actor, WanderTask& task) {
 }
 
 }  // namespace
+
+std::optional<Vec> random_spot(Actor actor, const base::Area& area) {
+  crowd::Crowd& crowd = actor.crowd();
+  if (crowd.mesh == nullptr) return area.random_point(base::box_round({}, limits::coordinate), actor.random());
+  const std::optional<nav::Place> from = footing_of(crowd, actor.slot);
+  if (!from) return std::nullopt;
+  const std::optional<nav::Place> spot =
+      crowd.fitter.random_place(*crowd.mesh, *from, area, wall_radius(actor.body()), actor.random());
+  return spot ? std::optional(spot->position) : std::nullopt;
+}
 
 void validate(Actor /*actor*/, const Wander& order, base::Validator& valid) {
   valid.metres("Wander::radius", order.radius)

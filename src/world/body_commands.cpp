@@ -1,7 +1,8 @@
 // The World's calls that add, remove, move and change bodies.
-#include "base/grow.hpp"
-#include "nav/map_data.hpp"
-#include "world/world_state.hpp"
+#include "objects/items.hpp"
+#include "objects/zones.hpp"
+#include "rules/reactions.hpp"
+#include "world/population.hpp"
 
 #include <npc/limits.hpp>
 
@@ -12,36 +13,14 @@ namespace npc {
 using base::Validator;
 using detail::WorldState;
 using rules::Actor;
+using world::find_placement;
+using world::Placement;
 
 namespace {
 
 constexpr int highest_priority = 100;
 // Slower than this, a body would take hours to start or to turn.
 constexpr double least_agility = 1e-3;
-
-struct Placement {
-  nav::Place place;
-  float height = 0;
-};
-
-/// Where a body goes when the game puts it at a point. One that the game moves goes exactly there.
-Placement find_placement(WorldState& world, const crowd::Body& body, const Point& point, bool needs_floor,
-                         Validator& valid) {
-  if (valid.position("position", point).failed()) return {};
-  crowd::Crowd& crowd = world.cast.crowd;
-  const base::Spot spot = base::spot_of(point, world.cast.up);
-  if (crowd.mesh == nullptr) return {{spot.ground, nav::none}, spot.height.value_or(body.height)};
-
-  const nav::Mesh& mesh = *crowd.mesh;
-  if (needs_floor) {
-    const std::optional<nav::Place> place = crowd.fitter.start(mesh, spot, wall_radius(body));
-    if (place) return {*place, mesh.sheet_of(place->triangle).elevation};
-    valid.fail(ErrorCode::OffMap, nav::off_map_complaint("position", point, body.radius, world.map));
-    return {};
-  }
-  const nav::Sheet& sheet = nav::sheet_at(mesh, {spot.ground, spot.height.value_or(body.height)});
-  return {{spot.ground, nav::locate(mesh, sheet, spot.ground)}, sheet.elevation};
-}
 
 base::Vec facing_from(const Point& direction, Up up, Validator& valid) {
   if (valid.direction("facing", direction).failed()) return {};
@@ -65,6 +44,16 @@ void validate_agility(float acceleration, float turn_rate, Validator& valid) {
 
 void validate_priority(int priority, Validator& valid) {
   valid.range("priority", priority, -highest_priority, highest_priority, "inclusive");
+}
+
+void validate_inventory(const AgentDef& def, Validator& valid) {
+  rules::validate_stacks("the inventory", def.inventory, valid);
+  std::int64_t total = 0;
+  for (const auto& [kind, count] : objects::totals_of(def.inventory)) {
+    valid.range("the count of one kind in the inventory", static_cast<double>(count), 1, limits::stack, "items");
+    total += count;
+  }
+  world::validate_capacity(def.capacity, total, valid);
 }
 
 /// From npc to the game, or back. It goes on at the speed that it really has.
@@ -99,6 +88,7 @@ Result<void> reshape(WorldState& world, std::string_view call, AgentId id, std::
     body.radius = changed.radius;
     slide(actor.crowd(), actor.slot, placement.place, placement.height);
     wake(actor.crowd(), actor.slot);
+    appear_in_zones(actor.cast, actor.slot);
     if (resized) restart_trip(actor.crowd(), actor.slot);
     refit(actor);
   });
@@ -119,41 +109,29 @@ void set_trait(Actor actor, Field crowd::Traits::*field, Field value) {
 Result<AgentId> World::spawn(const AgentDef& def) {
   WorldState& world = *state_;
   rules::Cast& cast = world.cast;
-  Validator valid("World::spawn");
+  Validator valid = world.validator("World::spawn");
   valid.radius(def.radius);
   validate_speeds(def.walk_speed, def.run_speed, valid);
   validate_agility(def.acceleration, def.turn_rate, valid);
   validate_priority(def.priority, valid);
   if (cast.roster.is_full())
     valid.fail(ErrorCode::LimitExceeded, fmt::format("the world is full; the limit is {} agents", limits::agents));
+  world::validate_tags("one of the tags", def.tags, valid);
+  world::validate_senses(def.senses, valid);
+  rules::validate_reactions({cast, nav::none}, def.reactions, valid);
+  validate_inventory(def, valid);
+  const base::Vec facing = facing_from(def.facing, cast.up, valid);
   crowd::Body body;
-  body.facing = facing_from(def.facing, cast.up, valid);
   body.radius = def.radius;
-  body.acceleration = def.acceleration;
-  body.moved_by_host = def.moved_by_host;
   const Placement placement = find_placement(world, body, def.position, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
-
-  const crowd::Slot slot = cast.roster.add(def.user_data);
-  if (slot == cast.minds.size()) base::grow_by_one(cast.minds, cast.behaviours, cast.decide_at);
-  cast.minds[slot].random = base::Random::stream(world.seed, cast.roster[slot].born);
-  cast.decide_at[slot] = rules::never;
-  add_body(cast.crowd, slot, body,
-           {def.walk_speed, def.run_speed, def.turn_rate, def.layers, static_cast<std::int8_t>(def.priority),
-            def.immovable, def.avoided});
-  put(cast.crowd, slot, placement.place, placement.height);
-  return cast.roster.id_of(slot);
+  return cast.roster.id_of(world::add_agent(world, def, placement, facing));
 }
 
 Result<void> World::remove(AgentId id) {
   return state_->command("World::remove", id, [&](Actor actor) {
-    rules::Cast& cast = actor.cast;
-    state_->seen_motion.forget(actor.slot);
-    give_order(actor, Idle{});
-    cast.minds[actor.slot] = {};
-    cast.roster.remove(actor.slot);
-    if (cast.roster[actor.slot].ever_targeted) release_followers(cast, actor.slot);
-    remove_body(cast.crowd, actor.slot);
+    drop_everything(actor.cast, actor.slot);
+    world::remove_agent(*state_, actor.slot);
   });
 }
 
@@ -163,9 +141,12 @@ Result<void> World::set_position(AgentId id, Point position) {
     placement = find_placement(*state_, actor.body(), position, !actor.body().moved_by_host, valid);
   };
   return state_->command("World::set_position", id, check, [&](Actor actor) {
-    state_->seen_motion.add(actor.slot, placement.place.position - actor.body().position);
+    const base::Vec from = actor.body().position;
+    state_->seen_motion.add(actor.slot, placement.place.position - from);
     slide(actor.crowd(), actor.slot, placement.place, placement.height);
+    if (cross_zones(actor.cast, actor.slot, from)) state_->seen_motion.forget(actor.slot);
     refit(actor);
+    conclude_trips(actor.cast);
   });
 }
 
@@ -177,6 +158,7 @@ Result<void> World::teleport(AgentId id, Point position) {
   return state_->command("World::teleport", id, check, [&](Actor actor) {
     state_->seen_motion.forget(actor.slot);
     put(actor.crowd(), actor.slot, placement.place, placement.height);
+    appear_in_zones(actor.cast, actor.slot);
     refit(actor);
   });
 }

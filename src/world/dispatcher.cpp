@@ -5,6 +5,10 @@
 
 namespace npc::world {
 
+AgentId agent_of(const Event& event) {
+  return std::visit([](const auto& fields) { return fields.agent; }, event);
+}
+
 std::uint64_t Dispatcher::subscribe(Callback callback) {
   subscribers_.push_back(std::make_unique<Subscriber>(Subscriber{std::move(callback), ++latest_number_}));
   return latest_number_;
@@ -29,9 +33,8 @@ void Dispatcher::drop_ended() {
   std::erase(subscribers_, nullptr);
 }
 
-void Dispatcher::deliver(std::vector<Event>& raised, std::uint64_t step, const rules::Roster& roster) {
+void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& roster) {
   drop_ended();
-  for (Event& event : raised) std::visit([step](auto& fields) { fields.step = step; }, event);
   due_.insert(due_.end(), raised.begin(), raised.end());
   raised.clear();
 
@@ -41,7 +44,8 @@ void Dispatcher::deliver(std::vector<Event>& raised, std::uint64_t step, const r
     const Event& event = due_[next_event_];
     if (called_up_to_ == 0) {
       // The game may have freed whatever a removed agent's user data stands for.
-      if (!roster.slot_of(std::visit([](const auto& fields) { return fields.agent; }, event))) continue;
+      const AgentId agent = agent_of(event);
+      if (agent && !roster.slot_of(agent) && !std::holds_alternative<ItemDropped>(event)) continue;
       delivered_.push_back(event);
     }
     for (std::size_t i = 0; i < audience; ++i) {

@@ -1,7 +1,7 @@
 // Delivers events to the game's callbacks, which may do almost anything, throwing included.
 #pragma once
 
-#include "rules/roster.hpp"
+#include "objects/roster.hpp"
 
 #include <npc/events.hpp>
 
@@ -12,6 +12,8 @@
 
 namespace npc::world {
 
+AgentId agent_of(const Event& event);
+
 class Dispatcher {
  public:
   using Callback = std::function<void(const Event&)>;
@@ -21,7 +23,7 @@ class Dispatcher {
   bool unsubscribe(std::uint64_t number);
 
   /// Takes over the events that have been raised, and delivers them after any that a throw left over.
-  void deliver(std::vector<Event>& raised, std::uint64_t step, const rules::Roster& roster);
+  void deliver(std::vector<Event>& raised, const objects::Roster& roster);
 
   void forget_delivered() { delivered_.clear(); }
   [[nodiscard]] std::span<const Event> delivered() const { return delivered_; }

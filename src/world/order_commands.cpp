@@ -12,10 +12,8 @@ using rules::Actor;
 
 namespace {
 
-rules::Mind& mind_of(Actor actor) { return actor.cast.minds[actor.slot]; }
-
 void require_room_to_interrupt(Actor actor, Validator& valid) {
-  if (mind_of(actor).set_aside.size() < limits::interruptions) return;
+  if (actor.mind().set_aside.size() < limits::interruptions) return;
   valid.fail(ErrorCode::LimitExceeded,
              fmt::format("the agent already has {} orders set aside, which is the limit; resume one, or use order",
                          limits::interruptions));
@@ -23,7 +21,7 @@ void require_room_to_interrupt(Actor actor, Validator& valid) {
 
 /// One that a cut-scene has interrupted is still the player's.
 void require_player(Actor actor, Validator& valid) {
-  if (rules::find_task<rules::PlayerTask>(mind_of(actor)) != nullptr) return;
+  if (rules::find_task<rules::PlayerTask>(actor.mind()) != nullptr) return;
   valid.fail(ErrorCode::WrongState, "the agent is not under the player's control; order it PlayerControlled first");
 }
 
@@ -47,21 +45,27 @@ Result<void> World::interrupt(AgentId id, const Order& order) {
 
 Result<void> World::resume(AgentId id) {
   return state_->command("World::resume", id, [](Actor actor) {
-    if (!mind_of(actor).set_aside.empty()) end_order(actor);
+    if (!actor.mind().set_aside.empty()) end_order(actor);
   });
 }
 
 Result<void> World::halt(AgentId id) {
   return state_->command("World::halt", id, [&](Actor actor) {
     state_->seen_motion.forget(actor.slot);
+    const bool is_players = rules::find_task<rules::PlayerTask>(actor.mind()) != nullptr;
     give_order(actor, Idle{});
+    if (is_players) give_order(actor, PlayerControlled{});
     stop_dead(actor.crowd(), actor.slot);
   });
 }
 
+Result<void> World::end_talk(AgentId id) {
+  return state_->command("World::end_talk", id, [](Actor actor) { rules::end_talk(actor); });
+}
+
 Result<void> World::set_waypoints(AgentId id, const std::vector<Waypoint>& waypoints) {
   const auto check = [&](Actor actor, Validator& valid) {
-    if (rules::find_task<rules::PatrolTask>(mind_of(actor)) == nullptr)
+    if (rules::find_task<rules::PatrolTask>(actor.mind()) == nullptr)
       valid.fail(ErrorCode::WrongState, "the agent has no patrol; order one first");
     rules::validate_waypoints(waypoints, valid);
   };
@@ -75,10 +79,10 @@ Result<void> World::steer(AgentId id, Point direction, bool run) {
     valid.direction("the direction", direction);
   };
   return state_->command("World::steer", id, check, [&](Actor actor) {
-    auto* player = rules::find_task<rules::PlayerTask>(mind_of(actor));
+    auto* player = rules::find_task<rules::PlayerTask>(actor.mind());
     player->steering = no_longer_than(base::spot_of(direction, actor.cast.up).ground, 1);
     player->run = run;
-    if (actor.cast.behaviours[actor.slot] == Behaviour::PlayerControlled) refit(actor);
+    if (std::holds_alternative<rules::PlayerTask>(actor.mind().task)) refit(actor);
   });
 }
 

@@ -1,5 +1,7 @@
 // What the game can ask a World.
 #include "crowd/route.hpp"
+#include "objects/items.hpp"
+#include "objects/senses.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
@@ -62,7 +64,7 @@ WalkState World::walk_state(AgentId id) const {
 }
 
 Result<Order> World::current_order(AgentId id) const {
-  return state_->query("World::current_order", id, [&](Slot slot) { return order_of(state_->cast.minds[slot].task); });
+  return state_->query("World::current_order", id, [&](Slot slot) { return order_of(state_->cast.minds[slot]); });
 }
 
 Result<std::vector<Vec3>> World::route(AgentId id) const {
@@ -91,6 +93,8 @@ Result<AgentDef> World::definition(AgentId id) const {
     const Agent agent = state_->view(slot);
     const crowd::Body& body = state_->cast.crowd.bodies[slot];
     const crowd::Traits& traits = state_->cast.crowd.traits[slot];
+    const rules::Cast& cast = state_->cast;
+    const auto reactions = cast.reactions.find(slot);
     return AgentDef{.position = agent.position,
                     .facing = agent.facing,
                     .radius = body.radius,
@@ -103,7 +107,13 @@ Result<AgentDef> World::definition(AgentId id) const {
                     .priority = traits.priority,
                     .immovable = traits.immovable,
                     .avoided = traits.avoided,
-                    .layers = traits.layers};
+                    .layers = traits.layers,
+                    .tags = cast.names.texts(cast.profiles[slot].tags),
+                    .senses = senses_of(cast, slot),
+                    .reactions = reactions != cast.reactions.end() ? reactions->second : std::vector<Reaction>{},
+                    .inventory = inventory_of(cast, slot),
+                    .capacity = cast.profiles[slot].capacity,
+                    .opens_doors = cast.profiles[slot].opens_doors};
   });
 }
 
@@ -128,7 +138,7 @@ AgentRange::Iterator::reference AgentRange::Iterator::operator*() const { return
 
 // The end is the slot before 0, so stepping on from it finds the first agent.
 AgentRange::Iterator& AgentRange::Iterator::operator++() {
-  const rules::Roster& roster = world_->cast.roster;
+  const objects::Roster& roster = world_->cast.roster;
   do {
     ++slot_;
   } while (slot_ < roster.slots() && (!roster[slot_].alive || roster[slot_].born >= spawned_));

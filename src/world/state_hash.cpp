@@ -1,6 +1,7 @@
 // The hash covers what agents are and do. It leaves out the world's tag, the carried part of a frame, and whatever
 // is only remembered to save work.
-#include "base/hasher.hpp"
+#include "objects/items.hpp"
+#include "world/order_hash.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
@@ -8,51 +9,46 @@ namespace {
 
 using base::Hasher;
 
-void add(Hasher& hash, const Point& point) { hash.add(point.x, point.y, point.z, point.has_height); }
-
-void add(Hasher& hash, const Target& target) {
-  hash.add(static_cast<bool>(target));
-  if (const auto* point = target.get_if<Point>()) add(hash, *point);
-  if (const auto* agent = target.get_if<AgentId>()) hash.add(rules::Roster::without_tag(*agent));
-}
-
-void add(Hasher& /*hash*/, const rules::IdleTask& /*task*/) {}
-
-void add(Hasher& hash, const rules::WanderTask& task) {
-  const Wander& order = task.order;
-  hash.add(order.radius, order.style, order.shortest_pause, order.longest_pause, order.longest_leg, order.run,
-           order.area.size());
-  for (const Vec2& corner : order.area) hash.add(corner.x, corner.y);
-  hash.add(task.home, task.spot, task.pauses);
-}
-
-void add(Hasher& hash, const rules::PatrolTask& task) {
-  const Patrol& order = task.order;
-  hash.add(order.mode, order.wait, order.stop_within, order.face_next_leg, order.run, order.waypoints.size());
-  for (const Waypoint& waypoint : order.waypoints) {
-    add(hash, waypoint.position);
-    hash.add(waypoint.wait);
+void add_objects(Hasher& hash, const rules::Cast& cast) {
+  cast.doors.for_each([&](std::uint32_t index) {
+    const objects::DoorData& door = cast.doors[index];
+    hash.add(index, door.line.from, door.line.to, door.state, door.resting_state, cast.names.text(door.key),
+             door.opening_seconds, door.closes_after, door.due, door.user_data, cast.crowd.barriers[index].shut);
+  });
+  cast.zones.for_each([&](std::uint32_t index) {
+    const ZoneDef& zone = cast.zones[index].definition;
+    hash.add(index, zone.radius, zone.name, zone.tag, zone.once, zone.user_data);
+    for (const Vec2& corner : zone.area) hash.add(corner.x, corner.y);
+    world::add(hash, zone.centre);
+    world::add(hash, zone.teleport_to);
+  });
+  for (const auto& in : cast.in_zones) hash.add(in.first, in.second);
+  cast.items.for_each([&](std::uint32_t index) {
+    const objects::ItemData& item = cast.items[index];
+    hash.add(index, cast.names.text(item.kind), item.count, item.position);
+  });
+  for (const auto& entry : cast.inventories) {
+    for (const Stack& stack : inventory_of(cast, entry.first)) hash.add(entry.first, stack.kind, stack.count);
   }
-  hash.add(task.next, task.last_reached, task.backwards, task.waits, task.rest_position, task.rest_radius,
-           task.skipped.size());
-  for (const std::uint32_t index : task.skipped) hash.add(index);
 }
 
-void add(Hasher& hash, const rules::FollowTask& task) {
-  add(hash, task.order.target);
-  hash.add(task.order.distance, task.order.run, task.order.match_pace, task.settled_gap);
-}
-
-void add(Hasher& hash, const rules::PlayerTask& task) { hash.add(task.steering, task.run); }
-
-void add(Hasher& hash, const rules::GoToTask& task) {
-  add(hash, task.order.target);
-  hash.add(task.order.stop_within, task.order.run, task.goal_has_moved);
-}
-
-void add_task(Hasher& hash, const rules::Task& task) {
-  hash.add(task.index());
-  std::visit([&](const auto& current) { add(hash, current); }, task);
+void add_senses(Hasher& hash, const rules::Cast& cast) {
+  for (const auto& entry : cast.watchers) {
+    const Senses& senses = entry.second.senses;
+    hash.add(entry.first, senses.sight_range, senses.field_of_view, senses.notice_seconds, senses.lose_seconds,
+             senses.memory_seconds, senses.hearing);
+    for (const std::string& tag : senses.watches) hash.add(tag);
+    for (const objects::Contact& contact : entry.second.contacts) {
+      hash.add(objects::Roster::without_tag(contact.agent), contact.position, contact.in_view_at, contact.exposure,
+               contact.in_sight);
+    }
+  }
+  for (const auto& entry : cast.reactions) {
+    for (const Reaction& reaction : entry.second) {
+      hash.add(entry.first, reaction.on, reaction.only, reaction.priority);
+      world::add(hash, reaction.order);
+    }
+  }
 }
 
 void add_body(Hasher& hash, const crowd::Crowd& crowd, crowd::Slot slot) {
@@ -77,18 +73,23 @@ std::uint64_t World::state_hash() const {
   Hasher hash;
   hash.add(state_->seed, cast.crowd.now, cast.crowd.steps_per_second, cast.roster.spawned(), cast.raised.size());
   for (crowd::Slot slot = 0; slot < cast.roster.slots(); ++slot) {
-    const rules::Roster::Entry& entry = cast.roster[slot];
+    const objects::Roster::Entry& entry = cast.roster[slot];
     hash.add(entry.alive, entry.generation);
     if (!entry.alive) continue;
     const rules::Mind& mind = cast.minds[slot];
     hash.add(entry.user_data, mind.random.state, cast.decide_at[slot], mind.set_aside.size());
-    add_task(hash, mind.task);
+    world::add(hash, mind.task, mind.frames);
+    const objects::Profile& profile = cast.profiles[slot];
+    hash.add(mind.reaction_priority, profile.capacity, profile.opens_doors);
+    for (const std::string& tag : cast.names.texts(profile.tags)) hash.add(tag);
     for (const rules::SetAside& aside : mind.set_aside) {
-      add_task(hash, aside.task);
-      hash.add(aside.steps_to_wait);
+      world::add(hash, aside.task, aside.frames);
+      hash.add(aside.steps_to_wait, aside.reaction_priority);
     }
     add_body(hash, cast.crowd, slot);
   }
+  add_objects(hash, cast);
+  add_senses(hash, cast);
   return hash.value();
 }
 

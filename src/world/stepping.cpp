@@ -1,5 +1,9 @@
 // The fixed step, and the ways to run it.
-#include "world/world_state.hpp"
+#include "objects/doors.hpp"
+#include "objects/senses.hpp"
+#include "objects/zones.hpp"
+#include "rules/reactions.hpp"
+#include "world/custom_rules.hpp"
 
 #include <limits>
 
@@ -15,29 +19,51 @@ namespace {
 // A frame within this share of a whole number of steps is that number. It absorbs the rounding of 1.0f / 60.
 constexpr double frame_tolerance = 1e-6;
 
-void run_step(WorldState& world) {
+void touch_zones(rules::Cast& cast) {
+  if (cast.zones.size() == 0) return;
+  for (const crowd::Move& move : cast.crowd.moves) {
+    const crowd::Body& body = cast.crowd.bodies[move.slot];
+    if (body.moved_by_host || is_zero(move.by)) continue;
+    if (cross_zones(cast, move.slot, body.position - move.by)) rules::refit({cast, move.slot});
+  }
+}
+
+void run_step(WorldState& world, const World& front) {
   rules::Cast& cast = world.cast;
   crowd::Crowd& crowd = cast.crowd;
   ++crowd.now;
-  if (crowd.avoidance) crowd.grid.rebuild(crowd.bodies, crowd.traits);  // sense
-  rules::decide_all(cast);                                              // decide
-  crowd.planner.run(crowd);                                             // plan
-  crowd::move_bodies(crowd);                                            // move
-  rules::conclude_trips(cast);                                          // report
-  world.dispatcher.deliver(cast.raised, crowd.now, cast.roster);
+  // Sense.
+  if (crowd.avoidance) crowd.grid.rebuild(crowd.bodies, crowd.traits);
+  objects::watch(cast);
+  // Decide.
+  rules::heed_opened_ways(cast);
+  world::run_custom_rules(world, front);
+  rules::decide_all(cast);
+  // Plan and move.
+  crowd.planner.run(crowd);
+  crowd::move_bodies(crowd);
+  // Touch.
+  objects::touch_doors(cast);
+  touch_zones(cast);
+  // Report.
+  rules::conclude_trips(cast);
+  rules::react(cast);
+  for (Event& event : cast.raised) std::visit([&](auto& fields) { fields.step = crowd.now; }, event);
+  if (!cast.custom_rules.empty()) world.events_for_rules = cast.raised;
+  world.dispatcher.deliver(cast.raised, cast.roster);
 }
 
 /// `seconds` is the time that the game had for its own moves since the steps before.
-void run_steps(WorldState& world, Step steps, double seconds) {
+void run_steps(WorldState& world, const World& front, Step steps, double seconds) {
   if (steps == 0) return;
   crowd::begin_frame(world.cast.crowd, steps);
   world.seen_motion.close_frame(seconds);
   world.seconds_unstepped = 0;
-  for (Step step = 0; step < steps; ++step) run_step(world);
+  for (Step step = 0; step < steps; ++step) run_step(world, front);
 }
 
-void run_whole_steps(WorldState& world, Step steps) {
-  run_steps(world, steps, static_cast<double>(steps) * world.cast.crowd.step_seconds);
+void run_whole_steps(WorldState& world, const World& front, Step steps) {
+  run_steps(world, front, steps, static_cast<double>(steps) * world.cast.crowd.step_seconds);
 }
 
 /// Opens a call that advances time, which lasts as long as the flag that it returns.
@@ -50,7 +76,7 @@ RaisedFlag open_frame(WorldState& world, double frame_seconds = 0, double blend 
 
 Validator validator_for(const WorldState& world, std::string_view call) {
   Validator valid(call);
-  if (world.running || world.reporting_error)
+  if (world.running || world.reporting_error || world.in_rule)
     valid.fail(ErrorCode::WrongState, "it was called from a callback; time can only be advanced from outside one");
   return valid;
 }
@@ -75,7 +101,8 @@ Result<Frame> World::update(double seconds) {
   world.carried_steps = fraction - extra;
   world.seconds_unstepped += seconds;
   const RaisedFlag running = open_frame(world, kept, std::max(world.carried_steps, 0.0));
-  run_steps(world, static_cast<Step>(count), std::max(world.seconds_unstepped, frame_tolerance * crowd.step_seconds));
+  run_steps(world, *this, static_cast<Step>(count),
+            std::max(world.seconds_unstepped, frame_tolerance * crowd.step_seconds));
   return Frame{count, seconds - kept};
 }
 
@@ -83,7 +110,7 @@ Result<void> World::step() {
   const Validator valid = validator_for(*state_, "World::step");
   if (valid.failed()) return state_->refuse(valid.error());
   const RaisedFlag running = open_frame(*state_);
-  run_whole_steps(*state_, 1);
+  run_whole_steps(*state_, *this, 1);
   return {};
 }
 
@@ -91,7 +118,7 @@ Result<void> World::run_for(double seconds) {
   Validator valid = validator_for(*state_, "World::run_for");
   if (valid.seconds("the time", seconds).failed()) return state_->refuse(valid.error());
   const RaisedFlag running = open_frame(*state_);
-  run_whole_steps(*state_, state_->cast.crowd.steps_in(seconds));
+  run_whole_steps(*state_, *this, state_->cast.crowd.steps_in(seconds));
   return {};
 }
 
@@ -103,7 +130,7 @@ Result<bool> World::run_until(const std::function<bool()>& done, double most_sec
   const RaisedFlag running = open_frame(world);
   for (Step left = world.cast.crowd.steps_in(most_seconds); !done(); --left) {
     if (left == 0) return false;
-    run_whole_steps(world, 1);
+    run_whole_steps(world, *this, 1);
   }
   return true;
 }

@@ -1,5 +1,6 @@
 // Making a world, its errors and its subscriptions.
 #include "nav/map_data.hpp"
+#include "objects/doors.hpp"
 #include "world/world_state.hpp"
 
 #include <npc/limits.hpp>
@@ -24,9 +25,14 @@ std::uint16_t draw_tag() {
 }
 
 std::unique_ptr<WorldState> make_state(const WorldDef& def) {
-  rules::Cast cast{crowd::Crowd(detail::MapAccess::mesh(def.map), def.steps_per_second, def.avoidance),
-                   rules::Roster(def.tag != 0 ? def.tag : draw_tag()), def.map.up()};
-  return std::make_unique<WorldState>(WorldState{def.map, std::move(cast), def.seed, def.longest_frame, def.on_error});
+  rules::Cast cast(crowd::Crowd(detail::MapAccess::mesh(def.map), def.steps_per_second, def.avoidance),
+                   def.tag != 0 ? def.tag : draw_tag(), def.map.up());
+  auto state =
+      std::make_unique<WorldState>(WorldState{def.map, std::move(cast), def.seed, def.longest_frame, def.on_error});
+  state->cast.crowd.barriers.lets_through = [&setting = state->cast](crowd::Slot slot, std::uint32_t door) {
+    return objects::lets_through(setting, slot, door);
+  };
+  return state;
 }
 
 }  // namespace
@@ -40,6 +46,14 @@ Error WorldState::refuse(const Error& error) {
   const RaisedFlag flag(reporting_error);
   on_error(error);
   return error;
+}
+
+Validator WorldState::validator(std::string_view call) const {
+  Validator valid(call);
+  if (in_rule)
+    valid.fail(ErrorCode::WrongState,
+               "it was called from a custom rule or a sight test; use RuleContext::act, or an event callback");
+  return valid;
 }
 
 std::optional<crowd::Slot> WorldState::find(AgentId id, Validator& valid, std::string_view name) const {

@@ -24,6 +24,12 @@ struct WorldState {
   mutable nav::Fitter view_fitter{};  ///< Working memory for `view`.
   bool running = false;               ///< Inside `update` or its kin.
   bool reporting_error = false;
+  bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.
+  bool in_sight_test = false;
+  std::vector<Event> events_for_rules{};  ///< Those of the step before, if there are custom rules.
+
+  /// For a command, which is refused in the middle of a step.
+  [[nodiscard]] base::Validator validator(std::string_view call) const;
 
   /// Passes a failed command's error to `on_error`, and returns it.
   Error refuse(const Error& error);
@@ -34,9 +40,9 @@ struct WorldState {
   /// Runs `act` unless the id is bad or `check` complains.
   template <class Check, class Act>
   Result<void> command(std::string_view call, AgentId id, Check check, Act act) {
-    base::Validator valid(call);
+    base::Validator valid = validator(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
-    if (!slot) return refuse(valid.error());
+    if (!slot || valid.failed()) return refuse(valid.error());
     const rules::Actor actor{cast, *slot};
     check(actor, valid);
     if (valid.failed()) return refuse(valid.error());
@@ -61,8 +67,8 @@ struct WorldState {
 /// Sets a flag for as long as it lives, also when a callback throws.
 class RaisedFlag {
  public:
-  explicit RaisedFlag(bool& flag) : flag_(flag) { flag_ = true; }
-  ~RaisedFlag() { flag_ = false; }
+  explicit RaisedFlag(bool& flag) : flag_(flag), before_(std::exchange(flag, true)) {}
+  ~RaisedFlag() { flag_ = before_; }
   RaisedFlag(const RaisedFlag&) = delete;
   RaisedFlag(RaisedFlag&&) = delete;
   RaisedFlag& operator=(const RaisedFlag&) = delete;
@@ -70,6 +76,7 @@ class RaisedFlag {
 
  private:
   bool& flag_;
+  bool before_;
 };
 
 }  // namespace npc::detail

@@ -168,7 +168,7 @@ TEST_CASE("A plain order drops the orders that were set aside") {
   CHECK(scene.current() == Order{PlayerControlled{}});
 }
 
-TEST_CASE("Halting stops dead at any speed, and drops every order") {
+TEST_CASE("Halting stops dead at any speed, and drops every order but the player's control") {
   const int kind = GENERATE(range(1, kinds));
   const float speed = GENERATE(1.4F, 30.0F);
   CAPTURE(kind, speed);
@@ -180,6 +180,7 @@ TEST_CASE("Halting stops dead at any speed, and drops every order") {
   if (std::holds_alternative<PlayerControlled>(scene.current())) world.steer(scene.actor, {1, 0});
   REQUIRE(scene.moves_within(5));
 
+  const bool is_players = std::holds_alternative<PlayerControlled>(scene.current());
   world.halt(scene.actor);
   const Vec2 halted_at = scene.stage.position(scene.actor);
   CHECK(scene.stage.speed(scene.actor) == 0);
@@ -187,7 +188,7 @@ TEST_CASE("Halting stops dead at any speed, and drops every order") {
   world.resume(scene.actor);
   scene.stage.run(2);
   CHECK(scene.stage.position(scene.actor) == halted_at);
-  CHECK(scene.current() == Order{Idle{}});
+  CHECK(scene.current() == (is_players ? Order{PlayerControlled{}} : Order{Idle{}}));
 }
 
 TEST_CASE("A teleport keeps the order") {

@@ -18,7 +18,11 @@ std::ostream& operator<<(std::ostream& out, WalkState state) {
 }
 
 std::ostream& operator<<(std::ostream& out, Behaviour behaviour) {
-  constexpr std::array names{"Idle", "Wander", "Patrol", "Follow", "PlayerControlled", "GoTo"};
+  constexpr std::array names{"Idle",   "Wander",      "Patrol", "Follow", "PlayerControlled",
+                             "GoTo",   "Wait",        "Face",   "Move",   "Say",
+                             "Emit",   "Take",        "Drop",   "Give",   "Use",
+                             "Trade",  "OperateDoor", "Talk",   "Chase",  "Flee",
+                             "Custom", "Routine"};
   return out << names.at(static_cast<std::size_t>(behaviour));
 }
 

@@ -1,4 +1,4 @@
-// Which agent has which slot.
+// Which id has which slot.
 #pragma once
 
 #include "crowd/body.hpp"
@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-namespace npc::rules {
+namespace npc::objects {
 
 class Roster {
  public:
@@ -59,4 +59,4 @@ class Roster {
   std::uint16_t tag_;
 };
 
-}  // namespace npc::rules
+}  // namespace npc::objects

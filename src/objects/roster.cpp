@@ -1,10 +1,10 @@
-#include "rules/roster.hpp"
+#include "objects/roster.hpp"
 
 #include "base/grow.hpp"
 
 #include <npc/limits.hpp>
 
-namespace npc::rules {
+namespace npc::objects {
 
 bool Roster::is_full() const {
   static_assert(limits::agents <= 1U << slot_bits);
@@ -34,7 +34,7 @@ void Roster::remove(crowd::Slot slot) {
 
 const char* Roster::fault_of(AgentId id) const {
   if (!id) return "is null";
-  return id.value >> tag_shift == tag_ ? "names an agent that has been removed" : "belongs to another world";
+  return id.value >> tag_shift == tag_ ? "names something that has been removed" : "belongs to another world";
 }
 
-}  // namespace npc::rules
+}  // namespace npc::objects

@@ -1,0 +1,40 @@
+// What agents see and hear.
+#pragma once
+
+#include <npc/geometry.hpp>
+#include <npc/ids.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace npc {
+
+struct Senses {
+  std::vector<std::string> watches{};  ///< The tags that it looks out for. With none, sight costs nothing.
+  float sight_range = 10;              ///< Metres.
+  float field_of_view = 2.1F;          ///< Radians, from edge to edge. 6.3 is all round.
+  float notice_seconds = 0;            ///< For which somebody must be in view before `Seen`.
+  float lose_seconds = 0.5F;           ///< For which they must be out of view before `Lost`.
+  float memory_seconds = 30;           ///< For which it then remembers where they were.
+  float hearing = 1;                   ///< Multiplies the range of noises. 0 is deaf.
+
+  bool operator==(const Senses&) const = default;
+};
+
+/// What a watcher knows of another agent.
+struct Sighting {
+  AgentId agent{};
+  Vec3 position{0, 0, 0};  ///< Where it was last seen.
+  std::uint64_t step = 0;  ///< When.
+  bool in_sight = false;   ///< Between `Seen` and `Lost`.
+};
+
+struct Noise {
+  Point position{};
+  float range = 10;    ///< Metres that it carries, round corners.
+  std::string name{};  ///< Repeated in `Heard`, and matched by reactions.
+  AgentId source{};    ///< Who made it, if anybody. That agent does not hear it.
+};
+
+}  // namespace npc

@@ -1,0 +1,28 @@
+// Finds which of many boxes, that seldom change, are near a place.
+#pragma once
+
+#include "base/vec.hpp"
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace npc::base {
+
+class BoxIndex {
+ public:
+  void clear();
+  /// Call `sort` after the last.
+  void add(std::uint32_t value, Box box);
+  void sort();
+  [[nodiscard]] bool empty() const { return cells_.empty() && large_.empty(); }
+
+  /// Replaces `found` with the values whose boxes may meet this one, each once, in ascending order.
+  void find(Box box, std::vector<std::uint32_t>& found) const;
+
+ private:
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> cells_;  // row and column, and a value that touches that cell
+  std::vector<std::uint32_t> large_;                            // too large to list cell by cell
+};
+
+}  // namespace npc::base

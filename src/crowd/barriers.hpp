@@ -1,0 +1,53 @@
+// Walls that come and go: the crowd's view of doors. They are lines laid over the map, which itself never changes.
+#pragma once
+
+#include "base/box_index.hpp"
+#include "crowd/body.hpp"
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace npc::crowd {
+
+struct Barrier {
+  base::Segment line;
+  std::array<bool, 2> free_ends{};  ///< Those that do not meet a wall, so that a body can go round them.
+  bool present = false;
+  bool shut = false;
+};
+
+class Barriers {
+ public:
+  /// Whether a body can count on getting through a barrier, because that is open or the body can open it.
+  std::function<bool(Slot, std::uint32_t)> lets_through;
+
+  void set(std::uint32_t index, const Barrier& barrier);
+  void set_shut(std::uint32_t index, bool shut) { all_[index].shut = shut; }
+  [[nodiscard]] const Barrier& operator[](std::uint32_t index) const { return all_[index]; }
+  [[nodiscard]] std::span<const Barrier> all() const { return all_; }
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+
+  /// The barriers that may be in a box. Valid until the next call.
+  [[nodiscard]] std::span<const std::uint32_t> near(base::Box box) const;
+  /// How many shut ones a line crosses.
+  [[nodiscard]] int shut_across(base::Segment line) const;
+
+  /// Whether a body has to plan round a barrier. One that is already in the frame carries on.
+  [[nodiscard]] bool bars(const Body& body, Slot slot, std::uint32_t index) const;
+  /// Where a body on this path has to stop, if something bars it. `bends` includes both ends.
+  [[nodiscard]] std::optional<Vec> first_stop(const Body& body, Slot slot, std::span<const nav::Bend> bends) const;
+  /// The goal, moved off any barrier that bars the body and leaves it no room there.
+  [[nodiscard]] Vec clear_of_barred(const Body& body, Slot slot, Vec goal) const;
+
+ private:
+  std::vector<Barrier> all_;
+  std::size_t count_ = 0;
+  // Brought up to date when next needed, so that adding many barriers costs one sort.
+  mutable base::BoxIndex index_;
+  mutable bool index_is_stale_ = false;
+  mutable std::vector<std::uint32_t> found_;
+};
+
+}  // namespace npc::crowd

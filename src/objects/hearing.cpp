@@ -1,0 +1,63 @@
+#include "objects/senses.hpp"
+
+namespace npc::objects {
+namespace {
+
+// Metres of its range that a noise loses at each shut door.
+constexpr double door_muffling = 5;
+
+/// Metres that a noise travels to a listener, if that is within `range`. It goes over low walls, and round others.
+std::optional<double> way_of_sound(Setting& setting, nav::Place source, Slot slot, double range) {
+  crowd::Crowd& crowd = setting.crowd;
+  const auto length_of = [&](Vec from, Vec to) {
+    return distance(from, to) + door_muffling * crowd.barriers.shut_across({from, to});
+  };
+  const Vec ear = crowd.bodies[slot].position;
+  if (distance(source.position, ear) > range) return std::nullopt;
+  double travelled = 0;
+  if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, ear)) {
+    travelled = length_of(source.position, ear);
+  } else {
+    const std::optional<nav::Place> listener = footing_of(crowd, slot);
+    if (!listener || !scout_path(setting, {source, *listener, 0, range})) return std::nullopt;
+    // The way turns exactly at jambs, so a door is met at a turn as often as between two.
+    std::set<std::uint32_t> doors;
+    for (std::size_t i = 1; i < setting.scouted.size(); ++i) {
+      const base::Segment leg{setting.scouted[i - 1].place.position, setting.scouted[i].place.position};
+      travelled += distance(leg.from, leg.to);
+      for (const std::uint32_t door : crowd.barriers.near(joined(box_round(leg.from, 1), box_round(leg.to, 1)))) {
+        if (crowd.barriers[door].shut && closer_than(crowd.barriers[door].line, leg, nav::lattice_step))
+          doors.insert(door);
+      }
+    }
+    travelled += door_muffling * static_cast<double>(doors.size());
+  }
+  return travelled <= range ? std::optional(travelled) : std::nullopt;
+}
+
+}  // namespace
+
+void make_noise(Setting& setting, const Noise& noise) {
+  crowd::Crowd& crowd = setting.crowd;
+  const base::Spot spot = base::spot_of(noise.position, setting.up);
+  nav::Place source{spot.ground, none};
+  if (crowd.mesh != nullptr) {
+    // A knock on a wall comes from the floor beside it.
+    const std::optional<nav::Place> on_floor = crowd.fitter.nearest(*crowd.mesh, spot, 0, noise.range);
+    if (!on_floor) return;
+    source = *on_floor;
+  }
+  for (Slot slot = 0; slot < setting.roster.slots(); ++slot) {
+    if (!setting.roster[slot].alive || setting.roster.id_of(slot) == noise.source) continue;
+    const double hearing = senses_of(setting, slot).hearing;
+    const std::optional<double> travelled =
+        hearing > 0 ? way_of_sound(setting, source, slot, noise.range * hearing) : std::nullopt;
+    if (!travelled) continue;
+    setting.raise(slot, Heard{.name = noise.name,
+                              .position = setting.vector_at(slot, spot.ground),
+                              .distance = static_cast<float>(*travelled),
+                              .source = noise.source});
+  }
+}
+
+}  // namespace npc::objects

@@ -1,0 +1,47 @@
+// Things of one kind, each with an id like an agent's.
+#pragma once
+
+#include "objects/roster.hpp"
+
+#include <utility>
+#include <vector>
+
+namespace npc::objects {
+
+template <class Id, class T>
+class Pool {
+ public:
+  explicit Pool(std::uint16_t tag) : ids_(tag) {}
+
+  std::uint32_t add(T thing) {
+    const std::uint32_t index = ids_.add(0);
+    if (index == things_.size()) things_.emplace_back();
+    things_[index] = std::move(thing);
+    return index;
+  }
+  void remove(std::uint32_t index) {
+    ids_.remove(index);
+    things_[index] = {};
+  }
+
+  [[nodiscard]] Id id_of(std::uint32_t index) const { return {ids_.id_of(index).value}; }
+  [[nodiscard]] std::optional<std::uint32_t> index_of(Id id) const { return ids_.slot_of({id.value}); }
+  [[nodiscard]] const char* fault_of(Id id) const { return ids_.fault_of({id.value}); }
+  [[nodiscard]] bool has(std::uint32_t index) const { return ids_[index].alive; }
+  [[nodiscard]] std::size_t size() const { return ids_.population(); }
+  [[nodiscard]] T& operator[](std::uint32_t index) { return things_[index]; }
+  [[nodiscard]] const T& operator[](std::uint32_t index) const { return things_[index]; }
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (std::uint32_t index = 0; index < things_.size(); ++index) {
+      if (has(index)) visit(index);
+    }
+  }
+
+ private:
+  Roster ids_;
+  std::vector<T> things_;
+};
+
+}  // namespace npc::objects

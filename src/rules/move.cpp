@@ -1,0 +1,33 @@
+#include "rules/rule.hpp"
+
+#include <npc/limits.hpp>
+
+namespace npc::rules {
+
+void validate(Actor actor, const Move& order, base::Validator& valid) {
+  valid.direction("Move::direction", order.direction).metres("Move::distance", order.distance);
+  if (is_zero(base::spot_of(order.direction, actor.cast.up).ground)) {
+    valid.fail(ErrorCode::InvalidArgument, "Move::direction has no length along the ground; give it some");
+  }
+}
+
+MoveTask task_for(Actor actor, const Move& order) {
+  const Vec direction = base::spot_of(order.direction, actor.cast.up).ground;
+  const Vec goal = actor.body().position + direction / length(direction) * order.distance;
+  return {order, nearest_in(base::box_round({}, limits::coordinate), goal)};
+}
+
+Ending take_up(Actor actor, MoveTask& task) {
+  start_trip(actor.crowd(), actor.slot, {.goal = {task.goal, actor.body().height}},
+             actor.cast.pace(actor.slot, task.order.run));
+  return Ending::GoesOn;
+}
+
+Ending conclude(Actor actor, MoveTask& task, WalkState outcome) {
+  actor.cast.report(actor.slot, outcome, actor.cast.point_at(actor.slot, task.goal));
+  return outcome == WalkState::Arrived ? Ending::Over : Ending::GoesOn;
+}
+
+void refit(Actor actor, MoveTask& task) { actor.body().pace = actor.cast.pace(actor.slot, task.order.run); }
+
+}  // namespace npc::rules
