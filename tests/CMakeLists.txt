@@ -24,6 +24,7 @@ if(TARGET npc::io)
   endforeach()
 endif()
 
+add_subdirectory(fuzz)
 add_subdirectory(package)
 if(TARGET npc-sim)
   add_subdirectory(cli)

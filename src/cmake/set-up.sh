@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by tests/run, examples/run and .ci/run: installs what is missing, and builds.
+# Sourced by each `run` script: installs what is missing, and builds.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=${NPC_BUILD_DIR:-$root/build}
@@ -41,6 +41,13 @@ install_packages() {
   apt_get install --no-install-recommends "${missing[@]}" 2>/dev/null && return
   apt_get update || echo "Some package lists could not be updated; trying with the rest." >&2
   apt_get install --no-install-recommends "${missing[@]}"
+}
+
+# install_sanitizers SCRATCH_FOLDER
+# Their runtime comes with clang on some releases, and is a package of its own on others.
+install_sanitizers() {
+  clang++ -fsanitize=address -x c++ - -o "$1/probe" <<<"int main() {}" 2>/dev/null ||
+    install_packages "libclang-rt-$(clang++ -dumpversion | cut -d. -f1)-dev"
 }
 
 # configure FOLDER [CMAKE_OPTION...]
