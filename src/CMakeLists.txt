@@ -2,7 +2,7 @@ npc_add_library(npc npc BUILDING NPC_BUILDING_CORE FOLDERS base nav crowd object
 target_link_libraries(npc PUBLIC glm::glm PRIVATE fmt::fmt)
 
 if(NPC_BUILD_IO)
-  npc_add_library(npc_io io BUILDING NPC_BUILDING_IO FOLDERS io)
+  npc_add_library(npc_io io BUILDING NPC_BUILDING_IO FOLDERS io io/scene)
   target_link_libraries(npc_io PUBLIC npc PRIVATE fmt::fmt)
   # A game that does not link it should not wait for it.
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT NPC_INSTALL)

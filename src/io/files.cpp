@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -14,6 +15,10 @@ Error failure(const std::filesystem::path& path, std::string_view action, int ca
                                           std::generic_category().message(cause != 0 ? cause : EIO))};
 }
 
+Error too_large(std::string_view name, std::size_t most_bytes) {
+  return {ErrorCode::LimitExceeded, fmt::format("{}: the file is too large; the limit is {} bytes", name, most_bytes)};
+}
+
 }  // namespace
 
 std::string name_of(const std::filesystem::path& path) {
@@ -21,9 +26,27 @@ std::string name_of(const std::filesystem::path& path) {
   return {name.begin(), name.end()};
 }
 
+std::string generic_name_of(const std::filesystem::path& path) {
+  const std::u8string name = path.generic_u8string();
+  return {name.begin(), name.end()};
+}
+
+std::filesystem::path path_of(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+std::string path_beside(std::string_view referrer, std::string_view reference) {
+  std::string forward(reference);
+  std::ranges::replace(forward, '\\', '/');
+  const bool has_drive = forward.size() > 2 && forward[1] == ':' && forward[2] == '/';
+  if (has_drive) return forward;
+  return generic_name_of((path_of(referrer).parent_path() / path_of(forward)).lexically_normal());
+}
+
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t most_bytes) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return failure(path, "read", EISDIR);
+  if (const std::uintmax_t size = std::filesystem::file_size(path, ignored); !ignored && size > most_bytes) {
+    return too_large(name_of(path), most_bytes);
+  }
   errno = 0;
   std::ifstream file(path, std::ios::binary);
   if (!file) return failure(path, "read", errno);
@@ -34,12 +57,19 @@ Result<std::string> read_file(const std::filesystem::path& path, std::size_t mos
   while (file) {
     file.read(block.data(), static_cast<std::streamsize>(block.size()));
     content.append(block, 0, static_cast<std::size_t>(file.gcount()));
-    if (content.size() > most_bytes) {
-      return Error{ErrorCode::LimitExceeded,
-                   fmt::format("{}: the file is too large; the limit is {} bytes", name_of(path), most_bytes)};
-    }
+    if (content.size() > most_bytes) return too_large(name_of(path), most_bytes);
   }
   if (file.bad()) return failure(path, "read", errno);
+  return content;
+}
+
+Result<std::string> read_with(const FileReader& reader, const std::string& path, std::size_t most_bytes) {
+  if (!reader) return read_file(path_of(path), most_bytes);
+  Result<std::string> content = reader(path);
+  if (!content) {
+    return Error{content.error().code, fmt::format("{}: cannot read the file: {}", path, content.error().message)};
+  }
+  if (content->size() > most_bytes) return too_large(path, most_bytes);
   return content;
 }
 

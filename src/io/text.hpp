@@ -28,15 +28,26 @@ class Lines {
 };
 
 bool is_utf16(std::string_view text);
+/// UTF-8 with no byte order mark, from UTF-8 or UTF-16. Other bytes are left as they are.
+std::string as_utf8(std::string_view bytes);
+/// Where the first byte is that is not well-formed UTF-8, or `npos`.
+std::size_t find_broken_utf8(std::string_view text);
+
 std::string_view trimmed(std::string_view text);
 /// For ASCII only, so that the game's locale has no say.
 char lower_case(char letter);
 bool is_keyword(std::string_view word, std::string_view lower_case_keyword);
+/// Equal but for letter case, `_`, `-` and spaces: `go_to`, `GoTo` and `go to`.
+bool same_keyword(std::string_view a, std::string_view b);
+/// A finite decimal number and nothing else, whatever the game's locale.
+std::optional<double> number_in(std::string_view text);
 
 /// For an error message: in quotes, cut short, and with unprintable bytes spelt out.
 std::string excerpt(std::string_view text);
 
 /// For XML content or an attribute. What XML cannot hold (control codes, broken UTF-8) becomes U+FFFD.
 std::string xml_escaped(std::string_view text);
+/// A JSON string, quotes included. Broken UTF-8 becomes U+FFFD, and it is safe inside an HTML script element.
+std::string json_quoted(std::string_view text);
 
 }  // namespace npc::io

@@ -1,0 +1,42 @@
+#include "io/scene/document.hpp"
+
+#include "io/text.hpp"
+
+#include <utility>
+
+namespace npc::io {
+
+Node Node::table(Origin origin) { return {.type = Type::Table, .origin = std::move(origin)}; }
+Node Node::array(Origin origin) { return {.type = Type::Array, .origin = std::move(origin)}; }
+
+Node Node::of_number(double value, Origin origin) {
+  return {.type = Type::Number, .origin = std::move(origin), .number = value};
+}
+
+Node Node::of_text(std::string value, Origin origin) {
+  return {.type = Type::Text, .origin = std::move(origin), .text = std::move(value)};
+}
+
+Node Node::of_boolean(bool value, Origin origin) {
+  return {.type = Type::Boolean, .origin = std::move(origin), .truth = value};
+}
+
+Node& Node::push(Node value) { return children.emplace_back(std::move(value)); }
+
+Node& Node::add(std::string name, Node value) {
+  value.key = std::move(name);
+  value.key_origin = value.origin;
+  return push(std::move(value));
+}
+
+const Node* Node::find(std::string_view keyword) const {
+  if (type != Type::Table) return nullptr;
+  for (const Node& child : children) {
+    if (same_keyword(child.key, keyword)) return &child;
+  }
+  return nullptr;
+}
+
+Node* Node::find(std::string_view keyword) { return const_cast<Node*>(std::as_const(*this).find(keyword)); }
+
+}  // namespace npc::io
