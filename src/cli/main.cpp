@@ -11,7 +11,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <functional>
 #include <iostream>
+#include <memory>
 
 namespace {
 
@@ -47,8 +49,20 @@ std::string complain_about_seconds(const std::string& text) {
   return fmt::format(R"("{}" is not a number of seconds from 0 to {:.0f})", text, npc::limits::seconds);
 }
 
-void add_run_command(CLI::App& app, npc::cli::RunOptions& options) {
+/// What the command line asks for, which is done once all of it has been read.
+using Action = std::function<npc::Result<void>()>;
+
+/// Has `function` carry out a command, and returns the options for its flags to fill in.
+template <class Options>
+Options& perform(CLI::App& command, npc::Result<void> (*function)(const Options&), Action& action) {
+  const auto options = std::make_shared<Options>();
+  command.callback([options, function, &action] { action = [options, function] { return function(*options); }; });
+  return *options;
+}
+
+void add_run_command(CLI::App& app, Action& action) {
   CLI::App& run = *app.add_subcommand("run", "Fill a map with wanderers, patrols and followers, and let them walk");
+  npc::cli::RunOptions& options = perform(run, npc::cli::run, action);
   run.add_option("map", options.map_file, "A Moving AI .map file")->required()->type_name("FILE");
   run.add_option("--agents", options.agents, "How many agents, at most one to a floor tile")
       ->transform(whole_number(npc::limits::agents))
@@ -68,12 +82,13 @@ int run_command_line(int count, char** arguments) {
   app.footer(help_footer);
   app.set_version_flag("--version",
                        fmt::format("npc-sim {}.{}.{}", NPC_VERSION_MAJOR, NPC_VERSION_MINOR, NPC_VERSION_PATCH));
-  npc::cli::RunOptions options;
-  add_run_command(app, options);
+  app.require_subcommand(0, 1);
+  Action action;
+  add_run_command(app, action);
   try {
     app.parse(count, arguments);
     // Asked here, so that a misspelt command is reported by name and not as a missing one.
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, such as run,");
+    if (!action) throw CLI::RequiredError("A command, such as run,");
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -81,7 +96,7 @@ int run_command_line(int count, char** arguments) {
     return exit_bad_usage;
   }
 
-  if (const npc::Result<void> done = npc::cli::run(options); !done) {
+  if (const npc::Result<void> done = action(); !done) {
     fmt::print(stderr, "npc-sim: {}\n", done.error().message);
     return exit_failed;
   }
