@@ -3,6 +3,7 @@
 
 #include <npc/agent.hpp>
 #include <npc/custom_rule.hpp>
+#include <npc/debug_draw.hpp>
 #include <npc/events.hpp>
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
@@ -16,4 +17,5 @@
 #include <npc/senses.hpp>
 #include <npc/target.hpp>
 #include <npc/version.hpp>
+#include <npc/waiting.hpp>
 #include <npc/world.hpp>

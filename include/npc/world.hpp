@@ -9,6 +9,7 @@
 #include <npc/map.hpp>
 #include <npc/orders.hpp>
 #include <npc/result.hpp>
+#include <npc/waiting.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -88,6 +89,8 @@ class NPC_API World {
   /// Those whose centres are within `distance` across the ground, nearest first. Walls do not count.
   [[nodiscard]] Result<std::vector<AgentId>> agents_near(Point point, float distance) const;
   [[nodiscard]] WalkState walk_state(AgentId id) const;
+  /// Why it is not getting anywhere at this moment, if it is not.
+  [[nodiscard]] Result<Waiting> waiting(AgentId id) const;
   /// An order that has ended reads as `Idle`.
   [[nodiscard]] Result<Order> current_order(AgentId id) const;
   /// From the agent to the end of its trip: a straight line until it is planned, and empty with no trip.
@@ -189,6 +192,8 @@ class NPC_API World {
   Result<void> make_noise(const Noise& noise);
   /// Whether the other is in view at this moment, whatever its tags and the time to notice.
   [[nodiscard]] Result<bool> can_see(AgentId id, AgentId other) const;
+  /// For drawing: the outline of the ground in its view, cut by walls and shut doors. A fan from the agent fills it.
+  [[nodiscard]] Result<std::vector<Vec3>> sight_cone(AgentId id) const;
   /// Those that it sees or remembers.
   [[nodiscard]] Result<std::vector<Sighting>> sightings(AgentId id) const;
   /// For an action button: the nearest agent, item or door in front, within `reach` metres of its edge, or nothing.

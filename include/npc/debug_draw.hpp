@@ -1,0 +1,58 @@
+// Shows what npc knows, through any renderer that can draw lines, circles and text.
+#pragma once
+
+#include <npc/export.hpp>
+#include <npc/limits.hpp>
+#include <npc/world.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace npc {
+
+/// sRGB. Alpha is not multiplied in.
+struct Colour {
+  std::uint8_t red = 0;
+  std::uint8_t green = 0;
+  std::uint8_t blue = 0;
+  std::uint8_t alpha = 255;
+
+  bool operator==(const Colour&) const = default;
+};
+
+/// The game's renderer. Positions are its own vectors. Any of the three may be left empty. They may query the world,
+/// but must not change it.
+struct DebugDraw {
+  std::function<void(Vec3 from, Vec3 to, Colour colour)> line{};
+  /// An outline that lies flat on the ground.
+  std::function<void(Vec3 centre, float radius, Colour colour)> circle{};
+  /// One line of UTF-8, valid during the call.
+  std::function<void(Vec3 position, std::string_view text, Colour colour)> label{};
+};
+
+/// What to draw.
+struct DebugDrawDef {
+  bool walls = true;                   ///< The edges of the floor.
+  bool objects = true;                 ///< Doors, zones and items, with their names.
+  bool bodies = true;                  ///< Each with a line for its facing.
+  bool routes = true;                  ///< From each agent to the end of its trip.
+  bool sight = true;                   ///< The sight cones of those who watch for something.
+  bool states = true;                  ///< A label for each agent: its behaviour, and why it waits.
+  AgentId only{};                      ///< If given, no other agent is drawn.
+  float lowest = -limits::coordinate;  ///< Metres of height. What lies wholly outside these two is left out.
+  float highest = limits::coordinate;  ///< Metres of height.
+};
+
+/// Draws the world as it is now. It changes nothing, so a run repeats with it or without.
+NPC_API void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& def = {});
+
+// The colours and English words that it uses. They are for people, and may change between releases.
+
+[[nodiscard]] NPC_API Colour debug_colour(Behaviour behaviour);
+[[nodiscard]] NPC_API Colour debug_colour(DoorState state);
+[[nodiscard]] NPC_API std::string_view debug_text(Behaviour behaviour);
+[[nodiscard]] NPC_API std::string_view debug_text(WalkState state);
+[[nodiscard]] NPC_API std::string_view debug_text(WaitReason reason);
+
+}  // namespace npc

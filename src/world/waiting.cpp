@@ -1,0 +1,127 @@
+// Reads from an agent's body and task why it is not getting anywhere. The simulation never asks.
+#include "world/world_state.hpp"
+
+namespace npc {
+
+using base::Vec;
+using crowd::Drive;
+using crowd::Slot;
+
+namespace {
+
+// Metres from a body's edge within which a door or another body counts as what holds it up.
+constexpr double holding_distance = 0.6;
+// Seconds without progress before a walker counts as held up. A dodge or a turn on the spot takes less.
+constexpr float held_up_after = 0.5F;
+// The share of its pace below which a body counts as standing.
+constexpr double standing_share = 0.3;
+
+float seconds_until(const crowd::Crowd& crowd, crowd::Step step) {
+  if (step == objects::never || step < crowd.now) return -1;
+  return static_cast<float>(static_cast<double>(step - crowd.now) * crowd.step_seconds);
+}
+
+/// The nearest door at hand that is shut or bars the agent. Those behind `heading` do not count.
+std::optional<Waiting> wait_at_door(const rules::Cast& cast, Slot slot, Vec heading) {
+  const crowd::Crowd& crowd = cast.crowd;
+  const crowd::Body& body = crowd.bodies[slot];
+  double nearest = body.radius + holding_distance;
+  std::uint32_t found = nav::none;
+  for (const std::uint32_t door : crowd.barriers.near(box_round(body.position, nearest))) {
+    const Vec offset = nearest_on(crowd.barriers[door].line, body.position) - body.position;
+    const bool is_closed = crowd.barriers[door].shut || cast.doors[door].state != DoorState::Open;
+    if (!is_closed || length(offset) >= nearest || dot(offset, heading) < 0) continue;
+    nearest = length(offset);
+    found = door;
+  }
+  if (found == nav::none) return std::nullopt;
+  if (cast.doors[found].state == DoorState::Open)
+    return Waiting{WaitReason::DoorOpening, cast.doors.id_of(found), seconds_until(crowd, cast.doors[found].due)};
+  if (crowd.barriers.lets_through(slot, found)) return std::nullopt;
+  return Waiting{WaitReason::DoorBarred, cast.doors.id_of(found)};
+}
+
+Target body_in_front(const rules::Cast& cast, Slot slot, Vec heading) {
+  const crowd::Crowd& crowd = cast.crowd;
+  const crowd::Body& body = crowd.bodies[slot];
+  Target found;
+  double nearest = base::infinity;
+  if (!crowd.collides(slot)) return found;
+  crowd.grid.for_each_near(body.position, body.radius + holding_distance, [&](const auto& entry, Vec offset) {
+    const double gap = length(offset) - entry.radius;
+    if (!crowd.collide(slot, entry) || !cast.roster[entry.slot].alive || dot(offset, heading) <= 0 || gap >= nearest)
+      return;
+    nearest = gap;
+    found = cast.roster.id_of(entry.slot);
+  });
+  return found;
+}
+
+bool is_nearly_still(const crowd::Body& body) { return length(body.velocity) < standing_share * body.pace; }
+
+Waiting wait_while_steered(const rules::Cast& cast, Slot slot) {
+  const crowd::Body& body = cast.crowd.bodies[slot];
+  if (is_zero(body.look)) return {WaitReason::Steering};
+  if (body.pace == 0) return {WaitReason::NoSpeed};
+  if (!is_nearly_still(body)) return {};
+  if (const std::optional<Waiting> door = wait_at_door(cast, slot, body.look)) return *door;
+  const Target other = body_in_front(cast, slot, body.look);
+  return other ? Waiting{WaitReason::Bodies, other} : Waiting{};
+}
+
+Waiting wait_on_the_way(const rules::Cast& cast, Slot slot) {
+  const crowd::Crowd& crowd = cast.crowd;
+  const crowd::Body& body = crowd.bodies[slot];
+  const crowd::Manners& manners = crowd.manners[slot];
+  const bool blocked = crowd.trips[slot].state == WalkState::Blocked;
+  if (body.pace == 0) return {WaitReason::NoSpeed};
+  if (body.drive == Drive::Route && !crowd.routes[slot].ready && !blocked) return {WaitReason::Plan};
+  if (const std::optional<Waiting> door = wait_at_door(cast, slot, body.facing);
+      door && door->reason == WaitReason::DoorOpening)
+    return *door;
+  if (manners.turn == crowd::Standing::Waiting && !blocked)
+    return is_nearly_still(body) ? Waiting{WaitReason::Turn} : Waiting{};
+  if (!blocked && manners.stalled < held_up_after) return {};
+  const Target other = body_in_front(cast, slot, crowd.signals[slot].heading);
+  if (other || blocked) return {WaitReason::Bodies, other};
+  if (!is_nearly_still(body)) return {};
+  return {body.moved_by_host ? WaitReason::Host : WaitReason::Bodies};
+}
+
+Waiting wait_while_standing(const rules::Cast& cast, Slot slot) {
+  const crowd::Trip& trip = cast.crowd.trips[slot];
+  const rules::Mind& mind = cast.minds[slot];
+  if (const auto* talk = std::get_if<rules::TalkTask>(&mind.task);
+      talk != nullptr && talk->phase == rules::TalkTask::Phase::Talking)
+    return {WaitReason::Talk, talk->order.target, seconds_until(cast.crowd, talk->ends_at)};
+  if (std::holds_alternative<rules::PlayerTask>(mind.task)) return {WaitReason::Steering};
+  if (trip.state == WalkState::NoWay) {
+    if (!trip.cut_short) return {WaitReason::NoWay};
+    return {WaitReason::DoorBarred, wait_at_door(cast, slot, {}).value_or(Waiting{}).target};
+  }
+  if (trip.state == WalkState::Blocked) return {WaitReason::Bodies};
+  if (std::holds_alternative<rules::IdleTask>(mind.task)) return {WaitReason::NoOrder};
+  if (const auto* follow = std::get_if<rules::FollowTask>(&mind.task))
+    return {WaitReason::CloseEnough, follow->order.target};
+  if (const auto* chase = std::get_if<rules::ChaseTask>(&mind.task);
+      chase != nullptr && chase->phase != rules::ChaseTask::Phase::Searching)
+    return {WaitReason::CloseEnough, chase->order.target};
+  if (rules::passes_a_waypoint(cast, slot)) return {};
+  const bool patrols = std::holds_alternative<rules::PatrolTask>(mind.task);
+  return {patrols ? WaitReason::Waypoint : WaitReason::Pause, {}, seconds_until(cast.crowd, cast.decide_at[slot])};
+}
+
+}  // namespace
+
+Result<Waiting> World::waiting(AgentId id) const {
+  return state_->query("World::waiting", id, [&](Slot slot) {
+    const rules::Cast& cast = state_->cast;
+    const Drive drive = cast.crowd.bodies[slot].drive;
+    if (drive == Drive::Steer) return wait_while_steered(cast, slot);
+    // One that steps back to its post is still waiting for whatever it was.
+    return drive == Drive::Route || drive == Drive::Line ? wait_on_the_way(cast, slot)
+                                                         : wait_while_standing(cast, slot);
+  });
+}
+
+}  // namespace npc
