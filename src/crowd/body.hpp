@@ -30,6 +30,13 @@ enum class Drive : std::uint8_t {
   Line,    ///< Goes exactly straight to the end of its trip, or not at all.
 };
 
+/// A body that holds its course until it next looks round. See coasting.hpp.
+struct Coast {
+  float pace = 0;  ///< Its pace when it set the course; 0 if it does not coast.
+  bool dodging = false;
+  bool near_walls = false;  ///< It could touch one before it looks round again.
+};
+
 /// Read every step.
 struct Body {
   Vec position;
@@ -42,6 +49,7 @@ struct Body {
   float height = 0;
   float pace = 0;  ///< Metres per second, for the current drive.
   float acceleration = 0;
+  Coast coast;
   Drive drive = Drive::Stand;
   bool present = false;  ///< Otherwise the slot is free.
   bool awake = false;    ///< A body at rest is skipped until something wakes it.
