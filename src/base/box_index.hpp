@@ -4,6 +4,7 @@
 #include "base/vec.hpp"
 
 #include <cstdint>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -19,6 +20,9 @@ class BoxIndex {
 
   /// Replaces `found` with the values whose boxes may meet this one, each once, in ascending order.
   void find(Box box, std::vector<std::uint32_t>& found) const;
+
+  /// What a snapshot holds.
+  auto stored() { return std::tie(cells_, large_); }
 
  private:
   std::vector<std::pair<std::uint64_t, std::uint32_t>> cells_;  // row and column, and a value that touches that cell

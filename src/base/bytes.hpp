@@ -66,8 +66,7 @@ class ByteWriter {
     buffer_.resize(size());
     end_ = next_;
   }
-
- private:
+  /// Room for so many bytes, for the caller to fill before any more is put.
   std::uint8_t* claim(std::size_t count) {
     if (static_cast<std::size_t>(end_ - next_) < count) [[unlikely]] {
       grow(count);
@@ -76,6 +75,8 @@ class ByteWriter {
     next_ += count;
     return claimed;
   }
+
+ private:
   void grow(std::size_t count);
 
   std::vector<std::uint8_t>& buffer_;

@@ -43,6 +43,9 @@ class Validator {
   /// Orders in a reaction may leave their targets unset, for the event's subject.
   void await_subject() { awaits_subject_ = true; }
   [[nodiscard]] bool awaits_subject() const { return awaits_subject_; }
+  /// An order from a snapshot was possible when it was given. What it names may have gone since.
+  void allow_outdated() { allows_outdated_ = true; }
+  [[nodiscard]] bool allows_outdated() const { return allows_outdated_; }
 
   [[nodiscard]] bool failed() const { return error_.has_value(); }
   [[nodiscard]] Error error() const { return error_.value_or(Error{}); }
@@ -51,6 +54,7 @@ class Validator {
   std::string_view call_;
   std::optional<Error> error_;
   bool awaits_subject_ = false;
+  bool allows_outdated_ = false;
 };
 
 }  // namespace npc::base

@@ -124,7 +124,7 @@ struct Trip {
   Errand errand;
   std::uint64_t serial = 0;  ///< Older trips have right of way, so each gets its turn.
   Step planned_at = 0;
-  std::uint32_t plans = 0;
+  std::uint64_t plans = 0;
   float remaining = 0;  ///< Metres, as of the latest step.
   WalkState state = WalkState::Stopped;
   bool wants_plan = false;

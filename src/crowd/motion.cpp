@@ -164,8 +164,7 @@ Vec limit_by_bodies(Crowd& crowd, Slot slot, double stride) {
 
 void limit_by_walls(Crowd& crowd, Slot slot, double stride) {
   const Body& body = crowd.bodies[slot];
-  if (crowd.mesh == nullptr &&
-      std::max(std::abs(body.position.x), std::abs(body.position.y)) + stride > limits::coordinate) {
+  if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + stride > limits::coordinate) {
     for (const Vec out : {Vec{1, 0}, Vec{0, 1}, Vec{-1, 0}, Vec{0, -1}}) {
       crowd.limits.push_back({out, std::max(0.0, limits::coordinate - dot(body.position, out))});
     }

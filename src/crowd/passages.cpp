@@ -88,8 +88,22 @@ void keep_stretch(const Stretch& stretch, std::vector<Gate>& gates) {
   gates.insert(gates.begin(), behind);
 }
 
+void Passages::index_traffic(const Crowd& crowd) {
+  entry_.resize(crowd.mesh->necks.size());
+  const Step memory = crowd.steps_in(forfeit_after);
+  std::erase_if(traffic_,
+                [&](const Traffic& at) { return at.neck >= entry_.size() || crowd.now - at.dealt_at > memory; });
+  for (std::uint32_t i = 0; i < traffic_.size(); ++i) entry_[traffic_[i].neck] = i;
+}
+
+bool Passages::has_traffic(std::uint32_t neck) const {
+  return entry_[neck] < traffic_.size() && traffic_[entry_[neck]].neck == neck;
+}
+
 bool Passages::has_dried_up(const Crowd& crowd, const Gate& gate) const {
-  return gate.neck != none && crowd.now - traffic_[gate.neck].moved_at > crowd.steps_in(forfeit_after);
+  if (gate.neck == none) return false;
+  const Step moved_at = has_traffic(gate.neck) ? traffic_[entry_[gate.neck]].moved_at : 0;
+  return crowd.now - moved_at > crowd.steps_in(forfeit_after);
 }
 
 void Passages::collect_claim(Crowd& crowd, Slot slot) {
@@ -100,7 +114,6 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   manners.lane_neck = none;
   const Standing before = std::exchange(manners.turn, Standing::Walking);
   if (!route.ready || route.gates.empty() || body.pace == 0 || manners.walled_in) return;
-  traffic_.resize(crowd.mesh->necks.size());
 
   const std::span<const Gate> passage = next_passage(crowd, slot);
   const Gate* ahead = passage.empty() ? route.gates.data() + route.gates.size() : passage.data();
@@ -143,7 +156,11 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
 }
 
 Passages::Traffic& Passages::traffic_at(const Crowd& crowd, const Gate& gate) {
-  Traffic& traffic = traffic_[gate.neck];
+  if (!has_traffic(gate.neck)) {
+    entry_[gate.neck] = static_cast<std::uint32_t>(traffic_.size());
+    traffic_.push_back({gate.neck});
+  }
+  Traffic& traffic = traffic_[entry_[gate.neck]];
   if (traffic.dealt_at == crowd.now) return traffic;
   if (traffic.dealt_at + crowd.think_period < crowd.now) traffic.flowing_since = traffic.moved_at = crowd.now;
   traffic.claims_before = traffic.dealt_at + crowd.think_period < crowd.now ? 0 : traffic.claims;
@@ -212,6 +229,7 @@ void Passages::choose_lane(Crowd& crowd, const Claim& claim) {
 }
 
 void Passages::deal_turns(Crowd& crowd) {
+  index_traffic(crowd);
   claims_.clear();
   for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
     const Drive drive = crowd.bodies[slot].drive;

@@ -36,8 +36,29 @@ inline constexpr float jostled_in = 3;
 
 class Passages {
  public:
+  /// One direction through a neck, in the current deal.
+  struct Lane {
+    float widest = 0;          // the largest radius that has a turn
+    float widest_waiting = 0;  // the largest that was refused one
+    std::uint32_t users = 0;
+    std::uint32_t approaching = 0;  // those of them who are not inside yet
+    std::int8_t waiting_priority = 0;
+  };
+  struct Traffic {
+    std::uint32_t neck = none;
+    std::array<Lane, 2> lanes{};
+    std::uint32_t claims = 0;         // granted or not
+    std::uint32_t claims_before = 0;  // in the deal before, when all were counted
+    Step dealt_at = 0;
+    Step flowing_since = 0;
+    Step moved_at = 0;      // when one with a turn last made progress
+    bool reversed = false;  // the direction that had the latest turn
+  };
+
   /// Sets `Manners::turn` for every body.
   void deal_turns(Crowd& crowd);
+  /// What a snapshot holds.
+  std::vector<Traffic>& stored() { return traffic_; }
 
  private:
   struct Claim {
@@ -48,24 +69,9 @@ class Passages {
     bool had_turn = false;
     bool will_linger = false;  // it is going back to a post in the passage
   };
-  /// One direction through a neck, in the current deal.
-  struct Lane {
-    float widest = 0;          // the largest radius that has a turn
-    float widest_waiting = 0;  // the largest that was refused one
-    std::uint32_t users = 0;
-    std::uint32_t approaching = 0;  // those of them who are not inside yet
-    std::int8_t waiting_priority = 0;
-  };
-  struct Traffic {
-    std::array<Lane, 2> lanes;
-    std::uint32_t claims = 0;         // granted or not
-    std::uint32_t claims_before = 0;  // in the deal before, when all were counted
-    Step dealt_at = 0;
-    Step flowing_since = 0;
-    Step moved_at = 0;      // when one with a turn last made progress
-    bool reversed = false;  // the direction that had the latest turn
-  };
 
+  void index_traffic(const Crowd& crowd);
+  [[nodiscard]] bool has_traffic(std::uint32_t neck) const;
   void collect_claim(Crowd& crowd, Slot slot);
   void choose_lane(Crowd& crowd, const Claim& claim);
   void record(const Crowd& crowd, const Claim& claim, const Gate& gate, bool granted);
@@ -74,7 +80,8 @@ class Passages {
   bool is_free(const Crowd& crowd, const Claim& claim, const Gate& gate);
 
   std::vector<Claim> claims_;
-  std::vector<Traffic> traffic_;  // for each neck
+  std::vector<Traffic> traffic_;      // at the necks that have had any lately
+  std::vector<std::uint32_t> entry_;  // for each neck: its index in that, or anything if it has none
 };
 
 }  // namespace npc::crowd

@@ -135,18 +135,50 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   }
   request_ = {*from, end.place, nav::width_for(radius)};
   if (trip.round_bodies) gather_firm_bodies(crowd, slot);
-  body_discs_ = discs_.size();
+  radius_ = radius;
+  body_discs_ = static_cast<std::uint32_t>(discs_.size());
   start_search(crowd);
 }
 
 void Planner::start_search(Crowd& crowd) {
   const bool detours = !discs_.empty() || !barred_.empty();
   if (detours) {
-    detours_.prepare(*mesh_, discs_, wall_radius(crowd.bodies[current_]),
-                     {request_.from.position, request_.to.position}, crowd.fitter);
+    detours_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.fitter);
     detours_.add_closed_lines(barred_);
   }
   search_.start(*mesh_, request_, detours ? &detours_ : nullptr);
+  searched_ = 0;
+}
+
+void Planner::run_search(Crowd& crowd, std::uint64_t allowance) {
+  const std::uint64_t before = search_.work();
+  const nav::SearchStatus status = search_.run(allowance);
+  searched_ += search_.work() - before;
+  if (status != nav::SearchStatus::Running) finish(crowd, status == nav::SearchStatus::Found);
+}
+
+void Planner::restore(std::span<const Slot> waiting, Slot suspended) {
+  queue_.assign(waiting.begin(), waiting.end());
+  head_ = 0;
+  current_ = suspended;
+  was_restored_ = true;
+}
+
+/// Brings a search from a snapshot to where it was. One that makes no sense on this mesh is planned afresh.
+void Planner::catch_up(Crowd& crowd) {
+  mesh_ = crowd.mesh != nullptr ? crowd.mesh : &endless_floor();
+  const auto is_sound = [this](const nav::Place& place) {
+    return place.triangle < mesh_->triangles.size() &&
+           nav::locate_from(*mesh_, place.triangle, place.position) == place.triangle;
+  };
+  if (!is_sound(request_.from) || !is_sound(request_.to) || radius_ <= 0 || radius_ > limits::radius ||
+      !std::all_of(discs_.begin(), discs_.end(), [&](const nav::Disc& disc) { return is_sound(disc.place); })) {
+    request(crowd, current_);
+    return;
+  }
+  const std::uint64_t searched = searched_;
+  start_search(crowd);
+  run_search(crowd, searched);
 }
 
 /// Returns whether it has started another search.
@@ -222,11 +254,11 @@ void Planner::finish(Crowd& crowd, bool found) {
 }
 
 void Planner::run(Crowd& crowd) {
+  if (std::exchange(was_restored_, false) && current_ != none) catch_up(crowd);
   const std::uint64_t end = work(crowd) + base_budget + budget_per_body * crowd.bodies.size();
   while (work(crowd) < end) {
     if (current_ != none) {
-      const nav::SearchStatus status = search_.run(end - work(crowd));
-      if (status != nav::SearchStatus::Running) finish(crowd, status == nav::SearchStatus::Found);
+      run_search(crowd, end - work(crowd));
     } else if (head_ < queue_.size()) {
       const Slot slot = queue_[head_++];
       crowd.trips[slot].queued = false;

@@ -6,6 +6,7 @@
 #include "nav/band.hpp"
 
 #include <span>
+#include <tuple>
 #include <vector>
 
 namespace npc::crowd {
@@ -14,6 +15,10 @@ struct Crowd;
 
 class Planner {
  public:
+  /// A plan ignores barriers until one turns out to be in its way. Then it tries round them, and failing that, up to
+  /// it.
+  enum class Stage : std::uint8_t { Plain, RoundBarriers, UpToBarrier };
+
   /// Plans the body's trip from wherever it is when its turn comes. A body that is already queued keeps its place.
   void request(Crowd& crowd, Slot slot);
   /// Turns a standing body along the first leg of the route that it would take to a goal.
@@ -26,11 +31,20 @@ class Planner {
   /// The body whose search was left part-way, if any.
   [[nodiscard]] Slot suspended() const { return current_; }
 
+  /// What a snapshot holds of the suspended search: all that it was started from, and how far it has got.
+  auto stored_search() {
+    return std::tie(request_, radius_, reaches_goal_, stage_, before_barrier_, barred_, discs_, body_discs_, searched_);
+  }
+  /// Call after filling in `stored_search`. The search is run again up to the same point when it is next needed.
+  void restore(std::span<const Slot> waiting, Slot suspended);
+
  private:
   [[nodiscard]] std::uint64_t work(const Crowd& crowd) const;
   void begin(Crowd& crowd, Slot slot);
   void gather_firm_bodies(const Crowd& crowd, Slot slot);
   void start_search(Crowd& crowd);
+  void run_search(Crowd& crowd, std::uint64_t allowance);
+  void catch_up(Crowd& crowd);
   bool try_round_barriers(Crowd& crowd, bool found);
   void finish(Crowd& crowd, bool found);
 
@@ -41,13 +55,14 @@ class Planner {
   Slot current_ = none;
   const nav::Mesh* mesh_ = nullptr;
   nav::SearchRequest request_;
+  double radius_ = 0;
+  std::uint64_t searched_ = 0;  // the work done on the request
+  bool was_restored_ = false;   // so `search_` has not done that work yet
   bool reaches_goal_ = false;
-  // A plan ignores barriers until one turns out to be in its way. Then it tries round them, and failing that, up to it.
-  enum class Stage : std::uint8_t { Plain, RoundBarriers, UpToBarrier };
   Stage stage_ = Stage::Plain;
   Vec before_barrier_;
   std::vector<base::Segment> barred_;
-  std::size_t body_discs_ = 0;
+  std::uint32_t body_discs_ = 0;
   nav::Search search_;
   nav::Band band_;
   GateFinder gate_finder_;

@@ -170,7 +170,7 @@ std::optional<base::Segment> narrowest_gap(Setting& setting, nav::Place place) {
   return best;
 }
 
-std::uint32_t add_door(Setting& setting, const DoorDef& def, base::Segment line, float height) {
+crowd::Barrier barrier_along(Setting& setting, base::Segment line, float height) {
   crowd::Crowd& crowd = setting.crowd;
   crowd::Barrier barrier{line, {true, true}, true};
   const Vec along = unit_or(line.to - line.from, {1, 0});
@@ -180,6 +180,10 @@ std::uint32_t add_door(Setting& setting, const DoorDef& def, base::Segment line,
     barrier.free_ends[end] = crowd.fitter.fits(*crowd.mesh, place, meets_wall);
     if (!barrier.free_ends[end]) point += along * (end == 0 ? -meets_wall : meets_wall);
   }
+  return barrier;
+}
+
+std::uint32_t add_door(Setting& setting, const DoorDef& def, base::Segment line, float height) {
   const DoorState resting = def.state == DoorState::Open ? DoorState::Closed : def.state;
   const std::uint32_t door = setting.doors.add({.line = line,
                                                 .state = def.state,
@@ -189,7 +193,7 @@ std::uint32_t add_door(Setting& setting, const DoorDef& def, base::Segment line,
                                                 .opening_seconds = def.opening_seconds,
                                                 .closes_after = def.closes_after,
                                                 .user_data = def.user_data});
-  crowd.barriers.set(door, barrier);
+  setting.crowd.barriers.set(door, barrier_along(setting, line, height));
   if (def.state == DoorState::Open) {
     schedule_self_closing(setting, door);
   } else {

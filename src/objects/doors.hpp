@@ -9,6 +9,8 @@ namespace npc::objects {
 /// The line across the narrowest gap between walls through a place, if there is one.
 std::optional<base::Segment> narrowest_gap(Setting& setting, nav::Place place);
 
+/// The barrier for a doorway, open.
+crowd::Barrier barrier_along(Setting& setting, base::Segment line, float height);
 std::uint32_t add_door(Setting& setting, const DoorDef& def, base::Segment line, float height);
 void remove_door(Setting& setting, std::uint32_t door);
 Door view_door(const Setting& setting, std::uint32_t door);

@@ -39,4 +39,18 @@ bool Names::overlap(TagSet a, TagSet b) const {
   return std::any_of(sets_[a].begin(), sets_[a].end(), [&](Name tag) { return has(b, tag); });
 }
 
+bool Names::reindex() {
+  by_text_.clear();
+  by_set_.clear();
+  for (const std::string& text : texts_) {
+    if (!by_text_.emplace(text, static_cast<Name>(by_text_.size())).second) return false;
+  }
+  for (const std::vector<Name>& set : sets_) {
+    const bool ascends = std::adjacent_find(set.begin(), set.end(), std::greater_equal<>()) == set.end();
+    if (!ascends || (!set.empty() && (set.front() == empty || !is_name(set.back())))) return false;
+    if (!by_set_.emplace(set, static_cast<TagSet>(by_set_.size())).second) return false;
+  }
+  return !texts_.empty() && texts_[empty].empty() && !sets_.empty() && sets_[no_tags].empty();
+}
+
 }  // namespace npc::objects

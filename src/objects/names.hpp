@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace npc::objects {
@@ -29,6 +30,13 @@ class Names {
   [[nodiscard]] std::vector<std::string> texts(TagSet tags) const;
   [[nodiscard]] bool has(TagSet tags, Name tag) const;
   [[nodiscard]] bool overlap(TagSet a, TagSet b) const;
+
+  [[nodiscard]] bool is_name(Name name) const { return name < texts_.size(); }
+  [[nodiscard]] bool is_tag_set(TagSet tags) const { return tags < sets_.size(); }
+  /// What a snapshot holds.
+  auto stored() { return std::tie(texts_, sets_); }
+  /// Call after filling that in. False if it makes no sense.
+  [[nodiscard]] bool reindex();
 
  private:
   std::vector<std::string> texts_{""};

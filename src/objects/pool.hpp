@@ -39,6 +39,10 @@ class Pool {
     }
   }
 
+  /// For snapshots, which keep the two the same length.
+  Roster& ids() { return ids_; }
+  std::vector<T>& things() { return things_; }
+
  private:
   Roster ids_;
   std::vector<T> things_;

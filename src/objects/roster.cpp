@@ -4,6 +4,8 @@
 
 #include <npc/limits.hpp>
 
+#include <utility>
+
 namespace npc::objects {
 
 bool Roster::is_full() const {
@@ -25,11 +27,28 @@ crowd::Slot Roster::add(std::uint64_t user_data) {
 }
 
 void Roster::remove(crowd::Slot slot) {
-  constexpr std::uint32_t last_generation = (1U << (tag_shift - slot_bits)) - 1;
   entries_[slot].alive = false;
   --population_;
   // A slot whose generations are used up is retired, so that no id ever comes round again.
   if (entries_[slot].generation < last_generation) free_.push_back(slot);
+}
+
+bool Roster::recount() {
+  if (entries_.size() > std::size_t{1} << slot_bits) return false;
+  population_ = 0;
+  std::size_t retired = 0;
+  for (const Entry& entry : entries_) {
+    if (entry.generation == 0 || entry.generation > last_generation || entry.born >= spawned_) return false;
+    population_ += entry.alive ? 1 : 0;
+    retired += !entry.alive && entry.generation == last_generation ? 1 : 0;
+  }
+  // Each free slot is marked as alive for a moment, to find any that is listed twice.
+  for (const crowd::Slot slot : free_) {
+    if (slot >= slots() || entries_[slot].generation == last_generation || std::exchange(entries_[slot].alive, true))
+      return false;
+  }
+  for (const crowd::Slot slot : free_) entries_[slot].alive = false;
+  return population_ + retired + free_.size() == entries_.size();
 }
 
 const char* Roster::fault_of(AgentId id) const {

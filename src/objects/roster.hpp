@@ -6,6 +6,7 @@
 #include <npc/ids.hpp>
 
 #include <optional>
+#include <tuple>
 #include <vector>
 
 namespace npc::objects {
@@ -47,10 +48,16 @@ class Roster {
   [[nodiscard]] std::uint64_t spawned() const { return spawned_; }
   [[nodiscard]] std::uint16_t tag() const { return tag_; }
 
+  /// What a snapshot holds.
+  auto stored() { return std::tie(spawned_, entries_, free_); }
+  /// Call after filling that in. False if it makes no sense.
+  [[nodiscard]] bool recount();
+
  private:
   // An id is the world's tag, a generation and a slot.
   static constexpr unsigned slot_bits = 22;
   static constexpr unsigned tag_shift = 48;
+  static constexpr std::uint32_t last_generation = (1U << (tag_shift - slot_bits)) - 1;
 
   std::vector<Entry> entries_;
   std::vector<crowd::Slot> free_;

@@ -46,7 +46,7 @@ Ending take_up(Actor actor, FollowTask& task) {
 }
 
 bool amend(Actor actor, FollowTask& task, const Follow& order) {
-  if (order.target != task.order.target) return false;
+  if (order.target != task.order.target || actor.trip().errand.leader == none) return false;
   const bool same_distance = wanted_distance(actor, order) == wanted_distance(actor, task.order);
   task.order = order;
   refit(actor, task);
@@ -92,7 +92,8 @@ Ending conclude(Actor actor, FollowTask& task, WalkState outcome) {
 void refit(Actor actor, FollowTask& task) {
   crowd::Errand& errand = actor.trip().errand;
   actor.body().pace = actor.cast.pace(actor.slot, task.order.run);
-  errand.stop_within = catching_distance(actor, errand.leader, wanted_distance(actor, task.order));
+  if (errand.leader != none)
+    errand.stop_within = catching_distance(actor, errand.leader, wanted_distance(actor, task.order));
 }
 
 }  // namespace npc::rules

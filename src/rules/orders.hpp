@@ -6,6 +6,8 @@
 namespace npc::rules {
 
 void validate_order(Actor actor, const Order& order, base::Validator& valid);
+/// The name of a custom behaviour that the order uses and the cast lacks, or null.
+const std::string* missing_behaviour(const Cast& cast, const Order& order);
 Order order_of(const Mind& mind);
 /// Whether the agent is carrying out exactly this order now.
 bool is_live(Actor actor, const Order& order);

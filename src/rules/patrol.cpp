@@ -155,6 +155,7 @@ Ending decide(Actor actor, PatrolTask& task) {
 
 Ending conclude(Actor actor, PatrolTask& task, WalkState outcome) {
   const std::uint32_t index = task.next;
+  if (index >= count_of(task)) return Ending::Over;
   actor.cast.report(actor.slot, outcome, task.order.waypoints[index].position, static_cast<int>(index));
   if (outcome == WalkState::Blocked) return Ending::GoesOn;
   const bool arrived = outcome == WalkState::Arrived;

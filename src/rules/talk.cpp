@@ -61,9 +61,11 @@ Ending decide(Actor actor, TalkTask& task) {
 }
 
 Ending conclude(Actor actor, TalkTask& task, WalkState outcome) {
+  if (task.phase != TalkPhase::WalkingUp) return Ending::GoesOn;
+  const std::optional<Slot> partner = find_leader(actor, task.order.target);
+  if (!partner) return Ending::Over;
   actor.cast.report(actor.slot, outcome, task.order.target);
-  return outcome == WalkState::Arrived ? begin_talk(actor, task, {actor.cast, actor.trip().errand.leader})
-                                       : Ending::GoesOn;
+  return outcome == WalkState::Arrived ? begin_talk(actor, task, {actor.cast, *partner}) : Ending::GoesOn;
 }
 
 void put_aside(Actor actor, TalkTask& task) {

@@ -33,7 +33,7 @@ void validate_target(Actor actor, std::string_view name, const Target& target, A
     valid.fail(ErrorCode::InvalidArgument, fmt::format("{} is {}", name, complaints.at(static_cast<std::size_t>(aim))));
   }
   const auto unknown = [&](std::uint64_t id, const char* fault) {
-    valid.fail(ErrorCode::UnknownId, fmt::format("the target's id {:#x} {}", id, fault));
+    if (!valid.allows_outdated()) valid.fail(ErrorCode::UnknownId, fmt::format("the target's id {:#x} {}", id, fault));
   };
   if (const auto* point = target.get_if<Point>()) valid.position(name, *point);
   if (const auto* item = target.get_if<ItemId>(); item != nullptr && !cast.items.index_of(*item))

@@ -42,14 +42,14 @@ void validate_routine(Actor actor, const Order& order, Tally& tally, base::Valid
   for (std::size_t i = 0; i < routine.steps.size() && !valid.failed(); ++i)
     validate_any(actor, routine.steps[i], tally, valid);
   --tally.depth;
-  if (!valid.failed() && routine.loop && is_instant(order, actor.cast)) {
+  if (!valid.failed() && !valid.allows_outdated() && routine.loop && is_instant(order, actor.cast)) {
     valid.fail(ErrorCode::InvalidArgument,
                "the routine loops for ever and none of its steps takes any time; add a Wait");
   }
 }
 
 void validate_custom(Actor actor, const Custom& order, base::Validator& valid) {
-  if (!actor.cast.custom_rules.contains(order.name)) {
+  if (!valid.allows_outdated() && !actor.cast.custom_rules.contains(order.name)) {
     valid.fail(
         ErrorCode::InvalidArgument,
         fmt::format(R"(Custom::name is "{}", which names no behaviour; call define_behaviour first)", order.name));
@@ -74,6 +74,16 @@ void validate_any(Actor actor, const Order& order, Tally& tally, base::Validator
 void validate_order(Actor actor, const Order& order, base::Validator& valid) {
   Tally tally;
   validate_any(actor, order, tally, valid);
+}
+
+const std::string* missing_behaviour(const Cast& cast, const Order& order) {
+  if (const auto* routine = std::get_if<Routine>(&order)) {
+    for (const Order& step : routine->steps) {
+      if (const std::string* name = missing_behaviour(cast, step)) return name;
+    }
+  }
+  const auto* custom = std::get_if<Custom>(&order);
+  return custom != nullptr && !cast.custom_rules.contains(custom->name) ? &custom->name : nullptr;
 }
 
 }  // namespace rules

@@ -33,6 +33,13 @@ void Dispatcher::drop_ended() {
   std::erase(subscribers_, nullptr);
 }
 
+void Dispatcher::start_over(std::span<const Event> undelivered) {
+  due_.assign(undelivered.begin(), undelivered.end());
+  delivered_.clear();
+  next_event_ = 0;
+  called_up_to_ = 0;
+}
+
 void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& roster) {
   drop_ended();
   due_.insert(due_.end(), raised.begin(), raised.end());

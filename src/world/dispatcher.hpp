@@ -28,6 +28,13 @@ class Dispatcher {
   void forget_delivered() { delivered_.clear(); }
   [[nodiscard]] std::span<const Event> delivered() const { return delivered_; }
 
+  /// Those that no callback has had yet: the rest of a step's, during a callback or after one threw.
+  [[nodiscard]] std::span<const Event> undelivered() const {
+    return std::span(due_).subspan(next_event_ + (called_up_to_ == 0 ? 0 : 1));
+  }
+  /// Forgets all other events.
+  void start_over(std::span<const Event> undelivered);
+
  private:
   struct Subscriber {
     Callback callback;

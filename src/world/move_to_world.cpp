@@ -51,14 +51,10 @@ Order order_of(const rules::SetAside& aside) {
 }
 
 void require_behaviours(const Order& order, const rules::Cast& destination, Validator& valid) {
-  if (const auto* routine = std::get_if<Routine>(&order)) {
-    for (const Order& step : routine->steps) require_behaviours(step, destination, valid);
-  }
-  const auto* custom = std::get_if<Custom>(&order);
-  if (custom == nullptr || destination.custom_rules.contains(custom->name)) return;
-  valid.fail(
-      ErrorCode::InvalidArgument,
-      fmt::format(R"(the destination has no behaviour named "{}"; call define_behaviour on it first)", custom->name));
+  const std::string* name = missing_behaviour(destination, order);
+  if (name == nullptr) return;
+  valid.fail(ErrorCode::InvalidArgument,
+             fmt::format(R"(the destination has no behaviour named "{}"; call define_behaviour on it first)", *name));
 }
 
 /// The first lands on the spot, and the others on a spiral round it, on the same side of every wall.

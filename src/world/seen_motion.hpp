@@ -6,12 +6,19 @@
 
 #include "crowd/body.hpp"
 
+#include <tuple>
 #include <vector>
 
 namespace npc::world {
 
 class SeenMotion {
  public:
+  struct Entry {
+    base::Vec moved;
+    base::Vec velocity;
+    bool listed = false;
+  };
+
   void add(crowd::Slot slot, base::Vec by);
   void forget(crowd::Slot slot);
   /// The moves since the last call took this long.
@@ -21,13 +28,10 @@ class SeenMotion {
     return slot < entries_.size() ? entries_[slot].velocity : base::Vec{};
   }
 
- private:
-  struct Entry {
-    base::Vec moved;
-    base::Vec velocity;
-    bool listed = false;
-  };
+  /// What a snapshot holds.
+  auto stored() { return std::tie(entries_, moving_); }
 
+ private:
   std::vector<Entry> entries_;
   std::vector<crowd::Slot> moving_;
 };
