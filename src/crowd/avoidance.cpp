@@ -57,8 +57,10 @@ struct Outlook {
   bool queueing = false;  // close behind somebody who goes first
   bool pressed = false;
   Slot presser = none;
-  Rank pressed_by = 0;  // the highest rank that it may borrow
-  Vec aside;            // the way to step out of that one's path
+  Rank pressed_by = 0;       // the highest rank that it may borrow
+  Vec aside;                 // the way to step out of that one's path
+  double ease = 1;           // the share of its usual comfort and horizon that it keeps
+  double seconds_to_go = 0;  // until it stops
 };
 
 /// How a neighbour is expected to move.
@@ -70,32 +72,33 @@ struct Expectation {
   bool same_queue = false;
 };
 
-Expectation expect(const Crowd& crowd, Slot slot, const Neighbour& neighbour) {
+void expect(const Crowd& crowd, Slot slot, const Neighbour& neighbour, Expectation& expected) {
   const Signal& mine = crowd.signals[slot];
   const Signal& theirs = crowd.signals[neighbour.slot];
-  Expectation expected{.velocity = theirs.velocity, .same_queue = theirs.queue != 0 && theirs.queue == mine.queue};
+  expected.velocity = theirs.velocity;
+  expected.same_queue = theirs.queue == mine.queue && theirs.queue != 0;
   expected.has_way = neighbour.precedence == Precedence::Theirs ||
                      (neighbour.precedence == Precedence::Firm && theirs.rank > mine.rank);
   const bool come_to_meet = mine.leader == neighbour.slot && theirs.leader == slot;
   // One that is only coming to a stop asks nothing of the others.
   const bool is_stopping = standing_of(theirs.rank) == Standing::Idle;
-  if (!expected.has_way || come_to_meet || is_stopping) return expected;
+  if (!expected.has_way || come_to_meet || is_stopping) return;
   // One with right of way is taken at its word, if that is worse than what it is doing.
-  if (dot(theirs.intent, neighbour.offset) <= dot(theirs.velocity, neighbour.offset)) expected.velocity = theirs.intent;
-  if (dot(expected.velocity, neighbour.offset) >= 0) return expected;
+  const bool means_worse = dot(theirs.intent, neighbour.offset) <= dot(theirs.velocity, neighbour.offset);
+  expected.velocity = means_worse ? theirs.intent : theirs.velocity;
+  if (dot(expected.velocity, neighbour.offset) >= 0) return;
   if (!theirs.rank_is_lent) expected.seconds = seconds_to_go(theirs.remaining, expected.velocity);
   const double seconds = std::min(
       expected.same_queue && !theirs.rank_is_lent ? queue_pressing_horizon : pressing_horizon, expected.seconds);
   expected.presses =
       would_touch(-neighbour.offset, expected.velocity, neighbour.distance - neighbour.gap + pressing_gap, seconds);
-  return expected;
 }
 
 void note_pressure(const Crowd& crowd, const Neighbour& neighbour, const Expectation& expected, Vec wanted,
                    Outlook& outlook) {
   const Signal& theirs = crowd.signals[neighbour.slot];
-  const bool is_ahead = expected.has_way && dot(theirs.heading, wanted) >= 0 && !is_zero(theirs.heading);
-  if ((expected.same_queue || is_ahead) && expected.has_way && neighbour.gap < queue_gap &&
+  const bool is_ahead = dot(theirs.heading, wanted) >= 0 && !is_zero(theirs.heading);
+  if (neighbour.gap < queue_gap && expected.has_way && (expected.same_queue || is_ahead) &&
       would_touch(neighbour.offset, wanted, neighbour.distance - neighbour.gap, 1)) {
     outlook.queueing = true;
   }
@@ -140,11 +143,10 @@ void add_threat(const Crowd& crowd, Slot slot, const Neighbour& neighbour, const
   if (weight == 0 || neighbour.distance == 0) return;
   const bool stands = is_zero(wanted);
   const bool close = stands || expected.same_queue || has_settled_at_my_goal(crowd, slot, neighbour.slot);
-  // Held up, it stops keeping its distance, or it would hang back from any gap that is not clear all the way through.
-  const double ease = 1 / (1 + crowd.manners[slot].stalled * impatience);
+  const double ease = outlook.ease;
   double horizon = stands ? standing_horizon : std::max(shortest_horizon, walking_horizon * ease);
   if (close && !stands) horizon = std::min(horizon, queue_horizon);
-  if (!stands && !expected.presses) horizon = std::min(horizon, seconds_to_go(crowd.signals[slot].remaining, wanted));
+  if (!stands && !expected.presses) horizon = std::min(horizon, outlook.seconds_to_go);
   const bool is_superior = crowd.signals[slot].priority > crowd.signals[neighbour.slot].priority;
   if (is_superior && neighbour.precedence == Precedence::Mine) horizon = std::min(horizon, pressing_horizon);
   horizon = std::min(horizon, expected.seconds + pressing_horizon);
@@ -164,9 +166,12 @@ void add_threat(const Crowd& crowd, Slot slot, const Neighbour& neighbour, const
 }
 
 void survey(const Crowd& crowd, Slot slot, std::span<const Neighbour> neighbours, Vec wanted, Outlook& outlook) {
+  // Held up, it stops keeping its distance, or it would hang back from any gap that is not clear all the way through.
+  outlook.ease = 1 / (1 + crowd.manners[slot].stalled * impatience);
+  outlook.seconds_to_go = seconds_to_go(crowd.signals[slot].remaining, wanted);
   std::array<Expectation, most_neighbours> expected;
   for (std::size_t i = 0; i < neighbours.size(); ++i) {
-    expected[i] = expect(crowd, slot, neighbours[i]);
+    expect(crowd, slot, neighbours[i], expected[i]);
     note_pressure(crowd, neighbours[i], expected[i], wanted, outlook);
   }
   for (std::size_t i = 0; i < neighbours.size(); ++i)
@@ -210,8 +215,7 @@ void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
   if (follows_route) offer.set(0, wanted);
   offer.charge_for_effort(is_zero(wanted) ? outlook.aside * (speed * aside_share) : wanted, body.velocity,
                           static_cast<float>(speed), weight_left + weight_swirl * static_cast<float>(outlook.oncoming));
-  for (const Threat& threat : threats) offer.charge_for(threat);
-  const std::size_t lane = offer.cheapest();
+  const std::size_t lane = offer.cheapest_among(threats);
   manners.dodging = offer.velocity(lane) != Vec(straight);
   manners.dodge = offer.velocity(lane);
 }
@@ -244,9 +248,12 @@ Pressure avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundi
                      : manners.dodging                                ? Vec(manners.dodge)
                                                                       : wanted;
   for (const Neighbour& neighbour : surroundings.neighbours()) {
-    const bool in_the_way =
-        would_touch(neighbour.offset, intent, neighbour.distance - neighbour.gap + comfort, standing_horizon);
-    if (neighbour.precedence != Precedence::Firm && in_the_way) crowd.woken.push_back(neighbour.slot);
+    // Those who walk are awake anyhow.
+    const Standing standing = crowd.signals[neighbour.slot].standing;
+    if ((standing != Standing::Idle && standing != Standing::Cornered) || neighbour.precedence == Precedence::Firm)
+      continue;
+    if (would_touch(neighbour.offset, intent, neighbour.distance - neighbour.gap + comfort, standing_horizon))
+      crowd.woken.push_back(neighbour.slot);
   }
   return {outlook.presser, outlook.queueing};
 }

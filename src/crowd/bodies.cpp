@@ -1,6 +1,6 @@
 // Adding, placing and turning bodies.
 #include "base/grow.hpp"
-#include "crowd/crowd.hpp"
+#include "crowd/coasting.hpp"
 #include "crowd/right_of_way.hpp"
 
 namespace npc::crowd {
@@ -98,12 +98,14 @@ void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate) {
 void face(Crowd& crowd, Slot slot, Vec direction) {
   Body& body = crowd.bodies[slot];
   body.facing = direction;
+  stop_coasting(body);
   crowd.manners[slot].post_facing = direction;
   if (body.drive == Drive::Stand || body.drive == Drive::Return) body.look = {};
 }
 
 void wake(Crowd& crowd, Slot slot) {
   crowd.bodies[slot].awake = true;
+  stop_coasting(crowd.bodies[slot]);
   crowd.manners[slot].calm = 0;
   if (crowd.avoidance) publish_standing(crowd, slot);
 }

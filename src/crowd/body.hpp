@@ -32,8 +32,7 @@ enum class Drive : std::uint8_t {
 
 /// A body that holds its course until it next looks round. See coasting.hpp.
 struct Coast {
-  float pace = 0;  ///< Its pace when it set the course; 0 if it does not coast.
-  bool dodging = false;
+  float pace = 0;           ///< Its pace when it set the course; 0 if it does not coast.
   bool near_walls = false;  ///< It could touch one before it looks round again.
 };
 

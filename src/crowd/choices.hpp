@@ -2,10 +2,12 @@
 #pragma once
 
 #include "base/trig.hpp"
+#include "base/vectorise.hpp"
 #include "crowd/body.hpp"
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace npc::crowd {
 
@@ -17,6 +19,8 @@ inline constexpr float soonest = 0.25F;
 inline constexpr float weight_change = 0.2F;
 
 inline constexpr std::size_t choices = 32;
+/// Lanes that are scored together: two vectors of the narrowest kind.
+inline constexpr std::size_t batch = 8;
 using Lanes = std::array<float, choices>;
 
 struct Fan {
@@ -24,10 +28,11 @@ struct Fan {
   Lanes left{};
 };
 
-/// Velocities for a body that wants (1, 0). The first three are left for the wanted, the present and no velocity.
+/// Velocities for a body that wants (1, 0), roughly in order of effort. The first two are left for the wanted and the
+/// present one.
 inline Fan make_fan() {
   Fan fan;
-  std::size_t lane = 3;
+  std::size_t lane = 2;
   const auto add = [&](double speed, std::initializer_list<int> degrees) {
     for (const int angle : degrees) {
       const Vec velocity = base::direction_at(angle * base::pi / 180) * speed;
@@ -35,10 +40,16 @@ inline Fan make_fan() {
       fan.left[lane++] = static_cast<float>(velocity.y);
     }
   };
-  add(1, {-7, 7, -15, 15, -26, 26, -40, 40, -60, 60, -88, 88, -125, 125, 180});
+  add(1, {-7, 7, -15, 15, -26});
   add(0.8, {0});
-  add(0.55, {0, -25, 25, -55, 55, -95, 95, -140, 140});
-  add(0.28, {0, -80, 80, 180});
+  add(1, {26, -40, 40});
+  add(0.55, {0, -25, 25, -55, 55});
+  add(1, {-60, 60});
+  add(0.28, {0, -80, 80});
+  add(0, {0});
+  add(0.55, {-95, 95, -140, 140});
+  add(0.28, {180});
+  add(1, {-88, 88, -125, 125, 180});
   return fan;
 }
 
@@ -120,17 +131,29 @@ class Choices {
     }
   }
 
-  void charge_for(const Threat threat) {
-    for (std::size_t i = 0; i < choices; ++i) cost_[i] += collision_cost(threat, x_[i], y_[i]);
-  }
-
-  [[nodiscard]] std::size_t cheapest() const {
-    // Halving finds the least cost without a branch for each lane.
-    Lanes least = cost_;
-    for (std::size_t half = choices / 2; half > 0; half /= 2) {
-      for (std::size_t i = 0; i < half; ++i) least[i] = smaller(least[i], least[i + half]);
+  /// Adds the cost of running into neighbours, and returns the cheapest lane.
+  [[nodiscard]] std::size_t cheapest_among(std::span<const Threat> threats) const {
+    std::size_t best = 0;
+    float least = std::numeric_limits<float>::infinity();
+    for (std::size_t first = 0; first < choices; first += batch) {
+      std::array<float, batch> cost{};
+      std::uint32_t hopeful = 0;
+      NPC_VECTOR_LOOP
+      for (std::size_t i = 0; i < batch; ++i) {
+        cost[i] = cost_[first + i];
+        hopeful += cost[i] < least ? 1U : 0U;
+      }
+      // Threats only add to a cost, so most batches are out of the running on effort alone.
+      if (hopeful == 0) continue;
+      for (const Threat threat : threats) {
+        for (std::size_t i = 0; i < batch; ++i) cost[i] += collision_cost(threat, x_[first + i], y_[first + i]);
+      }
+      for (std::size_t i = 0; i < batch; ++i) {
+        best = cost[i] < least ? first + i : best;
+        least = smaller(cost[i], least);
+      }
     }
-    return static_cast<std::size_t>(std::find(cost_.begin(), cost_.end() - 1, least[0]) - cost_.begin());
+    return best;
   }
   [[nodiscard]] Vec velocity(std::size_t lane) const { return {x_[lane], y_[lane]}; }
   void set(std::size_t lane, PackedVec velocity) {

@@ -61,6 +61,7 @@ struct Crowd {
   NeighbourGrid grid;
   nav::Fitter fitter;
   std::vector<Move> moves;
+  std::vector<std::uint32_t> undecided;  ///< Indices of the moves of the bodies that do not coast in this step.
   std::vector<Slot> woken;
   std::vector<HalfPlane> limits;
   std::vector<nav::EdgeId> walls;

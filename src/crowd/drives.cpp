@@ -1,5 +1,5 @@
 // Setting bodies going, and stopping them.
-#include "crowd/crowd.hpp"
+#include "crowd/coasting.hpp"
 #include "crowd/progress.hpp"
 
 namespace npc::crowd {
@@ -48,6 +48,7 @@ void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
 void aim_trip(Crowd& crowd, Slot slot, Spot goal) {
   Trip& trip = crowd.trips[slot];
   trip.errand.goal = goal;
+  stop_coasting(crowd.bodies[slot]);
   if (crowd.bodies[slot].drive != Drive::Route)
     set_drive(crowd, slot, Drive::Route, trip.state, crowd.bodies[slot].pace);
   crowd.planner.request(crowd, slot);
@@ -108,6 +109,7 @@ void look_towards(Crowd& crowd, Slot slot, const Spot& goal) {
 void stop_dead(Crowd& crowd, Slot slot) {
   crowd.bodies[slot].velocity = {};
   crowd.bodies[slot].wish = {};
+  stop_coasting(crowd.bodies[slot]);
   crowd.manners[slot].dodging = false;
 }
 

@@ -1,5 +1,6 @@
 // One step of movement. First every body decides on a move from how things stood, then all make their moves.
 #include "base/prefetch.hpp"
+#include "crowd/coasting.hpp"
 #include "crowd/knots.hpp"
 #include "crowd/packing.hpp"
 #include "crowd/progress.hpp"
@@ -19,20 +20,16 @@ constexpr double parting_pace = 1;
 // Metres per second below which a body is at rest, and below which it does not turn to face a sidestep.
 constexpr double rest_speed = 1e-3;
 constexpr double sidestep_speed = 0.7;
+// Radians off its course that a body puts down to rounding, and does not turn for.
+constexpr double facing_tolerance = 1e-6;
 // Seconds without progress after which a body tries any part of a neck, not just its lane.
 constexpr float leave_lane_after = 2;
 // Seconds of quiet before a standing body is skipped.
 constexpr float sleep_after = 0.3F;
+// Away from walls a body that has strayed has time in hand, so it checks its route only once in this many looks round.
+constexpr Step looks_per_route_check = 4;
 // Bodies ahead of the one that is deciding, whose data is fetched meanwhile.
-constexpr Slot prefetch_lead = 4;
-
-/// Where a body would go with nobody about.
-struct Course {
-  Vec heading;
-  double speed = 0;
-  double straight = infinity;   // metres before it must turn or stop
-  double remaining = infinity;  // metres before it stops
-};
+constexpr std::size_t prefetch_lead = 2;
 
 Course course_of_trip(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
@@ -42,7 +39,7 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
   const Guidance guidance = follow_route(route, body.position);
   trip.remaining = static_cast<float>(guidance.remaining);
   Course course{guidance.direction, body.drive == Drive::Return ? crowd.traits[slot].walk_speed : body.pace,
-                guidance.brake_room, guidance.remaining};
+                guidance.brake_room, guidance.remaining, guidance.straight};
 
   const Errand& errand = trip.errand;
   const bool stops_short =
@@ -56,8 +53,7 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
     const double lead = receding * (receding / (1.8 * body.acceleration) + 2 * crowd.step_seconds);
     if (to_ring > 0) course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin) + lead;
   }
-  if (course.speed * course.speed > body.acceleration * course.straight ||
-      course.speed * crowd.step_seconds * 2 > course.straight) {
+  if (!has_ample_room(course.straight, course.speed, body.acceleration, crowd.step_seconds)) {
     course.speed = std::min(course.speed, braking_speed(course.straight, body.acceleration, crowd.step_seconds));
   }
   return course;
@@ -91,13 +87,18 @@ void turn_towards(Body& body, Vec direction) {
   body.facing = unit_or(rotated(body.facing, turn), direction);
 }
 
+/// Its chest stays partly towards where it is bound, so a sidestep does not spin it round.
+void turn_with(Body& body, Vec heading, Vec intent) {
+  const Vec towards = intent + heading * (body.pace / 2);
+  if (std::abs(cross(body.facing, towards)) < facing_tolerance * dot(body.facing, towards)) return;
+  const double least = is_zero(heading) ? sidestep_speed : std::min<double>(sidestep_speed, body.pace / 4);
+  if (length_squared(towards) > base::squared(least)) turn_towards(body, towards * (1 / length(towards)));
+}
+
 /// Turns the body, and returns the share of its pace at which it can go: none sideways, all within 25 degrees.
 double turn_for(Body& body, const Course& course, const Manners& manners) {
   if (manners.dodging) {
-    // Its chest stays partly towards where it is bound, so a sidestep does not spin it round.
-    const Vec towards = Vec(manners.dodge) + course.heading * (body.pace / 2);
-    const double least = is_zero(course.heading) ? sidestep_speed : std::min<double>(sidestep_speed, body.pace / 4);
-    if (length_squared(towards) > base::squared(least)) turn_towards(body, towards / length(towards));
+    turn_with(body, course.heading, manners.dodge);
     return 1;
   }
   if (is_zero(course.heading)) {
@@ -195,7 +196,8 @@ Vec allowed_move(Crowd& crowd, Slot slot, Vec wanted) {
   Manners& manners = crowd.manners[slot];
   double stride = length(wanted);
   crowd.limits.clear();
-  if (crowd.collides(slot)) {
+  const bool has_room = is_coasting(body) && 2 * stride < crowd.grid.elbow_room(slot);
+  if (!has_room && crowd.collides(slot)) {
     const Vec parting = limit_by_bodies(crowd, slot, stride);
     if (!is_zero(parting) && !crowd.signals[slot].firm) {
       stride = std::max(stride, parting_pace * crowd.traits[slot].walk_speed * crowd.step_seconds);
@@ -204,6 +206,7 @@ Vec allowed_move(Crowd& crowd, Slot slot, Vec wanted) {
       limit_by_bodies(crowd, slot, stride);
       manners.calm = 0;
       manners.strayed = true;
+      stop_coasting(crowd.bodies[slot]);
     }
   }
   if (stride == 0) return {};
@@ -242,6 +245,13 @@ void look_round(Crowd& crowd, Slot slot, Vec wanted) {
   review_progress(crowd, slot, surroundings);
 }
 
+bool should_check_route(const Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  if (body.drive != Drive::Route && body.drive != Drive::Return) return false;
+  const bool is_in_the_open = is_coasting(body) && !body.coast.near_walls;
+  return !is_in_the_open || (crowd.now + slot) / crowd.think_period % looks_per_route_check == 0;
+}
+
 Move decide(Crowd& crowd, Slot slot, bool thinks) {
   Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
@@ -264,15 +274,29 @@ Move decide(Crowd& crowd, Slot slot, bool thinks) {
     }
   }
   manners.strayed |= manners.dodging || waits;
-  if (thinks && manners.strayed && (body.drive == Drive::Route || body.drive == Drive::Return))
-    keep_to_route(crowd, slot);
+  if (thinks && manners.strayed && should_check_route(crowd, slot)) keep_to_route(crowd, slot);
 
   const Vec intent = manners.dodging ? Vec(manners.dodge) : wanted;
   const double share = turn_for(body, course, manners);
   const Vec velocity =
       accelerate(crowd, body, waits || manners.cornered > 0 ? intent : intent * share, course, manners.dodging);
   const Vec by = allowed_move(crowd, slot, velocity * crowd.step_seconds);
+  body.coast = thinks && share == 1 && crowd.collides(slot)
+                   ? coast_for(crowd, slot, course, by * crowd.steps_per_second)
+                   : Coast{};
   return {by, intent, route_heading, slot, thinks};
+}
+
+/// What `decide` comes to for a body that coasts.
+Move coast_on(Crowd& crowd, Slot slot) {
+  Body& body = crowd.bodies[slot];
+  const Signal& signal = crowd.signals[slot];
+  turn_with(body, signal.heading, signal.intent);
+  const Vec change = no_longer_than(Vec(signal.intent) - body.wish, body.acceleration * crowd.step_seconds);
+  Vec by = (body.wish + change) * crowd.step_seconds;
+  const bool has_room = 4 * length_squared(by) < base::squared(crowd.grid.elbow_room(slot));
+  if (!has_room || body.coast.near_walls || !crowd.barriers.empty()) by = allowed_move(crowd, slot, by);
+  return {by, signal.intent, signal.heading, slot, false};
 }
 
 void make_move(Crowd& crowd, const Move& move) {
@@ -294,12 +318,48 @@ void make_move(Crowd& crowd, const Move& move) {
     signal.velocity = body.velocity;
     signal.intent = body.moved_by_host && body.drive == Drive::Stand ? body.velocity : move.intent;
     signal.heading = move.heading;
-    if (move.thought) publish_standing(crowd, move.slot);
   }
+  if (body.drive != Drive::Stand && body.drive != Drive::Steer) return;
   const bool is_quiet =
       !crowd.collides(move.slot) || (manners.calm > sleep_after && !manners.has_post && manners.cornered == 0);
-  const bool stands = body.drive == Drive::Stand || (body.drive == Drive::Steer && body.pace == 0);
+  const bool stands = body.drive == Drive::Stand || body.pace == 0;
   if (stands && at_rest && is_zero(body.velocity) && is_zero(body.look) && is_quiet) body.awake = false;
+}
+
+/// The bodies that coast, and then the others, whose slots are known ahead so that their data can be fetched.
+void decide_moves(Crowd& crowd, Step phase) {
+  crowd.moves.clear();
+  crowd.undecided.clear();
+  Step slot_phase = 0;
+  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    const Body& body = crowd.bodies[slot];
+    const bool thinks = slot_phase == phase;
+    if (++slot_phase == crowd.think_period) slot_phase = 0;
+    if (!body.awake) continue;
+    if (is_coasting(body) && !thinks) {
+      crowd.moves.push_back(coast_on(crowd, slot));
+    } else {
+      crowd.undecided.push_back(static_cast<std::uint32_t>(crowd.moves.size()));
+      crowd.moves.push_back({{}, {}, {}, slot, thinks});
+    }
+  }
+
+  const std::span<const std::uint32_t> undecided = crowd.undecided;
+  for (std::size_t i = 0; i < undecided.size(); ++i) {
+    if (i + 2 * prefetch_lead < undecided.size()) {
+      const Slot later = crowd.moves[undecided[i + 2 * prefetch_lead]].slot;
+      for (const void* data : std::initializer_list<const void*>{
+               &crowd.bodies[later], &crowd.bodies[later].drive, &crowd.routes[later], &crowd.routes[later].next_bend,
+               &crowd.trips[later], &crowd.trips[later].remaining, &crowd.manners[later], &crowd.manners[later].stalled,
+               &crowd.manners[later].strayed, &crowd.footings[later], &crowd.signals[later], &crowd.traits[later]})
+        base::prefetch(data);
+      // Bends lie apart in memory, and where is only known once the route has come.
+      const Route& route = crowd.routes[crowd.moves[undecided[i + prefetch_lead]].slot];
+      base::prefetch(route.bends.data() + route.next_bend);
+    }
+    Move& move = crowd.moves[undecided[i]];
+    move = decide(crowd, move.slot, move.thought);
+  }
 }
 
 }  // namespace
@@ -308,21 +368,13 @@ void move_bodies(Crowd& crowd) {
   const Step phase = crowd.now % crowd.think_period;
   if (crowd.avoidance && crowd.mesh != nullptr && phase == 0) crowd.passages.deal_turns(crowd);
 
-  crowd.moves.clear();
-  Step slot_phase = 0;
-  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
-    // Each route's bends lie apart in memory, and waiting for them would be a tenth of a step.
-    if (slot + prefetch_lead < crowd.bodies.size() && crowd.bodies[slot + prefetch_lead].awake) {
-      const Route& route = crowd.routes[slot + prefetch_lead];
-      if (route.next_bend < route.bends.size()) base::prefetch(&route.bends[route.next_bend]);
-    }
-    if (crowd.bodies[slot].awake) crowd.moves.push_back(decide(crowd, slot, slot_phase == phase));
-    if (++slot_phase == crowd.think_period) slot_phase = 0;
-  }
+  decide_moves(crowd, phase);
   for (const Move& move : crowd.moves) make_move(crowd, move);
-  for (const Move& move : crowd.moves) {
-    const Drive drive = crowd.bodies[move.slot].drive;
-    if (drive != Drive::Stand && drive != Drive::Steer) judge_arrival(crowd, move.slot);
+  for (const std::uint32_t index : crowd.undecided) {
+    const Slot slot = crowd.moves[index].slot;
+    if (crowd.moves[index].thought && crowd.collides(slot)) publish_standing(crowd, slot);
+    const Body& body = crowd.bodies[slot];
+    if (body.drive != Drive::Stand && body.drive != Drive::Steer && !is_coasting(body)) judge_arrival(crowd, slot);
   }
   for (const Slot slot : crowd.woken) {
     crowd.bodies[slot].awake = true;

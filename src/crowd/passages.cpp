@@ -1,6 +1,6 @@
 #include "crowd/passages.hpp"
 
-#include "crowd/crowd.hpp"
+#include "crowd/coasting.hpp"
 
 #include <tuple>
 
@@ -257,6 +257,7 @@ void Passages::deal_turns(Crowd& crowd) {
     if (!granted) crowd.manners[claim.slot].promotion = 0;
   }
   for (const Claim& claim : claims_) {
+    stop_coasting(crowd.bodies[claim.slot]);
     choose_lane(crowd, claim);
     if (crowd.manners[claim.slot].turn == Standing::Waiting) forget_gates_before(crowd.routes[claim.slot], claim.gates);
   }

@@ -1,6 +1,6 @@
 #include "crowd/planner.hpp"
 
-#include "crowd/crowd.hpp"
+#include "crowd/coasting.hpp"
 #include "crowd/progress.hpp"
 #include "crowd/route.hpp"
 #include "nav/mesh_builder.hpp"
@@ -50,6 +50,7 @@ void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool
   Trip& trip = crowd.trips[slot];
   Route& route = crowd.routes[slot];
   set_route(route, bends);
+  stop_coasting(crowd.bodies[slot]);
   route.gates.clear();
   route.reaches_goal = reaches_goal;
   trip.remaining = static_cast<float>(follow_route(route, crowd.bodies[slot].position).remaining);

@@ -19,6 +19,15 @@ struct Guidance {
   double brake_room = 0;  ///< Metres in which the body must be able to stop.
 };
 
+/// Where a body would go with nobody about.
+struct Course {
+  Vec heading;
+  double speed = 0;
+  double straight = infinity;   ///< Metres in which it must be able to stop, for a turn or the end.
+  double remaining = infinity;  ///< Metres before it stops.
+  double to_bend = 0;           ///< Metres before its heading changes.
+};
+
 /// Moves on past the bends that the body has left behind, and says where to go now.
 Guidance follow_route(Route& route, Vec position);
 
@@ -27,6 +36,11 @@ Vec direction_from(const Route& route, Vec point);
 
 /// What is left of the route, from the body to the end.
 std::vector<nav::Bend> bends_ahead(const Route& route, Vec position);
+
+/// A quick test that a body at this speed has ample room, so that `braking_speed` would not slow it.
+inline bool has_ample_room(double room, double speed, double acceleration, double step_seconds) {
+  return speed * speed <= acceleration * room && 2 * speed * step_seconds <= room;
+}
 
 /// The highest speed from which a body stops in exactly `room` metres, in whole steps.
 inline double braking_speed(double room, double acceleration, double step_seconds) {

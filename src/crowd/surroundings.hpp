@@ -24,13 +24,15 @@ struct Neighbour {
 
 /// Whether a body moving at `velocity` comes within `reach` of a point in time.
 inline bool would_touch(Vec offset, Vec velocity, double reach, double seconds) {
-  return dot(offset, velocity) > 0 && distance_squared({{}, velocity * seconds}, offset) < reach * reach;
+  const double approach = dot(offset, velocity);
+  const double nearest_at = std::min(approach / (length_squared(velocity) + 1e-12), seconds);
+  return length_squared(offset - velocity * std::max(nearest_at, 0.0)) < reach * reach && approach > 0;
 }
 
 class Surroundings {
  public:
   /// Finds the nearest bodies that this one could run into.
-  Surroundings(const Crowd& crowd, Slot slot);
+  Surroundings(Crowd& crowd, Slot slot);
 
   /// Nearest first.
   [[nodiscard]] std::span<const Neighbour> neighbours() const { return std::span(neighbours_).first(count_); }

@@ -5,8 +5,12 @@
 namespace npc::crowd {
 namespace {
 
-// Metres looked beyond what is needed now, which is how far the body can go before it looks again.
-constexpr double look_further = 1.5;
+// Metres looked beyond what is needed now. That takes in the neighbours whom a walker sees, for a few strides.
+constexpr double look_further = 5;
+// The share of the way to the edge of what it remembers after which a body among others looks again, and the least
+// metres that are worth a look.
+constexpr double stale_share = 0.3;
+constexpr double least_stale = 1;
 
 }  // namespace
 
@@ -32,6 +36,12 @@ std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reac
   for (std::size_t i = 0; i < footing.walls.size(); ++i) footing.walls[i] = nearest[i].second;
   footing.clear = static_cast<float>(std::sqrt(nearest.back().first));
   return walls;
+}
+
+void refresh_footing(Crowd& crowd, Slot slot) {
+  const Footing& footing = crowd.footings[slot];
+  const double stale = std::max(stale_share * footing.clear, least_stale);
+  if (length_squared(crowd.bodies[slot].position - footing.anchor) > stale * stale) look_for_walls(crowd, slot, 0);
 }
 
 }  // namespace npc::crowd

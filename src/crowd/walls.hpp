@@ -12,6 +12,9 @@ inline constexpr double wall_give = 0.002;
 /// Looks for the walls round a body anew, and returns those within `reach`.
 std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reach);
 
+/// Looks anew if the body has come so far that its neighbours may be beyond the walls that it remembers.
+void refresh_footing(Crowd& crowd, Slot slot);
+
 /// Visits, at least, each wall within `reach` of the body's centre.
 template <class Visit>
 void for_each_wall_near(Crowd& crowd, Slot slot, double reach, Visit visit) {

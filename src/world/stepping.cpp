@@ -33,7 +33,7 @@ void run_step(WorldState& world, const World& front) {
   crowd::Crowd& crowd = cast.crowd;
   ++crowd.now;
   // Sense.
-  if (crowd.avoidance) crowd.grid.rebuild(crowd.bodies, crowd.traits);
+  if (crowd.avoidance) crowd.grid.rebuild(crowd.bodies, crowd.traits, crowd.step_seconds);
   objects::watch(cast);
   // Decide.
   rules::heed_opened_ways(cast);
