@@ -24,8 +24,10 @@ constexpr double queue_pressing_horizon = 0.15;
 constexpr double comfort = 0.12;
 constexpr double least_comfort = 0.02;
 constexpr double wrong_side_margin = 0.25;
-// Metres behind somebody who goes first within which a body is queueing.
+// Metres behind somebody who goes first within which a body is queueing, if it would run into them in this many
+// seconds.
 constexpr double queue_gap = 0.3;
+constexpr double queue_seconds = 1;
 
 // The costs of running into a neighbour, in the units of choices.hpp. Making room has to outweigh all else.
 constexpr double weight_pressing = 30;  // it presses the body
@@ -46,6 +48,10 @@ constexpr double patience = 1.5;
 constexpr double impatience = 2;
 // The share of its pace at which one who stands would like to step aside.
 constexpr double aside_share = 0.5;
+// The share of its pace at which a body can still dodge while it brakes for a goal or waits in a queue.
+constexpr double slowest_fan = 0.5;
+// Metres per second. Costs are relative to the speed, so a body that is slower than this has no choice to make.
+constexpr double least_dodge_speed = 1e-3;
 
 double seconds_to_go(double remaining, Vec velocity) { return remaining / (length(velocity) + 1e-6); }
 
@@ -99,7 +105,7 @@ void note_pressure(const Crowd& crowd, const Neighbour& neighbour, const Expecta
   const Signal& theirs = crowd.signals[neighbour.slot];
   const bool is_ahead = dot(theirs.heading, wanted) >= 0 && !is_zero(theirs.heading);
   if (neighbour.gap < queue_gap && expected.has_way && (expected.same_queue || is_ahead) &&
-      would_touch(neighbour.offset, wanted, neighbour.distance - neighbour.gap, 1)) {
+      would_touch(neighbour.offset, wanted, neighbour.distance - neighbour.gap, queue_seconds)) {
     outlook.queueing = true;
   }
   if (!expected.presses) return;
@@ -191,9 +197,9 @@ void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
 
   const double walk_speed = crowd.traits[slot].walk_speed;
   const double pace = body.drive == Drive::Stand ? walk_speed : body.pace;
-  double speed = is_zero(wanted) ? pace : std::max(length(wanted), pace / 2);
+  double speed = is_zero(wanted) ? pace : std::max(length(wanted), pace * slowest_fan);
   if (outlook.pressed) speed = std::max(pace, walk_speed);
-  if (speed < 1e-3) return;
+  if (speed < least_dodge_speed) return;
   const Vec axis = unit_or(wanted, unit_or(worst->offset, {1, 0}));
   Choices offer(axis * speed, wanted, no_longer_than(body.velocity, speed));
   const double radius = wall_radius(body) - wall_give;

@@ -5,6 +5,8 @@ namespace {
 
 // Metres by which a body may brush a barrier that it is only passing.
 constexpr double brushing = 0.02;
+// Metres. Even a body of no size touches a barrier that it crosses.
+constexpr double least_touching_reach = 0.002;
 // Metres short of touching at which a body stops at a barrier.
 constexpr double stand_off = 0.1;
 
@@ -12,7 +14,7 @@ base::Box box_of(base::Segment line, double margin) {
   return joined(box_round(line.from, margin), box_round(line.to, margin));
 }
 
-double touching_reach(const Body& body) { return std::max(body.radius - brushing, 0.002); }
+double touching_reach(const Body& body) { return std::max(body.radius - brushing, least_touching_reach); }
 
 }  // namespace
 

@@ -18,6 +18,12 @@ inline constexpr float soonest = 0.25F;
 /// The cost of a change of velocity, beside that of leaving the wanted one. It keeps a body from dithering.
 inline constexpr float weight_change = 0.2F;
 
+/// Metres per second towards a wall that are always allowed, so that rounding does not bend a velocity along it.
+inline constexpr float wall_creep = 1e-3F;
+/// Added to a divisor that may be zero, in a loop that must not branch.
+inline constexpr float tiny = 1e-6F;
+
+/// Enough for a step of 7 degrees near the wanted velocity, and for a few speeds in every direction.
 inline constexpr std::size_t choices = 32;
 /// Lanes that are scored together: two vectors of the narrowest kind.
 inline constexpr std::size_t batch = 8;
@@ -73,12 +79,12 @@ inline float collision_cost(const Threat& threat, float x, float y) {
   const float dx = x - threat.velocity.x;
   const float dy = y - threat.velocity.y;
   const float approach = larger(dx * threat.offset.x + dy * threat.offset.y, 0);
-  const float time = smaller(approach / (dx * dx + dy * dy + 1e-6F), threat.horizon);
+  const float time = smaller(approach / (dx * dx + dy * dy + tiny), threat.horizon);
   const float miss_x = threat.offset.x - dx * time;
   const float miss_y = threat.offset.y - dy * time;
   const float reach = dx * threat.offset.y - dy * threat.offset.x < 0 ? threat.wrong_side_reach : threat.reach;
   const float depth = larger(smaller(reach, threat.distance) - std::sqrt(miss_x * miss_x + miss_y * miss_y), 0);
-  return threat.weight * depth * approach / (threat.gap * threat.distance + soonest * approach + 1e-6F);
+  return threat.weight * depth * approach / (threat.gap * threat.distance + soonest * approach + tiny);
 }
 
 /// The velocities on offer, side by side, so that the compiler scores several at once. Each lane is worked out on its
@@ -102,8 +108,8 @@ class Choices {
     const double apart = distance(position, nearest);
     if (apart == 0) return;
     const PackedVec towards = (nearest - position) / apart;
-    const auto allowed = static_cast<float>(std::max(apart - radius, 0.0)) / wall_horizon + 1e-3F;
-    // A corner is only in the way of those that would not clear it.
+    const auto allowed = static_cast<float>(std::max(apart - radius, 0.0)) / wall_horizon + wall_creep;
+    // A corner is only in the way of those that would not clear it. This is a squared sine, so none clears 2.
     const bool is_corner = nearest == wall.from || nearest == wall.to;
     const auto clearing = static_cast<float>(is_corner ? base::squared(std::min(radius / apart, 1.0)) : 2.0);
     const float sliding = slides ? 1 : 0;

@@ -81,7 +81,8 @@ struct Crowd {
 };
 
 /// Even a body of no size keeps this many metres from walls, so that it is never in doubt which side it is on.
-inline double wall_radius(const Body& body) { return std::max<double>(body.radius, 0.005); }
+inline constexpr double least_wall_radius = 0.005;
+inline double wall_radius(const Body& body) { return std::max<double>(body.radius, least_wall_radius); }
 
 // Bodies.
 

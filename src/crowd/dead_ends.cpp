@@ -21,8 +21,8 @@ bool is_on_floor(const Crowd& crowd, nav::Place place) {
 
 /// Whether walls close every direction but the presser's.
 bool is_dead_end(Crowd& crowd, nav::Place place, double radius, Vec to_presser) {
-  constexpr int directions = 16;
-  constexpr double open_radii = 2.5;
+  constexpr int directions = 16;      // close enough for a feeler to find any opening that the body fits
+  constexpr double open_radii = 2.5;  // room to step its own width aside, and a little more
   const Vec turn = base::direction_at(2 * base::pi / directions);
   Vec direction = rotated(to_presser, turn);
   for (int i = 2; i <= directions - 2; ++i) {

@@ -5,6 +5,7 @@
 namespace npc::crowd {
 namespace {
 
+// Often enough to follow a moving goal, without one body using up the budget.
 constexpr int most_plans_per_second = 4;
 // Metres. A goal this near is where the body stands, as the game sees it.
 constexpr double underfoot = 0.002;

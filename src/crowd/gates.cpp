@@ -15,6 +15,10 @@ constexpr double widening = 1.3;
 constexpr double largest_ratio = 3;
 // A stretch shorter than this many radii is no place to wait, however wide.
 constexpr double waiting_length = 7;
+// Shares of a disc's radius: from the walls at which it counts as clear, and from a point at which it still covers
+// that. A disc that is bounced off walls only nears its place, so both are lenient.
+constexpr double clear_share = 0.95;
+constexpr double covering_share = 1.1;
 
 }  // namespace
 
@@ -61,7 +65,7 @@ nav::Place GateFinder::place_at(double walked) const {
 /// There is room where a disc as wide as two streams fits and covers the point. The disc starts on the point and is
 /// bounced off the walls a few times.
 bool GateFinder::has_room(double walked) {
-  constexpr int bounces = 8;
+  constexpr int bounces = 8;  // a corner takes two, and a funnel several
   const nav::Place place = place_at(walked);
   if (place.triangle == none) return false;
   walls_.clear();
@@ -74,9 +78,9 @@ bool GateFinder::has_room(double walked) {
       const Vec from_wall = centre - nearest_on(wall, centre);
       if (length_squared(from_wall) < length_squared(away)) away = from_wall;
     }
-    if (length_squared(away) > base::squared(0.95 * room_radius_)) return true;
+    if (length_squared(away) > base::squared(clear_share * room_radius_)) return true;
     centre += unit_or(away, {}) * room_radius_ - away;
-    if (distance(centre, place.position) > 1.1 * room_radius_) return false;
+    if (distance(centre, place.position) > covering_share * room_radius_) return false;
   }
   return false;
 }

@@ -1,25 +1,28 @@
 // One step of movement. First every body decides on a move from how things stood, then all make their moves.
 #include "base/prefetch.hpp"
 #include "crowd/coasting.hpp"
+#include "crowd/contact.hpp"
 #include "crowd/knots.hpp"
 #include "crowd/packing.hpp"
 #include "crowd/progress.hpp"
 #include "crowd/queueing.hpp"
-#include "crowd/walls.hpp"
-
-#include <npc/limits.hpp>
 
 namespace npc::crowd {
 namespace {
 
 // Metres inside the arrival radius at which a body aims to stop, so that rounding leaves it inside.
 constexpr double arrival_margin = 0.002;
-// Metres of overlap that are put down to rounding, and the share of a walk at which deeper overlap is undone.
-constexpr double overlap_tolerance = 0.004;
-constexpr double parting_pace = 1;
 // Metres per second below which a body is at rest, and below which it does not turn to face a sidestep.
 constexpr double rest_speed = 1e-3;
 constexpr double sidestep_speed = 0.7;
+// A slow walker would never reach that, so on a route it turns from this share of its pace.
+constexpr double sidestep_share = 0.25;
+// The cosines of the angles off its course at which a body that turns starts to walk, and reaches its pace: 60 and 25
+// degrees. Setting off sooner would look like skating.
+constexpr double sets_off_at = 0.5;
+constexpr double full_pace_at = 0.9;
+// Steps in which drift is shed at the least, or the last of them would carry the body past its goal sideways.
+constexpr double shedding_steps = 4;
 // Radians off its course that a body puts down to rounding, and does not turn for.
 constexpr double facing_tolerance = 1e-6;
 // Seconds without progress after which a body tries any part of a neck, not just its lane.
@@ -50,7 +53,7 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
     // A leader that is walking away takes the ring with it, so the body only has to slow to the leader's pace.
     const double receding =
         errand.leader == none ? 0 : std::max(0.0, dot(crowd.bodies[errand.leader].velocity, course.heading));
-    const double lead = receding * (receding / (1.8 * body.acceleration) + 2 * crowd.step_seconds);
+    const double lead = receding * (receding / (2 * braking_share * body.acceleration) + 2 * crowd.step_seconds);
     if (to_ring > 0) course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin) + lead;
   }
   if (!has_ample_room(course.straight, course.speed, body.acceleration, crowd.step_seconds)) {
@@ -91,11 +94,11 @@ void turn_towards(Body& body, Vec direction) {
 void turn_with(Body& body, Vec heading, Vec intent) {
   const Vec towards = intent + heading * (body.pace / 2);
   if (std::abs(cross(body.facing, towards)) < facing_tolerance * dot(body.facing, towards)) return;
-  const double least = is_zero(heading) ? sidestep_speed : std::min<double>(sidestep_speed, body.pace / 4);
+  const double least = is_zero(heading) ? sidestep_speed : std::min<double>(sidestep_speed, body.pace * sidestep_share);
   if (length_squared(towards) > base::squared(least)) turn_towards(body, towards * (1 / length(towards)));
 }
 
-/// Turns the body, and returns the share of its pace at which it can go: none sideways, all within 25 degrees.
+/// Turns the body, and returns the share of its pace at which it can go.
 double turn_for(Body& body, const Course& course, const Manners& manners) {
   if (manners.dodging) {
     turn_with(body, course.heading, manners.dodge);
@@ -107,7 +110,7 @@ double turn_for(Body& body, const Course& course, const Manners& manners) {
     return 1;
   }
   turn_towards(body, course.heading);
-  return std::clamp((dot(body.facing, course.heading) - 0.5) * 2.5, 0.0, 1.0);
+  return std::clamp((dot(body.facing, course.heading) - sets_off_at) / (full_pace_at - sets_off_at), 0.0, 1.0);
 }
 
 /// Speeds up or slows down towards `wanted` within the body's limit, and brakes harder only so as not to overshoot.
@@ -116,104 +119,26 @@ Vec accelerate(const Crowd& crowd, const Body& body, Vec wanted, const Course& c
   if (course.remaining != infinity && course.remaining == course.straight) {
     // Drift grows as the goal nears, by drift x approach / distance, so the approach waits until drift is shed.
     const double growth = std::abs(cross(course.heading, present)) * dot(wanted, course.heading);
-    const double sheddable = 0.1 * body.acceleration * course.remaining;
+    const double sheddable = (1 - braking_share) * body.acceleration * course.remaining;
     if (growth > sheddable && !dodging) wanted = wanted * (sheddable / growth);
   }
   Vec velocity = present + no_longer_than(wanted - present, body.acceleration * crowd.step_seconds);
+  // With room to stop from twice its speed, neither limit below can apply.
   if (length_squared(velocity) <= body.acceleration * course.remaining / 4 &&
       length_squared(velocity) * base::squared(crowd.step_seconds) * 4 < base::squared(course.straight)) {
     return velocity;
   }
   if (course.remaining == infinity) return velocity;
-  const double most = braking_speed(course.straight, body.acceleration / 0.9, crowd.step_seconds);
+  const double most = braking_speed(course.straight, body.acceleration / braking_share, crowd.step_seconds);
   const double ahead = dot(velocity, course.heading);
   // Drift that it could not shed on the way would carry it round the goal.
-  const double most_drift =
-      std::min(std::sqrt(body.acceleration * course.remaining) / 2, course.remaining / (4 * crowd.step_seconds));
+  const double most_drift = std::min(std::sqrt(body.acceleration * course.remaining) / 2,
+                                     course.remaining / (shedding_steps * crowd.step_seconds));
   const double drift = cross(course.heading, velocity);
   if (ahead > most) velocity -= course.heading * (ahead - most);
   if (std::abs(drift) > most_drift && course.remaining == course.straight)
     velocity -= left_of(course.heading) * (drift - std::copysign(most_drift, drift));
   return velocity;
-}
-
-/// A direction in which two bodies on the very same point part. Each gets the opposite of the other's.
-Vec parting_direction(Slot from, Slot to) {
-  base::Random random = base::Random::stream(std::min(from, to), std::max(from, to));
-  return base::direction_at(random.between(-base::pi, base::pi)) * (from < to ? 1 : -1);
-}
-
-/// Limits the move to half the gap to each neighbour, so that no two can come to overlap whatever the other does.
-/// Returns a move that would undo any overlap that there already is.
-Vec limit_by_bodies(Crowd& crowd, Slot slot, double stride) {
-  const Body& body = crowd.bodies[slot];
-  Vec parting;
-  crowd.grid.for_each_near(body.position, body.radius + 2 * stride, [&](const NeighbourGrid::Entry& entry, Vec offset) {
-    if (!crowd.collide(slot, entry)) return;
-    const double apart = length(offset);
-    const double gap = apart - body.radius - entry.radius;
-    const Vec towards = apart > nav::lattice_step ? offset / apart : parting_direction(slot, entry.slot);
-    if (gap < -overlap_tolerance) {
-      parting += towards * gap;
-      crowd.woken.push_back(entry.slot);
-    }
-    // In a heap, every way out leads through somebody.
-    if (gap > -body.radius / 4) crowd.limits.push_back({towards, std::max(gap, 0.0) / 2});
-  });
-  return parting;
-}
-
-void limit_by_walls(Crowd& crowd, Slot slot, double stride) {
-  const Body& body = crowd.bodies[slot];
-  if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + stride > limits::coordinate) {
-    for (const Vec out : {Vec{1, 0}, Vec{0, 1}, Vec{-1, 0}, Vec{0, -1}}) {
-      crowd.limits.push_back({out, std::max(0.0, limits::coordinate - dot(body.position, out))});
-    }
-  }
-  const double radius = wall_radius(body) - wall_give;
-  for_each_wall_near(crowd, slot, radius + stride, [&](base::Segment wall) {
-    const Vec offset = nearest_on(wall, body.position) - body.position;
-    if (length_squared(offset) >= base::squared(radius + stride)) return;
-    const double apart = length(offset);
-    if (apart > 0) crowd.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
-  });
-}
-
-void limit_by_barriers(Crowd& crowd, Slot slot, double stride) {
-  const Body& body = crowd.bodies[slot];
-  const double radius = wall_radius(body) - wall_give;
-  for (const std::uint32_t index : crowd.barriers.near(box_round(body.position, radius + stride))) {
-    const Vec offset = nearest_on(crowd.barriers[index].line, body.position) - body.position;
-    const double apart = length(offset);
-    if (crowd.barriers[index].shut && apart > 0)
-      crowd.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
-  }
-}
-
-/// The move that walls and bodies allow.
-Vec allowed_move(Crowd& crowd, Slot slot, Vec wanted) {
-  const Body& body = crowd.bodies[slot];
-  Manners& manners = crowd.manners[slot];
-  double stride = length(wanted);
-  crowd.limits.clear();
-  const bool has_room = is_coasting(body) && 2 * stride < crowd.grid.elbow_room(slot);
-  if (!has_room && crowd.collides(slot)) {
-    const Vec parting = limit_by_bodies(crowd, slot, stride);
-    if (!is_zero(parting) && !crowd.signals[slot].firm) {
-      stride = std::max(stride, parting_pace * crowd.traits[slot].walk_speed * crowd.step_seconds);
-      wanted = no_longer_than(wanted + parting, stride);
-      crowd.limits.clear();
-      limit_by_bodies(crowd, slot, stride);
-      manners.calm = 0;
-      manners.strayed = true;
-      stop_coasting(crowd.bodies[slot]);
-    }
-  }
-  if (stride == 0) return {};
-  if (!crowd.barriers.empty()) limit_by_barriers(crowd, slot, stride);
-  if (body.drive == Drive::Line && !manners.strayed && !manners.dodging) return longest_allowed(wanted, crowd.limits);
-  limit_by_walls(crowd, slot, stride);
-  return nearest_allowed(wanted, crowd.limits);
 }
 
 void take_post(Body& body, Manners& manners) {
@@ -294,7 +219,7 @@ Move coast_on(Crowd& crowd, Slot slot) {
   turn_with(body, signal.heading, signal.intent);
   const Vec change = no_longer_than(Vec(signal.intent) - body.wish, body.acceleration * crowd.step_seconds);
   Vec by = (body.wish + change) * crowd.step_seconds;
-  const bool has_room = 4 * length_squared(by) < base::squared(crowd.grid.elbow_room(slot));
+  const bool has_room = length_squared(by * 2) < base::squared(crowd.grid.elbow_room(slot));
   if (!has_room || body.coast.near_walls || !crowd.barriers.empty()) by = allowed_move(crowd, slot, by);
   return {by, signal.intent, signal.heading, slot, false};
 }

@@ -7,6 +7,8 @@
 namespace npc::crowd {
 namespace {
 
+// Cells. A smaller grid would wrap within what one body sees.
+constexpr std::uint32_t least_side = 8;
 // Entries of a row that are tested side by side. More than this in two cells is a throng, where few have room anyhow.
 constexpr std::uint32_t window = 8;
 // Metres. More than the rounding of two floats at the edge of the world.
@@ -15,7 +17,7 @@ constexpr float float_slack = 0.002F;
 }  // namespace
 
 void NeighbourGrid::rebuild(std::span<const Body> bodies, std::span<const Traits> traits, double step_seconds) {
-  side_ = 8;
+  side_ = least_side;
   while (std::size_t{side_} * side_ < bodies.size()) side_ *= 2;
   first_.assign(std::size_t{side_} * side_ + 1, 0);
   elbow_room_.resize(bodies.size());

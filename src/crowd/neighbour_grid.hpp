@@ -29,7 +29,7 @@ class NeighbourGrid {
   template <class Visit>
   void for_each_near(Vec point, double reach, Visit visit) const {
     // Which bodies are in reach is as good as random, so they are listed without a branch, and visited afterwards.
-    std::array<std::uint32_t, 32> found;
+    std::array<std::uint32_t, most_listed> found;
     std::size_t count = 0;
     const auto visit_found = [&] {
       for (const std::uint32_t i : std::span(found).first(std::exchange(count, 0)))
@@ -50,6 +50,8 @@ class NeighbourGrid {
  private:
   /// Metres. About two people wide, which keeps both the near and the far queries short.
   static constexpr double cell_size = 2;
+  /// More than most queries find. A longer list is visited in parts.
+  static constexpr std::size_t most_listed = 32;
 
   static std::uint32_t cell_of(double coordinate) {
     constexpr double positive = 1U << 20U;

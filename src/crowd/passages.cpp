@@ -7,7 +7,8 @@
 namespace npc::crowd {
 namespace {
 
-// A body claims a passage from this many metres plus seconds away, and from further if it is held up in the queue.
+// A body claims a passage from this many metres plus seconds away, in time to stop short of the mouth. One that has
+// been held up for these seconds is in the queue, and claims from these metres further.
 constexpr float claim_metres = 3;
 constexpr float claim_seconds = 2;
 constexpr float queue_metres = 16;
@@ -25,6 +26,9 @@ constexpr double forfeit_after = 6;
 
 // A body that has waited this long, in the slowed seconds of `Manners::fruitless`, goes before any priority.
 constexpr float overdue_after = 8;
+// Places in a queue that goes by distance are whole numbers. A centimetre tells any two bodies apart.
+constexpr float places_per_metre = 100;
+// Above any that a game can set.
 constexpr int highest_priority = 127;
 
 /// Who is served first.
@@ -149,7 +153,7 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   const bool two_way = std::none_of(passage.begin(), passage.end(), [&](const Gate& gate) {
     return gate.neck != none && is_one_way(crowd.mesh->necks[gate.neck].width, body.radius, body.radius, stream_size);
   });
-  const auto nearness = static_cast<std::uint64_t>(std::max(0.0F, to_mouth + jostled_in) * 100);
+  const auto nearness = static_cast<std::uint64_t>(std::max(0.0F, to_mouth + jostled_in) * places_per_metre);
   const std::uint64_t place = two_way && urgency == Urgency::New ? nearness : manners.ticket;
   const std::uint64_t order = group << ticket_bits | (place & ((std::uint64_t{1} << ticket_bits) - 1));
   claims_.push_back({passage, order, slot, inside, had_turn && !returns, returns && ends_inside && !inside});

@@ -15,9 +15,11 @@ constexpr std::uint64_t base_budget = 20'000;
 constexpr std::uint64_t budget_per_body = 6;
 // What a plan costs besides its search.
 constexpr std::uint64_t work_per_plan = 60;
-// A detour goes round this many bodies at most, the nearest.
+// Looking at this many bodies costs about as much as crossing a triangle.
+constexpr std::size_t bodies_per_work = 4;
+// A detour goes round this many bodies at most, the nearest, which bounds the cost of preparing its search.
 constexpr std::size_t most_discs = 64;
-// Metres of extra room round a body that a detour passes.
+// Metres of extra room round a body that a detour passes, so that the route does not graze it.
 constexpr double disc_margin = 0.02;
 
 /// Detours on an open plane are searched on a floor as large as the world.
@@ -92,7 +94,7 @@ void Planner::gather_firm_bodies(const Crowd& crowd, Slot slot) {
     if (is_fixture(crowd, slot, other))
       firm_.emplace_back(length_squared(crowd.bodies[other].position - position), other);
   }
-  overhead_ += crowd.bodies.size() / 4;
+  overhead_ += crowd.bodies.size() / bodies_per_work;
   std::sort(firm_.begin(), firm_.end());
   for (const auto& entry : std::span(firm_).first(std::min(firm_.size(), most_discs))) {
     const Body& body = crowd.bodies[entry.second];

@@ -8,6 +8,10 @@ namespace {
 // A body waits this many radii from the mouth, and this many to the side of it.
 constexpr double waiting_radii = 6;
 constexpr double lane_radii = 2;
+// It slows down over this many metres before that place, and goes back only from this many radii past it, so that it
+// does not shuffle.
+constexpr double slowing_metres = 1;
+constexpr double overshoot_radii = 2;
 // It stops this many radii short of one who waits further in, and steps back if it is nearer than the second figure.
 constexpr double stopping_gap = 2.4;
 constexpr double least_gap = 1.6;
@@ -29,6 +33,10 @@ constexpr double worth_a_step = 0.125;
 constexpr double lane_offset = 1.2;
 // Radii before a neck by which it means to be in its lane.
 constexpr double lane_lead = 3;
+// Radii ahead at which it aims, at the least, or it would step into its lane sideways.
+constexpr double least_lane_aim = 2;
+// A route that leads away from the neck by this share of the speed is going round something first.
+constexpr double turning_away = 0.25;
 
 /// Metres. Negative once the body is past it.
 double distance_to(const Gate* mouth, const Trip& trip) {
@@ -69,8 +77,9 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
       unit_or(through_neck * body.radius + (Vec((mouth + 1)->position) - mouth->position), through_neck);
   const Vec from_mouth = body.position - mouth->position;
   const double to_go = to_mouth - waiting_radii * body.radius;
-  Vec velocity = along_route * (manners.hemmed_in ? 0 : std::clamp(to_go, 0.0, 1.0)) + Vec(manners.spacing) * body.pace;
-  if (to_go < -2 * body.radius) velocity = inwards * (-body.pace * shifting_share);
+  Vec velocity = along_route * (manners.hemmed_in ? 0 : std::clamp(to_go / slowing_metres, 0.0, 1.0)) +
+                 Vec(manners.spacing) * body.pace;
+  if (to_go < -overshoot_radii * body.radius) velocity = inwards * (-body.pace * shifting_share);
 
   // It keeps to the right of the way out, unless it is well to the left already.
   const Vec right = -left_of(inwards);
@@ -133,13 +142,13 @@ Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
   const double to_go = -dot(from_middle, through);
   const double speed = length(along_route);
   const double onward = dot(along_route, through);
-  if (onward < -speed / 4) return along_route;
+  if (onward < -turning_away * speed) return along_route;
 
   // It means to be in its own half a little before the neck, and to stay there a little after.
   const double edge_of_lane = std::min(body.radius * lane_offset, neck.width / 2.0 - body.radius);
   const double off_lane = edge_of_lane - dot(from_middle, right);
-  const Vec into_lane =
-      unit_or(right * off_lane + through * std::max(to_go - lane_lead * body.radius, 2.0 * body.radius), through);
+  const Vec into_lane = unit_or(
+      right * off_lane + through * std::max(to_go - lane_lead * body.radius, least_lane_aim * body.radius), through);
   return cross(into_lane, along_route) > 0 ? into_lane * speed : along_route;
 }
 

@@ -7,6 +7,8 @@ namespace {
 constexpr double swing = 0.25;
 // Metres. A point of a detour is passed from this near, for it only stands for a curve.
 constexpr double point_reach = 0.15;
+// One minus the cosine of a turn of 84 degrees: a right angle, with room for rounding.
+constexpr double sharp_turn = 0.9;
 
 nav::Bend bend_of(const RouteBend& bend) { return {bend.centre, bend.offset}; }
 
@@ -19,7 +21,7 @@ bool is_behind(const RouteBend& bend, Vec position) {
   return bend.offset != 0 && cross(bend.out, from_centre) * bend.offset < 0;
 }
 
-/// The length of a unit circle's arc between two directions, to within 3%.
+/// The length of a unit circle's arc between two directions, to within 3%. The polynomial is a fit to the arcsine.
 double arc_between(Vec from, Vec to) {
   const double chord_squared = length_squared(to - from);
   return std::sqrt(chord_squared) * (1 + chord_squared * (0.03 + chord_squared * 0.02));
@@ -47,7 +49,7 @@ void set_route(Route& route, std::span<const nav::Bend> bends) {
                           static_cast<float>(bends[i].offset),
                           static_cast<float>(beyond),
                           static_cast<float>(brake_room),
-                          sharpness > 0.9};
+                          sharpness > sharp_turn};
     const double arc = radius * arc_between(in.direction, out.direction);
     beyond += arc;
     brake_room += arc;

@@ -37,6 +37,9 @@ Vec direction_from(const Route& route, Vec point);
 /// What is left of the route, from the body to the end.
 std::vector<nav::Bend> bends_ahead(const Route& route, Vec position);
 
+/// The share of its acceleration with which a body means to brake. The rest is kept back for steering.
+inline constexpr double braking_share = 0.9;
+
 /// A quick test that a body at this speed has ample room, so that `braking_speed` would not slow it.
 inline bool has_ample_room(double room, double speed, double acceleration, double step_seconds) {
   return speed * speed <= acceleration * room && 2 * speed * step_seconds <= room;
@@ -44,8 +47,7 @@ inline bool has_ample_room(double room, double speed, double acceleration, doubl
 
 /// The highest speed from which a body stops in exactly `room` metres, in whole steps.
 inline double braking_speed(double room, double acceleration, double step_seconds) {
-  // A little is kept back for steering.
-  const double braking = 0.9 * acceleration;
+  const double braking = braking_share * acceleration;
   const double half_step = braking * step_seconds / 2;
   const double speed = 2 * braking * room / (std::sqrt(half_step * half_step + 2 * braking * room) + half_step);
   return std::min(speed, room / step_seconds);

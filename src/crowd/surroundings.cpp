@@ -7,7 +7,8 @@
 namespace npc::crowd {
 namespace {
 
-// A body looks this many metres beyond its edge, and further the faster it goes.
+// A body looks this many metres beyond its edge, and as far again as it goes in these seconds, up to a limit in metres
+// that keeps the query short for a very fast one.
 constexpr double least_sight = 1.5;
 constexpr double sight_seconds = 1.2;
 constexpr double most_sight = 8;
@@ -40,6 +41,7 @@ class Shortlist {
   }
 
  private:
+  /// A whole number of vectors, with room beyond `most_neighbours`.
   static constexpr std::size_t capacity = 16;
   using Order = std::array<std::uint8_t, capacity>;
 

@@ -26,12 +26,17 @@ std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reac
   // The nearest walls in order, and after them the first that is left out.
   std::array<std::pair<double, nav::EdgeId>, std::tuple_size_v<decltype(footing.walls)> + 1> nearest;
   nearest.fill({base::squared(footing.clear), none});
-  crowd.fitter.flood().for_each_wall_near(mesh, place, footing.clear, [&](nav::EdgeId wall) {
-    std::pair entry{distance_squared(mesh.segment(wall), place.position), wall};
-    if (entry.first < base::squared(reach + nav::lattice_step)) walls.push_back(wall);
+  const double needed = base::squared(reach + nav::lattice_step);
+  crowd.fitter.flood().spread(mesh, place.triangle, [&](nav::EdgeId edge) {
+    std::pair entry{distance_squared(mesh.segment(edge), place.position), edge};
+    // The search closes in as walls are found, so it stays short where there are many.
+    if (entry.first >= std::max(needed, nearest.back().first)) return false;
+    if (!mesh.is_wall(edge)) return true;
+    if (entry.first < needed) walls.push_back(edge);
     for (auto& kept : nearest) {
       if (entry.first < kept.first) std::swap(entry, kept);
     }
+    return false;
   });
   for (std::size_t i = 0; i < footing.walls.size(); ++i) footing.walls[i] = nearest[i].second;
   footing.clear = static_cast<float>(std::sqrt(nearest.back().first));

@@ -14,6 +14,8 @@ namespace {
 constexpr double standing_speed = 0.05;
 // Seconds for which a body on a trip keeps its legs going without getting anywhere, as when it turns on the spot.
 constexpr float marks_time_for = 0.5F;
+// The cosine of 25 degrees. A steered body that is further off its course is held back by the turn, not by a wall.
+constexpr double still_turning = 0.9;
 // Metres that a proposed move may graze a wall or pass a goal by, so that rounding does not slow it.
 constexpr double grazing = 0.01;
 
@@ -21,7 +23,7 @@ constexpr double grazing = 0.01;
 bool is_in_mid_stride(const rules::Cast& cast, Slot slot) {
   const crowd::Body& body = cast.crowd.bodies[slot];
   if (body.pace == 0) return false;
-  if (body.drive == Drive::Steer) return dot(body.facing, body.look) < 0.9;
+  if (body.drive == Drive::Steer) return dot(body.facing, body.look) < still_turning;
   if (body.drive == Drive::Stand) return rules::passes_a_waypoint(cast, slot);
   const crowd::Manners& manners = cast.crowd.manners[slot];
   return cast.crowd.trips[slot].state == WalkState::OnWay && manners.stalled < marks_time_for &&
