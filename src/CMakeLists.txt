@@ -2,8 +2,22 @@ npc_add_library(npc npc BUILDING NPC_BUILDING_CORE FOLDERS base nav crowd object
 target_link_libraries(npc PUBLIC glm::glm PRIVATE fmt::fmt)
 
 if(NPC_BUILD_IO)
-  npc_add_library(npc_io io BUILDING NPC_BUILDING_IO FOLDERS io io/scene)
+  set(tiled_folder "")
+  if(TARGET pugixml::pugixml AND nlohmann_json_FOUND AND ZLIB_FOUND AND TARGET npc_found::zstd)
+    set(tiled_folder io/tiled)
+  else()
+    npc_leave_out("Tiled maps" "one of pugixml, nlohmann-json, zlib and zstd"
+                  "libpugixml-dev nlohmann-json3-dev zlib1g-dev libzstd-dev")
+  endif()
+
+  npc_add_library(npc_io io BUILDING NPC_BUILDING_IO FOLDERS io io/scene ${tiled_folder})
   target_link_libraries(npc_io PUBLIC npc PRIVATE fmt::fmt)
+  if(tiled_folder)
+    target_compile_definitions(npc_io PRIVATE NPC_HAS_TILED)
+    target_link_libraries(npc_io PRIVATE pugixml::pugixml ZLIB::ZLIB npc_found::zstd
+                                         $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    set_target_properties(npc_io PROPERTIES NPC_HAS_TILED ON)
+  endif()
   # A game that does not link it should not wait for it.
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT NPC_INSTALL)
     set_target_properties(npc_io PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -1,4 +1,5 @@
 // npc-sim's command line.
+#include "cli/map.hpp"
 #include "cli/run.hpp"
 
 #include <npc/limits.hpp>
@@ -23,6 +24,7 @@ constexpr int exit_bad_usage = 2;
 constexpr const char* help_footer = R"(Examples:
   npc-sim run town.map --svg town.svg
   npc-sim run town.map --agents 500 --seconds 120 --seed 7 --json
+  npc-sim map town.tmx --collision Fences --svg town.svg --json
 
 Exit status: 0 done, 1 a file could not be read, used or written, 2 a wrong command line.)";
 
@@ -77,6 +79,24 @@ void add_run_command(CLI::App& app, Action& action) {
   run.add_flag("--json", options.json, "Print the summary as one JSON object");
 }
 
+void add_map_command(CLI::App& app, Action& action) {
+  CLI::App& map = *app.add_subcommand("map", "Measure or draw a map, and say where its walls came from");
+  npc::cli::MapCommand& options = perform(map, npc::cli::describe_map, action);
+  map.add_option("map", options.file, "A Tiled, Moving AI or .npcmap file")->required()->type_name("FILE");
+  map.add_option("--tile-size", options.map.tile_size, "Metres to a tile")->capture_default_str();
+  map.add_option("--collision", options.map.collision, "Tiled: another layer, class, name or property that is wall")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
+  map.add_flag("!--no-usual-collision", options.map.usual_collision, "Tiled: only --collision names are wall");
+  map.add_option("--ignore", options.ignored, "Tiled: a class or name of objects that are not wall")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
+  map.add_option("--svg", options.svg_file, "Draw the map")
+      ->check([](const std::string& name) { return name.empty() ? "the file name is empty" : ""; })
+      ->type_name("FILE");
+  map.add_flag("--json", options.json, "Print the summary as one JSON object");
+}
+
 int run_command_line(int count, char** arguments) {
   CLI::App app("Runs npc's characters on a map, with no game.", "npc-sim");
   app.footer(help_footer);
@@ -85,6 +105,7 @@ int run_command_line(int count, char** arguments) {
   app.require_subcommand(0, 1);
   Action action;
   add_run_command(app, action);
+  add_map_command(app, action);
   try {
     app.parse(count, arguments);
     // Asked here, so that a misspelt command is reported by name and not as a missing one.

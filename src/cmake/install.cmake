@@ -40,5 +40,6 @@ get_target_property(library_type npc TYPE)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/npc-config.cmake.in" npc-config.cmake @ONLY)
 write_basic_package_version_file(npc-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/npc-config.cmake" "${CMAKE_CURRENT_BINARY_DIR}/npc-config-version.cmake"
+              "${CMAKE_CURRENT_LIST_DIR}/find-library.cmake"
         DESTINATION "${package_folder}")
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}")

@@ -8,6 +8,7 @@ jobs=${NPC_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 # Debian's names.
 library_packages=(g++ cmake ninja-build libglm-dev libfmt-dev)
 test_packages=("${library_packages[@]}" libcli11-dev catch2 libx11-dev)
+test_packages+=(libpugixml-dev nlohmann-json3-dev zlib1g-dev libzstd-dev)
 
 is_installed() {
   case $1 in

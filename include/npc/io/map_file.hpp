@@ -7,6 +7,7 @@
 #include <npc/result.hpp>
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,10 @@ struct MapOptions {
   float elevation = 0;                   ///< Metres: the height of the floor.
   std::vector<std::string> collision{};  ///< Tiled: names that mark collision, besides the usual ones.
   FileReader read_file{};                ///< By default, from the disk.
+  bool usual_collision = true;           ///< Tiled: if false, only the names in `collision` make walls.
+  /// Tiled: from an object's class or name to what it is: agent, route, door, zone, item, place, ignore, or a scene's
+  /// kind of agent. Such an object is never a wall.
+  std::map<std::string, std::string> objects{};
 };
 
 struct MapFile {

@@ -1,6 +1,8 @@
 #include "io/scene/level.hpp"
 
 #include "io/files.hpp"
+#include "io/text.hpp"
+#include "io/tiled/level.hpp"
 
 #include <npc/io/moving_ai.hpp>
 
@@ -22,9 +24,25 @@ std::optional<Level> read_grid_level(const LevelSource& source, Problems& proble
   return level_of(Map::from_tiles(*tiles), source, problems);
 }
 
+bool is_xml_or_json(std::string_view bytes) {
+  constexpr std::size_t enough_bytes = 4096;
+  const std::string start = as_utf8(bytes.substr(0, enough_bytes));
+  const std::size_t first = start.find_first_not_of(" \t\r\n");
+  return first != std::string::npos && (start[first] == '<' || start[first] == '{');
+}
+
 }  // namespace
 
 std::optional<Level> read_level(const LevelSource& source, Problems& problems) {
+  if (is_xml_or_json(source.bytes)) {
+#ifdef NPC_HAS_TILED
+    return read_tiled_level(source, problems);
+#else
+    problems.error(Origin::of_file(source.path),
+                   "this npc was built without Tiled maps, which need pugixml, nlohmann-json, zlib and zstd");
+    return std::nullopt;
+#endif
+  }
   return read_grid_level(source, problems);
 }
 

@@ -1,0 +1,150 @@
+// JSON to elements: an object is an element named after its key, and its plain values are attributes.
+#include "io/text.hpp"
+#include "io/tiled/element.hpp"
+#include "io/tiled/limits.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <iterator>
+
+namespace npc::io::tiled {
+namespace {
+
+/// The parser gives positions only with errors, so this iterator tells how far it has read.
+struct WatchedByte {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  const char* at = nullptr;
+  std::size_t* count = nullptr;
+
+  reference operator*() const { return *at; }
+  bool operator==(const WatchedByte&) const = default;
+  WatchedByte& operator++() {
+    ++at;
+    ++*count;
+    return *this;
+  }
+};
+
+class JsonElements final : public nlohmann::json::json_sax_t {
+ public:
+  JsonElements(std::string_view text, const Origin& file, std::size_t& values_left, Problems& problems)
+      : text_(text), lines_(text, file), values_left_(values_left), problems_(problems) {}
+
+  std::optional<Element> parse() {
+    const WatchedByte first{text_.data(), &bytes_read_};
+    const WatchedByte last{text_.data() + text_.size(), &bytes_read_};
+    if (!nlohmann::json::sax_parse(first, last, this)) return std::nullopt;
+    return std::move(root_);
+  }
+
+  bool null() override { return !open_.back().is_array || add("null"); }
+  bool boolean(bool value) override { return add(value ? "true" : "false"); }
+  bool number_integer(number_integer_t value) override { return add(fmt::format_int(value).c_str()); }
+  bool number_unsigned(number_unsigned_t value) override { return add(fmt::format_int(value).c_str()); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(fmt::to_string(value)); }
+  bool string(string_t& value) override { return add(value); }
+  bool binary(binary_t& /*value*/) override { return true; }
+
+  bool key(string_t& name) override {
+    key_origin_ = lines_.at(bytes_read_ - std::min(bytes_read_, name.size() + 2));
+    // An array's key is copied to each of its objects.
+    open_.back().key = name.substr(0, longest_name);
+    return true;
+  }
+
+  bool start_object(std::size_t /*size*/) override {
+    Element* element = &root_;
+    if (!open_.empty()) {
+      element = &open_.back().element->children.emplace_back();
+      element->name = open_.back().key;
+      element->is_listed = open_.back().is_array;
+    }
+    element->origin = lines_.at(bytes_read_ - 1);
+    return enter({element, "", false});
+  }
+
+  bool start_array(std::size_t /*size*/) override {
+    const Open outer = open_.back();
+    if (outer.is_array || !is_keyword(outer.key, "data")) return enter({outer.element, outer.key, true});
+    Element& data = outer.element->children.emplace_back(Element{.name = "data", .origin = key_origin_});
+    return enter({&data, "", true, true});
+  }
+
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
+
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const nlohmann::json::exception& error) override {
+    // The rest repeats the position, and quotes a token of any length.
+    std::string_view cause = error.what();
+    cause = cause.substr(0, std::min(cause.find("; last read"), cause.find(" parsing '")));
+    for (const std::string_view lead : {"] ", " - "}) {
+      if (const std::size_t at = cause.find(lead); at != std::string_view::npos) cause.remove_prefix(at + lead.size());
+    }
+    problems_.error(lines_.at(position - 1), fmt::format("this is not sound JSON: {}", cause));
+    return false;
+  }
+
+ private:
+  struct Open {
+    Element* element = nullptr;
+    std::string key{};
+    bool is_array = false;
+    bool holds_cells = false;
+  };
+
+  bool add(std::string_view value) {
+    const Open& open = open_.back();
+    if (open.holds_cells) open.element->text.append(value) += ',';
+    if (open.is_array) return true;
+    open.element->attributes.push_back({open.key, std::string(value), key_origin_});
+    return count_value();
+  }
+
+  bool enter(Open open) {
+    open_.push_back(std::move(open));
+    if (open_.size() <= most_nesting) return count_value();
+    report_too_deep(lines_.at(bytes_read_ - 1), problems_);
+    return false;
+  }
+
+  bool leave() {
+    open_.pop_back();
+    return true;
+  }
+
+  bool count_value() {
+    if (values_left_ == 0) {
+      report_too_many_values(lines_.at(bytes_read_), problems_);
+      return false;
+    }
+    --values_left_;
+    return true;
+  }
+
+  std::string_view text_;
+  std::size_t bytes_read_ = 0;
+  LineCounter lines_;
+  std::size_t& values_left_;
+  Problems& problems_;
+  Element root_;
+  std::vector<Open> open_;
+  Origin key_origin_;
+};
+
+}  // namespace
+
+std::optional<Element> parse_json(std::string_view text, const Origin& file, std::size_t& values_left,
+                                  Problems& problems) {
+  std::optional<Element> root = JsonElements(text, file, values_left, problems).parse();
+  if (root) reshape_as_xml(*root);
+  return root;
+}
+
+}  // namespace npc::io::tiled

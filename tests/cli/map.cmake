@@ -1,0 +1,22 @@
+include("${CMAKE_CURRENT_LIST_DIR}/support.cmake")
+
+write_map(yard.map "...." ".@@." "....")
+sim(0 map yard.map --json)
+expect_json(walkable_area EQUAL 10)
+expect_json("bounds;high;0" EQUAL 4)
+sim(0 map yard.map --tile-size 0.5 --json)
+expect_json(walkable_area EQUAL 2.5)
+
+file(REMOVE yard.svg)
+sim(0 map yard.map --svg yard.svg)
+expect_match("${out}" "walkable area +10.00")
+file(READ yard.svg picture)
+expect_match("${picture}" "<path")
+
+sim(1 map yard.map --svg yard.map)
+expect_match("${err}" "would overwrite")
+sim(1 map yard.map --tile-size 0)
+expect_match("${err}" "tile_size")
+sim(1 map absent.tmx)
+expect_match("${err}" "absent.tmx: cannot read")
+sim(2 map)
