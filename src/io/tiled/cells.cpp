@@ -149,9 +149,11 @@ std::vector<Gid> decode_cells(const Element& data, const Element& holder, std::s
   if (!cells) {
     problems.error(holder.origin, cells.error().message);
   } else if (cells->size() > count) {
-    problems.error(holder.origin, fmt::format("there are more cells than the {} that width and height call for", count));
+    problems.error(holder.origin,
+                   fmt::format("there are more cells than the {} that width and height call for", count));
   } else if (cells->size() < count) {
-    problems.error(holder.origin, fmt::format("there are {} cells; width and height call for {}", cells->size(), count));
+    problems.error(holder.origin,
+                   fmt::format("there are {} cells; width and height call for {}", cells->size(), count));
   } else {
     return std::move(*cells);
   }

@@ -13,7 +13,8 @@
 namespace npc::io::tiled {
 namespace {
 
-constexpr std::array<std::string_view, 5> usual_layers{"collision", "collisions", "collidable", "obstacle", "obstacles"};
+constexpr std::array<std::string_view, 5> usual_layers{"collision", "collisions", "collidable", "obstacle",
+                                                       "obstacles"};
 constexpr std::string_view usual_layer_ending = "_blocking";
 constexpr std::array<std::string_view, 2> usual_objects{"collision", "blocker"};
 constexpr std::array<std::string_view, 2> usual_properties{"collides", "ge_collide"};
@@ -199,7 +200,8 @@ class CollisionFinder {
     for (const auto& [name, count] : objects_by_name_) {
       note(file, fmt::format("{} whose class or name is {}", counted(count, "object"), excerpt(name)));
     }
-    for (const auto& [name, count] : solid) note(file, fmt::format("{} marked {}", counted(count, "tile"), excerpt(name)));
+    for (const auto& [name, count] : solid)
+      note(file, fmt::format("{} marked {}", counted(count, "tile"), excerpt(name)));
     if (shaped_tiles_ > 0) note(file, fmt::format("the collision shapes of {}", counted(shaped_tiles_, "tile")));
     for (const auto& [name, count] : one_way) {
       problems_.warning(file, fmt::format("one-way tiles are not supported, so {} has no effect on {}", excerpt(name),

@@ -99,10 +99,10 @@ std::int64_t Fields::whole(std::string_view keyword, std::int64_t least, std::in
   if (found == nullptr) return fallback;
   const std::optional<std::int64_t> value = whole_number_in(found->value);
   if (value && *value >= least && *value <= most) return *value;
-  problems_.error(found->origin,
-                  fmt::format("{} is {}; expected a whole number from {} to {}", keyword, excerpt(found->value), least,
-                              most),
-                  value > most ? ErrorCode::LimitExceeded : ErrorCode::BadFile);
+  problems_.error(
+      found->origin,
+      fmt::format("{} is {}; expected a whole number from {} to {}", keyword, excerpt(found->value), least, most),
+      value > most ? ErrorCode::LimitExceeded : ErrorCode::BadFile);
   return fallback;
 }
 

@@ -49,8 +49,9 @@ class LayerReader {
     if (const Attribute* orientation = map.attribute("orientation")) {
       model_.grid.is_isometric = is_keyword(orientation->value, "isometric");
       if (!model_.grid.is_isometric && !is_keyword(orientation->value, "orthogonal")) {
-        problems_.error(orientation->origin, fmt::format("the orientation is {}; only orthogonal and isometric maps load",
-                                                         excerpt(orientation->value)));
+        problems_.error(
+            orientation->origin,
+            fmt::format("the orientation is {}; only orthogonal and isometric maps load", excerpt(orientation->value)));
       }
     }
     is_infinite_ = is_true(map.value("infinite"));
@@ -82,9 +83,10 @@ class LayerReader {
           if (child.is("object")) layer.objects.push_back(assets_.read_object(child, model_.tilesets));
         }
       } else if (element.is("layers")) {
-        problems_.warning(element.origin,
-                          fmt::format("a layer of type {} is left out; expected tilelayer, objectgroup, imagelayer or group",
-                                      excerpt(element.value("type"))));
+        problems_.warning(
+            element.origin,
+            fmt::format("a layer of type {} is left out; expected tilelayer, objectgroup, imagelayer or group",
+                        excerpt(element.value("type"))));
       }
     }
   }
@@ -133,7 +135,8 @@ class LayerReader {
     }
     for (const Encoded& chunk : encoded_) {
       if (problems_.is_full()) break;
-      chunk.layer->chunks.push_back({chunk.box, decode_cells(*chunk.data, *chunk.holder, chunk.box.count(), problems_)});
+      chunk.layer->chunks.push_back(
+          {chunk.box, decode_cells(*chunk.data, *chunk.holder, chunk.box.count(), problems_)});
     }
     return !problems_.failed();
   }

@@ -18,11 +18,12 @@ void check_tile_size(const tiled::Model& model, float tile_size, Problems& probl
   const int farthest = std::max({-box.x, -box.y, box.x + box.width, box.y + box.height});
   const double largest = double{limits::coordinate} / farthest;
   if (tile_size >= limits::smallest_tile && tile_size <= largest) return;
-  problems.error(model.origin,
-                 fmt::format("tile_size is {}; expected {} to {:g} m, since the map reaches {} tiles from the origin and "
-                             "the limit is {} m",
-                             tile_size, limits::smallest_tile, largest, farthest, limits::coordinate),
-                 tile_size > largest ? ErrorCode::LimitExceeded : ErrorCode::InvalidArgument);
+  problems.error(
+      model.origin,
+      fmt::format("tile_size is {}; expected {} to {:g} m, since the map reaches {} tiles from the origin and "
+                  "the limit is {} m",
+                  tile_size, limits::smallest_tile, largest, farthest, limits::coordinate),
+      tile_size > largest ? ErrorCode::LimitExceeded : ErrorCode::InvalidArgument);
 }
 
 /// Without a tileset there is no telling which of its tiles are walls.

@@ -37,7 +37,7 @@ struct Object {
   Shape shape = Shape::Rectangle;
   Pair position{0, 0};
   Pair size{0, 0};
-  double rotation = 0;                       ///< Degrees clockwise, about `position`.
+  double rotation = 0;                        ///< Degrees clockwise, about `position`.
   const std::vector<Pair>* points = nullptr;  ///< Of a polygon or polyline, from `position`.
   TileUse use{};
   const Element* properties = nullptr;

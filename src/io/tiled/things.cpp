@@ -94,7 +94,8 @@ class ThingMaker {
 
   [[nodiscard]] Node point(Pair cells, const Origin& origin) const {
     Node node = Node::array(origin);
-    for (const double number : {cells.x, cells.y}) node.push(Node::of_number(number * source_.options.tile_size, origin));
+    for (const double number : {cells.x, cells.y})
+      node.push(Node::of_number(number * source_.options.tile_size, origin));
     return node;
   }
 
