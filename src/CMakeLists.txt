@@ -1,4 +1,4 @@
-npc_add_library(npc npc BUILDING NPC_BUILDING_CORE FOLDERS base nav crowd objects rules world)
+npc_add_library(npc npc BUILDING NPC_BUILDING_CORE FOLDERS base nav crowd objects rules world snapshot)
 target_link_libraries(npc PUBLIC glm::glm PRIVATE fmt::fmt)
 
 if(NPC_BUILD_IO)

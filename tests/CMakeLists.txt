@@ -46,7 +46,7 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 
-set(folders base nav crowd objects rules world)
+set(folders base nav crowd objects rules world snapshot)
 if(TARGET npc::io)
   list(APPEND folders io)
 endif()

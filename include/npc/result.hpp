@@ -21,6 +21,8 @@ enum class ErrorCode : std::uint8_t {
   NotHeld,          ///< An agent lacks an item, such as a key.
   NoRoom,           ///< An inventory is full.
   BadFile,          ///< A file cannot be read or written, or is not what it should be.
+  NewerFormat,      ///< The bytes were saved by a later release.
+  WrongMap,         ///< The snapshot was saved on another map.
 };
 
 struct Error {

@@ -44,6 +44,14 @@ struct AgentStats {
   std::uint64_t plans = 0;  ///< Routes planned for it.
 };
 
+struct RestoreOptions {
+  /// Loads a snapshot of a level that has been patched since. Agents and items move out of new walls, and all plan
+  /// again.
+  bool allow_changed_map = false;
+  /// Loads it as a release with another simulation would: orders go on, but routes are planned again.
+  bool drop_working_state = false;
+};
+
 /// Use a world from one thread at a time. One that was moved from may only be assigned to or destroyed.
 ///
 /// A command takes effect at once, so the next query reflects it. A failed command changes nothing, and its error
@@ -218,6 +226,14 @@ class NPC_API World {
   // State.
 
   [[nodiscard]] const Map& map() const;
+  /// Everything but the map and the game's own functions. Every later release can restore it.
+  /// It may be called from an event callback. From a custom rule or a sight test it is an error, and empty.
+  [[nodiscard]] std::vector<std::uint8_t> save() const;
+  /// The same in place of what `bytes` holds, whose memory is reused: for rollback.
+  Result<void> save(std::vector<std::uint8_t>& bytes) const;
+  /// Becomes the saved world, settings and ids included, and goes on bit for bit as that did. It keeps its
+  /// subscriptions, behaviours, sight test and `on_error`. Other ids are void. Not from a callback.
+  Result<void> restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options = {});
   /// Equal for worlds that had the same calls before the same steps. Its value may change between releases.
   [[nodiscard]] std::uint64_t state_hash() const;
 

@@ -11,16 +11,6 @@ constexpr double think_interval = 0.1;
 // Metres. A body that found no way tries again once the game has moved it this far.
 constexpr double worth_another_try = 1;
 
-void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
-  Body& body = crowd.bodies[slot];
-  body.position = place.position;
-  body.height = height;
-  crowd.footings[slot] = {.anchor = nav::snapped(place.position), .triangle = place.triangle};
-  crowd.manners[slot].has_post = false;
-  if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
-  wake(crowd, slot);
-}
-
 void forget_host_moves(Crowd& crowd, Slot slot) {
   std::erase_if(crowd.host_moves, [slot](const HostMove& move) { return move.slot == slot; });
 }
@@ -54,6 +44,16 @@ void remove_body(Crowd& crowd, Slot slot) {
   forget_host_moves(crowd, slot);
   crowd.bodies[slot] = {};
   crowd.routes[slot] = {};
+}
+
+void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  Body& body = crowd.bodies[slot];
+  body.position = place.position;
+  body.height = height;
+  crowd.footings[slot] = {.anchor = nav::snapped(place.position), .triangle = place.triangle};
+  crowd.manners[slot].has_post = false;
+  if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
+  wake(crowd, slot);
 }
 
 void put(Crowd& crowd, Slot slot, nav::Place place, float height) {

@@ -89,6 +89,8 @@ inline double wall_radius(const Body& body) { return std::max<double>(body.radiu
 /// `slot` is a free one, or the next after the last. The body is nowhere until `put`.
 void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits);
 void remove_body(Crowd& crowd, Slot slot);
+/// Is at a place from now on. Its speed and its trip are left as they are.
+void relocate(Crowd& crowd, Slot slot, nav::Place place, float height);
 /// Jumps to a place, at rest, and plans any trip afresh.
 void put(Crowd& crowd, Slot slot, nav::Place place, float height);
 /// The game has moved the body. Its route is kept.

@@ -174,7 +174,7 @@ void Planner::catch_up(Crowd& crowd) {
     return place.triangle < mesh_->triangles.size() &&
            nav::locate_from(*mesh_, place.triangle, place.position) == place.triangle;
   };
-  if (!is_sound(request_.from) || !is_sound(request_.to) || radius_ <= 0 || radius_ > limits::radius ||
+  if (!is_sound(request_.from) || !is_sound(request_.to) || radius_ < least_wall_radius || radius_ > limits::radius ||
       !std::all_of(discs_.begin(), discs_.end(), [&](const nav::Disc& disc) { return is_sound(disc.place); })) {
     request(crowd, current_);
     return;

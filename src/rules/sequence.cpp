@@ -11,13 +11,9 @@ Behaviour behaviour_of(const Frame& frame) {
 }
 
 void set_task(Actor actor, Task task, Step decide_at) {
-  Mind& mind = actor.mind();
-  mind.task = std::move(task);
-  actor.cast.behaviours[actor.slot] =
-      mind.frames.empty() ? static_cast<Behaviour>(mind.task.index()) : behaviour_of(mind.frames.front());
+  actor.mind().task = std::move(task);
   actor.cast.decide_at[actor.slot] = decide_at;
-  const auto is_custom = [](const Frame& frame) { return std::holds_alternative<CustomFrame>(frame); };
-  if (std::any_of(mind.frames.begin(), mind.frames.end(), is_custom)) actor.cast.customised.insert(actor.slot);
+  note_behaviour(actor);
 }
 
 Ending take_up_task(Actor actor) {
@@ -128,6 +124,14 @@ void drop_frames_from(Mind& mind, std::size_t depth) {
 }
 
 }  // namespace
+
+void note_behaviour(Actor actor) {
+  const Mind& mind = actor.mind();
+  actor.cast.behaviours[actor.slot] =
+      mind.frames.empty() ? static_cast<Behaviour>(mind.task.index()) : behaviour_of(mind.frames.front());
+  const auto is_custom = [](const Frame& frame) { return std::holds_alternative<CustomFrame>(frame); };
+  if (std::any_of(mind.frames.begin(), mind.frames.end(), is_custom)) actor.cast.customised.insert(actor.slot);
+}
 
 Order order_of(const Task& task) {
   return std::visit([](const auto& current) { return Order(current.order); }, task);

@@ -5,6 +5,8 @@
 
 namespace npc::rules {
 
+/// Brings `Cast::behaviours` and `Cast::customised` up to date with the agent's mind.
+void note_behaviour(Actor actor);
 Order order_of(const Task& task);
 Order order_of(const Frame& frame);
 /// Nothing for an order that has none.

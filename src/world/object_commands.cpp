@@ -147,20 +147,8 @@ Result<void> World::set_opens_doors(AgentId id, bool opens_doors) {
 Result<ZoneId> World::add_zone(const ZoneDef& def) {
   WorldState& world = *state_;
   Validator valid = world.validator("World::add_zone");
-  valid.no_more_than("corners of a zone", def.area.size(), limits::waypoints)
-      .no_more_than("zones", world.cast.zones.size() + 1, limits::objects)
-      .polygon("area", def.area)
-      .position("centre", def.centre)
-      .metres("radius", def.radius);
-  if (def.area.empty() ? def.radius == 0 : def.area.size() < 3) {
-    valid.fail(ErrorCode::InvalidArgument,
-               "the zone covers no ground; give it an area of three corners or more, or a radius");
-  }
-  if (const auto* exit = def.teleport_to.get_if<Point>()) {
-    world::find_placement(world, {}, *exit, true, valid);
-  } else if (def.teleport_to) {
-    valid.fail(ErrorCode::InvalidArgument, "teleport_to is not a point; give one, or leave it unset");
-  }
+  world::validate_zone(def, valid.no_more_than("zones", world.cast.zones.size() + 1, limits::objects));
+  if (const auto* exit = def.teleport_to.get_if<Point>()) world::find_placement(world, {}, *exit, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
   return objects::add_zone(world.cast, def);
 }

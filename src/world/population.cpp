@@ -57,6 +57,22 @@ void validate_senses(const Senses& senses, Validator& valid) {
       .range("Senses::hearing", senses.hearing, 0, keenest_hearing, "times");
 }
 
+void validate_zone(const ZoneDef& def, Validator& valid) {
+  valid.no_more_than("corners of a zone", def.area.size(), limits::waypoints)
+      .polygon("area", def.area)
+      .position("centre", def.centre)
+      .metres("radius", def.radius);
+  if (def.area.empty() ? def.radius == 0 : def.area.size() < 3) {
+    valid.fail(ErrorCode::InvalidArgument,
+               "the zone covers no ground; give it an area of three corners or more, or a radius");
+  }
+  if (const auto* exit = def.teleport_to.get_if<Point>()) {
+    valid.position("teleport_to", *exit);
+  } else if (def.teleport_to) {
+    valid.fail(ErrorCode::InvalidArgument, "teleport_to is not a point; give one, or leave it unset");
+  }
+}
+
 crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing) {
   rules::Cast& cast = world.cast;
   const crowd::Slot slot = cast.roster.add(def.user_data);

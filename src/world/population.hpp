@@ -17,6 +17,7 @@ Placement find_placement(detail::WorldState& world, const crowd::Body& body, con
 void validate_capacity(int capacity, std::int64_t held, base::Validator& valid);
 void validate_tags(std::string_view name, std::span<const std::string> tags, base::Validator& valid);
 void validate_senses(const Senses& senses, base::Validator& valid);
+void validate_zone(const ZoneDef& def, base::Validator& valid);
 
 /// Adds an agent whose definition has been checked. `def.position` and `def.facing` are not read.
 crowd::Slot add_agent(detail::WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing);

@@ -76,7 +76,7 @@ RaisedFlag open_frame(WorldState& world, double frame_seconds = 0, double blend 
 
 Validator validator_for(const WorldState& world, std::string_view call) {
   Validator valid(call);
-  if (world.running || world.reporting_error || world.in_rule)
+  if (world.is_calling_back())
     valid.fail(ErrorCode::WrongState, "it was called from a callback; time can only be advanced from outside one");
   return valid;
 }

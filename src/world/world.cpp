@@ -19,12 +19,18 @@ namespace {
 
 constexpr unsigned subscription_tag_shift = 48;
 
-std::uint16_t draw_tag() {
-  static std::atomic<std::uint32_t> drawn{0};
-  return static_cast<std::uint16_t>(drawn++ % UINT16_MAX + 1);
+std::atomic<std::uint64_t> tags_drawn{0};
+
+std::uint16_t draw_tag() { return static_cast<std::uint16_t>(tags_drawn++ % UINT16_MAX + 1); }
+
+}  // namespace
+
+void world::claim_tag(std::uint16_t tag) {
+  std::uint64_t drawn = tags_drawn;
+  while (drawn < tag && !tags_drawn.compare_exchange_weak(drawn, tag)) continue;
 }
 
-std::unique_ptr<WorldState> make_state(const WorldDef& def) {
+std::unique_ptr<WorldState> world::make_state(const WorldDef& def) {
   rules::Cast cast(crowd::Crowd(detail::MapAccess::mesh(def.map), def.steps_per_second, def.avoidance),
                    def.tag != 0 ? def.tag : draw_tag(), def.map.up());
   auto state =
@@ -32,10 +38,9 @@ std::unique_ptr<WorldState> make_state(const WorldDef& def) {
   state->cast.crowd.barriers.lets_through = [&setting = state->cast](crowd::Slot slot, std::uint32_t door) {
     return objects::lets_through(setting, slot, door);
   };
+  state->subscription_tag = std::uint64_t{state->cast.roster.tag()} << subscription_tag_shift;
   return state;
 }
-
-}  // namespace
 
 Error WorldState::refuse(const Error& error) {
   // A command that fails inside `on_error` must not call it again.
@@ -62,7 +67,7 @@ std::optional<crowd::Slot> WorldState::find(AgentId id, Validator& valid, std::s
   return slot;
 }
 
-World::World() : state_(make_state({})) {}
+World::World() : state_(world::make_state({})) {}
 World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
 World::~World() = default;
 World::World(World&& other) noexcept = default;
@@ -73,7 +78,7 @@ Result<World> World::create(const WorldDef& def) {
   valid.range("steps_per_second", def.steps_per_second, 1, limits::steps_per_second, "steps")
       .seconds("longest_frame", def.longest_frame);
   if (valid.failed()) return valid.error();
-  return World(make_state(def));
+  return World(world::make_state(def));
 }
 
 const Map& World::map() const { return state_->map; }
@@ -83,13 +88,11 @@ SubscriptionId World::on_any(std::function<void(const Event&)> callback) {
     state_->refuse(Validator("World::on_any").fail(ErrorCode::InvalidArgument, "the callback is empty").error());
     return {};
   }
-  return {std::uint64_t{state_->cast.roster.tag()} << subscription_tag_shift |
-          state_->dispatcher.subscribe(std::move(callback))};
+  return {state_->subscription_tag | state_->dispatcher.subscribe(std::move(callback))};
 }
 
 Result<void> World::off(SubscriptionId subscription) {
-  const std::uint64_t tag = std::uint64_t{state_->cast.roster.tag()} << subscription_tag_shift;
-  if (state_->dispatcher.unsubscribe(subscription.value ^ tag)) return {};
+  if (state_->dispatcher.unsubscribe(subscription.value ^ state_->subscription_tag)) return {};
   return state_->refuse(Validator("World::off")
                             .fail(ErrorCode::UnknownId,
                                   fmt::format("the subscription {:#x} is null, has ended, or belongs to another world",

@@ -27,6 +27,11 @@ struct WorldState {
   bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.
   bool in_sight_test = false;
   std::vector<Event> events_for_rules{};  ///< Those of the step before, if there are custom rules.
+  std::uint64_t subscription_tag = 0;  ///< The world's first tag, in its place in an id. A restore may bring another.
+  std::optional<std::uint64_t> map_hash{};
+  std::unique_ptr<WorldState> spare{};  ///< What the next snapshot is read into.
+
+  [[nodiscard]] bool is_calling_back() const { return running || reporting_error || in_rule; }
 
   /// For a command, which is refused in the middle of a step.
   [[nodiscard]] base::Validator validator(std::string_view call) const;
@@ -80,3 +85,12 @@ class RaisedFlag {
 };
 
 }  // namespace npc::detail
+
+namespace npc::world {
+
+/// For a definition that has been checked.
+std::unique_ptr<detail::WorldState> make_state(const WorldDef& def);
+/// Keeps the worlds that are made next from drawing a tag that a snapshot has brought.
+void claim_tag(std::uint16_t tag);
+
+}  // namespace npc::world

@@ -1,166 +1,163 @@
-// Seeded sequences of calls to the whole API, good and bad, from outside and from callbacks.
+// The monkey test. `npc-tests "[long-monkey]"` runs many more seeds, from NPC_FIRST_SEED on.
+#include "base/axes.hpp"
 #include "support/catch.hpp"
-#include "support/stage.hpp"
+#include "support/monkey.hpp"
 
 #include <glm/geometric.hpp>
 
-#include <limits>
-#include <random>
+#include <cstdlib>
+#include <set>
 
 using namespace npc;
-using test::Stage;
+using test::Monkey;
 
 namespace {
 
-constexpr std::string_view town = R"(
-  ####################
-  #......#.....#.....#
-  #..##..#..~~.#.....#
-  #..##.....~~.#######
-  #......#...........#
-  ####.###.####..#...#
-  #..........#..#....#
-  ####################)";
+using Counts = std::map<std::string, std::int64_t>;
 
-class Monkey {
+base::Vec ground_of(const World& world, Vec3 vector) { return base::spot_of(vector, world.map().up()).ground; }
+
+bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
+
+/// What is wrong with an agent, if anything.
+std::string_view fault_of(const World& world, const Agent& agent) {
+  for (const Vec3 vector : {agent.position, agent.draw_position, agent.velocity, agent.desired_velocity}) {
+    if (!is_finite(vector)) return "a vector is not finite";
+  }
+  if (std::abs(glm::length(agent.facing) - 1) > 1e-4) return "the facing is not a unit vector";
+  if (!std::isfinite(world.remaining_distance(agent.id).value())) return "the route has no end";
+  if (world.current_order(agent.id)->index() != static_cast<std::size_t>(agent.behaviour))
+    return "the order is another";
+  if (agent.behaviour == Behaviour::Idle && agent.walk_state == WalkState::OnWay) return "it is idle and on its way";
+  if (world.definition(agent.id)->moved_by_host) return {};
+  const Result<Vec3> nearest = world.map().nearest_point(agent.position, std::max(0.0F, agent.radius - 0.008F));
+  return nearest && glm::distance(*nearest, agent.position) < 0.004F ? "" : "the body is off the map or in a wall";
+}
+
+/// Follows what the worlds do, and requires what must always hold.
+class Keeper {
  public:
-  Monkey(Stage& stage, std::uint32_t seed) : stage_(stage), world_(stage.world), random_(seed) {
-    world_.on_any([this](const Event& /*event*/) {
-      if (below(3) == 0) act();
-    });
+  explicit Keeper(Monkey& monkey) : monkey_(monkey) {}
+
+  std::set<std::size_t> kinds_of_event;
+  std::set<Behaviour> behaviours;
+
+  void pass_time(std::size_t index) {
+    const World& world = monkey_.worlds[index];
+    const std::vector<Agent> before(world.agents().begin(), world.agents().end());
+    const std::vector<Door> doors = world.doors();
+    const int calls_before = monkey_.calls_from_callbacks;
+    const std::uint64_t step_before = world.step_count();
+    monkey_.pass_time(index);
+    bool jumped = monkey_.calls_from_callbacks != calls_before || world.step_count() != step_before + 1;
+    for (const Event& event : world.events()) {
+      kinds_of_event.insert(event.index());
+      jumped = jumped || std::holds_alternative<ZoneEntered>(event) || std::holds_alternative<DoorOpened>(event);
+      follow_zones(index, event);
+    }
+    if (!jumped) require_doors_held(world, before, doors);
+    for (const Agent& agent : world.agents()) {
+      behaviours.insert(agent.behaviour);
+      if (const std::string_view fault = fault_of(world, agent); !fault.empty())
+        FAIL(fault << ", at " << agent.position.x << ", " << agent.position.y << ", " << agent.position.z
+                   << " with radius " << agent.radius);
+    }
   }
 
-  void act() {
-    const std::uint64_t before = world_.state_hash();
-    const bool succeeded = command();
-    REQUIRE(stage_.take_errors().size() == (succeeded ? 0 : 1));
-    if (!succeeded) REQUIRE(world_.state_hash() == before);
-    stage_.check_bodies();
-  }
-
-  void pass_time() {
-    if (below(2) == 0) {
-      stage_.step(static_cast<int>(below(30)));
-    } else {
-      world_.update(between(0, 0.2F));
-      stage_.check_bodies();
+  void require_items_conserved() {
+    Counts missing = monkey_.memory.items_made;
+    for (const World& world : monkey_.worlds) {
+      for (const Item& item : world.items()) missing[item.kind] -= item.count;
+      for (const Agent& agent : world.agents()) {
+        for (const Stack& stack : world.inventory(agent.id).value()) missing[stack.kind] -= stack.count;
+      }
     }
-    for (const Agent& agent : world_.agents()) {
-      const float remaining = world_.remaining_distance(agent.id).value();
-      const bool is_sane = std::abs(glm::length(agent.facing) - 1) < 1e-4 && remaining >= 0 && remaining < 1'000 &&
-                           agent.walk_state != WalkState::Gone &&
-                           world_.current_order(agent.id)->index() == static_cast<std::size_t>(agent.behaviour) &&
-                           (agent.behaviour != Behaviour::Idle || agent.walk_state != WalkState::OnWay);
-      REQUIRE(is_sane);
-    }
+    std::erase_if(missing, [](const auto& entry) { return entry.second == 0; });
+    if (!missing.empty()) FAIL(missing.begin()->second << " of " << missing.begin()->first << " are missing");
   }
 
  private:
-  // Each draw is a statement or a member of a braced list, whose order is fixed, unlike that of arguments.
-  std::uint32_t below(std::size_t count) { return static_cast<std::uint32_t>(random_() % count); }
-  bool coin() { return below(2) == 0; }
-  float between(float low, float high) { return low + (high - low) * static_cast<float>(below(1'001)) / 1'000; }
-  /// Now and then zero, or bad.
-  float amount(float most) {
-    const std::uint32_t kind = below(60);
-    if (kind == 0) return std::numeric_limits<float>::quiet_NaN();
-    if (kind == 1) return -2;
-    return kind < 10 ? 0 : between(0, most);
-  }
-  Point point() { return below(20) == 0 ? Point{between(-30, 50), amount(40)} : Point{amount(20), amount(8)}; }
-  /// Mostly one of the latest, which are likely to be alive.
-  AgentId id() { return ids_[ids_.size() - 1 - below(std::min<std::size_t>(ids_.size(), below(10) == 0 ? 999 : 8))]; }
-  std::vector<Waypoint> waypoints() {
-    std::vector<Waypoint> list(below(5));
-    for (Waypoint& waypoint : list) waypoint = {coin() ? point() : Point{1.5 + 5 * below(4), 1.5}, amount(1)};
-    return list;
-  }
-
-  Order order() {
-    switch (below(8)) {
-      case 0:
-        return Idle{};
-      case 1:
-        return Wander{amount(8), static_cast<WanderStyle>(below(2)), coin() ? Target{} : point()};
-      case 2:
-        return Wander{.style = static_cast<WanderStyle>(below(2)),
-                      .area = {{amount(20), amount(8)}, {amount(20), amount(8)}, {amount(20), amount(8)}, {9, 4}}};
-      case 3:
-      case 4:
-        return Patrol{waypoints(), static_cast<PatrolMode>(below(5)), amount(1), amount(1), coin(), coin()};
-      case 5:
-        return Follow{id(), amount(3), coin(), coin()};
-      case 6:
-        return PlayerControlled{};
-      default:
-        return GoTo{coin() ? Target{id()} : point(), amount(2), coin()};
+  void follow_zones(std::size_t index, const Event& event) {
+    if (const auto* entered = std::get_if<ZoneEntered>(&event)) {
+      if (!inside_[index].emplace(entered->agent, entered->zone).second) FAIL("an agent entered a zone twice");
+    } else if (const auto* left = std::get_if<ZoneLeft>(&event)) {
+      if (inside_[index].erase({left->agent, left->zone}) == 0) FAIL("an agent left a zone that it was not in");
     }
   }
 
-  bool spawn() {
-    const Result<AgentId> spawned = world_.spawn({.position = point(),
-                                                  .radius = amount(0.7F),
-                                                  .walk_speed = amount(3),
-                                                  .run_speed = amount(20),
-                                                  .acceleration = coin() ? instant : amount(20),
-                                                  .moved_by_host = below(6) == 0});
-    if (spawned) ids_.push_back(*spawned);
-    return static_cast<bool>(spawned);
+  static void require_doors_held(const World& world, std::span<const Agent> before, std::span<const Door> doors) {
+    for (const Door& door : doors) {
+      if (door.openness > 0 || world.door(door.id)->openness > 0) continue;
+      const base::Segment line{ground_of(world, door.from), ground_of(world, door.to)};
+      for (const Agent& was : before) {
+        const base::Segment way{ground_of(world, was.position), ground_of(world, world.agent(was.id)->position)};
+        const bool was_clear = distance_squared(line, way.from) > 1e-5;
+        if (was_clear && crosses(line, way) && !world.definition(was.id)->moved_by_host)
+          FAIL("a body went through a door");
+      }
+    }
   }
 
-  bool command() {
-    if (world_.agents().size() < 16 && below(12) == 0) return spawn();
-    const AgentId who = id();
-    const Point where = point();
-    const float size = amount(1);
-    const bool flag = coin();
-    const std::vector<std::function<Result<void>()>> commands{
-        [&] { return world_.order(who, order()); },
-        [&] { return world_.order(who, order()); },
-        [&] { return world_.interrupt(who, order()); },
-        [&] { return world_.resume(who); },
-        [&] { return flag ? world_.halt(who) : world_.remove(coin() ? who : ids_[below(ids_.size())]); },
-        [&] { return world_.set_waypoints(who, waypoints()); },
-        [&] {
-          return world_.steer(who, {where.x - 10, where.y - 4}, flag);
-        },
-        [&] { return world_.transfer_control(who, id()); },
-        [&] { return flag ? world_.set_position(who, where) : world_.teleport(who, where); },
-        [&] { return flag ? world_.set_facing(who, where) : world_.set_radius(who, size); },
-        [&] { return flag ? world_.set_speeds(who, 3 * size, 9) : world_.set_agility(who, 30 * size, 5); },
-        [&] { return flag ? world_.set_moved_by_host(who, below(4) == 0) : world_.set_immovable(who, below(4) == 0); },
-        [&] { return flag ? world_.set_avoided(who, coin()) : world_.set_layers(who, below(4)); },
-        [&] { return flag ? world_.set_priority(who, static_cast<int>(below(120))) : world_.set_user_data(who, 5); }};
-    return static_cast<bool>(commands[below(commands.size())]());
-  }
-
-  Stage& stage_;
-  World& world_;
-  std::mt19937 random_;
-  std::vector<AgentId> ids_{AgentId{}};
+  Monkey& monkey_;
+  std::array<std::set<std::pair<AgentId, ZoneId>>, 2> inside_;
 };
 
-std::uint64_t play(std::uint32_t seed) {
-  const WorldDef def{.seed = seed, .steps_per_second = seed % 3 == 0 ? 20 : 60, .avoidance = seed % 5 != 0};
-  const auto stage = seed % 4 == 0 ? std::make_unique<Stage>(def) : std::make_unique<Stage>(town, def);
-  Monkey monkey(*stage, seed);
-  for (int round = 0; round < 400; ++round) {
-    for (int call = 0; call < 3; ++call) monkey.act();
-    monkey.pass_time();
+void restore_or_fail(World& world, std::span<const std::uint8_t> bytes, const RestoreOptions& options = {}) {
+  if (const Result<void> restored = world.restore(bytes, options); !restored) FAIL(restored.error().message);
+}
+
+/// In each round a twin is restored from the monkey's worlds, and must then do just as they do.
+void play(Monkey& monkey, Keeper& keeper, std::uint64_t seed, int rounds) {
+  auto twin = std::make_unique<Monkey>(seed);
+  for (int round = 0; round < rounds; ++round) {
+    CAPTURE(seed, round);
+    if (round % 50 == 0) twin = std::make_unique<Monkey>(seed);
+    monkey.make_calls();
+    twin->memory = monkey.memory;
+    for (std::size_t i = 0; i < 2; ++i) {
+      World& world = monkey.worlds[i];
+      if (seed % 4 == 0 && round % 97 == 0) restore_or_fail(world, world.save(), {.drop_working_state = true});
+      restore_or_fail(twin->worlds[i], world.save());
+      if (twin->worlds[i].state_hash() != world.state_hash()) FAIL("the twin has another hash");
+    }
+    for (std::size_t i = 0; i < 2; ++i) {
+      keeper.pass_time(i);
+      twin->pass_time(i);
+      if (!std::ranges::equal(twin->worlds[i].events(), monkey.worlds[i].events())) FAIL("the twin had other events");
+      if (twin->worlds[i].save() != monkey.worlds[i].save()) FAIL("the twin came to another state");
+    }
+    keeper.require_items_conserved();
+    if (!monkey.fault.empty()) FAIL(monkey.fault);
   }
-  CHECK(stage->log.size() > 5);
-  return stage->world.state_hash();
+}
+
+void play_seeds(std::uint64_t first, std::uint64_t count) {
+  std::set<std::size_t> kinds_of_event;
+  std::set<Behaviour> behaviours;
+  std::vector<int> successes;
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    Monkey monkey(seed);
+    Keeper keeper(monkey);
+    play(monkey, keeper, seed, 1'000);
+    kinds_of_event.merge(keeper.kinds_of_event);
+    behaviours.merge(keeper.behaviours);
+    successes.resize(monkey.successes.size());
+    for (std::size_t i = 0; i < successes.size(); ++i) successes[i] += monkey.successes[i];
+  }
+  // It would prove little if the calls were all refused. `Emit` is over before it can be seen.
+  CHECK(kinds_of_event.size() == std::variant_size_v<Event>);
+  CHECK(behaviours.size() == std::variant_size_v<Order> - 1);
+  CHECK(std::count(successes.begin(), successes.end(), 0) == 0);
 }
 
 }  // namespace
 
-TEST_CASE("Random calls keep every body sound, and a failed one changes nothing") {
-  const std::uint32_t seed = GENERATE(range(1U, 21U));
-  CAPTURE(seed);
-  play(seed);
+TEST_CASE("Random calls keep bodies sound and items whole, and a restored twin does just the same") {
+  play_seeds(1, 12);
 }
 
-TEST_CASE("The same random calls give the same state, and different ones another") {
-  CHECK(play(101) == play(101));
-  CHECK(play(101) != play(103));
+TEST_CASE("So do many more random calls", "[.long-monkey]") {
+  const char* first = std::getenv("NPC_FIRST_SEED");
+  const std::uint64_t seed = GENERATE(range(0U, 100U));
+  play_seeds((first != nullptr ? std::strtoull(first, nullptr, 10) : 100) + 20 * seed, 20);
 }

@@ -1,0 +1,34 @@
+// The frame round the two parts of a snapshot: the meaning, and then the working state.
+//
+//     "NPCS" | version (4) | length (8) | body | checksum (8) | version (4) | length (8) | body | checksum (8)
+#pragma once
+
+#include "base/bytes.hpp"
+#include "base/validate.hpp"
+
+namespace npc::snapshot {
+
+inline constexpr std::array<std::uint8_t, 4> magic{'N', 'P', 'C', 'S'};
+/// Of the meaning. Every earlier format must still be read.
+inline constexpr std::uint32_t format_version = 1;
+/// Of the working state. Raise it in any release that stores or simulates anything differently.
+inline constexpr std::uint32_t simulation_version = 1;
+
+struct Part {
+  std::uint32_t version = 0;
+  base::Bytes body;
+};
+
+struct Parts {
+  Part meaning;
+  Part working;
+};
+
+/// Returns what `end_part` needs, once the body has been written.
+std::size_t begin_part(base::ByteWriter& out, std::uint32_t version);
+void end_part(base::ByteWriter& out, std::size_t start);
+
+/// Complains unless the bytes are a whole and undamaged snapshot of a known format.
+Parts open_parts(base::Bytes bytes, base::Validator& valid);
+
+}  // namespace npc::snapshot

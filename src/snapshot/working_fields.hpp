@@ -1,0 +1,67 @@
+// The stored form of the working state. Change it freely, and raise `simulation_version`.
+#pragma once
+
+#include "crowd/crowd.hpp"
+#include "snapshot/fields.hpp"
+#include "snapshot/mesh_names.hpp"
+#include "world/seen_motion.hpp"
+
+namespace npc::snapshot {
+
+namespace range {
+inline constexpr Range body_sized{-4.0 * limits::radius, 4.0 * limits::radius};
+inline constexpr Range width{0, 4.0 * limits::radius};
+inline constexpr Range amount_or_infinite{0, base::infinity};
+}  // namespace range
+
+constexpr auto last_of(crowd::Gate::Role /*kind*/) { return crowd::Gate::Role::DeadEnd; }
+constexpr auto last_of(crowd::Standing /*kind*/) { return crowd::Standing::Player; }
+constexpr auto last_of(crowd::Planner::Stage /*kind*/) { return crowd::Planner::Stage::UpToBarrier; }
+
+inline auto fields_of(nav::Place& p) { return all_of(p, p.position, triangle_id(p.triangle)); }
+inline auto fields_of(nav::Disc& d) { return all_of(d, d.place, within<range::width>(d.radius)); }
+inline auto fields_of(nav::SearchRequest& r) {
+  return all_of(r, r.from, r.to, within<range::width>(r.width), elsewhere(r.longest));
+}
+
+inline auto fields_of(crowd::Coast& c) { return all_of(c, within<range::speed>(c.pace), c.near_walls); }
+inline auto fields_of(crowd::Footing& f) {
+  auto& [first, second, third] = f.walls;
+  return all_of(f, f.anchor, triangle_id(f.triangle), within<range::amount>(f.clear),
+                listed(edge_id(first), edge_id(second), edge_id(third)));
+}
+inline auto fields_of(crowd::RouteBend& b) {
+  return all_of(b, b.centre, within<range::direction>(b.out), within<range::body_sized>(b.offset),
+                within<range::amount>(b.beyond), within<range::amount>(b.brake_room), b.sharp);
+}
+inline auto fields_of(crowd::Gate& g) { return all_of(g, neck_id(g.neck), g.beyond, g.position, g.reversed, g.role); }
+inline auto fields_of(crowd::Route& r) {
+  return all_of(r, r.bends, r.gates, r.end, r.next_bend, r.ready, r.reaches_goal);
+}
+inline auto fields_of(crowd::Manners& m) {
+  return all_of(m, within<range::velocity>(m.dodge), m.post, within<range::direction>(m.post_facing),
+                within<range::direction>(m.spacing), m.escape, m.promotion, m.lent_rank, m.ticket, neck_id(m.passage),
+                neck_id(m.lane_neck), m.deficit, m.recent_deficit, within<range::amount>(m.fruitless),
+                within<range::amount>(m.stalled), m.squeezed, m.cornered, m.breaking_out, m.frozen, m.calm,
+                m.next_detour, m.turn, m.returns, m.breaks, within<range::direction>(m.circling), m.walled_in,
+                m.lane_reversed, m.packed, m.hemmed_in, m.dodging, m.has_post, m.strayed);
+}
+inline auto fields_of(crowd::Signal& s) {
+  return all_of(s, within<range::ordinary>(s.velocity), within<range::ordinary>(s.intent),
+                within<range::direction>(s.heading), s.rank, s.queue, s.queue_distance,
+                within<range::amount_or_infinite>(s.remaining), s.leader, s.standing, s.priority, s.rank_is_lent,
+                s.firm, s.outcome);
+}
+inline auto fields_of(crowd::HostMove& m) { return all_of(m, m.slot, m.by); }
+inline auto fields_of(crowd::Barrier& b) {
+  return all_of(b, b.line, b.free_ends, elsewhere(b.present), elsewhere(b.shut));
+}
+inline auto fields_of(crowd::Passages::Traffic& t) {
+  return all_of(t, neck_id(t.neck), t.claims, t.dealt_at, t.flowing_since, t.moved_at, t.reversed, elsewhere(t.lanes),
+                elsewhere(t.claims_before));
+}
+inline auto fields_of(world::SeenMotion::Entry& e) {
+  return all_of(e, within<range::ordinary>(e.moved), within<range::ordinary>(e.velocity), e.listed);
+}
+
+}  // namespace npc::snapshot

@@ -1,0 +1,225 @@
+// Seeded values for every argument of the API: mostly sensible, and now and then extreme or bad.
+//
+// The same seed must give the same values with every compiler. So each draw is a statement or a member of a braced
+// list, whose order is fixed, unlike that of arguments and operands.
+#pragma once
+
+#include "base/random.hpp"
+
+#include <npc/npc.hpp>
+
+#include <limits>
+
+namespace npc::test {
+
+/// The ids that a world has issued, whether or not they still name anything.
+struct KnownIds {
+  std::vector<AgentId> agents{AgentId{}};
+  std::vector<DoorId> doors{DoorId{}};
+  std::vector<ZoneId> zones{ZoneId{}};
+  std::vector<ItemId> items{ItemId{}};
+};
+
+/// For a map of about 20 by 8 m.
+class Dice {
+ public:
+  Dice(base::Random& random, const KnownIds& ids, Up up) : random_(random), ids_(ids), up_(up) {}
+
+  std::uint32_t below(std::size_t count) { return random_.below(static_cast<std::uint32_t>(count)); }
+  bool one_in(std::size_t count) { return below(count) == 0; }
+  bool coin() { return one_in(2); }
+  template <class T>
+  T any_of(std::initializer_list<T> choices) {
+    return choices.begin()[below(choices.size())];
+  }
+
+  float amount(float most) {
+    using Float = std::numeric_limits<float>;
+    if (one_in(90)) {
+      return any_of({Float::quiet_NaN(), Float::infinity(), -Float::infinity(), Float::max(), Float::denorm_min(),
+                     -0.0F, -1.0F, -2.0F, 1e-20F, limits::radius, limits::speed, limits::coordinate, limits::seconds});
+    }
+    return one_in(12) ? 0 : most * static_cast<float>(below(1'001)) / 1'000;
+  }
+  float amount_or_default(float most) { return coin() ? -1 : amount(most); }
+  int count() {
+    return one_in(30) ? any_of({0, -1, limits::stack, INT32_MAX, INT32_MIN}) : static_cast<int>(below(3)) + 1;
+  }
+  template <class Enum>
+  Enum up_to(Enum last) {
+    return static_cast<Enum>(one_in(100) ? 200 : below(static_cast<std::size_t>(last) + 1));
+  }
+
+  Vec2 ground() {
+    const std::array<float, 2> at{amount(20), amount(8)};
+    if (one_in(40)) return {-at[0], 4 * at[1]};
+    // The middles of tiles make bodies meet in doorways, and lines pass exactly through corners.
+    return one_in(3) ? Vec2{std::floor(at[0]) + 0.5F, std::floor(at[1]) + 0.5F} : Vec2{at[0], at[1]};
+  }
+  Point point() { return with_any_height(ground()); }
+  Point direction() { return with_any_height({amount(2) - 1, amount(2) - 1}); }
+  Polygon polygon() {
+    if (coin()) return list(5, [&] { return ground(); });
+    const Polygon corners{ground(), ground()};
+    return box(corners[0], corners[1]);
+  }
+
+  AgentId agent() { return recent(ids_.agents, 10); }
+  DoorId door() { return recent(ids_.doors, 4); }
+  ZoneId zone() { return recent(ids_.zones, 4); }
+  ItemId item() { return recent(ids_.items, 5); }
+  Target anything() { return any_of<Target>({{}, point(), point(), agent(), agent(), item(), door()}); }
+  /// In a reaction, half are left for the event's subject.
+  Target mostly(Target wanted) {
+    if (in_reaction_ && coin()) return {};
+    return one_in(20) ? anything() : wanted;
+  }
+
+  std::string name() {
+    return one_in(40) ? "" : any_of({"key", "coin", "a name too long to be kept inside its string"});
+  }
+  std::string name_or_none() { return coin() ? "" : name(); }
+  std::vector<std::string> names() {
+    return list(3, [&] { return name(); });
+  }
+  Stack stack() { return {name(), count()}; }
+  std::vector<Stack> stacks() {
+    return list(3, [&] { return stack(); });
+  }
+  std::vector<Waypoint> waypoints() {
+    return list(5, [&] { return Waypoint{point(), amount_or_default(1)}; });
+  }
+  Senses senses() { return {names(), amount(12), amount(6.3F), amount(0.5F), amount(1), amount(3), amount(2)}; }
+  Use use(bool consumes) { return {name_or_none(), anything(), consumes, coin()}; }
+
+  std::vector<Reaction> reactions() {
+    in_reaction_ = true;
+    auto chosen = list(4, [&] {
+      return Reaction{up_to(Trigger::TalkEnded), order(), one_in(4) ? name() : "", count()};
+    });
+    in_reaction_ = false;
+    return chosen;
+  }
+
+  Order order() {
+    switch (static_cast<Behaviour>(below(std::variant_size_v<Order>))) {
+      case Behaviour::Idle:
+        return coin() ? Order(Idle{}) : GoTo{point()};
+      case Behaviour::Wander:
+        return Wander{amount(8),
+                      up_to(WanderStyle::FourDirections),
+                      coin() ? Target{} : point(),
+                      one_in(3) ? polygon() : Polygon{},
+                      amount(0.3F),
+                      0.3F + amount(1),
+                      amount(3),
+                      coin()};
+      case Behaviour::Patrol:
+        return Patrol{waypoints(), up_to(PatrolMode::RandomWithRepeats), amount(1), amount(1), coin(), coin()};
+      case Behaviour::Follow:
+        return Follow{mostly(agent()), amount_or_default(3), coin(), coin()};
+      case Behaviour::PlayerControlled:
+        return PlayerControlled{};
+      case Behaviour::GoTo:
+        return GoTo{mostly(anything()), amount(2), coin()};
+      case Behaviour::Wait:
+        return Wait{amount(1)};
+      case Behaviour::Face:
+        return Face{coin() ? Target{} : anything(), direction()};
+      case Behaviour::Move:
+        return Move{direction(), amount(6), coin()};
+      case Behaviour::Say:
+        return Say{name(), amount(1)};
+      case Behaviour::Emit:
+        return Emit{name()};
+      case Behaviour::Take:
+        return Take{mostly(item()), coin()};
+      case Behaviour::Drop:
+        return Drop{name(), count(), anything(), coin()};
+      case Behaviour::Give:
+        return Give{mostly(agent()), name(), count(), coin()};
+      case Behaviour::Use:
+        // The event that would say what it consumed is lost if the agent is removed, and the count with it.
+        return use(false);
+      case Behaviour::Trade:
+        return Trade{mostly(agent()), stacks(), stacks(), coin()};
+      case Behaviour::OperateDoor:
+        return OperateDoor{mostly(door()), up_to(DoorState::Locked), coin()};
+      case Behaviour::Talk:
+        return Talk{mostly(agent()), amount_or_default(2), amount(6), coin()};
+      case Behaviour::Chase:
+        return Chase{mostly(agent()), amount(4), amount(1), coin(), amount(2), amount_or_default(9), coin()};
+      case Behaviour::Flee:
+        return Flee{mostly(anything()), amount(9), coin()};
+      case Behaviour::Custom:
+        return Custom{one_in(20) ? "unheard of" : "whim", anything(), {amount(1)}};
+      case Behaviour::Routine:
+        break;
+    }
+    return Routine{list(5, [&] { return order(); }), coin(), up_to(OnFailure::Stop)};
+  }
+
+  AgentDef agent_def() {
+    return {.position = point(),
+            .facing = direction(),
+            .radius = amount(0.6F),
+            .walk_speed = amount(5),
+            .run_speed = amount(20),
+            .acceleration = coin() ? instant : amount(20),
+            .turn_rate = coin() ? instant : amount(20),
+            .moved_by_host = one_in(6),
+            .user_data = random_.next(),
+            .priority = count(),
+            .immovable = one_in(8),
+            .avoided = !one_in(8),
+            .tags = names(),
+            .senses = senses(),
+            .reactions = coin() ? reactions() : std::vector<Reaction>{},
+            .inventory = stacks(),
+            .capacity = one_in(4) ? static_cast<int>(below(8)) : -1,
+            .opens_doors = !one_in(5)};
+  }
+  DoorDef door_def() {
+    const Vec2 span{amount(6) - 3, amount(6) - 3};
+    return {point(),
+            coin() ? Point{0, 0} : with_any_height(span),
+            up_to(DoorState::Locked),
+            name_or_none(),
+            amount(1),
+            amount_or_default(2)};
+  }
+  ZoneDef zone_def() {
+    return {coin() ? polygon() : Polygon{},        point(), amount(3), name_or_none(), name_or_none(), one_in(5),
+            one_in(4) ? mostly(point()) : Target{}};
+  }
+
+  /// Fewer than `end` of them.
+  template <class Make>
+  std::vector<std::invoke_result_t<Make>> list(std::size_t end, Make make) {
+    std::vector<std::invoke_result_t<Make>> made;
+    for (std::uint32_t left = below(end); left > 0; --left) made.push_back(make());
+    return made;
+  }
+
+ private:
+  Point with_any_height(Vec2 flat) {
+    if (coin()) return flat;
+    const float height = amount(1);
+    return up_ == Up::Y ? Point{flat.x, height, flat.y} : Point{flat.x, flat.y, height};
+  }
+
+  /// Mostly one of the latest, which are likely to be alive. Now and then it has a wrong bit.
+  template <class Kind>
+  Id<Kind> recent(const std::vector<Id<Kind>>& ids, std::size_t latest) {
+    Id<Kind> id = ids[ids.size() - 1 - below(one_in(10) ? ids.size() : std::min(ids.size(), latest))];
+    if (one_in(100)) id.value ^= std::uint64_t{1} << below(64);
+    return id;
+  }
+
+  base::Random& random_;
+  const KnownIds& ids_;
+  Up up_;
+  bool in_reaction_ = false;
+};
+
+}  // namespace npc::test

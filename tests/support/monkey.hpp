@@ -1,0 +1,285 @@
+// Makes seeded calls to the whole API, good and bad: from outside, from callbacks, from a rule and from a sight test.
+// It has two worlds, a town and a house, which differ in their up axis and their step rate.
+#pragma once
+
+#include "support/dice.hpp"
+
+#include <map>
+#include <string>
+
+namespace npc::test {
+
+class Monkey {
+ public:
+  /// All that it knows. With the same memory and the same worlds, it goes on to make the same calls.
+  struct Memory {
+    base::Random random;
+    std::array<KnownIds, 2> ids{};
+    std::map<std::string, std::int64_t> items_made{};  ///< Less those destroyed, by kind.
+  };
+
+  std::array<World, 2> worlds;
+  Memory memory;
+  /// The first thing that a call did wrong, if any did.
+  std::string fault;
+  /// How many calls have succeeded, of each kind.
+  std::vector<int> successes;
+  /// How many calls callbacks have made.
+  int calls_from_callbacks = 0;
+
+  explicit Monkey(std::uint64_t seed) : memory{base::Random::stream(seed, 0)} {
+    for (std::size_t i = 0; i < worlds.size(); ++i) open(i, seed);
+  }
+  Monkey(const Monkey&) = delete;
+  Monkey(Monkey&&) = delete;
+  Monkey& operator=(const Monkey&) = delete;
+  Monkey& operator=(Monkey&&) = delete;
+  ~Monkey() = default;
+
+  /// Mostly in the town.
+  void make_calls() {
+    for (std::uint32_t left = dice(0).one_in(3) ? dice(0).below(6) : 0; left > 0; --left)
+      act(dice(0).one_in(8) ? 1 : 0);
+  }
+
+  /// One step, or a frame that may have none or a few. Then it moves the bodies that are the game's to move.
+  void pass_time(std::size_t index) {
+    World& world = worlds[index];
+    const double seconds = dice(index).below(100) / 40.0 / world.steps_per_second();
+    switch (dice(index).below(8)) {
+      case 0:
+        world.update(seconds);
+        break;
+      case 1:
+        world.run_until([&] { return dice(index).coin(); }, seconds);
+        break;
+      default:
+        world.step();
+    }
+    const auto stride = static_cast<float>(1.0 / world.steps_per_second());
+    for (const Agent& agent : world.agents()) {
+      if (!world.definition(agent.id)->moved_by_host) continue;
+      const Vec3 at = agent.position;
+      const Vec3 by = agent.desired_velocity;
+      world.set_position(agent.id, {at.x + by.x * stride, at.y + by.y * stride, at.z + by.z * stride});
+    }
+  }
+
+ private:
+  static constexpr std::size_t most_agents = 16;
+  static constexpr std::size_t most_things = 6;
+  static constexpr std::string_view town = R"(
+    ####################
+    #......#.....#.....#
+    #..##..#..~~.#.....#
+    #..##.....~~.#######
+    #......#...........#
+    ####.###.####..#...#
+    #..........#..#....#
+    ####################)";
+
+  static Map map_for(std::uint64_t kind, Up up) {
+    if (kind == 0) return Map::open_plane(up);
+    if (kind > 1) return Map::from_ascii(town, {.up = up}).value();
+    return Map::from_shapes({.floors = {box({0, 0}, {20, 8})},
+                             .walls = {{{6, -1}, {6.1F, -1}, {8, 3}, {7.9F, 3}},
+                                       {{8.5F, 4}, {11, 9}, {9, 9}},
+                                       {{12, 2}, {17, 1}, {15, 5.5F}}},
+                             .low_walls = {{{2, 3}, {4, 2.5F}, {3, 6}}},
+                             .up = up})
+        .value();
+  }
+
+  Dice dice(std::size_t index) { return {memory.random, memory.ids[index], worlds[index].map().up()}; }
+
+  void open(std::size_t index, std::uint64_t seed) {
+    base::Random random = base::Random::stream(seed, index + 1);
+    constexpr std::array rates{60, 60, 30, 20, 20, 10, 10, 1, 240};
+    World& world = worlds[index];
+    world = World::create({.map = map_for(random.below(5), (seed + index) % 2 == 0 ? Up::Z : Up::Y),
+                           .seed = seed,
+                           .steps_per_second = rates[random.below(rates.size())],
+                           .on_error = [this](const Error&) { ++errors_; },
+                           .avoidance = random.below(6) != 0})
+                .value();
+    world.define_behaviour("whim", [this, index](RuleContext& rule) { follow_whim(index, rule); });
+    world.set_sight_test([this, index](const Agent& watcher, const Agent& target) {
+      expect(!worlds[index].remove(target.id), "a sight test removed an agent");
+      return worlds[index].can_see(watcher.id, target.id) && (watcher.user_data + target.user_data) % 5 != 0;
+    });
+    world.on_any([this, index](const Event& event) { hear(index, event); });
+  }
+
+  void expect(bool holds, std::string_view complaint) {
+    if (!holds && fault.empty()) fault = complaint;
+  }
+
+  void hear(std::size_t index, const Event& event) {
+    if (const auto* dropped = std::get_if<ItemDropped>(&event)) memory.ids[index].items.push_back(dropped->item);
+    if (!dice(index).one_in(8)) return;
+    ++calls_from_callbacks;
+    act(index);
+    if (!dice(index).one_in(20)) return;
+    World& world = worlds[index];
+    expect(!world.step() && !world.update(1) && !world.restore(world.save()), "a callback changed the time");
+    expect(static_cast<bool>(world.off(world.on<Arrived>([](const Arrived&) {}))), "a subscription did not end");
+  }
+
+  void follow_whim(std::size_t index, RuleContext& rule) {
+    Dice draw = dice(index);
+    rule.memory().numbers[draw.below(8)] += rule.random() + static_cast<double>(rule.events().size());
+    if (!draw.one_in(rule.is_acting() ? 30 : 3)) return;
+    rule.memory().targets[0] = draw.anything();
+    rule.act(draw.order());
+    if (draw.one_in(4)) rule.sleep(draw.amount(1));
+    if (draw.one_in(10)) rule.finish();
+    if (draw.one_in(10)) rule.fail();
+    expect(!worlds[index].halt(rule.agent().id), "a rule gave a command");
+  }
+
+  void act(std::size_t index) {
+    World& world = worlds[index];
+    Dice draw = dice(index);
+    ask_about(world, draw);
+    const std::uint64_t before = world.state_hash();
+    const int errors_before = errors_;
+    const std::vector<Call> calls = calls_on(index, draw);
+    // Two in five are among the first four, which give orders.
+    const std::size_t chosen = world.agents().size() < 4 ? 4 : draw.below(draw.below(5) < 2 ? 4 : calls.size());
+    const bool succeeded = calls[chosen]();
+    successes.resize(calls.size());
+    successes[chosen] += succeeded ? 1 : 0;
+    expect(succeeded || errors_ == errors_before + 1, "a failed call did not go to on_error once");
+    expect(succeeded || world.state_hash() == before, "a failed call changed the world");
+  }
+
+  void ask_about(const World& world, Dice& draw) {
+    const AgentId who = draw.agent();
+    const bool there = world.contains(who);
+    const auto answers = [&](const auto& result) { return static_cast<bool>(result) == there; };
+    expect(answers(world.agent(who)) && answers(world.route(who)) && answers(world.sightings(who)) &&
+               answers(world.stats(who)) && answers(world.count_held(who, "key")) && answers(world.thing_in_front(who)),
+           "queries disagree on whether an agent exists");
+    const Point where = draw.point();
+    if (const auto nearby = world.agents_near(where, draw.amount(9))) {
+      for (const AgentId other : *nearby) expect(answers(world.can_see(who, other)), "an agent nearby is unknown");
+    }
+    if (const auto door = world.door(draw.door())) expect(door->openness >= 0 && door->openness <= 1, "a door is ajar");
+    if (const auto item = world.item(draw.item())) expect(item->count > 0, "a stack is empty");
+  }
+
+  /// Says whether it succeeded.
+  struct Call : std::function<bool()> {
+    template <class Make>
+    Call(Make make) : std::function<bool()>([make] { return static_cast<bool>(make()); }) {}
+  };
+
+  template <class Id>
+  static bool remember(const Result<Id>& made, std::vector<Id>& known) {
+    if (made) known.push_back(*made);
+    return static_cast<bool>(made);
+  }
+
+  bool tally(bool succeeded, std::span<const Stack> stacks, std::int64_t sign) {
+    for (const Stack& stack : stacks) memory.items_made[stack.kind] += succeeded ? sign * stack.count : 0;
+    return succeeded;
+  }
+
+  bool move_group(std::size_t from, Dice& draw) {
+    const std::vector<AgentId> group = draw.list(4, [&] { return draw.agent(); });
+    const auto moved = worlds[from].move_to_world(group, worlds[1 - from], draw.point());
+    std::vector<AgentId>& known = memory.ids[1 - from].agents;
+    if (moved) known.insert(known.end(), moved->begin(), moved->end());
+    return static_cast<bool>(moved);
+  }
+
+  /// No call draws twice among its arguments.
+  std::vector<Call> calls_on(std::size_t index, Dice& d) {
+    World* const w = &worlds[index];
+    KnownIds* const ids = &memory.ids[index];
+    const AgentId who = d.agent();
+    const AgentId other = d.agent();
+    const Stack stack = d.stack();
+    const float size = d.amount(1);
+    const bool flag = d.coin();
+    const DoorState state = d.up_to(DoorState::Locked);
+    return {
+        [=, &d] { return w->order(who, d.order()); },
+        [=, &d] { return w->order(who, d.order()); },
+        [=, &d] { return w->interrupt(who, d.order()); },
+        [=] {
+          const Result<Order> current = w->current_order(who);
+          return flag ? w->resume(who) : w->order(who, current ? *current : Idle{});
+        },
+        [=, &d, this] {
+          if (w->agents().size() >= most_agents) return static_cast<bool>(w->remove((*w->agents().begin()).id));
+          const AgentDef def = d.agent_def();
+          return tally(remember(w->spawn(def), ids->agents), def.inventory, 1);
+        },
+        [=, &d, this] {
+          const AgentDef def{.position = d.point(), .tags = {"key"}, .inventory = {stack}};
+          return tally(remember(w->spawn(def), ids->agents), def.inventory, 1);
+        },
+        [=] { return w->remove(who); },
+        [=, &d, this] { return move_group(index, d); },
+        [=] { return flag ? w->halt(who) : w->end_talk(who); },
+        [=, &d] { return w->set_waypoints(who, d.waypoints()); },
+        [=, &d] { return w->steer(who, d.direction(), flag); },
+        [=] { return w->transfer_control(who, other); },
+        [=, &d] { return w->set_reactions(who, d.reactions()); },
+        [=, &d] { return flag ? w->set_position(who, d.point()) : w->teleport(who, d.point()); },
+        [=, &d] { return flag ? w->set_facing(who, d.direction()) : w->set_radius(who, size); },
+        [=, &d] {
+          return flag ? w->set_speeds(who, d.amount(5), 9 * size) : w->set_agility(who, d.amount(30), 9 * size);
+        },
+        [=, &d] { return flag ? w->set_moved_by_host(who, d.one_in(4)) : w->set_immovable(who, d.one_in(4)); },
+        [=, &d] { return flag ? w->set_avoided(who, !d.one_in(4)) : w->set_layers(who, d.below(4)); },
+        [=, &d] { return flag ? w->set_priority(who, d.count()) : w->set_user_data(who, d.below(9)); },
+        [=, &d] { return flag ? w->set_tags(who, d.names()) : w->set_senses(who, d.senses()); },
+        [=, &d] { return flag ? w->set_opens_doors(who, d.coin()) : w->set_capacity(who, d.coin() ? -1 : d.count()); },
+        [=, &d] {
+          return w->make_noise({d.point(), d.amount(20), d.name(), flag ? who : AgentId{}});
+        },
+        [=, &d] {
+          if (w->doors().size() >= most_things)
+            return static_cast<bool>(w->remove(w->doors()[d.below(most_things)].id));
+          return remember(w->add_door(d.door_def()), ids->doors);
+        },
+        [=, &d] { return d.one_in(4) ? w->remove(d.door()) : w->set_door_state(d.door(), state); },
+        [=, &d] { return w->operate_door(who, d.door(), state); },
+        [=, &d] {
+          if (w->zones().size() >= most_things)
+            return static_cast<bool>(w->remove(w->zones()[d.below(most_things)].id));
+          return d.one_in(4) ? static_cast<bool>(w->remove(d.zone())) : remember(w->add_zone(d.zone_def()), ids->zones);
+        },
+        [=, &d, this] {
+          return tally(remember(w->add_item({stack.kind, stack.count, d.point()}), ids->items), {&stack, 1}, 1);
+        },
+        [=, &d, this] {
+          const ItemId id = d.item();
+          const Result<Item> item = w->item(id);
+          const Stack gone = item ? Stack{item->kind, item->count} : Stack{};
+          return tally(static_cast<bool>(w->remove(id)), {&gone, 1}, -1);
+        },
+        [=, this] {
+          return tally(static_cast<bool>(w->add_to_inventory(who, stack)), {&stack, 1}, 1);
+        },
+        [=, this] {
+          return tally(static_cast<bool>(w->remove_from_inventory(who, stack)), {&stack, 1}, -1);
+        },
+        [=, &d] { return w->take(who, d.item()); },
+        [=] { return w->drop(who, stack); },
+        [=] { return w->give(who, other, stack); },
+        [=, &d, this] {
+          const Use how = d.use(flag);
+          const Stack one{how.kind, how.consumes && !how.kind.empty() ? 1 : 0};
+          return tally(static_cast<bool>(w->use(who, how)), {&one, 1}, -1);
+        },
+        [=, &d] { return w->trade(who, other, {stack}, d.stacks()); },
+    };
+  }
+
+  int errors_ = 0;
+};
+
+}  // namespace npc::test
