@@ -145,3 +145,27 @@ TEST_CASE("Twenty spawned on one point spread out within 3 s, the same way on ev
   const std::uint64_t first = spread();
   CHECK(spread() == first);
 }
+
+TEST_CASE("A setting that is changed on the way counts from then on") {
+  Stage stage;
+  const AgentId walker = send(stage, {}, {12, 0});
+  const AgentId idler = stage.spawn({.position = {6, 0}, .priority = 5});
+  stage.run(1);
+  bool passes_through = true;
+  SECTION("layers") { stage.world.set_layers(walker, 2); }
+  SECTION("avoided") { stage.world.set_avoided(idler, false); }
+  SECTION("immovable") {
+    stage.world.set_immovable(idler, true);
+    stage.world.set_priority(walker, 100);
+    passes_through = false;
+  }
+  float nearest = 10;
+  float stirred = 0;
+  stage.run(10, [&] {
+    nearest = std::min(nearest, stage.distance(walker, idler));
+    stirred = std::max(stirred, stage.distance(idler, Vec2{6, 0}));
+  });
+  CHECK((passes_through ? nearest < 0.05F : nearest > 0.699F));
+  CHECK(stirred == 0);
+  CHECK(stage.count<Arrived>(walker) == 1);
+}

@@ -159,3 +159,35 @@ TEST_CASE("Wanderers in two rooms never clog the corridor between them") {
   stage.run(120);
   for (const AgentId id : wanderers) CHECK(stage.count<Arrived>(id) >= 2);
 }
+
+TEST_CASE("Endless random trips through doors go on at an even rate") {
+  Stage stage(R"(
+    #########################
+    #.......#.......#.......#
+    #...a...........#.......#
+    #.......#.......#.......#
+    #.......#...............#
+    #.......#.......#.......#
+    ####.#######.#######.####
+    #.......#.......#.......#
+    #.......#.......#.......#
+    #.......................#
+    #.......#.......#.......#
+    #########################)");
+  std::uint64_t draws = 0;
+  const auto anywhere = [&] {
+    return stage.world.map().random_point({.from = stage.at('a'), .seed = ++draws}).value();
+  };
+  stage.world.on<Arrived>([&](const Arrived& event) { stage.world.order(event.agent, GoTo{anywhere()}); });
+  for (int i = 0; i < 24; ++i) stage.world.order(stage.spawn_at(anywhere()), GoTo{anywhere()});
+  const auto trips_in = [&](double seconds) {
+    stage.log.clear();
+    stage.run(seconds);
+    return stage.count<Arrived>();
+  };
+  trips_in(60);
+  const int early = trips_in(180);
+  trips_in(180);
+  CHECK(early > 100);
+  CHECK(trips_in(180) > 0.8 * early);
+}
