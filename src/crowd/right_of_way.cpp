@@ -51,7 +51,8 @@ void join_queue(const Crowd& crowd, Slot slot, Signal& signal) {
     name = 2 * std::uint64_t{gate->neck} + (gate->reversed ? 1 : 0);
     signal.queue_distance = trip.remaining - gate->beyond;
   } else {
-    const Vec goal = trip.errand.goal.ground;
+    // Adding zero turns -0 into 0, which is the same place but not the same bits.
+    const Vec goal = trip.errand.goal.ground + Vec{};
     name = trip.errand.leader != none
                ? ~std::uint64_t{trip.errand.leader}
                : base::scrambled(std::bit_cast<std::uint64_t>(goal.x)) ^ std::bit_cast<std::uint64_t>(goal.y);
