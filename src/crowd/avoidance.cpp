@@ -32,18 +32,18 @@ constexpr double queue_seconds = 1;
 // The costs of running into a neighbour, in the units of choices.hpp. Making room has to outweigh all else.
 constexpr double weight_pressing = 30;  // it presses the body
 constexpr double weight_firm = 6;       // it will not move
-constexpr double weight_theirs = 5;     // it has right of way
+constexpr double weight_theirs = 3.5;   // it has right of way
 constexpr double weight_pressed = 3;    // it has not, but the body is making room for another
 constexpr double weight_mine = 1.5;     // it has not
 // The cost of bearing left, and more for each who comes the other way, which makes a roundabout of a melee.
-constexpr float weight_left = 0.03F;
+constexpr float weight_left = 0.1F;
 constexpr float weight_swirl = 0.2F;
 
 // Seconds without progress after which a body closes up to those at its goal, no longer trusts its route to keep it
 // off walls, and no longer spares those who should make room for it.
 constexpr double close_up_after = 0.25;
 constexpr double off_route_after = 1;
-constexpr double patience = 1.5;
+constexpr double patience = 3;
 // Per second without progress. After half a second, comfort and horizon are halved.
 constexpr double impatience = 2;
 // The share of its pace at which one who stands would like to step aside.
