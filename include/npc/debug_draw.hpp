@@ -33,7 +33,8 @@ struct DebugDraw {
 
 /// What to draw.
 struct DebugDrawDef {
-  bool walls = true;                   ///< The edges of the floor.
+  bool walls = true;                   ///< The edges that stop feet and sight.
+  bool low_walls = true;               ///< The edges that stop feet only.
   bool objects = true;                 ///< Doors, zones and items, with their names.
   bool bodies = true;                  ///< Each with a line for its facing.
   bool routes = true;                  ///< From each agent to the end of its trip.

@@ -77,13 +77,16 @@ class DebugPainter {
     const nav::Mesh* mesh = detail::MapAccess::mesh(world_.map());
     if (mesh == nullptr || !draw_.line) return;
     for (nav::TriangleId triangle = 0; triangle < mesh->triangles.size(); ++triangle) {
-      if (!mesh->triangles[triangle].is_floor()) continue;
+      const nav::Ground ground = mesh->triangles[triangle].ground();
+      if (ground == nav::Ground::Solid) continue;
       const float height = mesh->sheet_of(triangle).elevation;
       for (std::uint32_t side = 0; side < 3; ++side) {
         const nav::EdgeId edge = nav::edge_of(triangle, side);
-        if (!mesh->is_wall(edge)) continue;
+        const bool is_high = mesh->ground_beyond(edge) == nav::Ground::Solid;
+        const bool is_low = !is_high && ground == nav::Ground::Floor && mesh->is_wall(edge);
+        if (!(is_high && def_.walls) && !(is_low && def_.low_walls)) continue;
         line(base::game_vector(mesh->start(edge), height, up_), base::game_vector(mesh->end(edge), height, up_),
-             mesh->ground_beyond(edge) == nav::Ground::Low ? low_wall_ink : wall_ink);
+             is_high ? wall_ink : low_wall_ink);
       }
     }
   }
@@ -173,7 +176,7 @@ class DebugPainter {
 
 void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& def) {
   const DebugPainter painter(world, draw, def);
-  if (def.walls) painter.paint_walls();
+  if (def.walls || def.low_walls) painter.paint_walls();
   if (def.objects) painter.paint_objects();
   if (!def.bodies && !def.routes && !def.sight && !def.states) return;
   if (!def.only) {

@@ -1,4 +1,4 @@
-#include "io/outlines.hpp"
+#include "io/replay/outlines.hpp"
 #include "support/catch.hpp"
 
 #include <random>

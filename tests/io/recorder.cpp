@@ -53,6 +53,21 @@ TEST_CASE("A picture shows the floor, the water, each agent and its trail in gro
   CHECK(std::stod(trail.substr(trail.rfind('L') + 1)) == Approx(5).margin(0.1));
 }
 
+TEST_CASE("Pictures show what debug draw shows, with names as text") {
+  npc::World world;
+  world.add_door({.position = {2, 0}, .span = {0, 2}});
+  world.add_zone({.area = npc::tile(4, 0), .name = "<trap>"});
+  world.order(world.spawn({}).value(), npc::Wait{5});
+  Recorder recorder;
+  recorder.record(world);
+  for (const std::string& svg : {recorder.svg(), npc::io::debug_svg(world)}) {
+    CHECK(times_in(svg, R"(d="M2 -1L2 1")") == 1);
+    CHECK(times_in(svg, ">&#60;trap&#62;</text>") == 1);
+  }
+  CHECK(times_in(npc::io::debug_svg(world), ">wait: pauses</text>") == 1);
+  CHECK(times_in(npc::io::debug_svg(world, {}, {.states = false}), "pauses") == 0);
+}
+
 TEST_CASE("A teleport breaks the trail") {
   npc::World world;
   const npc::AgentId agent = world.spawn({}).value();
@@ -107,7 +122,7 @@ TEST_CASE("Titles and labels stay text") {
 TEST_CASE("A very long recording keeps only the newer part of its trails") {
   npc::World world;
   const npc::AgentId agent = world.spawn({}).value();
-  Recorder recorder;
+  Recorder recorder({.replay = false, .seconds_per_frame = 1});
   for (int i = 1; i <= 1'000'010; ++i) {
     world.teleport(agent, {i % 2 * 100, 0});
     recorder.record(world);

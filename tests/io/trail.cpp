@@ -1,4 +1,4 @@
-#include "io/trail.hpp"
+#include "io/replay/trail.hpp"
 #include "support/catch.hpp"
 
 #include <glm/geometric.hpp>

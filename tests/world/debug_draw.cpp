@@ -10,7 +10,7 @@ namespace {
 using namespace npc;
 using test::Stage;
 
-constexpr DebugDrawDef nothing{false, false, false, false, false, false};
+constexpr DebugDrawDef nothing{false, false, false, false, false, false, false};
 
 /// What was drawn, added up.
 struct Drawing {
@@ -59,7 +59,8 @@ TEST_CASE("Debug draw shows each part that is asked for, in the game's own vecto
   world.add_door({.position = {5, 1}, .span = {0, 2}});
 
   CHECK(drawing_of(world, nothing).metres == 0);
-  CHECK(drawing_of(world, just(&DebugDrawDef::walls)).metres == Approx(20 + 4));
+  CHECK(drawing_of(world, just(&DebugDrawDef::walls)).metres == Approx(20));
+  CHECK(drawing_of(world, just(&DebugDrawDef::low_walls)).metres == Approx(4));
   CHECK(drawing_of(world, just(&DebugDrawDef::routes)).metres == Approx(3));
   CHECK(drawing_of(world, just(&DebugDrawDef::objects)).metres == Approx(4 + 2));
   CHECK(drawing_of(world, just(&DebugDrawDef::objects)).labels == std::multiset<std::string>{"3 x coin", "trap"});

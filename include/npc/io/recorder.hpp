@@ -1,11 +1,13 @@
-// Pictures of where agents went, for a game or a failing test. Part of npc::io.
+// Replay pages and pictures of what agents did, for a game or a failing test. Part of npc::io.
 #pragma once
 
 #include <npc/agent.hpp>
+#include <npc/debug_draw.hpp>
 #include <npc/export.hpp>
 #include <npc/result.hpp>
 #include <npc/world.hpp>
 
+#include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -17,21 +19,32 @@ struct PictureDef {
   ScreenY screen = ScreenY::Down;  ///< Down suits tile maps, whose first row is at the top.
 };
 
+struct RecorderDef {
+  bool replay = true;                    ///< If false, it keeps only what `svg` needs, which costs far less.
+  float seconds_per_frame = 0.1F;        ///< Of the replay. 0 keeps every step that is recorded.
+  std::size_t most_bytes = 100'000'000;  ///< Roughly, of the replay in memory. Past it, the older half is forgotten.
+};
+
 /// Watches one world and never changes it. One that was moved from may only be assigned to or destroyed.
 class NPC_IO_API Recorder {
  public:
   Recorder();
+  explicit Recorder(const RecorderDef& def);
   ~Recorder();
   Recorder(Recorder&& other) noexcept;
   Recorder& operator=(Recorder&& other) noexcept;
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
-  /// Notes the map and where everybody is. Call it after each update, or less often for coarser trails.
-  /// Memory is bounded: on a very long run the oldest parts of the trails are forgotten.
+  /// Notes how the world stands, and the events in `World::events`. Call it after each update.
+  /// Memory is bounded: on a very long run the oldest parts are forgotten.
   void record(const World& world);
-  /// Text to show beside an agent, in UTF-8.
-  void set_label(AgentId agent, std::string label);
+  /// What to call an agent, a door or an item, in UTF-8.
+  void set_label(const Target& thing, std::string label);
+
+  /// One page that plays the recording in a browser, and needs no other file.
+  [[nodiscard]] std::string html(const PictureDef& def = {}) const;
+  [[nodiscard]] Result<void> write_html(const std::filesystem::path& path, const PictureDef& def = {}) const;
 
   /// The map from above, with each agent at the end of its trail, coloured by behaviour.
   [[nodiscard]] std::string svg(const PictureDef& def = {}) const;
@@ -41,5 +54,9 @@ class NPC_IO_API Recorder {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// A picture of what `debug_draw` shows at this moment, over the map.
+[[nodiscard]] NPC_IO_API std::string debug_svg(const World& world, const PictureDef& def = {},
+                                               const DebugDrawDef& parts = {});
 
 }  // namespace npc::io

@@ -1,7 +1,7 @@
 // The ground is drawn in metres, inside a group that scales it to the page. Text is placed in pixels.
-#include "io/svg.hpp"
+#include "io/replay/svg.hpp"
 
-#include "io/outlines.hpp"
+#include "io/replay/outlines.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>
@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -23,37 +24,13 @@ constexpr float margin = 20;
 constexpr float caption_height = 28;
 constexpr float letter_width = 8;  ///< A generous guess, as the viewer picks the font.
 constexpr float trail_width = 1.3F;
+constexpr float sketch_width = 1.6F;
 constexpr float smallest_body = 2.5F;  ///< A radius, so that agents show on a large map.
 constexpr float longest_scale_bar = 120;
 
 constexpr std::string_view wall_colour = "#3b4048";
 constexpr std::string_view floor_colour = "#f4f1ea";
 constexpr std::string_view low_wall_colour = "#a9cfe5";
-
-struct Look {
-  std::string_view name;
-  std::string_view colour;
-};
-
-/// From Okabe and Ito's palette, whose colours stay apart for colour-blind readers.
-Look look_of(Behaviour behaviour) {
-  switch (behaviour) {
-    case Behaviour::Idle:
-      return {"idle", "#888888"};
-    case Behaviour::Wander:
-      return {"wander", "#009e73"};
-    case Behaviour::Patrol:
-      return {"patrol", "#0072b2"};
-    case Behaviour::Follow:
-      return {"follow", "#d55e00"};
-    case Behaviour::PlayerControlled:
-      return {"player", "#cc79a7"};
-    case Behaviour::GoTo:
-      return {"go to", "#e69f00"};
-    default:
-      return {"other", "#000000"};
-  }
-}
 
 /// The floor, the low walls and every trail: the game may move a body off the map.
 Bounds extent_of(const Recording& recording, std::span<const MapTriangle> triangles) {
@@ -68,6 +45,15 @@ Bounds extent_of(const Recording& recording, std::span<const MapTriangle> triang
   const float elbow_room = recording.map.is_open_plane() ? 1 : 0;
   for (const auto& [id, track] : recording.tracks) {
     for (const TrailPoint& point : track.trail.points()) include(point.position, track.radius + elbow_room);
+  }
+  // On a map, a sight cone or a zone that reaches past the floor should not shrink the picture.
+  if (recording.map.is_open_plane()) {
+    const Up up = recording.map.up();
+    for (const Sketch::Line& line : recording.sketch.lines) {
+      for (const Vec3 end : {line.from, line.to}) include(ground_of(end, up), elbow_room);
+    }
+    for (const Sketch::Circle& circle : recording.sketch.circles)
+      include(ground_of(circle.centre, up), circle.radius + elbow_room);
   }
   return extent.value_or(Bounds{{-1, -1}, {1, 1}});
 }
@@ -106,9 +92,11 @@ class Picture {
          origin_.x, origin_.y, stretch_.x, stretch_.y);
     draw_ground("floor", floor_colour, false);
     draw_ground("low-walls", low_wall_colour, true);
+    draw_sketch();
     draw_trails();
     draw_bodies();
     line("</g>");
+    draw_sketch_labels();
     draw_labels();
     draw_captions();
     line("</svg>");
@@ -139,13 +127,43 @@ class Picture {
     if (!path.empty()) line(R"(<path class="{}" fill="{}" d="{}"/>)", name, colour, path);
   }
 
+  [[nodiscard]] Vec2 flat(Vec3 position) const { return ground_of(position, recording_.map.up()); }
+
+  void draw_sketch() {
+    line(R"(<g class="sketch" fill="none" stroke-width="{}">)", sketch_width / scale_);
+    // One path for each colour.
+    std::map<std::string, std::string> paths;
+    for (const Sketch::Line& stroke : recording_.sketch.lines) {
+      std::string& path = paths[css_of(stroke.colour)];
+      add_point(path, true, flat(stroke.from));
+      add_point(path, false, flat(stroke.to));
+    }
+    for (const auto& [colour, path] : paths) line(R"(<path stroke="{}" d="{}"/>)", colour, path);
+    for (const Sketch::Circle& circle : recording_.sketch.circles) {
+      line(R"(<circle cx="{:.3f}" cy="{:.3f}" r="{:.3f}" stroke="{}"/>)", flat(circle.centre).x, flat(circle.centre).y,
+           circle.radius, css_of(circle.colour));
+    }
+    line("</g>");
+  }
+
+  void draw_sketch_labels() {
+    line(R"(<g font-size="12" text-anchor="middle" stroke="#fff" stroke-width="3" stroke-linejoin="round" )"
+         R"(paint-order="stroke">)");
+    for (const Sketch::Label& label : recording_.sketch.labels) {
+      const Vec2 at = origin_ + flat(label.position) * stretch_;
+      line(R"(<text x="{:.1f}" y="{:.1f}" dy="-0.9em" fill="{}">{}</text>)", at.x, at.y, css_of(label.colour),
+           xml_escaped(label.text));
+    }
+    line("</g>");
+  }
+
   void draw_trails() {
     line(R"(<g fill="none" stroke-width="{}" stroke-opacity="0.6">)", trail_width / scale_);
     for (const auto& [id, track] : recording_.tracks) {
       if (track.trail.points().size() < 2) continue;
       std::string path;
       for (const TrailPoint& point : track.trail.points()) add_point(path, point.after_jump, point.position);
-      line(R"(<path class="trail" stroke="{}" d="{}"/>)", look_of(track.behaviour).colour, path);
+      line(R"(<path class="trail" stroke="{}" d="{}"/>)", css_of(debug_colour(track.behaviour)), path);
     }
     line("</g>");
   }
@@ -159,7 +177,7 @@ class Picture {
       add_point(nose, true, centre);
       add_point(nose, false, centre + track.facing * drawn_radius(track));
       line(R"(<circle class="agent" cx="{:.3f}" cy="{:.3f}" r="{:.3f}" fill="{}"/><path d="{}"/>)", centre.x, centre.y,
-           drawn_radius(track), look_of(track.behaviour).colour, nose);
+           drawn_radius(track), css_of(debug_colour(track.behaviour)), nose);
     }
     line("</g>");
   }
@@ -187,12 +205,14 @@ class Picture {
     const float middle = top_ + view_.y + caption_height / 2;
     std::set<Behaviour> behaviours;
     for (const auto& [id, track] : recording_.tracks) behaviours.insert(track.behaviour);
+    const float legend_end = view_.x - 2 * margin - 1.5F * longest_scale_bar;
     float left = margin;
     for (const Behaviour behaviour : behaviours) {
-      const Look look = look_of(behaviour);
+      if (left > legend_end) break;
+      const std::string_view name = debug_text(behaviour);
       line(R"(<circle cx="{}" cy="{}" r="5" fill="{}"/><text x="{}" y="{}" dy="0.35em">{}</text>)", left + 5, middle,
-           look.colour, left + 15, middle, look.name);
-      left += letter_width * static_cast<float>(look.name.size() + 4);
+           css_of(debug_colour(behaviour)), left + 15, middle, name);
+      left += letter_width * static_cast<float>(name.size() + 4);
     }
     const float metres = round_length(longest_scale_bar / scale_);
     const float start = view_.x - margin - metres * scale_;

@@ -1,7 +1,8 @@
-// What a Recorder has seen. Positions are ground coordinates.
+// What a Recorder has seen, for its picture. Positions are ground coordinates.
 #pragma once
 
-#include "io/trail.hpp"
+#include "io/replay/sketch.hpp"
+#include "io/replay/trail.hpp"
 
 #include <npc/agent.hpp>
 #include <npc/map.hpp>
@@ -25,8 +26,10 @@ struct Recording {
   double time = 0;  ///< The world's, in seconds, when last seen.
   std::map<AgentId, Track> tracks{};
   std::map<AgentId, std::string> labels{};
+  Sketch sketch{};  ///< What debug draw showed of the rest of the world.
 };
 
 inline Vec2 ground_of(Vec3 vector, Up up) { return {vector.x, up == Up::Y ? vector.z : vector.y}; }
+inline float height_of(Vec3 vector, Up up) { return up == Up::Y ? vector.y : vector.z; }
 
 }  // namespace npc::io

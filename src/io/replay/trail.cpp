@@ -1,5 +1,5 @@
 // Lines are merged as they come, after Reumann and Witkam: a line grows while the agent stays in a narrow strip.
-#include "io/trail.hpp"
+#include "io/replay/trail.hpp"
 
 #include <glm/geometric.hpp>
 

@@ -1,6 +1,6 @@
-#include "io/outlines.hpp"
+#include "io/replay/outlines.hpp"
 
-#include "io/recording.hpp"
+#include "io/replay/recording.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/recording.hpp"
+#include "io/replay/recording.hpp"
 
 #include <npc/io/recorder.hpp>
 

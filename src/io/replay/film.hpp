@@ -1,0 +1,104 @@
+// What a Recorder has seen, for its replay page: everything that changes, each on a timeline of its own.
+#pragma once
+
+#include "io/replay/sketch.hpp"
+#include "io/replay/timeline.hpp"
+
+#include <npc/world.hpp>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace npc::io {
+
+/// Centimetres along the ground's two axes and up. A replay needs no finer, and what is finer is not a change.
+struct FilmPoint {
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+  std::int32_t height = 0;
+
+  bool operator==(const FilmPoint&) const = default;
+};
+
+std::int32_t centimetres(float metres);
+FilmPoint film_point(Vec3 position, Up up);
+FilmPoint film_point(const Point& point, Up up);
+
+struct Pose {
+  FilmPoint position;
+  std::int16_t facing = 0;  ///< Degrees from the ground's first axis.
+  bool after_jump = false;  ///< It did not walk here from where it was in the frame before.
+
+  bool operator==(const Pose&) const = default;
+};
+
+struct Activity {
+  Behaviour behaviour = Behaviour::Idle;
+  WalkState walk_state = WalkState::Gone;
+  WaitReason wait = WaitReason::NotWaiting;
+  Target waits_for{};
+  std::uint64_t wait_ends = 0;  ///< A step, or 0 if none is known.
+
+  bool operator==(const Activity&) const = default;
+};
+
+/// What seldom changes.
+struct Outfit {
+  float radius = 0;
+  Senses senses{};
+  std::vector<std::string> tags{};
+  std::vector<Stack> inventory{};
+  std::uint64_t user_data = 0;
+
+  bool operator==(const Outfit&) const = default;
+};
+
+struct Performer {
+  Timeline<Pose> poses;
+  Timeline<Activity> activities;
+  Timeline<Outfit> outfits;
+  Timeline<Order> orders;
+  /// Each as it was when planned. The page drops the part that has been walked.
+  Timeline<std::vector<FilmPoint>> routes;
+  std::size_t number = 0;   ///< From 1, in order of appearance.
+  std::uint64_t plans = 0;  ///< As of the latest route.
+};
+
+enum class PropKind : std::uint8_t { Zone, Door, Item };
+
+/// A thing that is not an agent.
+struct Prop {
+  std::vector<FilmPoint> points{};  ///< A door's jambs, an outline, or one centre.
+  std::string text{};               ///< A door's key, a zone's name or an item's kind.
+  float amount = 0;                 ///< A door's openness, or a round zone's radius in metres.
+  int count = 0;                    ///< Of an item.
+  DoorState state = DoorState::Open;
+
+  bool operator==(const Prop&) const = default;
+};
+
+struct Film {
+  Map map{};
+  Sketch walls{};  ///< Those that stop sight.
+  int steps_per_second = 60;
+  std::vector<std::uint64_t> frames{};  ///< Their steps.
+  std::map<AgentId, Performer> performers{};
+  /// By kind and id. Each holds nothing once it is gone.
+  std::map<std::pair<PropKind, std::uint64_t>, Timeline<std::optional<Prop>>> props{};
+  std::vector<Event> events{};
+
+  std::uint64_t latest_step = 0;  ///< At which it looked for events.
+  std::size_t performers_seen = 0;
+  std::size_t bytes = 0;       ///< Roughly, of all the above that grows.
+  std::size_t bytes_kept = 0;  ///< The same, when it last forgot anything; 0 if it never has.
+};
+
+/// Takes those of the world's events that are new. If the world has gone back in time, so does the film.
+void note_events(Film& film, const World& world);
+void take_frame(Film& film, const World& world);
+/// Forgets the older half, if the film has grown past the limit.
+void keep_within(Film& film, std::size_t most_bytes);
+
+}  // namespace npc::io

@@ -1,0 +1,133 @@
+#include "io/files.hpp"
+#include "io/replay/film.hpp"
+#include "io/replay/page.hpp"
+#include "io/replay/recording.hpp"
+#include "io/replay/svg.hpp"
+
+#include <npc/io/recorder.hpp>
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace npc::io {
+namespace {
+
+/// Of all trails together: a picture of some 15 MB, which a browser still opens.
+constexpr std::size_t most_points = 1'000'000;
+
+/// Whether the agent is farther from where it was than it could have walked, or been pushed.
+bool has_jumped(const World& world, const Agent& agent, const Track& track, Vec2 position, double seconds) {
+  const double metres = glm::distance(position, track.trail.points().back().position) - 2 * agent.radius;
+  if (metres <= seconds * std::max(track.speed, glm::length(agent.velocity))) return false;
+  const AgentDef def = world.definition(agent.id).value();
+  return metres > seconds * std::max(def.walk_speed, def.run_speed);
+}
+
+void forget_oldest(Recording& recording) {
+  for (auto entry = recording.tracks.begin(); entry != recording.tracks.end();) {
+    Track& track = entry->second;
+    if (!track.present && track.trail.points().size() == 1) {
+      recording.labels.erase(entry->first);
+      entry = recording.tracks.erase(entry);
+    } else {
+      track.trail.forget_older_half();
+      ++entry;
+    }
+  }
+}
+
+void extend_trails(Recording& recording, const World& world) {
+  const double seconds = world.time() - recording.time;
+  const Up up = world.map().up();
+  recording.time = world.time();
+  recording.map = world.map();
+
+  std::size_t points = 0;
+  for (auto& [id, track] : recording.tracks) {
+    track.present = world.contains(id);
+    points += track.trail.points().size();
+  }
+  if (points > std::max(most_points, 2 * world.agents().size())) forget_oldest(recording);
+
+  for (const Agent& agent : world.agents()) {
+    Track& track = recording.tracks[agent.id];
+    const Vec2 position = ground_of(agent.position, up);
+    if (!track.present || has_jumped(world, agent, track, position, seconds)) {
+      track.trail.jump_to(position);
+    } else {
+      track.trail.walk_to(position);
+    }
+    track.facing = ground_of(agent.facing, up);
+    track.radius = agent.radius;
+    track.speed = glm::length(agent.velocity);
+    if (agent.behaviour != Behaviour::Idle) track.behaviour = agent.behaviour;
+    track.present = true;
+  }
+}
+
+}  // namespace
+
+struct Recorder::State {
+  RecorderDef def;
+  Recording recording{};
+  Film film{};
+  std::map<DoorId, std::string> door_labels{};
+  std::map<ItemId, std::string> item_labels{};
+  std::optional<std::uint64_t> latest_frame{};  ///< Its step.
+};
+
+Recorder::Recorder() : Recorder(RecorderDef{}) {}
+Recorder::Recorder(const RecorderDef& def) : state_(std::make_unique<State>(State{def})) {}
+Recorder::~Recorder() = default;
+Recorder::Recorder(Recorder&& other) noexcept = default;
+Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
+
+void Recorder::record(const World& world) {
+  State& state = *state_;
+  extend_trails(state.recording, world);
+  if (state.def.replay) note_events(state.film, world);
+
+  // The same step is taken again, since commands may have changed it; so is an earlier one, after a restore.
+  const std::uint64_t step = world.step_count();
+  const double steps_apart = std::round(static_cast<double>(state.def.seconds_per_frame) * world.steps_per_second());
+  if (state.latest_frame && step > *state.latest_frame && static_cast<double>(step - *state.latest_frame) < steps_apart)
+    return;
+  state.latest_frame = step;
+  state.recording.sketch = sketch_of(world, only(&DebugDrawDef::objects));
+  if (!state.def.replay) return;
+  take_frame(state.film, world);
+  keep_within(state.film, state.def.most_bytes);
+}
+
+void Recorder::set_label(const Target& thing, std::string label) {
+  if (const auto* agent = thing.get_if<AgentId>()) {
+    state_->recording.labels[*agent] = std::move(label);
+  } else if (const auto* door = thing.get_if<DoorId>()) {
+    state_->door_labels[*door] = std::move(label);
+  } else if (const auto* item = thing.get_if<ItemId>()) {
+    state_->item_labels[*item] = std::move(label);
+  }
+}
+
+std::string Recorder::svg(const PictureDef& def) const { return draw_svg(state_->recording, def); }
+
+Result<void> Recorder::write_svg(const std::filesystem::path& path, const PictureDef& def) const {
+  return write_file(path, svg(def));
+}
+
+std::string Recorder::html(const PictureDef& def) const {
+  return make_page(state_->film, {state_->recording.labels, state_->door_labels, state_->item_labels}, def);
+}
+
+Result<void> Recorder::write_html(const std::filesystem::path& path, const PictureDef& def) const {
+  return write_file(path, html(def));
+}
+
+std::string debug_svg(const World& world, const PictureDef& def, const DebugDrawDef& parts) {
+  return draw_svg({.map = world.map(), .sketch = sketch_of(world, parts)}, def);
+}
+
+}  // namespace npc::io

@@ -1,0 +1,42 @@
+#include "io/replay/sketch.hpp"
+
+#include <fmt/format.h>
+
+namespace npc::io {
+
+Sketch sketch_of(const World& world, const DebugDrawDef& parts) {
+  Sketch sketch;
+  const DebugDraw draw{.line =
+                           [&](Vec3 from, Vec3 to, Colour colour) {
+                             sketch.lines.push_back({from, to, colour});
+                           },
+                       .circle =
+                           [&](Vec3 centre, float radius, Colour colour) {
+                             sketch.circles.push_back({centre, radius, colour});
+                           },
+                       .label =
+                           [&](Vec3 position, std::string_view text, Colour colour) {
+                             sketch.labels.push_back({position, std::string(text), colour});
+                           }};
+  debug_draw(world, draw, parts);
+  return sketch;
+}
+
+DebugDrawDef only(bool DebugDrawDef::*part) {
+  DebugDrawDef def{.walls = false,
+                   .low_walls = false,
+                   .objects = false,
+                   .bodies = false,
+                   .routes = false,
+                   .sight = false,
+                   .states = false};
+  def.*part = true;
+  return def;
+}
+
+std::string css_of(Colour colour) {
+  if (colour.alpha == Colour{}.alpha) return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
+  return fmt::format("rgba({},{},{},{:.2f})", colour.red, colour.green, colour.blue, colour.alpha / 255.0);
+}
+
+}  // namespace npc::io

@@ -1,0 +1,38 @@
+// What debug draw showed, kept for a picture or a page.
+#pragma once
+
+#include <npc/debug_draw.hpp>
+
+#include <string>
+#include <vector>
+
+namespace npc::io {
+
+struct Sketch {
+  struct Line {
+    Vec3 from;
+    Vec3 to;
+    Colour colour;
+  };
+  struct Circle {
+    Vec3 centre;
+    float radius;
+    Colour colour;
+  };
+  struct Label {
+    Vec3 position;
+    std::string text;
+    Colour colour;
+  };
+
+  std::vector<Line> lines{};
+  std::vector<Circle> circles{};
+  std::vector<Label> labels{};
+};
+
+Sketch sketch_of(const World& world, const DebugDrawDef& parts);
+DebugDrawDef only(bool DebugDrawDef::*part);
+/// For SVG and HTML.
+std::string css_of(Colour colour);
+
+}  // namespace npc::io

@@ -1,0 +1,88 @@
+// Writes one of the replay pages that checks.js looks at: npc-test-pages story|empty|crowd FILE
+#include <npc/io/recorder.hpp>
+#include <npc/npc.hpp>
+
+#include <cstdio>
+#include <string_view>
+
+namespace {
+
+using namespace npc;
+
+constexpr const char* hostile = R"(</script><img src=x onerror="document.title='pwned'">&amp; Zoë)";
+
+void record_for(io::Recorder& recorder, World& world, int seconds) {
+  for (int frame = 0; frame < 10 * seconds; ++frame) {
+    world.run_for(0.1);
+    recorder.record(world);
+  }
+}
+
+/// The courier is stopped by a locked gate until 10 s. The guard looks at it from the other side. At 15 s a ghost comes
+/// and at 17 s it goes.
+void story(io::Recorder& recorder) {
+  const Map map = Map::from_ascii(R"(
+      ..........#.........
+      ..........#.........
+      ..........#.........
+      ....................
+      ..........#.........
+      ..........#.........
+      ..........#.........)",
+                                  {.up = Up::Y})
+                      .value();
+  World world = World::create({.map = map}).value();
+  const DoorId gate = world.add_door({.position = {10.5, 3.5}, .state = DoorState::Locked}).value();
+  const AgentId courier = world.spawn({.position = {2, 3.5}, .inventory = {{"letter", 2}}}).value();
+  const AgentId guard =
+      world.spawn({.position = {18, 3.5}, .facing = {-1, 0}, .senses = {.watches = {"spy"}, .sight_range = 14}})
+          .value();
+  world.order(courier, GoTo{{14, 1}});
+  world.order(guard, Say{hostile, 100});
+  recorder.set_label(gate, "gate");
+  recorder.set_label(courier, "courier");
+  recorder.set_label(guard, hostile);
+  recorder.record(world);
+  record_for(recorder, world, 10);
+  world.set_door_state(gate, DoorState::Open);
+  record_for(recorder, world, 5);
+  const AgentId ghost = world.spawn({.position = {2, 6}}).value();
+  record_for(recorder, world, 2);
+  world.remove(ghost);
+  record_for(recorder, world, 3);
+}
+
+/// 500 agents for two minutes among 36 houses. One in five keeps watch.
+void crowd(io::Recorder& recorder) {
+  constexpr int block = 16;
+  constexpr int side = 6 * block;
+  ShapeMapDef town{.floors = {box({0, 0}, {side, side})}};
+  for (int x = 0; x < side; x += block) {
+    for (int y = 0; y < side; y += block) town.walls.push_back(box({x + 4, y + 4}, {x + 12, y + 12}));
+  }
+  const Map map = Map::from_shapes(town).value();
+  World world = World::create({.map = map}).value();
+  std::uint64_t seed = 0;
+  const auto anywhere = [&] { return map.random_point({.from = {1, 1}, .seed = ++seed}).value(); };
+  for (int i = 0; i < 500; ++i) {
+    const bool watches = i % 5 == 0;
+    const AgentId agent = world.spawn({.position = anywhere()}).value();
+    if (watches) world.set_senses(agent, {.watches = {"spy"}});
+    world.order(agent, watches ? Order(Patrol{{anywhere(), anywhere(), anywhere()}}) : Order(Wander{25}));
+  }
+  recorder.record(world);
+  record_for(recorder, world, 120);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  if (count != 3) return 2;
+  const std::string_view name = arguments[1];
+  io::Recorder recorder;
+  if (name == "story") story(recorder);
+  if (name == "crowd") crowd(recorder);
+  const Result<void> written = recorder.write_html(arguments[2], {.title = name == "story" ? hostile : ""});
+  if (!written) std::fprintf(stderr, "%s\n", written.error().message.c_str());
+  return written ? 0 : 1;
+}
