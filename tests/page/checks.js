@@ -64,6 +64,7 @@ const CHECKS = {
       expect(user.find(Seen.courier).x, start.x);
     },
     'A door shows its state, and cuts a sight cone until it opens'() {
+      user.tick('show-names', false);
       user.scrubTo(2);
       const door = user.find(Seen.lockedDoor);
       expect(user.find(Seen.cone).left, door.x, 8);

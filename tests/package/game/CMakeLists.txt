@@ -23,7 +23,7 @@ else()
   find_package(npc REQUIRED COMPONENTS io)
 endif()
 
-foreach(target npc-sim npc-town npc-tests package-headers)
+foreach(target npc-sim npc-replay npc-tests package-headers)
   if(TARGET ${target})
     message(FATAL_ERROR "npc added ${target} to the game")
   endif()
