@@ -32,6 +32,7 @@ constexpr const char* town_plan = R"(
 int main(int count, char** arguments) {
   npc::World world = npc::World::create({.map = npc::Map::from_ascii(town_plan).value(), .seed = 1}).value();
   npc::io::Recorder recorder;
+  recorder.attach(world);
   const auto named = [&](const char* name, auto made) {
     recorder.set_label(made.value(), name);
     return made.value();
@@ -53,7 +54,7 @@ int main(int count, char** arguments) {
   const npc::AgentId baker = named("baker", world.spawn({.position = {4, 4}, .inventory = {{"key"}}}));
   world.order(baker, npc::Routine{{npc::Take{loaf}, npc::Talk{host, 3}, npc::Trade{host, {{"loaf"}}, {{"coin", 2}}},
                                    npc::Say{"Good day to you!", 1}, npc::GoTo{{4, 4}}}});
-  world.order(named("beggar", world.spawn({.position = {1, 14}})), npc::GoTo{.target = {7, 4}});
+  world.order(named("beggar", world.spawn({.position = {1, 8}})), npc::GoTo{.target = {7, 4}});
 
   // The guard chases the thief on sight, who then runs for it.
   const npc::AgentId guard =
@@ -63,15 +64,10 @@ int main(int count, char** arguments) {
                                   .reactions = {{npc::Trigger::Seen, npc::Chase{.leash = 15}}}}));
   world.order(guard, npc::Patrol{.waypoints = {{28.5, 13.5}, {9.5, 13.5}, {10.5, 1}, {28.5, 1}}, .wait = 1});
   const npc::Routine bolt{{npc::Say{"You'll never catch me!"}, npc::GoTo{.target = {38, 20}, .run = true}}};
-  named("thief",
-        world.spawn({.position = {9.5, 18}, .tags = {"thief"}, .reactions = {{npc::Trigger::Attacked, bolt}}}));
+  named("thief", world.spawn({.position = {3, 14}, .tags = {"thief"}, .reactions = {{npc::Trigger::Attacked, bolt}}}));
 
   // A game calls update with each frame's real time, then draws world.agents().
-  recorder.record(world);
-  while (world.time() < 60) {
-    world.update(1.0 / 30);
-    recorder.record(world);
-  }
+  while (world.time() < 60) world.update(1.0 / 30);
 
   const std::filesystem::path page = count > 1 ? arguments[1] : "town.html";
   if (const npc::Result<void> written = recorder.write_html(page, {.title = "A minute in town"}); !written) {

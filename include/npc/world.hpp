@@ -101,6 +101,8 @@ class NPC_API World {
   [[nodiscard]] Result<Waiting> waiting(AgentId id) const;
   /// An order that has ended reads as `Idle`.
   [[nodiscard]] Result<Order> current_order(AgentId id) const;
+  /// The step of a routine or custom behaviour that is under way. For any other order, that order.
+  [[nodiscard]] Result<Order> current_step(AgentId id) const;
   /// From the agent to the end of its trip: a straight line until it is planned, and empty with no trip.
   [[nodiscard]] Result<std::vector<Vec3>> route(AgentId id) const;
   /// Metres along `route`.
@@ -219,6 +221,8 @@ class NPC_API World {
     });
   }
   SubscriptionId on_any(std::function<void(const Event&)> callback);
+  /// Called after each fixed step, once its events have been delivered. It may do all that other callbacks may.
+  SubscriptionId on_step(std::function<void(const World&)> callback);
   Result<void> off(SubscriptionId subscription);
   /// All that the latest `update`, `step`, `run_for` or `run_until` delivered. Valid until the next of those.
   [[nodiscard]] std::span<const Event> events() const;

@@ -9,8 +9,9 @@ AgentId agent_of(const Event& event) {
   return std::visit([](const auto& fields) { return fields.agent; }, event);
 }
 
-std::uint64_t Dispatcher::subscribe(Callback callback) {
-  subscribers_.push_back(std::make_unique<Subscriber>(Subscriber{std::move(callback), ++latest_number_}));
+std::uint64_t Dispatcher::subscribe(Callback callback, StepCallback step_callback) {
+  subscribers_.push_back(
+      std::make_unique<Subscriber>(Subscriber{std::move(callback), std::move(step_callback), ++latest_number_}));
   return latest_number_;
 }
 
@@ -40,7 +41,7 @@ void Dispatcher::start_over(std::span<const Event> undelivered) {
   called_up_to_ = 0;
 }
 
-void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& roster) {
+void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& roster, const World& world) {
   drop_ended();
   due_.insert(due_.end(), raised.begin(), raised.end());
   raised.clear();
@@ -57,13 +58,16 @@ void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& rost
     }
     for (std::size_t i = 0; i < audience; ++i) {
       const Subscriber& subscriber = *subscribers_[i];
-      if (!subscriber.active || subscriber.number <= called_up_to_) continue;
+      if (!subscriber.active || !subscriber.callback || subscriber.number <= called_up_to_) continue;
       called_up_to_ = subscriber.number;
       subscriber.callback(event);
     }
   }
   due_.clear();
   next_event_ = 0;
+  for (std::size_t i = 0; i < audience; ++i) {
+    if (subscribers_[i]->active && subscribers_[i]->step_callback) subscribers_[i]->step_callback(world);
+  }
 }
 
 }  // namespace npc::world

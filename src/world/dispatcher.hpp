@@ -10,6 +10,10 @@
 #include <span>
 #include <vector>
 
+namespace npc {
+class World;
+}  // namespace npc
+
 namespace npc::world {
 
 AgentId agent_of(const Event& event);
@@ -17,13 +21,15 @@ AgentId agent_of(const Event& event);
 class Dispatcher {
  public:
   using Callback = std::function<void(const Event&)>;
+  using StepCallback = std::function<void(const World&)>;
 
-  /// Returns a number that is never zero and never used again.
-  std::uint64_t subscribe(Callback callback);
+  /// Returns a number that is never zero and never used again. One of the two is empty.
+  std::uint64_t subscribe(Callback callback, StepCallback step_callback = {});
   bool unsubscribe(std::uint64_t number);
 
-  /// Takes over the events that have been raised, and delivers them after any that a throw left over.
-  void deliver(std::vector<Event>& raised, const objects::Roster& roster);
+  /// Takes over the events that have been raised, and delivers them after any that a throw left over. Then tells
+  /// those who listen for steps.
+  void deliver(std::vector<Event>& raised, const objects::Roster& roster, const World& world);
 
   void forget_delivered() { delivered_.clear(); }
   [[nodiscard]] std::span<const Event> delivered() const { return delivered_; }
@@ -38,6 +44,7 @@ class Dispatcher {
  private:
   struct Subscriber {
     Callback callback;
+    StepCallback step_callback;
     std::uint64_t number = 0;
     bool active = true;
   };

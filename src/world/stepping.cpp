@@ -50,7 +50,7 @@ void run_step(WorldState& world, const World& front) {
   rules::react(cast);
   for (Event& event : cast.raised) std::visit([&](auto& fields) { fields.step = crowd.now; }, event);
   if (!cast.custom_rules.empty()) world.events_for_rules = cast.raised;
-  world.dispatcher.deliver(cast.raised, cast.roster);
+  world.dispatcher.deliver(cast.raised, cast.roster, front);
 }
 
 /// `seconds` is the time that the game had for its own moves since the steps before.

@@ -1,4 +1,5 @@
 // Reads from an agent's body and task why it is not getting anywhere. The simulation never asks.
+#include "rules/sequence.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
@@ -112,6 +113,10 @@ Waiting wait_while_standing(const rules::Cast& cast, Slot slot) {
 }
 
 }  // namespace
+
+Result<Order> World::current_step(AgentId id) const {
+  return state_->query("World::current_step", id, [&](Slot slot) { return order_of(state_->cast.minds[slot].task); });
+}
 
 Result<Waiting> World::waiting(AgentId id) const {
   return state_->query("World::waiting", id, [&](Slot slot) {

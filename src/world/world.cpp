@@ -91,6 +91,15 @@ SubscriptionId World::on_any(std::function<void(const Event&)> callback) {
   return {state_->subscription_tag | state_->dispatcher.subscribe(std::move(callback))};
 }
 
+SubscriptionId World::on_step(std::function<void(const World&)> callback) {
+  if (!callback) {
+    state_->refuse(Validator("World::on_step").fail(ErrorCode::InvalidArgument, "the callback is empty").error());
+    return {};
+  }
+  return {std::uint64_t{state_->cast.roster.tag()} << subscription_tag_shift |
+          state_->dispatcher.subscribe({}, std::move(callback))};
+}
+
 Result<void> World::off(SubscriptionId subscription) {
   if (state_->dispatcher.unsubscribe(subscription.value ^ state_->subscription_tag)) return {};
   return state_->refuse(Validator("World::off")

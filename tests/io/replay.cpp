@@ -112,6 +112,27 @@ TEST_CASE("Recording leaves the world as it would have been") {
   CHECK(watched.state_hash() == alone.state_hash());
 }
 
+TEST_CASE("An attached recorder sees every step, and either it or its world may go first") {
+  World world = flock(2);
+  std::string by_hand;
+  {
+    World twin = flock(2);
+    io::Recorder recorder;
+    twin.run_until(
+        [&] {
+          recorder.record(twin);
+          return false;
+        },
+        5);
+    by_hand = recorder.html();
+    recorder.attach(world);
+  }
+  io::Recorder recorder;
+  recorder.attach(world);
+  World(std::move(world)).run_for(5);
+  CHECK((recorder.html() == by_hand));
+}
+
 TEST_CASE("No text can close the page's script or start a comment") {
   const std::string hostile = "</script><!--\"\\\xFF";
   World world;

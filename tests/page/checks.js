@@ -102,7 +102,7 @@ const CHECKS = {
       user.enter('agent', '2');
       expect(document.title, HOSTILE);
       expect(user.text('title'), HOSTILE);
-      expect(user.text('fact-order'), `say "${HOSTILE}"`);
+      expect(user.text('fact-now'), `say "${HOSTILE}"`);
       expect(user.rows('events')[0].querySelector('.who').textContent, HOSTILE);
       expect(document.images.length, 0);
     },

@@ -11,13 +11,6 @@ using namespace npc;
 
 constexpr const char* hostile = R"(</script><img src=x onerror="document.title='pwned'">&amp; Zoë)";
 
-void record_for(io::Recorder& recorder, World& world, int seconds) {
-  for (int frame = 0; frame < 10 * seconds; ++frame) {
-    world.run_for(0.1);
-    recorder.record(world);
-  }
-}
-
 /// The courier is stopped by a locked gate until 10 s. The guard looks at it from the other side. At 15 s a ghost comes
 /// and at 17 s it goes.
 void story(io::Recorder& recorder) {
@@ -38,18 +31,18 @@ void story(io::Recorder& recorder) {
       world.spawn({.position = {18, 3.5}, .facing = {-1, 0}, .senses = {.watches = {"spy"}, .sight_range = 14}})
           .value();
   world.order(courier, GoTo{{14, 1}});
-  world.order(guard, Say{hostile, 100});
+  world.order(guard, Routine{{Say{hostile, 100}, Wait{}}});
   recorder.set_label(gate, "gate");
   recorder.set_label(courier, "courier");
   recorder.set_label(guard, hostile);
-  recorder.record(world);
-  record_for(recorder, world, 10);
+  recorder.attach(world);
+  world.run_for(10);
   world.set_door_state(gate, DoorState::Open);
-  record_for(recorder, world, 5);
+  world.run_for(5);
   const AgentId ghost = world.spawn({.position = {2, 6}}).value();
-  record_for(recorder, world, 2);
+  world.run_for(2);
   world.remove(ghost);
-  record_for(recorder, world, 3);
+  world.run_for(3);
 }
 
 /// 500 agents for two minutes among 36 houses. One in five keeps watch.
@@ -70,8 +63,8 @@ void crowd(io::Recorder& recorder) {
     if (watches) world.set_senses(agent, {.watches = {"spy"}});
     world.order(agent, watches ? Order(Patrol{{anywhere(), anywhere(), anywhere()}}) : Order(Wander{25}));
   }
-  recorder.record(world);
-  record_for(recorder, world, 120);
+  recorder.attach(world);
+  world.run_for(120);
 }
 
 }  // namespace

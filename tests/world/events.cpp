@@ -208,3 +208,16 @@ TEST_CASE("Time cannot be advanced from the error handler") {
   CHECK_FALSE(advanced);
   CHECK(world.step_count() == 0);
 }
+
+TEST_CASE("A step callback runs after each step's events, until it is switched off") {
+  npc::World world;
+  std::string calls;
+  const npc::SubscriptionId stepped =
+      world.on_step([&](const npc::World& now) { calls += std::to_string(now.step_count()); });
+  world.on<npc::Emitted>([&](const npc::Emitted&) { calls += 'e'; });
+  world.order(world.spawn({}).value(), npc::Emit{"hello"});
+  world.update(3.0 / 60);
+  world.off(stepped);
+  world.step();
+  CHECK(calls == "e123");
+}

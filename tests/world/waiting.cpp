@@ -97,6 +97,7 @@ TEST_CASE("A pause says how long it has left") {
   CHECK(wait_of(stage, agent).seconds_left == Approx(2).margin(0.05));
   stage.world.order(agent, Routine{{Wait{5}}});
   CHECK(wait_of(stage, agent).reason == WaitReason::Pause);
+  CHECK(stage.world.current_step(agent).value() == Order(Wait{5}));
   CHECK(wait_of(stage, agent).seconds_left == Approx(5).margin(0.05));
 }
 

@@ -36,8 +36,10 @@ class NPC_IO_API Recorder {
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
-  /// Notes how the world stands, and the events in `World::events`. Call it after each update.
+  /// Records the world now and after each of its steps, until `World::off`. Either may be moved or destroyed first.
   /// Memory is bounded: on a very long run the oldest parts are forgotten.
+  SubscriptionId attach(World& world);
+  /// Records this moment alone, with the events in `World::events`.
   void record(const World& world);
   /// What to call an agent, a door or an item, in UTF-8.
   void set_label(const Target& thing, std::string label);
@@ -52,7 +54,7 @@ class NPC_IO_API Recorder {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 /// A picture of what `debug_draw` shows at this moment, over the map.

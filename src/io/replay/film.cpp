@@ -69,6 +69,7 @@ void for_each_timeline(Film& film, Visit visit) {
     visit(entry.second.activities);
     visit(entry.second.outfits);
     visit(entry.second.orders);
+    visit(entry.second.steps);
     visit(entry.second.routes);
   }
   for (auto& entry : film.props) visit(entry.second);
@@ -151,6 +152,8 @@ void note_agents(Film& film, const World& world) {
     note(film, performer.outfits,
          {def.radius, std::move(def.senses), std::move(def.tags), std::move(def.inventory), def.user_data});
     note(film, performer.orders, world.current_order(agent.id).value());
+    const bool has_steps = agent.behaviour == Behaviour::Routine || agent.behaviour == Behaviour::Custom;
+    note(film, performer.steps, has_steps ? world.current_step(agent.id).value() : Order{});
     note_route(film, performer, world, agent.id);
   }
 }

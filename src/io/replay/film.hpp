@@ -60,6 +60,7 @@ struct Performer {
   Timeline<Activity> activities;
   Timeline<Outfit> outfits;
   Timeline<Order> orders;
+  Timeline<Order> steps;  ///< Of a routine or custom behaviour. Otherwise `Idle`.
   /// Each as it was when planned. The page drops the part that has been walked.
   Timeline<std::vector<FilmPoint>> routes;
   std::size_t number = 0;   ///< From 1, in order of appearance.

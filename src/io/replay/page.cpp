@@ -192,11 +192,12 @@ class PageWriter {
     // One at a time, so that texts get the same places whichever compiler built this.
     const std::string activities = activities_json(performer.activities);
     const std::string outfits = outfits_json(performer.outfits);
+    const std::string orders = orders_json(performer.orders);
     return fmt::format(
         "\n"
-        R"({{"number":{},"name":{},"labelled":{},"poses":{},"activities":{},"outfits":{},"orders":{},"routes":{}}})",
+        R"({{"number":{},"name":{},"labelled":{},"poses":{},"activities":{},"outfits":{},"orders":{},"steps":{},"routes":{}}})",
         performer.number, json_quoted(thing_name(id)), !label_in(labels_.agents, id).empty(), poses.json(), activities,
-        outfits, orders_json(performer.orders), routes);
+        outfits, orders, orders_json(performer.steps), routes);
   }
 
   [[nodiscard]] std::string prop_fields(PropKind kind, std::uint64_t id, const Prop& prop) const {

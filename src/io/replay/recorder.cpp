@@ -77,29 +77,38 @@ struct Recorder::State {
   std::map<DoorId, std::string> door_labels{};
   std::map<ItemId, std::string> item_labels{};
   std::optional<std::uint64_t> latest_frame{};  ///< Its step.
+
+  void record(const World& world);
 };
 
 Recorder::Recorder() : Recorder(RecorderDef{}) {}
-Recorder::Recorder(const RecorderDef& def) : state_(std::make_unique<State>(State{def})) {}
+Recorder::Recorder(const RecorderDef& def) : state_(std::make_shared<State>(State{def})) {}
 Recorder::~Recorder() = default;
 Recorder::Recorder(Recorder&& other) noexcept = default;
 Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
 
-void Recorder::record(const World& world) {
-  State& state = *state_;
-  extend_trails(state.recording, world);
-  if (state.def.replay) note_events(state.film, world);
+SubscriptionId Recorder::attach(World& world) {
+  record(world);
+  return world.on_step([watcher = std::weak_ptr(state_)](const World& stepped) {
+    if (const std::shared_ptr<State> state = watcher.lock()) state->record(stepped);
+  });
+}
+
+void Recorder::record(const World& world) { state_->record(world); }
+
+void Recorder::State::record(const World& world) {
+  extend_trails(recording, world);
+  if (def.replay) note_events(film, world);
 
   // The same step is taken again, since commands may have changed it; so is an earlier one, after a restore.
   const std::uint64_t step = world.step_count();
-  const double steps_apart = std::round(static_cast<double>(state.def.seconds_per_frame) * world.steps_per_second());
-  if (state.latest_frame && step > *state.latest_frame && static_cast<double>(step - *state.latest_frame) < steps_apart)
-    return;
-  state.latest_frame = step;
-  state.recording.sketch = sketch_of(world, only(&DebugDrawDef::objects));
-  if (!state.def.replay) return;
-  take_frame(state.film, world);
-  keep_within(state.film, state.def.most_bytes);
+  const double steps_apart = std::round(static_cast<double>(def.seconds_per_frame) * world.steps_per_second());
+  if (latest_frame && step > *latest_frame && static_cast<double>(step - *latest_frame) < steps_apart) return;
+  latest_frame = step;
+  recording.sketch = sketch_of(world, only(&DebugDrawDef::objects));
+  if (!def.replay) return;
+  take_frame(film, world);
+  keep_within(film, def.most_bytes);
 }
 
 void Recorder::set_label(const Target& thing, std::string label) {

@@ -31,12 +31,15 @@ function showFacts(recording, agent, moment) {
   byId('hint').hidden = Boolean(agent);
   byId('facts').hidden = !agent;
   const figure = moment.figures.find(other => other.agent === agent);
-  const facts = { order: '', state: 'not in the world', waiting: '', position: '', holds: '', tags: '', 'user-data': '' };
+  const facts = {
+    order: '', now: '', state: 'not in the world', waiting: '', position: '', holds: '', tags: '', 'user-data': '',
+  };
   if (figure) {
     const { activity, outfit } = figure;
     const left = Math.max(0, activity.waitEnds - moment.step) / recording.stepsPerSecond;
     Object.assign(facts, {
       order: changeAt(agent.orders, moment.step).text,
+      now: agent.routineStepAt(moment.step)?.text ?? '',
       state: `${activity.doing}, ${activity.state}`,
       waiting: activity.waitEnds > 0 ? `${activity.why} (${left.toFixed(1)} s left)` : activity.why,
       position: `${figure.x.toFixed(2)}, ${figure.y.toFixed(2)}${figure.z ? ` at height ${figure.z.toFixed(2)}` : ''}`,

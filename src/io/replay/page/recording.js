@@ -68,8 +68,16 @@ class Agent {
       step, radius: radius * CENTIMETRE, sightRange: range * CENTIMETRE, fieldOfView: angle * DEGREE,
       tags: texts[tags], holds: texts[holds], userData: texts[userData],
     }));
-    this.orders = data.orders.map(([step, text, waypoints]) => ({ step, text: texts[text], waypoints }));
+    const readOrder = ([step, text, waypoints]) => ({ step, text: texts[text], waypoints });
+    this.orders = data.orders.map(readOrder);
+    this.routineSteps = data.steps.map(readOrder);
     this.routes = data.routes.map(([step, packed]) => ({ step, packed, points: null }));
+  }
+
+  /** The step of its routine or custom behaviour that is under way, if any. */
+  routineStepAt(step) {
+    const order = changeAt(this.routineSteps, step);
+    return order.text === 'idle' ? null : order;
   }
 
   poseAt(step) {
@@ -108,7 +116,8 @@ class Agent {
       const dx = points[i].x - a.x;
       const dy = points[i].y - a.y;
       const along = Math.max(0, Math.min(1, ((x - a.x) * dx + (y - a.y) * dy) / (dx * dx + dy * dy) || 0));
-      const gap = (a.x + dx * along - x) ** 2 + (a.y + dy * along - y) ** 2 + (a.z + (points[i].z - a.z) * along - z) ** 2;
+      const rise = a.z + (points[i].z - a.z) * along - z;
+      const gap = (a.x + dx * along - x) ** 2 + (a.y + dy * along - y) ** 2 + rise ** 2;
       if (gap > nearest) continue;
       nearest = gap;
       ahead = i;

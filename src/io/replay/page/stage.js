@@ -3,12 +3,14 @@
 const Ink = {
   wall: '#3b4048', floor: '#f4f1ea', lowWall: '#a9cfe5', edge: '#6d727a', outline: '#222', paper: '#fff',
   sight: 'rgba(240,185,20,0.22)', zone: '#7d46b4', zoneFill: 'rgba(150,95,205,0.14)', item: '#f0c020',
-  itemName: '#7a5c00', alarms: [null, '#f0a000', '#e01030'],
+  itemName: '#7a5c00', speech: '#0b4f80', alarms: [null, '#f0a000', '#e01030'],
 };
 const SMALLEST_BODY = 2.5; // pixels of radius, so that agents show on a large map
 const MOST_NAMES = 80; // on the screen at once; more would hide the crowd
 const LONGEST_NAME = 60; // characters on the canvas; the panels show it all
 const SPEECH_SECONDS = 3;
+const TYPEFACE = 'system-ui, sans-serif';
+const MOST_RAYS = 12000; // shared out among the agents, for their sight cones
 const TURN = 2 * Math.PI;
 
 class Stage {
@@ -37,7 +39,8 @@ class Stage {
     pen.lineCap = pen.lineJoin = 'round';
     for (const prop of props) this.drawProp(prop);
     if (options.sight) this.drawCones(figures, moment.props);
-    if (options.routes) for (const figure of figures) this.drawRoute(figure, moment.step, 1, 0.5);
+    const opacity = this.shown.length > MOST_NAMES ? 0.2 : 0.55;
+    if (options.routes) for (const figure of figures) this.drawRoute(figure, moment.step, 1, opacity);
     if (chosen) this.drawChosen(chosen, moment.step);
     for (const figure of this.shown) this.drawBody(figure);
     this.drawNames(options.names ? props : [], options.names ? this.shown : [], chosen);
@@ -159,8 +162,7 @@ class Stage {
       const { sightRange, fieldOfView } = figure.outfit;
       if (sightRange === 0 || !this.camera.shows(figure, sightRange)) continue;
       const gaps = Math.max(8, Math.min(360, Math.ceil(sightRange * fieldOfView * this.camera.scale / pixelsPerRay)));
-      // The more there are, the less each is looked at.
-      const afforded = Math.min(gaps, Math.max(24, Math.ceil(12000 / figures.length)));
+      const afforded = Math.min(gaps, Math.max(24, Math.ceil(MOST_RAYS / figures.length)));
       this.pen.beginPath();
       this.trace([figure, ...this.sight.cone(figure, shutDoors, afforded)]);
       this.fill(Ink.sight);
@@ -183,7 +185,8 @@ class Stage {
 
   drawChosen(figure, step) {
     this.drawRoute(figure, step, 2.5, 1);
-    unpackPoints(changeAt(figure.agent.orders, step).waypoints).slice(0, MOST_NAMES).forEach((waypoint, index) => {
+    const order = figure.agent.routineStepAt(step) ?? changeAt(figure.agent.orders, step);
+    unpackPoints(order.waypoints).slice(0, MOST_NAMES).forEach((waypoint, index) => {
       this.circle(waypoint, 9);
       this.fill(Ink.paper);
       this.stroke(Ink.outline, 1);
@@ -210,10 +213,10 @@ class Stage {
   }
 
   /** Centred text, `down` pixels below a point. */
-  write(text, { x, y }, down, colour, font = '12px system-ui, sans-serif') {
+  write(text, { x, y }, down, colour, font = '12px') {
     const { pen, camera } = this;
     const shown = text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME)}\u2026` : text;
-    pen.font = font;
+    pen.font = `${font} ${TYPEFACE}`;
     pen.textAlign = 'center';
     pen.lineWidth = 3;
     pen.strokeStyle = 'rgba(255,255,255,0.85)';
@@ -230,14 +233,14 @@ class Stage {
       for (const prop of namedProps) {
         const colour = prop.colour ?? (prop.kind === 'item' ? Ink.itemName : Ink.zone);
         const down = prop.kind === 'zone' ? 4 : -6 - 0.15 * this.camera.scale;
-        this.write(prop.name, middleOf(prop.points), down, colour, '11px system-ui, sans-serif');
+        this.write(prop.name, middleOf(prop.points), down, colour, '11px');
       }
     }
     const named = figures.filter(figure => figure.agent.labelled && figure !== chosen);
     for (const figure of named.length <= MOST_NAMES ? named : []) {
       this.write(figure.agent.name, figure, this.radiusOf(figure) + 14, Ink.outline);
     }
-    if (chosen) this.write(chosen.agent.name, chosen, this.radiusOf(chosen) + 21, Ink.outline, 'bold 12px system-ui, sans-serif');
+    if (chosen) this.write(chosen.agent.name, chosen, this.radiusOf(chosen) + 21, Ink.outline, 'bold 12px');
   }
 
   drawSpeech(step) {
@@ -249,7 +252,7 @@ class Stage {
       const figure = !speakers.has(agent) && this.shown.find(other => other.agent === agent);
       if (!figure) continue;
       speakers.add(agent);
-      this.write(`\u201c${fields.text}\u201d`, figure, -this.radiusOf(figure) - 9, '#0b4f80', 'italic 13px system-ui, sans-serif');
+      this.write(`\u201c${fields.text}\u201d`, figure, -this.radiusOf(figure) - 9, Ink.speech, 'italic 13px');
     }
   }
 
@@ -260,7 +263,7 @@ class Stage {
     const metres = decade * ([5, 2].find(factor => factor * decade <= most) ?? 1);
     const right = camera.width - 20;
     const left = right - metres * camera.scale;
-    pen.font = '12px system-ui, sans-serif';
+    pen.font = `12px ${TYPEFACE}`;
     const text = `${Number(metres.toPrecision(1))} m`;
     const start = left - pen.measureText(text).width - 8;
     pen.fillStyle = '#22262cdd';
