@@ -90,7 +90,8 @@ void turn_towards(Body& body, Vec direction) {
   body.facing = unit_or(rotated(body.facing, turn), direction);
 }
 
-/// Its chest stays partly towards where it is bound, so a sidestep does not spin it round.
+/// Turns the body for a velocity that may be a dodge. Its chest stays partly towards where it is bound, so a sidestep
+/// does not spin it round.
 void turn_with(Body& body, Vec heading, Vec intent) {
   const Vec towards = intent + heading * (body.pace / 2);
   if (std::abs(cross(body.facing, towards)) < facing_tolerance * dot(body.facing, towards)) return;
@@ -251,8 +252,8 @@ void make_move(Crowd& crowd, const Move& move) {
   if (stands && at_rest && is_zero(body.velocity) && is_zero(body.look) && is_quiet) body.awake = false;
 }
 
-/// The bodies that coast, and then the others, whose slots are known ahead so that their data can be fetched.
-void decide_moves(Crowd& crowd, Step phase) {
+/// Lists a move for each body that is awake, and works out those of the bodies that coast.
+void list_moves(Crowd& crowd, Step phase) {
   crowd.moves.clear();
   crowd.undecided.clear();
   Step slot_phase = 0;
@@ -268,11 +269,15 @@ void decide_moves(Crowd& crowd, Step phase) {
       crowd.moves.push_back({{}, {}, {}, slot, thinks});
     }
   }
+}
 
+/// These bodies are scattered through the arrays, so the data of each is asked for a little ahead.
+void decide_the_rest(Crowd& crowd) {
   const std::span<const std::uint32_t> undecided = crowd.undecided;
   for (std::size_t i = 0; i < undecided.size(); ++i) {
     if (i + 2 * prefetch_lead < undecided.size()) {
       const Slot later = crowd.moves[undecided[i + 2 * prefetch_lead]].slot;
+      // A record that spans cache lines is asked for by a field in each.
       for (const void* data : std::initializer_list<const void*>{
                &crowd.bodies[later], &crowd.bodies[later].drive, &crowd.routes[later], &crowd.routes[later].next_bend,
                &crowd.trips[later], &crowd.trips[later].remaining, &crowd.manners[later], &crowd.manners[later].stalled,
@@ -293,7 +298,8 @@ void move_bodies(Crowd& crowd) {
   const Step phase = crowd.now % crowd.think_period;
   if (crowd.avoidance && crowd.mesh != nullptr && phase == 0) crowd.passages.deal_turns(crowd);
 
-  decide_moves(crowd, phase);
+  list_moves(crowd, phase);
+  decide_the_rest(crowd);
   for (const Move& move : crowd.moves) make_move(crowd, move);
   for (const std::uint32_t index : crowd.undecided) {
     const Slot slot = crowd.moves[index].slot;
