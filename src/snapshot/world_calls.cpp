@@ -129,6 +129,7 @@ Result<void> World::save(std::vector<std::uint8_t>& bytes) const {
 }
 
 Result<void> World::restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options) {
+  const base::StandardFloatMode float_mode;
   WorldState& world = *state_;
   Validator valid("World::restore");
   if (world.is_calling_back()) {

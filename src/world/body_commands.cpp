@@ -107,6 +107,7 @@ void set_trait(Actor actor, Field crowd::Traits::*field, Field value) {
 }  // namespace
 
 Result<AgentId> World::spawn(const AgentDef& def) {
+  const base::StandardFloatMode float_mode;
   WorldState& world = *state_;
   rules::Cast& cast = world.cast;
   Validator valid = world.validator("World::spawn");

@@ -22,7 +22,10 @@ struct detail::RuleCall {
 
 const World& RuleContext::world() const { return call_->world; }
 
-Agent RuleContext::agent() const { return call_->state.view(call_->actor.slot); }
+Agent RuleContext::agent() const {
+  const base::StandardFloatMode float_mode;
+  return call_->state.view(call_->actor.slot);
+}
 
 const Custom& RuleContext::order() const { return call_->frame.order; }
 
@@ -37,9 +40,13 @@ std::vector<Event> RuleContext::events() const {
   return own;
 }
 
-double RuleContext::random() { return call_->actor.random().between(0, 1); }
+double RuleContext::random() {
+  const base::StandardFloatMode float_mode;
+  return call_->actor.random().between(0, 1);
+}
 
 Result<void> RuleContext::act(const Order& order) {
+  const base::StandardFloatMode float_mode;
   Validator valid("RuleContext::act");
   validate_order(call_->actor, order, valid);
   if (std::holds_alternative<Custom>(order) || std::holds_alternative<Routine>(order)) {
@@ -56,6 +63,7 @@ bool RuleContext::is_acting() const {
 }
 
 Result<void> RuleContext::sleep(double seconds) {
+  const base::StandardFloatMode float_mode;
   Validator valid("RuleContext::sleep");
   if (valid.seconds("the time", seconds).failed()) return call_->state.refuse(valid.error());
   call_->frame.call_at = call_->actor.crowd().now + call_->actor.crowd().steps_in(seconds);
@@ -88,6 +96,7 @@ void world::run_custom_rules(detail::WorldState& state, const World& world) {
       detail::RuleCall call{state, world, actor, depth, *frame};
       {
         const detail::RaisedFlag in_rule(state.in_rule);
+        const base::StandardFloatMode float_mode;
         RuleContext context(call);
         cast.custom_rules.find(call.frame.order.name)->second(context);
       }

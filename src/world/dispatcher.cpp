@@ -1,5 +1,7 @@
 #include "world/dispatcher.hpp"
 
+#include "base/float_mode.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -60,6 +62,7 @@ void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& rost
       const Subscriber& subscriber = *subscribers_[i];
       if (!subscriber.active || !subscriber.callback || subscriber.number <= called_up_to_) continue;
       called_up_to_ = subscriber.number;
+      const base::StandardFloatMode float_mode;
       subscriber.callback(event);
     }
   }

@@ -116,6 +116,7 @@ void give_orders_again(rules::Actor actor, const std::vector<rules::SetAside>& o
 
 Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& group, World& destination,
                                                   Point position) {
+  const base::StandardFloatMode float_mode;
   WorldState& from = *state_;
   WorldState& to = *destination.state_;
   Validator valid = from.validator("World::move_to_world");

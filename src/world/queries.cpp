@@ -40,6 +40,7 @@ Result<Agent> World::agent(AgentId id) const {
 AgentRange World::agents() const { return AgentRange(*state_); }
 
 Result<std::vector<AgentId>> World::agents_near(Point point, float distance) const {
+  const base::StandardFloatMode float_mode;
   base::Validator valid("World::agents_near");
   if (valid.position("the point", point).metres("distance", distance).failed()) return valid.error();
   const rules::Cast& cast = state_->cast;
@@ -134,7 +135,10 @@ AgentRange::Iterator AgentRange::end() const {
 }
 
 // NOLINTNEXTLINE(readability-const-return-type): see the declaration.
-AgentRange::Iterator::reference AgentRange::Iterator::operator*() const { return world_->view(slot_); }
+AgentRange::Iterator::reference AgentRange::Iterator::operator*() const {
+  const base::StandardFloatMode float_mode;
+  return world_->view(slot_);
+}
 
 // The end is the slot before 0, so stepping on from it finds the first agent.
 AgentRange::Iterator& AgentRange::Iterator::operator++() {

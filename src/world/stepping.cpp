@@ -84,6 +84,7 @@ Validator validator_for(const WorldState& world, std::string_view call) {
 }  // namespace
 
 Result<Frame> World::update(double seconds) {
+  const base::StandardFloatMode float_mode;
   WorldState& world = *state_;
   Validator valid = validator_for(world, "World::update");
   if (valid.range("dt", seconds, 0, std::numeric_limits<double>::max(), "s").failed())
@@ -107,6 +108,7 @@ Result<Frame> World::update(double seconds) {
 }
 
 Result<void> World::step() {
+  const base::StandardFloatMode float_mode;
   const Validator valid = validator_for(*state_, "World::step");
   if (valid.failed()) return state_->refuse(valid.error());
   const RaisedFlag running = open_frame(*state_);
@@ -115,6 +117,7 @@ Result<void> World::step() {
 }
 
 Result<void> World::run_for(double seconds) {
+  const base::StandardFloatMode float_mode;
   Validator valid = validator_for(*state_, "World::run_for");
   if (valid.seconds("the time", seconds).failed()) return state_->refuse(valid.error());
   const RaisedFlag running = open_frame(*state_);
@@ -123,12 +126,17 @@ Result<void> World::run_for(double seconds) {
 }
 
 Result<bool> World::run_until(const std::function<bool()>& done, double most_seconds) {
+  const base::StandardFloatMode float_mode;
   WorldState& world = *state_;
   Validator valid = validator_for(world, "World::run_until");
   if (!done) valid.fail(ErrorCode::InvalidArgument, "the condition is empty");
   if (valid.seconds("most_seconds", most_seconds).failed()) return world.refuse(valid.error());
   const RaisedFlag running = open_frame(world);
-  for (Step left = world.cast.crowd.steps_in(most_seconds); !done(); --left) {
+  const auto is_done = [&] {
+    const base::StandardFloatMode around_the_game;
+    return done();
+  };
+  for (Step left = world.cast.crowd.steps_in(most_seconds); !is_done(); --left) {
     if (left == 0) return false;
     run_whole_steps(world, *this, 1);
   }
@@ -139,6 +147,9 @@ std::uint64_t World::step_count() const { return state_->cast.crowd.now; }
 
 int World::steps_per_second() const { return state_->cast.crowd.steps_per_second; }
 
-double World::time() const { return static_cast<double>(step_count()) / steps_per_second(); }
+double World::time() const {
+  const base::StandardFloatMode float_mode;
+  return static_cast<double>(step_count()) / steps_per_second();
+}
 
 }  // namespace npc

@@ -31,6 +31,7 @@ void world::claim_tag(std::uint16_t tag) {
 }
 
 std::unique_ptr<WorldState> world::make_state(const WorldDef& def) {
+  const base::StandardFloatMode float_mode;
   rules::Cast cast(crowd::Crowd(detail::MapAccess::mesh(def.map), def.steps_per_second, def.avoidance),
                    def.tag != 0 ? def.tag : draw_tag(), def.map.up());
   auto state =
@@ -74,6 +75,7 @@ World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 
 Result<World> World::create(const WorldDef& def) {
+  const base::StandardFloatMode float_mode;
   Validator valid("World::create");
   valid.range("steps_per_second", def.steps_per_second, 1, limits::steps_per_second, "steps")
       .seconds("longest_frame", def.longest_frame);

@@ -1,6 +1,7 @@
 // What stands behind a public World.
 #pragma once
 
+#include "base/float_mode.hpp"
 #include "rules/orders.hpp"
 #include "world/dispatcher.hpp"
 #include "world/seen_motion.hpp"
@@ -45,6 +46,7 @@ struct WorldState {
   /// Runs `act` unless the id is bad or `check` complains.
   template <class Check, class Act>
   Result<void> command(std::string_view call, AgentId id, Check check, Act act) {
+    const base::StandardFloatMode float_mode;
     base::Validator valid = validator(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot || valid.failed()) return refuse(valid.error());
@@ -62,6 +64,7 @@ struct WorldState {
 
   template <class Read>
   auto query(std::string_view call, AgentId id, Read read) const -> Result<decltype(read(crowd::Slot{}))> {
+    const base::StandardFloatMode float_mode;
     base::Validator valid(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot) return valid.error();

@@ -1,0 +1,23 @@
+// Games flush denormals, and some drivers change the rounding. Either would change our results.
+#pragma once
+
+#include <cstdint>
+
+namespace npc::base {
+
+/// The thread rounds to nearest, keeps denormals and traps nothing for as long as this lives. Then its mode is as it was.
+/// Every public call that computes with real numbers opens with one, and one goes round each call to the game's code.
+class StandardFloatMode {
+ public:
+  StandardFloatMode();
+  ~StandardFloatMode();
+  StandardFloatMode(const StandardFloatMode&) = delete;
+  StandardFloatMode(StandardFloatMode&&) = delete;
+  StandardFloatMode& operator=(const StandardFloatMode&) = delete;
+  StandardFloatMode& operator=(StandardFloatMode&&) = delete;
+
+ private:
+  std::uint64_t before_;
+};
+
+}  // namespace npc::base

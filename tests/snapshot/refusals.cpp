@@ -1,0 +1,101 @@
+#include "base/random.hpp"
+#include "support/catch.hpp"
+#include "support/forgery.hpp"
+#include "support/market_town.hpp"
+
+using namespace npc;
+using test::forged;
+using test::Snapshot;
+
+namespace {
+
+World quiet_town() {
+  return test::market_town(Up::Z, {.on_error = [](const Error&) {}});
+}
+
+Snapshot busy_snapshot() {
+  World world = quiet_town();
+  test::run_market_town(world, 500);
+  return world.save();
+}
+
+/// Requires that the world is untouched.
+Error refusal_of(World& world, std::span<const std::uint8_t> bytes, const RestoreOptions& options = {}) {
+  const Snapshot before = world.save();
+  const Result<void> result = world.restore(bytes, options);
+  REQUIRE_FALSE(result);
+  REQUIRE(world.save() == before);
+  return result.error();
+}
+
+bool says(const Error& error, ErrorCode code, std::string_view words) {
+  UNSCOPED_INFO(error.message);
+  return error.code == code && error.message.find(words) != std::string::npos;
+}
+
+}  // namespace
+
+TEST_CASE("A snapshot that is cut short anywhere is refused as truncated") {
+  const Snapshot bytes = busy_snapshot();
+  World world = quiet_town();
+  for (std::size_t size = 0; size < bytes.size(); size += size < 40 || size + 40 > bytes.size() ? 1U : 17U)
+    REQUIRE(says(refusal_of(world, std::span(bytes).first(size)), ErrorCode::BadFile, "truncated"));
+}
+
+TEST_CASE("A snapshot with a wrong bit in any byte is refused") {
+  Snapshot bytes = busy_snapshot();
+  World world = quiet_town();
+  const Snapshot before = world.save();
+  std::size_t accepted = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const auto bit = static_cast<std::uint8_t>(1U << i % 8);
+    bytes[i] ^= bit;
+    accepted += world.restore(bytes) ? 1U : 0U;
+    bytes[i] ^= bit;
+  }
+  CHECK(accepted == 0);
+  CHECK(world.save() == before);
+  bytes[bytes.size() / 4] ^= 1U;
+  CHECK(says(refusal_of(world, bytes), ErrorCode::BadFile, "corrupt"));
+}
+
+TEST_CASE("Each refusal names its cause") {
+  Snapshot bytes = busy_snapshot();
+  World world = quiet_town();
+  CHECK(says(refusal_of(world, Snapshot(100, 'x')), ErrorCode::BadFile, "not a snapshot"));
+  CHECK(says(refusal_of(world, forged(bytes, 4, snapshot::format_version + 1)), ErrorCode::NewerFormat, "newer"));
+  const std::size_t first_agent = test::section_body(bytes, "AGNT");
+  CHECK(says(refusal_of(world, forged(bytes, first_agent, std::uint64_t{0})), ErrorCode::BadFile, "section AGNT"));
+
+  const auto world_on = [](Map map) {
+    return World::create({.map = std::move(map), .on_error = [](const Error&) {}}).value();
+  };
+  World elsewhere = world_on(Map::from_ascii("...").value());
+  CHECK(says(refusal_of(elsewhere, bytes), ErrorCode::WrongMap, "allow_changed_map"));
+  World on_its_side = world_on(test::market_town_map(Up::Y));
+  CHECK(says(refusal_of(on_its_side, bytes, {.allow_changed_map = true}), ErrorCode::WrongMap, "axis"));
+  World untaught = world_on(test::market_town_map());
+  CHECK(says(refusal_of(untaught, bytes), ErrorCode::WrongState, R"("hawk"; call define_behaviour)"));
+
+  bytes.push_back(0);
+  CHECK(says(refusal_of(world, bytes), ErrorCode::BadFile, "follow its end"));
+}
+
+TEST_CASE("A forged snapshot is either refused or safe to step") {
+  World world = quiet_town();
+  const Snapshot original = busy_snapshot();
+  base::Random random;
+  int accepted = 0;
+  for (int trial = 0; trial < 1'500; ++trial) {
+    const std::size_t offset = random.below(static_cast<std::uint32_t>(original.size()));
+    const auto value = static_cast<std::uint8_t>(trial % 2 == 0 ? random.below(5) : random.below(256));
+    CAPTURE(offset, value);
+    if (!world.restore(forged(original, offset, value), {.drop_working_state = trial % 5 == 0})) continue;
+    ++accepted;
+    test::run_market_town(world, 8);
+    const auto is_finite = [](const Agent& agent) { return std::isfinite(agent.position.x + agent.position.y); };
+    REQUIRE(std::all_of(world.agents().begin(), world.agents().end(), is_finite));
+  }
+  CHECK(accepted > 500);
+  CHECK(accepted < 1'400);
+}
