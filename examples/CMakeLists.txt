@@ -1,7 +1,8 @@
+# The same place under every generator, for examples/run.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
 npc_add_program(npc-replay replay.cpp)
 target_link_libraries(npc-replay PRIVATE npc::npc npc::io)
-# The same place under every generator, for examples/run.
-set_target_properties(npc-replay PROPERTIES RUNTIME_OUTPUT_DIRECTORY_RELEASE "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 npc_add_program(npc-guard-story guard_story.cpp)
 target_link_libraries(npc-guard-story PRIVATE npc::npc)
@@ -10,3 +11,5 @@ if(npc_testing)
   add_test(NAME examples/replay COMMAND npc-replay)
   add_test(NAME examples/guard_story COMMAND npc-guard-story)
 endif()
+
+add_subdirectory(playable)
