@@ -10,8 +10,25 @@ if(NPC_BUILD_IO)
                   "libpugixml-dev nlohmann-json3-dev zlib1g-dev libzstd-dev")
   endif()
 
-  npc_add_library(npc_io io BUILDING NPC_BUILDING_IO FOLDERS io io/replay io/scene ${tiled_folder})
+  set(toml_folder "")
+  if(NOT TARGET tomlplusplus::tomlplusplus)
+    find_package(tomlplusplus QUIET)
+  endif()
+  if(TARGET tomlplusplus::tomlplusplus)
+    set(toml_folder io/toml)
+  else()
+    npc_leave_out("scene files" toml++ libtomlplusplus-dev)
+  endif()
+
+  npc_add_library(npc_io io BUILDING NPC_BUILDING_IO FOLDERS io io/replay io/scene ${toml_folder} ${tiled_folder})
   target_link_libraries(npc_io PUBLIC npc PRIVATE fmt::fmt)
+  if(toml_folder)
+    # Only its headers are used, so a game need not find it.
+    target_include_directories(npc_io SYSTEM PRIVATE
+                               $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+    target_compile_definitions(npc_io PRIVATE NPC_HAS_TOML)
+    set_target_properties(npc_io PROPERTIES NPC_HAS_TOML ON)
+  endif()
   if(tiled_folder)
     target_compile_definitions(npc_io PRIVATE NPC_HAS_TILED)
     target_link_libraries(npc_io PRIVATE pugixml::pugixml ZLIB::ZLIB npc_found::zstd

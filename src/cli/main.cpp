@@ -1,4 +1,5 @@
 // npc-sim's command line.
+#include "cli/check.hpp"
 #include "cli/map.hpp"
 #include "cli/run.hpp"
 
@@ -22,11 +23,16 @@ constexpr int exit_failed = 1;
 constexpr int exit_bad_usage = 2;
 
 constexpr const char* help_footer = R"(Examples:
-  npc-sim run town.map --svg town.svg
+  npc-sim check village.toml
+  npc-sim run village.toml --seconds 180 --events -
   npc-sim run town.map --agents 500 --seconds 120 --seed 7 --json
   npc-sim map town.tmx --collision Fences --svg town.svg --json
 
 Exit status: 0 done, 1 a file could not be read, used or written, 2 a wrong command line.)";
+
+constexpr const char* run_examples = R"(Examples:
+  npc-sim run village.toml --seconds 180 --events events.jsonl
+  npc-sim run town.tmx --agents 500 --seed 7 --svg town.svg --json)";
 
 /// CLI11 on its own reads 010 as eight, and lets -1 wrap round.
 CLI::Validator whole_number(std::uint64_t most) {
@@ -62,49 +68,78 @@ Options& perform(CLI::App& command, npc::Result<void> (*function)(const Options&
   return *options;
 }
 
-void add_run_command(CLI::App& app, Action& action) {
-  CLI::App& run = *app.add_subcommand("run", "Fill a map with wanderers, patrols and followers, and let them walk");
-  npc::cli::RunOptions& options = perform(run, npc::cli::run, action);
-  run.add_option("map", options.map_file, "A Moving AI .map file")->required()->type_name("FILE");
-  run.add_option("--agents", options.agents, "How many agents, at most one to a floor tile")
-      ->transform(whole_number(npc::limits::agents))
-      ->capture_default_str();
-  run.add_option("--seconds", options.seconds, "Simulated time")->check(complain_about_seconds)->capture_default_str();
-  run.add_option("--seed", options.seed, "The same seed gives the same run")
-      ->transform(whole_number(UINT64_MAX))
-      ->capture_default_str();
-  run.add_option("--svg", options.svg_file, "Draw the map and the agents' trails")
+CLI::Option* add_file_option(CLI::App& command, const char* flag, std::string& file, const char* description) {
+  return command.add_option(flag, file, description)
       ->check([](const std::string& name) { return name.empty() ? "the file name is empty" : ""; })
       ->type_name("FILE");
+}
+
+void add_map_options(CLI::App& command, npc::io::MapOptions& map) {
+  command.add_option("--tile-size", map.tile_size, "Metres to a tile")->capture_default_str();
+  command.add_option("--collision", map.collision, "Tiled: another layer, class, name or property that is wall")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
+  command.add_flag("!--no-usual-collision", map.usual_collision, "Tiled: only --collision names are wall");
+}
+
+void add_run_command(CLI::App& app, Action& action) {
+  CLI::App& run = *app.add_subcommand("run", "Run a scene, or fill a map with wanderers, patrols and followers");
+  run.footer(run_examples);
+  npc::cli::RunOptions& options = perform(run, npc::cli::run, action);
+  run.add_option("file", options.file, "A TOML scene, or a Tiled, Moving AI or .npcmap file")
+      ->required()
+      ->type_name("FILE");
+  run.add_option_function<std::size_t>(
+         "--agents", [&options](std::size_t count) { options.agents = count; },
+         "How many agents to add. By default 200 if the file places none")
+      ->transform(whole_number(npc::limits::agents));
+  run.add_option("--seconds", options.seconds, "Simulated time")->check(complain_about_seconds)->capture_default_str();
+  run.add_option_function<std::uint64_t>(
+         "--seed", [&options](std::uint64_t seed) { options.seed = seed; },
+         "The same seed gives the same run. By default the scene's, or 0")
+      ->transform(whole_number(UINT64_MAX));
+  add_file_option(run, "--events", options.events_file, "Write each event as a line of JSON; - is stdout");
+  add_file_option(run, "--svg", options.svg_file, "Draw the map and the agents' trails");
   run.add_flag("--json", options.json, "Print the summary as one JSON object");
+  run.add_option("--progress", options.progress_seconds, "Real seconds between reports of progress")
+      ->check(complain_about_seconds)
+      ->capture_default_str();
+  run.add_flag("--quiet", options.quiet, "Print no progress and no notes");
+  add_map_options(run, options.map);
+}
+
+void add_check_command(CLI::App& app, Action& action) {
+  CLI::App& check =
+      *app.add_subcommand("check", "List the mistakes and unreachable waypoints in scenes, without running");
+  check.footer("Example:\n  npc-sim check village.toml guard.toml --strict");
+  npc::cli::CheckOptions& options = perform(check, npc::cli::check_files, action);
+  check.add_option("file", options.files, "Scenes or maps")->required()->type_name("FILE");
+  check.add_flag("--strict", options.strict, "Fail on a warning too");
+  check.add_flag("--json", options.json, "Print the problems as one JSON object");
+  add_map_options(check, options.map);
 }
 
 void add_map_command(CLI::App& app, Action& action) {
   CLI::App& map = *app.add_subcommand("map", "Measure or draw a map, and say where its walls came from");
   npc::cli::MapCommand& options = perform(map, npc::cli::describe_map, action);
   map.add_option("map", options.file, "A Tiled, Moving AI or .npcmap file")->required()->type_name("FILE");
-  map.add_option("--tile-size", options.map.tile_size, "Metres to a tile")->capture_default_str();
-  map.add_option("--collision", options.map.collision, "Tiled: another layer, class, name or property that is wall")
-      ->allow_extra_args(false)
-      ->type_name("NAME");
-  map.add_flag("!--no-usual-collision", options.map.usual_collision, "Tiled: only --collision names are wall");
+  add_map_options(map, options.map);
   map.add_option("--ignore", options.ignored, "Tiled: a class or name of objects that are not wall")
       ->allow_extra_args(false)
       ->type_name("NAME");
-  map.add_option("--svg", options.svg_file, "Draw the map")
-      ->check([](const std::string& name) { return name.empty() ? "the file name is empty" : ""; })
-      ->type_name("FILE");
+  add_file_option(map, "--svg", options.svg_file, "Draw the map");
   map.add_flag("--json", options.json, "Print the summary as one JSON object");
 }
 
 int run_command_line(int count, char** arguments) {
-  CLI::App app("Runs npc's characters on a map, with no game.", "npc-sim");
+  CLI::App app("Runs npc's characters in a scene or on a map, with no game.", "npc-sim");
   app.footer(help_footer);
   app.set_version_flag("--version",
                        fmt::format("npc-sim {}.{}.{}", NPC_VERSION_MAJOR, NPC_VERSION_MINOR, NPC_VERSION_PATCH));
   app.require_subcommand(0, 1);
   Action action;
   add_run_command(app, action);
+  add_check_command(app, action);
   add_map_command(app, action);
   try {
     app.parse(count, arguments);
@@ -113,16 +148,17 @@ int run_command_line(int count, char** arguments) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    fmt::print(stderr, "npc-sim: {}\nSee npc-sim --help and npc-sim run --help.\n", error.what());
+    fmt::print(stderr, "npc-sim: {}\nSee npc-sim --help, or npc-sim COMMAND --help.\n", error.what());
     return exit_bad_usage;
   }
 
   if (const npc::Result<void> done = action(); !done) {
+    std::fflush(stdout);
     fmt::print(stderr, "npc-sim: {}\n", done.error().message);
     return exit_failed;
   }
-  if (std::fflush(stdout) != 0) {
-    std::perror("npc-sim: cannot write the summary");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    std::perror("npc-sim: cannot write to stdout");
     return exit_failed;
   }
   return EXIT_SUCCESS;

@@ -1,6 +1,8 @@
 #include "cli/populate.hpp"
 
-#include <algorithm>
+#include "cli/floor_spots.hpp"
+
+#include <cmath>
 #include <optional>
 #include <random>
 #include <vector>
@@ -18,19 +20,9 @@ constexpr float patrol_radius = 20;
 /// Kept in an agent's user data, and dealt out in turn.
 enum Role : std::uint8_t { Wanderer, Patroller, Follower, ClassicWanderer, RoleCount };
 
-std::vector<Vec2> random_floor_tiles(const TileMapDef& tiles, std::size_t wanted, Random& random) {
-  std::vector<std::uint32_t> floor;
-  for (std::uint32_t index = 0; index < tiles.blocked.size(); ++index) {
-    if (tiles.blocked[index] == 0) floor.push_back(index);
-  }
-  const auto width = static_cast<std::uint32_t>(tiles.width);
-  std::vector<Vec2> centres;
-  while (centres.size() < wanted && !floor.empty()) {
-    std::swap(floor[random() % floor.size()], floor.back());
-    centres.push_back((Vec2(floor.back() % width, floor.back() / width) + 0.5F) * tiles.tile_size);
-    floor.pop_back();
-  }
-  return centres;
+bool fits_near(const Map& map, const AgentDef& def) {
+  const Result<Vec3> fit = map.nearest_point(def.position, def.radius);
+  return fit && std::hypot(fit->x - def.position.x, fit->y - def.position.y, fit->z - def.position.z) < def.radius;
 }
 
 Result<Order> patrol_for(const Map& map, const Agent& agent, Random& random) {
@@ -51,7 +43,7 @@ std::optional<AgentId> leader_for(const World& world, Pathfinder& pathfinder, co
     int searches = 0;
     for (const AgentId id : world.agents_near(follower.position, metres).value()) {
       const Agent other = world.agent(id).value();
-      if (other.user_data == Follower) continue;
+      if (id == follower.id || other.user_data == Follower) continue;
       const Result<Path> path = pathfinder.find(follower.position, other.position, follower.radius);
       if (path && path->reaches_goal) return id;
       if (++searches == most_searches) return std::nullopt;
@@ -73,20 +65,27 @@ Result<Order> order_for(const World& world, const Agent& agent, Pathfinder& path
 
 }  // namespace
 
-Result<void> populate(World& world, const TileMapDef& tiles, std::size_t wanted, std::uint64_t seed) {
+Result<std::vector<AgentId>> populate(World& world, std::size_t wanted, std::uint64_t seed) {
+  if (wanted == 0) return std::vector<AgentId>{};
   Random random(seed);
-  std::uint64_t spawned = 0;
-  for (const Vec2 centre : random_floor_tiles(tiles, wanted, random)) {
-    const Result<AgentId> id = world.spawn({.position = centre, .user_data = spawned++ % RoleCount});
+  std::vector<Vec3> spots = floor_spots(world.map(), wanted);
+  std::vector<AgentId> ids;
+  while (ids.size() < wanted && !spots.empty()) {
+    std::swap(spots[random() % spots.size()], spots.back());
+    const AgentDef def{.position = spots.back(), .user_data = ids.size() % RoleCount};
+    spots.pop_back();
+    if (!fits_near(world.map(), def)) continue;
+    const Result<AgentId> id = world.spawn(def);
     if (!id) return id.error();
+    ids.push_back(*id);
   }
   Pathfinder pathfinder(world.map());
-  for (const Agent& agent : world.agents()) {
-    const Result<Order> order = order_for(world, agent, pathfinder, random);
+  for (const AgentId id : ids) {
+    const Result<Order> order = order_for(world, world.agent(id).value(), pathfinder, random);
     if (!order) return order.error();
-    if (Result<void> given = world.order(agent.id, *order); !given) return given;
+    if (const Result<void> given = world.order(id, *order); !given) return given.error();
   }
-  return {};
+  return ids;
 }
 
 }  // namespace npc::cli

@@ -5,11 +5,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace npc::cli {
 
-/// `tiles` are those of the world's map. Each agent starts on a floor tile of its own, so a small map gets fewer
-/// than `wanted`.
-Result<void> populate(World& world, const TileMapDef& tiles, std::size_t wanted, std::uint64_t seed);
+/// Each agent starts on a square metre of its own, so a small map gets fewer than `wanted`.
+Result<std::vector<AgentId>> populate(World& world, std::size_t wanted, std::uint64_t seed);
 
 }  // namespace npc::cli

@@ -1,5 +1,7 @@
 #include "io/files.hpp"
 
+#include "io/text.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -32,6 +34,11 @@ std::string generic_name_of(const std::filesystem::path& path) {
 }
 
 std::filesystem::path path_of(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+bool has_extension(std::string_view path, std::string_view extension) {
+  const std::size_t dot = path.rfind('.');
+  return dot != std::string_view::npos && is_keyword(path.substr(dot + 1), extension);
+}
 
 std::string path_beside(std::string_view referrer, std::string_view reference) {
   std::string forward(reference);

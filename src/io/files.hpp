@@ -18,6 +18,8 @@ std::string name_of(const std::filesystem::path& path);
 /// The same, with forward slashes.
 std::string generic_name_of(const std::filesystem::path& path);
 std::filesystem::path path_of(std::string_view utf8);
+/// In any letter case. `extension` is in lower case, with no dot.
+bool has_extension(std::string_view path, std::string_view extension);
 /// The file that `referrer` means by `reference`, which may have backslashes. `.` and `..` are worked out, so that a
 /// cycle of files comes back to the same text.
 std::string path_beside(std::string_view referrer, std::string_view reference);

@@ -10,20 +10,24 @@
 
 namespace npc::io::keywords {
 
-inline constexpr auto behaviours = std::to_array<std::string_view>(
-    {"idle", "wander", "patrol", "follow", "player_controlled", "go_to", "wait", "face", "move", "say", "emit", "take",
-     "drop", "give", "use", "trade", "operate_door", "talk", "chase", "flee", "custom", "routine"});
+inline constexpr auto behaviours =
+    std::to_array<std::string_view>({"idle",   "wander",       "patrol", "follow", "player_controlled",
+                                     "go_to",  "wait",         "face",   "move",   "say",
+                                     "emit",   "take",         "drop",   "give",   "use",
+                                     "trade",  "operate_door", "talk",   "chase",  "flee",
+                                     "custom", "routine"});
 static_assert(behaviours.size() == std::variant_size_v<Order>);
 
 inline constexpr auto events = std::to_array<std::string_view>(
-    {"arrived", "no_way", "blocked", "target_gone", "order_failed", "routine_ended", "said", "emitted", "door_opened",
-     "door_closed", "zone_entered", "zone_left", "item_taken", "item_dropped", "item_given", "item_used", "traded",
-     "talk_started", "talk_ended", "seen", "lost", "heard", "attacked", "chase_ended", "escaped"});
+    {"arrived",    "no_way",      "blocked",     "target_gone",  "order_failed", "routine_ended", "said",
+     "emitted",    "door_opened", "door_closed", "zone_entered", "zone_left",    "item_taken",    "item_dropped",
+     "item_given", "item_used",   "traded",      "talk_started", "talk_ended",   "seen",          "lost",
+     "heard",      "attacked",    "chase_ended", "escaped"});
 static_assert(events.size() == std::variant_size_v<Event>);
 
-inline constexpr auto failures = std::to_array<std::string_view>(
-    {"no_way", "target_gone", "wrong_target", "not_held", "no_room", "no_key", "cannot_open_doors", "busy",
-     "endless_loop", "rule_failed"});
+inline constexpr auto failures =
+    std::to_array<std::string_view>({"no_way", "target_gone", "wrong_target", "not_held", "no_room", "no_key",
+                                     "cannot_open_doors", "busy", "endless_loop", "rule_failed"});
 
 inline constexpr auto triggers = std::to_array<std::string_view>(
     {"seen", "lost", "heard", "attacked", "emitted", "arrived", "no_way", "blocked", "target_gone", "order_failed",

@@ -4,6 +4,8 @@
 //   map
 //   ..@.
 //   ....
+#include "io/moving_ai.hpp"
+
 #include "io/files.hpp"
 #include "io/text.hpp"
 
@@ -42,9 +44,12 @@ std::optional<std::uint8_t> tile_for(char symbol) {
 
 class Parser {
  public:
-  Parser(std::string_view text, std::string_view name) : lines_(text), name_(name) {}
+  explicit Parser(std::string_view text) : lines_(text) {}
 
-  Result<TileMapDef> parse() && {
+  /// Where `parse` stopped.
+  [[nodiscard]] int line() const { return static_cast<int>(lines_.number()); }
+
+  Result<TileMapDef> parse() {
     if (const Result<void> header = read_header(); !header) return header.error();
     for (int row = 0; row < def_.height; ++row) {
       if (const Result<void> tiles = read_row(row); !tiles) return tiles.error();
@@ -56,8 +61,8 @@ class Parser {
   }
 
  private:
-  [[nodiscard]] Error error(std::string_view complaint, ErrorCode code = ErrorCode::BadFile) const {
-    return {code, fmt::format("{}:{}: {}", name_, lines_.number(), complaint)};
+  static Error error(std::string complaint, ErrorCode code = ErrorCode::BadFile) {
+    return {code, std::move(complaint)};
   }
 
   Result<void> read_header() {
@@ -86,7 +91,7 @@ class Parser {
     return error(fmt::format("type is {}; it must be octile or tile", excerpt(value)));
   }
 
-  Result<void> read_side(std::string_view key, std::string_view value, int& side) const {
+  static Result<void> read_side(std::string_view key, std::string_view value, int& side) {
     if (side != 0) return error(fmt::format("{} is given twice", key));
     const bool is_positive = value.find_first_not_of("0123456789") == std::string_view::npos &&
                              value.find_first_not_of('0') != std::string_view::npos;
@@ -115,18 +120,31 @@ class Parser {
   }
 
   Lines lines_;
-  std::string_view name_;
   TileMapDef def_;
 };
 
 }  // namespace
 
-Result<TileMapDef> parse_moving_ai(std::string_view text, std::string_view name) {
-  if (text.empty()) return Error{ErrorCode::BadFile, fmt::format("{}: the file is empty", name)};
-  if (is_utf16(text)) {
-    return Error{ErrorCode::BadFile, fmt::format("{}: the file is UTF-16; save it as UTF-8 or ASCII", name)};
+std::optional<TileMapDef> read_moving_ai_text(std::string_view bytes, const Origin& file, Problems& problems) {
+  const std::string text = as_utf8(bytes);
+  Parser parser(text);
+  Result<TileMapDef> tiles = parser.parse();
+  if (tiles) return std::move(*tiles);
+  if (text.empty()) {
+    problems.error(file, "the file is empty");
+  } else {
+    problems.error(file.at(parser.line(), 0), tiles.error().message, tiles.error().code);
   }
-  return Parser(text, name).parse();
+  return std::nullopt;
+}
+
+Result<TileMapDef> parse_moving_ai(std::string_view text, std::string_view name) {
+  Problems problems;
+  if (std::optional<TileMapDef> tiles = read_moving_ai_text(text, Origin::of_file(name), problems))
+    return std::move(*tiles);
+  const Problem fault = problems.list().front();
+  const std::string line = fault.line > 0 ? fmt::format(":{}", fault.line) : "";
+  return Error{problems.as_error().code, fmt::format("{}{}: {}", name, line, fault.message)};
 }
 
 Result<TileMapDef> read_moving_ai(const std::filesystem::path& path) {

@@ -118,6 +118,8 @@ std::string as_utf8(std::string_view bytes) {
   return text.erase(0, marks);
 }
 
+std::size_t character_size(std::string_view text) { return first_character(text).size; }
+
 std::size_t find_broken_utf8(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const Character character = first_character(text.substr(at));
@@ -168,8 +170,8 @@ std::string excerpt(std::string_view text) {
   for (int count = 0; count < most_characters && !text.empty(); ++count) {
     const Character character = first_character(text);
     for (const char byte : text.substr(0, character.size)) {
-      shown += shows_plainly(character) ? std::string(1, byte)
-                                        : fmt::format("\\x{:02X}", static_cast<std::uint8_t>(byte));
+      shown +=
+          shows_plainly(character) ? std::string(1, byte) : fmt::format("\\x{:02X}", static_cast<std::uint8_t>(byte));
     }
     text.remove_prefix(character.size);
   }

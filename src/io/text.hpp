@@ -30,6 +30,8 @@ class Lines {
 bool is_utf16(std::string_view text);
 /// UTF-8 with no byte order mark, from UTF-8 or UTF-16. Other bytes are left as they are.
 std::string as_utf8(std::string_view bytes);
+/// Bytes in the first character of text that is not empty. A broken one has one.
+std::size_t character_size(std::string_view text);
 /// Where the first byte is that is not well-formed UTF-8, or `npos`.
 std::size_t find_broken_utf8(std::string_view text);
 

@@ -5,7 +5,7 @@ expect_match("${out}" "^npc-sim ${VERSION}\n$")
 sim(0 --help)
 expect_match("${out}" "Examples:.*npc-sim run")
 sim(0 run --help)
-expect_match("${out}" "--agents.*--seconds.*--seed.*--svg.*--json")
+expect_match("${out}" "--agents.*--seconds.*--seed.*--events.*--svg.*--json.*Examples:")
 
 # The summary is one JSON object and nothing else, and the picture has everybody in it.
 file(REMOVE out.svg)
@@ -33,3 +33,8 @@ endif()
 sim(0 run "${COURTYARD}" --agents 0 --seconds 0.5 --json)
 expect_json(agents EQUAL 0)
 expect_json(steps EQUAL 30)
+
+sim(0 run "${COURTYARD}" --agents 1 --seconds 0.5 --progress 0)
+expect_match("${err}" "progress: 50%, 0.2 of 0.5 s[^\n]*\n.*progress: 100%")
+sim(0 run "${COURTYARD}" --agents 1 --seconds 0.5 --progress 0 --quiet)
+expect_match("${err}" "^$")

@@ -72,8 +72,8 @@ TEST_CASE("A mistake in a Moving AI row is reported with its line") {
 TEST_CASE("A file that is no Moving AI map is named for what it is") {
   using namespace std::string_view_literals;
   CHECK(complaint("") == "a.map: the file is empty");
-  CHECK(complaint("\xFF\xFEt\0y\0"sv) == "a.map: the file is UTF-16; save it as UTF-8 or ASCII");
-  CHECK(complaint("\0t\0y"sv) == "a.map: the file is UTF-16; save it as UTF-8 or ASCII");
+  CHECK(complaint("\xFF\xFEt\0y\0"sv).starts_with(R"(a.map:1: found "ty";)"));
+  CHECK(complaint("\0t\0y"sv).starts_with(R"(a.map:1: found "ty";)"));
   CHECK(complaint("\x89PNG\r\n").starts_with(R"(a.map:1: found "\x89PNG"; a Moving AI map starts with)"));
   CHECK(complaint(std::string(100'000, 'x')).size() < 200);
 }

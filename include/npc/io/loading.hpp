@@ -34,5 +34,7 @@ struct Problem {
 
 /// As compilers write it, so that editors can jump there: `town.toml:3:9: error: ...`.
 [[nodiscard]] NPC_IO_API std::string to_string(const Problem& problem);
+/// One JSON object on one line, with the fields above.
+[[nodiscard]] NPC_IO_API std::string to_json(const Problem& problem);
 
 }  // namespace npc::io

@@ -6,6 +6,17 @@
 
 namespace npc::io {
 
+Origin after(Origin start, std::string_view text) {
+  for (const char byte : text) {
+    const bool continues_character = (static_cast<std::uint8_t>(byte) & 0xC0U) == 0x80U;
+    if (!continues_character) ++start.column;
+    if (byte != '\n') continue;
+    ++start.line;
+    start.column = 1;
+  }
+  return start;
+}
+
 Node Node::table(Origin origin) { return {.type = Type::Table, .origin = std::move(origin)}; }
 Node Node::array(Origin origin) { return {.type = Type::Array, .origin = std::move(origin)}; }
 
@@ -19,6 +30,10 @@ Node Node::of_text(std::string value, Origin origin) {
 
 Node Node::of_boolean(bool value, Origin origin) {
   return {.type = Type::Boolean, .origin = std::move(origin), .truth = value};
+}
+
+Origin Node::origin_in_text(std::size_t offset) const {
+  return text_line == 0 ? origin : after(origin.at(text_line, text_column), std::string_view(text).substr(0, offset));
 }
 
 Node& Node::push(Node value) { return children.emplace_back(std::move(value)); }

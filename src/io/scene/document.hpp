@@ -20,6 +20,9 @@ struct Origin {
   [[nodiscard]] Origin at(int new_line, int new_column) const { return {file, new_line, new_column}; }
 };
 
+/// Where one is after reading `text` from `start`.
+Origin after(Origin start, std::string_view text);
+
 struct Node {
   enum class Type : std::uint8_t {
     Table,
@@ -39,12 +42,18 @@ struct Node {
   std::optional<std::int64_t> whole{};  ///< The same number exactly, if it was written as an integer.
   std::string text{};
   bool truth = false;
+  bool has_lost_entries = false;  ///< A syntax error has taken some out of it, or out of a table in it.
+  int text_line = 0;              ///< Of the first character, if the file has the text with no escapes; else 0.
+  int text_column = 0;
 
   static Node table(Origin origin);
   static Node array(Origin origin);
   static Node of_number(double value, Origin origin);
   static Node of_text(std::string value, Origin origin);
   static Node of_boolean(bool value, Origin origin);
+
+  /// Of a byte of the text, as nearly as is known.
+  [[nodiscard]] Origin origin_in_text(std::size_t offset) const;
 
   /// Appends to an array. The reference lasts until the next `push` or `add`.
   Node& push(Node value);

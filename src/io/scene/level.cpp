@@ -1,10 +1,11 @@
 #include "io/scene/level.hpp"
 
 #include "io/files.hpp"
+#include "io/moving_ai.hpp"
 #include "io/text.hpp"
 #include "io/tiled/level.hpp"
 
-#include <npc/io/moving_ai.hpp>
+#include <fmt/format.h>
 
 namespace npc::io {
 namespace {
@@ -16,22 +17,42 @@ std::optional<Level> level_of(const Result<Map>& map, const LevelSource& source,
 }
 
 std::optional<Level> read_grid_level(const LevelSource& source, Problems& problems) {
-  Result<TileMapDef> tiles = parse_moving_ai(source.bytes, source.path);
-  if (!tiles) return level_of(tiles.error(), source, problems);
+  std::optional<TileMapDef> tiles = read_moving_ai_text(source.bytes, Origin::of_file(source.path), problems);
+  if (!tiles) return std::nullopt;
   tiles->tile_size = source.options.tile_size;
   tiles->up = source.options.up;
   tiles->elevation = source.options.elevation;
   return level_of(Map::from_tiles(*tiles), source, problems);
 }
 
-bool is_xml_or_json(std::string_view bytes) {
+std::string start_of(std::string_view bytes) {
   constexpr std::size_t enough_bytes = 4096;
-  const std::string start = as_utf8(bytes.substr(0, enough_bytes));
+  return as_utf8(bytes.substr(0, enough_bytes));
+}
+
+bool has_moving_ai_header(std::string_view bytes) {
+  const std::string start = start_of(bytes);
+  const std::string_view line = Lines(start).next().value_or("");
+  const std::string_view word = line.substr(0, line.find_first_of(" \t"));
+  return line.find('=') == std::string_view::npos &&
+         (is_keyword(word, "type") || is_keyword(word, "height") || is_keyword(word, "width"));
+}
+
+bool is_xml_or_json(std::string_view bytes) {
+  const std::string start = start_of(bytes);
   const std::size_t first = start.find_first_not_of(" \t\r\n");
   return first != std::string::npos && (start[first] == '<' || start[first] == '{');
 }
 
 }  // namespace
+
+bool is_map_file(std::string_view path, std::string_view bytes) {
+  if (has_extension(path, "toml")) return false;
+  for (const std::string_view extension : {"map", "tmx", "tmj", "npcmap"}) {
+    if (has_extension(path, extension)) return true;
+  }
+  return is_xml_or_json(bytes) || has_moving_ai_header(bytes);
+}
 
 std::optional<Level> read_level(const LevelSource& source, Problems& problems) {
   if (is_xml_or_json(source.bytes)) {
@@ -43,7 +64,12 @@ std::optional<Level> read_level(const LevelSource& source, Problems& problems) {
     return std::nullopt;
 #endif
   }
-  return read_grid_level(source, problems);
+  if (has_moving_ai_header(source.bytes) || has_extension(source.path, "map")) return read_grid_level(source, problems);
+  problems.error(Origin::of_file(source.path), source.bytes.empty()
+                                                   ? "the file is empty"
+                                                   : fmt::format("the file starts with {}; expected {}",
+                                                                 excerpt(start_of(source.bytes)), map_formats));
+  return std::nullopt;
 }
 
 Result<MapFile> load_map(const std::filesystem::path& path, const MapOptions& options) {

@@ -25,6 +25,11 @@ struct Level {
   Node things{};  ///< A table with any of a scene's `places`, `routes`, `agents`, `doors`, `zones` and `items`.
 };
 
+inline constexpr std::string_view map_formats = "a Tiled map (.tmx or .tmj), a Moving AI .map or an .npcmap";
+
+/// Otherwise it may be a scene. The extension decides, and failing that the content.
+bool is_map_file(std::string_view path, std::string_view bytes);
+
 /// Gives nothing if it has reported an error.
 std::optional<Level> read_level(const LevelSource& source, Problems& problems);
 

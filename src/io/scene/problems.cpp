@@ -1,5 +1,7 @@
 #include "io/scene/problems.hpp"
 
+#include "io/text.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,6 +27,11 @@ std::string to_string(const Problem& problem) {
   return fmt::format("{}: {}: {}", place, word_for(problem.severity), problem.message);
 }
 
+std::string to_json(const Problem& problem) {
+  return fmt::format(R"({{"severity":"{}","file":{},"line":{},"column":{},"message":{}}})", word_for(problem.severity),
+                     json_quoted(problem.file), problem.line, problem.column, json_quoted(problem.message));
+}
+
 void Problems::error(const Origin& origin, std::string message, ErrorCode code) {
   if (errors_++ == 0 || code == ErrorCode::LimitExceeded) code_ = code;
   add(Severity::Error, origin, std::move(message));
@@ -41,7 +48,8 @@ void Problems::add(Severity severity, const Origin& origin, std::string message)
   const std::ptrdiff_t alike = std::ranges::count(kept_, severity, &Problem::severity);
   if (alike > most_problems || std::ranges::find(kept_, problem) != kept_.end()) return;
   if (alike == most_problems) {
-    problem = {severity, problem.file, 0, 0, fmt::format("only the first {} {}s are listed", alike, word_for(severity))};
+    problem = {severity, problem.file, 0, 0,
+               fmt::format("only the first {} {}s are listed", alike, word_for(severity))};
     is_full_ = is_full_ || severity == Severity::Error;
   }
   kept_.push_back(std::move(problem));

@@ -1,0 +1,123 @@
+#include "io/scene/read_map.hpp"
+
+#include "io/files.hpp"
+#include "io/keywords.hpp"
+#include "io/scene/ascii_map.hpp"
+#include "io/scene/fields.hpp"
+#include "io/scene/places.hpp"
+
+#include <fmt/format.h>
+
+namespace npc::io {
+namespace {
+
+/// In double quotes TOML reads the `\t` of "maps\town.tmx" as a tab, which no file name has.
+std::string with_backslashes_restored(std::string_view path) {
+  constexpr std::string_view controls = "\b\t\n\f\r";
+  constexpr std::string_view letters = "btnfr";
+  std::string restored;
+  for (const char byte : path) {
+    const std::size_t control = controls.find(byte);
+    restored += control == std::string_view::npos ? std::string{byte} : std::string{'\\', letters[control]};
+  }
+  return restored;
+}
+
+std::optional<Level> read_map_file(Reader& reader, const Node& file, LevelSource& source) {
+  const std::optional<std::string> name = read_name(reader, file, "the map's file");
+  if (!name) return std::nullopt;
+  if (name->find('\0') != std::string::npos) {
+    reader.expected(file, "the map's file", "a path with no zero byte");
+    return std::nullopt;
+  }
+  source.path = path_beside(source.path, with_backslashes_restored(*name));
+  const Result<std::string> bytes = read_with(source.options.read_file, source.path, largest_map_file);
+  if (!bytes) {
+    reader.problems.error(file.origin, bytes.error().message, bytes.error().code);
+    return std::nullopt;
+  }
+  if (!is_map_file(source.path, *bytes)) {
+    reader.problems.error(file.origin, fmt::format("{} is not a map; expected {}", source.path, map_formats));
+    return std::nullopt;
+  }
+  source.bytes = *bytes;
+  return read_level(source, reader.problems);
+}
+
+std::vector<Polygon> read_polygons(Reader& reader, const Node* list) {
+  std::vector<Polygon> polygons;
+  if (list == nullptr) return polygons;
+  for (const Node& element : read_list(reader, *list, list->key, limits::map_corners)) {
+    std::optional<Region> area = read_area(reader, element, fmt::format("one of the {}", list->key));
+    if (area && reader.spend(area->outline.size(), element.origin)) polygons.push_back(std::move(area->outline));
+  }
+  return polygons;
+}
+
+void read_map_options(Fields& fields, MapOptions& options) {
+  Reader& reader = fields.reader();
+  fields.number("tile_size", options.tile_size, {0.01, limits::coordinate, "metres"});
+  fields.word("up", options.up, keywords::up_axes);
+  fields.number("elevation", options.elevation, ranges::coordinate);
+  fields.names("collision", options.collision);
+  fields.boolean("usual_collision", options.usual_collision);
+  if (const Node* objects = fields.take({"objects", "name_table"})) {
+    for (const Node& entry : read_entries(reader, *objects, "objects")) {
+      if (auto meaning = read_name(reader, entry, "what an object is")) options.objects[entry.key] = *meaning;
+    }
+  }
+}
+
+std::optional<Level> level_from(Reader& reader, const Node& node, const Result<Map>& map, Node things) {
+  if (map) return Level{*map, std::move(things)};
+  reader.refused(node.origin, map.error());
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource source) {
+  MapOptions& options = source.options;
+  reader.up = options.up;
+  reader.tile_size = options.tile_size;
+  if (map == nullptr) return Level{Map::open_plane(options.up)};
+  if (map->type == Node::Type::Text) return read_map_file(reader, *map, source);
+
+  Fields fields(reader, *map, "map");
+  const Node* file = fields.take({"file", "name"});
+  const AsciiMapKeys ascii{fields.take({"ascii", "text"}), fields.take({"legend", "legend"}),
+                           fields.take({"marks", "name_table"})};
+  const Node* floors = fields.take({"floors", "areas"});
+  const Node* walls = fields.take({"walls", "areas"});
+  const Node* low_walls = fields.take({"low_walls", "areas"});
+  read_map_options(fields, options);
+  reader.up = options.up;
+  reader.tile_size = options.tile_size;
+  const bool is_plane = file == nullptr && ascii.art == nullptr && floors == nullptr;
+  if (!is_plane) fields.require_one_of({"file", "ascii", "floors"});
+  const bool is_sound = fields.finish();
+  for (const Node* key : {ascii.legend, ascii.marks}) {
+    if (key != nullptr && ascii.art == nullptr && is_sound) fields.forbid(*key, "it goes with ascii");
+  }
+  for (const Node* key : {walls, low_walls}) {
+    if (key != nullptr && floors == nullptr && is_sound) fields.forbid(*key, "it goes with floors");
+  }
+
+  if (is_plane) return is_sound ? std::optional(Level{Map::open_plane(options.up)}) : std::nullopt;
+  if (file != nullptr) return read_map_file(reader, *file, source);
+  if (ascii.art != nullptr) {
+    Node things = Node::table(map->origin);
+    std::optional<TileMapDef> tiles = read_ascii_map(reader, ascii, things.add("places", Node::table(map->origin)));
+    if (!tiles) return std::nullopt;
+    tiles->up = options.up;
+    tiles->elevation = options.elevation;
+    return level_from(reader, *ascii.art, Map::from_tiles(*tiles), std::move(things));
+  }
+  const std::size_t faults = reader.faults();
+  const ShapeMapDef shapes{read_polygons(reader, floors), read_polygons(reader, walls),
+                           read_polygons(reader, low_walls), options.up, options.elevation};
+  if (reader.faults() != faults) return std::nullopt;
+  return level_from(reader, *floors, Map::from_shapes(shapes), {});
+}
+
+}  // namespace npc::io

@@ -1,0 +1,109 @@
+#include "io/scene/reader.hpp"
+
+#include "io/scene/scene_limits.hpp"
+#include "io/scene/spelling.hpp"
+#include "io/text.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace npc::io {
+namespace {
+
+std::string description_of(const Node& node) {
+  switch (node.type) {
+    case Node::Type::Table:
+      return "a table";
+    case Node::Type::Array:
+      return node.children.empty() ? "an empty list" : fmt::format("a list of {}", node.children.size());
+    case Node::Type::Number:
+      return node.whole ? fmt::format("{}", *node.whole) : fmt::format("{}", node.number);
+    case Node::Type::Boolean:
+      return node.truth ? "true" : "false";
+    default:
+      return excerpt(node.text);
+  }
+}
+
+}  // namespace
+
+bool Reader::has_stopped() const { return pieces > scene_limits::pieces || problems.is_full(); }
+
+bool Reader::spend(std::size_t more, const Origin& origin) {
+  if (has_stopped()) {
+    ++passed_over;
+    return false;
+  }
+  pieces += more;
+  if (pieces <= scene_limits::pieces) return true;
+  stop(origin, fmt::format("with its counts and routines written out, the scene is too large; the limit is {} pieces",
+                           scene_limits::pieces));
+  return false;
+}
+
+void Reader::stop(const Origin& origin, std::string complaint) {
+  problems.error(origin, std::move(complaint), ErrorCode::LimitExceeded);
+  pieces = scene_limits::pieces + 1;
+}
+
+void Reader::taken_name(const Origin& origin, std::string_view name, const Origin& first) {
+  problems.error(origin, fmt::format("the name {} is taken, at {}:{}; expected a new one", excerpt(name), *first.file,
+                                     first.line));
+}
+
+void Reader::expected(const Node& node, std::string_view what, std::string_view wanted) {
+  if (node.type == Node::Type::Broken) {
+    ++passed_over;
+  } else {
+    problems.error(node.origin, fmt::format("{} is {}; expected {}", what, description_of(node), wanted));
+  }
+}
+
+void Reader::refused(const Origin& origin, const Error& error) {
+  // The name of the call means nothing to whoever wrote the file.
+  const std::size_t call_end = error.message.find(": ");
+  const bool names_call = call_end != std::string::npos && error.message.find("::") < call_end;
+  problems.error(origin, error.message.substr(names_call ? call_end + 2 : 0),
+                 error.code == ErrorCode::LimitExceeded ? error.code : ErrorCode::BadFile);
+}
+
+const Named* Reader::look_up(const Node& name, Sorts sorts) {
+  if (!spend(1 + name.text.size() / scene_limits::bytes_in_piece, name.origin)) return nullptr;
+  if (has_lost_names && directory.find_all(name.text, sorts).empty()) {
+    ++passed_over;
+    return nullptr;
+  }
+  const Result<const Named*> found = directory.find_one(name.text, sorts);
+  if (found && !(*found)->is_broken) return *found;
+  if (found) {
+    ++passed_over;
+  } else {
+    // Searching for a suggestion is slow, and one mistake in a routine may be read for every agent.
+    constexpr std::size_t pieces_in_search = 1000;
+    problems.error(name.origin, found.error().message);
+    spend(pieces_in_search, name.origin);
+  }
+  return nullptr;
+}
+
+void Reader::use(Vocabulary vocabulary, const std::string& word, const Origin& origin) {
+  constexpr std::size_t most_words_checked = 500;
+  if (used_words.size() < most_words_checked) used_words.try_emplace({vocabulary, word}, origin);
+}
+
+void Reader::warn_of_misspelt_words() {
+  constexpr std::array<std::string_view, 4> complaints{"no agent has the tag", "no item is of the kind",
+                                                       "no zone is called", "nobody emits"};
+  for (const auto& [use, origin] : used_words) {
+    const auto& defined = defined_words[use.first];
+    if (defined.contains(use.second)) continue;
+    Speller speller(use.second);
+    for (const std::string& word : defined) speller.consider(word);
+    if (speller.best().empty()) continue;
+    problems.warning(origin, fmt::format("{} {}{}", complaints[static_cast<std::size_t>(use.first)],
+                                         excerpt(use.second), speller.advice()));
+  }
+}
+
+}  // namespace npc::io
