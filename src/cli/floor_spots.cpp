@@ -64,8 +64,8 @@ std::vector<Vec3> floor_spots(const Map& map, std::size_t wanted) {
   }
   constexpr float same_floor = 0.5F;  // Metres.
   std::ranges::sort(spots, {}, [](Vec3 spot) { return std::tuple(spot.y, spot.x, spot.z); });
-  const auto repeats =
-      std::unique(spots.begin(), spots.end(), [](Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && b.z - a.z < same_floor; });
+  const auto repeats = std::unique(spots.begin(), spots.end(),
+                                   [](Vec3 a, Vec3 b) { return a.x == b.x && a.y == b.y && b.z - a.z < same_floor; });
   spots.erase(repeats, spots.end());
   for (Vec3& spot : spots) spot = with_height_last(spot, up);
   return spots;

@@ -32,7 +32,8 @@ Exit status: 0 done, 1 a file could not be read, used or written, 2 a wrong comm
 
 constexpr const char* run_examples = R"(Examples:
   npc-sim run village.toml --seconds 180 --events events.jsonl
-  npc-sim run town.tmx --agents 500 --seed 7 --svg town.svg --json)";
+  npc-sim run town.tmx --agents 500 --seed 7 --svg town.svg --json
+  npc-sim run village.toml --load noon.save --seconds 60 --save later.save)";
 
 /// CLI11 on its own reads 010 as eight, and lets -1 wrap round.
 CLI::Validator whole_number(std::uint64_t most) {
@@ -100,6 +101,8 @@ void add_run_command(CLI::App& app, Action& action) {
       ->transform(whole_number(UINT64_MAX));
   add_file_option(run, "--events", options.events_file, "Write each event as a line of JSON; - is stdout");
   add_file_option(run, "--svg", options.svg_file, "Draw the map and the agents' trails");
+  add_file_option(run, "--save", options.save_file, "Save the world at the end");
+  add_file_option(run, "--load", options.load_file, "Go on from a save of the same scene or map");
   run.add_flag("--json", options.json, "Print the summary as one JSON object");
   run.add_option("--progress", options.progress_seconds, "Real seconds between reports of progress")
       ->check(complain_about_seconds)

@@ -4,6 +4,7 @@
 #include "cli/map.hpp"
 #include "cli/populate.hpp"
 #include "cli/progress.hpp"
+#include "cli/saved_run.hpp"
 
 #include <npc/io/recorder.hpp>
 #include <npc/io/scene.hpp>
@@ -24,7 +25,7 @@ namespace {
 /// A walker covers 7 cm in this time, so trails keep their curves.
 constexpr std::uint64_t steps_per_sample = 3;
 constexpr std::size_t agents_on_empty_map = 200;
-/// Fixed, so that ids mean the same in every run.
+/// Fixed, so that ids mean the same in every run, and names still fit a world that was loaded.
 constexpr std::uint16_t world_tag = 1;
 
 /// How many events there were of each name.
@@ -34,10 +35,13 @@ using Tally = std::map<std::string_view, std::uint64_t>;
 Result<void> check_outputs(const RunOptions& options) {
   constexpr std::array input_extensions{".toml", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".map", ".npcmap"};
   std::map<std::filesystem::path, const char*> flag_of;
-  for (const auto& [flag, file] : {std::pair("--events", options.events_file), std::pair("--svg", options.svg_file)}) {
+  for (const auto& [flag, file] : {std::pair("--events", options.events_file), std::pair("--svg", options.svg_file),
+                                   std::pair("--save", options.save_file)}) {
     std::error_code ignored;
     if (file.empty() || file == "-" || std::filesystem::is_other(file, ignored)) continue;
     if (Result<void> apart = check_not_input(options.file, file, flag); !apart) return apart;
+    const bool may_replace_save = flag == std::string_view("--save");
+    if (Result<void> apart = check_not_input(options.load_file, file, flag); !apart && !may_replace_save) return apart;
     const std::filesystem::path path =
         std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
     if (std::ranges::count(input_extensions, path.extension()) > 0 && std::filesystem::exists(path, ignored)) {
@@ -47,7 +51,7 @@ Result<void> check_outputs(const RunOptions& options) {
       return Error{ErrorCode::BadFile, fmt::format("{}: {} and {} name the same file", file, other->second, flag)};
     }
   }
-  return {};
+  return options.save_file.empty() ? Result<void>{} : try_saving(options.save_file);
 }
 
 Result<io::Scene> load_scene(const RunOptions& options) {
@@ -76,10 +80,17 @@ class Run {
         log_(options.events_file, [this](const Target& thing) { return name_of(thing); }) {}
 
   Result<void> carry_out() {
-    if (Result<void> done = add_agents(); !done) return done;
+    if (Result<void> done = options_.load_file.empty() ? add_agents() : load_run(world_, options_.load_file); !done)
+      return done;
+    for (const Agent& agent : world_.agents()) {
+      if (scene_.name_of(agent.id).empty()) added_.emplace(agent.id, added_.size() + 1);
+    }
     if (Result<void> done = start_pictures(); !done) return done;
     if (Result<void> done = log_.open(); !done) return done;
     if (Result<void> done = simulate(); !done) return done;
+    if (!options_.save_file.empty()) {
+      if (Result<void> done = save_run(world_, options_.save_file); !done) return done;
+    }
     if (Result<void> done = write_pictures(); !done) return done;
     print_summary();
     return {};
@@ -98,7 +109,6 @@ class Run {
     const std::size_t wanted = options_.agents.value_or(world_.agents().size() == 0 ? agents_on_empty_map : 0);
     const Result<std::vector<AgentId>> ids = populate(world_, wanted, options_.seed.value_or(0));
     if (!ids) return ids.error();
-    for (const AgentId id : *ids) added_.emplace(id, added_.size() + 1);
     if (ids->size() < wanted) {
       fmt::print(stderr, "npc-sim: warning: {} has room for {} of the {} agents, at one to a square metre\n",
                  options_.file, ids->size(), wanted);
@@ -159,6 +169,7 @@ class Run {
     fmt::print(out, "agents      {}\nsteps       {}\nevents      {}{}\nstate hash  {:016x}\n", world_.agents().size(),
                world_.step_count(), fmt::join(counts, ", "), counts.empty() ? "none" : "", world_.state_hash());
     if (draws()) fmt::print(out, "picture     {}\n", options_.svg_file);
+    if (!options_.save_file.empty()) fmt::print(out, "saved       {}\n", options_.save_file);
   }
 
   const RunOptions& options_;

@@ -20,6 +20,8 @@ struct RunOptions {
   std::optional<std::uint64_t> seed{};
   std::string events_file{};
   std::string svg_file{};
+  std::string save_file{};
+  std::string load_file{};
   bool json = false;
   double progress_seconds = 2;
   bool quiet = false;

@@ -13,6 +13,13 @@ foreach(script awkward_maps mistakes run)
   npc_add_cli_test(${script} ${script})
 endforeach()
 
+set(scenes "")
+if(has_toml)
+  set(scenes "${PROJECT_SOURCE_DIR}/examples/scenes")
+  npc_add_cli_test(scenes scenes "-DSCENES=${scenes}")
+endif()
+npc_add_cli_test(saved_runs saved_runs "-DSCENES=${scenes}")
+
 npc_add_cli_test(map map)
 if(has_tiled)
   npc_add_cli_test(tiled_manual tiled_manual "-DPAGE=${PROJECT_SOURCE_DIR}/docs/tiled.md")
