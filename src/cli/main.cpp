@@ -25,13 +25,14 @@ constexpr int exit_bad_usage = 2;
 constexpr const char* help_footer = R"(Examples:
   npc-sim check village.toml
   npc-sim run village.toml --seconds 180 --events -
+  npc-sim run village.toml --html village.html
   npc-sim run town.map --agents 500 --seconds 120 --seed 7 --json
   npc-sim map town.tmx --collision Fences --svg town.svg --json
 
 Exit status: 0 done, 1 a file could not be read, used or written, 2 a wrong command line.)";
 
 constexpr const char* run_examples = R"(Examples:
-  npc-sim run village.toml --seconds 180 --events events.jsonl
+  npc-sim run village.toml --seconds 180 --events events.jsonl --html village.html
   npc-sim run town.tmx --agents 500 --seed 7 --svg town.svg --json
   npc-sim run village.toml --load noon.save --seconds 60 --save later.save)";
 
@@ -101,6 +102,7 @@ void add_run_command(CLI::App& app, Action& action) {
       ->transform(whole_number(UINT64_MAX));
   add_file_option(run, "--events", options.events_file, "Write each event as a line of JSON; - is stdout");
   add_file_option(run, "--svg", options.svg_file, "Draw the map and the agents' trails");
+  add_file_option(run, "--html", options.html_file, "Write a page that plays the run back in a browser");
   add_file_option(run, "--save", options.save_file, "Save the world at the end");
   add_file_option(run, "--load", options.load_file, "Go on from a save of the same scene or map");
   run.add_flag("--json", options.json, "Print the summary as one JSON object");

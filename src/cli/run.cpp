@@ -36,7 +36,7 @@ Result<void> check_outputs(const RunOptions& options) {
   constexpr std::array input_extensions{".toml", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".map", ".npcmap"};
   std::map<std::filesystem::path, const char*> flag_of;
   for (const auto& [flag, file] : {std::pair("--events", options.events_file), std::pair("--svg", options.svg_file),
-                                   std::pair("--save", options.save_file)}) {
+                                   std::pair("--html", options.html_file), std::pair("--save", options.save_file)}) {
     std::error_code ignored;
     if (file.empty() || file == "-" || std::filesystem::is_other(file, ignored)) continue;
     if (Result<void> apart = check_not_input(options.file, file, flag); !apart) return apart;
@@ -77,7 +77,8 @@ class Run {
       : options_(options),
         scene_(scene),
         world_(scene.world()),
-        log_(options.events_file, [this](const Target& thing) { return name_of(thing); }) {}
+        log_(options.events_file, [this](const Target& thing) { return name_of(thing); }),
+        recorder_({.replay = replays()}) {}
 
   Result<void> carry_out() {
     if (Result<void> done = options_.load_file.empty() ? add_agents() : load_run(world_, options_.load_file); !done)
@@ -91,12 +92,13 @@ class Run {
     if (!options_.save_file.empty()) {
       if (Result<void> done = save_run(world_, options_.save_file); !done) return done;
     }
-    if (Result<void> done = write_pictures(); !done) return done;
+    if (Result<void> done = write_pictures(false); !done) return done;
     print_summary();
     return {};
   }
 
  private:
+  [[nodiscard]] bool replays() const { return !options_.html_file.empty(); }
   [[nodiscard]] bool draws() const { return !options_.svg_file.empty(); }
 
   [[nodiscard]] std::string name_of(const Target& thing) const {
@@ -117,19 +119,27 @@ class Run {
   }
 
   Result<void> start_pictures() {
-    if (!draws()) return {};
+    if (!draws() && !replays()) return {};
     for (const Agent& agent : world_.agents()) recorder_.set_label(agent.id, scene_.name_of(agent.id));
+    for (const Door& door : world_.doors()) recorder_.set_label(door.id, scene_.name_of(door.id));
+    for (const Item& item : world_.items()) recorder_.set_label(item.id, scene_.name_of(item.id));
     recorder_.record(world_);
-    // Drawing the start too finds a bad path before a long run, not after it. A pipe should get only one picture.
-    std::error_code ignored;
-    return std::filesystem::is_other(options_.svg_file, ignored) ? Result<void>{} : write_pictures();
+    // Drawing the start too finds a bad path before a long run, not after it.
+    return write_pictures(true);
   }
 
-  Result<void> write_pictures() {
-    if (!draws()) return {};
-    const std::string title =
-        fmt::format("{}: {} agents, {:g} s", std::filesystem::path(options_.file).filename().string(),
-                    world_.agents().size(), world_.time());
+  Result<void> write_pictures(bool is_trial) {
+    // A pipe should get only one picture.
+    const auto is_due = [is_trial](const std::string& file) {
+      std::error_code ignored;
+      return !file.empty() && !(is_trial && std::filesystem::is_other(file, ignored));
+    };
+    const std::string name = std::filesystem::path(options_.file).filename().string();
+    if (is_due(options_.html_file)) {
+      if (Result<void> done = recorder_.write_html(options_.html_file, {.title = name}); !done) return done;
+    }
+    if (!is_due(options_.svg_file)) return {};
+    const std::string title = fmt::format("{}: {} agents, {:g} s", name, world_.agents().size(), world_.time());
     return recorder_.write_svg(options_.svg_file, {.title = title});
   }
 
@@ -140,7 +150,8 @@ class Run {
       world_.step().value();
       for (const Event& event : world_.events()) ++tally_[io::event_name(event)];
       if (Result<void> written = log_.write(world_.events()); !written) return written;
-      if (draws() && (step % steps_per_sample == 0 || step == steps)) recorder_.record(world_);
+      // A replay needs the events of every step.
+      if (replays() || (draws() && (step % steps_per_sample == 0 || step == steps))) recorder_.record(world_);
       if (!options_.quiet) progress.reach(step);
     }
     return {};
@@ -169,6 +180,7 @@ class Run {
     fmt::print(out, "agents      {}\nsteps       {}\nevents      {}{}\nstate hash  {:016x}\n", world_.agents().size(),
                world_.step_count(), fmt::join(counts, ", "), counts.empty() ? "none" : "", world_.state_hash());
     if (draws()) fmt::print(out, "picture     {}\n", options_.svg_file);
+    if (replays()) fmt::print(out, "replay      {}\n", options_.html_file);
     if (!options_.save_file.empty()) fmt::print(out, "saved       {}\n", options_.save_file);
   }
 

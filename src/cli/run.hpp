@@ -20,6 +20,7 @@ struct RunOptions {
   std::optional<std::uint64_t> seed{};
   std::string events_file{};
   std::string svg_file{};
+  std::string html_file{};
   std::string save_file{};
   std::string load_file{};
   bool json = false;

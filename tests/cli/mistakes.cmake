@@ -31,3 +31,5 @@ expect_refusal(1 "no/folder.jsonl: cannot write" run room.map --agents 1 --secon
 expect_refusal(2 "file is required" check)
 # This run would take days, so the path has to be tried first.
 expect_refusal(1 "no/folder.svg: cannot write" run room.map --seconds 1e9 --svg no/folder.svg)
+expect_refusal(1 "no/folder.html: cannot write" run room.map --seconds 1e9 --html no/folder.html)
+expect_refusal(1 "would overwrite the file that is being read" run room.map --html room.map)

@@ -22,6 +22,18 @@ file(READ out.svg svg)
 expect_match("${svg}" "24 agents, 30 s.*class=\"trail\".*>wander<.*>patrol<.*>follow<")
 
 # The seed decides the run. Drawing it changes nothing, and nor does a leading zero.
+# The replay page has every agent and every event, and making it changes nothing.
+file(REMOVE out.html)
+sim(0 run "${COURTYARD}" --agents 24 --seconds 30 --html out.html --json)
+expect_json(state_hash STREQUAL ${hash})
+file(READ out.html page)
+string(REGEX MATCHALL "\"event\":\"arrived\"" arrivals "${page}")
+list(LENGTH arrivals count)
+expect_json(arrivals EQUAL ${count})
+string(REGEX MATCHALL "\"poses\":" agents "${page}")
+list(LENGTH agents count)
+expect_json(agents EQUAL ${count})
+
 sim(0 run "${COURTYARD}" --agents 024 --seconds 30 --seed 0)
 expect_match("${out}" "state hash +${hash}\n")
 sim(0 run "${COURTYARD}" --agents 24 --seconds 30 --seed 18446744073709551615 --json)
