@@ -82,6 +82,14 @@ void add_map_options(CLI::App& command, npc::io::MapOptions& map) {
       ->allow_extra_args(false)
       ->type_name("NAME");
   command.add_flag("!--no-usual-collision", map.usual_collision, "Tiled: only --collision names are wall");
+  const auto ignore = [&map](const std::vector<std::string>& names) {
+    for (const std::string& name : names) map.objects[name] = "ignore";
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--ignore", ignore,
+                                                     "Tiled: a class or name of objects that are not wall")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
 }
 
 void add_run_command(CLI::App& app, Action& action) {
@@ -126,12 +134,12 @@ void add_check_command(CLI::App& app, Action& action) {
 
 void add_map_command(CLI::App& app, Action& action) {
   CLI::App& map = *app.add_subcommand("map", "Measure or draw a map, and say where its walls came from");
+  map.footer("Example:\n  npc-sim map town.tmx --collision Fences --svg town.svg --json");
   npc::cli::MapCommand& options = perform(map, npc::cli::describe_map, action);
-  map.add_option("map", options.file, "A Tiled, Moving AI or .npcmap file")->required()->type_name("FILE");
+  map.add_option("map", options.file, "A Tiled, Moving AI or .npcmap file, or a .toml scene")
+      ->required()
+      ->type_name("FILE");
   add_map_options(map, options.map);
-  map.add_option("--ignore", options.ignored, "Tiled: a class or name of objects that are not wall")
-      ->allow_extra_args(false)
-      ->type_name("NAME");
   add_file_option(map, "--svg", options.svg_file, "Draw the map");
   map.add_flag("--json", options.json, "Print the summary as one JSON object");
 }

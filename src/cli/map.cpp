@@ -1,10 +1,12 @@
 #include "cli/map.hpp"
 
 #include <npc/io/recorder.hpp>
+#include <npc/io/scene.hpp>
 #include <npc/world.hpp>
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <filesystem>
 
 namespace npc::cli {
@@ -26,7 +28,23 @@ std::string messages_as_json(const std::vector<io::Problem>& problems, io::Sever
   return "[" + list + "]";
 }
 
+Result<io::MapFile> read_map_or_scene(const MapCommand& command) {
+  if (extension_of(command.file) != ".toml") return io::load_map(command.file, command.map);
+  const Result<io::Scene> scene = io::Scene::load(command.file, {.map = command.map});
+  if (!scene) return scene.error();
+  if (scene->world().map().is_open_plane()) {
+    return Error{ErrorCode::BadFile, fmt::format("{}: the scene has no map; it is on an open plane", command.file)};
+  }
+  return io::MapFile{scene->world().map(), scene->problems()};
+}
+
 }  // namespace
+
+std::string extension_of(const std::filesystem::path& file) {
+  std::string extension = file.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
 
 Result<void> check_not_input(const std::string& input, const std::string& output, const char* flag) {
   std::error_code ignored;
@@ -44,9 +62,7 @@ Result<void> draw_map(const Map& map, const std::string& source, const std::stri
 
 Result<void> describe_map(const MapCommand& command) {
   if (Result<void> apart = check_not_input(command.file, command.svg_file, "--svg"); !apart) return apart;
-  io::MapOptions options = command.map;
-  for (const std::string& name : command.ignored) options.objects[name] = "ignore";
-  const Result<io::MapFile> file = io::load_map(command.file, options);
+  const Result<io::MapFile> file = read_map_or_scene(command);
   if (!file) return file.error();
   for (const io::Problem& problem : file->problems) fmt::print(stderr, "{}\n", io::to_string(problem));
   if (!command.svg_file.empty()) {

@@ -4,21 +4,23 @@
 #include <npc/io/map_file.hpp>
 #include <npc/result.hpp>
 
+#include <filesystem>
 #include <string>
-#include <vector>
 
 namespace npc::cli {
 
 struct MapCommand {
   std::string file{};
   io::MapOptions map{};
-  std::vector<std::string> ignored{};  ///< Classes or names of Tiled objects.
-  std::string svg_file{};              ///< Empty for no picture.
+  std::string svg_file{};  ///< Empty for no picture.
   bool json = false;
 };
 
 /// Prints its summary on stdout, and the loader's notes and warnings on stderr.
 Result<void> describe_map(const MapCommand& command);
+
+/// With its dot, in lower case.
+std::string extension_of(const std::filesystem::path& file);
 
 /// Refuses to write `output` over `input`. `flag` is the one that named it.
 Result<void> check_not_input(const std::string& input, const std::string& output, const char* flag);

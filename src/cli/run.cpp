@@ -44,7 +44,7 @@ Result<void> check_outputs(const RunOptions& options) {
     if (Result<void> apart = check_not_input(options.load_file, file, flag); !apart && !may_replace_save) return apart;
     const std::filesystem::path path =
         std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
-    if (std::ranges::count(input_extensions, path.extension()) > 0 && std::filesystem::exists(path, ignored)) {
+    if (std::ranges::count(input_extensions, extension_of(path)) > 0 && std::filesystem::exists(path, ignored)) {
       return Error{ErrorCode::BadFile, fmt::format("{}: {} would overwrite a scene or a map", file, flag)};
     }
     if (const auto [other, is_new] = flag_of.emplace(path, flag); !is_new) {

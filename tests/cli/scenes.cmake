@@ -53,6 +53,11 @@ expect_match("${err}" "^sealed.toml:4:51: warning: \\(3.5, 0.5\\) is unreachable
 expect_match("${out}" "^sealed.toml: 0 errors, 1 warning\n$")
 sim(1 check sealed.toml --strict)
 
+sim(0 map sealed.toml --json)
+expect_json(walkable_area EQUAL 3)
+sim(1 map "odd name é.toml")
+expect_match("${err}" "the scene has no map")
+
 file(WRITE wrong.toml "sead = 1\n[[agents]]\nposition = \"nowhere\"\n")
 set(mistakes "wrong.toml:1:1: error: [^\n]*\"seed\"[^\n]*\nwrong.toml:3:12: error: ")
 sim(1 check wrong.toml missing.toml sealed.toml)

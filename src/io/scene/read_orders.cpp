@@ -31,6 +31,17 @@ const Target* target_of(const Order& order) {
       order);
 }
 
+void take_at_a_run(Order& order) {
+  std::visit(
+      [](auto& given) {
+        if constexpr (requires { given.run; }) given.run = true;
+        if constexpr (requires { given.steps; }) {
+          for (Order& step : given.steps) take_at_a_run(step);
+        }
+      },
+      order);
+}
+
 /// Reads one order, with all that is inside it. An order is begun from text or a name, has keys laid over it, and is
 /// only then checked for what it lacks.
 class OrderReader {
@@ -140,6 +151,7 @@ class OrderReader {
     if (const Node* route = typed->keys.find("waypoints"); route != nullptr && is_typed_route(route->text)) {
       std::optional<Order> routine = read_named(route->text, route->origin);
       if (routine) std::get<Routine>(*routine).loop = true;
+      if (routine && typed->keys.find("run") != nullptr) take_at_a_run(*routine);
       return routine;
     }
     lay_over(order, typed->keys, verb_of(order), true);
