@@ -29,6 +29,7 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/npc" DESTINATION "${CMAKE_INSTA
 if(TARGET npc_io)
   npc_install_library(npc_io io)
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/npc/io" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/npc")
+  install(FILES "${PROJECT_SOURCE_DIR}/docs/scene.schema.json" DESTINATION "${CMAKE_INSTALL_DATADIR}/npc")
 endif()
 
 if(TARGET npc-sim)

@@ -3,6 +3,7 @@
 #ifdef GAME_DRAWS
 #include <npc/io/moving_ai.hpp>
 #include <npc/io/recorder.hpp>
+#include <npc/io/scene.hpp>
 #endif
 
 #include <iostream>
@@ -35,6 +36,8 @@ int main() {
   recorder.record(world);
   if (recorder.svg().find("<circle") == std::string::npos) return 1;
   if (npc::io::parse_moving_ai("width 2\nheight 1\nmap\n.@").value().width != 2) return 1;
+  // A scene may be in any format, so this needs all that npc::io links.
+  if (!npc::io::Scene::parse("width 2\nheight 1\nmap\n.@")) return 1;
 #endif
   return arrivals >= 10 ? 0 : 1;
 }
