@@ -7,6 +7,7 @@
 #include <npc/orders.hpp>
 #include <npc/reactions.hpp>
 #include <npc/senses.hpp>
+#include <npc/terrain.hpp>
 
 #include <cstdint>
 #include <string>
@@ -37,6 +38,7 @@ struct AgentDef {
   std::vector<Stack> inventory{};
   int capacity = -1;        ///< Items of all kinds that it can hold; -1 is any number.
   bool opens_doors = true;  ///< A dog does not.
+  std::vector<TerrainRule> terrain{};
 };
 
 /// Which animation to play. Open.

@@ -300,9 +300,37 @@ struct Escaped {
   bool operator==(const Escaped&) const = default;
 };
 
+/// The agent sets off across a link. The game may call `World::take_over_crossing`.
+struct LinkStarted {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  LinkId link{};
+  std::string name{};
+  Vec3 from{0, 0, 0};
+  Vec3 to{0, 0, 0};  ///< Where it will land.
+  std::uint64_t link_user_data = 0;
+
+  bool operator==(const LinkStarted&) const = default;
+};
+
+/// Once for each `LinkStarted`, unless the agent is removed.
+struct LinkEnded {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  LinkId link{};
+  std::string name{};
+  bool completed = false;  ///< Otherwise the game moved the agent off it, or removed the link.
+  std::uint64_t link_user_data = 0;
+
+  bool operator==(const LinkEnded&) const = default;
+};
+
 /// Open: later releases add events. Read one with `std::get_if`, not with an exhaustive visit.
-using Event = std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened,
-                           DoorClosed, ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded,
-                           TalkStarted, TalkEnded, Seen, Lost, Heard, Attacked, ChaseEnded, Escaped>;
+using Event =
+    std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened, DoorClosed,
+                 ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded, TalkStarted, TalkEnded,
+                 Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted, LinkEnded>;
 
 }  // namespace npc

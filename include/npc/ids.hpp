@@ -22,6 +22,8 @@ using AgentId = Id<struct AgentKind>;
 using DoorId = Id<struct DoorKind>;
 using ItemId = Id<struct ItemKind>;
 using ZoneId = Id<struct ZoneKind>;
+using ObstacleId = Id<struct ObstacleKind>;
+using LinkId = Id<struct LinkIdKind>;
 using SubscriptionId = Id<struct SubscriptionKind>;
 
 }  // namespace npc

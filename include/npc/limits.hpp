@@ -15,6 +15,7 @@ inline constexpr int map_side = 4'096;                     ///< Tiles.
 inline constexpr float smallest_tile = 0.01F;              ///< Metres.
 inline constexpr std::size_t map_corners = 2'000'000;      ///< Of all outlines, with their crossings.
 inline constexpr std::size_t map_corners_nearby = 50'000;  ///< The same, within one chunk of the map.
+inline constexpr std::size_t terrain_kinds = 255;          ///< Of one map.
 
 inline constexpr std::size_t agents = 4'000'000;      ///< In one world.
 inline constexpr std::size_t waypoints = 100'000;     ///< Of a patrol, or corners of a wander area.
@@ -22,7 +23,8 @@ inline constexpr std::size_t interruptions = 16;      ///< Orders that one agent
 inline constexpr std::size_t routine_steps = 10'000;  ///< Of a routine and those inside it.
 inline constexpr std::size_t routine_depth = 8;       ///< Routines and custom rules inside each other.
 inline constexpr std::size_t list = 1'000;            ///< An agent's tags or reactions, or the stacks in one call.
-inline constexpr std::size_t objects = 1'000'000;     ///< Doors, zones or items on the ground: each, in one world.
+inline constexpr std::size_t objects = 1'000'000;     ///< Doors, zones, obstacles or loose items: each, in one world.
+inline constexpr std::size_t links = 10'000;          ///< In one world.
 inline constexpr int stack = 1'000'000'000;           ///< Items of one kind in one place.
 
 }  // namespace npc::limits

@@ -4,9 +4,12 @@
 #include <npc/export.hpp>
 #include <npc/geometry.hpp>
 #include <npc/result.hpp>
+#include <npc/terrain.hpp>
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +28,7 @@ struct ShapeMapDef {
   std::vector<Polygon> low_walls{};  ///< Stop feet only: water, pits, fences.
   Up up = Up::Z;
   float elevation = 0;  ///< Metres: the height of the floor.
+  std::vector<TerrainPatch> terrain{};
 };
 
 /// Tile (x, y) spans x..x+1, y..y+1, times `tile_size`.
@@ -35,6 +39,27 @@ struct TileMapDef {
   std::vector<std::uint8_t> blocked{};  ///< Row by row: 0 free, 1 wall, 2 low wall.
   Up up = Up::Z;
   float elevation = 0;  ///< Metres: the height of the floor.
+  std::vector<std::string> terrain_kinds{};
+  /// Empty, or row by row: 0 for plain ground, 1 for the first of `terrain_kinds`, and so on.
+  std::vector<std::uint8_t> terrain{};
+};
+
+/// Floors in three dimensions, which may slope and lie above each other: a navigation mesh that has not been shrunk by
+/// any radius. Polygons are joined wherever their sides run together, and every other side is a wall.
+struct SurfaceDef {
+  std::vector<Vec3> vertices{};                        ///< The game's own vectors.
+  std::vector<std::vector<std::uint32_t>> polygons{};  ///< Indices into `vertices`, in either winding.
+  Up up = Up::Z;
+  /// Optional triangles that give the heights within polygons more exactly than their corners do.
+  std::vector<std::array<Vec3, 3>> detail{};
+  float step_height = 0.3F;  ///< Metres by which two sides may differ in height and still be joined: 0 to 0.7.
+  std::vector<TerrainPatch> terrain{};
+};
+
+/// Characters that stand for floor with a kind of terrain.
+struct TerrainSymbols {
+  std::string kind{};
+  std::string symbols{};
 };
 
 /// How to read ASCII art. Each line is a row of tiles, and the first is y = 0.
@@ -44,7 +69,8 @@ struct AsciiLegend {
   std::string low_wall = "~";
   float tile_size = 1;  ///< Metres.
   Up up = Up::Z;
-  float elevation = 0;  ///< Metres: the height of the floor.
+  float elevation = 0;                    ///< Metres: the height of the floor.
+  std::vector<TerrainSymbols> terrain{};  ///< These go before the other meanings of their characters.
 };
 
 /// What `Map::random_point` looks for.
@@ -67,6 +93,7 @@ struct MapTriangle {
   Vec3 b{0, 0, 0};
   Vec3 c{0, 0, 0};
   bool low_wall = false;  ///< Otherwise it is floor.
+  std::string terrain{};  ///< Its kind, or empty on plain ground.
 };
 
 /// Immutable and cheap to copy. Worlds and threads can share one.
@@ -80,7 +107,14 @@ class NPC_API Map {
   /// Blank lines before and after the art, and the indent that all its lines share, are ignored.
   /// Short lines end in wall.
   [[nodiscard]] static Result<Map> from_ascii(std::string_view art, const AsciiLegend& legend = {});
+  [[nodiscard]] static Result<Map> from_surface(const SurfaceDef& def);
   [[nodiscard]] static Map open_plane(Up up);
+
+  /// The bytes of a map file, which every later release can load.
+  [[nodiscard]] std::vector<std::uint8_t> save() const;
+  [[nodiscard]] static Result<Map> load(std::span<const std::uint8_t> bytes);
+  /// Whether the bytes start as those of a map file do.
+  [[nodiscard]] static bool is_map_file(std::span<const std::uint8_t> bytes);
 
   [[nodiscard]] bool is_open_plane() const;
   [[nodiscard]] Up up() const;
@@ -96,6 +130,8 @@ class NPC_API Map {
   [[nodiscard]] Result<Vec3> random_point(const RandomPointQuery& query) const;
   /// Whether no wall stands between two points. Low walls do not count.
   [[nodiscard]] Result<bool> line_of_sight(Point from, Point to) const;
+  /// The kind of terrain at a point. It is empty on plain ground, and off the floor.
+  [[nodiscard]] Result<std::string> terrain_at(Point point) const;
 
  private:
   friend struct detail::MapAccess;

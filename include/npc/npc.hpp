@@ -8,14 +8,17 @@
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
 #include <npc/limits.hpp>
+#include <npc/links.hpp>
 #include <npc/map.hpp>
 #include <npc/objects.hpp>
+#include <npc/obstacles.hpp>
 #include <npc/orders.hpp>
 #include <npc/pathfinder.hpp>
 #include <npc/reactions.hpp>
 #include <npc/result.hpp>
 #include <npc/senses.hpp>
 #include <npc/target.hpp>
+#include <npc/terrain.hpp>
 #include <npc/version.hpp>
 #include <npc/waiting.hpp>
 #include <npc/world.hpp>

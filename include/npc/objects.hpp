@@ -3,6 +3,7 @@
 
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
+#include <npc/limits.hpp>
 #include <npc/target.hpp>
 
 #include <cstdint>
@@ -42,13 +43,15 @@ struct Door {
 /// Ground that raises events as agents' centres enter and leave it: a polygon, a tile or a circle.
 struct ZoneDef {
   Polygon area{};        ///< `box` and `tile` make one. Without it, the zone is a circle.
-  Point centre{};        ///< Of the circle.
+  Point centre{};        ///< Of the circle. With a height, the zone is on that floor alone.
   float radius = 0;      ///< Metres, of the circle.
   std::string name{};    ///< Repeated in its events, and matched by reactions.
   std::string tag{};     ///< Only agents with this tag count. By default all do.
   bool once = false;     ///< It is removed when the first agent enters.
   Target teleport_to{};  ///< A point, to which those who walk in are moved.
   std::uint64_t user_data = 0;
+  float bottom = -limits::coordinate;  ///< Metres. Those whose feet are below this height do not count.
+  float top = limits::coordinate;      ///< Metres. Nor do those above this.
 };
 
 /// A copy of a zone.

@@ -13,7 +13,7 @@ namespace npc {
 
 struct Path {
   std::vector<Vec3> points{};  ///< From the start to the end, both included. Curves are short straight pieces.
-  float length = 0;            ///< Metres.
+  float length = 0;            ///< Metres across the ground.
   bool reaches_goal = false;   ///< If not, the path ends as near to the goal as the body can get.
 };
 
@@ -29,7 +29,8 @@ class NPC_API Pathfinder {
 
   /// An any-angle path that keeps `radius` from every wall. An end that is a little inside a wall moves to the
   /// nearest place that fits; a start far from any floor is an error.
-  [[nodiscard]] Result<Path> find(Point from, Point to, float radius = 0.35F);
+  [[nodiscard]] Result<Path> find(Point from, Point to, float radius = 0.35F,
+                                  const std::vector<TerrainRule>& terrain = {});
 
  private:
   struct State;

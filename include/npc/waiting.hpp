@@ -24,6 +24,8 @@ enum class WaitReason : std::uint8_t {
   Steering,     ///< It is the player's, and is not being steered.
   NoSpeed,      ///< The speed that its order uses is 0.
   Host,         ///< It is `moved_by_host`, and the game has not been moving it along.
+  Link,         ///< For its turn at a link.
+  Crossing,     ///< For the game to finish a crossing that it has taken over.
 };
 
 struct Waiting {

@@ -6,14 +6,18 @@
 #include <npc/custom_rule.hpp>
 #include <npc/events.hpp>
 #include <npc/export.hpp>
+#include <npc/links.hpp>
 #include <npc/map.hpp>
+#include <npc/obstacles.hpp>
 #include <npc/orders.hpp>
+#include <npc/pathfinder.hpp>
 #include <npc/result.hpp>
 #include <npc/waiting.hpp>
 
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -94,7 +98,8 @@ class NPC_API World {
   [[nodiscard]] bool contains(AgentId id) const;
   [[nodiscard]] Result<Agent> agent(AgentId id) const;
   [[nodiscard]] AgentRange agents() const;
-  /// Those whose centres are within `distance` across the ground, nearest first. Walls do not count.
+  /// Those whose centres are within `distance` across the ground, nearest first. Walls do not count. On a
+  /// map from a surface, heights count too if the point has one.
   [[nodiscard]] Result<std::vector<AgentId>> agents_near(Point point, float distance) const;
   [[nodiscard]] WalkState walk_state(AgentId id) const;
   /// Why it is not getting anywhere at this moment, if it is not.
@@ -171,6 +176,35 @@ class NPC_API World {
   Result<ZoneId> add_zone(const ZoneDef& def);
   Result<void> remove(ZoneId id);
   [[nodiscard]] std::vector<Zone> zones() const;
+
+  // Obstacles, terrain and links. They are this world's alone, whatever others share its map.
+
+  /// Those whose routes it is on plan again, and a body that is caught under it is eased out.
+  Result<ObstacleId> add_obstacle(const ObstacleDef& def);
+  /// With no angle, it keeps the one that it has.
+  Result<void> move_obstacle(ObstacleId id, Point position, std::optional<float> angle = std::nullopt);
+  Result<void> remove(ObstacleId id);
+  [[nodiscard]] std::vector<Obstacle> obstacles() const;
+  /// Blocks or frees a tile of a map that was made from tiles.
+  Result<void> set_tile(int x, int y, TileKind kind);
+  /// Obstacles do not count.
+  [[nodiscard]] Result<TileKind> tile_kind(int x, int y) const;
+  /// As `Pathfinder::find`, round this world's obstacles and tiles. It knows no doors or links.
+  [[nodiscard]] Result<Path> find_path(Point from, Point to, float radius = 0.35F,
+                                       const std::vector<TerrainRule>& terrain = {}) const;
+
+  /// Replaces the list.
+  Result<void> set_terrain_rules(AgentId id, const std::vector<TerrainRule>& rules);
+
+  Result<LinkId> add_link(const LinkDef& def);
+  Result<void> remove(LinkId id);
+  [[nodiscard]] std::vector<Link> links() const;
+  /// Sets an agent that stands at a link off across it, whatever its order: for the player's jump button.
+  Result<void> cross_link(AgentId agent, LinkId id);
+  /// After `LinkStarted`: npc leaves the body alone, and `set_position` puts it anywhere, until `finish_crossing`.
+  Result<void> take_over_crossing(AgentId id);
+  /// Sets the body down at the far end, from where its order goes on.
+  Result<void> finish_crossing(AgentId id);
 
   // Items. Only these first four, and a `use` that consumes, make or destroy any.
 

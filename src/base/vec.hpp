@@ -105,9 +105,20 @@ constexpr Box common(Box a, Box b) {
           {std::min(a.high.x, b.high.x), std::min(a.high.y, b.high.y)}};
 }
 constexpr Box box_round(Vec centre, double reach) { return {centre - Vec{reach, reach}, centre + Vec{reach, reach}}; }
+constexpr Box grown(Box box, double by) { return {box.low - Vec{by, by}, box.high + Vec{by, by}}; }
+constexpr Box box_of(Segment line) { return joined(Box{line.from, line.from}, line.to); }
 constexpr bool is_empty(Box box) { return box.low.x > box.high.x || box.low.y > box.high.y; }
 constexpr Vec nearest_in(Box box, Vec p) {
   return {std::clamp(p.x, box.low.x, box.high.x), std::clamp(p.y, box.low.y, box.high.y)};
 }
+
+/// Half the size, for a box whose corners are exact as floats.
+struct PackedBox {
+  PackedVec low;
+  PackedVec high;
+
+  constexpr PackedBox(Box box = {}) : low(box.low), high(box.high) {}
+  constexpr operator Box() const { return {low, high}; }
+};
 
 }  // namespace npc::base

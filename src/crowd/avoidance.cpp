@@ -195,8 +195,8 @@ void choose_dodge(Crowd& crowd, Slot slot, const Outlook& outlook, Vec wanted) {
   manners.dodging = false;
   if (worst == threats.end()) return;
 
-  const double walk_speed = crowd.traits[slot].walk_speed;
-  const double pace = body.drive == Drive::Stand ? walk_speed : body.pace;
+  const double walk_speed = crowd.traits[slot].walk_speed * body.speed_factor;
+  const double pace = body.drive == Drive::Stand ? walk_speed : body.pace * body.speed_factor;
   double speed = is_zero(wanted) ? pace : std::max(length(wanted), pace * slowest_fan);
   if (outlook.pressed) speed = std::max(pace, walk_speed);
   if (speed < least_dodge_speed) return;

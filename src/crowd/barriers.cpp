@@ -18,6 +18,11 @@ double touching_reach(const Body& body) { return std::max(body.radius - brushing
 
 }  // namespace
 
+bool Barrier::is_on_floor_of(const nav::Mesh* mesh, nav::Place from, Vec to) const {
+  if (!height || mesh == nullptr || from.triangle == none) return true;
+  return is_at(height_at(*mesh, place_along(*mesh, from, nearest_on({from.position, to}, (line.from + line.to) / 2))));
+}
+
 void Barriers::set(std::uint32_t index, const Barrier& barrier) {
   if (index >= all_.size()) all_.resize(index + 1);
   if (all_[index].present) --count_;
@@ -39,48 +44,63 @@ std::span<const std::uint32_t> Barriers::near(base::Box box) const {
   return found_;
 }
 
-int Barriers::shut_across(base::Segment line) const {
+int Barriers::shut_across(const nav::Mesh* mesh, nav::Place from, Vec to) const {
+  const base::Segment line{from.position, to};
   int count = 0;
-  for (const std::uint32_t index : near(box_of(line, 0)))
-    count += all_[index].shut && crosses(line, all_[index].line) ? 1 : 0;
+  for (const std::uint32_t index : near(box_of(line, 0))) {
+    const Barrier& barrier = all_[index];
+    if (barrier.shut && crosses(line, barrier.line) && barrier.is_on_floor_of(mesh, from, to)) ++count;
+  }
   return count;
 }
 
 bool Barriers::bars(const Body& body, Slot slot, std::uint32_t index) const {
   const Barrier& barrier = all_[index];
   if (!barrier.present || lets_through(slot, index)) return false;
-  return barrier.shut || distance_squared(barrier.line, body.position) >= base::squared(body.radius);
+  return barrier.shut || !barrier.is_at(body.height) ||
+         distance_squared(barrier.line, body.position) >= base::squared(body.radius);
 }
 
-std::optional<Vec> Barriers::first_stop(const Body& body, Slot slot, std::span<const nav::Bend> bends) const {
-  std::optional<Vec> stop;
-  Vec from = bends.front().centre;
-  const auto is_barred = [&](base::Segment piece, double reach) {
+std::optional<nav::Place> Barriers::first_stop(const nav::Mesh* mesh, const Body& body, Slot slot,
+                                               nav::TriangleId start, std::span<const nav::Bend> bends) const {
+  std::optional<nav::Place> stop;
+  if (count_ == 0) return stop;
+  nav::Place from{bends.front().centre, start};
+  const auto place_at = [&](Vec point) {
+    return mesh != nullptr && mesh->is_surface && start != none ? place_along(*mesh, from, point)
+                                                                : nav::Place{point, start};
+  };
+  const auto is_barred = [&](Vec to, double reach) {
+    const base::Segment piece{from.position, to};
     const std::span<const std::uint32_t> nearby = near(box_of(piece, reach));
     return std::any_of(nearby.begin(), nearby.end(), [&](std::uint32_t index) {
-      return closer_than(all_[index].line, piece, reach) && bars(body, slot, index);
+      return closer_than(all_[index].line, piece, reach) && bars(body, slot, index) &&
+             all_[index].is_on_floor_of(mesh, from, to);
     });
   };
-  if (count_ == 0) return stop;
   nav::for_each_path_point(bends, [&](Vec to) {
-    const Vec start = std::exchange(from, to);
-    if (stop || !is_barred({start, to}, touching_reach(body))) return;
+    if (stop) return;
+    if (!is_barred(to, touching_reach(body))) {
+      from = place_at(to);
+      return;
+    }
     // Halve the piece until the last point that is clear is known.
-    Vec clear = start;
+    Vec clear = from.position;
     while (distance(clear, to) > brushing) {
       const Vec middle = (clear + to) / 2;
-      (is_barred({start, middle}, body.radius + stand_off) ? to : clear) = middle;
+      (is_barred(middle, body.radius + stand_off) ? to : clear) = middle;
     }
-    stop = clear;
+    stop = place_at(clear);
   });
   return stop;
 }
 
-Vec Barriers::clear_of_barred(const Body& body, Slot slot, Vec goal) const {
+Vec Barriers::clear_of_barred(const Body& body, Slot slot, const Spot& wanted) const {
+  Vec goal = wanted.ground;
   for (const std::uint32_t index : near(box_round(goal, body.radius))) {
     const base::Segment line = all_[index].line;
     const Vec foot = nearest_on(line, goal);
-    if (distance(foot, goal) >= body.radius || !bars(body, slot, index)) continue;
+    if (distance(foot, goal) >= body.radius || !all_[index].is_at(wanted.height) || !bars(body, slot, index)) continue;
     const Vec normal = left_of(unit_or(line.to - line.from, {1, 0}));
     goal = foot + unit_or(goal - foot, dot(normal, body.position - foot) < 0 ? -normal : normal) * body.radius;
   }

@@ -3,6 +3,7 @@
 
 #include "base/box_index.hpp"
 #include "crowd/body.hpp"
+#include "nav/floors.hpp"
 
 #include <functional>
 #include <optional>
@@ -16,6 +17,14 @@ struct Barrier {
   std::array<bool, 2> free_ends{};  ///< Those that do not meet a wall, so that a body can go round them.
   bool present = false;
   bool shut = false;
+  std::optional<float> height{};  ///< That of its floor, on a map that has several.
+
+  /// For something that is beside it on the ground.
+  [[nodiscard]] bool is_at(std::optional<float> other) const {
+    return !height || !other || std::abs(*height - *other) <= nav::storey_tolerance;
+  }
+  /// Whether a line that passes it on the ground does so on its floor.
+  [[nodiscard]] bool is_on_floor_of(const nav::Mesh* mesh, nav::Place from, Vec to) const;
 };
 
 class Barriers {
@@ -32,14 +41,16 @@ class Barriers {
   /// The barriers that may be in a box. Valid until the next call.
   [[nodiscard]] std::span<const std::uint32_t> near(base::Box box) const;
   /// How many shut ones a line crosses.
-  [[nodiscard]] int shut_across(base::Segment line) const;
+  [[nodiscard]] int shut_across(const nav::Mesh* mesh, nav::Place from, Vec to) const;
 
   /// Whether a body has to plan round a barrier. One that is already in the frame carries on.
   [[nodiscard]] bool bars(const Body& body, Slot slot, std::uint32_t index) const;
-  /// Where a body on this path has to stop, if something bars it. `bends` includes both ends.
-  [[nodiscard]] std::optional<Vec> first_stop(const Body& body, Slot slot, std::span<const nav::Bend> bends) const;
+  /// Where a body on this path has to stop, if something bars it. `bends` includes both ends. Triangles
+  /// only matter on a map with several floors.
+  [[nodiscard]] std::optional<nav::Place> first_stop(const nav::Mesh* mesh, const Body& body, Slot slot,
+                                                     nav::TriangleId start, std::span<const nav::Bend> bends) const;
   /// The goal, moved off any barrier that bars the body and leaves it no room there.
-  [[nodiscard]] Vec clear_of_barred(const Body& body, Slot slot, Vec goal) const;
+  [[nodiscard]] Vec clear_of_barred(const Body& body, Slot slot, const Spot& wanted) const;
 
  private:
   std::vector<Barrier> all_;

@@ -1,6 +1,7 @@
 // Adding, placing and turning bodies.
 #include "base/grow.hpp"
 #include "crowd/coasting.hpp"
+#include "crowd/ground.hpp"
 #include "crowd/right_of_way.hpp"
 
 namespace npc::crowd {
@@ -42,6 +43,9 @@ void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits) {
 void remove_body(Crowd& crowd, Slot slot) {
   stand(crowd, slot, WalkState::Gone);
   forget_host_moves(crowd, slot);
+  crowd.links.approaches.erase(slot);
+  crowd.links.carriages.erase(slot);
+  crowd.terrain_users.erase(slot);
   crowd.bodies[slot] = {};
   crowd.routes[slot] = {};
 }
@@ -50,13 +54,16 @@ void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
   Body& body = crowd.bodies[slot];
   body.position = place.position;
   body.height = height;
+  body.climb = 0;
   crowd.footings[slot] = {.anchor = nav::snapped(place.position), .triangle = place.triangle};
+  feel_terrain(crowd, slot);
   crowd.manners[slot].has_post = false;
   if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
   wake(crowd, slot);
 }
 
 void put(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  break_off_carriage(crowd, slot);
   relocate(crowd, slot, place, height);
   forget_host_moves(crowd, slot);
   stop_dead(crowd, slot);
@@ -124,8 +131,14 @@ std::optional<nav::Place> footing_of(Crowd& crowd, Slot slot) {
   return crowd.fitter.nearest(*crowd.mesh, {body.position, body.height}, wall_radius(body), infinity);
 }
 
-bool has_clear_line(const Crowd& crowd, Slot slot, Vec to) {
-  if (!crowd.barriers.empty() && crowd.barriers.shut_across({crowd.bodies[slot].position, to}) > 0) return false;
+bool is_shut_off(const Crowd& crowd, Slot slot, Vec to) {
+  if (crowd.barriers.empty()) return false;
+  const nav::Place from = crowd.has_floors() ? place_of(crowd, slot) : nav::Place{crowd.bodies[slot].position};
+  return crowd.barriers.shut_across(crowd.mesh, from, to) > 0;
+}
+
+bool has_clear_line(const Crowd& crowd, Slot slot, const Spot& to) {
+  if (is_shut_off(crowd, slot, to.ground)) return false;
   if (crowd.mesh == nullptr) return true;
   const nav::Place place = place_of(crowd, slot);
   return place.triangle != none && nav::is_walkable_line(*crowd.mesh, place, to);

@@ -48,11 +48,15 @@ struct Body {
   float height = 0;
   float pace = 0;  ///< Metres per second, for the current drive.
   float acceleration = 0;
+  float speed_factor = 1;  ///< That of the terrain underfoot.
+  float climb = 0;         ///< Metres that it rose in the latest step.
   Coast coast;
   Drive drive = Drive::Stand;
   bool present = false;  ///< Otherwise the slot is free.
   bool awake = false;    ///< A body at rest is skipped until something wakes it.
   bool moved_by_host = false;
+  bool carried = false;        ///< See `Carriage`.
+  bool heeds_terrain = false;  ///< It has rules for a kind that the map has.
 };
 
 /// Set by the game.
@@ -104,9 +108,11 @@ struct Route {
   std::vector<RouteBend> bends;
   std::vector<Gate> gates;
   Vec end;
+  float end_height = 0;
   std::uint32_t next_bend = 0;
   bool ready = false;
   bool reaches_goal = false;
+  bool to_link = false;  ///< It ends where the trip goes on by a link.
 };
 
 /// What a rule asks of a trip.

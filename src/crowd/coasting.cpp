@@ -1,5 +1,6 @@
 #include "crowd/coasting.hpp"
 
+#include "crowd/ground.hpp"
 #include "crowd/walls.hpp"
 
 namespace npc::crowd {
@@ -13,7 +14,8 @@ bool is_just_walking(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
   return body.drive == Drive::Route && !body.moved_by_host && crowd.trips[slot].errand.leader == none &&
-         manners.ticket == 0 && manners.turn != Standing::Waiting && manners.cornered == 0 && manners.circling == 0;
+         !crowd.routes[slot].to_link && manners.ticket == 0 && manners.turn != Standing::Waiting &&
+         manners.cornered == 0 && manners.circling == 0;
 }
 
 /// Whether a body that goes on for `travel` metres is still too far from its goal to arrive, or to slow down for it.
@@ -41,8 +43,9 @@ Coast coast_for(Crowd& crowd, Slot slot, const Course& course, Vec velocity) {
   // A dodge takes no notice of bends anyhow.
   if (!(goes_straight || manners.dodging) || !stays_far_from_goal(crowd, slot, course, top_speed, travel)) return {};
 
-  // An open plane has a rim, which counts as a wall.
-  Coast coast{.pace = body.pace, .near_walls = crowd.mesh == nullptr};
+  // An open plane has a rim, which counts as a wall. So does banned ground.
+  const bool is_open_plane = crowd.mesh == nullptr || crowd.mesh->layout->shape == nav::Layout::Shape::OpenPlane;
+  Coast coast{.pace = body.pace, .near_walls = is_open_plane || (body.heeds_terrain && has_bans(crowd, slot))};
   const double reach = wall_radius(body) + travel;
   for_each_wall_near(crowd, slot, reach, [&](base::Segment wall) {
     if (distance_squared(wall, body.position) < reach * reach) coast.near_walls = true;

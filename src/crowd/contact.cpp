@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 #include "crowd/coasting.hpp"
+#include "crowd/ground.hpp"
 #include "crowd/walls.hpp"
 
 #include <npc/limits.hpp>
@@ -62,7 +63,7 @@ void limit_by_barriers(Crowd& crowd, Slot slot, double stride) {
   for (const std::uint32_t index : crowd.barriers.near(box_round(body.position, radius + stride))) {
     const Vec offset = nearest_on(crowd.barriers[index].line, body.position) - body.position;
     const double apart = length(offset);
-    if (crowd.barriers[index].shut && apart > 0)
+    if (crowd.barriers[index].shut && crowd.barriers[index].is_at(body.height) && apart > 0)
       crowd.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
   }
 }
@@ -89,6 +90,7 @@ Vec allowed_move(Crowd& crowd, Slot slot, Vec wanted) {
   }
   if (stride == 0) return {};
   if (!crowd.barriers.empty()) limit_by_barriers(crowd, slot, stride);
+  if (body.heeds_terrain && has_bans(crowd, slot)) limit_by_bans(crowd, slot, stride);
   if (body.drive == Drive::Line && !manners.strayed && !manners.dodging) return longest_allowed(wanted, crowd.limits);
   limit_by_walls(crowd, slot, stride);
   return nearest_allowed(wanted, crowd.limits);

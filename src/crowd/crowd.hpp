@@ -4,10 +4,13 @@
 #include "crowd/barriers.hpp"
 #include "crowd/body.hpp"
 #include "crowd/half_planes.hpp"
+#include "crowd/links.hpp"
 #include "crowd/neighbour_grid.hpp"
 #include "crowd/passages.hpp"
 #include "crowd/planner.hpp"
+#include "nav/terrain_rules.hpp"
 
+#include <map>
 #include <vector>
 
 namespace npc::crowd {
@@ -33,6 +36,11 @@ struct HostMove {
   Vec by;
 };
 
+struct TerrainUser {
+  std::vector<TerrainRule> rules;
+  nav::TerrainTable table;
+};
+
 struct Crowd {
   const nav::Mesh* mesh = nullptr;  ///< Null on an open plane.
   bool avoidance = true;
@@ -54,6 +62,8 @@ struct Crowd {
   std::vector<HostMove> host_moves;
   std::vector<Slot> host_moving;  ///< Bodies with a seen velocity in this frame.
   Barriers barriers;
+  Links links;
+  std::map<Slot, TerrainUser> terrain_users;
   Planner planner;
   Passages passages;
 
@@ -74,8 +84,15 @@ struct Crowd {
     return static_cast<Step>(std::floor(seconds * steps_per_second + 0.5));
   }
   [[nodiscard]] bool collides(Slot slot) const { return avoidance && traits[slot].avoided; }
+  [[nodiscard]] bool has_floors() const { return mesh != nullptr && mesh->is_surface; }
+  /// False if one is above the other, by more than any stair between them could climb.
+  [[nodiscard]] bool are_level(Slot a, Slot b) const {
+    constexpr double high_step = 0.5;  // metres
+    return !has_floors() || std::abs(bodies[a].height - bodies[b].height) <=
+                                high_step + distance(bodies[a].position, bodies[b].position);
+  }
   [[nodiscard]] bool collide(Slot slot, const NeighbourGrid::Entry& other) const {
-    return slot != other.slot && (traits[slot].layers & other.layers) != 0;
+    return slot != other.slot && (traits[slot].layers & other.layers) != 0 && are_level(slot, other.slot);
   }
   [[nodiscard]] bool collide(Slot a, Slot b) const { return a != b && (traits[a].layers & traits[b].layers) != 0; }
 };
@@ -105,8 +122,11 @@ void wake(Crowd& crowd, Slot slot);
 nav::Place place_of(const Crowd& crowd, Slot slot);
 /// The nearest place that fits, for a body that may be in a wall.
 std::optional<nav::Place> footing_of(Crowd& crowd, Slot slot);
-/// Whether no wall, high or low, and no shut door is between the body and a point.
-bool has_clear_line(const Crowd& crowd, Slot slot, Vec to);
+/// Whether no wall, high or low, and no shut door is between the body and a spot, and that is on its floor.
+bool has_clear_line(const Crowd& crowd, Slot slot, const Spot& to);
+/// Whether a shut door is between the body and a point.
+bool is_shut_off(const Crowd& crowd, Slot slot, Vec to);
+inline Spot spot_of(const Body& body) { return {body.position, body.height}; }
 
 // Drives.
 
@@ -117,6 +137,8 @@ void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float p
 void aim_trip(Crowd& crowd, Slot slot, Spot goal);
 /// Plans a trip that is under way, or that found no way, again from the start.
 void restart_trip(Crowd& crowd, Slot slot);
+/// The ground has changed. A route is planned again with its trip left as it is, and a line ends.
+void plan_afresh(Crowd& crowd, Slot slot);
 /// `direction` is a unit vector, or zero to stop.
 void steer(Crowd& crowd, Slot slot, Vec direction, float pace);
 /// `direction` is a unit vector along which the walls leave this much room.
@@ -132,6 +154,7 @@ void stop_dead(Crowd& crowd, Slot slot);
 void end_trip(Crowd& crowd, Slot slot, WalkState outcome);
 /// Where the trip is bound for now: its goal, or its leader.
 Vec goal_of(const Crowd& crowd, Slot slot);
+Spot goal_spot_of(const Crowd& crowd, Slot slot);
 /// Whether enough time has passed since the body's latest plan. No body plans more than four times a second of its own
 /// accord.
 bool may_plan_again(const Crowd& crowd, Slot slot);

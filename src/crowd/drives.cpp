@@ -10,6 +10,10 @@ constexpr int most_plans_per_second = 4;
 // Metres. A goal this near is where the body stands, as the game sees it.
 constexpr double underfoot = 0.002;
 
+Spot grounded(const Crowd& crowd, const Spot& goal) {
+  return crowd.has_floors() ? on_its_floor(*crowd.mesh, goal) : goal;
+}
+
 void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace) {
   crowd.planner.cancel(crowd, slot);
   Body& body = crowd.bodies[slot];
@@ -18,7 +22,7 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
   body.look = {};
   crowd.trips[slot].state = state;
   crowd.trips[slot].round_bodies = false;
-  crowd.routes[slot].ready = false;
+  crowd.routes[slot].ready = crowd.routes[slot].to_link = false;
   Manners& manners = crowd.manners[slot];
   manners.has_post = false;
   manners.ticket = 0;
@@ -36,6 +40,7 @@ void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float p
   if (is_there && !errand.passes_through) crowd.bodies[slot].wish = {};
   Trip& trip = crowd.trips[slot];
   trip.errand = errand;
+  trip.errand.goal = grounded(crowd, errand.goal);
   trip.serial = ++crowd.serial;
   crowd.manners[slot].breaks = 0;
   set_drive(crowd, slot, Drive::Route, WalkState::OnWay, pace);
@@ -48,7 +53,7 @@ void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
 
 void aim_trip(Crowd& crowd, Slot slot, Spot goal) {
   Trip& trip = crowd.trips[slot];
-  trip.errand.goal = goal;
+  trip.errand.goal = grounded(crowd, goal);
   stop_coasting(crowd.bodies[slot]);
   if (crowd.bodies[slot].drive != Drive::Route)
     set_drive(crowd, slot, Drive::Route, trip.state, crowd.bodies[slot].pace);
@@ -62,8 +67,15 @@ void restart_trip(Crowd& crowd, Slot slot) {
   // The rule that asked for all or nothing has moved on from a trip that found no way.
   if (body.drive != Drive::Route && (trip.state != WalkState::NoWay || trip.errand.all_or_nothing)) return;
   Errand errand = trip.errand;
-  errand.goal.ground = goal_of(crowd, slot);
+  errand.goal = goal_spot_of(crowd, slot);
   start_trip(crowd, slot, errand, body.pace);
+}
+
+void plan_afresh(Crowd& crowd, Slot slot) {
+  const Drive drive = crowd.bodies[slot].drive;
+  stop_coasting(crowd.bodies[slot]);
+  if (drive == Drive::Line) end_trip(crowd, slot, WalkState::Stopped);
+  if (drive == Drive::Route || drive == Drive::Return) crowd.planner.request(crowd, slot);
 }
 
 void steer(Crowd& crowd, Slot slot, Vec direction, float pace) {
@@ -104,7 +116,8 @@ void turn_to(Crowd& crowd, Slot slot, Vec direction) {
 void look_towards(Crowd& crowd, Slot slot, const Spot& goal) {
   Body& body = crowd.bodies[slot];
   body.look = unit_or(goal.ground - body.position, {});
-  if (!has_clear_line(crowd, slot, goal.ground)) crowd.planner.request_look(crowd, slot, goal);
+  if (!has_clear_line(crowd, slot, grounded(crowd, goal)))
+    crowd.planner.request_look(crowd, slot, grounded(crowd, goal));
 }
 
 void stop_dead(Crowd& crowd, Slot slot) {
@@ -131,6 +144,11 @@ void end_trip(Crowd& crowd, Slot slot, WalkState outcome) {
 Vec goal_of(const Crowd& crowd, Slot slot) {
   const Errand& errand = crowd.trips[slot].errand;
   return errand.leader == none ? errand.goal.ground : crowd.bodies[errand.leader].position;
+}
+
+Spot goal_spot_of(const Crowd& crowd, Slot slot) {
+  const Errand& errand = crowd.trips[slot].errand;
+  return errand.leader == none ? errand.goal : spot_of(crowd.bodies[errand.leader]);
 }
 
 bool may_plan_again(const Crowd& crowd, Slot slot) {

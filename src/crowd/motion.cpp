@@ -2,6 +2,7 @@
 #include "base/prefetch.hpp"
 #include "crowd/coasting.hpp"
 #include "crowd/contact.hpp"
+#include "crowd/ground.hpp"
 #include "crowd/knots.hpp"
 #include "crowd/packing.hpp"
 #include "crowd/progress.hpp"
@@ -41,12 +42,13 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
   if (!route.ready) return {};
   const Guidance guidance = follow_route(route, body.position);
   trip.remaining = static_cast<float>(guidance.remaining);
-  Course course{guidance.direction, body.drive == Drive::Return ? crowd.traits[slot].walk_speed : body.pace,
-                guidance.brake_room, guidance.remaining, guidance.straight};
+  const float pace = body.drive == Drive::Return ? crowd.traits[slot].walk_speed : body.pace;
+  Course course{guidance.direction, pace * body.speed_factor, guidance.brake_room, guidance.remaining,
+                guidance.straight};
 
   const Errand& errand = trip.errand;
-  const bool stops_short =
-      errand.stop_within > 0 && !errand.passes_through && body.drive == Drive::Route && route.reaches_goal;
+  const bool stops_short = errand.stop_within > 0 && !errand.passes_through && body.drive == Drive::Route &&
+                           route.reaches_goal && !route.to_link;
   if (stops_short && route.next_bend == route.bends.size()) {
     const double to_ring = distance(body.position, goal_of(crowd, slot)) - errand.stop_within;
     // Inside the ring and not arrived, a wall must be between.
@@ -69,11 +71,13 @@ Course course_of(Crowd& crowd, Slot slot) {
     case Drive::Return:
       return course_of_trip(crowd, slot);
     case Drive::Steer:
-      return {body.look, body.pace};
+      return {body.look, body.pace * body.speed_factor};
     case Drive::Line: {
       const double left = std::max(0.0, dot(crowd.routes[slot].end - body.position, body.look));
-      return {body.look, std::min<double>(body.pace, braking_speed(left, body.acceleration, crowd.step_seconds)), left,
-              left};
+      return {
+          body.look,
+          std::min<double>(body.pace * body.speed_factor, braking_speed(left, body.acceleration, crowd.step_seconds)),
+          left, left};
     }
     case Drive::Stand:
       break;
@@ -149,10 +153,14 @@ void take_post(Body& body, Manners& manners) {
 }
 
 /// Bends the velocity along the route for whatever the body has to do about others at present.
-Vec mannerly_velocity(Crowd& crowd, Slot slot, Vec wanted) {
+Vec mannerly_velocity(Crowd& crowd, Slot slot, const Course& course) {
+  Vec wanted = course.heading * course.speed;
   const Manners& manners = crowd.manners[slot];
   if (manners.cornered > 0) return escape_velocity(crowd, slot);
-  if (manners.turn == Standing::Waiting) wanted = waiting_velocity(crowd, slot, wanted);
+  if (manners.turn == Standing::Waiting) {
+    wanted = waits_at_link(crowd, slot) ? link_waiting_velocity(crowd, slot, course.heading, wanted)
+                                        : waiting_velocity(crowd, slot, wanted);
+  }
   if (manners.lane_neck != none && manners.stalled < leave_lane_after && crowd.bodies[slot].drive == Drive::Route)
     wanted = lane_velocity(crowd, slot, wanted);
   return manners.circling != 0 ? circling_velocity(manners, wanted) : wanted;
@@ -184,7 +192,7 @@ Move decide(Crowd& crowd, Slot slot, bool thinks) {
   Course course = course_of(crowd, slot);
   const Vec route_heading = course.heading;
   const bool waits = manners.turn == Standing::Waiting;
-  Vec wanted = mannerly_velocity(crowd, slot, course.heading * course.speed);
+  Vec wanted = mannerly_velocity(crowd, slot, course);
   if (manners.cornered > 0) {
     course = {unit_or(wanted, {}), length(wanted)};
     manners.strayed = true;
@@ -261,7 +269,7 @@ void list_moves(Crowd& crowd, Step phase) {
     const Body& body = crowd.bodies[slot];
     const bool thinks = slot_phase == phase;
     if (++slot_phase == crowd.think_period) slot_phase = 0;
-    if (!body.awake) continue;
+    if (!body.awake || body.carried) continue;
     if (is_coasting(body) && !thinks) {
       crowd.moves.push_back(coast_on(crowd, slot));
     } else {
@@ -297,10 +305,13 @@ void decide_the_rest(Crowd& crowd) {
 void move_bodies(Crowd& crowd) {
   const Step phase = crowd.now % crowd.think_period;
   if (crowd.avoidance && crowd.mesh != nullptr && phase == 0) crowd.passages.deal_turns(crowd);
+  queue_at_links(crowd);
 
   list_moves(crowd, phase);
   decide_the_rest(crowd);
   for (const Move& move : crowd.moves) make_move(crowd, move);
+  tread(crowd);
+  carry_bodies(crowd);
   for (const std::uint32_t index : crowd.undecided) {
     const Slot slot = crowd.moves[index].slot;
     if (crowd.moves[index].thought && crowd.collides(slot)) publish_standing(crowd, slot);

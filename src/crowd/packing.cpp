@@ -1,6 +1,7 @@
 #include "crowd/packing.hpp"
 
 #include "crowd/progress.hpp"
+#include "crowd/route.hpp"
 
 namespace npc::crowd {
 namespace {
@@ -37,7 +38,7 @@ bool is_open(Crowd& crowd, Slot slot, Vec point) {
   if (near == none) return false;
   const nav::Place place{point, nav::locate_from(mesh, near, point)};
   return place.triangle != none && mesh.triangles[place.triangle].is_floor() &&
-         nav::is_walkable_line(mesh, place, crowd.routes[slot].end) &&
+         nav::is_walkable_line(mesh, place, end_of(crowd.routes[slot])) &&
          crowd.fitter.fits(mesh, place, wall_radius(crowd.bodies[slot]));
 }
 
@@ -93,7 +94,11 @@ bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surrounding
   const Route& route = crowd.routes[slot];
   Manners& manners = crowd.manners[slot];
   if (manners.fruitless > circle_for || manners.fruitless < settle_after) manners.circling = 0;
-  if (manners.fruitless < settle_after) return false;
+  if (manners.fruitless < settle_after || route.to_link) return false;
+  // A stair may pass over the goal.
+  if (crowd.has_floors() &&
+      std::abs(route.end_height - body.height) > nav::floor_tolerance + distance(body.position, route.end))
+    return false;
   const WalkState outcome = route.reaches_goal ? WalkState::Arrived : WalkState::NoWay;
   for (const Neighbour& neighbour : surroundings.neighbours()) {
     if (neighbour.gap > touching_gap) break;

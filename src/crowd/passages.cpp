@@ -226,7 +226,7 @@ void Passages::choose_lane(Crowd& crowd, const Claim& claim) {
   const nav::Neck& neck = crowd.mesh->necks[gate->neck];
   const Lane& oncoming = traffic_at(crowd, *gate).lanes[gate->reversed ? 0 : 1];
   if (oncoming.users == 0 || is_one_way(neck.width, radius, oncoming.widest, 0)) return;
-  if (!has_clear_line(crowd, claim.slot, (Vec(neck.from) + neck.to) / 2)) return;
+  if (!has_clear_line(crowd, claim.slot, {(Vec(neck.from) + neck.to) / 2, std::nullopt})) return;
   manners.lane_neck = gate->neck;
   manners.lane_reversed = gate->reversed;
   manners.strayed = true;

@@ -1,9 +1,10 @@
 #include "crowd/planner.hpp"
 
 #include "crowd/coasting.hpp"
+#include "crowd/ground.hpp"
 #include "crowd/progress.hpp"
 #include "crowd/route.hpp"
-#include "nav/mesh_builder.hpp"
+#include "nav/workshop.hpp"
 
 #include <npc/limits.hpp>
 
@@ -22,23 +23,42 @@ constexpr std::size_t most_discs = 64;
 // Metres of extra room round a body that a detour passes, so that the route does not graze it.
 constexpr double disc_margin = 0.02;
 
-/// Detours on an open plane are searched on a floor as large as the world.
-const nav::Mesh& endless_floor() {
-  static const nav::Mesh mesh = [] {
-    constexpr float half = limits::coordinate + 4 * limits::radius;
-    nav::Outlines outlines = nav::outlines_of(ShapeMapDef{.floors = {box({-half, -half}, {half, half})}});
-    outlines.preferred_chunk_size = infinity;
-    return nav::build_mesh({&outlines, 1}).value_or(nav::Mesh{});
-  }();
-  return mesh;
+/// On a bare open plane, searches run on a floor as large as the world.
+const nav::Mesh& mesh_to_search(const Crowd& crowd) {
+  return crowd.mesh != nullptr ? *crowd.mesh : nav::Workshop::open_plane().mesh();
 }
 
 Spot spot_to_reach(const Crowd& crowd, Slot slot) {
   const Manners& manners = crowd.manners[slot];
   if (crowd.bodies[slot].drive == Drive::Return)
     return {manners.breaking_out > 0 ? manners.escape : manners.post, crowd.bodies[slot].height};
-  if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.bodies[slot].height};
+  if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.routes[slot].end_height};
   return crowd.trips[slot].errand.goal;
+}
+
+/// A body that only steps back to its post does so on foot.
+void list_hops(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::vector<nav::Hop>& hops) {
+  hops.clear();
+  if (crowd.bodies[slot].drive != Drive::Return)
+    crowd.links.list_hops(mesh, slot, wall_radius(crowd.bodies[slot]), hops);
+}
+
+/// Tells the queue at a link of a route that ends there. A body that was in that queue keeps its place.
+void approach_link(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::span<const nav::Leg> legs) {
+  const auto spot_at = [&](nav::Place place) {
+    return Spot{place.position, height_or(&mesh, place, crowd.bodies[slot].height)};
+  };
+  Approach& approach = crowd.links.approaches[slot];
+  const LinkWay way = legs.front().hop;
+  if (std::exchange(approach.way, way) != way) approach.ticket = 0;
+  approach.landing = spot_at(legs[1].from);
+  const std::optional<float> given_height = crowd.links[link_of(way)].ends[1 - way % 2].height;
+  if (mesh.layout->shape == nav::Layout::Shape::OpenPlane && given_height) approach.landing.height = given_height;
+  approach.onward.clear();
+  for (const nav::Leg& leg : legs.subspan(1))
+    for_each_path_place(mesh, leg.from.triangle, leg.bends,
+                        [&](nav::Place place) { approach.onward.push_back(spot_at(place)); });
+  crowd.routes[slot].to_link = true;
 }
 
 void note_plan(Crowd& crowd, Slot slot) {
@@ -54,6 +74,9 @@ void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool
   set_route(route, bends);
   stop_coasting(crowd.bodies[slot]);
   route.gates.clear();
+  route.end_height = crowd.bodies[slot].height;
+  if (std::exchange(route.to_link, false) && crowd.manners[slot].ticket == 0)
+    crowd.manners[slot].turn = Standing::Walking;
   route.reaches_goal = reaches_goal;
   trip.remaining = static_cast<float>(follow_route(route, crowd.bodies[slot].position).remaining);
   if (crowd.bodies[slot].drive != Drive::Route) return;
@@ -65,7 +88,7 @@ void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool
 void Planner::request(Crowd& crowd, Slot slot) {
   Trip& trip = crowd.trips[slot];
   if (current_ == slot) current_ = none;
-  if (crowd.mesh == nullptr && !trip.round_bodies && crowd.barriers.empty()) {
+  if (crowd.mesh == nullptr && !trip.round_bodies && crowd.barriers.empty() && crowd.links.empty()) {
     const std::array<nav::Bend, 2> line{{{crowd.bodies[slot].position, 0}, {spot_to_reach(crowd, slot).ground, 0}}};
     note_plan(crowd, slot);
     adopt_route(crowd, slot, line, true);
@@ -77,6 +100,7 @@ void Planner::request(Crowd& crowd, Slot slot) {
 
 void Planner::request_look(Crowd& crowd, Slot slot, const Spot& goal) {
   crowd.routes[slot].end = goal.ground;
+  crowd.routes[slot].end_height = goal.height.value_or(crowd.bodies[slot].height);
   request(crowd, slot);
 }
 
@@ -85,7 +109,7 @@ void Planner::cancel(Crowd& crowd, Slot slot) {
   if (current_ == slot) current_ = none;
 }
 
-std::uint64_t Planner::work(const Crowd& crowd) const { return search_.work() + crowd.fitter.work() + overhead_; }
+std::uint64_t Planner::work(const Crowd& crowd) const { return journey_.work() + crowd.fitter.work() + overhead_; }
 
 void Planner::gather_firm_bodies(const Crowd& crowd, Slot slot) {
   const Vec position = crowd.bodies[slot].position;
@@ -98,28 +122,31 @@ void Planner::gather_firm_bodies(const Crowd& crowd, Slot slot) {
   std::sort(firm_.begin(), firm_.end());
   for (const auto& entry : std::span(firm_).first(std::min(firm_.size(), most_discs))) {
     const Body& body = crowd.bodies[entry.second];
-    const nav::TriangleId triangle =
-        nav::locate(*mesh_, nav::sheet_at(*mesh_, {body.position, body.height}), body.position);
-    if (triangle != none && mesh_->triangles[triangle].is_floor())
-      discs_.push_back({{body.position, triangle}, body.radius + disc_margin});
+    const nav::TriangleId triangle = nav::locate(*mesh_, spot_of(body));
+    if (mesh_->is_floor(triangle)) discs_.push_back({{body.position, triangle}, body.radius + disc_margin});
   }
 }
 
 void Planner::begin(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Trip& trip = crowd.trips[slot];
+  // It plans from where it is set down.
+  if (body.carried) {
+    cancel(crowd, slot);
+    return;
+  }
   const Errand errand = body.drive == Drive::Route ? trip.errand : Errand{};
   const double radius = wall_radius(body);
   Spot goal = spot_to_reach(crowd, slot);
-  if (errand.leader == none) goal.ground = crowd.barriers.clear_of_barred(body, slot, goal.ground);
+  if (errand.leader == none) goal.ground = crowd.barriers.clear_of_barred(body, slot, goal);
   stage_ = Stage::Plain;
   barred_.clear();
   body_discs_ = 0;
-  crowd.trips[slot].cut_short = false;
+  if (body.drive == Drive::Route) crowd.trips[slot].cut_short = false;
   overhead_ += work_per_plan;
   current_ = slot;
   discs_.clear();
-  mesh_ = crowd.mesh != nullptr ? crowd.mesh : &endless_floor();
+  mesh_ = &mesh_to_search(crowd);
   const std::optional<nav::Place> from =
       crowd.mesh != nullptr ? footing_of(crowd, slot)
                             : crowd.fitter.nearest(*mesh_, {body.position, std::nullopt}, radius, infinity);
@@ -128,7 +155,9 @@ void Planner::begin(Crowd& crowd, Slot slot) {
     return;
   }
 
-  const nav::Destination end = crowd.fitter.destination(*mesh_, *from, goal, radius, errand.stop_within);
+  list_hops(crowd, *mesh_, slot, hops_);
+  islands_by_hops(*mesh_, *from, nav::width_for(radius), hops_, islands_);
+  const nav::Destination end = crowd.fitter.destination(*mesh_, *from, goal, radius, errand.stop_within, islands_);
   // A point may be reached from beside it when it is too near a wall. A leader may not.
   reaches_goal_ =
       end.is_goal && (errand.leader == none || distance(end.place.position, goal.ground) <= errand.stop_within);
@@ -149,14 +178,14 @@ void Planner::start_search(Crowd& crowd) {
     detours_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.fitter);
     detours_.add_closed_lines(barred_);
   }
-  search_.start(*mesh_, request_, detours ? &detours_ : nullptr);
+  journey_.start(*mesh_, request_, radius_, {terrain_costs(crowd, current_), hops_}, detours ? &detours_ : nullptr);
   searched_ = 0;
 }
 
 void Planner::run_search(Crowd& crowd, std::uint64_t allowance) {
-  const std::uint64_t before = search_.work();
-  const nav::SearchStatus status = search_.run(allowance);
-  searched_ += search_.work() - before;
+  const std::uint64_t before = journey_.work();
+  const nav::SearchStatus status = journey_.run(allowance);
+  searched_ += journey_.work() - before;
   if (status != nav::SearchStatus::Running) finish(crowd, status == nav::SearchStatus::Found);
 }
 
@@ -169,7 +198,7 @@ void Planner::restore(std::span<const Slot> waiting, Slot suspended) {
 
 /// Brings a search from a snapshot to where it was. One that makes no sense on this mesh is planned afresh.
 void Planner::catch_up(Crowd& crowd) {
-  mesh_ = crowd.mesh != nullptr ? crowd.mesh : &endless_floor();
+  mesh_ = &mesh_to_search(crowd);
   const auto is_sound = [this](const nav::Place& place) {
     return place.triangle < mesh_->triangles.size() &&
            nav::locate_from(*mesh_, place.triangle, place.position) == place.triangle;
@@ -179,9 +208,23 @@ void Planner::catch_up(Crowd& crowd) {
     request(crowd, current_);
     return;
   }
+  list_hops(crowd, *mesh_, current_, hops_);
   const std::uint64_t searched = searched_;
   start_search(crowd);
   run_search(crowd, searched);
+}
+
+void Planner::bar_doors(const Crowd& crowd) {
+  for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
+    if (!crowd.barriers.bars(crowd.bodies[current_], current_, index)) continue;
+    const Barrier& barrier = crowd.barriers[index];
+    barred_.push_back({barrier.line, barrier.height.value_or(0)});
+    for (std::size_t end = 0; end < 2; ++end) {
+      const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
+      const nav::TriangleId triangle = barrier.free_ends[end] ? nav::locate(*mesh_, {post, barrier.height}) : none;
+      if (mesh_->is_floor(triangle)) discs_.push_back({{post, triangle}, disc_margin});
+    }
+  }
 }
 
 /// Returns whether it has started another search.
@@ -192,37 +235,31 @@ bool Planner::try_round_barriers(Crowd& crowd, bool found) {
     if (trip.errand.all_or_nothing || body.drive != Drive::Route) return false;
     stage_ = Stage::UpToBarrier;
     reaches_goal_ = false;
-    request_.to = {before_barrier_, nav::locate_from(*mesh_, request_.from.triangle, before_barrier_)};
+    request_.to = {before_barrier_.position,
+                   nav::locate_from(*mesh_, before_barrier_.triangle, before_barrier_.position)};
+    if (!mesh_->is_floor(request_.to.triangle)) return false;
     discs_.clear();
     barred_.clear();
     start_search(crowd);
     return true;
   }
-  const std::optional<Vec> stop =
-      stage_ == Stage::Plain && found ? crowd.barriers.first_stop(body, current_, bends_) : std::nullopt;
-  if (!stop) return false;
-  stage_ = Stage::RoundBarriers;
-  before_barrier_ = *stop;
-  trip.cut_short = true;
-  for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
-    if (!crowd.barriers.bars(body, current_, index)) continue;
-    const Barrier& barrier = crowd.barriers[index];
-    barred_.push_back(barrier.line);
-    for (std::size_t end = 0; end < 2; ++end) {
-      const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
-      if (barrier.free_ends[end])
-        discs_.push_back({{post, nav::locate_from(*mesh_, request_.from.triangle, post)}, disc_margin});
-    }
+  if (stage_ != Stage::Plain || !found) return false;
+  for (const nav::Leg& leg : journey_.legs()) {
+    const std::optional<nav::Place> stop =
+        crowd.barriers.first_stop(mesh_, body, current_, leg.from.triangle, leg.bends);
+    if (!stop) continue;
+    stage_ = Stage::RoundBarriers;
+    before_barrier_ = *stop;
+    if (body.drive == Drive::Route) trip.cut_short = true;
+    bar_doors(crowd);
+    start_search(crowd);
+    return true;
   }
-  start_search(crowd);
-  return true;
+  return false;
 }
 
 void Planner::finish(Crowd& crowd, bool found) {
-  if (found) {
-    search_.trace_back(turns_);
-    band_.tighten(*mesh_, turns_, wall_radius(crowd.bodies[current_]), crowd.fitter.flood(), bends_);
-  }
+  found = found && journey_.finish(crowd.fitter);
   if (try_round_barriers(crowd, found)) return;
   const Slot slot = std::exchange(current_, none);
   const Body& body = crowd.bodies[slot];
@@ -235,25 +272,59 @@ void Planner::finish(Crowd& crowd, bool found) {
     return;
   }
   note_plan(crowd, slot);
+  if (found && journey_.ends_short()) {
+    const Errand& errand = crowd.trips[slot].errand;
+    const nav::Place end = journey_.legs().back().to;
+    // A goal on banned ground can be reached from the shore, by one who need only come near.
+    reaches_goal_ = reaches_goal_ && stage_ == Stage::Plain &&
+                    distance(end.position, errand.goal.ground) < errand.stop_within &&
+                    is_walkable_line(*mesh_, end, errand.goal);
+    found = body.drive == Drive::Route && (reaches_goal_ || !errand.all_or_nothing);
+  }
   if (!found) {
     crowd.routes[slot].end = body.position;
     give_up(crowd, slot);
     return;
   }
   if (crowd.trips[slot].round_bodies) crowd.manners[slot].walled_in = false;
-  const double radius = wall_radius(body);
   if (body.drive == Drive::Stand) {
-    crowd.bodies[slot].look = tangent_between(bends_[0], bends_[1]).direction;
+    const std::vector<nav::Bend>& bends = journey_.legs().front().bends;
+    crowd.bodies[slot].look = tangent_between(bends[0], bends[1]).direction;
     wake(crowd, slot);
-    return;
+  } else {
+    adopt_journey(crowd, slot);
   }
+}
+
+void Planner::adopt_journey(Crowd& crowd, Slot slot) {
+  const nav::Leg& leg = journey_.legs().front();
+  Route& route = crowd.routes[slot];
   const std::optional<Stretch> stretch = stretch_of(crowd, slot);
-  adopt_route(crowd, slot, bends_, reaches_goal_);
-  if (crowd.collides(slot)) {
-    gate_finder_.find(*mesh_, request_.from.triangle, bends_, radius, crowd.grid.largest_radius(), crowd.fitter.flood(),
-                      crowd.routes[slot].gates);
-    if (stretch) keep_stretch(*stretch, crowd.routes[slot].gates);
-  }
+  adopt_route(crowd, slot, leg.bends, reaches_goal_);
+  route.end_height = height_or(mesh_, leg.to, route.end_height);
+  if (leg.hop != none) approach_link(crowd, *mesh_, slot, journey_.legs());
+  if (!crowd.collides(slot)) return;
+  gate_finder_.find(*mesh_, leg.from.triangle, leg.bends, radius_, crowd.grid.largest_radius(), crowd.fitter.flood(),
+                    route.gates);
+  if (stretch) keep_stretch(*stretch, route.gates);
+}
+
+void Planner::find_gates_again(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  Route& route = crowd.routes[slot];
+  if (crowd.mesh == nullptr || !route.ready || body.carried || !crowd.collides(slot)) return;
+  const nav::Place place = place_of(crowd, slot);
+  if (!crowd.mesh->is_floor(place.triangle)) return;
+  const std::optional<Stretch> stretch = stretch_of(crowd, slot);
+  route.gates.clear();
+  gate_finder_.find(*crowd.mesh, place.triangle, bends_ahead(route, body.position), wall_radius(body),
+                    crowd.grid.largest_radius(), crowd.fitter.flood(), route.gates);
+  if (stretch) keep_stretch(*stretch, route.gates);
+}
+
+void Planner::finish_search(Crowd& crowd) {
+  if (std::exchange(was_restored_, false) && current_ != none) catch_up(crowd);
+  while (current_ != none) run_search(crowd, UINT64_MAX);
 }
 
 void Planner::run(Crowd& crowd) {

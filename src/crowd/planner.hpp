@@ -3,7 +3,7 @@
 
 #include "crowd/body.hpp"
 #include "crowd/gates.hpp"
-#include "nav/band.hpp"
+#include "nav/journey.hpp"
 
 #include <span>
 #include <tuple>
@@ -26,6 +26,10 @@ class Planner {
   /// Drops the body's request, and its search if that is under way.
   void cancel(Crowd& crowd, Slot slot);
   void run(Crowd& crowd);
+  /// Runs a search that was left part-way to its end. Call before changing the mesh or the links.
+  void finish_search(Crowd& crowd);
+  /// For the rest of a route that stays as it is, when narrow places have come or gone.
+  void find_gates_again(Crowd& crowd, Slot slot);
 
   [[nodiscard]] std::span<const Slot> waiting() const { return std::span(queue_).subspan(head_); }
   /// The body whose search was left part-way, if any.
@@ -46,7 +50,9 @@ class Planner {
   void run_search(Crowd& crowd, std::uint64_t allowance);
   void catch_up(Crowd& crowd);
   bool try_round_barriers(Crowd& crowd, bool found);
+  void bar_doors(const Crowd& crowd);
   void finish(Crowd& crowd, bool found);
+  void adopt_journey(Crowd& crowd, Slot slot);
 
   std::vector<Slot> queue_;
   std::size_t head_ = 0;
@@ -57,20 +63,19 @@ class Planner {
   nav::SearchRequest request_;
   double radius_ = 0;
   std::uint64_t searched_ = 0;  // the work done on the request
-  bool was_restored_ = false;   // so `search_` has not done that work yet
+  bool was_restored_ = false;   // so `journey_` has not done that work yet
   bool reaches_goal_ = false;
   Stage stage_ = Stage::Plain;
-  Vec before_barrier_;
-  std::vector<base::Segment> barred_;
+  nav::Place before_barrier_;
+  std::vector<nav::ClosedLine> barred_;
   std::uint32_t body_discs_ = 0;
-  nav::Search search_;
-  nav::Band band_;
+  nav::Journey journey_;
   GateFinder gate_finder_;
   nav::Detours detours_;
   std::vector<std::pair<double, Slot>> firm_;
   std::vector<nav::Disc> discs_;
-  std::vector<nav::Turn> turns_;
-  std::vector<nav::Bend> bends_;
+  std::vector<nav::Hop> hops_;
+  std::vector<nav::Island> islands_;
 };
 
 }  // namespace npc::crowd

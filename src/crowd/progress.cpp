@@ -1,7 +1,9 @@
 #include "crowd/progress.hpp"
 
+#include "crowd/ground.hpp"
 #include "crowd/knots.hpp"
 #include "crowd/packing.hpp"
+#include "crowd/route.hpp"
 
 namespace npc::crowd {
 namespace {
@@ -71,7 +73,7 @@ void count_progress(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   Trip& trip = crowd.trips[slot];
-  const float stride = body.pace * progress_seconds;
+  const float stride = body.pace * body.speed_factor * progress_seconds;
   const bool waits = manners.turn == Standing::Waiting;
   manners.fruitless += waits ? waiting_rate * seconds : seconds;
   manners.stalled = waits ? 0 : manners.stalled + seconds;
@@ -152,7 +154,8 @@ void judge_arrival(Crowd& crowd, Slot slot) {
   const Route& route = crowd.routes[slot];
   const Trip& trip = crowd.trips[slot];
   const double tolerance = body.moved_by_host ? at_the_end_for_host : at_the_end;
-  const bool at_end = length_squared(route.end - body.position) <= tolerance * tolerance;
+  const bool at_end = length_squared(route.end - body.position) <= tolerance * tolerance &&
+                      (!crowd.has_floors() || std::abs(route.end_height - body.height) <= nav::floor_tolerance);
   if (body.drive == Drive::Line) {
     if (dot(route.end - body.position, body.look) <= tolerance) end_trip(crowd, slot, WalkState::Stopped);
     return;
@@ -162,14 +165,15 @@ void judge_arrival(Crowd& crowd, Slot slot) {
     return;
   }
 
-  const Vec goal = goal_of(crowd, slot);
+  const Spot goal = goal_spot_of(crowd, slot);
   const bool follows = trip.errand.leader != none;
+  const bool is_last_leg = route.ready && !route.to_link;
   const double reach = std::max<double>(trip.errand.stop_within, follows ? 0 : tolerance);
-  if (length_squared(goal - body.position) <= reach * reach &&
-      (has_clear_line(crowd, slot, goal) || (!follows && route.ready && route.reaches_goal && route.end != goal &&
-                                             has_clear_line(crowd, slot, route.end)))) {
+  if (length_squared(goal.ground - body.position) <= reach * reach &&
+      (has_clear_line(crowd, slot, goal) || (!follows && is_last_leg && route.reaches_goal &&
+                                             route.end != goal.ground && has_clear_line(crowd, slot, end_of(route))))) {
     end_trip(crowd, slot, WalkState::Arrived);
-  } else if (route.ready && at_end && !trip.wants_plan && !(follows && route.reaches_goal)) {
+  } else if (is_last_leg && at_end && !trip.wants_plan && !(follows && route.reaches_goal)) {
     end_trip(crowd, slot, route.reaches_goal ? WalkState::Arrived : WalkState::NoWay);
   }
 }
@@ -181,11 +185,10 @@ void keep_to_route(Crowd& crowd, Slot slot) {
   crowd.manners[slot].strayed = false;
   const Guidance guidance = follow_route(route, body.position);
   const nav::Place place = place_of(crowd, slot);
-  if (place.triangle == none || !crowd.mesh->triangles[place.triangle].is_floor()) return;
-  const float width = nav::width_for(wall_radius(body));
-  const auto fits = [&](nav::EdgeId edge) { return crowd.mesh->edge(edge).width >= width; };
-  const Vec aim = body.position + guidance.direction * guidance.straight;
-  if (nav::trace(*crowd.mesh, place, aim, nav::Lean::Left, fits) == none) crowd.planner.request(crowd, slot);
+  if (!crowd.mesh->is_floor(place.triangle)) return;
+  Spot aim{body.position + guidance.direction * guidance.straight, std::nullopt};
+  if (route.next_bend == route.bends.size()) aim.height = route.end_height;
+  if (!can_walk_straight(crowd, slot, aim)) crowd.planner.request(crowd, slot);
 }
 
 void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings) {

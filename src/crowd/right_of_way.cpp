@@ -40,6 +40,12 @@ Rank own_rank(const Crowd& crowd, Slot slot, Standing standing) {
   return (rank << seniority_bits | seniority) << lending_bits | lending_mask;
 }
 
+std::uint64_t name_of(Vec point) {
+  // Adding zero turns -0 into 0, which is the same place but not the same bits.
+  point += Vec{};
+  return base::scrambled(std::bit_cast<std::uint64_t>(point.x)) ^ std::bit_cast<std::uint64_t>(point.y);
+}
+
 void join_queue(const Crowd& crowd, Slot slot, Signal& signal) {
   const Trip& trip = crowd.trips[slot];
   const std::span<const Gate> passage = next_passage(crowd, slot);
@@ -48,14 +54,16 @@ void join_queue(const Crowd& crowd, Slot slot, Signal& signal) {
   });
   std::uint64_t name = 0;
   if (gate != passage.end()) {
-    name = 2 * std::uint64_t{gate->neck} + (gate->reversed ? 1 : 0);
+    const nav::Neck& neck = crowd.mesh->necks[gate->neck];
+    name = base::scrambled(name_of(neck.from)) + 2 * name_of(neck.to) + (gate->reversed ? 1 : 0);
     signal.queue_distance = trip.remaining - gate->beyond;
   } else {
-    // Adding zero turns -0 into 0, which is the same place but not the same bits.
-    const Vec goal = trip.errand.goal.ground + Vec{};
-    name = trip.errand.leader != none
-               ? ~std::uint64_t{trip.errand.leader}
-               : base::scrambled(std::bit_cast<std::uint64_t>(goal.x)) ^ std::bit_cast<std::uint64_t>(goal.y);
+    const auto approach = crowd.routes[slot].to_link ? crowd.links.approaches.find(slot) : crowd.links.approaches.end();
+    if (approach != crowd.links.approaches.end()) {
+      name = approach->second.way + 1;
+    } else {
+      name = trip.errand.leader != none ? ~std::uint64_t{trip.errand.leader} : name_of(trip.errand.goal.ground);
+    }
     signal.queue_distance = trip.remaining;
   }
   if (signal.queue_distance < queue_length) signal.queue = static_cast<std::uint32_t>(base::scrambled(name + 1)) | 1U;

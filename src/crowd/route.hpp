@@ -12,6 +12,8 @@ namespace npc::crowd {
 /// `bends` includes both ends.
 void set_route(Route& route, std::span<const nav::Bend> bends);
 
+inline Spot end_of(const Route& route) { return {route.end, route.end_height}; }
+
 struct Guidance {
   Vec direction;          ///< A unit vector.
   double straight = 0;    ///< Metres to the next bend, or to the end.

@@ -92,16 +92,19 @@ class WallCheck {
     }
   }
 
-  bool hides(Vec offset) {
+  bool hides(Vec offset, Slot other) {
+    const bool may_be_upstairs = crowd_.has_floors() && std::abs(crowd_.bodies[other].height -
+                                                                 crowd_.bodies[slot_].height) > nav::floor_tolerance;
     // Within the disc whose walls the body remembers, there is no need to go through the mesh.
-    if (length_squared(from_anchor_ + offset) < known_squared_) {
+    if (length_squared(from_anchor_ + offset) < known_squared_ && !may_be_upstairs) {
       for (const base::Segment& wall : std::span(walls_).first(count_)) {
         if (crosses(wall, {{}, offset})) return true;
       }
       return false;
     }
     if (!place_) place_ = place_of(crowd_, slot_);
-    return place_->triangle == none || !nav::is_walkable_line(*crowd_.mesh, *place_, place_->position + offset);
+    return place_->triangle == none ||
+           !nav::is_walkable_line(*crowd_.mesh, *place_, {place_->position + offset, crowd_.bodies[other].height});
   }
 
  private:
@@ -136,7 +139,7 @@ Surroundings::Surroundings(Crowd& crowd, Slot slot) {
   WallCheck walls(crowd, slot);
   nearest.for_each([&](const Shortlist::Candidate& other) {
     const double gap = other.distance - body.radius - other.radius;
-    if (gap > 0 && walls.hides(other.offset)) return;
+    if (gap > 0 && walls.hides(other.offset, other.slot)) return;
     neighbours_[count_++] = {other.offset, other.distance, gap, other.slot,
                              precedence(crowd, slot, other.slot, other.offset)};
   });

@@ -12,6 +12,12 @@ constexpr double look_further = 5;
 constexpr double stale_share = 0.3;
 constexpr double least_stale = 1;
 
+/// A stair that turns round a corner may come back over the body's head, where its walls are no concern.
+bool leads_to_another_floor(const nav::Mesh& mesh, nav::EdgeId edge, Vec eye, float height) {
+  return !leads_away(mesh, edge, {eye, eye}) &&
+         !is_level_with(mesh, {nearest_on(mesh.segment(edge), eye), nav::triangle_of(edge)}, height);
+}
+
 }  // namespace
 
 std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reach) {
@@ -26,12 +32,17 @@ std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reac
   // The nearest walls in order, and after them the first that is left out.
   std::array<std::pair<double, nav::EdgeId>, std::tuple_size_v<decltype(footing.walls)> + 1> nearest;
   nearest.fill({base::squared(footing.clear), none});
+  double unseen = infinity;
   const double needed = base::squared(reach + nav::lattice_step);
   crowd.fitter.flood().spread(mesh, place.triangle, [&](nav::EdgeId edge) {
     std::pair entry{distance_squared(mesh.segment(edge), place.position), edge};
     // The search closes in as walls are found, so it stays short where there are many.
     if (entry.first >= std::max(needed, nearest.back().first)) return false;
-    if (!mesh.is_wall(edge)) return true;
+    if (!mesh.is_wall(edge)) {
+      if (!leads_to_another_floor(mesh, edge, place.position, crowd.bodies[slot].height)) return true;
+      unseen = std::min(unseen, entry.first);
+      return false;
+    }
     if (entry.first < needed) walls.push_back(edge);
     for (auto& kept : nearest) {
       if (entry.first < kept.first) std::swap(entry, kept);
@@ -39,7 +50,7 @@ std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reac
     return false;
   });
   for (std::size_t i = 0; i < footing.walls.size(); ++i) footing.walls[i] = nearest[i].second;
-  footing.clear = static_cast<float>(std::sqrt(nearest.back().first));
+  footing.clear = static_cast<float>(std::sqrt(std::min(nearest.back().first, unseen)));
   return walls;
 }
 

@@ -93,6 +93,8 @@ void write_things(EventWriter& writer, const E& event) {
 template <class E>
 void write_details(EventWriter& writer, const E& event) {
   NPC_WRITE_IF_PRESENT(position);
+  NPC_WRITE_IF_PRESENT(from);
+  NPC_WRITE_IF_PRESENT(to);
   NPC_WRITE_IF_PRESENT(distance);
   NPC_WRITE_IF_PRESENT(waypoint);
   NPC_WRITE_IF_PRESENT(reason);
@@ -103,6 +105,7 @@ void write_details(EventWriter& writer, const E& event) {
   NPC_WRITE_IF_PRESENT(consumed);
   NPC_WRITE_IF_PRESENT(leashed);
   NPC_WRITE_IF_PRESENT(zone_user_data);
+  NPC_WRITE_IF_PRESENT(link_user_data);
   NPC_WRITE_IF_PRESENT(user_data);
 }
 

@@ -22,7 +22,7 @@ inline constexpr auto events = std::to_array<std::string_view>(
     {"arrived",    "no_way",      "blocked",     "target_gone",  "order_failed", "routine_ended", "said",
      "emitted",    "door_opened", "door_closed", "zone_entered", "zone_left",    "item_taken",    "item_dropped",
      "item_given", "item_used",   "traded",      "talk_started", "talk_ended",   "seen",          "lost",
-     "heard",      "attacked",    "chase_ended", "escaped"});
+     "heard",      "attacked",    "chase_ended", "escaped",      "link_started", "link_ended"});
 static_assert(events.size() == std::variant_size_v<Event>);
 
 inline constexpr auto failures =

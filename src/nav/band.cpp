@@ -45,7 +45,8 @@ void Band::gather_pegs(const Mesh& mesh, std::span<const Turn> turns, Flood& flo
     };
     if (turns[leg].side != 0) pegs_.push_back({{line.from, turns[leg].side * radius_}, leg - 1, leg});
     flood.spread(mesh, turns[leg].place.triangle, [&](EdgeId edge) {
-      if (mesh.edge(edge).width >= width) return closer_than(mesh.segment(edge), line, reach);
+      if (mesh.edge(edge).width >= width)
+        return closer_than(mesh.segment(edge), line, reach) && leads_away(mesh, edge, line);
       consider(edge);
       consider(next(edge));
       return false;

@@ -19,11 +19,12 @@ void Detours::add_ring(const Mesh& mesh, const Disc& disc, double radius, Fitter
   for (int i = 0; i < ring_points; ++i, spoke = rotated(spoke, turn)) {
     const Vec position = disc.place.position + spoke;
     const Place place{position, locate_from(mesh, disc.place.triangle, position)};
-    if (!blocks({position, position}) && fitter.fits(mesh, place, radius)) way_points_.push_back(place);
+    if (fitter.fits(mesh, place, radius) && !blocks(place, position)) way_points_.push_back(place);
   }
 }
 
 void Detours::prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, Fitter& fitter) {
+  mesh_ = &mesh;
   keep_out_.clear();
   barriers_.clear();
   closed_.clear();
@@ -35,29 +36,45 @@ void Detours::prepare(const Mesh& mesh, std::span<const Disc> discs, double radi
     const double reach = std::min({disc.radius + radius, distance(centre, trip.from), distance(centre, trip.to)});
     keep_out_.push_back({disc.place, std::max(0.0, reach - touch_tolerance)});
 
+    const float height = height_at(mesh, disc.place);
     const double narrow = disc.radius + width_for(radius);
     fitter.flood().for_each_wall_near(mesh, disc.place, narrow, [&](EdgeId wall) {
       const Vec foot = nearest_on(mesh.segment(wall), centre);
-      barriers_.push_back({centre, foot + unit_or(foot - centre, {}) * barrier_overhang});
+      barriers_.push_back({{centre, foot + unit_or(foot - centre, {}) * barrier_overhang}, height});
     });
     for (const Disc& other : discs.first(i)) {
-      if (distance(centre, other.place.position) < narrow + other.radius)
-        barriers_.push_back({centre, other.place.position});
+      if (distance(centre, other.place.position) < narrow + other.radius && is_level_with(mesh, other.place, height))
+        barriers_.push_back({{centre, other.place.position}, height});
     }
   }
   for (const Disc& disc : discs) add_ring(mesh, disc, radius, fitter);
 }
 
-bool Detours::blocks(Segment line) const {
-  // A line that turned exactly at a jamb would get through without crossing.
-  for (const Segment& closed : closed_) {
-    if (crosses(line, closed) || distance_squared(closed, line.to) < base::squared(2 * lattice_step)) return true;
-  }
+/// Whether the line is on the floor of this height where it comes nearest to a point.
+bool Detours::passes_at(Place place, Vec other_end, Vec near, float height) const {
+  return !mesh_->is_surface ||
+         is_level_with(*mesh_, place_along(*mesh_, place, nearest_on({place.position, other_end}, near)), height);
+}
+
+bool Detours::closes(Place place, Vec other_end) const {
+  return std::any_of(closed_.begin(), closed_.end(), [&](const ClosedLine& closed) {
+    // A line that turned exactly at a jamb would get through without crossing.
+    const bool meets = crosses({place.position, other_end}, closed.line) ||
+                       distance_squared(closed.line, place.position) < base::squared(2 * lattice_step);
+    return meets && passes_at(place, other_end, (closed.line.from + closed.line.to) / 2, closed.height);
+  });
+}
+
+bool Detours::blocks(Place place, Vec other_end) const {
+  const Segment line{place.position, other_end};
   const auto enters = [&](const Disc& disc) {
-    return distance_squared(line, disc.place.position) < base::squared(disc.radius);
+    return distance_squared(line, disc.place.position) < base::squared(disc.radius) &&
+           passes_at(place, other_end, disc.place.position, height_at(*mesh_, disc.place));
   };
-  const auto crosses_line = [&](Segment barrier) { return crosses(line, barrier); };
-  return std::any_of(keep_out_.begin(), keep_out_.end(), enters) ||
+  const auto crosses_line = [&](const ClosedLine& barrier) {
+    return crosses(line, barrier.line) && passes_at(place, other_end, barrier.line.from, barrier.height);
+  };
+  return closes(place, other_end) || std::any_of(keep_out_.begin(), keep_out_.end(), enters) ||
          std::any_of(barriers_.begin(), barriers_.end(), crosses_line);
 }
 

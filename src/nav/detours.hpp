@@ -13,25 +13,36 @@ struct Disc {
   double radius = 0;
 };
 
+/// A line on the floor at one height, that may be neither crossed nor turned on.
+struct ClosedLine {
+  Segment line;
+  float height = 0;
+};
+
 class Detours {
  public:
   /// For a body of this radius, on a trip between these two points.
   void prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, Fitter& fitter);
 
-  /// Lines that may be neither crossed nor turned on. Call after `prepare`.
-  void add_closed_lines(std::span<const Segment> lines) { closed_.assign(lines.begin(), lines.end()); }
+  /// Call after `prepare`.
+  void add_closed_lines(std::span<const ClosedLine> lines) { closed_.assign(lines.begin(), lines.end()); }
 
   /// A ring round each disc, where the body fits.
   [[nodiscard]] std::span<const Place> way_points() const { return way_points_; }
-  [[nodiscard]] bool blocks(Segment line) const;
+  /// For the straight line between a place and a point.
+  [[nodiscard]] bool blocks(Place place, Vec other_end) const;
+  /// The same for the closed lines alone.
+  [[nodiscard]] bool closes(Place place, Vec other_end) const;
   [[nodiscard]] std::size_t size() const { return keep_out_.size() + barriers_.size(); }
 
  private:
+  [[nodiscard]] bool passes_at(Place place, Vec other_end, Vec near, float height) const;
   void add_ring(const Mesh& mesh, const Disc& disc, double radius, Fitter& fitter);
 
-  std::vector<Disc> keep_out_;     // for the body's centre
-  std::vector<Segment> barriers_;  // across each gap beside a disc that the body does not fit through
-  std::vector<Segment> closed_;
+  const Mesh* mesh_ = nullptr;
+  std::vector<Disc> keep_out_;        // for the body's centre
+  std::vector<ClosedLine> barriers_;  // across each gap beside a disc that the body does not fit through
+  std::vector<ClosedLine> closed_;
   std::vector<Place> way_points_;
 };
 

@@ -1,4 +1,5 @@
 #include "nav/fit.hpp"
+#include "base/sorted.hpp"
 
 #include "nav/arc.hpp"
 
@@ -39,11 +40,26 @@ Interval stretch_near(Vec origin, Vec direction, Segment wall, double reach) {
   return stretch;
 }
 
-RegionId island_of(const Mesh& mesh, TriangleId triangle, float width) {
-  return mesh.regions.island(mesh.triangles[triangle].region, width);
+/// Metres across the ground that it counts for to be on another floor than the one that is wanted.
+double floor_penalty(const Mesh& mesh, Place place, std::optional<float> height) {
+  constexpr double weight = 2;
+  if (!mesh.is_surface || !height) return 0;
+  return weight * std::max(0.0F, std::abs(height_at(mesh, place) - *height) - floor_tolerance);
 }
 
-bool is_floor(const Mesh& mesh, TriangleId triangle) { return triangle != none && mesh.triangles[triangle].is_floor(); }
+/// Visits the floor triangles at a point, one for each floor.
+template <class Visit>
+void for_each_floor_at(const Mesh& mesh, Vec point, Visit visit) {
+  const auto visit_floor = [&](TriangleId triangle) {
+    if (mesh.is_floor(triangle)) visit(Place{point, triangle});
+  };
+  if (!mesh.is_surface) {
+    visit_floor(locate(mesh, {point, std::nullopt}));
+    return;
+  }
+  mesh.layout->for_each_chunk_in({snapped(point), snapped(point)},
+                                 [&](ChunkId chunk) { visit_floor(locate_in(mesh, chunk, point)); });
+}
 
 }  // namespace
 
@@ -52,19 +68,21 @@ bool is_floor(const Mesh& mesh, TriangleId triangle) { return triangle != none &
 struct Fitter::Hunt {
   const Mesh& mesh;
   Vec wanted;
+  std::optional<float> height;
   double offset = 0;
   float width = 0;
-  RegionId island = none;
+  std::span<const Island> islands;  // sorted; with none, any will do
   double best_distance = 0;
   std::optional<Place> best;
+  float preferred_height = -2 * limits::coordinate;  // decides between floors, if the spot has no height
 
   [[nodiscard]] bool accepts(TriangleId triangle) const {
-    return is_floor(mesh, triangle) && (island == none || island_of(mesh, triangle, width) == island);
+    return mesh.is_floor(triangle) && (islands.empty() || base::sorted_has(islands, island_of(mesh, triangle, width)));
   }
 };
 
 bool Fitter::fits(const Mesh& mesh, Place place, double radius) {
-  if (!is_floor(mesh, place.triangle)) return false;
+  if (!mesh.is_floor(place.triangle)) return false;
   bool clear = true;
   if (radius > overlap_tolerance)
     flood_.for_each_wall_near(mesh, place, radius - overlap_tolerance, [&](EdgeId) { clear = false; });
@@ -93,8 +111,9 @@ void Fitter::try_line(Hunt& hunt, Segment line, TriangleId near) {
       const double gap = distance(position, hunt.wanted);
       const TriangleId triangle = gap < hunt.best_distance ? locate_from(hunt.mesh, near, position) : none;
       const Place place{position, triangle};
-      if (hunt.accepts(triangle) && fits(hunt.mesh, place, hunt.offset - gap_tolerance)) {
-        hunt.best_distance = gap;
+      const double misfit = hunt.accepts(triangle) ? gap + floor_penalty(hunt.mesh, place, hunt.height) : infinity;
+      if (misfit < hunt.best_distance && fits(hunt.mesh, place, hunt.offset - gap_tolerance)) {
+        hunt.best_distance = misfit;
         hunt.best = place;
       }
     }
@@ -129,7 +148,7 @@ void Fitter::scan_chunk(Hunt& hunt, const Chunk& chunk) {
   const auto borders_island = [&](EdgeId wall) {
     for (EdgeId spoke = wall;; spoke = mesh.twin(previous(spoke))) {
       const bool is_roomy =
-          mesh.regions.most_room(mesh.triangles[triangle_of(spoke)].region) > hunt.offset - 2 * gap_tolerance;
+          mesh.regions.most_room(mesh.triangles[triangle_of(spoke)]) > hunt.offset - 2 * gap_tolerance;
       if (is_roomy && hunt.accepts(triangle_of(spoke))) return true;
       if (mesh.is_wall(previous(spoke))) return false;
     }
@@ -150,49 +169,80 @@ void Fitter::scan_chunk(Hunt& hunt, const Chunk& chunk) {
   }
 }
 
-std::optional<Place> Fitter::nearest(const Mesh& mesh, const Spot& spot, double radius, double reach, TriangleId from) {
-  const Sheet& sheet = from == none ? sheet_at(mesh, spot) : mesh.sheet_of(from);
-  Hunt hunt{mesh, spot.ground, std::max(radius, least_offset), width_for(radius), none, reach, std::nullopt};
-  Box bounds = mesh.regions.floor_bounds();
-  if (from != none) {
-    hunt.island = island_of(mesh, from, hunt.width);
-    bounds = mesh.regions.island_bounds(hunt.island, hunt.width);
-  }
-  const Place as_given{spot.ground, locate(mesh, sheet, spot.ground)};
-  if (hunt.accepts(as_given.triangle) && fits(mesh, as_given, radius)) return as_given;
-
-  // Walls on a chunk border belong to the chunk that has their floor, hence the margin.
-  bounds = common(bounds, box_round(spot.ground, reach + hunt.offset));
-  bounds.low -= Vec{lattice_step, lattice_step};
-  chunks_.clear();
-  sheet.grid.for_each_chunk_in(bounds, [&](std::uint32_t chunk) {
-    chunks_.emplace_back(-distance(nearest_in(sheet.grid.box(chunk), spot.ground), spot.ground), chunk);
+std::optional<Place> Fitter::run(Hunt& hunt, double radius) {
+  const Mesh& mesh = hunt.mesh;
+  double least_climb = infinity;
+  for_each_floor_at(mesh, hunt.wanted, [&](Place place) {
+    const double misfit = floor_penalty(mesh, place, hunt.height);
+    const double climb = std::abs(height_at(mesh, place) - hunt.height.value_or(hunt.preferred_height));
+    if (misfit > hunt.best_distance || climb >= least_climb || !hunt.accepts(place.triangle) ||
+        !fits(mesh, place, radius))
+      return;
+    least_climb = climb;
+    hunt.best_distance = misfit;
+    hunt.best = place;
   });
-  std::make_heap(chunks_.begin(), chunks_.end());
-  while (!chunks_.empty() && -chunks_.front().first < hunt.best_distance + hunt.offset) {
-    scan_chunk(hunt, sheet.chunks[chunks_.front().second]);
-    std::pop_heap(chunks_.begin(), chunks_.end());
-    chunks_.pop_back();
+  if (hunt.best && hunt.best_distance == 0) return hunt.best;
+
+  Box bounds = hunt.islands.empty() ? mesh.regions.floor_bounds() : Box{};
+  for (const Island island : hunt.islands) bounds = joined(bounds, mesh.regions.island_bounds(island));
+  // The nearest chunks are listed first, as they mostly settle it.
+  double listed = -1;
+  for (double range = mesh.layout->grid.size * lattice_step; listed < hunt.best_distance + hunt.offset; range *= 4) {
+    const Box area = box_round(hunt.wanted, std::min(range, hunt.best_distance + hunt.offset));
+    chunks_.clear();
+    mesh.layout->for_each_chunk_in(common(bounds, area), [&](ChunkId chunk) {
+      const double gap =
+          distance(nearest_in(common(bounds, mesh.layout->plots[chunk].rect.box()), hunt.wanted), hunt.wanted);
+      if (gap > listed && gap <= range) chunks_.emplace_back(gap, chunk);
+    });
+    std::sort(chunks_.begin(), chunks_.end());
+    for (const auto& [gap, chunk] : chunks_) {
+      if (gap < hunt.best_distance + hunt.offset) scan_chunk(hunt, mesh.chunks[chunk]);
+    }
+    listed = range;
+    if (range > 4 * limits::coordinate) break;
   }
   return hunt.best;
 }
 
-std::optional<Place> Fitter::start(const Mesh& mesh, const Spot& spot, double radius) {
-  if (spot.height && std::abs(*spot.height - sheet_at(mesh, spot).elevation) > height_leeway) return std::nullopt;
-  return nearest(mesh, spot, radius, radius + start_leeway);
+std::optional<Place> Fitter::nearest(const Mesh& mesh, const Spot& spot, double radius, double reach, TriangleId from) {
+  Hunt hunt{mesh, spot.ground, spot.height, std::max(radius, least_offset), width_for(radius), {}, reach, std::nullopt};
+  if (from != none) {
+    islands_ = {island_of(mesh, from, hunt.width)};
+    hunt.islands = islands_;
+    hunt.preferred_height = height_at(mesh, {mesh.start(edge_of(from, 0)), from});
+  }
+  return run(hunt, radius);
 }
 
-Destination Fitter::destination(const Mesh& mesh, Place from, const Spot& goal, double radius, double close_enough) {
-  const double reach = distance(from.position, goal.ground);
-  const Place place = nearest(mesh, goal, radius, reach, from.triangle).value_or(from);
-  if (&sheet_at(mesh, goal) != &mesh.sheet_of(place.triangle)) return {place, false};
-  if (place.position == goal.ground) return {place, true};
+std::optional<Place> Fitter::start(const Mesh& mesh, const Spot& spot, double radius) {
+  const std::optional<Place> place = nearest(mesh, on_its_floor(mesh, spot), radius, radius + start_leeway);
+  const bool heights_count = spot.height && mesh.layout->shape != Layout::Shape::OpenPlane;
+  if (place && heights_count && std::abs(*spot.height - height_at(mesh, *place)) > height_leeway) return std::nullopt;
+  return place;
+}
+
+Destination Fitter::destination(const Mesh& mesh, Place from, Spot goal, double radius, double close_enough,
+                                std::span<const Island> islands) {
+  goal = on_its_floor(mesh, goal);
+  const float width = width_for(radius);
+  islands_.assign(islands.begin(), islands.end());
+  base::sorted_insert(islands_, island_of(mesh, from.triangle, width));
+  const double reach = distance(from.position, goal.ground) + floor_penalty(mesh, from, goal.height);
+  Hunt hunt{mesh,     goal.ground, goal.height,  std::max(radius, least_offset), width,
+            islands_, reach,       std::nullopt, height_at(mesh, from)};
+  const Place place = run(hunt, radius).value_or(from);
   const double short_by = distance(place.position, goal.ground);
+  // On a slope, a place beside the goal is also above or below it.
+  if (floor_penalty(mesh, place, goal.height) > 2 * short_by) return {place, false};
+  if (place.position == goal.ground) return {place, true};
   if (short_by > std::max(radius + goal_leeway, close_enough)) return {place, false};
   // A goal on the floor behind a thin wall, or in the open beyond too narrow a gap, is near but not reached.
-  const Place wanted{goal.ground, locate_from(mesh, place.triangle, goal.ground)};
+  const Place wanted{goal.ground, mesh.is_surface && goal.height ? locate(mesh, goal)
+                                                                 : locate_from(mesh, place.triangle, goal.ground)};
   if (short_by > close_enough + gap_tolerance && fits(mesh, wanted, radius)) return {place, false};
-  return {place, !is_floor(mesh, wanted.triangle) || is_walkable_line(mesh, place, goal.ground)};
+  return {place, !mesh.is_floor(wanted.triangle) || is_walkable_line(mesh, place, goal)};
 }
 
 double Fitter::room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most) {
@@ -222,13 +272,13 @@ bool Fitter::spread_through(const Mesh& mesh, TriangleId start, const base::Area
 std::optional<Place> Fitter::random_place(const Mesh& mesh, Place from, const base::Area& area, double radius,
                                           base::Random& random) {
   const float width = width_for(radius);
-  const RegionId island = island_of(mesh, from.triangle, width);
-  const Box bounds = common(area.bounds(), mesh.regions.island_bounds(island, width));
+  const Island island = island_of(mesh, from.triangle, width);
+  const Box bounds = common(area.bounds(), mesh.regions.island_bounds(island));
   if (is_empty(bounds)) return std::nullopt;
   const bool local = area.contains(from.position) && spread_through(mesh, from.triangle, area, width);
   const auto is_candidate = [&](TriangleId triangle) {
     if (local) return std::find(candidates_.begin(), candidates_.end(), triangle) != candidates_.end();
-    return is_floor(mesh, triangle) && island_of(mesh, triangle, width) == island;
+    return mesh.is_floor(triangle) && island_of(mesh, triangle, width) == island;
   };
 
   // Darts are uniform. Where hardly any land, as in a corridor that the body just fits, misses are moved to the floor.
@@ -237,8 +287,13 @@ std::optional<Place> Fitter::random_place(const Mesh& mesh, Place from, const ba
   for (int dart = 0; dart < plain_darts + moved_darts; ++dart) {
     const std::optional<Vec> position = area.random_point(bounds, random);
     if (!position) break;
-    std::optional<Place> place = Place{*position, locate(mesh, mesh.sheet_of(from.triangle), *position)};
-    if (!is_candidate(place->triangle) || !fits(mesh, *place, radius)) {
+    std::optional<Place> place;
+    std::uint32_t floors = 0;
+    for_each_floor_at(mesh, *position, [&](Place here) {
+      if (is_candidate(here.triangle) && fits(mesh, here, radius) && (++floors == 1 || random.below(floors) == 0))
+        place = here;
+    });
+    if (!place) {
       if (dart < plain_darts) continue;
       place = nearest(mesh, {*position, std::nullopt}, radius, infinity, from.triangle);
     }

@@ -3,7 +3,7 @@
 
 #include "base/area.hpp"
 #include "base/random.hpp"
-#include "nav/walk.hpp"
+#include "nav/floors.hpp"
 
 #include <optional>
 #include <utility>
@@ -18,6 +18,10 @@ inline constexpr double start_leeway = 2;
 /// Metres above or below the floor at which a body still counts as on it. Games often report a centre or a head.
 inline constexpr float height_leeway = 3;
 
+inline Island island_of(const Mesh& mesh, TriangleId floor, float width) {
+  return mesh.regions.island(mesh.triangles[floor], width);
+}
+
 /// Where a trip really ends.
 struct Destination {
   Place place;
@@ -30,11 +34,14 @@ class Fitter {
   bool fits(const Mesh& mesh, Place place, double radius);
 
   /// The nearest place within `reach` where the body fits. If `from` is a triangle, one that it can walk to from there.
+  /// On a surface, the spot should be `on_its_floor`, and other floors count as further off.
   std::optional<Place> nearest(const Mesh& mesh, const Spot& spot, double radius, double reach, TriangleId from = none);
   /// Where to put a body that the game places at `spot`, if there is floor near enough.
   std::optional<Place> start(const Mesh& mesh, const Spot& spot, double radius);
   /// Where a body at `from` should go for a goal, which counts as reached from `close_enough` if no wall is between.
-  Destination destination(const Mesh& mesh, Place from, const Spot& goal, double radius, double close_enough = 0);
+  /// `islands` are those that it can get to by other means than walking, if any.
+  Destination destination(const Mesh& mesh, Place from, Spot goal, double radius, double close_enough = 0,
+                          std::span<const Island> islands = {});
 
   /// How far the body can go along a unit direction before it touches a wall, up to `most`.
   double room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most);
@@ -48,6 +55,7 @@ class Fitter {
 
  private:
   struct Hunt;
+  std::optional<Place> run(Hunt& hunt, double radius);
   void scan_chunk(Hunt& hunt, const Chunk& chunk);
   void try_wall(Hunt& hunt, EdgeId wall);
   void try_line(Hunt& hunt, Segment line, TriangleId near);
@@ -60,6 +68,7 @@ class Fitter {
   std::vector<Segment> obstacles_;
   std::vector<std::pair<double, double>> covered_;
   std::vector<TriangleId> candidates_;
+  std::vector<Island> islands_;
 };
 
 }  // namespace npc::nav

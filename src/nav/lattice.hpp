@@ -11,6 +11,7 @@ namespace npc::nav {
 
 using base::Box;
 using base::infinity;
+using base::PackedBox;
 using base::PackedVec;
 using base::Segment;
 using base::Vec;
@@ -45,6 +46,25 @@ inline std::int32_t to_lattice(double metres) {
 inline LatticePoint to_lattice(Vec p) { return {to_lattice(p.x), to_lattice(p.y)}; }
 constexpr Vec to_metres(LatticePoint p) { return {p.x * lattice_step, p.y * lattice_step}; }
 inline Vec snapped(Vec p) { return to_metres(to_lattice(p)); }
+
+/// Its borders are part of it.
+struct Rect {
+  LatticePoint low;
+  LatticePoint high;
+
+  static constexpr Rect between(LatticePoint a, LatticePoint b) {
+    return {{std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}};
+  }
+  [[nodiscard]] constexpr LatticePoint nearest(LatticePoint p) const {
+    return {std::clamp(p.x, low.x, high.x), std::clamp(p.y, low.y, high.y)};
+  }
+  [[nodiscard]] constexpr bool contains(LatticePoint p) const { return nearest(p) == p; }
+  /// For a point that it contains.
+  [[nodiscard]] constexpr bool has_on_border(LatticePoint p) const {
+    return p.x == low.x || p.x == high.x || p.y == low.y || p.y == high.y;
+  }
+  [[nodiscard]] constexpr Box box() const { return {to_metres(low), to_metres(high)}; }
+};
 
 /// Positive when `c` is to the left of the line from `a` to `b`.
 constexpr std::int64_t side_of(LatticePoint a, LatticePoint b, LatticePoint c) {

@@ -1,7 +1,7 @@
 // What stands behind a public Map.
 #pragma once
 
-#include "nav/mesh.hpp"
+#include "nav/workshop.hpp"
 
 #include <npc/map.hpp>
 
@@ -10,9 +10,19 @@
 
 namespace npc::detail {
 
+/// All 0 for a map that was not made from tiles.
+struct TileGrid {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  double size = 0;
+};
+
 struct MapData {
-  std::optional<nav::Mesh> mesh;  ///< An open plane has none.
+  std::optional<nav::Workshop> workshop;  ///< An open plane has none.
   Up up = Up::Z;
+  std::vector<std::uint8_t> file{};  ///< The definition that it was made from, as `Map::save` gives it.
+  std::uint64_t hash = 0;            ///< Of that. Snapshots name their map by it, so it must never change.
+  TileGrid tiles{};
 };
 
 struct MapAccess {
@@ -21,8 +31,11 @@ struct MapAccess {
     map.data_ = std::make_shared<const MapData>(std::move(data));
     return map;
   }
-  /// Null on an open plane.
-  static const nav::Mesh* mesh(const Map& map) { return map.data_ && map.data_->mesh ? &*map.data_->mesh : nullptr; }
+  /// Both are null on an open plane.
+  static const MapData* data(const Map& map) { return map.data_ && map.data_->workshop ? map.data_.get() : nullptr; }
+  static const nav::Mesh* mesh(const Map& map) {
+    return map.data_ && map.data_->workshop ? &map.data_->workshop->mesh() : nullptr;
+  }
 };
 
 }  // namespace npc::detail

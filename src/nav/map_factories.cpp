@@ -1,7 +1,10 @@
 // The ways to make a Map, and the checks on their input.
+#include "base/bytes.hpp"
+#include "base/float_mode.hpp"
 #include "base/validate.hpp"
 #include "nav/map_data.hpp"
-#include "nav/mesh_builder.hpp"
+#include "nav/map_file.hpp"
+#include "nav/surface.hpp"
 
 #include <npc/limits.hpp>
 
@@ -12,6 +15,9 @@ namespace {
 
 using base::Validator;
 
+// Metres. Floors that differ by more must be told apart.
+constexpr float highest_step = 0.7F;
+
 Error too_many_corners(Validator& valid) {
   return valid
       .fail(ErrorCode::LimitExceeded,
@@ -21,15 +27,116 @@ Error too_many_corners(Validator& valid) {
       .error();
 }
 
-Result<Map> build(Validator& valid, const std::optional<nav::Outlines>& outlines, Up up) {
-  if (!outlines) return too_many_corners(valid);
-  std::optional<nav::Mesh> mesh = nav::build_mesh({&*outlines, 1});
-  if (!mesh) return too_many_corners(valid);
-  if (mesh->regions.floor_area() == 0) {
-    return valid.fail(ErrorCode::InvalidArgument, "the map has no floor; some ground must be left free of walls")
+/// The number of a kind of terrain, which is added to the list if it is new.
+nav::TerrainKind number_kind(const std::string& kind, std::vector<std::string>& kinds, Validator& valid) {
+  if (valid.named("a kind of terrain", kind).failed()) return 0;
+  const auto number = static_cast<nav::TerrainKind>(std::find(kinds.begin(), kinds.end(), kind) - kinds.begin());
+  if (number == kinds.size()) kinds.push_back(kind);
+  valid.no_more_than("kinds of terrain", kinds.size() - 1, limits::terrain_kinds);
+  return number;
+}
+
+/// A map's terrain, checked and numbered.
+struct Terrain {
+  std::vector<std::string> kinds{""};
+  std::vector<nav::Stamp> stamps;
+};
+
+Terrain terrain_of(const std::vector<TerrainPatch>& patches, Validator& valid) {
+  Terrain terrain;
+  std::size_t corners = 0;
+  for (std::size_t i = 0; i < patches.size() && !valid.failed(); ++i) {
+    const TerrainPatch& patch = patches[i];
+    corners += patch.area.size() + 1;
+    valid.no_more_than("corners of terrain", corners, limits::map_corners)
+        .polygon(fmt::format("terrain[{}].area", i), patch.area)
+        .range("TerrainPatch::bottom", patch.bottom, -limits::coordinate, limits::coordinate, "m")
+        .range("TerrainPatch::top", patch.top, patch.bottom, limits::coordinate, "m");
+    const nav::Paint paint{nav::Ground::Floor, nav::Tier::Terrain, number_kind(patch.kind, terrain.kinds, valid)};
+    if (valid.failed() || patch.area.size() < 3) continue;
+    nav::Stamp stamp{paint, {}, patch.bottom, patch.top};
+    for (const Vec2& corner : patch.area) stamp.outline.push_back(nav::to_lattice(base::Vec{corner.x, corner.y}));
+    terrain.stamps.push_back(std::move(stamp));
+  }
+  return terrain;
+}
+
+std::optional<nav::Layout> layout_at(const std::optional<nav::Outlines>& outlines, float elevation) {
+  std::optional<nav::Layout> layout = outlines ? nav::flat_layout(*outlines) : std::nullopt;
+  if (layout) layout->elevation = elevation;
+  return layout;
+}
+
+template <class Def>
+Result<Map> build(Validator& valid, const Def& def, std::optional<nav::Layout> layout, Terrain terrain,
+                  detail::TileGrid tiles = {}) {
+  if (!layout) return too_many_corners(valid);
+  layout->terrain_kinds = std::move(terrain.kinds);
+  nav::Effort effort(std::min(layout->plots.size() + terrain.stamps.size(), limits::map_corners));
+  for (const nav::Stamp& stamp : terrain.stamps) {
+    if (!stamp_for_good(*layout, stamp, effort)) return too_many_corners(valid);
+  }
+  std::optional<nav::Workshop> workshop = nav::Workshop::build(std::move(*layout));
+  if (!workshop) return too_many_corners(valid);
+  if (workshop->mesh().regions.floor_area() == 0) {
+    return valid
+        .fail(ErrorCode::InvalidArgument,
+              std::is_same_v<Def, SurfaceDef>
+                  ? "the map has no floor: seen from above, its polygons cover no ground; is the right axis up?"
+                  : "the map has no floor; some ground must be left free of walls")
         .error();
   }
-  return detail::MapAccess::make({std::move(mesh), up});
+  std::vector<std::uint8_t> file = nav::map_file_of(def);
+  const std::uint64_t hash = base::checksum(file);
+  return detail::MapAccess::make({std::move(workshop), def.up, std::move(file), hash, tiles});
+}
+
+void validate_surface(const SurfaceDef& def, Validator& valid) {
+  valid.one_of("up", def.up, Up::Y)
+      .range("step_height", def.step_height, 0, highest_step, "m")
+      .no_more_than("vertices", def.vertices.size(), limits::map_corners)
+      .no_more_than("detail triangles", def.detail.size(), limits::map_corners);
+  // Only a bad one is worth the cost of a name.
+  const auto validate_vertex = [&](std::string_view list, std::size_t index, Vec3 vertex) {
+    if (Validator("").position("", vertex).failed()) valid.position(fmt::format("{}[{}]", list, index), vertex);
+  };
+  for (std::size_t i = 0; i < def.vertices.size() && !valid.failed(); ++i)
+    validate_vertex("vertices", i, def.vertices[i]);
+  for (std::size_t i = 0; i < def.detail.size() && !valid.failed(); ++i) {
+    for (const Vec3 corner : def.detail[i]) validate_vertex("a corner of detail", i, corner);
+  }
+  std::size_t corners = 0;
+  for (std::size_t i = 0; i < def.polygons.size() && !valid.failed(); ++i) {
+    corners += std::max<std::size_t>(def.polygons[i].size(), 1);
+    valid.no_more_than("corners of polygons", corners, limits::map_corners);
+    for (const std::uint32_t index : def.polygons[i]) {
+      if (index < def.vertices.size() || valid.failed()) continue;
+      valid.fail(
+          ErrorCode::InvalidArgument,
+          fmt::format("polygons[{}] has the index {}, and there are only {} vertices", i, index, def.vertices.size()));
+    }
+  }
+}
+
+/// The number of each of the kinds that the tiles name.
+std::vector<nav::TerrainKind> number_tile_kinds(const TileMapDef& def, Terrain& terrain, Validator& valid) {
+  std::vector<nav::TerrainKind> numbers;
+  if (valid.no_more_than("kinds of terrain", def.terrain_kinds.size(), limits::terrain_kinds).failed()) return numbers;
+  for (const std::string& kind : def.terrain_kinds) numbers.push_back(number_kind(kind, terrain.kinds, valid));
+  if (!def.terrain.empty() && def.terrain.size() != def.blocked.size()) {
+    valid.fail(ErrorCode::InvalidArgument,
+               fmt::format("terrain has {} entries; it needs none, or one for each of {} tiles", def.terrain.size(),
+                           def.blocked.size()));
+  }
+  const auto odd =
+      std::find_if(def.terrain.begin(), def.terrain.end(), [&](std::uint8_t kind) { return kind > numbers.size(); });
+  if (odd != def.terrain.end()) {
+    const auto index = odd - def.terrain.begin();
+    valid.fail(ErrorCode::InvalidArgument,
+               fmt::format("terrain is {} at tile ({}, {}), and terrain_kinds names only {}", *odd, index % def.width,
+                           index / def.width, numbers.size()));
+  }
+  return numbers;
 }
 
 void validate_placement(Validator& valid, Up up, float elevation) {
@@ -61,8 +168,11 @@ Result<Map> build_from_tiles(Validator& valid, const TileMapDef& def) {
                fmt::format("blocked is {} at tile ({}, {}); it must be 0 (free), 1 (wall) or 2 (low wall)", *odd,
                            index % width, index / width));
   }
+  Terrain terrain;
+  const std::vector<nav::TerrainKind> kinds = number_tile_kinds(def, terrain, valid);
   if (valid.failed()) return valid.error();
-  return build(valid, nav::outlines_of(def), def.up);
+  return build(valid, def, layout_at(nav::outlines_of(def, kinds), def.elevation), std::move(terrain),
+               {static_cast<std::uint32_t>(def.width), static_cast<std::uint32_t>(def.height), def.tile_size});
 }
 
 /// The rows of ASCII art, less the blank lines round it and the indent of the source code that it is written in.
@@ -90,6 +200,7 @@ std::vector<std::string_view> rows_of(std::string_view art) {
 }  // namespace
 
 Result<Map> Map::from_shapes(const ShapeMapDef& def) {
+  const base::StandardFloatMode float_mode;
   Validator valid("Map::from_shapes");
   validate_placement(valid, def.up, def.elevation);
   std::size_t corners = 0;
@@ -102,17 +213,29 @@ Result<Map> Map::from_shapes(const ShapeMapDef& def) {
   validate_all("floors", def.floors);
   validate_all("walls", def.walls);
   validate_all("low_walls", def.low_walls);
+  Terrain terrain = terrain_of(def.terrain, valid);
   if (valid.failed()) return valid.error();
   if (corners > limits::map_corners) return too_many_corners(valid);
-  return build(valid, nav::outlines_of(def), def.up);
+  return build(valid, def, layout_at(nav::outlines_of(def), def.elevation), std::move(terrain));
+}
+
+Result<Map> Map::from_surface(const SurfaceDef& def) {
+  const base::StandardFloatMode float_mode;
+  Validator valid("Map::from_surface");
+  validate_surface(def, valid);
+  Terrain terrain = terrain_of(def.terrain, valid);
+  if (valid.failed()) return valid.error();
+  return build(valid, def, nav::surface_layout(def), std::move(terrain));
 }
 
 Result<Map> Map::from_tiles(const TileMapDef& def) {
+  const base::StandardFloatMode float_mode;
   Validator valid("Map::from_tiles");
   return build_from_tiles(valid, def);
 }
 
 Result<Map> Map::from_ascii(std::string_view art, const AsciiLegend& legend) {
+  const base::StandardFloatMode float_mode;
   Validator valid("Map::from_ascii");
   const std::vector<std::string_view> rows = rows_of(art);
   if (rows.empty())
@@ -138,10 +261,22 @@ Result<Map> Map::from_ascii(std::string_view art, const AsciiLegend& legend) {
   TileMapDef def{static_cast<int>(width), static_cast<int>(rows.size()), legend.tile_size, {}, legend.up,
                  legend.elevation};
   def.blocked.assign(width * rows.size(), 1);
+  std::array<std::uint8_t, 256> terrain_for{};
+  if (valid.no_more_than("kinds of terrain", legend.terrain.size(), limits::terrain_kinds).failed())
+    return valid.error();
+  for (const TerrainSymbols& terrain : legend.terrain) {
+    def.terrain_kinds.push_back(terrain.kind);
+    for (const char symbol : terrain.symbols) {
+      tile_for[static_cast<unsigned char>(symbol)] = 0;
+      terrain_for[static_cast<unsigned char>(symbol)] = static_cast<std::uint8_t>(def.terrain_kinds.size());
+    }
+  }
+  if (!legend.terrain.empty()) def.terrain.resize(def.blocked.size());
   for (std::size_t y = 0; y < rows.size(); ++y) {
     for (std::size_t x = 0; x < rows[y].size(); ++x) {
       const auto symbol = static_cast<unsigned char>(rows[y][x]);
       def.blocked[y * width + x] = tile_for[symbol];
+      if (!def.terrain.empty()) def.terrain[y * width + x] = terrain_for[symbol];
       if (tile_for[symbol] != unknown) continue;
       const std::string shown =
           symbol >= ' ' && symbol <= '~' ? fmt::format("'{}'", rows[y][x]) : fmt::format("byte {}", symbol);

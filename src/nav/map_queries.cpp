@@ -1,4 +1,5 @@
 // What a game can ask of a Map.
+#include "base/float_mode.hpp"
 #include "base/validate.hpp"
 #include "nav/fit.hpp"
 #include "nav/map_data.hpp"
@@ -17,7 +18,7 @@ namespace {
 constexpr base::Box whole_plane = base::box_round({0, 0}, limits::coordinate);
 
 Vec3 game_position(const nav::Mesh& mesh, nav::Place place, Up up) {
-  return game_vector(place.position, mesh.sheet_of(place.triangle).elevation, up);
+  return game_vector(place.position, height_at(mesh, place), up);
 }
 
 /// Map queries are const and may come from any thread, yet should not each pay for memory the size of the map.
@@ -53,6 +54,7 @@ double Map::walkable_area() const {
 }
 
 std::vector<MapTriangle> Map::triangles() const {
+  const base::StandardFloatMode float_mode;
   std::vector<MapTriangle> triangles;
   const nav::Mesh* mesh = MapAccess::mesh(*this);
   for (nav::TriangleId id = 0; mesh != nullptr && id < mesh->triangles.size(); ++id) {
@@ -61,18 +63,21 @@ std::vector<MapTriangle> Map::triangles() const {
     const auto corner = [&](std::uint32_t side) {
       return game_position(*mesh, {mesh->start(nav::edge_of(id, side)), id}, up());
     };
-    triangles.push_back({corner(0), corner(1), corner(2), ground == nav::Ground::Low});
+    triangles.push_back({corner(0), corner(1), corner(2), ground == nav::Ground::Low,
+                         mesh->layout->terrain_kinds[mesh->triangles[id].terrain]});
   }
   return triangles;
 }
 
 Result<Vec3> Map::nearest_point(Point point, float radius) const {
+  const base::StandardFloatMode float_mode;
   Validator valid("Map::nearest_point");
   if (valid.position("point", point).radius(radius).failed()) return valid.error();
   const base::Spot spot = base::spot_of(point, up());
   const nav::Mesh* mesh = MapAccess::mesh(*this);
   if (mesh == nullptr) return game_vector(spot.ground, spot.height.value_or(0), up());
-  const std::optional<nav::Place> place = spare_fitter().nearest(*mesh, spot, radius, base::infinity);
+  const std::optional<nav::Place> place =
+      spare_fitter().nearest(*mesh, on_its_floor(*mesh, spot), radius, base::infinity);
   if (!place)
     return valid.fail(ErrorCode::OffMap, fmt::format("no floor on the map has room for a radius of {} m", radius))
         .error();
@@ -81,6 +86,7 @@ Result<Vec3> Map::nearest_point(Point point, float radius) const {
 
 Result<Vec3> Map::random_point(const RandomPointQuery& query) const {
   constexpr double anywhere = 4.0 * limits::coordinate;
+  const base::StandardFloatMode float_mode;
   Validator valid("Map::random_point");
   valid.position("from", query.from)
       .radius(query.radius)
@@ -101,15 +107,23 @@ Result<Vec3> Map::random_point(const RandomPointQuery& query) const {
 }
 
 Result<bool> Map::line_of_sight(Point from, Point to) const {
+  const base::StandardFloatMode float_mode;
   Validator valid("Map::line_of_sight");
   if (valid.position("from", from).position("to", to).failed()) return valid.error();
   const nav::Mesh* mesh = MapAccess::mesh(*this);
   if (mesh == nullptr) return true;
-  const base::Spot eye = base::spot_of(from, up());
-  const base::Spot seen = base::spot_of(to, up());
-  const nav::Sheet& sheet = nav::sheet_at(*mesh, eye);
-  if (&sheet != &nav::sheet_at(*mesh, seen)) return false;
-  return nav::is_sight_line(*mesh, {eye.ground, nav::locate(*mesh, sheet, eye.ground)}, seen.ground);
+  const base::Spot eye = on_its_floor(*mesh, base::spot_of(from, up()));
+  return is_sight_line(*mesh, {eye.ground, locate(*mesh, eye)}, on_its_floor(*mesh, base::spot_of(to, up())));
+}
+
+Result<std::string> Map::terrain_at(Point point) const {
+  const base::StandardFloatMode float_mode;
+  Validator valid("Map::terrain_at");
+  if (valid.position("point", point).failed()) return valid.error();
+  const nav::Mesh* mesh = MapAccess::mesh(*this);
+  if (mesh == nullptr) return std::string();
+  const nav::TriangleId triangle = locate(*mesh, on_its_floor(*mesh, base::spot_of(point, up())));
+  return mesh->layout->terrain_kinds[mesh->is_floor(triangle) ? mesh->triangles[triangle].terrain : 0];
 }
 
 }  // namespace npc

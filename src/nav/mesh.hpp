@@ -1,4 +1,4 @@
-// The one structure behind every map: triangles that cover each sheet, floor and solid alike.
+// The one structure behind every map: triangles that cover each chunk, floor and solid alike.
 //
 // Clearance lives on the edges. A neck is a shortest way from one wall to another, and every neck is made of mesh
 // edges. A body fits along a way exactly when it fits through each neck that the way crosses:
@@ -9,12 +9,14 @@
 //                 |##|
 #pragma once
 
-#include "nav/chunk_grid.hpp"
+#include <tuple>
 #include "nav/half_edge.hpp"
+#include "nav/layout.hpp"
 #include "nav/regions.hpp"
 
 #include <array>
 #include <limits>
+#include <memory>
 #include <vector>
 
 namespace npc::nav {
@@ -44,7 +46,9 @@ struct alignas(64) Triangle {
   std::array<Edge, 3> edges;
   /// For the start of each edge: an index into `Mesh::corners`, or `none` where no path would turn.
   std::array<std::uint32_t, 3> corners{none, none, none};
-  RegionId region = solid;
+  RegionId region = solid;  ///< Within its chunk.
+  ChunkId chunk = 0;
+  TerrainKind terrain = 0;
 
   [[nodiscard]] bool is_floor() const { return region < low; }
   [[nodiscard]] Ground ground() const {
@@ -66,7 +70,11 @@ struct Corner {
 struct Neck {
   PackedVec from;
   PackedVec to;
-  float width = 0;  ///< Metres.
+  float width = 0;    ///< Metres.
+  ChunkId chunk = 0;  ///< That of the corner at which it starts.
+
+  /// Unlike their ids, the order of necks does not depend on how the mesh came to be as it is.
+  [[nodiscard]] auto order() const { return std::tuple(width, from.x, from.y, to.x, to.y, chunk); }
 };
 
 /// The neck that a half-edge runs along, in the neck's direction or against it.
@@ -76,26 +84,37 @@ struct NeckEdge {
   bool reversed = false;
 };
 
+/// An edge on a chunk's border.
+struct BorderEdge {
+  LatticePoint from;
+  LatticePoint to;
+  EdgeId edge = none;        ///< Counted from the chunk's first.
+  float width = open_width;  ///< As far as this side is concerned.
+};
+
 struct Chunk {
   TriangleId first = 0;
   TriangleId end = 0;
+  /// Where it was first built. It lies elsewhere for as long as it has more triangles than fit there.
+  TriangleId home = 0;
+  TriangleId home_end = 0;
+  std::vector<BorderEdge> border;    ///< Sorted by their ends.
+  std::vector<LatticePoint> rim;     ///< Where its own strokes end on its border, sorted.
+  std::vector<NeckEdge> neck_edges;  ///< Counted from its first edge, and sorted.
+  std::vector<std::uint32_t> necks;  ///< Those that start in it, in their own order.
 };
 
-/// Ground that does not overlap itself. Sheets may lie above each other.
-struct Sheet {
-  ChunkGrid grid;
-  std::vector<Chunk> chunks;
-  float elevation = 0;
-};
-
+/// Each chunk depends on the map and the present obstacles alone, but where its triangles, corners and necks lie in
+/// these arrays depends on the obstacles that came and went. So nothing may be decided by comparing their ids.
 struct Mesh {
-  std::vector<Sheet> sheets;
-  std::vector<Triangle> triangles;  ///< Sheet by sheet, and chunk by chunk.
+  std::shared_ptr<const Layout> layout;
+  std::vector<Chunk> chunks;
+  std::vector<Triangle> triangles;  ///< Those between chunks are solid, and joined to nothing.
   std::vector<Corner> corners;
   std::vector<Neck> necks;
-  std::vector<NeckEdge> neck_edges;  ///< Sorted by edge.
   Regions regions;
   float narrowest_neck = open_width;
+  bool is_surface = false;  ///< Its floors have heights, and may lie above each other.
 
   [[nodiscard]] const Edge& edge(EdgeId id) const { return triangles[triangle_of(id)].edges[side_index(id)]; }
   [[nodiscard]] Edge& edge(EdgeId id) { return triangles[triangle_of(id)].edges[side_index(id)]; }
@@ -108,15 +127,17 @@ struct Mesh {
   [[nodiscard]] Ground ground_beyond(EdgeId id) const {
     return twin(id) == none ? Ground::Solid : triangles[triangle_of(twin(id))].ground();
   }
+  [[nodiscard]] ChunkId chunk_of(EdgeId id) const { return triangles[triangle_of(id)].chunk; }
+  [[nodiscard]] bool is_floor(TriangleId id) const { return id != none && triangles[id].is_floor(); }
   /// For an edge that is part of a neck.
-  [[nodiscard]] const NeckEdge& neck_edge(EdgeId id) const {
-    return *std::partition_point(neck_edges.begin(), neck_edges.end(),
-                                 [id](const NeckEdge& half) { return half.edge < id; });
-  }
-  [[nodiscard]] const Sheet& sheet_of(TriangleId triangle) const {
-    return *std::partition_point(sheets.begin(), sheets.end(),
-                                 [triangle](const Sheet& sheet) { return sheet.chunks.back().end <= triangle; });
-  }
+  [[nodiscard]] NeckEdge neck_edge(EdgeId id) const;
+
+  // Names for storing, which are the same in any mesh with the same map and obstacles. `none` has one too. An unknown
+  // name gives nothing.
+  [[nodiscard]] std::uint64_t name_of_triangle(TriangleId id) const;
+  [[nodiscard]] std::optional<TriangleId> triangle_named(std::uint64_t name) const;
+  [[nodiscard]] std::uint64_t name_of_neck(std::uint32_t id) const;
+  [[nodiscard]] std::optional<std::uint32_t> neck_named(std::uint64_t name) const;
 
   /// Turns round the start of `id` for as long as the edges let `width` through, and returns the edge that stops
   /// it, which leaves that vertex. `none` if it comes full circle.
@@ -137,7 +158,7 @@ struct Mesh {
   }
 };
 
-/// A position and the triangle that holds it, which also says what sheet it is on.
+/// A position and the triangle that holds it, which also says what floor it is on.
 struct Place {
   Vec position;
   TriangleId triangle = none;

@@ -6,20 +6,58 @@
 #pragma once
 
 #include "nav/effort.hpp"
-#include "nav/mesh.hpp"
+#include "nav/walk.hpp"
 
 #include <vector>
 
 namespace npc::nav {
 
-struct FoundNeck {
-  LatticePoint corner;
-  LatticePoint foot;    ///< On the wall across from the corner.
-  EdgeId split = none;  ///< That wall, if the foot lies between its ends.
-  float width = 0;
+/// What one chunk has to draw of a neck: a stretch of it, or the corner that its foot puts on a wall.
+struct NeckPart {
+  ChunkId chunk = 0;
+  bool is_foot = false;
+  LatticePoint from;  ///< The ends of the stretch, or of the wall.
+  LatticePoint to;
+  Neck neck;
+  std::uint32_t id = none;
+  EdgeId found_from = none;  ///< The wall that leaves its corner, counted from its own chunk's first edge.
+
+  [[nodiscard]] auto order() const { return std::tuple(chunk, is_foot, from, to, neck.order()); }
 };
 
-/// Each neck that some body within the radius limit is too wide for, once. It stops if the effort is used up.
-std::vector<FoundNeck> find_necks(const Mesh& mesh, Effort& effort);
+/// Marks the corners of a chunk that are on walls, which speeds up the finder.
+void mark_wall_corners(Mesh& mesh, ChunkId id);
+
+/// It keeps its memory between uses.
+class NeckFinder {
+ public:
+  NeckFinder(const Mesh& mesh, Effort& effort) : mesh_(mesh), effort_(effort) {}
+
+  /// Adds each neck from the corner at which a wall starts, if some body within the limit on radius is too wide for it.
+  /// Returns a box that meets every chunk that had a part in the answer.
+  Box add_necks_from(EdgeId leaving, std::vector<NeckPart>& parts);
+
+ private:
+  struct View {
+    EdgeId through = none;  // from the near side
+    Vec right;
+    Vec left;
+    double reach = 0;  // no neck within the view is longer
+
+    void shorten_for(Vec point);
+  };
+
+  void look_round(EdgeId leaving);
+  [[nodiscard]] bool circle_is_empty(EdgeId leaving, Vec foot, double width);
+  void add_parts(EdgeId leaving, EdgeId wall, const Neck& neck, std::vector<NeckPart>& parts) const;
+
+  const Mesh& mesh_;
+  Effort& effort_;
+  Box seen_;
+  std::vector<View> views_;
+  std::vector<EdgeId> visible_;
+  std::vector<Vec> feet_;
+  Flood flood_;
+};
 
 }  // namespace npc::nav

@@ -1,15 +1,19 @@
 #include "nav/outlines.hpp"
+#include <array>
 
 #include <npc/limits.hpp>
 
 namespace npc::nav {
 namespace {
 
+constexpr std::uint32_t unpainted = UINT32_MAX;
+using ShapeTable = std::array<std::uint32_t, 256>;
+
 void add_shapes(const std::vector<Polygon>& polygons, Ground ground, Outlines& outlines) {
   for (const Polygon& polygon : polygons) {
     if (polygon.size() < 3) continue;
     const auto shape = static_cast<std::uint32_t>(outlines.shapes.size());
-    outlines.shapes.push_back(ground);
+    outlines.shapes.push_back({ground});
     LatticePoint from = to_lattice(Vec{polygon.back().x, polygon.back().y});
     for (const Vec2& corner : polygon) {
       const LatticePoint to = to_lattice(Vec{corner.x, corner.y});
@@ -19,42 +23,36 @@ void add_shapes(const std::vector<Polygon>& polygons, Ground ground, Outlines& o
   }
 }
 
-/// Adds the outline of all tiles of one value, as straight runs with those tiles on their left.
-bool trace_tiles(const TileMapDef& def, std::uint8_t value, Ground ground, Outlines& outlines) {
-  const auto shape = static_cast<std::uint32_t>(outlines.shapes.size());
-  outlines.shapes.push_back(ground);
-  const double tile_size = def.tile_size;
-  const auto corner = [&](std::size_t x, std::size_t y) {
-    return to_lattice(Vec{static_cast<double>(x), static_cast<double>(y)} * tile_size);
-  };
-
+/// Adds the outlines of tiles as straight runs, each with its own tile on its left. `shape_for` gives the shape for
+/// each value, or `unpainted`.
+bool trace_tiles(const TileMapDef& def, const std::vector<std::uint8_t>& values, const ShapeTable& shape_for,
+                 Outlines& outlines) {
+  // An edge between tiles, by the shapes on its two sides.
   struct Run {
     std::size_t start = 0;
-    int sense = 0;  // +1 along the axis, -1 against it, 0 no edge
+    std::uint32_t left = unpainted;
+    std::uint32_t right = unpainted;
   };
-  const auto end_run = [&](const Run& run, LatticePoint start, LatticePoint end) {
-    if (run.sense > 0) outlines.strokes.push_back({start, end, shape});
-    if (run.sense < 0) outlines.strokes.push_back({end, start, shape});
+  const auto go_on = [&](Run& run, std::size_t at, std::uint32_t left, std::uint32_t right, auto corner) {
+    if (left == right) left = right = unpainted;
+    if (left == run.left && right == run.right) return;
+    if (run.left != unpainted) outlines.strokes.push_back({corner(run.start), corner(at), run.left});
+    if (run.right != unpainted) outlines.strokes.push_back({corner(at), corner(run.start), run.right});
+    run = {at, left, right};
   };
 
   const auto width = static_cast<std::size_t>(def.width);
   const auto height = static_cast<std::size_t>(def.height);
   std::vector<Run> columns(width + 1);
-  std::vector<int> row_below(width + 1);
+  std::vector<std::uint32_t> row_before(width + 1, unpainted);
   for (std::size_t y = 0; y <= height; ++y) {
     Run row;
-    int left = 0;
+    std::uint32_t before = unpainted;
     for (std::size_t x = 0; x <= width; ++x) {
-      const int here = x < width && y < height && def.blocked[y * width + x] == value ? 1 : 0;
-      if (const int sense = here - row_below[x]; sense != row.sense) {
-        end_run(row, corner(row.start, y), corner(x, y));
-        row = {x, sense};
-      }
-      if (const int sense = left - here; sense != columns[x].sense) {
-        end_run(columns[x], corner(x, columns[x].start), corner(x, y));
-        columns[x] = {y, sense};
-      }
-      left = row_below[x] = here;
+      const std::uint32_t here = x < width && y < height ? shape_for[values[y * width + x]] : unpainted;
+      go_on(row, x, here, row_before[x], [&](std::size_t at) { return tile_corner(at, y, def.tile_size); });
+      go_on(columns[x], y, before, here, [&](std::size_t at) { return tile_corner(x, at, def.tile_size); });
+      before = row_before[x] = here;
     }
     if (outlines.strokes.size() > limits::map_corners) return false;
   }
@@ -65,21 +63,34 @@ bool trace_tiles(const TileMapDef& def, std::uint8_t value, Ground ground, Outli
 
 Outlines outlines_of(const ShapeMapDef& def) {
   Outlines outlines;
-  outlines.elevation = def.elevation;
   add_shapes(def.floors, Ground::Floor, outlines);
   add_shapes(def.low_walls, Ground::Low, outlines);
   add_shapes(def.walls, Ground::Solid, outlines);
   return outlines;
 }
 
-std::optional<Outlines> outlines_of(const TileMapDef& def) {
-  constexpr double tiles_per_chunk = 32;
+std::optional<Outlines> outlines_of(const TileMapDef& def, const std::vector<TerrainKind>& kinds) {
+  constexpr double tiles_per_chunk = 16;
   Outlines outlines;
-  outlines.elevation = def.elevation;
   outlines.preferred_chunk_size = tiles_per_chunk * def.tile_size;
-  if (!trace_tiles(def, 0, Ground::Floor, outlines)) return std::nullopt;
-  const bool has_low_tiles = std::find(def.blocked.begin(), def.blocked.end(), 2) != def.blocked.end();
-  if (has_low_tiles && !trace_tiles(def, 2, Ground::Low, outlines)) return std::nullopt;
+  // Any tile may be freed later.
+  outlines.extent = {
+      {},
+      to_metres(tile_corner(static_cast<std::size_t>(def.width), static_cast<std::size_t>(def.height), def.tile_size))};
+  outlines.shapes = {{Ground::Floor}, {Ground::Low}};
+  ShapeTable shape_for{};
+  shape_for.fill(unpainted);
+  shape_for[0] = 0;
+  shape_for[2] = 1;
+  if (!trace_tiles(def, def.blocked, shape_for, outlines)) return std::nullopt;
+  if (def.terrain.empty()) return outlines;
+
+  shape_for.fill(unpainted);
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    shape_for[i + 1] = static_cast<std::uint32_t>(outlines.shapes.size());
+    outlines.shapes.push_back({Ground::Floor, Tier::Terrain, kinds[i]});
+  }
+  if (!trace_tiles(def, def.terrain, shape_for, outlines)) return std::nullopt;
   return outlines;
 }
 

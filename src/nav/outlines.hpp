@@ -1,4 +1,4 @@
-// The source of a sheet: closed outlines that may overlap and cross. Tiles and shapes both become this.
+// Closed outlines that may overlap and cross, and what they paint the ground with. Every map is built from these.
 #pragma once
 
 #include "nav/lattice.hpp"
@@ -11,30 +11,59 @@
 
 namespace npc::nav {
 
-/// Where shapes overlap, the later enumerator wins. What no shape covers is solid.
+/// Where shapes of one tier overlap, the later enumerator wins. What no shape covers is solid.
 enum class Ground : std::uint8_t { Floor, Low, Solid };
 
-/// A directed piece of an outline, or a neck.
+/// An index into `Layout::terrain_kinds`. Unmarked ground is 0.
+using TerrainKind = std::uint16_t;
+
+enum class Tier : std::uint8_t {
+  Map,
+  Tile,      ///< Replaces what the map has there.
+  Obstacle,  ///< Only ever takes floor away.
+  Terrain,   ///< Leaves the ground as it is.
+};
+
+struct Paint {
+  Ground ground = Ground::Floor;
+  Tier tier = Tier::Map;
+  TerrainKind terrain = 0;
+
+  bool operator==(const Paint&) const = default;
+};
+
+/// A directed piece of an outline, or of a neck.
 struct Stroke {
+  /// In `owner`: the stroke stays a wall, even if rounding leaves floor on both its sides.
+  static constexpr std::uint32_t wall_bit = 1U << 31U;
+  /// In `owner`: the other bits are a neck, not a shape.
+  static constexpr std::uint32_t neck_bit = 1U << 30U;
+  static constexpr std::uint32_t index_bits = neck_bit - 1;
+
   LatticePoint from;
   LatticePoint to;
-  /// An index into `Outlines::shapes`. Values past its end count on into the sheet's necks.
   std::uint32_t owner = 0;
 };
 
+/// A whole flat map.
 struct Outlines {
   /// What each shape covers the ground with, wherever its strokes wind round a point.
-  std::vector<Ground> shapes;
+  std::vector<Paint> shapes;
   std::vector<Stroke> strokes;
-  float elevation = 0;
+  /// The chunks cover this too, wherever the strokes are.
+  Box extent;
   /// Metres. Smaller for maps whose detail is finer.
-  double preferred_chunk_size = 32;
-  /// The shapes do not overlap, so no stroke of theirs runs through open floor.
-  bool strokes_are_walls = false;
+  double preferred_chunk_size = 16;
 };
 
+/// Both leave out terrain patches.
 Outlines outlines_of(const ShapeMapDef& def);
-/// Nothing if the tiles have more corners than the limit.
-std::optional<Outlines> outlines_of(const TileMapDef& def);
+/// Nothing if the tiles have more corners than the limit. `kinds` numbers each of `def.terrain_kinds`.
+std::optional<Outlines> outlines_of(const TileMapDef& def, const std::vector<TerrainKind>& kinds);
+
+/// The corner that tile (x, y) has towards the origin.
+inline LatticePoint tile_corner(std::size_t x, std::size_t y, double tile_size) {
+  return to_lattice(Vec{static_cast<double>(x), static_cast<double>(y)} * tile_size);
+}
 
 }  // namespace npc::nav

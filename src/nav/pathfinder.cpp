@@ -1,18 +1,50 @@
-#include "base/validate.hpp"
-#include "nav/band.hpp"
+#include "base/float_mode.hpp"
 #include "nav/map_data.hpp"
-
-#include <npc/pathfinder.hpp>
+#include "nav/path_query.hpp"
+#include "nav/terrain_rules.hpp"
 
 namespace npc {
 
+Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const Mesh* mesh, Point from, Point to,
+                                  float radius, std::span<const TerrainRule> terrain) {
+  const base::StandardFloatMode float_mode;
+  base::Validator valid(call);
+  validate_terrain_rules(terrain, valid.position("from", from).position("to", to).radius(radius));
+  if (valid.failed()) return valid.error();
+  const Up up = map.up();
+  const Spot start = base::spot_of(from, up);
+  const Spot goal = base::spot_of(to, up);
+
+  Path path{.reaches_goal = true};
+  double total = 0;
+  std::optional<Vec> last;
+  const auto add_point = [&](Place place) {
+    total += distance(std::exchange(last, place.position).value_or(place.position), place.position);
+    path.length = static_cast<float>(total);
+    path.points.push_back(game_vector(place.position, height_or(mesh, place, start.height.value_or(0)), up));
+  };
+  if (mesh == nullptr) {
+    add_point({start.ground});
+    add_point({goal.ground});
+    return path;
+  }
+
+  const std::optional<Place> place = fitter_.start(*mesh, start, radius);
+  if (!place) return valid.fail(ErrorCode::OffMap, off_map_complaint("from", from, radius, map)).error();
+  const Destination end = fitter_.destination(*mesh, *place, goal, radius);
+  const TerrainTable table = terrain_table(mesh, terrain);
+  journey_.start(*mesh, {*place, end.place, width_for(radius)}, radius, {table.costs, {}});
+  const bool found = journey_.run(UINT64_MAX) == SearchStatus::Found && journey_.finish(fitter_);
+  path.reaches_goal = found && end.is_goal && !journey_.ends_short();
+  const std::array<Bend, 2> on_the_spot{{{place->position, 0}, {place->position, 0}}};
+  for_each_path_place(*mesh, place->triangle,
+                      found ? std::span<const Bend>(journey_.legs().front().bends) : on_the_spot, add_point);
+  return path;
+}
+
 struct Pathfinder::State {
   Map map;
-  nav::Fitter fitter;
-  nav::Search search;
-  nav::Band band;
-  std::vector<nav::Turn> turns;
-  std::vector<nav::Bend> bends;
+  nav::PathQuery query;
 };
 
 Pathfinder::Pathfinder(Map map) : state_(std::make_unique<State>()) { state_->map = std::move(map); }
@@ -20,40 +52,9 @@ Pathfinder::~Pathfinder() = default;
 Pathfinder::Pathfinder(Pathfinder&& other) noexcept = default;
 Pathfinder& Pathfinder::operator=(Pathfinder&& other) noexcept = default;
 
-Result<Path> Pathfinder::find(Point from, Point to, float radius) {
-  base::Validator valid("Pathfinder::find");
-  if (valid.position("from", from).position("to", to).radius(radius).failed()) return valid.error();
-  State& state = *state_;
-  const Up up = state.map.up();
-  const base::Spot start = base::spot_of(from, up);
-  const base::Spot goal = base::spot_of(to, up);
-
-  Path path{.reaches_goal = true};
-  float height = start.height.value_or(0);
-  state.bends = {{start.ground, 0}, {goal.ground, 0}};
-  if (const nav::Mesh* mesh = detail::MapAccess::mesh(state.map)) {
-    const std::optional<nav::Place> place = state.fitter.start(*mesh, start, radius);
-    if (!place) return valid.fail(ErrorCode::OffMap, nav::off_map_complaint("from", from, radius, state.map)).error();
-    height = mesh->sheet_of(place->triangle).elevation;
-    const nav::Destination end = state.fitter.destination(*mesh, *place, goal, radius);
-    state.search.start(*mesh, {*place, end.place, nav::width_for(radius)});
-    const bool found = state.search.run(UINT64_MAX) == nav::SearchStatus::Found;
-    path.reaches_goal = found && end.is_goal;
-    state.bends = {{place->position, 0}, {place->position, 0}};
-    if (found) {
-      state.search.trace_back(state.turns);
-      state.band.tighten(*mesh, state.turns, radius, state.fitter.flood(), state.bends);
-    }
-  }
-
-  double total = 0;
-  base::Vec last = state.bends.front().centre;
-  nav::for_each_path_point(state.bends, [&](base::Vec point) {
-    total += distance(std::exchange(last, point), point);
-    path.points.push_back(game_vector(point, height, up));
-  });
-  path.length = static_cast<float>(total);
-  return path;
+Result<Path> Pathfinder::find(Point from, Point to, float radius, const std::vector<TerrainRule>& terrain) {
+  return state_->query.find("Pathfinder::find", state_->map, detail::MapAccess::mesh(state_->map), from, to, radius,
+                            terrain);
 }
 
 }  // namespace npc

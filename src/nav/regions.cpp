@@ -1,5 +1,6 @@
 #include "nav/regions.hpp"
 
+#include "base/sorted.hpp"
 #include "nav/mesh.hpp"
 
 #include <tuple>
@@ -8,75 +9,174 @@ namespace npc::nav {
 namespace {
 
 constexpr RegionId unlabelled = Triangle::low - 1;
+// An island is a chunk and a region, or this in place of the chunk and then a port.
+constexpr std::uint64_t among_ports = none;
 
 }  // namespace
 
-void Regions::flood(Mesh& mesh, TriangleId seed, std::vector<TriangleId>& pending) {
-  const auto region = static_cast<RegionId>(regions_.size());
-  Box bounds;
-  double twice_area = 0;
-  mesh.triangles[seed].region = region;
-  for (pending = {seed}; !pending.empty();) {
-    const EdgeId first = edge_of(pending.back(), 0);
-    pending.pop_back();
-    twice_area += cross(mesh.end(first) - mesh.start(first), mesh.start(previous(first)) - mesh.start(first));
-    for (const EdgeId edge : {first, next(first), previous(first)}) {
-      if (mesh.edge(edge).width != open_width) {
-        bounds = joined(bounds, mesh.start(edge));
-      } else if (const TriangleId beyond = triangle_of(mesh.twin(edge)); mesh.triangles[beyond].region == unlabelled) {
-        mesh.triangles[beyond].region = region;
-        pending.push_back(beyond);
-      }
-    }
-  }
-  regions_.push_back({.latest_growth = region});
-  growth_.push_back({bounds, open_width, none});
-  floor_bounds_ = joined(floor_bounds_, bounds);
-  floor_area_ += twice_area / 2;
+std::uint32_t Regions::root_of(std::span<const Node> nodes, std::uint32_t node, float width) {
+  while (nodes[node].joined_at >= width) node = nodes[node].joined_to;
+  return node;
 }
 
-void Regions::join_through_necks(const Mesh& mesh) {
+void Regions::join(Node* nodes, std::uint32_t root, std::uint32_t other, float width) {
+  nodes[other].joined_to = root;
+  nodes[other].joined_at = width;
+  nodes[root].members += nodes[other].members;
+  PackedBox& bounds = nodes[root].bounds;
+  const PackedBox& more = nodes[other].bounds;
+  bounds.low.x = std::min(bounds.low.x, more.low.x);
+  bounds.low.y = std::min(bounds.low.y, more.low.y);
+  bounds.high.x = std::max(bounds.high.x, more.high.x);
+  bounds.high.y = std::max(bounds.high.y, more.high.y);
+}
+
+void Regions::label(Mesh& mesh, ChunkId id, std::vector<TriangleId>& pending) {
+  const Chunk& chunk = mesh.chunks[id];
+  ChunkRegions& own = chunks_[id] = {};
+  for (TriangleId triangle = chunk.first; triangle < chunk.end; ++triangle) {
+    if (mesh.is_floor(triangle)) mesh.triangles[triangle].region = unlabelled;
+  }
+  for (TriangleId seed = chunk.first; seed < chunk.end; ++seed) {
+    if (mesh.triangles[seed].region != unlabelled) continue;
+    const auto region = static_cast<RegionId>(own.nodes.size());
+    Box bounds;
+    bool is_port = false;
+    mesh.triangles[seed].region = region;
+    for (pending = {seed}; !pending.empty();) {
+      const EdgeId first = edge_of(pending.back(), 0);
+      pending.pop_back();
+      own.area += cross(mesh.end(first) - mesh.start(first), mesh.start(previous(first)) - mesh.start(first)) / 2;
+      for (const EdgeId edge : {first, next(first), previous(first)}) {
+        bounds = joined(bounds, mesh.start(edge));
+        if (mesh.twin(edge) == none) continue;
+        const TriangleId beyond = triangle_of(mesh.twin(edge));
+        if (beyond < chunk.first || beyond >= chunk.end) {
+          is_port = true;
+        } else if (mesh.edge(edge).width == open_width && mesh.triangles[beyond].region == unlabelled) {
+          mesh.triangles[beyond].region = region;
+          pending.push_back(beyond);
+        }
+      }
+    }
+    own.nodes.push_back({.bounds = bounds});
+    own.regions.push_back({none, static_cast<float>(distance(bounds.low, bounds.high) / 2)});
+    own.bounds = joined(own.bounds, bounds);
+    if (!is_port) continue;
+    own.regions.back() = {static_cast<std::uint32_t>(own.port_bounds.size()), open_width};
+    own.port_bounds.emplace_back();
+  }
+}
+
+void Regions::join_within(const Mesh& mesh, ChunkId id, std::vector<Join>& joins) {
+  const Chunk& chunk = mesh.chunks[id];
+  ChunkRegions& own = chunks_[id];
+  own.narrowest_neck = open_width;
   std::vector<std::tuple<float, RegionId, RegionId>> gaps;
-  for (const NeckEdge& neck : mesh.neck_edges) {
-    if (neck.reversed) continue;
-    gaps.emplace_back(mesh.edge(neck.edge).width, mesh.triangles[triangle_of(neck.edge)].region,
-                      mesh.triangles[triangle_of(mesh.twin(neck.edge))].region);
+  for (const NeckEdge& half : chunk.neck_edges) {
+    own.narrowest_neck = std::min(own.narrowest_neck, mesh.necks[half.neck].width);
+    const EdgeId edge = edge_of(chunk.first, 0) + half.edge;
+    if (half.reversed || mesh.is_wall(edge) || mesh.chunk_of(mesh.twin(edge)) != id) continue;
+    gaps.emplace_back(mesh.edge(edge).width, mesh.triangles[triangle_of(edge)].region,
+                      mesh.triangles[triangle_of(mesh.twin(edge))].region);
   }
   std::sort(gaps.begin(), gaps.end(), std::greater<>());
 
-  std::vector<std::uint32_t> members(regions_.size(), 1);
+  // A port is always the root of its tree, so whatever leads out of the chunk is found by climbing.
+  const auto weight = [&](RegionId region) {
+    return std::pair(own.regions[region].port != none, own.nodes[region].members);
+  };
   for (const auto& [width, one_side, other_side] : gaps) {
-    RegionId larger = island(one_side, 0);
-    RegionId smaller = island(other_side, 0);
-    if (larger == smaller) continue;
-    if (members[larger] < members[smaller]) std::swap(larger, smaller);
-    members[larger] += members[smaller];
-    regions_[smaller].joined_to = larger;
-    regions_[smaller].joined_at = width;
-    const std::uint32_t earlier = regions_[larger].latest_growth;
-    regions_[larger].latest_growth = static_cast<std::uint32_t>(growth_.size());
-    growth_.push_back(
-        {joined(growth_[earlier].bounds, growth_[regions_[smaller].latest_growth].bounds), width, earlier});
+    RegionId root = root_of(own.nodes, one_side, 0);
+    RegionId other = root_of(own.nodes, other_side, 0);
+    if (root == other) continue;
+    if (weight(root) < weight(other)) std::swap(root, other);
+    join(own.nodes.data(), root, other, width);
+    if (own.regions[other].port != none)
+      joins.push_back({-width, id, own.regions[root].port, id, own.regions[other].port});
+  }
+  for (RegionId region = 0; region < own.regions.size(); ++region) {
+    if (own.regions[region].port != none) own.port_bounds[own.regions[region].port] = own.nodes[region].bounds;
   }
 }
 
-Regions Regions::label(Mesh& mesh) {
-  for (Triangle& triangle : mesh.triangles) {
-    if (triangle.is_floor()) triangle.region = unlabelled;
+void Regions::join_across(const Mesh& mesh, ChunkId id, std::vector<Join>& joins) const {
+  const auto port_at = [&](EdgeId edge) {
+    const Triangle& triangle = mesh.triangles[triangle_of(edge)];
+    return std::pair(triangle.chunk, chunks_[triangle.chunk].regions[triangle.region].port);
+  };
+  for (const BorderEdge& border : mesh.chunks[id].border) {
+    const EdgeId edge = edge_of(mesh.chunks[id].first, 0) + border.edge;
+    if (mesh.is_wall(edge)) continue;
+    const auto [low, high] = std::minmax({port_at(edge), port_at(mesh.twin(edge))});
+    joins.push_back({-mesh.edge(edge).width, low.first, low.second, high.first, high.second});
   }
-  Regions regions;
+}
+
+void Regions::join_ports() {
+  ports_.clear();
+  first_port_.clear();
+  for (const ChunkRegions& chunk : chunks_) {
+    first_port_.push_back(static_cast<std::uint32_t>(ports_.size()));
+    for (const PackedBox& bounds : chunk.port_bounds) ports_.push_back({.bounds = bounds});
+  }
+  for (const Join& way : joins_) {
+    std::uint32_t root = root_of(ports_, first_port_[way.chunk] + way.port, 0);
+    std::uint32_t other = root_of(ports_, first_port_[way.other_chunk] + way.other_port, 0);
+    if (root == other) continue;
+    if (ports_[root].members < ports_[other].members) std::swap(root, other);
+    join(ports_.data(), root, other, -way.narrowness);
+  }
+}
+
+void Regions::update(Mesh& mesh, std::span<const ChunkId> changed) {
+  chunks_.resize(mesh.chunks.size());
   std::vector<TriangleId> pending;
-  for (TriangleId triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
-    if (mesh.triangles[triangle].region == unlabelled) regions.flood(mesh, triangle, pending);
+  std::vector<Join> joins;
+  std::vector<std::uint8_t> has_changed(chunks_.size());
+  for (const ChunkId id : changed) {
+    has_changed[id] = 1;
+    label(mesh, id, pending);
+    join_within(mesh, id, joins);
   }
-  regions.join_through_necks(mesh);
-  return regions;
+  for (const ChunkId id : changed) join_across(mesh, id, joins);
+  base::sort_unique(joins);
+  std::erase_if(joins_, [&](const Join& way) { return (has_changed[way.chunk] | has_changed[way.other_chunk]) != 0; });
+  // Merged from the back, a run at a time.
+  const auto kept = static_cast<std::ptrdiff_t>(joins_.size());
+  joins_.resize(joins_.size() + joins.size());
+  auto unmerged = joins_.begin() + kept;
+  auto merged = joins_.end();
+  for (auto way = joins.rbegin(); way != joins.rend(); ++way) {
+    const auto later = std::upper_bound(joins_.begin(), unmerged, *way);
+    merged = std::move_backward(later, std::exchange(unmerged, later), merged);
+    *--merged = *way;
+  }
+  join_ports();
+
+  floor_bounds_ = {};
+  floor_area_ = 0;
+  mesh.narrowest_neck = open_width;
+  for (const ChunkRegions& chunk : chunks_) {
+    floor_bounds_ = joined(floor_bounds_, chunk.bounds);
+    floor_area_ += chunk.area;
+    mesh.narrowest_neck = std::min(mesh.narrowest_neck, chunk.narrowest_neck);
+  }
 }
 
-Box Regions::island_bounds(RegionId island, float width) const {
-  std::uint32_t growth = regions_[island].latest_growth;
-  while (growth_[growth].width < width) growth = growth_[growth].earlier;
-  return growth_[growth].bounds;
+Island Regions::island(const Triangle& floor, float width) const {
+  const ChunkRegions& own = chunks_[floor.chunk];
+  const RegionId root = root_of(own.nodes, floor.region, width);
+  const std::uint32_t port = own.regions[root].port;
+  if (port == none) return std::uint64_t{floor.chunk} << 32U | root;
+  return among_ports << 32U | root_of(ports_, first_port_[floor.chunk] + port, width);
 }
+
+Box Regions::island_bounds(Island island) const {
+  const auto root = static_cast<std::uint32_t>(island);
+  return island >> 32U == among_ports ? ports_[root].bounds : chunks_[island >> 32U].nodes[root].bounds;
+}
+
+double Regions::most_room(const Triangle& floor) const { return chunks_[floor.chunk].regions[floor.region].most_room; }
 
 }  // namespace npc::nav

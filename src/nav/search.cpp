@@ -87,12 +87,12 @@ void Search::start(const Mesh& mesh, const SearchRequest& request, const Detours
   push({distance(nodes_.front().position, goal_), 0, false});
 }
 
-bool Search::improves(std::uint32_t point, std::uint32_t from, Vec position, double& cost) {
-  cost = nodes_[from].cost + distance(nodes_[from].position, position);
+bool Search::improves(std::uint32_t point, std::uint32_t from, Place place, double& cost) {
+  cost = nodes_[from].cost + distance(nodes_[from].position, place.position);
   if (cost + real_saving >= cheapest_[point]) return false;
   if (detours_ != nullptr) {
     work_ += detours_->size();
-    if (detours_->blocks({nodes_[from].position, position})) return false;
+    if (detours_->blocks(place, nodes_[from].position)) return false;
   }
   if (cheapest_[point] == infinity) touched_.push_back(point);
   cheapest_[point] = cost;
@@ -124,7 +124,7 @@ void Search::reach_corner(EdgeId spoke, std::uint32_t from) {
   // starts there, because the longer way may be to the other side of it.
   if (side == 0 && has_closed_neck) return;
   double cost = 0;
-  if (!improves(index, from, position, cost) || side == 0) return;
+  if (!improves(index, from, {position, triangle_of(spoke)}, cost) || side == 0) return;
   nodes_.push_back({position, cost, from, index, spoke, side});
   push({cost + distance(position, goal_), static_cast<std::uint32_t>(nodes_.size() - 1), false});
 }
@@ -136,7 +136,7 @@ void Search::reach_sites(TriangleId triangle, std::uint32_t from, const Cone* co
     const Vec heading = site.position - nodes_[from].position;
     if (cone != nullptr && (cross(cone->right, heading) < 0 || cross(cone->left, heading) > 0)) continue;
     double cost = 0;
-    if (!improves(site.point, from, site.position, cost)) continue;
+    if (!improves(site.point, from, {site.position, triangle}, cost)) continue;
     nodes_.push_back({site.position, cost, from, site.point, edge_of(triangle, 0), 0});
     push({cost + distance(site.position, goal_), static_cast<std::uint32_t>(nodes_.size() - 1), false});
   }

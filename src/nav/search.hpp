@@ -76,7 +76,7 @@ class Search {
   template <class Visit>
   void for_each_triangle_at(Place place, Visit visit);
   void add_site(Place place, std::uint32_t point);
-  bool improves(std::uint32_t point, std::uint32_t from, Vec position, double& cost);
+  bool improves(std::uint32_t point, std::uint32_t from, Place place, double& cost);
   void reach_corner(EdgeId spoke, std::uint32_t from);
   void reach_sites(TriangleId triangle, std::uint32_t from, const Cone* cone);
   void look_all_round(std::uint32_t node);

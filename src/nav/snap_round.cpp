@@ -1,4 +1,5 @@
 #include "nav/snap_round.hpp"
+#include "base/sorted.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -24,11 +25,7 @@ struct Span {
   auto operator<=>(const Span&) const = default;
 };
 
-template <class T>
-void sort_unique(std::vector<T>& values) {
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-}
+using base::sort_unique;
 
 bool add_crossings(const std::vector<Span>& spans, std::size_t most_points, Effort& effort,
                    std::vector<LatticePoint>& points) {

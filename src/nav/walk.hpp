@@ -1,4 +1,4 @@
-// Getting about in the mesh: finding a point, following a line, and spreading out from a place.
+// Getting about in the mesh: following a line, and spreading out from a place.
 #pragma once
 
 #include "base/axes.hpp"
@@ -10,13 +10,6 @@
 namespace npc::nav {
 
 using base::Spot;
-
-/// The triangle of this sheet that holds a point, floor or not. `none` beyond the sheet's chunks.
-TriangleId locate(const Mesh& mesh, const Sheet& sheet, Vec point);
-/// The same, starting from a triangle nearby and going through walls if need be.
-TriangleId locate_from(const Mesh& mesh, TriangleId near, Vec point);
-/// The sheet that a spot means: of those with floor there, the nearest in height, or the first without a height.
-const Sheet& sheet_at(const Mesh& mesh, const Spot& spot);
 
 /// Which side of a line counts as passed when the line runs exactly through a vertex.
 enum class Lean : std::uint8_t { Left, Right };
@@ -58,10 +51,14 @@ TriangleId trace(const Mesh& mesh, Place from, Vec to, Lean lean, MayCross may_c
   }
 }
 
-/// Whether no wall, high or low, crosses the line.
-bool is_walkable_line(const Mesh& mesh, Place from, Vec to);
-/// Whether nothing solid crosses the line.
-bool is_sight_line(const Mesh& mesh, Place from, Vec to);
+/// On a surface, floor that is near on the ground may be a whole turn of a stair away. Crossing only those edges that
+/// lead away from a line keeps a flood on the line's own floor.
+inline bool leads_away(const Mesh& mesh, EdgeId edge, Segment line) {
+  if (!mesh.is_surface) return true;
+  const Segment rim = mesh.segment(edge);
+  const Vec along = rim.to - rim.from;
+  return cross(along, snapped(line.from) - rim.from) >= 0 || cross(along, snapped(line.to) - rim.from) >= 0;
+}
 
 /// Spreads over triangles. It keeps its memory between uses.
 class Flood {
@@ -87,13 +84,14 @@ class Flood {
     work_ += reached_.size();
   }
 
-  /// Visits the walls that come within `reach` of a place, on its own side of them.
+  /// Visits the walls that come within `reach` of a place, on its own side of them. On a surface, those that are
+  /// hidden behind a corner may be left out.
   template <class Visit>
   void for_each_wall_near(const Mesh& mesh, Place place, double reach, Visit visit) {
     spread(mesh, place.triangle, [&](EdgeId edge) {
       const bool is_near = distance_squared(mesh.segment(edge), place.position) < reach * reach;
       if (is_near && mesh.is_wall(edge)) visit(edge);
-      return is_near;
+      return is_near && leads_away(mesh, edge, {place.position, place.position});
     });
   }
 
@@ -103,7 +101,7 @@ class Flood {
     spread(mesh, from.triangle, [&](EdgeId edge) {
       const bool is_near = closer_than(mesh.segment(edge), {from.position, to}, reach);
       if (is_near && mesh.is_wall(edge)) visit(edge);
-      return is_near;
+      return is_near && leads_away(mesh, edge, {from.position, to});
     });
   }
 

@@ -20,9 +20,10 @@ void schedule(Setting& setting, std::uint32_t door, Step due) {
 }
 
 bool has_body_in_frame(const Setting& setting, std::uint32_t door) {
-  const base::Segment line = setting.crowd.barriers[door].line;
+  const crowd::Barrier& barrier = setting.crowd.barriers[door];
   return std::any_of(setting.crowd.bodies.begin(), setting.crowd.bodies.end(), [&](const crowd::Body& body) {
-    return body.present && distance_squared(line, body.position) < base::squared(wall_radius(body) - brushing / 4);
+    return body.present && barrier.is_at(body.height) &&
+           distance_squared(barrier.line, body.position) < base::squared(wall_radius(body) - brushing / 4);
   });
 }
 
@@ -39,13 +40,15 @@ void review_trip(Setting& setting, Slot slot, bool eased) {
   if (eased && trip.cut_short) {
     setting.let_through.push_back(slot);
     const bool gave_up = trip.state == WalkState::NoWay && !trip.errand.all_or_nothing;
-    if (body.drive == crowd::Drive::Route || gave_up)
-      aim_trip(crowd, slot, {goal_of(crowd, slot), trip.errand.goal.height});
+    if (body.drive == crowd::Drive::Route || gave_up) aim_trip(crowd, slot, goal_spot_of(crowd, slot));
   }
   if (!walks || (eased && trip.cut_short)) return;
   const bool is_stale = crowd.planner.suspended() == slot && !eased;
   const crowd::Route& route = crowd.routes[slot];
-  if (is_stale || (route.ready && crowd.barriers.first_stop(body, slot, bends_ahead(route, body.position)))) {
+  const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : none;
+  // A door beyond a link is not on the route yet, and the link may lead only one way.
+  if (is_stale || (route.to_link && !eased) ||
+      (route.ready && crowd.barriers.first_stop(crowd.mesh, body, slot, start, bends_ahead(route, body.position)))) {
     crowd.planner.request(crowd, slot);
   }
 }
@@ -136,7 +139,7 @@ void reach_for_doors(Setting& setting, Slot slot) {
   for (const std::uint32_t door : setting.found) {
     const crowd::Barrier& barrier = crowd.barriers[door];
     if (!closer_than(barrier.line, ahead, std::max(wall_radius(body) - brushing, nav::lattice_step)) ||
-        !lets_through(setting, slot, door))
+        !barrier.is_at(body.height) || !lets_through(setting, slot, door))
       continue;
     if (barrier.shut) {
       operate_door(setting, door, DoorState::Open, slot);
@@ -173,10 +176,11 @@ std::optional<base::Segment> narrowest_gap(Setting& setting, nav::Place place) {
 crowd::Barrier barrier_along(Setting& setting, base::Segment line, float height) {
   crowd::Crowd& crowd = setting.crowd;
   crowd::Barrier barrier{line, {true, true}, true};
+  if (crowd.has_floors()) barrier.height = height;
   const Vec along = unit_or(line.to - line.from, {1, 0});
   for (std::size_t end = 0; end < 2 && crowd.mesh != nullptr; ++end) {
     Vec& point = end == 0 ? barrier.line.from : barrier.line.to;
-    const nav::Place place{point, nav::locate(*crowd.mesh, nav::sheet_at(*crowd.mesh, {point, height}), point)};
+    const nav::Place place{point, nav::locate(*crowd.mesh, {point, height})};
     barrier.free_ends[end] = crowd.fitter.fits(*crowd.mesh, place, meets_wall);
     if (!barrier.free_ends[end]) point += along * (end == 0 ? -meets_wall : meets_wall);
   }

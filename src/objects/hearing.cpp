@@ -9,14 +9,11 @@ constexpr double door_muffling = 5;
 /// Metres that a noise travels to a listener, if that is within `range`. It goes over low walls, and round others.
 std::optional<double> way_of_sound(Setting& setting, nav::Place source, Slot slot, double range) {
   crowd::Crowd& crowd = setting.crowd;
-  const auto length_of = [&](Vec from, Vec to) {
-    return distance(from, to) + door_muffling * crowd.barriers.shut_across({from, to});
-  };
   const Vec ear = crowd.bodies[slot].position;
   if (distance(source.position, ear) > range) return std::nullopt;
   double travelled = 0;
-  if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, ear)) {
-    travelled = length_of(source.position, ear);
+  if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, spot_of(crowd.bodies[slot]))) {
+    travelled = distance(source.position, ear) + door_muffling * crowd.barriers.shut_across(crowd.mesh, source, ear);
   } else {
     const std::optional<nav::Place> listener = footing_of(crowd, slot);
     if (!listener || !scout_path(setting, {source, *listener, 0, range})) return std::nullopt;
@@ -26,7 +23,8 @@ std::optional<double> way_of_sound(Setting& setting, nav::Place source, Slot slo
       const base::Segment leg{setting.scouted[i - 1].place.position, setting.scouted[i].place.position};
       travelled += distance(leg.from, leg.to);
       for (const std::uint32_t door : crowd.barriers.near(joined(box_round(leg.from, 1), box_round(leg.to, 1)))) {
-        if (crowd.barriers[door].shut && closer_than(crowd.barriers[door].line, leg, nav::lattice_step))
+        if (crowd.barriers[door].shut && closer_than(crowd.barriers[door].line, leg, nav::lattice_step) &&
+            crowd.barriers[door].is_on_floor_of(crowd.mesh, setting.scouted[i - 1].place, leg.to))
           doors.insert(door);
       }
     }
@@ -43,7 +41,8 @@ void make_noise(Setting& setting, const Noise& noise) {
   nav::Place source{spot.ground, none};
   if (crowd.mesh != nullptr) {
     // A knock on a wall comes from the floor beside it.
-    const std::optional<nav::Place> on_floor = crowd.fitter.nearest(*crowd.mesh, spot, 0, noise.range);
+    const std::optional<nav::Place> on_floor =
+        crowd.fitter.nearest(*crowd.mesh, on_its_floor(*crowd.mesh, spot), 0, noise.range);
     if (!on_floor) return;
     source = *on_floor;
   }
@@ -53,10 +52,12 @@ void make_noise(Setting& setting, const Noise& noise) {
     const std::optional<double> travelled =
         hearing > 0 ? way_of_sound(setting, source, slot, noise.range * hearing) : std::nullopt;
     if (!travelled) continue;
-    setting.raise(slot, Heard{.name = noise.name,
-                              .position = setting.vector_at(slot, spot.ground),
-                              .distance = static_cast<float>(*travelled),
-                              .source = noise.source});
+    setting.raise(
+        slot,
+        Heard{.name = noise.name,
+              .position = setting.vector_at({spot.ground, height_or(crowd.mesh, source, crowd.bodies[slot].height)}),
+              .distance = static_cast<float>(*travelled),
+              .source = noise.source});
   }
 }
 

@@ -29,6 +29,8 @@ class Pool {
   [[nodiscard]] const char* fault_of(Id id) const { return ids_.fault_of({id.value}); }
   [[nodiscard]] bool has(std::uint32_t index) const { return ids_[index].alive; }
   [[nodiscard]] std::size_t size() const { return ids_.population(); }
+  /// The index that `add` will give.
+  [[nodiscard]] std::uint32_t next_index() const { return ids_.next_slot(); }
   [[nodiscard]] T& operator[](std::uint32_t index) { return things_[index]; }
   [[nodiscard]] const T& operator[](std::uint32_t index) const { return things_[index]; }
 

@@ -26,6 +26,7 @@ class Roster {
   [[nodiscard]] bool is_full() const;
   /// A free slot, or the next after the last.
   crowd::Slot add(std::uint64_t user_data);
+  [[nodiscard]] crowd::Slot next_slot() const { return free_.empty() ? slots() : free_.back(); }
   void remove(crowd::Slot slot);
 
   [[nodiscard]] AgentId id_of(crowd::Slot slot) const {

@@ -4,15 +4,19 @@
 
 #include "base/box_index.hpp"
 #include "crowd/crowd.hpp"
+#include "nav/map_data.hpp"
 #include "objects/names.hpp"
 #include "objects/pool.hpp"
 
 #include <npc/events.hpp>
+#include <npc/links.hpp>
 #include <npc/objects.hpp>
+#include <npc/obstacles.hpp>
 #include <npc/senses.hpp>
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 #include <vector>
 
@@ -43,6 +47,15 @@ struct DoorData {
 struct ZoneData {
   ZoneDef definition;
   Name tag = Names::empty;
+  /// The heights of feet that count.
+  float bottom = -limits::coordinate;
+  float top = limits::coordinate;
+};
+
+/// The crowd keeps the same in its own terms, under the same index.
+struct LinkData {
+  LinkDef definition;
+  Name tag = Names::empty;
 };
 
 struct ItemData {
@@ -60,7 +73,7 @@ struct Holding {
 /// What a watcher knows of one agent.
 struct Contact {
   AgentId agent;
-  Vec position;          ///< Where it was last in view.
+  base::Spot position;   ///< Where it was last in view.
   Step in_view_at = 0;   ///< When.
   float exposure = 0;    ///< Seconds in view, towards being noticed.
   bool in_view = false;  ///< At the latest look.
@@ -85,7 +98,14 @@ struct Profile {
 
 struct Setting {
   Setting(crowd::Crowd bodies, std::uint16_t tag, Up axis)
-      : crowd(std::move(bodies)), roster(tag), up(axis), doors(tag), zones(tag), items(tag) {}
+      : crowd(std::move(bodies)),
+        roster(tag),
+        up(axis),
+        doors(tag),
+        zones(tag),
+        items(tag),
+        obstacles(tag),
+        links(tag) {}
 
   crowd::Crowd crowd;
   Roster roster;
@@ -104,6 +124,13 @@ struct Setting {
   Pool<ItemId, ItemData> items;
   std::map<Slot, std::vector<Holding>> inventories;  ///< None is empty.
 
+  const detail::MapData* map = nullptr;     ///< Null on an open plane.
+  std::unique_ptr<nav::Workshop> workshop;  ///< The world's own copy of the map, once it has changed that.
+  Pool<ObstacleId, ObstacleDef> obstacles;
+  std::map<std::uint32_t, TileKind> tiles;  ///< Those that are not as on the map, counted row by row.
+  Pool<LinkId, LinkData> links;
+  bool a_way_may_have_opened = false;  ///< Only within a command.
+
   std::map<Slot, Watcher> watchers;
   std::function<bool(Slot, Slot)> sight_test;
 
@@ -113,11 +140,16 @@ struct Setting {
   base::BoxIndex tagged_index;
   bool tagged_index_is_stale = false;
   std::vector<std::uint32_t> found;
+  std::vector<Slot> landed;
   nav::Search scout;
   std::vector<nav::Turn> scouted;
 
   [[nodiscard]] Vec3 vector_at(Slot slot, Vec ground) const {
     return base::game_vector(ground, crowd.bodies[slot].height, up);
+  }
+
+  [[nodiscard]] Vec3 vector_at(const base::Spot& spot) const {
+    return base::game_vector(spot.ground, spot.height.value_or(0), up);
   }
 
   /// `slot` may be `none` for what the game itself did.

@@ -9,9 +9,9 @@ constexpr double fastest_tagged = 20;
 // The cosine of the angle from straight ahead within which a thing is in front.
 constexpr double in_front = 0.5;
 
-bool has_line_of_sight(const crowd::Crowd& crowd, Slot slot, Vec to) {
+bool has_line_of_sight(const crowd::Crowd& crowd, Slot slot, const base::Spot& to) {
   if (crowd.mesh != nullptr && !nav::is_sight_line(*crowd.mesh, place_of(crowd, slot), to)) return false;
-  return crowd.barriers.shut_across({crowd.bodies[slot].position, to}) == 0;
+  return !is_shut_off(crowd, slot, to.ground);
 }
 
 /// `least_cosine` is that of half the field of view.
@@ -21,7 +21,8 @@ bool is_in_cone(const Setting& setting, Slot slot, Slot other, double range, dou
   const double apart_squared = length_squared(there - eye.position);
   if (apart_squared > range * range || dot(eye.facing, there - eye.position) < least_cosine * std::sqrt(apart_squared))
     return false;
-  return has_line_of_sight(setting.crowd, slot, there) && (!setting.sight_test || setting.sight_test(slot, other));
+  return has_line_of_sight(setting.crowd, slot, spot_of(setting.crowd.bodies[other])) &&
+         (!setting.sight_test || setting.sight_test(slot, other));
 }
 
 constexpr double all_round = -2;
@@ -85,11 +86,11 @@ bool follow_up(Setting& setting, Slot slot, const Watcher& watcher, Contact& con
         contact.in_sight || contact.exposure >= senses.notice_seconds || contact.agent == watcher.focus;
     contact.exposure = std::min(contact.exposure + seconds, senses.notice_seconds);
     if (!noticed) return true;
-    contact.position = crowd.bodies[*other].position;
+    contact.position = spot_of(crowd.bodies[*other]);
     contact.in_view_at = crowd.now;
     contact.remembered = true;
     if (!std::exchange(contact.in_sight, true))
-      setting.raise(slot, Seen{.target = contact.agent, .position = setting.vector_at(slot, contact.position)});
+      setting.raise(slot, Seen{.target = contact.agent, .position = setting.vector_at(contact.position)});
     return true;
   }
 
@@ -98,7 +99,7 @@ bool follow_up(Setting& setting, Slot slot, const Watcher& watcher, Contact& con
   const Step unseen = crowd.now - contact.in_view_at;
   if (contact.in_sight && (!other || unseen > crowd.steps_in(senses.lose_seconds))) {
     contact.in_sight = false;
-    setting.raise(slot, Lost{.target = contact.agent, .position = setting.vector_at(slot, contact.position)});
+    setting.raise(slot, Lost{.target = contact.agent, .position = setting.vector_at(contact.position)});
   }
   const bool recent = unseen <= crowd.steps_in(senses.lose_seconds) + crowd.steps_in(senses.memory_seconds);
   contact.remembered = contact.remembered && (recent || contact.agent == watcher.focus);
@@ -126,7 +127,7 @@ void focus_on(Setting& setting, Slot slot, Slot other) {
   Watcher& watcher = setting.watchers[slot];
   watcher.focus = setting.roster.id_of(other);
   Contact& contact = contact_for(watcher, watcher.focus);
-  contact.position = setting.crowd.bodies[other].position;
+  contact.position = spot_of(setting.crowd.bodies[other]);
   contact.in_view_at = setting.crowd.now;
   contact.in_view = true;
   contact.remembered = true;
@@ -178,13 +179,13 @@ Target thing_in_front(const Setting& setting, Slot slot, double reach) {
   Target best;
   double nearest = reach;
   // `size` is how far the thing reaches towards the agent. What lies underfoot counts as in front.
-  const auto consider = [&](Target thing, Vec there, double size) {
+  const auto consider = [&](Target thing, Vec there, float height, double size) {
     const Vec offset = there - body.position;
     const double apart = length(offset);
     const double gap = std::max(0.0, apart - size - body.radius);
     if ((best ? gap >= nearest : gap > nearest) || (apart > body.radius && dot(body.facing, offset) < in_front * apart))
       return;
-    if (!has_line_of_sight(crowd, slot, there - unit_or(offset, {}) * std::min(size, apart))) return;
+    if (!has_line_of_sight(crowd, slot, {there - unit_or(offset, {}) * std::min(size, apart), height})) return;
     best = thing;
     nearest = gap;
   };
@@ -193,12 +194,15 @@ Target thing_in_front(const Setting& setting, Slot slot, double reach) {
   constexpr double door_size = 0.02;
   for (Slot other = 0; other < setting.roster.slots(); ++other) {
     if (other != slot && setting.roster[other].alive)
-      consider(setting.roster.id_of(other), crowd.bodies[other].position, crowd.bodies[other].radius);
+      consider(setting.roster.id_of(other), crowd.bodies[other].position, crowd.bodies[other].height,
+               crowd.bodies[other].radius);
   }
-  setting.items.for_each(
-      [&](std::uint32_t item) { consider(setting.items.id_of(item), setting.items[item].position, item_size); });
+  setting.items.for_each([&](std::uint32_t item) {
+    consider(setting.items.id_of(item), setting.items[item].position, setting.items[item].height, item_size);
+  });
   setting.doors.for_each([&](std::uint32_t door) {
-    consider(setting.doors.id_of(door), nearest_on(setting.doors[door].line, body.position), door_size);
+    consider(setting.doors.id_of(door), nearest_on(setting.doors[door].line, body.position), setting.doors[door].height,
+             door_size);
   });
   return best;
 }

@@ -16,8 +16,10 @@ base::Area area_of(const Setting& setting, std::uint32_t zone) {
 }
 
 bool counts(const Setting& setting, Slot slot, std::uint32_t zone) {
-  const Name tag = setting.zones[zone].tag;
-  return tag == Names::empty || setting.names.has(setting.profiles[slot].tags, tag);
+  const ZoneData& data = setting.zones[zone];
+  const float height = setting.crowd.bodies[slot].height;
+  if (height < data.bottom || height > data.top) return false;
+  return data.tag == Names::empty || setting.names.has(setting.profiles[slot].tags, data.tag);
 }
 
 /// Leaves in `setting.found` the zones that are near a box, and those that the body is in.
@@ -85,7 +87,7 @@ std::optional<std::pair<nav::Place, float>> exit_of(Setting& setting, Slot slot,
   if (mesh == nullptr) return std::pair(nav::Place{spot.ground, none}, spot.height.value_or(body.height));
   const std::optional<nav::Place> place = setting.crowd.fitter.start(*mesh, spot, wall_radius(body));
   if (!place) return std::nullopt;
-  return std::pair(*place, mesh->sheet_of(place->triangle).elevation);
+  return std::pair(*place, height_or(mesh, *place, spot.height.value_or(body.height)));
 }
 
 bool go_through_zones(Setting& setting, Slot slot, Vec from, bool may_teleport) {
@@ -109,7 +111,7 @@ bool go_through_zones(Setting& setting, Slot slot, Vec from, bool may_teleport) 
     if (!exit) continue;
     if (was_goal) end_trip(crowd, slot, WalkState::Arrived);
     put(crowd, slot, exit->first, exit->second);
-    if (was_goal) crowd.trips[slot].errand.goal.ground = exit->first.position;
+    if (was_goal) crowd.trips[slot].errand.goal = {exit->first.position, exit->second};
     appear_in_zones(setting, slot);
     return true;
   }
@@ -119,7 +121,13 @@ bool go_through_zones(Setting& setting, Slot slot, Vec from, bool may_teleport) 
 }  // namespace
 
 ZoneId add_zone(Setting& setting, const ZoneDef& def) {
-  const std::uint32_t zone = setting.zones.add({def, setting.names.add(def.tag)});
+  ZoneData data{def, setting.names.add(def.tag), def.bottom, def.top};
+  if (setting.crowd.has_floors() && def.centre.has_height) {
+    const float floor = on_its_floor(*setting.crowd.mesh, base::spot_of(def.centre, setting.up)).height.value_or(0);
+    data.bottom = std::max(data.bottom, floor - nav::storey_tolerance);
+    data.top = std::min(data.top, floor + nav::storey_tolerance);
+  }
+  const std::uint32_t zone = setting.zones.add(std::move(data));
   const ZoneId id = setting.zones.id_of(zone);
   setting.zone_index_is_stale = true;
   for (Slot slot = 0; slot < setting.roster.slots() && setting.zones.has(zone); ++slot) {

@@ -16,9 +16,8 @@ constexpr float shooting_share = 0.9F;
 // Metres that the target gains on one that has closed in, before that sets off again.
 constexpr double lunge = 0.15;
 
-void go_to(Actor actor, Vec spot, bool run) {
-  start_trip(actor.crowd(), actor.slot, {{spot, actor.body().height}, actor.body().radius},
-             actor.cast.pace(actor.slot, run));
+void go_to(Actor actor, const base::Spot& spot, bool run) {
+  start_trip(actor.crowd(), actor.slot, {spot, actor.body().radius}, actor.cast.pace(actor.slot, run));
 }
 
 Ending give_up(Actor actor, const ChaseTask& task, bool leashed) {
@@ -35,15 +34,16 @@ void close_in(Actor actor, ChaseTask& task, Slot quarry, double gap, double rang
       objects::is_in_view(actor.cast, actor.slot, quarry)) {
     if (std::exchange(task.phase, ChasePhase::Shooting) != ChasePhase::Shooting)
       stand(actor.crowd(), actor.slot, WalkState::Stopped);
-  } else if (std::exchange(task.phase, ChasePhase::Closing) != ChasePhase::Closing ||
-             actor.trip().errand.leader != quarry) {
-    set_off_after(actor, quarry, 0, order.run);
-  } else if (actor.trip().state != WalkState::Arrived) {
-    actor.trip().errand.stop_within = catching_distance(actor, quarry, 0);
-    keep_after(actor, quarry);
-  } else if (gap > std::min(range, catching_distance(actor, quarry, 0) + lunge) &&
-             may_plan_again(actor.crowd(), actor.slot)) {
-    set_off_after(actor, quarry, 0, order.run);
+  } else {
+    const bool was_closing =
+        std::exchange(task.phase, ChasePhase::Closing) == ChasePhase::Closing && actor.trip().errand.leader == quarry;
+    const bool has_got_away = gap > std::min(range, catching_distance(actor, quarry, 0) + lunge);
+    if (was_closing && actor.trip().state != WalkState::Arrived) {
+      actor.trip().errand.stop_within = catching_distance(actor, quarry, 0);
+      keep_after(actor, quarry);
+    } else if (!was_closing || (has_got_away && may_plan_again(actor.crowd(), actor.slot))) {
+      set_off_after(actor, quarry, 0, order.run);
+    }
   }
   if (stands && body.drive == crowd::Drive::Stand)
     turn_to(actor.crowd(), actor.slot, unit_or(actor.crowd().bodies[quarry].position - body.position, body.facing));
@@ -58,7 +58,8 @@ void hunt(Actor actor, ChaseTask& task, Slot quarry) {
   close_in(actor, task, quarry, gap, range);
   // A blow needs a way for the feet, and a shot only one for the eyes.
   const bool is_placed = task.order.shoots ? task.phase == ChasePhase::Shooting
-                                           : gap <= range && has_clear_line(actor.crowd(), actor.slot, there);
+                                           : gap <= range && has_clear_line(actor.crowd(), actor.slot,
+                                                                            spot_of(actor.crowd().bodies[quarry]));
   if (!is_placed || now < task.next_attack || !objects::is_in_view(actor.cast, actor.slot, quarry)) return;
   task.next_attack = now + std::max<Step>(1, actor.crowd().steps_in(task.order.cooldown));
   actor.cast.raise(actor.slot,
@@ -74,7 +75,7 @@ Ending search(Actor actor, ChaseTask& task) {
   if (task.phase != ChasePhase::Searching) return Ending::GoesOn;
   if (crowd.now >= task.search_ends) return give_up(actor, task, false);
   if (crowd.now < task.next_look) return Ending::GoesOn;
-  const std::optional<Vec> spot = random_spot(actor, base::Area(task.last_seen, search_radius));
+  const std::optional<base::Spot> spot = random_spot(actor, base::Area(task.last_seen.ground, search_radius));
   task.next_look = spot ? never : crowd.now + crowd.steps_in(search_pause);
   if (spot) go_to(actor, *spot, false);
   return Ending::GoesOn;
@@ -97,7 +98,7 @@ Ending take_up(Actor actor, ChaseTask& task) {
   if (!quarry) return Ending::Over;
   // It is told where its quarry is now. From then on it has only its own eyes.
   objects::focus_on(actor.cast, actor.slot, *quarry);
-  task.last_seen = actor.crowd().bodies[*quarry].position;
+  task.last_seen = spot_of(actor.crowd().bodies[*quarry]);
   task.phase = ChasePhase::Closing;
   set_off_after(actor, *quarry, 0, task.order.run);
   return Ending::GoesOn;

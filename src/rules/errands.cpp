@@ -69,8 +69,9 @@ float reach_for(Actor actor, const Target& target) {
 bool is_at_door(Actor actor, const Target& target) {
   const auto* id = target.get_if<DoorId>();
   const std::optional<std::uint32_t> door = id != nullptr ? actor.cast.doors.index_of(*id) : std::nullopt;
-  return door && distance_squared(actor.cast.doors[*door].line, actor.body().position) <
-                     base::squared(actor.body().radius + arms_length);
+  return door && actor.crowd().barriers[*door].is_at(actor.body().height) &&
+         distance_squared(actor.cast.doors[*door].line, actor.body().position) <
+             base::squared(actor.body().radius + arms_length);
 }
 
 }  // namespace

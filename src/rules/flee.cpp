@@ -1,4 +1,5 @@
 #include "base/trig.hpp"
+#include "crowd/ground.hpp"
 #include "rules/targets.hpp"
 
 #include <npc/limits.hpp>
@@ -45,7 +46,7 @@ double worth_of(const Flight& flight, nav::Place refuge) {
       elbow_room = std::min(elbow_room, std::sqrt(distance_squared(crowd.mesh->segment(wall), refuge.position)));
     });
   }
-  if (crowd.barriers.first_stop(body, flight.actor.slot, way)) return -base::infinity;
+  if (crowd.barriers.first_stop(crowd.mesh, body, flight.actor.slot, flight.from.triangle, way)) return -base::infinity;
   const double now = distance(flight.from.position, flight.threat);
   double nearest = now;
   double walked = 0;
@@ -70,33 +71,35 @@ void choose_refuge(Actor actor, FleeTask& task, Vec threat) {
   const Flight flight{actor, threat, task.order.distance, *from};
   const double reach = beyond_safe * flight.safe + body.radius;
 
-  std::optional<Vec> best;
+  std::optional<base::Spot> best;
   double best_worth = worth_of(flight, *from);
-  const auto consider = [&](Vec spot, double bonus) {
-    spot = nearest_in(base::box_round({}, limits::coordinate), spot);
-    std::optional<nav::Place> refuge = nav::Place{spot, none};
+  const auto consider = [&](base::Spot spot, double bonus) {
+    spot.ground = nearest_in(base::box_round({}, limits::coordinate), spot.ground);
+    std::optional<nav::Place> refuge = nav::Place{spot.ground, none};
     if (crowd.mesh != nullptr)
-      refuge = crowd.fitter.nearest(*crowd.mesh, {spot, body.height}, wall_radius(body), reach, from->triangle);
+      refuge = crowd.fitter.nearest(*crowd.mesh, spot, wall_radius(body), reach, from->triangle);
+    if (refuge && is_banned(crowd, actor.slot, *refuge)) return;
     const double worth = refuge ? worth_of(flight, *refuge) + bonus : -base::infinity;
     if (!refuge || worth <= best_worth) return;
     best_worth = worth;
-    best = refuge->position;
+    best = {refuge->position, height_or(crowd.mesh, *refuge, body.height)};
   };
   const bool is_fleeing = body.drive == crowd::Drive::Route && actor.trip().state == WalkState::OnWay;
-  if (is_fleeing) consider(actor.trip().errand.goal.ground, worth_of_keeping);
+  if (is_fleeing) consider(actor.trip().errand.goal, worth_of_keeping);
   const Vec turn = base::direction_at(2 * base::pi / directions);
   Vec away = unit_or(body.position - threat, body.facing);
-  for (int i = 0; i < directions; ++i, away = rotated(away, turn)) consider(threat + away * reach, 0);
+  for (int i = 0; i < directions; ++i, away = rotated(away, turn)) consider({threat + away * reach, std::nullopt}, 0);
   for (int i = 0; i < random_refuges && crowd.mesh != nullptr; ++i) {
-    if (const std::optional<Vec> spot = random_spot(actor, base::Area(body.position, 2 * reach))) consider(*spot, 0);
+    if (const std::optional<base::Spot> spot = random_spot(actor, base::Area(body.position, 2 * reach)))
+      consider(*spot, 0);
   }
 
   if (!best) {
     stand(crowd, actor.slot, WalkState::Stopped);
   } else if (!is_fleeing) {
-    start_trip(crowd, actor.slot, {.goal = {*best, body.height}}, actor.cast.pace(actor.slot, task.order.run));
-  } else if (*best != actor.trip().errand.goal.ground) {
-    aim_trip(crowd, actor.slot, {*best, body.height});
+    start_trip(crowd, actor.slot, {.goal = *best}, actor.cast.pace(actor.slot, task.order.run));
+  } else if (best->ground != actor.trip().errand.goal.ground) {
+    aim_trip(crowd, actor.slot, *best);
   }
 }
 

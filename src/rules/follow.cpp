@@ -15,8 +15,8 @@ float wanted_distance(Actor actor, const Follow& order) {
 }
 
 bool is_within(Actor actor, Slot leader, double metres) {
-  const Vec there = actor.crowd().bodies[leader].position;
-  return distance(actor.body().position, there) <= metres && has_clear_line(actor.crowd(), actor.slot, there);
+  const base::Spot there = spot_of(actor.crowd().bodies[leader]);
+  return distance(actor.body().position, there.ground) <= metres && has_clear_line(actor.crowd(), actor.slot, there);
 }
 
 float matched_pace(Actor actor, const Follow& order, const crowd::Body& leader) {
@@ -71,7 +71,8 @@ Ending decide(Actor actor, FollowTask& task) {
     // A pack closes up when its leader comes nearer.
     task.settled_gap = std::min(task.settled_gap, static_cast<float>(gap));
     const float touching = actor.body().radius + ahead.radius;
-    if (gap > std::max({wanted, touching, task.settled_gap}) + slack)
+    if (gap > std::max({wanted, touching, task.settled_gap}) + slack ||
+        (!ahead.carried && !actor.crowd().are_level(actor.slot, *leader)))
       set_off_again(actor, *leader, wanted, task.order.run);
   } else if (trip.state == WalkState::NoWay && is_within(actor, *leader, trip.errand.stop_within)) {
     end_trip(actor.crowd(), actor.slot, WalkState::Arrived);

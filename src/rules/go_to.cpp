@@ -35,7 +35,9 @@ bool amend(Actor actor, GoToTask& task, const GoTo& order) {
     return false;
   const base::Spot goal = base::spot_of(*point, actor.cast.up);
   const double moved = distance(goal.ground, errand.goal.ground);
-  if (moved > same_trip_share * distance(actor.body().position, goal.ground)) return false;
+  const bool changes_floor = actor.crowd().has_floors() &&
+                             std::abs(goal.height.value_or(0) - errand.goal.height.value_or(0)) > nav::storey_tolerance;
+  if (changes_floor || moved > same_trip_share * distance(actor.body().position, goal.ground)) return false;
   task.order = order;
   errand = {goal, order.stop_within};
   refit(actor, task);

@@ -13,18 +13,21 @@ void validate(Actor actor, const Move& order, base::Validator& valid) {
 
 MoveTask task_for(Actor actor, const Move& order) {
   const Vec direction = base::spot_of(order.direction, actor.cast.up).ground;
-  const Vec goal = actor.body().position + direction / length(direction) * order.distance;
-  return {order, nearest_in(base::box_round({}, limits::coordinate), goal)};
+  const Vec goal = nearest_in(base::box_round({}, limits::coordinate),
+                              actor.body().position + direction / length(direction) * order.distance);
+  // It stays on the floor that leads that way, up or down.
+  nav::Place end = place_of(actor.crowd(), actor.slot);
+  if (actor.crowd().has_floors() && end.triangle != none) end = place_along(*actor.crowd().mesh, end, goal);
+  return {order, {goal, height_or(actor.crowd().mesh, end, actor.body().height)}};
 }
 
 Ending take_up(Actor actor, MoveTask& task) {
-  start_trip(actor.crowd(), actor.slot, {.goal = {task.goal, actor.body().height}},
-             actor.cast.pace(actor.slot, task.order.run));
+  start_trip(actor.crowd(), actor.slot, {.goal = task.goal}, actor.cast.pace(actor.slot, task.order.run));
   return Ending::GoesOn;
 }
 
 Ending conclude(Actor actor, MoveTask& task, WalkState outcome) {
-  actor.cast.report(actor.slot, outcome, actor.cast.point_at(actor.slot, task.goal));
+  actor.cast.report(actor.slot, outcome, Point(actor.cast.vector_at(task.goal)));
   return outcome == WalkState::Arrived ? Ending::Over : Ending::GoesOn;
 }
 

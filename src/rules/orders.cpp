@@ -1,5 +1,6 @@
 #include "rules/orders.hpp"
 
+#include "crowd/upheaval.hpp"
 #include "rules/sequence.hpp"
 
 namespace npc::rules {
@@ -98,6 +99,21 @@ void heed_opened_ways(Cast& cast) {
     auto* patrol = std::get_if<PatrolTask>(&cast.minds[slot].task);
     const bool rests = patrol != nullptr && patrol->waits && cast.decide_at[slot] == never;
     if (rests && take_up({cast, slot}, *patrol) == Ending::Over) move_on({cast, slot});
+  }
+}
+
+void heed_changed_ground(Cast& cast) {
+  if (!std::exchange(cast.a_way_may_have_opened, false)) return;
+  for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
+    if (!cast.roster[slot].alive) continue;
+    retry_if_way_opened(cast.crowd, slot);
+    const auto* patrol = std::get_if<PatrolTask>(&cast.minds[slot].task);
+    if (patrol == nullptr || !patrol->waits || cast.decide_at[slot] != never) continue;
+    const auto is_reachable = [&](std::uint32_t skipped) {
+      const base::Spot spot = base::spot_of(patrol->order.waypoints[skipped].position, cast.up);
+      return can_reach(cast.crowd, slot, spot, patrol->order.stop_within);
+    };
+    if (std::any_of(patrol->skipped.begin(), patrol->skipped.end(), is_reachable)) cast.let_through.push_back(slot);
   }
 }
 

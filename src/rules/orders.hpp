@@ -25,6 +25,8 @@ void refit(Actor actor);
 void release_aimed_at(Cast& cast, const Target& removed);
 /// Sets going again those who had given up at a door that now lets them through.
 void heed_opened_ways(Cast& cast);
+/// Call after changing obstacles, tiles or links. Those who had no way set off if they have one now.
+void heed_changed_ground(Cast& cast);
 /// Ends the agent's talk, if it is in one.
 void end_talk(Actor actor);
 

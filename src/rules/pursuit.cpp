@@ -1,4 +1,6 @@
 #include "rules/pursuit.hpp"
+#include "crowd/ground.hpp"
+#include "crowd/route.hpp"
 
 namespace npc::rules {
 namespace {
@@ -15,27 +17,26 @@ constexpr float door_step = 0.4F;
 // Metres between edges that count as touching. Bodies stop a little short of each other.
 constexpr float touching_gap = 0.02F;
 
-base::Spot spot_of(const crowd::Body& body) { return {body.position, body.height}; }
+/// One that is crossing a link is looked for where it will land.
+base::Spot where_to_find(const crowd::Crowd& crowd, Slot leader) {
+  const crowd::Body& body = crowd.bodies[leader];
+  return body.carried ? crowd.links.carriages.find(leader)->second.to : spot_of(body);
+}
 
 /// On the last leg, with a free line to the leader, the end of the route moves with it. That needs no plan.
 void home_in(Actor actor, const crowd::Body& leader) {
   crowd::Crowd& crowd = actor.crowd();
   crowd::Route& route = crowd.routes[actor.slot];
-  if (!route.ready || !route.reaches_goal || route.next_bend < route.bends.size() || route.end == leader.position)
-    return;
-  if (crowd.barriers.shut_across({actor.body().position, leader.position}) > 0) return;
-  if (crowd.mesh != nullptr) {
-    const nav::Place place = place_of(crowd, actor.slot);
-    const float width = nav::width_for(wall_radius(actor.body()));
-    const auto fits = [&](nav::EdgeId edge) { return crowd.mesh->edge(edge).width >= width; };
-    if (place.triangle == none || nav::trace(*crowd.mesh, place, leader.position, nav::Lean::Left, fits) == none)
-      return;
-  }
+  const bool is_on_last_leg =
+      route.ready && route.reaches_goal && !route.to_link && route.next_bend == route.bends.size();
+  if (!is_on_last_leg || route.end == leader.position || leader.carried) return;
+  if (is_shut_off(crowd, actor.slot, leader.position) || !can_walk_straight(crowd, actor.slot, spot_of(leader))) return;
   route.end = leader.position;
+  route.end_height = leader.height;
 }
 
 crowd::Errand errand_after(Actor actor, Slot leader, float wanted_distance) {
-  return {spot_of(actor.crowd().bodies[leader]), catching_distance(actor, leader, wanted_distance), leader};
+  return {where_to_find(actor.crowd(), leader), catching_distance(actor, leader, wanted_distance), leader};
 }
 
 /// The game's physics may leave a leader's centre in a wall, where no clear line leads. The route ends beside it.
@@ -44,12 +45,13 @@ bool has_reached_leader_in_wall(Actor actor, Slot leader) {
   const crowd::Body& ahead = crowd.bodies[leader];
   const crowd::Route& route = crowd.routes[actor.slot];
   const double reach = actor.trip().errand.stop_within;
-  if (!ahead.moved_by_host || crowd.mesh == nullptr || !route.ready || !route.reaches_goal) return false;
+  if (!ahead.moved_by_host || crowd.mesh == nullptr || !route.ready || !route.reaches_goal || route.to_link)
+    return false;
   if (distance(actor.body().position, ahead.position) > reach || distance(route.end, ahead.position) > reach)
     return false;
   const nav::TriangleId triangle = place_of(crowd, leader).triangle;
   const bool is_in_wall = triangle == none || !crowd.mesh->triangles[triangle].is_floor();
-  return is_in_wall && has_clear_line(crowd, actor.slot, route.end);
+  return is_in_wall && has_clear_line(crowd, actor.slot, end_of(route));
 }
 
 }  // namespace
@@ -83,6 +85,7 @@ void set_off_again(Actor actor, Slot leader, float wanted_distance, bool run) {
 
 void keep_after(Actor actor, Slot leader) {
   crowd::Crowd& crowd = actor.crowd();
+  if (actor.body().carried) return;
   if (has_reached_leader_in_wall(actor, leader)) {
     end_trip(crowd, actor.slot, WalkState::Arrived);
     return;
@@ -95,14 +98,17 @@ void keep_after(Actor actor, Slot leader) {
   const bool walks = body.drive == crowd::Drive::Route;
   if (walks && gap < trip.errand.stop_within + 2 * least_drift + body.pace) home_in(actor, ahead);
 
-  const double drift = distance(trip.errand.goal.ground, ahead.position);
+  const base::Spot there = where_to_find(crowd, leader);
+  const float rise = crowd.has_floors() ? trip.errand.goal.height.value_or(0) - there.height.value_or(0) : 0;
+  const double drift =
+      std::max<double>(distance(trip.errand.goal.ground, there.ground), std::abs(rise) - nav::floor_tolerance);
   const double allowed =
       trip.state == WalkState::NoWay && !walks ? drift_with_no_way : std::max(least_drift, drift_share * gap);
-  const bool ran_out = walks && route.ready && drift > 0 && route.end != ahead.position &&
+  const bool ran_out = walks && route.ready && !route.to_link && drift > 0 && route.end != ahead.position &&
                        distance(body.position, route.end) < end_of_route;
   const bool has_no_route = walks && !route.ready;
   if ((drift > allowed || ran_out || has_no_route) && may_plan_again(crowd, actor.slot))
-    aim_trip(crowd, actor.slot, spot_of(ahead));
+    aim_trip(crowd, actor.slot, there);
 }
 
 Ending approach(Actor actor, const Target& target, float within, bool run) {

@@ -44,7 +44,7 @@ Ending decide(Actor actor, WanderTask& task);
 Ending conclude(Actor actor, WanderTask& task, WalkState outcome);
 void refit(Actor actor, WanderTask& task);
 /// A random place in the area that the agent can walk to.
-std::optional<Vec> random_spot(Actor actor, const base::Area& area);
+std::optional<base::Spot> random_spot(Actor actor, const base::Area& area);
 
 void validate(Actor actor, const Patrol& order, base::Validator& valid);
 PatrolTask task_for(Actor actor, const Patrol& order);

@@ -25,7 +25,7 @@ struct IdleTask {
 struct WanderTask {
   Wander order;
   Vec home;
-  Vec spot;  ///< Where it is heading, unless it `pauses`.
+  base::Spot spot;  ///< Where it is heading, unless it `pauses`.
   bool pauses = true;
 };
 
@@ -67,7 +67,7 @@ struct GestureTask {
 
 struct MoveTask {
   Move order;
-  Vec goal;
+  base::Spot goal;
 };
 
 /// Take, Drop, Give, Use, Trade and OperateDoor: it walks to the target, and then acts.
@@ -90,7 +90,7 @@ struct ChaseTask {
 
   Chase order;
   Vec origin;
-  Vec last_seen;
+  base::Spot last_seen;
   Step next_attack = 0;
   Step search_ends = never;
   Step next_look = never;  ///< When it next picks a spot to search.

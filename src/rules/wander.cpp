@@ -1,3 +1,4 @@
+#include "crowd/ground.hpp"
 #include "rules/rule.hpp"
 
 #include <npc/limits.hpp>
@@ -15,32 +16,35 @@ constexpr double least_leg = 0.05;
 constexpr double bounds_margin = 0.002;
 // Metres. A longer leg is cut short here, which bounds the search for walls along it.
 constexpr double longest_line = 200;
+// Enough to find the one tenth of an area that is not banned, mostly at the first go.
+constexpr int tries_off_banned_ground = 16;
 
 base::Area area_of(const WanderTask& task) {
   return task.order.area.empty() ? base::Area(task.home, task.order.radius) : base::Area(task.order.area);
 }
 
 /// A spot that it can walk to without cutting across a notch in its area.
-std::optional<Vec> pick_spot(Actor actor, const WanderTask& task) {
+std::optional<base::Spot> pick_spot(Actor actor, const WanderTask& task) {
   constexpr int tries = 16;
   const base::Area area = area_of(task);
   const Vec here = actor.body().position;
   const bool minds_notches = !task.order.area.empty() && area.contains(here);
   for (int i = 0; i < tries; ++i) {
-    const std::optional<Vec> spot = random_spot(actor, area);
-    if (!spot || !minds_notches || area.room_ahead(here, unit_or(*spot - here, {1, 0})) >= distance(here, *spot))
+    const std::optional<base::Spot> spot = random_spot(actor, area);
+    if (!spot || !minds_notches ||
+        area.room_ahead(here, unit_or(spot->ground - here, {1, 0})) >= distance(here, spot->ground))
       return spot;
   }
   return std::nullopt;
 }
 
 void head_for_spot(Actor actor, const WanderTask& task) {
-  const crowd::Errand errand{.goal = {task.spot, actor.body().height}, .all_or_nothing = true};
+  const crowd::Errand errand{.goal = task.spot, .all_or_nothing = true};
   start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, task.order.run));
 }
 
 void set_off_for_new_spot(Actor actor, WanderTask& task) {
-  const std::optional<Vec> spot = pick_spot(actor, task);
+  const std::optional<base::Spot> spot = pick_spot(actor, task);
   task.pauses = !spot;
   if (spot) {
     task.spot = *spot;
@@ -68,7 +72,8 @@ double room_along(Actor actor, const WanderTask& task, Vec direction, double mos
   if (crowd.mesh == nullptr || most <= 0) return most;
   const nav::Place place = place_of(crowd, actor.slot);
   if (place.triangle == none || !crowd.mesh->triangles[place.triangle].is_floor()) return 0;
-  return crowd.fitter.room_ahead(*crowd.mesh, place, direction, wall_radius(body), most);
+  return crowd.fitter.room_ahead(*crowd.mesh, place, direction, wall_radius(body),
+                                 room_before_ban(crowd, actor.slot, direction, most));
 }
 
 void set_off_along_an_axis(Actor actor, WanderTask& task) {
@@ -94,14 +99,23 @@ void set_off_along_an_axis(Actor actor, WanderTask& task) {
 
 }  // namespace
 
-std::optional<Vec> random_spot(Actor actor, const base::Area& area) {
+std::optional<base::Spot> random_spot(Actor actor, const base::Area& area) {
   crowd::Crowd& crowd = actor.crowd();
-  if (crowd.mesh == nullptr) return area.random_point(base::box_round({}, limits::coordinate), actor.random());
+  const float height = actor.body().height;
+  if (crowd.mesh == nullptr) {
+    const std::optional<Vec> point = area.random_point(base::box_round({}, limits::coordinate), actor.random());
+    return point ? std::optional(base::Spot{*point, height}) : std::nullopt;
+  }
   const std::optional<nav::Place> from = footing_of(crowd, actor.slot);
-  if (!from) return std::nullopt;
-  const std::optional<nav::Place> spot =
-      crowd.fitter.random_place(*crowd.mesh, *from, area, wall_radius(actor.body()), actor.random());
-  return spot ? std::optional(spot->position) : std::nullopt;
+  for (int tries = 0; from && tries < tries_off_banned_ground; ++tries) {
+    const std::optional<nav::Place> spot =
+        crowd.fitter.random_place(*crowd.mesh, *from, area, wall_radius(actor.body()), actor.random());
+    if (!spot) break;
+    // The floor that an open plane has for its obstacles reaches beyond its rim.
+    const Vec ground = nearest_in(base::box_round({}, limits::coordinate), spot->position);
+    if (!is_banned(crowd, actor.slot, *spot)) return base::Spot{ground, height_or(crowd.mesh, *spot, height)};
+  }
+  return std::nullopt;
 }
 
 void validate(Actor /*actor*/, const Wander& order, base::Validator& valid) {
@@ -160,7 +174,7 @@ Ending conclude(Actor actor, WanderTask& task, WalkState outcome) {
   task.pauses = true;
   // A spot was its own idea, so one that it cannot get to is no news. It picks another.
   if (outcome == WalkState::Arrived && to_spots) {
-    actor.cast.report(actor.slot, outcome, actor.cast.point_at(actor.slot, task.spot));
+    actor.cast.report(actor.slot, outcome, Point(actor.cast.vector_at(task.spot)));
   } else if (outcome != WalkState::Stopped) {
     stand(actor.crowd(), actor.slot, WalkState::Stopped);
   }

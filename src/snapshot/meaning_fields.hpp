@@ -23,7 +23,8 @@ inline auto fields_of(crowd::Body& b) {
                 within<range::ordinary>(b.velocity), within<range::velocity>(b.wish),
                 within<range::direction>(b.facing), within<range::direction>(b.look), within<range::radius>(b.radius),
                 within<range::speed>(b.pace), within<range::agility>(b.acceleration), b.drive, b.moved_by_host,
-                elsewhere(b.most_turn), elsewhere(b.present), elsewhere(b.awake), elsewhere(b.coast));
+                elsewhere(b.most_turn), elsewhere(b.present), elsewhere(b.awake), elsewhere(b.coast),
+                elsewhere(b.speed_factor), elsewhere(b.climb), elsewhere(b.carried), elsewhere(b.heeds_terrain));
 }
 inline auto fields_of(crowd::Traits& t) {
   return all_of(t, within<range::speed>(t.walk_speed), within<range::speed>(t.run_speed),
@@ -56,7 +57,7 @@ inline auto fields_of(objects::DoorData& d) {
                 within<range::seconds>(d.opening_seconds), within<range::seconds_or_default>(d.closes_after),
                 d.changed_at, d.due, d.operated_by, d.user_data);
 }
-inline auto fields_of(objects::ZoneData& z) { return all_of(z, z.definition, z.tag); }
+inline auto fields_of(objects::ZoneData& z) { return all_of(z, z.definition, z.tag, z.bottom, z.top); }
 inline auto fields_of(objects::ItemData& i) {
   return all_of(i, i.kind, within<range::stack>(i.count), within<range::in_world>(i.position),
                 within<range::in_world>(i.height));

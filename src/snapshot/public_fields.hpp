@@ -67,7 +67,7 @@ inline auto fields_of(Senses& s) {
                 s.hearing);
 }
 inline auto fields_of(ZoneDef& z) {
-  return all_of(z, z.area, z.centre, z.radius, z.name, z.tag, z.once, z.teleport_to, z.user_data);
+  return all_of(z, z.area, z.centre, z.radius, z.name, z.tag, z.once, z.teleport_to, z.user_data, z.bottom, z.top);
 }
 
 // Events.
@@ -102,5 +102,7 @@ inline auto fields_of(Heard& e) { return event_of(e, e.name, e.position, e.dista
 inline auto fields_of(Attacked& e) { return event_of(e, e.target, e.distance); }
 inline auto fields_of(ChaseEnded& e) { return event_of(e, e.target, e.leashed); }
 inline auto fields_of(Escaped& e) { return event_of(e, e.target); }
+inline auto fields_of(LinkStarted& e) { return event_of(e, e.link, e.name, e.from, e.to, e.link_user_data); }
+inline auto fields_of(LinkEnded& e) { return event_of(e, e.link, e.name, e.completed, e.link_user_data); }
 
 }  // namespace npc::snapshot

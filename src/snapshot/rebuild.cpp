@@ -20,13 +20,12 @@ std::optional<Placement> footing_near(detail::WorldState& world, base::Vec posit
   if (crowd.mesh == nullptr) return Placement{{position, nav::none}, height};
   const nav::Mesh& mesh = *crowd.mesh;
   const base::Spot spot{position, height};
-  const nav::Sheet& sheet = nav::sheet_at(mesh, spot);
-  const nav::Place as_saved{position, nav::locate(mesh, sheet, position)};
+  const nav::Place as_saved{position, nav::locate(mesh, spot)};
   if (!needs_floor || crowd.fitter.fits(mesh, as_saved, radius - nav::gap_tolerance))
-    return Placement{as_saved, sheet.elevation};
+    return Placement{as_saved, height_or(&mesh, as_saved, height)};
   const std::optional<nav::Place> place = crowd.fitter.nearest(mesh, spot, radius, base::infinity);
   if (!place) return std::nullopt;
-  return Placement{*place, mesh.sheet_of(place->triangle).elevation};
+  return Placement{*place, height_or(&mesh, *place, height)};
 }
 
 void place_body(detail::WorldState& world, Actor actor, base::Validator& valid) {
@@ -59,7 +58,7 @@ void heed_new_map(Actor actor) {
   const crowd::Trip& trip = actor.trip();
   if (actor.body().drive == Drive::Line) stand(actor.crowd(), actor.slot, WalkState::Stopped);
   if (trip.state == WalkState::NoWay && !trip.errand.all_or_nothing)
-    aim_trip(actor.crowd(), actor.slot, {goal_of(actor.crowd(), actor.slot), trip.errand.goal.height});
+    aim_trip(actor.crowd(), actor.slot, goal_spot_of(actor.crowd(), actor.slot));
   actor.cast.let_through.push_back(actor.slot);
   appear_in_zones(actor.cast, actor.slot);
   refit(actor);

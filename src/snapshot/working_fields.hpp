@@ -20,6 +20,7 @@ constexpr auto last_of(crowd::Planner::Stage /*kind*/) { return crowd::Planner::
 
 inline auto fields_of(nav::Place& p) { return all_of(p, p.position, triangle_id(p.triangle)); }
 inline auto fields_of(nav::Disc& d) { return all_of(d, d.place, within<range::width>(d.radius)); }
+inline auto fields_of(nav::ClosedLine& c) { return all_of(c, c.line, c.height); }
 inline auto fields_of(nav::SearchRequest& r) {
   return all_of(r, r.from, r.to, within<range::width>(r.width), elsewhere(r.longest));
 }
@@ -36,7 +37,8 @@ inline auto fields_of(crowd::RouteBend& b) {
 }
 inline auto fields_of(crowd::Gate& g) { return all_of(g, neck_id(g.neck), g.beyond, g.position, g.reversed, g.role); }
 inline auto fields_of(crowd::Route& r) {
-  return all_of(r, r.bends, r.gates, r.end, r.next_bend, r.ready, r.reaches_goal);
+  return all_of(r, r.bends, r.gates, r.end, within<range::in_world>(r.end_height), r.next_bend, r.ready, r.reaches_goal,
+                r.to_link);
 }
 inline auto fields_of(crowd::Manners& m) {
   return all_of(m, within<range::velocity>(m.dodge), m.post, within<range::direction>(m.post_facing),
@@ -54,7 +56,7 @@ inline auto fields_of(crowd::Signal& s) {
 }
 inline auto fields_of(crowd::HostMove& m) { return all_of(m, m.slot, m.by); }
 inline auto fields_of(crowd::Barrier& b) {
-  return all_of(b, b.line, b.free_ends, elsewhere(b.present), elsewhere(b.shut));
+  return all_of(b, b.line, b.free_ends, b.height, elsewhere(b.present), elsewhere(b.shut));
 }
 inline auto fields_of(crowd::Passages::Traffic& t) {
   return all_of(t, neck_id(t.neck), t.claims, t.dealt_at, t.flowing_since, t.moved_at, t.reversed, elsewhere(t.lanes),

@@ -16,25 +16,6 @@ using detail::WorldState;
 namespace snapshot {
 namespace {
 
-/// Of the outline of the floor, in any order.
-std::uint64_t hash_of_floor(const Map& map) {
-  std::uint64_t hash = 0;
-  const nav::Mesh* mesh = detail::MapAccess::mesh(map);
-  for (nav::TriangleId triangle = 0; mesh != nullptr && triangle < mesh->triangles.size(); ++triangle) {
-    for (std::uint32_t side = 0; side < 3 && mesh->triangles[triangle].is_floor(); ++side) {
-      const nav::EdgeId edge = nav::edge_of(triangle, side);
-      if (!mesh->is_wall(edge)) continue;
-      std::uint64_t wall = static_cast<std::uint64_t>(mesh->ground_beyond(edge));
-      const base::Segment line = mesh->segment(edge);
-      for (const double number :
-           {line.from.x, line.from.y, line.to.x, line.to.y, 1.0 * mesh->sheet_of(triangle).elevation})
-        wall = base::scrambled(wall + 1) ^ std::bit_cast<std::uint64_t>(number);
-      hash += base::scrambled(wall);
-    }
-  }
-  return hash;
-}
-
 void require_same_map(const Heading& saved, const Heading& own, const RestoreOptions& options, Validator& valid) {
   if (saved.up != own.up) {
     valid.fail(ErrorCode::WrongMap, "the snapshot is for another map, which has a different axis up");
@@ -63,8 +44,8 @@ void adopt_spare(WorldState& world) {
   std::unique_ptr<WorldState> spare = std::move(world.spare);
   std::swap(world, *spare);
   const auto kept = [](WorldState& state) {
-    return std::tie(state.on_error, state.dispatcher, state.subscription_tag, state.map_hash, state.cast.custom_rules,
-                    state.cast.sight_test, state.cast.crowd.barriers.lets_through);
+    return std::tie(state.on_error, state.dispatcher, state.subscription_tag, state.cast.custom_rules,
+                    state.cast.sight_test, state.cast.crowd.barriers.lets_through, state.cast.crowd.links.admits);
   };
   auto own = kept(world);
   auto others = kept(*spare);
@@ -99,9 +80,9 @@ void restore(WorldState& world, base::Bytes bytes, const RestoreOptions& options
 }  // namespace
 
 Heading heading_of(WorldState& world) {
-  if (!world.map_hash) world.map_hash = hash_of_floor(world.map);
   const rules::Cast& cast = world.cast;
-  return {*world.map_hash, cast.up, cast.roster.tag(), cast.crowd.steps_per_second, cast.crowd.avoidance};
+  return {cast.map != nullptr ? cast.map->hash : 0, cast.up, cast.roster.tag(), cast.crowd.steps_per_second,
+          cast.crowd.avoidance};
 }
 
 }  // namespace snapshot

@@ -2,6 +2,7 @@
 #include "objects/items.hpp"
 #include "objects/zones.hpp"
 #include "rules/reactions.hpp"
+#include "world/ground_commands.hpp"
 #include "world/population.hpp"
 
 #include <npc/limits.hpp>
@@ -76,7 +77,7 @@ Result<void> reshape(WorldState& world, std::string_view call, AgentId id, std::
     changed.moved_by_host = moved_by_host.value_or(changed.moved_by_host);
     placement = {place_of(actor.crowd(), actor.slot), changed.height};
     const nav::Mesh* mesh = actor.crowd().mesh;
-    if (valid.radius(changed.radius).failed() || changed.moved_by_host || mesh == nullptr) return;
+    if (valid.radius(changed.radius).failed() || changed.moved_by_host || changed.carried || mesh == nullptr) return;
     if (actor.crowd().fitter.fits(*mesh, placement.place, wall_radius(changed) - nav::gap_tolerance)) return;
     placement = find_placement(world, changed, actor.cast.point_at(actor.slot, changed.position), true, valid);
   };
@@ -121,6 +122,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
   world::validate_senses(def.senses, valid);
   rules::validate_reactions({cast, nav::none}, def.reactions, valid);
   validate_inventory(def, valid);
+  nav::validate_terrain_rules(def.terrain, valid);
   const base::Vec facing = facing_from(def.facing, cast.up, valid);
   crowd::Body body;
   body.radius = def.radius;
@@ -137,15 +139,23 @@ Result<void> World::remove(AgentId id) {
 }
 
 Result<void> World::set_position(AgentId id, Point position) {
+  bool is_games_to_move = false;
   Placement placement;
   const auto check = [&](Actor actor, Validator& valid) {
-    placement = find_placement(*state_, actor.body(), position, !actor.body().moved_by_host, valid);
+    const crowd::Body& body = actor.body();
+    // With no height given, it stays on its floor.
+    if (!position.has_height && actor.crowd().has_floors())
+      position = actor.cast.vector_at(actor.slot, {position.x, position.y});
+    is_games_to_move = body.moved_by_host || (body.carried && actor.crowd().links.carriages[actor.slot].taken_over);
+    placement = find_placement(*state_, body, position, !is_games_to_move, valid);
   };
   return state_->command("World::set_position", id, check, [&](Actor actor) {
     const base::Vec from = actor.body().position;
     state_->seen_motion.add(actor.slot, placement.place.position - from);
+    if (!is_games_to_move) break_off_carriage(actor.crowd(), actor.slot);
     slide(actor.crowd(), actor.slot, placement.place, placement.height);
-    if (cross_zones(actor.cast, actor.slot, from)) state_->seen_motion.forget(actor.slot);
+    if (!actor.body().carried && cross_zones(actor.cast, actor.slot, from)) state_->seen_motion.forget(actor.slot);
+    world::conclude_crossings(actor.cast);
     refit(actor);
     conclude_trips(actor.cast);
   });
@@ -159,8 +169,10 @@ Result<void> World::teleport(AgentId id, Point position) {
   return state_->command("World::teleport", id, check, [&](Actor actor) {
     state_->seen_motion.forget(actor.slot);
     put(actor.crowd(), actor.slot, placement.place, placement.height);
+    world::conclude_crossings(actor.cast);
     appear_in_zones(actor.cast, actor.slot);
     refit(actor);
+    conclude_trips(actor.cast);
   });
 }
 

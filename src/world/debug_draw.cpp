@@ -79,14 +79,15 @@ class DebugPainter {
     for (nav::TriangleId triangle = 0; triangle < mesh->triangles.size(); ++triangle) {
       const nav::Ground ground = mesh->triangles[triangle].ground();
       if (ground == nav::Ground::Solid) continue;
-      const float height = mesh->sheet_of(triangle).elevation;
+      const auto corner = [&](base::Vec point) {
+        return base::game_vector(point, height_at(*mesh, {point, triangle}), up_);
+      };
       for (std::uint32_t side = 0; side < 3; ++side) {
         const nav::EdgeId edge = nav::edge_of(triangle, side);
         const bool is_high = mesh->ground_beyond(edge) == nav::Ground::Solid;
         const bool is_low = !is_high && ground == nav::Ground::Floor && mesh->is_wall(edge);
         if (!(is_high && def_.walls) && !(is_low && def_.low_walls)) continue;
-        line(base::game_vector(mesh->start(edge), height, up_), base::game_vector(mesh->end(edge), height, up_),
-             is_high ? wall_ink : low_wall_ink);
+        line(corner(mesh->start(edge)), corner(mesh->end(edge)), is_high ? wall_ink : low_wall_ink);
       }
     }
   }
@@ -245,6 +246,10 @@ std::string_view debug_text(WaitReason reason) {
       return "its speed is 0";
     case WaitReason::Host:
       return "the game is not moving it";
+    case WaitReason::Link:
+      return "its turn at a link";
+    case WaitReason::Crossing:
+      return "the game is taking it across a link";
   }
   return "unknown";
 }

@@ -72,9 +72,10 @@ world::Placement place_in_group(WorldState& world, const Traveller& traveller, c
   if (crowd.mesh != nullptr)
     metres = crowd.fitter.room_ahead(*crowd.mesh, placement.place, direction, wall_radius(body), metres);
   const Vec spot = nearest_in(base::box_round({}, limits::coordinate), placement.place.position + direction * metres);
-  if (crowd.barriers.shut_across({placement.place.position, spot + direction * body.radius}) > 0) return placement;
+  if (crowd.barriers.shut_across(crowd.mesh, placement.place, spot + direction * body.radius) > 0) return placement;
   placement.place = {spot,
                      crowd.mesh != nullptr ? nav::locate_from(*crowd.mesh, placement.place.triangle, spot) : nav::none};
+  placement.height = height_or(crowd.mesh, placement.place, placement.height);
   return placement;
 }
 

@@ -13,19 +13,13 @@ namespace npc {
 using base::Validator;
 using detail::WorldState;
 using rules::Actor;
+using world::find_in;
 
 namespace {
 
 // Metres. The index of barriers and the search for what they bar are sized for doors, not for dams.
 constexpr double longest_door = 100;
 constexpr double shortest_door = 0.01;
-
-template <class Id, class T>
-std::uint32_t find_in(const objects::Pool<Id, T>& pool, Id id, std::string_view name, Validator& valid) {
-  const std::optional<std::uint32_t> index = pool.index_of(id);
-  if (!index) valid.fail(ErrorCode::UnknownId, fmt::format("the {}'s id {:#x} {}", name, id.value, pool.fault_of(id)));
-  return index.value_or(nav::none);
-}
 
 /// Runs an act on items for an agent, once `check` has passed. The act changes nothing if it is refused.
 template <class Check, class Act>

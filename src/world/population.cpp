@@ -1,6 +1,7 @@
 #include "world/population.hpp"
 
 #include "base/grow.hpp"
+#include "crowd/ground.hpp"
 #include "nav/map_data.hpp"
 #include "objects/items.hpp"
 #include "objects/senses.hpp"
@@ -21,17 +22,20 @@ Placement find_placement(WorldState& world, const crowd::Body& body, const Point
   if (valid.position("position", point).failed()) return {};
   crowd::Crowd& crowd = world.cast.crowd;
   const base::Spot spot = base::spot_of(point, world.cast.up);
-  if (crowd.mesh == nullptr) return {{spot.ground, nav::none}, spot.height.value_or(body.height)};
+  const float given_height = spot.height.value_or(body.height);
+  if (crowd.mesh == nullptr) return {{spot.ground, nav::none}, given_height};
 
   const nav::Mesh& mesh = *crowd.mesh;
   if (needs_floor) {
     const std::optional<nav::Place> place = crowd.fitter.start(mesh, spot, wall_radius(body));
-    if (place) return {*place, mesh.sheet_of(place->triangle).elevation};
+    if (place) return {*place, height_or(&mesh, *place, given_height)};
     valid.fail(ErrorCode::OffMap, nav::off_map_complaint("position", point, body.radius, world.map));
     return {};
   }
-  const nav::Sheet& sheet = nav::sheet_at(mesh, {spot.ground, spot.height.value_or(body.height)});
-  return {{spot.ground, nav::locate(mesh, sheet, spot.ground)}, sheet.elevation};
+  const base::Spot floor = on_its_floor(mesh, {spot.ground, given_height});
+  const nav::Place place{spot.ground, nav::locate(mesh, floor)};
+  if (body.carried) return {place, given_height};
+  return {place, height_or(&mesh, place, mesh.is_surface ? floor.height.value_or(0) : body.height)};
 }
 
 void validate_capacity(int capacity, std::int64_t held, Validator& valid) {
@@ -61,7 +65,9 @@ void validate_zone(const ZoneDef& def, Validator& valid) {
   valid.no_more_than("corners of a zone", def.area.size(), limits::waypoints)
       .polygon("area", def.area)
       .position("centre", def.centre)
-      .metres("radius", def.radius);
+      .metres("radius", def.radius)
+      .range("bottom", def.bottom, -limits::coordinate, limits::coordinate, "m")
+      .range("top", def.top, def.bottom, limits::coordinate, "m");
   if (def.area.empty() ? def.radius == 0 : def.area.size() < 3) {
     valid.fail(ErrorCode::InvalidArgument,
                "the zone covers no ground; give it an area of three corners or more, or a radius");
@@ -93,6 +99,7 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
   put(cast.crowd, slot, placement.place, placement.height);
 
   if (!def.inventory.empty()) objects::adjust_inventory(cast, slot, {}, def.inventory);
+  set_terrain_rules(cast.crowd, slot, def.terrain);
   objects::set_senses(cast, slot, def.senses);
   rules::set_reactions({cast, slot}, def.reactions);
   objects::appear_in_zones(cast, slot);

@@ -19,14 +19,25 @@ void for_each_route_point(const crowd::Crowd& crowd, Slot slot, Visit visit) {
   const crowd::Body& body = crowd.bodies[slot];
   if (body.drive != Drive::Route && body.drive != Drive::Line) return;
   const crowd::Route& route = crowd.routes[slot];
-  if (route.ready) {
-    nav::for_each_path_point(bends_ahead(route, body.position), visit);
+  const bool has_route = route.ready && !body.carried;
+  const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : nav::none;
+  if (has_route && start != nav::none) {
+    for_each_path_place(*crowd.mesh, start, bends_ahead(route, body.position),
+                        [&](nav::Place place) { visit(place.position, height_at(*crowd.mesh, place)); });
+  } else if (has_route) {
+    nav::for_each_path_point(bends_ahead(route, body.position), [&](Vec point) { visit(point, body.height); });
   } else {
-    visit(body.position);
+    visit(body.position, body.height);
+  }
+  const auto approach = crowd.links.approaches.find(slot);
+  if (route.ready && route.to_link && approach != crowd.links.approaches.end()) {
+    for (const base::Spot& spot : approach->second.onward) visit(spot.ground, spot.height.value_or(body.height));
+    return;
   }
   // A goal that has moved lies beyond the old route until the new one is planned.
-  const Vec goal = goal_of(crowd, slot);
-  if (!route.ready || (crowd.trips[slot].wants_plan && route.reaches_goal && goal != route.end)) visit(goal);
+  const base::Spot goal = goal_spot_of(crowd, slot);
+  if (!has_route || (crowd.trips[slot].wants_plan && route.reaches_goal && goal.ground != route.end))
+    visit(goal.ground, crowd.has_floors() ? goal.height.value_or(body.height) : body.height);
 }
 
 }  // namespace
@@ -44,12 +55,15 @@ Result<std::vector<AgentId>> World::agents_near(Point point, float distance) con
   base::Validator valid("World::agents_near");
   if (valid.position("the point", point).metres("distance", distance).failed()) return valid.error();
   const rules::Cast& cast = state_->cast;
-  const Vec centre = base::spot_of(point, cast.up).ground;
+  const base::Spot centre = base::spot_of(point, cast.up);
+  const std::optional<float> floor =
+      cast.crowd.has_floors() ? on_its_floor(*cast.crowd.mesh, centre).height : std::nullopt;
   std::vector<std::pair<double, Slot>> found;
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
     const crowd::Body& body = cast.crowd.bodies[slot];
     // Measured to the position that the game is shown, so that an agent is within any distance of that.
-    const double gap_squared = length_squared(Vec(base::PackedVec(body.position)) - centre);
+    const double gap_squared = length_squared(Vec(base::PackedVec(body.position)) - centre.ground) +
+                               base::squared(body.height - floor.value_or(body.height));
     if (body.present && gap_squared <= base::squared(distance)) found.emplace_back(gap_squared, slot);
   }
   std::sort(found.begin(), found.end());
@@ -72,9 +86,8 @@ Result<std::vector<Vec3>> World::route(AgentId id) const {
   return state_->query("World::route", id, [&](Slot slot) {
     const rules::Cast& cast = state_->cast;
     std::vector<Vec3> points;
-    for_each_route_point(cast.crowd, slot, [&](Vec point) {
-      points.push_back(game_vector(point, cast.crowd.bodies[slot].height, cast.up));
-    });
+    for_each_route_point(cast.crowd, slot,
+                         [&](Vec point, float height) { points.push_back(game_vector(point, height, cast.up)); });
     return points;
   });
 }
@@ -84,7 +97,7 @@ Result<float> World::remaining_distance(AgentId id) const {
     double total = 0;
     Vec last = state_->cast.crowd.bodies[slot].position;
     for_each_route_point(state_->cast.crowd, slot,
-                         [&](Vec point) { total += distance(std::exchange(last, point), point); });
+                         [&](Vec point, float) { total += distance(std::exchange(last, point), point); });
     return static_cast<float>(total);
   });
 }
@@ -96,25 +109,28 @@ Result<AgentDef> World::definition(AgentId id) const {
     const crowd::Traits& traits = state_->cast.crowd.traits[slot];
     const rules::Cast& cast = state_->cast;
     const auto reactions = cast.reactions.find(slot);
-    return AgentDef{.position = agent.position,
-                    .facing = agent.facing,
-                    .radius = body.radius,
-                    .walk_speed = traits.walk_speed,
-                    .run_speed = traits.run_speed,
-                    .acceleration = body.acceleration,
-                    .turn_rate = traits.turn_rate,
-                    .moved_by_host = body.moved_by_host,
-                    .user_data = agent.user_data,
-                    .priority = traits.priority,
-                    .immovable = traits.immovable,
-                    .avoided = traits.avoided,
-                    .layers = traits.layers,
-                    .tags = cast.names.texts(cast.profiles[slot].tags),
-                    .senses = senses_of(cast, slot),
-                    .reactions = reactions != cast.reactions.end() ? reactions->second : std::vector<Reaction>{},
-                    .inventory = inventory_of(cast, slot),
-                    .capacity = cast.profiles[slot].capacity,
-                    .opens_doors = cast.profiles[slot].opens_doors};
+    const auto terrain = cast.crowd.terrain_users.find(slot);
+    return AgentDef{
+        .position = agent.position,
+        .facing = agent.facing,
+        .radius = body.radius,
+        .walk_speed = traits.walk_speed,
+        .run_speed = traits.run_speed,
+        .acceleration = body.acceleration,
+        .turn_rate = traits.turn_rate,
+        .moved_by_host = body.moved_by_host,
+        .user_data = agent.user_data,
+        .priority = traits.priority,
+        .immovable = traits.immovable,
+        .avoided = traits.avoided,
+        .layers = traits.layers,
+        .tags = cast.names.texts(cast.profiles[slot].tags),
+        .senses = senses_of(cast, slot),
+        .reactions = reactions != cast.reactions.end() ? reactions->second : std::vector<Reaction>{},
+        .inventory = inventory_of(cast, slot),
+        .capacity = cast.profiles[slot].capacity,
+        .opens_doors = cast.profiles[slot].opens_doors,
+        .terrain = terrain != cast.crowd.terrain_users.end() ? terrain->second.rules : std::vector<TerrainRule>{}};
   });
 }
 

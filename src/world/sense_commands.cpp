@@ -1,4 +1,5 @@
 // The World's calls about tags, senses and reactions.
+#include "objects/links.hpp"
 #include "objects/senses.hpp"
 #include "objects/zones.hpp"
 #include "rules/reactions.hpp"
@@ -17,6 +18,7 @@ Result<void> World::set_tags(AgentId id, const std::vector<std::string>& tags) {
     actor.cast.profiles[actor.slot].tags = actor.cast.names.add_tags(tags);
     actor.cast.tagged_index_is_stale = true;
     appear_in_zones(actor.cast, actor.slot);
+    review_links(actor.cast, actor.slot);
   });
 }
 
@@ -76,7 +78,7 @@ Result<std::vector<Sighting>> World::sightings(AgentId id) const {
     if (watcher == cast.watchers.end()) return known;
     for (const objects::Contact& contact : watcher->second.contacts) {
       if (contact.remembered)
-        known.push_back({contact.agent, cast.vector_at(slot, contact.position), contact.in_view_at, contact.in_sight});
+        known.push_back({contact.agent, cast.vector_at(contact.position), contact.in_view_at, contact.in_sight});
     }
     return known;
   });

@@ -67,7 +67,8 @@ class ConeTracer {
     }
     for (const std::uint32_t door : crowd.barriers.near(joined(box_round(eye_.position, 0), ray.end))) {
       const crowd::Barrier& barrier = crowd.barriers[door];
-      if (barrier.shut && crosses({eye_.position, ray.end}, barrier.line))
+      if (barrier.shut && crosses({eye_.position, ray.end}, barrier.line) &&
+          barrier.is_on_floor_of(crowd.mesh, eye_, ray.end))
         ray = {angle, cut_at(barrier.line, ray.end), nav::none, door};
     }
     return ray;
@@ -81,7 +82,12 @@ class ConeTracer {
     fill_between(middle, last, halvings - 1);
   }
 
-  void keep(const Ray& ray) { points_.push_back(cast_.vector_at(slot_, ray.end)); }
+  void keep(const Ray& ray) {
+    float height = cast_.crowd.bodies[slot_].height;
+    if (cast_.crowd.has_floors() && eye_.triangle != nav::none)
+      height = height_at(*cast_.crowd.mesh, place_along(*cast_.crowd.mesh, eye_, ray.end));
+    points_.push_back(cast_.vector_at({ray.end, height}));
+  }
 
   const rules::Cast& cast_;
   Slot slot_;

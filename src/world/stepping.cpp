@@ -4,6 +4,7 @@
 #include "objects/zones.hpp"
 #include "rules/reactions.hpp"
 #include "world/custom_rules.hpp"
+#include "world/ground_commands.hpp"
 
 #include <limits>
 
@@ -45,6 +46,7 @@ void run_step(WorldState& world, const World& front) {
   // Touch.
   objects::touch_doors(cast);
   touch_zones(cast);
+  world::conclude_crossings(cast);
   // Report.
   rules::conclude_trips(cast);
   rules::react(cast);

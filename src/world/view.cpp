@@ -32,7 +32,10 @@ bool is_in_mid_stride(const rules::Cast& cast, Slot slot) {
 
 Gait gait_of(const rules::Cast& cast, Slot slot, Vec velocity) {
   const crowd::Traits& traits = cast.crowd.traits[slot];
-  const double speed_squared = length_squared(velocity);
+  // On a ladder it walks without getting anywhere on the ground.
+  if (cast.crowd.bodies[slot].carried && cast.crowd.bodies[slot].climb != 0 && length(velocity) < traits.walk_speed)
+    return Gait::Walk;
+  const double speed_squared = length_squared(velocity / cast.crowd.bodies[slot].speed_factor);
   if (speed_squared < base::squared(std::min<double>(standing_speed, traits.walk_speed / 2)) || speed_squared == 0)
     return !cast.crowd.bodies[slot].moved_by_host && is_in_mid_stride(cast, slot) ? Gait::Walk : Gait::Idle;
   const bool runs =
@@ -64,7 +67,7 @@ Vec proposed_velocity(const WorldState& world, Slot slot) {
   const crowd::Crowd& crowd = world.cast.crowd;
   const Vec wish = crowd.bodies[slot].wish;
   const double speed = length(wish);
-  if (speed == 0 || world.frame_seconds <= crowd.step_seconds) return wish;
+  if (speed == 0 || crowd.bodies[slot].carried || world.frame_seconds <= crowd.step_seconds) return wish;
   const double room = room_to_go(world, slot, wish / speed, speed * world.frame_seconds);
   return no_longer_than(wish, std::max(room, speed * crowd.step_seconds) / world.frame_seconds);
 }
@@ -79,7 +82,8 @@ Agent WorldState::view(Slot slot) const {
   const Vec lag = hosted ? Vec{} : Vec(body.velocity) * ((1 - blend) * cast.crowd.step_seconds);
   return {.id = cast.roster.id_of(slot),
           .position = game_vector(body.position, body.height, cast.up),
-          .draw_position = game_vector(body.position - lag, body.height, cast.up),
+          .draw_position =
+              game_vector(body.position - lag, body.height - static_cast<float>(1 - blend) * body.climb, cast.up),
           .velocity = game_vector(hosted ? carried : carried + body.wish, 0, cast.up),
           .desired_velocity = game_vector(hosted ? proposed_velocity(*this, slot) : Vec(body.wish), 0, cast.up),
           .facing = game_vector(body.facing, 0, cast.up),

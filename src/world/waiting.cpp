@@ -31,7 +31,8 @@ std::optional<Waiting> wait_at_door(const rules::Cast& cast, Slot slot, Vec head
   for (const std::uint32_t door : crowd.barriers.near(box_round(body.position, nearest))) {
     const Vec offset = nearest_on(crowd.barriers[door].line, body.position) - body.position;
     const bool is_closed = crowd.barriers[door].shut || cast.doors[door].state != DoorState::Open;
-    if (!is_closed || length(offset) >= nearest || dot(offset, heading) < 0) continue;
+    if (!is_closed || !crowd.barriers[door].is_at(body.height) || length(offset) >= nearest || dot(offset, heading) < 0)
+      continue;
     nearest = length(offset);
     found = door;
   }
@@ -81,7 +82,8 @@ Waiting wait_on_the_way(const rules::Cast& cast, Slot slot) {
       door && door->reason == WaitReason::DoorOpening)
     return *door;
   if (manners.turn == crowd::Standing::Waiting && !blocked)
-    return is_nearly_still(body) ? Waiting{WaitReason::Turn} : Waiting{};
+    return is_nearly_still(body) ? Waiting{waits_at_link(crowd, slot) ? WaitReason::Link : WaitReason::Turn}
+                                 : Waiting{};
   if (!blocked && manners.stalled < held_up_after) return {};
   const Target other = body_in_front(cast, slot, crowd.signals[slot].heading);
   if (other || blocked) return {WaitReason::Bodies, other};
@@ -122,6 +124,8 @@ Result<Waiting> World::waiting(AgentId id) const {
   return state_->query("World::waiting", id, [&](Slot slot) {
     const rules::Cast& cast = state_->cast;
     const Drive drive = cast.crowd.bodies[slot].drive;
+    if (cast.crowd.bodies[slot].carried)
+      return cast.crowd.links.carriages.find(slot)->second.taken_over ? Waiting{WaitReason::Crossing} : Waiting{};
     if (drive == Drive::Steer) return wait_while_steered(cast, slot);
     // One that steps back to its post is still waiting for whatever it was.
     return drive == Drive::Route || drive == Drive::Line ? wait_on_the_way(cast, slot)

@@ -1,6 +1,7 @@
 // Making a world, its errors and its subscriptions.
 #include "nav/map_data.hpp"
 #include "objects/doors.hpp"
+#include "objects/links.hpp"
 #include "world/world_state.hpp"
 
 #include <npc/limits.hpp>
@@ -39,6 +40,10 @@ std::unique_ptr<WorldState> world::make_state(const WorldDef& def) {
   state->cast.crowd.barriers.lets_through = [&setting = state->cast](crowd::Slot slot, std::uint32_t door) {
     return objects::lets_through(setting, slot, door);
   };
+  state->cast.crowd.links.admits = [&setting = state->cast](crowd::Slot slot, std::uint32_t link) {
+    return objects::link_admits(setting, slot, link);
+  };
+  state->cast.map = detail::MapAccess::data(def.map);
   state->subscription_tag = std::uint64_t{state->cast.roster.tag()} << subscription_tag_shift;
   return state;
 }
@@ -98,8 +103,7 @@ SubscriptionId World::on_step(std::function<void(const World&)> callback) {
     state_->refuse(Validator("World::on_step").fail(ErrorCode::InvalidArgument, "the callback is empty").error());
     return {};
   }
-  return {std::uint64_t{state_->cast.roster.tag()} << subscription_tag_shift |
-          state_->dispatcher.subscribe({}, std::move(callback))};
+  return {state_->subscription_tag | state_->dispatcher.subscribe({}, std::move(callback))};
 }
 
 Result<void> World::off(SubscriptionId subscription) {

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "base/float_mode.hpp"
+#include "nav/path_query.hpp"
 #include "rules/orders.hpp"
 #include "world/dispatcher.hpp"
 #include "world/seen_motion.hpp"
 
 #include <npc/world.hpp>
+
+#include <fmt/format.h>
 
 namespace npc::detail {
 
@@ -29,8 +32,8 @@ struct WorldState {
   bool in_sight_test = false;
   std::vector<Event> events_for_rules{};  ///< Those of the step before, if there are custom rules.
   std::uint64_t subscription_tag = 0;  ///< The world's first tag, in its place in an id. A restore may bring another.
-  std::optional<std::uint64_t> map_hash{};
-  std::unique_ptr<WorldState> spare{};  ///< What the next snapshot is read into.
+  std::unique_ptr<nav::PathQuery> path_query{};  ///< Working memory for `World::find_path`.
+  std::unique_ptr<WorldState> spare{};           ///< What the next snapshot is read into.
 
   [[nodiscard]] bool is_calling_back() const { return running || reporting_error || in_rule; }
 
@@ -90,6 +93,14 @@ class RaisedFlag {
 }  // namespace npc::detail
 
 namespace npc::world {
+
+/// The index of a thing, or a complaint.
+template <class Id, class T>
+std::uint32_t find_in(const objects::Pool<Id, T>& pool, Id id, std::string_view name, base::Validator& valid) {
+  const std::optional<std::uint32_t> index = pool.index_of(id);
+  if (!index) valid.fail(ErrorCode::UnknownId, fmt::format("the {}'s id {:#x} {}", name, id.value, pool.fault_of(id)));
+  return index.value_or(nav::none);
+}
 
 /// For a definition that has been checked.
 std::unique_ptr<detail::WorldState> make_state(const WorldDef& def);

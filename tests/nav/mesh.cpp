@@ -1,6 +1,6 @@
 // What the rest of the library relies on in a mesh.
 #include "nav/map_data.hpp"
-#include "nav/mesh_builder.hpp"
+
 #include "support/catch.hpp"
 #include "support/random_maps.hpp"
 
@@ -28,9 +28,9 @@ std::string_view fault_of(const Mesh& mesh, const Chunk& chunk, EdgeId edge) {
   if (mesh.twin(twin) != edge || mesh.start(twin) != mesh.end(edge)) return "twins do not match";
   if (mesh.edge(twin).width != mesh.edge(edge).width) return "twins differ in width";
   if (mesh.edge(edge).width != open_width) return "";
+  if (triangle_of(twin) < chunk.first || triangle_of(twin) >= chunk.end) return "";
   if (mesh.triangles[triangle_of(edge)].region != mesh.triangles[triangle_of(twin)].region) return "a region is split";
-  const bool on_border = triangle_of(twin) < chunk.first || triangle_of(twin) >= chunk.end;
-  return on_border || is_delaunay(mesh, edge) ? "" : "not Delaunay";
+  return is_delaunay(mesh, edge) ? "" : "not Delaunay";
 }
 
 TEST_CASE("Triangles are anticlockwise, Delaunay within a chunk, and joined with no gaps") {
@@ -38,7 +38,7 @@ TEST_CASE("Triangles are anticlockwise, Delaunay within a chunk, and joined with
     const Mesh& mesh = *detail::MapAccess::mesh(made.map);
     std::string faults;
     double open_length = 0;
-    for (const Chunk& chunk : mesh.sheets.front().chunks) {
+    for (const Chunk& chunk : mesh.chunks) {
       for (EdgeId edge = edge_of(chunk.first, 0); edge < edge_of(chunk.end, 0); ++edge) {
         if (side_index(edge) == 3) continue;
         faults += fault_of(mesh, chunk, edge);
@@ -46,7 +46,7 @@ TEST_CASE("Triangles are anticlockwise, Delaunay within a chunk, and joined with
       }
     }
     CHECK(faults == "");  // NOLINT(readability-container-size-empty): a failure then shows them
-    const Box whole = mesh.sheets.front().grid.whole();
+    const Box whole = mesh.layout->grid.whole().box();
     CHECK(open_length == 2 * (whole.high.x - whole.low.x + whole.high.y - whole.low.y));
   });
 }
@@ -54,32 +54,15 @@ TEST_CASE("Triangles are anticlockwise, Delaunay within a chunk, and joined with
 TEST_CASE("Every neck ends on a wall, so there is no way round its end") {
   test::for_random_maps(200, [](test::RandomMap& made) {
     const Mesh& mesh = *detail::MapAccess::mesh(made.map);
-    for (const NeckEdge& half : mesh.neck_edges) {
-      const float any_neck = 2 * limits::radius + 1;
-      CAPTURE(mesh.start(half.edge).x, mesh.start(half.edge).y);
-      CHECK(mesh.fan_first(next(mesh.twin(half.edge)), any_neck) != half.edge);
+    const float any_neck = 2 * limits::radius + 1;
+    for (const Chunk& chunk : mesh.chunks) {
+      for (const NeckEdge& half : chunk.neck_edges) {
+        const EdgeId edge = edge_of(chunk.first, 0) + half.edge;
+        CAPTURE(mesh.start(edge).x, mesh.start(edge).y);
+        CHECK((mesh.is_wall(edge) || mesh.fan_first(next(mesh.twin(edge)), any_neck) != edge));
+      }
     }
   });
-}
-
-TEST_CASE("Two sheets above each other keep their own walls, and height picks between them") {
-  const std::array sheets{outlines_of(ShapeMapDef{.floors = {box({0, 0}, {10, 10})}, .walls = {box({4, 0}, {6, 8})}}),
-                          outlines_of(ShapeMapDef{.floors = {box({0, 0}, {10, 3})}, .elevation = 8})};
-  const Map map = detail::MapAccess::make({build_mesh(sheets), Up::Z});
-  Pathfinder pathfinder(map);
-  CHECK(map.walkable_area() == 84 + 30);
-
-  const Path below = pathfinder.find({1, 1, 0}, {9, 1, 0}).value();
-  const Path above = pathfinder.find({1, 1, 8}, {9, 1, 7.5}).value();
-  CHECK((below.reaches_goal && below.length > 17 && below.points.back() == Vec3(9, 1, 0)));
-  CHECK((above.reaches_goal && above.length == 8 && above.points.back() == Vec3(9, 1, 8)));
-  CHECK_FALSE(pathfinder.find({1, 1, 0}, {9, 1, 8})->reaches_goal);
-
-  CHECK(map.line_of_sight({1, 1, 8}, {9, 1, 8}).value());
-  CHECK_FALSE(map.line_of_sight({1, 1, 0}, {9, 1, 0}).value());
-  CHECK_FALSE(map.line_of_sight({1, 1, 0}, {2, 1, 8}).value());
-  CHECK(map.nearest_point({5, 1}).value() == Vec3(5, 1, 8));
-  CHECK(map.random_point({.from = {1, 1, 8}})->z == 8);
 }
 
 }  // namespace

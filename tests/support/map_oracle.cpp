@@ -108,7 +108,7 @@ MapOracle::MapOracle(const ShapeMapDef& shapes)
 }
 
 MapOracle::MapOracle(const std::vector<MapTriangle>& triangles) : floors_(1), low_walls_(1) {
-  for (const auto& [a, b, c, low_wall] : triangles) {
+  for (const auto& [a, b, c, low_wall, terrain] : triangles) {
     Shape& shape = (low_wall ? low_walls_ : floors_).front();
     add_side(shape, Xy(a), Xy(b));
     add_side(shape, Xy(b), Xy(c));

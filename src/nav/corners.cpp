@@ -1,0 +1,88 @@
+#include "nav/corners.hpp"
+
+namespace npc::nav {
+namespace {
+
+/// Goes anticlockwise from `first`, up to a wall or all the way round.
+template <class Visit>
+void for_each_spoke(const Mesh& mesh, EdgeId first, Visit visit) {
+  EdgeId spoke = first;
+  do {
+    visit(spoke);
+    spoke = mesh.is_wall(previous(spoke)) ? first : mesh.twin(previous(spoke));
+  } while (spoke != first);
+}
+
+void label_fan(Mesh& mesh, EdgeId first, std::uint32_t corner) {
+  for_each_spoke(mesh, first,
+                 [&](EdgeId spoke) { mesh.triangles[triangle_of(spoke)].corners[side_index(spoke)] = corner; });
+}
+
+/// Visits the floor's half-edges in the drafted chunks, and those of other chunks that start on their borders, with
+/// whether it is one of the latter.
+template <class Visit>
+void for_each_drafted_spoke(const Mesh& mesh, const Draft& draft, Visit visit) {
+  for (const auto& entry : draft) {
+    const Chunk& chunk = mesh.chunks[entry.first];
+    for (TriangleId triangle = chunk.first; triangle < chunk.end; ++triangle) {
+      for (std::uint32_t side = 0; side < 3 && mesh.is_floor(triangle); ++side) visit(edge_of(triangle, side), false);
+    }
+    if (draft.size() == mesh.chunks.size()) continue;
+    for (const BorderEdge& border : chunk.border) {
+      const EdgeId twin = mesh.twin(edge_of(chunk.first, 0) + border.edge);
+      if (twin == none || !mesh.is_floor(triangle_of(twin))) continue;
+      visit(twin, true);
+      visit(next(twin), true);
+    }
+  }
+}
+
+/// Makes a corner of the fan that runs anticlockwise from `first`, if a path might turn there.
+void add_corner(Mesh& mesh, EdgeId first, std::vector<std::uint32_t>& spare) {
+  Corner corner{.position = mesh.start(first), .first = mesh.end(first), .last = {}};
+  for_each_spoke(mesh, first, [&](EdgeId spoke) {
+    corner.last = mesh.start(previous(spoke));
+    if (!mesh.is_wall(spoke)) corner.narrowest_neck = std::min(corner.narrowest_neck, mesh.edge(spoke).width);
+  });
+  if (mesh.is_wall(first)) {
+    const Vec leaving = Vec(corner.first) - corner.position;
+    const Vec arriving = Vec(corner.last) - corner.position;
+    const bool is_flattened_tip = cross(leaving, arriving) == 0 && dot(leaving, arriving) > 0;
+    corner.juts = cross(leaving, arriving) < 0 || is_flattened_tip;
+    if (!corner.juts) return;
+  } else if (corner.narrowest_neck == open_width) {
+    // In the open, only a neck gives a reason to turn: rounding bends one slightly where it crosses another line.
+    return;
+  }
+  if (spare.empty()) {
+    spare.push_back(static_cast<std::uint32_t>(mesh.corners.size()));
+    mesh.corners.emplace_back();
+  }
+  mesh.corners[spare.back()] = corner;
+  label_fan(mesh, first, spare.back());
+  spare.pop_back();
+}
+
+EdgeId start_of_fan(const Mesh& mesh, EdgeId spoke) {
+  const EdgeId wall = mesh.fan_first(spoke, 0);
+  return wall != none ? wall : spoke;
+}
+
+}  // namespace
+
+void remove_corners(Mesh& mesh, const Draft& draft, std::vector<std::uint32_t>& spare) {
+  for_each_drafted_spoke(mesh, draft, [&](EdgeId spoke, bool /*is_outside*/) {
+    if (mesh.corner_at(spoke) == none) return;
+    spare.push_back(mesh.corner_at(spoke));
+    label_fan(mesh, start_of_fan(mesh, spoke), none);
+  });
+}
+
+void add_corners(Mesh& mesh, const Draft& draft, std::vector<std::uint32_t>& spare) {
+  for_each_drafted_spoke(mesh, draft, [&](EdgeId spoke, bool is_outside) {
+    if (mesh.corner_at(spoke) == none && (is_outside || mesh.edge(spoke).width != open_width))
+      add_corner(mesh, start_of_fan(mesh, spoke), spare);
+  });
+}
+
+}  // namespace npc::nav

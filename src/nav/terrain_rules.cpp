@@ -1,0 +1,33 @@
+#include "nav/terrain_rules.hpp"
+
+#include "nav/survey.hpp"
+
+namespace npc::nav {
+
+TerrainTable terrain_table(const Mesh* mesh, std::span<const TerrainRule> rules) {
+  if (mesh == nullptr || rules.empty()) return {};
+  const std::vector<std::string>& kinds = mesh->layout->terrain_kinds;
+  TerrainTable table{std::vector(kinds.size(), 1.0F), std::vector(kinds.size(), 1.0F)};
+  for (const TerrainRule& rule : rules) {
+    const auto kind = static_cast<std::size_t>(std::find(kinds.begin(), kinds.end(), rule.kind) - kinds.begin());
+    if (kind == kinds.size()) continue;
+    table.costs[kind] = rule.banned ? Preferences::banned : rule.cost;
+    table.speeds[kind] = rule.speed;
+  }
+  table.has_bans = std::find(table.costs.begin(), table.costs.end(), Preferences::banned) != table.costs.end();
+  for (std::vector<float>* column : {&table.costs, &table.speeds}) {
+    if (std::count(column->begin(), column->end(), 1.0F) == std::ssize(*column)) *column = std::vector<float>();
+  }
+  return table;
+}
+
+void validate_terrain_rules(std::span<const TerrainRule> rules, base::Validator& valid) {
+  if (valid.no_more_than("terrain rules", rules.size(), limits::list).failed()) return;
+  for (const TerrainRule& rule : rules) {
+    valid.named("TerrainRule::kind", rule.kind)
+        .range("TerrainRule::cost", rule.cost, 0.01F, 100, "times")
+        .range("TerrainRule::speed", rule.speed, 0.05F, 10, "times");
+  }
+}
+
+}  // namespace npc::nav

@@ -1,0 +1,25 @@
+// An agent's rules about terrain, by the kinds of one map.
+#pragma once
+
+#include "base/validate.hpp"
+#include "nav/mesh.hpp"
+
+#include <npc/terrain.hpp>
+
+#include <span>
+#include <vector>
+
+namespace npc::nav {
+
+struct TerrainTable {
+  std::vector<float> costs;   ///< As in `Preferences`: empty if the rules make no difference to planning here.
+  std::vector<float> speeds;  ///< Empty if they make none to speed.
+  bool has_bans = false;
+};
+
+/// `mesh` may be null. Of two rules for one kind, the later counts.
+TerrainTable terrain_table(const Mesh* mesh, std::span<const TerrainRule> rules);
+
+void validate_terrain_rules(std::span<const TerrainRule> rules, base::Validator& valid);
+
+}  // namespace npc::nav
