@@ -57,7 +57,7 @@ bool set_terrain_rules(Crowd& crowd, Slot slot, std::span<const TerrainRule> rul
   if (!rules.empty()) {
     const TerrainUser& user =
         crowd.terrain_users[slot] = {{rules.begin(), rules.end()}, nav::terrain_table(crowd.mesh, rules)};
-    crowd.bodies[slot].heeds_terrain = !user.table.costs.empty() || !user.table.speeds.empty();
+    crowd.bodies[slot].heeds_terrain = user.table.matters();
   }
   feel_terrain(crowd, slot);
   plan_afresh(crowd, slot);

@@ -46,6 +46,8 @@ class NeighbourGrid {
   }
 
   [[nodiscard]] float largest_radius() const { return largest_radius_; }
+  /// What a snapshot holds. A plan that a command finishes between steps depends on it.
+  float& stored() { return largest_radius_; }
 
  private:
   /// Metres. About two people wide, which keeps both the near and the far queries short.

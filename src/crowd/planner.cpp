@@ -23,11 +23,6 @@ constexpr std::size_t most_discs = 64;
 // Metres of extra room round a body that a detour passes, so that the route does not graze it.
 constexpr double disc_margin = 0.02;
 
-/// On a bare open plane, searches run on a floor as large as the world.
-const nav::Mesh& mesh_to_search(const Crowd& crowd) {
-  return crowd.mesh != nullptr ? *crowd.mesh : nav::Workshop::open_plane().mesh();
-}
-
 Spot spot_to_reach(const Crowd& crowd, Slot slot) {
   const Manners& manners = crowd.manners[slot];
   if (crowd.bodies[slot].drive == Drive::Return)
@@ -85,6 +80,10 @@ void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool
 
 }  // namespace
 
+const nav::Mesh& mesh_to_search(const Crowd& crowd) {
+  return crowd.mesh != nullptr ? *crowd.mesh : nav::Workshop::open_plane().mesh();
+}
+
 void Planner::request(Crowd& crowd, Slot slot) {
   Trip& trip = crowd.trips[slot];
   if (current_ == slot) current_ = none;
@@ -140,6 +139,7 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   Spot goal = spot_to_reach(crowd, slot);
   if (errand.leader == none) goal.ground = crowd.barriers.clear_of_barred(body, slot, goal);
   stage_ = Stage::Plain;
+  before_barrier_ = {};
   barred_.clear();
   body_discs_ = 0;
   if (body.drive == Drive::Route) crowd.trips[slot].cut_short = false;
@@ -203,7 +203,8 @@ void Planner::catch_up(Crowd& crowd) {
     return place.triangle < mesh_->triangles.size() &&
            nav::locate_from(*mesh_, place.triangle, place.position) == place.triangle;
   };
-  if (!is_sound(request_.from) || !is_sound(request_.to) || radius_ < least_wall_radius || radius_ > limits::radius ||
+  if (!is_sound(request_.from) || (stage_ != Stage::Plain && before_barrier_.triangle == none) ||
+      !is_sound(request_.to) || radius_ < least_wall_radius || radius_ > limits::radius ||
       !std::all_of(discs_.begin(), discs_.end(), [&](const nav::Disc& disc) { return is_sound(disc.place); })) {
     request(crowd, current_);
     return;

@@ -13,6 +13,9 @@ namespace npc::crowd {
 
 struct Crowd;
 
+/// On a bare open plane, searches run on a floor as large as the world.
+const nav::Mesh& mesh_to_search(const Crowd& crowd);
+
 class Planner {
  public:
   /// A plan ignores barriers until one turns out to be in its way. Then it tries round them, and failing that, up to

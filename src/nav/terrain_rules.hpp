@@ -15,6 +15,8 @@ struct TerrainTable {
   std::vector<float> costs;   ///< As in `Preferences`: empty if the rules make no difference to planning here.
   std::vector<float> speeds;  ///< Empty if they make none to speed.
   bool has_bans = false;
+
+  [[nodiscard]] bool matters() const { return !costs.empty() || !speeds.empty(); }
 };
 
 /// `mesh` may be null. Of two rules for one kind, the later counts.

@@ -165,7 +165,12 @@ std::optional<Workshop::Rebuilt> Workshop::rebuild() {
   if (changed.empty()) return Rebuilt{};
   base::sort_unique(changed);
   std::size_t strokes = 0;
-  for (const ChunkId id : changed) strokes += mesh().layout->plots[id].source.strokes.size();
+  for (const ChunkId id : changed) {
+    strokes += mesh().layout->plots[id].source.strokes.size();
+    // A restore builds at once all the stamps that came one by one.
+    for (auto entry = stamped_.lower_bound({id, 0}); entry != stamped_.end() && entry->first == id; ++entry)
+      strokes += stamps_.find(entry->second)->second.outline.size();
+  }
   Effort effort(std::min(strokes, limits::map_corners));
 
   std::optional<Draft> draft = rough_.draft(

@@ -28,6 +28,8 @@ class Pool {
   [[nodiscard]] std::optional<std::uint32_t> index_of(Id id) const { return ids_.slot_of({id.value}); }
   [[nodiscard]] const char* fault_of(Id id) const { return ids_.fault_of({id.value}); }
   [[nodiscard]] bool has(std::uint32_t index) const { return ids_[index].alive; }
+  /// The same for any number at all.
+  [[nodiscard]] bool contains(std::uint32_t index) const { return index < things_.size() && has(index); }
   [[nodiscard]] std::size_t size() const { return ids_.population(); }
   /// The index that `add` will give.
   [[nodiscard]] std::uint32_t next_index() const { return ids_.next_slot(); }

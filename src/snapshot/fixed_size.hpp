@@ -121,7 +121,9 @@ struct Fixed<InMesh<Part>> {
   static void get(ReadCursor& from, InMesh<Part> field) {
     std::uint64_t name = 0;
     from.get(name);
-    field.id = id_named<Part>(from.mesh, name);
+    const std::optional<std::uint32_t> id = id_named<Part>(from.mesh, name);
+    from.require(id.has_value());
+    field.id = id.value_or(nav::none);
   }
 };
 

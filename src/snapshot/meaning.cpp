@@ -45,6 +45,7 @@ void lay_out_slots(rules::Cast& cast) {
           cast.profiles, cast.minds, cast.behaviours, cast.decide_at);
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
     crowd.bodies[slot].present = cast.roster[slot].alive;
+    crowd.bodies[slot].carried = crowd.bodies[slot].heeds_terrain = false;
     if (!cast.roster[slot].alive) cast.decide_at[slot] = rules::never;
   }
   cast.customised.clear();
@@ -84,6 +85,23 @@ void transfer_doors(Io& io, rules::Cast& cast) {
   });
 }
 
+/// Tiles are counted row by row, and a level that has been patched may have rows of another length.
+template <class Io>
+void transfer_tiles(Io& io, rules::Cast& cast) {
+  const detail::TileGrid grid = cast.map != nullptr ? cast.map->tiles : detail::TileGrid{};
+  std::uint32_t width = grid.width;
+  io(width, cast.tiles);
+  if constexpr (Io::reads) {
+    io.require(width > 0 || cast.tiles.empty());
+    if (io.failed()) return;
+    for (const auto& [tile, kind] : std::exchange(cast.tiles, {})) {
+      const std::uint32_t x = tile % width;
+      const std::uint32_t y = tile / width;
+      if (x < grid.width && y < grid.height) cast.tiles[y * grid.width + x] = kind;
+    }
+  }
+}
+
 template <class Io>
 void transfer_simulation(Io& io, WorldState& world) {
   rules::Cast& cast = world.cast;
@@ -103,6 +121,13 @@ void transfer_simulation(Io& io, WorldState& world) {
     if constexpr (Io::reads) cast.zone_index_is_stale = true;
   });
   io.section("ITEM", [&] { transfer_pool(io, cast.items); });
+  io.section("OBST", [&] { transfer_pool(io, cast.obstacles); });
+  io.section("TILE", [&] { transfer_tiles(io, cast); });
+  io.section("TERR", [&] { io(cast.crowd.terrain_users); });
+  io.section("LINK", [&] {
+    transfer_pool(io, cast.links);
+    io(cast.crowd.links.carriages);
+  });
   io.section("EVNT",
              [&] { io(cast.raised, cast.unanswered, cast.noticed_while_busy, cast.let_through, cast.crowd.reports); });
 }

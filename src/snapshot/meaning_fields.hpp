@@ -13,7 +13,7 @@ constexpr auto last_of(rules::ChaseTask::Phase /*kind*/) { return rules::ChaseTa
 inline auto fields_of(base::Vec& v) { return all_of(v, v.x, v.y); }
 inline auto fields_of(base::PackedVec& v) { return listed(v.x, v.y); }
 inline auto fields_of(base::Segment& s) { return all_of(s, s.from, s.to); }
-inline auto fields_of(base::Spot& s) { return all_of(s, s.ground, within<range::in_world>(s.height)); }
+inline auto fields_of(base::Spot& s) { return all_of(s, s.ground, within<range::ground>(s.height)); }
 inline auto fields_of(base::Random& r) { return all_of(r, r.state); }
 
 // Bodies.
@@ -38,6 +38,11 @@ inline auto fields_of(crowd::Trip& t) {
                 elsewhere(t.remaining), elsewhere(t.wants_plan), elsewhere(t.queued), elsewhere(t.round_bodies));
 }
 inline auto fields_of(crowd::TripReport& r) { return all_of(r, r.slot, r.outcome); }
+inline auto fields_of(crowd::TerrainUser& u) { return all_of(u, u.rules, elsewhere(u.table)); }
+inline auto fields_of(crowd::Carriage& c) {
+  return all_of(c, c.way, within<range::in_world>(c.from), within<range::in_world>(c.to), c.kind,
+                within<range::counter>(c.began), within<range::counter>(c.steps), c.taken_over);
+}
 
 // Objects.
 
@@ -58,6 +63,7 @@ inline auto fields_of(objects::DoorData& d) {
                 d.changed_at, d.due, d.operated_by, d.user_data);
 }
 inline auto fields_of(objects::ZoneData& z) { return all_of(z, z.definition, z.tag, z.bottom, z.top); }
+inline auto fields_of(objects::LinkData& l) { return all_of(l, l.definition, l.tag); }
 inline auto fields_of(objects::ItemData& i) {
   return all_of(i, i.kind, within<range::stack>(i.count), within<range::in_world>(i.position),
                 within<range::in_world>(i.height));

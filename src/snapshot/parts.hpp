@@ -38,6 +38,9 @@ void read_working_state(detail::WorldState& world, base::Bytes working, base::Va
 
 // rebuild.cpp
 
+/// Works out the mesh, and the crowd's view of links and terrain, from a meaning that is sound.
+void rebuild_ground(detail::WorldState& world, base::Validator& valid);
+
 /// Makes the working state afresh, for a new world into which only the meaning has been read.
 void rebuild_working_state(detail::WorldState& world, bool map_has_changed, base::Validator& valid);
 

@@ -6,6 +6,8 @@
 
 #include <npc/custom_rule.hpp>
 #include <npc/events.hpp>
+#include <npc/links.hpp>
+#include <npc/obstacles.hpp>
 
 namespace npc::snapshot {
 
@@ -18,6 +20,8 @@ constexpr auto last_of(OnFailure /*kind*/) { return OnFailure::Stop; }
 constexpr auto last_of(DoorState /*kind*/) { return DoorState::Locked; }
 constexpr auto last_of(Trigger /*kind*/) { return Trigger::TalkEnded; }
 constexpr auto last_of(Failure /*kind*/) { return Failure::RuleFailed; }
+constexpr auto last_of(LinkKind /*kind*/) { return LinkKind::Teleport; }
+constexpr auto last_of(TileKind /*kind*/) { return TileKind::LowWall; }
 
 inline auto fields_of(Vec2& v) { return listed(within<range::in_world>(v.x), within<range::in_world>(v.y)); }
 inline auto fields_of(Vec3& v) { return listed(v.x, v.y, v.z); }
@@ -69,6 +73,14 @@ inline auto fields_of(Senses& s) {
 inline auto fields_of(ZoneDef& z) {
   return all_of(z, z.area, z.centre, z.radius, z.name, z.tag, z.once, z.teleport_to, z.user_data, z.bottom, z.top);
 }
+
+inline auto fields_of(ObstacleDef& o) {
+  return all_of(o, o.position, o.outline, o.radius, o.angle, o.height, o.low, o.user_data);
+}
+inline auto fields_of(LinkDef& l) {
+  return all_of(l, l.from, l.to, l.kind, l.two_way, l.cost, l.seconds, l.tag, l.name, l.user_data);
+}
+inline auto fields_of(TerrainRule& r) { return all_of(r, r.kind, r.cost, r.speed, r.banned); }
 
 // Events.
 

@@ -1,5 +1,7 @@
 // Loading the meaning alone. Bodies find their footing again, and every trip under way is planned afresh.
 #include "objects/doors.hpp"
+#include "objects/links.hpp"
+#include "objects/obstacles.hpp"
 #include "objects/zones.hpp"
 #include "snapshot/parts.hpp"
 #include "world/population.hpp"
@@ -28,14 +30,19 @@ std::optional<Placement> footing_near(detail::WorldState& world, base::Vec posit
   return Placement{*place, height_or(&mesh, *place, height)};
 }
 
-void place_body(detail::WorldState& world, Actor actor, base::Validator& valid) {
+void place_body(detail::WorldState& world, Actor actor, bool map_has_changed, base::Validator& valid) {
   crowd::Body& body = actor.body();
-  const std::optional<Placement> placement =
-      footing_near(world, body.position, body.height, wall_radius(body), !body.moved_by_host);
+  const auto footing = [&](bool needs_floor) {
+    return footing_near(world, body.position, body.height, wall_radius(body), needs_floor);
+  };
+  std::optional<Placement> placement = footing(!body.moved_by_host && !body.carried);
+  // Obstacles can leave a body no room at all, and the world that was saved put up with that.
+  if (!placement && !map_has_changed) placement = footing(false);
   if (!placement) {
     valid.fail(ErrorCode::OffMap, fmt::format("the map has no room anywhere for an agent of radius {}", body.radius));
     return;
   }
+  if (body.carried) placement->height = body.height;
   if (placement->place.position != body.position) stop_dead(actor.crowd(), actor.slot);
   if (body.moved_by_host) body.velocity = {};
   actor.cast.roster[actor.slot].ever_targeted = true;
@@ -76,6 +83,27 @@ void lift_items_out_of_walls(detail::WorldState& world) {
 
 }  // namespace
 
+void rebuild_ground(detail::WorldState& world, base::Validator& valid) {
+  rules::Cast& cast = world.cast;
+  crowd::Crowd& crowd = cast.crowd;
+  if (!objects::rebuild_ground(cast)) {
+    valid.fail(
+        ErrorCode::LimitExceeded,
+        fmt::format("the snapshot's obstacles and the map's walls have too many corners and crossings; the limit "
+                    "is {} in one chunk of the map",
+                    limits::map_corners_nearby));
+    return;
+  }
+  for (std::uint32_t link = 0; link < crowd.links.size(); ++link) crowd.links.set(link, {});
+  cast.links.for_each(
+      [&](std::uint32_t link) { crowd.links.set(link, objects::ends_of(cast.links[link].definition, cast.up)); });
+  for (const auto& entry : crowd.links.carriages) crowd.bodies[entry.first].carried = true;
+  for (auto& [slot, user] : crowd.terrain_users) {
+    user.table = nav::terrain_table(crowd.mesh, user.rules);
+    crowd.bodies[slot].heeds_terrain = user.table.matters();
+  }
+}
+
 void rebuild_working_state(detail::WorldState& world, bool map_has_changed, base::Validator& valid) {
   rules::Cast& cast = world.cast;
   cast.tagged_index_is_stale = true;
@@ -91,7 +119,7 @@ void rebuild_working_state(detail::WorldState& world, bool map_has_changed, base
       if (cast.roster[slot].alive) visit(Actor{cast, slot});
     }
   };
-  for_each_agent([&](Actor actor) { place_body(world, actor, valid); });
+  for_each_agent([&](Actor actor) { place_body(world, actor, map_has_changed, valid); });
   for_each_agent(take_up_trip);
   if (map_has_changed) for_each_agent(heed_new_map);
 }

@@ -3,6 +3,7 @@
 #include "rules/reactions.hpp"
 #include "rules/sequence.hpp"
 #include "snapshot/parts.hpp"
+#include "world/ground_commands.hpp"
 #include "world/population.hpp"
 
 #include <npc/limits.hpp>
@@ -34,6 +35,7 @@ class Inspection {
     inspect_objects();
     inspect_zones();
     inspect_senses();
+    inspect_ground();
     if (faults_.failed()) {
       valid.fail(ErrorCode::BadFile, faults_.error().message);
     } else if (missing_) {
@@ -133,8 +135,7 @@ class Inspection {
       require(cast_.names.is_name(cast_.zones[zone].tag), "a zone has a tag that is not listed");
     });
     for (const auto& in : cast_.in_zones) {
-      require(is_agent(in.first) && in.second < cast_.zones.ids().slots() && cast_.zones.has(in.second),
-              "a zone or the agent in it is missing");
+      require(is_agent(in.first) && cast_.zones.contains(in.second), "a zone or the agent in it is missing");
     }
   }
 
@@ -148,6 +149,26 @@ class Inspection {
       if (faults_.failed()) return;
       rules::validate_reactions({cast_, entry.first}, entry.second, faults_);
       for (const Reaction& reaction : entry.second) note_behaviours(reaction.order);
+    }
+  }
+
+  void inspect_ground() {
+    cast_.obstacles.for_each(
+        [&](std::uint32_t obstacle) { world::validate_obstacle(cast_.obstacles[obstacle], cast_.up, faults_); });
+    faults_.no_more_than("links", cast_.links.size(), limits::links);
+    cast_.links.for_each([&](std::uint32_t link) {
+      world::validate_link(cast_.links[link].definition, faults_);
+      require(cast_.names.is_name(cast_.links[link].tag), "a link has a tag that is not listed");
+    });
+    for (const auto& [slot, carriage] : cast_.crowd.links.carriages) {
+      require(is_agent(slot) && (carriage.way == none || cast_.links.contains(crowd::link_of(carriage.way))),
+              "a link or the agent on it is missing");
+      require(carriage.steps > 0 && carriage.began <= cast_.crowd.now && (carriage.way != none || !carriage.taken_over),
+              "a crossing is as none can be");
+    }
+    for (const auto& [slot, user] : cast_.crowd.terrain_users) {
+      require(is_agent(slot) && !user.rules.empty(), "terrain rules belong to nobody");
+      nav::validate_terrain_rules(user.rules, faults_);
     }
   }
 

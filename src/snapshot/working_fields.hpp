@@ -12,6 +12,7 @@ namespace range {
 inline constexpr Range body_sized{-4.0 * limits::radius, 4.0 * limits::radius};
 inline constexpr Range width{0, 4.0 * limits::radius};
 inline constexpr Range amount_or_infinite{0, base::infinity};
+inline constexpr Range speed_factor{0.04, 10};
 }  // namespace range
 
 constexpr auto last_of(crowd::Gate::Role /*kind*/) { return crowd::Gate::Role::DeadEnd; }
@@ -53,6 +54,9 @@ inline auto fields_of(crowd::Signal& s) {
                 within<range::direction>(s.heading), s.rank, s.queue, s.queue_distance,
                 within<range::amount_or_infinite>(s.remaining), s.leader, s.standing, s.priority, s.rank_is_lent,
                 s.firm, s.outcome);
+}
+inline auto fields_of(crowd::Approach& a) {
+  return all_of(a, a.way, within<range::in_world>(a.landing), a.onward, a.ticket, a.waits);
 }
 inline auto fields_of(crowd::HostMove& m) { return all_of(m, m.slot, m.by); }
 inline auto fields_of(crowd::Barrier& b) {

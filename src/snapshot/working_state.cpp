@@ -9,25 +9,11 @@ using crowd::Slot;
 using detail::WorldState;
 using nav::none;
 
-bool is_neck(const crowd::Crowd& crowd, std::uint32_t neck) {
-  return crowd.mesh != nullptr && neck < crowd.mesh->necks.size();
-}
-
-bool is_sound(const crowd::Crowd& crowd, const crowd::Footing& footing) {
-  const std::size_t triangles = crowd.mesh != nullptr ? crowd.mesh->triangles.size() : 0;
-  const auto is_edge_or_none = [&](nav::EdgeId edge) {
-    return edge == none || (nav::triangle_of(edge) < triangles && nav::side_index(edge) < 3);
-  };
-  return (footing.triangle == none || footing.triangle < triangles) &&
-         std::all_of(footing.walls.begin(), footing.walls.end(), is_edge_or_none);
-}
-
-bool is_sound(const crowd::Crowd& crowd, const crowd::Route& route) {
+bool is_sound(const crowd::Route& route) {
   using Role = crowd::Gate::Role;
-  for (const crowd::Gate& gate : route.gates) {
-    if (!is_neck(crowd, gate.neck) && (gate.neck != none || gate.role == Role::Neck)) return false;
-  }
-  return route.next_bend <= route.bends.size() && (route.gates.empty() || route.gates.back().role >= Role::Tail);
+  const auto lacks_its_neck = [](const crowd::Gate& gate) { return gate.neck == none && gate.role == Role::Neck; };
+  return std::none_of(route.gates.begin(), route.gates.end(), lacks_its_neck) &&
+         route.next_bend <= route.bends.size() && (route.gates.empty() || route.gates.back().role >= Role::Tail);
 }
 
 template <class Io>
@@ -35,15 +21,14 @@ void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
   crowd::Crowd& crowd = cast.crowd;
   crowd::Body& body = crowd.bodies[slot];
   crowd::Trip& trip = crowd.trips[slot];
-  io(within<range::direction>(body.most_turn), body.awake, body.coast, trip.serial, trip.planned_at, trip.remaining,
+  io(within<range::direction>(body.most_turn), within<range::speed_factor>(body.speed_factor),
+     within<range::ground>(body.climb), body.awake, body.coast, trip.serial, trip.planned_at, trip.remaining,
      trip.wants_plan, trip.round_bodies, cast.roster[slot].ever_targeted, crowd.footings[slot], crowd.manners[slot],
      crowd.signals[slot]);
   io(crowd.routes[slot]);
   if constexpr (Io::reads) {
     trip.queued = false;
-    const std::uint32_t lane_neck = crowd.manners[slot].lane_neck;
-    io.require(is_sound(crowd, crowd.footings[slot]) && is_sound(crowd, crowd.routes[slot]) &&
-               (lane_neck == none || is_neck(crowd, lane_neck)));
+    io.require(is_sound(crowd.routes[slot]));
   }
 }
 
@@ -53,7 +38,11 @@ void transfer_planner(Io& io, rules::Cast& cast) {
   std::vector<Slot> waiting(planner.waiting().begin(), planner.waiting().end());
   Slot suspended = planner.suspended();
   io(waiting, suspended);
-  if (suspended != none) io(planner.stored_search());
+  if (suspended != none) {
+    io.mesh = &crowd::mesh_to_search(cast.crowd);
+    io(planner.stored_search());
+    io.mesh = cast.crowd.mesh;
+  }
   if constexpr (Io::reads) {
     for (const Slot slot : waiting) {
       io.require(slot < cast.roster.slots() && !std::exchange(cast.crowd.trips[slot].queued, true));
@@ -72,7 +61,13 @@ bool are_slots_sound(WorldState& world) {
   };
   const auto [cells, large] = cast.tagged_index.stored();
   const auto [seen, moving] = world.seen_motion.stored();
-  return all_below(cast.crowd.host_moves, slots, &crowd::HostMove::slot) &&
+  const auto is_sound_approach = [&](const auto& entry) {
+    // One that is in mid-crossing may have outlived its link.
+    return entry.first < slots && cast.roster[entry.first].alive &&
+           (cast.crowd.bodies[entry.first].carried || cast.links.contains(crowd::link_of(entry.second.way)));
+  };
+  return std::all_of(cast.crowd.links.approaches.begin(), cast.crowd.links.approaches.end(), is_sound_approach) &&
+         all_below(cast.crowd.host_moves, slots, &crowd::HostMove::slot) &&
          all_below(cast.crowd.host_moving, slots, std::identity()) &&
          all_below(cells, slots, [](const auto& cell) { return cell.second; }) && large.empty() &&
          all_below(moving, seen.size(), std::identity());
@@ -92,8 +87,13 @@ void transfer_working_state(Io& io, WorldState& world) {
     io(barrier);
     if constexpr (Io::reads) crowd.barriers.set(door, barrier);
   });
-  io(within<range::counter>(crowd.serial), crowd.passages.stored(), crowd.host_moves, crowd.host_moving,
-     cast.tagged_index.stored(), cast.tagged_index_is_stale, world.seen_motion.stored());
+  if constexpr (Io::reads) {
+    // Commands and queries between steps look at the grid too.
+    if (crowd.avoidance && !io.failed()) crowd.grid.rebuild(crowd.bodies, crowd.traits, crowd.step_seconds);
+  }
+  io(within<range::radius>(crowd.grid.stored()), crowd.links.approaches, within<range::counter>(crowd.serial),
+     crowd.passages.stored(), crowd.host_moves, crowd.host_moving, cast.tagged_index.stored(),
+     cast.tagged_index_is_stale, world.seen_motion.stored());
 }
 
 }  // namespace

@@ -68,6 +68,7 @@ void restore(WorldState& world, base::Bytes bytes, const RestoreOptions& options
   WorldState& spare = spare_for(world, saved, !exact);
   read_meaning(spare, parts.meaning.body, valid);
   if (!valid.failed()) validate_meaning(spare, world.cast, valid);
+  if (!valid.failed()) rebuild_ground(spare, valid);
   if (!valid.failed() && exact) read_working_state(spare, parts.working.body, valid);
   if (!valid.failed() && !exact) rebuild_working_state(spare, map_has_changed, valid);
   if (valid.failed()) {

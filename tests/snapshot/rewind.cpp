@@ -1,24 +1,16 @@
 #include "support/catch.hpp"
 #include "support/market_town.hpp"
+#include "support/rooms.hpp"
 #include "support/stage.hpp"
 
 #include <set>
 
 using namespace npc;
+using test::rooms;
 using test::run_market_town;
 using test::Stage;
 
 namespace {
-
-/// Rooms of 7 by 7 tiles with a door in each wall.
-Map rooms(int side) {
-  TileMapDef def{.width = side, .height = side};
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x)
-      def.blocked.push_back((x % 8 == 0 && y % 8 != 2 + x / 8 % 5) || (y % 8 == 0 && x % 8 != 2 + y / 8 % 5) ? 1 : 0);
-  }
-  return Map::from_tiles(def).value();
-}
 
 /// The hash after each step, and all the events.
 std::pair<std::vector<std::uint64_t>, std::vector<Event>> story_of(World& world, int steps) {
@@ -34,15 +26,7 @@ std::pair<std::vector<std::uint64_t>, std::vector<Event>> story_of(World& world,
 
 TEST_CASE("200 agents that are rewound from step 600 to step 300 have the same hashes and events again") {
   World world = World::create({.map = rooms(41), .seed = 3}).value();
-  std::uint64_t draws = 0;
-  const auto anywhere = [&] { return world.map().random_point({.from = {4, 4}, .seed = ++draws}).value(); };
-  AgentId last;
-  for (int i = 0; i < 200; ++i) {
-    const AgentId id = world.spawn({.position = anywhere()}).value();
-    const std::array<Order, 4> orders{GoTo{anywhere()}, Wander{}, Patrol{{anywhere(), anywhere()}}, Follow{last}};
-    world.order(id, orders[static_cast<std::size_t>(i % 4)]).value();
-    last = id;
-  }
+  test::populate_rooms(world, 200);
   world.run_for(5);
   const std::vector<std::uint8_t> saved = world.save();
   const auto first = story_of(world, 300);

@@ -18,6 +18,8 @@ struct KnownIds {
   std::vector<DoorId> doors{DoorId{}};
   std::vector<ZoneId> zones{ZoneId{}};
   std::vector<ItemId> items{ItemId{}};
+  std::vector<ObstacleId> obstacles{ObstacleId{}};
+  std::vector<LinkId> links{LinkId{}};
 };
 
 /// For a map of about 20 by 8 m.
@@ -53,6 +55,7 @@ class Dice {
   Vec2 ground() {
     const std::array<float, 2> at{amount(20), amount(8)};
     if (one_in(40)) return {-at[0], 4 * at[1]};
+    if (one_in(200)) return {limits::coordinate - at[0] / 8, at[1] / 8 - limits::coordinate};
     // The middles of tiles make bodies meet in doorways, and lines pass exactly through corners.
     return one_in(3) ? Vec2{std::floor(at[0]) + 0.5F, std::floor(at[1]) + 0.5F} : Vec2{at[0], at[1]};
   }
@@ -68,6 +71,8 @@ class Dice {
   DoorId door() { return recent(ids_.doors, 4); }
   ZoneId zone() { return recent(ids_.zones, 4); }
   ItemId item() { return recent(ids_.items, 5); }
+  ObstacleId obstacle() { return recent(ids_.obstacles, 4); }
+  LinkId link() { return recent(ids_.links, 4); }
   Target anything() { return any_of<Target>({{}, point(), point(), agent(), agent(), item(), door()}); }
   /// In a reaction, half are left for the event's subject.
   Target mostly(Target wanted) {
@@ -76,6 +81,7 @@ class Dice {
   }
 
   std::string name() {
+    if (one_in(100)) return {"{}%s\0\xff\n", 7};
     return one_in(40) ? "" : any_of({"key", "coin", "a name too long to be kept inside its string"});
   }
   std::string name_or_none() { return coin() ? "" : name(); }
@@ -177,7 +183,8 @@ class Dice {
             .reactions = coin() ? reactions() : std::vector<Reaction>{},
             .inventory = stacks(),
             .capacity = one_in(4) ? static_cast<int>(below(8)) : -1,
-            .opens_doors = !one_in(5)};
+            .opens_doors = !one_in(5),
+            .terrain = terrain_rules()};
   }
   DoorDef door_def() {
     const Vec2 span{amount(6) - 3, amount(6) - 3};
@@ -189,8 +196,40 @@ class Dice {
             amount_or_default(2)};
   }
   ZoneDef zone_def() {
-    return {coin() ? polygon() : Polygon{},        point(), amount(3), name_or_none(), name_or_none(), one_in(5),
-            one_in(4) ? mostly(point()) : Target{}};
+    return {coin() ? polygon() : Polygon{},
+            point(),
+            amount(3),
+            name_or_none(),
+            name_or_none(),
+            one_in(5),
+            one_in(4) ? mostly(point()) : Target{},
+            below(9),
+            one_in(4) ? amount(2) : -limits::coordinate,
+            one_in(4) ? 2 + amount(2) : limits::coordinate};
+  }
+  ObstacleDef obstacle_def() {
+    const Vec2 half{amount(2), amount(1)};
+    Polygon outline = one_in(6) ? polygon() : box({-half.x, -half.y}, half);
+    if (coin()) outline.clear();
+    return {point(), outline, amount(1.5F), amount(7), amount(2), one_in(4), below(9)};
+  }
+  /// Half start at a given point, so that agents get to take them.
+  LinkDef link_def(Point likely_start) {
+    return {coin() ? likely_start : point(),
+            point(),
+            up_to(LinkKind::Teleport),
+            coin(),
+            amount_or_default(3),
+            amount_or_default(1),
+            one_in(4) ? name() : "",
+            name_or_none(),
+            below(9)};
+  }
+  std::vector<TerrainRule> terrain_rules() {
+    return list(3, [&] {
+      return TerrainRule{one_in(20) ? name() : any_of({"water", "mud", "road"}), 0.1F + amount(5), 0.1F + amount(2),
+                         one_in(4)};
+    });
   }
 
   /// Fewer than `end` of them.
@@ -204,7 +243,7 @@ class Dice {
  private:
   Point with_any_height(Vec2 flat) {
     if (coin()) return flat;
-    const float height = amount(1);
+    const float height = coin() ? amount(1) : amount(4);
     return up_ == Up::Y ? Point{flat.x, height, flat.y} : Point{flat.x, flat.y, height};
   }
 

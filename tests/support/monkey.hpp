@@ -2,6 +2,7 @@
 // It has two worlds, a town and a house, which differ in their up axis and their step rate.
 #pragma once
 
+#include "support/castle.hpp"
 #include "support/dice.hpp"
 
 #include <map>
@@ -68,6 +69,7 @@ class Monkey {
  private:
   static constexpr std::size_t most_agents = 16;
   static constexpr std::size_t most_things = 6;
+  static constexpr std::size_t most_obstacles = 4;
   static constexpr std::string_view town = R"(
     ####################
     #......#.....#.....#
@@ -80,13 +82,17 @@ class Monkey {
 
   static Map map_for(std::uint64_t kind, Up up) {
     if (kind == 0) return Map::open_plane(up);
+    if (kind == 2) return quarry_map(up);
+    if (kind == 3 || kind == 4) return castle_map(up);
     if (kind > 1) return Map::from_ascii(town, {.up = up}).value();
-    return Map::from_shapes({.floors = {box({0, 0}, {20, 8})},
-                             .walls = {{{6, -1}, {6.1F, -1}, {8, 3}, {7.9F, 3}},
-                                       {{8.5F, 4}, {11, 9}, {9, 9}},
-                                       {{12, 2}, {17, 1}, {15, 5.5F}}},
-                             .low_walls = {{{2, 3}, {4, 2.5F}, {3, 6}}},
-                             .up = up})
+    return Map::from_shapes(
+               {.floors = {box({0, 0}, {20, 8})},
+                .walls = {{{6, -1}, {6.1F, -1}, {8, 3}, {7.9F, 3}},
+                          {{8.5F, 4}, {11, 9}, {9, 9}},
+                          {{12, 2}, {17, 1}, {15, 5.5F}}},
+                .low_walls = {{{2, 3}, {4, 2.5F}, {3, 6}}},
+                .up = up,
+                .terrain = {{"water", {{9, 0}, {11, 0}, {12, 8}, {11, 8}}}, {"road", box({0, 6}, {20, 7})}}})
         .value();
   }
 
@@ -96,7 +102,7 @@ class Monkey {
     base::Random random = base::Random::stream(seed, index + 1);
     constexpr std::array rates{60, 60, 30, 20, 20, 10, 10, 1, 240};
     World& world = worlds[index];
-    world = World::create({.map = map_for(random.below(5), (seed + index) % 2 == 0 ? Up::Z : Up::Y),
+    world = World::create({.map = map_for(random.below(7), (seed + index) % 2 == 0 ? Up::Z : Up::Y),
                            .seed = seed,
                            .steps_per_second = rates[random.below(rates.size())],
                            .on_error = [this](const Error&) { ++errors_; },
@@ -116,6 +122,8 @@ class Monkey {
 
   void hear(std::size_t index, const Event& event) {
     if (const auto* dropped = std::get_if<ItemDropped>(&event)) memory.ids[index].items.push_back(dropped->item);
+    if (const auto* started = std::get_if<LinkStarted>(&event); started != nullptr && dice(index).one_in(4))
+      worlds[index].take_over_crossing(started->agent);
     if (!dice(index).one_in(8)) return;
     ++calls_from_callbacks;
     act(index);
@@ -166,6 +174,12 @@ class Monkey {
     }
     if (const auto door = world.door(draw.door())) expect(door->openness >= 0 && door->openness <= 1, "a door is ajar");
     if (const auto item = world.item(draw.item())) expect(item->count > 0, "a stack is empty");
+    expect(answers(world.waiting(who)) && answers(world.current_step(who)), "queries disagree on an agent");
+    if (!draw.one_in(8)) return;
+    const Point goal = draw.point();
+    if (const auto path = world.find_path(where, goal, draw.amount(0.6F)))
+      expect(!path->points.empty() && std::isfinite(path->length), "a path has no end");
+    expect(answers(world.sight_cone(who)), "a sight cone is missing");
   }
 
   /// Says whether it succeeded.
@@ -183,6 +197,10 @@ class Monkey {
   bool tally(bool succeeded, std::span<const Stack> stacks, std::int64_t sign) {
     for (const Stack& stack : stacks) memory.items_made[stack.kind] += succeeded ? sign * stack.count : 0;
     return succeeded;
+  }
+
+  static Point where_is(const World& world, AgentId id) {
+    return world.contains(id) ? Point(world.agent(id)->position) : Point{};
   }
 
   bool move_group(std::size_t from, Dice& draw) {
@@ -276,6 +294,27 @@ class Monkey {
           return tally(static_cast<bool>(w->use(who, how)), {&one, 1}, -1);
         },
         [=, &d] { return w->trade(who, other, {stack}, d.stacks()); },
+        [=, &d] {
+          if (w->obstacles().size() >= most_obstacles)
+            return static_cast<bool>(w->remove(w->obstacles()[d.below(most_obstacles)].id));
+          return remember(w->add_obstacle(d.obstacle_def()), ids->obstacles);
+        },
+        [=, &d] {
+          const ObstacleId id = d.obstacle();
+          return d.one_in(3) ? w->remove(id) : w->move_obstacle(id, flag ? d.point() : where_is(*w, who), 7 * size);
+        },
+        [=, &d] {
+          const std::array at{d.one_in(30) ? d.count() : static_cast<int>(d.below(20)), static_cast<int>(d.below(9))};
+          return w->set_tile(at[0], at[1], d.up_to(TileKind::LowWall));
+        },
+        [=, &d] { return w->set_terrain_rules(who, d.terrain_rules()); },
+        [=, &d] {
+          if (w->links().size() >= most_things)
+            return static_cast<bool>(w->remove(w->links()[d.below(most_things)].id));
+          return remember(w->add_link(d.link_def(where_is(*w, who))), ids->links);
+        },
+        [=, &d] { return d.one_in(3) ? w->remove(d.link()) : w->cross_link(who, d.link()); },
+        [=] { return flag ? w->take_over_crossing(who) : w->finish_crossing(who); },
     };
   }
 

@@ -1,5 +1,7 @@
 // The monkey test. `npc-tests "[long-monkey]"` runs many more seeds, from NPC_FIRST_SEED on.
 #include "base/axes.hpp"
+#include "snapshot/container.hpp"
+#include "snapshot/parts.hpp"
 #include "support/catch.hpp"
 #include "support/monkey.hpp"
 
@@ -19,6 +21,20 @@ base::Vec ground_of(const World& world, Vec3 vector) { return base::spot_of(vect
 
 bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
+/// Whether a body is rightly off the floor: it is on a link, is being eased out of an obstacle, or has room nowhere.
+/// No query says that, so it is read from a snapshot.
+bool may_be_off_the_floor(const World& world, AgentId id) {
+  const std::vector<std::uint8_t> bytes = world.save();
+  base::Validator valid("may_be_off_the_floor");
+  const base::Bytes meaning = snapshot::open_parts(bytes, valid).meaning.body;
+  const auto state = world::make_state({.map = world.map(), .tag = snapshot::read_heading(meaning, valid).tag});
+  snapshot::read_meaning(*state, meaning, valid);
+  snapshot::rebuild_ground(*state, valid);
+  crowd::Crowd& crowd = state->cast.crowd;
+  const crowd::Body& body = crowd.bodies[state->cast.roster.slot_of(id).value()];
+  return body.carried || !crowd.fitter.nearest(*crowd.mesh, spot_of(body), wall_radius(body), base::infinity);
+}
+
 /// What is wrong with an agent, if anything.
 std::string_view fault_of(const World& world, const Agent& agent) {
   for (const Vec3 vector : {agent.position, agent.draw_position, agent.velocity, agent.desired_velocity}) {
@@ -30,8 +46,11 @@ std::string_view fault_of(const World& world, const Agent& agent) {
     return "the order is another";
   if (agent.behaviour == Behaviour::Idle && agent.walk_state == WalkState::OnWay) return "it is idle and on its way";
   if (world.definition(agent.id)->moved_by_host) return {};
-  const Result<Vec3> nearest = world.map().nearest_point(agent.position, std::max(0.0F, agent.radius - 0.008F));
-  return nearest && glm::distance(*nearest, agent.position) < 0.004F ? "" : "the body is off the map or in a wall";
+  // A path starts at the nearest place that has room.
+  const Result<Path> path = world.find_path(agent.position, agent.position, std::max(0.0F, agent.radius - 0.008F));
+  const Vec3 offset = path ? path->points.front() - agent.position : Vec3{1, 1, 1};
+  const bool fits = length(ground_of(world, offset)) < 0.004 && glm::length(offset) < 0.02F;
+  return fits || may_be_off_the_floor(world, agent.id) ? "" : "the body is off the map or in a wall";
 }
 
 /// Follows what the worlds do, and requires what must always hold.
@@ -52,7 +71,8 @@ class Keeper {
     bool jumped = monkey_.calls_from_callbacks != calls_before || world.step_count() != step_before + 1;
     for (const Event& event : world.events()) {
       kinds_of_event.insert(event.index());
-      jumped = jumped || std::holds_alternative<ZoneEntered>(event) || std::holds_alternative<DoorOpened>(event);
+      jumped = jumped || std::holds_alternative<ZoneEntered>(event) || std::holds_alternative<DoorOpened>(event) ||
+               std::holds_alternative<LinkEnded>(event);
       follow_zones(index, event);
     }
     if (!jumped) require_doors_held(world, before, doors);
@@ -85,6 +105,7 @@ class Keeper {
     }
   }
 
+  /// Links pass doors by, and so may a body that an obstacle has left no other way out.
   static void require_doors_held(const World& world, std::span<const Agent> before, std::span<const Door> doors) {
     for (const Door& door : doors) {
       if (door.openness > 0 || world.door(door.id)->openness > 0) continue;
@@ -92,7 +113,9 @@ class Keeper {
       for (const Agent& was : before) {
         const base::Segment way{ground_of(world, was.position), ground_of(world, world.agent(was.id)->position)};
         const bool was_clear = distance_squared(line, way.from) > 1e-5;
-        if (was_clear && crosses(line, way) && !world.definition(was.id)->moved_by_host)
+        const float above = base::spot_of(was.position - door.from, world.map().up()).height.value_or(0);
+        if (was_clear && crosses(line, way) && std::abs(above) < 0.5F && !world.definition(was.id)->moved_by_host &&
+            !may_be_off_the_floor(world, was.id))
           FAIL("a body went through a door");
       }
     }
