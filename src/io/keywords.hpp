@@ -38,6 +38,7 @@ inline constexpr auto patrol_modes =
     std::to_array<std::string_view>({"loop", "back_and_forth", "once", "random", "random_with_repeats"});
 inline constexpr auto on_failure = std::to_array<std::string_view>({"skip", "stop"});
 inline constexpr auto door_states = std::to_array<std::string_view>({"open", "closed", "locked"});
+inline constexpr auto link_kinds = std::to_array<std::string_view>({"jump", "ladder", "teleport"});
 inline constexpr auto up_axes = std::to_array<std::string_view>({"z", "y"});
 
 }  // namespace npc::io::keywords

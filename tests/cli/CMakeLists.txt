@@ -23,6 +23,10 @@ if(has_toml)
 endif()
 npc_add_cli_test(saved_runs saved_runs "-DSCENES=${scenes}")
 
+npc_add_program(npc-test-tower write_tower.cpp)
+target_link_libraries(npc-test-tower PRIVATE npc::npc)
+npc_add_cli_test(floors floors "-DWRITE_TOWER=$<TARGET_FILE:npc-test-tower>")
+
 npc_add_cli_test(map map)
 if(has_tiled)
   npc_add_cli_test(tiled_manual tiled_manual "-DPAGE=${PROJECT_SOURCE_DIR}/docs/tiled.md")

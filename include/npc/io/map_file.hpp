@@ -24,6 +24,8 @@ struct MapOptions {
   /// Tiled: from an object's class or name to what it is: agent, route, door, zone, item, place, ignore, or a scene's
   /// kind of agent. Such an object is never a wall.
   std::map<std::string, std::string> objects{};
+  /// On a map of whole tiles, a patch marks those whose middles it holds. An .npcmap has its own, and takes none.
+  std::vector<TerrainPatch> terrain{};
 };
 
 struct MapFile {

@@ -57,6 +57,8 @@ class NPC_IO_API Scene {
   [[nodiscard]] Result<DoorId> door(std::string_view name) const;
   [[nodiscard]] Result<ZoneId> zone(std::string_view name) const;
   [[nodiscard]] Result<ItemId> item(std::string_view name) const;
+  [[nodiscard]] Result<LinkId> link(std::string_view name) const;
+  [[nodiscard]] Result<ObstacleId> obstacle(std::string_view name) const;
   /// The middle of a place or a zone, or where a door or an item was put.
   [[nodiscard]] Result<Point> place(std::string_view name) const;
   /// A route or a routine by its name, or any order written as text: `"go to well, wait 2"`.

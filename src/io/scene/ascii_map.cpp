@@ -2,6 +2,7 @@
 
 #include "io/scene/fields.hpp"
 #include "io/text.hpp"
+#include "io/tile_terrain.hpp"
 
 #include <fmt/format.h>
 
@@ -15,17 +16,31 @@ namespace {
 struct Symbol {
   std::uint8_t tile = 0;
   const Node* mark = nullptr;
+  const Node* terrain = nullptr;  ///< Its key is the kind.
+  std::uint8_t terrain_number = 0;
   Polygon marked{};  ///< Corners of the tiles that have the mark.
 };
 using Symbols = std::map<std::string, Symbol, std::less<>>;
 
+/// They are floor, whatever else the legend says.
+void add_terrain_symbols(Reader& reader, const Node& terrain, Symbols& symbols) {
+  for (const Node& kind : read_entries(reader, terrain, "the legend's terrain")) {
+    if (!read_name(reader, kind, "the symbols for " + excerpt(kind.key))) continue;
+    for (std::string_view rest = kind.text; !rest.empty(); rest.remove_prefix(character_size(rest))) {
+      symbols[std::string(rest.substr(0, character_size(rest)))] = {.terrain = &kind};
+    }
+  }
+}
+
 Symbols read_symbols(Reader& reader, const AsciiMapKeys& keys) {
   AsciiLegend legend;
+  const Node* terrain = nullptr;
   if (keys.legend != nullptr) {
     Fields fields(reader, *keys.legend, "legend");
     fields.text("floor", legend.floor);
     fields.text("wall", legend.wall);
     fields.text("low_wall", legend.low_wall);
+    terrain = fields.take({"terrain", "name_table"});
     fields.finish();
   }
   Symbols symbols;
@@ -42,6 +57,7 @@ Symbols read_symbols(Reader& reader, const AsciiMapKeys& keys) {
       ++tile;
     }
   }
+  if (terrain != nullptr) add_terrain_symbols(reader, *terrain, symbols);
   if (keys.marks == nullptr) return symbols;
   if (keys.marks->type != Node::Type::Table) {
     reader.expected(*keys.marks, "marks", R"(symbols with the names of places, such as { W = "well" })");
@@ -123,6 +139,10 @@ std::optional<TileMapDef> read_ascii_map(Reader& reader, const AsciiMapKeys& key
 
   TileMapDef def{static_cast<int>(width), static_cast<int>(rows.size()), reader.tile_size};
   def.blocked.assign(width * rows.size(), 1);
+  for (auto& [text, symbol] : symbols) {
+    if (symbol.terrain == nullptr || def.terrain_kinds.size() > limits::terrain_kinds) continue;
+    symbol.terrain_number = terrain_number(def, symbol.terrain->key);
+  }
   for (std::size_t y = 0; y < rows.size() && !reader.has_stopped(); ++y) {
     std::string_view rest = rows[y];
     for (std::size_t x = 0; !rest.empty() && !reader.has_stopped(); ++x, rest.remove_prefix(character_size(rest))) {
@@ -137,6 +157,7 @@ std::optional<TileMapDef> read_ascii_map(Reader& reader, const AsciiMapKeys& key
         symbol = symbols.try_emplace(std::string(text)).first;
       }
       def.blocked[y * width + x] = symbol->second.tile;
+      if (symbol->second.terrain != nullptr) def.terrain[y * width + x] = symbol->second.terrain_number;
       if (symbol->second.mark == nullptr) continue;
       const Polygon square = tile(static_cast<int>(x), static_cast<int>(y), reader.tile_size);
       symbol->second.marked.insert(symbol->second.marked.end(), square.begin(), square.end());

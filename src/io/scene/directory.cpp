@@ -11,7 +11,8 @@
 namespace npc::io {
 namespace {
 
-constexpr std::array every_sort{Sort::Agent, Sort::Door, Sort::Item, Sort::Place, Sort::Zone};
+constexpr std::array every_sort{Sort::Agent, Sort::Door, Sort::Item,    Sort::Place,
+                                Sort::Zone,  Sort::Link, Sort::Obstacle};
 
 /// "agent, door or item".
 std::string words_for(Sorts sorts) {
@@ -26,7 +27,8 @@ std::string words_for(Sorts sorts) {
 }  // namespace
 
 std::string_view word_for(Sort sort) {
-  constexpr std::array<std::string_view, every_sort.size()> words{"agent", "door", "item", "place", "zone"};
+  constexpr std::array<std::string_view, every_sort.size()> words{"agent", "door", "item",    "place",
+                                                                  "zone",  "link", "obstacle"};
   return words[static_cast<std::size_t>(sort)];
 }
 

@@ -19,7 +19,7 @@
 
 namespace npc::io {
 
-enum class Sort : std::uint8_t { Agent, Door, Item, Place, Zone };
+enum class Sort : std::uint8_t { Agent, Door, Item, Place, Zone, Link, Obstacle };
 using Sorts = std::initializer_list<Sort>;
 
 std::string_view word_for(Sort sort);

@@ -1,5 +1,6 @@
 #include "io/scene/kinds.hpp"
 
+#include "io/scene/read_terrain.hpp"
 #include "io/scene/scene_limits.hpp"
 #include "io/scene/spelling.hpp"
 #include "io/text.hpp"
@@ -47,6 +48,8 @@ void read_definition(Fields& fields, AgentDef& def) {
   }
   fields.whole("capacity", def.capacity, {0, limits::stack, "", "any", -1});
   fields.boolean("opens_doors", def.opens_doors);
+  if (const Node* terrain = fields.take({"terrain", "terrain_rules"}))
+    read_terrain_rules(reader, *terrain, def.terrain);
 }
 
 }  // namespace
@@ -56,6 +59,7 @@ std::size_t pieces_in(const AgentDef& def) {
   for (const std::string& tag : def.tags) pieces += 1 + tag.size() / scene_limits::bytes_in_piece;
   for (const std::string& tag : def.senses.watches) pieces += 1 + tag.size() / scene_limits::bytes_in_piece;
   for (const Stack& stack : def.inventory) pieces += 1 + stack.kind.size() / scene_limits::bytes_in_piece;
+  for (const TerrainRule& rule : def.terrain) pieces += 1 + rule.kind.size() / scene_limits::bytes_in_piece;
   return pieces;
 }
 

@@ -3,6 +3,7 @@
 #include "io/files.hpp"
 #include "io/moving_ai.hpp"
 #include "io/text.hpp"
+#include "io/tile_terrain.hpp"
 #include "io/tiled/level.hpp"
 
 #include <fmt/format.h>
@@ -22,7 +23,21 @@ std::optional<Level> read_grid_level(const LevelSource& source, Problems& proble
   tiles->tile_size = source.options.tile_size;
   tiles->up = source.options.up;
   tiles->elevation = source.options.elevation;
+  paint_terrain(*tiles, source.options.terrain);
   return level_of(Map::from_tiles(*tiles), source, problems);
+}
+
+std::span<const std::uint8_t> as_bytes(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+std::optional<Level> read_saved_level(const LevelSource& source, Problems& problems) {
+  if (!source.options.terrain.empty()) {
+    problems.error(Origin::of_file(source.path), "an .npcmap has its own terrain, and takes no more",
+                   ErrorCode::InvalidArgument);
+    return std::nullopt;
+  }
+  return level_of(Map::load(as_bytes(source.bytes)), source, problems);
 }
 
 std::string start_of(std::string_view bytes) {
@@ -51,10 +66,13 @@ bool is_map_file(std::string_view path, std::string_view bytes) {
   for (const std::string_view extension : {"map", "tmx", "tmj", "npcmap"}) {
     if (has_extension(path, extension)) return true;
   }
-  return is_xml_or_json(bytes) || has_moving_ai_header(bytes);
+  return Map::is_map_file(as_bytes(bytes)) || is_xml_or_json(bytes) || has_moving_ai_header(bytes);
 }
 
 std::optional<Level> read_level(const LevelSource& source, Problems& problems) {
+  if (Map::is_map_file(as_bytes(source.bytes)) || has_extension(source.path, "npcmap")) {
+    return read_saved_level(source, problems);
+  }
   if (is_xml_or_json(source.bytes)) {
 #ifdef NPC_HAS_TILED
     return read_tiled_level(source, problems);

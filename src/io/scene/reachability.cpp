@@ -2,10 +2,9 @@
 
 #include "io/text.hpp"
 
-#include <npc/pathfinder.hpp>
-
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <tuple>
@@ -15,52 +14,85 @@ namespace {
 
 /// On a large map this many take some seconds.
 constexpr int most_searches = 50'000;
+/// Metres. An entry is often at the very edge of the floor, where no body fits.
+constexpr float shortcut_leeway = 0.2F;
+
+/// A teleport zone, or one way across a link.
+struct Shortcut {
+  Point entry{};
+  Point exit{};
+  std::string tag{};
+};
+
+std::vector<Shortcut> shortcuts_in(const World& world) {
+  std::vector<Shortcut> shortcuts;
+  for (const Zone& zone : world.zones()) {
+    const ZoneDef& def = zone.definition;
+    if (const auto* exit = def.teleport_to.get_if<Point>()) shortcuts.push_back({def.centre, *exit, def.tag});
+  }
+  for (const Link& link : world.links()) {
+    const LinkDef& def = link.definition;
+    shortcuts.push_back({def.from, def.to, def.tag});
+    if (def.two_way) shortcuts.push_back({def.to, def.from, def.tag});
+  }
+  return shortcuts;
+}
 
 class GoalChecker {
  public:
   GoalChecker(const Stage& stage, Problems& problems)
-      : world_(stage.world), problems_(problems), pathfinder_(world_.map()), up_(world_.map().up()) {
-    for (const Zone& zone : world_.zones()) {
-      if (const auto* exit = zone.definition.teleport_to.get_if<Point>())
-        teleports_.emplace_back(zone.definition.centre, *exit);
-    }
-  }
+      : world_(stage.world), problems_(problems), up_(world_.map().up()), shortcuts_(shortcuts_in(world_)) {}
 
   void check(const Part& part) {
+    if (part.legs.empty()) return;
     // One who can walk to an agent that has been checked can reach the same places.
     std::optional<Point> checked;
     for (const Named* player : part.players) {
-      const Agent agent = world_.agent({player->id}).value();
-      radius_ = agent.radius;
-      if (part.legs.empty() || (checked && walk(agent.position, *checked, 0))) continue;
-      check_legs(*player, agent.position, part.legs);
-      checked = agent.position;
+      body_ = world_.definition({player->id}).value();
+      if (checked && walk(body_.position, *checked, 0).arrives) continue;
+      check_legs(*player, body_.position, part.legs);
+      checked = body_.position;
     }
   }
 
   [[nodiscard]] bool has_given_up() const { return searches_ > most_searches; }
 
  private:
-  /// Where it ends up, if that is near enough.
-  std::optional<Point> walk(const Point& from, const Point& goal, float leeway) {
-    if (++searches_ > most_searches) return from;
-    const Result<Path> path = pathfinder_.find(from, goal, radius_);
-    if (!path) return std::nullopt;
-    const Point end = path->points.back();
+  struct Walk {
+    Point end{};
+    float shortfall = 0;  ///< Metres.
+    bool arrives = false;
+  };
+
+  Walk walk(const Point& from, const Point& goal, float leeway) {
+    if (++searches_ > most_searches) return {from, 0, true};
+    const Result<Path> path = world_.find_path(from, goal, body_.radius, body_.terrain);
+    const Point end = path ? Point(path->points.back()) : from;
     const Vec2 gap = ground_of(goal, up_) - ground_of(end, up_);
-    shortfall_ = std::hypot(gap.x, gap.y);
-    if (path->reaches_goal) return end;
+    const float level = height_of(end, up_).value_or(0);
+    const float shortfall = std::hypot(gap.x, gap.y, height_of(goal, up_).value_or(level) - level);
+    if (path && path->reaches_goal) return {end, shortfall, true};
     const Result<bool> is_in_sight = world_.map().line_of_sight(end, goal);
-    return shortfall_ <= leeway && is_in_sight && *is_in_sight ? std::optional(end) : std::nullopt;
+    return {end, shortfall, shortfall <= leeway && is_in_sight && *is_in_sight};
   }
 
-  /// An agent that is sent into a teleport goes on from its exit.
-  std::optional<Point> walk_from_teleport(const Point& from, const Point& goal, float leeway) {
-    for (const auto& [entry, exit] : teleports_) {
-      const std::optional<Point> end = walk(exit, goal, leeway);
-      if (end && walk(from, entry, radius_)) return end;
+  /// The best walk from here, or from the exit of any chain of shortcuts that the body may take.
+  Walk travel(const Point& from, const Point& goal, float leeway) {
+    Walk best = walk(from, goal, leeway);
+    std::vector<Point> starts{from};
+    std::vector<bool> is_taken(shortcuts_.size());
+    for (std::size_t start = 0; start < starts.size(); ++start) {
+      for (std::size_t i = 0; i < shortcuts_.size() && !best.arrives; ++i) {
+        const Shortcut& shortcut = shortcuts_[i];
+        if (is_taken[i] || (!shortcut.tag.empty() && std::ranges::count(body_.tags, shortcut.tag) == 0)) continue;
+        if (!walk(starts[start], shortcut.entry, body_.radius + shortcut_leeway).arrives) continue;
+        is_taken[i] = true;
+        starts.push_back(shortcut.exit);
+        const Walk onward = walk(shortcut.exit, goal, leeway);
+        if (onward.arrives || onward.shortfall < best.shortfall) best = onward;
+      }
     }
-    return std::nullopt;
+    return best;
   }
 
   void check_legs(const Named& player, Point position, const std::vector<Leg>& legs) {
@@ -71,35 +103,32 @@ class GoalChecker {
       const Point goal = leg.to == Leg::To::Point ? leg.point
                                                   : point_at(ground_of(position, up_) + ground_of(leg.point, up_),
                                                              height_of(position, up_), up_);
-      std::optional<Point> end = walk(position, goal, leg.leeway);
-      const float shortfall = shortfall_;
-      if (!end) end = walk_from_teleport(position, goal, leg.leeway);
-      is_exact = end.has_value();
-      position = end.value_or(position);
+      const Walk trip = travel(position, goal, leg.leeway);
+      is_exact = trip.arrives;
+      if (trip.arrives) position = trip.end;
       const Vec2 ground = ground_of(goal, up_);
-      if (end || !warned_.emplace(leg.origin.file.get(), leg.origin.line, leg.origin.column, ground.x, ground.y).second)
+      if (trip.arrives ||
+          !warned_.emplace(leg.origin.file.get(), leg.origin.line, leg.origin.column, ground.x, ground.y).second)
         continue;
       problems_.warning(leg.origin,
                         fmt::format("({:g}, {:g}) is unreachable for {}, who can get no nearer than {:.1f} m", ground.x,
-                                    ground.y, excerpt(player.label), shortfall));
+                                    ground.y, excerpt(player.label), trip.shortfall));
     }
   }
 
   const World& world_;
   Problems& problems_;
-  Pathfinder pathfinder_;
   Up up_;
-  std::vector<std::pair<Point, Point>> teleports_;
+  std::vector<Shortcut> shortcuts_;
   std::set<std::tuple<const std::string*, int, int, float, float>> warned_;
-  float radius_ = 0;
-  float shortfall_ = 0;  ///< Metres, of the latest walk.
+  AgentDef body_{};  ///< Of the agent being checked.
   int searches_ = 0;
 };
 
 }  // namespace
 
 void warn_of_unreachable_goals(const Stage& stage, Problems& problems) {
-  if (!stage.has_ground || stage.world.map().is_open_plane()) return;
+  if (!stage.has_ground) return;
   GoalChecker checker(stage, problems);
   for (const Part& part : stage.parts) {
     checker.check(part);

@@ -75,8 +75,9 @@ class AgentReader {
     if (!entry.region || entry.count == 0) return {};
     if (entry.count == 1 && entry.region->outline.empty()) return {entry.region->middle};
     if (!stage_.has_ground) return {};
-    return scatter(reader_, stage_.world.map(),
-                   {*entry.region, entry.count, entry.traits.def.radius, seed, entry.where->origin});
+    return scatter(
+        reader_, stage_.world,
+        {*entry.region, entry.count, entry.traits.def.radius, seed, entry.where->origin, entry.traits.def.terrain});
   }
 
   Part place(AgentEntry& entry, const Node& node) {

@@ -5,6 +5,8 @@
 #include "io/scene/ascii_map.hpp"
 #include "io/scene/fields.hpp"
 #include "io/scene/places.hpp"
+#include "io/scene/read_terrain.hpp"
+#include "io/tile_terrain.hpp"
 
 #include <fmt/format.h>
 
@@ -66,6 +68,10 @@ void read_map_options(Fields& fields, MapOptions& options) {
       if (auto meaning = read_name(reader, entry, "what an object is")) options.objects[entry.key] = *meaning;
     }
   }
+  reader.up = options.up;
+  reader.tile_size = options.tile_size;
+  if (const Node* terrain = fields.take({"terrain", "patches"}))
+    options.terrain = read_terrain_patches(reader, *terrain);
 }
 
 std::optional<Level> level_from(Reader& reader, const Node& node, const Result<Map>& map, Node things) {
@@ -91,8 +97,6 @@ std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource sourc
   const Node* walls = fields.take({"walls", "areas"});
   const Node* low_walls = fields.take({"low_walls", "areas"});
   read_map_options(fields, options);
-  reader.up = options.up;
-  reader.tile_size = options.tile_size;
   const bool is_plane = file == nullptr && ascii.art == nullptr && floors == nullptr;
   if (!is_plane) fields.require_one_of({"file", "ascii", "floors"});
   const bool is_sound = fields.finish();
@@ -101,6 +105,9 @@ std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource sourc
   }
   for (const Node* key : {walls, low_walls}) {
     if (key != nullptr && floors == nullptr && is_sound) fields.forbid(*key, "it goes with floors");
+  }
+  if (const Node* terrain = map->find("terrain"); terrain != nullptr && is_plane && is_sound) {
+    fields.forbid(*terrain, "an open plane has none; give floors too");
   }
 
   if (is_plane) return is_sound ? std::optional(Level{Map::open_plane(options.up)}) : std::nullopt;
@@ -111,11 +118,16 @@ std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource sourc
     if (!tiles) return std::nullopt;
     tiles->up = options.up;
     tiles->elevation = options.elevation;
+    paint_terrain(*tiles, options.terrain);
     return level_from(reader, *ascii.art, Map::from_tiles(*tiles), std::move(things));
   }
   const std::size_t faults = reader.faults();
-  const ShapeMapDef shapes{read_polygons(reader, floors), read_polygons(reader, walls),
-                           read_polygons(reader, low_walls), options.up, options.elevation};
+  const ShapeMapDef shapes{read_polygons(reader, floors),
+                           read_polygons(reader, walls),
+                           read_polygons(reader, low_walls),
+                           options.up,
+                           options.elevation,
+                           options.terrain};
   if (reader.faults() != faults) return std::nullopt;
   return level_from(reader, *floors, Map::from_shapes(shapes), {});
 }

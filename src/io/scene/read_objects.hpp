@@ -1,4 +1,4 @@
-// A scene's doors, items and zones.
+// A scene's doors, items, zones, links and obstacles.
 #pragma once
 
 #include "io/scene/reader.hpp"
@@ -10,6 +10,8 @@ namespace npc::io {
 
 void read_door(Reader& reader, Stage& stage, const Node& node);
 void read_item(Reader& reader, Stage& stage, const Node& node);
+void read_link(Reader& reader, Stage& stage, const Node& node);
+void read_obstacle(Reader& reader, Stage& stage, const Node& node);
 /// All at once, so that one may teleport to another.
 void read_zones(Reader& reader, Stage& stage, const std::vector<const Node*>& nodes);
 

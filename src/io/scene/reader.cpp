@@ -93,8 +93,9 @@ void Reader::use(Vocabulary vocabulary, const std::string& word, const Origin& o
 }
 
 void Reader::warn_of_misspelt_words() {
-  constexpr std::array<std::string_view, 4> complaints{"no agent has the tag", "no item is of the kind",
-                                                       "no zone is called", "nobody emits"};
+  constexpr std::array<std::string_view, 5> complaints{"no agent has the tag", "no item is of the kind",
+                                                       "no zone is called", "nobody emits",
+                                                       "the map has no terrain called"};
   for (const auto& [use, origin] : used_words) {
     const auto& defined = defined_words[use.first];
     if (defined.contains(use.second)) continue;

@@ -50,7 +50,7 @@ struct Key {
 using KeyCatalogue = std::map<std::string, std::vector<Key>>;
 
 /// Words that a scene makes up, and that the game may use too. So an unknown one is only suspect if it is near another.
-enum class Vocabulary : std::uint8_t { Tag, ItemKind, ZoneName, EventName };
+enum class Vocabulary : std::uint8_t { Tag, ItemKind, ZoneName, EventName, Terrain };
 
 /// A route or a routine.
 struct NamedOrder {

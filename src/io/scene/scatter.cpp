@@ -21,14 +21,15 @@ float squared_distance(Vec2 a, Vec2 b) { return (a.x - b.x) * (a.x - b.x) + (a.y
 
 class Scatterer {
  public:
-  Scatterer(Reader& reader, const Map& map, const ScatterRequest& request)
+  Scatterer(Reader& reader, const World& world, const ScatterRequest& request)
       : reader_(reader),
-        map_(map),
+        world_(world),
+        map_(world.map()),
         request_(request),
         random_(request.seed),
         spacing_(std::max(2 * request.radius, no_move)) {
     if (request.region.outline.empty()) return;
-    const Bounds bounds = map.bounds();
+    const Bounds bounds = map_.bounds();
     const Extent all = extent_of(request.region.outline);
     extent_ = {{std::max(all.low.x, bounds.low.x), std::max(all.low.y, bounds.low.y)},
                {std::min(all.high.x, bounds.high.x), std::min(all.high.y, bounds.high.y)}};
@@ -91,12 +92,23 @@ class Scatterer {
     for (int tries = 0; tries < most_tries && (!best || (best->was_moved && tries < most_tries / 10)); ++tries) {
       if (!reader_.spend(pieces_in_try, request_.origin)) break;
       const std::optional<Try> found = try_once();
-      if (found && is_free(ground_of(found->position, map_.up()))) best = found;
+      if (found && is_free(ground_of(found->position, map_.up())) && is_allowed(found->position)) best = found;
     }
     if (!best) return std::nullopt;
     const Vec2 ground = ground_of(best->position, map_.up());
     taken_.emplace(cell_of(ground), ground);
     return Point(best->position);
+  }
+
+  /// The map knows nothing of obstacles or bans.
+  [[nodiscard]] bool is_allowed(Vec3 position) const {
+    const Result<std::string> kind =
+        request_.terrain.empty() ? Result<std::string>(std::string()) : map_.terrain_at(position);
+    const auto bans = [&](const TerrainRule& rule) { return rule.banned && rule.kind == *kind; };
+    if (!kind || std::ranges::any_of(request_.terrain, bans)) return false;
+    const Result<Path> stay = world_.find_path(position, position, request_.radius);
+    const Up up = map_.up();
+    return stay && squared_distance(ground_of(stay->points.front(), up), ground_of(position, up)) <= no_move * no_move;
   }
 
   [[nodiscard]] Cell cell_of(Vec2 ground) const {
@@ -115,6 +127,7 @@ class Scatterer {
   }
 
   Reader& reader_;
+  const World& world_;
   const Map& map_;
   const ScatterRequest& request_;
   std::mt19937_64 random_;
@@ -125,8 +138,8 @@ class Scatterer {
 
 }  // namespace
 
-std::vector<Point> scatter(Reader& reader, const Map& map, const ScatterRequest& request) {
-  return Scatterer(reader, map, request).run();
+std::vector<Point> scatter(Reader& reader, const World& world, const ScatterRequest& request) {
+  return Scatterer(reader, world, request).run();
 }
 
 }  // namespace npc::io

@@ -4,7 +4,7 @@
 #include "io/scene/reader.hpp"
 #include "io/scene/region.hpp"
 
-#include <npc/map.hpp>
+#include <npc/world.hpp>
 
 #include <cstdint>
 #include <vector>
@@ -17,9 +17,10 @@ struct ScatterRequest {
   float radius = 0;  ///< Metres, of each body.
   std::uint64_t seed = 0;
   Origin origin{};
+  std::vector<TerrainRule> terrain{};  ///< They keep off what these ban.
 };
 
 /// Random places on the floor, apart from each other while there is room. Empty if it has reported an error.
-std::vector<Point> scatter(Reader& reader, const Map& map, const ScatterRequest& request);
+std::vector<Point> scatter(Reader& reader, const World& world, const ScatterRequest& request);
 
 }  // namespace npc::io

@@ -84,6 +84,14 @@ Result<ItemId> Scene::item(std::string_view name) const {
   return state_->find_id<ItemId>("Scene::item", name, Sort::Item);
 }
 
+Result<LinkId> Scene::link(std::string_view name) const {
+  return state_->find_id<LinkId>("Scene::link", name, Sort::Link);
+}
+
+Result<ObstacleId> Scene::obstacle(std::string_view name) const {
+  return state_->find_id<ObstacleId>("Scene::obstacle", name, Sort::Obstacle);
+}
+
 Result<Point> Scene::place(std::string_view name) const {
   const bool is_place = !state_->stage->directory.find_all(name, {Sort::Place, Sort::Zone}).empty();
   const Result<const Named*> found =

@@ -15,7 +15,8 @@ inline constexpr int agents = 100'000;
 /// counted, with a point, a tag or a stack as one piece.
 inline constexpr std::size_t pieces = 4'000'000;
 inline constexpr std::size_t pieces_in_order = 10;
-inline constexpr std::size_t pieces_in_thing = 10;  ///< A door, an item or a zone.
+inline constexpr std::size_t pieces_in_thing = 10;        ///< A door, an item or a zone.
+inline constexpr std::size_t pieces_in_obstacle = 1'000;  ///< Or in a link. Each rebuilds a part of the map.
 inline constexpr std::size_t bytes_in_piece = 16;
 
 }  // namespace npc::io::scene_limits

@@ -6,6 +6,7 @@
 #include "io/scene/read_agents.hpp"
 #include "io/scene/read_map.hpp"
 #include "io/scene/read_objects.hpp"
+#include "io/scene/read_terrain.hpp"
 #include "io/scene/scene_limits.hpp"
 #include "io/text.hpp"
 #include "io/toml/read_toml.hpp"
@@ -71,7 +72,7 @@ bool read_settings(Reader& reader, const Node& scene, WorldDef& def) {
   fields.number("longest_frame", def.longest_frame, ranges::seconds);
   fields.boolean("avoidance", def.avoidance);
   for (const std::string_view key :
-       {"map", "places", "routes", "routines", "kinds", "agents", "doors", "zones", "items"}) {
+       {"map", "places", "routes", "routines", "kinds", "agents", "doors", "zones", "items", "links", "obstacles"}) {
     fields.take({key, key});
   }
   // A section under a misspelt heading is not read, so its names are missing.
@@ -190,9 +191,13 @@ std::unique_ptr<Stage> stage_scene(const SceneSource& source, const SceneOptions
   for (const Node* door : sections.elements("doors")) read_door(reader, *stage, *door);
   for (const Node* item : sections.elements("items")) read_item(reader, *stage, *item);
   read_zones(reader, *stage, sections.elements("zones"));
+  // A link's ends stay where they are put, even if an obstacle stands there for now.
+  for (const Node* link : sections.elements("links")) read_link(reader, *stage, *link);
+  for (const Node* obstacle : sections.elements("obstacles")) read_obstacle(reader, *stage, *obstacle);
   const std::vector<const Node*> kinds = sections.entries("kinds");
   read_agents(reader, *stage, {kinds, sections.elements("agents"), def.seed, options.behaviours});
   for (const auto& named : script.named_orders) proofread_named_order(reader, named.first);
+  define_terrain_words(reader, def.map);
   reader.warn_of_misspelt_words();
   *is_loading = false;
   return stage;

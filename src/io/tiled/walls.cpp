@@ -1,5 +1,7 @@
 #include "io/tiled/walls.hpp"
 
+#include "io/tile_terrain.hpp"
+
 #include <fmt/format.h>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -96,12 +98,14 @@ void Walls::add_cells_as_polygons() {
 Result<Map> Walls::build() {
   const float scale = options_.tile_size;
   if (!is_full() && polygons_.empty() && bounds_.x == 0 && bounds_.y == 0) {
-    return Map::from_tiles({.width = bounds_.width,
-                            .height = bounds_.height,
-                            .tile_size = scale,
-                            .blocked = std::move(blocked_),
-                            .up = options_.up,
-                            .elevation = options_.elevation});
+    TileMapDef tiles{.width = bounds_.width,
+                     .height = bounds_.height,
+                     .tile_size = scale,
+                     .blocked = std::move(blocked_),
+                     .up = options_.up,
+                     .elevation = options_.elevation};
+    paint_terrain(tiles, options_.terrain);
+    return Map::from_tiles(tiles);
   }
   add_cells_as_polygons();
   if (is_full()) {
@@ -113,7 +117,8 @@ Result<Map> Walls::build() {
   return Map::from_shapes({.floors = {box(low * double{scale}, high * double{scale})},
                            .walls = std::move(polygons_),
                            .up = options_.up,
-                           .elevation = options_.elevation});
+                           .elevation = options_.elevation,
+                           .terrain = options_.terrain});
 }
 
 }  // namespace npc::io::tiled

@@ -121,6 +121,7 @@ std::string_view hint_for(std::string_view description, std::string_view stateme
   }
   if (rest.starts_with("\u00A0")) return "that is a no-break space; use a plain one";
   if (rest.starts_with("//") || rest.starts_with(';')) return "a comment starts with #";
+  if (rest.starts_with("```")) return "remove the lines of ``` that were copied with the scene";
   if (rest.starts_with(':')) return "write = between a key and its value";
   if (says("inline table") && (rest.empty() || rest.starts_with('\n'))) return "a table in { } must end on its line";
   if (says("boolean") || says("value type") || says("floating-point")) {

@@ -52,6 +52,17 @@ routines.rest = "go to well"
   CHECK((order_of(scene, "Ann") == Order(Routine{{GoTo{{1, 5}}}})));
 }
 
+TEST_CASE("A scene lays terrain over a Tiled map of tiles or of shapes") {
+  for (const std::string& walls :
+       {one_tile(R"(name="Collision")"), collision_objects(R"(<object x="20" y="20" width="5" height="5"/>)")}) {
+    const std::string map = tmx(R"(<tileset firstgid="1" name="stone" tilewidth="16" tileheight="16"/>)" + walls);
+    const io::Scene scene = scene_from("map = { file = 'm.tmx', terrain = [{ kind = 'mud', tile = [3, 0] }] }",
+                                       {.read_file = reader_of({{"m.tmx", map}})});
+    CHECK(scene.world().map().terrain_at({3.5, 0.5}).value() == "mud");
+    CHECK(scene.world().map().terrain_at({2.5, 0.5}).value().empty());
+  }
+}
+
 TEST_CASE("A mistake in an object's property is reported in the map file") {
   const std::string message =
       io::Scene::load("yard.tmx", with_yard(R"(<property name="order" value="patrol baet"/>)")).error().message;

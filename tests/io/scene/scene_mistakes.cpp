@@ -82,6 +82,7 @@ TEST_CASE("What names a thing that has a mistake is not blamed too") {
 
 TEST_CASE("Habits from other formats get a hint") {
   const std::vector<std::pair<std::string_view, std::string_view>> hints{
+      {"```toml\nseed = 1\n```", "remove the lines of ```"},
       {"seed: 1", "write = between"},
       {"// note\nseed = 1", "a comment starts with #"},
       {"map = “yard.map”", "straight quotes"},

@@ -20,14 +20,16 @@ std::string from_docs(const char* name) {
 /// The reader asks each table for all its keys, even an empty one.
 io::KeyCatalogue keys_of_every_table() {
   std::string text = R"(
-map = { ascii = ".", legend = {} }
+map = { ascii = ".", legend = {}, terrain = [{}] }
 places.a = {}
 routes.b = { waypoints = [{}] }
-kinds.c = { senses = {}, inventory = [{}], reactions = [{}] }
+kinds.c = { senses = {}, terrain.mud = {}, inventory = [{}], reactions = [{}] }
 agents = [{}]
 doors = [{}]
 zones = [{}]
 items = [{}]
+links = [{}]
+obstacles = [{}]
 routines.d.steps = [)";
   for (const std::string_view verb : io::keywords::behaviours) text += fmt::format("{{ do = '{}' }},", verb);
   text += ']';
