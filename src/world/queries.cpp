@@ -56,14 +56,14 @@ Result<std::vector<AgentId>> World::agents_near(Point point, float distance) con
   if (valid.position("the point", point).metres("distance", distance).failed()) return valid.error();
   const rules::Cast& cast = state_->cast;
   const base::Spot centre = base::spot_of(point, cast.up);
-  const std::optional<float> floor =
-      cast.crowd.has_floors() ? on_its_floor(*cast.crowd.mesh, centre).height : std::nullopt;
+  const bool heights_count = cast.crowd.has_floors() && centre.height;
+  const float floor = heights_count ? on_its_floor(*cast.crowd.mesh, centre).height.value_or(0) : 0;
   std::vector<std::pair<double, Slot>> found;
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
     const crowd::Body& body = cast.crowd.bodies[slot];
     // Measured to the position that the game is shown, so that an agent is within any distance of that.
     const double gap_squared = length_squared(Vec(base::PackedVec(body.position)) - centre.ground) +
-                               base::squared(body.height - floor.value_or(body.height));
+                               (heights_count ? base::squared(body.height - floor) : 0);
     if (body.present && gap_squared <= base::squared(distance)) found.emplace_back(gap_squared, slot);
   }
   std::sort(found.begin(), found.end());
