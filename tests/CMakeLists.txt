@@ -14,6 +14,7 @@ target_include_directories(npc_internals INTERFACE . "${PROJECT_SOURCE_DIR}/src"
 target_link_libraries(npc_internals INTERFACE glm::glm fmt::fmt)
 # They also compile the core's inline maths, and the linker may pick their copy.
 target_compile_options(npc_internals INTERFACE ${npc_exact_maths})
+target_compile_definitions(npc_internals INTERFACE NPC_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 foreach(library npc npc_io)
   if(TARGET ${library} AND BUILD_SHARED_LIBS)
     target_sources(npc_internals INTERFACE $<TARGET_OBJECTS:${library}>)
@@ -38,6 +39,7 @@ endif()
 
 add_subdirectory(fuzz)
 add_subdirectory(package)
+add_subdirectory(portability)
 if(TARGET npc::io)
   add_subdirectory(page)
 endif()

@@ -15,7 +15,11 @@ struct Heading {
   bool avoidance = false;
 };
 
+// world_calls.cpp
+
 Heading heading_of(detail::WorldState& world);
+/// Both parts in their frame, in place of what `bytes` holds.
+void write_snapshot(detail::WorldState& world, std::vector<std::uint8_t>& bytes);
 
 // meaning.cpp
 

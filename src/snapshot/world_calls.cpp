@@ -80,6 +80,18 @@ void restore(WorldState& world, base::Bytes bytes, const RestoreOptions& options
 
 }  // namespace
 
+void write_snapshot(WorldState& world, std::vector<std::uint8_t>& bytes) {
+  base::ByteWriter out(bytes);
+  out.put_bytes(magic);
+  const std::size_t meaning = begin_part(out, format_version);
+  write_meaning(world, out);
+  end_part(out, meaning);
+  const std::size_t working = begin_part(out, simulation_version);
+  write_working_state(world, out);
+  end_part(out, working);
+  out.finish();
+}
+
 Heading heading_of(WorldState& world) {
   const rules::Cast& cast = world.cast;
   return {cast.map != nullptr ? cast.map->hash : 0, cast.up, cast.roster.tag(), cast.crowd.steps_per_second,
@@ -98,15 +110,7 @@ std::vector<std::uint8_t> World::save() const {
 Result<void> World::save(std::vector<std::uint8_t>& bytes) const {
   const Validator valid = state_->validator("World::save");
   if (valid.failed()) return state_->refuse(valid.error());
-  base::ByteWriter out(bytes);
-  out.put_bytes(snapshot::magic);
-  const std::size_t meaning = snapshot::begin_part(out, snapshot::format_version);
-  snapshot::write_meaning(*state_, out);
-  snapshot::end_part(out, meaning);
-  const std::size_t working = snapshot::begin_part(out, snapshot::simulation_version);
-  snapshot::write_working_state(*state_, out);
-  snapshot::end_part(out, working);
-  out.finish();
+  snapshot::write_snapshot(*state_, bytes);
   return {};
 }
 

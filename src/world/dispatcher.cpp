@@ -69,7 +69,9 @@ void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& rost
   due_.clear();
   next_event_ = 0;
   for (std::size_t i = 0; i < audience; ++i) {
-    if (subscribers_[i]->active && subscribers_[i]->step_callback) subscribers_[i]->step_callback(world);
+    if (!subscribers_[i]->active || !subscribers_[i]->step_callback) continue;
+    const base::StandardFloatMode float_mode;
+    subscribers_[i]->step_callback(world);
   }
 }
 

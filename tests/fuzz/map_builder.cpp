@@ -1,9 +1,10 @@
-// Builds maps from arbitrary polygons and tiles. A map that is accepted must answer queries sensibly.
+// Builds maps from arbitrary polygons, tiles and surfaces. A map that is accepted must answer queries sensibly.
 #include "fuzz/use_map.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
 #include <npc/npc.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -40,6 +41,7 @@ Result<Map> shapes_from(FuzzedDataProvider& input) {
     polygon.resize(input.ConsumeIntegralInRange<std::size_t>(2, 12));
     for (Vec2& corner : polygon) corner = {coordinates.next(), coordinates.next()};
     if (polygon.size() == 2) polygon = box(polygon[0], polygon[1]);
+    if (input.ConsumeIntegral<std::uint8_t>() % 8 == 1) def.terrain.push_back({"mud", polygon});
   }
   return Map::from_shapes(def);
 }
@@ -48,10 +50,36 @@ Result<Map> tiles_from(FuzzedDataProvider& input) {
   TileMapDef def{.width = input.ConsumeIntegralInRange(1, 40),
                  .tile_size = input.PickValueInArray({1.0F, 0.01F, 0.333F, 0.7F, 16.0F})};
   def.blocked = input.ConsumeRemainingBytes<std::uint8_t>();
-  for (std::uint8_t& tile : def.blocked) tile %= 3;
+
   def.height = static_cast<int>(def.blocked.size()) / def.width;
   def.blocked.resize(static_cast<std::size_t>(def.width) * static_cast<std::size_t>(def.height));
+  def.terrain_kinds = {"mud", "road"};
+  for (std::uint8_t& tile : def.blocked) {
+    def.terrain.push_back(tile / 100);
+    tile %= 3;
+  }
   return Map::from_tiles(def);
+}
+
+/// Few vertices, so that polygons share sides and lie over each other.
+Result<Map> surface_from(FuzzedDataProvider& input) {
+  SurfaceDef def;
+  Coordinates coordinates(input);
+  def.vertices.resize(input.ConsumeIntegralInRange<std::size_t>(3, 16));
+  for (Vec3& vertex : def.vertices)
+    vertex = {coordinates.next(), coordinates.next(), input.PickValueInArray({0.0F, 0.0F, 0.2F, 1.0F, 3.0F})};
+  const auto any_vertex = [&] {
+    return input.ConsumeIntegralInRange<std::uint32_t>(0, static_cast<std::uint32_t>(def.vertices.size()) - 1);
+  };
+  while (input.remaining_bytes() > 0) {
+    const auto corners = input.ConsumeIntegralInRange<std::size_t>(2, 6);
+    if (corners == 2) {
+      def.detail.push_back({def.vertices[any_vertex()], def.vertices[any_vertex()], def.vertices[any_vertex()]});
+    } else {
+      std::generate_n(std::back_inserter(def.polygons.emplace_back()), corners, any_vertex);
+    }
+  }
+  return Map::from_surface(def);
 }
 
 }  // namespace
@@ -59,7 +87,7 @@ Result<Map> tiles_from(FuzzedDataProvider& input) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   FuzzedDataProvider input(data, size);
-  const Result<Map> map = input.ConsumeBool() ? shapes_from(input) : tiles_from(input);
+  const Result<Map> map = input.PickValueInArray({shapes_from, tiles_from, surface_from})(input);
   if (map) fuzz::use_map(*map);
   return 0;
 }

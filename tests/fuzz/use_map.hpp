@@ -28,7 +28,7 @@ inline void use_map(const Map& map) {
     if (!from || !to) continue;
     require(is_finite(*from) && is_finite(*to), "the nearest points are finite");
     require(static_cast<bool>(map.line_of_sight(*from, *to)), "sight can be tested between points of the map");
-    if (const Result<Path> path = pathfinder.find(*from, *to, radius)) {
+    if (const Result<Path> path = pathfinder.find(*from, *to, radius, {{"mud", 3}})) {
       require(!path->points.empty() && std::isfinite(path->length), "a path has points and a length");
     }
     if (const Result<AgentId> id = world.spawn({.position = *from, .radius = radius, .walk_speed = 30})) {

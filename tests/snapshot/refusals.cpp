@@ -1,7 +1,9 @@
 #include "base/random.hpp"
 #include "support/catch.hpp"
 #include "support/forgery.hpp"
+#include "support/innards.hpp"
 #include "support/market_town.hpp"
+#include "support/rooms.hpp"
 
 using namespace npc;
 using test::forged;
@@ -98,4 +100,27 @@ TEST_CASE("A forged snapshot is either refused or safe to step") {
   }
   CHECK(accepted > 500);
   CHECK(accepted < 1'400);
+}
+
+TEST_CASE("So is one with a forged search under way") {
+  World world = World::create({.map = test::rooms(65), .on_error = [](const Error&) {}}).value();
+  world.add_door({.position = {8.5, 3.5}, .state = DoorState::Locked}).value();
+  world.add_link({.from = {4, 4}, .to = {12, 12}}).value();
+  for (int i = 0; i < 40; ++i) world.order(world.spawn({.position = {2 + i % 5, 2 + i / 10}}).value(), GoTo{{60, 60}});
+  REQUIRE(
+      world.run_until([&] { return test::innards_of(world)->cast.crowd.planner.suspended() != nav::none; }, 1).value());
+  const Snapshot original = world.save();
+  // The search is stored after the bodies, and begins with the place that it starts from.
+  const base::Vec start = std::get<0>(test::innards_of(world)->cast.crowd.planner.stored_search()).from.position;
+  const auto marker = std::bit_cast<std::array<std::uint8_t, sizeof start>>(start);
+  const auto search = std::find_end(original.begin(), original.end(), marker.begin(), marker.end()) - original.begin();
+  int accepted = 0;
+  for (auto offset = static_cast<std::size_t>(search) - 4; offset < static_cast<std::size_t>(search) + 110; ++offset) {
+    CAPTURE(offset);
+    if (!world.restore(forged(original, offset, static_cast<std::uint8_t>(original.at(offset) ^ 1U << offset % 3))))
+      continue;
+    ++accepted;
+    REQUIRE(world.step());
+  }
+  CHECK(accepted > 30);
 }

@@ -1,6 +1,7 @@
 // Two small scenes that use all that the ground can do: floors above floors, links, terrain, obstacles and tiles.
 //
 // The game's part in each depends only on the world, so it goes on in the same way after a restore.
+// Stored snapshots name these maps, so they must stay as they are.
 #pragma once
 
 #include <npc/npc.hpp>

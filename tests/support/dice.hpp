@@ -8,6 +8,7 @@
 
 #include <npc/npc.hpp>
 
+#include <cmath>
 #include <limits>
 
 namespace npc::test {

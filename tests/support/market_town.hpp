@@ -5,6 +5,7 @@
 
 namespace npc::test {
 
+/// A stored snapshot names this map, so it must stay as it is.
 inline Map market_town_map(Up up = Up::Z) {
   constexpr std::string_view art = R"(
     ##############################

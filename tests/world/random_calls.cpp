@@ -1,8 +1,7 @@
 // The monkey test. `npc-tests "[long-monkey]"` runs many more seeds, from NPC_FIRST_SEED on.
 #include "base/axes.hpp"
-#include "snapshot/container.hpp"
-#include "snapshot/parts.hpp"
 #include "support/catch.hpp"
+#include "support/innards.hpp"
 #include "support/monkey.hpp"
 
 #include <glm/geometric.hpp>
@@ -22,14 +21,8 @@ base::Vec ground_of(const World& world, Vec3 vector) { return base::spot_of(vect
 bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
 /// Whether a body is rightly off the floor: it is on a link, is being eased out of an obstacle, or has room nowhere.
-/// No query says that, so it is read from a snapshot.
 bool may_be_off_the_floor(const World& world, AgentId id) {
-  const std::vector<std::uint8_t> bytes = world.save();
-  base::Validator valid("may_be_off_the_floor");
-  const base::Bytes meaning = snapshot::open_parts(bytes, valid).meaning.body;
-  const auto state = world::make_state({.map = world.map(), .tag = snapshot::read_heading(meaning, valid).tag});
-  snapshot::read_meaning(*state, meaning, valid);
-  snapshot::rebuild_ground(*state, valid);
+  const auto state = test::innards_of(world);
   crowd::Crowd& crowd = state->cast.crowd;
   const crowd::Body& body = crowd.bodies[state->cast.roster.slot_of(id).value()];
   return body.carried || !crowd.fitter.nearest(*crowd.mesh, spot_of(body), wall_radius(body), base::infinity);
