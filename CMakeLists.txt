@@ -7,6 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/npc/versi
 project(npc VERSION ${version} DESCRIPTION "Game characters that walk, wander, patrol and follow" LANGUAGES CXX)
 
 option(NPC_BUILD_IO "Build npc::io: map files and pictures" ON)
+option(NPC_BUILD_BAKE "Build npc::bake: maps from 3D levels" ON)
 option(NPC_BUILD_SIM "Build the npc-sim program, which needs npc::io" ${PROJECT_IS_TOP_LEVEL})
 option(NPC_BUILD_EXAMPLES "Build the examples, which need npc::io" ${PROJECT_IS_TOP_LEVEL})
 option(NPC_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -45,6 +46,10 @@ if(NPC_BUILD_IO)
   find_package(nlohmann_json 3.9 QUIET)
   find_package(ZLIB QUIET)
   npc_find_library(zstd zstd.h)
+endif()
+if(NPC_BUILD_BAKE)
+  npc_find_library(Recast Recast.h recastnavigation)
+  npc_find_library(tinyobjloader tiny_obj_loader.h)
 endif()
 
 include(src/cmake/targets.cmake)

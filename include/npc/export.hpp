@@ -1,4 +1,4 @@
-// What a shared build exports: NPC_API from the core, NPC_IO_API from npc::io. The CMake targets set the defines.
+// What a shared build exports from the core, npc::io and npc::bake. The CMake targets set the defines.
 #pragma once
 
 #if !defined(NPC_SHARED)
@@ -22,4 +22,10 @@
 #define NPC_IO_API NPC_DETAIL_EXPORT
 #else
 #define NPC_IO_API NPC_DETAIL_IMPORT
+#endif
+
+#if defined(NPC_BUILDING_BAKE)
+#define NPC_BAKE_API NPC_DETAIL_EXPORT
+#else
+#define NPC_BAKE_API NPC_DETAIL_IMPORT
 #endif

@@ -1,13 +1,16 @@
 // Games flush denormals, and some drivers change the rounding. Either would change our results.
 #pragma once
 
+#include <npc/export.hpp>
+
 #include <cstdint>
 
 namespace npc::base {
 
 /// The thread rounds to nearest, keeps denormals and traps nothing for as long as this lives. Then its mode is as it was.
 /// Every public call that computes with real numbers opens with one, and one goes round each call to the game's code.
-class StandardFloatMode {
+/// It is exported for npc::bake alone.
+class NPC_API StandardFloatMode {
  public:
   StandardFloatMode();
   ~StandardFloatMode();

@@ -1,4 +1,5 @@
 // npc-sim's command line.
+#include "cli/bake.hpp"
 #include "cli/check.hpp"
 #include "cli/map.hpp"
 #include "cli/run.hpp"
@@ -16,6 +17,7 @@
 #include <functional>
 #include <iostream>
 #include <memory>
+#include <numbers>
 
 namespace {
 
@@ -28,6 +30,7 @@ constexpr const char* help_footer = R"(Examples:
   npc-sim run village.toml --html village.html
   npc-sim run town.map --agents 500 --seconds 120 --seed 7 --json
   npc-sim map town.tmx --collision Fences --svg town.svg --json
+  npc-sim bake level.obj -o level.npcmap
 
 Exit status: 0 done, 1 a file could not be read, used or written, 2 a wrong command line.)";
 
@@ -144,6 +147,38 @@ void add_map_command(CLI::App& app, Action& action) {
   map.add_flag("--json", options.json, "Print the summary as one JSON object");
 }
 
+void add_bake_command(CLI::App& app, Action& action) {
+  CLI::App& bake = *app.add_subcommand("bake", "Find the floor in a 3D level, and save it as a map");
+  bake.footer("Example:\n  npc-sim bake level.obj -o level.npcmap --up z --scale 0.01 --svg level.svg");
+  npc::cli::BakeCommand& options = perform(bake, npc::cli::bake_level, action);
+  npc::bake::Settings& settings = options.settings;
+  bake.add_option("level", options.file, "A Wavefront OBJ file")->required()->type_name("FILE");
+  add_file_option(bake, "-o,--output", options.map_file, "The map file to write")->required();
+  bake.add_option_function<std::string>(
+          "--up", [&options](const std::string& axis) { options.up = axis == "z" ? npc::Up::Z : npc::Up::Y; },
+          "The axis that is height")
+      ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case))
+      ->default_str("y");
+  bake.add_option("--scale", options.scale, "Metres to one of the level's units")->capture_default_str();
+  bake.add_option_function<float>(
+          "--max-slope", [&settings](float degrees) { settings.max_slope = degrees * std::numbers::pi_v<float> / 180; },
+          "Degrees: the steepest floor")
+      ->check(CLI::Range(0.0, 85.0))
+      ->default_str("45");
+  bake.add_option("--step-height", settings.step_height, "Metres that a body steps up or down")->capture_default_str();
+  bake.add_option("--headroom", settings.headroom, "Metres that must be clear above a floor")->capture_default_str();
+  bake.add_option("--voxel-size", settings.voxel_size, "Metres across a voxel")->capture_default_str();
+  bake.add_option("--voxel-height", settings.voxel_height, "Metres up a voxel")->capture_default_str();
+  bake.add_option("--smallest-island", settings.smallest_island, "Square metres: smaller lone floors are left out")
+      ->capture_default_str();
+  add_file_option(bake, "--svg", options.svg_file, "Draw the map");
+  bake.add_flag("--json", options.json, "Print the summary as one JSON object");
+  bake.add_option("--progress", options.progress_seconds, "Real seconds between reports of progress")
+      ->check(complain_about_seconds)
+      ->capture_default_str();
+  bake.add_flag("--quiet", options.quiet, "Print no progress");
+}
+
 int run_command_line(int count, char** arguments) {
   CLI::App app("Runs npc's characters in a scene or on a map, with no game.", "npc-sim");
   app.footer(help_footer);
@@ -154,6 +189,7 @@ int run_command_line(int count, char** arguments) {
   add_run_command(app, action);
   add_check_command(app, action);
   add_map_command(app, action);
+  add_bake_command(app, action);
   try {
     app.parse(count, arguments);
     // Asked here, so that a misspelt command is reported by name and not as a missing one.

@@ -60,6 +60,22 @@ Result<void> draw_map(const Map& map, const std::string& source, const std::stri
   return recorder.write_svg(svg_file, {.title = std::filesystem::path(source).filename().string()});
 }
 
+void print_map_summary(const Map& map, const std::vector<io::Problem>& problems, const std::string& svg_file,
+                       bool json) {
+  const double area = map.walkable_area();
+  const Bounds box = map.bounds();
+  if (json) {
+    fmt::print(R"({{"walkable_area":{:.4f},"bounds":{{"low":[{},{}],"high":[{},{}]}},"notes":{},"warnings":{}}})"
+               "\n",
+               area, box.low.x, box.low.y, box.high.x, box.high.y, messages_as_json(problems, io::Severity::Note),
+               messages_as_json(problems, io::Severity::Warning));
+    return;
+  }
+  fmt::print("walkable area  {:.2f} square metres\nbounds         ({:g}, {:g}) to ({:g}, {:g})\n", area, box.low.x,
+             box.low.y, box.high.x, box.high.y);
+  if (!svg_file.empty()) fmt::print("picture        {}\n", svg_file);
+}
+
 Result<void> describe_map(const MapCommand& command) {
   if (Result<void> apart = check_not_input(command.file, command.svg_file, "--svg"); !apart) return apart;
   const Result<io::MapFile> file = read_map_or_scene(command);
@@ -68,19 +84,7 @@ Result<void> describe_map(const MapCommand& command) {
   if (!command.svg_file.empty()) {
     if (Result<void> drawn = draw_map(file->map, command.file, command.svg_file); !drawn) return drawn;
   }
-
-  const double area = file->map.walkable_area();
-  const Bounds box = file->map.bounds();
-  if (command.json) {
-    fmt::print(R"({{"walkable_area":{:.4f},"bounds":{{"low":[{},{}],"high":[{},{}]}},"notes":{},"warnings":{}}})"
-               "\n",
-               area, box.low.x, box.low.y, box.high.x, box.high.y, messages_as_json(file->problems, io::Severity::Note),
-               messages_as_json(file->problems, io::Severity::Warning));
-    return {};
-  }
-  fmt::print("walkable area  {:.2f} square metres\nbounds         ({:g}, {:g}) to ({:g}, {:g})\n", area, box.low.x,
-             box.low.y, box.high.x, box.high.y);
-  if (!command.svg_file.empty()) fmt::print("picture        {}\n", command.svg_file);
+  print_map_summary(file->map, file->problems, command.svg_file, command.json);
   return {};
 }
 

@@ -22,6 +22,9 @@ Result<void> describe_map(const MapCommand& command);
 /// With its dot, in lower case.
 std::string extension_of(const std::filesystem::path& file);
 
+void print_map_summary(const Map& map, const std::vector<io::Problem>& problems, const std::string& svg_file,
+                       bool json);
+
 /// Refuses to write `output` over `input`. `flag` is the one that named it.
 Result<void> check_not_input(const std::string& input, const std::string& output, const char* flag);
 

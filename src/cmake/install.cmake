@@ -24,12 +24,18 @@ function(npc_install_library target name)
 endfunction()
 
 npc_install_library(npc npc)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/npc" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" PATTERN io EXCLUDE)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/npc" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}"
+        PATTERN io EXCLUDE PATTERN bake.hpp EXCLUDE)
 
 if(TARGET npc_io)
   npc_install_library(npc_io io)
   install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/npc/io" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/npc")
   install(FILES "${PROJECT_SOURCE_DIR}/docs/scene.schema.json" DESTINATION "${CMAKE_INSTALL_DATADIR}/npc")
+endif()
+
+if(TARGET npc_bake)
+  npc_install_library(npc_bake bake)
+  install(FILES "${PROJECT_SOURCE_DIR}/include/npc/bake.hpp" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/npc")
 endif()
 
 if(TARGET npc-sim)

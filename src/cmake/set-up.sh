@@ -10,6 +10,7 @@ library_packages=(g++ cmake ninja-build libglm-dev libfmt-dev)
 test_packages=("${library_packages[@]}" libcli11-dev catch2 libx11-dev)
 test_packages+=(libpugixml-dev nlohmann-json3-dev zlib1g-dev libzstd-dev libtomlplusplus-dev)
 test_packages+=(libsdl2-dev)
+test_packages+=(librecast-dev libtinyobjloader-dev)
 
 is_installed() {
   case $1 in

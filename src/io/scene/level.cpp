@@ -63,7 +63,7 @@ bool is_xml_or_json(std::string_view bytes) {
 
 bool is_map_file(std::string_view path, std::string_view bytes) {
   if (has_extension(path, "toml")) return false;
-  for (const std::string_view extension : {"map", "tmx", "tmj", "npcmap"}) {
+  for (const std::string_view extension : {"map", "tmx", "tmj", "npcmap", "obj"}) {
     if (has_extension(path, extension)) return true;
   }
   return Map::is_map_file(as_bytes(bytes)) || is_xml_or_json(bytes) || has_moving_ai_header(bytes);
@@ -72,6 +72,10 @@ bool is_map_file(std::string_view path, std::string_view bytes) {
 std::optional<Level> read_level(const LevelSource& source, Problems& problems) {
   if (Map::is_map_file(as_bytes(source.bytes)) || has_extension(source.path, "npcmap")) {
     return read_saved_level(source, problems);
+  }
+  if (has_extension(source.path, "obj")) {
+    problems.error(Origin::of_file(source.path), "a 3D level must first be made into a map file, with npc-sim bake");
+    return std::nullopt;
   }
   if (is_xml_or_json(source.bytes)) {
 #ifdef NPC_HAS_TILED

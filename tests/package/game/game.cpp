@@ -5,6 +5,9 @@
 #include <npc/io/recorder.hpp>
 #include <npc/io/scene.hpp>
 #endif
+#ifdef GAME_BAKES
+#include <npc/bake.hpp>
+#endif
 
 #include <iostream>
 
@@ -38,6 +41,10 @@ int main() {
   if (npc::io::parse_moving_ai("width 2\nheight 1\nmap\n.@").value().width != 2) return 1;
   // A scene may be in any format, so this needs all that npc::io links.
   if (!npc::io::Scene::parse("width 2\nheight 1\nmap\n.@")) return 1;
+#endif
+#ifdef GAME_BAKES
+  const npc::bake::Level level = npc::bake::parse_obj("v 0 0 0\nv 0 0 4\nv 4 0 0\nf 1 2 3").value();
+  if (npc::bake::to_map(level).value().walkable_area() < 6) return 1;
 #endif
   return arrivals >= 10 ? 0 : 1;
 }

@@ -1,0 +1,81 @@
+#include "bake/tile.hpp"
+#include "base/float_mode.hpp"
+
+#include <npc/bake.hpp>
+
+#include <limits>
+
+namespace npc::bake {
+namespace {
+
+/// Metres. Floors that are a step apart already share their corners, so the core need only allow for rounding.
+constexpr float joint_tolerance = 0.05F;
+
+SurfaceDef surface_of(const Patchwork& work, const Grid& grid, Up up) {
+  const auto in_game = [&](Position position) { return Vec3(swap_up(grid.origin + position, up)); };
+  SurfaceDef surface;
+  surface.up = up;
+  surface.step_height = joint_tolerance;
+  constexpr std::uint32_t unused = std::numeric_limits<std::uint32_t>::max();
+  std::vector<std::uint32_t> vertex_of(work.corners.size(), unused);
+  for (const Patch& patch : work.patches) {
+    std::vector<std::uint32_t>& polygon = surface.polygons.emplace_back();
+    for (const std::uint32_t index : patch.corners) {
+      if (vertex_of[index] == unused) {
+        vertex_of[index] = static_cast<std::uint32_t>(surface.vertices.size());
+        const Corner& corner = work.corners[index];
+        const glm::dvec2 ground = glm::dvec2(corner.column) * double{grid.voxel_size};
+        surface.vertices.push_back(in_game({ground.x, corner.height, ground.y}));
+      }
+      polygon.push_back(vertex_of[index]);
+    }
+    for (const auto& [a, b, c] : patch.detail) surface.detail.push_back({in_game(a), in_game(b), in_game(c)});
+  }
+  return surface;
+}
+
+void report_progress(const Settings& settings, double share) {
+  const base::StandardFloatMode mode;
+  if (settings.on_progress) settings.on_progress(static_cast<float>(share));
+}
+
+/// Reports progress up to `share` of the whole job.
+Result<SurfaceDef> bake_surface(const Level& level, const Settings& settings, double share) {
+  const base::StandardFloatMode mode;
+  const Result<Scenery> scenery = prepare(level, settings);
+  if (!scenery) return scenery.error();
+  for (const std::string& doubt : doubts_about(scenery->survey, level)) {
+    const base::StandardFloatMode mode_round_call;
+    if (settings.on_warning) settings.on_warning(doubt);
+  }
+  const Grid& grid = scenery->grid;
+  Patchwork work;
+  const int tiles = grid.tiles_x * grid.tiles_z;
+  for (int i = 0; i < tiles; ++i) {
+    report_progress(settings, share * i / tiles);
+    const TileContents& contents = scenery->tiles[static_cast<std::size_t>(i)];
+    if (const Result<void> done = bake_tile(*scenery, contents, {i % grid.tiles_x, i / grid.tiles_x}, work); !done) {
+      return done.error();
+    }
+  }
+  sew_seams(work, grid);
+  drop_small_islands(work, settings.smallest_island / (grid.voxel_size * grid.voxel_size));
+  if (work.patches.empty()) return no_floor(scenery->survey, level, settings);
+  report_progress(settings, share);
+  return surface_of(work, grid, level.up);
+}
+
+}  // namespace
+
+Result<SurfaceDef> to_surface(const Level& level, const Settings& settings) { return bake_surface(level, settings, 1); }
+
+Result<Map> to_map(const Level& level, const Settings& settings) {
+  constexpr double share_before_map = 0.9;
+  const Result<SurfaceDef> surface = bake_surface(level, settings, share_before_map);
+  if (!surface) return surface.error();
+  Result<Map> map = Map::from_surface(*surface);
+  if (map) report_progress(settings, 1);
+  return map;
+}
+
+}  // namespace npc::bake

@@ -1,0 +1,99 @@
+#include "bake/outlines.hpp"
+
+#include "bake/scenery.hpp"
+#include "bake/smoothing.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+namespace npc::bake {
+namespace {
+
+/// Floor voxels side by side in one row.
+struct Run {
+  int first_x = 0;
+  int end_x = 0;
+  int last_behind = -1;  ///< The run in the row before that it joined last.
+  int runs_behind = 0;
+  int runs_ahead = 0;
+  int joins_behind = 0;  ///< Voxels.
+  int region = 0;
+};
+
+/// The runs of a tile less its border, and the run of each voxel.
+std::vector<Run> find_runs(const rcCompactHeightfield& floors, std::vector<int>& run_of) {
+  std::vector<Run> runs;
+  const auto run_at = [&](int floor) { return floor < 0 ? -1 : run_of[static_cast<std::size_t>(floor)]; };
+  for (int i = 0; i < tile_side * tile_side; ++i) {
+    const int x = tile_border + i % tile_side;
+    const int z = tile_border + i / tile_side;
+    const Column column = column_at(floors, x, z);
+    for (int floor = column.first; floor < column.end; ++floor) {
+      int own = run_at(floor_beside(floors, x, z, floor, LessX));
+      if (own < 0 || runs[static_cast<std::size_t>(own)].end_x != x) {
+        own = static_cast<int>(runs.size());
+        runs.push_back({.first_x = x});
+      }
+      run_of[static_cast<std::size_t>(floor)] = own;
+      Run& run = runs[static_cast<std::size_t>(own)];
+      run.end_x = x + 1;
+      const int behind = run_at(floor_beside(floors, x, z, floor, LessZ));
+      if (behind < 0) continue;
+      ++run.joins_behind;
+      if (std::exchange(run.last_behind, behind) == behind) continue;
+      ++run.runs_behind;
+      ++runs[static_cast<std::size_t>(behind)].runs_ahead;
+    }
+  }
+  return runs;
+}
+
+/// Each side of the border is a region of its own, so that outlines have a corner at each of the tile's.
+int border_region(int x, int z) {
+  if (z < tile_border) return RC_BORDER_REG | LessZ;
+  if (z >= tile_border + tile_side) return RC_BORDER_REG | MoreZ;
+  return RC_BORDER_REG | (x < tile_border ? LessX : MoreX);
+}
+
+/// A region has one run in each of its rows, so it has no holes and does not lie over itself. That matters on a floor
+/// that has not been shrunk: a hole one voxel wide, which is a thin wall, would be simplified away. Recast has such
+/// a sweep too, but with room for only as many runs in a row as there are columns, which several floors can exceed.
+bool assign_regions(rcCompactHeightfield& floors) {
+  std::vector<int> run_of(static_cast<std::size_t>(floors.spanCount), -1);
+  std::vector<Run> runs = find_runs(floors, run_of);
+  int regions = 0;
+  for (Run& run : runs) {
+    const Run* behind = run.runs_behind == 1 ? &runs[static_cast<std::size_t>(run.last_behind)] : nullptr;
+    const bool goes_on =
+        behind != nullptr && behind->runs_ahead == 1 &&
+        run.joins_behind == std::min(run.end_x, behind->end_x) - std::max(run.first_x, behind->first_x);
+    run.region = goes_on ? behind->region : ++regions;
+  }
+  if (regions >= RC_BORDER_REG) return false;
+  for (int i = 0; i < floors.width * floors.height; ++i) {
+    const int x = i % floors.width;
+    const int z = i / floors.width;
+    const Column column = column_at(floors, x, z);
+    for (int floor = column.first; floor < column.end; ++floor) {
+      const int run = run_of[static_cast<std::size_t>(floor)];
+      floors.spans[floor].reg =
+          static_cast<unsigned short>(run < 0 ? border_region(x, z) : runs[static_cast<std::size_t>(run)].region);
+    }
+  }
+  floors.maxRegions = static_cast<unsigned short>(regions);
+  floors.borderSize = tile_border;
+  return true;
+}
+
+}  // namespace
+
+Owned<rcContourSet> outline_floors(rcContext& context, rcCompactHeightfield& floors) {
+  Owned<rcContourSet> contours(rcAllocContourSet());
+  if (!contours || !assign_regions(floors) || !rcBuildContours(&context, floors, 0, 0, *contours)) return nullptr;
+  for (int i = 0; i < contours->nconts; ++i) smooth_walls(contours->conts[i]);
+  return contours;
+}
+
+}  // namespace npc::bake

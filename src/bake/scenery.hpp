@@ -1,0 +1,51 @@
+// A level made ready for voxelising: its triangles in one list, and sorted into square tiles that are baked in turn.
+#pragma once
+
+#include "bake/checks.hpp"
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace npc::bake {
+
+inline constexpr int tile_side = 64;   ///< Voxels. Several of Recast's steps take the square of a tile's corners.
+inline constexpr int tile_border = 3;  ///< Voxels of its neighbours that a tile needs, to agree with them at its edge.
+inline constexpr std::uint32_t faces_per_box = 12;
+
+struct Face {
+  std::array<Vec3, 3> corners{};  ///< From the grid's origin.
+  Vec2 outward{0, 0};             ///< The part of its normal that lies along the ground.
+  bool is_walkable = false;
+};
+
+struct Grid {
+  Position origin{0, 0, 0};
+  float voxel_size = 0;
+  float voxel_height = 0;
+  int height = 0;  ///< Voxels, as are the next two.
+  int climb = 0;
+  int headroom = 0;
+  int tiles_x = 0;
+  int tiles_z = 0;
+};
+
+/// What reaches into one tile or its border.
+struct TileContents {
+  std::vector<std::uint32_t> triangles{};  ///< Indices of faces.
+  std::vector<std::uint32_t> boxes{};      ///< Indices of their first faces.
+};
+
+struct Scenery {
+  Survey survey{};
+  Grid grid{};
+  std::vector<Face> faces{};
+  std::vector<TileContents> tiles{};  ///< Row by row.
+};
+
+Result<Scenery> prepare(const Level& level, const Settings& settings);
+
+/// Between the game's axes and Recast's, either way.
+inline Position swap_up(Position v, Up up) { return up == Up::Y ? v : Position(v.x, v.z, v.y); }
+
+}  // namespace npc::bake

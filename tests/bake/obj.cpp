@@ -1,0 +1,77 @@
+#include "support/catch.hpp"
+#include "support/scratch_file.hpp"
+
+#include <npc/bake.hpp>
+
+using namespace npc;
+
+namespace {
+
+const std::string corners = "v 0 0 0\nv 0 0 2\nv 3 0.5 2\nv 3 0 0\n";
+
+void check_is_the_quad(const Result<bake::Level>& level) {
+  INFO((level ? "" : level.error().message));
+  REQUIRE(level);
+  CHECK(level->up == Up::Y);
+  CHECK(level->vertices == std::vector<Vec3>{{0, 0, 0}, {0, 0, 2}, {3, 0.5F, 2}, {3, 0, 0}});
+  CHECK(level->indices == std::vector<std::uint32_t>{0, 1, 2, 0, 2, 3});
+}
+
+void check_mistake(const std::string& text, const std::string& start) {
+  const Result<bake::Level> level = bake::parse_obj(text, "a.obj");
+  REQUIRE_FALSE(level);
+  CHECK(level.error().message.substr(0, start.size()) == start);
+}
+
+}  // namespace
+
+TEST_CASE("An OBJ file reads the same however it is written") {
+  const std::string text = GENERATE(
+      as<std::string>{}, corners + "f 1 2 3 4", corners + "f -4 -3 -2 -1\n", "f 1 2 3\nf 1 3 4\n" + corners,
+      "mtllib absent.mtl\no hall\n" + corners + "vt 0 0\nvn 0 1 0\nusemtl f\ns off\nl 1 2\nf 1/1/1 2//1 3/1 +4\n",
+      "\xEF\xBB\xBFv 0 0 0\r\nv 0 0 2\r\n\r\n\tV 3  .5 2e0 # high\r\nv\xC2\xA0+3. 0 0\r\nF 1 2 \\\r\n 3 4 \r\n",
+      "# C:\\levels\\\rv 0 0 0 1 1 1\rv 0 0 2 1\rv 3 5E-1 2\rv 3 0 0\rf 1 2\rf 1 2 3 4\r");
+  CAPTURE(text);
+  check_is_the_quad(bake::parse_obj(text));
+}
+
+TEST_CASE("A concave face keeps its shape") {
+  // An L, from a corner whose fan would cover the notch.
+  const bake::Level level =
+      bake::parse_obj("v 6 0 2\nv 6 0 0\nv 0 0 0\nv 0 0 6\nv 2 0 6\nv 2 0 2\nf 1 2 3 4 5 6").value();
+  CHECK(bake::to_map(level)->walkable_area() == Approx(20 - 2.4).margin(0.1));
+}
+
+TEST_CASE("A mistake in an OBJ file is given its line and cause") {
+  check_mistake(corners + "v 1 nan 0\nf 1 2 3", R"(a.obj:5: this vertex has "nan")");
+  check_mistake("v 1,5 0 0\r\n", R"(a.obj:1: this vertex has "1,5")");
+  check_mistake("\r\rv 1e99 0 0\r", R"(a.obj:3: this vertex has "1e99")");
+  check_mistake("\r\nv 1 0\r\n", "a.obj:2: this vertex needs three numbers");
+  check_mistake(corners + "v1 0 0\nf 1 2 3", R"(a.obj:5: this line has "v1")");
+  check_mistake("v\n" + corners + "f 1 2 3", R"(a.obj:1: this line has "v")");
+  check_mistake(corners + "f 1 2 3\nf 1 2 5\n#", "a.obj:6: this face has the index 5, which is out of range");
+  for (const std::string index : {"0", "-5", "4294967297"}) {
+    check_mistake(corners + "f 1 2 " + index, "a.obj:5: this face has the index \"" + index + "\", which is out");
+  }
+  check_mistake(corners + "f 1 2 3.5", R"(a.obj:5: this face has "3.5"; expected an index)");
+
+  std::string long_face = corners + "f";
+  for (int i = 0; i <= 1000; ++i) long_face += " 1";
+  check_mistake(long_face, "a.obj:5: this face has 1001 corners; the limit");
+}
+
+TEST_CASE("A file that is not OBJ text is named for what it is") {
+  check_mistake("", "a.obj: there are no faces");
+  check_mistake("solid cube\nfacet normal 0 0 1\n", "a.obj: there are no faces");
+  check_mistake(std::string("\xFF\xFEv\0 \0", 6), "a.obj: the file is binary or UTF-16");
+}
+
+TEST_CASE("An OBJ file is read from a path") {
+  const test::ScratchFile file(u8"caf\u00E9 hall.obj", corners + "f 1 2 3 4\n");
+  check_is_the_quad(bake::read_obj(file.path()));
+  for (const std::filesystem::path& path : {file.path().parent_path(), file.path().parent_path() / "absent.obj"}) {
+    const Error error = bake::read_obj(path).error();
+    CHECK(error.code == ErrorCode::BadFile);
+    CHECK(error.message.find("cannot read the file") != std::string::npos);
+  }
+}
