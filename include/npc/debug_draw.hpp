@@ -43,6 +43,9 @@ struct DebugDrawDef {
   AgentId only{};                      ///< If given, no other agent is drawn.
   float lowest = -limits::coordinate;  ///< Metres of height. What lies wholly outside these two is left out.
   float highest = limits::coordinate;  ///< Metres of height.
+  bool terrain = true;                 ///< The borders of each kind, with its name.
+  bool obstacles = true;               ///< Their outlines, and those of changed tiles.
+  bool links = true;                   ///< An arrow for each way across, with its name.
 };
 
 /// Draws the world as it is now. It changes nothing, so a run repeats with it or without.
@@ -55,5 +58,6 @@ NPC_API void debug_draw(const World& world, const DebugDraw& draw, const DebugDr
 [[nodiscard]] NPC_API std::string_view debug_text(Behaviour behaviour);
 [[nodiscard]] NPC_API std::string_view debug_text(WalkState state);
 [[nodiscard]] NPC_API std::string_view debug_text(WaitReason reason);
+[[nodiscard]] NPC_API std::string_view debug_text(LinkKind kind);
 
 }  // namespace npc

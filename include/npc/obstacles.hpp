@@ -25,9 +25,21 @@ struct ObstacleDef {
 struct Obstacle {
   ObstacleId id{};
   ObstacleDef definition{};
+  Polygon footprint{};  ///< The ground that it covers, in ground coordinates. A circle is built as a polygon round it.
 };
 
 /// The values of `TileMapDef::blocked`.
 enum class TileKind : std::uint8_t { Free, Wall, LowWall };
+
+/// A tile that `World::set_tile` has made other than it is on the map.
+struct ChangedTile {
+  int x = 0;
+  int y = 0;
+  TileKind kind = TileKind::Free;
+  Vec2 low{0, 0};  ///< Its corners, in ground coordinates.
+  Vec2 high{0, 0};
+
+  bool operator==(const ChangedTile&) const = default;
+};
 
 }  // namespace npc

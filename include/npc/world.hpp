@@ -26,6 +26,10 @@
 
 namespace npc {
 
+namespace detail {
+struct WorldAccess;
+}  // namespace detail
+
 struct WorldDef {
   Map map{};  ///< By default an open plane with z up. `Map::open_plane` makes one with y up.
   std::uint64_t seed = 0;
@@ -189,6 +193,8 @@ class NPC_API World {
   Result<void> set_tile(int x, int y, TileKind kind);
   /// Obstacles do not count.
   [[nodiscard]] Result<TileKind> tile_kind(int x, int y) const;
+  /// Row by row.
+  [[nodiscard]] std::vector<ChangedTile> changed_tiles() const;
   /// As `Pathfinder::find`, round this world's obstacles and tiles. It knows no doors or links.
   [[nodiscard]] Result<Path> find_path(Point from, Point to, float radius = 0.35F,
                                        const std::vector<TerrainRule>& terrain = {}) const;
@@ -199,6 +205,8 @@ class NPC_API World {
   Result<LinkId> add_link(const LinkDef& def);
   Result<void> remove(LinkId id);
   [[nodiscard]] std::vector<Link> links() const;
+  /// The link that the agent is on its way across, or a null id.
+  [[nodiscard]] Result<LinkId> crossing(AgentId id) const;
   /// Sets an agent that stands at a link off across it, whatever its order: for the player's jump button.
   Result<void> cross_link(AgentId agent, LinkId id);
   /// After `LinkStarted`: npc leaves the body alone, and `set_position` puts it anywhere, until `finish_crossing`.
@@ -276,6 +284,7 @@ class NPC_API World {
   [[nodiscard]] std::uint64_t state_hash() const;
 
  private:
+  friend struct detail::WorldAccess;
   explicit World(std::unique_ptr<detail::WorldState> state);
   std::unique_ptr<detail::WorldState> state_;
 };

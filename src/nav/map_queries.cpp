@@ -1,6 +1,7 @@
 // What a game can ask of a Map.
 #include "base/float_mode.hpp"
 #include "base/validate.hpp"
+#include "nav/draping.hpp"
 #include "nav/fit.hpp"
 #include "nav/map_data.hpp"
 
@@ -60,11 +61,11 @@ std::vector<MapTriangle> Map::triangles() const {
   for (nav::TriangleId id = 0; mesh != nullptr && id < mesh->triangles.size(); ++id) {
     const nav::Ground ground = mesh->triangles[id].ground();
     if (ground == nav::Ground::Solid) continue;
-    const auto corner = [&](std::uint32_t side) {
-      return game_position(*mesh, {mesh->start(nav::edge_of(id, side)), id}, up());
-    };
-    triangles.push_back({corner(0), corner(1), corner(2), ground == nav::Ground::Low,
-                         mesh->layout->terrain_kinds[mesh->triangles[id].terrain]});
+    for (const nav::Facet& piece : draped(*mesh, id)) {
+      const auto corner = [&](std::size_t i) { return game_vector(piece.corners[i], piece.heights[i], up()); };
+      triangles.push_back({corner(0), corner(1), corner(2), ground == nav::Ground::Low,
+                           mesh->layout->terrain_kinds[mesh->triangles[id].terrain]});
+    }
   }
   return triangles;
 }

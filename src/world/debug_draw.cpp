@@ -1,5 +1,6 @@
 #include "base/axes.hpp"
 #include "nav/map_data.hpp"
+#include "world/world_state.hpp"
 
 #include <npc/debug_draw.hpp>
 
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <span>
 
 namespace npc {
@@ -18,12 +20,19 @@ constexpr Colour low_wall_ink{70, 150, 210};
 constexpr Colour zone_ink{150, 95, 205};
 constexpr Colour item_ink{190, 140, 0};
 constexpr Colour sight_ink{225, 165, 0, 170};
+constexpr Colour terrain_ink{95, 150, 70};
+constexpr Colour change_ink{217, 119, 43};
+constexpr Colour link_ink{190, 50, 150};
 constexpr std::uint8_t route_alpha = 170;
 
 // Metres.
 constexpr float item_mark_radius = 0.15F;
 constexpr float jamb_mark_radius = 0.06F;
 constexpr float goal_mark_radius = 0.08F;
+constexpr float link_mark_radius = 0.18F;
+constexpr double arrowhead_length = 0.4;
+constexpr double edge_stride = 0.25;     // between looks at the height of the floor along an edge
+constexpr float edge_tolerance = 0.02F;  // by which a line may stray from that
 
 struct BehaviourLook {
   std::string_view text;
@@ -68,27 +77,75 @@ BehaviourLook look_of(Behaviour behaviour) {
   return index < looks.size() ? looks[index] : BehaviourLook{"unknown", other};
 }
 
+/// Where the mesh of an open plane ends, which is no wall.
+bool is_past_the_limits(base::Vec point) {
+  return std::max(std::abs(point.x), std::abs(point.y)) >= limits::coordinate;
+}
+
 class DebugPainter {
  public:
   DebugPainter(const World& world, const DebugDraw& draw, const DebugDrawDef& def)
-      : world_(world), draw_(draw), def_(def), up_(world.map().up()) {}
+      : world_(world),
+        draw_(draw),
+        def_(def),
+        up_(world.map().up()),
+        mesh_(detail::WorldAccess::state(world).cast.crowd.mesh) {}
 
   void paint_walls() const {
-    const nav::Mesh* mesh = detail::MapAccess::mesh(world_.map());
-    if (mesh == nullptr || !draw_.line) return;
-    for (nav::TriangleId triangle = 0; triangle < mesh->triangles.size(); ++triangle) {
-      const nav::Ground ground = mesh->triangles[triangle].ground();
+    if (mesh_ == nullptr || !draw_.line) return;
+    const bool is_endless = world_.map().is_open_plane();
+    for (nav::TriangleId triangle = 0; triangle < mesh_->triangles.size(); ++triangle) {
+      const nav::Ground ground = mesh_->triangles[triangle].ground();
       if (ground == nav::Ground::Solid) continue;
-      const auto corner = [&](base::Vec point) {
-        return base::game_vector(point, height_at(*mesh, {point, triangle}), up_);
-      };
       for (std::uint32_t side = 0; side < 3; ++side) {
         const nav::EdgeId edge = nav::edge_of(triangle, side);
-        const bool is_high = mesh->ground_beyond(edge) == nav::Ground::Solid;
-        const bool is_low = !is_high && ground == nav::Ground::Floor && mesh->is_wall(edge);
-        if (!(is_high && def_.walls) && !(is_low && def_.low_walls)) continue;
-        line(corner(mesh->start(edge)), corner(mesh->end(edge)), is_high ? wall_ink : low_wall_ink);
+        if (is_endless && is_past_the_limits(mesh_->start(edge))) continue;
+        const bool is_high = mesh_->ground_beyond(edge) == nav::Ground::Solid;
+        const bool is_low = !is_high && ground == nav::Ground::Floor && mesh_->is_wall(edge);
+        if ((is_high && def_.walls) || (is_low && def_.low_walls)) paint_edge(edge, is_high ? wall_ink : low_wall_ink);
       }
+    }
+  }
+
+  void paint_terrain() const {
+    if (mesh_ == nullptr || mesh_->layout->terrain_kinds.size() < 2) return;
+    // A kind is named once in each chunk, on its largest triangle there.
+    std::map<std::pair<nav::ChunkId, nav::TerrainKind>, std::pair<double, nav::Place>> largest;
+    for (nav::TriangleId id = 0; id < mesh_->triangles.size(); ++id) {
+      const nav::Triangle& triangle = mesh_->triangles[id];
+      if (!triangle.is_floor() || triangle.terrain == 0) continue;
+      std::array<base::Vec, 3> corners;
+      for (std::uint32_t side = 0; side < 3; ++side) {
+        const nav::EdgeId edge = nav::edge_of(id, side);
+        corners[side] = mesh_->start(edge);
+        const bool goes_on = mesh_->ground_beyond(edge) == nav::Ground::Floor &&
+                             mesh_->triangles[nav::triangle_of(mesh_->twin(edge))].terrain == triangle.terrain;
+        if (!goes_on) paint_edge(edge, terrain_ink);
+      }
+      const double area = cross(corners[1] - corners[0], corners[2] - corners[0]);
+      auto& best = largest[{triangle.chunk, triangle.terrain}];
+      if (area >= best.first) best = {area, {(corners[0] + corners[1] + corners[2]) / 3, id}};
+    }
+    for (const auto& [key, best] : largest)
+      label(on_floor(best.second), mesh_->layout->terrain_kinds[key.second], terrain_ink);
+  }
+
+  void paint_obstacles() const {
+    for (const ChangedTile& tile : world_.changed_tiles())
+      outline(raised(box(tile.low, tile.high), mesh_->layout->elevation), change_ink);
+    for (const Obstacle& obstacle : world_.obstacles())
+      outline(raised(obstacle.footprint, height_for(base::spot_of(obstacle.definition.position, up_))), change_ink);
+  }
+
+  void paint_links() const {
+    for (const Link& link : world_.links()) {
+      const LinkDef& def = link.definition;
+      const base::Spot from = base::spot_of(def.from, up_);
+      const base::Spot to = base::spot_of(def.to, up_);
+      line(vector_of(from), vector_of(to), link_ink);
+      paint_way(from, to);
+      if (def.two_way) paint_way(to, from);
+      label((vector_of(from) + vector_of(to)) / 2.0F, def.name.empty() ? debug_text(def.kind) : def.name, link_ink);
     }
   }
 
@@ -120,7 +177,11 @@ class DebugPainter {
     if (!def_.states || !draw_.label) return;
     const WaitReason reason = world_.waiting(agent.id)->reason;
     std::string text(debug_text(agent.behaviour));
-    if (reason != WaitReason::NotWaiting && reason != WaitReason::NoOrder) text.append(": ").append(debug_text(reason));
+    if (reason != WaitReason::NotWaiting && reason != WaitReason::NoOrder) {
+      text.append(": ").append(debug_text(reason));
+    } else if (world_.crossing(agent.id).value()) {
+      text.append(": crosses a link");
+    }
     label(agent.draw_position, text, colour);
   }
 
@@ -143,41 +204,87 @@ class DebugPainter {
     for (std::size_t i = 0; i < corners.size(); ++i) line(corners[i], corners[(i + 1) % corners.size()], colour);
   }
 
+  [[nodiscard]] Vec3 on_floor(nav::Place place) const {
+    return base::game_vector(place.position, height_at(*mesh_, place), up_);
+  }
+  [[nodiscard]] Vec3 vector_of(const base::Spot& spot) const {
+    return base::game_vector(spot.ground, spot.height.value_or(0), up_);
+  }
+
+  /// What has no height of its own is drawn at that of the floor nearest to it.
+  [[nodiscard]] float height_for(const base::Spot& spot) const {
+    if (spot.height) return *spot.height;
+    const Result<Vec3> floor = world_.map().nearest_point({spot.ground.x, spot.ground.y});
+    return floor ? base::spot_of(*floor, up_).height.value_or(0) : 0;
+  }
+
+  [[nodiscard]] std::vector<Vec3> raised(const Polygon& polygon, float height) const {
+    std::vector<Vec3> corners;
+    for (const Vec2 corner : polygon) corners.push_back(base::game_vector(base::Vec{corner.x, corner.y}, height, up_));
+    return corners;
+  }
+
+  /// Over hills it follows the floor, in as few lines as that takes.
+  void paint_edge(nav::EdgeId edge, Colour colour) const {
+    const base::Segment ends = mesh_->segment(edge);
+    const int strides = mesh_->is_surface ? static_cast<int>(distance(ends.from, ends.to) / edge_stride) + 1 : 1;
+    const auto after = [&](int stride) {
+      return on_floor(
+          {ends.from + (ends.to - ends.from) * (static_cast<double>(stride) / strides), nav::triangle_of(edge)});
+    };
+    const int axis = up_ == Up::Y ? 1 : 2;
+    for (int first = 0, last = 1; first < strides; first = last++) {
+      const Vec3 start = after(first);
+      const float rise = after(last)[axis] - start[axis];
+      while (last < strides && std::abs(after(last + 1)[axis] - start[axis] -
+                                        rise * static_cast<float>(last + 1 - first)) < edge_tolerance)
+        ++last;
+      line(start, after(last), colour);
+    }
+  }
+
+  /// A ring where it starts, and a flat arrowhead where it ends, if the ends are far enough apart across the ground.
+  void paint_way(const base::Spot& from, const base::Spot& to) const {
+    circle(vector_of(from), link_mark_radius, link_ink);
+    const double span = distance(from.ground, to.ground);
+    if (span < arrowhead_length) return;
+    const base::Vec back = (from.ground - to.ground) * (arrowhead_length / span);
+    for (const double side : {-0.5, 0.5})
+      line(vector_of(to), vector_of({to.ground + back + base::Vec{-back.y, back.x} * side, to.height}), link_ink);
+  }
+
   void paint_route(const Agent& agent, Colour colour) const {
     const std::vector<Vec3> route = world_.route(agent.id).value();
     for (std::size_t i = 1; i < route.size(); ++i) line(route[i - 1], route[i], colour);
     if (!route.empty()) circle(route.back(), goal_mark_radius, colour);
   }
 
-  /// A zone is drawn at the height of the floor nearest to it.
   void paint_zone(const ZoneDef& zone) const {
     base::Spot middle = base::spot_of(zone.centre, up_);
     if (!zone.area.empty()) middle.ground = {};
     for (const Vec2 corner : zone.area)
       middle.ground += base::Vec{corner.x, corner.y} / static_cast<double>(zone.area.size());
-    if (!middle.height) {
-      const Result<Vec3> floor = world_.map().nearest_point({middle.ground.x, middle.ground.y});
-      if (floor) middle.height = base::spot_of(*floor, up_).height;
-    }
-    const auto raised = [&](base::Vec ground) { return base::game_vector(ground, middle.height.value_or(0), up_); };
-    std::vector<Vec3> corners;
-    for (const Vec2 corner : zone.area) corners.push_back(raised({corner.x, corner.y}));
-    outline(corners, zone_ink);
-    if (corners.empty()) circle(raised(middle.ground), zone.radius, zone_ink);
-    label(raised(middle.ground), zone.name, zone_ink);
+    middle.height = std::max(zone.bottom, std::min(zone.top, height_for(middle)));
+    outline(raised(zone.area, *middle.height), zone_ink);
+    if (zone.area.empty()) circle(vector_of(middle), zone.radius, zone_ink);
+    label(vector_of(middle), zone.name, zone_ink);
   }
 
   const World& world_;
   const DebugDraw& draw_;
   const DebugDrawDef& def_;
   Up up_;
+  const nav::Mesh* mesh_;  // With this world's obstacles and tiles. Null on a bare open plane.
 };
 
 }  // namespace
 
 void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& def) {
   const DebugPainter painter(world, draw, def);
+  if (def.terrain) painter.paint_terrain();
   if (def.walls || def.low_walls) painter.paint_walls();
+  if (def.obstacles) painter.paint_obstacles();
+  if (def.links) painter.paint_links();
   if (def.objects) painter.paint_objects();
   if (!def.bodies && !def.routes && !def.sight && !def.states) return;
   if (!def.only) {
@@ -210,6 +317,18 @@ std::string_view debug_text(WalkState state) {
       return "blocked";
     case WalkState::Gone:
       return "gone";
+  }
+  return "unknown";
+}
+
+std::string_view debug_text(LinkKind kind) {
+  switch (kind) {
+    case LinkKind::Jump:
+      return "jump";
+    case LinkKind::Ladder:
+      return "ladder";
+    case LinkKind::Teleport:
+      return "teleport";
   }
   return "unknown";
 }
@@ -247,7 +366,7 @@ std::string_view debug_text(WaitReason reason) {
     case WaitReason::Host:
       return "the game is not moving it";
     case WaitReason::Link:
-      return "its turn at a link";
+      return "waits its turn at a link";
     case WaitReason::Crossing:
       return "the game is taking it across a link";
   }

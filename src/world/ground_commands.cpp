@@ -150,9 +150,14 @@ Result<void> World::remove(ObstacleId id) {
 }
 
 std::vector<Obstacle> World::obstacles() const {
+  const base::StandardFloatMode float_mode;
   const auto& pool = state_->cast.obstacles;
   std::vector<Obstacle> all;
-  pool.for_each([&](std::uint32_t index) { all.push_back({pool.id_of(index), pool[index]}); });
+  pool.for_each([&](std::uint32_t index) {
+    all.push_back({pool.id_of(index), pool[index]});
+    for (const base::Vec corner : objects::corners_of(pool[index], state_->cast.up))
+      all.back().footprint.emplace_back(corner.x, corner.y);
+  });
   return all;
 }
 
@@ -167,6 +172,20 @@ Result<TileKind> World::tile_kind(int x, int y) const {
   const std::uint32_t tile = find_tile(state_->cast, x, y, valid);
   if (valid.failed()) return valid.error();
   return objects::tile_kind(state_->cast, tile);
+}
+
+std::vector<ChangedTile> World::changed_tiles() const {
+  const base::StandardFloatMode float_mode;
+  std::vector<ChangedTile> all;
+  for (const auto& [tile, kind] : state_->cast.tiles) {
+    const detail::TileGrid& grid = state_->cast.map->tiles;
+    const std::uint32_t x = tile % grid.width;
+    const std::uint32_t y = tile / grid.width;
+    const base::Vec low = to_metres(nav::tile_corner(x, y, grid.size));
+    const base::Vec high = to_metres(nav::tile_corner(x + 1, y + 1, grid.size));
+    all.push_back({static_cast<int>(x), static_cast<int>(y), kind, {low.x, low.y}, {high.x, high.y}});
+  }
+  return all;
 }
 
 Result<Path> World::find_path(Point from, Point to, float radius, const std::vector<TerrainRule>& terrain) const {
@@ -215,6 +234,15 @@ std::vector<Link> World::links() const {
   std::vector<Link> all;
   pool.for_each([&](std::uint32_t index) { all.push_back({pool.id_of(index), pool[index].definition}); });
   return all;
+}
+
+Result<LinkId> World::crossing(AgentId id) const {
+  return state_->query("World::crossing", id, [&](crowd::Slot slot) {
+    const auto& carriages = state_->cast.crowd.links.carriages;
+    const auto found = carriages.find(slot);
+    if (found == carriages.end() || found->second.way == nav::none) return LinkId{};
+    return state_->cast.links.id_of(crowd::link_of(found->second.way));
+  });
 }
 
 Result<void> World::cross_link(AgentId agent, LinkId id) {

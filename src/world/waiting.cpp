@@ -61,6 +61,13 @@ Target body_in_front(const rules::Cast& cast, Slot slot, Vec heading) {
 
 bool is_nearly_still(const crowd::Body& body) { return length(body.velocity) < standing_share * body.pace; }
 
+/// The next to cross walks right up to a link, and stands there until the one before it has landed.
+bool is_next_at_busy_link(const crowd::Crowd& crowd, Slot slot) {
+  const auto approach = crowd.links.approaches.find(slot);
+  return crowd.routes[slot].to_link && approach != crowd.links.approaches.end() && approach->second.ticket != 0 &&
+         is_link_busy(crowd, crowd::link_of(approach->second.way));
+}
+
 Waiting wait_while_steered(const rules::Cast& cast, Slot slot) {
   const crowd::Body& body = cast.crowd.bodies[slot];
   if (is_zero(body.look)) return {WaitReason::Steering};
@@ -84,6 +91,7 @@ Waiting wait_on_the_way(const rules::Cast& cast, Slot slot) {
   if (manners.turn == crowd::Standing::Waiting && !blocked)
     return is_nearly_still(body) ? Waiting{waits_at_link(crowd, slot) ? WaitReason::Link : WaitReason::Turn}
                                  : Waiting{};
+  if (!blocked && is_nearly_still(body) && is_next_at_busy_link(crowd, slot)) return {WaitReason::Link};
   if (!blocked && manners.stalled < held_up_after) return {};
   const Target other = body_in_front(cast, slot, crowd.signals[slot].heading);
   if (other || blocked) return {WaitReason::Bodies, other};

@@ -75,6 +75,10 @@ struct WorldState {
   }
 };
 
+struct WorldAccess {
+  static const WorldState& state(const World& world) { return *world.state_; }
+};
+
 /// Sets a flag for as long as it lives, also when a callback throws.
 class RaisedFlag {
  public:

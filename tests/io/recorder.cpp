@@ -1,4 +1,5 @@
 #include "support/catch.hpp"
+#include "support/levels.hpp"
 #include "support/scratch_file.hpp"
 
 #include <npc/io/recorder.hpp>
@@ -51,6 +52,43 @@ TEST_CASE("A picture shows the floor, the water, each agent and its trail in gro
   CAPTURE(trail);
   REQUIRE(trail.starts_with("M1 1.25L"));
   CHECK(std::stod(trail.substr(trail.rfind('L') + 1)) == Approx(5).margin(0.1));
+}
+
+TEST_CASE("A picture shows terrain, links, obstacles and changed tiles as they last were") {
+  const npc::Map map = npc::Map::from_ascii("m..#..\n...#..", {.terrain = {{"<mud>", "m"}}}).value();
+  npc::World world = npc::World::create({.map = map}).value();
+  world.add_link({.from = {2.5, 0.5}, .to = {4.5, 0.5}, .name = "gap"});
+  world.set_tile(3, 1, npc::TileKind::Free);
+  const npc::ObstacleId cart = world.add_obstacle({.position = {1, 1}, .outline = npc::tile(0, 0)}).value();
+  Recorder recorder;
+  recorder.record(world);
+  for (const std::string& svg : {recorder.svg(), npc::io::debug_svg(world)}) {
+    for (const char* part : {R"(class="terrain")", R"(class="tile")", R"(class="obstacle")", ">gap<"})
+      CHECK(times_in(svg, part) == 1);
+    CHECK(times_in(svg, "M3 1L4 1L4 2L3 2Z") == 1);
+    CHECK(times_in(svg, "&#60;mud&#62;") > 0);
+    CHECK(times_in(svg, "<mud>") == 0);
+  }
+  world.remove(cart);
+  recorder.record(world);
+  CHECK(times_in(recorder.svg(), R"(class="obstacle")") == 0);
+}
+
+TEST_CASE("A picture dims one who is under a floor, and can leave floors out") {
+  npc::World world =
+      npc::World::create({.map = npc::Map::from_surface(npc::test::hall_with_gallery()).value()}).value();
+  for (const npc::Point place : {npc::Point{10, 5.5, 0}, npc::Point{10, 5.5, 3}, npc::Point{10, 1, 0}})
+    world.spawn({.position = place}).value();
+  Recorder recorder;
+  recorder.record(world);
+  const auto bodies_and_dimmed = [&](const npc::io::PictureDef& def) {
+    return std::pair(times_in(recorder.svg(def), R"(class="agent")"), times_in(recorder.svg(def), R"( opacity="0.4")"));
+  };
+  using Counts = std::pair<std::size_t, std::size_t>;
+  CHECK(bodies_and_dimmed({}) == Counts{3, 1});
+  CHECK(bodies_and_dimmed({.highest = 2}) == Counts{2, 0});
+  CHECK(bodies_and_dimmed({.lowest = 2}) == Counts{1, 0});
+  CHECK(bodies_and_dimmed({.lowest = 20}) == Counts{0, 0});
 }
 
 TEST_CASE("Pictures show what debug draw shows, with names as text") {

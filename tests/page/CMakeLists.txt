@@ -7,8 +7,9 @@ endif()
 
 npc_add_program(npc-test-pages pages.cpp)
 target_link_libraries(npc-test-pages PRIVATE npc::io)
+target_include_directories(npc-test-pages PRIVATE ..)
 
-foreach(name story empty crowd)
+foreach(name story works floors empty crowd)
   add_test(NAME page/${name}
            COMMAND "${CMAKE_COMMAND}" -DNAME=${name} "-DPAGES=$<TARGET_FILE:npc-test-pages>" "-DCHROMIUM=${NPC_CHROMIUM}"
                    "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name}" -P "${CMAKE_CURRENT_SOURCE_DIR}/in_browser.cmake")

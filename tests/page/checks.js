@@ -2,6 +2,21 @@
 
 const HOSTILE = '\x3c/script><img src=x onerror="document.title=\'pwned\'">&amp; Zo\u00eb';
 const Seen = { courier: [230, 159, 0], cone: [243, 229, 187], lockedDoor: [215, 35, 55], openDoor: [60, 165, 90], floor: [244, 241, 234] };
+Object.assign(Seen, {
+  wall: [59, 64, 72], obstacle: [122, 106, 92], link: [190, 50, 150], mud: [192, 166, 138], lowestFloor: [196, 189, 176],
+});
+
+/** Between the metres and the pixels of a map of this size, while all of it is in view. */
+function mapOf(width, height) {
+  const stage = document.getElementById('stage');
+  const scale = Math.min((stage.width - 88) / width, (stage.height - 88) / height);
+  const place = (x, y) => ({ x: stage.width / 2 + (x - width / 2) * scale, y: stage.height / 2 + (y - height / 2) * scale });
+  return {
+    place,
+    metresOf: pixels => (pixels - place(0, 0).x) / scale,
+    shows: (x, y, colour) => user.colourAt(place(x, y)).every((level, i) => Math.abs(level - colour[i]) <= 2),
+  };
+}
 
 const CHECKS = {
   story: {
@@ -109,6 +124,75 @@ const CHECKS = {
     'It needs no other file'() {
       expect(document.querySelectorAll('[src], [href]').length, 0);
       expect(performance.getEntriesByType('resource').length, 0);
+    },
+  },
+
+  works: {
+    'Terrain is tinted, and named in the legend as text'() {
+      user.scrubTo(0);
+      expect(mapOf(20, 7).shows(1, 1, Seen.mud), true);
+      expect(mapOf(20, 7).shows(4, 1, Seen.floor), true);
+      expect(user.text('legend').endsWith(`obstacle${HOSTILE}mud`), true);
+      expect(document.images.length, 0);
+    },
+    'Tiles and obstacles come, move and go'() {
+      const map = mapOf(20, 7);
+      user.tick('show-sight', false);
+      const isThere = (x, colour) => [1, 3, 5, 7, 9, 11].map(seconds => {
+        user.scrubTo(seconds);
+        return Number(map.shows(x, 3.5, colour));
+      }).join('');
+      expect(isThere(10.5, Seen.floor), '011110');
+      expect(isThere(7.5, Seen.obstacle), '001000');
+      expect(isThere(5.5, Seen.obstacle), '000100');
+      expect(isThere(3.5, Seen.wall), '000011');
+      user.tick('show-sight', true);
+    },
+    'A sight cone ends at whatever is in its way at the time'() {
+      for (const [seconds, x] of [[1, 11], [3, 2], [5, 8], [7, 6], [9, 4], [11, 11]]) {
+        user.scrubTo(seconds);
+        const row = [...Array(120).keys()].map(i => 0.05 + i / 10);
+        expect(row.find(at => mapOf(20, 7).shows(at, 3.5, Seen.cone)), x, 0.2);
+      }
+    },
+    'A link shows while it is there, and so does who crosses it and who waits'() {
+      user.scrubTo(3);
+      expect(mapOf(20, 7).metresOf(user.find(Seen.link).x), 16.5, 1.5);
+      user.enter('agent', '2');
+      expect(user.text('fact-state'), 'go to, crossing a link: plank');
+      expect(user.rows('events').slice(0, 2).map(row => row.querySelector('.what').textContent).join(), 'link started,link ended');
+      user.enter('agent', '3');
+      expect(user.text('fact-waiting'), 'waits its turn at a link');
+      user.scrubTo(13);
+      expect(user.text('fact-state').includes('crossing'), false);
+      expect(user.find(Seen.link).count, 0);
+    },
+  },
+
+  floors: {
+    'The higher a floor, the lighter it is, also along a stair'() {
+      const map = mapOf(39, 10);
+      user.scrubTo(0);
+      expect(map.shows(17, 2, Seen.lowestFloor), true);
+      expect(map.shows(17, 6, Seen.floor), true);
+      const reds = [31, 33, 35].map(x => user.colourAt(map.place(x, 0.5))[0]);
+      expect(reds[0] < reds[1] && reds[1] < reds[2], true);
+      expect(user.text('legend').includes('height 0 mheight 3 m'), true);
+    },
+    'One who is under a floor is faint, until that floor is left out'() {
+      const map = mapOf(39, 10);
+      const bodyShows = () => user.find(Seen.courier).count > 50;
+      expect(bodyShows(), true);
+      user.scrubTo(3);
+      expect(bodyShows(), false);
+      user.enter('highest', 2);
+      expect(bodyShows(), true);
+      expect(map.shows(17, 6, Seen.lowestFloor), true);
+      expect(map.shows(12, 5.5, Seen.obstacle), true);
+      user.scrubTo(21);
+      expect(bodyShows(), false);
+      user.enter('highest', 5);
+      expect(bodyShows(), true);
     },
   },
 

@@ -1,4 +1,6 @@
-// Writes one of the replay pages that checks.js looks at: npc-test-pages story|empty|crowd FILE
+// Writes one of the replay pages that checks.js looks at: npc-test-pages story|works|floors|empty|crowd FILE
+#include "support/levels.hpp"
+
 #include <npc/io/recorder.hpp>
 #include <npc/npc.hpp>
 
@@ -45,6 +47,56 @@ void story(io::Recorder& recorder) {
   world.run_for(3);
 }
 
+/// A guard looks west, where the ground changes every two seconds. Behind it, two walkers share a plank until 12 s.
+void works(io::Recorder& recorder) {
+  const Map map = Map::from_ascii(R"(
+      mmm..xx...#.....~...
+      mmm.......#.....~...
+      ..........#.....~...
+      ..........#.....~...
+      ..........#.....~...
+      ..........#.....~...
+      ..........#.....~...)",
+                                  {.up = Up::Y, .terrain = {{"mud", "m"}, {hostile, "x"}}})
+                      .value();
+  World world = World::create({.map = map}).value();
+  world
+      .spawn({.position = {14, 3.5},
+              .facing = {-1, 0},
+              .senses = {.watches = {"spy"}, .sight_range = 12, .field_of_view = 0.6F}})
+      .value();
+  const LinkId plank = world.add_link({.from = {15, 6}, .to = {18, 6}, .seconds = 3, .name = "plank"}).value();
+  for (const int i : {0, 1}) world.order(world.spawn({.position = {14 - i, 6}}).value(), GoTo{{19, 1 + i}});
+  recorder.attach(world);
+  world.run_for(2);
+  world.set_tile(10, 3, TileKind::Free);
+  world.run_for(2);
+  const ObstacleId cart =
+      world.add_obstacle({.position = {7.5, 3.5}, .outline = box({-0.5, -1.5}, {0.5, 1.5})}).value();
+  world.run_for(2);
+  world.move_obstacle(cart, {5.5, 3.5});
+  world.run_for(2);
+  world.remove(cart);
+  world.set_tile(3, 3, TileKind::Wall);
+  world.run_for(2);
+  world.set_tile(10, 3, TileKind::Wall);
+  world.run_for(2);
+  world.remove(plank);
+  world.run_for(2);
+}
+
+/// One walks from the hall, under the gallery from 2 s to 4 s, and up the stair to it.
+void floors(io::Recorder& recorder) {
+  World world = World::create({.map = Map::from_surface(test::hall_with_gallery()).value()}).value();
+  const AgentId walker = world.spawn({.position = {26, 9.5, 0}}).value();
+  world.order(walker, GoTo{{20, 5.5, 3}});
+  world.add_link({.from = {4, 5.5, 0}, .to = {5.5, 5.5, 3}, .kind = LinkKind::Ladder, .two_way = true, .tag = "cat"})
+      .value();
+  world.add_obstacle({.position = {12, 5.5, 0}, .radius = 0.8F}).value();
+  recorder.attach(world);
+  world.run_for(30);
+}
+
 /// 500 agents for two minutes among 36 houses. One in five keeps watch.
 void crowd(io::Recorder& recorder) {
   constexpr int block = 16;
@@ -74,6 +126,8 @@ int main(int count, char** arguments) {
   const std::string_view name = arguments[1];
   io::Recorder recorder;
   if (name == "story") story(recorder);
+  if (name == "works") works(recorder);
+  if (name == "floors") floors(recorder);
   if (name == "crowd") crowd(recorder);
   const Result<void> written = recorder.write_html(arguments[2], {.title = name == "story" ? hostile : ""});
   if (!written) std::fprintf(stderr, "%s\n", written.error().message.c_str());

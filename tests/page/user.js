@@ -49,6 +49,7 @@ const user = (() => {
       onStage(PointerEvent, 'pointerup', to);
     },
     click(place) { this.drag(place, place); },
+    colourAt: ({ x, y }) => [...get('stage').getContext('2d').getImageData(x, y, 1, 1).data.slice(0, 3)],
 
     /** The middle, the left edge and the number of the pixels of about this colour. */
     find([red, green, blue]) {

@@ -1,4 +1,5 @@
 #include "support/catch.hpp"
+#include "support/levels.hpp"
 #include "support/stage.hpp"
 
 #include <glm/geometric.hpp>
@@ -10,7 +11,16 @@ namespace {
 using namespace npc;
 using test::Stage;
 
-constexpr DebugDrawDef nothing{false, false, false, false, false, false, false};
+constexpr DebugDrawDef nothing{.walls = false,
+                               .low_walls = false,
+                               .objects = false,
+                               .bodies = false,
+                               .routes = false,
+                               .sight = false,
+                               .states = false,
+                               .terrain = false,
+                               .obstacles = false,
+                               .links = false};
 
 /// What was drawn, added up.
 struct Drawing {
@@ -73,6 +83,76 @@ TEST_CASE("Debug draw shows each part that is asked for, in the game's own vecto
 
   CHECK(drawing_of(world, {.lowest = 6, .highest = 8}).metres == drawing_of(world, {}).metres);
   CHECK(drawing_of(world, {.highest = 6}).metres == 0);
+}
+
+TEST_CASE("Debug draw shows terrain, and the walls as obstacles and tiles leave them") {
+  const Up up = GENERATE(Up::Z, Up::Y);
+  const Map map =
+      Map::from_ascii(".......\n.mm..#.\n.......\n.......\n.......", {.up = up, .terrain = {{"mud", "m"}}}).value();
+  World world = World::create({.map = map}).value();
+  const auto metres_of = [&](bool DebugDrawDef::*part) { return drawing_of(world, just(part)).metres; };
+  CHECK(metres_of(&DebugDrawDef::terrain) == Approx(6));
+  CHECK(drawing_of(world, just(&DebugDrawDef::terrain)).labels == std::multiset<std::string>{"mud"});
+  CHECK(metres_of(&DebugDrawDef::walls) == Approx(24 + 4));
+  CHECK(metres_of(&DebugDrawDef::obstacles) == 0);
+
+  world.set_tile(5, 1, TileKind::Free);
+  CHECK(world.changed_tiles() == std::vector<ChangedTile>{{5, 1, TileKind::Free, {5, 1}, {6, 2}}});
+  CHECK(metres_of(&DebugDrawDef::walls) == Approx(24));
+  CHECK(metres_of(&DebugDrawDef::obstacles) == Approx(4));
+
+  const ObstacleId cart = world.add_obstacle({.position = {2, 3}, .outline = box({0, 0}, {3, 1})}).value();
+  CHECK(metres_of(&DebugDrawDef::walls) == Approx(24 + 8));
+  CHECK(metres_of(&DebugDrawDef::obstacles) == Approx(4 + 8));
+
+  world.remove(cart);
+  world.set_tile(5, 1, TileKind::Wall);
+  CHECK(world.changed_tiles().empty());
+  CHECK(metres_of(&DebugDrawDef::walls) == Approx(24 + 4));
+}
+
+TEST_CASE("The walls that are drawn, and a map's triangles, follow the floor over a hill") {
+  SurfaceDef def;
+  test::add_slab(def, {0, 0}, {2, 3}, 0, 0);
+  test::add_slab(def, {2, 0}, {4, 3}, 0, 1);
+  test::add_slab(def, {4, 0}, {6, 3}, 1, 0);
+  const World world = World::create({.map = Map::from_surface(def).value()}).value();
+  const auto check_on_floor = [](Vec3 point) {
+    CHECK(point.z == Approx(std::max(0.0F, 1 - std::abs(point.x - 4) / 2)).margin(0.05));
+  };
+  debug_draw(world, {.line = [&](Vec3 from, Vec3 to, Colour) { check_on_floor((from + to) / 2.0F); }});
+  CHECK(drawing_of(world, {}).metres == Approx(6 + 2 * (2 + 2 * std::sqrt(5))).margin(0.1));
+  float area = 0;
+  for (const MapTriangle& piece : world.map().triangles()) {
+    check_on_floor((piece.a + piece.b + piece.c) / 3.0F);
+    area += std::abs(glm::cross(piece.b - piece.a, piece.c - piece.a).z) / 2;
+  }
+  CHECK(area == Approx(18));
+}
+
+TEST_CASE("On an open plane, an obstacle's are the only walls that debug draw shows") {
+  World world;
+  world.add_obstacle({.position = {2, 3}, .outline = box({0, 0}, {3, 1}), .angle = 1});
+  CHECK(drawing_of(world, just(&DebugDrawDef::walls)).metres == Approx(8).margin(0.01));
+}
+
+TEST_CASE("Debug draw shows links, who crosses one and who waits") {
+  World world = World::create({.map = Map::from_ascii(".....#....\n.....#....\n.....#....").value()}).value();
+  const LinkId link = world.add_link({.from = {4, 1.5}, .to = {7, 1.5}, .seconds = 5, .name = "gap"}).value();
+  const AgentId first = world.spawn({.position = {3, 1.5}}).value();
+  const AgentId second = world.spawn({.position = {1, 1.5}}).value();
+  world.order(first, GoTo{{9, 0.5}});
+  world.order(second, GoTo{{9, 2.5}});
+  world.run_for(4);
+  CHECK(drawing_of(world, just(&DebugDrawDef::links)).labels == std::multiset<std::string>{"gap"});
+  CHECK(drawing_of(world, just(&DebugDrawDef::links)).metres > 3);
+  CHECK(drawing_of(world, just(&DebugDrawDef::states)).labels ==
+        std::multiset<std::string>{"go to: crosses a link", "go to: waits its turn at a link"});
+  CHECK(world.crossing(first).value() == link);
+  CHECK(world.crossing(second).value() == LinkId{});
+  world.run_for(3);
+  CHECK(world.crossing(first).value() == LinkId{});
+  CHECK_FALSE(world.crossing(AgentId{}));
 }
 
 TEST_CASE("Debug draw can pick one agent, needs no callback, and leaves the world as it was") {

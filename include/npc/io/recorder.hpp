@@ -15,8 +15,10 @@
 namespace npc::io {
 
 struct PictureDef {
-  std::string title{};             ///< UTF-8. Shown as it is, never read as markup.
-  ScreenY screen = ScreenY::Down;  ///< Down suits tile maps, whose first row is at the top.
+  std::string title{};                 ///< UTF-8. Shown as it is, never read as markup.
+  ScreenY screen = ScreenY::Down;      ///< Down suits tile maps, whose first row is at the top.
+  float lowest = -limits::coordinate;  ///< Metres of height. What lies outside these two is left out; a page starts so.
+  float highest = limits::coordinate;  ///< Metres of height.
 };
 
 struct RecorderDef {

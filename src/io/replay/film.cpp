@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -99,6 +100,7 @@ void forget_frames_from(Film& film, std::uint64_t step) {
     timeline.forget_from(step);
   });
   for (auto& entry : film.performers) entry.second.plans = UINT64_MAX;
+  film.tiles.reset();
 }
 
 Pose pose_of(const Film& film, const Performer& performer, const Agent& agent, const AgentDef& def) {
@@ -120,8 +122,12 @@ Pose pose_of(const Film& film, const Performer& performer, const Agent& agent, c
 Activity activity_of(const World& world, const Agent& agent) {
   const Waiting waiting = world.waiting(agent.id).value();
   const auto steps_left = std::llround(static_cast<double>(waiting.seconds_left) * world.steps_per_second());
-  return {agent.behaviour, agent.walk_state, waiting.reason, waiting.target,
-          steps_left < 0 ? 0 : world.step_count() + static_cast<std::uint64_t>(steps_left)};
+  return {agent.behaviour,
+          agent.walk_state,
+          waiting.reason,
+          waiting.target,
+          steps_left < 0 ? 0 : world.step_count() + static_cast<std::uint64_t>(steps_left),
+          world.crossing(agent.id).value()};
 }
 
 void note_route(Film& film, Performer& performer, const World& world, AgentId id) {
@@ -159,11 +165,41 @@ void note_agents(Film& film, const World& world) {
 }
 
 Prop prop_of(const ZoneDef& zone, Up up) {
-  Prop prop{.text = zone.name};
+  Prop prop{.text = zone.name, .bottom = zone.bottom, .top = zone.top};
   for (const Vec2 corner : zone.area) prop.points.push_back({centimetres(corner.x), centimetres(corner.y)});
   if (!zone.area.empty()) return prop;
   prop.points = {film_point(zone.centre, up)};
   prop.amount = zone.radius;
+  if (zone.centre.has_height) prop.bottom = prop.top = height_of({zone.centre.x, zone.centre.y, zone.centre.z}, up);
+  return prop;
+}
+
+Prop prop_of(const Obstacle& obstacle, Up up) {
+  const ObstacleDef& def = obstacle.definition;
+  Prop prop{.amount = def.position.has_height ? def.height : -1,
+            .ground = def.low ? TileKind::LowWall : TileKind::Wall};
+  const std::int32_t base = film_point(def.position, up).height;
+  for (const Vec2 corner : obstacle.footprint)
+    prop.points.push_back({centimetres(corner.x), centimetres(corner.y), base});
+  return prop;
+}
+
+Prop prop_of(const LinkDef& link, Up up) {
+  std::string name = link.name.empty() ? std::string(debug_text(link.kind)) : link.name;
+  if (!link.tag.empty()) name += " (" + link.tag + " only)";
+  return {
+      .points = {film_point(link.from, up), film_point(link.to, up)}, .text = std::move(name), .two_way = link.two_way};
+}
+
+Prop prop_of(const ChangedTile& tile, const World& world) {
+  // In the order of the sides of the outline.
+  constexpr std::array<std::array<int, 2>, 4> neighbours{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
+  Prop prop{.ground = tile.kind};
+  for (const Vec2 corner : corners_of(tile)) prop.points.push_back({centimetres(corner.x), centimetres(corner.y)});
+  for (unsigned side = 0; side < neighbours.size(); ++side) {
+    const Result<TileKind> beyond = world.tile_kind(tile.x + neighbours[side][0], tile.y + neighbours[side][1]);
+    if (!beyond || *beyond == TileKind::Wall) prop.walled_sides |= 1U << side;
+  }
   return prop;
 }
 
@@ -184,8 +220,22 @@ void note_props(Film& film, const World& world) {
   for (const Item& item : world.items())
     show({PropKind::Item, item.id.value},
          {.points = {film_point(item.position, up)}, .text = item.kind, .count = item.count});
+  for (const Obstacle& obstacle : world.obstacles())
+    show({PropKind::Obstacle, obstacle.id.value}, prop_of(obstacle, up));
+  for (const Link& link : world.links()) show({PropKind::Link, link.id.value}, prop_of(link.definition, up));
+
+  // A game about digging has a great many changed tiles, and most frames change no more.
+  std::vector<ChangedTile> tiles = world.changed_tiles();
+  const bool same_tiles = film.tiles == tiles;
+  if (!same_tiles) {
+    for (const ChangedTile& tile : tiles)
+      show({PropKind::Tile, static_cast<std::uint64_t>(tile.y) << 32U | static_cast<std::uint64_t>(tile.x)},
+           prop_of(tile, world));
+    film.tiles = std::move(tiles);
+  }
   for (auto& [key, timeline] : film.props) {
-    if (!present.contains(key)) note(film, timeline, std::optional<Prop>{});
+    if (!(same_tiles && key.first == PropKind::Tile) && !present.contains(key))
+      note(film, timeline, std::optional<Prop>{});
   }
 }
 
@@ -229,7 +279,6 @@ void note_events(Film& film, const World& world) {
 void take_frame(Film& film, const World& world) {
   const std::uint64_t step = world.step_count();
   if (!film.frames.empty() && film.frames.back() >= step) forget_frames_from(film, step);
-  if (film.frames.empty()) film.walls = sketch_of(world, only(&DebugDrawDef::walls));
   film.map = world.map();
   film.steps_per_second = world.steps_per_second();
   film.frames.push_back(step);

@@ -1,7 +1,6 @@
 // What a Recorder has seen, for its replay page: everything that changes, each on a timeline of its own.
 #pragma once
 
-#include "io/replay/sketch.hpp"
 #include "io/replay/timeline.hpp"
 
 #include <npc/world.hpp>
@@ -40,6 +39,7 @@ struct Activity {
   WaitReason wait = WaitReason::NotWaiting;
   Target waits_for{};
   std::uint64_t wait_ends = 0;  ///< A step, or 0 if none is known.
+  LinkId crossing{};
 
   bool operator==(const Activity&) const = default;
 };
@@ -67,28 +67,36 @@ struct Performer {
   std::uint64_t plans = 0;  ///< As of the latest route.
 };
 
-enum class PropKind : std::uint8_t { Zone, Door, Item };
+/// In the order of drawing.
+enum class PropKind : std::uint8_t { Tile, Zone, Obstacle, Link, Door, Item };
 
 /// A thing that is not an agent.
 struct Prop {
-  std::vector<FilmPoint> points{};  ///< A door's jambs, an outline, or one centre.
-  std::string text{};               ///< A door's key, a zone's name or an item's kind.
-  float amount = 0;                 ///< A door's openness, or a round zone's radius in metres.
-  int count = 0;                    ///< Of an item.
+  std::vector<FilmPoint> points{};  ///< A door's jambs, a link's ends, an outline, or one centre.
+  std::string text{};               ///< A door's key, an item's kind, or the name of a zone or link.
+  /// A door's openness, or in metres a round zone's radius or an obstacle's height, which is -1 if it is on every
+  /// floor.
+  float amount = 0;
+  int count = 0;  ///< Of an item.
   DoorState state = DoorState::Open;
+  TileKind ground = TileKind::Free;  ///< What a tile or an obstacle makes of the ground.
+  unsigned walled_sides = 0;         ///< A bit for each side of a tile's outline that has a wall beyond it.
+  bool two_way = false;
+  float bottom = 0;  ///< Metres: the heights of a zone.
+  float top = 0;
 
   bool operator==(const Prop&) const = default;
 };
 
 struct Film {
   Map map{};
-  Sketch walls{};  ///< Those that stop sight.
   int steps_per_second = 60;
   std::vector<std::uint64_t> frames{};  ///< Their steps.
   std::map<AgentId, Performer> performers{};
   /// By kind and id. Each holds nothing once it is gone.
   std::map<std::pair<PropKind, std::uint64_t>, Timeline<std::optional<Prop>>> props{};
   std::vector<Event> events{};
+  std::optional<std::vector<ChangedTile>> tiles{};  ///< As of the latest frame, if that is known.
 
   std::uint64_t latest_step = 0;  ///< At which it looked for events.
   std::size_t performers_seen = 0;

@@ -1,8 +1,8 @@
 // Writes a film as the JSON that page/recording.js reads. Both are in the same file, so the format is free to change.
 #include "io/replay/page.hpp"
 
+#include "io/replay/ground_plan.hpp"
 #include "io/replay/order_text.hpp"
-#include "io/replay/outlines.hpp"
 #include "io/replay/packed_table.hpp"
 #include "io/replay/recording.hpp"
 #include "io/text.hpp"
@@ -19,8 +19,6 @@ namespace npc::io {
 namespace {
 
 constexpr std::string_view recording_mark = "RECORDING";
-/// Metres. Ground is drawn in bands of height, so that the page can shade it and leave floors out.
-constexpr float band_height = 0.5F;
 
 /// How loudly the page marks one who waits.
 enum class Alarm : std::uint8_t { Quiet, Delayed, Stuck };
@@ -34,6 +32,7 @@ Alarm alarm_for(const Activity& activity) {
     case WaitReason::Talk:
     case WaitReason::CloseEnough:
     case WaitReason::Steering:
+    case WaitReason::Crossing:
       return Alarm::Quiet;
     case WaitReason::DoorBarred:
     case WaitReason::NoWay:
@@ -65,22 +64,34 @@ std::string outline_json(const Polygon& outline) {
   return table.json();
 }
 
-std::string ground_json(const Map& map) {
-  std::map<int, std::vector<MapTriangle>> bands;
-  for (const MapTriangle& triangle : map.triangles()) {
-    const float height = height_of(triangle.a + triangle.b + triangle.c, map.up()) / 3;
-    bands[static_cast<int>(std::lround(height / band_height))].push_back(triangle);
-  }
-  return json_array(bands, [&](const auto& band) {
-    return fmt::format(R"({{"height":{},"floor":{},"low":{}}})", static_cast<float>(band.first) * band_height,
-                       json_array(outlines_of(band.second, map.up(), false), outline_json),
-                       json_array(outlines_of(band.second, map.up(), true), outline_json));
+std::string stratum_json(const Stratum& stratum) {
+  Polygon ends;
+  for (const auto& edge : stratum.edges) ends.insert(ends.end(), edge.begin(), edge.end());
+  const std::string terrain = json_array(stratum.terrain, [](const auto& kind) {
+    return fmt::format("[{},{}]", json_quoted(kind.first), json_array(kind.second, outline_json));
   });
+  return fmt::format(R"({{"height":{},"shade":"{}","floor":{},"low":{},"terrain":{},"edges":{}}})", stratum.height,
+                     css_of(stratum.shade), json_array(stratum.floor, outline_json),
+                     json_array(stratum.low_walls, outline_json), terrain, outline_json(ends));
 }
 
-std::string walls_json(const Sketch& walls, Up up) {
+std::string ground_json(const GroundPlan& plan) {
+  const std::string tints = json_array(plan.tints, [](const auto& kind) {
+    return fmt::format(R"([{},"{}"])", json_quoted(kind.first), css_of(kind.second));
+  });
+  return fmt::format(R"({{"headroom":{},"tints":{},"strata":{}}})", plan.headroom, tints,
+                     json_array(plan.strata, stratum_json));
+}
+
+/// Null if it sets no limit.
+std::string height_json(float metres) {
+  return std::abs(metres) < limits::coordinate ? fmt::to_string(metres) : "null";
+}
+
+std::string walls_json(const Map& map) {
+  const Up up = map.up();
   std::vector<FilmPoint> ends;
-  for (const Sketch::Line& line : walls.lines)
+  for (const Sketch::Line& line : walls_of(map))
     ends.insert(ends.end(), {film_point(line.from, up), film_point(line.to, up)});
   return points_json(ends);
 }
@@ -105,7 +116,8 @@ class PageWriter {
     std::string json =
         fmt::format(R"({{"title":{},"yUp":{},"stepsPerSecond":{},"cutShort":{},"frames":{},"ground":{},"walls":{})",
                     json_quoted(def.title), def.screen == ScreenY::Up, film_.steps_per_second, film_.bytes_kept > 0,
-                    frames.json(), ground_json(film_.map), walls_json(film_.walls, film_.map.up()));
+                    frames.json(), ground_json(plan_of(film_.map)), walls_json(film_.map));
+    json += fmt::format(R"(,"lowest":{},"highest":{})", height_json(def.lowest), height_json(def.highest));
     json += ",\n\"agents\":" +
             json_array(film_.performers, [&](const auto& entry) { return agent_json(entry.first, entry.second); });
     json += ",\n\"props\":" + json_array(film_.props, [&](const auto& entry) {
@@ -145,14 +157,20 @@ class PageWriter {
     return found->second.changes().front().value.value_or(Prop{.text = "an item"}).text;
   }
 
+  [[nodiscard]] std::string state_text(const Activity& activity) const {
+    const auto link = film_.props.find({PropKind::Link, activity.crossing.value});
+    if (link == film_.props.end()) return std::string(debug_text(activity.walk_state));
+    return "crossing a link: " + link->second.changes().front().value.value_or(Prop{}).text;
+  }
+
   std::string activities_json(const Timeline<Activity>& activities) {
     PackedTable<8> table;
     for (const auto& [step, activity] : activities.changes()) {
       std::string why(debug_text(activity.wait));
       if (activity.waits_for) why += ": " + thing_name(activity.waits_for);
       table.add(step, activity.walk_state != WalkState::Gone, text(css_of(debug_colour(activity.behaviour))),
-                text(debug_text(activity.behaviour)), text(debug_text(activity.walk_state)), text(why),
-                alarm_for(activity), activity.wait_ends);
+                text(debug_text(activity.behaviour)), text(state_text(activity)), text(why), alarm_for(activity),
+                activity.wait_ends);
     }
     return table.json();
   }
@@ -204,8 +222,17 @@ class PageWriter {
     const auto common = [&](std::string_view word, std::string_view name) {
       return fmt::format(R"("kind":"{}","name":{},"points":{})", word, json_quoted(name), points_json(prop.points));
     };
-    if (kind == PropKind::Zone) return fmt::format(R"({},"radius":{})", common("zone", prop.text), prop.amount);
+    if (kind == PropKind::Zone) {
+      return fmt::format(R"({},"radius":{},"bottom":{},"top":{})", common("zone", prop.text), prop.amount, prop.bottom,
+                         prop.top);
+    }
     if (kind == PropKind::Item) return common("item", stacks_text(std::array{Stack{prop.text, prop.count}}));
+    if (kind == PropKind::Link) return fmt::format(R"({},"twoWay":{})", common("link", prop.text), prop.two_way);
+    if (kind == PropKind::Tile || kind == PropKind::Obstacle) {
+      return fmt::format(R"({},"ground":{},"height":{},"walledSides":{})",
+                         common(kind == PropKind::Tile ? "tile" : "obstacle", ""), static_cast<int>(prop.ground),
+                         prop.amount, prop.walled_sides);
+    }
     std::string name = label_in(labels_.doors, DoorId{id});
     if (prop.state == DoorState::Locked) {
       name += fmt::format("{}locked{}{}", name.empty() ? "" : ": ", prop.text.empty() ? "" : ", needs ", prop.text);

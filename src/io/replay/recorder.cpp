@@ -56,9 +56,9 @@ void extend_trails(Recording& recording, const World& world) {
     Track& track = recording.tracks[agent.id];
     const Vec2 position = ground_of(agent.position, up);
     if (!track.present || has_jumped(world, agent, track, position, seconds)) {
-      track.trail.jump_to(position);
+      track.trail.jump_to(position, height_of(agent.position, up));
     } else {
-      track.trail.walk_to(position);
+      track.trail.walk_to(position, height_of(agent.position, up));
     }
     track.facing = ground_of(agent.facing, up);
     track.radius = agent.radius;
@@ -105,7 +105,9 @@ void Recorder::State::record(const World& world) {
   const double steps_apart = std::round(static_cast<double>(def.seconds_per_frame) * world.steps_per_second());
   if (latest_frame && step > *latest_frame && static_cast<double>(step - *latest_frame) < steps_apart) return;
   latest_frame = step;
-  recording.sketch = sketch_of(world, only(&DebugDrawDef::objects));
+  recording.sketch = sketch_of(world, only({&DebugDrawDef::objects, &DebugDrawDef::links}));
+  recording.obstacles = world.obstacles();
+  recording.tiles = world.changed_tiles();
   if (!def.replay) return;
   take_frame(film, world);
   keep_within(film, def.most_bytes);
@@ -136,7 +138,12 @@ Result<void> Recorder::write_html(const std::filesystem::path& path, const Pictu
 }
 
 std::string debug_svg(const World& world, const PictureDef& def, const DebugDrawDef& parts) {
-  return draw_svg({.map = world.map(), .sketch = sketch_of(world, parts)}, def);
+  const Recording now{.map = world.map(),
+                      .sketch = sketch_of(world, parts),
+                      .obstacles = world.obstacles(),
+                      .tiles = world.changed_tiles()};
+  return draw_svg(now,
+                  {def.title, def.screen, std::max(def.lowest, parts.lowest), std::min(def.highest, parts.highest)});
 }
 
 }  // namespace npc::io

@@ -9,6 +9,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace npc::io {
 
@@ -27,9 +28,15 @@ struct Recording {
   std::map<AgentId, Track> tracks{};
   std::map<AgentId, std::string> labels{};
   Sketch sketch{};  ///< What debug draw showed of the rest of the world.
+  std::vector<Obstacle> obstacles{};
+  std::vector<ChangedTile> tiles{};
 };
 
 inline Vec2 ground_of(Vec3 vector, Up up) { return {vector.x, up == Up::Y ? vector.z : vector.y}; }
 inline float height_of(Vec3 vector, Up up) { return up == Up::Y ? vector.y : vector.z; }
+
+inline Polygon corners_of(const ChangedTile& tile) {
+  return {tile.low, {tile.high.x, tile.low.y}, tile.high, {tile.low.x, tile.high.y}};
+}
 
 }  // namespace npc::io

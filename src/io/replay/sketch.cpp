@@ -22,15 +22,18 @@ Sketch sketch_of(const World& world, const DebugDrawDef& parts) {
   return sketch;
 }
 
-DebugDrawDef only(bool DebugDrawDef::*part) {
+DebugDrawDef only(std::initializer_list<bool DebugDrawDef::*> parts) {
   DebugDrawDef def{.walls = false,
                    .low_walls = false,
                    .objects = false,
                    .bodies = false,
                    .routes = false,
                    .sight = false,
-                   .states = false};
-  def.*part = true;
+                   .states = false,
+                   .terrain = false,
+                   .obstacles = false,
+                   .links = false};
+  for (const auto part : parts) def.*part = true;
   return def;
 }
 

@@ -3,6 +3,7 @@
 
 #include <npc/debug_draw.hpp>
 
+#include <initializer_list>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,7 @@ struct Sketch {
 };
 
 Sketch sketch_of(const World& world, const DebugDrawDef& parts);
-DebugDrawDef only(bool DebugDrawDef::*part);
+DebugDrawDef only(std::initializer_list<bool DebugDrawDef::*> parts);
 /// For SVG and HTML.
 std::string css_of(Colour colour);
 

@@ -1,7 +1,7 @@
 // The ground is drawn in metres, inside a group that scales it to the page. Text is placed in pixels.
 #include "io/replay/svg.hpp"
 
-#include "io/replay/outlines.hpp"
+#include "io/replay/ground_plan.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +13,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 namespace npc::io {
 namespace {
@@ -27,21 +28,33 @@ constexpr float trail_width = 1.3F;
 constexpr float sketch_width = 1.6F;
 constexpr float smallest_body = 2.5F;  ///< A radius, so that agents show on a large map.
 constexpr float longest_scale_bar = 120;
+constexpr float legend_row_height = 20;
+constexpr float shadow_width = 7;
+constexpr float dash_length = 4;
+
+constexpr std::size_t most_legend_rows = 5;
 
 constexpr std::string_view wall_colour = "#3b4048";
-constexpr std::string_view floor_colour = "#f4f1ea";
 constexpr std::string_view low_wall_colour = "#a9cfe5";
+constexpr std::string_view edge_colour = "#565b63";
+constexpr std::string_view obstacle_colour = "#7a6a5c";
+constexpr std::string_view change_colour = "#d9772b";  ///< Round what is not as on the map.
 
 /// The floor, the low walls and every trail: the game may move a body off the map.
-Bounds extent_of(const Recording& recording, std::span<const MapTriangle> triangles) {
+Bounds extent_of(const Recording& recording, const GroundPlan& plan) {
   std::optional<Bounds> extent;
   const auto include = [&](Vec2 centre, float radius) {
     const Bounds more{centre - radius, centre + radius};
     extent = extent ? Bounds{glm::min(extent->low, more.low), glm::max(extent->high, more.high)} : more;
   };
-  for (const MapTriangle& triangle : triangles) {
-    for (const Vec3 corner : {triangle.a, triangle.b, triangle.c}) include(ground_of(corner, recording.map.up()), 0);
+  const auto include_all = [&](std::span<const Vec2> corners, float radius) {
+    for (const Vec2 corner : corners) include(corner, radius);
+  };
+  for (const Stratum& stratum : plan.strata) {
+    for (const Polygon& outline : stratum.floor) include_all(outline, 0);
+    for (const Polygon& outline : stratum.low_walls) include_all(outline, 0);
   }
+  for (const ChangedTile& tile : recording.tiles) include_all(corners_of(tile), 0);
   const float elbow_room = recording.map.is_open_plane() ? 1 : 0;
   for (const auto& [id, track] : recording.tracks) {
     for (const TrailPoint& point : track.trail.points()) include(point.position, track.radius + elbow_room);
@@ -54,6 +67,7 @@ Bounds extent_of(const Recording& recording, std::span<const MapTriangle> triang
     }
     for (const Sketch::Circle& circle : recording.sketch.circles)
       include(ground_of(circle.centre, up), circle.radius + elbow_room);
+    for (const Obstacle& obstacle : recording.obstacles) include_all(obstacle.footprint, elbow_room);
   }
   return extent.value_or(Bounds{{-1, -1}, {1, 1}});
 }
@@ -67,33 +81,67 @@ float round_length(float most) {
   return decade;
 }
 
+struct LegendEntry {
+  std::string text;
+  std::string colour;
+  bool is_ground = true;  ///< Shown as a square. An agent's is round.
+  Vec2 place{0, 0};       ///< From the start of the first row.
+};
+
+/// Those that fit in a few rows of this width.
+std::vector<LegendEntry> legend_for(const Recording& recording, const GroundPlan& plan, float width) {
+  std::vector<LegendEntry> entries;
+  std::set<Behaviour> behaviours;
+  for (const auto& [id, track] : recording.tracks) behaviours.insert(track.behaviour);
+  for (const Behaviour behaviour : behaviours)
+    entries.push_back({std::string(debug_text(behaviour)), css_of(debug_colour(behaviour)), false});
+  if (plan.strata.size() > 1) {
+    for (const Stratum* stratum : {&plan.strata.front(), &plan.strata.back()})
+      entries.push_back({fmt::format("height {:g} m", stratum->height), css_of(stratum->shade)});
+  }
+  if (!recording.obstacles.empty()) entries.push_back({"obstacle", std::string(obstacle_colour)});
+  for (const auto& [kind, tint] : plan.tints) entries.push_back({kind, css_of(tint)});
+
+  Vec2 place{0, 0};
+  for (LegendEntry& entry : entries) {
+    const float room = letter_width * static_cast<float>(entry.text.size() + 4);
+    if (place.x > 0 && place.x + room > width) place = {0, place.y + legend_row_height};
+    entry.place = place;
+    place.x += room;
+  }
+  std::erase_if(entries,
+                [](const LegendEntry& entry) { return entry.place.y >= most_legend_rows * legend_row_height; });
+  return entries;
+}
+
 class Picture {
  public:
   Picture(const Recording& recording, const PictureDef& def)
-      : recording_(recording), def_(def), triangles_(recording.map.triangles()) {
-    const Bounds extent = extent_of(recording, triangles_);
+      : recording_(recording), def_(def), plan_(plan_of(recording.map)) {
+    // Before any floor is left out, so that the pictures of a building's floors line up.
+    const Bounds extent = extent_of(recording, plan_);
+    std::erase_if(plan_.strata, [&](const Stratum& stratum) { return !is_shown(stratum.height, stratum.height); });
     const Vec2 metres = extent.high - extent.low;
     scale_ = longest_side / std::max(metres.x, metres.y);
     stretch_ = {scale_, def.screen == ScreenY::Up ? -scale_ : scale_};
     view_ = glm::round(Vec2{std::max(metres.x * scale_ + 2 * margin, narrowest_page), metres.y * scale_ + 2 * margin});
     top_ = def.title.empty() ? 0 : caption_height;
     origin_ = view_ / 2.0F + Vec2{0, top_} - (extent.low + extent.high) / 2.0F * stretch_;
+    legend_ = legend_for(recording, plan_, view_.x - 2 * margin - 1.5F * longest_scale_bar);
   }
 
   std::string draw() && {
     line(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
          R"(font-family="sans-serif" font-size="14">)",
-         view_.x, top_ + view_.y + caption_height);
+         view_.x, top_ + view_.y + caption_height + (legend_.empty() ? 0 : legend_.back().place.y));
     if (!def_.title.empty()) line("<title>{}</title>", xml_escaped(def_.title));
     line(R"(<rect width="100%" height="100%" fill="#fff"/>)");
     line(R"(<rect y="{}" width="{}" height="{}" fill="{}"/>)", top_, view_.x, view_.y,
-         recording_.map.is_open_plane() ? floor_colour : wall_colour);
+         recording_.map.is_open_plane() ? css_of(lightest_floor) : std::string(wall_colour));
     line(R"svg(<g transform="translate({} {}) scale({} {})" stroke-linecap="round" stroke-linejoin="round">)svg",
          origin_.x, origin_.y, stretch_.x, stretch_.y);
-    draw_ground("floor", floor_colour, false);
-    draw_ground("low-walls", low_wall_colour, true);
+    draw_floors();
     draw_sketch();
-    draw_trails();
     draw_bodies();
     line("</g>");
     draw_sketch_labels();
@@ -118,13 +166,115 @@ class Picture {
 
   [[nodiscard]] float drawn_radius(const Track& track) const { return std::max(track.radius, smallest_body / scale_); }
 
-  void draw_ground(std::string_view name, std::string_view colour, bool low_walls) {
+  [[nodiscard]] bool is_shown(float one, float other) const {
+    return std::max(one, other) >= def_.lowest && std::min(one, other) <= def_.highest;
+  }
+  [[nodiscard]] bool is_shown(Vec3 one, Vec3 other) const {
+    return is_shown(height_of(one, recording_.map.up()), height_of(other, recording_.map.up()));
+  }
+
+  /// The stratum after which something at this height is painted.
+  [[nodiscard]] std::size_t layer_at(float height) const {
+    return std::max<std::size_t>(1, strata_beneath(plan_, height)) - 1;
+  }
+
+  static std::string area(std::string_view name, std::span<const Polygon> outlines, std::string_view fill,
+                          std::string_view stroke = "none") {
     std::string path;
-    for (const Polygon& outline : outlines_of(triangles_, recording_.map.up(), low_walls)) {
+    for (const Polygon& outline : outlines) {
       for (const Vec2& corner : outline) add_point(path, &corner == outline.data(), corner);
       path += 'Z';
     }
-    if (!path.empty()) line(R"(<path class="{}" fill="{}" d="{}"/>)", name, colour, path);
+    if (path.empty()) return path;
+    return fmt::format(R"(<path class="{}" fill="{}" stroke="{}" d="{}"/>)"
+                       "\n",
+                       name, fill, stroke, path);
+  }
+
+  static std::string edges_of(const Stratum& stratum) {
+    std::string path;
+    for (const auto& [from, to] : stratum.edges) {
+      add_point(path, true, from);
+      add_point(path, false, to);
+    }
+    return path;
+  }
+
+  /// From the lowest up, each with what stands on it. What a higher one hides then shows through, faint and dashed.
+  void draw_floors() {
+    const std::size_t layers = std::max<std::size_t>(1, plan_.strata.size());
+    const std::vector<std::string> changes = changes_by_layer(layers);
+    const std::vector<std::string> trails = trails_by_layer(layers);
+    line(R"(<g fill="none" stroke-width="{}">)", trail_width / scale_);
+    for (std::size_t layer = 0; layer < layers; ++layer) {
+      if (layer < plan_.strata.size()) draw_stratum(plan_.strata[layer]);
+      text_ += changes[layer];
+      if (!trails[layer].empty()) line(R"(<g stroke-opacity="0.6">{}</g>)", trails[layer]);
+    }
+    line(R"(<g stroke-opacity="0.4" fill-opacity="0.15" stroke-dasharray="{}" stroke-linecap="butt">)",
+         dash_length / scale_);
+    for (std::size_t layer = 0; layer + 1 < layers; ++layer)
+      line(R"(<path stroke="{}" d="{}"/>{}{})", edge_colour, edges_of(plan_.strata[layer]), changes[layer],
+           trails[layer]);
+    line("</g></g>");
+  }
+
+  void draw_stratum(const Stratum& stratum) {
+    const std::string edges = edges_of(stratum);
+    if (!edges.empty()) {
+      line(R"(<path stroke="#000" stroke-opacity="0.16" stroke-width="{}" stroke-linecap="butt" d="{}"/>)",
+           shadow_width / scale_, edges);
+    }
+    // The stroke hides the seams between strata.
+    const std::string shade = css_of(stratum.shade);
+    text_ += area("floor", stratum.floor, shade, plan_.strata.size() > 1 ? shade : "none");
+    for (const auto& [kind, outlines] : stratum.terrain)
+      text_ += area("terrain", outlines, css_of(plan_.tints.at(kind)));
+    text_ += area("low-walls", stratum.low_walls, low_wall_colour);
+    if (!edges.empty()) line(R"(<path stroke="{}" d="{}"/>)", edge_colour, edges);
+  }
+
+  [[nodiscard]] std::vector<std::string> changes_by_layer(std::size_t layers) const {
+    std::vector<std::string> changes(layers);
+    for (const ChangedTile& tile : recording_.tiles) {
+      const std::string_view blocked = tile.kind == TileKind::Wall ? wall_colour : low_wall_colour;
+      changes[0] += area("tile", std::array{corners_of(tile)},
+                         tile.kind == TileKind::Free ? css_of(lightest_floor) : std::string(blocked), change_colour);
+    }
+    for (const Obstacle& obstacle : recording_.obstacles) {
+      const ObstacleDef& def = obstacle.definition;
+      const float base = height_of({def.position.x, def.position.y, def.position.z}, recording_.map.up());
+      if (def.position.has_height && !is_shown(base, base + def.height)) continue;
+      changes[def.position.has_height ? layer_at(base) : layers - 1] +=
+          area("obstacle", std::array{obstacle.footprint}, def.low ? low_wall_colour : obstacle_colour, change_colour);
+    }
+    return changes;
+  }
+
+  [[nodiscard]] std::vector<std::string> trails_by_layer(std::size_t layers) const {
+    std::vector<std::string> trails(layers);
+    for (const auto& [id, track] : recording_.tracks) {
+      const std::vector<TrailPoint>& points = track.trail.points();
+      std::map<std::size_t, std::string> paths;
+      const std::string* unbroken = nullptr;  // The path that the line before is in.
+      for (std::size_t i = 0; i < points.size() && points.size() > 1; ++i) {
+        const TrailPoint& to = points[i];
+        const TrailPoint& from = to.after_jump ? to : points[i - 1];
+        if (!is_shown(from.height, to.height)) {
+          unbroken = nullptr;
+          continue;
+        }
+        std::string& path = paths[layer_at(std::max(from.height, to.height))];
+        if (std::exchange(unbroken, &path) != &path && !to.after_jump) add_point(path, true, from.position);
+        add_point(path, to.after_jump, to.position);
+      }
+      for (const auto& [layer, path] : paths) {
+        trails[layer] += fmt::format(R"(<path class="trail" stroke="{}" d="{}"/>)"
+                                     "\n",
+                                     css_of(debug_colour(track.behaviour)), path);
+      }
+    }
+    return trails;
   }
 
   [[nodiscard]] Vec2 flat(Vec3 position) const { return ground_of(position, recording_.map.up()); }
@@ -134,12 +284,14 @@ class Picture {
     // One path for each colour.
     std::map<std::string, std::string> paths;
     for (const Sketch::Line& stroke : recording_.sketch.lines) {
+      if (!is_shown(stroke.from, stroke.to)) continue;
       std::string& path = paths[css_of(stroke.colour)];
       add_point(path, true, flat(stroke.from));
       add_point(path, false, flat(stroke.to));
     }
     for (const auto& [colour, path] : paths) line(R"(<path stroke="{}" d="{}"/>)", colour, path);
     for (const Sketch::Circle& circle : recording_.sketch.circles) {
+      if (!is_shown(circle.centre, circle.centre)) continue;
       line(R"(<circle cx="{:.3f}" cy="{:.3f}" r="{:.3f}" stroke="{}"/>)", flat(circle.centre).x, flat(circle.centre).y,
            circle.radius, css_of(circle.colour));
     }
@@ -150,6 +302,7 @@ class Picture {
     line(R"(<g font-size="12" text-anchor="middle" stroke="#fff" stroke-width="3" stroke-linejoin="round" )"
          R"(paint-order="stroke">)");
     for (const Sketch::Label& label : recording_.sketch.labels) {
+      if (!is_shown(label.position, label.position)) continue;
       const Vec2 at = origin_ + flat(label.position) * stretch_;
       line(R"(<text x="{:.1f}" y="{:.1f}" dy="-0.9em" fill="{}">{}</text>)", at.x, at.y, css_of(label.colour),
            xml_escaped(label.text));
@@ -157,27 +310,18 @@ class Picture {
     line("</g>");
   }
 
-  void draw_trails() {
-    line(R"(<g fill="none" stroke-width="{}" stroke-opacity="0.6">)", trail_width / scale_);
-    for (const auto& [id, track] : recording_.tracks) {
-      if (track.trail.points().size() < 2) continue;
-      std::string path;
-      for (const TrailPoint& point : track.trail.points()) add_point(path, point.after_jump, point.position);
-      line(R"(<path class="trail" stroke="{}" d="{}"/>)", css_of(debug_colour(track.behaviour)), path);
-    }
-    line("</g>");
-  }
-
   void draw_bodies() {
     line(R"(<g stroke="#222" stroke-width="{}">)", 0.7F / scale_);
     for (const auto& [id, track] : recording_.tracks) {
-      if (!track.present) continue;
       const Vec2 centre = track.trail.points().back().position;
+      const float height = track.trail.points().back().height;
+      if (!track.present || !is_shown(height, height)) continue;
       std::string nose;
       add_point(nose, true, centre);
       add_point(nose, false, centre + track.facing * drawn_radius(track));
-      line(R"(<circle class="agent" cx="{:.3f}" cy="{:.3f}" r="{:.3f}" fill="{}"/><path d="{}"/>)", centre.x, centre.y,
-           drawn_radius(track), css_of(debug_colour(track.behaviour)), nose);
+      line(R"(<circle class="agent" cx="{:.3f}" cy="{:.3f}" r="{:.3f}" fill="{}"{}/><path d="{}"/>)", centre.x,
+           centre.y, drawn_radius(track), css_of(debug_colour(track.behaviour)),
+           is_covered(plan_, centre, height) ? R"( opacity="0.4")" : "", nose);
     }
     line("</g>");
   }
@@ -187,7 +331,9 @@ class Picture {
     for (const auto& [id, label] : recording_.labels) {
       const auto found = recording_.tracks.find(id);
       if (found == recording_.tracks.end()) continue;
-      const Vec2 centre = origin_ + found->second.trail.points().back().position * stretch_;
+      const TrailPoint& last = found->second.trail.points().back();
+      if (!is_shown(last.height, last.height)) continue;
+      const Vec2 centre = origin_ + last.position * stretch_;
       // On the side that has more room.
       const bool leftwards = centre.x > view_.x / 2;
       const float gap = drawn_radius(found->second) * scale_ + 4;
@@ -203,16 +349,11 @@ class Picture {
            xml_escaped(def_.title));
     }
     const float middle = top_ + view_.y + caption_height / 2;
-    std::set<Behaviour> behaviours;
-    for (const auto& [id, track] : recording_.tracks) behaviours.insert(track.behaviour);
-    const float legend_end = view_.x - 2 * margin - 1.5F * longest_scale_bar;
-    float left = margin;
-    for (const Behaviour behaviour : behaviours) {
-      if (left > legend_end) break;
-      const std::string_view name = debug_text(behaviour);
-      line(R"(<circle cx="{}" cy="{}" r="5" fill="{}"/><text x="{}" y="{}" dy="0.35em">{}</text>)", left + 5, middle,
-           css_of(debug_colour(behaviour)), left + 15, middle, name);
-      left += letter_width * static_cast<float>(name.size() + 4);
+    for (const LegendEntry& entry : legend_) {
+      const Vec2 at = Vec2{margin, middle} + entry.place;
+      line(R"(<rect x="{}" y="{}" width="11" height="11" rx="{}" fill="{}" stroke="#888" stroke-width="0.5"/>)", at.x,
+           at.y - 5, entry.is_ground ? 0 : 6, entry.colour);
+      line(R"(<text x="{}" y="{}" dy="0.35em">{}</text>)", at.x + 15, at.y, xml_escaped(entry.text));
     }
     const float metres = round_length(longest_scale_bar / scale_);
     const float start = view_.x - margin - metres * scale_;
@@ -222,7 +363,8 @@ class Picture {
 
   const Recording& recording_;
   const PictureDef& def_;
-  std::vector<MapTriangle> triangles_;
+  GroundPlan plan_;
+  std::vector<LegendEntry> legend_;
   float scale_ = 1;     ///< Pixels per metre.
   Vec2 stretch_{1, 1};  ///< The same for each axis, negative where it runs against the page's.
   Vec2 origin_{0, 0};   ///< Where the ground's origin is on the page.

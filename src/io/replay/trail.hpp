@@ -10,6 +10,7 @@ namespace npc::io {
 struct TrailPoint {
   Vec2 position{0, 0};
   bool after_jump = false;  ///< No line leads here.
+  float height = 0;
 };
 
 class Trail {
@@ -17,8 +18,8 @@ class Trail {
   /// Metres that the trail may stray from the positions it was given: a small part of a body.
   static constexpr float tolerance = 0.04F;
 
-  void walk_to(Vec2 position);
-  void jump_to(Vec2 position);
+  void walk_to(Vec2 position, float height = 0);
+  void jump_to(Vec2 position, float height = 0);
   void forget_older_half();
 
   /// The last is always the latest position.
@@ -26,7 +27,7 @@ class Trail {
 
  private:
   /// Whether the last line can be stretched to here.
-  [[nodiscard]] bool continues_to(Vec2 position) const;
+  [[nodiscard]] bool continues_to(Vec2 position, float height) const;
   [[nodiscard]] Vec2 along_last_line(Vec2 position) const { return position - points_[points_.size() - 2].position; }
 
   std::vector<TrailPoint> points_;

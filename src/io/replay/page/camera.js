@@ -34,6 +34,12 @@ class Camera {
   screenX(x) { return this.width / 2 + (x - this.x) * this.scale; }
   screenY(y) { return this.height / 2 + (y - this.y) * this.scale * this.flip; }
 
+  /** Adds a line through points of the ground to a pen's path. */
+  trace(pen, points) {
+    pen.moveTo(this.screenX(points[0].x), this.screenY(points[0].y));
+    for (let i = 1; i < points.length; ++i) pen.lineTo(this.screenX(points[i].x), this.screenY(points[i].y));
+  }
+
   /** Whether anything within `reach` metres of a point is on the screen. */
   shows({ x, y }, reach) {
     return (Math.abs(x - this.x) - reach) * this.scale < this.width / 2

@@ -2,6 +2,7 @@
 
 const byId = id => document.getElementById(id);
 const ALARM_CLASSES = ['', 'delayed', 'stuck'];
+const MOST_TERRAINS_IN_LEGEND = 16;
 
 function element(tag, className, text = '') {
   return Object.assign(document.createElement(tag), { className, textContent: text });
@@ -60,13 +61,18 @@ function showLegend(recording) {
       if (present) colours.set(colour, (colours.get(colour) ?? new Set()).add(doing));
     }
   }
-  for (const [colour, behaviours] of colours) {
-    const entry = element('span', '', [...behaviours].join(', '));
-    const dot = element('i', '');
-    dot.style.background = colour;
-    entry.prepend(dot);
+  const add = (text, colour, shape) => {
+    const entry = element('span', '', text);
+    const mark = element('i', shape);
+    mark.style.background = `linear-gradient(${colour}, ${colour}), ${Ink.floor}`; // A tint needs the floor under it.
+    entry.prepend(mark);
     byId('legend').append(entry);
-  }
+  };
+  for (const [colour, behaviours] of colours) add([...behaviours].join(', '), colour, 'round');
+  const { strata, props, tints } = recording;
+  for (const { height, shade } of strata.length > 1 ? [strata[0], strata.at(-1)] : []) add(`height ${height} m`, shade, '');
+  if (props.some(([{ prop }]) => prop?.kind === 'obstacle')) add('obstacle', Ink.obstacle, '');
+  for (const [kind, tint] of [...tints].slice(0, MOST_TERRAINS_IN_LEGEND)) add(kind, tint, '');
 }
 
 /** Those who will not get on by themselves. */
@@ -94,7 +100,7 @@ class StuckList {
 /** Only the rows in view exist, so the list may be any length. */
 class EventList {
   static ROW_HEIGHT = 22; // pixels, as in page.css
-  static UNSAID = new Set(['step', 'event', 'agent', 'user_data', 'zone_user_data', 'position', 'distance']);
+  static UNSAID = new Set(['step', 'event', 'agent', 'user_data', 'zone_user_data', 'link_user_data', 'position', 'distance']);
   static SELF_EVIDENT = new Set(['target', 'partner', 'door', 'name', 'text', 'kind', 'reason']);
 
   constructor(recording, jumpTo) {

@@ -25,17 +25,17 @@ class Player {
   }
 
   fillIn() {
-    const { title, agents, ground, start, end, stepsPerSecond, cutShort } = this.recording;
+    const { title, agents, strata, lowest, highest, headroom, start, end, stepsPerSecond, cutShort } = this.recording;
     if (title) document.title = byId('title').textContent = title;
     const forgotten = cutShort ? `; what came before ${(start / stepsPerSecond).toFixed(1)} s was forgotten` : '';
     setText('summary', `${countOf(agents.length, 'agent')}, ${((end - start) / stepsPerSecond).toFixed(1)} s${forgotten}`);
     Object.assign(byId('scrub'), { min: start, max: end });
     byId('agent').append(new Option('Choose an agent', ''));
     for (const agent of agents) byId('agent').append(new Option(agent.name, agent.number));
-    if (ground.length > 1) {
+    if (strata.length > 1) {
       byId('heights').hidden = false;
-      byId('lowest').value = Math.floor(ground[0].height - 0.5);
-      byId('highest').value = Math.ceil(ground.at(-1).height + 0.5);
+      byId('lowest').value = lowest ?? Math.floor(strata[0].height - 0.5);
+      byId('highest').value = highest ?? Math.ceil(strata.at(-1).height + headroom);
     }
     showLegend(this.recording);
   }

@@ -6,6 +6,7 @@ const DIGIT_VALUES = new Uint8Array(128);
 const CENTIMETRE = 0.01;
 const DEGREE = Math.PI / 180;
 const Alarm = { quiet: 0, delayed: 1, stuck: 2 };
+const Ground = { free: 0, wall: 1, lowWall: 2 }; // as TileKind
 
 /** The cells of a table from packed_table.hpp, row by row. */
 function unpack(text, columns) {
@@ -35,6 +36,25 @@ function unpackRows(text, columns, make) {
 
 function unpackPoints(text) {
   return unpackRows(text, 3, (x, y, z) => ({ x: x * CENTIMETRE, y: y * CENTIMETRE, z: z * CENTIMETRE }));
+}
+
+function unpackLines(text) {
+  const ends = unpackPoints(text);
+  return Array.from({ length: ends.length / 2 }, (_, i) => [ends[2 * i], ends[2 * i + 1]]);
+}
+
+function unpackProp(prop) {
+  const points = unpackPoints(prop.points);
+  const box = { left: Infinity, right: -Infinity, low: Infinity, high: -Infinity };
+  for (const point of points) stretchTo(box, point);
+  return { ...prop, points, box };
+}
+
+function stretchTo(box, { x, y }) {
+  box.left = Math.min(box.left, x);
+  box.right = Math.max(box.right, x);
+  box.low = Math.min(box.low, y);
+  box.high = Math.max(box.high, y);
 }
 
 /** Of `count` things in order of time, the last whose step is not after `step`, or -1. */
@@ -133,14 +153,19 @@ class Recording {
     this.stepsPerSecond = data.stepsPerSecond;
     this.cutShort = data.cutShort;
     this.frames = data.frames ? unpack(data.frames, 1) : [0];
-    this.ground = data.ground.map(({ height, floor, low }) => (
-      { height, floor: floor.map(unpackPoints), low: low.map(unpackPoints) }));
-    const ends = unpackPoints(data.walls);
-    this.walls = Array.from({ length: ends.length / 2 }, (_, i) => [ends[2 * i], ends[2 * i + 1]]);
+    this.lowest = data.lowest;
+    this.highest = data.highest;
+    this.headroom = data.ground.headroom;
+    this.tints = new Map(data.ground.tints);
+    this.strata = data.ground.strata.map(({ height, shade, floor, low, terrain, edges }) => ({
+      height, shade, floor: floor.map(unpackPoints), low: low.map(unpackPoints), edges: unpackLines(edges),
+      terrain: terrain.map(([kind, outlines]) => ({ tint: this.tints.get(kind), outlines: outlines.map(unpackPoints) })),
+    }));
+    this.walls = unpackLines(data.walls);
     this.agents = data.agents.map(agent => new Agent(agent, data.texts)).sort((a, b) => a.number - b.number);
     this.agentsByNumber = new Map(this.agents.map(agent => [agent.number, agent]));
     this.props = data.props.map(changes => changes.map(([step, prop]) => (
-      { step, prop: prop && { ...prop, points: unpackPoints(prop.points) } })));
+      { step, prop: prop && unpackProp(prop) })));
     this.events = data.events.map(([number, fields]) => (
       { step: fields.step, agent: this.agentsByNumber.get(number), fields }));
     this.sayings = this.events.filter(({ fields }) => fields.event === 'said');
@@ -168,14 +193,10 @@ class Recording {
   /** The box round the floor; on an open plane, round all that happens. */
   bounds() {
     const box = { left: Infinity, right: -Infinity, low: Infinity, high: -Infinity };
-    const include = ({ x, y }) => {
-      box.left = Math.min(box.left, x);
-      box.right = Math.max(box.right, x);
-      box.low = Math.min(box.low, y);
-      box.high = Math.max(box.high, y);
-    };
-    for (const band of this.ground) [...band.floor, ...band.low].forEach(outline => outline.forEach(include));
-    if (this.ground.length > 0) return box;
+    const include = point => stretchTo(box, point);
+    for (const { floor, low } of this.strata) [...floor, ...low].forEach(outline => outline.forEach(include));
+    for (const { prop } of this.props.flat()) if (prop?.kind === 'tile') prop.points.forEach(include);
+    if (this.strata.length > 0) return box;
     for (const { poses } of this.agents) {
       for (let at = 0; at < poses.length; at += Agent.POSE_COLUMNS) {
         include({ x: poses[at + 1] * CENTIMETRE, y: poses[at + 2] * CENTIMETRE });

@@ -1,9 +1,10 @@
-// Cuts sight cones at walls and shut doors. Doing that here keeps the outlines out of the file.
+// Cuts sight cones at walls, shut doors, obstacles and changed tiles. Doing that here keeps the outlines out of the file.
 
 class Sight {
   static CELL = 8; // metres
   static LONG = 100; // metres; a longer wall would fill too many cells
   static SAME_FLOOR = 1.5; // metres of height within which a wall is on the watcher's floor
+  static ROUNDING = 0.02; // metres by which a wall and the side of its tile may differ
 
   constructor(walls) {
     this.cells = new Map();
@@ -39,16 +40,33 @@ class Sight {
     Sight.forEachCell(x - range, y - range, x + range, y + range, key => this.cells.get(key)?.forEach(visit));
   }
 
+  /** The sides of an obstacle or a changed tile that stop sight at a height. */
+  static sidesOf({ kind, ground, height, walledSides, points }, z) {
+    const isInTheWay = kind === 'tile' || height < 0 || (z >= points[0].z - Sight.SAME_FLOOR && z <= points[0].z + height);
+    if (!isInTheWay) return [];
+    return points.map((point, i) => [point, points[(i + 1) % points.length]])
+      .filter((_, i) => ground === Ground.wall || walledSides >> i & 1);
+  }
+
+  /** Whether a place on one of the map's walls went with a tile that has been opened. */
+  static isBreached([a, b], x, y, openedTiles) {
+    const [slackX, slackY] = a.x === b.x ? [Sight.ROUNDING, 0] : [0, Sight.ROUNDING];
+    return openedTiles.some(({ box }) => (
+      x >= box.left - slackX && x <= box.right + slackX && y >= box.low - slackY && y <= box.high + slackY));
+  }
+
   /** The ends of a fan of rays, from one edge of the figure's view to the other. */
-  cone(figure, shutDoors, gaps) {
+  cone(figure, shutDoors, changes, gaps) {
     const { sightRange, fieldOfView } = figure.outfit;
     const rays = [];
     for (let i = 0; i <= gaps; ++i) {
       const angle = figure.facing + fieldOfView * (i / gaps - 0.5);
       rays.push({ x: Math.cos(angle), y: Math.sin(angle), length: sightRange });
     }
-    const cut = ([a, b]) => {
-      if (Math.min(a.z, b.z) > figure.z + Sight.SAME_FLOOR || Math.max(a.z, b.z) < figure.z - Sight.SAME_FLOOR) return;
+    const isOnFloor = ([a, b]) => (
+      Math.min(a.z, b.z) <= figure.z + Sight.SAME_FLOOR && Math.max(a.z, b.z) >= figure.z - Sight.SAME_FLOOR);
+    const cut = (wall, openedTiles = []) => {
+      const [a, b] = wall;
       const ax = a.x - figure.x;
       const ay = a.y - figure.y;
       const bx = b.x - figure.x;
@@ -60,11 +78,18 @@ class Sight {
         const sideOfB = ray.x * by - ray.y * bx;
         if (sideOfA * sideOfB > 0) continue;
         const length = (ax * by - ay * bx) / (sideOfB - sideOfA);
-        if (length >= 0 && length < ray.length) ray.length = length;
+        if (!(length >= 0 && length < ray.length)) continue;
+        if (openedTiles.length > 0
+          && Sight.isBreached(wall, figure.x + ray.x * length, figure.y + ray.y * length, openedTiles)) continue;
+        ray.length = length;
       }
     };
-    this.forEachWallNear(figure, sightRange, cut);
-    shutDoors.forEach(cut);
+    const near = changes.filter(({ box }) => (
+      Math.max(box.left - figure.x, figure.x - box.right, box.low - figure.y, figure.y - box.high) < sightRange));
+    const opened = near.filter(({ kind, ground }) => kind === 'tile' && ground !== Ground.wall);
+    this.forEachWallNear(figure, sightRange, wall => isOnFloor(wall) && cut(wall, opened));
+    for (const door of shutDoors) if (isOnFloor(door)) cut(door);
+    for (const change of near) for (const side of Sight.sidesOf(change, figure.z)) cut(side);
     return rays.map(ray => ({ x: figure.x + ray.x * ray.length, y: figure.y + ray.y * ray.length }));
   }
 }

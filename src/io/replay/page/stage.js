@@ -1,16 +1,12 @@
 // Draws one moment on the canvas.
 
-const Ink = {
-  wall: '#3b4048', floor: '#f4f1ea', lowWall: '#a9cfe5', edge: '#6d727a', outline: '#222', paper: '#fff',
-  sight: 'rgba(240,185,20,0.22)', zone: '#7d46b4', zoneFill: 'rgba(150,95,205,0.14)', item: '#f0c020',
-  itemName: '#7a5c00', speech: '#0b4f80', alarms: [null, '#f0a000', '#e01030'],
-};
 const SMALLEST_BODY = 2.5; // pixels of radius, so that agents show on a large map
 const MOST_NAMES = 80; // on the screen at once; more would hide the crowd
 const LONGEST_NAME = 60; // characters on the canvas; the panels show it all
 const SPEECH_SECONDS = 3;
 const TYPEFACE = 'system-ui, sans-serif';
 const MOST_RAYS = 12000; // shared out among the agents, for their sight cones
+const COVERED_OPACITY = 0.4;
 const TURN = 2 * Math.PI;
 
 class Stage {
@@ -20,11 +16,11 @@ class Stage {
     this.camera = new Camera(recording.bounds(), recording.yUp);
     this.sight = new Sight(recording.walls);
     this.pen = canvas.getContext('2d', { alpha: false });
-    // The ground is drawn again only when the view changes.
-    this.backdrop = document.createElement('canvas');
-    this.backdropView = '';
+    this.backdrop = new Backdrop(recording, this.camera);
     this.shown = [];
   }
+
+  static isOnEveryFloor(prop) { return prop.kind === 'tile' || prop.height < 0; }
 
   /** `options` has routes, sight, names, lowest, highest and selected. */
   draw(moment, options) {
@@ -32,17 +28,26 @@ class Stage {
     this.drawBackdrop(options);
     const inRange = ({ z }) => z >= options.lowest && z <= options.highest;
     const figures = moment.figures.filter(inRange);
-    const props = moment.props.filter(prop => prop.kind === 'zone' || prop.points.some(inRange));
+    const props = moment.props.filter(prop => (prop.kind === 'zone'
+      ? prop.top >= options.lowest && prop.bottom <= options.highest
+      : Stage.isOnEveryFloor(prop) || prop.points.some(inRange)));
     const chosen = figures.find(figure => figure.agent === options.selected);
     this.shown = figures.filter(figure => camera.shows(figure, figure.outfit.radius));
 
     pen.lineCap = pen.lineJoin = 'round';
-    for (const prop of props) this.drawProp(prop);
+    const isCovered = place => this.backdrop.covers(place);
+    for (const prop of props) {
+      const hasFloor = prop.kind !== 'zone' && !Stage.isOnEveryFloor(prop);
+      this.drawUnderRoof(hasFloor && prop.points.every(isCovered), () => this.drawProp(prop));
+    }
     if (options.sight) this.drawCones(figures, moment.props);
     const opacity = this.shown.length > MOST_NAMES ? 0.2 : 0.55;
     if (options.routes) for (const figure of figures) this.drawRoute(figure, moment.step, 1, opacity);
     if (chosen) this.drawChosen(chosen, moment.step);
-    for (const figure of this.shown) this.drawBody(figure);
+    const [below, above] = [[], []];
+    for (const figure of this.shown) (isCovered(figure) ? below : above).push(figure);
+    this.drawUnderRoof(true, () => below.forEach(figure => this.drawBody(figure)));
+    above.forEach(figure => this.drawBody(figure));
     this.drawNames(options.names ? props : [], options.names ? this.shown : [], chosen);
     this.drawSpeech(moment.step);
     this.drawScaleBar();
@@ -64,9 +69,7 @@ class Stage {
 
   radiusOf(figure) { return Math.max(SMALLEST_BODY, figure.outfit.radius * this.camera.scale); }
 
-  trace(points, pen = this.pen) {
-    points.forEach(({ x, y }, i) => pen[i === 0 ? 'moveTo' : 'lineTo'](this.camera.screenX(x), this.camera.screenY(y)));
-  }
+  trace(points) { this.camera.trace(this.pen, points); }
 
   circle({ x, y }, radius) {
     this.pen.beginPath();
@@ -84,49 +87,48 @@ class Stage {
     this.pen.fill();
   }
 
-  drawBackdrop({ lowest, highest }) {
-    const { canvas, backdrop, camera } = this;
+  drawBackdrop(options) {
+    const { canvas, camera, pen } = this;
     const density = window.devicePixelRatio;
     camera.resize(canvas.clientWidth, canvas.clientHeight);
     const width = Math.max(1, Math.round(camera.width * density));
     const height = Math.max(1, Math.round(camera.height * density));
     if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
-    const view = [width, height, camera.x, camera.y, camera.scale, lowest, highest].join();
-    if (view !== this.backdropView) {
-      this.backdropView = view;
-      [backdrop.width, backdrop.height] = [width, height];
-      const pen = backdrop.getContext('2d', { alpha: false });
-      pen.scale(density, density);
-      this.drawGround(pen, lowest, highest);
-    }
-    this.pen.resetTransform();
-    this.pen.drawImage(backdrop, 0, 0);
-    this.pen.scale(density, density);
+    pen.resetTransform();
+    pen.drawImage(this.backdrop.picture(width, height, options), 0, 0);
+    pen.scale(density, density);
   }
 
-  drawGround(pen, lowest, highest) {
-    const { ground, walls } = this.recording;
-    pen.fillStyle = ground.length > 0 ? Ink.wall : Ink.floor;
-    pen.fillRect(0, 0, this.camera.width, this.camera.height);
-    const fillOutlines = (outlines, colour) => {
-      pen.beginPath();
-      for (const outline of outlines) this.trace([...outline, outline[0]], pen);
-      pen.fillStyle = pen.strokeStyle = colour;
-      pen.fill();
-      if (ground.length > 1) pen.stroke(); // Hides the seams between bands.
-    };
-    // Lowest first, and the higher the lighter.
-    const bands = ground.filter(band => band.height >= lowest && band.height <= highest);
-    for (const band of bands) {
-      const depth = (bands.at(-1).height - band.height) / Math.max(3, bands.at(-1).height - bands[0].height);
-      fillOutlines(band.floor, depth === 0 ? Ink.floor : `hsl(42 ${31 - 20 * depth}% ${94 - 24 * depth}%)`);
-      fillOutlines(band.low, Ink.lowWall);
-    }
-    if (ground.length < 2) return;
+  /** What has a floor over it is drawn faint. */
+  drawUnderRoof(isCovered, draw) {
+    if (isCovered) this.pen.globalAlpha = COVERED_OPACITY;
+    draw();
+    if (isCovered) this.pen.globalAlpha = 1;
+  }
+
+  drawLink({ points: [from, to], twoWay }) {
+    const { pen, camera } = this;
+    const size = Math.max(3, 0.18 * camera.scale);
     pen.beginPath();
-    for (const wall of walls) if (wall.some(({ z }) => z >= lowest && z <= highest)) this.trace(wall, pen);
-    pen.strokeStyle = Ink.edge;
-    pen.stroke();
+    this.trace([from, to]);
+    pen.setLineDash([6, 5]);
+    this.stroke(Ink.link, 2);
+    pen.setLineDash([]);
+    const length = Math.hypot(to.x - from.x, to.y - from.y);
+    const share = 2 * size / camera.scale / length;
+    for (const [tail, tip] of twoWay ? [[from, to], [to, from]] : [[from, to]]) {
+      this.circle(tail, size);
+      this.fill(Ink.paper);
+      this.stroke(Ink.link, 2);
+      if (share > 0.4) continue; // No room for an arrowhead, as on a ladder.
+      const dx = (tip.x - tail.x) * share;
+      const dy = (tip.y - tail.y) * share;
+      const at = (back, aside) => ({ x: tip.x - dx * back - dy * aside, y: tip.y - dy * back + dx * aside });
+      const gap = twoWay ? 0.6 : 0;
+      pen.beginPath();
+      this.trace([at(gap, 0), at(gap + 1, 0.5), at(gap + 1, -0.5)]);
+      this.fill(Ink.link);
+    }
   }
 
   drawProp(prop) {
@@ -136,6 +138,14 @@ class Stage {
       this.circle(first, Math.max(SMALLEST_BODY, 0.15 * camera.scale));
       this.fill(Ink.item);
       this.stroke(Ink.itemName, 1);
+    } else if (prop.kind === 'link') {
+      this.drawLink(prop);
+    } else if (prop.kind === 'tile' || prop.kind === 'obstacle') {
+      if (!camera.shows(first, prop.box.right - prop.box.left + prop.box.high - prop.box.low)) return;
+      pen.beginPath();
+      this.trace([...prop.points, first]);
+      this.fill([Ink.floor, prop.kind === 'tile' ? Ink.wall : Ink.obstacle, Ink.lowWall][prop.ground]);
+      this.stroke(Ink.change, 1);
     } else if (prop.kind === 'door') {
       const thickness = Math.max(2, 0.14 * camera.scale);
       pen.beginPath();
@@ -157,6 +167,7 @@ class Stage {
 
   drawCones(figures, props) {
     const shutDoors = props.filter(prop => prop.kind === 'door' && prop.openness < 1).map(door => door.points);
+    const changes = props.filter(prop => prop.kind === 'tile' || prop.kind === 'obstacle');
     const pixelsPerRay = 3;
     for (const figure of figures) {
       const { sightRange, fieldOfView } = figure.outfit;
@@ -164,7 +175,7 @@ class Stage {
       const gaps = Math.max(8, Math.min(360, Math.ceil(sightRange * fieldOfView * this.camera.scale / pixelsPerRay)));
       const afforded = Math.min(gaps, Math.max(24, Math.ceil(MOST_RAYS / figures.length)));
       this.pen.beginPath();
-      this.trace([figure, ...this.sight.cone(figure, shutDoors, afforded)]);
+      this.trace([figure, ...this.sight.cone(figure, shutDoors, changes, afforded)]);
       this.fill(Ink.sight);
     }
   }
@@ -231,7 +242,7 @@ class Stage {
     const namedProps = props.filter(prop => prop.name && this.camera.shows(middleOf(prop.points), 0));
     if (namedProps.length <= MOST_NAMES) {
       for (const prop of namedProps) {
-        const colour = prop.colour ?? (prop.kind === 'item' ? Ink.itemName : Ink.zone);
+        const colour = prop.colour ?? { item: Ink.itemName, link: Ink.link, zone: Ink.zone }[prop.kind];
         const down = prop.kind === 'zone' ? 4 : -6 - 0.15 * this.camera.scale;
         this.write(prop.name, middleOf(prop.points), down, colour, '11px');
       }

@@ -1,0 +1,204 @@
+#include "io/replay/ground_plan.hpp"
+
+#include "io/replay/outlines.hpp"
+#include "io/replay/recording.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace npc::io {
+namespace {
+
+// Metres.
+constexpr float thinnest_stratum = 0.25F;
+constexpr float least_headroom = 1.5F;
+constexpr float least_shaded_range = 3;  ///< So that a kerb does not look like a storey.
+
+constexpr float most_strata = 128;
+constexpr Colour darkest_floor{196, 189, 176};
+constexpr std::uint8_t tint_alpha = 140;
+
+/// Cuts shapes at the heights halfway between the middles of strata.
+class Slicer {
+ public:
+  Slicer(float thickness, Up up) : thickness_(thickness), up_(up) {}
+
+  [[nodiscard]] float middle_of(int stratum) const { return static_cast<float>(stratum) * thickness_; }
+
+  /// Visits a stratum's number and the part of the line that is in it.
+  template <class Visit>
+  void slice(Vec3 from, Vec3 to, Visit visit) const {
+    const auto [lowest, highest] = std::minmax({stratum_of(from), stratum_of(to)});
+    for (int stratum = lowest; stratum <= highest; ++stratum)
+      visit(stratum, std::array{nearest_in(stratum, from, to), nearest_in(stratum, to, from)});
+  }
+
+  void slice(const MapTriangle& triangle, std::map<int, std::vector<MapTriangle>>& pieces) const {
+    if (const int stratum = stratum_of(triangle.a);
+        stratum == stratum_of(triangle.b) && stratum == stratum_of(triangle.c)) {
+      pieces[stratum].push_back(triangle);
+      return;
+    }
+    // The parts of its sides that are in one stratum go round a convex piece of it.
+    std::map<int, std::vector<Vec3>> rims;
+    const auto add = [&](int stratum, const std::array<Vec3, 2>& ends) {
+      rims[stratum].insert(rims[stratum].end(), ends.begin(), ends.end());
+    };
+    slice(triangle.a, triangle.b, add);
+    slice(triangle.b, triangle.c, add);
+    slice(triangle.c, triangle.a, add);
+    for (const auto& [stratum, rim] : rims) {
+      for (std::size_t i = 2; i < rim.size(); ++i)
+        pieces[stratum].push_back({rim[0], rim[i - 1], rim[i], triangle.low_wall, triangle.terrain});
+    }
+  }
+
+ private:
+  [[nodiscard]] int stratum_of(Vec3 point) const {
+    return static_cast<int>(std::floor(height_of(point, up_) / thickness_ + 0.5F));
+  }
+
+  /// The first point on the way from `end` to `other` that is in a stratum.
+  [[nodiscard]] Vec3 nearest_in(int stratum, Vec3 end, Vec3 other) const {
+    if (stratum_of(end) == stratum) return end;
+    const bool rises = stratum_of(end) < stratum;
+    const float height = (static_cast<float>(stratum) + (rises ? -0.5F : 0.5F)) * thickness_;
+    // Always from the lower end, so that the triangles on both sides of the line get the very same point.
+    const Vec3 low = rises ? end : other;
+    const Vec3 span = (rises ? other : end) - low;
+    return low + span * std::clamp((height - height_of(low, up_)) / height_of(span, up_), 0.0F, 1.0F);
+  }
+
+  float thickness_;
+  Up up_;
+};
+
+float thickness_for(std::span<const MapTriangle> triangles, Up up) {
+  float lowest = limits::coordinate;
+  float highest = -limits::coordinate;
+  for (const MapTriangle& triangle : triangles) {
+    for (const Vec3 corner : {triangle.a, triangle.b, triangle.c}) {
+      lowest = std::min(lowest, height_of(corner, up));
+      highest = std::max(highest, height_of(corner, up));
+    }
+  }
+  float thickness = thinnest_stratum;
+  while (highest - lowest > most_strata * thickness) thickness *= 2;
+  return thickness;
+}
+
+Stratum stratum_from(std::span<const MapTriangle> pieces, Up up) {
+  Stratum stratum{.floor = outlines_of(pieces, up, false), .low_walls = outlines_of(pieces, up, true)};
+  std::map<std::string, std::vector<MapTriangle>> by_kind;
+  for (const MapTriangle& piece : pieces) {
+    if (!piece.terrain.empty() && !piece.low_wall) by_kind[piece.terrain].push_back(piece);
+  }
+  for (const auto& [kind, own] : by_kind) stratum.terrain[kind] = outlines_of(own, up, false);
+  return stratum;
+}
+
+void shade_by_height(std::vector<Stratum>& strata) {
+  for (Stratum& stratum : strata) {
+    const float top = strata.back().height;
+    const float depth = (top - stratum.height) / std::max(least_shaded_range, top - strata.front().height);
+    const auto blend = [depth](std::uint8_t Colour::*channel) {
+      return static_cast<std::uint8_t>(std::lround(std::lerp(lightest_floor.*channel, darkest_floor.*channel, depth)));
+    };
+    stratum.shade = {blend(&Colour::red), blend(&Colour::green), blend(&Colour::blue)};
+  }
+}
+
+/// The commonest kinds get the colour that a reader expects. Others take those that are left, in turn.
+std::map<std::string, Colour> tints_for(std::span<const Stratum> strata) {
+  constexpr auto usual = std::to_array<std::pair<std::string_view, Colour>>({
+      {"swamp", {150, 110, 200, tint_alpha}},
+      {"ice", {110, 220, 210, tint_alpha}},
+      {"lava", {240, 110, 90, tint_alpha}},
+      {"sand", {235, 205, 90, tint_alpha}},
+      {"grass", {120, 190, 90, tint_alpha}},
+      {"mud", {150, 105, 60, tint_alpha}},
+      {"road", {140, 140, 150, tint_alpha}},
+      {"water", {50, 130, 230, tint_alpha}},
+  });
+  std::set<std::string, std::less<>> kinds;
+  for (const Stratum& stratum : strata) {
+    for (const auto& entry : stratum.terrain) kinds.insert(entry.first);
+  }
+  std::map<std::string, Colour> tints;
+  std::vector<Colour> spare;
+  for (const auto& [kind, tint] : usual) {
+    if (kinds.contains(kind)) {
+      tints.emplace(kind, tint);
+    } else {
+      spare.push_back(tint);
+    }
+  }
+  spare.push_back({230, 120, 180, tint_alpha});
+  std::size_t turn = 0;
+  for (const std::string& kind : kinds) {
+    if (!tints.contains(kind)) tints.emplace(kind, spare[turn++ % spare.size()]);
+  }
+  return tints;
+}
+
+bool encloses(std::span<const Polygon> outlines, Vec2 point) {
+  int winding = 0;
+  for (const Polygon& outline : outlines) {
+    Vec2 from = outline.back();
+    for (const Vec2 to : outline) {
+      const bool crosses = (from.y > point.y) != (to.y > point.y);
+      if (crosses && point.x < from.x + (to.x - from.x) * (point.y - from.y) / (to.y - from.y))
+        winding += to.y > from.y ? 1 : -1;
+      from = to;
+    }
+  }
+  return winding != 0;
+}
+
+}  // namespace
+
+std::vector<Sketch::Line> walls_of(const Map& map) {
+  // With a tag of its own, this world has no effect on the ids of the game's.
+  return sketch_of(World::create({.map = map, .tag = 1}).value(), only({&DebugDrawDef::walls})).lines;
+}
+
+GroundPlan plan_of(const Map& map) {
+  const Up up = map.up();
+  const std::vector<MapTriangle> triangles = map.triangles();
+  const float thickness = thickness_for(triangles, up);
+  const Slicer slicer(thickness, up);
+  std::map<int, std::vector<MapTriangle>> pieces;
+  for (const MapTriangle& triangle : triangles) slicer.slice(triangle, pieces);
+
+  std::map<int, std::vector<std::array<Vec2, 2>>> edges;
+  for (const Sketch::Line& wall : pieces.size() > 1 ? walls_of(map) : std::vector<Sketch::Line>{}) {
+    slicer.slice(wall.from, wall.to, [&](int stratum, const std::array<Vec3, 2>& ends) {
+      edges[stratum].push_back({ground_of(ends[0], up), ground_of(ends[1], up)});
+    });
+  }
+
+  GroundPlan plan{.headroom = std::max(least_headroom, 2 * thickness)};
+  for (const auto& [number, own] : pieces) {
+    Stratum& stratum = plan.strata.emplace_back(stratum_from(own, up));
+    stratum.height = slicer.middle_of(number);
+    stratum.edges = std::move(edges[number]);
+  }
+  shade_by_height(plan.strata);
+  plan.tints = tints_for(plan.strata);
+  return plan;
+}
+
+std::size_t strata_beneath(const GroundPlan& plan, float height) {
+  const auto is_beneath = [&](const Stratum& stratum) { return stratum.height < height + plan.headroom; };
+  return static_cast<std::size_t>(std::ranges::partition_point(plan.strata, is_beneath) - plan.strata.begin());
+}
+
+bool is_covered(const GroundPlan& plan, Vec2 position, float height) {
+  // The lowest floor is never a roof, wherever the game has put a body.
+  const std::size_t first = std::min(plan.strata.size(), std::max<std::size_t>(1, strata_beneath(plan, height)));
+  return std::ranges::any_of(std::span(plan.strata).subspan(first),
+                             [&](const Stratum& stratum) { return encloses(stratum.floor, position); });
+}
+
+}  // namespace npc::io

@@ -1,0 +1,43 @@
+// A map as pictures and pages draw it: cut into strata by height, to be painted from the lowest up.
+#pragma once
+
+#include "io/replay/sketch.hpp"
+
+#include <npc/map.hpp>
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace npc::io {
+
+/// The ground between two heights. Outlines are to be filled by the non-zero rule.
+struct Stratum {
+  float height = 0;  ///< Metres, of its middle.
+  Colour shade{};    ///< The higher, the lighter.
+  std::vector<Polygon> floor{};
+  std::vector<Polygon> low_walls{};
+  std::map<std::string, std::vector<Polygon>> terrain{};  ///< Parts of the floor, by kind.
+  std::vector<std::array<Vec2, 2>> edges{};               ///< Where the floor ends. Empty on a level map.
+};
+
+struct GroundPlan {
+  std::vector<Stratum> strata{};          ///< Lowest first. An open plane has none.
+  float headroom = 0;                     ///< Metres. A stratum that is this far above something hides it.
+  std::map<std::string, Colour> tints{};  ///< For each kind of terrain, to be laid over the floor's shade.
+};
+
+/// The floor of a level map, and the highest of any other.
+constexpr Colour lightest_floor{244, 241, 234};
+
+GroundPlan plan_of(const Map& map);
+/// Those that stop sight, with no world's obstacles or changed tiles.
+std::vector<Sketch::Line> walls_of(const Map& map);
+
+/// How many strata lie under or about something at this height, and so are painted before it.
+std::size_t strata_beneath(const GroundPlan& plan, float height);
+/// Whether there is a floor overhead.
+bool is_covered(const GroundPlan& plan, Vec2 position, float height);
+
+}  // namespace npc::io
