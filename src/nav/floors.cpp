@@ -35,6 +35,24 @@ TriangleId first_triangle(const Mesh& mesh, Place from, Vec to, Lean lean) {
   return first;
 }
 
+/// For a place on a wall's corner: the triangle of its floor there by which a line leaves. A trace would turn the
+/// shorter way round the corner, which may be through the wall.
+TriangleId wedge_towards(const Mesh& mesh, Place from, Vec to) {
+  const Vec corner = snapped(from.position);
+  const Vec way = snapped(to) - corner;
+  for (std::uint32_t side = 0; side < 3; ++side) {
+    const EdgeId edge = edge_of(from.triangle, side);
+    if (mesh.start(edge) != corner || !mesh.is_floor(from.triangle)) continue;
+    for (EdgeId spoke = mesh.fan_first(edge, 0); spoke != none;) {
+      const EdgeId back = previous(spoke);
+      if (cross(mesh.end(spoke) - corner, way) >= 0 && cross(way, mesh.start(back) - corner) >= 0)
+        return triangle_of(spoke);
+      spoke = mesh.is_wall(back) ? none : mesh.twin(back);
+    }
+  }
+  return from.triangle;
+}
+
 /// Walks towards a point for as long as the edges may be crossed, and says whether it got there.
 template <class MayCross>
 bool walk_towards(const Mesh& mesh, TriangleId& triangle, Vec point, MayCross may_cross) {
@@ -124,6 +142,7 @@ TriangleId locate_from(const Mesh& mesh, TriangleId near, Vec point) {
 }
 
 TriangleId walk_to(const Mesh& mesh, Place from, Vec to) {
+  from.triangle = wedge_towards(mesh, from, to);
   for (const Lean lean : either_side) {
     const TriangleId end = trace(mesh, from, to, lean, [&](EdgeId edge) { return !mesh.is_wall(edge); });
     if (end != none) return end;

@@ -24,7 +24,12 @@ TriangleId trace(const Mesh& mesh, Place from, Vec to, Lean lean, MayCross may_c
     const double side = cross(to - start, vertex - start);
     return side > 0 || (side == 0 && lean == Lean::Right);
   };
-  for (TriangleId triangle = from.triangle;;) {
+  // A start that is not in its triangle can lead round in a ring. Brent's method finds that: each time the number of
+  // triangles crossed doubles, the present one is noted, and meeting it again ends the walk.
+  TriangleId noted = none;
+  for (TriangleId triangle = from.triangle, crossed = 0;; ++crossed) {
+    if (triangle == noted) return none;
+    if ((crossed & (crossed - 1)) == 0) noted = triangle;
     EdgeId exit = none;
     EdgeId followed = none;
     bool has_arrived = true;

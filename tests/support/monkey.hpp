@@ -177,8 +177,14 @@ class Monkey {
     expect(answers(world.waiting(who)) && answers(world.current_step(who)), "queries disagree on an agent");
     if (!draw.one_in(8)) return;
     const Point goal = draw.point();
-    if (const auto path = world.find_path(where, goal, draw.amount(0.6F)))
+    if (const auto path = world.find_path(where, goal, draw.amount(0.6F))) {
       expect(!path->points.empty() && std::isfinite(path->length), "a path has no end");
+      for (const Vec3 point : path->points) {
+        const Result<Path> nearest = world.find_path(point, point, 0);
+        const Vec3 off = nearest ? nearest->points.front() - point : Vec3{1, 1, 1};
+        expect(std::abs(off.x) + std::abs(off.y) + std::abs(off.z) < 0.05F, "a path leaves the floor");
+      }
+    }
     expect(answers(world.sight_cone(who)), "a sight cone is missing");
   }
 

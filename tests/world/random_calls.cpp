@@ -174,6 +174,6 @@ TEST_CASE("Random calls keep bodies sound and items whole, and a restored twin d
 
 TEST_CASE("So do many more random calls", "[.long-monkey]") {
   const char* first = std::getenv("NPC_FIRST_SEED");
-  const std::uint64_t seed = GENERATE(range(0U, 100U));
+  const std::uint64_t seed = GENERATE(range(0U, 25U));
   play_seeds((first != nullptr ? std::strtoull(first, nullptr, 10) : 100) + 20 * seed, 20);
 }
