@@ -25,6 +25,22 @@ constexpr std::string_view plan = R"(
 
 constexpr std::array names{"Robin", "the elder", "the gardener"};
 
+static void act(shell::Shell& shell, npc::World& world, npc::AgentId player, npc::AgentId keeper) {
+  const npc::Target thing = world.thing_in_front(player, 1.5F).value();
+  if (const auto* item = thing.get_if<npc::ItemId>()) world.take(player, *item);
+  if (const auto* door = thing.get_if<npc::DoorId>()) {
+    const npc::DoorState state = world.door(*door)->state;
+    if (state == npc::DoorState::Locked && world.count_held(player, "key").value() == 0)
+      return shell.tell("It is locked.");
+    world.operate_door(player, *door, state == npc::DoorState::Open ? npc::DoorState::Closed : npc::DoorState::Open);
+  }
+  if (const auto* other = thing.get_if<npc::AgentId>(); other == nullptr || *other != keeper) return;
+  const bool sold =
+      world.count_held(player, "coin").value() >= 3 && world.trade(player, keeper, {{"coin", 3}}, {{"key"}});
+  shell.say(keeper, sold ? "It fits the store next door." : "No coins, no key.");
+  shell.tell(sold ? "You buy the key for 3 coins." : "The key costs 3 coins.");
+}
+
 int main(int count, char** arguments) {
   shell::Shell shell(count, arguments,
                      {"Village", plan,
@@ -80,21 +96,6 @@ int main(int count, char** arguments) {
                  (opened.door == store ? ", unlock the store." : ", open a door."));
   });
 
-  const auto act_on = [&](npc::AgentId player, const npc::Target& thing) {
-    if (const auto* item = thing.get_if<npc::ItemId>()) world.take(player, *item);
-    if (const auto* door = thing.get_if<npc::DoorId>()) {
-      const npc::DoorState state = world.door(*door)->state;
-      if (state == npc::DoorState::Locked && world.count_held(player, "key").value() == 0)
-        return shell.tell("It is locked.");
-      world.operate_door(player, *door, state == npc::DoorState::Open ? npc::DoorState::Closed : npc::DoorState::Open);
-    }
-    if (thing != npc::Target(keeper)) return;
-    const bool sold =
-        world.count_held(player, "coin").value() >= 3 && world.trade(player, keeper, {{"coin", 3}}, {{"key"}});
-    shell.say(keeper, sold ? "It fits the store next door." : "No coins, no key.");
-    shell.tell(sold ? "You buy the key for 3 coins." : "The key costs 3 coins.");
-  };
-
   shell.tell("Follow the path into the village.");
   while (shell.next_frame()) {
     const bool is_free = world.agent(villagers[playing])->behaviour == npc::Behaviour::PlayerControlled;
@@ -105,7 +106,7 @@ int main(int count, char** arguments) {
     }
     const npc::AgentId player = villagers[playing];
     if (is_free) world.steer(player, shell.direction(), shell.shift_held());
-    if (is_free && shell.pressed(SDLK_SPACE)) act_on(player, world.thing_in_front(player, 1.5F).value());
+    if (is_free && shell.pressed(SDLK_SPACE)) act(shell, world, player, keeper);
     world.update(shell.frame_seconds());
     shell.draw(world, player);
   }

@@ -93,6 +93,7 @@ std::vector<LegendEntry> legend_for(const Recording& recording, const GroundPlan
   std::vector<LegendEntry> entries;
   std::set<Behaviour> behaviours;
   for (const auto& [id, track] : recording.tracks) behaviours.insert(track.behaviour);
+  entries.reserve(behaviours.size());
   for (const Behaviour behaviour : behaviours)
     entries.push_back({std::string(debug_text(behaviour)), css_of(debug_colour(behaviour)), false});
   if (plan.strata.size() > 1) {
