@@ -10,6 +10,7 @@ inline constexpr float radius = 8;           ///< Metres.
 inline constexpr float speed = 1'000;        ///< Metres per second.
 inline constexpr float seconds = 1e9F;       ///< Any wait or run.
 inline constexpr int steps_per_second = 1'000;
+inline constexpr int threads = 256;  ///< That one world is lent.
 
 inline constexpr int map_side = 4'096;                     ///< Tiles.
 inline constexpr float smallest_tile = 0.01F;              ///< Metres.

@@ -7,6 +7,7 @@
 #include <npc/events.hpp>
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
+#include <npc/jobs.hpp>
 #include <npc/limits.hpp>
 #include <npc/links.hpp>
 #include <npc/map.hpp>

@@ -6,6 +6,7 @@
 #include <npc/custom_rule.hpp>
 #include <npc/events.hpp>
 #include <npc/export.hpp>
+#include <npc/jobs.hpp>
 #include <npc/links.hpp>
 #include <npc/map.hpp>
 #include <npc/obstacles.hpp>
@@ -17,6 +18,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <memory_resource>
 #include <optional>
 #include <span>
 #include <string>
@@ -39,6 +41,10 @@ struct WorldDef {
   float longest_frame = 1;  ///< Seconds: `update` drops the rest of a longer frame.
   bool avoidance = true;    ///< If false, bodies pass through each other and the crowd costs nothing.
   std::uint16_t tag = 0;    ///< Tells this world's ids from another's. 0 draws a new one.
+  Jobs jobs{};              ///< By default the world uses only the thread that calls it.
+  /// Where the world's agents, objects and working memory come from; null is `new`. It has to outlive the world, which
+  /// calls it from one thread at a time.
+  std::pmr::memory_resource* memory = nullptr;
 };
 
 /// What one call to `World::update` did.
@@ -50,6 +56,17 @@ struct Frame {
 /// Counts since the agent was spawned.
 struct AgentStats {
   std::uint64_t plans = 0;  ///< Routes planned for it.
+};
+
+/// What one step did, for a profiler. They count work, not time, and the next release may count it otherwise.
+struct StepCounters {
+  std::uint32_t agents = 0;
+  std::uint32_t awake = 0;      ///< Those that moved or might have. The others cost next to nothing.
+  std::uint32_t decisions = 0;  ///< Agents whose built-in behaviour had something to decide.
+  std::uint32_t looks = 0;      ///< Agents that looked round for others to avoid.
+  std::uint32_t plans = 0;      ///< Searches for a route that ended, in the step or in commands since the one before.
+  std::uint32_t plans_waiting = 0;  ///< Requests that the step's budget left for later.
+  std::uint64_t search_work = 0;    ///< Of that budget: roughly, triangles of the map that were crossed.
 };
 
 struct RestoreOptions {
@@ -89,6 +106,10 @@ class NPC_API World {
   [[nodiscard]] int steps_per_second() const;
   /// Simulated seconds so far.
   [[nodiscard]] double time() const;
+  /// Of the latest step; zeros before the first, and after a `restore`. `on_step` can read those of every step.
+  [[nodiscard]] StepCounters counters() const;
+  /// Replaces `WorldDef::jobs`. Not from a callback.
+  Result<void> set_jobs(Jobs jobs);
 
   // Agents.
 
@@ -278,7 +299,7 @@ class NPC_API World {
   /// The same in place of what `bytes` holds, whose memory is reused: for rollback.
   Result<void> save(std::vector<std::uint8_t>& bytes) const;
   /// Becomes the saved world, settings and ids included, and goes on bit for bit as that did. It keeps its
-  /// subscriptions, behaviours, sight test and `on_error`. Other ids are void. Not from a callback.
+  /// subscriptions, behaviours, sight test, jobs, memory and `on_error`. Other ids are void. Not from a callback.
   Result<void> restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options = {});
   /// Equal for worlds that had the same calls before the same steps. Its value may change between releases.
   [[nodiscard]] std::uint64_t state_hash() const;

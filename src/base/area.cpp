@@ -35,8 +35,8 @@ bool Area::touches(Segment segment) const {
   return contains(segment.from);
 }
 
-std::vector<double> Area::meetings(Segment segment) const {
-  std::vector<double> shares{1};
+Vector<double> Area::meetings(Segment segment) const {
+  Vector<double> shares{1};
   const Vec along = segment.to - segment.from;
   const auto add = [&](double share) {
     if (share > 0 && share < 1) shares.push_back(share);

@@ -1,6 +1,7 @@
 // A patch of ground to stay within: a disc or a polygon.
 #pragma once
 
+#include "base/heap.hpp"
 #include "base/random.hpp"
 #include "base/vec.hpp"
 
@@ -8,7 +9,6 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
 namespace npc::base {
 
@@ -22,7 +22,7 @@ class Area {
   [[nodiscard]] bool contains(Vec p) const;
   [[nodiscard]] bool touches(Segment segment) const;
   /// The shares of a segment, in ascending order and ending with 1, at which it may meet the outline.
-  [[nodiscard]] std::vector<double> meetings(Segment segment) const;
+  [[nodiscard]] Vector<double> meetings(Segment segment) const;
   /// How far one can go from a point inside, along a unit direction, before meeting the edge.
   [[nodiscard]] double room_ahead(Vec from, Vec direction) const;
   /// A uniformly random point of the part that lies within `limit`. Nothing if that part is a tiny share of its box.

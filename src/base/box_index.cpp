@@ -35,7 +35,7 @@ void BoxIndex::add(std::uint32_t value, Box box) {
 
 void BoxIndex::sort() { std::sort(cells_.begin(), cells_.end()); }
 
-void BoxIndex::find(Box box, std::vector<std::uint32_t>& found) const {
+void BoxIndex::find(Box box, Vector<std::uint32_t>& found) const {
   found = large_;
   auto cell = cells_.begin();
   for (std::uint64_t row = cell_of(box.low.y); row <= cell_of(box.high.y) && cell != cells_.end(); ++row) {

@@ -1,6 +1,7 @@
 // Finds which of many boxes, that seldom change, are near a place.
 #pragma once
 
+#include "base/heap.hpp"
 #include "base/vec.hpp"
 
 #include <cstdint>
@@ -19,14 +20,14 @@ class BoxIndex {
   [[nodiscard]] bool empty() const { return cells_.empty() && large_.empty(); }
 
   /// Replaces `found` with the values whose boxes may meet this one, each once, in ascending order.
-  void find(Box box, std::vector<std::uint32_t>& found) const;
+  void find(Box box, Vector<std::uint32_t>& found) const;
 
   /// What a snapshot holds.
   auto stored() { return std::tie(cells_, large_); }
 
  private:
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> cells_;  // row and column, and a value that touches that cell
-  std::vector<std::uint32_t> large_;                            // too large to list cell by cell
+  Vector<std::pair<std::uint64_t, std::uint32_t>> cells_;  // row and column, and a value that touches that cell
+  Vector<std::uint32_t> large_;                            // too large to list cell by cell
 };
 
 }  // namespace npc::base

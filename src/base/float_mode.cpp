@@ -1,16 +1,11 @@
 #include "base/float_mode.hpp"
 
+#include "base/inlining.hpp"
+
 #if defined(__SSE2__) || defined(_M_X64)
 #include <xmmintrin.h>
 #elif !defined(__aarch64__)
 #include <cfenv>
-#endif
-
-// Inlined, these could be moved past the arithmetic that they are there for.
-#if defined(_MSC_VER)
-#define NPC_NEVER_INLINE __declspec(noinline)
-#else
-#define NPC_NEVER_INLINE [[gnu::noinline]]
 #endif
 
 namespace npc::base {
@@ -44,6 +39,7 @@ void set_float_mode(std::uint64_t mode) { std::fesetround(static_cast<int>(mode)
 
 }  // namespace
 
+// Inlined, these could be moved past the arithmetic that they are there for.
 NPC_NEVER_INLINE StandardFloatMode::StandardFloatMode() : before_(float_mode()) {
   if (before_ != standard_mode) set_float_mode(standard_mode);
 }
@@ -51,5 +47,7 @@ NPC_NEVER_INLINE StandardFloatMode::StandardFloatMode() : before_(float_mode()) 
 NPC_NEVER_INLINE StandardFloatMode::~StandardFloatMode() {
   if (float_mode() != before_) set_float_mode(before_);
 }
+
+NPC_NEVER_INLINE bool is_float_mode_standard() { return float_mode() == standard_mode; }
 
 }  // namespace npc::base

@@ -7,9 +7,9 @@
 
 namespace npc::base {
 
-/// The thread rounds to nearest, keeps denormals and traps nothing for as long as this lives. Then its mode is as it was.
-/// Every public call that computes with real numbers opens with one, and one goes round each call to the game's code.
-/// It is exported for npc::bake alone.
+/// The thread rounds to nearest, keeps denormals and traps nothing for as long as this lives. Then its mode is as it
+/// was. Every public call that computes with real numbers opens with one, and one goes round each call to the game's
+/// code. It is exported for npc::bake alone.
 class NPC_API StandardFloatMode {
  public:
   StandardFloatMode();
@@ -22,5 +22,8 @@ class NPC_API StandardFloatMode {
  private:
   std::uint64_t before_;
 };
+
+/// Half the cost of a `StandardFloatMode`, for a call that is made for every agent and calls none of the game's code.
+bool is_float_mode_standard();
 
 }  // namespace npc::base

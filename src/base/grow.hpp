@@ -1,15 +1,15 @@
 #pragma once
 
-#include <vector>
+#include <cstddef>
 
 namespace npc::base {
 
-/// Appends a default element to each array. They grow by a quarter, where doubling would leave up to half unused.
-template <class... T>
-void grow_by_one(std::vector<T>&... arrays) {
-  const auto grow = [](auto& array) {
-    if (array.size() == array.capacity()) array.reserve(array.size() + array.size() / 4 + 8);
-    array.emplace_back();
+/// Gives each array this many elements. They grow by a sixteenth, where doubling would leave up to half unused.
+template <class... Array>
+void grow_to(std::size_t count, Array&... arrays) {
+  const auto grow = [count](auto& array) {
+    if (count > array.capacity()) array.reserve(count + count / 16 + 8);
+    array.resize(count);
   };
   (grow(arrays), ...);
 }

@@ -6,8 +6,8 @@
 
 namespace npc::base {
 
-template <class T>
-void sort_unique(std::vector<T>& values) {
+template <class T, class Allocator>
+void sort_unique(std::vector<T, Allocator>& values) {
   std::sort(values.begin(), values.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
@@ -17,8 +17,8 @@ bool sorted_has(const Values& values, const T& value) {
   return std::binary_search(values.begin(), values.end(), value);
 }
 
-template <class T>
-void sorted_insert(std::vector<T>& values, const T& value) {
+template <class T, class Allocator>
+void sorted_insert(std::vector<T, Allocator>& values, const T& value) {
   const auto at = std::lower_bound(values.begin(), values.end(), value);
   if (at == values.end() || *at != value) values.insert(at, value);
 }

@@ -9,6 +9,7 @@ jobs=${NPC_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 library_packages=(g++ cmake ninja-build libglm-dev libfmt-dev)
 test_packages=("${library_packages[@]}" libcli11-dev catch2 libx11-dev)
 test_packages+=(libpugixml-dev nlohmann-json3-dev zlib1g-dev libzstd-dev libtomlplusplus-dev)
+test_packages+=(libbenchmark-dev)
 test_packages+=(libsdl2-dev)
 test_packages+=(librecast-dev libtinyobjloader-dev)
 

@@ -12,7 +12,8 @@ struct Pressure {
 };
 
 /// Sets the body's dodge and its lent rank, and wakes those who stand in its way.
-/// `wanted` is its velocity with nobody about.
-Pressure avoid_neighbours(Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted);
+/// `wanted` is its velocity with nobody about, and `remaining` the metres before it stops.
+Pressure avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const Surroundings& surroundings, Vec wanted,
+                          float remaining);
 
 }  // namespace npc::crowd

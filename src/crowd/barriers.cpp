@@ -31,17 +31,24 @@ void Barriers::set(std::uint32_t index, const Barrier& barrier) {
   index_is_stale_ = true;
 }
 
+void Barriers::refresh_index() const {
+  if (!std::exchange(index_is_stale_, false)) return;
+  index_.clear();
+  for (std::uint32_t i = 0; i < all_.size(); ++i) {
+    if (all_[i].present) index_.add(i, box_of(all_[i].line, 0));
+  }
+  index_.sort();
+}
+
+std::span<const std::uint32_t> Barriers::near(base::Box box, base::Vector<std::uint32_t>& found) const {
+  index_.find(box, found);
+  return found;
+}
+
 std::span<const std::uint32_t> Barriers::near(base::Box box) const {
   if (count_ == 0) return {};
-  if (std::exchange(index_is_stale_, false)) {
-    index_.clear();
-    for (std::uint32_t i = 0; i < all_.size(); ++i) {
-      if (all_[i].present) index_.add(i, box_of(all_[i].line, 0));
-    }
-    index_.sort();
-  }
-  index_.find(box, found_);
-  return found_;
+  refresh_index();
+  return near(box, found_);
 }
 
 int Barriers::shut_across(const nav::Mesh* mesh, nav::Place from, Vec to) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/box_index.hpp"
+#include "base/heap.hpp"
 #include "crowd/body.hpp"
 #include "nav/floors.hpp"
 
@@ -40,6 +41,9 @@ class Barriers {
 
   /// The barriers that may be in a box. Valid until the next call.
   [[nodiscard]] std::span<const std::uint32_t> near(base::Box box) const;
+  /// The same in a list of the caller's. After `refresh_index`, any number of threads may ask.
+  std::span<const std::uint32_t> near(base::Box box, base::Vector<std::uint32_t>& found) const;
+  void refresh_index() const;
   /// How many shut ones a line crosses.
   [[nodiscard]] int shut_across(const nav::Mesh* mesh, nav::Place from, Vec to) const;
 
@@ -53,12 +57,12 @@ class Barriers {
   [[nodiscard]] Vec clear_of_barred(const Body& body, Slot slot, const Spot& wanted) const;
 
  private:
-  std::vector<Barrier> all_;
+  base::Vector<Barrier> all_;
   std::size_t count_ = 0;
   // Brought up to date when next needed, so that adding many barriers costs one sort.
   mutable base::BoxIndex index_;
   mutable bool index_is_stale_ = false;
-  mutable std::vector<std::uint32_t> found_;
+  mutable base::Vector<std::uint32_t> found_;
 };
 
 }  // namespace npc::crowd

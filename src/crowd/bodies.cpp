@@ -25,11 +25,16 @@ Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
       step_seconds(1.0 / rate),
       think_period(std::max<Step>(1, steps_in(think_interval))) {}
 
+void set_slot_count(Crowd& crowd, std::size_t count) {
+  base::grow_to(count, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
+                crowd.signals, crowd.spare_looks);
+  for (base::Bits* bits :
+       {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.movers, &crowd.crowded, &crowd.decided})
+    bits->make_room(count);
+}
+
 void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits) {
-  if (slot == crowd.bodies.size()) {
-    base::grow_by_one(crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
-                      crowd.signals);
-  }
+  if (slot == crowd.bodies.size()) set_slot_count(crowd, slot + 1);
   crowd.bodies[slot] = body;
   crowd.bodies[slot].present = true;
   crowd.traits[slot] = traits;
@@ -48,6 +53,9 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.terrain_users.erase(slot);
   crowd.bodies[slot] = {};
   crowd.routes[slot] = {};
+  for (base::Bits* bits : {&crowd.awake, &crowd.careful, &crowd.gateless}) bits->set(slot, false);
+  crowd.spare_looks[slot] = 0;
+  show_body(crowd, slot);
 }
 
 void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
@@ -90,14 +98,40 @@ void begin_frame(Crowd& crowd, Step steps) {
     Body& body = crowd.bodies[move.slot];
     if (!body.moved_by_host) continue;
     body.velocity = Vec(body.velocity) + move.by / seconds;
-    body.awake = true;
+    crowd.awake.set(move.slot);
     crowd.host_moving.push_back(move.slot);
   }
   crowd.host_moves.clear();
 }
 
+void show_body(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  Signal& signal = crowd.signals[slot];
+  const float radius = body.present && crowd.collides(slot) ? body.radius : -1;
+  if (std::exchange(signal.radius, radius) != radius) crowd.grid.note_change();
+  const Vec before = std::exchange(signal.position, body.position);
+  if (signal.is_shown() && before != Vec(signal.position))
+    crowd.grid.note_jump(slot, distance(before, signal.position));
+}
+
+void set_pace(Crowd& crowd, Slot slot, float pace) {
+  if (std::exchange(crowd.bodies[slot].pace, pace) != pace) stop_coasting(crowd, slot);
+}
+
+void list_near(const Crowd& crowd, Found& found, Slot slot, Vec point, double reach, Floors floors) {
+  const std::uint32_t before = found.count;
+  crowd.kernels->list_near(crowd, found, point, static_cast<float>(reach), slot);
+  if (crowd.grid.shares_a_layer() && !crowd.has_floors()) return;
+  const auto is_elsewhere = [&](Slot other) {
+    return !crowd.collide(slot, other) || (floors == Floors::Own && !crowd.are_level(slot, other));
+  };
+  const auto first = found.slots.begin();
+  found.count = static_cast<std::uint32_t>(std::remove_if(first + before, first + found.count, is_elsewhere) - first);
+}
+
 void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate) {
   crowd.traits[slot].turn_rate = turn_rate;
+  stop_coasting(crowd, slot);
   const double angle = turn_rate * crowd.step_seconds;
   crowd.bodies[slot].most_turn = angle < base::pi ? base::direction_at(angle) : Vec{-2, 0};
 }
@@ -105,14 +139,15 @@ void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate) {
 void face(Crowd& crowd, Slot slot, Vec direction) {
   Body& body = crowd.bodies[slot];
   body.facing = direction;
-  stop_coasting(body);
+  stop_coasting(crowd, slot);
   crowd.manners[slot].post_facing = direction;
   if (body.drive == Drive::Stand || body.drive == Drive::Return) body.look = {};
 }
 
 void wake(Crowd& crowd, Slot slot) {
-  crowd.bodies[slot].awake = true;
-  stop_coasting(crowd.bodies[slot]);
+  crowd.awake.set(slot);
+  show_body(crowd, slot);
+  stop_coasting(crowd, slot);
   crowd.manners[slot].calm = 0;
   if (crowd.avoidance) publish_standing(crowd, slot);
 }

@@ -8,7 +8,7 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
+#include "base/short_list.hpp"
 
 namespace npc::crowd {
 
@@ -30,30 +30,23 @@ enum class Drive : std::uint8_t {
   Line,    ///< Goes exactly straight to the end of its trip, or not at all.
 };
 
-/// A body that holds its course until it next looks round. See coasting.hpp.
-struct Coast {
-  float pace = 0;           ///< Its pace when it set the course; 0 if it does not coast.
-  bool near_walls = false;  ///< It could touch one before it looks round again.
-};
-
-/// Read every step.
+/// Read every step. The kernels rely on the order of the fields up to `gained`.
 struct Body {
   Vec position;
   PackedVec velocity;
   PackedVec wish;  ///< The velocity that it wants, after avoidance and within its acceleration.
   PackedVec facing{{1, 0}};
-  PackedVec look;       ///< Where to turn to when standing, or with `Steer` and `Line`, where to go. May be zero.
   PackedVec most_turn;  ///< The cosine and sine of the angle that it can turn in a step.
-  float radius = 0;
-  float height = 0;
-  float pace = 0;  ///< Metres per second, for the current drive.
   float acceleration = 0;
+  float pace = 0;  ///< Metres per second, for the current drive. Rules change it with `set_pace`.
+  float radius = 0;
+  float gained = 0;  ///< Metres along its heading since its progress was last counted.
+  PackedVec look;    ///< Where to turn to when standing, or with `Steer` and `Line`, where to go. May be zero.
+  float height = 0;
   float speed_factor = 1;  ///< That of the terrain underfoot.
   float climb = 0;         ///< Metres that it rose in the latest step.
-  Coast coast;
   Drive drive = Drive::Stand;
   bool present = false;  ///< Otherwise the slot is free.
-  bool awake = false;    ///< A body at rest is skipped until something wakes it.
   bool moved_by_host = false;
   bool carried = false;        ///< See `Carriage`.
   bool heeds_terrain = false;  ///< It has rules for a kind that the map has.
@@ -70,12 +63,15 @@ struct Traits {
   bool avoided = true;
 };
 
+inline constexpr std::size_t remembered_walls = 3;
+
 /// Where a body is on the mesh, and the walls that it can reach before it has to look again.
 struct Footing {
   PackedVec anchor;  ///< On the lattice.
   nav::TriangleId triangle = none;
   float clear = 0;  ///< Metres from the anchor within which there are no other walls than these.
-  std::array<nav::EdgeId, 3> walls{none, none, none};
+  float open = 0;   ///< And within which there are none at all.
+  std::array<nav::EdgeId, remembered_walls> walls{none, none, none};
 };
 
 /// A corner that a route goes round.
@@ -105,8 +101,8 @@ struct Gate {
 };
 
 struct Route {
-  std::vector<RouteBend> bends;
-  std::vector<Gate> gates;
+  base::ShortList<RouteBend> bends;
+  base::ShortList<Gate> gates;
   Vec end;
   float end_height = 0;
   std::uint32_t next_bend = 0;
@@ -153,6 +149,9 @@ enum class Standing : std::uint8_t {
 
 /// A total order of right of way. See right_of_way.hpp.
 using Rank = std::uint64_t;
+/// A rank's lowest bits count how often it can still be lent, and its highest hold a `Standing`.
+inline constexpr std::uint32_t lending_mask = 0x3f;
+inline constexpr unsigned standing_shift = 60;
 
 /// A body's dealings with the others.
 struct Manners {
@@ -190,20 +189,27 @@ struct Manners {
 };
 
 /// What the others can see of a body. It is written only once all have decided, so no decision depends on their order.
+/// The kernels rely on the order of the fields.
 struct alignas(64) Signal {
+  PackedVec position;
   PackedVec velocity;
   PackedVec intent;          ///< The velocity that it would have if the others made room.
   PackedVec heading;         ///< Along its route; zero without one.
-  Rank rank = 0;             ///< Its own, or one that was lent to it.
-  std::uint32_t queue = 0;   ///< The same for bodies that make for the same gate or goal; 0 for none.
-  float queue_distance = 0;  ///< Metres to that.
+  float radius = -1;         ///< Negative if nobody avoids it.
   float remaining = 0;       ///< Metres before it stops.
+  float queue_distance = 0;  ///< Metres to the gate or goal that it makes for.
+  std::uint32_t queue = 0;   ///< The same for bodies that make for the same one; 0 for none.
+  Rank rank = 0;             ///< Its own, or one that was lent to it.
   Slot leader = none;
   Standing standing = Standing::Idle;
   std::int8_t priority = 0;
-  bool rank_is_lent = false;
-  bool firm = false;                       ///< It will not make room.
-  WalkState outcome = WalkState::Stopped;  ///< `Arrived` or `NoWay` once it has settled at the goal that `queue` names.
+  bool firm = false;  ///< It will not make room.
+  /// `Arrived` or `NoWay` once it has settled at its goal, `Blocked` while it is walled in, and otherwise `Stopped`.
+  WalkState outcome = WalkState::Stopped;
+
+  [[nodiscard]] bool is_shown() const { return radius >= 0; }
+  [[nodiscard]] bool rank_is_lent() const { return (rank & lending_mask) != lending_mask; }
+  [[nodiscard]] bool has_settled() const { return outcome == WalkState::Arrived || outcome == WalkState::NoWay; }
 };
 
 }  // namespace npc::crowd

@@ -49,7 +49,7 @@ void end_carriage(Crowd& crowd, Slot slot, bool completed) {
   body.carried = false;
   body.climb = 0;
   stop_dead(crowd, slot);
-  reset_progress(crowd.manners[slot]);
+  reset_progress(crowd, slot);
   crowd.routes[slot].ready = false;
 }
 
@@ -79,6 +79,7 @@ bool carry(Crowd& crowd, Slot slot, const Carriage& carriage) {
   body.climb = height - std::exchange(body.height, height);
   body.velocity = body.wish = no_longer_than(pace, limits::speed);
   if (carriage.way != none) body.facing = unit_or(way, body.facing);
+  show_body(crowd, slot);
   crowd.signals[slot].velocity = crowd.signals[slot].intent = body.velocity;
   crowd.footings[slot] = {.anchor = nav::snapped(body.position),
                           .triangle = crowd.mesh != nullptr ? nav::locate(*crowd.mesh, {body.position, height}) : none};

@@ -3,6 +3,8 @@
 #include "crowd/ground.hpp"
 #include "crowd/walls.hpp"
 
+#include <npc/limits.hpp>
+
 namespace npc::crowd {
 namespace {
 
@@ -13,44 +15,81 @@ constexpr double approach_margin = 4;
 bool is_just_walking(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
-  return body.drive == Drive::Route && !body.moved_by_host && crowd.trips[slot].errand.leader == none &&
-         !crowd.routes[slot].to_link && manners.ticket == 0 && manners.turn != Standing::Waiting &&
-         manners.cornered == 0 && manners.circling == 0;
+  if (body.moved_by_host || manners.cornered > 0) return false;
+  if (body.drive == Drive::Line) return !manners.strayed && !manners.dodging;
+  return body.drive == Drive::Route && crowd.trips[slot].errand.leader == none && !crowd.routes[slot].to_link &&
+         manners.ticket == 0 && manners.turn != Standing::Waiting && manners.circling == 0;
 }
 
-/// Whether a body that goes on for `travel` metres is still too far from its goal to arrive, or to slow down for it.
-bool stays_far_from_goal(const Crowd& crowd, Slot slot, const Course& course, double speed, double travel) {
+/// Metres that the body can go before it has to turn, to slow down, or to see whether it has arrived.
+double room_to_coast(const Crowd& crowd, Slot slot, const Course& course, double speed) {
   const Body& body = crowd.bodies[slot];
+  const double stride = speed * crowd.step_seconds;
+  const double braking = std::max(speed * speed / body.acceleration, 2 * stride);
+  if (body.drive == Drive::Line) return course.remaining - braking;
   const Errand& errand = crowd.trips[slot].errand;
-  const double approach =
-      travel + errand.stop_within + speed * (approach_margin * speed / body.acceleration + 2 * crowd.step_seconds);
+  const double approach = errand.stop_within + approach_margin * speed * speed / body.acceleration + 2 * stride;
   // A route may lead past its goal before it ends there.
-  return course.remaining > approach && length_squared(errand.goal.ground - body.position) > base::squared(approach);
+  const double to_goal = std::min(course.remaining, distance(body.position, errand.goal.ground)) - approach;
+  // A dodge takes no notice of bends anyhow.
+  return crowd.manners[slot].dodging ? to_goal : std::min({to_goal, course.to_bend, course.straight - braking});
+}
+
+/// Whether it could touch a wall, a door or banned ground, as its velocity goes from the present to the intended one.
+bool could_touch_something(Crowd& crowd, Worker& worker, const Move& move, double seconds, double travel) {
+  const Slot slot = move.aftermath.slot;
+  const Body& body = crowd.bodies[slot];
+  const double radius = wall_radius(body) - wall_give;
+  const double reach = radius + travel;
+  if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + reach > limits::coordinate) return true;
+  if (body.heeds_terrain && has_bans(crowd, slot)) return true;
+  bool touches = false;
+  const auto test = [&](base::Segment wall) {
+    const Vec offset = nearest_on(wall, body.position) - body.position;
+    if (length_squared(offset) >= reach * reach) return;
+    const double apart = length(offset);
+    const double approach = std::max(dot(move.by, offset) * crowd.steps_per_second, dot(move.intent, offset));
+    touches = touches || approach * seconds >= (apart - radius) * apart;
+  };
+  if (!crowd.barriers.empty()) {
+    for (const std::uint32_t index : crowd.barriers.near(box_round(body.position, reach), worker.barriers))
+      test(crowd.barriers[index].line);
+  }
+  // The walls have left room for the whole of a line.
+  if (body.drive != Drive::Line) for_each_wall_near(crowd, worker, slot, reach, test);
+  return touches;
 }
 
 }  // namespace
 
-Coast coast_for(Crowd& crowd, Slot slot, const Course& course, Vec velocity) {
+void try_to_coast(Crowd& crowd, Worker& worker, const Course& course, const Move& move) {
+  const Slot slot = move.aftermath.slot;
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
-  if (course.speed != body.pace || !is_just_walking(crowd, slot)) return {};
+  if (course.speed == 0 || course.speed != body.pace * body.speed_factor || !is_just_walking(crowd, slot)) return;
   // Its velocity only ever moves from the present one towards the intended one.
-  const double top_speed = std::sqrt(std::max(
-      {base::squared(body.pace), length_squared(velocity), manners.dodging ? length_squared(manners.dodge) : 0}));
-  const double travel = top_speed * crowd.think_seconds();
-  const bool goes_straight = course.to_bend > travel &&
-                             has_ample_room(course.straight - travel, body.pace, body.acceleration, crowd.step_seconds);
-  // A dodge takes no notice of bends anyhow.
-  if (!(goes_straight || manners.dodging) || !stays_far_from_goal(crowd, slot, course, top_speed, travel)) return {};
+  const double speed = std::sqrt(std::max(
+      {base::squared(course.speed), length_squared(move.by * crowd.steps_per_second), length_squared(move.intent)}));
+  const auto period = static_cast<std::uint32_t>(crowd.think_period);
+  const std::uint32_t steps =
+      move.thought ? period : period - static_cast<std::uint32_t>((crowd.now + period - slot % period) % period);
+  double seconds = steps * crowd.step_seconds;
+  const double room = room_to_coast(crowd, slot, course, speed) - speed * seconds;
+  if (room <= 0) return;
 
-  // An open plane has a rim, which counts as a wall. So does banned ground.
-  const bool is_open_plane = crowd.mesh == nullptr || crowd.mesh->layout->shape == nav::Layout::Shape::OpenPlane;
-  Coast coast{.pace = body.pace, .near_walls = is_open_plane || (body.heeds_terrain && has_bans(crowd, slot))};
-  const double reach = wall_radius(body) + travel;
-  for_each_wall_near(crowd, slot, reach, [&](base::Segment wall) {
-    if (distance_squared(wall, body.position) < reach * reach) coast.near_walls = true;
-  });
-  return coast;
+  const bool has_gates =
+      !crowd.routes[slot].gates.empty() || manners.turn != Standing::Walking || manners.lane_neck != none;
+  std::uint8_t spare_looks = 0;
+  if (body.drive == Drive::Line && !crowd.collides(slot)) {
+    // It has nothing to look at before the end of its line.
+    spare_looks = static_cast<std::uint8_t>(std::min<double>(room / (speed * crowd.think_seconds()), UINT8_MAX));
+    seconds += spare_looks * crowd.think_seconds();
+  }
+  const bool outruns_pairs = crowd.collides(slot) && 2 * speed * crowd.step_seconds > most_elbow_room;
+  crowd.coasting.set(slot);
+  crowd.careful.set(slot, outruns_pairs || could_touch_something(crowd, worker, move, seconds, speed * seconds));
+  crowd.gateless.set(slot, !has_gates);
+  crowd.spare_looks[slot] = spare_looks;
 }
 
 }  // namespace npc::crowd

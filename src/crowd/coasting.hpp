@@ -9,12 +9,9 @@
 
 namespace npc::crowd {
 
-/// Rules set the pace directly, so a change of pace ends a coast by itself.
-inline bool is_coasting(const Body& body) { return body.coast.pace > 0 && body.coast.pace == body.pace; }
+inline void stop_coasting(Crowd& crowd, Slot slot) { crowd.coasting.set(slot, false); }
 
-inline void stop_coasting(Body& body) { body.coast = {}; }
-
-/// For a body that has just looked round, has set this course, and is about to move at `velocity`.
-Coast coast_for(Crowd& crowd, Slot slot, const Course& course, Vec velocity);
+/// For a body that has set this course and is about to make this move.
+void try_to_coast(Crowd& crowd, Worker& worker, const Course& course, const Move& move);
 
 }  // namespace npc::crowd

@@ -24,76 +24,99 @@ Vec parting_direction(Slot from, Slot to) {
 
 /// Limits the move to half the gap to each neighbour, so that no two can come to overlap whatever the other does.
 /// Returns a move that would undo any overlap that there already is.
-Vec limit_by_bodies(Crowd& crowd, Slot slot, double stride) {
+Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double stride) {
   const Body& body = crowd.bodies[slot];
   Vec parting;
-  crowd.grid.for_each_near(body.position, body.radius + 2 * stride, [&](const NeighbourGrid::Entry& entry, Vec offset) {
-    if (!crowd.collide(slot, entry)) return;
+  const Vec position = crowd.signals[slot].position;
+  worker.ranked.clear();
+  for_each_near(crowd, worker, slot, position, body.radius + 2 * stride,
+                [&](Slot other, Vec offset) { worker.ranked.emplace_back(length(offset), other); });
+  // The order of the limits shows in the last bits of the move.
+  if (worker.ranked.size() > 1) std::sort(worker.ranked.begin(), worker.ranked.end());
+  for (const auto& entry : worker.ranked) {
+    const Slot other = entry.second;
+    const Vec offset = Vec(crowd.signals[other].position) - position;
     const double apart = length(offset);
-    const double gap = apart - body.radius - entry.radius;
-    const Vec towards = apart > nav::lattice_step ? offset / apart : parting_direction(slot, entry.slot);
+    const double gap = apart - body.radius - crowd.signals[other].radius;
+    const Vec towards = apart > nav::lattice_step ? offset / apart : parting_direction(slot, other);
     if (gap < -overlap_tolerance) {
       parting += towards * gap;
-      crowd.woken.push_back(entry.slot);
+      worker.woken.push_back(other);
     }
-    if (gap > -heap_depth * body.radius) crowd.limits.push_back({towards, std::max(gap, 0.0) / 2});
-  });
+    if (gap > -heap_depth * body.radius) worker.limits.push_back({towards, std::max(gap, 0.0) / 2});
+  }
   return parting;
 }
 
-void limit_by_walls(Crowd& crowd, Slot slot, double stride) {
+/// Whether the test of pairs has shown that no body limits a move of this length.
+bool has_elbow_room(const Crowd& crowd, Slot slot, double stride) {
+  const Signal& signal = crowd.signals[slot];
+  if (crowd.crowded[slot] || 2 * stride > most_elbow_room) return false;
+  const double beyond_margin = std::max(0.0, stride - elbow_margin / 2) * crowd.steps_per_second;
+  return base::squared(beyond_margin) <= std::max(length_squared(signal.velocity), length_squared(signal.intent));
+}
+
+void limit_by_walls(Crowd& crowd, Worker& worker, Slot slot, double stride) {
   const Body& body = crowd.bodies[slot];
   if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + stride > limits::coordinate) {
     for (const Vec out : {Vec{1, 0}, Vec{0, 1}, Vec{-1, 0}, Vec{0, -1}}) {
-      crowd.limits.push_back({out, std::max(0.0, limits::coordinate - dot(body.position, out))});
+      worker.limits.push_back({out, std::max(0.0, limits::coordinate - dot(body.position, out))});
     }
   }
   const double radius = wall_radius(body) - wall_give;
-  for_each_wall_near(crowd, slot, radius + stride, [&](base::Segment wall) {
+  for_each_wall_near(crowd, worker, slot, radius + stride, [&](base::Segment wall) {
     const Vec offset = nearest_on(wall, body.position) - body.position;
     if (length_squared(offset) >= base::squared(radius + stride)) return;
     const double apart = length(offset);
-    if (apart > 0) crowd.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
+    if (apart > 0) worker.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
   });
 }
 
-void limit_by_barriers(Crowd& crowd, Slot slot, double stride) {
+void limit_by_barriers(Crowd& crowd, Worker& worker, Slot slot, double stride) {
   const Body& body = crowd.bodies[slot];
   const double radius = wall_radius(body) - wall_give;
-  for (const std::uint32_t index : crowd.barriers.near(box_round(body.position, radius + stride))) {
+  for (const std::uint32_t index : crowd.barriers.near(box_round(body.position, radius + stride), worker.barriers)) {
     const Vec offset = nearest_on(crowd.barriers[index].line, body.position) - body.position;
     const double apart = length(offset);
     if (crowd.barriers[index].shut && crowd.barriers[index].is_at(body.height) && apart > 0)
-      crowd.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
+      worker.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
   }
 }
 
 }  // namespace
 
-Vec allowed_move(Crowd& crowd, Slot slot, Vec wanted) {
+bool is_held_by_bodies(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
+  worker.limits.clear();
+  if (!crowd.collides(slot)) return false;
+  const Vec parting = limit_by_bodies(crowd, worker, slot, length(wanted));
+  return !is_zero(parting) || std::any_of(worker.limits.begin(), worker.limits.end(), [&](const HalfPlane& limit) {
+    return dot(wanted, limit.towards) > limit.room;
+  });
+}
+
+Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   double stride = length(wanted);
-  crowd.limits.clear();
-  const bool has_room = is_coasting(body) && 2 * stride < crowd.grid.elbow_room(slot);
-  if (!has_room && crowd.collides(slot)) {
-    const Vec parting = limit_by_bodies(crowd, slot, stride);
+  worker.limits.clear();
+  if (crowd.collides(slot) && !has_elbow_room(crowd, slot, stride)) {
+    const Vec parting = limit_by_bodies(crowd, worker, slot, stride);
     if (!is_zero(parting) && !crowd.signals[slot].firm) {
       stride = std::max(stride, parting_pace * crowd.traits[slot].walk_speed * crowd.step_seconds);
       wanted = no_longer_than(wanted + parting, stride);
-      crowd.limits.clear();
-      limit_by_bodies(crowd, slot, stride);
+      worker.limits.clear();
+      limit_by_bodies(crowd, worker, slot, stride);
       manners.calm = 0;
       manners.strayed = true;
-      stop_coasting(crowd.bodies[slot]);
+      stop_coasting(crowd, slot);
     }
   }
   if (stride == 0) return {};
-  if (!crowd.barriers.empty()) limit_by_barriers(crowd, slot, stride);
-  if (body.heeds_terrain && has_bans(crowd, slot)) limit_by_bans(crowd, slot, stride);
-  if (body.drive == Drive::Line && !manners.strayed && !manners.dodging) return longest_allowed(wanted, crowd.limits);
-  limit_by_walls(crowd, slot, stride);
-  return nearest_allowed(wanted, crowd.limits);
+  if (!crowd.barriers.empty()) limit_by_barriers(crowd, worker, slot, stride);
+  if (body.heeds_terrain && has_bans(crowd, slot)) limit_by_bans(crowd, worker, slot, stride);
+  if (body.drive == Drive::Line && !manners.strayed && !manners.dodging) return longest_allowed(wanted, worker.limits);
+  limit_by_walls(crowd, worker, slot, stride);
+  return nearest_allowed(wanted, worker.limits);
 }
 
 }  // namespace npc::crowd

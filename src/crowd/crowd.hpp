@@ -1,16 +1,18 @@
 // All bodies of a world, and the commands that set them going. The crowd knows trips, but no orders.
 #pragma once
 
+#include "base/heap.hpp"
 #include "crowd/barriers.hpp"
 #include "crowd/body.hpp"
-#include "crowd/half_planes.hpp"
+#include "crowd/kernels.hpp"
 #include "crowd/links.hpp"
 #include "crowd/neighbour_grid.hpp"
 #include "crowd/passages.hpp"
 #include "crowd/planner.hpp"
+#include "crowd/worker.hpp"
 #include "nav/terrain_rules.hpp"
 
-#include <map>
+#include <npc/jobs.hpp>
 #include <vector>
 
 namespace npc::crowd {
@@ -21,13 +23,10 @@ struct TripReport {
   WalkState outcome = WalkState::Arrived;
 };
 
-/// What a body has decided to do in this step.
-struct Move {
-  Vec by;
-  PackedVec intent;
-  PackedVec heading;
-  Slot slot = 0;
-  bool thought = false;
+/// Of the latest step.
+struct Tally {
+  std::uint32_t awake = 0;
+  std::uint32_t looks = 0;
 };
 
 /// Movement by the game that has not been turned into a velocity yet.
@@ -50,31 +49,38 @@ struct Crowd {
   Step now = 0;
   std::uint64_t serial = 0;  ///< The latest number given to a trip or a ticket.
 
-  std::vector<Body> bodies;
-  std::vector<Traits> traits;
-  std::vector<Footing> footings;
-  std::vector<Trip> trips;
-  std::vector<Route> routes;
-  std::vector<Manners> manners;
-  std::vector<Signal> signals;
+  base::Vector<Body> bodies;
+  base::Vector<Traits> traits;
+  base::Vector<Footing> footings;
+  base::Vector<Trip> trips;
+  base::Vector<Route> routes;
+  base::Vector<Manners> manners;
+  base::Vector<Signal> signals;
+  base::Bits awake;                        ///< A body at rest is skipped until something wakes it.
+  base::Bits coasting;                     ///< See coasting.hpp. The next three mean something only for these.
+  base::Bits careful;                      ///< It could touch a wall or a door before it looks round again.
+  base::Bits gateless;                     ///< It has nothing to do with any passage.
+  base::Vector<std::uint8_t> spare_looks;  ///< Turns to look round that it will let pass.
 
-  std::vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
-  std::vector<HostMove> host_moves;
-  std::vector<Slot> host_moving;  ///< Bodies with a seen velocity in this frame.
+  base::Vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
+  base::Vector<HostMove> host_moves;
+  base::Vector<Slot> host_moving;  ///< Bodies with a seen velocity in this frame.
   Barriers barriers;
   Links links;
-  std::map<Slot, TerrainUser> terrain_users;
+  base::SortedMap<Slot, TerrainUser> terrain_users;
   Planner planner;
   Passages passages;
 
   // Working memory, which means nothing between steps.
+  const Kernels* kernels = &kernels_for(base::chosen_instruction_set());
   NeighbourGrid grid;
   nav::Fitter fitter;
-  std::vector<Move> moves;
-  std::vector<std::uint32_t> undecided;  ///< Indices of the moves of the bodies that do not coast in this step.
-  std::vector<Slot> woken;
-  std::vector<HalfPlane> limits;
-  std::vector<nav::EdgeId> walls;
+  base::Vector<Worker> workers{1};  ///< The first also serves whatever is done in order.
+  base::Bits movers;                ///< Those that were awake in the latest step, and not carried.
+  base::Bits crowded;               ///< Movers that may not have their elbow room.
+  base::Bits decided;               ///< Movers that have a `Move`.
+  Tally tally;
+  std::uint32_t plans = 0;  ///< Since the game was last told.
 
   Crowd(const nav::Mesh* map, int rate, bool avoid);
 
@@ -91,9 +97,6 @@ struct Crowd {
     return !has_floors() || std::abs(bodies[a].height - bodies[b].height) <=
                                 high_step + distance(bodies[a].position, bodies[b].position);
   }
-  [[nodiscard]] bool collide(Slot slot, const NeighbourGrid::Entry& other) const {
-    return slot != other.slot && (traits[slot].layers & other.layers) != 0 && are_level(slot, other.slot);
-  }
   [[nodiscard]] bool collide(Slot a, Slot b) const { return a != b && (traits[a].layers & traits[b].layers) != 0; }
 };
 
@@ -103,6 +106,8 @@ inline double wall_radius(const Body& body) { return std::max<double>(body.radiu
 
 // Bodies.
 
+/// Gives every array this many slots. New ones are free.
+void set_slot_count(Crowd& crowd, std::size_t count);
 /// `slot` is a free one, or the next after the last. The body is nowhere until `put`.
 void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits);
 void remove_body(Crowd& crowd, Slot slot);
@@ -114,6 +119,9 @@ void put(Crowd& crowd, Slot slot, nav::Place place, float height);
 void slide(Crowd& crowd, Slot slot, nav::Place place, float height);
 /// Turns the movement by the game since the last call into velocities, for a frame of this many steps.
 void begin_frame(Crowd& crowd, Step steps);
+/// Lets the others see where the body is and how large. Call after changing either, other than by a step.
+void show_body(Crowd& crowd, Slot slot);
+void set_pace(Crowd& crowd, Slot slot, float pace);
 void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate);
 void face(Crowd& crowd, Slot slot, Vec direction);
 /// Call after changing a body's traits, so that it and its neighbours take notice.
@@ -127,6 +135,41 @@ bool has_clear_line(const Crowd& crowd, Slot slot, const Spot& to);
 /// Whether a shut door is between the body and a point.
 bool is_shut_off(const Crowd& crowd, Slot slot, Vec to);
 inline Spot spot_of(const Body& body) { return {body.position, body.height}; }
+
+// Neighbours.
+
+enum class Floors : bool { Own, All };
+
+/// Brings the grid up to date. Any query of it that does not come from `move_bodies` has to call this first.
+inline void refresh_grid(Crowd& crowd) { crowd.grid.refresh(crowd.signals, crowd.traits); }
+/// Of the bodies that others avoid.
+inline float largest_radius(Crowd& crowd) {
+  refresh_grid(crowd);
+  return crowd.grid.largest_radius();
+}
+/// Appends at least those that the body could run into whose edges are within `reach` of a point, in an order that
+/// must not be relied on.
+void list_near(const Crowd& crowd, Found& found, Slot slot, Vec point, double reach, Floors floors = Floors::Own);
+
+/// Visits exactly those, each with the vector from the point to its centre, and in no order either.
+template <class Visit>
+void for_each_near(const Crowd& crowd, Worker& worker, Slot slot, Vec point, double reach, Visit visit,
+                   Floors floors = Floors::Own) {
+  worker.found.count = 0;
+  list_near(crowd, worker.found, slot, point, reach, floors);
+  for (const Slot other : std::span(worker.found.slots).first(worker.found.count)) {
+    const Vec offset = Vec(crowd.signals[other].position) - point;
+    const double apart = reach + crowd.signals[other].radius;
+    if (apart > 0 && length_squared(offset) < apart * apart) visit(other, offset);
+  }
+}
+
+/// The same, for whatever is done in order.
+template <class Visit>
+void for_each_near(Crowd& crowd, Slot slot, Vec point, double reach, Visit visit, Floors floors = Floors::Own) {
+  refresh_grid(crowd);
+  for_each_near(crowd, crowd.workers.front(), slot, point, reach, visit, floors);
+}
 
 // Drives.
 
@@ -160,6 +203,6 @@ Spot goal_spot_of(const Crowd& crowd, Slot slot);
 bool may_plan_again(const Crowd& crowd, Slot slot);
 
 /// Moves every body by one step.
-void move_bodies(Crowd& crowd);
+void move_bodies(Crowd& crowd, const Jobs& jobs);
 
 }  // namespace npc::crowd

@@ -69,7 +69,7 @@ bool try_to_break_out(Crowd& crowd, Slot slot, Slot presser) {
   if (!has_own_way) {
     const std::optional<Vec> room = find_room(crowd, place.triangle, radius, radius + other.radius);
     if (!room) return false;
-    reset_progress(manners);
+    reset_progress(crowd, slot);
     manners.escape = *room;
     body.drive = Drive::Return;
     body.pace = crowd.traits[slot].walk_speed;
@@ -92,7 +92,7 @@ void review_break(Crowd& crowd, Slot slot) {
   if (crowd.bodies[slot].drive == Drive::Return) finish_return(crowd, slot);
 }
 
-Vec way_of_retreat(Crowd& crowd, Slot slot, Slot presser) {
+Vec way_of_retreat(Crowd& crowd, Worker& worker, Slot slot, Slot presser) {
   const Vec their_way = crowd.signals[presser].heading;
   if (crowd.mesh == nullptr || is_zero(their_way)) return {};
   const nav::Place place = place_of(crowd, slot);
@@ -103,8 +103,8 @@ Vec way_of_retreat(Crowd& crowd, Slot slot, Slot presser) {
   if (std::abs(to_left) > body.radius + other.radius + touching_gap) return {};
   const auto has_room = [&](double side) {
     const double needed = body.radius * (2 - feeler_share) + other.radius - side * to_left;
-    return crowd.fitter.room_ahead(*crowd.mesh, place, left_of(their_way) * side, feeler_share * wall_radius(body),
-                                   needed + body.radius) >= needed;
+    return worker.fitter.room_ahead(*crowd.mesh, place, left_of(their_way) * side, feeler_share * wall_radius(body),
+                                    needed + body.radius) >= needed;
   };
   const double nearer = to_left > 0 ? 1 : -1;
   const bool nearer_is_open = has_room(nearer);

@@ -18,6 +18,6 @@ void review_break(Crowd& crowd, Slot slot);
 
 /// Where a body should step that has no room to let the presser by: into a niche or a side passage, or else on round
 /// the bends of the presser's route. Zero if there is room on both sides.
-Vec way_of_retreat(Crowd& crowd, Slot slot, Slot presser);
+Vec way_of_retreat(Crowd& crowd, Worker& worker, Slot slot, Slot presser);
 
 }  // namespace npc::crowd

@@ -29,7 +29,7 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
   manners.packed = manners.packed && drive == Drive::Stand;
   manners.lane_neck = none;
   manners.turn = Standing::Walking;
-  reset_progress(manners);
+  reset_progress(crowd, slot);
   wake(crowd, slot);
 }
 
@@ -54,7 +54,7 @@ void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
 void aim_trip(Crowd& crowd, Slot slot, Spot goal) {
   Trip& trip = crowd.trips[slot];
   trip.errand.goal = grounded(crowd, goal);
-  stop_coasting(crowd.bodies[slot]);
+  stop_coasting(crowd, slot);
   if (crowd.bodies[slot].drive != Drive::Route)
     set_drive(crowd, slot, Drive::Route, trip.state, crowd.bodies[slot].pace);
   crowd.planner.request(crowd, slot);
@@ -73,7 +73,7 @@ void restart_trip(Crowd& crowd, Slot slot) {
 
 void plan_afresh(Crowd& crowd, Slot slot) {
   const Drive drive = crowd.bodies[slot].drive;
-  stop_coasting(crowd.bodies[slot]);
+  stop_coasting(crowd, slot);
   if (drive == Drive::Line) end_trip(crowd, slot, WalkState::Stopped);
   if (drive == Drive::Route || drive == Drive::Return) crowd.planner.request(crowd, slot);
 }
@@ -110,7 +110,7 @@ void turn_to(Crowd& crowd, Slot slot, Vec direction) {
   crowd.manners[slot].post_facing = direction;
   if (body.drive != Drive::Stand || Vec(body.facing) == Vec(PackedVec(direction))) return;
   body.look = direction;
-  body.awake = true;
+  crowd.awake.set(slot);
 }
 
 void look_towards(Crowd& crowd, Slot slot, const Spot& goal) {
@@ -123,7 +123,7 @@ void look_towards(Crowd& crowd, Slot slot, const Spot& goal) {
 void stop_dead(Crowd& crowd, Slot slot) {
   crowd.bodies[slot].velocity = {};
   crowd.bodies[slot].wish = {};
-  stop_coasting(crowd.bodies[slot]);
+  stop_coasting(crowd, slot);
   crowd.manners[slot].dodging = false;
 }
 

@@ -101,7 +101,7 @@ Gate GateFinder::gate_at(double walked, const Crossing& crossing, Gate::Role rol
 }
 
 void GateFinder::find(const nav::Mesh& mesh, nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
-                      double largest_radius, nav::Flood& flood, std::vector<Gate>& gates) {
+                      double largest_radius, nav::Flood& flood, base::ShortList<Gate>& gates) {
   const double other_radius = std::clamp(largest_radius, radius, largest_ratio * radius);
   if (mesh.narrowest_neck >= laned_width * (radius + other_radius)) return;
   mesh_ = &mesh;

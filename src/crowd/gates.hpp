@@ -5,10 +5,10 @@
 //        room to wait |<------- one passage ------->| room to wait
 #pragma once
 
+#include "base/heap.hpp"
 #include "crowd/body.hpp"
 
 #include <span>
-#include <vector>
 
 namespace npc::crowd {
 
@@ -23,7 +23,7 @@ class GateFinder {
  public:
   /// `bends` includes both ends of the route, and `start` holds the first.
   void find(const nav::Mesh& mesh, nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
-            double largest_radius, nav::Flood& flood, std::vector<Gate>& gates);
+            double largest_radius, nav::Flood& flood, base::ShortList<Gate>& gates);
 
  private:
   struct Milestone {
@@ -46,9 +46,9 @@ class GateFinder {
   const nav::Mesh* mesh_ = nullptr;
   nav::Flood* flood_ = nullptr;
   double room_radius_ = 0;
-  std::vector<Milestone> milestones_;
-  std::vector<Crossing> crossings_;
-  std::vector<base::Segment> walls_;
+  base::Vector<Milestone> milestones_;
+  base::Vector<Crossing> crossings_;
+  base::Vector<base::Segment> walls_;
 };
 
 }  // namespace npc::crowd

@@ -21,24 +21,21 @@ bool leads_onto_ban(const nav::Mesh& mesh, std::span<const float> costs, nav::Ed
 void feel_terrain_at(Crowd& crowd, Slot slot, nav::TriangleId triangle) {
   const std::vector<float>& speeds = table_of(crowd, slot).speeds;
   const float factor = speeds.empty() || triangle == none ? 1 : speeds[crowd.mesh->triangles[triangle].terrain];
-  if (std::exchange(crowd.bodies[slot].speed_factor, factor) != factor) stop_coasting(crowd.bodies[slot]);
+  if (std::exchange(crowd.bodies[slot].speed_factor, factor) != factor) stop_coasting(crowd, slot);
 }
 
 }  // namespace
 
-void tread(Crowd& crowd) {
-  if (crowd.mesh == nullptr || (!crowd.mesh->is_surface && crowd.terrain_users.empty())) return;
-  for (const Move& move : crowd.moves) {
-    Body& body = crowd.bodies[move.slot];
-    body.climb = 0;
-    if (body.moved_by_host || is_zero(body.velocity) || (!crowd.mesh->is_surface && !body.heeds_terrain)) continue;
-    const nav::Place place = place_of(crowd, move.slot);
-    if (place.triangle == none) continue;
-    crowd.footings[move.slot].triangle = place.triangle;
-    const float before = std::exchange(body.height, height_at(*crowd.mesh, place));
-    body.climb = body.height - before;
-    feel_terrain_at(crowd, move.slot, place.triangle);
-  }
+void tread(Crowd& crowd, Slot slot) {
+  Body& body = crowd.bodies[slot];
+  body.climb = 0;
+  if (body.moved_by_host || is_zero(body.velocity) || (!crowd.mesh->is_surface && !body.heeds_terrain)) return;
+  const nav::Place place = place_of(crowd, slot);
+  if (place.triangle == none) return;
+  crowd.footings[slot].triangle = place.triangle;
+  const float before = std::exchange(body.height, height_at(*crowd.mesh, place));
+  body.climb = body.height - before;
+  feel_terrain_at(crowd, slot, place.triangle);
 }
 
 void feel_terrain(Crowd& crowd, Slot slot) {
@@ -92,27 +89,29 @@ double room_before_ban(const Crowd& crowd, Slot slot, Vec direction, double most
   return most;
 }
 
-void limit_by_bans(Crowd& crowd, Slot slot, double stride) {
+void limit_by_bans(Crowd& crowd, Worker& worker, Slot slot, double stride) {
   const nav::Place place = place_of(crowd, slot);
   if (!crowd.mesh->is_floor(place.triangle) || is_banned(crowd, slot, place)) return;
   const nav::Mesh& mesh = *crowd.mesh;
   const std::span<const float> costs = terrain_costs(crowd, slot);
-  crowd.fitter.flood().spread(mesh, place.triangle, [&](nav::EdgeId edge) {
+  worker.fitter.flood().spread(mesh, place.triangle, [&](nav::EdgeId edge) {
     const base::Segment shore = mesh.segment(edge);
     const Vec offset = nearest_on(shore, place.position) - place.position;
     const double apart = length(offset);
     if (mesh.is_wall(edge) || apart > stride + ban_margin) return false;
     if (!leads_onto_ban(mesh, costs, edge)) return true;
     const Vec towards = apart > nav::lattice_step ? offset / apart : -left_of(unit_or(shore.to - shore.from, {1, 0}));
-    crowd.limits.push_back({towards, std::max(apart - ban_margin, 0.0)});
+    worker.limits.push_back({towards, std::max(apart - ban_margin, 0.0)});
     return false;
   });
 }
 
 bool can_walk_straight(const Crowd& crowd, Slot slot, const Spot& to) {
-  if (crowd.mesh == nullptr) return true;
+  return crowd.mesh == nullptr || can_walk_straight(crowd, slot, place_of(crowd, slot), to);
+}
+
+bool can_walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to) {
   const nav::Mesh& mesh = *crowd.mesh;
-  const nav::Place place = place_of(crowd, slot);
   if (place.triangle == none) return false;
   const float width = nav::width_for(wall_radius(crowd.bodies[slot]));
   const std::span<const float> costs = terrain_costs(crowd, slot);

@@ -22,22 +22,25 @@ constexpr double escape_spread = 0.9;
 
 /// Whether the body's way out is only held up by somebody who should make room in turn.
 bool waits_for_room(const Manners& manners, const Surroundings& surroundings) {
-  const std::span<const Neighbour> neighbours = surroundings.neighbours();
-  return manners.dodging && std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
-           const bool gives_way =
-               neighbour.precedence == Precedence::Mine || neighbour.precedence == Precedence::Behind;
-           return gives_way && neighbour.gap < touching_gap && dot(neighbour.offset, manners.dodge) > 0;
+  const Sight& sight = surroundings.sight();
+  const Neighbours yielding(sight, sight.seen & (sight.mine | sight.behind));
+  return manners.dodging && std::any_of(yielding.begin(), yielding.end(), [&](const Neighbour& neighbour) {
+           return neighbour.gap < touching_gap && dot(neighbour.offset, manners.dodge) > 0;
          });
+}
+
+bool is_cornered(const Crowd& crowd, Slot slot, Slot presser) {
+  return crowd.manners[slot].squeezed >= cornered_after && presser != none && !crowd.traits[slot].immovable;
 }
 
 }  // namespace
 
-Vec escape_velocity(Crowd& crowd, Slot slot) {
+Vec escape_velocity(Crowd& crowd, Worker& worker, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Vec onwards = crowd.manners[slot].escape;
   const double reach = body.radius + touching_gap;
   Vec off_walls;
-  for_each_wall_near(crowd, slot, reach, [&](base::Segment wall) {
+  for_each_wall_near(crowd, worker, slot, reach, [&](base::Segment wall) {
     const Vec away = body.position - nearest_on(wall, body.position);
     const double apart = length(away);
     if (apart < reach && dot(away, onwards) < apart / 2)
@@ -47,7 +50,7 @@ Vec escape_velocity(Crowd& crowd, Slot slot) {
          crowd.traits[slot].walk_speed;
 }
 
-void review_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, const Pressure& pressure) {
+bool feel_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, const Pressure& pressure) {
   const auto seconds = static_cast<float>(crowd.think_seconds());
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
@@ -56,28 +59,35 @@ void review_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, 
   manners.calm = pressed || (manners.dodging && body.drive == Drive::Stand) ? 0 : manners.calm + seconds;
   const Standing lender = standing_of(manners.lent_rank);
   if (lender >= Standing::Waiting && lender != Standing::Cornered) manners.returns = 0;
-  review_break(crowd, slot);
 
   const bool at_a_standstill =
       creeps && !pressed && manners.stalled > 0 && body.drive == Drive::Route && !manners.walled_in;
   manners.frozen = at_a_standstill ? manners.frozen + seconds * (pressure.queueing ? queueing_rate : 1) : 0;
+
+  manners.cornered = std::max(0.0F, manners.cornered - seconds);
+  float strain = -1;
+  if (pressed && creeps) strain = waits_for_room(manners, surroundings) ? relayed_strain : 1;
+  manners.squeezed = std::max(0.0F, manners.squeezed + strain * seconds);
+  return manners.breaking_out > 0 || manners.frozen > promoted_after || is_cornered(crowd, slot, pressure.presser);
+}
+
+void review_pressure(Crowd& crowd, Slot slot, Slot presser) {
+  const Body& body = crowd.bodies[slot];
+  Manners& manners = crowd.manners[slot];
+  review_break(crowd, slot);
   if (manners.frozen > promoted_after) {
     manners.frozen = 0;
     manners.promotion = ++crowd.serial;
   }
-
-  manners.cornered = std::max(0.0F, manners.cornered - seconds);
-  const float strain = waits_for_room(manners, surroundings) ? relayed_strain : 1;
-  manners.squeezed = std::max(0.0F, manners.squeezed + (pressed && creeps ? strain * seconds : -seconds));
-  if (manners.squeezed < cornered_after || !pressed || crowd.traits[slot].immovable) return;
-  const Signal& theirs = crowd.signals[pressure.presser];
+  if (!is_cornered(crowd, slot, presser)) return;
+  const Signal& theirs = crowd.signals[presser];
   manners.squeezed = 0;
-  if (manners.breaking_out > 0 || try_to_break_out(crowd, slot, pressure.presser)) return;
+  if (manners.breaking_out > 0 || try_to_break_out(crowd, slot, presser)) return;
   manners.cornered = cornered_for;
-  Vec their_way = unit_or(theirs.rank_is_lent ? theirs.intent : theirs.heading, unit_or(theirs.intent, {1, 0}));
+  Vec their_way = unit_or(theirs.rank_is_lent() ? theirs.intent : theirs.heading, unit_or(theirs.intent, {1, 0}));
   // At a bend, the way on is round it.
-  const Route& their_route = crowd.routes[pressure.presser];
-  if (!theirs.rank_is_lent && their_route.ready && their_route.next_bend < their_route.bends.size())
+  const Route& their_route = crowd.routes[presser];
+  if (!theirs.rank_is_lent() && their_route.ready && their_route.next_bend < their_route.bends.size())
     their_way = unit_or(direction_from(their_route, body.position), their_way);
   base::Random random = base::Random::stream(crowd.now, slot);
   manners.escape = rotated(their_way, base::direction_at(random.between(-escape_spread, escape_spread)));

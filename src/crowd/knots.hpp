@@ -13,9 +13,12 @@ namespace npc::crowd {
 /// Metres per second below which a body is not getting anywhere.
 inline constexpr double creeping_speed = 0.08;
 
-void review_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, const Pressure& pressure);
+/// For a body that has looked round. Returns whether `review_pressure` has something to do.
+bool feel_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, const Pressure& pressure);
+/// Once all have moved.
+void review_pressure(Crowd& crowd, Slot slot, Slot presser);
 
 /// For a body that is cornered: off the walls that hold it, and on the way that the other is going.
-Vec escape_velocity(Crowd& crowd, Slot slot);
+Vec escape_velocity(Crowd& crowd, Worker& worker, Slot slot);
 
 }  // namespace npc::crowd

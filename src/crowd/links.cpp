@@ -28,14 +28,15 @@ bool is_bound_for_link(const Crowd& crowd, Slot slot) {
 }
 
 /// Whether one who will soon have moved on is where the body would land.
-bool is_landing_taken(const Crowd& crowd, Slot slot, const Spot& landing) {
+bool is_landing_taken(Crowd& crowd, Slot slot, const Spot& landing) {
   bool taken = false;
   if (!crowd.collides(slot) || crowd.manners[slot].stalled > lands_anyway_after) return false;
-  crowd.grid.for_each_near(landing.ground, crowd.bodies[slot].radius, [&](const NeighbourGrid::Entry& entry, Vec) {
-    const Body& other = crowd.bodies[entry.slot];
-    taken = taken || (crowd.collide(slot, entry.slot) && other.drive != Drive::Stand &&
+  const auto look_at = [&](Slot there, Vec) {
+    const Body& other = crowd.bodies[there];
+    taken = taken || (other.drive != Drive::Stand &&
                       std::abs(other.height - landing.height.value_or(other.height)) < nav::floor_tolerance);
-  });
+  };
+  for_each_near(crowd, slot, landing.ground, crowd.bodies[slot].radius, look_at, Floors::All);
   return taken;
 }
 
@@ -88,7 +89,7 @@ void Links::set(std::uint32_t index, const LinkEnds& link) {
   forget_hops();
 }
 
-void Links::list_hops(const nav::Mesh& mesh, Slot slot, double radius, std::vector<nav::Hop>& hops) {
+void Links::list_hops(const nav::Mesh& mesh, Slot slot, double radius, base::Vector<nav::Hop>& hops) {
   hops.clear();
   if (empty()) return;
   if (!hops_.contains(radius) && hops_.size() == most_remembered_radii) forget_hops();
@@ -107,15 +108,15 @@ void Links::list_hops(const nav::Mesh& mesh, Slot slot, double radius, std::vect
 }
 
 void islands_by_hops(const nav::Mesh& mesh, nav::Place from, float width, std::span<const nav::Hop> hops,
-                     std::vector<nav::Island>& islands) {
+                     base::Vector<nav::Island>& islands) {
   islands.clear();
   if (hops.empty()) return;
-  std::vector<std::pair<nav::Island, nav::Island>> ways;
+  base::Vector<std::pair<nav::Island, nav::Island>> ways;
   for (const nav::Hop& hop : hops)
     ways.emplace_back(island_of(mesh, hop.from.triangle, width), island_of(mesh, hop.to.triangle, width));
   base::sort_unique(ways);
   islands = {island_of(mesh, from.triangle, width)};
-  for (std::vector<nav::Island> pending = islands; !pending.empty();) {
+  for (base::Vector<nav::Island> pending = islands; !pending.empty();) {
     const nav::Island island = pending.back();
     pending.pop_back();
     for (auto way = std::lower_bound(ways.begin(), ways.end(), std::pair(island, nav::Island{0}));
@@ -128,8 +129,8 @@ void islands_by_hops(const nav::Mesh& mesh, nav::Place from, float width, std::s
 }
 
 void queue_at_links(Crowd& crowd) {
-  std::map<Slot, Approach>& approaches = crowd.links.approaches;
-  std::vector<Queuer> queuers;
+  base::SortedMap<Slot, Approach>& approaches = crowd.links.approaches;
+  base::Vector<Queuer> queuers;
   for (auto entry = approaches.begin(); entry != approaches.end();) {
     const Slot slot = entry->first;
     Approach& approach = entry->second;
@@ -149,7 +150,7 @@ void queue_at_links(Crowd& crowd) {
   for (const Queuer& queuer : queuers) {
     if (!queuer.approach->waits) continue;
     crowd.manners[queuer.slot].turn = Standing::Waiting;
-    stop_coasting(crowd.bodies[queuer.slot]);
+    stop_coasting(crowd, queuer.slot);
   }
 }
 

@@ -3,13 +3,13 @@
 // A route ends at the first link on its way. The body is carried across, and plans the rest from where it lands.
 #pragma once
 
+#include "base/heap.hpp"
 #include "crowd/body.hpp"
 #include "nav/journey.hpp"
 
 #include <npc/links.hpp>
 
 #include <functional>
-#include <map>
 
 namespace npc::crowd {
 
@@ -33,8 +33,8 @@ struct LinkEnds {
 struct Approach {
   LinkWay way = none;
   Spot landing;
-  std::vector<Spot> onward;  ///< The rest of the trip, as last planned, for the game to see.
-  std::uint64_t ticket = 0;  ///< Its place in the queue; 0 until it is near.
+  base::Vector<Spot> onward;  ///< The rest of the trip, as last planned, for the game to see.
+  std::uint64_t ticket = 0;   ///< Its place in the queue; 0 until it is near.
   bool waits = false;
 };
 
@@ -63,9 +63,9 @@ class Links {
  public:
   /// Whether a body's tags let it take a link.
   std::function<bool(Slot, std::uint32_t)> admits;
-  std::map<Slot, Approach> approaches;
-  std::map<Slot, Carriage> carriages;
-  std::vector<LinkReport> reports;  ///< For the layer above to take.
+  base::SortedMap<Slot, Approach> approaches;
+  base::SortedMap<Slot, Carriage> carriages;
+  base::Vector<LinkReport> reports;  ///< For the layer above to take.
 
   void set(std::uint32_t index, const LinkEnds& link);
   [[nodiscard]] const LinkEnds& operator[](std::uint32_t index) const { return all_[index]; }
@@ -75,19 +75,19 @@ class Links {
   /// Call when the mesh has changed.
   void forget_hops() { hops_.clear(); }
   /// The ways that a body may take, and has room at both ends of.
-  void list_hops(const nav::Mesh& mesh, Slot slot, double radius, std::vector<nav::Hop>& hops);
+  void list_hops(const nav::Mesh& mesh, Slot slot, double radius, base::Vector<nav::Hop>& hops);
 
  private:
-  std::vector<LinkEnds> all_;
+  base::Vector<LinkEnds> all_;
   std::size_t count_ = 0;
   // By radius. It has a fitter of its own, as what is remembered must not change how much work a step counts.
-  std::map<double, std::vector<nav::Hop>> hops_;
+  base::SortedMap<double, base::Vector<nav::Hop>> hops_;
   nav::Fitter fitter_;
 };
 
 /// The islands that these hops lead to from a place, sorted.
 void islands_by_hops(const nav::Mesh& mesh, nav::Place from, float width, std::span<const nav::Hop> hops,
-                     std::vector<nav::Island>& islands);
+                     base::Vector<nav::Island>& islands);
 
 /// Says who waits at each link, and sets off the one whose turn it is once that is there.
 void queue_at_links(Crowd& crowd);

@@ -1,328 +1,351 @@
-// One step of movement. First every body decides on a move from how things stood, then all make their moves.
+// One step of movement. First every body decides on a move from how things stood, then all make their moves. Both
+// are shared among workers. What is left to do in order, because it touches other bodies or the planner, comes last.
+#include "base/call.hpp"
 #include "base/prefetch.hpp"
 #include "crowd/coasting.hpp"
-#include "crowd/contact.hpp"
+#include "crowd/deciding.hpp"
 #include "crowd/ground.hpp"
 #include "crowd/knots.hpp"
-#include "crowd/packing.hpp"
 #include "crowd/progress.hpp"
-#include "crowd/queueing.hpp"
+
+#include <bit>
 
 namespace npc::crowd {
 namespace {
 
-// Metres inside the arrival radius at which a body aims to stop, so that rounding leaves it inside.
-constexpr double arrival_margin = 0.002;
-// Metres per second below which a body is at rest, and below which it does not turn to face a sidestep.
+using base::Bits;
+
+// Metres per second below which a body is at rest.
 constexpr double rest_speed = 1e-3;
-constexpr double sidestep_speed = 0.7;
-// A slow walker would never reach that, so on a route it turns from this share of its pace.
-constexpr double sidestep_share = 0.25;
-// The cosines of the angles off its course at which a body that turns starts to walk, and reaches its pace: 60 and 25
-// degrees. Setting off sooner would look like skating.
-constexpr double sets_off_at = 0.5;
-constexpr double full_pace_at = 0.9;
-// Steps in which drift is shed at the least, or the last of them would carry the body past its goal sideways.
-constexpr double shedding_steps = 4;
-// Radians off its course that a body puts down to rounding, and does not turn for.
-constexpr double facing_tolerance = 1e-6;
-// Seconds without progress after which a body tries any part of a neck, not just its lane.
-constexpr float leave_lane_after = 2;
 // Seconds of quiet before a standing body is skipped.
 constexpr float sleep_after = 0.3F;
-// Away from walls a body that has strayed has time in hand, so it checks its route only once in this many looks round.
-constexpr Step looks_per_route_check = 4;
-// Bodies ahead of the one that is deciding, whose data is fetched meanwhile.
-constexpr std::size_t prefetch_lead = 2;
+// Fewer bodies than this are moved sooner than another thread could be woken.
+constexpr std::size_t least_per_task = 512;
+// Tasks for each thread, so that one which is held up does not keep the others waiting.
+constexpr std::size_t tasks_per_thread = 4;
+// When fewer than one body in this many is awake, each is quicker to look for neighbours by itself than all pairs are.
+constexpr std::size_t pairs_pay_from = 16;
+// Bodies from which the grid itself has to be fetched ahead.
+constexpr std::uint32_t outgrows_the_cache = 4096;
+// Words of slots that are dealt with together, whose bodies stay in the nearest cache meanwhile.
+constexpr std::uint32_t batch_words = 2;
+constexpr std::uint32_t batch_slots = batch_words * Bits::per_word;
 
-Course course_of_trip(Crowd& crowd, Slot slot) {
-  const Body& body = crowd.bodies[slot];
-  Route& route = crowd.routes[slot];
-  Trip& trip = crowd.trips[slot];
-  if (!route.ready) return {};
-  const Guidance guidance = follow_route(route, body.position);
-  trip.remaining = static_cast<float>(guidance.remaining);
-  const float pace = body.drive == Drive::Return ? crowd.traits[slot].walk_speed : body.pace;
-  Course course{guidance.direction, pace * body.speed_factor, guidance.brake_room, guidance.remaining,
-                guidance.straight};
+/// The part of `count` things that is one worker's.
+struct Share {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
 
-  const Errand& errand = trip.errand;
-  const bool stops_short = errand.stop_within > 0 && !errand.passes_through && body.drive == Drive::Route &&
-                           route.reaches_goal && !route.to_link;
-  if (stops_short && route.next_bend == route.bends.size()) {
-    const double to_ring = distance(body.position, goal_of(crowd, slot)) - errand.stop_within;
-    // Inside the ring and not arrived, a wall must be between.
-    // A leader that is walking away takes the ring with it, so the body only has to slow to the leader's pace.
-    const double receding =
-        errand.leader == none ? 0 : std::max(0.0, dot(crowd.bodies[errand.leader].velocity, course.heading));
-    const double lead = receding * (receding / (2 * braking_share * body.acceleration) + 2 * crowd.step_seconds);
-    if (to_ring > 0) course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin) + lead;
+  Share(const Crowd& crowd, const Worker& worker, std::size_t count) {
+    const auto index = static_cast<std::size_t>(&worker - crowd.workers.data());
+    first = static_cast<std::uint32_t>(count * index / crowd.workers.size());
+    end = static_cast<std::uint32_t>(count * (index + 1) / crowd.workers.size());
   }
-  if (!has_ample_room(course.straight, course.speed, body.acceleration, crowd.step_seconds)) {
-    course.speed = std::min(course.speed, braking_speed(course.straight, body.acceleration, crowd.step_seconds));
-  }
-  return course;
+};
+
+void hire_workers(Crowd& crowd, const Jobs& jobs) {
+  const std::size_t most =
+      jobs.parallel_for && jobs.threads > 1 ? static_cast<std::size_t>(jobs.threads) * tasks_per_thread : 1;
+  const std::size_t count = std::clamp<std::size_t>(crowd.bodies.size() / least_per_task, 1, most);
+  if (count == crowd.workers.size()) return;
+  crowd.workers.resize(count);
+  crowd.grid.has_pairs = false;
 }
 
-Course course_of(Crowd& crowd, Slot slot) {
-  const Body& body = crowd.bodies[slot];
-  switch (body.drive) {
-    case Drive::Route:
-    case Drive::Return:
-      return course_of_trip(crowd, slot);
-    case Drive::Steer:
-      return {body.look, body.pace * body.speed_factor};
-    case Drive::Line: {
-      const double left = std::max(0.0, dot(crowd.routes[slot].end - body.position, body.look));
-      return {
-          body.look,
-          std::min<double>(body.pace * body.speed_factor, braking_speed(left, body.acceleration, crowd.step_seconds)),
-          left, left};
-    }
-    case Drive::Stand:
-      break;
-  }
-  return {};
-}
-
-void turn_towards(Body& body, Vec direction) {
-  if (dot(body.facing, direction) >= body.most_turn.x) {
-    body.facing = direction;
+template <class Work>
+void for_each_worker(Crowd& crowd, const Jobs& jobs, Work work) {
+  if (crowd.workers.size() == 1 || crowd.tally.awake < 2 * least_per_task) {
+    for (Worker& worker : crowd.workers) work(crowd, worker);
     return;
   }
-  const Vec turn{body.most_turn.x, cross(body.facing, direction) < 0 ? -body.most_turn.y : body.most_turn.y};
-  body.facing = unit_or(rotated(body.facing, turn), direction);
+  const auto task = [&crowd, work, heap = base::HeapScope::current()](int index) {
+    const base::Call entered(heap);
+    work(crowd, crowd.workers[static_cast<std::size_t>(index)]);
+  };
+  const base::Call to_the_game;
+  jobs.parallel_for(static_cast<int>(crowd.workers.size()), std::cref(task));
 }
 
-/// Turns the body for a velocity that may be a dodge. Its chest stays partly towards where it is bound, so a sidestep
-/// does not spin it round.
-void turn_with(Body& body, Vec heading, Vec intent) {
-  const Vec towards = intent + heading * (body.pace / 2);
-  if (std::abs(cross(body.facing, towards)) < facing_tolerance * dot(body.facing, towards)) return;
-  const double least = is_zero(heading) ? sidestep_speed : std::min<double>(sidestep_speed, body.pace * sidestep_share);
-  if (length_squared(towards) > base::squared(least)) turn_towards(body, towards * (1 / length(towards)));
-}
-
-/// Turns the body, and returns the share of its pace at which it can go.
-double turn_for(Body& body, const Course& course, const Manners& manners) {
-  if (manners.dodging) {
-    turn_with(body, course.heading, manners.dodge);
-    return 1;
+void find_crowded(Crowd& crowd, Worker& worker) {
+  if (!crowd.grid.has_pairs) {
+    const Share share(crowd, worker, crowd.grid.size());
+    worker.pairs.is_whole = crowd.kernels->list_pairs(crowd, worker, share.first, share.end);
   }
-  if (is_zero(course.heading)) {
-    if (!is_zero(body.look)) turn_towards(body, body.look);
-    if (Vec(body.facing) == Vec(body.look)) body.look = {};
-    return 1;
+  if (worker.pairs.is_whole) crowd.kernels->test_pairs(crowd, worker);
+}
+
+/// Marking more bodies than need be only costs time.
+void mark_crowded(Crowd& crowd, const Jobs& jobs) {
+  bool is_known = crowd.think_period > 1 && crowd.tally.awake * pairs_pay_from >= crowd.grid.size();
+  if (is_known) {
+    for_each_worker(crowd, jobs, find_crowded);
+    crowd.grid.has_pairs = true;
+    is_known = std::all_of(crowd.workers.begin(), crowd.workers.end(),
+                           [](const Worker& worker) { return worker.pairs.is_whole; });
   }
-  turn_towards(body, course.heading);
-  return std::clamp((dot(body.facing, course.heading) - sets_off_at) / (full_pace_at - sets_off_at), 0.0, 1.0);
-}
-
-/// Speeds up or slows down towards `wanted` within the body's limit, and brakes harder only so as not to overshoot.
-Vec accelerate(const Crowd& crowd, const Body& body, Vec wanted, const Course& course, bool dodging) {
-  const Vec present = body.wish;
-  if (course.remaining != infinity && course.remaining == course.straight) {
-    // Drift grows as the goal nears, by drift x approach / distance, so the approach waits until drift is shed.
-    const double growth = std::abs(cross(course.heading, present)) * dot(wanted, course.heading);
-    const double sheddable = (1 - braking_share) * body.acceleration * course.remaining;
-    if (growth > sheddable && !dodging) wanted = wanted * (sheddable / growth);
+  if (!is_known) {
+    crowd.crowded = crowd.movers;
+    return;
   }
-  Vec velocity = present + no_longer_than(wanted - present, body.acceleration * crowd.step_seconds);
-  // With room to stop from twice its speed, neither limit below can apply.
-  if (length_squared(velocity) <= body.acceleration * course.remaining / 4 &&
-      length_squared(velocity) * base::squared(crowd.step_seconds) * 4 < base::squared(course.straight)) {
-    return velocity;
+  crowd.crowded.clear();
+  for (const Worker& worker : crowd.workers) {
+    for (const Slot slot : worker.crowded) crowd.crowded.set(slot);
   }
-  if (course.remaining == infinity) return velocity;
-  const double most = braking_speed(course.straight, body.acceleration / braking_share, crowd.step_seconds);
-  const double ahead = dot(velocity, course.heading);
-  // Drift that it could not shed on the way would carry it round the goal.
-  const double most_drift = std::min(std::sqrt(body.acceleration * course.remaining) / 2,
-                                     course.remaining / (shedding_steps * crowd.step_seconds));
-  const double drift = cross(course.heading, velocity);
-  if (ahead > most) velocity -= course.heading * (ahead - most);
-  if (std::abs(drift) > most_drift && course.remaining == course.straight)
-    velocity -= left_of(course.heading) * (drift - std::copysign(most_drift, drift));
-  return velocity;
 }
 
-void take_post(Body& body, Manners& manners) {
-  manners.has_post = true;
-  manners.post = body.position;
-  manners.post_facing = is_zero(body.look) ? body.facing : body.look;
-}
-
-/// Bends the velocity along the route for whatever the body has to do about others at present.
-Vec mannerly_velocity(Crowd& crowd, Slot slot, const Course& course) {
-  Vec wanted = course.heading * course.speed;
-  const Manners& manners = crowd.manners[slot];
-  if (manners.cornered > 0) return escape_velocity(crowd, slot);
-  if (manners.turn == Standing::Waiting) {
-    wanted = waits_at_link(crowd, slot) ? link_waiting_velocity(crowd, slot, course.heading, wanted)
-                                        : waiting_velocity(crowd, slot, wanted);
-  }
-  if (manners.lane_neck != none && manners.stalled < leave_lane_after && crowd.bodies[slot].drive == Drive::Route)
-    wanted = lane_velocity(crowd, slot, wanted);
-  return manners.circling != 0 ? circling_velocity(manners, wanted) : wanted;
-}
-
-void look_round(Crowd& crowd, Slot slot, Vec wanted) {
-  Body& body = crowd.bodies[slot];
-  Manners& manners = crowd.manners[slot];
-  const Surroundings surroundings(crowd, slot);
-  if (manners.turn == Standing::Waiting) space_out(crowd, slot, surroundings);
-  review_pressure(crowd, slot, surroundings, avoid_neighbours(crowd, slot, surroundings, wanted));
-  // A follower's place is with its leader, wherever that is.
-  if ((manners.dodging || manners.cornered > 0) && body.drive == Drive::Stand && !manners.has_post &&
-      crowd.trips[slot].errand.leader == none)
-    take_post(body, manners);
-  review_progress(crowd, slot, surroundings);
-}
-
-bool should_check_route(const Crowd& crowd, Slot slot) {
-  const Body& body = crowd.bodies[slot];
-  if (body.drive != Drive::Route && body.drive != Drive::Return) return false;
-  const bool is_in_the_open = is_coasting(body) && !body.coast.near_walls;
-  return !is_in_the_open || (crowd.now + slot) / crowd.think_period % looks_per_route_check == 0;
-}
-
-Move decide(Crowd& crowd, Slot slot, bool thinks) {
-  Body& body = crowd.bodies[slot];
-  Manners& manners = crowd.manners[slot];
-  Course course = course_of(crowd, slot);
-  const Vec route_heading = course.heading;
-  const bool waits = manners.turn == Standing::Waiting;
-  Vec wanted = mannerly_velocity(crowd, slot, course);
-  if (manners.cornered > 0) {
-    course = {unit_or(wanted, {}), length(wanted)};
-    manners.strayed = true;
+/// Tells whose turn it is to look round, for one word of slots after another.
+class Rota {
+ public:
+  Rota(const Crowd& crowd, std::uint32_t first_word) : period_(static_cast<std::uint32_t>(crowd.think_period)) {
+    for (std::uint32_t bit = 0; bit < Bits::per_word; bit += period_) pattern_ |= Bits::Word{1} << bit;
+    first_ = static_cast<std::uint32_t>((crowd.now + period_ - first_word * Bits::per_word % period_) % period_);
+    slip_ = period_ - Bits::per_word % period_;
   }
 
-  if (crowd.collides(slot) && thinks) {
-    crowd.signals[slot].remaining = static_cast<float>(course.remaining);
-    const Drive before = body.drive;
-    look_round(crowd, slot, wanted);
-    if (body.drive != before) {
-      course = {};
-      wanted = {};
+  Bits::Word next() {
+    const Bits::Word word = first_ < Bits::per_word ? pattern_ << first_ : 0;
+    first_ += slip_;
+    if (first_ >= period_) first_ -= period_;
+    return word;
+  }
+
+ private:
+  std::uint32_t period_;
+  Bits::Word pattern_ = 0;
+  std::uint32_t first_ = 0;  // the lowest bit of the next word whose turn it is
+  std::uint32_t slip_ = 0;
+};
+
+/// Of those whose turn it is, the bodies that do not let it pass.
+Bits::Word thinkers_among(Crowd& crowd, std::uint32_t word, Bits::Word due) {
+  base::for_each_bit(due & crowd.coasting.word(word), 0, [&](std::uint32_t bit) {
+    std::uint8_t& spare = crowd.spare_looks[word * Bits::per_word + bit];
+    const unsigned passes = spare > 0 ? 1 : 0;
+    due &= ~(Bits::Word{passes} << bit);
+    spare = static_cast<std::uint8_t>(spare - passes);
+  });
+  return due;
+}
+
+/// Who does what, among one word of slots.
+struct Roles {
+  Bits::Word thinkers = 0;
+  Bits::Word deciders = 0;  ///< Those, and all who do not coast.
+  Bits::Word wary = 0;      ///< They coast, but near something.
+};
+
+/// These bodies are scattered through the arrays, so their records are asked for a word ahead.
+Roles roles_in(Crowd& crowd, std::uint32_t word, Rota& rota) {
+  const Bits::Word movers = crowd.movers.word(word);
+  Roles roles;
+  roles.thinkers = thinkers_among(crowd, word, rota.next() & movers);
+  roles.deciders = roles.thinkers | (movers & ~crowd.coasting.word(word));
+  roles.wary = movers & ~roles.deciders & (crowd.crowded.word(word) | crowd.careful.word(word));
+  for (Bits::Word rest = roles.deciders | roles.wary; rest != 0; rest &= rest - 1) {
+    const Slot slot = word * Bits::per_word + static_cast<Slot>(std::countr_zero(rest));
+    base::prefetch_all(crowd.bodies[slot], crowd.signals[slot], crowd.traits[slot], crowd.footings[slot]);
+    if ((roles.deciders >> (slot % Bits::per_word) & 1U) != 0)
+      base::prefetch_all(crowd.routes[slot], crowd.trips[slot], crowd.manners[slot]);
+  }
+  return roles;
+}
+
+/// What the records point to is only known once they have come.
+NPC_ALWAYS_INLINE void prefetch_route_and_walls(const Crowd& crowd, Slot slot) {
+  const Route& route = crowd.routes[slot];
+  base::prefetch(route.bends.data());
+  base::prefetch(route.bends.data() + route.next_bend + (route.bends.data() != nullptr ? 1 : 0));
+  const Footing& footing = crowd.footings[slot];
+  if (footing.triangle == none) return;
+  base::prefetch(&crowd.mesh->triangles[footing.triangle]);
+  for (const nav::EdgeId wall : footing.walls)
+    base::prefetch(&crowd.mesh->triangles[wall != none ? nav::triangle_of(wall) : footing.triangle]);
+}
+
+using Glances = std::array<Glance, Bits::per_word>;
+
+/// Each pass over the bodies asks for the memory that the next one reads. Returns those that look round.
+Bits::Word glance_all(const Crowd& crowd, Worker& worker, Slot first, Bits::Word thinkers, Glances& glances) {
+  const bool is_large = crowd.grid.size() >= outgrows_the_cache;
+  std::size_t count = 0;
+  base::for_each_bit(thinkers, 0, [&](std::uint32_t bit) {
+    if (!crowd.signals[first + bit].is_shown()) {
+      thinkers &= ~(Bits::Word{1} << bit);
+      return;
     }
+    const Eye& eye = glances[count++].eye = eye_of(crowd, first + bit);
+    if (is_large) crowd.grid.prefetch_cells(Vec(eye.position) + eye.ahead, eye.reach);
+  });
+  for (std::size_t i = 0; is_large && i < count; ++i) {
+    const Eye& eye = glances[i].eye;
+    crowd.grid.prefetch_entries(Vec(eye.position) + eye.ahead, eye.reach);
   }
-  manners.strayed |= manners.dodging || waits;
-  if (thinks && manners.strayed && should_check_route(crowd, slot)) keep_to_route(crowd, slot);
-
-  const Vec intent = manners.dodging ? Vec(manners.dodge) : wanted;
-  const double share = turn_for(body, course, manners);
-  const Vec velocity =
-      accelerate(crowd, body, waits || manners.cornered > 0 ? intent : intent * share, course, manners.dodging);
-  const Vec by = allowed_move(crowd, slot, velocity * crowd.step_seconds);
-  body.coast = thinks && share == 1 && crowd.collides(slot)
-                   ? coast_for(crowd, slot, course, by * crowd.steps_per_second)
-                   : Coast{};
-  return {by, intent, route_heading, slot, thinks};
+  worker.glimpsed.count = 0;
+  for (Glance& glance : std::span(glances).first(count)) glance = glance_round(crowd, worker.glimpsed, glance.eye);
+  for (const Slot other : std::span(worker.glimpsed.slots).first(worker.glimpsed.count))
+    base::prefetch(&crowd.signals[other]);
+  return thinkers;
 }
 
-/// What `decide` comes to for a body that coasts.
-Move coast_on(Crowd& crowd, Slot slot) {
+void decide_moves(Crowd& crowd, Worker& worker) {
+  worker.moves.clear();
+  worker.looks = 0;
+  const Share share(crowd, worker, crowd.movers.words());
+  Rota rota(crowd, share.first);
+  Glances glances;
+  Roles next = roles_in(crowd, share.first, rota);
+  for (std::uint32_t word = share.first; word < share.end; ++word) {
+    const Roles roles = next;
+    const Slot first = word * Bits::per_word;
+    for (Bits::Word rest = roles.deciders; rest != 0; rest &= rest - 1)
+      prefetch_route_and_walls(crowd, first + static_cast<Slot>(std::countr_zero(rest)));
+    const Bits::Word lookers = glance_all(crowd, worker, first, roles.thinkers, glances);
+    if (word + 1 < share.end) next = roles_in(crowd, word + 1, rota);
+
+    const Glance* glance = glances.data();
+    Bits::Word decided = roles.deciders;
+    base::for_each_bit(roles.deciders | roles.wary, 0, [&](std::uint32_t bit) {
+      const Bits::Word own = Bits::Word{1} << bit;
+      if ((roles.deciders & own) != 0) {
+        worker.moves.push_back(
+            decide(crowd, worker, first + bit, (roles.thinkers & own) != 0, (lookers & own) != 0 ? glance++ : nullptr));
+      } else if (const std::optional<Move> move = coast_with_care(crowd, worker, first + bit)) {
+        worker.moves.push_back(*move);
+        decided |= own;
+      }
+    });
+    crowd.decided.word(word) = decided;
+  }
+}
+
+void fall_asleep_if_quiet(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const Manners& manners = crowd.manners[slot];
+  const bool stands = body.drive == Drive::Stand || body.pace == 0;
+  const bool is_quiet =
+      !crowd.collides(slot) || (manners.calm > sleep_after && !manners.has_post && manners.cornered == 0);
+  if (stands && is_zero(body.velocity) && is_zero(body.look) && is_quiet) crowd.awake.set(slot, false);
+}
+
+void make_move(Crowd& crowd, Worker& worker, const Move& move) {
+  Aftermath aftermath = move.aftermath;
+  const Slot slot = aftermath.slot;
   Body& body = crowd.bodies[slot];
-  const Signal& signal = crowd.signals[slot];
-  turn_with(body, signal.heading, signal.intent);
-  const Vec change = no_longer_than(Vec(signal.intent) - body.wish, body.acceleration * crowd.step_seconds);
-  Vec by = (body.wish + change) * crowd.step_seconds;
-  const bool has_room = length_squared(by * 2) < base::squared(crowd.grid.elbow_room(slot));
-  if (!has_room || body.coast.near_walls || !crowd.barriers.empty()) by = allowed_move(crowd, slot, by);
-  return {by, signal.intent, signal.heading, slot, false};
-}
-
-void make_move(Crowd& crowd, const Move& move) {
-  Body& body = crowd.bodies[move.slot];
-  Manners& manners = crowd.manners[move.slot];
   const Vec velocity = move.by * crowd.steps_per_second;
   const bool at_rest = is_zero(move.intent) && length_squared(velocity) < base::squared(rest_speed);
   body.wish = at_rest ? Vec{} : velocity;
   if (!body.moved_by_host) {
     body.velocity = body.wish;
     if (!at_rest) body.position += move.by;
+    worker.longest_stride = std::max(worker.longest_stride, length_squared(move.by));
   }
-  const auto gain = static_cast<float>(dot(body.velocity, move.heading) * crowd.step_seconds);
-  manners.deficit -= gain;
-  manners.recent_deficit -= gain;
+  body.gained += static_cast<float>(dot(body.velocity, move.heading) * crowd.step_seconds);
 
-  if (crowd.collides(move.slot)) {
-    Signal& signal = crowd.signals[move.slot];
-    signal.velocity = body.velocity;
-    signal.intent = body.moved_by_host && body.drive == Drive::Stand ? body.velocity : move.intent;
-    signal.heading = move.heading;
+  Signal& signal = crowd.signals[slot];
+  signal.position = body.position;
+  signal.velocity = body.velocity;
+  signal.intent = body.moved_by_host && body.drive == Drive::Stand ? body.velocity : move.intent;
+  signal.heading = move.heading;
+  if (move.thought && crowd.collides(slot)) {
+    signal.remaining = move.remaining;
+    publish_standing(crowd, slot);
   }
-  if (body.drive != Drive::Stand && body.drive != Drive::Steer) return;
-  const bool is_quiet =
-      !crowd.collides(move.slot) || (manners.calm > sleep_after && !manners.has_post && manners.cornered == 0);
-  const bool stands = body.drive == Drive::Stand || body.pace == 0;
-  if (stands && at_rest && is_zero(body.velocity) && is_zero(body.look) && is_quiet) body.awake = false;
+  if (body.drive == Drive::Stand || body.drive == Drive::Steer) {
+    if (at_rest) fall_asleep_if_quiet(crowd, slot);
+  } else {
+    if (crowd.routes[slot].ready) crowd.routes[slot].next_bend = move.next_bend;
+    aftermath.may_have_arrived = !crowd.coasting[slot] && may_have_arrived(crowd, slot);
+  }
+  if (aftermath.needs_review || aftermath.is_off_route || aftermath.may_have_arrived)
+    worker.aftermaths.push_back(aftermath);
 }
 
-/// Lists a move for each body that is awake, and works out those of the bodies that coast.
-void list_moves(Crowd& crowd, Step phase) {
-  crowd.moves.clear();
-  crowd.undecided.clear();
-  Step slot_phase = 0;
-  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
-    const Body& body = crowd.bodies[slot];
-    const bool thinks = slot_phase == phase;
-    if (++slot_phase == crowd.think_period) slot_phase = 0;
-    if (!body.awake || body.carried) continue;
-    if (is_coasting(body) && !thinks) {
-      crowd.moves.push_back(coast_on(crowd, slot));
-    } else {
-      crowd.undecided.push_back(static_cast<std::uint32_t>(crowd.moves.size()));
-      crowd.moves.push_back({{}, {}, {}, slot, thinks});
+void make_moves(Crowd& crowd, Worker& worker) {
+  worker.aftermaths.clear();
+  worker.longest_stride = 0;
+  float fastest = 0;
+  const Share share(crowd, worker, crowd.movers.words());
+  auto move = worker.moves.begin();
+  std::array<Slot, batch_slots + widest> coasters;
+  for (std::uint32_t batch = share.first; batch < share.end; batch += batch_words) {
+    const std::uint32_t end = std::min(batch + batch_words, share.end);
+    for (auto due = move; due != worker.moves.end() && due->aftermath.slot < end * Bits::per_word; ++due) {
+      const Slot slot = due->aftermath.slot;
+      base::prefetch_all(crowd.routes[slot], crowd.trips[slot]);
+      if (due->thought) base::prefetch_all(crowd.manners[slot], crowd.traits[slot]);
     }
+    std::size_t count = 0;
+    for (std::uint32_t word = batch; word < end; ++word) {
+      base::for_each_bit(crowd.movers.word(word) & ~crowd.decided.word(word), word * Bits::per_word,
+                         [&](Slot slot) { coasters[count++] = slot; });
+    }
+    if (count > 0) {
+      std::fill_n(&coasters[count], widest, coasters[count - 1]);
+      fastest = std::max(fastest, crowd.kernels->coast(crowd, std::span(coasters).first(count)));
+    }
+    for (; move != worker.moves.end() && move->aftermath.slot < end * Bits::per_word; ++move)
+      make_move(crowd, worker, *move);
+    for (std::uint32_t word = batch; word < end && has_uneven_ground(crowd); ++word)
+      base::for_each_bit(crowd.movers.word(word), word * Bits::per_word, [&](Slot slot) { tread(crowd, slot); });
   }
+  worker.longest_stride = std::max(std::sqrt(worker.longest_stride), std::sqrt(fastest) * crowd.step_seconds);
 }
 
-/// These bodies are scattered through the arrays, so the data of each is asked for a little ahead.
-void decide_the_rest(Crowd& crowd) {
-  const std::span<const std::uint32_t> undecided = crowd.undecided;
-  for (std::size_t i = 0; i < undecided.size(); ++i) {
-    if (i + 2 * prefetch_lead < undecided.size()) {
-      const Slot later = crowd.moves[undecided[i + 2 * prefetch_lead]].slot;
-      // A record that spans cache lines is asked for by a field in each.
-      for (const void* data : std::initializer_list<const void*>{
-               &crowd.bodies[later], &crowd.bodies[later].drive, &crowd.routes[later], &crowd.routes[later].next_bend,
-               &crowd.trips[later], &crowd.trips[later].remaining, &crowd.manners[later], &crowd.manners[later].stalled,
-               &crowd.manners[later].strayed, &crowd.footings[later], &crowd.signals[later], &crowd.traits[later]})
-        base::prefetch(data);
-      // Bends lie apart in memory, and where is only known once the route has come.
-      const Route& route = crowd.routes[crowd.moves[undecided[i + prefetch_lead]].slot];
-      base::prefetch(route.bends.data() + route.next_bend);
-    }
-    Move& move = crowd.moves[undecided[i]];
-    move = decide(crowd, move.slot, move.thought);
+void follow_up(Crowd& crowd, const Aftermath& aftermath) {
+  const Slot slot = aftermath.slot;
+  const Drive before = crowd.bodies[slot].drive;
+  if (aftermath.may_have_arrived) judge_arrival(crowd, slot);
+  if (crowd.bodies[slot].drive != before) return;
+  if (aftermath.needs_review) {
+    review_pressure(crowd, slot, aftermath.presser);
+    review_progress(crowd, slot);
+    publish_standing(crowd, slot);
   }
+  if (aftermath.is_off_route && crowd.bodies[slot].drive == before) crowd.planner.request(crowd, slot);
+}
+
+void list_movers(Crowd& crowd) {
+  crowd.movers = crowd.awake;
+  crowd.tally = {};
+  for (std::uint32_t word = 0; word < crowd.movers.words(); ++word)
+    crowd.tally.awake += static_cast<std::uint32_t>(std::popcount(crowd.movers.word(word)));
+  for (const auto& entry : crowd.links.carriages) crowd.movers.set(entry.first, false);
 }
 
 }  // namespace
 
-void move_bodies(Crowd& crowd) {
-  const Step phase = crowd.now % crowd.think_period;
-  if (crowd.avoidance && crowd.mesh != nullptr && phase == 0) crowd.passages.deal_turns(crowd);
+void move_bodies(Crowd& crowd, const Jobs& jobs) {
+  if (crowd.avoidance && crowd.mesh != nullptr && crowd.now % crowd.think_period == 0) crowd.passages.deal_turns(crowd);
   queue_at_links(crowd);
+  list_movers(crowd);
+  if (crowd.tally.awake == 0) return;
 
-  list_moves(crowd, phase);
-  decide_the_rest(crowd);
-  for (const Move& move : crowd.moves) make_move(crowd, move);
-  tread(crowd);
+  hire_workers(crowd, jobs);
+  crowd.barriers.refresh_index();
+  if (crowd.avoidance) {
+    refresh_grid(crowd);
+    mark_crowded(crowd, jobs);
+  }
+  for_each_worker(crowd, jobs, decide_moves);
+  for_each_worker(crowd, jobs, make_moves);
+  double longest_stride = 0;
+  for (const Worker& worker : crowd.workers) {
+    longest_stride = std::max(longest_stride, worker.longest_stride);
+    crowd.tally.looks += worker.looks;
+  }
+  crowd.grid.note_step(longest_stride);
   carry_bodies(crowd);
-  for (const std::uint32_t index : crowd.undecided) {
-    const Slot slot = crowd.moves[index].slot;
-    if (crowd.moves[index].thought && crowd.collides(slot)) publish_standing(crowd, slot);
-    const Body& body = crowd.bodies[slot];
-    if (body.drive != Drive::Stand && body.drive != Drive::Steer && !is_coasting(body)) judge_arrival(crowd, slot);
+
+  for (Worker& worker : crowd.workers) {
+    for (const Aftermath& aftermath : worker.aftermaths) follow_up(crowd, aftermath);
   }
-  for (const Slot slot : crowd.woken) {
-    crowd.bodies[slot].awake = true;
-    crowd.manners[slot].calm = 0;
+  for (Worker& worker : crowd.workers) {
+    for (const Slot slot : worker.woken) {
+      crowd.awake.set(slot);
+      crowd.manners[slot].calm = 0;
+    }
+    worker.woken.clear();
   }
-  crowd.woken.clear();
 }
 
 }  // namespace npc::crowd

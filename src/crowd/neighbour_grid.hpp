@@ -1,98 +1,143 @@
 // Bodies sorted into square cells. The grid wraps round, so its size depends on the number of bodies, not on the map.
+//
+// It is built only once in several steps. Meanwhile a query takes in as much more ground as any body can have moved,
+// and tests what it finds against where that is now. So when it was built never shows, and no snapshot holds it.
 #pragma once
 
+#include "base/bits.hpp"
+#include "base/inlining.hpp"
+#include "base/prefetch.hpp"
 #include "crowd/body.hpp"
 
-#include <array>
 #include <span>
-#include <utility>
-#include <vector>
 
 namespace npc::crowd {
 
+/// Metres round its edge that a body which is not crowded can count on, at the most. That is two strides of a run.
+inline constexpr float most_elbow_room = 0.15F;
+
 class NeighbourGrid {
  public:
+  /// Metres between edges within which two bodies are listed as a pair. More makes the grid last longer.
+  static constexpr float pairing_gap = 0.7F;
+  /// Metres. More than the rounding of two positions at the edge of the world.
+  static constexpr float rounding = 0.004F;
+
+  /// A body as of the latest build. The kernels read it as one quad.
   struct Entry {
     PackedVec position;
     float radius = 0;
     Slot slot = 0;
-    std::uint32_t layers = 0;
+  };
+  struct Run {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
   };
 
-  /// Takes in the bodies that others avoid.
-  void rebuild(std::span<const Body> bodies, std::span<const Traits> traits, double step_seconds);
+  bool has_pairs = false;  ///< The workers have listed them since the latest build.
 
-  /// Metres round a coasting body's edge that were found empty: enough for a step at its pace, or else 0.
-  [[nodiscard]] float elbow_room(Slot slot) const { return elbow_room_[slot]; }
+  /// Builds it anew if a pair that is not listed could be about to touch.
+  void refresh(std::span<const Signal> signals, std::span<const Traits> traits);
+  /// A body has come or gone, or has changed its size or its layers.
+  void note_change() { is_stale_ = true; }
+  /// Any number of bodies have each moved this far at most.
+  void note_step(double metres);
+  /// One body has been put this far from where it was.
+  void note_jump(Slot slot, double metres);
 
-  /// Visits each body whose edge is within `reach` of a point, with the vector to its centre.
+  /// A whole vector can be read from any of them.
+  [[nodiscard]] const Entry* entries() const { return entries_.data(); }
+  /// If so, no body passes through another.
+  [[nodiscard]] bool shares_a_layer() const { return common_layers_ != 0; }
+  [[nodiscard]] std::uint32_t size() const { return first_.back(); }
+  [[nodiscard]] float largest_radius() const { return largest_radius_; }
+  /// Metres that any body may be from its entry.
+  [[nodiscard]] float leeway() const { return drift_ + longest_jump_ + rounding; }
+
+  /// Visits runs that hold all entries whose edges are within `reach` of a point.
   template <class Visit>
-  void for_each_near(Vec point, double reach, Visit visit) const {
-    // Which bodies are in reach is as good as random, so they are listed without a branch, and visited afterwards.
-    std::array<std::uint32_t, most_listed> found;
-    std::size_t count = 0;
-    const auto visit_found = [&] {
-      for (const std::uint32_t i : std::span(found).first(std::exchange(count, 0)))
-        visit(Entry{Vec{xs_[i], ys_[i]}, radii_[i], slots_[i], layers_[i]}, Vec{xs_[i], ys_[i]} - point);
-    };
-    for_each_run(point, reach + largest_radius_, [&](std::uint32_t first, std::uint32_t end) {
-      for (std::uint32_t i = first; i < end; ++i) {
-        found[count] = i;
-        count += length_squared(Vec{xs_[i], ys_[i]} - point) < base::squared(reach + radii_[i]) ? 1U : 0U;
-        if (count == found.size()) visit_found();
-      }
-    });
-    visit_found();
+  NPC_ALWAYS_INLINE void for_each_run(PackedVec point, float reach, Visit visit) const {
+    const float span = reach + largest_radius_ + rounding;
+    const std::uint32_t first_row = cell_of(point.y - span);
+    for_each_run_in(first_row, std::min(cell_of(point.y + span) - first_row + 1, side_), columns_round(point.x, span),
+                    visit);
   }
 
-  [[nodiscard]] float largest_radius() const { return largest_radius_; }
-  /// What a snapshot holds. A plan that a command finishes between steps depends on it.
-  float& stored() { return largest_radius_; }
+  /// Asks for the memory that `for_each_run` will read.
+  NPC_ALWAYS_INLINE void prefetch_cells(PackedVec point, float reach) const {
+    const float span = reach + largest_radius_;
+    const std::uint32_t column = cell_of(point.x) & (side_ - 1);
+    const std::uint32_t first_row = cell_of(point.y - span);
+    const std::uint32_t rows = std::min(cell_of(point.y + span) - first_row + 1, side_);
+    for (std::uint32_t row = 0; row < rows; ++row) base::prefetch(cells_of(first_row + row) + column);
+  }
+
+  /// And after that, for the entries that it will lead to.
+  NPC_ALWAYS_INLINE void prefetch_entries(PackedVec point, float reach) const {
+    const float span = reach + largest_radius_;
+    const std::uint32_t column = cell_of(point.x - span) & (side_ - 1);
+    const std::uint32_t first_row = cell_of(point.y - span);
+    const std::uint32_t rows = std::min(cell_of(point.y + span) - first_row + 1, side_);
+    for (std::uint32_t row = 0; row < rows; ++row) {
+      const Entry* first = &entries_[cells_of(first_row + row)[column]];
+      base::prefetch_all(first[0], first[3], first[7]);
+    }
+  }
+
+  /// As `for_each_run` round an entry, but leaves out about half, which find it in their turn.
+  template <class Visit>
+  NPC_ALWAYS_INLINE void for_each_later_run(std::uint32_t entry, PackedVec point, float reach, Visit visit) const {
+    const float span = reach + largest_radius_ + rounding;
+    const std::uint32_t row = cell_of(point.y);
+    const Run columns = columns_round(point.x, span);
+    const std::uint32_t* cells = cells_of(row);
+    const std::uint32_t end = cells[std::min(columns.end, side_)];
+    visit(Run{std::min(std::max(cells[columns.first], entry + 1), end), end});
+    if (columns.end > side_) visit(Run{cells[0], cells[columns.end - side_]});
+    for_each_run_in(row + 1, std::min(cell_of(point.y + span) - row, side_), columns, visit);
+  }
 
  private:
   /// Metres. About two people wide, which keeps both the near and the far queries short.
   static constexpr double cell_size = 2;
-  /// More than most queries find. A longer list is visited in parts.
-  static constexpr std::size_t most_listed = 32;
 
   static std::uint32_t cell_of(double coordinate) {
     constexpr double positive = 1U << 20U;
     return static_cast<std::uint32_t>(coordinate / cell_size + positive);
   }
+  [[nodiscard]] std::uint32_t index_of(PackedVec point) const {
+    return (cell_of(point.y) & (side_ - 1)) * side_ + (cell_of(point.x) & (side_ - 1));
+  }
+  [[nodiscard]] const std::uint32_t* cells_of(std::uint32_t row) const {
+    return &first_[std::size_t{row & (side_ - 1)} * side_];
+  }
+  /// They may run past the side, and then go on from 0.
+  [[nodiscard]] Run columns_round(float x, float span) const {
+    const std::uint32_t first = cell_of(x - span);
+    const std::uint32_t from = first & (side_ - 1);
+    return {from, from + std::min(cell_of(x + span) - first + 1, side_)};
+  }
 
-  /// Visits the runs of entries in the cells that come within `span` of a point.
   template <class Visit>
-  void for_each_run(Vec point, double span, Visit visit) const {
-    const std::uint32_t first_column = cell_of(point.x - span);
-    const std::uint32_t first_row = cell_of(point.y - span);
-    const std::uint32_t columns = std::min(cell_of(point.x + span) - first_column + 1, side_);
-    const std::uint32_t rows = std::min(cell_of(point.y + span) - first_row + 1, side_);
-    const std::uint32_t from = first_column & (side_ - 1);
+  NPC_ALWAYS_INLINE void for_each_run_in(std::uint32_t first_row, std::uint32_t rows, Run columns, Visit& visit) const {
     for (std::uint32_t row = 0; row < rows; ++row) {
-      const std::uint32_t* cells = &first_[std::size_t{(first_row + row) & (side_ - 1)} * side_];
-      visit(cells[from], cells[std::min(from + columns, side_)]);
-      if (from + columns > side_) visit(cells[0], cells[from + columns - side_]);
+      const std::uint32_t* cells = cells_of(first_row + row);
+      visit(Run{cells[columns.first], cells[std::min(columns.end, side_)]});
+      if (columns.end > side_) visit(Run{cells[0], cells[columns.end - side_]});
     }
   }
 
-  [[nodiscard]] bool is_surely_alone(std::uint32_t entry, float room) const;
-
-  struct Unsorted {
-    Entry entry;
-    std::uint32_t cell = 0;
-  };
+  void rebuild(std::span<const Signal> signals, std::span<const Traits> traits);
 
   std::uint32_t side_ = 1;  // cells; a power of two
+  std::uint32_t common_layers_ = 0;
   float largest_radius_ = 0;
-  std::vector<std::uint32_t> first_{0, 0};  // for each cell, its first entry
-  std::vector<Unsorted> unsorted_;
-  // The entries, an array for each field so that several can be tested at once.
-  std::vector<float> xs_;
-  std::vector<float> ys_;
-  std::vector<float> radii_;
-  std::vector<Slot> slots_;
-  std::vector<std::uint32_t> layers_;
-  std::vector<float> elbow_room_;  // for each slot
+  float drift_ = 0;
+  float longest_jump_ = 0;  // of those in `jumped_`
+  bool is_stale_ = true;
+  base::Bits jumped_;
+  base::Vector<std::uint32_t> first_{0, 0};  // for each cell, its first entry
+  base::Vector<Entry> entries_;
 };
 
 }  // namespace npc::crowd

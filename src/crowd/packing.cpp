@@ -6,8 +6,7 @@
 namespace npc::crowd {
 namespace {
 
-// Seconds without getting nearer, after which a body looks for its place at a pack, and takes any place.
-constexpr float settle_after = 0.4F;
+// Seconds without getting nearer, after which a body takes any place.
 constexpr float circle_for = 12;
 // Seconds that it then has to drop into the nearest hollow.
 constexpr float drop_for = 1;
@@ -51,12 +50,11 @@ Hollow best_hollow(Crowd& crowd, Slot slot, Vec goal) {
   for (std::size_t i = 1; i < spokes; ++i) outwards[i] = rotated(outwards[i - 1], turn);
 
   std::array<double, spokes> rim{};
-  crowd.grid.for_each_near(goal, own_distance + body.radius, [&](const NeighbourGrid::Entry& entry, Vec offset) {
-    const bool comes_later =
-        crowd.bodies[entry.slot].drive == Drive::Route && length_squared(offset) > base::squared(own_distance);
-    if (!crowd.collide(slot, entry) || comes_later) return;
+  for_each_near(crowd, slot, goal, own_distance + body.radius, [&](Slot other, Vec offset) {
+    const Body& theirs = crowd.bodies[other];
+    if (theirs.drive == Drive::Route && length_squared(offset) > base::squared(own_distance)) return;
     for (std::size_t i = 0; i < spokes; ++i) {
-      const double depth = base::squared(body.radius + entry.radius) - base::squared(cross(outwards[i], offset));
+      const double depth = base::squared(body.radius + theirs.radius) - base::squared(cross(outwards[i], offset));
       if (depth > 0) rim[i] = std::max(rim[i], dot(outwards[i], offset) + std::sqrt(depth));
     }
   });

@@ -5,6 +5,9 @@
 
 namespace npc::crowd {
 
+/// Seconds without getting nearer, after which a body looks for its place at a pack.
+inline constexpr float settle_after = 0.4F;
+
 /// Ends the trip if the body is up against a pack round its goal, or against a body on it that will not move.
 bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surroundings);
 

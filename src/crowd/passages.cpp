@@ -66,7 +66,7 @@ const Gate* mouth_of(const Route& route, const Gate& gate) {
 }
 
 std::span<const Gate> next_passage(const Crowd& crowd, Slot slot) {
-  const std::vector<Gate>& gates = crowd.routes[slot].gates;
+  const base::ShortList<Gate>& gates = crowd.routes[slot].gates;
   // A gate is held until the body is well out of it.
   const float cleared = crowd.trips[slot].remaining + 2 * crowd.bodies[slot].radius;
   const auto first =
@@ -83,13 +83,14 @@ std::optional<Stretch> stretch_of(const Crowd& crowd, Slot slot) {
   return (ahead - 1)->role == Gate::Role::Neck ? std::optional(Stretch{*(ahead - 1), *ahead}) : std::nullopt;
 }
 
-void keep_stretch(const Stretch& stretch, std::vector<Gate>& gates) {
+void keep_stretch(const Stretch& stretch, base::ShortList<Gate>& gates) {
   if (gates.empty() || gates.front().role == Gate::Role::Mouth) return;
   const Gate& first = gates.front();
   if (first.neck != stretch.ahead.neck || first.reversed != stretch.ahead.reversed) return;
   Gate behind = stretch.behind;
   behind.beyond += first.beyond - stretch.ahead.beyond;
-  gates.insert(gates.begin(), behind);
+  gates.push_back(behind);
+  std::rotate(gates.begin(), gates.end() - 1, gates.end());
 }
 
 void Passages::index_traffic(const Crowd& crowd) {
@@ -235,9 +236,13 @@ void Passages::choose_lane(Crowd& crowd, const Claim& claim) {
 void Passages::deal_turns(Crowd& crowd) {
   index_traffic(crowd);
   claims_.clear();
-  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
-    const Drive drive = crowd.bodies[slot].drive;
-    if ((drive == Drive::Route || drive == Drive::Return) && crowd.collides(slot)) collect_claim(crowd, slot);
+  for (std::uint32_t word = 0; word < crowd.awake.words(); ++word) {
+    const base::Bits::Word concerned =
+        crowd.awake.word(word) & ~(crowd.coasting.word(word) & crowd.gateless.word(word));
+    base::for_each_bit(concerned, word * base::Bits::per_word, [&](Slot slot) {
+      const Drive drive = crowd.bodies[slot].drive;
+      if ((drive == Drive::Route || drive == Drive::Return) && crowd.collides(slot)) collect_claim(crowd, slot);
+    });
   }
   std::sort(claims_.begin(), claims_.end(),
             [](const Claim& a, const Claim& b) { return std::tie(a.order, a.slot) < std::tie(b.order, b.slot); });
@@ -261,7 +266,7 @@ void Passages::deal_turns(Crowd& crowd) {
     if (!granted) crowd.manners[claim.slot].promotion = 0;
   }
   for (const Claim& claim : claims_) {
-    stop_coasting(crowd.bodies[claim.slot]);
+    stop_coasting(crowd, claim.slot);
     choose_lane(crowd, claim);
     if (crowd.manners[claim.slot].turn == Standing::Waiting) forget_gates_before(crowd.routes[claim.slot], claim.gates);
   }

@@ -5,12 +5,12 @@
 // removed, pushed or given another order.
 #pragma once
 
+#include "base/heap.hpp"
 #include "crowd/body.hpp"
 
 #include <array>
 #include <optional>
 #include <span>
-#include <vector>
 
 namespace npc::crowd {
 
@@ -29,7 +29,7 @@ struct Stretch {
 };
 std::optional<Stretch> stretch_of(const Crowd& crowd, Slot slot);
 /// Gives a new route that goes on the same way the gate behind, without which oncoming bodies would not know of it.
-void keep_stretch(const Stretch& stretch, std::vector<Gate>& gates);
+void keep_stretch(const Stretch& stretch, base::ShortList<Gate>& gates);
 
 /// Metres. One that was jostled less far than this into a passage, out of turn, backs out again.
 inline constexpr float jostled_in = 3;
@@ -58,7 +58,7 @@ class Passages {
   /// Sets `Manners::turn` for every body.
   void deal_turns(Crowd& crowd);
   /// What a snapshot holds.
-  std::vector<Traffic>& stored() { return traffic_; }
+  base::Vector<Traffic>& stored() { return traffic_; }
 
  private:
   struct Claim {
@@ -79,9 +79,9 @@ class Passages {
   Traffic& traffic_at(const Crowd& crowd, const Gate& gate);
   bool is_free(const Crowd& crowd, const Claim& claim, const Gate& gate);
 
-  std::vector<Claim> claims_;
-  std::vector<Traffic> traffic_;      // at the necks that have had any lately
-  std::vector<std::uint32_t> entry_;  // for each neck: its index in that, or anything if it has none
+  base::Vector<Claim> claims_;
+  base::Vector<Traffic> traffic_;      // at the necks that have had any lately
+  base::Vector<std::uint32_t> entry_;  // for each neck: its index in that, or anything if it has none
 };
 
 }  // namespace npc::crowd

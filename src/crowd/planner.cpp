@@ -32,7 +32,7 @@ Spot spot_to_reach(const Crowd& crowd, Slot slot) {
 }
 
 /// A body that only steps back to its post does so on foot.
-void list_hops(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::vector<nav::Hop>& hops) {
+void list_hops(Crowd& crowd, const nav::Mesh& mesh, Slot slot, base::Vector<nav::Hop>& hops) {
   hops.clear();
   if (crowd.bodies[slot].drive != Drive::Return)
     crowd.links.list_hops(mesh, slot, wall_radius(crowd.bodies[slot]), hops);
@@ -61,14 +61,15 @@ void note_plan(Crowd& crowd, Slot slot) {
   trip.wants_plan = false;
   trip.planned_at = crowd.now;
   ++trip.plans;
+  ++crowd.plans;
 }
 
 void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool reaches_goal) {
   Trip& trip = crowd.trips[slot];
   Route& route = crowd.routes[slot];
   set_route(route, bends);
-  stop_coasting(crowd.bodies[slot]);
-  route.gates.clear();
+  stop_coasting(crowd, slot);
+  route.gates = {};
   route.end_height = crowd.bodies[slot].height;
   if (std::exchange(route.to_link, false) && crowd.manners[slot].ticket == 0)
     crowd.manners[slot].turn = Standing::Walking;
@@ -305,7 +306,7 @@ void Planner::adopt_journey(Crowd& crowd, Slot slot) {
   route.end_height = height_or(mesh_, leg.to, route.end_height);
   if (leg.hop != none) approach_link(crowd, *mesh_, slot, journey_.legs());
   if (!crowd.collides(slot)) return;
-  gate_finder_.find(*mesh_, leg.from.triangle, leg.bends, radius_, crowd.grid.largest_radius(), crowd.fitter.flood(),
+  gate_finder_.find(*mesh_, leg.from.triangle, leg.bends, radius_, largest_radius(crowd), crowd.fitter.flood(),
                     route.gates);
   if (stretch) keep_stretch(*stretch, route.gates);
 }
@@ -317,9 +318,9 @@ void Planner::find_gates_again(Crowd& crowd, Slot slot) {
   const nav::Place place = place_of(crowd, slot);
   if (!crowd.mesh->is_floor(place.triangle)) return;
   const std::optional<Stretch> stretch = stretch_of(crowd, slot);
-  route.gates.clear();
+  route.gates = {};
   gate_finder_.find(*crowd.mesh, place.triangle, bends_ahead(route, body.position), wall_radius(body),
-                    crowd.grid.largest_radius(), crowd.fitter.flood(), route.gates);
+                    largest_radius(crowd), crowd.fitter.flood(), route.gates);
   if (stretch) keep_stretch(*stretch, route.gates);
 }
 

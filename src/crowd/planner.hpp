@@ -1,13 +1,13 @@
 // Plans routes, first come first served, within a budget of work for each step.
 #pragma once
 
+#include "base/heap.hpp"
 #include "crowd/body.hpp"
 #include "crowd/gates.hpp"
 #include "nav/journey.hpp"
 
 #include <span>
 #include <tuple>
-#include <vector>
 
 namespace npc::crowd {
 
@@ -45,8 +45,10 @@ class Planner {
   /// Call after filling in `stored_search`. The search is run again up to the same point when it is next needed.
   void restore(std::span<const Slot> waiting, Slot suspended);
 
- private:
+  /// Triangles crossed, ever.
   [[nodiscard]] std::uint64_t work(const Crowd& crowd) const;
+
+ private:
   void begin(Crowd& crowd, Slot slot);
   void gather_firm_bodies(const Crowd& crowd, Slot slot);
   void start_search(Crowd& crowd);
@@ -57,7 +59,7 @@ class Planner {
   void finish(Crowd& crowd, bool found);
   void adopt_journey(Crowd& crowd, Slot slot);
 
-  std::vector<Slot> queue_;
+  base::Vector<Slot> queue_;
   std::size_t head_ = 0;
   std::uint64_t overhead_ = 0;
 
@@ -70,15 +72,15 @@ class Planner {
   bool reaches_goal_ = false;
   Stage stage_ = Stage::Plain;
   nav::Place before_barrier_;
-  std::vector<nav::ClosedLine> barred_;
+  base::Vector<nav::ClosedLine> barred_;
   std::uint32_t body_discs_ = 0;
   nav::Journey journey_;
   GateFinder gate_finder_;
   nav::Detours detours_;
-  std::vector<std::pair<double, Slot>> firm_;
-  std::vector<nav::Disc> discs_;
-  std::vector<nav::Hop> hops_;
-  std::vector<nav::Island> islands_;
+  base::Vector<std::pair<double, Slot>> firm_;
+  base::Vector<nav::Disc> discs_;
+  base::Vector<nav::Hop> hops_;
+  base::Vector<nav::Island> islands_;
 };
 
 }  // namespace npc::crowd

@@ -37,13 +37,11 @@ constexpr double near_post_in_pack = 4;  // radii
 // Bodies whose posts are too close together would otherwise displace each other for ever.
 constexpr std::uint8_t most_returns = 6;
 
-bool is_post_taken(const Crowd& crowd, Slot slot) {
+bool is_post_taken(Crowd& crowd, Slot slot) {
   bool taken = false;
-  crowd.grid.for_each_near(
-      crowd.manners[slot].post, crowd.bodies[slot].radius - near_post, [&](const NeighbourGrid::Entry& entry, Vec) {
-        const Signal& theirs = crowd.signals[entry.slot];
-        taken = taken || (crowd.collide(slot, entry) && (theirs.standing == Standing::Idle || theirs.firm));
-      });
+  for_each_near(crowd, slot, crowd.manners[slot].post, crowd.bodies[slot].radius - near_post, [&](Slot other, Vec) {
+    taken = taken || crowd.signals[other].standing == Standing::Idle || crowd.signals[other].firm;
+  });
   return taken;
 }
 
@@ -60,7 +58,7 @@ void review_post(Crowd& crowd, Slot slot) {
     manners.calm = 0;
   } else {
     ++manners.returns;
-    reset_progress(manners);
+    reset_progress(crowd, slot);
     body.drive = Drive::Return;
     body.pace = std::max(body.pace, crowd.traits[slot].walk_speed);
     crowd.trips[slot].serial = ++crowd.serial;
@@ -68,11 +66,20 @@ void review_post(Crowd& crowd, Slot slot) {
   }
 }
 
+/// Whether it has a route or a line, and the pace to follow it.
+bool is_getting_somewhere(const Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  if (body.drive == Drive::Stand || body.drive == Drive::Steer || body.pace == 0) return false;
+  return body.drive == Drive::Line || crowd.routes[slot].ready;
+}
+
 void count_progress(Crowd& crowd, Slot slot) {
   const auto seconds = static_cast<float>(crowd.think_seconds());
-  const Body& body = crowd.bodies[slot];
+  Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   Trip& trip = crowd.trips[slot];
+  manners.deficit -= body.gained;
+  manners.recent_deficit -= std::exchange(body.gained, 0.0F);
   const float stride = body.pace * body.speed_factor * progress_seconds;
   const bool waits = manners.turn == Standing::Waiting;
   manners.fruitless += waits ? waiting_rate * seconds : seconds;
@@ -97,7 +104,7 @@ void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   if (manners.stalled < std::max(detour_after, manners.next_detour) || !may_plan_again(crowd, slot)) return;
   manners.next_detour =
       manners.stalled + std::min(manners.stalled, manners.walled_in ? longest_walled_in : longest_between_detours);
-  const std::span<const Neighbour> neighbours = surroundings.neighbours();
+  const Neighbours neighbours = surroundings.neighbours();
   const bool meets_fixture = std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
     return is_fixture(crowd, slot, neighbour.slot) || crowd.manners[neighbour.slot].walled_in;
   });
@@ -110,7 +117,9 @@ void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
 
 }  // namespace
 
-void reset_progress(Manners& manners) {
+void reset_progress(Crowd& crowd, Slot slot) {
+  Manners& manners = crowd.manners[slot];
+  crowd.bodies[slot].gained = 0;
   manners.deficit = manners.recent_deficit = 0;
   manners.fruitless = manners.stalled = manners.next_detour = 0;
   manners.squeezed = manners.cornered = manners.breaking_out = manners.frozen = 0;
@@ -149,6 +158,15 @@ void give_up(Crowd& crowd, Slot slot) {
   }
 }
 
+bool may_have_arrived(const Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const Errand& errand = crowd.trips[slot].errand;
+  const Vec to_end = crowd.routes[slot].end - body.position;
+  if (body.drive == Drive::Line) return dot(to_end, body.look) <= at_the_end_for_host;
+  return errand.leader != none || length_squared(to_end) <= base::squared(at_the_end_for_host) ||
+         length_squared(errand.goal.ground - body.position) <= base::squared(errand.stop_within + at_the_end_for_host);
+}
+
 void judge_arrival(Crowd& crowd, Slot slot) {
   Body& body = crowd.bodies[slot];
   const Route& route = crowd.routes[slot];
@@ -178,26 +196,32 @@ void judge_arrival(Crowd& crowd, Slot slot) {
   }
 }
 
-void keep_to_route(Crowd& crowd, Slot slot) {
-  const Body& body = crowd.bodies[slot];
-  Route& route = crowd.routes[slot];
-  if (crowd.mesh == nullptr || !route.ready || !may_plan_again(crowd, slot)) return;
+bool has_lost_route(Crowd& crowd, Slot slot, const Course& course) {
+  const Route& route = crowd.routes[slot];
+  if (crowd.mesh == nullptr || !route.ready || !may_plan_again(crowd, slot)) return false;
   crowd.manners[slot].strayed = false;
-  const Guidance guidance = follow_route(route, body.position);
   const nav::Place place = place_of(crowd, slot);
-  if (!crowd.mesh->is_floor(place.triangle)) return;
-  Spot aim{body.position + guidance.direction * guidance.straight, std::nullopt};
-  if (route.next_bend == route.bends.size()) aim.height = route.end_height;
-  if (!can_walk_straight(crowd, slot, aim)) crowd.planner.request(crowd, slot);
+  if (!crowd.mesh->is_floor(place.triangle)) return false;
+  Spot aim{place.position + course.heading * course.to_bend, std::nullopt};
+  if (course.next_bend == route.bends.size()) aim.height = route.end_height;
+  return !can_walk_straight(crowd, slot, place, aim);
 }
 
-void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
+bool note_progress(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
-  Manners& manners = crowd.manners[slot];
-  if (body.drive == Drive::Stand) review_post(crowd, slot);
-  if (body.drive == Drive::Stand || body.drive == Drive::Steer || body.pace == 0) return;
-  if (body.drive != Drive::Line && !crowd.routes[slot].ready) return;
+  const Manners& manners = crowd.manners[slot];
+  if (body.drive == Drive::Stand) return manners.has_post && manners.calm >= return_after;
+  if (!is_getting_somewhere(crowd, slot)) return false;
   count_progress(crowd, slot);
+  if (body.drive == Drive::Line) return manners.dodging || manners.stalled > give_up_after;
+  return manners.fruitless >= settle_after || manners.stalled > give_up_after || manners.circling != 0;
+}
+
+void review_progress(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const Manners& manners = crowd.manners[slot];
+  if (body.drive == Drive::Stand) review_post(crowd, slot);
+  if (!is_getting_somewhere(crowd, slot)) return;
   if (body.drive == Drive::Line) {
     if (manners.dodging || manners.stalled > give_up_after) end_trip(crowd, slot, WalkState::Stopped);
   } else if (body.drive == Drive::Return) {
@@ -205,8 +229,12 @@ void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings) 
     if (manners.stalled > abandon_return_after || manners.fruitless > blocked_after ||
         (manners.stalled > give_up_after && is_post_taken(crowd, slot)))
       finish_return(crowd, slot);
-  } else if (!settle_with_others(crowd, slot, surroundings)) {
-    get_unstuck(crowd, slot, surroundings);
+  } else {
+    refresh_grid(crowd);
+    Worker& worker = crowd.workers.front();
+    worker.found.count = 0;
+    const Surroundings surroundings(crowd, worker, glance_round(crowd, worker.found, eye_of(crowd, slot)));
+    if (!settle_with_others(crowd, slot, surroundings)) get_unstuck(crowd, slot, surroundings);
   }
 }
 

@@ -6,19 +6,23 @@
 
 namespace npc::crowd {
 
-void reset_progress(Manners& manners);
+void reset_progress(Crowd& crowd, Slot slot);
 
 /// Whether `other` is a body that `slot` has to plan round: one that stands and will not make room.
 bool is_fixture(const Crowd& crowd, Slot slot, Slot other);
 
+/// If not, `judge_arrival` would do nothing. It reads no other body.
+bool may_have_arrived(const Crowd& crowd, Slot slot);
 /// Ends the trip if the body has come to the end of it. Call once all bodies have moved.
 void judge_arrival(Crowd& crowd, Slot slot);
 
-/// Plans again if a wall has come between the body and its next bend.
-void keep_to_route(Crowd& crowd, Slot slot);
+/// Whether a wall has come between the body and its next bend, so that it should plan again.
+bool has_lost_route(Crowd& crowd, Slot slot, const Course& course);
 
-/// What a body in a crowd concludes each time it has looked round.
-void review_progress(Crowd& crowd, Slot slot, const Surroundings& surroundings);
+/// For a body in a crowd that has looked round. Returns whether `review_progress` may have something to do.
+bool note_progress(Crowd& crowd, Slot slot);
+/// What it concludes from that, once all have moved.
+void review_progress(Crowd& crowd, Slot slot);
 
 /// Stands a body that was on its way back. It tries again later if it is not at its post.
 void finish_return(Crowd& crowd, Slot slot);

@@ -48,12 +48,12 @@ bool is_well_inside(const Gate* mouth, const Trip& trip) {
 }
 
 /// Backing out before it is pressed keeps those with the turn from piling up behind the body.
-Vec way_to_back_out(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
+Vec way_to_back_out(Crowd& crowd, Worker& worker, Slot slot, const Surroundings& surroundings) {
   for (const Neighbour& neighbour : surroundings.neighbours()) {
     const Signal& theirs = crowd.signals[neighbour.slot];
     const bool has_turn = crowd.manners[neighbour.slot].turn == Standing::Inside;
     if (has_turn && neighbour.gap < backing_gap && dot(theirs.heading, neighbour.offset) < 0)
-      return way_of_retreat(crowd, slot, neighbour.slot);
+      return way_of_retreat(crowd, worker, slot, neighbour.slot);
   }
   return {};
 }
@@ -92,7 +92,7 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
                                                                             : no_longer_than(velocity, body.pace);
 }
 
-void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
+void space_out(Crowd& crowd, Worker& worker, Slot slot, const Surroundings& surroundings) {
   const Signal& mine = crowd.signals[slot];
   const double radius = crowd.bodies[slot].radius;
   Manners& manners = crowd.manners[slot];
@@ -100,7 +100,7 @@ void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   manners.hemmed_in = false;
   const std::span<const Gate> passage = next_passage(crowd, slot);
   if (!passage.empty() && is_well_inside(mouth_of(crowd.routes[slot], passage.front()), crowd.trips[slot])) {
-    manners.spacing = way_to_back_out(crowd, slot, surroundings);
+    manners.spacing = way_to_back_out(crowd, worker, slot, surroundings);
     return;
   }
   for (const Neighbour& neighbour : surroundings.neighbours()) {
@@ -123,7 +123,7 @@ double queueing_share(const Crowd& crowd, Slot slot, const Surroundings& surroun
   double share = 1;
   for (const Neighbour& neighbour : surroundings.neighbours()) {
     const Signal& theirs = crowd.signals[neighbour.slot];
-    if (theirs.queue != mine.queue || neighbour.precedence != Precedence::Theirs || theirs.rank_is_lent) continue;
+    if (theirs.queue != mine.queue || neighbour.precedence != Precedence::Theirs || theirs.rank_is_lent()) continue;
     if (!would_touch(neighbour.offset, wanted, path_width * (neighbour.distance - neighbour.gap), queue_sight))
       continue;
     const double their_speed = std::max(0.0, dot(theirs.velocity, wanted) / speed);

@@ -10,7 +10,7 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route);
 
 /// Has a body that waits keep its distance from others who do, so that people can walk between them.
 /// Well inside a passage, has it back out ahead of those with the turn.
-void space_out(Crowd& crowd, Slot slot, const Surroundings& surroundings);
+void space_out(Crowd& crowd, Worker& worker, Slot slot, const Surroundings& surroundings);
 
 /// The share of its wanted speed at which a body that has its turn keeps its place in the queue.
 double queueing_share(const Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted);

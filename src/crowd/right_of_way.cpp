@@ -9,13 +9,11 @@ namespace {
 constexpr unsigned lending_bits = 6;
 constexpr unsigned seniority_bits = 45;
 constexpr unsigned priority_bits = 8;
-constexpr Rank lending_mask = (Rank{1} << lending_bits) - 1;
-constexpr unsigned standing_shift = lending_bits + seniority_bits + 1 + priority_bits;
+static_assert(lending_mask == (1U << lending_bits) - 1);
+static_assert(standing_shift == lending_bits + seniority_bits + 1 + priority_bits);
 
 // Metres from a gate or a goal within which those bound for it form a queue.
 constexpr float queue_length = 20;
-// The cosine of the widest angle between two who are going the same way.
-constexpr double same_way = 0.5;
 
 Standing own_standing(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
@@ -69,8 +67,6 @@ void join_queue(const Crowd& crowd, Slot slot, Signal& signal) {
   if (signal.queue_distance < queue_length) signal.queue = static_cast<std::uint32_t>(base::scrambled(name + 1)) | 1U;
 }
 
-bool is_under_way(Standing standing) { return standing >= Standing::Walking && standing <= Standing::Inside; }
-
 }  // namespace
 
 Rank lent(Rank rank) { return (rank & lending_mask) == 0 ? 0 : rank - 1; }
@@ -88,53 +84,16 @@ void publish_standing(Crowd& crowd, Slot slot) {
   signal.priority = traits.priority;
   signal.leader = trip.errand.leader;
   const Rank rank = own_rank(crowd, slot, signal.standing);
-  signal.rank_is_lent = manners.lent_rank > rank;
   signal.rank = std::max(rank, manners.lent_rank);
   const bool stands = signal.standing == Standing::Idle;
   signal.firm = signal.standing == Standing::Player || traits.immovable || (stands && traits.walk_speed == 0);
   const bool settled =
       body.drive == Drive::Stand && (trip.state == WalkState::Arrived || trip.state == WalkState::NoWay);
-  signal.outcome = settled ? trip.state : WalkState::Stopped;
+  const WalkState unsettled = manners.walled_in ? WalkState::Blocked : WalkState::Stopped;
+  signal.outcome = settled ? trip.state : unsettled;
   signal.queue = 0;
   const bool on_route = (body.drive == Drive::Route || body.drive == Drive::Return) && crowd.routes[slot].ready;
   if (on_route) join_queue(crowd, slot, signal);
-}
-
-Precedence precedence(const Crowd& crowd, Slot me, Slot them, Vec offset) {
-  const Signal& mine = crowd.signals[me];
-  const Signal& theirs = crowd.signals[them];
-  if (theirs.firm) return Precedence::Firm;
-  if (mine.firm) return Precedence::Mine;
-  const Precedence by_rank =
-      std::pair(mine.rank, them) > std::pair(theirs.rank, me) ? Precedence::Mine : Precedence::Theirs;
-  const Signal& higher = by_rank == Precedence::Mine ? mine : theirs;
-  if (higher.rank_is_lent) return by_rank;
-
-  // Nobody turns those who got there first out of their places.
-  if (has_settled_at_my_goal(crowd, me, them)) return Precedence::Firm;
-  if (has_settled_at_my_goal(crowd, them, me)) return Precedence::Behind;
-  if (mine.leader == them && theirs.leader != me) return Precedence::Theirs;
-  if (theirs.leader == me && mine.leader != them) return Precedence::Behind;
-
-  // Neither of two who are walled in gains by the other's making room.
-  if (mine.standing == Standing::Returning && crowd.manners[me].walled_in && crowd.manners[them].walled_in)
-    return Precedence::Behind;
-
-  // Among those going the same way, the one in front goes first. Pressing from behind is what jams a door.
-  const auto is_queueing = [](Standing standing) {
-    return standing == Standing::Waiting || standing == Standing::Walking;
-  };
-  const bool peers =
-      mine.priority == theirs.priority && ((is_under_way(mine.standing) && is_under_way(theirs.standing)) ||
-                                           (is_queueing(mine.standing) && is_queueing(theirs.standing)));
-  double their_lead = 0;
-  if (peers && mine.queue != 0 && mine.queue == theirs.queue) {
-    their_lead = mine.queue_distance - theirs.queue_distance;
-  } else if (peers && dot(mine.heading, theirs.heading) > same_way) {
-    their_lead = dot(offset, Vec(mine.heading) + theirs.heading);
-  }
-  if (their_lead == 0) return by_rank;
-  return their_lead > 0 ? Precedence::Theirs : Precedence::Behind;
 }
 
 }  // namespace npc::crowd

@@ -16,6 +16,7 @@ void publish_standing(Crowd& crowd, Slot slot);
 Rank lent(Rank rank);
 Standing standing_of(Rank rank);
 
+/// Between a body and a neighbour. kernels/observe.hpp works it out.
 enum class Precedence : std::uint8_t {
   Theirs,
   Mine,
@@ -23,12 +24,9 @@ enum class Precedence : std::uint8_t {
   Firm,    ///< They will not make room, whatever the ranks.
 };
 
-/// `offset` runs from me to them.
-Precedence precedence(const Crowd& crowd, Slot me, Slot them, Vec offset);
-
 /// Whether they have settled at the goal that I am making for.
 inline bool has_settled_at_my_goal(const Crowd& crowd, Slot me, Slot them) {
-  if (crowd.signals[them].outcome == WalkState::Stopped || crowd.bodies[me].drive != Drive::Route) return false;
+  if (!crowd.signals[them].has_settled() || crowd.bodies[me].drive != Drive::Route) return false;
   const Errand& mine = crowd.trips[me].errand;
   const Errand& theirs = crowd.trips[them].errand;
   return mine.leader == theirs.leader && (mine.leader != none || mine.goal.ground == theirs.goal.ground);

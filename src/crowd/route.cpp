@@ -57,18 +57,19 @@ void set_route(Route& route, std::span<const nav::Bend> bends) {
   }
 }
 
-Guidance follow_route(Route& route, Vec position) {
-  while (route.next_bend < route.bends.size() && is_behind(route.bends[route.next_bend], position)) ++route.next_bend;
-  if (route.next_bend == route.bends.size()) {
+Guidance follow_route(const Route& route, Vec position) {
+  std::uint32_t next = route.next_bend;
+  while (next < route.bends.size() && is_behind(route.bends[next], position)) ++next;
+  if (next == route.bends.size()) {
     const double left = distance(position, route.end);
-    return {left > 0 ? (route.end - position) / left : Vec{}, left, left, left};
+    return {left > 0 ? (route.end - position) / left : Vec{}, left, left, left, next};
   }
-  const RouteBend& bend = route.bends[route.next_bend];
+  const RouteBend& bend = route.bends[next];
   const nav::Tangent tangent = nav::tangent_between({position, 0}, bend_of(bend));
   const double remaining =
       tangent.length + std::abs(bend.offset) * arc_between(tangent.direction, bend.out) + bend.beyond;
   return {tangent.direction, tangent.length, remaining,
-          std::min(tangent.length + bend.brake_room + nav::arc_tolerance, remaining)};
+          std::min(tangent.length + bend.brake_room + nav::arc_tolerance, remaining), next};
 }
 
 Vec direction_from(const Route& route, Vec point) {

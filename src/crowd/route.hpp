@@ -15,10 +15,11 @@ void set_route(Route& route, std::span<const nav::Bend> bends);
 inline Spot end_of(const Route& route) { return {route.end, route.end_height}; }
 
 struct Guidance {
-  Vec direction;          ///< A unit vector.
-  double straight = 0;    ///< Metres to the next bend, or to the end.
-  double remaining = 0;   ///< Metres to the end.
-  double brake_room = 0;  ///< Metres in which the body must be able to stop.
+  Vec direction;                ///< A unit vector.
+  double straight = 0;          ///< Metres to the next bend, or to the end.
+  double remaining = 0;         ///< Metres to the end.
+  double brake_room = 0;        ///< Metres in which the body must be able to stop.
+  std::uint32_t next_bend = 0;  ///< The first that it has not left behind.
 };
 
 /// Where a body would go with nobody about.
@@ -28,10 +29,11 @@ struct Course {
   double straight = infinity;   ///< Metres in which it must be able to stop, for a turn or the end.
   double remaining = infinity;  ///< Metres before it stops.
   double to_bend = 0;           ///< Metres before its heading changes.
+  std::uint32_t next_bend = 0;
 };
 
-/// Moves on past the bends that the body has left behind, and says where to go now.
-Guidance follow_route(Route& route, Vec position);
+/// Says where to go now.
+Guidance follow_route(const Route& route, Vec position);
 
 /// The direction in which the route leads on from a point near it, such as a body in its way.
 Vec direction_from(const Route& route, Vec point);

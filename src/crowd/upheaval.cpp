@@ -104,8 +104,8 @@ std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const Sp
   const std::optional<nav::Place> from = footing_of(crowd, slot);
   if (!from) return std::nullopt;
   const double radius = wall_radius(crowd.bodies[slot]);
-  std::vector<nav::Hop> hops;
-  std::vector<nav::Island> islands;
+  base::Vector<nav::Hop> hops;
+  base::Vector<nav::Island> islands;
   crowd.links.list_hops(*crowd.mesh, slot, radius, hops);
   islands_by_hops(*crowd.mesh, *from, nav::width_for(radius), hops, islands);
   return crowd.fitter.destination(*crowd.mesh, *from, goal, radius, close_enough, islands);
@@ -116,7 +116,7 @@ std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const Sp
 Upheaval::Upheaval(Crowd& crowd, std::span<const nav::Stamp> stamps) : crowd_(crowd) {
   // A search cannot go on in another mesh. Were it dropped, one obstacle that kept moving could starve it for ever.
   crowd.planner.finish_search(crowd);
-  const std::vector<Footprint> footprints(stamps.begin(), stamps.end());
+  const base::Vector<Footprint> footprints(stamps.begin(), stamps.end());
   for (const Footprint& stamp : footprints) changed_ = joined(changed_, stamp.box);
   for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
     const Body& body = crowd.bodies[slot];
@@ -143,7 +143,7 @@ void Upheaval::find_footing_again(Slot slot, const nav::Mesh* bare) {
   const nav::Mesh* mesh = crowd_.mesh;
   const nav::Place place{body.position, mesh != nullptr ? nav::locate(*mesh, {body.position, body.height}) : none};
   crowd_.footings[slot] = {.anchor = nav::snapped(body.position), .triangle = place.triangle};
-  stop_coasting(crowd_.bodies[slot]);
+  stop_coasting(crowd_, slot);
   feel_terrain(crowd_, slot);
 
   const auto carriage = crowd_.links.carriages.find(slot);

@@ -1,6 +1,7 @@
 // Keeps bodies and their routes sound while the mesh under them changes.
 #pragma once
 
+#include "base/heap.hpp"
 #include "crowd/crowd.hpp"
 #include "nav/workshop.hpp"
 
@@ -22,8 +23,8 @@ class Upheaval {
 
   Crowd& crowd_;
   base::Box changed_;
-  std::vector<Slot> touched_;  // their routes meet a stamp
-  std::vector<Slot> passing_;  // theirs come near enough to one for a narrow place to come or go
+  base::Vector<Slot> touched_;  // their routes meet a stamp
+  base::Vector<Slot> passing_;  // theirs come near enough to one for a narrow place to come or go
 };
 
 /// Whether the walls would let the body get to a spot, by the links that it may take too.

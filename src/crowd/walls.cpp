@@ -20,11 +20,11 @@ bool leads_to_another_floor(const nav::Mesh& mesh, nav::EdgeId edge, Vec eye, fl
 
 }  // namespace
 
-std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reach) {
+std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Worker& worker, Slot slot, double reach) {
   const nav::Mesh& mesh = *crowd.mesh;
   Footing& footing = crowd.footings[slot];
   const nav::Place place{nav::snapped(crowd.bodies[slot].position), place_of(crowd, slot).triangle};
-  std::vector<nav::EdgeId>& walls = crowd.walls;
+  base::Vector<nav::EdgeId>& walls = worker.walls;
   walls.clear();
   if (place.triangle == none || !mesh.triangles[place.triangle].is_floor()) return walls;
 
@@ -34,7 +34,7 @@ std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reac
   nearest.fill({base::squared(footing.clear), none});
   double unseen = infinity;
   const double needed = base::squared(reach + nav::lattice_step);
-  crowd.fitter.flood().spread(mesh, place.triangle, [&](nav::EdgeId edge) {
+  worker.fitter.flood().spread(mesh, place.triangle, [&](nav::EdgeId edge) {
     std::pair entry{distance_squared(mesh.segment(edge), place.position), edge};
     // The search closes in as walls are found, so it stays short where there are many.
     if (entry.first >= std::max(needed, nearest.back().first)) return false;
@@ -51,13 +51,15 @@ std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Slot slot, double reac
   });
   for (std::size_t i = 0; i < footing.walls.size(); ++i) footing.walls[i] = nearest[i].second;
   footing.clear = static_cast<float>(std::sqrt(std::min(nearest.back().first, unseen)));
+  footing.open = static_cast<float>(std::sqrt(std::min(nearest.front().first, unseen)));
   return walls;
 }
 
-void refresh_footing(Crowd& crowd, Slot slot) {
+void refresh_footing(Crowd& crowd, Worker& worker, Slot slot) {
   const Footing& footing = crowd.footings[slot];
   const double stale = std::max(stale_share * footing.clear, least_stale);
-  if (length_squared(crowd.bodies[slot].position - footing.anchor) > stale * stale) look_for_walls(crowd, slot, 0);
+  if (length_squared(crowd.bodies[slot].position - footing.anchor) > stale * stale)
+    look_for_walls(crowd, worker, slot, 0);
 }
 
 }  // namespace npc::crowd

@@ -98,7 +98,7 @@ bool Journey::refine(std::size_t first, std::size_t last, Fitter& fitter) {
     least_price = std::min(least_price, preferences_.price_of(mesh_->triangles[points_[i].place.triangle]));
   const double allowed = std::max(points_[last].cost - points_[first].cost, least_price * stretch->length);
 
-  std::vector<std::pair<double, std::size_t>> strays;
+  base::Vector<std::pair<double, std::size_t>> strays;
   for (std::size_t i = first + 1; i < last && stretch->cost > allowed + cost_tolerance; ++i) {
     double nearest = infinity;
     for (std::size_t bend = 1; bend < stretch->bends.size(); ++bend) {

@@ -143,7 +143,7 @@ void reach_for_doors(Setting& setting, Slot slot) {
       continue;
     if (barrier.shut) {
       operate_door(setting, door, DoorState::Open, slot);
-      reset_progress(crowd.manners[slot]);
+      reset_progress(crowd, slot);
     } else if (setting.doors[door].state == DoorState::Open && setting.doors[door].due == crowd.now) {
       // It does not swing shut in the face of somebody who is about to go through.
       schedule(setting, door, crowd.now + crowd.think_period);
@@ -198,6 +198,8 @@ std::uint32_t add_door(Setting& setting, const DoorDef& def, base::Segment line,
                                                 .closes_after = def.closes_after,
                                                 .user_data = def.user_data});
   setting.crowd.barriers.set(door, barrier_along(setting, line, height));
+  // It may lie across a course that was clear.
+  setting.crowd.coasting.clear();
   if (def.state == DoorState::Open) {
     schedule_self_closing(setting, door);
   } else {
@@ -268,7 +270,7 @@ void review_doors(Setting& setting, Slot slot) {
 
 void touch_doors(Setting& setting) {
   if (setting.doors.size() == 0) return;
-  for (const crowd::Move& move : setting.crowd.moves) reach_for_doors(setting, move.slot);
+  setting.crowd.movers.for_each([&](Slot slot) { reach_for_doors(setting, slot); });
   while (!setting.doors_due.empty() && setting.doors_due.begin()->first <= setting.crowd.now) {
     move_due_door(setting, setting.doors_due.begin()->second);
   }

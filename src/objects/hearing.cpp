@@ -18,7 +18,7 @@ std::optional<double> way_of_sound(Setting& setting, nav::Place source, Slot slo
     const std::optional<nav::Place> listener = footing_of(crowd, slot);
     if (!listener || !scout_path(setting, {source, *listener, 0, range})) return std::nullopt;
     // The way turns exactly at jambs, so a door is met at a turn as often as between two.
-    std::set<std::uint32_t> doors;
+    base::SortedSet<std::uint32_t> doors;
     for (std::size_t i = 1; i < setting.scouted.size(); ++i) {
       const base::Segment leg{setting.scouted[i - 1].place.position, setting.scouted[i].place.position};
       travelled += distance(leg.from, leg.to);

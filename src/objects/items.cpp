@@ -18,7 +18,7 @@ std::span<const Holding> holdings_of(const Setting& setting, Slot slot) {
 
 Attempt check_change(const Setting& setting, Slot slot, std::string_view who, std::span<const Stack> out,
                      std::span<const Stack> in) {
-  std::map<std::string_view, std::int64_t> going = totals_of(out);
+  base::SortedMap<std::string_view, std::int64_t> going = totals_of(out);
   std::int64_t total = total_held(setting, slot);
   for (const auto& [kind, count] : going) {
     const int held = count_of(setting, slot, setting.names.find(kind));
@@ -40,7 +40,7 @@ Attempt check_change(const Setting& setting, Slot slot, std::string_view who, st
 
 void apply_change(Setting& setting, Slot slot, std::span<const Stack> out, std::span<const Stack> in) {
   if (out.empty() && in.empty()) return;
-  std::vector<Holding>& holdings = setting.inventories[slot];
+  base::Vector<Holding>& holdings = setting.inventories[slot];
   bool may_open_other_doors = false;
   const auto add = [&](const Stack& stack, int sign) {
     const Name kind = setting.names.add(stack.kind);
@@ -81,8 +81,8 @@ ItemId put_down(Setting& setting, Slot slot, const Stack& stack, Vec where) {
 
 }  // namespace
 
-std::map<std::string_view, std::int64_t> totals_of(std::span<const Stack> stacks) {
-  std::map<std::string_view, std::int64_t> totals;
+base::SortedMap<std::string_view, std::int64_t> totals_of(std::span<const Stack> stacks) {
+  base::SortedMap<std::string_view, std::int64_t> totals;
   for (const Stack& stack : stacks) totals[stack.kind] += stack.count;
   return totals;
 }

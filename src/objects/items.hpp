@@ -17,7 +17,7 @@ struct Refusal {
 using Attempt = std::optional<Refusal>;
 
 /// By kind, since a list may name one several times.
-std::map<std::string_view, std::int64_t> totals_of(std::span<const Stack> stacks);
+base::SortedMap<std::string_view, std::int64_t> totals_of(std::span<const Stack> stacks);
 int count_of(const Setting& setting, Slot slot, Name kind);
 /// In alphabetical order.
 std::vector<Stack> inventory_of(const Setting& setting, Slot slot);

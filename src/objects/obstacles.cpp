@@ -129,7 +129,7 @@ TileKind tile_kind(const Setting& setting, std::uint32_t tile) {
 }
 
 bool rebuild_ground(Setting& setting) {
-  std::map<std::uint64_t, std::optional<nav::Stamp>> wanted;
+  base::SortedMap<std::uint64_t, std::optional<nav::Stamp>> wanted;
   if (setting.workshop) {
     for (const auto& entry : setting.workshop->stamps()) wanted[entry.first];
   }

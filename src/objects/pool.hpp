@@ -1,10 +1,10 @@
 // Things of one kind, each with an id like an agent's.
 #pragma once
 
+#include "base/heap.hpp"
 #include "objects/roster.hpp"
 
 #include <utility>
-#include <vector>
 
 namespace npc::objects {
 
@@ -45,11 +45,11 @@ class Pool {
 
   /// For snapshots, which keep the two the same length.
   Roster& ids() { return ids_; }
-  std::vector<T>& things() { return things_; }
+  base::Vector<T>& things() { return things_; }
 
  private:
   Roster ids_;
-  std::vector<T> things_;
+  base::Vector<T> things_;
 };
 
 }  // namespace npc::objects

@@ -16,7 +16,7 @@ bool Roster::is_full() const {
 crowd::Slot Roster::add(std::uint64_t user_data) {
   crowd::Slot slot = slots();
   if (free_.empty()) {
-    base::grow_by_one(entries_);
+    base::grow_to(slot + 1, entries_);
   } else {
     slot = free_.back();
     free_.pop_back();

@@ -1,13 +1,13 @@
 // Which id has which slot.
 #pragma once
 
+#include "base/heap.hpp"
 #include "crowd/body.hpp"
 
 #include <npc/ids.hpp>
 
 #include <optional>
 #include <tuple>
-#include <vector>
 
 namespace npc::objects {
 
@@ -60,8 +60,8 @@ class Roster {
   static constexpr unsigned tag_shift = 48;
   static constexpr std::uint32_t last_generation = (1U << (tag_shift - slot_bits)) - 1;
 
-  std::vector<Entry> entries_;
-  std::vector<crowd::Slot> free_;
+  base::Vector<Entry> entries_;
+  base::Vector<crowd::Slot> free_;
   std::size_t population_ = 0;
   std::uint64_t spawned_ = 0;
   std::uint16_t tag_;

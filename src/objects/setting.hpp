@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/box_index.hpp"
+#include "base/heap.hpp"
 #include "crowd/crowd.hpp"
 #include "nav/map_data.hpp"
 #include "objects/names.hpp"
@@ -15,10 +16,7 @@
 #include <npc/senses.hpp>
 
 #include <functional>
-#include <map>
 #include <memory>
-#include <set>
-#include <vector>
 
 namespace npc::objects {
 
@@ -86,7 +84,7 @@ struct Watcher {
   TagSet watches = Names::no_tags;
   double least_cosine = 0;  ///< Of half the field of view.
   AgentId focus;            ///< Watched in all directions whatever its tags, as a quarry is.
-  std::vector<Contact> contacts;
+  base::Vector<Contact> contacts;
 };
 
 /// What every agent has.
@@ -110,28 +108,28 @@ struct Setting {
   crowd::Crowd crowd;
   Roster roster;
   Up up;
-  std::vector<Event> raised;  ///< For the world to deliver.
+  base::Vector<Event> raised;  ///< For the world to deliver.
   Names names;
-  std::vector<Profile> profiles;
+  base::Vector<Profile> profiles;
 
   Pool<DoorId, DoorData> doors;
-  std::set<std::pair<Step, std::uint32_t>> doors_due;
-  std::vector<Slot> let_through;  ///< Those for whom a way has opened, for the rules to take.
+  base::SortedSet<std::pair<Step, std::uint32_t>> doors_due;
+  base::Vector<Slot> let_through;  ///< Those for whom a way has opened, for the rules to take.
 
   Pool<ZoneId, ZoneData> zones;
-  std::set<std::pair<Slot, std::uint32_t>> in_zones;
+  base::SortedSet<std::pair<Slot, std::uint32_t>> in_zones;
 
   Pool<ItemId, ItemData> items;
-  std::map<Slot, std::vector<Holding>> inventories;  ///< None is empty.
+  base::SortedMap<Slot, base::Vector<Holding>> inventories;  ///< None is empty.
 
   const detail::MapData* map = nullptr;     ///< Null on an open plane.
   std::unique_ptr<nav::Workshop> workshop;  ///< The world's own copy of the map, once it has changed that.
   Pool<ObstacleId, ObstacleDef> obstacles;
-  std::map<std::uint32_t, TileKind> tiles;  ///< Those that are not as on the map, counted row by row.
+  base::SortedMap<std::uint32_t, TileKind> tiles;  ///< Those that are not as on the map, counted row by row.
   Pool<LinkId, LinkData> links;
   bool a_way_may_have_opened = false;  ///< Only within a command.
 
-  std::map<Slot, Watcher> watchers;
+  base::SortedMap<Slot, Watcher> watchers;
   std::function<bool(Slot, Slot)> sight_test;
 
   // Working memory, and indexes that are rebuilt when stale.
@@ -139,8 +137,8 @@ struct Setting {
   bool zone_index_is_stale = false;
   base::BoxIndex tagged_index;
   bool tagged_index_is_stale = false;
-  std::vector<std::uint32_t> found;
-  std::vector<Slot> landed;
+  base::Vector<std::uint32_t> found;
+  base::Vector<Slot> landed;
   nav::Search scout;
   std::vector<nav::Turn> scouted;
 

@@ -39,7 +39,7 @@ Contact& contact_for(Watcher& watcher, AgentId agent) {
 
 void index_tagged(Setting& setting) {
   setting.tagged_index.clear();
-  std::vector<TagSet>& watched = setting.found;
+  base::Vector<TagSet>& watched = setting.found;
   watched.clear();
   for (const auto& entry : setting.watchers) {
     if (std::find(watched.begin(), watched.end(), entry.second.watches) == watched.end())
@@ -140,7 +140,7 @@ void drop_focus(Setting& setting, Slot slot) {
 const Contact* contact_with(const Setting& setting, Slot slot, AgentId other) {
   const auto watcher = setting.watchers.find(slot);
   if (watcher == setting.watchers.end()) return nullptr;
-  const std::vector<Contact>& contacts = watcher->second.contacts;
+  const base::Vector<Contact>& contacts = watcher->second.contacts;
   const auto found =
       std::find_if(contacts.begin(), contacts.end(), [other](const Contact& known) { return known.agent == other; });
   return found == contacts.end() ? nullptr : &*found;

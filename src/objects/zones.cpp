@@ -37,7 +37,7 @@ void find_zones(Setting& setting, Slot slot, base::Box box) {
 }
 
 void list_crossings(Setting& setting, Slot slot, std::uint32_t zone, base::Segment way,
-                    std::vector<Crossing>& crossings) {
+                    base::Vector<Crossing>& crossings) {
   const base::Area area = area_of(setting, zone);
   const bool counted = counts(setting, slot, zone);
   bool inside = setting.in_zones.contains({slot, zone});
@@ -95,7 +95,7 @@ bool go_through_zones(Setting& setting, Slot slot, Vec from, bool may_teleport) 
   crowd::Crowd& crowd = setting.crowd;
   const base::Segment way{from, crowd.bodies[slot].position};
   find_zones(setting, slot, joined(base::Box{from, from}, way.to));
-  std::vector<Crossing> crossings;
+  base::Vector<Crossing> crossings;
   for (const std::uint32_t zone : setting.found) list_crossings(setting, slot, zone, way, crossings);
   std::stable_sort(crossings.begin(), crossings.end(),
                    [](const Crossing& a, const Crossing& b) { return a.share < b.share; });

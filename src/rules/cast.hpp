@@ -1,6 +1,7 @@
 // The agents of a world, and what their rules have to work with.
 #pragma once
 
+#include "base/heap.hpp"
 #include "rules/tasks.hpp"
 
 #include <npc/events.hpp>
@@ -9,22 +10,35 @@
 
 namespace npc::rules {
 
+/// An event as one agent's reactions see it.
+struct Cue {
+  Trigger trigger = Trigger::Seen;
+  AgentId agent;
+  Target subject{};
+  std::string_view name{};  // what `Reaction::only` is compared with, or else
+  AgentId tagged{};         // whose tags it is looked for among
+};
+
 struct Cast : objects::Setting {
   using Setting::Setting;
 
-  std::vector<Mind> minds;
-  std::vector<Behaviour> behaviours;
-  std::vector<Step> decide_at;  ///< The step in which each rule next has something to decide.
+  base::Vector<Mind> minds;
+  base::Vector<Behaviour> behaviours;
+  base::Vector<Step> decide_at;  ///< The step in which each rule next has something to decide.
   /// Why the task that is ending failed, if it did. Set and taken within one call.
   std::optional<Failure> failure;
 
-  std::map<Slot, std::vector<Reaction>> reactions;
-  std::vector<Event> unanswered;  ///< Events that reactions raised, which are reacted to in the next step.
+  base::SortedMap<Slot, std::vector<Reaction>> reactions;
+  base::Vector<Event> unanswered;  ///< Events that reactions raised, which are reacted to in the next step.
   /// Watchers and whom they saw while a weightier reaction had them busy.
-  std::vector<std::pair<AgentId, AgentId>> noticed_while_busy;
+  base::Vector<std::pair<AgentId, AgentId>> noticed_while_busy;
 
-  std::map<std::string, CustomRule, std::less<>> custom_rules;
-  std::set<Slot> customised;  ///< All whose current order has a custom frame, and some whose order had.
+  base::SortedMap<std::string, CustomRule, std::less<>> custom_rules;
+  base::SortedSet<Slot> customised;  ///< All whose current order has a custom frame, and some whose order had.
+
+  // Working memory of `react`.
+  base::Vector<Event> answering;
+  base::Vector<Cue> cues;
 
   [[nodiscard]] float pace(Slot slot, bool run) const {
     return run ? crowd.traits[slot].run_speed : crowd.traits[slot].walk_speed;

@@ -132,7 +132,8 @@ Ending conclude(Actor actor, ChaseTask& task, WalkState outcome) {
 void put_aside(Actor actor, ChaseTask& /*task*/) { objects::drop_focus(actor.cast, actor.slot); }
 
 void refit(Actor actor, ChaseTask& task) {
-  actor.body().pace = actor.cast.pace(actor.slot, task.order.run && task.phase != ChasePhase::Searching);
+  set_pace(actor.crowd(), actor.slot,
+           actor.cast.pace(actor.slot, task.order.run && task.phase != ChasePhase::Searching));
 }
 
 }  // namespace npc::rules

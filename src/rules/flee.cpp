@@ -147,6 +147,8 @@ Ending conclude(Actor actor, FleeTask& task, WalkState /*outcome*/) {
   return Ending::GoesOn;
 }
 
-void refit(Actor actor, FleeTask& task) { actor.body().pace = actor.cast.pace(actor.slot, task.order.run); }
+void refit(Actor actor, FleeTask& task) {
+  set_pace(actor.crowd(), actor.slot, actor.cast.pace(actor.slot, task.order.run));
+}
 
 }  // namespace npc::rules

@@ -78,7 +78,7 @@ Ending decide(Actor actor, FollowTask& task) {
     end_trip(actor.crowd(), actor.slot, WalkState::Arrived);
   } else {
     keep_after(actor, *leader);
-    actor.body().pace = matched_pace(actor, task.order, ahead);
+    set_pace(actor.crowd(), actor.slot, matched_pace(actor, task.order, ahead));
   }
   return Ending::GoesOn;
 }
@@ -92,7 +92,7 @@ Ending conclude(Actor actor, FollowTask& task, WalkState outcome) {
 
 void refit(Actor actor, FollowTask& task) {
   crowd::Errand& errand = actor.trip().errand;
-  actor.body().pace = actor.cast.pace(actor.slot, task.order.run);
+  set_pace(actor.crowd(), actor.slot, actor.cast.pace(actor.slot, task.order.run));
   if (errand.leader != none)
     errand.stop_within = catching_distance(actor, errand.leader, wanted_distance(actor, task.order));
 }

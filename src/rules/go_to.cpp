@@ -56,6 +56,8 @@ Ending conclude(Actor actor, GoToTask& task, WalkState outcome) {
   return outcome == WalkState::Arrived ? Ending::Over : Ending::GoesOn;
 }
 
-void refit(Actor actor, GoToTask& task) { actor.body().pace = actor.cast.pace(actor.slot, task.order.run); }
+void refit(Actor actor, GoToTask& task) {
+  set_pace(actor.crowd(), actor.slot, actor.cast.pace(actor.slot, task.order.run));
+}
 
 }  // namespace npc::rules

@@ -31,6 +31,8 @@ Ending conclude(Actor actor, MoveTask& task, WalkState outcome) {
   return outcome == WalkState::Arrived ? Ending::Over : Ending::GoesOn;
 }
 
-void refit(Actor actor, MoveTask& task) { actor.body().pace = actor.cast.pace(actor.slot, task.order.run); }
+void refit(Actor actor, MoveTask& task) {
+  set_pace(actor.crowd(), actor.slot, actor.cast.pace(actor.slot, task.order.run));
+}
 
 }  // namespace npc::rules

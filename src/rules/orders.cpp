@@ -7,9 +7,8 @@ namespace npc::rules {
 namespace {
 
 bool ends_on_arrival(const Task& task) {
-  return !std::holds_alternative<WanderTask>(task) && !std::holds_alternative<PatrolTask>(task) &&
-         !std::holds_alternative<FollowTask>(task) && !std::holds_alternative<ChaseTask>(task) &&
-         !std::holds_alternative<FleeTask>(task);
+  return !task.is<WanderTask>() && !task.is<PatrolTask>() && !task.is<FollowTask>() && !task.is<ChaseTask>() &&
+         !task.is<FleeTask>();
 }
 
 void decide_one(Actor actor) {
@@ -19,7 +18,7 @@ void decide_one(Actor actor) {
       if (decide(actor, task) == Ending::Over) move_on(actor);
     }
   };
-  std::visit(decide_task, actor.cast.minds[actor.slot].task);
+  actor.cast.minds[actor.slot].task.visit(decide_task);
 }
 
 }  // namespace
@@ -60,8 +59,9 @@ void end_order(Actor actor) {
 
 void release_from_player(Actor actor) {
   Mind& mind = actor.cast.minds[actor.slot];
-  std::erase_if(mind.set_aside, [](const SetAside& aside) { return std::holds_alternative<PlayerTask>(aside.task); });
-  if (std::holds_alternative<PlayerTask>(mind.task)) end_order(actor);
+  const auto is_players = [](const SetAside& aside) { return aside.task.is<PlayerTask>(); };
+  mind.set_aside.erase(std::remove_if(mind.set_aside.begin(), mind.set_aside.end(), is_players), mind.set_aside.end());
+  if (mind.task.is<PlayerTask>()) end_order(actor);
 }
 
 void edit_patrol(Actor actor, const std::vector<Waypoint>& waypoints) {
@@ -69,7 +69,7 @@ void edit_patrol(Actor actor, const std::vector<Waypoint>& waypoints) {
   PatrolTask& patrol = *find_task<PatrolTask>(mind);
   if (patrol.order.waypoints == waypoints) return;
   const bool redirected = replace_waypoints(actor, patrol, waypoints);
-  if (!std::holds_alternative<PatrolTask>(mind.task)) return;
+  if (!mind.task.is<PatrolTask>()) return;
   const bool has_nothing_to_do = patrol.waits && actor.cast.decide_at[actor.slot] == never;
   if (!has_nothing_to_do && !redirected) return;
   if (patrol.waits && !has_nothing_to_do) {
@@ -84,7 +84,7 @@ void refit(Actor actor) {
   const auto refit_task = [&](auto& task) {
     if constexpr (requires { refit(actor, task); }) refit(actor, task);
   };
-  std::visit(refit_task, actor.cast.minds[actor.slot].task);
+  actor.cast.minds[actor.slot].task.visit(refit_task);
 }
 
 void release_aimed_at(Cast& cast, const Target& removed) {
@@ -96,7 +96,7 @@ void release_aimed_at(Cast& cast, const Target& removed) {
 
 void heed_opened_ways(Cast& cast) {
   for (const Slot slot : std::exchange(cast.let_through, {})) {
-    auto* patrol = std::get_if<PatrolTask>(&cast.minds[slot].task);
+    auto* patrol = cast.minds[slot].task.get_if<PatrolTask>();
     const bool rests = patrol != nullptr && patrol->waits && cast.decide_at[slot] == never;
     if (rests && take_up({cast, slot}, *patrol) == Ending::Over) move_on({cast, slot});
   }
@@ -107,7 +107,7 @@ void heed_changed_ground(Cast& cast) {
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
     if (!cast.roster[slot].alive) continue;
     retry_if_way_opened(cast.crowd, slot);
-    const auto* patrol = std::get_if<PatrolTask>(&cast.minds[slot].task);
+    const auto* patrol = cast.minds[slot].task.get_if<PatrolTask>();
     if (patrol == nullptr || !patrol->waits || cast.decide_at[slot] != never) continue;
     const auto is_reachable = [&](std::uint32_t skipped) {
       const base::Spot spot = base::spot_of(patrol->order.waypoints[skipped].position, cast.up);
@@ -118,14 +118,29 @@ void heed_changed_ground(Cast& cast) {
 }
 
 bool passes_a_waypoint(const Cast& cast, Slot slot) {
-  const auto* patrol = std::get_if<PatrolTask>(&cast.minds[slot].task);
+  const auto* patrol = cast.minds[slot].task.get_if<PatrolTask>();
   return patrol != nullptr && patrol->passes;
 }
 
-void decide_all(Cast& cast) {
-  for (Slot slot = 0; slot < cast.decide_at.size(); ++slot) {
-    if (cast.decide_at[slot] <= cast.crowd.now) decide_one({cast, slot});
+std::uint32_t decide_all(Cast& cast) {
+  // Most have nothing to decide, so they are passed over in blocks, with no branch for each.
+  constexpr Slot block = 64;
+  const Step now = cast.crowd.now;
+  const auto slots = static_cast<Slot>(cast.decide_at.size());
+  std::uint32_t decisions = 0;
+  for (Slot first = 0; first < slots; first += block) {
+    const Slot end = std::min(first + block, slots);
+    // The top bit stays set while every step is still to come: `never` has it, and the others wrap round to it.
+    Step all_later = ~Step{0};
+    for (const Step due : std::span(cast.decide_at).subspan(first, end - first)) all_later &= due | (now - due);
+    if (all_later >> 63U != 0) continue;
+    for (Slot slot = first; slot < end; ++slot) {
+      if (cast.decide_at[slot] > now) continue;
+      decide_one({cast, slot});
+      ++decisions;
+    }
   }
+  return decisions;
 }
 
 void conclude_trips(Cast& cast) {
@@ -142,7 +157,7 @@ void conclude_trips(Cast& cast) {
       }
     };
     // A body can be blocked and then arrive within one step. Only the latest outcome stands.
-    if (actor.trip().state == report.outcome) std::visit(conclude_task, cast.minds[report.slot].task);
+    if (actor.trip().state == report.outcome) cast.minds[report.slot].task.visit(conclude_task);
   }
   cast.crowd.reports.clear();
 }

@@ -34,7 +34,8 @@ void end_talk(Actor actor);
 bool passes_a_waypoint(const Cast& cast, Slot slot);
 
 /// Runs the rule of each agent that has something to decide.
-void decide_all(Cast& cast);
+/// Returns how many there were.
+std::uint32_t decide_all(Cast& cast);
 /// Tells the rules how the step's trips came out.
 void conclude_trips(Cast& cast);
 

@@ -9,18 +9,9 @@
 namespace npc::rules {
 namespace {
 
-/// An event as one agent's reactions see it.
-struct Cue {
-  Trigger trigger = Trigger::Seen;
-  AgentId agent;
-  Target subject{};
-  std::string_view name{};  // what `Reaction::only` is compared with, or else
-  AgentId tagged{};         // whose tags it is looked for among
-};
-
 /// Lists what an event means to those whom it concerns. A null agent stands for all.
 struct CuesOf {
-  std::vector<Cue>& cues;
+  base::Vector<Cue>& cues;
 
   template <class E>
   void both_parties(Trigger trigger, const E& event) const {
@@ -134,12 +125,15 @@ void set_reactions(Actor actor, const std::vector<Reaction>& reactions) {
 
 void react(Cast& cast) {
   // Reacting raises more events, so these are copied out first.
-  std::vector<Event> events = std::exchange(cast.unanswered, {});
+  base::Vector<Event>& events = cast.answering;
+  events.assign(cast.unanswered.begin(), cast.unanswered.end());
+  cast.unanswered.clear();
   if (cast.reactions.empty()) return;
   events.insert(events.end(), cast.raised.begin(), cast.raised.end());
   const auto answered = static_cast<std::ptrdiff_t>(cast.raised.size());
 
-  std::vector<Cue> cues;
+  base::Vector<Cue>& cues = cast.cues;
+  cues.clear();
   for (const auto& [watcher, seen] : std::exchange(cast.noticed_while_busy, {})) {
     const objects::Contact* contact = objects::contact_with(cast, cast.roster.slot_of(watcher).value_or(none), seen);
     if (contact != nullptr && contact->in_sight) cues.push_back({Trigger::Seen, watcher, seen, {}, seen});

@@ -150,7 +150,7 @@ template <class Act>
 Ending conclude(Actor actor, ErrandTask<Act>& task, WalkState outcome);
 template <class Act>
 void refit(Actor actor, ErrandTask<Act>& task) {
-  actor.body().pace = actor.cast.pace(actor.slot, task.order.run);
+  set_pace(actor.crowd(), actor.slot, actor.cast.pace(actor.slot, task.order.run));
 }
 
 // Idle and PlayerControlled have nothing to check, no trips and nothing to decide.

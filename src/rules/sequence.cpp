@@ -17,7 +17,7 @@ void set_task(Actor actor, Task task, Step decide_at) {
 }
 
 Ending take_up_task(Actor actor) {
-  return std::visit([&](auto& task) { return take_up(actor, task); }, actor.mind().task);
+  return actor.mind().task.visit([&](auto& task) { return take_up(actor, task); });
 }
 
 /// Stands, with the outcome of the last trip still showing.
@@ -94,7 +94,7 @@ Ending take_up_set_aside(Actor actor) {
   mind.frames = std::move(next.frames);
   mind.reaction_priority = next.reaction_priority;
   const Step due = next.steps_to_wait == 0 ? never : actor.crowd().now + next.steps_to_wait;
-  if (std::holds_alternative<IdleTask>(next.task)) return pause(actor, std::move(next.task), never);
+  if (next.task.is<IdleTask>()) return pause(actor, std::move(next.task), never);
   set_task(actor, std::move(next.task), due);
   return take_up_task(actor);
 }
@@ -134,7 +134,7 @@ void note_behaviour(Actor actor) {
 }
 
 Order order_of(const Task& task) {
-  return std::visit([](const auto& current) { return Order(current.order); }, task);
+  return task.visit([](const auto& current) { return Order(current.order); });
 }
 
 Order order_of(const Frame& frame) {
@@ -149,7 +149,7 @@ Target target_of(const Task& task) {
       return Target{};
     }
   };
-  return std::visit(target, task);
+  return task.visit(target);
 }
 
 bool carries_out(const Mind& mind, std::size_t depth, const Order& order) {
@@ -157,7 +157,7 @@ bool carries_out(const Mind& mind, std::size_t depth, const Order& order) {
     const auto* given = std::get_if<decltype(current.order)>(&order);
     return given != nullptr && *given == current.order;
   };
-  return depth < mind.frames.size() ? std::visit(matches, mind.frames[depth]) : std::visit(matches, mind.task);
+  return depth < mind.frames.size() ? std::visit(matches, mind.frames[depth]) : mind.task.visit(matches);
 }
 
 bool is_routine_step(const Mind& mind) {
@@ -178,7 +178,7 @@ void replace_from(Actor actor, std::size_t depth, const Order& order) {
       return false;
     }
   };
-  if (mind.frames.size() == depth && std::visit(amend_task, mind.task)) return;
+  if (mind.frames.size() == depth && mind.task.visit(amend_task)) return;
   put_task_aside(actor);
   drop_frames_from(mind, depth);
   start(actor, order);
@@ -188,7 +188,7 @@ void put_task_aside(Actor actor) {
   const auto put_it_aside = [&](auto& task) {
     if constexpr (requires { put_aside(actor, task); }) put_aside(actor, task);
   };
-  std::visit(put_it_aside, actor.mind().task);
+  actor.mind().task.visit(put_it_aside);
 }
 
 void set_order_aside(Actor actor) {

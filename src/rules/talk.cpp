@@ -11,7 +11,7 @@ namespace {
 using TalkPhase = TalkTask::Phase;
 
 TalkTask* talk_of(Actor actor) {
-  auto* task = std::get_if<TalkTask>(&actor.mind().task);
+  auto* task = actor.mind().task.get_if<TalkTask>();
   return task != nullptr && task->phase == TalkPhase::Talking ? task : nullptr;
 }
 
@@ -25,10 +25,10 @@ Ending begin_talk(Actor actor, TalkTask& task, Actor partner) {
 
   // One that was on its way to talk to this agent has now had its wish.
   const AgentId self = actor.cast.roster.id_of(actor.slot);
-  auto* theirs = std::get_if<TalkTask>(&partner.mind().task);
+  auto* theirs = partner.mind().task.get_if<TalkTask>();
   if (theirs == nullptr || theirs->order.target != Target(self)) {
     interrupt(partner, Talk{self, task.order.seconds, task.order.distance});
-    theirs = std::get_if<TalkTask>(&partner.mind().task);
+    theirs = partner.mind().task.get_if<TalkTask>();
   }
   theirs->phase = TalkPhase::Talking;
   theirs->began_it = false;
@@ -81,7 +81,9 @@ void put_aside(Actor actor, TalkTask& task) {
   move_on(partner);
 }
 
-void refit(Actor actor, TalkTask& task) { actor.body().pace = actor.cast.pace(actor.slot, task.order.run); }
+void refit(Actor actor, TalkTask& task) {
+  set_pace(actor.crowd(), actor.slot, actor.cast.pace(actor.slot, task.order.run));
+}
 
 void end_talk(Actor actor) {
   if (talk_of(actor) != nullptr) move_on(actor);

@@ -1,14 +1,15 @@
 // A task is an order together with how far it has got.
 #pragma once
 
+#include "base/heap.hpp"
 #include "base/random.hpp"
+#include "base/slim_variant.hpp"
 #include "objects/setting.hpp"
 
 #include <npc/custom_rule.hpp>
 #include <npc/orders.hpp>
 
 #include <variant>
-#include <vector>
 
 namespace npc::rules {
 
@@ -31,8 +32,8 @@ struct WanderTask {
 
 struct PatrolTask {
   Patrol order;
-  std::vector<std::uint32_t> skipped;  ///< Found unreachable since it last got anywhere.
-  std::uint32_t next = 0;              ///< The waypoint that it is heading for, or will once its wait is over.
+  base::Vector<std::uint32_t> skipped;  ///< Found unreachable since it last got anywhere.
+  std::uint32_t next = 0;               ///< The waypoint that it is heading for, or will once its wait is over.
   std::uint32_t last_reached = none;
   bool backwards = false;
   bool waits = false;
@@ -109,10 +110,10 @@ struct PauseTask {
 };
 
 /// In the same order as `Order` and `Behaviour`, up to the two that are frames.
-using Task = std::variant<IdleTask, WanderTask, PatrolTask, FollowTask, PlayerTask, GoToTask, GestureTask<Wait>,
-                          GestureTask<Face>, MoveTask, GestureTask<Say>, GestureTask<Emit>, ErrandTask<Take>,
-                          ErrandTask<Drop>, ErrandTask<Give>, ErrandTask<Use>, ErrandTask<Trade>,
-                          ErrandTask<OperateDoor>, TalkTask, ChaseTask, FleeTask, PauseTask>;
+using Task = base::SlimVariant<sizeof(GoToTask), IdleTask, WanderTask, PatrolTask, FollowTask, PlayerTask, GoToTask,
+                               GestureTask<Wait>, GestureTask<Face>, MoveTask, GestureTask<Say>, GestureTask<Emit>,
+                               ErrandTask<Take>, ErrandTask<Drop>, ErrandTask<Give>, ErrandTask<Use>, ErrandTask<Trade>,
+                               ErrandTask<OperateDoor>, TalkTask, ChaseTask, FleeTask, PauseTask>;
 
 struct RoutineFrame {
   Routine order;
@@ -134,15 +135,15 @@ inline constexpr int not_a_reaction = INT32_MIN;
 
 struct SetAside {
   Task task;
-  std::vector<Frame> frames{};
+  base::ShortList<Frame> frames{};
   Step steps_to_wait = 0;
   int reaction_priority = not_a_reaction;
 };
 
 struct Mind {
   Task task;
-  std::vector<Frame> frames;
-  std::vector<SetAside> set_aside;
+  base::ShortList<Frame> frames;
+  base::ShortList<SetAside> set_aside;
   base::Random random;
   int reaction_priority = not_a_reaction;  ///< That of the reaction that gave the current order.
 };
@@ -150,10 +151,9 @@ struct Mind {
 /// The current task if it is of this kind, or else the latest that was set aside, or null.
 template <class Wanted>
 Wanted* find_task(Mind& mind) {
-  auto* task = std::get_if<Wanted>(&mind.task);
-  for (auto aside = mind.set_aside.rbegin(); task == nullptr && aside != mind.set_aside.rend(); ++aside) {
-    task = std::get_if<Wanted>(&aside->task);
-  }
+  auto* task = mind.task.get_if<Wanted>();
+  for (std::size_t i = mind.set_aside.size(); task == nullptr && i-- > 0;)
+    task = mind.set_aside[i].task.get_if<Wanted>();
   return task;
 }
 

@@ -184,7 +184,7 @@ Ending conclude(Actor actor, WanderTask& task, WalkState outcome) {
 }
 
 void refit(Actor actor, WanderTask& task) {
-  actor.body().pace = actor.cast.pace(actor.slot, task.order.run);
+  set_pace(actor.crowd(), actor.slot, actor.cast.pace(actor.slot, task.order.run));
   if (!task.pauses || task.order.style != WanderStyle::FourDirections) return;
   const bool is_on_a_leg = actor.body().drive == crowd::Drive::Line && area_of(task).contains(actor.body().position);
   if (!is_on_a_leg && actor.trip().state != WalkState::NoWay) actor.cast.decide_after(actor.slot, 0);

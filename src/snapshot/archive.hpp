@@ -4,8 +4,6 @@
 
 #include "snapshot/fixed_size.hpp"
 
-#include <map>
-#include <set>
 #include <string>
 
 // Compilers give up inlining part-way through a long list, and then keep the cursor in memory.
@@ -18,6 +16,15 @@
 namespace npc::snapshot {
 
 using StoredTarget = std::variant<Elsewhere, Point, AgentId, ItemId, DoorId>;
+
+template <class T>
+inline constexpr bool is_list = false;
+template <class T, class Allocator>
+inline constexpr bool is_list<std::vector<T, Allocator>> = true;
+template <class T>
+inline constexpr bool is_list<base::ShortList<T>> = true;
+template <class T>
+concept IsList = is_list<T>;
 
 class Writer {
  public:
@@ -51,8 +58,9 @@ class Writer {
     [[maybe_unused]] WriteCursor to{bytes_.claim((Fixed<T>::size + ... + 0)), id_mask_, mesh};
     (to.put(values), ...);
   }
-  template <class T>
-  NPC_INLINE_ALL_CALLS void write_each_fixed(std::vector<T>& values) {
+  template <IsList List>
+  NPC_INLINE_ALL_CALLS void write_each_fixed(List& values) {
+    using T = typename List::value_type;
     WriteCursor to{bytes_.claim(values.size() * static_cast<std::size_t>(Fixed<T>::size)), id_mask_, mesh};
     for (T& value : values) to.put(value);
   }
@@ -69,6 +77,10 @@ class Writer {
     }
   }
   void write(std::string& text) { bytes_.put_text(text); }
+  void write(rules::Task& task) {
+    bytes_.put(static_cast<std::uint8_t>(task.index()));
+    task.visit(*this);
+  }
   void write(Target& target) {
     StoredTarget stored;
     if (const auto* point = target.get_if<Point>()) stored = *point;
@@ -82,8 +94,9 @@ class Writer {
     bytes_.put(static_cast<std::uint8_t>(value.index()));
     std::visit(*this, value);
   }
-  template <class T>
-  void write(std::vector<T>& values) {
+  template <IsList List>
+  void write(List& values) {
+    using T = typename List::value_type;
     write_count(values.size());
     if constexpr (IsFixed<T>) {
       write_each_fixed(values);
@@ -92,12 +105,12 @@ class Writer {
     }
   }
   template <class T>
-  void write(std::set<T>& values) {
+  void write(base::SortedSet<T>& values) {
     write_count(values.size());
     for (T value : values) write(value);
   }
   template <class T>
-  void write(std::map<std::uint32_t, T>& values) {
+  void write(base::SortedMap<std::uint32_t, T>& values) {
     write_count(values.size());
     for (auto& entry : values) {
       bytes_.put(entry.first);
@@ -159,8 +172,9 @@ class Reader {
     (from.get(values), ...);
     require(from.faults == 0);
   }
-  template <class T>
-  NPC_INLINE_ALL_CALLS void read_each_fixed(std::vector<T>& values) {
+  template <IsList List>
+  NPC_INLINE_ALL_CALLS void read_each_fixed(List& values) {
+    using T = typename List::value_type;
     ReadCursor from{bytes_.get_bytes(values.size() * Fixed<T>::size).data(), mesh};
     for (T& value : values) from.get(value);
     require(from.faults == 0);
@@ -182,6 +196,13 @@ class Reader {
     std::apply(*this, fields_of(routine));
     --routine_depth_;
   }
+  void read(rules::Task& task) {
+    const auto index = bytes_.get<std::uint8_t>();
+    require(index < rules::Task::kinds);
+    if (failed()) return;
+    if (task.index() != index) task = rules::Task::of_kind(index);
+    task.visit(*this);
+  }
   void read(Target& target) {
     StoredTarget stored;
     read(stored);
@@ -202,8 +223,9 @@ class Reader {
     if (value.index() != index) become[index](value);
     std::visit(*this, value);
   }
-  template <class T>
-  void read(std::vector<T>& values) {
+  template <IsList List>
+  void read(List& values) {
+    using T = typename List::value_type;
     if constexpr (IsFixed<T>) {
       values.resize(bytes_.get_count(Fixed<T>::size));
       read_each_fixed(values);
@@ -216,7 +238,7 @@ class Reader {
     }
   }
   template <class T>
-  void read(std::set<T>& values) {
+  void read(base::SortedSet<T>& values) {
     values.clear();
     for (std::uint32_t left = bytes_.get_count(Fixed<T>::size); left > 0; --left) {
       T value{};
@@ -225,7 +247,7 @@ class Reader {
     }
   }
   template <class T>
-  void read(std::map<std::uint32_t, T>& values) {
+  void read(base::SortedMap<std::uint32_t, T>& values) {
     auto next = values.begin();
     for (std::uint32_t left = bytes_.get_count(1); left > 0 && !failed(); --left) {
       const auto key = bytes_.get<std::uint32_t>();

@@ -41,8 +41,11 @@ void lay_out_slots(rules::Cast& cast) {
       if (!cast.roster[slot].alive) ((arrays[slot] = {}), ...);
     }
   };
-  lay_out(crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners, crowd.signals,
-          cast.profiles, cast.minds, cast.behaviours, cast.decide_at);
+  set_slot_count(crowd, cast.roster.slots());
+  for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless}) bits->clear();
+  crowd.grid.note_change();
+  lay_out(crowd.spare_looks, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
+          crowd.signals, cast.profiles, cast.minds, cast.behaviours, cast.decide_at);
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
     crowd.bodies[slot].present = cast.roster[slot].alive;
     crowd.bodies[slot].carried = crowd.bodies[slot].heeds_terrain = false;

@@ -23,8 +23,8 @@ inline auto fields_of(crowd::Body& b) {
                 within<range::ordinary>(b.velocity), within<range::velocity>(b.wish),
                 within<range::direction>(b.facing), within<range::direction>(b.look), within<range::radius>(b.radius),
                 within<range::speed>(b.pace), within<range::agility>(b.acceleration), b.drive, b.moved_by_host,
-                elsewhere(b.most_turn), elsewhere(b.present), elsewhere(b.awake), elsewhere(b.coast),
-                elsewhere(b.speed_factor), elsewhere(b.climb), elsewhere(b.carried), elsewhere(b.heeds_terrain));
+                elsewhere(b.most_turn), elsewhere(b.present), elsewhere(b.gained), elsewhere(b.speed_factor),
+                elsewhere(b.climb), elsewhere(b.carried), elsewhere(b.heeds_terrain));
 }
 inline auto fields_of(crowd::Traits& t) {
   return all_of(t, within<range::speed>(t.walk_speed), within<range::speed>(t.run_speed),

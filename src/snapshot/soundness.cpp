@@ -59,7 +59,7 @@ class Inspection {
 
   void inspect_progress(Actor /*actor*/, const rules::PatrolTask& task, bool /*current*/) {
     const std::size_t count = task.order.waypoints.size();
-    const std::vector<std::uint32_t>& skipped = task.skipped;
+    const base::Vector<std::uint32_t>& skipped = task.skipped;
     require(task.next < count + (task.order.mode == PatrolMode::Once ? 1 : 0) &&
                 (task.last_reached == none || task.last_reached < count) &&
                 std::adjacent_find(skipped.begin(), skipped.end(), std::greater_equal<>()) == skipped.end() &&
@@ -74,7 +74,7 @@ class Inspection {
   void inspect_progress(Actor actor, const TalkTask& task, bool current) {
     if (task.phase != TalkTask::Phase::Talking || faults_.failed()) return;
     const std::optional<Slot> partner = cast_.roster.slot_of(*task.order.target.get_if<AgentId>());
-    const auto* theirs = partner ? std::get_if<TalkTask>(&cast_.minds[*partner].task) : nullptr;
+    const auto* theirs = partner ? cast_.minds[*partner].task.get_if<TalkTask>() : nullptr;
     require(current && theirs != nullptr && theirs->phase == task.phase &&
                 theirs->order.target == Target(cast_.roster.id_of(actor.slot)),
             "a talk has only one side");
@@ -94,8 +94,8 @@ class Inspection {
       if constexpr (requires { this->inspect_progress(actor, given, current); })
         inspect_progress(actor, given, current);
     };
-    std::visit(inspect, task);
-    require(frames.size() <= most_frames && (!frames.empty() || !std::holds_alternative<rules::PauseTask>(task)),
+    task.visit(inspect);
+    require(frames.size() <= most_frames && (!frames.empty() || !task.is<rules::PauseTask>()),
             "orders are nested as they cannot be");
     for (const rules::Frame& frame : frames) inspect_frame(actor, frame);
   }

@@ -26,10 +26,9 @@ inline auto fields_of(nav::SearchRequest& r) {
   return all_of(r, r.from, r.to, within<range::width>(r.width), elsewhere(r.longest));
 }
 
-inline auto fields_of(crowd::Coast& c) { return all_of(c, within<range::speed>(c.pace), c.near_walls); }
 inline auto fields_of(crowd::Footing& f) {
   auto& [first, second, third] = f.walls;
-  return all_of(f, f.anchor, triangle_id(f.triangle), within<range::amount>(f.clear),
+  return all_of(f, f.anchor, triangle_id(f.triangle), within<range::amount>(f.clear), within<range::amount>(f.open),
                 listed(edge_id(first), edge_id(second), edge_id(third)));
 }
 inline auto fields_of(crowd::RouteBend& b) {
@@ -52,8 +51,8 @@ inline auto fields_of(crowd::Manners& m) {
 inline auto fields_of(crowd::Signal& s) {
   return all_of(s, within<range::ordinary>(s.velocity), within<range::ordinary>(s.intent),
                 within<range::direction>(s.heading), s.rank, s.queue, s.queue_distance,
-                within<range::amount_or_infinite>(s.remaining), s.leader, s.standing, s.priority, s.rank_is_lent,
-                s.firm, s.outcome);
+                within<range::amount_or_infinite>(s.remaining), s.leader, s.standing, s.priority, s.firm, s.outcome,
+                elsewhere(s.position), elsewhere(s.radius));
 }
 inline auto fields_of(crowd::Approach& a) {
   return all_of(a, a.way, within<range::in_world>(a.landing), a.onward, a.ticket, a.waits);

@@ -21,13 +21,22 @@ void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
   crowd::Crowd& crowd = cast.crowd;
   crowd::Body& body = crowd.bodies[slot];
   crowd::Trip& trip = crowd.trips[slot];
+  bool awake = crowd.awake[slot];
+  bool coasting = crowd.coasting[slot];
+  bool careful = crowd.careful[slot];
+  bool gateless = crowd.gateless[slot];
   io(within<range::direction>(body.most_turn), within<range::speed_factor>(body.speed_factor),
-     within<range::ground>(body.climb), body.awake, body.coast, trip.serial, trip.planned_at, trip.remaining,
-     trip.wants_plan, trip.round_bodies, cast.roster[slot].ever_targeted, crowd.footings[slot], crowd.manners[slot],
-     crowd.signals[slot]);
+     within<range::ground>(body.climb), body.gained, awake, coasting, careful, gateless, crowd.spare_looks[slot],
+     trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.round_bodies, cast.roster[slot].ever_targeted,
+     crowd.footings[slot], crowd.manners[slot], crowd.signals[slot]);
   io(crowd.routes[slot]);
   if constexpr (Io::reads) {
     trip.queued = false;
+    crowd.awake.set(slot, awake);
+    crowd.coasting.set(slot, coasting);
+    crowd.careful.set(slot, careful);
+    crowd.gateless.set(slot, gateless);
+    show_body(crowd, slot);
     io.require(is_sound(crowd.routes[slot]));
   }
 }
@@ -87,13 +96,8 @@ void transfer_working_state(Io& io, WorldState& world) {
     io(barrier);
     if constexpr (Io::reads) crowd.barriers.set(door, barrier);
   });
-  if constexpr (Io::reads) {
-    // Commands and queries between steps look at the grid too.
-    if (crowd.avoidance && !io.failed()) crowd.grid.rebuild(crowd.bodies, crowd.traits, crowd.step_seconds);
-  }
-  io(within<range::radius>(crowd.grid.stored()), crowd.links.approaches, within<range::counter>(crowd.serial),
-     crowd.passages.stored(), crowd.host_moves, crowd.host_moving, cast.tagged_index.stored(),
-     cast.tagged_index_is_stale, world.seen_motion.stored());
+  io(crowd.links.approaches, within<range::counter>(crowd.serial), crowd.passages.stored(), crowd.host_moves,
+     crowd.host_moving, cast.tagged_index.stored(), cast.tagged_index_is_stale, world.seen_motion.stored());
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ WorldState& spare_for(WorldState& world, const Heading& heading, bool must_be_ne
     world.spare = world::make_state({.map = world.map,
                                      .steps_per_second = heading.steps_per_second,
                                      .avoidance = heading.avoidance,
-                                     .tag = heading.tag});
+                                     .tag = heading.tag},
+                                    world.heap);
   }
   return *world.spare;
 }
@@ -44,13 +45,15 @@ void adopt_spare(WorldState& world) {
   std::unique_ptr<WorldState> spare = std::move(world.spare);
   std::swap(world, *spare);
   const auto kept = [](WorldState& state) {
-    return std::tie(state.on_error, state.dispatcher, state.subscription_tag, state.cast.custom_rules,
+    return std::tie(state.on_error, state.jobs, state.dispatcher, state.subscription_tag, state.cast.custom_rules,
                     state.cast.sight_test, state.cast.crowd.barriers.lets_through, state.cast.crowd.links.admits);
   };
   auto own = kept(world);
   auto others = kept(*spare);
   own.swap(others);
   world.dispatcher.start_over(spare->dispatcher.undelivered());
+  world.counters = {};
+  world.cast.crowd.plans = 0;
   world.spare = std::move(spare);
   world::claim_tag(world.cast.roster.tag());
 }
@@ -115,7 +118,7 @@ Result<void> World::save(std::vector<std::uint8_t>& bytes) const {
 }
 
 Result<void> World::restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   WorldState& world = *state_;
   Validator valid("World::restore");
   if (world.is_calling_back()) {

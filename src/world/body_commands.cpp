@@ -101,6 +101,7 @@ void set_trait(Actor actor, Field crowd::Traits::*field, Field value) {
   crowd::Manners& manners = actor.crowd().manners[actor.slot];
   manners.dodging = false;
   manners.lent_rank = 0;
+  actor.crowd().grid.note_change();
   manners.turn = crowd::Standing::Walking;
   wake(actor.crowd(), actor.slot);
 }
@@ -108,7 +109,7 @@ void set_trait(Actor actor, Field crowd::Traits::*field, Field value) {
 }  // namespace
 
 Result<AgentId> World::spawn(const AgentDef& def) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   WorldState& world = *state_;
   rules::Cast& cast = world.cast;
   Validator valid = world.validator("World::spawn");

@@ -46,7 +46,7 @@ double RuleContext::random() {
 }
 
 Result<void> RuleContext::act(const Order& order) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = call_->state.enter();
   Validator valid("RuleContext::act");
   validate_order(call_->actor, order, valid);
   if (std::holds_alternative<Custom>(order) || std::holds_alternative<Routine>(order)) {
@@ -59,7 +59,7 @@ Result<void> RuleContext::act(const Order& order) {
 
 bool RuleContext::is_acting() const {
   const rules::Mind& mind = call_->actor.mind();
-  return mind.frames.size() > call_->depth + 1 || !std::holds_alternative<rules::PauseTask>(mind.task);
+  return mind.frames.size() > call_->depth + 1 || !mind.task.is<rules::PauseTask>();
 }
 
 Result<void> RuleContext::sleep(double seconds) {
@@ -87,7 +87,7 @@ void world::run_custom_rules(detail::WorldState& state, const World& world) {
   rules::Cast& cast = state.cast;
   for (auto slot = cast.customised.begin(); slot != cast.customised.end();) {
     const rules::Actor actor{cast, *slot};
-    std::vector<rules::Frame>& frames = actor.mind().frames;
+    base::ShortList<rules::Frame>& frames = actor.mind().frames;
     bool has_custom_frame = false;
     for (std::size_t depth = 0; depth < frames.size(); ++depth) {
       const auto* frame = std::get_if<rules::CustomFrame>(&frames[depth]);
@@ -96,7 +96,7 @@ void world::run_custom_rules(detail::WorldState& state, const World& world) {
       detail::RuleCall call{state, world, actor, depth, *frame};
       {
         const detail::RaisedFlag in_rule(state.in_rule);
-        const base::StandardFloatMode float_mode;
+        const base::Call to_the_game;
         RuleContext context(call);
         cast.custom_rules.find(call.frame.order.name)->second(context);
       }

@@ -1,6 +1,6 @@
 #include "world/dispatcher.hpp"
 
-#include "base/float_mode.hpp"
+#include "base/call.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -29,7 +29,8 @@ bool Dispatcher::unsubscribe(std::uint64_t number) {
 void Dispatcher::drop_ended() {
   if (!std::exchange(any_ended_, false)) return;
   // What a callback owns may call the world as it is destroyed, so that waits until the list is whole again.
-  std::vector<std::unique_ptr<Subscriber>> ended;
+  const base::Call to_the_game;
+  base::Vector<std::unique_ptr<Subscriber>> ended;
   for (auto& subscriber : subscribers_) {
     if (!subscriber->active) ended.push_back(std::move(subscriber));
   }
@@ -43,7 +44,7 @@ void Dispatcher::start_over(std::span<const Event> undelivered) {
   called_up_to_ = 0;
 }
 
-void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& roster, const World& world) {
+void Dispatcher::deliver(base::Vector<Event>& raised, const objects::Roster& roster, const World& world) {
   drop_ended();
   due_.insert(due_.end(), raised.begin(), raised.end());
   raised.clear();
@@ -62,7 +63,7 @@ void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& rost
       const Subscriber& subscriber = *subscribers_[i];
       if (!subscriber.active || !subscriber.callback || subscriber.number <= called_up_to_) continue;
       called_up_to_ = subscriber.number;
-      const base::StandardFloatMode float_mode;
+      const base::Call to_the_game;
       subscriber.callback(event);
     }
   }
@@ -70,7 +71,7 @@ void Dispatcher::deliver(std::vector<Event>& raised, const objects::Roster& rost
   next_event_ = 0;
   for (std::size_t i = 0; i < audience; ++i) {
     if (!subscribers_[i]->active || !subscribers_[i]->step_callback) continue;
-    const base::StandardFloatMode float_mode;
+    const base::Call to_the_game;
     subscribers_[i]->step_callback(world);
   }
 }

@@ -1,6 +1,7 @@
 // Delivers events to the game's callbacks, which may do almost anything, throwing included.
 #pragma once
 
+#include "base/heap.hpp"
 #include "objects/roster.hpp"
 
 #include <npc/events.hpp>
@@ -8,7 +9,6 @@
 #include <functional>
 #include <memory>
 #include <span>
-#include <vector>
 
 namespace npc {
 class World;
@@ -29,7 +29,7 @@ class Dispatcher {
 
   /// Takes over the events that have been raised, and delivers them after any that a throw left over. Then tells
   /// those who listen for steps.
-  void deliver(std::vector<Event>& raised, const objects::Roster& roster, const World& world);
+  void deliver(base::Vector<Event>& raised, const objects::Roster& roster, const World& world);
 
   void forget_delivered() { delivered_.clear(); }
   [[nodiscard]] std::span<const Event> delivered() const { return delivered_; }
@@ -52,11 +52,11 @@ class Dispatcher {
   void drop_ended();
 
   // Each is on the heap, and stays until no callback runs, so that one may subscribe or unsubscribe while it runs.
-  std::vector<std::unique_ptr<Subscriber>> subscribers_;
+  base::Vector<std::unique_ptr<Subscriber>> subscribers_;
   std::uint64_t latest_number_ = 0;
   bool any_ended_ = false;
-  std::vector<Event> due_;
-  std::vector<Event> delivered_;
+  base::Vector<Event> due_;
+  base::Vector<Event> delivered_;
   std::size_t next_event_ = 0;
   std::uint64_t called_up_to_ = 0;  // the latest subscriber to have had the next event
 };

@@ -28,7 +28,7 @@ constexpr double landing_leeway = 2;
 /// Runs a change to the ground unless there is a complaint, and sets off those for whom it opens a way.
 template <class Change>
 Result<void> change_ground(WorldState& world, Validator& valid, Change change) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = world.enter();
   if (valid.failed()) return world.refuse(valid.error());
   const bool changed = change();
   rules::heed_changed_ground(world.cast);
@@ -107,7 +107,7 @@ void world::conclude_crossings(rules::Cast& cast) {
 }
 
 Result<ObstacleId> World::add_obstacle(const ObstacleDef& def) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   rules::Cast& cast = state_->cast;
   Validator valid = state_->validator("World::add_obstacle");
   world::validate_obstacle(def, cast.up, valid.no_more_than("obstacles", cast.obstacles.size() + 1, limits::objects));
@@ -122,7 +122,7 @@ Result<ObstacleId> World::add_obstacle(const ObstacleDef& def) {
 }
 
 Result<void> World::move_obstacle(ObstacleId id, Point position, std::optional<float> angle) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   rules::Cast& cast = state_->cast;
   Validator valid = state_->validator("World::move_obstacle");
   const std::uint32_t index = world::find_in(cast.obstacles, id, "obstacle", valid);
@@ -204,7 +204,7 @@ Result<void> World::set_terrain_rules(AgentId id, const std::vector<TerrainRule>
 }
 
 Result<LinkId> World::add_link(const LinkDef& def) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   rules::Cast& cast = state_->cast;
   Validator valid = state_->validator("World::add_link");
   world::validate_link(def, valid.no_more_than("links", cast.links.size() + 1, limits::links));

@@ -80,10 +80,10 @@ world::Placement place_in_group(WorldState& world, const Traveller& traveller, c
 }
 
 std::vector<rules::SetAside> orders_that_travel(const rules::Mind& mind, const Group& group) {
-  std::vector<rules::SetAside> orders = mind.set_aside;
+  std::vector<rules::SetAside> orders(mind.set_aside.begin(), mind.set_aside.end());
   orders.push_back({mind.task, mind.frames, 0, mind.reaction_priority});
   std::erase_if(orders, [&](const rules::SetAside& aside) {
-    const auto* talk = std::get_if<rules::TalkTask>(&aside.task);
+    const auto* talk = aside.task.get_if<rules::TalkTask>();
     const bool has_talked = aside.frames.empty() && talk != nullptr && talk->phase != rules::TalkTask::Phase::WalkingUp;
     return has_talked || !travels(order_of(aside), group);
   });
@@ -100,8 +100,8 @@ void give_orders_again(rules::Actor actor, const std::vector<rules::SetAside>& o
     actor.mind().reaction_priority = aside.reaction_priority;
     rules::start(actor, order);
 
-    auto* player = std::get_if<rules::PlayerTask>(&actor.mind().task);
-    if (const auto* was = std::get_if<rules::PlayerTask>(&aside.task); was != nullptr && player != nullptr) {
+    auto* player = actor.mind().task.get_if<rules::PlayerTask>();
+    if (const auto* was = aside.task.get_if<rules::PlayerTask>(); was != nullptr && player != nullptr) {
       *player = *was;
       refit(actor);
     }
@@ -117,7 +117,7 @@ void give_orders_again(rules::Actor actor, const std::vector<rules::SetAside>& o
 
 Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& group, World& destination,
                                                   Point position) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   WorldState& from = *state_;
   WorldState& to = *destination.state_;
   Validator valid = from.validator("World::move_to_world");
@@ -146,8 +146,9 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
 
   std::vector<AgentId> ids;
   std::vector<Slot> slots;
+  for (const Traveller& traveller : travellers) world::remove_agent(from, traveller.slot);
+  const base::Call arriving = to.enter();
   for (const Traveller& traveller : travellers) {
-    world::remove_agent(from, traveller.slot);
     slots.push_back(world::add_agent(to, traveller.def, traveller.placement, traveller.facing));
     ids.push_back(to.cast.roster.id_of(slots.back()));
   }

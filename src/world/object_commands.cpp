@@ -69,7 +69,7 @@ base::Segment line_of(WorldState& world, const DoorDef& def, const world::Placem
 }  // namespace
 
 Result<DoorId> World::add_door(const DoorDef& def) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   WorldState& world = *state_;
   Validator valid = world.validator("World::add_door");
   valid.direction("span", def.span)
@@ -85,7 +85,7 @@ Result<DoorId> World::add_door(const DoorDef& def) {
 }
 
 Result<void> World::remove(DoorId id) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid = state_->validator("World::remove");
   const std::uint32_t door = find_in(state_->cast.doors, id, "door", valid);
   if (valid.failed()) return state_->refuse(valid.error());
@@ -95,7 +95,7 @@ Result<void> World::remove(DoorId id) {
 }
 
 Result<void> World::set_door_state(DoorId id, DoorState state) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid = state_->validator("World::set_door_state");
   const std::uint32_t door = find_in(state_->cast.doors, id, "door", valid);
   if (valid.one_of("state", state, DoorState::Locked).failed()) return state_->refuse(valid.error());
@@ -122,7 +122,7 @@ Result<void> World::operate_door(AgentId agent, DoorId id, DoorState state) {
 }
 
 Result<Door> World::door(DoorId id) const {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid("World::door");
   const std::uint32_t door = find_in(state_->cast.doors, id, "door", valid);
   if (valid.failed()) return valid.error();
@@ -130,7 +130,7 @@ Result<Door> World::door(DoorId id) const {
 }
 
 std::vector<Door> World::doors() const {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   std::vector<Door> all;
   state_->cast.doors.for_each([&](std::uint32_t door) { all.push_back(view_door(state_->cast, door)); });
   return all;
@@ -144,7 +144,7 @@ Result<void> World::set_opens_doors(AgentId id, bool opens_doors) {
 }
 
 Result<ZoneId> World::add_zone(const ZoneDef& def) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   WorldState& world = *state_;
   Validator valid = world.validator("World::add_zone");
   world::validate_zone(def, valid.no_more_than("zones", world.cast.zones.size() + 1, limits::objects));
@@ -154,7 +154,7 @@ Result<ZoneId> World::add_zone(const ZoneDef& def) {
 }
 
 Result<void> World::remove(ZoneId id) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid = state_->validator("World::remove");
   const std::uint32_t zone = find_in(state_->cast.zones, id, "zone", valid);
   if (valid.failed()) return state_->refuse(valid.error());
@@ -170,7 +170,7 @@ std::vector<Zone> World::zones() const {
 }
 
 Result<ItemId> World::add_item(const ItemDef& def) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   rules::Cast& cast = state_->cast;
   Validator valid = state_->validator("World::add_item");
   rules::validate_stacks("the item", std::array{Stack{def.kind, def.count}}, valid);
@@ -185,7 +185,7 @@ Result<ItemId> World::add_item(const ItemDef& def) {
 }
 
 Result<void> World::remove(ItemId id) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid = state_->validator("World::remove");
   const std::uint32_t item = find_in(state_->cast.items, id, "item", valid);
   if (valid.failed()) return state_->refuse(valid.error());
@@ -260,7 +260,7 @@ Result<void> World::trade(AgentId id, AgentId partner, const std::vector<Stack>&
 }
 
 Result<Item> World::item(ItemId id) const {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid("World::item");
   const std::uint32_t item = find_in(state_->cast.items, id, "item", valid);
   if (valid.failed()) return valid.error();
@@ -268,7 +268,7 @@ Result<Item> World::item(ItemId id) const {
 }
 
 std::vector<Item> World::items() const {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   std::vector<Item> all;
   state_->cast.items.for_each([&](std::uint32_t item) { all.push_back(view_item(state_->cast, item)); });
   return all;

@@ -82,7 +82,7 @@ Result<void> World::steer(AgentId id, Point direction, bool run) {
     auto* player = rules::find_task<rules::PlayerTask>(actor.mind());
     player->steering = no_longer_than(base::spot_of(direction, actor.cast.up).ground, 1);
     player->run = run;
-    if (std::holds_alternative<rules::PlayerTask>(actor.mind().task)) refit(actor);
+    if (actor.mind().task.is<rules::PlayerTask>()) refit(actor);
   });
 }
 

@@ -82,7 +82,7 @@ void validate_zone(const ZoneDef& def, Validator& valid) {
 crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing) {
   rules::Cast& cast = world.cast;
   const crowd::Slot slot = cast.roster.add(def.user_data);
-  if (slot == cast.minds.size()) base::grow_by_one(cast.minds, cast.behaviours, cast.decide_at, cast.profiles);
+  if (slot == cast.minds.size()) base::grow_to(slot + 1, cast.minds, cast.behaviours, cast.decide_at, cast.profiles);
   cast.minds[slot].random = base::Random::stream(world.seed, cast.roster[slot].born);
   cast.decide_at[slot] = rules::never;
   cast.profiles[slot] = {cast.names.add_tags(def.tags), def.capacity, def.opens_doors};

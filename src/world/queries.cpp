@@ -51,7 +51,7 @@ Result<Agent> World::agent(AgentId id) const {
 AgentRange World::agents() const { return AgentRange(*state_); }
 
 Result<std::vector<AgentId>> World::agents_near(Point point, float distance) const {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   base::Validator valid("World::agents_near");
   if (valid.position("the point", point).metres("distance", distance).failed()) return valid.error();
   const rules::Cast& cast = state_->cast;
@@ -152,6 +152,7 @@ AgentRange::Iterator AgentRange::end() const {
 
 // NOLINTNEXTLINE(readability-const-return-type): see the declaration.
 AgentRange::Iterator::reference AgentRange::Iterator::operator*() const {
+  if (base::is_float_mode_standard()) return world_->view(slot_);
   const base::StandardFloatMode float_mode;
   return world_->view(slot_);
 }

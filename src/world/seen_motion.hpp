@@ -4,10 +4,10 @@
 // This spreads it over the time that really passed. The simulation never reads it.
 #pragma once
 
+#include "base/heap.hpp"
 #include "crowd/body.hpp"
 
 #include <tuple>
-#include <vector>
 
 namespace npc::world {
 
@@ -32,8 +32,8 @@ class SeenMotion {
   auto stored() { return std::tie(entries_, moving_); }
 
  private:
-  std::vector<Entry> entries_;
-  std::vector<crowd::Slot> moving_;
+  base::Vector<Entry> entries_;
+  base::Vector<crowd::Slot> moving_;
 };
 
 }  // namespace npc::world

@@ -45,14 +45,14 @@ Result<void> World::set_sight_test(std::function<bool(const Agent& watcher, cons
     if (world.in_sight_test) return true;
     const detail::RaisedFlag in_test(world.in_sight_test);
     const detail::RaisedFlag in_rule(world.in_rule);
-    const base::StandardFloatMode float_mode;
+    const base::Call to_the_game;
     return test(world.view(watcher), world.view(target));
   };
   return {};
 }
 
 Result<void> World::make_noise(const Noise& noise) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid = state_->validator("World::make_noise");
   if (noise.source) state_->find(noise.source, valid, "the source's id");
   if (valid.position("position", noise.position).metres("range", noise.range).failed())
@@ -62,7 +62,7 @@ Result<void> World::make_noise(const Noise& noise) {
 }
 
 Result<bool> World::can_see(AgentId id, AgentId other) const {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid("World::can_see");
   const std::optional<Slot> watcher = state_->find(id, valid);
   const std::optional<Slot> target = state_->find(other, valid, "the other agent's id");
@@ -85,7 +85,7 @@ Result<std::vector<Sighting>> World::sightings(AgentId id) const {
 }
 
 Result<Target> World::thing_in_front(AgentId id, float reach) const {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid("World::thing_in_front");
   const std::optional<Slot> slot = state_->find(id, valid);
   if (!slot || valid.metres("reach", reach).failed()) return valid.error();

@@ -22,11 +22,12 @@ constexpr double frame_tolerance = 1e-6;
 
 void touch_zones(rules::Cast& cast) {
   if (cast.zones.size() == 0) return;
-  for (const crowd::Move& move : cast.crowd.moves) {
-    const crowd::Body& body = cast.crowd.bodies[move.slot];
-    if (body.moved_by_host || is_zero(move.by)) continue;
-    if (cross_zones(cast, move.slot, body.position - move.by)) rules::refit({cast, move.slot});
-  }
+  cast.crowd.movers.for_each([&](crowd::Slot slot) {
+    const crowd::Body& body = cast.crowd.bodies[slot];
+    if (body.moved_by_host || is_zero(body.velocity)) return;
+    if (cross_zones(cast, slot, body.position - base::Vec(body.velocity) * cast.crowd.step_seconds))
+      rules::refit({cast, slot});
+  });
 }
 
 void run_step(WorldState& world, const World& front) {
@@ -34,15 +35,17 @@ void run_step(WorldState& world, const World& front) {
   crowd::Crowd& crowd = cast.crowd;
   ++crowd.now;
   // Sense.
-  if (crowd.avoidance) crowd.grid.rebuild(crowd.bodies, crowd.traits, crowd.step_seconds);
   objects::watch(cast);
   // Decide.
   rules::heed_opened_ways(cast);
   world::run_custom_rules(world, front);
-  rules::decide_all(cast);
+  const std::uint32_t decisions = rules::decide_all(cast);
   // Plan and move.
+  const std::uint64_t work_before = crowd.planner.work(crowd);
   crowd.planner.run(crowd);
-  crowd::move_bodies(crowd);
+  const std::uint64_t search_work = crowd.planner.work(crowd) - work_before;
+  const std::size_t plans_waiting = crowd.planner.waiting().size() + (crowd.planner.suspended() != nav::none ? 1 : 0);
+  crowd::move_bodies(crowd, world.jobs);
   // Touch.
   objects::touch_doors(cast);
   touch_zones(cast);
@@ -50,6 +53,13 @@ void run_step(WorldState& world, const World& front) {
   // Report.
   rules::conclude_trips(cast);
   rules::react(cast);
+  world.counters = {static_cast<std::uint32_t>(cast.roster.population()),
+                    crowd.tally.awake,
+                    decisions,
+                    crowd.tally.looks,
+                    std::exchange(crowd.plans, 0),
+                    static_cast<std::uint32_t>(plans_waiting),
+                    search_work};
   for (Event& event : cast.raised) std::visit([&](auto& fields) { fields.step = crowd.now; }, event);
   if (!cast.custom_rules.empty()) world.events_for_rules = cast.raised;
   world.dispatcher.deliver(cast.raised, cast.roster, front);
@@ -86,7 +96,7 @@ Validator validator_for(const WorldState& world, std::string_view call) {
 }  // namespace
 
 Result<Frame> World::update(double seconds) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   WorldState& world = *state_;
   Validator valid = validator_for(world, "World::update");
   if (valid.range("dt", seconds, 0, std::numeric_limits<double>::max(), "s").failed())
@@ -110,7 +120,7 @@ Result<Frame> World::update(double seconds) {
 }
 
 Result<void> World::step() {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   const Validator valid = validator_for(*state_, "World::step");
   if (valid.failed()) return state_->refuse(valid.error());
   const RaisedFlag running = open_frame(*state_);
@@ -119,7 +129,7 @@ Result<void> World::step() {
 }
 
 Result<void> World::run_for(double seconds) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   Validator valid = validator_for(*state_, "World::run_for");
   if (valid.seconds("the time", seconds).failed()) return state_->refuse(valid.error());
   const RaisedFlag running = open_frame(*state_);
@@ -128,14 +138,14 @@ Result<void> World::run_for(double seconds) {
 }
 
 Result<bool> World::run_until(const std::function<bool()>& done, double most_seconds) {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered = state_->enter();
   WorldState& world = *state_;
   Validator valid = validator_for(world, "World::run_until");
   if (!done) valid.fail(ErrorCode::InvalidArgument, "the condition is empty");
   if (valid.seconds("most_seconds", most_seconds).failed()) return world.refuse(valid.error());
   const RaisedFlag running = open_frame(world);
   const auto is_done = [&] {
-    const base::StandardFloatMode around_the_game;
+    const base::Call to_the_game;
     return done();
   };
   for (Step left = world.cast.crowd.steps_in(most_seconds); !is_done(); --left) {

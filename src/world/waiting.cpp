@@ -43,20 +43,15 @@ std::optional<Waiting> wait_at_door(const rules::Cast& cast, Slot slot, Vec head
   return Waiting{WaitReason::DoorBarred, cast.doors.id_of(found)};
 }
 
-Target body_in_front(const rules::Cast& cast, Slot slot, Vec heading) {
-  const crowd::Crowd& crowd = cast.crowd;
+Target body_in_front(rules::Cast& cast, Slot slot, Vec heading) {
+  crowd::Crowd& crowd = cast.crowd;
   const crowd::Body& body = crowd.bodies[slot];
-  Target found;
-  double nearest = base::infinity;
-  if (!crowd.collides(slot)) return found;
-  crowd.grid.for_each_near(body.position, body.radius + holding_distance, [&](const auto& entry, Vec offset) {
-    const double gap = length(offset) - entry.radius;
-    if (!crowd.collide(slot, entry) || !cast.roster[entry.slot].alive || dot(offset, heading) <= 0 || gap >= nearest)
-      return;
-    nearest = gap;
-    found = cast.roster.id_of(entry.slot);
+  if (!crowd.collides(slot)) return {};
+  std::pair nearest{base::infinity, nav::none};
+  for_each_near(crowd, slot, body.position, body.radius + holding_distance, [&](Slot other, Vec offset) {
+    if (dot(offset, heading) > 0) nearest = std::min(nearest, {length(offset) - crowd.bodies[other].radius, other});
   });
-  return found;
+  return nearest.second != nav::none ? cast.roster.id_of(nearest.second) : Target{};
 }
 
 bool is_nearly_still(const crowd::Body& body) { return length(body.velocity) < standing_share * body.pace; }
@@ -68,7 +63,7 @@ bool is_next_at_busy_link(const crowd::Crowd& crowd, Slot slot) {
          is_link_busy(crowd, crowd::link_of(approach->second.way));
 }
 
-Waiting wait_while_steered(const rules::Cast& cast, Slot slot) {
+Waiting wait_while_steered(rules::Cast& cast, Slot slot) {
   const crowd::Body& body = cast.crowd.bodies[slot];
   if (is_zero(body.look)) return {WaitReason::Steering};
   if (body.pace == 0) return {WaitReason::NoSpeed};
@@ -78,7 +73,7 @@ Waiting wait_while_steered(const rules::Cast& cast, Slot slot) {
   return other ? Waiting{WaitReason::Bodies, other} : Waiting{};
 }
 
-Waiting wait_on_the_way(const rules::Cast& cast, Slot slot) {
+Waiting wait_on_the_way(rules::Cast& cast, Slot slot) {
   const crowd::Crowd& crowd = cast.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   const crowd::Manners& manners = crowd.manners[slot];
@@ -102,23 +97,23 @@ Waiting wait_on_the_way(const rules::Cast& cast, Slot slot) {
 Waiting wait_while_standing(const rules::Cast& cast, Slot slot) {
   const crowd::Trip& trip = cast.crowd.trips[slot];
   const rules::Mind& mind = cast.minds[slot];
-  if (const auto* talk = std::get_if<rules::TalkTask>(&mind.task);
+  if (const auto* talk = mind.task.get_if<rules::TalkTask>();
       talk != nullptr && talk->phase == rules::TalkTask::Phase::Talking)
     return {WaitReason::Talk, talk->order.target, seconds_until(cast.crowd, talk->ends_at)};
-  if (std::holds_alternative<rules::PlayerTask>(mind.task)) return {WaitReason::Steering};
+  if (mind.task.is<rules::PlayerTask>()) return {WaitReason::Steering};
   if (trip.state == WalkState::NoWay) {
     if (!trip.cut_short) return {WaitReason::NoWay};
     return {WaitReason::DoorBarred, wait_at_door(cast, slot, {}).value_or(Waiting{}).target};
   }
   if (trip.state == WalkState::Blocked) return {WaitReason::Bodies};
-  if (std::holds_alternative<rules::IdleTask>(mind.task)) return {WaitReason::NoOrder};
-  if (const auto* follow = std::get_if<rules::FollowTask>(&mind.task))
+  if (mind.task.is<rules::IdleTask>()) return {WaitReason::NoOrder};
+  if (const auto* follow = mind.task.get_if<rules::FollowTask>())
     return {WaitReason::CloseEnough, follow->order.target};
-  if (const auto* chase = std::get_if<rules::ChaseTask>(&mind.task);
+  if (const auto* chase = mind.task.get_if<rules::ChaseTask>();
       chase != nullptr && chase->phase != rules::ChaseTask::Phase::Searching)
     return {WaitReason::CloseEnough, chase->order.target};
   if (rules::passes_a_waypoint(cast, slot)) return {};
-  const bool patrols = std::holds_alternative<rules::PatrolTask>(mind.task);
+  const bool patrols = mind.task.is<rules::PatrolTask>();
   return {patrols ? WaitReason::Waypoint : WaitReason::Pause, {}, seconds_until(cast.crowd, cast.decide_at[slot])};
 }
 
@@ -130,7 +125,7 @@ Result<Order> World::current_step(AgentId id) const {
 
 Result<Waiting> World::waiting(AgentId id) const {
   return state_->query("World::waiting", id, [&](Slot slot) {
-    const rules::Cast& cast = state_->cast;
+    rules::Cast& cast = state_->cast;
     const Drive drive = cast.crowd.bodies[slot].drive;
     if (cast.crowd.bodies[slot].carried)
       return cast.crowd.links.carriages.find(slot)->second.taken_over ? Waiting{WaitReason::Crossing} : Waiting{};

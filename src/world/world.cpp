@@ -22,6 +22,14 @@ constexpr unsigned subscription_tag_shift = 48;
 
 std::atomic<std::uint64_t> tags_drawn{0};
 
+void validate_jobs(const Jobs& jobs, Validator& valid) {
+  valid.range("Jobs::threads", jobs.threads, 1, limits::threads, "threads");
+  if (jobs.threads > 1 && !jobs.parallel_for)
+    valid.fail(
+        ErrorCode::InvalidArgument,
+        fmt::format("Jobs::threads is {}, but parallel_for is empty; set both, or use npc::thread_pool", jobs.threads));
+}
+
 std::uint16_t draw_tag() { return static_cast<std::uint16_t>(tags_drawn++ % UINT16_MAX + 1); }
 
 }  // namespace
@@ -31,12 +39,13 @@ void world::claim_tag(std::uint16_t tag) {
   while (drawn < tag && !tags_drawn.compare_exchange_weak(drawn, tag)) continue;
 }
 
-std::unique_ptr<WorldState> world::make_state(const WorldDef& def) {
-  const base::StandardFloatMode float_mode;
+std::unique_ptr<WorldState> world::make_state(const WorldDef& def, std::shared_ptr<base::Heap> heap) {
+  if (!heap) heap = std::make_shared<base::Heap>(def.memory);
+  const base::Call entered(heap.get());
   rules::Cast cast(crowd::Crowd(detail::MapAccess::mesh(def.map), def.steps_per_second, def.avoidance),
                    def.tag != 0 ? def.tag : draw_tag(), def.map.up());
-  auto state =
-      std::make_unique<WorldState>(WorldState{def.map, std::move(cast), def.seed, def.longest_frame, def.on_error});
+  auto state = std::make_unique<WorldState>(
+      WorldState{heap, def.map, std::move(cast), def.seed, def.longest_frame, def.on_error, def.jobs});
   state->cast.crowd.barriers.lets_through = [&setting = state->cast](crowd::Slot slot, std::uint32_t door) {
     return objects::lets_through(setting, slot, door);
   };
@@ -55,6 +64,7 @@ Error WorldState::refuse(const Error& error) {
     return error;
   }
   const RaisedFlag flag(reporting_error);
+  const base::Call to_the_game;
   on_error(error);
   return error;
 }
@@ -84,9 +94,23 @@ Result<World> World::create(const WorldDef& def) {
   Validator valid("World::create");
   valid.range("steps_per_second", def.steps_per_second, 1, limits::steps_per_second, "steps")
       .seconds("longest_frame", def.longest_frame);
+  validate_jobs(def.jobs, valid);
   if (valid.failed()) return valid.error();
   return World(world::make_state(def));
 }
+
+Result<void> World::set_jobs(Jobs jobs) {
+  const base::Call entered;
+  Validator valid("World::set_jobs");
+  if (state_->is_calling_back())
+    valid.fail(ErrorCode::WrongState, "it was called from a callback; jobs can only be changed from outside one");
+  validate_jobs(jobs, valid);
+  if (valid.failed()) return state_->refuse(valid.error());
+  state_->jobs = std::move(jobs);
+  return {};
+}
+
+StepCounters World::counters() const { return state_->counters; }
 
 const Map& World::map() const { return state_->map; }
 

@@ -1,7 +1,8 @@
 // What stands behind a public World.
 #pragma once
 
-#include "base/float_mode.hpp"
+#include "base/call.hpp"
+#include "base/heap.hpp"
 #include "nav/path_query.hpp"
 #include "rules/orders.hpp"
 #include "world/dispatcher.hpp"
@@ -14,11 +15,14 @@
 namespace npc::detail {
 
 struct WorldState {
+  std::shared_ptr<base::Heap> heap;  ///< First, so that it outlives the rest. The spare shares it.
   Map map;
   rules::Cast cast;
   std::uint64_t seed = 0;
   float longest_frame = 0;
   std::function<void(const Error&)> on_error{};
+  Jobs jobs{};
+  StepCounters counters{};
   world::Dispatcher dispatcher{};
   double carried_steps = 0;      ///< The part of a step that the frames so far have left over.
   double blend = 1;              ///< Where `draw_position` lies between the last two steps.
@@ -30,11 +34,13 @@ struct WorldState {
   bool reporting_error = false;
   bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.
   bool in_sight_test = false;
-  std::vector<Event> events_for_rules{};  ///< Those of the step before, if there are custom rules.
+  base::Vector<Event> events_for_rules{};  ///< Those of the step before, if there are custom rules.
   std::uint64_t subscription_tag = 0;  ///< The world's first tag, in its place in an id. A restore may bring another.
   std::unique_ptr<nav::PathQuery> path_query{};  ///< Working memory for `World::find_path`.
   std::unique_ptr<WorldState> spare{};           ///< What the next snapshot is read into.
 
+  /// Opens a call from the game.
+  [[nodiscard]] base::Call enter() const { return base::Call(heap.get()); }
   [[nodiscard]] bool is_calling_back() const { return running || reporting_error || in_rule; }
 
   /// For a command, which is refused in the middle of a step.
@@ -49,7 +55,7 @@ struct WorldState {
   /// Runs `act` unless the id is bad or `check` complains.
   template <class Check, class Act>
   Result<void> command(std::string_view call, AgentId id, Check check, Act act) {
-    const base::StandardFloatMode float_mode;
+    const base::Call entered = enter();
     base::Validator valid = validator(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot || valid.failed()) return refuse(valid.error());
@@ -67,7 +73,7 @@ struct WorldState {
 
   template <class Read>
   auto query(std::string_view call, AgentId id, Read read) const -> Result<decltype(read(crowd::Slot{}))> {
-    const base::StandardFloatMode float_mode;
+    const base::Call entered = enter();
     base::Validator valid(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot) return valid.error();
@@ -106,8 +112,8 @@ std::uint32_t find_in(const objects::Pool<Id, T>& pool, Id id, std::string_view 
   return index.value_or(nav::none);
 }
 
-/// For a definition that has been checked.
-std::unique_ptr<detail::WorldState> make_state(const WorldDef& def);
+/// For a definition that has been checked. Given a heap, it uses that instead of one of its own.
+std::unique_ptr<detail::WorldState> make_state(const WorldDef& def, std::shared_ptr<base::Heap> heap = {});
 /// Keeps the worlds that are made next from drawing a tag that a snapshot has brought.
 void claim_tag(std::uint16_t tag);
 

@@ -3,12 +3,14 @@
 //     golden-scenes           plays them
 //     golden-scenes save      also leaves a snapshot of each in the current folder, from 1,000 steps before its end
 //     golden-scenes resume    plays those last steps from the snapshots
-//     golden-scenes threads   plays them on several threads at once, which share the maps
+//     golden-scenes threads   plays them on several threads at once, which share the maps, and lends threads to a crowd
 #include "base/bytes.hpp"
 #include "support/castle.hpp"
 #include "support/market_town.hpp"
 #include "support/monkey.hpp"
-#include "support/rooms.hpp"
+#include "support/throng.hpp"
+
+#include <npc/thread_pool.hpp>
 
 #include <fmt/format.h>
 
@@ -148,6 +150,9 @@ std::string play_on_threads(std::span<const Scene> scenes) {
   for (std::string& lines : results) threads.emplace_back([&] { lines = play_all(scenes, Mode::Play); });
   for (std::thread& thread : threads) thread.join();
   require(results[0] == results[1] && results[0] == results[2], "all threads agree");
+  World serial = test::throng();
+  World shared = test::throng(thread_pool(3));
+  require(test::play_throng(shared, 300) == test::play_throng(serial, 300), "a crowd is the same on three threads");
   return results[0];
 }
 

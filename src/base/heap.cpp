@@ -1,0 +1,116 @@
+#include "base/heap.hpp"
+
+#include "base/inlining.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <utility>
+
+// AddressSanitizer is told which parts of a slab are in use, or it would miss every fault in a small block.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define NPC_ADDRESS_SANITIZER
+#endif
+#endif
+#if defined(NPC_ADDRESS_SANITIZER) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) static_cast<void>(0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) static_cast<void>(0)
+#endif
+
+namespace npc::base {
+namespace {
+
+thread_local Heap* current_heap = nullptr;
+
+/// Threads meet here only while their lists first grow, which is too seldom to be worth sleeping for.
+class SpinLock {
+ public:
+  explicit SpinLock(std::atomic_flag& flag) : flag_(flag) {
+    while (flag_.test_and_set(std::memory_order_acquire)) continue;
+  }
+  ~SpinLock() { flag_.clear(std::memory_order_release); }
+  SpinLock(const SpinLock&) = delete;
+  SpinLock(SpinLock&&) = delete;
+  SpinLock& operator=(const SpinLock&) = delete;
+  SpinLock& operator=(SpinLock&&) = delete;
+
+ private:
+  std::atomic_flag& flag_;
+};
+
+/// Comes before each block.
+struct BlockHeader {
+  Heap* heap;
+};
+
+std::size_t header_bytes(std::size_t alignment) { return std::max(alignment, sizeof(BlockHeader)); }
+
+}  // namespace
+
+Heap::Heap(std::pmr::memory_resource* resource)
+    : resource_(resource != nullptr ? resource : std::pmr::new_delete_resource()) {}
+
+Heap::~Heap() {
+  while (slabs_ != nullptr) {
+    ASAN_UNPOISON_MEMORY_REGION(slabs_, slab_bytes);
+    resource_->deallocate(std::exchange(slabs_, slabs_->next), slab_bytes, grain);
+  }
+}
+
+void* Heap::take(std::size_t bytes, std::size_t alignment) {
+  const SpinLock lock(busy_);
+  if (bytes > largest_small || alignment > grain) return resource_->allocate(bytes, alignment);
+  const std::size_t grains = (bytes + grain - 1) / grain;
+  if (free_[grains] != nullptr) {
+    ASAN_UNPOISON_MEMORY_REGION(free_[grains], bytes);
+    return std::exchange(free_[grains], free_[grains]->next);
+  }
+  if (slab_used_ + grains * grain > slab_bytes) {
+    slabs_ = new (resource_->allocate(slab_bytes, grain)) Link{slabs_};
+    slab_used_ = grain;
+    ASAN_POISON_MEMORY_REGION(slabs_ + 1, slab_bytes - sizeof(Link));
+  }
+  void* block = reinterpret_cast<std::byte*>(slabs_) + std::exchange(slab_used_, slab_used_ + grains * grain);
+  ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+  return block;
+}
+
+void Heap::give_back(void* block, std::size_t bytes, std::size_t alignment) {
+  const SpinLock lock(busy_);
+  if (bytes > largest_small || alignment > grain) {
+    resource_->deallocate(block, bytes, alignment);
+    return;
+  }
+  Link*& first = free_[(bytes + grain - 1) / grain];
+  first = new (block) Link{first};
+  ASAN_POISON_MEMORY_REGION(block, bytes);
+}
+
+// A job system may move a fibre to another thread, so the address of the thread's variable must not be kept.
+NPC_NEVER_INLINE HeapScope::HeapScope(Heap* heap) : before_(std::exchange(current_heap, heap)) {}
+NPC_NEVER_INLINE HeapScope::~HeapScope() { current_heap = before_; }
+NPC_NEVER_INLINE Heap* HeapScope::current() { return current_heap; }
+
+void* allocate_block(std::size_t bytes, std::size_t alignment) {
+  const std::size_t header = header_bytes(alignment);
+  Heap* const heap = HeapScope::current();
+  void* start = heap != nullptr ? heap->take(header + bytes, header)
+                                : std::pmr::new_delete_resource()->allocate(header + bytes, header);
+  new (start) BlockHeader{heap};
+  return static_cast<std::byte*>(start) + header;
+}
+
+void free_block(void* block, std::size_t bytes, std::size_t alignment) {
+  const std::size_t header = header_bytes(alignment);
+  void* start = static_cast<std::byte*>(block) - header;
+  if (Heap* const heap = std::launder(static_cast<BlockHeader*>(start))->heap) {
+    heap->give_back(start, header + bytes, header);
+  } else {
+    std::pmr::new_delete_resource()->deallocate(start, header + bytes, header);
+  }
+}
+
+}  // namespace npc::base

@@ -1,0 +1,136 @@
+#include "walkers.hpp"
+
+#include <DetourCrowd.h>
+#include <DetourNavMeshBuilder.h>
+#include <Recast.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+namespace npc::test {
+namespace {
+
+const AgentDef person;
+constexpr float person_height = 1.8F;
+constexpr float cell_height = 0.1F;
+// A level of up to this many metres gets cells fine enough to keep the true width of its doors.
+constexpr float small_level = 64;
+
+using Triple = std::array<float, 3>;
+
+/// Detour has y up.
+Triple lifted(Vec2 point, float height = 0) { return {point.x, height, point.y}; }
+
+void insist(bool worked, const char* what) {
+  if (worked) return;
+  static_cast<void>(std::fprintf(stderr, "Recast or Detour could not %s\n", what));
+  std::abort();
+}
+
+/// A flat floor, with the walls marked out of it.
+std::shared_ptr<rcCompactHeightfield> voxels_of(rcContext& context, const Boxes& level, float cell) {
+  const Triple low = lifted(level.floor.low, -1);
+  const Triple high = lifted(level.floor.high, 3);
+  int columns = 0;
+  int rows = 0;
+  rcCalcGridSize(low.data(), high.data(), cell, &columns, &rows);
+  const std::shared_ptr<rcHeightfield> spans(rcAllocHeightfield(), rcFreeHeightField);
+  insist(rcCreateHeightfield(&context, *spans, columns, rows, low.data(), high.data(), cell, cell_height),
+         "make a field");
+  for (int i = 0; i < columns * rows; ++i)
+    rcAddSpan(&context, *spans, i % columns, i / columns, 0, 10, RC_WALKABLE_AREA, 1);
+  std::shared_ptr<rcCompactHeightfield> voxels(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+  insist(rcBuildCompactHeightfield(&context, static_cast<int>(person_height / cell_height), 2, *spans, *voxels),
+         "pack it");
+  // A box takes every cell that it touches, so it is drawn in by half a cell.
+  for (const Rectangle& wall : level.walls)
+    rcMarkBoxArea(&context, lifted(wall.low + cell / 2, -1).data(), lifted(wall.high - cell / 2, 3).data(),
+                  RC_NULL_AREA, *voxels);
+  return voxels;
+}
+
+}  // namespace
+
+DetourWalkers::DetourWalkers(const Boxes& level)
+    : mesh_(dtAllocNavMesh(), dtFreeNavMesh), crowd_(dtAllocCrowd(), dtFreeCrowd) {
+  const int cells_per_radius = level.floor.high.x - level.floor.low.x <= small_level ? 7 : 2;
+  const float cell = person.radius / static_cast<float>(cells_per_radius);
+  rcContext context(false);
+  const std::shared_ptr<rcCompactHeightfield> voxels = voxels_of(context, level, cell);
+  const std::shared_ptr<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
+  const std::shared_ptr<rcPolyMesh> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
+  // The other numbers are those of Recast's demo.
+  insist(rcErodeWalkableArea(&context, cells_per_radius, *voxels) && rcBuildDistanceField(&context, *voxels) &&
+             rcBuildRegions(&context, *voxels, 0, 8 * 8, 20 * 20),
+         "find regions");
+  insist(rcBuildContours(&context, *voxels, 1.3F, static_cast<int>(12 / cell), *contours) &&
+             rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, *polygons),
+         "make polygons");
+
+  const std::vector<unsigned short> walkable(static_cast<std::size_t>(polygons->npolys), 1);
+  dtNavMeshCreateParams tile{};
+  tile.verts = polygons->verts;
+  tile.vertCount = polygons->nverts;
+  tile.polys = polygons->polys;
+  tile.polyFlags = walkable.data();
+  tile.polyAreas = polygons->areas;
+  tile.polyCount = polygons->npolys;
+  tile.nvp = polygons->nvp;
+  rcVcopy(tile.bmin, polygons->bmin);
+  rcVcopy(tile.bmax, polygons->bmax);
+  tile.walkableHeight = person_height;
+  tile.walkableRadius = person.radius;
+  tile.walkableClimb = 2 * cell_height;
+  tile.cs = cell;
+  tile.ch = cell_height;
+  tile.buildBvTree = true;
+  unsigned char* bytes = nullptr;
+  int size = 0;
+  insist(dtCreateNavMeshData(&tile, &bytes, &size) && dtStatusSucceed(mesh_->init(bytes, size, DT_TILE_FREE_DATA)),
+         "make the mesh");
+}
+
+void DetourWalkers::spawn(std::span<const Vec2> starts) {
+  insist(crowd_->init(static_cast<int>(starts.size()), person.radius, mesh_.get()), "make the crowd");
+  dtObstacleAvoidanceParams lowest = *crowd_->getObstacleAvoidanceParams(0);
+  lowest.velBias = 0.5F;
+  lowest.adaptiveDivs = 5;
+  lowest.adaptiveRings = 2;
+  lowest.adaptiveDepth = 1;
+  crowd_->setObstacleAvoidanceParams(0, &lowest);
+
+  dtCrowdAgentParams body{};
+  body.radius = person.radius;
+  body.height = person_height;
+  body.maxAcceleration = person.acceleration;
+  body.maxSpeed = person.walk_speed;
+  body.collisionQueryRange = 4 * person.radius;
+  body.pathOptimizationRange = 30 * person.radius;
+  body.updateFlags =
+      DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
+  for (const Vec2 start : starts) {
+    const int index = crowd_->addAgent(lifted(start).data(), &body);
+    insist(index >= 0 && crowd_->getAgent(index)->state == DT_CROWDAGENT_STATE_WALKING, "place a walker");
+  }
+}
+
+void DetourWalkers::send(std::size_t walker, Vec2 goal) {
+  dtPolyRef polygon = 0;
+  Triple on_mesh{};
+  crowd_->getNavMeshQuery()->findNearestPoly(lifted(goal).data(), crowd_->getQueryExtents(), crowd_->getFilter(0),
+                                             &polygon, on_mesh.data());
+  insist(crowd_->requestMoveTarget(static_cast<int>(walker), polygon, on_mesh.data()), "find a goal");
+}
+
+void DetourWalkers::step() { crowd_->update(1.0F / step_rate, nullptr); }
+
+void DetourWalkers::read(std::span<Vec2> positions) const {
+  int index = 0;
+  for (Vec2& position : positions) {
+    const dtCrowdAgent& agent = *crowd_->getAgent(index++);
+    position = {agent.npos[0], agent.npos[2]};
+  }
+}
+
+}  // namespace npc::test
