@@ -3,6 +3,7 @@
 #include "base/random.hpp"
 #include "crowd/coasting.hpp"
 #include "crowd/ground.hpp"
+#include "crowd/knots.hpp"
 #include "crowd/walls.hpp"
 
 #include <npc/limits.hpp>
@@ -97,6 +98,9 @@ bool is_held_by_bodies(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
 Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
+  // Nothing else watches the progress of a body that avoids nobody, and it may have swung wide, behind a wall.
+  if (body.drive == Drive::Route && !crowd.collides(slot) && length_squared(body.wish) < base::squared(creeping_speed))
+    manners.strayed = true;
   double stride = length(wanted);
   worker.limits.clear();
   if (crowd.collides(slot) && !has_elbow_room(crowd, slot, stride)) {
