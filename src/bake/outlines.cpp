@@ -4,7 +4,10 @@
 #include "bake/smoothing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -87,12 +90,36 @@ bool assign_regions(rcCompactHeightfield& floors) {
   return true;
 }
 
+/// Two regions may put a corner that they share at different heights, if not all four voxels round it can be stepped
+/// between. Recast would then leave the side between them unjoined.
+void level_shared_corners(const rcContourSet& contours) {
+  using End = std::array<int, 4>;  // The two regions, and the column.
+  std::map<End, int*> met;
+  std::vector<std::pair<int*, int*>> same_heights;
+  for (const rcContour& contour : std::span(contours.conts, static_cast<std::size_t>(contours.nconts))) {
+    for (std::ptrdiff_t i = 0; i < contour.nverts; ++i) {
+      const int beyond = contour.verts[4 * i + 3];
+      if (beyond == 0 || (beyond & RC_BORDER_REG) != 0) continue;
+      const auto [low, high] = std::minmax({int{contour.reg}, beyond});
+      for (int* corner : {contour.verts + 4 * i, contour.verts + 4 * ((i + 1) % contour.nverts)}) {
+        const auto [other, is_first] = met.try_emplace({low, high, corner[0], corner[2]}, corner + 1);
+        if (!is_first) same_heights.emplace_back(other->second, corner + 1);
+      }
+    }
+  }
+  // Up to four regions meet at a corner.
+  for (int pass = 0; pass < 3; ++pass) {
+    for (const auto& [one, other] : same_heights) *one = *other = std::max(*one, *other);
+  }
+}
+
 }  // namespace
 
 Owned<rcContourSet> outline_floors(rcContext& context, rcCompactHeightfield& floors) {
   Owned<rcContourSet> contours(rcAllocContourSet());
   if (!contours || !assign_regions(floors) || !rcBuildContours(&context, floors, 0, 0, *contours)) return nullptr;
   for (int i = 0; i < contours->nconts; ++i) smooth_walls(contours->conts[i]);
+  level_shared_corners(*contours);
   return contours;
 }
 

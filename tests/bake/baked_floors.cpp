@@ -5,6 +5,8 @@
 #include <npc/npc.hpp>
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <numbers>
 #include <random>
 
@@ -128,6 +130,26 @@ TEST_CASE("A wall with no thickness has no holes, at any angle, and the floor ke
       const auto [least, most] = std::minmax({beyond(piece.a), beyond(piece.b), beyond(piece.c)});
       REQUIRE((least > -0.005F || most < 0.005F));
     }
+  }
+}
+
+TEST_CASE("Polygons that meet along a side share its corners") {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 12; ++trial) {
+    const SurfaceDef surface = bake::to_surface(test::jumble(random)).value();
+    std::map<std::array<float, 6>, std::pair<std::uint32_t, std::uint32_t>> sides;
+    for (const std::vector<std::uint32_t>& polygon : surface.polygons) {
+      std::uint32_t from = polygon.back();
+      for (const std::uint32_t to : polygon) {
+        const Vec3 a = surface.vertices[from];
+        const Vec3 b = surface.vertices[to];
+        const auto twin = sides.find({b.x, b.y, b.z, a.x, a.y, a.z});
+        if (twin != sides.end() && twin->second != std::pair(to, from)) FAIL("two copies, in trial " << trial);
+        sides[{a.x, a.y, a.z, b.x, b.y, b.z}] = {from, to};
+        from = to;
+      }
+    }
+    REQUIRE(sides.size() > 500);
   }
 }
 

@@ -172,20 +172,10 @@ TEST_CASE("Among jumbled boxes, every trip that has a path is walked to its end"
   const std::uint32_t seed = GENERATE(range(0U, 8U));
   CAPTURE(seed);
   std::mt19937 random(seed);
-  const auto between = [&](float low, float high) {
-    return low + (high - low) * static_cast<float>(random() % 1000) / 1000;
-  };
-  bake::Level level = test::yard(10);
-  for (int i = 0; i < 24; ++i) {
-    const Vec3 middle{between(-8, 8), between(-0.5F, 3), between(-8, 8)};
-    const Vec3 half{between(1, 5), between(0.05F, 0.3F), between(0.5F, 2)};
-    const Vec3 rotation{between(-0.4F, 0.4F), between(-1.5F, 1.5F), between(-0.4F, 0.4F)};
-    level.boxes.push_back({middle - half, middle + half, rotation});
-  }
-  const Map map = bake::to_map(level).value();
+  const Map map = bake::to_map(test::jumble(random)).value();
   Pathfinder pathfinder(map);
   for (int trip = 0; trip < 25; ++trip) {
-    const Vec3 near_start{between(-9, 9), between(0, 3), between(-9, 9)};
+    const Vec3 near_start{test::between(random, -9, 9), test::between(random, 0, 3), test::between(random, -9, 9)};
     const Vec3 from = map.nearest_point(near_start, 0.35F).value();
     const Vec3 to = map.random_point({.from = from, .seed = random()}).value();
     CAPTURE(trip);

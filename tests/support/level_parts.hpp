@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <random>
 
 namespace npc::test {
 
@@ -26,6 +27,24 @@ inline void add_ramp(bake::Level& level, Vec3 low, Vec3 high) {
 /// It has no thickness, and is 3 m high.
 inline void add_screen(bake::Level& level, Vec2 from, Vec2 to) {
   add_quad(level, {from.x, 0, from.y}, {to.x, 0, to.y}, {to.x, 3, to.y}, {from.x, 3, from.y});
+}
+
+inline float between(std::mt19937& random, float low, float high) {
+  return low + (high - low) * static_cast<float>(random() % 1000) / 1000;
+}
+
+/// A yard with tilted planks that lie over and through each other.
+inline bake::Level jumble(std::mt19937& random) {
+  const auto vector_between = [&](Vec3 low, Vec3 high) {
+    return Vec3{between(random, low.x, high.x), between(random, low.y, high.y), between(random, low.z, high.z)};
+  };
+  bake::Level level = yard(10);
+  for (int i = 0; i < 24; ++i) {
+    const Vec3 middle = vector_between({-8, -0.5F, -8}, {8, 3, 8});
+    const Vec3 half = vector_between({1, 0.05F, 0.5F}, {5, 0.3F, 2});
+    level.boxes.push_back({middle - half, middle + half, vector_between({-0.4F, -1.5F, -0.4F}, {0.4F, 1.5F, 0.4F})});
+  }
+  return level;
 }
 
 /// The same level, turned so that z is up. Its boxes must not be turned.
