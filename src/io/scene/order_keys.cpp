@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <type_traits>
 
@@ -185,6 +186,16 @@ std::string_view lack_in(const T& order, bool is_reaction) {
   return {};
 }
 
+/// As the world judges it, which sees only those orders that somebody is given.
+bool takes_no_time(const Order& order, int steps_per_second) {
+  const auto rounds_to_nothing = [&](double time) { return time * steps_per_second < 0.5; };
+  if (const auto* wait = std::get_if<Wait>(&order)) return rounds_to_nothing(wait->seconds);
+  if (const auto* say = std::get_if<Say>(&order)) return rounds_to_nothing(say->seconds);
+  const auto* routine = std::get_if<Routine>(&order);
+  if (routine == nullptr) return std::holds_alternative<Emit>(order);
+  return std::ranges::all_of(routine->steps, [&](const Order& step) { return takes_no_time(step, steps_per_second); });
+}
+
 template <std::size_t Index = 0>
 Order order_of_index(std::size_t behaviour) {
   if constexpr (Index + 1 < std::variant_size_v<Order>) {
@@ -206,7 +217,11 @@ void read_order_keys(Fields& fields, Order& order) {
       order);
 }
 
-std::string_view lack_of(const Order& order, bool is_reaction) {
+std::string_view lack_of(const Order& order, bool is_reaction, int steps_per_second) {
+  const auto* routine = std::get_if<Routine>(&order);
+  if (routine != nullptr && routine->loop && !routine->steps.empty() && takes_no_time(order, steps_per_second)) {
+    return "step that takes any time, and it loops; add a wait";
+  }
   return std::visit([&](const auto& given) { return lack_in(given, is_reaction); }, order);
 }
 

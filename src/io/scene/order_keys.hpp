@@ -16,6 +16,6 @@ Order blank_order(std::size_t behaviour);
 void read_order_keys(Fields& fields, Order& order);
 
 /// What the order cannot do without and has not got, or nothing. In a reaction, the event supplies a target.
-std::string_view lack_of(const Order& order, bool is_reaction);
+std::string_view lack_of(const Order& order, bool is_reaction, int steps_per_second);
 
 }  // namespace npc::io

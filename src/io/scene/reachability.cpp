@@ -44,7 +44,7 @@ class GoalChecker {
       : world_(stage.world), problems_(problems), up_(world_.map().up()), shortcuts_(shortcuts_in(world_)) {}
 
   void check(const Part& part) {
-    if (part.legs.empty()) return;
+    if (std::ranges::all_of(part.legs, [](const Leg& leg) { return leg.to == Leg::To::Anywhere; })) return;
     // One who can walk to an agent that has been checked can reach the same places.
     std::optional<Point> checked;
     for (const Named* player : part.players) {

@@ -128,7 +128,7 @@ void read_item(Reader& reader, Stage& stage, const Node& node) {
 }
 
 void read_link(Reader& reader, Stage& stage, const Node& node) {
-  if (!reader.spend(scene_limits::pieces_in_obstacle, node.origin)) return;
+  if (!reader.spend(scene_limits::pieces_in_thing, node.origin)) return;
   LinkDef def;
   Fields fields(reader, node, "link");
   const Node* name = fields.name("name", def.name);
@@ -150,7 +150,7 @@ void read_link(Reader& reader, Stage& stage, const Node& node) {
 }
 
 void read_obstacle(Reader& reader, Stage& stage, const Node& node) {
-  if (!reader.spend(scene_limits::pieces_in_obstacle, node.origin)) return;
+  if (!reader.spend(scene_limits::pieces_in_thing, node.origin)) return;
   ObstacleDef def;
   std::string text;
   Fields fields(reader, node, "obstacle");

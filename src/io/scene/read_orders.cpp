@@ -53,7 +53,7 @@ class OrderReader {
     const std::size_t faults = reader_.faults();
     std::optional<Order> order = begin(node);
     if (!order || reader_.faults() != faults) return std::nullopt;
-    if (const std::string_view lack = lack_of(*order, is_reaction_); !lack.empty()) {
+    if (const std::string_view lack = lack_of(*order, is_reaction_, reader_.steps_per_second); !lack.empty()) {
       reader_.problems.error(node.origin, fmt::format("this {} has no {}", verb_of(*order), lack));
       return std::nullopt;
     }
@@ -81,7 +81,8 @@ class OrderReader {
       read_steps(node, std::get<Routine>(order));
     }
     open_names_.pop_back();
-    if (const std::string_view lack = lack_of(order, true); !lack.empty() && reader_.faults() == faults) {
+    if (const std::string_view lack = lack_of(order, true, reader_.steps_per_second);
+        !lack.empty() && reader_.faults() == faults) {
       return fail(node.origin, fmt::format("{} has no {}", excerpt(name), lack));
     }
     return order;

@@ -67,6 +67,7 @@ struct Reader {
   Origin scene_file{};
   Up up = Up::Z;
   float tile_size = 1;
+  int steps_per_second = 60;
   KeyCatalogue* catalogue = nullptr;  ///< If set, it is told the keys of each sort of table that is read.
 
   /// A fault has hidden some names, so an unknown one may be no mistake.

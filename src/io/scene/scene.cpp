@@ -106,6 +106,7 @@ Result<Order> Scene::order(std::string_view text) const {
   const Script& script = *stage.script;
   Problems problems;
   Reader reader{problems, stage.directory, script.named_orders, script.file, stage.world.map().up(), script.tile_size};
+  reader.steps_per_second = stage.world.steps_per_second();
   Node node = Node::of_text(std::string(text), Origin::of_file("Scene::order").at(1, 1));
   node.text_line = node.text_column = 1;
   OrderNotes unused;

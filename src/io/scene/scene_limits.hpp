@@ -10,13 +10,13 @@ inline constexpr int nesting = 32;          ///< Brackets inside each other, or 
 inline constexpr int key_parts = 8;         ///< Of a dotted key.
 inline constexpr int dotted_keys = 50'000;  ///< toml++ takes time by the square of their number.
 inline constexpr int agents = 100'000;
+inline constexpr std::size_t obstacles = 1'000;  ///< Each rebuilds a part of the map as it is added.
 
 /// A few lines can ask for much: a long routine, named by another, for a large count. So what a scene expands to is
 /// counted, with a point, a tag or a stack as one piece.
 inline constexpr std::size_t pieces = 4'000'000;
 inline constexpr std::size_t pieces_in_order = 10;
-inline constexpr std::size_t pieces_in_thing = 10;        ///< A door, an item or a zone.
-inline constexpr std::size_t pieces_in_obstacle = 1'000;  ///< Or in a link. Each rebuilds a part of the map.
+inline constexpr std::size_t pieces_in_thing = 10;  ///< A door, an item, a zone or the like.
 inline constexpr std::size_t bytes_in_piece = 16;
 
 }  // namespace npc::io::scene_limits

@@ -38,7 +38,7 @@ class Sections {
   }
 
   /// The elements of a list, the map's first.
-  [[nodiscard]] std::vector<const Node*> elements(std::string_view key) const {
+  [[nodiscard]] std::vector<const Node*> elements(std::string_view key, std::size_t most = limits::objects) const {
     std::vector<const Node*> all;
     for (const Node* section : {script_.level.find(key), script_.scene.find(key)}) {
       if (section == nullptr) continue;
@@ -47,7 +47,7 @@ class Sections {
         reader_.has_lost_names = true;
         continue;
       }
-      for (const Node& element : read_list(reader_, *section, key, limits::objects)) all.push_back(&element);
+      for (const Node& element : read_list(reader_, *section, key, most)) all.push_back(&element);
     }
     return all;
   }
@@ -167,6 +167,7 @@ std::unique_ptr<Stage> stage_scene(const SceneSource& source, const SceneOptions
     script.scene = std::move(*scene);
     if (!read_settings(reader, script.scene, def)) return stage;
   }
+  reader.steps_per_second = def.steps_per_second;
   def.seed = options.seed.value_or(def.seed);
 
   std::optional<Level> level = read_ground(reader, source, options, script.scene, is_bare_map);
@@ -192,8 +193,10 @@ std::unique_ptr<Stage> stage_scene(const SceneSource& source, const SceneOptions
   for (const Node* item : sections.elements("items")) read_item(reader, *stage, *item);
   read_zones(reader, *stage, sections.elements("zones"));
   // A link's ends stay where they are put, even if an obstacle stands there for now.
-  for (const Node* link : sections.elements("links")) read_link(reader, *stage, *link);
-  for (const Node* obstacle : sections.elements("obstacles")) read_obstacle(reader, *stage, *obstacle);
+  for (const Node* link : sections.elements("links", limits::links)) read_link(reader, *stage, *link);
+  for (const Node* obstacle : sections.elements("obstacles", scene_limits::obstacles)) {
+    read_obstacle(reader, *stage, *obstacle);
+  }
   const std::vector<const Node*> kinds = sections.entries("kinds");
   read_agents(reader, *stage, {kinds, sections.elements("agents"), def.seed, options.behaviours});
   for (const auto& named : script.named_orders) proofread_named_order(reader, named.first);

@@ -125,5 +125,6 @@ TEST_CASE("A scene past a limit is refused") {
   check_past_limit("[routines]\n" + chain("r{} = ['r{}']\n", 9) + "r9 = ['wait']", "routines inside each other");
   check_past_limit("routines.long = '" + repeated("up,", 10'001) + "'", "steps in one routine");
   check_past_limit("agents = [{ count = 500, position = [0, 0], order = '" + repeated("up,", 5'000) + "' }]", "pieces");
+  check_past_limit(repeated("[[obstacles]]\narea.tile = [0, 0]\n", 1'001), "the limit is 1000");
   check_holds(refusal_of(chain("key{} = {}\n", 1'000)).message, "only the first 200 errors");
 }

@@ -136,6 +136,16 @@ TEST_CASE("Each bad step of a typed order is reported where it stands") {
   CHECK_FALSE(the.scene.order("loop"));
 }
 
+TEST_CASE("A loop that takes no time is a mistake, even if nobody is given it") {
+  const Props the;
+  for (const char* text : {"say Hi, loop", "emit bell, wait 0.008, loop"}) {
+    check_holds(the.scene.order(text).error().message, "this routine has no step that takes any time");
+  }
+  CHECK(the.scene.order("say Hi, wait 0.009, loop"));
+  check_holds(refusal_of("steps_per_second = 1\nroutines.nag = [['say Hi'], 'wait 0.4', 'loop']").message,
+              R"(s.toml:2:16: error: "nag" has no step that takes any time)");
+}
+
 TEST_CASE("Keys are laid over a typed order, and a reaction may leave its target to the event") {
   const io::Scene scene = scene_with(R"(
 order = { do = "patrol beat", run = true }
