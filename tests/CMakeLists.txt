@@ -87,11 +87,17 @@ if(TARGET npc-sim)
   add_subdirectory(cli)
 endif()
 
-find_program(NPC_PYTHON NAMES python3 DOC "With jsonschema, it validates scenes against their schema")
-execute_process(COMMAND "${NPC_PYTHON}" -c "import jsonschema, tomllib" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+# The first on the path may not be the one that the system's packages serve.
+foreach(candidate python3 /usr/bin/python3)
+  set(python ${candidate})
+  execute_process(COMMAND ${python} -c "import jsonschema, tomllib" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(status EQUAL 0)
+    break()
+  endif()
+endforeach()
 if(status EQUAL 0)
   add_test(NAME io/scene/validate_with_schema
-           COMMAND "${NPC_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/io/scene/validate_with_schema.py" "${PROJECT_SOURCE_DIR}")
+           COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/io/scene/validate_with_schema.py" "${PROJECT_SOURCE_DIR}")
 else()
   message(STATUS "npc: leaving out validation by the scene schema: Python 3.11 with jsonschema was not found "
                  "(Debian: python3-jsonschema)")
