@@ -32,7 +32,8 @@ inline constexpr Range in_world{-1.01 * limits::coordinate, 1.01 * limits::coord
 inline constexpr Range direction{-2, 2};
 inline constexpr Range radius{0, limits::radius};
 inline constexpr Range speed{0, 1.01 * limits::speed};
-inline constexpr Range velocity{-4.0 * limits::speed, 4.0 * limits::speed};
+/// Terrain can multiply a pace by ten.
+inline constexpr Range velocity{-40.0 * limits::speed, 40.0 * limits::speed};
 inline constexpr Range agility{1e-4, 2e30};
 inline constexpr Range seconds{0, 2.0 * limits::seconds};
 inline constexpr Range seconds_or_default{-1, 2.0 * limits::seconds};

@@ -91,3 +91,21 @@ TEST_CASE("A body that obstacles have left no room at all does not keep a save f
   world.run_for(3);
   CHECK(world.walk_state(id) == WalkState::Arrived);
 }
+
+TEST_CASE("The fastest body on the fastest ground can be saved and restored in every step") {
+  const Polygon land = box({-9'000, -50}, {9'000, 50});
+  World world =
+      World::create({.map = Map::from_shapes({.floors = {land}, .terrain = {{"ice", land}}}).value()}).value();
+  const AgentId id = world
+                         .spawn({.position = {-8'000, 0},
+                                 .walk_speed = limits::speed,
+                                 .acceleration = instant,
+                                 .terrain = {{.kind = "ice", .speed = 10}}})
+                         .value();
+  world.order(id, GoTo{{8'000, 0}});
+  for (int step = 0; step < 60; ++step) {
+    world.step();
+    REQUIRE(world.restore(world.save()));
+  }
+  CHECK(world.agent(id)->position.x > 0);
+}

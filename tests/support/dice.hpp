@@ -228,8 +228,8 @@ class Dice {
   }
   std::vector<TerrainRule> terrain_rules() {
     return list(3, [&] {
-      return TerrainRule{one_in(20) ? name() : any_of({"water", "mud", "road"}), 0.1F + amount(5), 0.1F + amount(2),
-                         one_in(4)};
+      return TerrainRule{one_in(20) ? name() : any_of({"water", "mud", "road"}), 0.1F + amount(5),
+                         one_in(10) ? 10 : 0.1F + amount(2), one_in(4)};
     });
   }
 

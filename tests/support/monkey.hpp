@@ -5,6 +5,8 @@
 #include "support/castle.hpp"
 #include "support/dice.hpp"
 
+#include <npc/debug_draw.hpp>
+
 #include <map>
 #include <string>
 
@@ -55,7 +57,12 @@ class Monkey {
         world.run_until([&] { return dice(index).coin(); }, seconds);
         break;
       default:
-        world.step();
+        // A frame far too long is cut short.
+        if (dice(index).one_in(300)) {
+          world.update(1e300);
+        } else {
+          world.step();
+        }
     }
     const auto stride = static_cast<float>(1.0 / world.steps_per_second());
     for (const Agent& agent : world.agents()) {
@@ -114,6 +121,9 @@ class Monkey {
       return worlds[index].can_see(watcher.id, target.id) && (watcher.user_data + target.user_data) % 5 != 0;
     });
     world.on_any([this, index](const Event& event) { hear(index, event); });
+    world.on_step([this, index](const World&) {
+      if (dice(index).one_in(100)) act_from_callback(index);
+    });
   }
 
   void expect(bool holds, std::string_view complaint) {
@@ -124,7 +134,10 @@ class Monkey {
     if (const auto* dropped = std::get_if<ItemDropped>(&event)) memory.ids[index].items.push_back(dropped->item);
     if (const auto* started = std::get_if<LinkStarted>(&event); started != nullptr && dice(index).one_in(4))
       worlds[index].take_over_crossing(started->agent);
-    if (!dice(index).one_in(8)) return;
+    if (dice(index).one_in(8)) act_from_callback(index);
+  }
+
+  void act_from_callback(std::size_t index) {
     ++calls_from_callbacks;
     act(index);
     if (!dice(index).one_in(20)) return;
@@ -174,7 +187,8 @@ class Monkey {
     }
     if (const auto door = world.door(draw.door())) expect(door->openness >= 0 && door->openness <= 1, "a door is ajar");
     if (const auto item = world.item(draw.item())) expect(item->count > 0, "a stack is empty");
-    expect(answers(world.waiting(who)) && answers(world.current_step(who)), "queries disagree on an agent");
+    expect(answers(world.waiting(who)) && answers(world.current_step(who)) && answers(world.crossing(who)),
+           "queries disagree on an agent");
     if (!draw.one_in(8)) return;
     const Point goal = draw.point();
     if (const auto path = world.find_path(where, goal, draw.amount(0.6F))) {
@@ -186,6 +200,13 @@ class Monkey {
       }
     }
     expect(answers(world.sight_cone(who)), "a sight cone is missing");
+    for (const ChangedTile& tile : world.changed_tiles())
+      expect(world.tile_kind(tile.x, tile.y).value() == tile.kind, "queries disagree on a tile");
+    if (draw.one_in(8))
+      debug_draw(world, {.line = [this](Vec3 from, Vec3 to, Colour) {
+                   expect(std::isfinite(from.x + from.y + from.z + to.x + to.y + to.z),
+                          "a line of the debug drawing has no end");
+                 }});
   }
 
   /// Says whether it succeeded.

@@ -122,6 +122,21 @@ void restore_or_fail(World& world, std::span<const std::uint8_t> bytes, const Re
   if (const Result<void> restored = world.restore(bytes, options); !restored) FAIL(restored.error().message);
 }
 
+/// Loads a world onto another map as if its level had been patched, unless that has no room for somebody.
+void move_house(const World& world, std::uint64_t seed) {
+  Monkey host(seed);
+  World& moved = host.worlds[host.worlds[0].map().up() == world.map().up() ? 0 : 1];
+  const Result<void> restored = moved.restore(world.save(), {.allow_changed_map = true});
+  if (!restored && restored.error().code != ErrorCode::OffMap) FAIL(restored.error().message);
+  for (int step = 0; step < 20; ++step) {
+    moved.step();
+    for (const Agent& agent : moved.agents()) {
+      if (const std::string_view fault = fault_of(moved, agent); !fault.empty()) FAIL("on another map, " << fault);
+    }
+  }
+  restore_or_fail(moved, moved.save());
+}
+
 /// In each round a twin is restored from the monkey's worlds, and must then do just as they do.
 void play(Monkey& monkey, Keeper& keeper, std::uint64_t seed, int rounds) {
   auto twin = std::make_unique<Monkey>(seed);
@@ -143,6 +158,7 @@ void play(Monkey& monkey, Keeper& keeper, std::uint64_t seed, int rounds) {
       if (twin->worlds[i].save() != monkey.worlds[i].save()) FAIL("the twin came to another state");
     }
     keeper.require_items_conserved();
+    if (round % 200 == 199) move_house(monkey.worlds[0], seed + static_cast<std::uint64_t>(round));
     if (!monkey.fault.empty()) FAIL(monkey.fault);
   }
 }
