@@ -152,7 +152,7 @@ std::string syntax_complaint(std::string_view description, std::string_view stat
 
 /// Has as many lines as the statement, and keeps its key if that is not what is wrong.
 std::string stand_in_for(std::string_view statement, std::size_t offset, bool is_repeat, int line) {
-  const std::string line_ends(static_cast<std::size_t>(std::ranges::count(statement, '\n')), '\n');
+  std::string line_ends(static_cast<std::size_t>(std::ranges::count(statement, '\n')), '\n');
   if (trimmed(statement).starts_with('[') && !is_repeat) return fmt::format("[{}{}]{}", broken_header, line, line_ends);
   const std::string_view key = leading_key(statement);
   if (key.empty() || offset < key.size() || is_repeat) return line_ends;

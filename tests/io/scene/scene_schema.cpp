@@ -88,5 +88,6 @@ TEST_CASE("The manual names every key and every word") {
       for (const std::string_view word : key.words) look_for(word);
     }
   }
-  CHECK(fmt::format("{}", fmt::join(missing, " ")) == std::string());
+  INFO(fmt::format("{}", fmt::join(missing, " ")));
+  CHECK(missing.empty());
 }
