@@ -37,6 +37,7 @@ class NPC_API AgentRange {
     const detail::WorldState* world_ = nullptr;
     std::uint64_t spawned_ = 0;
     std::uint32_t slot_ = UINT32_MAX;
+    bool has_standard_floats_ = false;
   };
 
   [[nodiscard]] Iterator begin() const;

@@ -23,7 +23,6 @@ class NPC_API StandardFloatMode {
   std::uint64_t before_;
 };
 
-/// Half the cost of a `StandardFloatMode`, for a call that is made for every agent and calls none of the game's code.
 bool is_float_mode_standard();
 
 }  // namespace npc::base

@@ -39,7 +39,7 @@ void NeighbourGrid::rebuild(std::span<const Signal> signals, std::span<const Tra
   jumped_.make_room(signals.size());
   jumped_.clear();
   side_ = least_side;
-  while (2 * std::size_t{side_} * side_ < signals.size()) side_ *= 2;
+  while (std::size_t{side_} * side_ < signals.size()) side_ *= 2;
   first_.assign(std::size_t{side_} * side_ + 1, 0);
   for (const Signal& signal : signals) {
     if (!signal.is_shown()) continue;

@@ -141,7 +141,12 @@ Result<AgentStats> World::stats(AgentId id) const {
 AgentRange::AgentRange(const WorldState& world)
     : world_(&world), spawned_(world.cast.roster.spawned()), size_(world.cast.roster.population()) {}
 
-AgentRange::Iterator AgentRange::begin() const { return ++end(); }
+AgentRange::Iterator AgentRange::begin() const {
+  Iterator iterator = end();
+  // Asking the processor for its mode costs a third as much as reading an agent, so it is done once for the loop.
+  iterator.has_standard_floats_ = base::is_float_mode_standard();
+  return ++iterator;
+}
 
 AgentRange::Iterator AgentRange::end() const {
   Iterator iterator;
@@ -152,7 +157,7 @@ AgentRange::Iterator AgentRange::end() const {
 
 // NOLINTNEXTLINE(readability-const-return-type): see the declaration.
 AgentRange::Iterator::reference AgentRange::Iterator::operator*() const {
-  if (base::is_float_mode_standard()) return world_->view(slot_);
+  if (has_standard_floats_) return world_->view(slot_);
   const base::StandardFloatMode float_mode;
   return world_->view(slot_);
 }

@@ -35,7 +35,7 @@ Gait gait_of(const rules::Cast& cast, Slot slot, Vec velocity) {
   // On a ladder it walks without getting anywhere on the ground.
   if (cast.crowd.bodies[slot].carried && cast.crowd.bodies[slot].climb != 0 && length(velocity) < traits.walk_speed)
     return Gait::Walk;
-  const double speed_squared = length_squared(velocity / cast.crowd.bodies[slot].speed_factor);
+  const double speed_squared = length_squared(velocity) / base::squared(cast.crowd.bodies[slot].speed_factor);
   if (speed_squared < base::squared(std::min<double>(standing_speed, traits.walk_speed / 2)) || speed_squared == 0)
     return !cast.crowd.bodies[slot].moved_by_host && is_in_mid_stride(cast, slot) ? Gait::Walk : Gait::Idle;
   const bool runs =
