@@ -44,7 +44,10 @@ void list_crossings(Setting& setting, Slot slot, std::uint32_t zone, base::Segme
   const auto look_at = [&](Vec point, double since) {
     if ((counted && area.contains(point)) == inside) return;
     inside = !inside;
-    crossings.push_back({since, inside, zone});
+    // In order along the way, and then as found. A stable sort would allocate.
+    const auto later = std::partition_point(crossings.begin(), crossings.end(),
+                                            [since](const Crossing& known) { return known.share <= since; });
+    crossings.insert(later, {since, inside, zone});
   };
   // Between two places where the way meets the outline, it is wholly in or wholly out.
   double last = 0;
@@ -97,8 +100,6 @@ bool go_through_zones(Setting& setting, Slot slot, Vec from, bool may_teleport) 
   find_zones(setting, slot, joined(base::Box{from, from}, way.to));
   base::Vector<Crossing> crossings;
   for (const std::uint32_t zone : setting.found) list_crossings(setting, slot, zone, way, crossings);
-  std::stable_sort(crossings.begin(), crossings.end(),
-                   [](const Crossing& a, const Crossing& b) { return a.share < b.share; });
 
   for (const Crossing& crossing : crossings) {
     if (!setting.zones.has(crossing.zone)) continue;
