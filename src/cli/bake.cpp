@@ -26,7 +26,7 @@ Result<void> check_outputs(const BakeCommand& command) {
   return try_replacing(command.map_file, "map");
 }
 
-Result<Map> baked_map(const BakeCommand& command, std::vector<std::string>& warnings) {
+Result<Map> baked_map(const BakeCommand& command, std::vector<io::Problem>& warnings) {
   Result<bake::Level> level = bake::read_obj(command.file);
   if (!level) return level.error();
   level->up = command.up;
@@ -34,8 +34,8 @@ Result<Map> baked_map(const BakeCommand& command, std::vector<std::string>& warn
 
   bake::Settings settings = command.settings;
   settings.on_warning = [&](const std::string& warning) {
-    fmt::print(stderr, "{}: warning: {}\n", command.file, warning);
-    warnings.push_back(warning);
+    warnings.push_back({.severity = io::Severity::Warning, .file = command.file, .message = warning});
+    fmt::print(stderr, "{}\n", io::to_string(warnings.back()));
   };
   using Clock = std::chrono::steady_clock;
   Clock::time_point last_report = Clock::now();
@@ -56,7 +56,7 @@ Result<Map> baked_map(const BakeCommand& command, std::vector<std::string>& warn
 Result<void> bake_level(const BakeCommand& command) {
   // A bad path is found before a long bake, not after it.
   if (Result<void> usable = check_outputs(command); !usable) return usable;
-  std::vector<std::string> warnings;
+  std::vector<io::Problem> warnings;
   const Result<Map> map = baked_map(command, warnings);
   if (!map) return map.error();
   if (!command.svg_file.empty()) {
@@ -64,10 +64,7 @@ Result<void> bake_level(const BakeCommand& command) {
   }
   if (Result<void> written = replace_file(command.map_file, "map", map->save()); !written) return written;
 
-  std::vector<io::Problem> problems;
-  for (const std::string& warning : warnings)
-    problems.push_back({.severity = io::Severity::Warning, .message = warning});
-  print_map_summary(*map, problems, command.svg_file, command.json);
+  print_map_summary(*map, warnings, command.svg_file, command.json);
   if (!command.json) fmt::print("map            {}\n", command.map_file);
   return {};
 }

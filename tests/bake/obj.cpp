@@ -3,6 +3,8 @@
 
 #include <npc/bake.hpp>
 
+#include <fmt/format.h>
+
 using namespace npc;
 
 namespace {
@@ -51,7 +53,8 @@ TEST_CASE("A mistake in an OBJ file is given its line and cause") {
   check_mistake("v\n" + corners + "f 1 2 3", R"(a.obj:1: this line has "v")");
   check_mistake(corners + "f 1 2 3\nf 1 2 5\n#", "a.obj:6: this face has the index 5, which is out of range");
   for (const std::string index : {"0", "-5", "4294967297"}) {
-    check_mistake(corners + "f 1 2 " + index, "a.obj:5: this face has the index \"" + index + "\", which is out");
+    check_mistake(fmt::format("{}f 1 2 {}", corners, index),
+                  fmt::format(R"(a.obj:5: this face has the index "{}", which is out)", index));
   }
   check_mistake(corners + "f 1 2 3.5", R"(a.obj:5: this face has "3.5"; expected an index)");
 

@@ -40,6 +40,12 @@ expect_match("${err}" "no walkable surface.*set up to Z")
 sim(0 bake z_up_cm.obj -o other.npcmap --scale 0.01 --up z --voxel-size 0.5 --json)
 expect_json("bounds;high;0" EQUAL 1999.5)
 
+# A z-up room, whose one wall is taken for the floor.
+file(WRITE room.obj "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 9 0\nv 0 0 3\nv 9 0 3\nf 1 2 3 4\nf 1 5 6 2\n")
+sim(0 bake room.obj -o other.npcmap --json)
+expect_match("${err}" "room.obj: warning: .*set up to Z")
+expect_match("${out}" "set up to Z")
+
 file(WRITE broken.obj "v 0 0 0\nv 0 nan 1\n")
 sim(1 bake broken.obj -o level.npcmap)
 expect_match("${err}" "broken.obj:2: .*nan")
