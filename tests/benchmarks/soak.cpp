@@ -1,7 +1,7 @@
 // A server's day: 1,000 agents make trips while others come and go, doors are locked and obstacles move.
 // It fails if memory grows or trips fall off.
 //
-//     benchmark-soak [HOURS [STEPS_PER_SECOND]]
+//     benchmark-soak [HOURS [STEPS_PER_SECOND [LONGEST_REST_SECONDS]]]
 #include "base/random.hpp"
 
 #include <npc/npc.hpp>
@@ -85,15 +85,15 @@ class Server {
  public:
   std::uint64_t trips = 0;
 
-  explicit Server(int steps_per_second)
-      : world_(World::create({.map = rooms(), .steps_per_second = steps_per_second}).value()) {
+  Server(int steps_per_second, float longest_rest)
+      : world_(World::create({.map = rooms(), .steps_per_second = steps_per_second}).value()),
+        longest_rest_(longest_rest) {
     world_.on<Arrived>([this](const Arrived& event) {
       if (event.user_data == 0) return;
       ++trips;
       arrived_at_[event.user_data - 1] = world_.time();
-      send_on(event.agent);
     });
-    world_.on<NoWay>([this](const NoWay& event) {
+    world_.on<RoutineEnded>([this](const RoutineEnded& event) {
       if (event.user_data != 0) send_on(event.agent);
     });
     for (int x = 0; x + 1 < rooms_along; ++x) {
@@ -139,12 +139,16 @@ class Server {
     };
     return {coordinate(), coordinate()};
   }
-  void send_on(AgentId id) { world_.order(id, GoTo{near(world_.agent(id)->position, 40), 0.5F}).value(); }
+  void send_on(AgentId id) {
+    const Wait rest{static_cast<float>(random_.between(0, longest_rest_))};
+    world_.order(id, Routine{{rest, GoTo{near(world_.agent(id)->position, 30), 0.5F}}}).value();
+  }
 
   void admit_visitor() {
     const Point position = anywhere();
     const AgentId id = world_.spawn({.position = position, .tags = {"visitor"}}).value();
-    const std::array<Order, 4> orders{Wander{}, Patrol{{position, near(position, 20)}, {}, 5},
+    const std::array<Order, 4> orders{Wander{.longest_pause = 1 + longest_rest_ / 2},
+                                      Patrol{{position, near(position, 20)}, {}, longest_rest_ / 2},
                                       Follow{residents_[random_.below(resident_count)], 3},
                                       Routine{{GoTo{near(position, 20)}, Say{"Anybody home?"}, Wait{30}}}};
     world_.order(id, orders[random_.below(orders.size())]).value();
@@ -171,6 +175,7 @@ class Server {
   }
 
   World world_;
+  float longest_rest_;
   base::Random random_;
   std::vector<AgentId> residents_;
   std::vector<double> arrived_at_ = std::vector<double>(resident_count);
@@ -190,12 +195,14 @@ double drift_of(std::span<const double> hourly) {
 
 int main(int count, char** words) {
   const long hours = count > 1 ? std::strtol(words[1], nullptr, 10) : 24;
-  const long rate = count > 2 ? std::strtol(words[2], nullptr, 10) : 60;
-  if (hours < 4 || rate < 1 || rate > limits::steps_per_second) {
-    fmt::print(stderr, "usage: benchmark-soak [HOURS [STEPS_PER_SECOND]], with 4 hours or more\n");
+  const long rate = count > 2 ? std::strtol(words[2], nullptr, 10) : 10;
+  const long rest = count > 3 ? std::strtol(words[3], nullptr, 10) : 240;
+  if (hours < 4 || rate < 1 || rate > limits::steps_per_second || rest < 0 || rest > 600) {
+    fmt::print(stderr,
+               "usage: benchmark-soak [HOURS (4 or more) [STEPS_PER_SECOND [LONGEST_REST_SECONDS (0 to 600)]]]\n");
     return 2;
   }
-  Server server(static_cast<int>(rate));
+  Server server(static_cast<int>(rate), static_cast<float>(rest));
   std::vector<double> trips;
   std::vector<double> memory;
   double longest_wait = 0;
