@@ -19,6 +19,6 @@ add_subdirectory(../../.. npc)
 find_package(Threads REQUIRED)
 add_executable(golden-scenes ../golden_scenes.cpp)
 target_include_directories(golden-scenes PRIVATE ../.. ../../../src)
-target_link_libraries(golden-scenes PRIVATE npc::npc Threads::Threads)
+target_link_libraries(golden-scenes PRIVATE npc::npc fmt::fmt Threads::Threads)
 # It is the library that is on trial. The scenes' own few sums must be the same everywhere, and need not be quick.
 target_compile_options(golden-scenes PRIVATE -O0 -ffp-contract=off)
