@@ -166,7 +166,7 @@ void Planner::begin(Crowd& crowd, Slot slot) {
     finish(crowd, false);
     return;
   }
-  request_ = {*from, end.place, nav::width_for(radius)};
+  request_ = {.from = *from, .to = end.place, .width = nav::width_for(radius), .shares = true};
   if (trip.round_bodies) gather_firm_bodies(crowd, slot);
   radius_ = radius;
   body_discs_ = static_cast<std::uint32_t>(discs_.size());
@@ -211,6 +211,7 @@ void Planner::catch_up(Crowd& crowd) {
     return;
   }
   list_hops(crowd, *mesh_, current_, hops_);
+  request_.shares = false;
   const std::uint64_t searched = searched_;
   start_search(crowd);
   run_search(crowd, searched);
@@ -343,6 +344,11 @@ void Planner::run(Crowd& crowd) {
       break;
     }
   }
+  // No snapshot holds the paths that searches share, so none may outlast the step.
+  const bool must_start_over = current_ != none && journey_.is_sharing();
+  journey_.forget_paths();
+  request_.shares = false;
+  if (must_start_over) start_search(crowd);
   if (2 * head_ >= queue_.size()) {
     queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(std::exchange(head_, 0)));
   }

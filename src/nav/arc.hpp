@@ -9,17 +9,21 @@ namespace npc::nav {
 inline constexpr double arc_tolerance = 0.004;
 
 /// Visits the corners of a polygon that wraps an arc from outside, so that it never comes nearer than `radius`.
-/// The arc starts in the unit direction `from` and turns through `angle`, positive to the left. Its ends are not
-/// visited.
+/// The arc runs between two unit directions, through half a turn at most: to the left if `sense` is 1, and to the right
+/// if it is -1. Its ends are not visited.
 template <class Visit>
-void for_each_arc_point(Vec centre, double radius, Vec from, double angle, Visit visit) {
-  // A piece that spans the angle a strays by about r a² / 8.
-  const double widest = std::min(std::sqrt(7 * arc_tolerance / radius), base::pi / 4);
-  const int pieces = 1 + static_cast<int>(std::abs(angle) / widest);
-  const Vec half_turn = base::direction_at(angle / (2 * pieces));
-  const Vec turn = rotated(half_turn, half_turn);
-  Vec spoke = rotated(from, half_turn) * (radius / half_turn.x);
-  for (int piece = 0; piece < pieces; ++piece, spoke = rotated(spoke, turn)) visit(centre + spoke);
+void for_each_arc_point(Vec centre, double radius, Vec from, Vec to, double sense, Visit visit) {
+  // The tangent of half of a piece's angle, squared. Its corner strays by about half of that, times the radius.
+  constexpr double for_an_eighth_turn = 0.17;
+  const double spread = std::min(1.75 * arc_tolerance / radius, for_an_eighth_turn);
+  const double scale = 1 / (1 + spread);
+  const Vec turn{(1 - spread) * scale, 2 * std::sqrt(spread) * scale * sense};
+  while (dot(from, to) < turn.x) {
+    const Vec onward = rotated(from, turn);
+    visit(centre + (from + onward) * (radius * (1 + spread) / 2));
+    from = onward;
+  }
+  visit(centre + (from + to) * (radius / (1 + dot(from, to))));
 }
 
 }  // namespace npc::nav

@@ -8,6 +8,35 @@ constexpr double depth_tolerance = gap_tolerance + lattice_step;
 // Metres. Rounding decides the heading of a shorter line, and so which side of it a corner is on.
 constexpr double shortest_leg = 4 * lattice_step;
 
+/// The rectangle beside a leg in which its pegs are. It goes on past an end that is in the open.
+class Corridor {
+ public:
+  Corridor(const Turn& from, const Turn& to, double reach)
+      : origin_(from.place.position),
+        axis_(unit_or(to.place.position - origin_, {1, 0})),
+        reach_(reach),
+        start_(from.side == 0 ? -reach : 0),
+        end_(dot(axis_, to.place.position - origin_) + (to.side == 0 ? reach : 0)) {}
+
+  /// It may also say so of an edge that just misses a corner of it.
+  [[nodiscard]] bool meets(Segment edge) const {
+    const Vec from = edge.from - origin_;
+    const Vec to = edge.to - origin_;
+    const double rightmost = std::min(cross(axis_, from), cross(axis_, to));
+    const double leftmost = std::max(cross(axis_, from), cross(axis_, to));
+    const double hindmost = std::min(dot(axis_, from), dot(axis_, to));
+    const double foremost = std::max(dot(axis_, from), dot(axis_, to));
+    return std::max(std::max(rightmost, -leftmost) - reach_, hindmost - end_) < 0 && foremost >= start_;
+  }
+
+ private:
+  Vec origin_;
+  Vec axis_;
+  double reach_;
+  double start_;
+  double end_;
+};
+
 bool lifts_off(const Bend& before, const Bend& bend, const Bend& after) {
   if (bend.offset == 0) return false;
   const Vec in = tangent_between(before, bend).direction;
@@ -44,13 +73,14 @@ void Band::gather_pegs(const Mesh& mesh, std::span<const Turn> turns, Flood& flo
       pegs_.push_back({{centre, side > 0 ? radius_ : -radius_}, leg, leg});
     };
     if (turns[leg].side != 0) pegs_.push_back({{line.from, turns[leg].side * radius_}, leg - 1, leg});
-    flood.spread(mesh, turns[leg].place.triangle, [&](EdgeId edge) {
-      if (mesh.edge(edge).width >= width)
-        return closer_than(mesh.segment(edge), line, reach) && leads_away(mesh, edge, line);
+    const Corridor corridor(turns[leg], turns[leg + 1], reach);
+    const auto look_across = [&](EdgeId edge) {
+      if (mesh.edge(edge).width >= width) return corridor.meets(mesh.segment(edge)) && leads_away(mesh, edge, line);
       consider(edge);
       consider(next(edge));
       return false;
-    });
+    };
+    if (turns[leg + 1].elbow_room < reach) flood.spread(mesh, turns[leg].place.triangle, look_across);
     first_peg_.push_back(static_cast<std::uint32_t>(pegs_.size()));
   }
 }

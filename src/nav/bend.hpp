@@ -35,12 +35,6 @@ inline Tangent tangent_between(const Bend& a, const Bend& b) {
   return {a.centre - left_of(direction) * a.offset, direction, length};
 }
 
-/// The angle through which the path turns on a bend. Never negative: a slight turn the wrong way counts as none.
-inline double angle_round(const Bend& bend, Vec in, Vec out) {
-  const double angle = base::angle_between(in, out) * (bend.offset < 0 ? -1 : 1);
-  return angle < -base::pi / 2 ? angle + 2 * base::pi : std::max(angle, 0.0);
-}
-
 /// Visits the path as a polyline, both ends included.
 template <class Visit>
 void for_each_path_point(std::span<const Bend> bends, Visit visit) {
@@ -51,8 +45,10 @@ void for_each_path_point(std::span<const Bend> bends, Visit visit) {
     const Vec out = tangent_between(bend, bends[i + 1]).direction;
     if (bend.offset != 0) {
       const double sense = bend.offset < 0 ? -1 : 1;
-      const double angle = std::min(angle_round(bend, in, out), base::pi);
-      for_each_arc_point(bend.centre, std::abs(bend.offset), left_of(in) * -sense, angle * sense, visit);
+      // A slight turn the wrong way counts as none, and one that is more than right back as just that.
+      const Vec onward = cross(in, out) * sense >= 0 ? out : in * (dot(in, out) < 0 ? -1 : 1);
+      for_each_arc_point(bend.centre, std::abs(bend.offset), left_of(in) * -sense, left_of(onward) * -sense, sense,
+                         visit);
     } else if (i > 0) {
       visit(bend.centre);
     }

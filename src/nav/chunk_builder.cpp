@@ -4,6 +4,20 @@
 
 namespace npc::nav {
 
+namespace {
+
+/// For the edges of a chunk that is not sewn to others yet, so that the marks stay true whatever those come to be.
+void mark_nooks(Mesh& mesh, EdgeId first, EdgeId end) {
+  const auto is_inner_wall = [&](EdgeId edge) { return mesh.is_wall(edge) && mesh.twin(edge) != none; };
+  for (EdgeId edge = first; edge < end; edge += side_index(edge) == 2 ? 2U : 1U) {
+    const EdgeId twin = mesh.twin(edge);
+    if (!mesh.is_wall(edge) && is_inner_wall(next(twin)) && is_inner_wall(previous(twin)))
+      mesh.triangles[triangle_of(edge)].nooks |= static_cast<std::uint8_t>(1U << side_index(edge));
+  }
+}
+
+}  // namespace
+
 void Cover::start(const ChunkSource& source) {
   shapes_ = source.shapes;
   turns_.assign(shapes_.size(), 0);
@@ -118,6 +132,7 @@ void ChunkBuilder::write(const ChunkSource& source, Mesh& mesh, ChunkId id) {
       mesh.edge(offset + edge).width = width;
     }
   }
+  mark_nooks(mesh, offset, offset + end);
   std::sort(chunk.border.begin(), chunk.border.end(),
             [](const BorderEdge& a, const BorderEdge& b) { return a.from < b.from; });
 }

@@ -14,8 +14,7 @@ void for_each_spoke(const Mesh& mesh, EdgeId first, Visit visit) {
 }
 
 void label_fan(Mesh& mesh, EdgeId first, std::uint32_t corner) {
-  for_each_spoke(mesh, first,
-                 [&](EdgeId spoke) { mesh.triangles[triangle_of(spoke)].corners[side_index(spoke)] = corner; });
+  for_each_spoke(mesh, first, [&](EdgeId spoke) { mesh.corner_ids[spoke] = corner; });
 }
 
 /// Visits the floor's half-edges in the drafted chunks, and those of other chunks that start on their borders, with

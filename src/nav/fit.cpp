@@ -135,7 +135,7 @@ void Fitter::try_wall(Hunt& hunt, EdgeId wall) {
   const Vec normal_before = left_of(unit_or(segment.from - mesh.corners[mesh.corner_at(wall)].last, {1, 0}));
   Vec from = segment.from + normal * hunt.offset;
   const auto line_to = [&](Vec to) { try_line(hunt, {std::exchange(from, to), to}, near); };
-  for_each_arc_point(segment.from, hunt.offset, normal, std::abs(base::angle_between(normal, normal_before)), line_to);
+  for_each_arc_point(segment.from, hunt.offset, normal, normal_before, 1, line_to);
   line_to(segment.from + normal_before * hunt.offset);
 }
 

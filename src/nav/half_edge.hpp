@@ -14,8 +14,9 @@ inline constexpr std::uint32_t none = UINT32_MAX;
 constexpr EdgeId edge_of(TriangleId triangle, std::uint32_t side) { return 4 * triangle + side; }
 constexpr TriangleId triangle_of(EdgeId edge) { return edge / 4; }
 constexpr std::uint32_t side_index(EdgeId edge) { return edge % 4; }
-constexpr EdgeId next(EdgeId edge) { return side_index(edge) == 2 ? edge - 2 : edge + 1; }
-constexpr EdgeId previous(EdgeId edge) { return side_index(edge) == 0 ? edge + 2 : edge - 1; }
+// Which side an edge is cannot be predicted, so these take no branch.
+constexpr EdgeId next(EdgeId edge) { return edge + 1 - (edge & 2U) / 2 * 3; }
+constexpr EdgeId previous(EdgeId edge) { return (edge & ~3U) | (0b01'00'10U >> 2 * side_index(edge) & 3U); }
 
 /// Chooses which side a walk tries first. Walks that always try the same one can go round in circles.
 class SideShuffler {

@@ -30,6 +30,10 @@ class Journey {
   /// After `Found`: makes the legs. False if bodies leave no way after all.
   bool finish(Fitter& fitter);
 
+  /// See `SearchRequest::shares`.
+  void forget_paths() { search_.forget_paths(); }
+  [[nodiscard]] bool is_sharing() const { return !surveys_ && search_.is_sharing(); }
+
   [[nodiscard]] std::span<const Leg> legs() const { return std::span(legs_).first(leg_count_); }
   [[nodiscard]] bool ends_short() const { return ends_short_; }
   /// About one for each triangle crossed, ever.

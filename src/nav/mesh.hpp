@@ -13,6 +13,7 @@
 #include "nav/half_edge.hpp"
 #include "nav/layout.hpp"
 #include "nav/regions.hpp"
+#include "nav/wear.hpp"
 
 #include <array>
 #include <limits>
@@ -20,6 +21,8 @@
 #include <vector>
 
 namespace npc::nav {
+
+struct Guide;
 
 /// `Edge::width` where floor meets anything else, off the floor, and on a wall that rounding has flattened.
 inline constexpr float wall_width = -1;
@@ -44,11 +47,10 @@ struct alignas(64) Triangle {
   static constexpr RegionId low = none - 1;
 
   std::array<Edge, 3> edges;
-  /// For the start of each edge: an index into `Mesh::corners`, or `none` where no path would turn.
-  std::array<std::uint32_t, 3> corners{none, none, none};
   RegionId region = solid;  ///< Within its chunk.
   ChunkId chunk = 0;
   TerrainKind terrain = 0;
+  std::uint8_t nooks = 0;  ///< A bit for each side beyond which lies one triangle with two walls, and so no corner.
 
   [[nodiscard]] bool is_floor() const { return region < low; }
   [[nodiscard]] Ground ground() const {
@@ -56,6 +58,8 @@ struct alignas(64) Triangle {
     return region == low ? Ground::Low : Ground::Solid;
   }
 };
+
+static_assert(sizeof(Triangle) == alignof(Triangle), "A search reads one cache line for each triangle.");
 
 /// A place where a shortest path may turn: a wall corner that juts into the floor, or a bend in a neck, which is a
 /// wall to a body that is too wide for it. The floor runs anticlockwise from `first` round to `last`.
@@ -111,8 +115,12 @@ struct Mesh {
   std::vector<Chunk> chunks;
   std::vector<Triangle> triangles;  ///< Those between chunks are solid, and joined to nothing.
   std::vector<Corner> corners;
+  /// For the start of each edge: an index into `corners`, or `none` where no path would turn.
+  std::vector<std::uint32_t> corner_ids;
   std::vector<Neck> necks;
   Regions regions;
+  std::shared_ptr<const Guide> guide;  ///< That of the map without obstacles, if it has one.
+  Wear wear;
   float narrowest_neck = open_width;
   bool is_surface = false;  ///< Its floors have heights, and may lie above each other.
 
@@ -123,7 +131,7 @@ struct Mesh {
   [[nodiscard]] Segment segment(EdgeId id) const { return {start(id), end(id)}; }
   [[nodiscard]] EdgeId twin(EdgeId id) const { return edge(id).twin; }
   [[nodiscard]] bool is_wall(EdgeId id) const { return edge(id).width < 0; }
-  [[nodiscard]] std::uint32_t corner_at(EdgeId id) const { return triangles[triangle_of(id)].corners[side_index(id)]; }
+  [[nodiscard]] std::uint32_t corner_at(EdgeId id) const { return corner_ids[id]; }
   [[nodiscard]] Ground ground_beyond(EdgeId id) const {
     return twin(id) == none ? Ground::Solid : triangles[triangle_of(twin(id))].ground();
   }

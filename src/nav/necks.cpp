@@ -29,7 +29,7 @@ void mark_wall_corners(Mesh& mesh, ChunkId id) {
   for (EdgeId wall = edge_of(mesh.chunks[id].first, 0); wall < edge_of(mesh.chunks[id].end, 0); ++wall) {
     if (side_index(wall) == 3 || !mesh.is_floor(triangle_of(wall)) || !mesh.is_wall(wall) || !is_inner(wall)) continue;
     for (EdgeId spoke = wall;; spoke = mesh.twin(previous(spoke))) {
-      mesh.triangles[triangle_of(spoke)].corners[side_index(spoke)] = 0;
+      mesh.corner_ids[spoke] = 0;
       if (mesh.is_wall(previous(spoke)) || !is_inner(previous(spoke))) break;
     }
   }

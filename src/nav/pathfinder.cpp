@@ -19,7 +19,8 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   double total = 0;
   std::optional<Vec> last;
   const auto add_point = [&](Place place) {
-    total += distance(std::exchange(last, place.position).value_or(place.position), place.position);
+    if (last) total += distance(*last, place.position);
+    last = place.position;
     path.length = static_cast<float>(total);
     path.points.push_back(game_vector(place.position, height_or(mesh, place, start.height.value_or(0)), up));
   };
@@ -36,6 +37,8 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   journey_.start(*mesh, {*place, end.place, width_for(radius)}, radius, {table.costs, {}});
   const bool found = journey_.run(UINT64_MAX) == SearchStatus::Found && journey_.finish(fitter_);
   path.reaches_goal = found && end.is_goal && !journey_.ends_short();
+  // A curve takes a few points.
+  path.points.reserve(found ? 4 * journey_.legs().front().bends.size() : 2);
   const std::array<Bend, 2> on_the_spot{{{place->position, 0}, {place->position, 0}}};
   for_each_path_place(*mesh, place->triangle,
                       found ? std::span<const Bend>(journey_.legs().front().bends) : on_the_spot, add_point);

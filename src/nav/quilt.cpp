@@ -60,10 +60,12 @@ std::optional<Draft> Quilt::draft(std::span<const ChunkId> changed,
 
 void Quilt::find_room(Chunk& chunk, std::uint32_t triangles) {
   std::fill(mesh.triangles.begin() + chunk.first, mesh.triangles.begin() + chunk.end, Triangle{});
+  std::fill(mesh.corner_ids.begin() + edge_of(chunk.first, 0), mesh.corner_ids.begin() + edge_of(chunk.end, 0), none);
   if (chunk.first != chunk.home) spare_[std::bit_ceil(chunk.end - chunk.first)].push_back(chunk.first);
   const auto append = [this](std::uint32_t count) {
     const std::size_t first = mesh.triangles.size();
     mesh.triangles.resize(first + count);
+    mesh.corner_ids.resize(4 * (first + count), none);
     return static_cast<TriangleId>(first);
   };
   if (chunk.home == chunk.home_end) {

@@ -7,18 +7,11 @@ namespace {
 
 // Metres. Following a cone a little before its time costs less than queueing it.
 constexpr double horizon_margin = 2;
-// Metres. Keeps rounding error from reopening a corner that was reached as cheaply before.
-constexpr double real_saving = 1e-9;
+
 // A queue operation costs about as much as crossing this many triangles.
 constexpr std::uint64_t queue_work = 4;
 
 std::uint64_t filter_bit(TriangleId triangle) { return std::uint64_t{1} << (triangle % 64); }
-
-/// Whether a line that arrives along `heading` can go on, or bend, with a wall that leaves along `wall` on its left.
-bool can_wrap(Vec heading, Vec wall, int side) {
-  const double turn = cross(heading, wall) * side;
-  return turn > 0 || (turn == 0 && dot(heading, wall) > 0);
-}
 
 /// Turned by a hair, to the left for a positive side, and still an exact difference of lattice points.
 Vec nudged(Vec direction, int side) {
@@ -43,37 +36,40 @@ void Search::push(Entry entry) {
 }
 
 /// A place on an edge or a vertex is in several triangles.
-template <class Visit>
-void Search::for_each_triangle_at(Place place, Visit visit) {
-  flood_.spread(*mesh_, place.triangle, [&](EdgeId edge) {
-    const Segment rim = mesh_->segment(edge);
-    return mesh_->edge(edge).width >= request_.width && cross(rim.to - rim.from, place.position - rim.from) == 0;
-  });
-  for (const TriangleId triangle : flood_.reached()) visit(triangle);
+std::span<const TriangleId> Search::triangles_at(const Mesh& mesh, Place place) {
+  const auto runs_through = [&](EdgeId edge) {
+    const Segment rim = mesh.segment(edge);
+    return cross(rim.to - rim.from, place.position - rim.from) == 0 && mesh.edge(edge).width >= request_.width;
+  };
+  const EdgeId first = edge_of(place.triangle, 0);
+  lone_triangle_ = place.triangle;
+  if (!runs_through(first) && !runs_through(first + 1) && !runs_through(first + 2)) return {&lone_triangle_, 1};
+  flood_.spread(mesh, place.triangle, runs_through);
+  return flood_.reached();
 }
 
 void Search::add_site(Place place, std::uint32_t point) {
   place.position = snapped(place.position);
-  for_each_triangle_at(place, [&](TriangleId triangle) {
+  for (const TriangleId triangle : triangles_at(*mesh_, place)) {
     sites_.push_back({triangle, point, place.position});
     site_filter_ |= filter_bit(triangle);
-  });
+  }
 }
 
 void Search::start(const Mesh& mesh, const SearchRequest& request, const Detours* detours) {
+  const bool may_share = request.shares && detours == nullptr;
+  is_sharing_ = may_share && can_share_ && mesh_ == &mesh && request.to.position == request_.to.position &&
+                request.to.triangle == request_.to.triangle && request.width == request_.width;
+  can_share_ = is_sharing_;
+  if (!is_sharing_) clear_memory();
   mesh_ = &mesh;
   detours_ = detours;
   request_ = request;
+  request_.shares = may_share;
   goal_ = snapped(request.to.position);
   found_ = none;
-  nodes_.clear();
-  cones_.clear();
-  urgent_.clear();
-  queue_.clear();
   sites_.clear();
   site_filter_ = 0;
-  for (const std::uint32_t point : touched_) cheapest_[point] = infinity;
-  touched_.clear();
 
   goal_point_ = static_cast<std::uint32_t>(mesh.corners.size());
   std::uint32_t points = goal_point_;
@@ -83,23 +79,22 @@ void Search::start(const Mesh& mesh, const SearchRequest& request, const Detours
   }
   if (cheapest_.size() < points) cheapest_.resize(points, infinity);
 
-  nodes_.push_back({.position = snapped(request.from.position), .spoke = edge_of(request.from.triangle, 0)});
+  patience_ = UINT64_MAX;
+  set_out();
+}
+
+void Search::set_out() {
+  nodes_.clear();
+  cones_.clear();
+  urgent_.clear();
+  queue_.clear();
+  for (const std::uint32_t point : touched_) cheapest_[point] = infinity;
+  touched_.clear();
+  nodes_.push_back({.position = snapped(request_.from.position), .spoke = edge_of(request_.from.triangle, 0)});
   push({distance(nodes_.front().position, goal_), 0, false});
 }
 
-bool Search::improves(std::uint32_t point, std::uint32_t from, Place place, double& cost) {
-  cost = nodes_[from].cost + distance(nodes_[from].position, place.position);
-  if (cost + real_saving >= cheapest_[point]) return false;
-  if (detours_ != nullptr) {
-    work_ += detours_->size();
-    if (detours_->blocks(place, nodes_[from].position)) return false;
-  }
-  if (cheapest_[point] == infinity) touched_.push_back(point);
-  cheapest_[point] = cost;
-  return true;
-}
-
-void Search::reach_corner(EdgeId spoke, std::uint32_t from) {
+void Search::reach_corner(EdgeId spoke, std::uint32_t from, float elbow_room) {
   const std::uint32_t index = mesh_->corner_at(spoke);
   if (index == none) return;
   const Corner& corner = mesh_->corners[index];
@@ -125,8 +120,14 @@ void Search::reach_corner(EdgeId spoke, std::uint32_t from) {
   if (side == 0 && has_closed_neck) return;
   double cost = 0;
   if (!improves(index, from, {position, triangle_of(spoke)}, cost) || side == 0) return;
-  nodes_.push_back({position, cost, from, index, spoke, side});
-  push({cost + distance(position, goal_), static_cast<std::uint32_t>(nodes_.size() - 1), false});
+  add_node({position, cost, from, index, spoke, side, elbow_room, corner_on_map(spoke)});
+}
+
+void Search::reach_site(std::uint32_t point, Place place, std::uint32_t from) {
+  double cost = 0;
+  if (!improves(point, from, place, cost)) return;
+  nodes_.push_back({place.position, cost, from, point, edge_of(place.triangle, 0), 0});
+  push({cost + distance(place.position, goal_), static_cast<std::uint32_t>(nodes_.size() - 1), false});
 }
 
 void Search::reach_sites(TriangleId triangle, std::uint32_t from, const Cone* cone) {
@@ -135,16 +136,13 @@ void Search::reach_sites(TriangleId triangle, std::uint32_t from, const Cone* co
     if (site.triangle != triangle) continue;
     const Vec heading = site.position - nodes_[from].position;
     if (cone != nullptr && (cross(cone->right, heading) < 0 || cross(cone->left, heading) > 0)) continue;
-    double cost = 0;
-    if (!improves(site.point, from, {site.position, triangle}, cost)) continue;
-    nodes_.push_back({site.position, cost, from, site.point, edge_of(triangle, 0), 0});
-    push({cost + distance(site.position, goal_), static_cast<std::uint32_t>(nodes_.size() - 1), false});
+    reach_site(site.point, {site.position, triangle}, from);
   }
 }
 
 void Search::look_all_round(std::uint32_t node) {
   const Vec eye = nodes_[node].position;
-  for_each_triangle_at({eye, triangle_of(nodes_[node].spoke)}, [&](TriangleId triangle) {
+  for (const TriangleId triangle : triangles_at(*mesh_, {eye, triangle_of(nodes_[node].spoke)})) {
     reach_sites(triangle, node, nullptr);
     for (std::uint32_t side = 0; side < 3; ++side) {
       const EdgeId edge = edge_of(triangle, side);
@@ -152,7 +150,7 @@ void Search::look_all_round(std::uint32_t node) {
       if (!is_zero(cone.right)) reach_corner(edge, node);
       if (cross(cone.right, cone.left) > 0) offer(cone, edge);
     }
-  });
+  }
 }
 
 /// A taut line leaves a corner between straight on and the wall that it wraps. This looks through the triangles of
@@ -242,6 +240,10 @@ void Search::follow(Cone cone) {
 
 SearchStatus Search::run(std::uint64_t allowance) {
   for (const std::uint64_t began = work_; work_ - began < allowance;) {
+    if (patience_ != 0 && work_ > patience_) {
+      patience_ = 0;
+      set_out();
+    }
     if (!urgent_.empty()) {
       const Cone cone = urgent_.back();
       urgent_.pop_back();
@@ -258,12 +260,15 @@ SearchStatus Search::run(std::uint64_t allowance) {
     if (node.point != none && node.cost > cheapest_[node.point]) continue;
     if (entry.is_cone) {
       follow(cones_[entry.index]);
-    } else if (node.point == goal_point_) {
-      found_ = entry.index;
+    } else if (node.point == goal_point_ || join_known_path(entry.index)) {
+      if (found_ == none) found_ = entry.index;
+      remember_path();
       return SearchStatus::Found;
+    } else if (entry.index == 0) {
+      look_from_start();
     } else if (node.side == 0) {
       look_all_round(entry.index);
-    } else {
+    } else if (!follow_sightlines(entry.index)) {
       look_round_corner(entry.index);
     }
   }
@@ -275,8 +280,11 @@ void Search::trace_back(std::vector<Turn>& turns) const {
   for (std::uint32_t index = found_; index != none; index = nodes_[index].parent) {
     const Node& node = nodes_[index];
     // A bend in a closed neck is a millimetre out of line, and there is no wall at it to keep clear of.
-    if (node.side == 0 || mesh_->corners[node.point].juts)
-      turns.push_back({{node.position, triangle_of(node.spoke)}, node.side});
+    if (node.side == 0 || mesh_->corners[node.point].juts) {
+      turns.push_back({{node.position, triangle_of(node.spoke)}, node.side, node.elbow_room});
+    } else {
+      turns.back().elbow_room = 0;
+    }
   }
   std::reverse(turns.begin(), turns.end());
   turns.front().place.position = request_.from.position;

@@ -3,9 +3,13 @@
 // It is A* over corners. What a corner can see is found on demand, by cones of sight that spread from triangle to
 // triangle and wait in the same queue until they might matter, after Polyanya (Cui, Harabor and Grastien). Every ray
 // joins two lattice points, so each decision about a side is exact.
+//
+// Where the map's guide holds, it takes the place of the cones and sharpens the estimates: see guide.hpp.
 #pragma once
 
 #include "nav/detours.hpp"
+#include "nav/guide.hpp"
+#include "nav/sweep.hpp"
 #include "nav/walk.hpp"
 
 #include <cstdint>
@@ -19,6 +23,9 @@ struct SearchRequest {
   float width = 0;
   /// Metres. The search fails rather than look for a longer way.
   double longest = infinity;
+  /// It may finish along what the searches since `forget_paths` found, if they had the same goal. The path is as short,
+  /// but which of equal ones it is, and the work counted, then depend on those.
+  bool shares = false;
 };
 
 enum class SearchStatus : std::uint8_t { Running, Found, Failed };
@@ -28,6 +35,7 @@ struct Turn {
   Place place;
   /// +1 for a wall corner that is on the left, -1 on the right, 0 for a point in the open.
   int side = 0;
+  float elbow_room = 0;  ///< No jutting corner beside the leg that ends here is nearer to it, in metres.
 };
 
 /// It keeps its memory between searches, and can be left part-way and taken up again.
@@ -41,6 +49,9 @@ class Search {
   void trace_back(std::vector<Turn>& turns) const;
   /// About one for each triangle crossed, ever.
   [[nodiscard]] std::uint64_t work() const { return work_; }
+  /// Call before the mesh changes, if searches share. One that is under way then leaves nothing for others either.
+  void forget_paths() { can_share_ = request_.shares = false; }
+  [[nodiscard]] bool is_sharing() const { return is_sharing_; }
 
  private:
   /// A point that has been reached, and by what line.
@@ -51,6 +62,14 @@ class Search {
     std::uint32_t point = none;  // a corner, or past the corners, a site
     EdgeId spoke = none;  // an edge of the triangle that it was reached through; for a corner, one that leaves it
     int side = 0;
+    float elbow_room = 0;
+    std::uint32_t on_map = none;  // its number in the guide
+  };
+  /// A corner of a path that was found before, and the rest of that path.
+  struct Onward {
+    Node node;
+    double to_go = 0;
+    std::uint32_t next = none;
   };
   /// The sight from a node, between two rays, about to cross an edge.
   struct Cone {
@@ -73,11 +92,22 @@ class Search {
 
   static bool later(const Entry& a, const Entry& b);
   void push(Entry entry);
-  template <class Visit>
-  void for_each_triangle_at(Place place, Visit visit);
+  std::span<const TriangleId> triangles_at(const Mesh& mesh, Place place);
   void add_site(Place place, std::uint32_t point);
   bool improves(std::uint32_t point, std::uint32_t from, Place place, double& cost);
-  void reach_corner(EdgeId spoke, std::uint32_t from);
+  void set_out();
+  bool sweep(const Mesh& mesh, Place eye);
+  void consult_guide();
+
+  [[nodiscard]] std::uint32_t corner_on_map(EdgeId spoke) const;
+  void add_node(const Node& node);
+  void reach_corner(EdgeId spoke, std::uint32_t from, float elbow_room = 0);
+  void reach_site(std::uint32_t point, Place place, std::uint32_t from);
+  void look_from_start();
+  bool follow_sightlines(std::uint32_t node);
+  bool join_known_path(std::uint32_t node);
+  void remember_path();
+  void clear_memory();
   void reach_sites(TriangleId triangle, std::uint32_t from, const Cone* cone);
   void look_all_round(std::uint32_t node);
   void look_round_corner(std::uint32_t node);
@@ -103,6 +133,36 @@ class Search {
   std::vector<double> cheapest_;   // for each point
   std::vector<std::uint32_t> touched_;
   Flood flood_;
+  Sweep sweep_;
+  TriangleId lone_triangle_ = none;
+
+  // The work at which it starts again with the guide, having tried without; 0 once it has.
+  std::uint64_t patience_ = UINT64_MAX;
+  bool uses_sightlines_ = false;
+  bool uses_landmarks_ = false;
+  GoalBound goal_bound_;
+  std::vector<std::uint8_t> sees_goal_;  // for each corner in the guide
+  std::vector<std::uint32_t> seeing_goal_;
+  std::vector<const Sightline*> promising_;
+
+  bool can_share_ = false;  // the latest search left all of the above for its goal
+  bool is_sharing_ = false;
+  std::vector<Onward> known_paths_;
+  std::vector<std::uint32_t> known_at_;  // for each corner: an index into those, or `none`
 };
+
+inline bool Search::improves(std::uint32_t point, std::uint32_t from, Place place, double& cost) {
+  // Metres. Keeps rounding error from reopening a corner that was reached as cheaply before.
+  constexpr double real_saving = 1e-9;
+  cost = nodes_[from].cost + distance(nodes_[from].position, place.position);
+  if (cost + real_saving >= cheapest_[point]) return false;
+  if (detours_ != nullptr) {
+    work_ += detours_->size();
+    if (detours_->blocks(place, nodes_[from].position)) return false;
+  }
+  if (cheapest_[point] == infinity) touched_.push_back(point);
+  cheapest_[point] = cost;
+  return true;
+}
 
 }  // namespace npc::nav

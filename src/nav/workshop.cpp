@@ -2,6 +2,7 @@
 
 #include "base/sorted.hpp"
 #include "nav/corners.hpp"
+#include "nav/guide.hpp"
 
 #include <numeric>
 
@@ -102,6 +103,7 @@ std::optional<Workshop> Workshop::build(Layout layout) {
   workshop.outdated_.resize(chunks);
   std::iota(workshop.outdated_.begin(), workshop.outdated_.end(), 0);
   if (!workshop.rebuild()) return std::nullopt;
+  workshop.finished_.mesh.guide = make_guide(workshop.mesh());
   return workshop;
 }
 
@@ -125,6 +127,7 @@ void Workshop::set_stamp(std::uint64_t key, std::optional<Stamp> stamp) {
       stamped_.erase({chunk, key});
       outdated_.push_back(chunk);
     }
+    freed_tiles_ -= old->second.paint.ground == Ground::Floor ? 1U : 0U;
     stamps_.erase(old);
   }
   if (!stamp) return;
@@ -132,24 +135,31 @@ void Workshop::set_stamp(std::uint64_t key, std::optional<Stamp> stamp) {
     stamped_.emplace(chunk, key);
     outdated_.push_back(chunk);
   }
+  freed_tiles_ += stamp->paint.ground == Ground::Floor ? 1U : 0U;
   stamps_.emplace(key, std::move(*stamp));
 }
 
 void Workshop::start_over(const Workshop& bare) {
   const std::map<std::uint64_t, Stamp> stamps = std::move(stamps_);
-  *this = bare;
+  *this = bare.working_copy();
   for (const auto& [key, stamp] : stamps) {
     set_stamp(key, stamp);
     rebuild();
   }
 }
 
-void Workshop::make_room() {
+Workshop Workshop::working_copy() const {
+  Workshop copy = *this;
+  copy.finished_.mesh.wear.bare = &mesh();
+  // Or the first stamps would cause the whole mesh to be moved.
   const auto reserve_more = [](auto& list) { list.reserve(list.size() + list.size() / 8 + spare_entries); };
-  reserve_more(rough_.mesh.triangles);
-  reserve_more(finished_.mesh.triangles);
-  reserve_more(finished_.mesh.corners);
-  reserve_more(finished_.mesh.necks);
+  reserve_more(copy.rough_.mesh.triangles);
+  reserve_more(copy.finished_.mesh.triangles);
+  reserve_more(copy.finished_.mesh.corners);
+  reserve_more(copy.rough_.mesh.corner_ids);
+  reserve_more(copy.finished_.mesh.corner_ids);
+  reserve_more(copy.finished_.mesh.necks);
+  return copy;
 }
 
 ChunkSource Workshop::stamped_source(ChunkId id) const {
@@ -196,6 +206,10 @@ std::optional<Workshop::Rebuilt> Workshop::rebuild() {
   add_corners(mesh, *draft, spare_corners_);
   changed = chunks_of(*draft);
   mesh.regions.update(mesh, changed);
+  if (mesh.wear.bare != nullptr && mesh.guide) {
+    mesh.wear.update(mesh, changed);
+    mesh.wear.has_new_floor = freed_tiles_ > 0;
+  }
   return Rebuilt{std::move(changed), std::move(necks.lost)};
 }
 

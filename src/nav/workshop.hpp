@@ -31,8 +31,8 @@ class Workshop {
   std::optional<Rebuilt> rebuild();
   /// Builds the present stamps, which have been built before, into a copy of the workshop that has none.
   void start_over(const Workshop& bare);
-  /// Sets memory aside, so that the first stamps do not cause the whole mesh to be moved.
-  void make_room();
+  /// A world's own copy of this one, which has no stamps and must outlive it.
+  [[nodiscard]] Workshop working_copy() const;
 
  private:
   explicit Workshop(const std::shared_ptr<const Layout>& layout) : rough_(layout), finished_(layout) {}
@@ -45,6 +45,7 @@ class Workshop {
   std::map<std::uint64_t, Stamp> stamps_;
   std::set<std::pair<ChunkId, std::uint64_t>> stamped_;
   std::vector<ChunkId> outdated_;
+  std::size_t freed_tiles_ = 0;
 };
 
 }  // namespace npc::nav

@@ -48,10 +48,7 @@ const nav::Workshop& bare_workshop(const Setting& setting) {
 }
 
 nav::Workshop& own_workshop(Setting& setting) {
-  if (!setting.workshop) {
-    setting.workshop = std::make_unique<nav::Workshop>(bare_workshop(setting));
-    setting.workshop->make_room();
-  }
+  if (!setting.workshop) setting.workshop = std::make_unique<nav::Workshop>(bare_workshop(setting).working_copy());
   return *setting.workshop;
 }
 

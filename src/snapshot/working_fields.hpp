@@ -23,7 +23,7 @@ inline auto fields_of(nav::Place& p) { return all_of(p, p.position, triangle_id(
 inline auto fields_of(nav::Disc& d) { return all_of(d, d.place, within<range::width>(d.radius)); }
 inline auto fields_of(nav::ClosedLine& c) { return all_of(c, c.line, c.height); }
 inline auto fields_of(nav::SearchRequest& r) {
-  return all_of(r, r.from, r.to, within<range::width>(r.width), elsewhere(r.longest));
+  return all_of(r, r.from, r.to, within<range::width>(r.width), elsewhere(r.longest), elsewhere(r.shares));
 }
 
 inline auto fields_of(crowd::Footing& f) {

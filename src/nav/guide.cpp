@@ -1,0 +1,217 @@
+#include "nav/guide.hpp"
+
+#include "nav/fit.hpp"
+#include "nav/sweep.hpp"
+
+#include <map>
+
+namespace npc::nav {
+namespace {
+
+// A guide is left out if it would take more than this: about two seconds, and a few hundred megabytes meanwhile.
+constexpr std::uint64_t most_guide_triangles = 150'000'000;
+constexpr std::uint64_t most_guide_sightings = 20'000'000;
+constexpr std::size_t most_guide_corners = 200'000;
+// That is judged from one corner in this many, or from this many corners if that is fewer.
+constexpr std::size_t guide_sampling = 64;
+constexpr std::size_t most_guide_samples = 128;
+// Metres. A body that needs more elbow room than this looks for itself.
+constexpr double most_elbow_room = 4;
+// A goal is near if the square on the way to it holds this share of the triangles that a look round crosses.
+constexpr double near_goal_share = 0.5;
+
+class GuideMaker {
+ public:
+  explicit GuideMaker(const Mesh& mesh) : mesh_(mesh), leaving_(mesh.corners.size(), none) {
+    for (EdgeId edge = 0; edge < edge_of(static_cast<TriangleId>(mesh.triangles.size()), 0); ++edge) {
+      if (side_index(edge) == 3 || mesh.corner_at(edge) == none) continue;
+      if (mesh.is_wall(edge) || !mesh.corners[mesh.corner_at(edge)].juts) leaving_[mesh.corner_at(edge)] = edge;
+    }
+  }
+
+  bool is_affordable() {
+    const std::size_t stride = std::max(guide_sampling, leaving_.size() / most_guide_samples);
+    std::uint64_t sightings = 0;
+    for (std::size_t corner = stride / 2; corner < leaving_.size(); corner += stride) {
+      look_from(static_cast<std::uint32_t>(corner));
+      sightings += seen_.size();
+      if (sweep_.crossed() * stride > most_guide_triangles || sightings * stride > most_guide_sightings) return false;
+    }
+    return true;
+  }
+
+  std::shared_ptr<const Guide> make() {
+    guide_.outlooks.resize(leaving_.size());
+    const std::uint64_t sampled = sweep_.crossed();
+    for (std::uint32_t corner = 0; corner < leaving_.size(); ++corner) {
+      list_lines(corner);
+      first_step_.push_back(steps_.size());
+      if (sweep_.crossed() > 2 * most_guide_triangles || steps_.size() > 2 * most_guide_sightings) return nullptr;
+    }
+    guide_.sightlines.shrink_to_fit();
+    guide_.usual_sweep = (sweep_.crossed() - sampled) / leaving_.size();
+    const auto floors = std::count_if(mesh_.triangles.begin(), mesh_.triangles.end(),
+                                      [](const Triangle& triangle) { return triangle.is_floor(); });
+    const double triangle_area = mesh_.regions.floor_area() / static_cast<double>(floors);
+    guide_.near_goal = std::sqrt(near_goal_share * static_cast<double>(guide_.usual_sweep) * triangle_area);
+    take_bearings();
+    return std::make_shared<const Guide>(std::move(guide_));
+  }
+
+ private:
+  /// A line to another corner, on which a shortest way from a landmark may go on.
+  struct Step {
+    std::uint32_t corner = 0;
+    float length = 0;
+  };
+
+  /// Fills `seen_`, and returns a box round all that is in sight.
+  Box look_from(std::uint32_t corner) {
+    seen_.clear();
+    if (!mesh_.corners[corner].juts) return {};
+    Box sight;
+    ChunkId last_chunk = none;
+    const auto take_in = [&](EdgeId edge) {
+      if (std::exchange(last_chunk, mesh_.chunk_of(edge)) != mesh_.chunk_of(edge))
+        sight = joined(sight, mesh_.layout->plots[last_chunk].rect.box());
+    };
+    fan_.clear();
+    for (EdgeId spoke = leaving_[corner];; spoke = mesh_.twin(previous(spoke))) {
+      fan_.push_back(triangle_of(spoke));
+      take_in(spoke);
+      if (mesh_.is_wall(previous(spoke))) break;
+    }
+    sweep_.run(mesh_, mesh_.corners[corner].position, fan_, 0, SIZE_MAX);
+    for (const auto& [spoke, narrowest] : sweep_.seen())
+      seen_.push_back({mesh_.start(spoke), mesh_.corner_at(spoke), spoke, narrowest});
+    for (const Sweep::Cone& cone : sweep_.cones()) take_in(cone.entering);
+    return sight;
+  }
+
+  /// A corner that is out of sight is hidden by one that is nearer to the line.
+  [[nodiscard]] float elbow_room_of(Vec from, Vec to) const {
+    const Vec heading = to - from;
+    const double whole = length_squared(heading);
+    double least = most_elbow_room * std::sqrt(whole);
+    for (const Sightline& other : seen_) {
+      const double aside = std::abs(cross(heading, other.to - from));
+      if (aside >= least) continue;
+      const double ahead = dot(heading, other.to - from);
+      if (ahead > 0 && ahead < whole && mesh_.corners[other.corner].juts) least = aside;
+    }
+    return static_cast<float>(least / std::sqrt(whole));
+  }
+
+  /// False if no path could turn there.
+  bool describe_end(Vec from, Sightline& line) const {
+    const Corner& end = mesh_.corners[line.corner];
+    const Vec position = end.position;
+    if (!end.juts || cross(end.first - position, end.last - position) == 0) return true;
+    line.narrowest_at_end = end.narrowest_neck;
+    if (can_wrap(position - from, end.last - position, 1)) line.side = 1;
+    if (can_wrap(position - from, end.first - position, -1)) line.side = -1;
+    return line.side != 0;
+  }
+
+  void list_lines(std::uint32_t index) {
+    const Corner& corner = mesh_.corners[index];
+    const Vec from = corner.position;
+    Guide::Outlook& outlook = guide_.outlooks[index];
+    outlook.seen = look_from(index);
+    // Round the tip of a wall with no thickness, a direction does not say which face a line follows.
+    outlook.is_listed = corner.juts && cross(corner.first - from, corner.last - from) != 0;
+    for (const Sightline& line : seen_) {
+      if (!outlook.is_listed || can_leave(corner, 1, line.to - from) || can_leave(corner, -1, line.to - from))
+        steps_.push_back({line.corner, static_cast<float>(distance(from, line.to))});
+    }
+    std::vector<Sightline>& lines = guide_.sightlines;
+    outlook.starts[0] = static_cast<std::uint32_t>(lines.size());
+    for (const int side : {1, -1}) {
+      const auto first = std::ssize(lines);
+      for (Sightline line : seen_) {
+        if (!outlook.is_listed || !can_leave(corner, side, line.to - from) || !describe_end(from, line)) continue;
+        line.elbow_room = elbow_room_of(from, line.to);
+        lines.push_back(line);
+      }
+      std::sort(lines.begin() + first, lines.end(), [&](const Sightline& a, const Sightline& b) {
+        const double turn = cross(b.to - from, a.to - from) * side;
+        return turn != 0 ? turn > 0
+                         : std::tuple(length_squared(a.to - from), a.spoke, a.width) <
+                               std::tuple(length_squared(b.to - from), b.spoke, b.width);
+      });
+      outlook.starts[side > 0 ? 1 : 2] = static_cast<std::uint32_t>(lines.size());
+    }
+  }
+
+  /// Dijkstra's method, from one corner of each island at once.
+  void measure_from(std::span<const std::uint32_t> sources, std::vector<double>& metres) {
+    metres.assign(leaving_.size(), infinity);
+    std::vector<std::pair<double, std::uint32_t>> queue;
+    const auto reach = [&](std::uint32_t corner, double far_off) {
+      if (far_off >= metres[corner]) return;
+      metres[corner] = far_off;
+      queue.emplace_back(far_off, corner);
+      std::push_heap(queue.begin(), queue.end(), std::greater<>());
+    };
+    for (const std::uint32_t source : sources) {
+      metres[source] = 0;
+      look_from(source);
+      for (const Sightline& line : seen_) reach(line.corner, distance(mesh_.corners[source].position, line.to));
+    }
+    while (!queue.empty()) {
+      std::pop_heap(queue.begin(), queue.end(), std::greater<>());
+      const auto [far_off, corner] = queue.back();
+      queue.pop_back();
+      if (far_off > metres[corner]) continue;
+      for (std::size_t i = first_step_[corner]; i < first_step_[corner + 1]; ++i)
+        reach(steps_[i].corner, far_off + steps_[i].length);
+    }
+  }
+
+  /// Each landmark is the corner of its island that is furthest from those before it.
+  void take_bearings() {
+    std::map<Island, std::uint32_t> numbers;
+    std::vector<std::uint32_t> island(leaving_.size(), none);
+    std::vector<std::uint32_t> sources;
+    for (std::uint32_t corner = 0; corner < leaving_.size(); ++corner) {
+      if (!mesh_.corners[corner].juts) continue;
+      const auto number = static_cast<std::uint32_t>(sources.size());
+      island[corner] = numbers.try_emplace(island_of(mesh_, triangle_of(leaving_[corner]), 0), number).first->second;
+      if (island[corner] == number) sources.push_back(corner);
+    }
+    std::vector<double> metres;
+    std::vector<double> from_any;
+    measure_from(sources, from_any);
+    guide_.bearings.resize(leaving_.size());
+    for (std::size_t landmark = 0; landmark < landmarks; ++landmark) {
+      for (std::uint32_t corner = 0; corner < leaving_.size(); ++corner) {
+        if (island[corner] != none && from_any[corner] > from_any[sources[island[corner]]])
+          sources[island[corner]] = corner;
+      }
+      measure_from(sources, metres);
+      for (std::uint32_t corner = 0; corner < leaving_.size(); ++corner) {
+        from_any[corner] = landmark == 0 ? metres[corner] : std::min(from_any[corner], metres[corner]);
+        guide_.bearings[corner][landmark] = metres[corner] == infinity ? 0 : static_cast<float>(metres[corner]);
+      }
+    }
+  }
+
+  const Mesh& mesh_;
+  Guide guide_;
+  Sweep sweep_;
+  std::vector<EdgeId> leaving_;  // for each corner; the wall, if it juts
+  std::vector<TriangleId> fan_;
+  std::vector<Sightline> seen_;
+  std::vector<Step> steps_;
+  std::vector<std::size_t> first_step_{0};
+};
+
+}  // namespace
+
+std::shared_ptr<const Guide> make_guide(const Mesh& mesh) {
+  if (mesh.corners.empty() || mesh.corners.size() > most_guide_corners) return nullptr;
+  GuideMaker maker(mesh);
+  return maker.is_affordable() ? maker.make() : nullptr;
+}
+
+}  // namespace npc::nav

@@ -1,0 +1,89 @@
+// What a map knows in advance, to make long searches short. It never changes which path is the shortest.
+//
+// For each corner it lists the lines on which a taut path can leave, so that the search need not look for them, and
+// the distances to a few far-flung corners, which bound the rest of the way from below (Goldberg and Harrelson's
+// landmarks). Doors, narrow gaps and obstacles only make ways longer, so the bounds hold. wear.hpp says which lists do.
+#pragma once
+
+#include "base/vectorise.hpp"
+#include "nav/mesh.hpp"
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace npc::nav {
+
+inline constexpr std::size_t landmarks = 16;
+/// Metres to each landmark. Each island has its own.
+struct alignas(64) Bearings : std::array<float, landmarks> {};
+
+/// A line from one corner to another, at both of which a path could be taut.
+struct Sightline {
+  PackedVec to;
+  std::uint32_t corner = 0;
+  EdgeId spoke = none;         ///< Leaves that corner, in the triangle that the line comes through.
+  float width = 0;             ///< Of the narrowest neck that it crosses.
+  float elbow_room = 0;        ///< Metres from it to the nearest jutting corner that is beside it.
+  float narrowest_at_end = 0;  ///< As `Corner::narrowest_neck`, or 0 if there is more to that corner than `side`.
+  std::int8_t side = 0;        ///< On which a path that goes on has that corner.
+};
+
+struct Guide {
+  struct Outlook {
+    /// Into `sightlines`: where those with the corner on their left start, those with it on their right, and the end.
+    /// The sharpest turn comes first in each.
+    std::array<std::uint32_t, 3> starts{};
+    PackedBox seen;  ///< Holds all that is in sight.
+    bool is_listed = false;
+  };
+
+  // Each for the corners of the map without obstacles.
+  std::vector<Outlook> outlooks;
+  std::vector<Bearings> bearings;
+  std::vector<Sightline> sightlines;
+  /// The triangles that a look round crosses, on average. A search for a near goal needs fewer.
+  std::uint64_t usual_sweep = 0;
+  double near_goal = 0;  ///< Metres.
+
+  [[nodiscard]] std::span<const Sightline> lines_from(std::uint32_t corner, int side) const {
+    const std::array<std::uint32_t, 3>& starts = outlooks[corner].starts;
+    return {sightlines.data() + starts[side > 0 ? 0 : 1], sightlines.data() + starts[side > 0 ? 1 : 2]};
+  }
+};
+
+/// Null for a mesh with no corners, or with so many in sight of each other that it would take too long.
+std::shared_ptr<const Guide> make_guide(const Mesh& mesh);
+
+/// The least that it can be from a corner to one goal.
+class GoalBound {
+ public:
+  GoalBound() {
+    nearest_.fill(open_width);
+    furthest_.fill(-open_width);
+  }
+  /// Call for each corner that sees the goal.
+  void add(const Bearings& corner, float metres_to_goal) {
+    NPC_VECTOR_LOOP
+    for (std::size_t i = 0; i < landmarks; ++i) {
+      nearest_[i] = std::min(nearest_[i], corner[i] + metres_to_goal);
+      furthest_[i] = std::max(furthest_[i], corner[i] - metres_to_goal);
+    }
+  }
+  [[nodiscard]] float from(const Bearings& corner) const {
+    Bearings bounds;
+    for (std::size_t i = 0; i < landmarks; ++i) bounds[i] = std::max(nearest_[i] - corner[i], corner[i] - furthest_[i]);
+    std::array<float, 4> lanes{};
+    NPC_VECTOR_LOOP
+    for (std::size_t i = 0; i < 4; ++i)
+      lanes[i] = std::max(std::max(bounds[i], bounds[i + 4]), std::max(bounds[i + 8], bounds[i + 12]));
+    return std::max(std::max(lanes[0], lanes[1]), std::max(lanes[2], lanes[3]));
+  }
+
+ private:
+  Bearings nearest_{};
+  Bearings furthest_{};
+};
+
+}  // namespace npc::nav

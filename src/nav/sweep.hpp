@@ -1,0 +1,62 @@
+// All the corners that can be seen from one point, by cones of sight that spread from triangle to triangle.
+#pragma once
+
+#include "nav/mesh.hpp"
+
+#include <span>
+#include <vector>
+
+namespace npc::nav {
+
+/// Whether a line that arrives along `heading` can go on, or bend, with a wall that leaves along `wall` on its left.
+/// For the right, `side` is -1.
+inline bool can_wrap(Vec heading, Vec wall, int side) {
+  const double turn = cross(heading, wall) * side;
+  return turn > 0 || (turn == 0 && dot(heading, wall) > 0);
+}
+
+/// Whether a taut line that has the corner on this side can leave it in this direction.
+inline bool can_leave(const Corner& corner, int side, Vec direction) {
+  const Vec position = corner.position;
+  const Vec come_along = side > 0 ? corner.first : corner.last;
+  const Vec wrapped = side > 0 ? corner.last : corner.first;
+  return cross(position - come_along, direction) * side >= 0 && cross(direction, wrapped - position) * side >= 0;
+}
+
+/// It keeps its memory between uses.
+class Sweep {
+ public:
+  struct Sighting {
+    EdgeId spoke = none;  ///< Leaves the corner, in the triangle that it is seen through.
+    float narrowest = 0;  ///< Of the necks on the way there.
+  };
+  /// The sight between two rays, about to cross an edge.
+  struct Cone {
+    std::uint32_t right = 0;
+    std::uint32_t left = 0;
+    EdgeId entering = none;
+    float narrowest = 0;
+  };
+
+  /// `eye` is on the lattice, and in each of `triangles`. False if it gave up, after crossing `most` more.
+  bool run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most);
+
+  /// A corner may be listed twice.
+  [[nodiscard]] std::span<const Sighting> seen() const { return std::span(seen_).first(seen_count_); }
+  [[nodiscard]] std::span<const Cone> cones() const { return std::span(cones_).first(cone_count_); }
+  /// Triangles crossed, ever.
+  [[nodiscard]] std::uint64_t crossed() const { return crossed_; }
+
+ private:
+  void make_room(std::size_t entries);
+
+  // These only grow, and all have the same size.
+  std::vector<Cone> cones_;
+  std::vector<Vec> rays_;
+  std::vector<Sighting> seen_;
+  std::size_t cone_count_ = 0;
+  std::size_t seen_count_ = 0;
+  std::uint64_t crossed_ = 0;
+};
+
+}  // namespace npc::nav
