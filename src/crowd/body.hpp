@@ -157,6 +157,7 @@ inline constexpr unsigned standing_shift = 60;
 struct Manners {
   PackedVec dodge;  ///< The velocity that avoidance chose, while `dodging`.
   PackedVec post;   ///< Where it goes back to after stepping aside, while `has_post`.
+  float post_height = 0;
   PackedVec post_facing;
   PackedVec spacing;                  ///< While it waits: a share of its pace, away from others who wait.
   PackedVec escape;                   ///< Which way to go, while `cornered`; where to, while it breaks out of a post.

@@ -19,6 +19,7 @@ constexpr Step looks_per_route_check = 4;
 void take_post(Body& body, Manners& manners) {
   manners.has_post = true;
   manners.post = body.position;
+  manners.post_height = body.height;
   manners.post_facing = is_zero(body.look) ? body.facing : body.look;
 }
 

@@ -26,7 +26,7 @@ constexpr double disc_margin = 0.02;
 Spot spot_to_reach(const Crowd& crowd, Slot slot) {
   const Manners& manners = crowd.manners[slot];
   if (crowd.bodies[slot].drive == Drive::Return)
-    return {manners.breaking_out > 0 ? manners.escape : manners.post, crowd.bodies[slot].height};
+    return manners.breaking_out > 0 ? Spot{manners.escape, std::nullopt} : Spot{manners.post, manners.post_height};
   if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.routes[slot].end_height};
   return crowd.trips[slot].errand.goal;
 }
@@ -291,7 +291,7 @@ void Planner::finish(Crowd& crowd, bool found) {
   }
   if (crowd.trips[slot].round_bodies) crowd.manners[slot].walled_in = false;
   if (body.drive == Drive::Stand) {
-    const std::vector<nav::Bend>& bends = journey_.legs().front().bends;
+    const base::Vector<nav::Bend>& bends = journey_.legs().front().bends;
     crowd.bodies[slot].look = tangent_between(bends[0], bends[1]).direction;
     wake(crowd, slot);
   } else {

@@ -49,7 +49,9 @@ void review_post(Crowd& crowd, Slot slot) {
   Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   if (!manners.has_post || manners.calm < return_after) return;
-  if (distance(body.position, manners.post) < (manners.packed ? near_post_in_pack * body.radius : near_post) ||
+  const double rise = std::abs(body.height - manners.post_height) - nav::floor_tolerance;
+  if (std::max(distance(body.position, manners.post), crowd.has_floors() ? rise : 0) <
+          (manners.packed ? near_post_in_pack * body.radius : near_post) ||
       manners.returns >= most_returns) {
     manners.has_post = false;
     manners.breaks = 0;

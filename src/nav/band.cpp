@@ -113,7 +113,7 @@ const Band::Peg* Band::deepest_peg(const Peg& from, const Peg& to) const {
 }
 
 void Band::tighten(const Mesh& mesh, std::span<const Turn> turns, double radius, Flood& flood,
-                   std::vector<Bend>& bends) {
+                   base::Vector<Bend>& bends) {
   bends.clear();
   const bool goes_nowhere =
       turns.size() == 2 && distance(turns.front().place.position, turns.back().place.position) < shortest_leg;

@@ -2,18 +2,18 @@
 // corners near it swell to the body's radius: it catches on new ones and lifts off others.
 #pragma once
 
+#include "base/heap.hpp"
 #include "nav/bend.hpp"
 #include "nav/search.hpp"
 
 #include <span>
-#include <vector>
 
 namespace npc::nav {
 
 /// It keeps its memory between uses.
 class Band {
  public:
-  void tighten(const Mesh& mesh, std::span<const Turn> turns, double radius, Flood& flood, std::vector<Bend>& bends);
+  void tighten(const Mesh& mesh, std::span<const Turn> turns, double radius, Flood& flood, base::Vector<Bend>& bends);
 
  private:
   /// A corner that the band might touch, and the legs of the line that it lies beside.
@@ -27,10 +27,10 @@ class Band {
   [[nodiscard]] const Peg* deepest_peg(const Peg& from, const Peg& to) const;
 
   double radius_ = 0;
-  std::vector<Peg> pegs_;                 // leg by leg
-  std::vector<std::uint32_t> first_peg_;  // of each leg, and one past the last
-  std::vector<Peg> settled_;
-  std::vector<Peg> ahead_;  // backwards
+  base::Vector<Peg> pegs_;                 // leg by leg
+  base::Vector<std::uint32_t> first_peg_;  // of each leg, and one past the last
+  base::Vector<Peg> settled_;
+  base::Vector<Peg> ahead_;  // backwards
 };
 
 }  // namespace npc::nav

@@ -1,10 +1,10 @@
 // Discs that a search must go round, such as bodies that will not move.
 #pragma once
 
+#include "base/heap.hpp"
 #include "nav/fit.hpp"
 
 #include <span>
-#include <vector>
 
 namespace npc::nav {
 
@@ -40,10 +40,10 @@ class Detours {
   void add_ring(const Mesh& mesh, const Disc& disc, double radius, Fitter& fitter);
 
   const Mesh* mesh_ = nullptr;
-  std::vector<Disc> keep_out_;        // for the body's centre
-  std::vector<ClosedLine> barriers_;  // across each gap beside a disc that the body does not fit through
-  std::vector<ClosedLine> closed_;
-  std::vector<Place> way_points_;
+  base::Vector<Disc> keep_out_;        // for the body's centre
+  base::Vector<ClosedLine> barriers_;  // across each gap beside a disc that the body does not fit through
+  base::Vector<ClosedLine> closed_;
+  base::Vector<Place> way_points_;
 };
 
 }  // namespace npc::nav

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/area.hpp"
+#include "base/heap.hpp"
 #include "base/random.hpp"
 #include "nav/floors.hpp"
 
 #include <optional>
 #include <utility>
-#include <vector>
 
 namespace npc::nav {
 
@@ -63,12 +63,12 @@ class Fitter {
 
   Flood flood_;
   std::uint64_t scanned_ = 0;
-  std::vector<std::pair<double, std::uint32_t>> chunks_;
-  std::vector<std::pair<double, EdgeId>> walls_;
-  std::vector<Segment> obstacles_;
-  std::vector<std::pair<double, double>> covered_;
-  std::vector<TriangleId> candidates_;
-  std::vector<Island> islands_;
+  base::Vector<std::pair<double, std::uint32_t>> chunks_;
+  base::Vector<std::pair<double, EdgeId>> walls_;
+  base::Vector<Segment> obstacles_;
+  base::Vector<std::pair<double, double>> covered_;
+  base::Vector<TriangleId> candidates_;
+  base::Vector<Island> islands_;
 };
 
 }  // namespace npc::nav

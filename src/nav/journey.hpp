@@ -5,6 +5,7 @@
 // otherwise is split where the two are furthest apart.
 #pragma once
 
+#include "base/heap.hpp"
 #include "nav/band.hpp"
 #include "nav/survey.hpp"
 
@@ -12,7 +13,7 @@ namespace npc::nav {
 
 /// The part of a journey up to a hop, or to its end.
 struct Leg {
-  std::vector<Bend> bends;  ///< Both ends included.
+  base::Vector<Bend> bends;  ///< Both ends included.
   Place from;
   Place to;
   std::uint32_t hop = none;  ///< The name of the hop that follows.
@@ -44,7 +45,7 @@ class Journey {
   struct Stretch {
     std::size_t first = 0;
     std::size_t last = 0;
-    std::vector<Bend> bends;
+    base::Vector<Bend> bends;
     double cost = 0;
     double length = 0;
   };
@@ -65,10 +66,10 @@ class Journey {
   Search search_;
   Survey survey_;
   Band band_;
-  std::vector<Turn> turns_;
-  std::vector<SurveyPoint> points_;
-  std::vector<Stretch> stretches_;
-  std::vector<Leg> legs_;
+  base::Vector<Turn> turns_;
+  base::Vector<SurveyPoint> points_;
+  base::Vector<Stretch> stretches_;
+  base::Vector<Leg> legs_;
   std::size_t leg_count_ = 0;
 };
 

@@ -275,7 +275,7 @@ SearchStatus Search::run(std::uint64_t allowance) {
   return SearchStatus::Running;
 }
 
-void Search::trace_back(std::vector<Turn>& turns) const {
+void Search::trace_back(base::Vector<Turn>& turns) const {
   turns.clear();
   for (std::uint32_t index = found_; index != none; index = nodes_[index].parent) {
     const Node& node = nodes_[index];

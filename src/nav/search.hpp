@@ -7,13 +7,13 @@
 // Where the map's guide holds, it takes the place of the cones and sharpens the estimates: see guide.hpp.
 #pragma once
 
+#include "base/heap.hpp"
 #include "nav/detours.hpp"
 #include "nav/guide.hpp"
 #include "nav/sweep.hpp"
 #include "nav/walk.hpp"
 
 #include <cstdint>
-#include <vector>
 
 namespace npc::nav {
 
@@ -46,7 +46,7 @@ class Search {
   /// Goes on until it ends or has used about this much work.
   SearchStatus run(std::uint64_t allowance);
   /// After `Found`: the start, each turn, and the goal.
-  void trace_back(std::vector<Turn>& turns) const;
+  void trace_back(base::Vector<Turn>& turns) const;
   /// About one for each triangle crossed, ever.
   [[nodiscard]] std::uint64_t work() const { return work_; }
   /// Call before the mesh changes, if searches share. One that is under way then leaves nothing for others either.
@@ -124,14 +124,14 @@ class Search {
   double horizon_ = 0;  // cones that promise no more than this are followed at once
   std::uint64_t work_ = 0;
 
-  std::vector<Node> nodes_;
-  std::vector<Cone> cones_;
-  std::vector<Cone> urgent_;
-  std::vector<Entry> queue_;
-  std::vector<Site> sites_;
+  base::Vector<Node> nodes_;
+  base::Vector<Cone> cones_;
+  base::Vector<Cone> urgent_;
+  base::Vector<Entry> queue_;
+  base::Vector<Site> sites_;
   std::uint64_t site_filter_ = 0;  // a bit for each site's triangle, modulo 64
-  std::vector<double> cheapest_;   // for each point
-  std::vector<std::uint32_t> touched_;
+  base::Vector<double> cheapest_;  // for each point
+  base::Vector<std::uint32_t> touched_;
   Flood flood_;
   Sweep sweep_;
   TriangleId lone_triangle_ = none;
@@ -141,14 +141,14 @@ class Search {
   bool uses_sightlines_ = false;
   bool uses_landmarks_ = false;
   GoalBound goal_bound_;
-  std::vector<std::uint8_t> sees_goal_;  // for each corner in the guide
-  std::vector<std::uint32_t> seeing_goal_;
-  std::vector<const Sightline*> promising_;
+  base::Vector<std::uint8_t> sees_goal_;  // for each corner in the guide
+  base::Vector<std::uint32_t> seeing_goal_;
+  base::Vector<const Sightline*> promising_;
 
   bool can_share_ = false;  // the latest search left all of the above for its goal
   bool is_sharing_ = false;
-  std::vector<Onward> known_paths_;
-  std::vector<std::uint32_t> known_at_;  // for each corner: an index into those, or `none`
+  base::Vector<Onward> known_paths_;
+  base::Vector<std::uint32_t> known_at_;  // for each corner: an index into those, or `none`
 };
 
 inline bool Search::improves(std::uint32_t point, std::uint32_t from, Place place, double& cost) {

@@ -17,6 +17,18 @@ EdgeId same_edge_in(const Mesh& other, const Mesh& mesh, EdgeId edge) {
   return edge - edge_of(mesh.chunks[chunk].first, 0) + edge_of(other.chunks[chunk].first, 0);
 }
 
+/// From there, a line to the goal may be clear although a trace of it is stopped, so cones have to look for the goal.
+bool is_on_a_wall_or_vertex(const Mesh& mesh, Place place, float width) {
+  for (std::uint32_t side = 0; side < 3; ++side) {
+    const EdgeId edge = edge_of(place.triangle, side);
+    const Vec from_start = place.position - mesh.start(edge);
+    if (cross(mesh.end(edge) - mesh.start(edge), from_start) == 0 &&
+        (is_zero(from_start) || mesh.edge(edge).width < width))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void Search::clear_memory() {
@@ -99,7 +111,7 @@ void Search::look_from_start() {
   if (!is_sharing_) consult_guide();
   can_share_ = request_.shares;
   if (can_share_) known_at_.resize(std::max(known_at_.size(), mesh_->corners.size()), none);
-  if (uses_sightlines_ && sweep(*mesh_, start)) {
+  if (uses_sightlines_ && !is_on_a_wall_or_vertex(*mesh_, start, request_.width) && sweep(*mesh_, start)) {
     for (const Sweep::Sighting& sighting : sweep_.seen()) reach_corner(sighting.spoke, 0);
   } else {
     look_all_round(0);

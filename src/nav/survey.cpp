@@ -157,7 +157,7 @@ SearchStatus Survey::run(std::uint64_t allowance) {
   return SearchStatus::Running;
 }
 
-void Survey::trace_back(std::vector<SurveyPoint>& points) const {
+void Survey::trace_back(base::Vector<SurveyPoint>& points) const {
   points.clear();
   const bool found = nodes_[goal_node].is_done;
   const Node& nearest = nodes_[nearest_node_];

@@ -3,6 +3,7 @@
 // It is A* over a few points on each edge. Its line is ragged, and only says which way to go: see journey.hpp.
 #pragma once
 
+#include "base/heap.hpp"
 #include "nav/search.hpp"
 
 namespace npc::nav {
@@ -45,7 +46,7 @@ class Survey {
              const Detours* detours);
   SearchStatus run(std::uint64_t allowance);
   /// From the start to the goal, or after `Failed`, to as near to it as one can get.
-  void trace_back(std::vector<SurveyPoint>& points) const;
+  void trace_back(base::Vector<SurveyPoint>& points) const;
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
  private:
@@ -79,10 +80,10 @@ class Survey {
   Vec nearest_point_;
   double nearest_gap_ = 0;
 
-  std::vector<Node> nodes_;  // the start, the goal, where each hop lands, and then points on edges
-  std::vector<std::pair<double, std::uint32_t>> queue_;
-  std::vector<std::uint32_t> first_node_;  // for each half-edge
-  std::vector<std::pair<TriangleId, std::uint32_t>> take_offs_;
+  base::Vector<Node> nodes_;  // the start, the goal, where each hop lands, and then points on edges
+  base::Vector<std::pair<double, std::uint32_t>> queue_;
+  base::Vector<std::uint32_t> first_node_;  // for each half-edge
+  base::Vector<std::pair<TriangleId, std::uint32_t>> take_offs_;
 };
 
 }  // namespace npc::nav

@@ -1,10 +1,10 @@
 // All the corners that can be seen from one point, by cones of sight that spread from triangle to triangle.
 #pragma once
 
+#include "base/heap.hpp"
 #include "nav/mesh.hpp"
 
 #include <span>
-#include <vector>
 
 namespace npc::nav {
 
@@ -51,9 +51,9 @@ class Sweep {
   void make_room(std::size_t entries);
 
   // These only grow, and all have the same size.
-  std::vector<Cone> cones_;
-  std::vector<Vec> rays_;
-  std::vector<Sighting> seen_;
+  base::Vector<Cone> cones_;
+  base::Vector<Vec> rays_;
+  base::Vector<Sighting> seen_;
   std::size_t cone_count_ = 0;
   std::size_t seen_count_ = 0;
   std::uint64_t crossed_ = 0;

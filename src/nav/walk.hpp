@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/axes.hpp"
+#include "base/heap.hpp"
 #include "nav/mesh.hpp"
 
 #include <span>
-#include <vector>
 
 namespace npc::nav {
 
@@ -116,8 +116,8 @@ class Flood {
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
  private:
-  std::vector<TriangleId> reached_;
-  std::vector<std::uint8_t> is_reached_;
+  base::Vector<TriangleId> reached_;
+  base::Vector<std::uint8_t> is_reached_;
   std::uint64_t work_ = 0;
 };
 

@@ -140,7 +140,7 @@ struct Setting {
   base::Vector<std::uint32_t> found;
   base::Vector<Slot> landed;
   nav::Search scout;
-  std::vector<nav::Turn> scouted;
+  base::Vector<nav::Turn> scouted;
 
   [[nodiscard]] Vec3 vector_at(Slot slot, Vec ground) const {
     return base::game_vector(ground, crowd.bodies[slot].height, up);

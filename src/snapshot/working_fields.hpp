@@ -41,12 +41,13 @@ inline auto fields_of(crowd::Route& r) {
                 r.to_link);
 }
 inline auto fields_of(crowd::Manners& m) {
-  return all_of(m, within<range::velocity>(m.dodge), m.post, within<range::direction>(m.post_facing),
-                within<range::direction>(m.spacing), m.escape, m.promotion, m.lent_rank, m.ticket, neck_id(m.passage),
-                neck_id(m.lane_neck), m.deficit, m.recent_deficit, within<range::amount>(m.fruitless),
-                within<range::amount>(m.stalled), m.squeezed, m.cornered, m.breaking_out, m.frozen, m.calm,
-                m.next_detour, m.turn, m.returns, m.breaks, within<range::direction>(m.circling), m.walled_in,
-                m.lane_reversed, m.packed, m.hemmed_in, m.dodging, m.has_post, m.strayed);
+  return all_of(m, within<range::velocity>(m.dodge), m.post, within<range::in_world>(m.post_height),
+                within<range::direction>(m.post_facing), within<range::direction>(m.spacing), m.escape, m.promotion,
+                m.lent_rank, m.ticket, neck_id(m.passage), neck_id(m.lane_neck), m.deficit, m.recent_deficit,
+                within<range::amount>(m.fruitless), within<range::amount>(m.stalled), m.squeezed, m.cornered,
+                m.breaking_out, m.frozen, m.calm, m.next_detour, m.turn, m.returns, m.breaks,
+                within<range::direction>(m.circling), m.walled_in, m.lane_reversed, m.packed, m.hemmed_in, m.dodging,
+                m.has_post, m.strayed);
 }
 inline auto fields_of(crowd::Signal& s) {
   return all_of(s, within<range::ordinary>(s.velocity), within<range::ordinary>(s.intent),

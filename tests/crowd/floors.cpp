@@ -109,6 +109,11 @@ TEST_CASE("A crowd on random trips between floors all arrives") {
     trips.emplace_back(id, map.random_point({.from = start, .seed = 100 + i}).value());
     stage.world.order(id, GoTo{trips.back().second});
   }
+  stage.world.on<Arrived>([&](const Arrived& event) {
+    CHECK(stage.agent(event.agent).position.z == Approx(event.target.get_if<Point>()->z).margin(0.1));
+  });
   CHECK(stage.run_until([&] { return stage.count<Arrived>() == 16; }, 120));
+  // Those who made way for the last go back, even down a whole turn of the stair.
+  stage.run(15);
   for (const auto& [id, goal] : trips) CHECK(stage.agent(id).position.z == Approx(goal.z).margin(1));
 }

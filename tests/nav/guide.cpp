@@ -11,7 +11,7 @@ namespace {
 double length_found(Search& search, const Mesh& mesh, const SearchRequest& request) {
   search.start(mesh, request);
   if (search.run(UINT64_MAX) != SearchStatus::Found) return -1;
-  std::vector<Turn> turns;
+  base::Vector<Turn> turns;
   search.trace_back(turns);
   double length = 0;
   for (std::size_t i = 1; i < turns.size(); ++i)

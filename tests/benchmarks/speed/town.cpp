@@ -2,6 +2,7 @@
 // things that it compares, so that a change in the machine's speed meets both.
 #include "base/instruction_set.hpp"
 #include "clocks.hpp"
+#include "heap_bytes.hpp"
 #include "walkers.hpp"
 
 #include <npc/thread_pool.hpp>
@@ -9,10 +10,6 @@
 #include <benchmark/benchmark.h>
 
 #include <numeric>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace npc::test {
 namespace {
@@ -24,15 +21,6 @@ constexpr int small_town = 16;
 constexpr int large_town = 51;
 // Metres from its goal at which a walker is given the next.
 constexpr float near_enough = 0.5F;
-
-/// 0 where the C library does not say.
-double heap_bytes() {
-#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
-  return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd);
-#else
-  return 0;
-#endif
-}
 
 template <class Walkers>
 class Traffic {

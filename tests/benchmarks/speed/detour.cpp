@@ -1,9 +1,11 @@
+#include "detour_paths.hpp"
 #include "walkers.hpp"
 
 #include <DetourCrowd.h>
 #include <DetourNavMeshBuilder.h>
 #include <Recast.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -50,24 +52,14 @@ std::shared_ptr<rcCompactHeightfield> voxels_of(rcContext& context, const Boxes&
   return voxels;
 }
 
-}  // namespace
-
-DetourWalkers::DetourWalkers(const Boxes& level)
-    : mesh_(dtAllocNavMesh(), dtFreeNavMesh), crowd_(dtAllocCrowd(), dtFreeCrowd) {
-  const int cells_per_radius = level.floor.high.x - level.floor.low.x <= small_level ? 7 : 2;
-  const float cell = person.radius / static_cast<float>(cells_per_radius);
-  rcContext context(false);
-  const std::shared_ptr<rcCompactHeightfield> voxels = voxels_of(context, level, cell);
+/// For voxels that have been cut into regions. Outlines may stray by `leeway` cells, and their sides are `longest`
+/// cells at most; 0 is any length.
+void make_mesh(rcContext& context, rcCompactHeightfield& voxels, float leeway, int longest, dtNavMesh& mesh) {
   const std::shared_ptr<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
   const std::shared_ptr<rcPolyMesh> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
-  // The other numbers are those of Recast's demo.
-  insist(rcErodeWalkableArea(&context, cells_per_radius, *voxels) && rcBuildDistanceField(&context, *voxels) &&
-             rcBuildRegions(&context, *voxels, 0, 8 * 8, 20 * 20),
-         "find regions");
-  insist(rcBuildContours(&context, *voxels, 1.3F, static_cast<int>(12 / cell), *contours) &&
+  insist(rcBuildContours(&context, voxels, leeway, longest, *contours) &&
              rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, *polygons),
          "make polygons");
-
   const std::vector<unsigned short> walkable(static_cast<std::size_t>(polygons->npolys), 1);
   dtNavMeshCreateParams tile{};
   tile.verts = polygons->verts;
@@ -82,13 +74,58 @@ DetourWalkers::DetourWalkers(const Boxes& level)
   tile.walkableHeight = person_height;
   tile.walkableRadius = person.radius;
   tile.walkableClimb = 2 * cell_height;
-  tile.cs = cell;
+  tile.cs = voxels.cs;
   tile.ch = cell_height;
   tile.buildBvTree = true;
   unsigned char* bytes = nullptr;
   int size = 0;
-  insist(dtCreateNavMeshData(&tile, &bytes, &size) && dtStatusSucceed(mesh_->init(bytes, size, DT_TILE_FREE_DATA)),
+  insist(dtCreateNavMeshData(&tile, &bytes, &size) && dtStatusSucceed(mesh.init(bytes, size, DT_TILE_FREE_DATA)),
          "make the mesh");
+}
+
+}  // namespace
+
+DetourPaths::DetourPaths(const TileMapDef& tiles)
+    : mesh_(dtAllocNavMesh(), dtFreeNavMesh), query_(dtAllocNavMeshQuery(), dtFreeNavMeshQuery) {
+  rcContext context(false);
+  const std::shared_ptr<rcCompactHeightfield> voxels =
+      voxels_of(context, {{{0, 0}, Vec2(tiles.width, tiles.height)}}, 1);
+  std::transform(tiles.blocked.begin(), tiles.blocked.end(), voxels->areas,
+                 [](std::uint8_t tile) { return tile == 0 ? RC_WALKABLE_AREA : RC_NULL_AREA; });
+  insist(rcBuildDistanceField(&context, *voxels) && rcBuildRegions(&context, *voxels, 0, 0, 20 * 20), "find regions");
+  make_mesh(context, *voxels, 0, 0, *mesh_);
+  insist(dtStatusSucceed(query_->init(mesh_.get(), UINT16_MAX)), "make a query");
+}
+
+bool DetourPaths::find(Vec2 from, Vec2 to) {
+  const dtQueryFilter anywhere;
+  const auto polygon_at = [&](Vec2 point) {
+    dtPolyRef polygon = 0;
+    query_->findNearestPoly(lifted(point).data(), Triple{0.1F, 1, 0.1F}.data(), &anywhere, &polygon, nullptr);
+    return polygon;
+  };
+  const dtPolyRef goal = polygon_at(to);
+  int crossed = 0;
+  int turns = 0;
+  query_->findPath(polygon_at(from), goal, lifted(from).data(), lifted(to).data(), &anywhere, polygons_.data(),
+                   &crossed, longest_path);
+  if (crossed == 0) return false;
+  query_->findStraightPath(lifted(from).data(), lifted(to).data(), polygons_.data(), crossed, points_.data(), nullptr,
+                           nullptr, &turns, longest_path);
+  return polygons_[static_cast<std::size_t>(crossed - 1)] == goal;
+}
+
+DetourWalkers::DetourWalkers(const Boxes& level)
+    : mesh_(dtAllocNavMesh(), dtFreeNavMesh), crowd_(dtAllocCrowd(), dtFreeCrowd) {
+  const int cells_per_radius = level.floor.high.x - level.floor.low.x <= small_level ? 7 : 2;
+  const float cell = person.radius / static_cast<float>(cells_per_radius);
+  rcContext context(false);
+  const std::shared_ptr<rcCompactHeightfield> voxels = voxels_of(context, level, cell);
+  // The other numbers are those of Recast's demo.
+  insist(rcErodeWalkableArea(&context, cells_per_radius, *voxels) && rcBuildDistanceField(&context, *voxels) &&
+             rcBuildRegions(&context, *voxels, 0, 8 * 8, 20 * 20),
+         "find regions");
+  make_mesh(context, *voxels, 1.3F, static_cast<int>(12 / cell), *mesh_);
 }
 
 void DetourWalkers::spawn(std::span<const Vec2> starts) {
