@@ -39,9 +39,12 @@ constexpr std::uint8_t most_returns = 6;
 
 bool is_post_taken(Crowd& crowd, Slot slot) {
   bool taken = false;
-  for_each_near(crowd, slot, crowd.manners[slot].post, crowd.bodies[slot].radius - near_post, [&](Slot other, Vec) {
+  const Manners& manners = crowd.manners[slot];
+  const auto consider = [&](Slot other, Vec) {
+    if (crowd.has_floors() && std::abs(crowd.bodies[other].height - manners.post_height) > nav::floor_tolerance) return;
     taken = taken || crowd.signals[other].standing == Standing::Idle || crowd.signals[other].firm;
-  });
+  };
+  for_each_near(crowd, slot, manners.post, crowd.bodies[slot].radius - near_post, consider, Floors::All);
   return taken;
 }
 
