@@ -8,15 +8,18 @@
 namespace npc::nav {
 namespace {
 
-// A guide is left out if it would take more than this: about two seconds, and a few hundred megabytes meanwhile.
-constexpr std::uint64_t most_guide_triangles = 150'000'000;
-constexpr std::uint64_t most_guide_sightings = 20'000'000;
+// A guide is left out if it would take more than this: a second or two, and about 50 MB for good and as much meanwhile.
+constexpr std::uint64_t most_guide_triangles = 80'000'000;
+constexpr std::uint64_t most_guide_steps = 6'000'000;
+constexpr std::uint64_t most_guide_lines = 1'500'000;
 constexpr std::size_t most_guide_corners = 200'000;
 // That is judged from one corner in this many, or from this many corners if that is fewer.
 constexpr std::size_t guide_sampling = 64;
 constexpr std::size_t most_guide_samples = 128;
 // Metres. A body that needs more elbow room than this looks for itself.
 constexpr double most_elbow_room = 4;
+// Elbow room takes time with the square of the corners in sight. Beyond this many it is put down as none.
+constexpr std::size_t most_seen_for_elbows = 400;
 // A goal is near if the square on the way to it holds this share of the triangles that a look round crosses.
 constexpr double near_goal_share = 0.5;
 
@@ -31,22 +34,23 @@ class GuideMaker {
 
   bool is_affordable() {
     const std::size_t stride = std::max(guide_sampling, leaving_.size() / most_guide_samples);
-    std::uint64_t sightings = 0;
+    guide_.outlooks.resize(leaving_.size());
     for (std::size_t corner = stride / 2; corner < leaving_.size(); corner += stride) {
-      look_from(static_cast<std::uint32_t>(corner));
-      sightings += seen_.size();
-      if (sweep_.crossed() * stride > most_guide_triangles || sightings * stride > most_guide_sightings) return false;
+      list_lines(static_cast<std::uint32_t>(corner));
+      if (is_too_much(static_cast<double>(stride))) return false;
     }
+    steps_.clear();
+    guide_.sightlines.clear();
     return true;
   }
 
   std::shared_ptr<const Guide> make() {
-    guide_.outlooks.resize(leaving_.size());
     const std::uint64_t sampled = sweep_.crossed();
     for (std::uint32_t corner = 0; corner < leaving_.size(); ++corner) {
       list_lines(corner);
       first_step_.push_back(steps_.size());
-      if (sweep_.crossed() > 2 * most_guide_triangles || steps_.size() > 2 * most_guide_sightings) return nullptr;
+      // The sample may have missed the worst.
+      if (is_too_much(0.5)) return nullptr;
     }
     guide_.sightlines.shrink_to_fit();
     guide_.usual_sweep = (sweep_.crossed() - sampled) / leaving_.size();
@@ -64,6 +68,14 @@ class GuideMaker {
     std::uint32_t corner = 0;
     float length = 0;
   };
+
+  [[nodiscard]] bool is_too_much(double times) const {
+    const auto exceeds = [times](std::uint64_t so_far, std::uint64_t most) {
+      return times * static_cast<double>(so_far) > static_cast<double>(most);
+    };
+    return exceeds(sweep_.crossed(), most_guide_triangles) || exceeds(steps_.size(), most_guide_steps) ||
+           exceeds(guide_.sightlines.size(), most_guide_lines);
+  }
 
   /// Fills `seen_`, and returns a box round all that is in sight.
   Box look_from(std::uint32_t corner) {
@@ -130,7 +142,7 @@ class GuideMaker {
       const auto first = std::ssize(lines);
       for (Sightline line : seen_) {
         if (!outlook.is_listed || !can_leave(corner, side, line.to - from) || !describe_end(from, line)) continue;
-        line.elbow_room = elbow_room_of(from, line.to);
+        if (seen_.size() <= most_seen_for_elbows) line.elbow_room = elbow_room_of(from, line.to);
         lines.push_back(line);
       }
       std::sort(lines.begin() + first, lines.end(), [&](const Sightline& a, const Sightline& b) {
