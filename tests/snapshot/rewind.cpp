@@ -57,6 +57,8 @@ TEST_CASE("A search that is under way ends in the same step after a restore") {
   const Map map = rooms(513);
   World world = World::create({.map = map}).value();
   World other = World::create({.map = map}).value();
+  // New floor voids the map's landmarks, which makes the search a long one.
+  world.set_tile(0, 0, TileKind::Free).value();
   const AgentId id = world.spawn({.position = {4, 4}}).value();
   world.order(id, GoTo{{508, 500}});
   int steps_searching = 0;
@@ -69,6 +71,25 @@ TEST_CASE("A search that is under way ends in the same step after a restore") {
     REQUIRE(other.save() == world.save());
   }
   CHECK(steps_searching >= 2);
+}
+
+TEST_CASE("Searches that share a goal go on the same after a restore, wherever the budget cuts them") {
+  const Map map = rooms(257);
+  World world = World::create({.map = map, .avoidance = false}).value();
+  World other = World::create({.map = map}).value();
+  for (std::uint64_t i = 0; i < 600; ++i) {
+    const Vec3 start = map.random_point({.from = {4, 4}, .seed = i}).value();
+    const Vec3 goal = map.random_point({.from = {4, 4}, .seed = 1'000 + i / 20}).value();
+    world.order(world.spawn({.position = start}).value(), GoTo{goal});
+  }
+  int steps_searching = 0;
+  for (world.step(); world.counters().plans_waiting > 0; ++steps_searching) {
+    REQUIRE(other.restore(world.save()));
+    world.step();
+    other.step();
+    REQUIRE(other.save() == world.save());
+  }
+  CHECK(steps_searching >= 5);
 }
 
 TEST_CASE("A restore keeps subscriptions and the ids of the save, and voids the ids issued since") {
