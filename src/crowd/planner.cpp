@@ -13,7 +13,7 @@ namespace {
 
 // Work is counted in triangles crossed. The budget grows with the crowd, so planning stays a steady share of a step.
 constexpr std::uint64_t base_budget = 20'000;
-constexpr std::uint64_t budget_per_body = 6;
+constexpr std::uint64_t budget_per_body = 8;
 // What a plan costs besides its search.
 constexpr std::uint64_t work_per_plan = 60;
 // Looking at this many bodies costs about as much as crossing a triangle.

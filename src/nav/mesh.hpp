@@ -59,7 +59,7 @@ struct alignas(64) Triangle {
   }
 };
 
-static_assert(sizeof(Triangle) == alignof(Triangle), "A search reads one cache line for each triangle.");
+static_assert(sizeof(Triangle) == 64, "A search reads one cache line for each triangle.");
 
 /// A place where a shortest path may turn: a wall corner that juts into the floor, or a bend in a neck, which is a
 /// wall to a body that is too wide for it. The floor runs anticlockwise from `first` round to `last`.

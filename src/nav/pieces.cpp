@@ -75,7 +75,8 @@ struct OpenSide {
   std::uint32_t piece = 0;
   std::uint32_t corner = 0;
 
-  auto operator<=>(const OpenSide&) const = default;
+  auto operator<=>(const OpenSide&) const =
+      default;  // NOLINT(readability-implicit-bool-conversion): in what it generates
 };
 
 std::vector<OpenSide> open_sides(const WeldedSurface& surface) {

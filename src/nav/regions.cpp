@@ -147,10 +147,10 @@ void Regions::update(Mesh& mesh, std::span<const ChunkId> changed) {
   joins_.resize(joins_.size() + joins.size());
   auto unmerged = joins_.begin() + kept;
   auto merged = joins_.end();
-  for (auto way = joins.rbegin(); way != joins.rend(); ++way) {
-    const auto later = std::upper_bound(joins_.begin(), unmerged, *way);
+  for (; !joins.empty(); joins.pop_back()) {
+    const auto later = std::upper_bound(joins_.begin(), unmerged, joins.back());
     merged = std::move_backward(later, std::exchange(unmerged, later), merged);
-    *--merged = *way;
+    *--merged = joins.back();
   }
   join_ports();
 

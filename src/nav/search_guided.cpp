@@ -142,7 +142,8 @@ bool Search::follow_sightlines(std::uint32_t node) {
     const Sightline& line = lines[taken];
     const Vec way = line.to - at.position;
     if (cross(heading, way) < 0) break;
-    const double to_beat = bare == nullptr ? cheapest_[line.corner] : infinity;
+    double to_beat = infinity;
+    if (bare == nullptr) to_beat = cheapest_[line.corner];
     promising_[count] = &line;
     base::prefetch(&mesh_->guide->bearings[line.corner]);
     count +=

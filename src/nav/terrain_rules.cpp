@@ -11,7 +11,8 @@ TerrainTable terrain_table(const Mesh* mesh, std::span<const TerrainRule> rules)
   for (const TerrainRule& rule : rules) {
     const auto kind = static_cast<std::size_t>(std::find(kinds.begin(), kinds.end(), rule.kind) - kinds.begin());
     if (kind == kinds.size()) continue;
-    table.costs[kind] = rule.banned ? Preferences::banned : rule.cost;
+    table.costs[kind] = rule.cost;
+    if (rule.banned) table.costs[kind] = Preferences::banned;
     table.speeds[kind] = rule.speed;
   }
   table.has_bans = std::find(table.costs.begin(), table.costs.end(), Preferences::banned) != table.costs.end();
