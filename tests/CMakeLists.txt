@@ -69,7 +69,7 @@ foreach(library Recast Detour DetourCrowd)
 endforeach()
 if(NOT benchmark_FOUND OR NOT TARGET npc_found::DetourCrowd)
   npc_leave_out(benchmark-speed "one of Google Benchmark and Detour" "libbenchmark-dev librecast-dev")
-else()
+elseif(TARGET npc::io)
   file(GLOB sources CONFIGURE_DEPENDS benchmarks/speed/*.cpp)
   npc_add_program(benchmark-speed ${sources})
   target_link_libraries(benchmark-speed PRIVATE npc_internals benchmark::benchmark
