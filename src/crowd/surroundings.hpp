@@ -21,7 +21,7 @@ inline Set all_if(bool condition) { return condition ? ~Set{0} : 0; }
 inline std::uint32_t lowest_of(Set set) { return static_cast<std::uint32_t>(std::countr_zero(set)); }
 
 /// A number for each neighbour, in whole vectors. Those past the last mean nothing, and are not worth clearing.
-using Column = std::array<float, 2 * widest>;
+using Column = std::array<float, std::size_t{2} * widest>;
 static_assert(most_neighbours < std::tuple_size_v<Column>);
 
 struct VecColumn {
