@@ -152,7 +152,8 @@ void ten_thousand_changes(benchmark::State& state, TileMapDef tiles) {
 
   for (const Obstacle& crate : world.obstacles()) {
     const Point at = crate.definition.position;
-    tiles.blocked[static_cast<std::size_t>(static_cast<int>(at.y) * tiles.width + static_cast<int>(at.x))] = 1;
+    const int tile = static_cast<int>(at.y) * tiles.width + static_cast<int>(at.x);
+    tiles.blocked[static_cast<std::size_t>(tile)] = 1;
   }
   Pathfinder afresh(Map::from_tiles(tiles).value());
   const auto worst_difference = [&](float radius) {
