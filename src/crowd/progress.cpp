@@ -11,6 +11,11 @@ namespace {
 // Metres from the end of its route at which a body is there. A game's physics never lands exactly.
 constexpr double at_the_end = 1e-6;
 constexpr double at_the_end_for_host = 0.1;
+// The same for one that can get no nearer. A place that fits to within the map's tolerance may be a hair too tight.
+constexpr double at_the_end_when_held = 0.05;
+// It is held if it faces that way, within 25 degrees, and yet a step takes it less than this share of the way.
+constexpr double facing_the_end = 0.9;
+constexpr double held_share = 1e-4;
 
 // Progress is as many metres along the route as the body walks in this many seconds.
 constexpr float progress_seconds = 0.15F;
@@ -36,6 +41,16 @@ constexpr double near_post = 0.05;
 constexpr double near_post_in_pack = 4;  // radii
 // Bodies whose posts are too close together would otherwise displace each other for ever.
 constexpr std::uint8_t most_returns = 6;
+
+double arrival_tolerance(const Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  if (body.moved_by_host) return at_the_end_for_host;
+  const Vec to_end = crowd.routes[slot].end - body.position;
+  const bool is_held = crowd.routes[slot].ready && body.pace > 0 &&
+                       dot(body.facing, to_end) > facing_the_end * length(to_end) &&
+                       length(body.wish) * crowd.step_seconds < held_share * length(to_end);
+  return is_held ? at_the_end_when_held : at_the_end;
+}
 
 bool is_post_taken(Crowd& crowd, Slot slot) {
   bool taken = false;
@@ -176,7 +191,7 @@ void judge_arrival(Crowd& crowd, Slot slot) {
   Body& body = crowd.bodies[slot];
   const Route& route = crowd.routes[slot];
   const Trip& trip = crowd.trips[slot];
-  const double tolerance = body.moved_by_host ? at_the_end_for_host : at_the_end;
+  const double tolerance = arrival_tolerance(crowd, slot);
   const bool at_end = length_squared(route.end - body.position) <= tolerance * tolerance &&
                       (!crowd.has_floors() || std::abs(route.end_height - body.height) <= nav::floor_tolerance);
   if (body.drive == Drive::Line) {

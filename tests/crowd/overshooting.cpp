@@ -20,3 +20,12 @@ TEST_CASE("A runner that swings wide of a bend, and ends up behind a wall, finds
     CHECK(stage.run_until(runner, WalkState::Arrived, 20));
   }
 }
+
+TEST_CASE("A body arrives at a goal that a bump in the wall keeps it a hair from") {
+  const Map map =
+      Map::from_shapes({.floors = {box({-3, 0}, {3, 3})}, .walls = {box({-0.02, -1}, {0.02, 0.003})}}).value();
+  test::Stage stage({.map = map, .avoidance = GENERATE(true, false)});
+  const AgentId walker = stage.spawn_at({-2, 1});
+  stage.world.order(walker, GoTo{{0.01, 0}});
+  CHECK(stage.run_until(walker, WalkState::Arrived, 3));
+}
