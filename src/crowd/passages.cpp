@@ -69,7 +69,7 @@ std::span<const Gate> next_passage(const Crowd& crowd, Slot slot) {
   const base::ShortList<Gate>& gates = crowd.routes[slot].gates;
   // A gate is held until the body is well out of it.
   const float cleared = crowd.trips[slot].remaining + 2 * crowd.bodies[slot].radius;
-  const auto first =
+  const auto* const first =
       std::partition_point(gates.begin(), gates.end(), [cleared](const Gate& gate) { return gate.beyond > cleared; });
   if (first == gates.end()) return {};
   return {first, std::find_if(first, gates.end(), [](const Gate& gate) { return gate.role >= Gate::Role::Tail; }) + 1};
@@ -77,8 +77,9 @@ std::span<const Gate> next_passage(const Crowd& crowd, Slot slot) {
 
 std::optional<Stretch> stretch_of(const Crowd& crowd, Slot slot) {
   const Route& route = crowd.routes[slot];
-  const auto ahead = std::partition_point(route.gates.begin(), route.gates.end(),
-                                          [&](const Gate& gate) { return gate.beyond > crowd.trips[slot].remaining; });
+  const auto* const ahead = std::partition_point(route.gates.begin(), route.gates.end(), [&](const Gate& gate) {
+    return gate.beyond > crowd.trips[slot].remaining;
+  });
   if (!route.ready || ahead == route.gates.begin() || ahead == route.gates.end()) return std::nullopt;
   return (ahead - 1)->role == Gate::Role::Neck ? std::optional(Stretch{*(ahead - 1), *ahead}) : std::nullopt;
 }
