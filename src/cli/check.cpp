@@ -3,6 +3,7 @@
 #include <npc/io/scene.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>

@@ -11,6 +11,7 @@
 #include <npc/npc.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

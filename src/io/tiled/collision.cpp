@@ -4,6 +4,7 @@
 #include "io/tiled/roles.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

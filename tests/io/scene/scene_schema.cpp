@@ -4,6 +4,7 @@
 #include "io/scene/stage.hpp"
 #include "support/scene_text.hpp"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <set>

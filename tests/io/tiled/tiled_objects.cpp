@@ -1,6 +1,8 @@
 #include "io/scene/level.hpp"
 #include "support/tiled_files.hpp"
 
+#include <fmt/ranges.h>
+
 using namespace npc;
 using namespace npc::test;
 
