@@ -137,8 +137,10 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   }
   for (std::size_t i = 0; i < travellers.size() && !valid.failed(); ++i) {
     Traveller& traveller = travellers[i];
-    traveller.placement = place_in_group(to, traveller, position, i, valid);
     traveller.orders = orders_that_travel(from.cast.minds[traveller.slot], places);
+    // The destination keeps the working memory of this search, and may outlive this world.
+    const base::Call visiting = to.enter();
+    traveller.placement = place_in_group(to, traveller, position, i, valid);
     for (const rules::SetAside& aside : traveller.orders) require_behaviours(order_of(aside), to.cast, valid);
     for (const Reaction& reaction : traveller.def.reactions) require_behaviours(reaction.order, to.cast, valid);
   }

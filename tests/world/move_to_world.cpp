@@ -66,3 +66,15 @@ TEST_CASE("A move to another world happens wholly or not at all") {
   CHECK(street.take_errors().size() == 5);
   CHECK(std::pair(street.world.state_hash(), inside.world.state_hash()) == before);
 }
+
+TEST_CASE("A destination holds none of the memory of the world that a group came from") {
+  World house = World::create({.map = Map::from_ascii("....").value()}).value();
+  {
+    World town;
+    const std::vector group{town.spawn({}).value(), town.spawn({}).value()};
+    // Against a wall, so that the house has to search for room.
+    REQUIRE(town.move_to_world(group, house, {0.1, 0.1}));
+  }
+  CHECK(house.spawn({.position = {3.9, 0.9}}));
+  CHECK(house.agents().size() == 3);
+}
