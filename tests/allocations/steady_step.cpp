@@ -23,7 +23,8 @@ void* take(std::size_t bytes, std::size_t alignment) {
   auto* start = static_cast<void**>(std::malloc(sizeof(void*) + room));
   if (start == nullptr) std::abort();
   void* block = start + 1;
-  static_cast<void**>(std::align(alignment, bytes, block, room))[-1] = start;
+  if (std::align(alignment, bytes, block, room) == nullptr) std::abort();
+  static_cast<void**>(block)[-1] = start;
   return block;
 }
 
