@@ -269,7 +269,12 @@ void Passages::deal_turns(Crowd& crowd) {
   for (const Claim& claim : claims_) {
     stop_coasting(crowd, claim.slot);
     choose_lane(crowd, claim);
-    if (crowd.manners[claim.slot].turn == Standing::Waiting) forget_gates_before(crowd.routes[claim.slot], claim.gates);
+    if (crowd.manners[claim.slot].turn != Standing::Waiting) continue;
+    // To wait for a passage that nobody is getting through is to be stuck, so that time counts in full.
+    const auto is_still = [&](const Gate& gate) { return gate.neck == none || has_dried_up(crowd, gate); };
+    if (std::all_of(claim.gates.begin(), claim.gates.end(), is_still))
+      crowd.manners[claim.slot].fruitless += static_cast<float>(crowd.think_seconds());
+    forget_gates_before(crowd.routes[claim.slot], claim.gates);
   }
 }
 
