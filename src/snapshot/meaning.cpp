@@ -96,7 +96,7 @@ void transfer_tiles(Io& io, rules::Cast& cast) {
   io(width, cast.tiles);
   if constexpr (Io::reads) {
     io.require(width > 0 || cast.tiles.empty());
-    if (io.failed()) return;
+    if (io.failed() || width == 0) return;
     for (const auto& [tile, kind] : std::exchange(cast.tiles, {})) {
       const std::uint32_t x = tile % width;
       const std::uint32_t y = tile / width;

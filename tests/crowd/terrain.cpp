@@ -60,6 +60,7 @@ TEST_CASE("Mud is crossed or gone round by its cost, and slows those whose rules
 TEST_CASE("Nobody walks, wanders or is steered onto ground that is banned to them") {
   Stage stage({.map = country(river_with_a_bridge)});
   std::vector<AgentId> cats;
+  cats.reserve(4);
   for (int i = 0; i < 4; ++i)
     cats.push_back(stage.spawn({.position = {1 + i, 0.5 + i}, .terrain = {{.kind = "water", .banned = true}}}));
   stage.world.order(cats[0], GoTo{{11, 0.5}});

@@ -248,6 +248,17 @@ class Monkey {
     const float size = d.amount(1);
     const bool flag = d.coin();
     const DoorState state = d.up_to(DoorState::Locked);
+    std::vector<Call> calls = calls_on_agents(index, d, who, other, stack, size, flag);
+    for (const std::vector<Call>& more :
+         {calls_on_objects(w, ids, d, who, other, stack, state, flag), calls_on_ground(w, ids, d, who, size, flag)})
+      calls.insert(calls.end(), more.begin(), more.end());
+    return calls;
+  }
+
+  std::vector<Call> calls_on_agents(std::size_t index, Dice& d, AgentId who, AgentId other, const Stack& stack,
+                                    float size, bool flag) {
+    World* const w = &worlds[index];
+    KnownIds* const ids = &memory.ids[index];
     return {
         [=, &d] { return w->order(who, d.order()); },
         [=, &d] { return w->order(who, d.order()); },
@@ -285,6 +296,12 @@ class Monkey {
         [=, &d] {
           return w->make_noise({d.point(), d.amount(20), d.name(), flag ? who : AgentId{}});
         },
+    };
+  }
+
+  std::vector<Call> calls_on_objects(World* w, KnownIds* ids, Dice& d, AgentId who, AgentId other, const Stack& stack,
+                                     DoorState state, bool flag) {
+    return {
         [=, &d] {
           if (w->doors().size() >= most_things)
             return static_cast<bool>(w->remove(w->doors()[d.below(most_things)].id));
@@ -321,6 +338,11 @@ class Monkey {
           return tally(static_cast<bool>(w->use(who, how)), {&one, 1}, -1);
         },
         [=, &d] { return w->trade(who, other, {stack}, d.stacks()); },
+    };
+  }
+
+  static std::vector<Call> calls_on_ground(World* w, KnownIds* ids, Dice& d, AgentId who, float size, bool flag) {
+    return {
         [=, &d] {
           if (w->obstacles().size() >= most_obstacles)
             return static_cast<bool>(w->remove(w->obstacles()[d.below(most_obstacles)].id));

@@ -8,6 +8,7 @@ using test::Stage;
 TEST_CASE("Those who stand fall asleep, and wake for an order or for somebody in their way") {
   Stage stage;
   std::vector<AgentId> idlers;
+  idlers.reserve(100);
   for (int i = 0; i < 100; ++i) idlers.push_back(stage.spawn_at({0, 3 * i}));
   CHECK(stage.world.counters().agents == 0);
   stage.step();
