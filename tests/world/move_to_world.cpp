@@ -68,13 +68,13 @@ TEST_CASE("A move to another world happens wholly or not at all") {
 }
 
 TEST_CASE("A destination holds none of the memory of the world that a group came from") {
-  World house = World::create({.map = Map::from_ascii("....").value()}).value();
+  World cottage = World::create({.map = Map::from_ascii("....").value()}).value();
   {
     World town;
     const std::vector group{town.spawn({}).value(), town.spawn({}).value()};
-    // Against a wall, so that the house has to search for room.
-    REQUIRE(town.move_to_world(group, house, {0.1, 0.1}));
+    // Against a wall, so that the cottage has to search for room.
+    REQUIRE(town.move_to_world(group, cottage, {0.1, 0.1}));
   }
-  CHECK(house.spawn({.position = {3.9, 0.9}}));
-  CHECK(house.agents().size() == 3);
+  CHECK(cottage.spawn({.position = {3.9, 0.9}}));
+  CHECK(cottage.agents().size() == 3);
 }
