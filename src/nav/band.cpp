@@ -18,15 +18,11 @@ class Corridor {
         start_(from.side == 0 ? -reach : 0),
         end_(dot(axis_, to.place.position - origin_) + (to.side == 0 ? reach : 0)) {}
 
-  /// It may also say so of an edge that just misses a corner of it.
-  [[nodiscard]] bool meets(Segment edge) const {
-    const Vec from = edge.from - origin_;
-    const Vec to = edge.to - origin_;
-    const double rightmost = std::min(cross(axis_, from), cross(axis_, to));
-    const double leftmost = std::max(cross(axis_, from), cross(axis_, to));
-    const double hindmost = std::min(dot(axis_, from), dot(axis_, to));
-    const double foremost = std::max(dot(axis_, from), dot(axis_, to));
-    return std::max(std::max(rightmost, -leftmost) - reach_, hindmost - end_) < 0 && foremost >= start_;
+  /// A bit for each of its sides that a point is beyond. An edge misses it if both ends are beyond the same one.
+  [[nodiscard]] std::uint32_t sides_passed(Vec point) const {
+    const double aside = cross(axis_, point - origin_);
+    const double ahead = dot(axis_, point - origin_);
+    return (aside >= reach_ ? 1U : 0U) | (aside <= -reach_ ? 2U : 0U) | (ahead >= end_ ? 4U : 0U) | (ahead < start_ ? 8U : 0U);
   }
 
  private:
@@ -48,39 +44,58 @@ bool lifts_off(const Bend& before, const Bend& bend, const Bend& after) {
 
 }  // namespace
 
+/// Lists the edges that leave the vertices in a leg's corridor, where a wall or too narrow a neck starts or ends.
+std::span<const EdgeId> Band::spokes_beside(const Mesh& mesh, const Turn& from, const Turn& to, Flood& flood) {
+  const Corridor corridor(from, to, reach());
+  const float width = width_for(radius_);
+  std::size_t count = 0;
+  flood.spread_by_sides(mesh, from.place.triangle, to.place.triangle, [&](TriangleId triangle) {
+    if (spokes_.size() < count + 3) spokes_.resize(2 * count + 3);
+    const std::array<Edge, 3>& edges = mesh.triangles[triangle].edges;
+    std::array<std::uint32_t, 3> passed{};
+    std::array<std::uint32_t, 3> closed{};
+    for (std::uint32_t side = 0; side < 3; ++side) {
+      passed[side] = corridor.sides_passed(edges[side].start);
+      closed[side] = edges[side].width < width ? 1 : 0;
+    }
+    std::uint32_t sides = 0;
+    for (std::uint32_t side = 0; side < 3; ++side) {
+      sides |= (((passed[side] & passed[(side + 1) % 3]) | closed[side]) == 0 ? 1U : 0U) << side;
+      spokes_[count] = edge_of(triangle, side);
+      count += (passed[side] == 0 ? 1U : 0U) & (closed[side] | closed[(side + 2) % 3]);
+    }
+    for (std::uint32_t side = 0; side < 3 && mesh.is_surface; ++side) {
+      if (!leads_away(mesh, edge_of(triangle, side), {from.place.position, to.place.position})) sides &= ~(1U << side);
+    }
+    return sides;
+  });
+  return std::span(spokes_).first(count);
+}
+
 void Band::gather_pegs(const Mesh& mesh, std::span<const Turn> turns, Flood& flood) {
   pegs_.clear();
   first_peg_ = {0};
-  // The band moves by one radius at most, so only corners within two can touch it.
-  const double reach = 2 * radius_;
   for (std::uint32_t leg = 0; leg + 1 < turns.size(); ++leg) {
     const Segment line{turns[leg].place.position, turns[leg + 1].place.position};
     const Vec heading = line.to - line.from;
     const Vec exact_from = snapped(line.from);
     const Vec exact_heading = snapped(line.to) - exact_from;
-    const float width = width_for(radius_);
     const auto consider = [&](EdgeId spoke) {
-      const std::uint32_t index = mesh.corner_at(spoke);
-      if (index == none || !mesh.corners[index].juts) return;
-      const Corner& corner = mesh.corners[index];
-      const Vec centre = corner.position;
+      const Vec centre = mesh.start(spoke);
       // Past a turn, the next leg knows better which side a corner is on.
       const bool before = turns[leg].side != 0 && dot(centre - line.from, heading) <= 0;
       const bool after = turns[leg + 1].side != 0 && dot(centre - line.to, heading) >= 0;
-      if (before || after || distance_squared(line, centre) >= reach * reach) return;
+      if (before || after || mesh.corner_at(spoke) == none) return;
+      const Corner& corner = mesh.corners[mesh.corner_at(spoke)];
+      if (!corner.juts || distance_squared(line, centre) >= reach() * reach()) return;
       double side = cross(exact_heading, centre - exact_from);
       if (side == 0) side = cross(exact_heading, Vec(corner.first) + corner.last - centre * 2);
       pegs_.push_back({{centre, side > 0 ? radius_ : -radius_}, leg, leg});
     };
     if (turns[leg].side != 0) pegs_.push_back({{line.from, turns[leg].side * radius_}, leg - 1, leg});
-    const Corridor corridor(turns[leg], turns[leg + 1], reach);
-    const auto look_across = [&](EdgeId edge) {
-      if (mesh.edge(edge).width >= width) return corridor.meets(mesh.segment(edge)) && leads_away(mesh, edge, line);
-      consider(edge);
-      consider(next(edge));
-      return false;
-    };
-    if (turns[leg + 1].elbow_room < reach) flood.spread(mesh, turns[leg].place.triangle, look_across);
+    if (turns[leg + 1].elbow_room < reach()) {
+      for (const EdgeId spoke : spokes_beside(mesh, turns[leg], turns[leg + 1], flood)) consider(spoke);
+    }
     first_peg_.push_back(static_cast<std::uint32_t>(pegs_.size()));
   }
 }

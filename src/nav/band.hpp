@@ -23,10 +23,14 @@ class Band {
     std::uint32_t last_leg = 0;
   };
 
+  /// The band moves by one radius at most, so only corners within two can touch it.
+  [[nodiscard]] double reach() const { return 2 * radius_; }
+  std::span<const EdgeId> spokes_beside(const Mesh& mesh, const Turn& from, const Turn& to, Flood& flood);
   void gather_pegs(const Mesh& mesh, std::span<const Turn> turns, Flood& flood);
   [[nodiscard]] const Peg* deepest_peg(const Peg& from, const Peg& to) const;
 
   double radius_ = 0;
+  base::Vector<EdgeId> spokes_;
   base::Vector<Peg> pegs_;                 // leg by leg
   base::Vector<std::uint32_t> first_peg_;  // of each leg, and one past the last
   base::Vector<Peg> settled_;

@@ -3,18 +3,8 @@
 namespace npc::nav {
 namespace {
 
-/// Goes anticlockwise from `first`, up to a wall or all the way round.
-template <class Visit>
-void for_each_spoke(const Mesh& mesh, EdgeId first, Visit visit) {
-  EdgeId spoke = first;
-  do {
-    visit(spoke);
-    spoke = mesh.is_wall(previous(spoke)) ? first : mesh.twin(previous(spoke));
-  } while (spoke != first);
-}
-
 void label_fan(Mesh& mesh, EdgeId first, std::uint32_t corner) {
-  for_each_spoke(mesh, first, [&](EdgeId spoke) { mesh.corner_ids[spoke] = corner; });
+  mesh.for_each_spoke(first, [&](EdgeId spoke) { mesh.corner_ids[spoke] = corner; });
 }
 
 /// Visits the floor's half-edges in the drafted chunks, and those of other chunks that start on their borders, with
@@ -39,7 +29,7 @@ void for_each_drafted_spoke(const Mesh& mesh, const Draft& draft, Visit visit) {
 /// Makes a corner of the fan that runs anticlockwise from `first`, if a path might turn there.
 void add_corner(Mesh& mesh, EdgeId first, std::vector<std::uint32_t>& spare) {
   Corner corner{.position = mesh.start(first), .first = mesh.end(first), .last = {}};
-  for_each_spoke(mesh, first, [&](EdgeId spoke) {
+  mesh.for_each_spoke(first, [&](EdgeId spoke) {
     corner.last = mesh.start(previous(spoke));
     if (!mesh.is_wall(spoke)) corner.narrowest_neck = std::min(corner.narrowest_neck, mesh.edge(spoke).width);
   });

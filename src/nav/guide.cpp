@@ -1,5 +1,6 @@
 #include "nav/guide.hpp"
 
+#include "base/priority_queue.hpp"
 #include "nav/fit.hpp"
 #include "nav/sweep.hpp"
 
@@ -13,6 +14,8 @@ constexpr std::uint64_t most_guide_triangles = 80'000'000;
 constexpr std::uint64_t most_guide_steps = 6'000'000;
 constexpr std::uint64_t most_guide_lines = 1'500'000;
 constexpr std::size_t most_guide_corners = 200'000;
+// Its windows alone are left out beyond this many, which is 36 MB.
+constexpr std::size_t most_windows = 1'500'000;
 // That is judged from one corner in this many, or from this many corners if that is fewer.
 constexpr std::size_t guide_sampling = 64;
 constexpr std::size_t most_guide_samples = 128;
@@ -20,8 +23,8 @@ constexpr std::size_t most_guide_samples = 128;
 constexpr double most_elbow_room = 4;
 // Elbow room takes time with the square of the corners in sight. Beyond this many it is put down as none.
 constexpr std::size_t most_seen_for_elbows = 400;
-// A goal is near if the square on the way to it holds this share of the triangles that a look round crosses.
-constexpr double near_goal_share = 0.5;
+// The share of a bearing that a bound may be out by: a dozen roundings of a float.
+constexpr float bearing_error = 1e-6F;
 
 class GuideMaker {
  public:
@@ -35,12 +38,18 @@ class GuideMaker {
   bool is_affordable() {
     const std::size_t stride = std::max(guide_sampling, leaving_.size() / most_guide_samples);
     guide_.outlooks.resize(leaving_.size());
+    windows_.emplace(mesh_);
     for (std::size_t corner = stride / 2; corner < leaving_.size(); corner += stride) {
       list_lines(static_cast<std::uint32_t>(corner));
       if (is_too_much(static_cast<double>(stride))) return false;
     }
     steps_.clear();
     guide_.sightlines.clear();
+    if (windows_ && stride * windows_->size() <= 2 * most_windows) {
+      windows_.emplace(mesh_);
+    } else {
+      windows_.reset();
+    }
     return true;
   }
 
@@ -53,12 +62,13 @@ class GuideMaker {
       if (is_too_much(0.5)) return nullptr;
     }
     guide_.sightlines.shrink_to_fit();
+    if (windows_) guide_.windows = windows_->finish();
+    windows_.reset();
     guide_.usual_sweep = (sweep_.crossed() - sampled) / leaving_.size();
     const auto floors = std::count_if(mesh_.triangles.begin(), mesh_.triangles.end(),
                                       [](const Triangle& triangle) { return triangle.is_floor(); });
-    const double triangle_area = mesh_.regions.floor_area() / static_cast<double>(floors);
-    guide_.near_goal = std::sqrt(near_goal_share * static_cast<double>(guide_.usual_sweep) * triangle_area);
-    take_bearings();
+    guide_.triangle_area = mesh_.regions.floor_area() / static_cast<double>(floors);
+take_bearings();
     return std::make_shared<const Guide>(std::move(guide_));
   }
 
@@ -80,7 +90,6 @@ class GuideMaker {
   /// Fills `seen_`, and returns a box round all that is in sight.
   Box look_from(std::uint32_t corner) {
     seen_.clear();
-    if (!mesh_.corners[corner].juts) return {};
     Box sight;
     ChunkId last_chunk = none;
     const auto take_in = [&](EdgeId edge) {
@@ -88,12 +97,11 @@ class GuideMaker {
         sight = joined(sight, mesh_.layout->plots[last_chunk].rect.box());
     };
     fan_.clear();
-    for (EdgeId spoke = leaving_[corner];; spoke = mesh_.twin(previous(spoke))) {
+    mesh_.for_each_spoke(leaving_[corner], [&](EdgeId spoke) {
       fan_.push_back(triangle_of(spoke));
       take_in(spoke);
-      if (mesh_.is_wall(previous(spoke))) break;
-    }
-    sweep_.run(mesh_, mesh_.corners[corner].position, fan_, 0, SIZE_MAX);
+    });
+    sweep_.run(mesh_, mesh_.corners[corner].position, fan_, 0, SIZE_MAX, windows_ ? Sweep::Nooks::Enter : Sweep::Nooks::Skip);
     for (const auto& [spoke, narrowest] : sweep_.seen())
       seen_.push_back({mesh_.start(spoke), mesh_.corner_at(spoke), spoke, narrowest});
     for (const Sweep::Cone& cone : sweep_.cones()) take_in(cone.entering);
@@ -118,7 +126,7 @@ class GuideMaker {
   bool describe_end(Vec from, Sightline& line) const {
     const Corner& end = mesh_.corners[line.corner];
     const Vec position = end.position;
-    if (!end.juts || cross(end.first - position, end.last - position) == 0) return true;
+    if (!end.is_plain()) return true;
     line.narrowest_at_end = end.narrowest_neck;
     if (can_wrap(position - from, end.last - position, 1)) line.side = 1;
     if (can_wrap(position - from, end.first - position, -1)) line.side = -1;
@@ -129,9 +137,16 @@ class GuideMaker {
     const Corner& corner = mesh_.corners[index];
     const Vec from = corner.position;
     Guide::Outlook& outlook = guide_.outlooks[index];
-    outlook.seen = look_from(index);
-    // Round the tip of a wall with no thickness, a direction does not say which face a line follows.
-    outlook.is_listed = corner.juts && cross(corner.first - from, corner.last - from) != 0;
+    outlook.spoke = leaving_[index];
+    outlook.is_listed = corner.is_plain();
+    seen_.clear();
+    if (corner.juts || (windows_ && corner.narrowest_neck < widest_window)) {
+      outlook.seen = look_from(index);
+      if (windows_) windows_->add(index, sweep_);
+      if (windows_ && windows_->size() > most_windows) windows_.reset();
+    }
+    // A bend in a neck is no corner to a point, and so none to the landmarks.
+    if (!corner.juts) return;
     for (const Sightline& line : seen_) {
       if (!outlook.is_listed || can_leave(corner, 1, line.to - from) || can_leave(corner, -1, line.to - from))
         steps_.push_back({line.corner, static_cast<float>(distance(from, line.to))});
@@ -158,23 +173,21 @@ class GuideMaker {
   /// Dijkstra's method, from one corner of each island at once.
   void measure_from(std::span<const std::uint32_t> sources, std::vector<double>& metres) {
     metres.assign(leaving_.size(), infinity);
-    std::vector<std::pair<double, std::uint32_t>> queue;
-    const auto reach = [&](std::uint32_t corner, double far_off) {
+    base::PriorityQueue queue;
+const auto reach = [&](std::uint32_t corner, double far_off) {
       if (far_off >= metres[corner]) return;
       metres[corner] = far_off;
-      queue.emplace_back(far_off, corner);
-      std::push_heap(queue.begin(), queue.end(), std::greater<>());
-    };
+      queue.push({static_cast<float>(far_off), corner});
+};
     for (const std::uint32_t source : sources) {
       metres[source] = 0;
       look_from(source);
       for (const Sightline& line : seen_) reach(line.corner, distance(mesh_.corners[source].position, line.to));
     }
     while (!queue.empty()) {
-      std::pop_heap(queue.begin(), queue.end(), std::greater<>());
-      const auto [far_off, corner] = queue.back();
-      queue.pop_back();
-      if (far_off > metres[corner]) continue;
+      const auto [queued_at, corner] = queue.pop();
+      const double far_off = metres[corner];
+      if (queued_at > static_cast<float>(far_off)) continue;
       for (std::size_t i = first_step_[corner]; i < first_step_[corner + 1]; ++i)
         reach(steps_[i].corner, far_off + steps_[i].length);
     }
@@ -203,7 +216,9 @@ class GuideMaker {
       measure_from(sources, metres);
       for (std::uint32_t corner = 0; corner < leaving_.size(); ++corner) {
         from_any[corner] = landmark == 0 ? metres[corner] : std::min(from_any[corner], metres[corner]);
-        guide_.bearings[corner][landmark] = metres[corner] == infinity ? 0 : static_cast<float>(metres[corner]);
+        const float bearing = metres[corner] == infinity ? 0 : static_cast<float>(metres[corner]);
+        guide_.bearings[corner][landmark] = bearing;
+        guide_.rounding = std::max(guide_.rounding, bearing * bearing_error);
       }
     }
   }
@@ -211,6 +226,7 @@ class GuideMaker {
   const Mesh& mesh_;
   Guide guide_;
   Sweep sweep_;
+  std::optional<WindowMaker> windows_;
   std::vector<EdgeId> leaving_;  // for each corner; the wall, if it juts
   std::vector<TriangleId> fan_;
   std::vector<Sightline> seen_;

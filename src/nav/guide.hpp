@@ -5,8 +5,8 @@
 // landmarks). Doors, narrow gaps and obstacles only make ways longer, so the bounds hold. wear.hpp says which lists do.
 #pragma once
 
-#include "base/vectorise.hpp"
-#include "nav/mesh.hpp"
+#include "base/lanes/baseline.hpp"
+#include "nav/windows.hpp"
 
 #include <array>
 #include <memory>
@@ -36,6 +36,7 @@ struct Guide {
     /// The sharpest turn comes first in each.
     std::array<std::uint32_t, 3> starts{};
     PackedBox seen;  ///< Holds all that is in sight.
+    EdgeId spoke = none;  ///< Leaves the corner: along its wall, if it juts.
     bool is_listed = false;
   };
 
@@ -43,9 +44,11 @@ struct Guide {
   std::vector<Outlook> outlooks;
   std::vector<Bearings> bearings;
   std::vector<Sightline> sightlines;
+  Windows windows;  ///< Empty if they would be too many.
+  float rounding = 0;  ///< Metres by which a difference of bearings may be too large.
   /// The triangles that a look round crosses, on average. A search for a near goal needs fewer.
   std::uint64_t usual_sweep = 0;
-  double near_goal = 0;  ///< Metres.
+  double triangle_area = 0;  ///< Square metres of floor in one, on average.
 
   [[nodiscard]] std::span<const Sightline> lines_from(std::uint32_t corner, int side) const {
     const std::array<std::uint32_t, 3>& starts = outlooks[corner].starts;
@@ -65,23 +68,31 @@ class GoalBound {
   }
   /// Call for each corner that sees the goal.
   void add(const Bearings& corner, float metres_to_goal) {
-    NPC_VECTOR_LOOP
-    for (std::size_t i = 0; i < landmarks; ++i) {
-      nearest_[i] = std::min(nearest_[i], corner[i] + metres_to_goal);
-      furthest_[i] = std::max(furthest_[i], corner[i] - metres_to_goal);
+    for (std::size_t i = 0; i < landmarks; i += base::baseline::width) {
+      const Floats bearing = load(&corner[i]);
+      base::baseline::store(&nearest_[i], base::baseline::smaller(load(&nearest_[i]), bearing + metres_to_goal));
+      base::baseline::store(&furthest_[i], base::baseline::larger(load(&furthest_[i]), bearing - metres_to_goal));
     }
   }
-  [[nodiscard]] float from(const Bearings& corner) const {
-    Bearings bounds;
-    for (std::size_t i = 0; i < landmarks; ++i) bounds[i] = std::max(nearest_[i] - corner[i], corner[i] - furthest_[i]);
-    std::array<float, 4> lanes{};
-    NPC_VECTOR_LOOP
-    for (std::size_t i = 0; i < 4; ++i)
-      lanes[i] = std::max(std::max(bounds[i], bounds[i + 4]), std::max(bounds[i + 8], bounds[i + 12]));
-    return std::max(std::max(lanes[0], lanes[1]), std::max(lanes[2], lanes[3]));
+  /// Call once after those.
+  void allow_for(float rounding) {
+    for (float& metres : nearest_) metres -= rounding;
+    for (float& metres : furthest_) metres += rounding;
+  }
+  [[nodiscard]] float from(const Bearings& corner, float known_least) const {
+    using base::baseline::larger;
+    Floats most = known_least;
+    for (std::size_t i = 0; i < landmarks; i += base::baseline::width) {
+      const Floats bearing = load(&corner[i]);
+      most = larger(most, larger(load(&nearest_[i]) - bearing, bearing - load(&furthest_[i])));
+    }
+    return -base::baseline::least_of(-most);
   }
 
  private:
+  using Floats = base::baseline::Floats;
+  static Floats load(const float* from) { return base::baseline::load(from); }
+
   Bearings nearest_{};
   Bearings furthest_{};
 };

@@ -69,6 +69,9 @@ struct Corner {
   PackedVec last;   ///< The far end of the wall that comes into it.
   float narrowest_neck = open_width;
   bool juts = false;
+
+  /// Not so round the tip of a wall with no thickness, where a direction does not say which face a line follows.
+  [[nodiscard]] bool is_plain() const { return juts && cross(Vec(first) - position, Vec(last) - position) != 0; }
 };
 
 struct Neck {
@@ -147,6 +150,15 @@ struct Mesh {
   [[nodiscard]] std::uint64_t name_of_neck(std::uint32_t id) const;
   [[nodiscard]] std::optional<std::uint32_t> neck_named(std::uint64_t name) const;
 
+  /// Visits the edges that leave a vertex, anticlockwise from `first`, up to a wall or all the way round.
+  template <class Visit>
+  void for_each_spoke(EdgeId first, Visit visit) const {
+    EdgeId spoke = first;
+    do {
+      visit(spoke);
+      spoke = is_wall(previous(spoke)) ? first : twin(previous(spoke));
+    } while (spoke != first);
+  }
   /// Turns round the start of `id` for as long as the edges let `width` through, and returns the edge that stops
   /// it, which leaves that vertex. `none` if it comes full circle.
   [[nodiscard]] EdgeId fan_first(EdgeId id, float width) const {

@@ -1,15 +1,12 @@
 #include "nav/search.hpp"
 
-#include <tuple>
+
 
 namespace npc::nav {
 namespace {
 
 // Metres. Following a cone a little before its time costs less than queueing it.
 constexpr double horizon_margin = 2;
-
-// A queue operation costs about as much as crossing this many triangles.
-constexpr std::uint64_t queue_work = 4;
 
 std::uint64_t filter_bit(TriangleId triangle) { return std::uint64_t{1} << (triangle % 64); }
 
@@ -21,19 +18,14 @@ Vec nudged(Vec direction, int side) {
   return direction * stretch + Vec{sign(left.x), sign(left.y)} * (lattice_step * side);
 }
 
+/// A total order of the legs that end at one point: by direction, and then the shortest first.
+bool is_preferred(Vec leg, Vec other) {
+  const auto points_up = [](Vec way) { return way.y > 0 || (way.y == 0 && way.x > 0); };
+  if (points_up(leg) != points_up(other)) return points_up(leg);
+  return cross(leg, other) != 0 ? cross(leg, other) > 0 : length_squared(leg) < length_squared(other);
+}
+
 }  // namespace
-
-bool Search::later(const Entry& a, const Entry& b) {
-  if (a.estimate != b.estimate) return a.estimate > b.estimate;
-  return std::tie(a.is_cone, b.index) > std::tie(b.is_cone, a.index);
-}
-
-void Search::push(Entry entry) {
-  if (entry.estimate > request_.longest) return;
-  work_ += queue_work;
-  queue_.push_back(entry);
-  std::push_heap(queue_.begin(), queue_.end(), [](const Entry& a, const Entry& b) { return later(a, b); });
-}
 
 /// A place on an edge or a vertex is in several triangles.
 std::span<const TriangleId> Search::triangles_at(const Mesh& mesh, Place place) {
@@ -77,7 +69,7 @@ void Search::start(const Mesh& mesh, const SearchRequest& request, const Detours
   if (detours != nullptr) {
     for (const Place& place : detours->way_points()) add_site(place, points++);
   }
-  if (cheapest_.size() < points) cheapest_.resize(points, infinity);
+  if (best_.size() < points) best_.resize(points);
 
   patience_ = UINT64_MAX;
   set_out();
@@ -88,10 +80,25 @@ void Search::set_out() {
   cones_.clear();
   urgent_.clear();
   queue_.clear();
-  for (const std::uint32_t point : touched_) cheapest_[point] = infinity;
+  for (const std::uint32_t point : touched_) best_[point] = {};
   touched_.clear();
   nodes_.push_back({.position = snapped(request_.from.position), .spoke = edge_of(request_.from.triangle, 0)});
-  push({distance(nodes_.front().position, goal_), 0, false});
+  push(distance(nodes_.front().position, goal_), node_tag);
+}
+
+bool Search::is_barred(const Node& node) {
+  work_ += detours_->size();
+  return detours_->blocks({node.position, triangle_of(node.spoke)}, nodes_[node.parent].position);
+}
+
+/// What follows the point on a shortest path follows it on both ways, so it need not be looked at again.
+void Search::settle_tie(Node& known, const Node& rival) {
+  const Vec leg = rival.position - nodes_[rival.parent].position;
+  if (known.side != rival.side || is_zero(leg) || !is_preferred(leg, known.position - nodes_[known.parent].position) ||
+      (detours_ != nullptr && is_barred(rival)))
+    return;
+  known.parent = rival.parent;
+  known.elbow_room = rival.elbow_room;
 }
 
 void Search::reach_corner(EdgeId spoke, std::uint32_t from, float elbow_room) {
@@ -118,16 +125,11 @@ void Search::reach_corner(EdgeId spoke, std::uint32_t from, float elbow_room) {
   // A line that cannot wrap the corner still shows that any longer way to it is useless. Not so if a closed neck
   // starts there, because the longer way may be to the other side of it.
   if (side == 0 && has_closed_neck) return;
-  double cost = 0;
-  if (!improves(index, from, {position, triangle_of(spoke)}, cost) || side == 0) return;
-  add_node({position, cost, from, index, spoke, side, elbow_room, corner_on_map(spoke)});
+  reach({position, 0, from, index, spoke, side, elbow_room, corner_on_map(spoke)});
 }
 
 void Search::reach_site(std::uint32_t point, Place place, std::uint32_t from) {
-  double cost = 0;
-  if (!improves(point, from, place, cost)) return;
-  nodes_.push_back({place.position, cost, from, point, edge_of(place.triangle, 0), 0});
-  push({cost + distance(place.position, goal_), static_cast<std::uint32_t>(nodes_.size() - 1), false});
+  reach({.position = place.position, .parent = from, .point = point, .spoke = edge_of(place.triangle, 0)});
 }
 
 void Search::reach_sites(TriangleId triangle, std::uint32_t from, const Cone* cone) {
@@ -206,7 +208,7 @@ void Search::offer(Cone cone, EdgeId through) {
     return;
   }
   cones_.push_back(cone);
-  push({promise, static_cast<std::uint32_t>(cones_.size() - 1), true});
+  push(promise, cone_tag - static_cast<std::uint32_t>(cones_.size() - 1));
 }
 
 //         apex
@@ -238,6 +240,16 @@ void Search::follow(Cone cone) {
   }
 }
 
+void Search::expand(std::uint32_t node) {
+  if (node == 0) {
+    look_from_start();
+  } else if (nodes_[node].side == 0) {
+    look_all_round(node);
+  } else if (!follow_sightlines(node)) {
+    look_round_corner(node);
+  }
+}
+
 SearchStatus Search::run(std::uint64_t allowance) {
   for (const std::uint64_t began = work_; work_ - began < allowance;) {
     if (patience_ != 0 && work_ > patience_) {
@@ -251,25 +263,19 @@ SearchStatus Search::run(std::uint64_t allowance) {
       continue;
     }
     if (queue_.empty()) return SearchStatus::Failed;
-    std::pop_heap(queue_.begin(), queue_.end(), [](const Entry& a, const Entry& b) { return later(a, b); });
-    const Entry entry = queue_.back();
-    queue_.pop_back();
-    horizon_ = entry.estimate + horizon_margin;
-
-    const Node& node = nodes_[entry.is_cone ? cones_[entry.index].node : entry.index];
-    if (node.point != none && node.cost > cheapest_[node.point]) continue;
-    if (entry.is_cone) {
-      follow(cones_[entry.index]);
-    } else if (node.point == goal_point_ || join_known_path(entry.index)) {
-      if (found_ == none) found_ = entry.index;
+    const auto [estimate, tag] = queue_.pop();
+    horizon_ = estimate + horizon_margin;
+    const auto is_best = [this](std::uint32_t node) { return node == 0 || best_[nodes_[node].point].node == node; };
+    if (tag == goal_tag) {
+      found_ = best_[goal_point_].node;
+    } else if (tag > node_tag) {
+      if (is_best(cones_[cone_tag - tag].node)) follow(cones_[cone_tag - tag]);
+    } else if (is_best(node_tag - tag) && !join_known_path(node_tag - tag)) {
+      expand(node_tag - tag);
+    }
+    if (found_ != none) {
       remember_path();
       return SearchStatus::Found;
-    } else if (entry.index == 0) {
-      look_from_start();
-    } else if (node.side == 0) {
-      look_all_round(entry.index);
-    } else if (!follow_sightlines(entry.index)) {
-      look_round_corner(entry.index);
     }
   }
   return SearchStatus::Running;
@@ -279,8 +285,13 @@ void Search::trace_back(base::Vector<Turn>& turns) const {
   turns.clear();
   for (std::uint32_t index = found_; index != none; index = nodes_[index].parent) {
     const Node& node = nodes_[index];
+    const auto goes_straight_on = [&] {
+      const Vec leg = node.position - nodes_[node.parent].position;
+      const Vec onwards = snapped(turns.back().place.position) - node.position;
+      return cross(leg, onwards) == 0 && dot(leg, onwards) > 0;
+    };
     // A bend in a closed neck is a millimetre out of line, and there is no wall at it to keep clear of.
-    if (node.side == 0 || mesh_->corners[node.point].juts) {
+    if (node.side == 0 || (mesh_->corners[node.point].juts && !goes_straight_on())) {
       turns.push_back({{node.position, triangle_of(node.spoke)}, node.side, node.elbow_room});
     } else {
       turns.back().elbow_room = 0;

@@ -4,10 +4,13 @@
 // triangle and wait in the same queue until they might matter, after Polyanya (Cui, Harabor and Grastien). Every ray
 // joins two lattice points, so each decision about a side is exact.
 //
+// Of several paths that are equally short it always finds the same one, however the floor is cut into triangles.
+//
 // Where the map's guide holds, it takes the place of the cones and sharpens the estimates: see guide.hpp.
 #pragma once
 
-#include "base/heap.hpp"
+#include "base/inlining.hpp"
+#include "base/priority_queue.hpp"
 #include "nav/detours.hpp"
 #include "nav/guide.hpp"
 #include "nav/sweep.hpp"
@@ -78,10 +81,10 @@ class Search {
     EdgeId entering = none;
     std::uint32_t node = 0;
   };
-  struct Entry {
-    double estimate = 0;
-    std::uint32_t index = 0;  // into nodes_ or cones_
-    bool is_cone = false;
+  /// The shortest way to a point so far.
+  struct Best {
+    double cost = infinity;
+    std::uint32_t node = none;  // none if no path could go on from there
   };
   /// A point in the open to look out for: the goal, or a way point of a detour.
   struct Site {
@@ -90,17 +93,35 @@ class Search {
     Vec position;
   };
 
-  static bool later(const Entry& a, const Entry& b);
-  void push(Entry entry);
+  /// Metres. Ways that differ by less are equally long, but for rounding.
+  static constexpr double tie = 1e-9;
+
+  /// Metres. The goal waits this much longer in the queue, until every way that ties with its own has been seen.
+  static constexpr double goal_delay = 1e-6;
+  /// A queue operation costs about as much as crossing this many triangles.
+  static constexpr std::uint64_t queue_work = 4;
+  // Of equal estimates the nodes come first, then the cones, each the latest first, and last the goal. A tag in the
+  // queue is an index into `nodes_` or `cones_`, counted down from one of these.
+  static constexpr std::uint32_t node_tag = UINT32_MAX / 2;
+  static constexpr std::uint32_t cone_tag = UINT32_MAX - 1;
+  static constexpr std::uint32_t goal_tag = UINT32_MAX;
+
+  void push(double estimate, std::uint32_t tag);
   std::span<const TriangleId> triangles_at(const Mesh& mesh, Place place);
   void add_site(Place place, std::uint32_t point);
-  bool improves(std::uint32_t point, std::uint32_t from, Place place, double& cost);
+  void reach(Node node);
+  
+  void settle_tie(Node& known, const Node& rival);
+  bool is_barred(const Node& node);
   void set_out();
   bool sweep(const Mesh& mesh, Place eye);
+  [[nodiscard]] bool do_windows_hold() const;
+  bool look_up(Place eye);
   void consult_guide();
+  bool reach_corners_in_sight(Place start);
 
   [[nodiscard]] std::uint32_t corner_on_map(EdgeId spoke) const;
-  void add_node(const Node& node);
+  [[nodiscard]] double least_to_go(const Node& node) const;
   void reach_corner(EdgeId spoke, std::uint32_t from, float elbow_room = 0);
   void reach_site(std::uint32_t point, Place place, std::uint32_t from);
   void look_from_start();
@@ -114,6 +135,7 @@ class Search {
   void offer(Cone cone, EdgeId through);
   [[nodiscard]] double estimate(const Cone& cone) const;
   void follow(Cone cone);
+  void expand(std::uint32_t node);
 
   const Mesh* mesh_ = nullptr;
   const Detours* detours_ = nullptr;
@@ -127,10 +149,10 @@ class Search {
   base::Vector<Node> nodes_;
   base::Vector<Cone> cones_;
   base::Vector<Cone> urgent_;
-  base::Vector<Entry> queue_;
+  base::PriorityQueue queue_;
   base::Vector<Site> sites_;
   std::uint64_t site_filter_ = 0;  // a bit for each site's triangle, modulo 64
-  base::Vector<double> cheapest_;  // for each point
+  base::Vector<Best> best_;  // for each point
   base::Vector<std::uint32_t> touched_;
   Flood flood_;
   Sweep sweep_;
@@ -144,6 +166,8 @@ class Search {
   base::Vector<std::uint8_t> sees_goal_;  // for each corner in the guide
   base::Vector<std::uint32_t> seeing_goal_;
   base::Vector<const Sightline*> promising_;
+  base::Vector<const Window*> open_windows_;
+  std::size_t open_window_count_ = 0;
 
   bool can_share_ = false;  // the latest search left all of the above for its goal
   bool is_sharing_ = false;
@@ -151,18 +175,40 @@ class Search {
   base::Vector<std::uint32_t> known_at_;  // for each corner: an index into those, or `none`
 };
 
-inline bool Search::improves(std::uint32_t point, std::uint32_t from, Place place, double& cost) {
-  // Metres. Keeps rounding error from reopening a corner that was reached as cheaply before.
-  constexpr double real_saving = 1e-9;
-  cost = nodes_[from].cost + distance(nodes_[from].position, place.position);
-  if (cost + real_saving >= cheapest_[point]) return false;
-  if (detours_ != nullptr) {
-    work_ += detours_->size();
-    if (detours_->blocks(place, nodes_[from].position)) return false;
+NPC_ALWAYS_INLINE void Search::push(double estimate, std::uint32_t tag) {
+  if (estimate > request_.longest) return;
+  work_ += queue_work;
+  queue_.push({static_cast<float>(estimate), tag});
+}
+
+NPC_ALWAYS_INLINE double Search::least_to_go(const Node& node) const {
+  if (is_sharing_ && node.side != 0 && known_at_[node.point] != none) return known_paths_[known_at_[node.point]].to_go;
+  const double straight = distance(node.position, goal_);
+  if (!uses_landmarks_ || node.on_map == none) return straight;
+  // Rounding must not make it longer.
+  constexpr double nearly = 1 - 1e-7;
+  return goal_bound_.from(mesh_->guide->bearings[node.on_map], static_cast<float>(straight * nearly));
+}
+
+/// Works out the node's cost, and queues it if that is the best way to its point.
+NPC_ALWAYS_INLINE void Search::reach(Node node) {
+  node.cost = nodes_[node.parent].cost + distance(nodes_[node.parent].position, node.position);
+  Best& best = best_[node.point];
+  if (node.cost + tie >= best.cost) {
+    if (node.cost <= best.cost + tie && best.node != none) settle_tie(nodes_[best.node], Node(node));
+    return;
   }
-  if (cheapest_[point] == infinity) touched_.push_back(point);
-  cheapest_[point] = cost;
-  return true;
+  if (detours_ != nullptr && is_barred(Node(node))) return;
+  if (best.cost == infinity) touched_.push_back(node.point);
+  best = {node.cost, none};
+  if (node.side == 0 && node.point < goal_point_) return;
+  best.node = static_cast<std::uint32_t>(nodes_.size());
+  if (node.point == goal_point_) {
+    push(node.cost + goal_delay, goal_tag);
+  } else {
+    push(node.cost + least_to_go(node), node_tag - best.node);
+  }
+  nodes_.emplace_back() = node;
 }
 
 }  // namespace npc::nav

@@ -10,6 +10,11 @@ constexpr std::size_t most_swept = 12'000;
 // So many of each cost about what it does for one of the search's own cones to cross a triangle.
 constexpr std::size_t swept_per_work = 2;
 constexpr std::uint64_t lines_per_work = 4;
+constexpr std::uint64_t windows_per_work = 8;
+// A goal is near if the square on the way to it holds this share of the triangles that a look round crosses.
+constexpr double near_goal_share = 0.5;
+// What a look round costs where there are windows, against a sweep.
+const double window_share = getenv("WS")?atof(getenv("WS")):0.25;
 
 /// For an edge in a chunk that is the same in both meshes.
 EdgeId same_edge_in(const Mesh& other, const Mesh& mesh, EdgeId edge) {
@@ -47,6 +52,30 @@ bool Search::sweep(const Mesh& mesh, Place eye) {
   return is_whole;
 }
 
+/// They leave out the corners that only matter on a way round something new.
+bool Search::do_windows_hold() const {
+  return !mesh_->guide->windows.empty() && request_.width <= widest_window && !mesh_->wear.has_changed() && detours_ == nullptr;
+}
+
+/// Lists the windows through which a place is seen. False if they do not hold there.
+bool Search::look_up(Place eye) {
+  if (!do_windows_hold() || is_on_a_wall_or_vertex(*mesh_, eye, request_.width)) return false;
+  const Windows& windows = mesh_->guide->windows;
+  const Mesh& bare = mesh_->wear.bare != nullptr ? *mesh_->wear.bare : *mesh_;
+  std::size_t count = 0;
+  for (const TriangleId triangle : triangles_at(*mesh_, eye)) {
+    const std::span<const Window> all = windows.into(triangle_of(same_edge_in(bare, *mesh_, edge_of(triangle, 0))));
+    if (open_windows_.size() < count + all.size()) open_windows_.resize(2 * (count + all.size()));
+    for (const Window& window : all) {
+      open_windows_[count] = &window;
+      count += window.shows(eye.position - bare.corners[window.corner()].position, request_.width) ? 1U : 0U;
+    }
+    work_ += all.size() / windows_per_work;
+  }
+  open_window_count_ = count;
+  return true;
+}
+
 /// On the map without obstacles, which is what the guide knows. A corner that has none in sight sees the same in both.
 void Search::consult_guide() {
   const Guide* guide = mesh_->guide.get();
@@ -57,20 +86,28 @@ void Search::consult_guide() {
   if (!bare.is_floor(triangle)) return;
   sees_goal_.resize(std::max(sees_goal_.size(), bare.corners.size()));
   GoalBound bound;
-  const auto see = [&](EdgeId spoke) {
-    const std::uint32_t corner = bare.corner_at(spoke);
+  const auto see = [&](std::uint32_t corner) {
     sees_goal_[corner] = 1;
     seeing_goal_.push_back(corner);
-    bound.add(guide->bearings[corner], static_cast<float>(distance(bare.start(spoke), goal_)));
+    bound.add(guide->bearings[corner], static_cast<float>(distance(bare.corners[corner].position, goal_)));
+  };
+  const auto see_vertices = [&](TriangleId of) {
+    for (std::uint32_t side = 0; side < 3; ++side) {
+      if (const std::uint32_t corner = bare.corner_at(edge_of(of, side)); corner != none) see(corner);
+    }
   };
 
-  const bool is_whole = sweep(bare, {goal_, triangle});
-  for (const Sweep::Sighting& sighting : sweep_.seen()) see(sighting.spoke);
-  // The sweep does not see a corner that the goal is exactly on.
-  for (std::uint32_t side = 0; side < 3; ++side) {
-    const EdgeId edge = edge_of(triangle, side);
-    if (bare.start(edge) == goal_ && bare.corner_at(edge) != none) see(edge);
+  bool is_whole = true;
+  if (look_up({goal_, request_.to.triangle})) {
+    for (const Window* window : std::span(open_windows_).first(open_window_count_)) see(window->corner());
+    for (const TriangleId own : triangles_at(bare, {goal_, triangle})) see_vertices(own);
+  } else {
+    is_whole = sweep(bare, {goal_, triangle});
+    for (const Sweep::Sighting& sighting : sweep_.seen()) see(bare.corner_at(sighting.spoke));
+    // The sweep does not see a corner that the goal is exactly on.
+    see_vertices(triangle);
   }
+  bound.allow_for(guide->rounding);
   goal_bound_ = bound;
   // Only cones find the way points of a detour.
   uses_sightlines_ = is_whole && (detours_ == nullptr || detours_->way_points().empty());
@@ -84,13 +121,36 @@ std::uint32_t Search::corner_on_map(EdgeId spoke) const {
   return is_known ? bare->corner_at(same_edge_in(*bare, *mesh_, spoke)) : none;
 }
 
-void Search::add_node(const Node& node) {
-  double to_go = distance(node.position, goal_);
-  if (uses_landmarks_ && node.on_map != none)
-    to_go = std::max<double>(to_go, goal_bound_.from(mesh_->guide->bearings[node.on_map]));
-  if (is_sharing_ && known_at_[node.point] != none) to_go = known_paths_[known_at_[node.point]].to_go;
-  push({node.cost + to_go, static_cast<std::uint32_t>(nodes_.size()), false});
-  nodes_.push_back(node);
+/// False if it may have missed some.
+bool Search::reach_corners_in_sight(Place start) {
+  if (!look_up(start)) return false;
+  const Mesh& bare = mesh_->wear.bare != nullptr ? *mesh_->wear.bare : *mesh_;
+  bool is_sure = true;
+  for (const Window* window : std::span(open_windows_).first(open_window_count_)) {
+    const Corner& corner = bare.corners[window->corner()];
+    EdgeId first = mesh_->guide->outlooks[window->corner()].spoke;
+    if (&bare != mesh_) first = same_edge_in(*mesh_, bare, first);
+    if (window->side() != 0 && corner.narrowest_neck >= request_.width) {
+      const std::uint32_t point = &bare == mesh_ ? window->corner() : mesh_->corner_at(first);
+      reach({corner.position, 0, 0, point, first, window->side(), 0, window->corner()});
+      continue;
+    }
+    // Here it matters from which triangle the corner is seen, and along one of their edges a window cannot tell.
+    const Vec back = start.position - corner.position;
+    mesh_->for_each_spoke(first, [&](EdgeId spoke) {
+      const double from_right = cross(mesh_->end(spoke) - corner.position, back);
+      const double from_left = cross(back, mesh_->start(previous(spoke)) - corner.position);
+      if (from_right > 0 && from_left > 0) {
+        reach_corner(spoke, 0);
+      } else if (from_right >= 0 && from_left >= 0) {
+        is_sure = false;
+      }
+    });
+  }
+  for (const TriangleId own : triangles_at(*mesh_, start)) {
+    for (std::uint32_t side = 0; side < 3; ++side) reach_corner(edge_of(own, side), 0);
+  }
+  return is_sure;
 }
 
 void Search::look_from_start() {
@@ -100,17 +160,21 @@ void Search::look_from_start() {
     return mesh_->edge(edge).width >= request_.width;
   });
   if (end != none) reach_sites(end, 0, nullptr);
-  if (cheapest_[goal_point_] != infinity) return;
+  if (best_[goal_point_].node != none) return;
 
-  const Guide* guide = mesh_->guide.get();
-  if (guide != nullptr && !is_sharing_ && patience_ != 0 && distance(start.position, goal_) < guide->near_goal) {
-    patience_ = work_ + guide->usual_sweep;
-    look_all_round(0);
-    return;
+  if (const Guide* guide = mesh_->guide.get(); guide != nullptr && !is_sharing_ && patience_ != 0) {
+    // Cones find a near goal for less than it costs to list the corners in sight of both ends.
+    const double listing = static_cast<double>(guide->usual_sweep) * (do_windows_hold() ? window_share : 1);
+    if (length_squared(goal_ - start.position) < near_goal_share * listing * guide->triangle_area) {
+      patience_ = work_ + static_cast<std::uint64_t>(listing);
+      look_all_round(0);
+      return;
+    }
   }
   if (!is_sharing_) consult_guide();
   can_share_ = request_.shares;
   if (can_share_) known_at_.resize(std::max(known_at_.size(), mesh_->corners.size()), none);
+  if (uses_sightlines_ && reach_corners_in_sight(start)) return;
   if (uses_sightlines_ && !is_on_a_wall_or_vertex(*mesh_, start, request_.width) && sweep(*mesh_, start)) {
     for (const Sweep::Sighting& sighting : sweep_.seen()) reach_corner(sighting.spoke, 0);
   } else {
@@ -143,7 +207,7 @@ bool Search::follow_sightlines(std::uint32_t node) {
     const Vec way = line.to - at.position;
     if (cross(heading, way) < 0) break;
     double to_beat = infinity;
-    if (bare == nullptr) to_beat = cheapest_[line.corner];
+    if (bare == nullptr) to_beat = best_[line.corner].cost + 2 * tie;
     promising_[count] = &line;
     base::prefetch(&mesh_->guide->bearings[line.corner]);
     count +=
@@ -154,8 +218,8 @@ bool Search::follow_sightlines(std::uint32_t node) {
       reach_corner(same_edge_in(*mesh_, *bare, line->spoke), node, line->elbow_room);
     } else if (line->narrowest_at_end <= request_.width) {
       reach_corner(line->spoke, node, line->elbow_room);
-    } else if (double cost = 0; improves(line->corner, node, {line->to, triangle_of(line->spoke)}, cost)) {
-      add_node({line->to, cost, node, line->corner, line->spoke, line->side, line->elbow_room, line->corner});
+    } else {
+      reach({line->to, 0, node, line->corner, line->spoke, line->side, line->elbow_room, line->corner});
     }
   }
   work_ += 1 + taken / lines_per_work;

@@ -16,7 +16,8 @@ void Sweep::make_room(std::size_t entries) {
 //
 // Which parts there are is as good as random, so all are written, and only counted if they exist. That takes no branch,
 // and breadth first, one cone need not wait for the one before.
-bool Sweep::run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most) {
+bool Sweep::run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most, Nooks nooks) {
+  const std::uint32_t entered_anyhow = nooks == Nooks::Enter ? ~0U : 0U;
   std::size_t cones = 0;
   std::size_t seen = 0;
   std::uint32_t rays = 0;
@@ -54,7 +55,7 @@ bool Sweep::run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles
       };
       const std::uint32_t within_right = bit(from_right >= 0);
       const std::uint32_t within_left = bit(from_left >= 0);
-      const std::uint32_t leads_on = ~std::uint32_t{triangle.nooks};
+      const std::uint32_t leads_on = ~std::uint32_t{triangle.nooks} | entered_anyhow;
 
       seen_[seen] = {spoke, cone.narrowest};
       seen += within_right & within_left & bit(mesh.corner_at(spoke) != none);

@@ -38,12 +38,16 @@ class Sweep {
     float narrowest = 0;
   };
 
+  /// See `Triangle::nooks`.
+  enum class Nooks : bool { Skip, Enter };
+
   /// `eye` is on the lattice, and in each of `triangles`. False if it gave up, after crossing `most` more.
-  bool run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most);
+  bool run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most, Nooks nooks = Nooks::Skip);
 
   /// A corner may be listed twice.
   [[nodiscard]] std::span<const Sighting> seen() const { return std::span(seen_).first(seen_count_); }
   [[nodiscard]] std::span<const Cone> cones() const { return std::span(cones_).first(cone_count_); }
+  [[nodiscard]] Vec ray(std::uint32_t index) const { return rays_[index]; }
   /// Triangles crossed, ever.
   [[nodiscard]] std::uint64_t crossed() const { return crossed_; }
 

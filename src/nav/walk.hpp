@@ -72,21 +72,40 @@ class Flood {
   /// for which `visit` returns true.
   template <class Visit>
   void spread(const Mesh& mesh, TriangleId start, Visit visit) {
-    for (const TriangleId triangle : reached_) is_reached_[triangle] = 0;
-    is_reached_.resize(mesh.triangles.size());
-    reached_ = {start};
-    is_reached_[start] = 1;
+    begin(mesh, start);
     for (std::size_t head = 0; head < reached_.size(); ++head) {
       for (std::uint32_t side = 0; side < 3; ++side) {
         const EdgeId edge = edge_of(reached_[head], side);
         const EdgeId twin = mesh.twin(edge);
-        if (!mesh.is_wall(edge) && is_reached_[triangle_of(twin)] != 0) continue;
+        if (!mesh.is_wall(edge) && has_reached(triangle_of(twin))) continue;
         if (!visit(edge) || mesh.is_wall(edge)) continue;
-        is_reached_[triangle_of(twin)] = 1;
+        is_reached_[triangle_of(twin)] = Mark::Reached;
         reached_.push_back(triangle_of(twin));
       }
     }
     work_ += reached_.size();
+  }
+
+  /// The same with no branch that depends on the ground. `visit` is given each triangle, and returns a bit for each
+  /// side to cross, which must not be a wall. With two starts, one triangle need not wait for the one before.
+  template <class Visit>
+  void spread_by_sides(const Mesh& mesh, TriangleId start, TriangleId other_start, Visit visit) {
+    begin(mesh, start);
+    if (std::exchange(is_reached_[other_start], Mark::Reached) == Mark::Clear) reached_.push_back(other_start);
+    std::size_t count = reached_.size();
+    for (std::size_t head = 0; head < count; ++head) {
+      if (reached_.size() < count + 3) reached_.resize(2 * count + 32);
+      const TriangleId triangle = reached_[head];
+      const std::uint32_t sides = visit(triangle);
+      for (std::uint32_t side = 0; side < 3; ++side) {
+        const TriangleId crosses = 0U - (sides >> side & 1U);
+        const TriangleId next = (triangle_of(mesh.twin(edge_of(triangle, side))) & crosses) | (triangle & ~crosses);
+        reached_[count] = next;
+        count += std::exchange(is_reached_[next], Mark::Reached) == Mark::Reached ? 0U : 1U;
+      }
+    }
+    reached_.resize(count);
+    work_ += count;
   }
 
   /// Visits the walls that come within `reach` of a place, on its own side of them. On a surface, those that are
@@ -111,13 +130,24 @@ class Flood {
   }
 
   [[nodiscard]] std::span<const TriangleId> reached() const { return reached_; }
-  [[nodiscard]] bool has_reached(TriangleId triangle) const { return is_reached_[triangle] != 0; }
+  [[nodiscard]] bool has_reached(TriangleId triangle) const { return is_reached_[triangle] == Mark::Reached; }
   /// Triangles visited, ever.
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
- private:
+  private:
+  /// Not a plain byte, a store to which might change anything as far as the compiler knows.
+  enum class Mark : bool { Clear, Reached };
+
+  void begin(const Mesh& mesh, TriangleId start) {
+    for (const TriangleId triangle : reached_) is_reached_[triangle] = Mark::Clear;
+    is_reached_.resize(mesh.triangles.size());
+    reached_.clear();
+    reached_.push_back(start);
+    is_reached_[start] = Mark::Reached;
+  }
+
   base::Vector<TriangleId> reached_;
-  base::Vector<std::uint8_t> is_reached_;
+  base::Vector<Mark> is_reached_;
   std::uint64_t work_ = 0;
 };
 

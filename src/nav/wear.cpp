@@ -43,7 +43,7 @@ void Wear::update(const Mesh& mesh, std::span<const ChunkId> rebuilt) {
 }
 
 bool Wear::has_changed(const ChunkGrid& grid, Box box) const {
-  if (sums_.empty() || sums_.back() == 0) return false;
+  if (!has_changed()) return false;
   box = common(grown(box, lattice_step), grid.whole().box());
   const std::size_t stride = grid.columns + 1;
   const std::size_t first = grid.cell_at(to_lattice(box.low));

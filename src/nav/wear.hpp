@@ -20,6 +20,7 @@ class Wear {
 
   void update(const Mesh& mesh, std::span<const ChunkId> rebuilt);
 
+  [[nodiscard]] bool has_changed() const { return !sums_.empty() && sums_.back() != 0; }
   [[nodiscard]] bool has_changed(ChunkId chunk) const { return !changed_.empty() && changed_[chunk] != 0; }
   /// Whether any chunk that meets the box has changed, on any floor.
   [[nodiscard]] bool has_changed(const ChunkGrid& grid, Box box) const;
