@@ -12,7 +12,7 @@ option(NPC_BUILD_SIM "Build the npc-sim program, which needs npc::io" ${PROJECT_
 option(NPC_BUILD_EXAMPLES "Build the examples, which need npc::io" ${PROJECT_IS_TOP_LEVEL})
 option(NPC_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(NPC_REQUIRE_ALL "Stop at a missing optional dependency, instead of leaving its part out" OFF)
-option(NPC_UNITY_BUILD "Compile the libraries a folder at a time, which is quicker from scratch" ON)
+option(NPC_UNITY_BUILD "Compile a folder at a time, which is quicker from scratch" ON)
 option(NPC_WARNINGS_AS_ERRORS "Stop at a warning in npc's own code" OFF)
 
 # As a subproject, BUILD_TESTING and the build type belong to the game.

@@ -31,7 +31,7 @@ struct DebugDraw {
   std::function<void(Vec3 position, std::string_view text, Colour colour)> label{};
 };
 
-/// What to draw.
+/// What to draw. Any part that a later release adds will be off by default.
 struct DebugDrawDef {
   bool walls = true;                   ///< The edges that stop feet and sight.
   bool low_walls = true;               ///< The edges that stop feet only.

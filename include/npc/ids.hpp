@@ -18,13 +18,23 @@ struct Id {
   auto operator<=>(const Id&) const = default;
 };
 
-using AgentId = Id<struct AgentKind>;
-using DoorId = Id<struct DoorKind>;
-using ItemId = Id<struct ItemKind>;
-using ZoneId = Id<struct ZoneKind>;
-using ObstacleId = Id<struct ObstacleKind>;
-using LinkId = Id<struct LinkIdKind>;
-using SubscriptionId = Id<struct SubscriptionKind>;
+namespace detail {
+struct AgentTag;
+struct DoorTag;
+struct ItemTag;
+struct ZoneTag;
+struct ObstacleTag;
+struct LinkTag;
+struct SubscriptionTag;
+}  // namespace detail
+
+using AgentId = Id<detail::AgentTag>;
+using DoorId = Id<detail::DoorTag>;
+using ItemId = Id<detail::ItemTag>;
+using ZoneId = Id<detail::ZoneTag>;
+using ObstacleId = Id<detail::ObstacleTag>;
+using LinkId = Id<detail::LinkTag>;
+using SubscriptionId = Id<detail::SubscriptionTag>;
 
 }  // namespace npc
 

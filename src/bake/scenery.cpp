@@ -119,14 +119,7 @@ struct TileRange {
 };
 
 TileRange tiles_under(std::span<const Triangle> piece, const Grid& grid) {
-  Position low = piece.front().corners[0];
-  Position high = low;
-  for (const Triangle& triangle : piece) {
-    for (const Position corner : triangle.corners) {
-      low = glm::min(low, corner);
-      high = glm::max(high, corner);
-    }
-  }
+  const auto [low, high] = bounds_of(piece);
   const auto tile_at = [&](Position position, double margin) {
     const Position tile = ((position - grid.origin) / double{grid.voxel_size} + margin) / double{tile_side};
     return glm::ivec3(glm::clamp(tile, Position(0), Position(grid.tiles_x - 1, 0, grid.tiles_z - 1)));

@@ -3,8 +3,12 @@
 
 #include "bake/checks.hpp"
 
+#include <glm/common.hpp>
+
 #include <array>
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace npc::bake {
@@ -44,6 +48,17 @@ struct Scenery {
 };
 
 Result<Scenery> prepare(const Level& level, const Settings& settings);
+
+/// The lowest and the highest corner of a box round some triangles, of which there must be one.
+template <class WithCorners>
+auto bounds_of(std::span<const WithCorners> triangles) {
+  std::pair bounds{triangles.front().corners[0], triangles.front().corners[0]};
+  for (const WithCorners& triangle : triangles) {
+    for (const auto corner : triangle.corners)
+      bounds = {glm::min(bounds.first, corner), glm::max(bounds.second, corner)};
+  }
+  return bounds;
+}
 
 /// Between the game's axes and Recast's, either way.
 inline Position swap_up(Position v, Up up) { return up == Up::Y ? v : Position(v.x, v.z, v.y); }

@@ -53,14 +53,7 @@ bool rasterise(rcContext& context, const Face& face, Vec3 corner, const Grid& gr
 /// A box is convex, so in each column it is solid from the lowest of its faces to the highest.
 bool fill_box(rcContext& context, std::span<const Face> faces, Vec3 corner, const Grid& grid,
               std::vector<Filling>& fillings) {
-  Vec3 low = faces.front().corners[0];
-  Vec3 high = low;
-  for (const Face& face : faces) {
-    for (const Vec3 one : face.corners) {
-      low = glm::min(low, one);
-      high = glm::max(high, one);
-    }
-  }
+  const auto [low, high] = bounds_of(faces);
   const glm::ivec3 first = glm::clamp(glm::ivec3((low - corner) / grid.voxel_size) - 1, 0, field_side - 1);
   const glm::ivec3 size = glm::clamp(glm::ivec3((high - corner) / grid.voxel_size) + 1, 0, field_side - 1) - first + 1;
   const Owned<rcHeightfield> shell = empty_field(context, grid, size.x, size.z);

@@ -15,7 +15,7 @@ class ShortList {
  public:
   using value_type = T;
 
-  ShortList() = default;
+  constexpr ShortList() = default;
   ~ShortList() {
     clear();
     if (head_ != nullptr) free_block(head_, bytes_for(head_->capacity), alignof(Head));
@@ -45,7 +45,7 @@ class ShortList {
   [[nodiscard]] const T& back() const { return *(end() - 1); }
 
   T& push_back(T value) {
-    if (head_ == nullptr || head_->size == head_->capacity) reallocate(size() + size() / 2 + 1);
+    if (size() == capacity()) reallocate(size() + size() / 2 + 1);
     T* const added = std::construct_at(end(), std::move(value));
     ++head_->size;
     return *added;
@@ -58,11 +58,15 @@ class ShortList {
     std::destroy(std::move(last, end(), first), end());
     head_->size -= static_cast<std::uint32_t>(last - first);
   }
-  /// It keeps no room to spare.
   void resize(std::size_t count) {
     if (count < size()) erase(begin() + count, end());
-    if (count != (head_ != nullptr ? head_->capacity : 0)) reallocate(count);
+    if (count > capacity()) reallocate(count);
     while (size() < count) emplace_back();
+  }
+  /// Empties it, and leaves room for exactly this many.
+  void clear_for(std::size_t count) {
+    clear();
+    if (count != capacity()) reallocate(count);
   }
 
  private:
@@ -71,6 +75,7 @@ class ShortList {
     std::uint32_t capacity;
   };
 
+  [[nodiscard]] std::size_t capacity() const { return head_ != nullptr ? head_->capacity : 0; }
   static std::size_t bytes_for(std::size_t count) {
     static_assert(alignof(T) <= alignof(Head));
     return sizeof(Head) + count * sizeof(T);

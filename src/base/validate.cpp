@@ -7,11 +7,6 @@
 #include <cmath>
 
 namespace npc::base {
-namespace {
-
-bool within_limits(float coordinate) { return std::abs(coordinate) <= limits::coordinate; }
-
-}  // namespace
 
 std::string describe(const Point& point) {
   if (point.has_height) return fmt::format("({}, {}, {})", point.x, point.y, point.z);
@@ -23,19 +18,13 @@ Validator& Validator::fail(ErrorCode code, std::string_view complaint) {
   return *this;
 }
 
-Validator& Validator::range(std::string_view name, double value, double low, double high, std::string_view unit) {
-  if (value >= low && value <= high) return *this;
-  return fail(ErrorCode::InvalidArgument,
-              fmt::format("{} is {:g}; it must be a number from {:g} to {:g} {}", name, value, low, high, unit));
+Validator& Validator::refuse_number(std::string_view name, double value, double low, double high, std::string_view unit,
+                                    std::string_view otherwise) {
+  return fail(ErrorCode::InvalidArgument, fmt::format("{} is {:g}; it must be a number from {:g} to {:g} {}{}", name,
+                                                      value, low, high, unit, otherwise));
 }
 
-Validator& Validator::range_or_default(std::string_view name, double value, double high, std::string_view unit) {
-  if (value == -1 || (value >= 0 && value <= high)) return *this;
-  return range(name, value, 0, high, fmt::format("{}, or -1 for the default", unit));
-}
-
-Validator& Validator::position(std::string_view name, const Point& point) {
-  if (within_limits(point.x) && within_limits(point.y) && within_limits(point.z)) return *this;
+Validator& Validator::refuse_position(std::string_view name, const Point& point) {
   return fail(ErrorCode::InvalidArgument,
               fmt::format("{} is {}; each coordinate must be finite and within {} m of the origin", name,
                           describe(point), limits::coordinate));
@@ -48,7 +37,7 @@ Validator& Validator::direction(std::string_view name, const Point& point) {
 
 Validator& Validator::polygon(std::string_view name, const Polygon& polygon) {
   for (std::size_t i = 0; i < polygon.size(); ++i) {
-    if (!within_limits(polygon[i].x) || !within_limits(polygon[i].y)) {
+    if (!is_in_world(polygon[i].x) || !is_in_world(polygon[i].y)) {
       return position(fmt::format("{}[{}]", name, i), polygon[i]);
     }
   }

@@ -21,10 +21,18 @@ class Validator {
  public:
   explicit Validator(std::string_view call) : call_(call) {}
 
-  Validator& range(std::string_view name, double value, double low, double high, std::string_view unit);
+  Validator& range(std::string_view name, double value, double low, double high, std::string_view unit) {
+    return value >= low && value <= high ? *this : refuse_number(name, value, low, high, unit);
+  }
   /// -1 is accepted too, as the mark of a default.
-  Validator& range_or_default(std::string_view name, double value, double high, std::string_view unit);
-  Validator& position(std::string_view name, const Point& point);
+  Validator& range_or_default(std::string_view name, double value, double high, std::string_view unit) {
+    return value == -1 || (value >= 0 && value <= high)
+               ? *this
+               : refuse_number(name, value, 0, high, unit, ", or -1 for the default");
+  }
+  Validator& position(std::string_view name, const Point& point) {
+    return is_in_world(point.x) && is_in_world(point.y) && is_in_world(point.z) ? *this : refuse_position(name, point);
+  }
   Validator& direction(std::string_view name, const Point& point);
   Validator& polygon(std::string_view name, const Polygon& polygon);
   Validator& radius(double value);
@@ -51,6 +59,13 @@ class Validator {
   [[nodiscard]] Error error() const { return error_.value_or(Error{}); }
 
  private:
+  static bool is_in_world(float coordinate) {
+    return coordinate >= -limits::coordinate && coordinate <= limits::coordinate;
+  }
+  Validator& refuse_number(std::string_view name, double value, double low, double high, std::string_view unit,
+                           std::string_view otherwise = {});
+  Validator& refuse_position(std::string_view name, const Point& point);
+
   std::string_view call_;
   std::optional<Error> error_;
   bool awaits_subject_ = false;

@@ -35,19 +35,26 @@ function(npc_add_program target)
   npc_set_defaults(${target})
 endfunction()
 
+# Leaves in `result` the files that follow `name`, or with NPC_UNITY_BUILD, one file that includes them all.
+# CMake's own unity builds leave out sources that have options of their own.
+function(npc_join_sources result name)
+  set(files ${ARGN})
+  if(NPC_UNITY_BUILD)
+    list(TRANSFORM files REPLACE "(.+)" "#include \"\\1\"\n")
+    list(JOIN files "" includes)
+    set(files "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+    file(CONFIGURE OUTPUT "${files}" CONTENT "${includes}" @ONLY)
+  endif()
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
 # Adds the library npc::<name> from every .cpp file in FOLDERS. BUILDING is its define in export.hpp.
 function(npc_add_library target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" BUILDING FOLDERS)
   set(sources "")
   foreach(folder IN LISTS arg_FOLDERS)
     file(GLOB files CONFIGURE_DEPENDS "${folder}/*.cpp")
-    if(NPC_UNITY_BUILD)
-      # CMake's own unity builds leave out sources that have options of their own.
-      list(TRANSFORM files REPLACE "(.+)" "#include \"\\1\"\n")
-      list(JOIN files "" includes)
-      set(files "${CMAKE_CURRENT_BINARY_DIR}/${folder}.cpp")
-      file(CONFIGURE OUTPUT "${files}" CONTENT "${includes}" @ONLY)
-    endif()
+    npc_join_sources(files ${folder} ${files})
     list(APPEND sources ${files})
   endforeach()
   add_library(${target} ${sources})

@@ -110,8 +110,8 @@ void choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const Sight& sight, c
                         .effort_scale = static_cast<float>(1 / (speed * speed)),
                         .keep_right = weight_left + weight_swirl * static_cast<float>(std::popcount(outlook.oncoming)),
                         .walls = walls_ahead(crowd, worker, slot, speed),
-                        .follows_route = manners.turn != Standing::Waiting && manners.circling == 0 &&
-                                         manners.lane_neck == none && manners.cornered == 0 &&
+                        .follows_route = manners.turn != Standing::Waiting && manners.dealings->circling == 0 &&
+                                         manners.dealings->lane_neck == none && manners.dealings->cornered == 0 &&
                                          manners.stalled < off_route_after};
   manners.dodge = crowd.kernels->choose(sight, outlook, dilemma);
   manners.dodging = Vec(manners.dodge) != Vec(dilemma.wanted);
@@ -153,7 +153,7 @@ Pressure avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const Surroun
   }
   // One that is blocked, or keeps to a line, leaves its course only to make room.
   const bool keeps_course =
-      (body.drive == Drive::Line || manners.walled_in) && presser.slot == none && manners.cornered == 0;
+      (body.drive == Drive::Line || manners.walled_in) && presser.slot == none && manners.dealings->cornered == 0;
   if (outlook.in_the_way != 0 && !keeps_course)
     choose_dodge(crowd, worker, slot, sight, outlook, wanted, presser.aside);
   if (share < 1 && !manners.dodging) {

@@ -10,10 +10,6 @@ constexpr double least_touching_reach = 0.002;
 // Metres short of touching at which a body stops at a barrier.
 constexpr double stand_off = 0.1;
 
-base::Box box_of(base::Segment line, double margin) {
-  return joined(box_round(line.from, margin), box_round(line.to, margin));
-}
-
 double touching_reach(const Body& body) { return std::max(body.radius - brushing, least_touching_reach); }
 
 }  // namespace
@@ -35,7 +31,7 @@ void Barriers::refresh_index() const {
   if (!std::exchange(index_is_stale_, false)) return;
   index_.clear();
   for (std::uint32_t i = 0; i < all_.size(); ++i) {
-    if (all_[i].present) index_.add(i, box_of(all_[i].line, 0));
+    if (all_[i].present) index_.add(i, box_of(all_[i].line));
   }
   index_.sort();
 }
@@ -54,7 +50,7 @@ std::span<const std::uint32_t> Barriers::near(base::Box box) const {
 int Barriers::shut_across(const nav::Mesh* mesh, nav::Place from, Vec to) const {
   const base::Segment line{from.position, to};
   int count = 0;
-  for (const std::uint32_t index : near(box_of(line, 0))) {
+  for (const std::uint32_t index : near(box_of(line))) {
     const Barrier& barrier = all_[index];
     if (barrier.shut && crosses(line, barrier.line) && barrier.is_on_floor_of(mesh, from, to)) ++count;
   }
@@ -79,7 +75,7 @@ std::optional<nav::Place> Barriers::first_stop(const nav::Mesh* mesh, const Body
   };
   const auto is_barred = [&](Vec to, double reach) {
     const base::Segment piece{from.position, to};
-    const std::span<const std::uint32_t> nearby = near(box_of(piece, reach));
+    const std::span<const std::uint32_t> nearby = near(grown(box_of(piece), reach));
     return std::any_of(nearby.begin(), nearby.end(), [&](std::uint32_t index) {
       return closer_than(all_[index].line, piece, reach) && bars(body, slot, index) &&
              all_[index].is_on_floor_of(mesh, from, to);

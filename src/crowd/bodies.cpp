@@ -28,16 +28,16 @@ Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
 void set_slot_count(Crowd& crowd, std::size_t count) {
   base::grow_to(count, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
                 crowd.signals, crowd.spare_looks);
-  for (base::Bits* bits :
-       {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.movers, &crowd.crowded, &crowd.decided})
+  for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.movers,
+                           &crowd.crowded, &crowd.decided, &crowd.thinkers})
     bits->make_room(count);
 }
 
 void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits) {
   if (slot == crowd.bodies.size()) set_slot_count(crowd, slot + 1);
   crowd.bodies[slot] = body;
-  crowd.bodies[slot].present = true;
   crowd.traits[slot] = traits;
+  crowd.traits[slot].present = true;
   // The planner may still list the slot from its last owner.
   crowd.trips[slot] = {.errand = {}, .queued = crowd.trips[slot].queued};
   crowd.manners[slot] = {};
@@ -52,6 +52,8 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.links.carriages.erase(slot);
   crowd.terrain_users.erase(slot);
   crowd.bodies[slot] = {};
+  crowd.traits[slot].present = false;
+  crowd.manners[slot].dealings.reset();
   crowd.routes[slot] = {};
   for (base::Bits* bits : {&crowd.awake, &crowd.careful, &crowd.gateless}) bits->set(slot, false);
   crowd.spare_looks[slot] = 0;
@@ -65,7 +67,7 @@ void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
   body.climb = 0;
   crowd.footings[slot] = {.anchor = nav::snapped(place.position), .triangle = place.triangle};
   feel_terrain(crowd, slot);
-  crowd.manners[slot].has_post = false;
+  crowd.manners[slot].forget(&Dealings::has_post);
   if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
   wake(crowd, slot);
 }
@@ -107,7 +109,7 @@ void begin_frame(Crowd& crowd, Step steps) {
 void show_body(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   Signal& signal = crowd.signals[slot];
-  const float radius = body.present && crowd.collides(slot) ? body.radius : -1;
+  const float radius = crowd.traits[slot].present && crowd.collides(slot) ? body.radius : -1;
   if (std::exchange(signal.radius, radius) != radius) crowd.grid.note_change();
   const Vec before = std::exchange(signal.position, body.position);
   if (signal.is_shown() && before != Vec(signal.position))
@@ -140,7 +142,7 @@ void face(Crowd& crowd, Slot slot, Vec direction) {
   Body& body = crowd.bodies[slot];
   body.facing = direction;
   stop_coasting(crowd, slot);
-  crowd.manners[slot].post_facing = direction;
+  if (Dealings* dealings = crowd.manners[slot].dealings.edited()) dealings->post_facing = direction;
   if (body.drive == Drive::Stand || body.drive == Drive::Return) body.look = {};
 }
 
@@ -161,7 +163,7 @@ nav::Place place_of(const Crowd& crowd, Slot slot) {
 std::optional<nav::Place> footing_of(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const nav::Place place = place_of(crowd, slot);
-  const bool on_floor = place.triangle != none && crowd.mesh->triangles[place.triangle].is_floor();
+  const bool on_floor = crowd.mesh->is_floor(place.triangle);
   if (on_floor && !body.moved_by_host) return place;
   return crowd.fitter.nearest(*crowd.mesh, {body.position, body.height}, wall_radius(body), infinity);
 }

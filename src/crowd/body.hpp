@@ -1,6 +1,8 @@
 // The plain data of one body in motion. The crowd keeps an array of each, indexed by slot.
 #pragma once
 
+#include "base/rare.hpp"
+#include "base/short_list.hpp"
 #include "nav/bend.hpp"
 #include "nav/walk.hpp"
 
@@ -8,7 +10,6 @@
 
 #include <array>
 #include <cstdint>
-#include "base/short_list.hpp"
 
 namespace npc::crowd {
 
@@ -46,7 +47,6 @@ struct Body {
   float speed_factor = 1;  ///< That of the terrain underfoot.
   float climb = 0;         ///< Metres that it rose in the latest step.
   Drive drive = Drive::Stand;
-  bool present = false;  ///< Otherwise the slot is free.
   bool moved_by_host = false;
   bool carried = false;        ///< See `Carriage`.
   bool heeds_terrain = false;  ///< It has rules for a kind that the map has.
@@ -61,6 +61,7 @@ struct Traits {
   std::int8_t priority = 0;
   bool immovable = false;
   bool avoided = true;
+  bool present = false;  ///< Otherwise the slot is free.
 };
 
 inline constexpr std::size_t remembered_walls = 3;
@@ -77,11 +78,15 @@ struct Footing {
 /// A corner that a route goes round.
 struct RouteBend {
   PackedVec centre;
-  PackedVec out;         ///< The direction in which the route leaves it.
-  float offset = 0;      ///< As in `nav::Bend`.
-  float beyond = 0;      ///< Metres of route after it.
-  float brake_room = 0;  ///< Metres. The body passes no faster than it could stop in.
-  bool sharp = false;    ///< Turns by a right angle or more.
+  PackedVec out;          ///< The direction in which the route leaves it.
+  float offset = 0;       ///< As in `nav::Bend`.
+  float beyond = 0;       ///< Metres of route after it.
+  float signed_room = 0;  ///< The next two in one, which saves an eighth of a route's memory.
+
+  /// Metres. The body passes no faster than it could stop in.
+  [[nodiscard]] float brake_room() const { return std::abs(signed_room); }
+  /// Whether it turns by a right angle or more.
+  [[nodiscard]] bool is_sharp() const { return std::signbit(signed_room); }
 };
 
 /// A point of a passage on a route. See gates.hpp.
@@ -101,11 +106,11 @@ struct Gate {
 };
 
 struct Route {
-  base::ShortList<RouteBend> bends;
+  base::ShortList<RouteBend> bends;  ///< Those that the body has not been seen to pass.
   base::ShortList<Gate> gates;
   Vec end;
   float end_height = 0;
-  std::uint32_t next_bend = 0;
+
   bool ready = false;
   bool reaches_goal = false;
   bool to_link = false;  ///< It ends where the trip goes on by a link.
@@ -117,6 +122,9 @@ struct Errand {
   float stop_within = 0;
   /// The body that it is after. Then arrival is judged on where that is now, and `goal` is only where it was.
   Slot leader = none;
+};
+
+struct Terms {
   bool passes_through = false;  ///< It does not slow down for `stop_within`, because another trip follows at once.
   bool all_or_nothing = false;  ///< With no way there, it says so at once instead of going near.
 };
@@ -124,14 +132,21 @@ struct Errand {
 struct Trip {
   Errand errand;
   std::uint64_t serial = 0;  ///< Older trips have right of way, so each gets its turn.
-  Step planned_at = 0;
   std::uint64_t plans = 0;
-  float remaining = 0;  ///< Metres, as of the latest step.
+  std::uint32_t planned_at = 0;  ///< The low half of the step, which is enough to tell a quarter of a second.
+  float remaining = 0;           ///< Metres, as of the latest step.
+  Terms terms{};
   WalkState state = WalkState::Stopped;
   bool wants_plan = false;
   bool queued = false;
-  bool cut_short = false;     ///< Its latest plan met a barrier that it may not open.
-  bool round_bodies = false;  ///< Plans go round the bodies that will not move.
+  bool cut_short = false;       ///< Its latest plan met a barrier that it may not open.
+  bool round_bodies = false;    ///< Plans go round the bodies that will not move.
+  bool goal_has_moved = false;  ///< Since the search that is under way began.
+
+  void set(const Errand& new_errand, Terms new_terms = {}) {
+    errand = new_errand;
+    terms = new_terms;
+  }
 };
 
 /// In a crowd, the later gives way to nobody earlier.
@@ -153,40 +168,51 @@ using Rank = std::uint64_t;
 inline constexpr std::uint32_t lending_mask = 0x3f;
 inline constexpr unsigned standing_shift = 60;
 
-/// A body's dealings with the others.
-struct Manners {
-  PackedVec dodge;  ///< The velocity that avoidance chose, while `dodging`.
-  PackedVec post;   ///< Where it goes back to after stepping aside, while `has_post`.
+/// What a body has to remember only while it is away from its post, in a queue, in a knot or at a pack.
+struct Dealings {
+  PackedVec post;  ///< Where it goes back to after stepping aside, while `has_post`.
   float post_height = 0;
   PackedVec post_facing;
-  PackedVec spacing;                  ///< While it waits: a share of its pace, away from others who wait.
-  PackedVec escape;                   ///< Which way to go, while `cornered`; where to, while it breaks out of a post.
-  std::uint64_t promotion = 0;        ///< Of two bodies that were promoted, the later outranks the earlier.
+  PackedVec spacing;               ///< While it waits: a share of its pace, away from others who wait.
+  PackedVec escape;                ///< Which way to go, while `cornered`; where to, while it breaks out of a post.
+  float cornered = 0;              ///< Seconds for which it still counts as cornered.
+  std::uint64_t promotion = 0;     ///< Of two bodies that were promoted, the later outranks the earlier.
+  std::uint64_t ticket = 0;        ///< Its place in the queue at a passage; 0 if it is in none.
+  std::uint32_t passage = none;    ///< The last neck of the passage that the ticket is for.
+  std::uint32_t lane_neck = none;  ///< The neck in which it keeps to the right, if any.
+  float breaking_out = 0;          ///< Seconds for which it may still force its way out of a dead end.
+  float next_detour = 0;           ///< The value of `stalled` at which it plans again.
+  std::uint8_t returns = 0;        ///< Tries to get back to its post since a walker last moved it.
+  std::uint8_t breaks = 0;         ///< Tries to break out of a dead end, on this trip or since it was last at its post.
+  std::int8_t circling = 0;        ///< +1 or -1 while it works its way round a pack, to the left or the right.
+  bool lane_reversed = false;
+  bool packed = false;     ///< It stopped against others with its goal, so any place nearby is as good.
+  bool hemmed_in = false;  ///< It waits behind others who do.
+  bool has_post = false;
+};
+
+/// How a body is getting on among the others.
+struct Manners {
+  base::Rare<Dealings> dealings;
+  PackedVec dodge;                    ///< The velocity that avoidance chose, while `dodging`.
   Rank lent_rank = 0;                 ///< That of the body for which it is making room.
-  std::uint64_t ticket = 0;           ///< Its place in the queue at a passage; 0 if it is in none.
-  std::uint32_t passage = none;       ///< The last neck of the passage that the ticket is for.
-  std::uint32_t lane_neck = none;     ///< The neck in which it keeps to the right, if any.
   float deficit = 0;                  ///< Metres to go before it has made progress again.
   float recent_deficit = 0;           ///< The same, forgiving ground that was lost a while ago.
   float fruitless = 0;                ///< Seconds since progress.
   float stalled = 0;                  ///< Seconds since recent progress.
   float squeezed = 0;                 ///< Seconds for which it has been pressed and has not moved.
-  float cornered = 0;                 ///< Seconds for which it still counts as cornered.
-  float breaking_out = 0;             ///< Seconds for which it may still force its way out of a dead end.
   float frozen = 0;                   ///< Seconds for which it has neither moved nor been pressed.
   float calm = 0;                     ///< Seconds since it was last pressed.
-  float next_detour = 0;              ///< The value of `stalled` at which it plans again.
   Standing turn = Standing::Walking;  ///< At the nearest passage.
-  std::uint8_t returns = 0;           ///< Tries to get back to its post since a walker last moved it.
-  std::uint8_t breaks = 0;   ///< Tries to break out of a dead end, on this trip or since it was last at its post.
-  std::int8_t circling = 0;  ///< +1 or -1 while it works its way round a pack, to the left or the right.
-  bool walled_in = false;    ///< Bodies that will not move fill every way, so it waits against them.
-  bool lane_reversed = false;
-  bool packed = false;     ///< It stopped against others with its goal, so any place nearby is as good.
-  bool hemmed_in = false;  ///< It waits behind others who do.
+  bool walled_in = false;             ///< Bodies that will not move fill every way, so it waits against them.
   bool dodging = false;
-  bool has_post = false;
   bool strayed = false;  ///< It may have left its route.
+
+  /// Puts a field of its dealings back to its default.
+  template <class Field>
+  void forget(Field Dealings::*field) {
+    if (Dealings* own = dealings.edited()) own->*field = Dealings{}.*field;
+  }
 };
 
 /// What the others can see of a body. It is written only once all have decided, so no decision depends on their order.

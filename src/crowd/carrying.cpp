@@ -16,11 +16,6 @@ constexpr double highest_arc = 1;
 // Metres from its landing at which a body that the game's physics moves is there.
 constexpr double landed_within = 0.25;
 
-double length_of_way(const Spot& from, const Spot& to) {
-  const double rise = to.height.value_or(0) - from.height.value_or(0);
-  return std::sqrt(length_squared(to.ground - from.ground) + rise * rise);
-}
-
 void begin_carriage(Crowd& crowd, Slot slot, Carriage carriage, double seconds) {
   Body& body = crowd.bodies[slot];
   carriage.began = crowd.now;
@@ -30,7 +25,7 @@ void begin_carriage(Crowd& crowd, Slot slot, Carriage carriage, double seconds) 
   if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
   body.carried = true;
   stop_dead(crowd, slot);
-  crowd.manners[slot].has_post = false;
+  crowd.manners[slot].forget(&Dealings::has_post);
   crowd.manners[slot].turn = Standing::Walking;
   crowd.routes[slot].gates.clear();
   wake(crowd, slot);

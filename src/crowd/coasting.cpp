@@ -15,10 +15,10 @@ constexpr double approach_margin = 4;
 bool is_just_walking(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
-  if (body.moved_by_host || manners.cornered > 0) return false;
+  if (body.moved_by_host || manners.dealings->cornered > 0) return false;
   if (body.drive == Drive::Line) return !manners.strayed && !manners.dodging;
   return body.drive == Drive::Route && crowd.trips[slot].errand.leader == none && !crowd.routes[slot].to_link &&
-         manners.ticket == 0 && manners.turn != Standing::Waiting && manners.circling == 0;
+         manners.dealings->ticket == 0 && manners.turn != Standing::Waiting && manners.dealings->circling == 0;
 }
 
 /// Metres that the body can go before it has to turn, to slow down, or to see whether it has arrived.
@@ -36,8 +36,7 @@ double room_to_coast(const Crowd& crowd, Slot slot, const Course& course, double
 }
 
 /// Whether it could touch a wall, a door or banned ground, as its velocity goes from the present to the intended one.
-bool could_touch_something(Crowd& crowd, Worker& worker, const Move& move, double seconds, double travel) {
-  const Slot slot = move.aftermath.slot;
+bool could_touch_something(Crowd& crowd, Worker& worker, Slot slot, Vec intent, double seconds, double travel) {
   const Body& body = crowd.bodies[slot];
   const double radius = wall_radius(body) - wall_give;
   const double reach = radius + travel;
@@ -48,7 +47,7 @@ bool could_touch_something(Crowd& crowd, Worker& worker, const Move& move, doubl
     const Vec offset = nearest_on(wall, body.position) - body.position;
     if (length_squared(offset) >= reach * reach) return;
     const double apart = length(offset);
-    const double approach = std::max(dot(move.by, offset) * crowd.steps_per_second, dot(move.intent, offset));
+    const double approach = std::max(dot(body.wish, offset), dot(intent, offset));
     touches = touches || approach * seconds >= (apart - radius) * apart;
   };
   if (!crowd.barriers.empty()) {
@@ -62,23 +61,22 @@ bool could_touch_something(Crowd& crowd, Worker& worker, const Move& move, doubl
 
 }  // namespace
 
-void try_to_coast(Crowd& crowd, Worker& worker, const Course& course, const Move& move) {
-  const Slot slot = move.aftermath.slot;
+void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course, Vec intent, bool thinks) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
   if (course.speed == 0 || course.speed != body.pace * body.speed_factor || !is_just_walking(crowd, slot)) return;
   // Its velocity only ever moves from the present one towards the intended one.
-  const double speed = std::sqrt(std::max(
-      {base::squared(course.speed), length_squared(move.by * crowd.steps_per_second), length_squared(move.intent)}));
+  const double speed =
+      std::sqrt(std::max({base::squared(course.speed), length_squared(body.wish), length_squared(intent)}));
   const auto period = static_cast<std::uint32_t>(crowd.think_period);
   const std::uint32_t steps =
-      move.thought ? period : period - static_cast<std::uint32_t>((crowd.now + period - slot % period) % period);
+      thinks ? period : period - static_cast<std::uint32_t>((crowd.now + period - slot % period) % period);
   double seconds = steps * crowd.step_seconds;
   const double room = room_to_coast(crowd, slot, course, speed) - speed * seconds;
   if (room <= 0) return;
 
   const bool has_gates =
-      !crowd.routes[slot].gates.empty() || manners.turn != Standing::Walking || manners.lane_neck != none;
+      !crowd.routes[slot].gates.empty() || manners.turn != Standing::Walking || manners.dealings->lane_neck != none;
   std::uint8_t spare_looks = 0;
   if (body.drive == Drive::Line && !crowd.collides(slot)) {
     // It has nothing to look at before the end of its line.
@@ -87,7 +85,8 @@ void try_to_coast(Crowd& crowd, Worker& worker, const Course& course, const Move
   }
   const bool outruns_pairs = crowd.collides(slot) && 2 * speed * crowd.step_seconds > most_elbow_room;
   crowd.coasting.set(slot);
-  crowd.careful.set(slot, outruns_pairs || could_touch_something(crowd, worker, move, seconds, speed * seconds));
+  crowd.careful.set(slot,
+                    outruns_pairs || could_touch_something(crowd, worker, slot, intent, seconds, speed * seconds));
   crowd.gateless.set(slot, !has_gates);
   crowd.spare_looks[slot] = spare_looks;
 }

@@ -11,7 +11,7 @@ namespace npc::crowd {
 
 inline void stop_coasting(Crowd& crowd, Slot slot) { crowd.coasting.set(slot, false); }
 
-/// For a body that has set this course and is about to make this move.
-void try_to_coast(Crowd& crowd, Worker& worker, const Course& course, const Move& move);
+/// For a body that has set this course and its wish. `thinks` says whether it has looked round in this step.
+void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course, Vec intent, bool thinks);
 
 }  // namespace npc::crowd

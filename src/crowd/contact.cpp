@@ -98,9 +98,8 @@ bool is_held_by_bodies(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
 Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
   const Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
-  // Nothing else watches the progress of a body that avoids nobody, and it may have swung wide, behind a wall.
-  if (body.drive == Drive::Route && !crowd.collides(slot) && length_squared(body.wish) < base::squared(creeping_speed))
-    manners.strayed = true;
+  // It may have swung wide, and come to a stop behind a wall.
+  if (body.drive == Drive::Route && length_squared(body.wish) < base::squared(creeping_speed)) manners.strayed = true;
   double stride = length(wanted);
   worker.limits.clear();
   if (crowd.collides(slot) && !has_elbow_room(crowd, slot, stride)) {

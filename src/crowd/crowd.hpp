@@ -79,6 +79,7 @@ struct Crowd {
   base::Bits movers;                ///< Those that were awake in the latest step, and not carried.
   base::Bits crowded;               ///< Movers that may not have their elbow room.
   base::Bits decided;               ///< Movers that have a `Move`.
+  base::Bits thinkers;              ///< Those of them that have looked round.
   Tally tally;
   std::uint32_t plans = 0;  ///< Since the game was last told.
 
@@ -173,9 +174,9 @@ void for_each_near(Crowd& crowd, Slot slot, Vec point, double reach, Visit visit
 
 // Drives.
 
-void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace);
+void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace, Terms terms = {});
 /// The body is on its way, but has no route until `aim_trip`.
-void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float pace);
+void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float pace, Terms terms = {});
 /// Plans the same trip for a goal that has moved. The body keeps to its old route until then.
 void aim_trip(Crowd& crowd, Slot slot, Spot goal);
 /// Plans a trip that is under way, or that found no way, again from the start.

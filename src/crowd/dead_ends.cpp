@@ -15,10 +15,6 @@ constexpr std::size_t most_triangles = 256;
 // Walls are felt for with a disc of this share of the body's radius, which finds an opening that it is not square to.
 constexpr double feeler_share = 0.5;
 
-bool is_on_floor(const Crowd& crowd, nav::Place place) {
-  return place.triangle != none && crowd.mesh->triangles[place.triangle].is_floor();
-}
-
 /// Whether walls close every direction but the presser's.
 bool is_dead_end(Crowd& crowd, nav::Place place, double radius, Vec to_presser) {
   constexpr int directions = 16;      // close enough for a feeler to find any opening that the body fits
@@ -58,37 +54,38 @@ bool try_to_break_out(Crowd& crowd, Slot slot, Slot presser) {
   Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
   const bool has_own_way = body.drive == Drive::Route;
-  if (crowd.mesh == nullptr || manners.breaks >= most_breaks || crowd.signals[presser].firm) return false;
+  if (crowd.mesh == nullptr || manners.dealings->breaks >= most_breaks || crowd.signals[presser].firm) return false;
   const nav::Place place = place_of(crowd, slot);
-  if (!is_on_floor(crowd, place) || (!has_own_way && !manners.has_post)) return false;
+  if (!crowd.mesh->is_floor(place.triangle) || (!has_own_way && !manners.dealings->has_post)) return false;
   const Body& other = crowd.bodies[presser];
   const double radius = wall_radius(body);
   if (!is_dead_end(crowd, place, radius, unit_or(other.position - body.position, {1, 0}))) return false;
 
-  ++manners.breaks;
+  ++manners.dealings.edit().breaks;
   if (!has_own_way) {
     const std::optional<Vec> room = find_room(crowd, place.triangle, radius, radius + other.radius);
     if (!room) return false;
     reset_progress(crowd, slot);
-    manners.escape = *room;
+    manners.dealings.edit().escape = *room;
     body.drive = Drive::Return;
     body.pace = crowd.traits[slot].walk_speed;
     crowd.routes[slot].ready = false;
   }
-  manners.cornered = 0;
-  manners.breaking_out = longest_break;
-  manners.promotion = ++crowd.serial;
+  manners.forget(&Dealings::cornered);
+  manners.dealings.edit().breaking_out = longest_break;
+  manners.dealings.edit().promotion = ++crowd.serial;
   if (!has_own_way) crowd.planner.request(crowd, slot);
   return true;
 }
 
 void review_break(Crowd& crowd, Slot slot) {
   Manners& manners = crowd.manners[slot];
-  if (manners.breaking_out == 0 || !crowd.routes[slot].ready) return;
-  manners.breaking_out -= static_cast<float>(crowd.think_seconds());
-  const bool is_out = manners.breaking_out < longest_break - dealing_seconds && manners.turn != Standing::Inside;
-  if (manners.breaking_out > 0 && !is_out) return;
-  manners.breaking_out = 0;
+  if (manners.dealings->breaking_out == 0 || !crowd.routes[slot].ready) return;
+  manners.dealings.edit().breaking_out -= static_cast<float>(crowd.think_seconds());
+  const bool is_out =
+      manners.dealings->breaking_out < longest_break - dealing_seconds && manners.turn != Standing::Inside;
+  if (manners.dealings->breaking_out > 0 && !is_out) return;
+  manners.forget(&Dealings::breaking_out);
   if (crowd.bodies[slot].drive == Drive::Return) finish_return(crowd, slot);
 }
 
@@ -96,7 +93,7 @@ Vec way_of_retreat(Crowd& crowd, Worker& worker, Slot slot, Slot presser) {
   const Vec their_way = crowd.signals[presser].heading;
   if (crowd.mesh == nullptr || is_zero(their_way)) return {};
   const nav::Place place = place_of(crowd, slot);
-  if (!is_on_floor(crowd, place)) return {};
+  if (!crowd.mesh->is_floor(place.triangle)) return {};
   const Body& body = crowd.bodies[slot];
   const Body& other = crowd.bodies[presser];
   const double to_left = cross(their_way, body.position - other.position);

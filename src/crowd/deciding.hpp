@@ -1,7 +1,8 @@
 // One body's decision for one step.
 //
 // Many bodies decide at once, on any threads. So a decision writes only what no other body reads meanwhile: its own
-// manners, footing, facing and coast. What the others see of it changes when it moves, and the rest is its `Aftermath`.
+// manners, footing, facing, wish and coast. What the others see of it changes when it moves, and the rest is its
+// `Aftermath`.
 #pragma once
 
 #include "crowd/surroundings.hpp"

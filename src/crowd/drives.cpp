@@ -24,10 +24,10 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
   crowd.trips[slot].round_bodies = false;
   crowd.routes[slot].ready = crowd.routes[slot].to_link = false;
   Manners& manners = crowd.manners[slot];
-  manners.has_post = false;
-  manners.ticket = 0;
-  manners.packed = manners.packed && drive == Drive::Stand;
-  manners.lane_neck = none;
+  manners.forget(&Dealings::has_post);
+  manners.forget(&Dealings::ticket);
+  manners.forget(&Dealings::lane_neck);
+  if (drive != Drive::Stand) manners.forget(&Dealings::packed);
   manners.turn = Standing::Walking;
   reset_progress(crowd, slot);
   wake(crowd, slot);
@@ -35,19 +35,19 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
 
 }  // namespace
 
-void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
+void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float pace, Terms terms) {
   const bool is_there = distance(crowd.bodies[slot].position, errand.goal.ground) < underfoot;
-  if (is_there && !errand.passes_through) crowd.bodies[slot].wish = {};
+  if (is_there && !terms.passes_through) crowd.bodies[slot].wish = {};
   Trip& trip = crowd.trips[slot];
-  trip.errand = errand;
+  trip.set(errand, terms);
   trip.errand.goal = grounded(crowd, errand.goal);
   trip.serial = ++crowd.serial;
-  crowd.manners[slot].breaks = 0;
+  crowd.manners[slot].dealings.reset();
   set_drive(crowd, slot, Drive::Route, WalkState::OnWay, pace);
 }
 
-void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace) {
-  start_trip_unplanned(crowd, slot, errand, pace);
+void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace, Terms terms) {
+  start_trip_unplanned(crowd, slot, errand, pace, terms);
   crowd.planner.request(crowd, slot);
 }
 
@@ -65,10 +65,10 @@ void restart_trip(Crowd& crowd, Slot slot) {
   const Trip& trip = crowd.trips[slot];
   if (body.drive == Drive::Line) stand(crowd, slot, WalkState::Stopped);
   // The rule that asked for all or nothing has moved on from a trip that found no way.
-  if (body.drive != Drive::Route && (trip.state != WalkState::NoWay || trip.errand.all_or_nothing)) return;
+  if (body.drive != Drive::Route && (trip.state != WalkState::NoWay || trip.terms.all_or_nothing)) return;
   Errand errand = trip.errand;
   errand.goal = goal_spot_of(crowd, slot);
-  start_trip(crowd, slot, errand, body.pace);
+  start_trip(crowd, slot, errand, body.pace, trip.terms);
 }
 
 void plan_afresh(Crowd& crowd, Slot slot) {
@@ -82,7 +82,7 @@ void steer(Crowd& crowd, Slot slot, Vec direction, float pace) {
   Body& body = crowd.bodies[slot];
   const WalkState state = pace > 0 ? WalkState::OnWay : WalkState::Stopped;
   if (body.drive == Drive::Steer && Vec(body.look) == Vec(PackedVec(direction)) && body.pace == pace) return;
-  crowd.trips[slot].errand = {};
+  crowd.trips[slot].set({});
   set_drive(crowd, slot, Drive::Steer, state, pace);
   body.look = direction;
 }
@@ -92,7 +92,7 @@ void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace
   const bool goes_straight_on = cross(body.wish, direction) == 0 && dot(body.wish, direction) > 0;
   if (!goes_straight_on) stop_dead(crowd, slot);
   Trip& trip = crowd.trips[slot];
-  trip.errand = {.goal = {body.position + direction * metres, std::nullopt}};
+  trip.set({.goal = {body.position + direction * metres, std::nullopt}});
   trip.serial = ++crowd.serial;
   set_drive(crowd, slot, Drive::Line, WalkState::OnWay, pace);
   body.look = direction;
@@ -101,13 +101,13 @@ void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace
 }
 
 void stand(Crowd& crowd, Slot slot, WalkState state) {
-  if (state == WalkState::Stopped) crowd.trips[slot].errand = {};
+  if (state == WalkState::Stopped) crowd.trips[slot].set({});
   set_drive(crowd, slot, Drive::Stand, state, crowd.bodies[slot].pace);
 }
 
 void turn_to(Crowd& crowd, Slot slot, Vec direction) {
   Body& body = crowd.bodies[slot];
-  crowd.manners[slot].post_facing = direction;
+  if (Dealings* dealings = crowd.manners[slot].dealings.edited()) dealings->post_facing = direction;
   if (body.drive != Drive::Stand || Vec(body.facing) == Vec(PackedVec(direction))) return;
   body.look = direction;
   crowd.awake.set(slot);
@@ -134,7 +134,7 @@ void end_trip(Crowd& crowd, Slot slot, WalkState outcome) {
   crowd.manners[slot].dodging = false;
   // The step's own velocity stays, for drawing. With no wish, the body does not coast on it.
   Body& body = crowd.bodies[slot];
-  if (trip.errand.passes_through) return;
+  if (trip.terms.passes_through) return;
   // Behind a leader that walks on there is room to slow down in.
   const bool has_caught_up = trip.errand.leader != none && outcome == WalkState::Arrived;
   const double receding = has_caught_up ? dot(crowd.bodies[trip.errand.leader].velocity, unit_or(body.wish, {})) : 0;
@@ -154,8 +154,8 @@ Spot goal_spot_of(const Crowd& crowd, Slot slot) {
 bool may_plan_again(const Crowd& crowd, Slot slot) {
   const Trip& trip = crowd.trips[slot];
   if (trip.wants_plan) return false;
-  return trip.plans == 0 ||
-         (crowd.now - trip.planned_at) * most_plans_per_second >= static_cast<Step>(crowd.steps_per_second);
+  return trip.plans == 0 || Step{static_cast<std::uint32_t>(crowd.now) - trip.planned_at} * most_plans_per_second >=
+                                static_cast<Step>(crowd.steps_per_second);
 }
 
 }  // namespace npc::crowd

@@ -37,7 +37,7 @@ bool is_cornered(const Crowd& crowd, Slot slot, Slot presser) {
 
 Vec escape_velocity(Crowd& crowd, Worker& worker, Slot slot) {
   const Body& body = crowd.bodies[slot];
-  const Vec onwards = crowd.manners[slot].escape;
+  const Vec onwards = crowd.manners[slot].dealings->escape;
   const double reach = body.radius + touching_gap;
   Vec off_walls;
   for_each_wall_near(crowd, worker, slot, reach, [&](base::Segment wall) {
@@ -58,17 +58,18 @@ bool feel_pressure(Crowd& crowd, Slot slot, const Surroundings& surroundings, co
   const bool creeps = length_squared(body.velocity) < base::squared(creeping_speed);
   manners.calm = pressed || (manners.dodging && body.drive == Drive::Stand) ? 0 : manners.calm + seconds;
   const Standing lender = standing_of(manners.lent_rank);
-  if (lender >= Standing::Waiting && lender != Standing::Cornered) manners.returns = 0;
+  if (lender >= Standing::Waiting && lender != Standing::Cornered) manners.forget(&Dealings::returns);
 
   const bool at_a_standstill =
       creeps && !pressed && manners.stalled > 0 && body.drive == Drive::Route && !manners.walled_in;
   manners.frozen = at_a_standstill ? manners.frozen + seconds * (pressure.queueing ? queueing_rate : 1) : 0;
 
-  manners.cornered = std::max(0.0F, manners.cornered - seconds);
+  if (Dealings* dealings = manners.dealings.edited()) dealings->cornered = std::max(0.0F, dealings->cornered - seconds);
   float strain = -1;
   if (pressed && creeps) strain = waits_for_room(manners, surroundings) ? relayed_strain : 1;
   manners.squeezed = std::max(0.0F, manners.squeezed + strain * seconds);
-  return manners.breaking_out > 0 || manners.frozen > promoted_after || is_cornered(crowd, slot, pressure.presser);
+  return manners.dealings->breaking_out > 0 || manners.frozen > promoted_after ||
+         is_cornered(crowd, slot, pressure.presser);
 }
 
 void review_pressure(Crowd& crowd, Slot slot, Slot presser) {
@@ -77,20 +78,21 @@ void review_pressure(Crowd& crowd, Slot slot, Slot presser) {
   review_break(crowd, slot);
   if (manners.frozen > promoted_after) {
     manners.frozen = 0;
-    manners.promotion = ++crowd.serial;
+    manners.dealings.edit().promotion = ++crowd.serial;
   }
   if (!is_cornered(crowd, slot, presser)) return;
   const Signal& theirs = crowd.signals[presser];
   manners.squeezed = 0;
-  if (manners.breaking_out > 0 || try_to_break_out(crowd, slot, presser)) return;
-  manners.cornered = cornered_for;
+  if (manners.dealings->breaking_out > 0 || try_to_break_out(crowd, slot, presser)) return;
+  manners.dealings.edit().cornered = cornered_for;
   Vec their_way = unit_or(theirs.rank_is_lent() ? theirs.intent : theirs.heading, unit_or(theirs.intent, {1, 0}));
   // At a bend, the way on is round it.
   const Route& their_route = crowd.routes[presser];
-  if (!theirs.rank_is_lent() && their_route.ready && their_route.next_bend < their_route.bends.size())
+  if (!theirs.rank_is_lent() && their_route.ready && !their_route.bends.empty())
     their_way = unit_or(direction_from(their_route, body.position), their_way);
   base::Random random = base::Random::stream(crowd.now, slot);
-  manners.escape = rotated(their_way, base::direction_at(random.between(-escape_spread, escape_spread)));
+  manners.dealings.edit().escape =
+      rotated(their_way, base::direction_at(random.between(-escape_spread, escape_spread)));
 }
 
 }  // namespace npc::crowd

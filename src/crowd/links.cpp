@@ -67,8 +67,8 @@ void serve_link(Crowd& crowd, std::span<const Queuer> queue) {
   const Route& route = crowd.routes[next->slot];
   Manners& manners = crowd.manners[next->slot];
   if (manners.turn == Standing::Waiting && route.gates.empty()) manners.turn = Standing::Walking;
-  const bool is_there = route.next_bend == route.bends.size() &&
-                        distance(body.position, route.end) < take_off_metres + take_off_radii * body.radius;
+  const bool is_there =
+      route.bends.empty() && distance(body.position, route.end) < take_off_metres + take_off_radii * body.radius;
   if (in_use != none) {
     if (is_there) manners.stalled = manners.fruitless = 0;
   } else if (is_there && !crowd.trips[next->slot].wants_plan &&
@@ -165,8 +165,9 @@ Vec link_waiting_velocity(const Crowd& crowd, Slot slot, Vec heading, Vec along_
   const Manners& manners = crowd.manners[slot];
   const double remaining = crowd.trips[slot].remaining;
   if (remaining < link_backing_radii * body.radius) return heading * (-body.pace * link_backing_share);
-  const double onward = manners.hemmed_in ? 0 : std::clamp(remaining - link_waiting_radii * body.radius, 0.0, 1.0);
-  return along_route * onward + Vec(manners.spacing) * body.pace;
+  const double onward =
+      manners.dealings->hemmed_in ? 0 : std::clamp(remaining - link_waiting_radii * body.radius, 0.0, 1.0);
+  return along_route * onward + Vec(manners.dealings->spacing) * body.pace;
 }
 
 bool is_link_busy(const Crowd& crowd, std::uint32_t link) {

@@ -20,6 +20,12 @@ using LinkWay = std::uint32_t;
 
 constexpr std::uint32_t link_of(LinkWay way) { return way / 2; }
 
+/// Metres in a straight line. A climb counts only if both heights are known.
+inline double length_of_way(const Spot& from, const Spot& to) {
+  const double rise = from.height && to.height ? *to.height - *from.height : 0;
+  return std::sqrt(length_squared(to.ground - from.ground) + rise * rise);
+}
+
 struct LinkEnds {
   std::array<Spot, 2> ends;
   float cost = 0;

@@ -1,6 +1,7 @@
 // One step of movement. First every body decides on a move from how things stood, then all make their moves. Both
 // are shared among workers. What is left to do in order, because it touches other bodies or the planner, comes last.
 #include "base/call.hpp"
+#include "base/grow.hpp"
 #include "base/prefetch.hpp"
 #include "crowd/coasting.hpp"
 #include "crowd/deciding.hpp"
@@ -15,8 +16,6 @@ namespace {
 
 using base::Bits;
 
-// Metres per second below which a body is at rest.
-constexpr double rest_speed = 1e-3;
 // Seconds of quiet before a standing body is skipped.
 constexpr float sleep_after = 0.3F;
 // Fewer bodies than this are moved sooner than another thread could be woken.
@@ -154,7 +153,7 @@ Roles roles_in(Crowd& crowd, std::uint32_t word, Rota& rota) {
 NPC_ALWAYS_INLINE void prefetch_route_and_walls(const Crowd& crowd, Slot slot) {
   const Route& route = crowd.routes[slot];
   base::prefetch(route.bends.data());
-  base::prefetch(route.bends.data() + route.next_bend + (route.bends.data() != nullptr ? 1 : 0));
+
   const Footing& footing = crowd.footings[slot];
   if (footing.triangle == none) return;
   base::prefetch(&crowd.mesh->triangles[footing.triangle]);
@@ -189,8 +188,11 @@ Bits::Word glance_all(const Crowd& crowd, Worker& worker, Slot first, Bits::Word
 
 void decide_moves(Crowd& crowd, Worker& worker) {
   worker.moves.clear();
+  worker.bends_passed.clear();
+  worker.aftermaths.clear();
   worker.looks = 0;
   const Share share(crowd, worker, crowd.movers.words());
+  base::reserve(std::size_t{share.end - share.first} * Bits::per_word, worker.moves);
   Rota rota(crowd, share.first);
   Glances glances;
   Roles next = roles_in(crowd, share.first, rota);
@@ -215,6 +217,7 @@ void decide_moves(Crowd& crowd, Worker& worker) {
       }
     });
     crowd.decided.word(word) = decided;
+    crowd.thinkers.word(word) = roles.thinkers;
   }
 }
 
@@ -222,22 +225,17 @@ void fall_asleep_if_quiet(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
   const bool stands = body.drive == Drive::Stand || body.pace == 0;
-  const bool is_quiet =
-      !crowd.collides(slot) || (manners.calm > sleep_after && !manners.has_post && manners.cornered == 0);
+  const bool is_quiet = !crowd.collides(slot) ||
+                        (manners.calm > sleep_after && !manners.dealings->has_post && manners.dealings->cornered == 0);
   if (stands && is_zero(body.velocity) && is_zero(body.look) && is_quiet) crowd.awake.set(slot, false);
 }
 
-void make_move(Crowd& crowd, Worker& worker, const Move& move) {
-  Aftermath aftermath = move.aftermath;
-  const Slot slot = aftermath.slot;
+void make_move(Crowd& crowd, Worker& worker, Slot slot, const Move& move) {
   Body& body = crowd.bodies[slot];
-  const Vec velocity = move.by * crowd.steps_per_second;
-  const bool at_rest = is_zero(move.intent) && length_squared(velocity) < base::squared(rest_speed);
-  body.wish = at_rest ? Vec{} : velocity;
   if (!body.moved_by_host) {
     body.velocity = body.wish;
-    if (!at_rest) body.position += move.by;
-    worker.longest_stride = std::max(worker.longest_stride, length_squared(move.by));
+    body.position += Vec(body.wish) * crowd.step_seconds;
+    worker.fastest = std::max(worker.fastest, static_cast<float>(length_squared(body.wish)));
   }
   body.gained += static_cast<float>(dot(body.velocity, move.heading) * crowd.step_seconds);
 
@@ -246,33 +244,38 @@ void make_move(Crowd& crowd, Worker& worker, const Move& move) {
   signal.velocity = body.velocity;
   signal.intent = body.moved_by_host && body.drive == Drive::Stand ? body.velocity : move.intent;
   signal.heading = move.heading;
-  if (move.thought && crowd.collides(slot)) {
+  if (crowd.thinkers[slot] && crowd.collides(slot)) {
     signal.remaining = move.remaining;
     publish_standing(crowd, slot);
   }
   if (body.drive == Drive::Stand || body.drive == Drive::Steer) {
-    if (at_rest) fall_asleep_if_quiet(crowd, slot);
-  } else {
-    if (crowd.routes[slot].ready) crowd.routes[slot].next_bend = move.next_bend;
-    aftermath.may_have_arrived = !crowd.coasting[slot] && may_have_arrived(crowd, slot);
+    if (is_zero(move.intent) && is_zero(body.wish)) fall_asleep_if_quiet(crowd, slot);
+  } else if (!crowd.coasting[slot] && may_have_arrived(crowd, slot)) {
+    worker.arrivals.push_back(slot);
   }
-  if (aftermath.needs_review || aftermath.is_off_route || aftermath.may_have_arrived)
-    worker.aftermaths.push_back(aftermath);
 }
 
 void make_moves(Crowd& crowd, Worker& worker) {
-  worker.aftermaths.clear();
-  worker.longest_stride = 0;
-  float fastest = 0;
+  worker.arrivals.clear();
+  worker.fastest = 0;
+  for (const BendsPassed& passed : worker.bends_passed) {
+    base::ShortList<RouteBend>& bends = crowd.routes[passed.slot].bends;
+    bends.erase(bends.begin(), bends.begin() + passed.count);
+  }
   const Share share(crowd, worker, crowd.movers.words());
   auto move = worker.moves.begin();
   std::array<Slot, batch_slots + widest> coasters;
   for (std::uint32_t batch = share.first; batch < share.end; batch += batch_words) {
     const std::uint32_t end = std::min(batch + batch_words, share.end);
-    for (auto due = move; due != worker.moves.end() && due->aftermath.slot < end * Bits::per_word; ++due) {
-      const Slot slot = due->aftermath.slot;
-      base::prefetch_all(crowd.routes[slot], crowd.trips[slot]);
-      if (due->thought) base::prefetch_all(crowd.manners[slot], crowd.traits[slot]);
+    const auto for_each_in = [&](const Bits& set, auto visit) {
+      for (std::uint32_t word = batch; word < end; ++word)
+        base::for_each_bit(set.word(word), word * Bits::per_word, visit);
+    };
+    for (std::uint32_t word = batch; word < end; ++word) {
+      for (Bits::Word rest = crowd.decided.word(word); rest != 0; rest &= rest - 1) {
+        const Slot slot = word * Bits::per_word + static_cast<Slot>(std::countr_zero(rest));
+        base::prefetch_all(crowd.routes[slot], crowd.trips[slot], crowd.manners[slot], crowd.traits[slot]);
+      }
     }
     std::size_t count = 0;
     for (std::uint32_t word = batch; word < end; ++word) {
@@ -281,27 +284,22 @@ void make_moves(Crowd& crowd, Worker& worker) {
     }
     if (count > 0) {
       std::fill_n(&coasters[count], widest, coasters[count - 1]);
-      fastest = std::max(fastest, crowd.kernels->coast(crowd, std::span(coasters).first(count)));
+      worker.fastest = std::max(worker.fastest, crowd.kernels->coast(crowd, std::span(coasters).first(count)));
     }
-    for (; move != worker.moves.end() && move->aftermath.slot < end * Bits::per_word; ++move)
-      make_move(crowd, worker, *move);
-    for (std::uint32_t word = batch; word < end && has_uneven_ground(crowd); ++word)
-      base::for_each_bit(crowd.movers.word(word), word * Bits::per_word, [&](Slot slot) { tread(crowd, slot); });
+    for_each_in(crowd.decided, [&](Slot slot) { make_move(crowd, worker, slot, *move++); });
+    if (has_uneven_ground(crowd)) for_each_in(crowd.movers, [&](Slot slot) { tread(crowd, slot); });
   }
-  worker.longest_stride = std::max(std::sqrt(worker.longest_stride), std::sqrt(fastest) * crowd.step_seconds);
 }
 
 void follow_up(Crowd& crowd, const Aftermath& aftermath) {
   const Slot slot = aftermath.slot;
-  const Drive before = crowd.bodies[slot].drive;
-  if (aftermath.may_have_arrived) judge_arrival(crowd, slot);
-  if (crowd.bodies[slot].drive != before) return;
+  if (crowd.bodies[slot].drive != aftermath.drive) return;
   if (aftermath.needs_review) {
     review_pressure(crowd, slot, aftermath.presser);
     review_progress(crowd, slot);
     publish_standing(crowd, slot);
   }
-  if (aftermath.is_off_route && crowd.bodies[slot].drive == before) crowd.planner.request(crowd, slot);
+  if (aftermath.is_off_route && crowd.bodies[slot].drive == aftermath.drive) crowd.planner.request(crowd, slot);
 }
 
 void list_movers(Crowd& crowd) {
@@ -328,14 +326,17 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
   }
   for_each_worker(crowd, jobs, decide_moves);
   for_each_worker(crowd, jobs, make_moves);
-  double longest_stride = 0;
+  float fastest = 0;
   for (const Worker& worker : crowd.workers) {
-    longest_stride = std::max(longest_stride, worker.longest_stride);
+    fastest = std::max(fastest, worker.fastest);
     crowd.tally.looks += worker.looks;
   }
-  crowd.grid.note_step(longest_stride);
+  crowd.grid.note_step(std::sqrt(fastest) * crowd.step_seconds);
   carry_bodies(crowd);
 
+  for (Worker& worker : crowd.workers) {
+    for (const Slot slot : worker.arrivals) judge_arrival(crowd, slot);
+  }
   for (Worker& worker : crowd.workers) {
     for (const Aftermath& aftermath : worker.aftermaths) follow_up(crowd, aftermath);
   }

@@ -36,8 +36,7 @@ bool is_open(Crowd& crowd, Slot slot, Vec point) {
   const nav::TriangleId near = place_of(crowd, slot).triangle;
   if (near == none) return false;
   const nav::Place place{point, nav::locate_from(mesh, near, point)};
-  return place.triangle != none && mesh.triangles[place.triangle].is_floor() &&
-         nav::is_walkable_line(mesh, place, end_of(crowd.routes[slot])) &&
+  return mesh.is_floor(place.triangle) && nav::is_walkable_line(mesh, place, end_of(crowd.routes[slot])) &&
          crowd.fitter.fits(mesh, place, wall_radius(crowd.bodies[slot]));
 }
 
@@ -78,10 +77,10 @@ bool has_its_place(Crowd& crowd, Slot slot) {
   const Hollow hollow = best_hollow(crowd, slot, goal);
   const double gain = hollow.underfoot - hollow.distance;
   if (gain < (worth_moving + relenting * manners.fruitless) * body.radius) {
-    manners.circling = 0;
+    manners.forget(&Dealings::circling);
     return length(body.velocity) < settling_share * body.pace;
   }
-  manners.circling = hollow.side;
+  manners.dealings.edit().circling = hollow.side;
   return false;
 }
 
@@ -91,7 +90,7 @@ bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surrounding
   const Body& body = crowd.bodies[slot];
   const Route& route = crowd.routes[slot];
   Manners& manners = crowd.manners[slot];
-  if (manners.fruitless > circle_for || manners.fruitless < settle_after) manners.circling = 0;
+  if (manners.fruitless > circle_for || manners.fruitless < settle_after) manners.forget(&Dealings::circling);
   if (manners.fruitless < settle_after || route.to_link) return false;
   // A stair may pass over the goal.
   if (crowd.has_floors() &&
@@ -109,14 +108,14 @@ bool settle_with_others(Crowd& crowd, Slot slot, const Surroundings& surrounding
     if (!is_pack && !covers_goal) continue;
     if (!covers_goal && !has_its_place(crowd, slot)) return false;
     end_trip(crowd, slot, outcome);
-    manners.packed = true;
+    manners.dealings.edit().packed = true;
     return true;
   }
   return false;
 }
 
 Vec circling_velocity(const Manners& manners, Vec towards_goal) {
-  return rotated(towards_goal, {circling_turn.x, circling_turn.y * manners.circling});
+  return rotated(towards_goal, {circling_turn.x, circling_turn.y * manners.dealings->circling});
 }
 
 }  // namespace npc::crowd

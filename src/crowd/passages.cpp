@@ -43,8 +43,8 @@ enum class Urgency : std::uint8_t {
 };
 
 Urgency urgency_of(const Body& body, const Manners& manners, bool inside, bool had_turn, bool ends_inside) {
-  if (manners.breaking_out > 0 && inside) return Urgency::BreakingOut;
-  if (manners.breaking_out == 0 && body.drive == Drive::Return) return Urgency::Returning;
+  if (manners.dealings->breaking_out > 0 && inside) return Urgency::BreakingOut;
+  if (manners.dealings->breaking_out == 0 && body.drive == Drive::Return) return Urgency::Returning;
   if (!inside) return had_turn ? Urgency::HasTurn : Urgency::New;
   if (ends_inside) return Urgency::GoingIn;
   return had_turn ? Urgency::GoingThrough : Urgency::GettingOut;
@@ -117,7 +117,7 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   const Trip& trip = crowd.trips[slot];
   const Route& route = crowd.routes[slot];
   Manners& manners = crowd.manners[slot];
-  manners.lane_neck = none;
+  manners.forget(&Dealings::lane_neck);
   const Standing before = std::exchange(manners.turn, Standing::Walking);
   if (!route.ready || route.gates.empty() || body.pace == 0 || manners.walled_in) return;
 
@@ -127,19 +127,20 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
     manners.turn = Standing::Leaving;
   const Gate* mouth = passage.empty() ? nullptr : mouth_of(route, passage.front());
   const float to_mouth = mouth != nullptr ? trip.remaining - mouth->beyond : -2 * jostled_in;
-  const bool in_queue = manners.ticket != 0 || manners.stalled > held_up_after;
+  const bool in_queue = manners.dealings->ticket != 0 || manners.stalled > held_up_after;
   if (passage.empty() || to_mouth > (in_queue ? queue_metres : 0) + claim_metres + claim_seconds * body.pace) {
-    manners.ticket = 0;
+    manners.forget(&Dealings::ticket);
     return;
   }
 
   // A ticket is good for one passage.
   const std::uint32_t passage_name = passage.back().neck;
-  if (std::exchange(manners.passage, passage_name) != passage_name && mouth != nullptr) manners.ticket = 0;
-  bool had_turn = manners.ticket != 0 && (before == Standing::Entering || before == Standing::Inside);
+  if (std::exchange(manners.dealings.edit().passage, passage_name) != passage_name && mouth != nullptr)
+    manners.forget(&Dealings::ticket);
+  bool had_turn = manners.dealings->ticket != 0 && (before == Standing::Entering || before == Standing::Inside);
   const bool inside = to_mouth < (had_turn ? 0 : -jostled_in);
-  if (manners.ticket == 0 || (had_turn && !inside && has_dried_up(crowd, passage.front()))) {
-    manners.ticket = ++crowd.serial;
+  if (manners.dealings->ticket == 0 || (had_turn && !inside && has_dried_up(crowd, passage.front()))) {
+    manners.dealings.edit().ticket = ++crowd.serial;
     had_turn = false;
   }
 
@@ -156,7 +157,7 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
     return gate.neck != none && is_one_way(crowd.mesh->necks[gate.neck].width, body.radius, body.radius, stream_size);
   });
   const auto nearness = static_cast<std::uint64_t>(std::max(0.0F, to_mouth + jostled_in) * places_per_metre);
-  const std::uint64_t place = two_way && urgency == Urgency::New ? nearness : manners.ticket;
+  const std::uint64_t place = two_way && urgency == Urgency::New ? nearness : manners.dealings->ticket;
   const std::uint64_t order = group << ticket_bits | (place & ((std::uint64_t{1} << ticket_bits) - 1));
   claims_.push_back({passage, order, slot, inside, had_turn && !returns, returns && ends_inside && !inside});
 }
@@ -229,8 +230,8 @@ void Passages::choose_lane(Crowd& crowd, const Claim& claim) {
   const Lane& oncoming = traffic_at(crowd, *gate).lanes[gate->reversed ? 0 : 1];
   if (oncoming.users == 0 || is_one_way(neck.width, radius, oncoming.widest, 0)) return;
   if (!has_clear_line(crowd, claim.slot, {(Vec(neck.from) + neck.to) / 2, std::nullopt})) return;
-  manners.lane_neck = gate->neck;
-  manners.lane_reversed = gate->reversed;
+  manners.dealings.edit().lane_neck = gate->neck;
+  manners.dealings.edit().lane_reversed = gate->reversed;
   manners.strayed = true;
 }
 
@@ -264,7 +265,7 @@ void Passages::deal_turns(Crowd& crowd) {
     }
     const Standing with_turn = claim.inside ? Standing::Inside : Standing::Entering;
     crowd.manners[claim.slot].turn = granted ? with_turn : Standing::Waiting;
-    if (!granted) crowd.manners[claim.slot].promotion = 0;
+    if (!granted) crowd.manners[claim.slot].forget(&Dealings::promotion);
   }
   for (const Claim& claim : claims_) {
     stop_coasting(crowd, claim.slot);

@@ -1,5 +1,6 @@
 #include "crowd/planner.hpp"
 
+#include "base/grow.hpp"
 #include "crowd/coasting.hpp"
 #include "crowd/ground.hpp"
 #include "crowd/progress.hpp"
@@ -26,7 +27,8 @@ constexpr double disc_margin = 0.02;
 Spot spot_to_reach(const Crowd& crowd, Slot slot) {
   const Manners& manners = crowd.manners[slot];
   if (crowd.bodies[slot].drive == Drive::Return)
-    return manners.breaking_out > 0 ? Spot{manners.escape, std::nullopt} : Spot{manners.post, manners.post_height};
+    return manners.dealings->breaking_out > 0 ? Spot{manners.dealings->escape, std::nullopt}
+                                              : Spot{manners.dealings->post, manners.dealings->post_height};
   if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.routes[slot].end_height};
   return crowd.trips[slot].errand.goal;
 }
@@ -59,7 +61,7 @@ void approach_link(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::span<con
 void note_plan(Crowd& crowd, Slot slot) {
   Trip& trip = crowd.trips[slot];
   trip.wants_plan = false;
-  trip.planned_at = crowd.now;
+  trip.planned_at = static_cast<std::uint32_t>(crowd.now);
   ++trip.plans;
   ++crowd.plans;
 }
@@ -71,7 +73,7 @@ void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool
   stop_coasting(crowd, slot);
   route.gates = {};
   route.end_height = crowd.bodies[slot].height;
-  if (std::exchange(route.to_link, false) && crowd.manners[slot].ticket == 0)
+  if (std::exchange(route.to_link, false) && crowd.manners[slot].dealings->ticket == 0)
     crowd.manners[slot].turn = Standing::Walking;
   route.reaches_goal = reaches_goal;
   trip.remaining = static_cast<float>(follow_route(route, crowd.bodies[slot].position).remaining);
@@ -95,7 +97,9 @@ void Planner::request(Crowd& crowd, Slot slot) {
     return;
   }
   trip.wants_plan = true;
-  if (!std::exchange(trip.queued, true)) queue_.push_back(slot);
+  if (std::exchange(trip.queued, true)) return;
+  base::reserve(std::max(queue_.size() + 1, crowd.bodies.size()), queue_);
+  queue_.push_back(slot);
 }
 
 void Planner::request_look(Crowd& crowd, Slot slot, const Spot& goal) {
@@ -162,7 +166,7 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   // A point may be reached from beside it when it is too near a wall. A leader may not.
   reaches_goal_ =
       end.is_goal && (errand.leader == none || distance(end.place.position, goal.ground) <= errand.stop_within);
-  if (!reaches_goal_ && errand.all_or_nothing) {
+  if (!reaches_goal_ && body.drive == Drive::Route && trip.terms.all_or_nothing) {
     finish(crowd, false);
     return;
   }
@@ -235,7 +239,7 @@ bool Planner::try_round_barriers(Crowd& crowd, bool found) {
   const Body& body = crowd.bodies[current_];
   Trip& trip = crowd.trips[current_];
   if (stage_ == Stage::RoundBarriers && !found && body_discs_ == 0) {
-    if (trip.errand.all_or_nothing || body.drive != Drive::Route) return false;
+    if (trip.terms.all_or_nothing || body.drive != Drive::Route) return false;
     stage_ = Stage::UpToBarrier;
     reaches_goal_ = false;
     request_.to = {before_barrier_.position,
@@ -282,7 +286,7 @@ void Planner::finish(Crowd& crowd, bool found) {
     reaches_goal_ = reaches_goal_ && stage_ == Stage::Plain &&
                     distance(end.position, errand.goal.ground) < errand.stop_within &&
                     is_walkable_line(*mesh_, end, errand.goal);
-    found = body.drive == Drive::Route && (reaches_goal_ || !errand.all_or_nothing);
+    found = body.drive == Drive::Route && (reaches_goal_ || !crowd.trips[slot].terms.all_or_nothing);
   }
   if (!found) {
     crowd.routes[slot].end = body.position;

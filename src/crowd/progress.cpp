@@ -56,28 +56,30 @@ bool is_post_taken(Crowd& crowd, Slot slot) {
   bool taken = false;
   const Manners& manners = crowd.manners[slot];
   const auto consider = [&](Slot other, Vec) {
-    if (crowd.has_floors() && std::abs(crowd.bodies[other].height - manners.post_height) > nav::floor_tolerance) return;
+    if (crowd.has_floors() &&
+        std::abs(crowd.bodies[other].height - manners.dealings->post_height) > nav::floor_tolerance)
+      return;
     taken = taken || crowd.signals[other].standing == Standing::Idle || crowd.signals[other].firm;
   };
-  for_each_near(crowd, slot, manners.post, crowd.bodies[slot].radius - near_post, consider, Floors::All);
+  for_each_near(crowd, slot, manners.dealings->post, crowd.bodies[slot].radius - near_post, consider, Floors::All);
   return taken;
 }
 
 void review_post(Crowd& crowd, Slot slot) {
   Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
-  if (!manners.has_post || manners.calm < return_after) return;
-  const double rise = std::abs(body.height - manners.post_height) - nav::floor_tolerance;
-  if (std::max(distance(body.position, manners.post), crowd.has_floors() ? rise : 0) <
-          (manners.packed ? near_post_in_pack * body.radius : near_post) ||
-      manners.returns >= most_returns) {
-    manners.has_post = false;
-    manners.breaks = 0;
-    body.look = manners.post_facing;
+  if (!manners.dealings->has_post || manners.calm < return_after) return;
+  const double rise = std::abs(body.height - manners.dealings->post_height) - nav::floor_tolerance;
+  if (std::max(distance(body.position, manners.dealings->post), crowd.has_floors() ? rise : 0) <
+          (manners.dealings->packed ? near_post_in_pack * body.radius : near_post) ||
+      manners.dealings->returns >= most_returns) {
+    manners.forget(&Dealings::has_post);
+    manners.forget(&Dealings::breaks);
+    body.look = manners.dealings->post_facing;
   } else if (is_post_taken(crowd, slot)) {
     manners.calm = 0;
   } else {
-    ++manners.returns;
+    ++manners.dealings.edit().returns;
     reset_progress(crowd, slot);
     body.drive = Drive::Return;
     body.pace = std::max(body.pace, crowd.traits[slot].walk_speed);
@@ -91,6 +93,12 @@ bool is_getting_somewhere(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   if (body.drive == Drive::Stand || body.drive == Drive::Steer || body.pace == 0) return false;
   return body.drive == Drive::Line || crowd.routes[slot].ready;
+}
+
+/// For a walker that is getting on, whose post and tries count for nothing.
+bool is_over(const Dealings& dealings) {
+  return dealings.ticket == 0 && dealings.lane_neck == none && dealings.promotion == 0 && dealings.cornered == 0 &&
+         dealings.breaking_out == 0 && dealings.breaks == 0 && dealings.circling == 0;
 }
 
 void count_progress(Crowd& crowd, Slot slot) {
@@ -108,7 +116,10 @@ void count_progress(Crowd& crowd, Slot slot) {
   if (manners.recent_deficit <= -stride) {
     manners.recent_deficit = 0;
     manners.stalled = 0;
-    manners.next_detour = 0;
+    if (Dealings* dealings = manners.dealings.edited()) {
+      dealings->next_detour = 0;
+      if (body.drive == Drive::Route && !waits && is_over(*dealings)) manners.dealings.reset();
+    }
   }
   const bool blocked = trip.state == WalkState::Blocked;
   if (manners.deficit > (blocked ? -well_clear * body.radius : -stride)) return;
@@ -121,8 +132,8 @@ void count_progress(Crowd& crowd, Slot slot) {
 void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   Manners& manners = crowd.manners[slot];
   if (manners.fruitless > blocked_after) report_blocked(crowd, slot);
-  if (manners.stalled < std::max(detour_after, manners.next_detour) || !may_plan_again(crowd, slot)) return;
-  manners.next_detour =
+  if (manners.stalled < std::max(detour_after, manners.dealings->next_detour) || !may_plan_again(crowd, slot)) return;
+  manners.dealings.edit().next_detour =
       manners.stalled + std::min(manners.stalled, manners.walled_in ? longest_walled_in : longest_between_detours);
   const Neighbours neighbours = surroundings.neighbours();
   const bool meets_fixture = std::any_of(neighbours.begin(), neighbours.end(), [&](const Neighbour& neighbour) {
@@ -141,25 +152,28 @@ void reset_progress(Crowd& crowd, Slot slot) {
   Manners& manners = crowd.manners[slot];
   crowd.bodies[slot].gained = 0;
   manners.deficit = manners.recent_deficit = 0;
-  manners.fruitless = manners.stalled = manners.next_detour = 0;
-  manners.squeezed = manners.cornered = manners.breaking_out = manners.frozen = 0;
-  manners.promotion = 0;
-  manners.circling = 0;
+  manners.fruitless = manners.stalled = manners.squeezed = manners.frozen = 0;
   manners.walled_in = false;
+  if (Dealings* dealings = manners.dealings.edited()) {
+    dealings->next_detour = dealings->cornered = dealings->breaking_out = 0;
+    dealings->promotion = 0;
+    dealings->circling = 0;
+  }
 }
 
 void finish_return(Crowd& crowd, Slot slot) {
   Manners& manners = crowd.manners[slot];
   stand(crowd, slot, crowd.trips[slot].state);
   stop_dead(crowd, slot);
-  manners.has_post = true;
-  crowd.bodies[slot].look = manners.post_facing;
+  manners.dealings.edit().has_post = true;
+  crowd.bodies[slot].look = manners.dealings->post_facing;
 }
 
 bool is_fixture(const Crowd& crowd, Slot slot, Slot other) {
   const Body& body = crowd.bodies[other];
-  return body.present && crowd.signals[other].firm && crowd.traits[other].avoided && crowd.collide(slot, other) &&
-         other != crowd.trips[slot].errand.leader && length_squared(body.velocity) < base::squared(creeping_speed);
+  return crowd.traits[other].present && crowd.signals[other].firm && crowd.traits[other].avoided &&
+         crowd.collide(slot, other) && other != crowd.trips[slot].errand.leader &&
+         length_squared(body.velocity) < base::squared(creeping_speed);
 }
 
 void report_blocked(Crowd& crowd, Slot slot) {
@@ -230,11 +244,11 @@ bool has_lost_route(Crowd& crowd, Slot slot, const Course& course) {
 bool note_progress(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
-  if (body.drive == Drive::Stand) return manners.has_post && manners.calm >= return_after;
+  if (body.drive == Drive::Stand) return manners.dealings->has_post && manners.calm >= return_after;
   if (!is_getting_somewhere(crowd, slot)) return false;
   count_progress(crowd, slot);
   if (body.drive == Drive::Line) return manners.dodging || manners.stalled > give_up_after;
-  return manners.fruitless >= settle_after || manners.stalled > give_up_after || manners.circling != 0;
+  return manners.fruitless >= settle_after || manners.stalled > give_up_after || manners.dealings->circling != 0;
 }
 
 void review_progress(Crowd& crowd, Slot slot) {
@@ -245,7 +259,7 @@ void review_progress(Crowd& crowd, Slot slot) {
   if (body.drive == Drive::Line) {
     if (manners.dodging || manners.stalled > give_up_after) end_trip(crowd, slot, WalkState::Stopped);
   } else if (body.drive == Drive::Return) {
-    if (manners.breaking_out > 0) return;
+    if (manners.dealings->breaking_out > 0) return;
     if (manners.stalled > abandon_return_after || manners.fruitless > blocked_after ||
         (manners.stalled > give_up_after && is_post_taken(crowd, slot)))
       finish_return(crowd, slot);

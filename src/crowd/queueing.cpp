@@ -68,7 +68,7 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
   const Gate* mouth = mouth_of(crowd.routes[slot], passage.front());
   const double to_mouth = distance_to(mouth, crowd.trips[slot]);
   // One that is well inside stands until those with the turn come and back it out.
-  if (is_well_inside(mouth, crowd.trips[slot])) return Vec(manners.spacing) * body.pace;
+  if (is_well_inside(mouth, crowd.trips[slot])) return Vec(manners.dealings->spacing) * body.pace;
 
   // The way in is square to the first neck, unless that is far from the mouth.
   const nav::Neck& neck = crowd.mesh->necks[mouth->neck];
@@ -77,8 +77,8 @@ Vec waiting_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
       unit_or(through_neck * body.radius + (Vec((mouth + 1)->position) - mouth->position), through_neck);
   const Vec from_mouth = body.position - mouth->position;
   const double to_go = to_mouth - waiting_radii * body.radius;
-  Vec velocity = along_route * (manners.hemmed_in ? 0 : std::clamp(to_go / slowing_metres, 0.0, 1.0)) +
-                 Vec(manners.spacing) * body.pace;
+  Vec velocity = along_route * (manners.dealings->hemmed_in ? 0 : std::clamp(to_go / slowing_metres, 0.0, 1.0)) +
+                 Vec(manners.dealings->spacing) * body.pace;
   if (to_go < -overshoot_radii * body.radius) velocity = inwards * (-body.pace * shifting_share);
 
   // It keeps to the right of the way out, unless it is well to the left already.
@@ -97,10 +97,10 @@ void space_out(Crowd& crowd, Worker& worker, Slot slot, const Surroundings& surr
   const double radius = crowd.bodies[slot].radius;
   Manners& manners = crowd.manners[slot];
   Vec spacing;
-  manners.hemmed_in = false;
+  manners.forget(&Dealings::hemmed_in);
   const std::span<const Gate> passage = next_passage(crowd, slot);
   if (!passage.empty() && is_well_inside(mouth_of(crowd.routes[slot], passage.front()), crowd.trips[slot])) {
-    manners.spacing = way_to_back_out(crowd, worker, slot, surroundings);
+    manners.dealings.edit().spacing = way_to_back_out(crowd, worker, slot, surroundings);
     return;
   }
   for (const Neighbour& neighbour : surroundings.neighbours()) {
@@ -109,10 +109,10 @@ void space_out(Crowd& crowd, Worker& worker, Slot slot, const Surroundings& surr
     if (theirs.standing != Standing::Waiting || theirs.queue != mine.queue ||
         theirs.queue_distance >= mine.queue_distance)
       continue;
-    manners.hemmed_in = true;
+    manners.dealings.edit().hemmed_in = true;
     spacing -= unit_or(neighbour.offset, {}) * std::max(0.0, 1 - neighbour.gap / (least_gap * radius + 1e-9));
   }
-  manners.spacing = no_longer_than(spacing, spacing_share);
+  manners.dealings.edit().spacing = no_longer_than(spacing, spacing_share);
 }
 
 double queueing_share(const Crowd& crowd, Slot slot, const Surroundings& surroundings, Vec wanted) {
@@ -135,8 +135,8 @@ double queueing_share(const Crowd& crowd, Slot slot, const Surroundings& surroun
 Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
-  const nav::Neck& neck = crowd.mesh->necks[manners.lane_neck];
-  const Vec right = unit_or(Vec(neck.to) - neck.from, {1, 0}) * (manners.lane_reversed ? 1 : -1);
+  const nav::Neck& neck = crowd.mesh->necks[manners.dealings->lane_neck];
+  const Vec right = unit_or(Vec(neck.to) - neck.from, {1, 0}) * (manners.dealings->lane_reversed ? 1 : -1);
   const Vec through = left_of(right);
   const Vec from_middle = body.position - (Vec(neck.from) + neck.to) / 2;
   const double to_go = -dot(from_middle, through);

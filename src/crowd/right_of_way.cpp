@@ -19,7 +19,7 @@ Standing own_standing(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
   if (body.drive == Drive::Steer || (body.moved_by_host && body.drive == Drive::Stand)) return Standing::Player;
-  if (manners.cornered > 0 || manners.breaking_out > 0) return Standing::Cornered;
+  if (manners.dealings->cornered > 0 || manners.dealings->breaking_out > 0) return Standing::Cornered;
   if (body.drive == Drive::Stand || body.pace == 0) return Standing::Idle;
   if (body.drive != Drive::Route) return Standing::Returning;
   return manners.walled_in ? Standing::Returning : manners.turn;
@@ -28,9 +28,9 @@ Standing own_standing(const Crowd& crowd, Slot slot) {
 Rank own_rank(const Crowd& crowd, Slot slot, Standing standing) {
   const Trip& trip = crowd.trips[slot];
   constexpr Rank promoted = Rank{1} << (seniority_bits - 1);
-  const std::uint64_t promotion = crowd.manners[slot].promotion;
+  const std::uint64_t promotion = crowd.manners[slot].dealings->promotion;
   // Inside a passage, ranks must agree with the order in which turns are dealt, or each would undo the other's work.
-  const std::uint64_t since = standing == Standing::Inside ? crowd.manners[slot].ticket : trip.serial;
+  const std::uint64_t since = standing == Standing::Inside ? crowd.manners[slot].dealings->ticket : trip.serial;
   const Rank seniority = promotion != 0 ? promoted | (promotion & (promoted - 1)) : ~since & (promoted - 1);
   auto rank = static_cast<Rank>(standing);
   rank = rank << priority_bits | static_cast<Rank>(crowd.traits[slot].priority + 128);

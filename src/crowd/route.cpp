@@ -17,7 +17,7 @@ bool is_behind(const RouteBend& bend, Vec position) {
   if (bend.offset == 0 && length_squared(from_centre) < base::squared(point_reach)) return true;
   if (dot(from_centre, bend.out) < 0) return false;
   // On the way into a hairpin a body is also ahead of the centre, but on the inner side.
-  if (!bend.sharp) return true;
+  if (!bend.is_sharp()) return true;
   return bend.offset != 0 && cross(bend.out, from_centre) * bend.offset < 0;
 }
 
@@ -31,8 +31,9 @@ double arc_between(Vec from, Vec to) {
 
 void set_route(Route& route, std::span<const nav::Bend> bends) {
   route.end = bends.back().centre;
-  route.next_bend = 0;
+
   route.ready = true;
+  route.bends.clear_for(bends.size() - 2);
   route.bends.resize(bends.size() - 2);
   double beyond = 0;
   double brake_room = 0;
@@ -44,12 +45,9 @@ void set_route(Route& route, std::span<const nav::Bend> bends) {
     beyond += out.length;
     // At speed v and acceleration a the turn has radius v²/a, and stopping takes half of that.
     brake_room = std::min(brake_room + out.length, (radius + swing / sharpness) / 2);
-    route.bends[i - 1] = {bends[i].centre,
-                          out.direction,
-                          static_cast<float>(bends[i].offset),
+    route.bends[i - 1] = {bends[i].centre, out.direction, static_cast<float>(bends[i].offset),
                           static_cast<float>(beyond),
-                          static_cast<float>(brake_room),
-                          sharpness > sharp_turn};
+                          static_cast<float>(sharpness > sharp_turn ? -brake_room : brake_room)};
     const double arc = radius * arc_between(in.direction, out.direction);
     beyond += arc;
     brake_room += arc;
@@ -58,7 +56,7 @@ void set_route(Route& route, std::span<const nav::Bend> bends) {
 }
 
 Guidance follow_route(const Route& route, Vec position) {
-  std::uint32_t next = route.next_bend;
+  std::uint32_t next = 0;
   while (next < route.bends.size() && is_behind(route.bends[next], position)) ++next;
   if (next == route.bends.size()) {
     const double left = distance(position, route.end);
@@ -69,11 +67,11 @@ Guidance follow_route(const Route& route, Vec position) {
   const double remaining =
       tangent.length + std::abs(bend.offset) * arc_between(tangent.direction, bend.out) + bend.beyond;
   return {tangent.direction, tangent.length, remaining,
-          std::min(tangent.length + bend.brake_room + nav::arc_tolerance, remaining), next};
+          std::min(tangent.length + bend.brake_room() + nav::arc_tolerance, remaining), next};
 }
 
 Vec direction_from(const Route& route, Vec point) {
-  for (const RouteBend& bend : std::span(route.bends).subspan(route.next_bend)) {
+  for (const RouteBend& bend : route.bends) {
     if (!is_behind(bend, point)) return nav::tangent_between({point, 0}, bend_of(bend)).direction;
   }
   return unit_or(route.end - point, {});
@@ -81,7 +79,7 @@ Vec direction_from(const Route& route, Vec point) {
 
 std::vector<nav::Bend> bends_ahead(const Route& route, Vec position) {
   std::vector<nav::Bend> bends{{position, 0}};
-  for (const RouteBend& bend : std::span(route.bends).subspan(route.next_bend)) {
+  for (const RouteBend& bend : route.bends) {
     if (bends.size() > 1 || !is_behind(bend, position)) bends.push_back(bend_of(bend));
   }
   bends.push_back({route.end, 0});

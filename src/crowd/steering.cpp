@@ -24,7 +24,7 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
                 guidance.remaining, guidance.straight,        guidance.next_bend};
 
   const Errand& errand = trip.errand;
-  const bool stops_short = errand.stop_within > 0 && !errand.passes_through && body.drive == Drive::Route &&
+  const bool stops_short = errand.stop_within > 0 && !trip.terms.passes_through && body.drive == Drive::Route &&
                            route.reaches_goal && !route.to_link;
   if (stops_short && guidance.next_bend == route.bends.size()) {
     const double to_ring = distance(body.position, goal_of(crowd, slot)) - errand.stop_within;

@@ -72,7 +72,7 @@ bool comes_near(const Crowd& crowd, Slot slot, std::span<const nav::Bend> way, c
 base::Box bounds_of_way(const Body& body, const Route& route) {
   base::Box box = base::box_of({body.position, route.end});
   if (body.drive == Drive::Line) return box;
-  for (const RouteBend& bend : std::span(route.bends).subspan(route.next_bend)) box = joined(box, bend.centre);
+  for (const RouteBend& bend : route.bends) box = joined(box, bend.centre);
   return grown(box, body.radius);
 }
 
@@ -160,8 +160,8 @@ void Upheaval::find_gates_again(Slot slot, const nav::Workshop::Rebuilt* rebuilt
     return neck != none && (rebuilt == nullptr || base::sorted_has(rebuilt->lost_necks, neck));
   };
   Manners& manners = crowd_.manners[slot];
-  if (is_lost(manners.lane_neck)) manners.lane_neck = none;
-  if (is_lost(manners.passage)) manners.passage = none;
+  if (is_lost(manners.dealings->lane_neck)) manners.forget(&Dealings::lane_neck);
+  if (is_lost(manners.dealings->passage)) manners.forget(&Dealings::passage);
   Route& route = crowd_.routes[slot];
   const bool has_lost_one =
       std::any_of(route.gates.begin(), route.gates.end(), [&](const Gate& gate) { return is_lost(gate.neck); });
@@ -185,10 +185,11 @@ void Upheaval::settle(const nav::Mesh* mesh, const nav::Mesh* bare, const nav::W
     const Footing& footing = crowd.footings[slot];
     const base::Box remembered =
         grown(base::box_of({footing.anchor, body.position}), footing.clear + body.radius + hugging_gap);
-    if (body.present && (rebuilt == nullptr || !is_empty(common(remembered, replaced)))) find_footing_again(slot, bare);
+    if (crowd.traits[slot].present && (rebuilt == nullptr || !is_empty(common(remembered, replaced))))
+      find_footing_again(slot, bare);
   }
   for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
-    if (crowd.bodies[slot].present) find_gates_again(slot, rebuilt);
+    if (crowd.traits[slot].present) find_gates_again(slot, rebuilt);
   }
   for (const Slot slot : touched_) plan_afresh(crowd, slot);
 }
@@ -202,7 +203,7 @@ void retry_if_way_opened(Crowd& crowd, Slot slot) {
   const Route& route = crowd.routes[slot];
   const bool falls_short =
       crowd.bodies[slot].drive == Drive::Route ? route.ready && !route.reaches_goal : trip.state == WalkState::NoWay;
-  if (!falls_short || trip.errand.all_or_nothing || trip.wants_plan) return;
+  if (!falls_short || trip.terms.all_or_nothing || trip.wants_plan) return;
   const Spot goal = goal_spot_of(crowd, slot);
   const std::optional<nav::Destination> end =
       crowd.mesh != nullptr ? destination_of(crowd, slot, goal, trip.errand.stop_within) : nav::Destination{{}, true};

@@ -26,7 +26,7 @@ std::span<const nav::EdgeId> look_for_walls(Crowd& crowd, Worker& worker, Slot s
   const nav::Place place{nav::snapped(crowd.bodies[slot].position), place_of(crowd, slot).triangle};
   base::Vector<nav::EdgeId>& walls = worker.walls;
   walls.clear();
-  if (place.triangle == none || !mesh.triangles[place.triangle].is_floor()) return walls;
+  if (!mesh.is_floor(place.triangle)) return walls;
 
   footing = {place.position, place.triangle, static_cast<float>(reach + look_further)};
   // The nearest walls in order, and after them the first that is left out.

@@ -10,24 +10,25 @@
 
 namespace npc::crowd {
 
-/// What is left over from a body's step for when all have moved, because it touches more than the body itself.
+/// What is left over from a body's decision for when all have moved, because it touches more than the body itself.
 struct Aftermath {
   Slot slot = 0;
-  Slot presser = none;  ///< As in `Pressure`.
+  Slot presser = none;         ///< As in `Pressure`.
+  Drive drive = Drive::Stand;  ///< If that has changed by then, the rest is out of date.
   bool needs_review = false;
   bool is_off_route = false;
-  bool may_have_arrived = false;
 };
 
-/// What a body has decided to do in this step.
+/// What a body will show the others once all have decided. Its velocity is its `wish`.
 struct Move {
-  Vec by;
   PackedVec intent;
   PackedVec heading;
   float remaining = 0;
-  std::uint32_t next_bend = 0;
-  Aftermath aftermath;
-  bool thought = false;
+};
+
+struct BendsPassed {
+  Slot slot = 0;
+  std::uint32_t count = 0;
 };
 
 /// Bodies that were within `NeighbourGrid::pairing_gap` of each other when the grid was built.
@@ -58,10 +59,12 @@ struct alignas(64) Worker {
 
   // For one step.
   base::Vector<Slot> crowded;
-  base::Vector<Move> moves;
+  base::Vector<Move> moves;  ///< In order of slot.
+  base::Vector<BendsPassed> bends_passed;
+  base::Vector<Slot> arrivals;  ///< Those that may have arrived.
   base::Vector<Aftermath> aftermaths;
   base::Vector<Slot> woken;
-  double longest_stride = 0;
+  float fastest = 0;  ///< The square of a speed.
   std::uint32_t looks = 0;
 
   // For the bodies of one word of slots.

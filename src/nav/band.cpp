@@ -22,7 +22,8 @@ class Corridor {
   [[nodiscard]] std::uint32_t sides_passed(Vec point) const {
     const double aside = cross(axis_, point - origin_);
     const double ahead = dot(axis_, point - origin_);
-    return (aside >= reach_ ? 1U : 0U) | (aside <= -reach_ ? 2U : 0U) | (ahead >= end_ ? 4U : 0U) | (ahead < start_ ? 8U : 0U);
+    return (aside >= reach_ ? 1U : 0U) | (aside <= -reach_ ? 2U : 0U) | (ahead >= end_ ? 4U : 0U) |
+           (ahead < start_ ? 8U : 0U);
   }
 
  private:

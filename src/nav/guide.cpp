@@ -68,7 +68,7 @@ class GuideMaker {
     const auto floors = std::count_if(mesh_.triangles.begin(), mesh_.triangles.end(),
                                       [](const Triangle& triangle) { return triangle.is_floor(); });
     guide_.triangle_area = mesh_.regions.floor_area() / static_cast<double>(floors);
-take_bearings();
+    take_bearings();
     return std::make_shared<const Guide>(std::move(guide_));
   }
 
@@ -101,7 +101,8 @@ take_bearings();
       fan_.push_back(triangle_of(spoke));
       take_in(spoke);
     });
-    sweep_.run(mesh_, mesh_.corners[corner].position, fan_, 0, SIZE_MAX, windows_ ? Sweep::Nooks::Enter : Sweep::Nooks::Skip);
+    sweep_.run(mesh_, mesh_.corners[corner].position, fan_, 0, SIZE_MAX,
+               windows_ ? Sweep::Nooks::Enter : Sweep::Nooks::Skip);
     for (const auto& [spoke, narrowest] : sweep_.seen())
       seen_.push_back({mesh_.start(spoke), mesh_.corner_at(spoke), spoke, narrowest});
     for (const Sweep::Cone& cone : sweep_.cones()) take_in(cone.entering);
@@ -174,11 +175,11 @@ take_bearings();
   void measure_from(std::span<const std::uint32_t> sources, std::vector<double>& metres) {
     metres.assign(leaving_.size(), infinity);
     base::PriorityQueue queue;
-const auto reach = [&](std::uint32_t corner, double far_off) {
+    const auto reach = [&](std::uint32_t corner, double far_off) {
       if (far_off >= metres[corner]) return;
       metres[corner] = far_off;
       queue.push({static_cast<float>(far_off), corner});
-};
+    };
     for (const std::uint32_t source : sources) {
       metres[source] = 0;
       look_from(source);

@@ -35,7 +35,7 @@ struct Guide {
     /// Into `sightlines`: where those with the corner on their left start, those with it on their right, and the end.
     /// The sharpest turn comes first in each.
     std::array<std::uint32_t, 3> starts{};
-    PackedBox seen;  ///< Holds all that is in sight.
+    PackedBox seen;       ///< Holds all that is in sight.
     EdgeId spoke = none;  ///< Leaves the corner: along its wall, if it juts.
     bool is_listed = false;
   };
@@ -44,7 +44,7 @@ struct Guide {
   std::vector<Outlook> outlooks;
   std::vector<Bearings> bearings;
   std::vector<Sightline> sightlines;
-  Windows windows;  ///< Empty if they would be too many.
+  Windows windows;     ///< Empty if they would be too many.
   float rounding = 0;  ///< Metres by which a difference of bearings may be too large.
   /// The triangles that a look round crosses, on average. A search for a near goal needs fewer.
   std::uint64_t usual_sweep = 0;

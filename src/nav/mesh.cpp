@@ -40,11 +40,7 @@ std::optional<TriangleId> Mesh::triangle_named(std::uint64_t name) const {
 }
 
 std::uint64_t Mesh::name_of_neck(std::uint32_t id) const {
-  if (id == none) return nameless;
-  const std::vector<std::uint32_t>& own = chunks[necks[id].chunk].necks;
-  const auto found = std::partition_point(
-      own.begin(), own.end(), [&](std::uint32_t other) { return necks[other].order() < necks[id].order(); });
-  return name_from(necks[id].chunk, static_cast<std::size_t>(found - own.begin()));
+  return id == none ? nameless : name_from(necks[id].chunk, necks[id].place);
 }
 
 std::optional<std::uint32_t> Mesh::neck_named(std::uint64_t name) const {

@@ -77,8 +77,9 @@ struct Corner {
 struct Neck {
   PackedVec from;
   PackedVec to;
-  float width = 0;    ///< Metres.
-  ChunkId chunk = 0;  ///< That of the corner at which it starts.
+  float width = 0;          ///< Metres.
+  ChunkId chunk = 0;        ///< That of the corner at which it starts.
+  std::uint32_t place = 0;  ///< In that chunk's list.
 
   /// Unlike their ids, the order of necks does not depend on how the mesh came to be as it is.
   [[nodiscard]] auto order() const { return std::tuple(width, from.x, from.y, to.x, to.y, chunk); }

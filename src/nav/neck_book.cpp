@@ -34,6 +34,7 @@ void NeckBook::file(ChunkId id, std::vector<NeckPart>& parts, Mesh& mesh, Change
     part.id = necks.back();
   }
   changes.lost.insert(changes.lost.end(), old, before.end());
+  for (std::uint32_t place = 0; place < necks.size(); ++place) mesh.necks[necks[place]].place = place;
 
   std::sort(parts.begin(), parts.end(), part_comes_first);
   std::vector<NeckPart>& filed = pages_[id].parts;

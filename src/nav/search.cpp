@@ -1,7 +1,5 @@
 #include "nav/search.hpp"
 
-
-
 namespace npc::nav {
 namespace {
 

@@ -110,7 +110,7 @@ class Search {
   std::span<const TriangleId> triangles_at(const Mesh& mesh, Place place);
   void add_site(Place place, std::uint32_t point);
   void reach(Node node);
-  
+
   void settle_tie(Node& known, const Node& rival);
   bool is_barred(const Node& node);
   void set_out();
@@ -152,7 +152,7 @@ class Search {
   base::PriorityQueue queue_;
   base::Vector<Site> sites_;
   std::uint64_t site_filter_ = 0;  // a bit for each site's triangle, modulo 64
-  base::Vector<Best> best_;  // for each point
+  base::Vector<Best> best_;        // for each point
   base::Vector<std::uint32_t> touched_;
   Flood flood_;
   Sweep sweep_;

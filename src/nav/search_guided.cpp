@@ -14,7 +14,7 @@ constexpr std::uint64_t windows_per_work = 8;
 // A goal is near if the square on the way to it holds this share of the triangles that a look round crosses.
 constexpr double near_goal_share = 0.5;
 // What a look round costs where there are windows, against a sweep.
-const double window_share = getenv("WS")?atof(getenv("WS")):0.25;
+constexpr double window_share = 0.1;
 
 /// For an edge in a chunk that is the same in both meshes.
 EdgeId same_edge_in(const Mesh& other, const Mesh& mesh, EdgeId edge) {
@@ -54,7 +54,8 @@ bool Search::sweep(const Mesh& mesh, Place eye) {
 
 /// They leave out the corners that only matter on a way round something new.
 bool Search::do_windows_hold() const {
-  return !mesh_->guide->windows.empty() && request_.width <= widest_window && !mesh_->wear.has_changed() && detours_ == nullptr;
+  return !mesh_->guide->windows.empty() && request_.width <= widest_window && !mesh_->wear.has_changed() &&
+         detours_ == nullptr;
 }
 
 /// Lists the windows through which a place is seen. False if they do not hold there.

@@ -16,7 +16,8 @@ void Sweep::make_room(std::size_t entries) {
 //
 // Which parts there are is as good as random, so all are written, and only counted if they exist. That takes no branch,
 // and breadth first, one cone need not wait for the one before.
-bool Sweep::run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most, Nooks nooks) {
+bool Sweep::run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most,
+                Nooks nooks) {
   const std::uint32_t entered_anyhow = nooks == Nooks::Enter ? ~0U : 0U;
   std::size_t cones = 0;
   std::size_t seen = 0;

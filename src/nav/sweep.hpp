@@ -42,7 +42,8 @@ class Sweep {
   enum class Nooks : bool { Skip, Enter };
 
   /// `eye` is on the lattice, and in each of `triangles`. False if it gave up, after crossing `most` more.
-  bool run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most, Nooks nooks = Nooks::Skip);
+  bool run(const Mesh& mesh, Vec eye, std::span<const TriangleId> triangles, float width, std::size_t most,
+           Nooks nooks = Nooks::Skip);
 
   /// A corner may be listed twice.
   [[nodiscard]] std::span<const Sighting> seen() const { return std::span(seen_).first(seen_count_); }

@@ -134,7 +134,7 @@ class Flood {
   /// Triangles visited, ever.
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
-  private:
+ private:
   /// Not a plain byte, a store to which might change anything as far as the compiler knows.
   enum class Mark : bool { Clear, Reached };
 

@@ -53,8 +53,9 @@ void WindowMaker::add(std::uint32_t corner, const Sweep& sweep) {
     const auto add_part = [&](std::optional<Sector> part, int side) {
       if (!part) return;
       windows_.emplace_back(triangle_of(wedge.cone.entering),
- Window{to_lattice(part->right), to_lattice(part->left), wedge.cone.narrowest, 4 * corner + static_cast<std::uint32_t>(side + 1)});
-};
+                            Window{to_lattice(part->right), to_lattice(part->left), wedge.cone.narrowest,
+                                   4 * corner + static_cast<std::uint32_t>(side + 1)});
+    };
     if (at.is_plain()) {
       add_part(overlap_of(sight, {first, -last}), 1);
       add_part(overlap_of(sight, {-first, last}), -1);

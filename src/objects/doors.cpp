@@ -21,10 +21,13 @@ void schedule(Setting& setting, std::uint32_t door, Step due) {
 
 bool has_body_in_frame(const Setting& setting, std::uint32_t door) {
   const crowd::Barrier& barrier = setting.crowd.barriers[door];
-  return std::any_of(setting.crowd.bodies.begin(), setting.crowd.bodies.end(), [&](const crowd::Body& body) {
-    return body.present && barrier.is_at(body.height) &&
-           distance_squared(barrier.line, body.position) < base::squared(wall_radius(body) - brushing / 4);
-  });
+  for (Slot slot = 0; slot < setting.roster.slots(); ++slot) {
+    const crowd::Body& body = setting.crowd.bodies[slot];
+    if (distance_squared(barrier.line, body.position) < base::squared(wall_radius(body) - brushing / 4) &&
+        barrier.is_at(body.height) && setting.roster[slot].alive)
+      return true;
+  }
+  return false;
 }
 
 Slot operator_of(const Setting& setting, std::uint32_t door) {
@@ -39,7 +42,7 @@ void review_trip(Setting& setting, Slot slot, bool eased) {
   const bool walks = body.drive == crowd::Drive::Route || body.drive == crowd::Drive::Return;
   if (eased && trip.cut_short) {
     setting.let_through.push_back(slot);
-    const bool gave_up = trip.state == WalkState::NoWay && !trip.errand.all_or_nothing;
+    const bool gave_up = trip.state == WalkState::NoWay && !trip.terms.all_or_nothing;
     if (body.drive == crowd::Drive::Route || gave_up) aim_trip(crowd, slot, goal_spot_of(crowd, slot));
   }
   if (!walks || (eased && trip.cut_short)) return;
@@ -65,7 +68,7 @@ void announce(Setting& setting, std::uint32_t door, Before let_through_before) {
 
 bool lets_through_when(const Setting& setting, Slot slot, DoorState state, Name key) {
   if (state == DoorState::Open) return true;
-  return setting.profiles[slot].opens_doors && (state == DoorState::Closed || count_of(setting, slot, key) > 0);
+  return setting.profile(slot).opens_doors && (state == DoorState::Closed || count_of(setting, slot, key) > 0);
 }
 
 void set_state(Setting& setting, std::uint32_t door, DoorState state) {
@@ -239,7 +242,7 @@ bool lets_through(const Setting& setting, Slot slot, std::uint32_t door) {
 std::optional<Failure> refusal(const Setting& setting, Slot slot, std::uint32_t door, DoorState state) {
   const DoorData& data = setting.doors[door];
   if (state == data.state) return std::nullopt;
-  if (!setting.profiles[slot].opens_doors) return Failure::CannotOpenDoors;
+  if (!setting.profile(slot).opens_doors) return Failure::CannotOpenDoors;
   const bool turns_lock = state == DoorState::Locked || data.state == DoorState::Locked;
   return turns_lock && count_of(setting, slot, data.key) == 0 ? std::optional(Failure::NoKey) : std::nullopt;
 }

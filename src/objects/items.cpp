@@ -32,7 +32,7 @@ Attempt check_change(const Setting& setting, Slot slot, std::string_view who, st
     return Refusal{Failure::NoRoom,
                    fmt::format(R"({} would hold more of "{}" than the limit of {})", who, kind, limits::stack)};
   }
-  const int capacity = setting.profiles[slot].capacity;
+  const int capacity = setting.profile(slot).capacity;
   if (capacity < 0 || total <= capacity) return std::nullopt;
   return Refusal{Failure::NoRoom,
                  fmt::format("{} would hold {} items, and its inventory is full at {}", who, total, capacity)};
@@ -147,7 +147,7 @@ Attempt use(Setting& setting, Slot slot, const Use& how) {
   const auto* id = how.target.get_if<DoorId>();
   const std::optional<std::uint32_t> door = id != nullptr ? setting.doors.index_of(*id) : std::nullopt;
   if (door && !needed.empty() && setting.doors[*door].key == setting.names.find(how.kind) &&
-      setting.profiles[slot].opens_doors) {
+      setting.profile(slot).opens_doors) {
     operate_door(setting, *door, DoorState::Open, slot);
     setting.doors[*door].resting_state = DoorState::Closed;
   }

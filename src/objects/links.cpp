@@ -27,8 +27,7 @@ void give_up_link(crowd::Crowd& crowd, Slot slot) {
 crowd::LinkEnds ends_of(const LinkDef& def, Up up) {
   const base::Spot from = base::spot_of(def.from, up);
   const base::Spot to = base::spot_of(def.to, up);
-  const double rise = from.height && to.height ? *to.height - *from.height : 0;
-  const auto length = static_cast<float>(std::sqrt(length_squared(to.ground - from.ground) + rise * rise));
+  const auto length = static_cast<float>(crowd::length_of_way(from, to));
   const float usual_cost = def.kind == LinkKind::Teleport ? teleport_cost : length;
   return {{from, to},  std::max(def.cost < 0 ? usual_cost : def.cost, least_link_cost),
           def.seconds, def.kind,
@@ -63,7 +62,7 @@ void remove_link(Setting& setting, std::uint32_t link) {
 
 bool link_admits(const Setting& setting, Slot slot, std::uint32_t link) {
   const Name tag = setting.links[link].tag;
-  return tag == Names::empty || setting.names.has(setting.profiles[slot].tags, tag);
+  return tag == Names::empty || setting.names.has(setting.profile(slot).tags, tag);
 }
 
 void review_links(Setting& setting, Slot slot) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/box_index.hpp"
+#include "base/grow.hpp"
 #include "base/heap.hpp"
 #include "crowd/crowd.hpp"
 #include "nav/map_data.hpp"
@@ -87,11 +88,12 @@ struct Watcher {
   base::Vector<Contact> contacts;
 };
 
-/// What every agent has.
 struct Profile {
   TagSet tags = Names::no_tags;
   int capacity = -1;
   bool opens_doors = true;
+
+  bool operator==(const Profile&) const = default;
 };
 
 struct Setting {
@@ -110,7 +112,7 @@ struct Setting {
   Up up;
   base::Vector<Event> raised;  ///< For the world to deliver.
   Names names;
-  base::Vector<Profile> profiles;
+  base::Vector<Profile> profiles;  ///< Only as far as the last agent whose profile was not the default.
 
   Pool<DoorId, DoorData> doors;
   base::SortedSet<std::pair<Step, std::uint32_t>> doors_due;
@@ -141,6 +143,21 @@ struct Setting {
   base::Vector<Slot> landed;
   nav::Search scout;
   base::Vector<nav::Turn> scouted;
+
+  [[nodiscard]] Profile profile(Slot slot) const { return slot < profiles.size() ? profiles[slot] : Profile{}; }
+  void set_profile(Slot slot, const Profile& profile) {
+    if (slot >= profiles.size() && profile == Profile{}) return;
+    if (slot >= profiles.size()) base::grow_to(slot + 1, profiles);
+    profiles[slot] = profile;
+  }
+  /// Returns whether that changed it.
+  template <class Field>
+  bool set_profile(Slot slot, Field Profile::*field, Field value) {
+    Profile changed = profile(slot);
+    const bool differs = std::exchange(changed.*field, value) != value;
+    set_profile(slot, changed);
+    return differs;
+  }
 
   [[nodiscard]] Vec3 vector_at(Slot slot, Vec ground) const {
     return base::game_vector(ground, crowd.bodies[slot].height, up);

@@ -46,7 +46,7 @@ void index_tagged(Setting& setting) {
       watched.push_back(entry.second.watches);
   }
   for (Slot slot = 0; slot < setting.roster.slots(); ++slot) {
-    const TagSet tags = setting.profiles[slot].tags;
+    const TagSet tags = setting.profile(slot).tags;
     const auto is_watched = [&](TagSet watches) { return setting.names.overlap(watches, tags); };
     if (tags == Names::no_tags || std::none_of(watched.begin(), watched.end(), is_watched)) continue;
     setting.tagged_index.add(slot, box_round(setting.crowd.bodies[slot].position, 0));
@@ -69,7 +69,7 @@ void look(Setting& setting, Slot slot, Watcher& watcher) {
   setting.tagged_index.find(box_round(crowd.bodies[slot].position, range + fastest_tagged * crowd.think_seconds()),
                             setting.found);
   for (const Slot other : setting.found) {
-    if (other != slot && other != focus && setting.names.overlap(watcher.watches, setting.profiles[other].tags)) {
+    if (other != slot && other != focus && setting.names.overlap(watcher.watches, setting.profile(other).tags)) {
       try_to_see(other, watcher.least_cosine);
     }
   }

@@ -19,7 +19,7 @@ bool counts(const Setting& setting, Slot slot, std::uint32_t zone) {
   const ZoneData& data = setting.zones[zone];
   const float height = setting.crowd.bodies[slot].height;
   if (height < data.bottom || height > data.top) return false;
-  return data.tag == Names::empty || setting.names.has(setting.profiles[slot].tags, data.tag);
+  return data.tag == Names::empty || setting.names.has(setting.profile(slot).tags, data.tag);
 }
 
 /// Leaves in `setting.found` the zones that are near a box, and those that the body is in.

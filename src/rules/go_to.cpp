@@ -7,9 +7,9 @@ namespace {
 constexpr double same_trip_share = 0.1;
 
 /// A search that has begun is left to finish, or a goal that moves in every frame would never get a route.
-void plan_for_moved_goal(Actor actor, GoToTask& task) {
-  task.goal_has_moved = actor.crowd().planner.suspended() == actor.slot;
-  if (task.goal_has_moved) {
+void plan_for_moved_goal(Actor actor) {
+  actor.trip().goal_has_moved = actor.crowd().planner.suspended() == actor.slot;
+  if (actor.trip().goal_has_moved) {
     actor.cast.decide_at[actor.slot] = 0;
   } else {
     aim_trip(actor.crowd(), actor.slot, actor.trip().errand.goal);
@@ -24,7 +24,7 @@ void validate(Actor actor, const GoTo& order, base::Validator& valid) {
 }
 
 Ending take_up(Actor actor, GoToTask& task) {
-  task.goal_has_moved = false;
+  actor.trip().goal_has_moved = false;
   return approach(actor, task.order.target, task.order.stop_within, task.order.run);
 }
 
@@ -41,17 +41,17 @@ bool amend(Actor actor, GoToTask& task, const GoTo& order) {
   task.order = order;
   errand = {goal, order.stop_within};
   refit(actor, task);
-  plan_for_moved_goal(actor, task);
+  plan_for_moved_goal(actor);
   return true;
 }
 
 Ending decide(Actor actor, GoToTask& task) {
-  if (task.goal_has_moved) plan_for_moved_goal(actor, task);
+  if (actor.trip().goal_has_moved) plan_for_moved_goal(actor);
   return keep_approaching(actor, task.order.target, task.order.stop_within);
 }
 
 Ending conclude(Actor actor, GoToTask& task, WalkState outcome) {
-  if (task.goal_has_moved) return take_up(actor, task);
+  if (actor.trip().goal_has_moved) return take_up(actor, task);
   actor.cast.report(actor.slot, outcome, task.order.target);
   return outcome == WalkState::Arrived ? Ending::Over : Ending::GoesOn;
 }

@@ -30,7 +30,9 @@ void Cast::report(Slot slot, WalkState outcome, const Target& target, int waypoi
   if (outcome == WalkState::Blocked) raise(slot, Blocked{.target = target, .distance = left, .waypoint = waypoint});
 }
 
-Order order_of(const Mind& mind) { return mind.frames.empty() ? order_of(mind.task) : order_of(mind.frames.front()); }
+Order order_of(const Mind& mind) {
+  return mind.agenda->frames.empty() ? order_of(mind.task) : order_of(mind.agenda->frames.front());
+}
 
 bool is_live(Actor actor, const Order& order) {
   // An agent that stands because its trip is over has not been told to stand.
@@ -39,28 +41,33 @@ bool is_live(Actor actor, const Order& order) {
 }
 
 void give_order(Actor actor, const Order& order) {
-  actor.mind().set_aside.clear();
-  actor.mind().reaction_priority = not_a_reaction;
+  if (Agenda* agenda = actor.mind().agenda.edited()) {
+    agenda->set_aside.clear();
+    agenda->reaction_priority = not_a_reaction;
+  }
   if (!is_live(actor, order)) replace_from(actor, 0, order);
 }
 
 void interrupt(Actor actor, const Order& order, int reaction_priority) {
   set_order_aside(actor);
-  actor.mind().reaction_priority = reaction_priority;
+  actor.mind().agenda.edit().reaction_priority = reaction_priority;
   start(actor, order);
 }
 
 void end_order(Actor actor) {
   put_task_aside(actor);
   stand(actor.crowd(), actor.slot, WalkState::Stopped);
-  actor.mind().frames.clear();
+  if (Agenda* agenda = actor.mind().agenda.edited()) agenda->frames.clear();
   move_on(actor);
 }
 
 void release_from_player(Actor actor) {
   Mind& mind = actor.cast.minds[actor.slot];
   const auto is_players = [](const SetAside& aside) { return aside.task.is<PlayerTask>(); };
-  mind.set_aside.erase(std::remove_if(mind.set_aside.begin(), mind.set_aside.end(), is_players), mind.set_aside.end());
+  if (Agenda* agenda = mind.agenda.edited()) {
+    base::ShortList<SetAside>& orders = agenda->set_aside;
+    orders.erase(std::remove_if(orders.begin(), orders.end(), is_players), orders.end());
+  }
   if (mind.task.is<PlayerTask>()) end_order(actor);
 }
 

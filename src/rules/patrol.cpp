@@ -66,11 +66,10 @@ void head_for_next(Actor actor, PatrolTask& task) {
   task.waits = task.passes = false;
   actor.cast.decide_at[actor.slot] = never;
   const bool is_last = count_of(task) == 1 || (task.order.mode == PatrolMode::Once && task.next + 1 == count_of(task));
-  const crowd::Errand errand{.goal = next_spot(actor, task),
-                             .stop_within = task.order.stop_within,
-                             .passes_through = wait_at(task, task.next) == 0 && task.order.stop_within > 0 && !is_last,
-                             .all_or_nothing = true};
-  start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, task.order.run));
+  const crowd::Errand errand{.goal = next_spot(actor, task), .stop_within = task.order.stop_within};
+  const crowd::Terms terms{.passes_through = wait_at(task, task.next) == 0 && task.order.stop_within > 0 && !is_last,
+                           .all_or_nothing = true};
+  start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, task.order.run), terms);
 }
 
 /// There is no other waypoint to go to. It stays at its one post, or where it is, until something about it changes.

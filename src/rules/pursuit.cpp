@@ -27,8 +27,7 @@ base::Spot where_to_find(const crowd::Crowd& crowd, Slot leader) {
 void home_in(Actor actor, const crowd::Body& leader) {
   crowd::Crowd& crowd = actor.crowd();
   crowd::Route& route = crowd.routes[actor.slot];
-  const bool is_on_last_leg =
-      route.ready && route.reaches_goal && !route.to_link && route.next_bend == route.bends.size();
+  const bool is_on_last_leg = route.ready && route.reaches_goal && !route.to_link && route.bends.empty();
   if (!is_on_last_leg || route.end == leader.position || leader.carried) return;
   if (is_shut_off(crowd, actor.slot, leader.position) || !can_walk_straight(crowd, actor.slot, spot_of(leader))) return;
   route.end = leader.position;
@@ -50,7 +49,7 @@ bool has_reached_leader_in_wall(Actor actor, Slot leader) {
   if (distance(actor.body().position, ahead.position) > reach || distance(route.end, ahead.position) > reach)
     return false;
   const nav::TriangleId triangle = place_of(crowd, leader).triangle;
-  const bool is_in_wall = triangle == none || !crowd.mesh->triangles[triangle].is_floor();
+  const bool is_in_wall = !crowd.mesh->is_floor(triangle);
   return is_in_wall && has_clear_line(crowd, actor.slot, end_of(route));
 }
 

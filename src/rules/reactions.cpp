@@ -46,13 +46,13 @@ bool matches(const Cast& cast, const Reaction& reaction, const Cue& cue) {
   if (reaction.on != cue.trigger) return false;
   if (reaction.only.empty() || reaction.only == cue.name) return true;
   const std::optional<Slot> tagged = cast.roster.slot_of(cue.tagged);
-  return tagged && cast.names.has(cast.profiles[*tagged].tags, cast.names.find(reaction.only));
+  return tagged && cast.names.has(cast.profile(*tagged).tags, cast.names.find(reaction.only));
 }
 
 bool is_free_for(const Mind& mind, const Reaction& reaction) {
   const auto outranks = [&](const SetAside& aside) { return aside.reaction_priority >= reaction.priority; };
-  return mind.reaction_priority < reaction.priority && mind.set_aside.size() < limits::interruptions &&
-         std::none_of(mind.set_aside.begin(), mind.set_aside.end(), outranks);
+  return mind.agenda->reaction_priority < reaction.priority && mind.agenda->set_aside.size() < limits::interruptions &&
+         std::none_of(mind.agenda->set_aside.begin(), mind.agenda->set_aside.end(), outranks);
 }
 
 /// False if there is a reaction to the cue, but the agent is too busy for it.

@@ -35,7 +35,7 @@ Ending begin(Actor actor, const Order& order) {
       // The order may itself lie in a frame, so it is copied before the frames grow.
       using ItsFrame = std::conditional_t<std::same_as<Given, Routine>, RoutineFrame, CustomFrame>;
       Frame frame = ItsFrame{given};
-      actor.mind().frames.push_back(std::move(frame));
+      actor.mind().agenda.edit().frames.push_back(std::move(frame));
       set_task(actor, PauseTask{}, never);
       return Ending::Over;
     } else {
@@ -48,7 +48,7 @@ Ending begin(Actor actor, const Order& order) {
 
 void report_failure(Actor actor, Failure reason, Behaviour behaviour, const Target& target) {
   const Mind& mind = actor.mind();
-  const auto* routine = mind.frames.empty() ? nullptr : std::get_if<RoutineFrame>(&mind.frames.back());
+  const auto* routine = mind.agenda->frames.empty() ? nullptr : std::get_if<RoutineFrame>(&mind.agenda->frames.back());
   // Outside a routine, `TargetGone` has said it all.
   if (routine == nullptr && reason == Failure::TargetGone) return;
   actor.cast.raise(actor.slot,
@@ -63,7 +63,7 @@ Ending advance_routine(Actor actor, RoutineFrame& routine, bool& failed) {
   const Step now = actor.crowd().now;
   const auto end_routine = [&](bool completed) {
     actor.cast.raise(actor.slot, RoutineEnded{.completed = completed});
-    actor.mind().frames.pop_back();
+    actor.mind().agenda.edit().frames.pop_back();
     failed = !completed;
     return Ending::Over;
   };
@@ -87,12 +87,14 @@ Ending advance_routine(Actor actor, RoutineFrame& routine, bool& failed) {
 Ending take_up_set_aside(Actor actor) {
   Mind& mind = actor.mind();
   SetAside next;
-  if (!mind.set_aside.empty()) {
-    next = std::move(mind.set_aside.back());
-    mind.set_aside.pop_back();
+  if (Agenda* agenda = mind.agenda.edited()) {
+    if (!agenda->set_aside.empty()) {
+      next = std::move(agenda->set_aside.back());
+      agenda->set_aside.pop_back();
+    }
+    agenda->frames = std::move(next.frames);
+    agenda->reaction_priority = next.reaction_priority;
   }
-  mind.frames = std::move(next.frames);
-  mind.reaction_priority = next.reaction_priority;
   const Step due = next.steps_to_wait == 0 ? never : actor.crowd().now + next.steps_to_wait;
   if (next.task.is<IdleTask>()) return pause(actor, std::move(next.task), never);
   set_task(actor, std::move(next.task), due);
@@ -108,10 +110,10 @@ void carry_on(Actor actor, bool failed) {
       report_failure(actor, *reason, static_cast<Behaviour>(mind.task.index()), target_of(mind.task));
       failed = true;
     }
-    if (mind.frames.empty()) {
+    if (mind.agenda->frames.empty()) {
       failed = false;
       ending = take_up_set_aside(actor);
-    } else if (auto* routine = std::get_if<RoutineFrame>(&mind.frames.back())) {
+    } else if (auto* routine = std::get_if<RoutineFrame>(&mind.agenda.edit().frames.back())) {
       ending = advance_routine(actor, *routine, failed);
     } else {
       ending = pause(actor, PauseTask{}, never);
@@ -120,17 +122,18 @@ void carry_on(Actor actor, bool failed) {
 }
 
 void drop_frames_from(Mind& mind, std::size_t depth) {
-  mind.frames.erase(mind.frames.begin() + static_cast<std::ptrdiff_t>(depth), mind.frames.end());
+  if (Agenda* agenda = mind.agenda.edited()) agenda->frames.erase(agenda->frames.begin() + depth, agenda->frames.end());
 }
 
 }  // namespace
 
 void note_behaviour(Actor actor) {
   const Mind& mind = actor.mind();
-  actor.cast.behaviours[actor.slot] =
-      mind.frames.empty() ? static_cast<Behaviour>(mind.task.index()) : behaviour_of(mind.frames.front());
+  actor.cast.behaviours[actor.slot] = mind.agenda->frames.empty() ? static_cast<Behaviour>(mind.task.index())
+                                                                  : behaviour_of(mind.agenda->frames.front());
   const auto is_custom = [](const Frame& frame) { return std::holds_alternative<CustomFrame>(frame); };
-  if (std::any_of(mind.frames.begin(), mind.frames.end(), is_custom)) actor.cast.customised.insert(actor.slot);
+  if (std::any_of(mind.agenda->frames.begin(), mind.agenda->frames.end(), is_custom))
+    actor.cast.customised.insert(actor.slot);
 }
 
 Order order_of(const Task& task) {
@@ -157,11 +160,12 @@ bool carries_out(const Mind& mind, std::size_t depth, const Order& order) {
     const auto* given = std::get_if<decltype(current.order)>(&order);
     return given != nullptr && *given == current.order;
   };
-  return depth < mind.frames.size() ? std::visit(matches, mind.frames[depth]) : mind.task.visit(matches);
+  return depth < mind.agenda->frames.size() ? std::visit(matches, mind.agenda->frames[depth])
+                                            : mind.task.visit(matches);
 }
 
 bool is_routine_step(const Mind& mind) {
-  return !mind.frames.empty() && std::holds_alternative<RoutineFrame>(mind.frames.back());
+  return !mind.agenda->frames.empty() && std::holds_alternative<RoutineFrame>(mind.agenda->frames.back());
 }
 
 void start(Actor actor, const Order& order) {
@@ -178,7 +182,7 @@ void replace_from(Actor actor, std::size_t depth, const Order& order) {
       return false;
     }
   };
-  if (mind.frames.size() == depth && mind.task.visit(amend_task)) return;
+  if (mind.agenda->frames.size() == depth && mind.task.visit(amend_task)) return;
   put_task_aside(actor);
   drop_frames_from(mind, depth);
   start(actor, order);
@@ -196,16 +200,17 @@ void set_order_aside(Actor actor) {
   Mind& mind = actor.mind();
   const Step due = actor.cast.decide_at[actor.slot];
   const Step now = actor.crowd().now;
-  mind.set_aside.push_back({std::move(mind.task), std::exchange(mind.frames, {}),
-                            due == never ? 0 : std::max(due, now + 1) - now,
-                            std::exchange(mind.reaction_priority, not_a_reaction)});
+  Agenda& agenda = mind.agenda.edit();
+  agenda.set_aside.push_back({std::move(mind.task), std::exchange(agenda.frames, {}),
+                              due == never ? 0 : std::max(due, now + 1) - now,
+                              std::exchange(agenda.reaction_priority, not_a_reaction)});
 }
 
 void move_on(Actor actor) { carry_on(actor, false); }
 
 void leave_frame(Actor actor, std::size_t depth, bool failed) {
   Mind& mind = actor.mind();
-  const Target target = std::get_if<CustomFrame>(&mind.frames[depth])->order.target;
+  const Target target = std::get_if<CustomFrame>(&mind.agenda->frames[depth])->order.target;
   put_task_aside(actor);
   drop_frames_from(mind, depth);
   if (actor.body().drive != crowd::Drive::Stand) stand(actor.crowd(), actor.slot, WalkState::Stopped);

@@ -16,7 +16,7 @@ TalkTask* talk_of(Actor actor) {
 }
 
 Ending begin_talk(Actor actor, TalkTask& task, Actor partner) {
-  if (talk_of(partner) != nullptr || partner.mind().set_aside.size() >= limits::interruptions)
+  if (talk_of(partner) != nullptr || partner.mind().agenda->set_aside.size() >= limits::interruptions)
     return actor.fail(Failure::Busy);
   const Step now = actor.crowd().now;
   task.phase = TalkPhase::Talking;

@@ -3,6 +3,7 @@
 
 #include "base/heap.hpp"
 #include "base/random.hpp"
+#include "base/rare.hpp"
 #include "base/slim_variant.hpp"
 #include "objects/setting.hpp"
 
@@ -56,7 +57,6 @@ struct PlayerTask {
 
 struct GoToTask {
   GoTo order;
-  bool goal_has_moved = false;  ///< Since the search that is under way began.
 };
 
 /// Wait, Say, Emit and Face.
@@ -140,20 +140,29 @@ struct SetAside {
   int reaction_priority = not_a_reaction;
 };
 
-struct Mind {
-  Task task;
+/// What there is to an agent's orders besides its task.
+struct Agenda {
   base::ShortList<Frame> frames;
   base::ShortList<SetAside> set_aside;
-  base::Random random;
   int reaction_priority = not_a_reaction;  ///< That of the reaction that gave the current order.
+
+  [[nodiscard]] bool is_empty() const {
+    return frames.empty() && set_aside.empty() && reaction_priority == not_a_reaction;
+  }
+};
+
+struct Mind {
+  Task task;
+  base::Rare<Agenda> agenda;  ///< Once it has one, it keeps it.
+  base::Random random;
 };
 
 /// The current task if it is of this kind, or else the latest that was set aside, or null.
 template <class Wanted>
 Wanted* find_task(Mind& mind) {
   auto* task = mind.task.get_if<Wanted>();
-  for (std::size_t i = mind.set_aside.size(); task == nullptr && i-- > 0;)
-    task = mind.set_aside[i].task.get_if<Wanted>();
+  for (std::size_t i = mind.agenda->set_aside.size(); task == nullptr && i-- > 0;)
+    task = mind.agenda.edit().set_aside[i].task.get_if<Wanted>();
   return task;
 }
 

@@ -39,8 +39,8 @@ std::optional<base::Spot> pick_spot(Actor actor, const WanderTask& task) {
 }
 
 void head_for_spot(Actor actor, const WanderTask& task) {
-  const crowd::Errand errand{.goal = task.spot, .all_or_nothing = true};
-  start_trip(actor.crowd(), actor.slot, errand, actor.cast.pace(actor.slot, task.order.run));
+  start_trip(actor.crowd(), actor.slot, {.goal = task.spot}, actor.cast.pace(actor.slot, task.order.run),
+             {.all_or_nothing = true});
 }
 
 void set_off_for_new_spot(Actor actor, WanderTask& task) {
@@ -56,7 +56,7 @@ void set_off_for_new_spot(Actor actor, WanderTask& task) {
   const Vec middle = (bounds.low + bounds.high) / 2;
   const bool is_outside = !area_of(task).contains(actor.body().position);
   if (is_outside && actor.trip().state != WalkState::NoWay) {
-    actor.trip().errand = {.goal = {middle, std::nullopt}, .all_or_nothing = true};
+    actor.trip().set({.goal = {middle, std::nullopt}}, {.all_or_nothing = true});
     stand(actor.crowd(), actor.slot, WalkState::NoWay);
     actor.cast.report(actor.slot, WalkState::NoWay, actor.cast.point_at(actor.slot, middle));
   }
@@ -71,7 +71,7 @@ double room_along(Actor actor, const WanderTask& task, Vec direction, double mos
   most = std::min({most, area_of(task).room_ahead(body.position, direction) - bounds_margin, to_limit});
   if (crowd.mesh == nullptr || most <= 0) return most;
   const nav::Place place = place_of(crowd, actor.slot);
-  if (place.triangle == none || !crowd.mesh->triangles[place.triangle].is_floor()) return 0;
+  if (!crowd.mesh->is_floor(place.triangle)) return 0;
   return crowd.fitter.room_ahead(*crowd.mesh, place, direction, wall_radius(body),
                                  room_before_ban(crowd, actor.slot, direction, most));
 }

@@ -43,14 +43,16 @@ struct WriteCursor {
 struct ReadCursor {
   const std::uint8_t* next = nullptr;
   const nav::Mesh* mesh = nullptr;
-  unsigned faults = 0;  ///< Not zero once a value was out of its range.
+  std::int64_t faults = 0;  ///< Negative once a value was out of its range.
 
   /// `Outer` is the range of the nearest field round the value that has one.
   template <const Range* Outer = nullptr, class T>
   void get(T& value) {
     Fixed<T>::template get<Outer>(*this, value);
   }
-  void require(bool holds) { faults |= holds ? 0U : 1U; }
+  void require(bool holds) { faults |= holds ? 0 : -1; }
+  /// Neither may be negative.
+  void require_at_most(std::int64_t value, std::int64_t most) { faults |= most - value; }
 };
 
 template <const Range* Outer, const Range& Default>
@@ -77,7 +79,10 @@ struct Fixed<T> {
     if constexpr (allowed.low == -base::infinity) {
       return;
     } else if constexpr (std::is_floating_point_v<T> && allowed.low == -allowed.high) {
-      from.require(std::abs(read) <= static_cast<T>(allowed.high));
+      // The bits of reals are in the order of their sizes, with NaN last, and are quicker to compare.
+      using Bits = std::conditional_t<sizeof(T) == sizeof(std::int32_t), std::int32_t, std::int64_t>;
+      from.require_at_most(std::bit_cast<Bits>(read) & std::numeric_limits<Bits>::max(),
+                           std::bit_cast<Bits>(static_cast<T>(allowed.high)));
     } else {
       from.require(read >= static_cast<T>(allowed.low));
       from.require(read <= static_cast<T>(allowed.high));
@@ -96,7 +101,7 @@ struct Fixed<T> {
   template <const Range*>
   static void get(ReadCursor& from, T& value) {
     const std::uint8_t read = *from.next++;
-    from.require(read <= static_cast<std::uint8_t>(last_of(T{})));
+    from.require_at_most(read, static_cast<std::uint8_t>(last_of(T{})));
     value = static_cast<T>(read);
   }
 };

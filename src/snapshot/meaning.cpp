@@ -45,12 +45,13 @@ void lay_out_slots(rules::Cast& cast) {
   for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless}) bits->clear();
   crowd.grid.note_change();
   lay_out(crowd.spare_looks, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
-          crowd.signals, cast.profiles, cast.minds, cast.behaviours, cast.decide_at);
+          crowd.signals, cast.minds, cast.behaviours, cast.decide_at);
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
-    crowd.bodies[slot].present = cast.roster[slot].alive;
+    crowd.traits[slot].present = cast.roster[slot].alive;
     crowd.bodies[slot].carried = crowd.bodies[slot].heeds_terrain = false;
     if (!cast.roster[slot].alive) cast.decide_at[slot] = rules::never;
   }
+  cast.profiles.clear();
   cast.customised.clear();
 }
 
@@ -64,9 +65,13 @@ void transfer_agents(Io& io, rules::Cast& cast) {
   crowd::Crowd& crowd = cast.crowd;
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
     if (!cast.roster[slot].alive) continue;
-    io(crowd.bodies[slot], crowd.traits[slot], crowd.trips[slot], cast.profiles[slot], cast.decide_at[slot]);
+    objects::Profile profile = cast.profile(slot);
+    io(crowd.bodies[slot], crowd.traits[slot], crowd.trips[slot], profile, cast.decide_at[slot]);
     io(cast.minds[slot]);
-    if constexpr (Io::reads) rules::note_behaviour({cast, slot});
+    if constexpr (Io::reads) {
+      cast.set_profile(slot, profile);
+      rules::note_behaviour({cast, slot});
+    }
   }
 }
 

@@ -23,19 +23,20 @@ inline auto fields_of(crowd::Body& b) {
                 within<range::ordinary>(b.velocity), within<range::velocity>(b.wish),
                 within<range::direction>(b.facing), within<range::direction>(b.look), within<range::radius>(b.radius),
                 within<range::speed>(b.pace), within<range::agility>(b.acceleration), b.drive, b.moved_by_host,
-                elsewhere(b.most_turn), elsewhere(b.present), elsewhere(b.gained), elsewhere(b.speed_factor),
-                elsewhere(b.climb), elsewhere(b.carried), elsewhere(b.heeds_terrain));
+                elsewhere(b.most_turn), elsewhere(b.gained), elsewhere(b.speed_factor), elsewhere(b.climb),
+                elsewhere(b.carried), elsewhere(b.heeds_terrain));
 }
 inline auto fields_of(crowd::Traits& t) {
   return all_of(t, within<range::speed>(t.walk_speed), within<range::speed>(t.run_speed),
-                within<range::agility>(t.turn_rate), t.layers, t.priority, t.immovable, t.avoided);
+                within<range::agility>(t.turn_rate), t.layers, t.priority, t.immovable, t.avoided,
+                elsewhere(t.present));
 }
-inline auto fields_of(crowd::Errand& e) {
-  return all_of(e, e.goal, within<range::amount>(e.stop_within), e.leader, e.passes_through, e.all_or_nothing);
-}
+inline auto fields_of(crowd::Errand& e) { return all_of(e, e.goal, within<range::amount>(e.stop_within), e.leader); }
+inline auto fields_of(crowd::Terms& t) { return all_of(t, t.passes_through, t.all_or_nothing); }
 inline auto fields_of(crowd::Trip& t) {
-  return all_of(t, t.errand, t.state, t.cut_short, t.plans, elsewhere(t.serial), elsewhere(t.planned_at),
-                elsewhere(t.remaining), elsewhere(t.wants_plan), elsewhere(t.queued), elsewhere(t.round_bodies));
+  return all_of(t, t.errand, t.terms, t.state, t.cut_short, t.plans, elsewhere(t.serial), elsewhere(t.planned_at),
+                elsewhere(t.remaining), elsewhere(t.wants_plan), elsewhere(t.queued), elsewhere(t.round_bodies),
+                elsewhere(t.goal_has_moved));
 }
 inline auto fields_of(crowd::TripReport& r) { return all_of(r, r.slot, r.outcome); }
 inline auto fields_of(crowd::TerrainUser& u) { return all_of(u, u.rules, elsewhere(u.table)); }
@@ -79,7 +80,7 @@ inline auto fields_of(rules::PatrolTask& t) {
 }
 inline auto fields_of(rules::FollowTask& t) { return all_of(t, t.order, t.settled_gap); }
 inline auto fields_of(rules::PlayerTask& t) { return all_of(t, t.order, t.steering, t.run); }
-inline auto fields_of(rules::GoToTask& t) { return all_of(t, t.order, t.goal_has_moved); }
+inline auto fields_of(rules::GoToTask& t) { return all_of(t, t.order); }
 template <class Gesture>
 auto fields_of(rules::GestureTask<Gesture>& t) {
   return all_of(t, t.order, t.begun);
@@ -98,8 +99,7 @@ inline auto fields_of(rules::PauseTask& t) { return all_of(t, t.order); }
 inline auto fields_of(rules::RoutineFrame& f) { return all_of(f, f.order, f.next, f.lap_began, f.lap_succeeded); }
 inline auto fields_of(rules::CustomFrame& f) { return all_of(f, f.order, f.memory, f.call_at); }
 inline auto fields_of(rules::SetAside& s) { return all_of(s, s.task, s.frames, s.steps_to_wait, s.reaction_priority); }
-inline auto fields_of(rules::Mind& m) {
-  return all_of(m, m.task, m.frames, m.set_aside, m.random, m.reaction_priority);
-}
+inline auto fields_of(rules::Agenda& a) { return all_of(a, a.frames, a.set_aside, a.reaction_priority); }
+inline auto fields_of(rules::Mind& m) { return all_of(m, m.task, m.agenda, m.random); }
 
 }  // namespace npc::snapshot

@@ -64,7 +64,7 @@ void take_up_trip(Actor actor) {
 void heed_new_map(Actor actor) {
   const crowd::Trip& trip = actor.trip();
   if (actor.body().drive == Drive::Line) stand(actor.crowd(), actor.slot, WalkState::Stopped);
-  if (trip.state == WalkState::NoWay && !trip.errand.all_or_nothing)
+  if (trip.state == WalkState::NoWay && !trip.terms.all_or_nothing)
     aim_trip(actor.crowd(), actor.slot, goal_spot_of(actor.crowd(), actor.slot));
   actor.cast.let_through.push_back(actor.slot);
   appear_in_zones(actor.cast, actor.slot);

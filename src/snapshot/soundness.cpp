@@ -102,12 +102,12 @@ class Inspection {
 
   void inspect_agent(Actor actor) {
     const rules::Mind& mind = actor.mind();
-    inspect_task(actor, mind.task, mind.frames, true);
-    require(mind.set_aside.size() <= limits::interruptions, "an agent has too many orders set aside");
-    for (const rules::SetAside& aside : mind.set_aside) inspect_task(actor, aside.task, aside.frames, false);
+    inspect_task(actor, mind.task, mind.agenda->frames, true);
+    require(mind.agenda->set_aside.size() <= limits::interruptions, "an agent has too many orders set aside");
+    for (const rules::SetAside& aside : mind.agenda->set_aside) inspect_task(actor, aside.task, aside.frames, false);
     const Slot leader = actor.trip().errand.leader;
     require(leader == none || leader < cast_.roster.slots(), "a trip leads to an agent that there never was");
-    require(cast_.names.is_tag_set(cast_.profiles[actor.slot].tags), "an agent has tags that are not listed");
+    require(cast_.names.is_tag_set(cast_.profile(actor.slot).tags), "an agent has tags that are not listed");
   }
 
   void inspect_objects() {

@@ -33,21 +33,23 @@ inline auto fields_of(crowd::Footing& f) {
 }
 inline auto fields_of(crowd::RouteBend& b) {
   return all_of(b, b.centre, within<range::direction>(b.out), within<range::body_sized>(b.offset),
-                within<range::amount>(b.beyond), within<range::amount>(b.brake_room), b.sharp);
+                within<range::amount>(b.beyond), b.signed_room);
 }
 inline auto fields_of(crowd::Gate& g) { return all_of(g, neck_id(g.neck), g.beyond, g.position, g.reversed, g.role); }
 inline auto fields_of(crowd::Route& r) {
-  return all_of(r, r.bends, r.gates, r.end, within<range::in_world>(r.end_height), r.next_bend, r.ready, r.reaches_goal,
-                r.to_link);
+  return all_of(r, elsewhere(r.bends), elsewhere(r.gates), r.end, within<range::in_world>(r.end_height), r.ready,
+                r.reaches_goal, r.to_link);
+}
+inline auto fields_of(crowd::Dealings& d) {
+  return all_of(d, d.post, within<range::in_world>(d.post_height), within<range::direction>(d.post_facing),
+                within<range::direction>(d.spacing), d.escape, d.promotion, d.ticket, neck_id(d.passage),
+                neck_id(d.lane_neck), d.cornered, d.breaking_out, d.next_detour, d.returns, d.breaks,
+                within<range::direction>(d.circling), d.lane_reversed, d.packed, d.hemmed_in, d.has_post);
 }
 inline auto fields_of(crowd::Manners& m) {
-  return all_of(m, within<range::velocity>(m.dodge), m.post, within<range::in_world>(m.post_height),
-                within<range::direction>(m.post_facing), within<range::direction>(m.spacing), m.escape, m.promotion,
-                m.lent_rank, m.ticket, neck_id(m.passage), neck_id(m.lane_neck), m.deficit, m.recent_deficit,
-                within<range::amount>(m.fruitless), within<range::amount>(m.stalled), m.squeezed, m.cornered,
-                m.breaking_out, m.frozen, m.calm, m.next_detour, m.turn, m.returns, m.breaks,
-                within<range::direction>(m.circling), m.walled_in, m.lane_reversed, m.packed, m.hemmed_in, m.dodging,
-                m.has_post, m.strayed);
+  return all_of(m, within<range::velocity>(m.dodge), m.lent_rank, m.deficit, m.recent_deficit,
+                within<range::amount>(m.fruitless), within<range::amount>(m.stalled), m.squeezed, m.frozen, m.calm,
+                m.turn, m.walled_in, m.dodging, m.strayed, elsewhere(m.dealings));
 }
 inline auto fields_of(crowd::Signal& s) {
   return all_of(s, within<range::ordinary>(s.velocity), within<range::ordinary>(s.intent),

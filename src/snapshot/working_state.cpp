@@ -13,7 +13,7 @@ bool is_sound(const crowd::Route& route) {
   using Role = crowd::Gate::Role;
   const auto lacks_its_neck = [](const crowd::Gate& gate) { return gate.neck == none && gate.role == Role::Neck; };
   return std::none_of(route.gates.begin(), route.gates.end(), lacks_its_neck) &&
-         route.next_bend <= route.bends.size() && (route.gates.empty() || route.gates.back().role >= Role::Tail);
+         (route.gates.empty() || route.gates.back().role >= Role::Tail);
 }
 
 template <class Io>
@@ -27,9 +27,15 @@ void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
   bool gateless = crowd.gateless[slot];
   io(within<range::direction>(body.most_turn), within<range::speed_factor>(body.speed_factor),
      within<range::ground>(body.climb), body.gained, awake, coasting, careful, gateless, crowd.spare_looks[slot],
-     trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.round_bodies, cast.roster[slot].ever_targeted,
-     crowd.footings[slot], crowd.manners[slot], crowd.signals[slot]);
-  io(crowd.routes[slot]);
+     trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.round_bodies, trip.goal_has_moved,
+     cast.roster[slot].ever_targeted, crowd.manners[slot], crowd.signals[slot], crowd.routes[slot]);
+  io(crowd.routes[slot].bends, crowd.routes[slot].gates, crowd.manners[slot].dealings);
+  if (crowd.mesh != nullptr) {
+    io(crowd.footings[slot]);
+  } else {
+    if constexpr (Io::reads) crowd.footings[slot] = {};
+    io(crowd.footings[slot].anchor);
+  }
   if constexpr (Io::reads) {
     trip.queued = false;
     crowd.awake.set(slot, awake);

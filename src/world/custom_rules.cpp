@@ -59,7 +59,7 @@ Result<void> RuleContext::act(const Order& order) {
 
 bool RuleContext::is_acting() const {
   const rules::Mind& mind = call_->actor.mind();
-  return mind.frames.size() > call_->depth + 1 || !mind.task.is<rules::PauseTask>();
+  return mind.agenda->frames.size() > call_->depth + 1 || !mind.task.is<rules::PauseTask>();
 }
 
 Result<void> RuleContext::sleep(double seconds) {
@@ -87,7 +87,7 @@ void world::run_custom_rules(detail::WorldState& state, const World& world) {
   rules::Cast& cast = state.cast;
   for (auto slot = cast.customised.begin(); slot != cast.customised.end();) {
     const rules::Actor actor{cast, *slot};
-    base::ShortList<rules::Frame>& frames = actor.mind().frames;
+    base::ShortList<rules::Frame>& frames = actor.mind().agenda.edit().frames;
     bool has_custom_frame = false;
     for (std::size_t depth = 0; depth < frames.size(); ++depth) {
       const auto* frame = std::get_if<rules::CustomFrame>(&frames[depth]);

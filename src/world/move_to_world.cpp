@@ -80,8 +80,8 @@ world::Placement place_in_group(WorldState& world, const Traveller& traveller, c
 }
 
 std::vector<rules::SetAside> orders_that_travel(const rules::Mind& mind, const Group& group) {
-  std::vector<rules::SetAside> orders(mind.set_aside.begin(), mind.set_aside.end());
-  orders.push_back({mind.task, mind.frames, 0, mind.reaction_priority});
+  std::vector<rules::SetAside> orders(mind.agenda->set_aside.begin(), mind.agenda->set_aside.end());
+  orders.push_back({mind.task, mind.agenda->frames, 0, mind.agenda->reaction_priority});
   std::erase_if(orders, [&](const rules::SetAside& aside) {
     const auto* talk = aside.task.get_if<rules::TalkTask>();
     const bool has_talked = aside.frames.empty() && talk != nullptr && talk->phase != rules::TalkTask::Phase::WalkingUp;
@@ -97,7 +97,8 @@ void give_orders_again(rules::Actor actor, const std::vector<rules::SetAside>& o
     Order order = order_of(aside);
     rules::for_each_target(order, [&](Target& target, bool) { rename(target); });
     if (&aside != orders.data()) rules::set_order_aside(actor);
-    actor.mind().reaction_priority = aside.reaction_priority;
+    if (aside.reaction_priority != rules::not_a_reaction)
+      actor.mind().agenda.edit().reaction_priority = aside.reaction_priority;
     rules::start(actor, order);
 
     auto* player = actor.mind().task.get_if<rules::PlayerTask>();
@@ -107,7 +108,7 @@ void give_orders_again(rules::Actor actor, const std::vector<rules::SetAside>& o
     }
     const auto* was = aside.frames.empty() ? nullptr : std::get_if<rules::CustomFrame>(aside.frames.data());
     if (was == nullptr) continue;
-    RuleMemory& memory = std::get_if<rules::CustomFrame>(actor.mind().frames.data())->memory;
+    RuleMemory& memory = std::get_if<rules::CustomFrame>(actor.mind().agenda.edit().frames.data())->memory;
     memory = was->memory;
     for (Target& target : memory.targets) rename(target);
   }

@@ -138,7 +138,7 @@ std::vector<Door> World::doors() const {
 
 Result<void> World::set_opens_doors(AgentId id, bool opens_doors) {
   return state_->command("World::set_opens_doors", id, [&](Actor actor) {
-    if (std::exchange(actor.cast.profiles[actor.slot].opens_doors, opens_doors) != opens_doors)
+    if (actor.cast.set_profile(actor.slot, &objects::Profile::opens_doors, opens_doors))
       review_doors(actor.cast, actor.slot);
   });
 }
@@ -210,8 +210,9 @@ Result<void> World::set_capacity(AgentId id, int capacity) {
   const auto check = [&](Actor actor, Validator& valid) {
     world::validate_capacity(capacity, total_held(actor.cast, actor.slot), valid);
   };
-  return state_->command("World::set_capacity", id, check,
-                         [&](Actor actor) { actor.cast.profiles[actor.slot].capacity = capacity; });
+  return state_->command("World::set_capacity", id, check, [&](Actor actor) {
+    actor.cast.set_profile(actor.slot, &objects::Profile::capacity, capacity);
+  });
 }
 
 Result<void> World::take(AgentId agent, ItemId id) {

@@ -13,7 +13,7 @@ using rules::Actor;
 namespace {
 
 void require_room_to_interrupt(Actor actor, Validator& valid) {
-  if (actor.mind().set_aside.size() < limits::interruptions) return;
+  if (actor.mind().agenda->set_aside.size() < limits::interruptions) return;
   valid.fail(ErrorCode::LimitExceeded,
              fmt::format("the agent already has {} orders set aside, which is the limit; resume one, or use order",
                          limits::interruptions));
@@ -45,7 +45,7 @@ Result<void> World::interrupt(AgentId id, const Order& order) {
 
 Result<void> World::resume(AgentId id) {
   return state_->command("World::resume", id, [](Actor actor) {
-    if (!actor.mind().set_aside.empty()) end_order(actor);
+    if (!actor.mind().agenda->set_aside.empty()) end_order(actor);
   });
 }
 

@@ -82,10 +82,10 @@ void validate_zone(const ZoneDef& def, Validator& valid) {
 crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing) {
   rules::Cast& cast = world.cast;
   const crowd::Slot slot = cast.roster.add(def.user_data);
-  if (slot == cast.minds.size()) base::grow_to(slot + 1, cast.minds, cast.behaviours, cast.decide_at, cast.profiles);
+  if (slot == cast.minds.size()) base::grow_to(slot + 1, cast.minds, cast.behaviours, cast.decide_at);
   cast.minds[slot].random = base::Random::stream(world.seed, cast.roster[slot].born);
   cast.decide_at[slot] = rules::never;
-  cast.profiles[slot] = {cast.names.add_tags(def.tags), def.capacity, def.opens_doors};
+  cast.set_profile(slot, {cast.names.add_tags(def.tags), def.capacity, def.opens_doors});
   cast.tagged_index_is_stale = cast.tagged_index_is_stale || !def.tags.empty();
 
   crowd::Body body;
@@ -113,7 +113,7 @@ void remove_agent(WorldState& world, crowd::Slot slot) {
   cast.roster.remove(slot);
   rules::give_order({cast, slot}, Idle{});
   cast.minds[slot] = {};
-  cast.profiles[slot] = {};
+  cast.set_profile(slot, {});
   cast.inventories.erase(slot);
   cast.watchers.erase(slot);
   cast.reactions.erase(slot);

@@ -64,7 +64,7 @@ Result<std::vector<AgentId>> World::agents_near(Point point, float distance) con
     // Measured to the position that the game is shown, so that an agent is within any distance of that.
     const double gap_squared = length_squared(Vec(base::PackedVec(body.position)) - centre.ground) +
                                (heights_count ? base::squared(body.height - floor) : 0);
-    if (body.present && gap_squared <= base::squared(distance)) found.emplace_back(gap_squared, slot);
+    if (gap_squared <= base::squared(distance) && cast.roster[slot].alive) found.emplace_back(gap_squared, slot);
   }
   std::sort(found.begin(), found.end());
   std::vector<AgentId> ids;
@@ -124,12 +124,12 @@ Result<AgentDef> World::definition(AgentId id) const {
         .immovable = traits.immovable,
         .avoided = traits.avoided,
         .layers = traits.layers,
-        .tags = cast.names.texts(cast.profiles[slot].tags),
+        .tags = cast.names.texts(cast.profile(slot).tags),
         .senses = senses_of(cast, slot),
         .reactions = reactions != cast.reactions.end() ? reactions->second : std::vector<Reaction>{},
         .inventory = inventory_of(cast, slot),
-        .capacity = cast.profiles[slot].capacity,
-        .opens_doors = cast.profiles[slot].opens_doors,
+        .capacity = cast.profile(slot).capacity,
+        .opens_doors = cast.profile(slot).opens_doors,
         .terrain = terrain != cast.crowd.terrain_users.end() ? terrain->second.rules : std::vector<TerrainRule>{}};
   });
 }

@@ -15,7 +15,7 @@ using rules::Actor;
 Result<void> World::set_tags(AgentId id, const std::vector<std::string>& tags) {
   const auto check = [&](Actor, Validator& valid) { world::validate_tags("one of the tags", tags, valid); };
   return state_->command("World::set_tags", id, check, [&](Actor actor) {
-    actor.cast.profiles[actor.slot].tags = actor.cast.names.add_tags(tags);
+    actor.cast.set_profile(actor.slot, &objects::Profile::tags, actor.cast.names.add_tags(tags));
     actor.cast.tagged_index_is_stale = true;
     appear_in_zones(actor.cast, actor.slot);
     review_links(actor.cast, actor.slot);

@@ -51,13 +51,13 @@ double room_to_go(const WorldState& world, Slot slot, Vec direction, double most
   if (body.drive == Drive::Line) most = std::min(most, dot(route.end - body.position, body.look));
   if (route.ready) most = std::min<double>(most, distance(body.position, route.end) + grazing);
   const crowd::Errand& errand = crowd.trips[slot].errand;
-  if (route.ready && !errand.passes_through && body.drive == Drive::Route) {
+  if (route.ready && !crowd.trips[slot].terms.passes_through && body.drive == Drive::Route) {
     const double to_ring = distance(body.position, goal_of(crowd, slot)) - errand.stop_within;
     if (to_ring > 0) most = std::min(most, to_ring + grazing);
   }
   if (crowd.mesh == nullptr || most <= 0) return most;
   const nav::Place place = place_of(crowd, slot);
-  if (place.triangle == nav::none || !crowd.mesh->triangles[place.triangle].is_floor()) return most;
+  if (!crowd.mesh->is_floor(place.triangle)) return most;
   return world.view_fitter.room_ahead(*crowd.mesh, place, direction, wall_radius(body) - grazing, most);
 }
 

@@ -8,12 +8,12 @@ using npc::test::Stage;
 
 namespace {
 
-WorldDef hall() { return {.map = Map::from_surface(test::hall_with_gallery()).value()}; }
+WorldDef upstairs_hall() { return {.map = Map::from_surface(test::hall_with_gallery()).value()}; }
 
 }  // namespace
 
 TEST_CASE("An agent stays on the ground's height, and does not arrive under its goal") {
-  Stage stage(hall());
+  Stage stage(upstairs_hall());
   const AgentId walker = stage.spawn_at({8, 5.5, 0});
   stage.world.order(walker, GoTo{{10, 5.5, 3.9}, 3});
   stage.step();
@@ -30,7 +30,7 @@ TEST_CASE("An agent stays on the ground's height, and does not arrive under its 
 }
 
 TEST_CASE("Agents on different floors do not avoid, see or hear each other") {
-  Stage stage(hall());
+  Stage stage(upstairs_hall());
   const AgentId above = stage.spawn({.position = {15, 5.5, 3}, .facing = {-1, 0}, .senses = {.watches = {"thief"}}});
   const AgentId below = stage.spawn({.position = {8, 5.5, 0}, .tags = {"thief"}});
   stage.world.add_item({.kind = "coin", .position = {14.5, 5.5, 0}}).value();
@@ -52,7 +52,7 @@ TEST_CASE("Agents on different floors do not avoid, see or hear each other") {
 }
 
 TEST_CASE("Zones, doors and obstacles belong to their own floor") {
-  Stage stage(hall());
+  Stage stage(upstairs_hall());
   stage.world.add_zone({.centre = {12, 5.5, 3}, .radius = 1}).value();
   stage.world.add_zone({.area = box({13, 4}, {14, 7}), .bottom = 2}).value();
   stage.world.add_door({.position = {16, 5.5, 3}, .state = DoorState::Locked}).value();
@@ -71,7 +71,7 @@ TEST_CASE("Zones, doors and obstacles belong to their own floor") {
 }
 
 TEST_CASE("A follower goes round by the stair to a leader overhead") {
-  Stage stage(hall());
+  Stage stage(upstairs_hall());
   const AgentId leader = stage.spawn_at({20, 5.5, 0});
   const AgentId dog = stage.spawn_at({19, 5.5, 0});
   stage.world.order(dog, Follow{.target = leader, .distance = 2, .run = true});
@@ -84,7 +84,7 @@ TEST_CASE("A follower goes round by the stair to a leader overhead") {
 
 TEST_CASE("The game can move a body upstairs by its centre, or with no height at all") {
   const bool gives_height = GENERATE(false, true);
-  Stage stage(hall());
+  Stage stage(upstairs_hall());
   const AgentId walker = stage.spawn({.position = {25, 5.5, 0.9}, .moved_by_host = true});
   stage.world.order(walker, GoTo{{25, 5.5, 3}});
   REQUIRE(stage.run_until([&] {

@@ -9,7 +9,7 @@ using test::Stage;
 
 namespace {
 
-constexpr std::string_view rooms = R"(
+constexpr std::string_view joined_rooms = R"(
   ################
   #.a....#.....b.#
   #......#.......#
@@ -46,7 +46,7 @@ TEST_CASE("Every behaviour works on a body that the game moves, at any frame rat
   const int rate = GENERATE(10, 30, 50, 60, 144);
   const float agility = GENERATE(8.0F, instant);
   CAPTURE(rate, agility);
-  Stage stage(rooms);
+  Stage stage(joined_rooms);
   const AgentId body =
       stage.spawn({.position = stage.at('a'), .acceleration = agility, .turn_rate = agility, .moved_by_host = true});
   const auto keeps_to_the_floor = [&] {
@@ -139,7 +139,7 @@ TEST_CASE("Others can follow an idle body that the game moves, and match its pac
 }
 
 TEST_CASE("The game can take over a body in mid-stride, and hand it back from anywhere") {
-  Stage stage(rooms);
+  Stage stage(joined_rooms);
   const AgentId body = stage.spawn_at(stage.at('a'));
   stage.world.order(body, GoTo{stage.at('b')});
   stage.run(1);
@@ -165,7 +165,7 @@ TEST_CASE("The game can take over a body in mid-stride, and hand it back from an
 }
 
 TEST_CASE("A walker that the game nudges keeps its route, and plans again if a wall comes between") {
-  Stage stage(rooms);
+  Stage stage(joined_rooms);
   const AgentId body = stage.spawn_at(stage.at('a'));
   stage.world.order(body, GoTo{stage.at('b')});
   stage.run(1);

@@ -113,7 +113,7 @@ NPC_ALWAYS_INLINE Temper temper_of(const Crowd& crowd, Slot slot, const Sight& s
   Temper temper;
   // Only the head of a queue gains anything by insisting.
   temper.weight_of_others = queues ? weight_theirs : weight_mine * std::max(0.0F, 1 - manners.stalled / patience);
-  if (manners.cornered > 0) temper.weight_of_others = 0;
+  if (manners.dealings->cornered > 0) temper.weight_of_others = 0;
   if (pressed) temper.weight_of_others = weight_pressed;
   temper.horizon = stands ? standing_horizon : std::max(shortest_horizon, walking_horizon * ease);
   temper.close_horizon = stands ? standing_horizon : std::min(temper.horizon, queue_horizon);
