@@ -9,7 +9,7 @@ namespace npc::base {
 template <class Array>
 void reserve(std::size_t count, Array& array) {
   constexpr std::size_t large = 32'768;
-  if (count > array.capacity()) array.reserve(count + count / (count < large ? 32 : 12) + 8);
+  if (count > array.capacity()) array.reserve(count + count / (count < large ? 32 : 8) + 8);
 }
 
 /// Gives each array this many elements.

@@ -28,8 +28,8 @@ Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
 void set_slot_count(Crowd& crowd, std::size_t count) {
   base::grow_to(count, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
                 crowd.signals, crowd.spare_looks);
-  for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.movers,
-                           &crowd.crowded, &crowd.decided, &crowd.thinkers})
+  for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.gliding,
+                           &crowd.movers, &crowd.crowded, &crowd.decided, &crowd.thinkers})
     bits->make_room(count);
 }
 
@@ -55,7 +55,7 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.traits[slot].present = false;
   crowd.manners[slot].dealings.reset();
   crowd.routes[slot] = {};
-  for (base::Bits* bits : {&crowd.awake, &crowd.careful, &crowd.gateless}) bits->set(slot, false);
+  for (base::Bits* bits : {&crowd.awake, &crowd.careful, &crowd.gateless, &crowd.gliding}) bits->set(slot, false);
   crowd.spare_looks[slot] = 0;
   show_body(crowd, slot);
 }

@@ -78,7 +78,8 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
   const bool has_gates =
       !crowd.routes[slot].gates.empty() || manners.turn != Standing::Walking || manners.dealings->lane_neck != none;
   std::uint8_t spare_looks = 0;
-  if (body.drive == Drive::Line && !crowd.collides(slot)) {
+  const bool is_steady = !crowd.collides(slot) && Vec(body.wish) == intent && cross(body.facing, intent) == 0;
+  if (body.drive == Drive::Line && is_steady) {
     // It has nothing to look at before the end of its line.
     spare_looks = static_cast<std::uint8_t>(std::min<double>(room / (speed * crowd.think_seconds()), UINT8_MAX));
     seconds += spare_looks * crowd.think_seconds();
@@ -88,6 +89,7 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
   crowd.careful.set(slot,
                     outruns_pairs || could_touch_something(crowd, worker, slot, intent, seconds, speed * seconds));
   crowd.gateless.set(slot, !has_gates);
+  crowd.gliding.set(slot, is_steady && !crowd.careful[slot]);
   crowd.spare_looks[slot] = spare_looks;
 }
 

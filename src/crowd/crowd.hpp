@@ -56,10 +56,11 @@ struct Crowd {
   base::Vector<Route> routes;
   base::Vector<Manners> manners;
   base::Vector<Signal> signals;
-  base::Bits awake;                        ///< A body at rest is skipped until something wakes it.
-  base::Bits coasting;                     ///< See coasting.hpp. The next three mean something only for these.
-  base::Bits careful;                      ///< It could touch a wall or a door before it looks round again.
-  base::Bits gateless;                     ///< It has nothing to do with any passage.
+  base::Bits awake;     ///< A body at rest is skipped until something wakes it.
+  base::Bits coasting;  ///< See coasting.hpp. The next four mean something only for these.
+  base::Bits careful;   ///< It could touch a wall or a door before it looks round again.
+  base::Bits gateless;  ///< It has nothing to do with any passage.
+  base::Bits gliding;   ///< Nobody sees it, and it is up to speed and faces its way, so only its position changes.
   base::Vector<std::uint8_t> spare_looks;  ///< Turns to look round that it will let pass.
 
   base::Vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.

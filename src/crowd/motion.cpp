@@ -255,6 +255,16 @@ void make_move(Crowd& crowd, Worker& worker, Slot slot, const Move& move) {
   }
 }
 
+void glide(Crowd& crowd, Slot first, Bits::Word gliders) {
+  const double seconds = crowd.step_seconds;
+  Body* const bodies = crowd.bodies.data();
+  const std::size_t last = crowd.bodies.size() - 1;
+  base::for_each_bit(gliders, first, [&](Slot slot) {
+    base::prefetch(&bodies[std::min<std::size_t>(slot + Bits::per_word, last)]);
+    bodies[slot].position += Vec(bodies[slot].velocity) * seconds;
+  });
+}
+
 void make_moves(Crowd& crowd, Worker& worker) {
   worker.arrivals.clear();
   worker.fastest = 0;
@@ -279,7 +289,9 @@ void make_moves(Crowd& crowd, Worker& worker) {
     }
     std::size_t count = 0;
     for (std::uint32_t word = batch; word < end; ++word) {
-      base::for_each_bit(crowd.movers.word(word) & ~crowd.decided.word(word), word * Bits::per_word,
+      const Bits::Word coasting = crowd.movers.word(word) & ~crowd.decided.word(word);
+      glide(crowd, word * Bits::per_word, coasting & crowd.gliding.word(word));
+      base::for_each_bit(coasting & ~crowd.gliding.word(word), word * Bits::per_word,
                          [&](Slot slot) { coasters[count++] = slot; });
     }
     if (count > 0) {

@@ -132,6 +132,8 @@ void ChunkBuilder::write(const ChunkSource& source, Mesh& mesh, ChunkId id) {
       mesh.edge(offset + edge).width = width;
     }
   }
+  chunk.border.shrink_to_fit();
+  chunk.neck_edges.shrink_to_fit();
   mark_nooks(mesh, offset, offset + end);
   std::sort(chunk.border.begin(), chunk.border.end(),
             [](const BorderEdge& a, const BorderEdge& b) { return a.from < b.from; });

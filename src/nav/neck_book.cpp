@@ -11,6 +11,28 @@ bool part_comes_first(const NeckPart& a, const NeckPart& b) {
 
 }  // namespace
 
+/// Keeps `drawn_from` true when a chunk's parts are replaced. Both lists are sorted by the chunk that they lie in.
+void NeckBook::note_reach(ChunkId id, std::span<const NeckPart> before, std::span<const NeckPart> now) {
+  const auto for_each_chunk_only_in = [](std::span<const NeckPart> parts, std::span<const NeckPart> others,
+                                         auto visit) {
+    ChunkId last = none;
+    for (const NeckPart& part : parts) {
+      const auto is_before = [](const NeckPart& a, const NeckPart& b) { return a.chunk < b.chunk; };
+      if (std::exchange(last, part.chunk) != part.chunk &&
+          !std::binary_search(others.begin(), others.end(), part, is_before))
+        visit(part.chunk);
+    }
+  };
+  for_each_chunk_only_in(before, now, [&](ChunkId left) {
+    std::erase(pages_[left].drawn_from, id);
+    pages_[left].drawn_from.shrink_to_fit();
+  });
+  for_each_chunk_only_in(now, before, [&](ChunkId entered) {
+    base::sorted_insert(pages_[entered].drawn_from, id);
+    pages_[entered].drawn_from.shrink_to_fit();
+  });
+}
+
 /// Gives the parts their necks' ids, and makes them the chunk's.
 void NeckBook::file(ChunkId id, std::vector<NeckPart>& parts, Mesh& mesh, Changes& changes) {
   std::sort(parts.begin(), parts.end(),
@@ -34,6 +56,7 @@ void NeckBook::file(ChunkId id, std::vector<NeckPart>& parts, Mesh& mesh, Change
     part.id = necks.back();
   }
   changes.lost.insert(changes.lost.end(), old, before.end());
+  necks.shrink_to_fit();
   for (std::uint32_t place = 0; place < necks.size(); ++place) mesh.necks[necks[place]].place = place;
 
   std::sort(parts.begin(), parts.end(), part_comes_first);
@@ -46,9 +69,9 @@ void NeckBook::file(ChunkId id, std::vector<NeckPart>& parts, Mesh& mesh, Change
     } else if (changes.chunks.empty() || changes.chunks.back() != part.chunk) {
       changes.chunks.push_back(part.chunk);
     }
-    base::sorted_insert(pages_[part.chunk].drawn_from, id);
   }
   for (; was != filed.end(); ++was) changes.chunks.push_back(was->chunk);
+  note_reach(id, filed, parts);
   filed = std::vector(parts);
 }
 
@@ -71,7 +94,7 @@ NeckBook::Changes NeckBook::update(const Mesh& rough, std::span<const ChunkId> c
       if (seen.low != seen.high || layout.plots[id].rect.has_on_border(to_lattice(seen.low)))
         lookouts.push_back({wall - first, seen});
     }
-    pages_[id].lookouts = std::move(lookouts);
+    pages_[id].lookouts = std::vector(lookouts);
     file(id, parts, mesh, changes);
     if (changed.size() == pages_.size()) continue;
     layout.for_each_chunk_in(grown(layout.plots[id].rect.box(), 2 * limits::radius + 1), [&](ChunkId other) {

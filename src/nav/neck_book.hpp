@@ -27,9 +27,10 @@ class NeckBook {
   struct Page {
     std::vector<Lookout> lookouts;
     std::vector<NeckPart> parts;      // in their own order
-    std::vector<ChunkId> drawn_from;  // the chunks whose necks have ever reached into this one
+    std::vector<ChunkId> drawn_from;  // the chunks whose necks reach into this one
   };
 
+  void note_reach(ChunkId id, std::span<const NeckPart> before, std::span<const NeckPart> now);
   void file(ChunkId id, std::vector<NeckPart>& parts, Mesh& mesh, Changes& changes);
 
   std::vector<Page> pages_;

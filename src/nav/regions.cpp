@@ -66,6 +66,9 @@ void Regions::label(Mesh& mesh, ChunkId id, std::vector<TriangleId>& pending) {
     own.regions.back() = {static_cast<std::uint32_t>(own.port_bounds.size()), open_width};
     own.port_bounds.emplace_back();
   }
+  own.nodes.shrink_to_fit();
+  own.regions.shrink_to_fit();
+  own.port_bounds.shrink_to_fit();
 }
 
 void Regions::join_within(const Mesh& mesh, ChunkId id, std::vector<Join>& joins) {

@@ -116,6 +116,9 @@ class Search {
   void set_out();
   bool sweep(const Mesh& mesh, Place eye);
   [[nodiscard]] bool do_windows_hold() const;
+  [[nodiscard]] const Mesh& bare_mesh() const { return mesh_->wear.bare != nullptr ? *mesh_->wear.bare : *mesh_; }
+  [[nodiscard]] std::span<const Window> windows_into(TriangleId triangle) const;
+  [[nodiscard]] std::uint64_t listing_work() const;
   bool look_up(Place eye);
   void consult_guide();
   bool reach_corners_in_sight(Place start);

@@ -13,8 +13,8 @@ constexpr std::uint64_t lines_per_work = 4;
 constexpr std::uint64_t windows_per_work = 8;
 // A goal is near if the square on the way to it holds this share of the triangles that a look round crosses.
 constexpr double near_goal_share = 0.5;
-// What a look round costs where there are windows, against a sweep.
-constexpr double window_share = 0.1;
+// Where listing the corners in sight takes less work than this, cones have nothing to gain.
+constexpr std::uint64_t least_patience = 100;
 
 /// For an edge in a chunk that is the same in both meshes.
 EdgeId same_edge_in(const Mesh& other, const Mesh& mesh, EdgeId edge) {
@@ -58,14 +58,25 @@ bool Search::do_windows_hold() const {
          detours_ == nullptr;
 }
 
+/// In a mesh whose windows hold.
+std::span<const Window> Search::windows_into(TriangleId triangle) const {
+  return mesh_->guide->windows.into(triangle_of(same_edge_in(bare_mesh(), *mesh_, edge_of(triangle, 0))));
+}
+
+/// About what it takes to list the corners in sight of both ends, and to queue those of the start.
+std::uint64_t Search::listing_work() const {
+  if (!do_windows_hold()) return mesh_->guide->usual_sweep;
+  return windows_into(request_.from.triangle).size() + windows_into(request_.to.triangle).size();
+}
+
 /// Lists the windows through which a place is seen. False if they do not hold there.
 bool Search::look_up(Place eye) {
   if (!do_windows_hold() || is_on_a_wall_or_vertex(*mesh_, eye, request_.width)) return false;
-  const Windows& windows = mesh_->guide->windows;
-  const Mesh& bare = mesh_->wear.bare != nullptr ? *mesh_->wear.bare : *mesh_;
+
+  const Mesh& bare = bare_mesh();
   std::size_t count = 0;
   for (const TriangleId triangle : triangles_at(*mesh_, eye)) {
-    const std::span<const Window> all = windows.into(triangle_of(same_edge_in(bare, *mesh_, edge_of(triangle, 0))));
+    const std::span<const Window> all = windows_into(triangle);
     if (open_windows_.size() < count + all.size()) open_windows_.resize(2 * (count + all.size()));
     for (const Window& window : all) {
       open_windows_[count] = &window;
@@ -81,7 +92,7 @@ bool Search::look_up(Place eye) {
 void Search::consult_guide() {
   const Guide* guide = mesh_->guide.get();
   if (guide == nullptr) return;
-  const Mesh& bare = mesh_->wear.bare != nullptr ? *mesh_->wear.bare : *mesh_;
+  const Mesh& bare = bare_mesh();
   const TriangleId triangle =
       &bare == mesh_ ? request_.to.triangle : locate_in(bare, mesh_->triangles[request_.to.triangle].chunk, goal_);
   if (!bare.is_floor(triangle)) return;
@@ -125,7 +136,7 @@ std::uint32_t Search::corner_on_map(EdgeId spoke) const {
 /// False if it may have missed some.
 bool Search::reach_corners_in_sight(Place start) {
   if (!look_up(start)) return false;
-  const Mesh& bare = mesh_->wear.bare != nullptr ? *mesh_->wear.bare : *mesh_;
+  const Mesh& bare = bare_mesh();
   bool is_sure = true;
   for (const Window* window : std::span(open_windows_).first(open_window_count_)) {
     const Corner& corner = bare.corners[window->corner()];
@@ -165,9 +176,10 @@ void Search::look_from_start() {
 
   if (const Guide* guide = mesh_->guide.get(); guide != nullptr && !is_sharing_ && patience_ != 0) {
     // Cones find a near goal for less than it costs to list the corners in sight of both ends.
-    const double listing = static_cast<double>(guide->usual_sweep) * (do_windows_hold() ? window_share : 1);
-    if (length_squared(goal_ - start.position) < near_goal_share * listing * guide->triangle_area) {
-      patience_ = work_ + static_cast<std::uint64_t>(listing);
+    const std::uint64_t listing = listing_work();
+    if (listing >= least_patience && length_squared(goal_ - start.position) <
+                                         near_goal_share * static_cast<double>(listing) * guide->triangle_area) {
+      patience_ = work_ + listing;
       look_all_round(0);
       return;
     }

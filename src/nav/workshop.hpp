@@ -2,6 +2,9 @@
 //
 // Each chunk is triangulated twice. The rough mesh resolves overlapping shapes into true walls, on which the necks are
 // found. The finished one has just those walls, the borders of terrain, and the necks.
+//
+// The lists of each chunk keep no room to spare, so memory depends on the stamps that are there, not on those that
+// were.
 #pragma once
 
 #include "nav/neck_book.hpp"

@@ -1,5 +1,6 @@
 #include "rules/orders.hpp"
 
+#include "base/prefetch.hpp"
 #include "crowd/upheaval.hpp"
 #include "rules/sequence.hpp"
 
@@ -19,6 +20,25 @@ void decide_one(Actor actor) {
     }
   };
   actor.cast.minds[actor.slot].task.visit(decide_task);
+}
+
+/// They lie far apart in memory, so their records are asked for ahead, and then what those point to.
+std::uint32_t decide_each(Cast& cast, std::span<const Slot> due) {
+  constexpr std::size_t lead = 3;
+  const crowd::Crowd& crowd = cast.crowd;
+  std::uint32_t decisions = 0;
+  for (std::size_t i = 0; i < due.size(); ++i) {
+    const Slot later = due[std::min(i + 2 * lead, due.size() - 1)];
+    base::prefetch_all(cast.minds[later], crowd.bodies[later], crowd.traits[later], crowd.trips[later],
+                       crowd.routes[later], crowd.manners[later], crowd.signals[later]);
+    const Task& sooner = cast.minds[due[std::min(i + lead, due.size() - 1)]].task;
+    base::prefetch(sooner.visit([](const auto& task) -> const void* { return &task; }));
+    // Another's decision may have given it a new order.
+    if (cast.decide_at[due[i]] > crowd.now) continue;
+    decide_one({cast, due[i]});
+    ++decisions;
+  }
+  return decisions;
 }
 
 }  // namespace
@@ -131,23 +151,25 @@ bool passes_a_waypoint(const Cast& cast, Slot slot) {
 
 std::uint32_t decide_all(Cast& cast) {
   // Most have nothing to decide, so they are passed over in blocks, with no branch for each.
-  constexpr Slot block = 64;
+  constexpr Slot block = 32;
   const Step now = cast.crowd.now;
   const auto slots = static_cast<Slot>(cast.decide_at.size());
+  std::array<Slot, 8 * block> due;
+  std::size_t count = 0;
   std::uint32_t decisions = 0;
   for (Slot first = 0; first < slots; first += block) {
     const Slot end = std::min(first + block, slots);
     // The top bit stays set while every step is still to come: `never` has it, and the others wrap round to it.
     Step all_later = ~Step{0};
-    for (const Step due : std::span(cast.decide_at).subspan(first, end - first)) all_later &= due | (now - due);
+    for (const Step at : std::span(cast.decide_at).subspan(first, end - first)) all_later &= at | (now - at);
     if (all_later >> 63U != 0) continue;
     for (Slot slot = first; slot < end; ++slot) {
-      if (cast.decide_at[slot] > now) continue;
-      decide_one({cast, slot});
-      ++decisions;
+      due[count] = slot;
+      count += cast.decide_at[slot] <= now ? 1U : 0U;
     }
+    if (count + block > due.size()) decisions += decide_each(cast, std::span(due).first(std::exchange(count, 0)));
   }
-  return decisions;
+  return decisions + decide_each(cast, std::span(due).first(count));
 }
 
 void conclude_trips(Cast& cast) {

@@ -42,7 +42,8 @@ void lay_out_slots(rules::Cast& cast) {
     }
   };
   set_slot_count(crowd, cast.roster.slots());
-  for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless}) bits->clear();
+  for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.gliding})
+    bits->clear();
   crowd.grid.note_change();
   lay_out(crowd.spare_looks, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
           crowd.signals, cast.minds, cast.behaviours, cast.decide_at);

@@ -25,10 +25,12 @@ void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
   bool coasting = crowd.coasting[slot];
   bool careful = crowd.careful[slot];
   bool gateless = crowd.gateless[slot];
+  bool gliding = crowd.gliding[slot];
   io(within<range::direction>(body.most_turn), within<range::speed_factor>(body.speed_factor),
-     within<range::ground>(body.climb), body.gained, awake, coasting, careful, gateless, crowd.spare_looks[slot],
-     trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.round_bodies, trip.goal_has_moved,
-     cast.roster[slot].ever_targeted, crowd.manners[slot], crowd.signals[slot], crowd.routes[slot]);
+     within<range::ground>(body.climb), body.gained, awake, coasting, careful, gateless, gliding,
+     crowd.spare_looks[slot], trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.round_bodies,
+     trip.goal_has_moved, cast.roster[slot].ever_targeted, crowd.manners[slot], crowd.signals[slot],
+     crowd.routes[slot]);
   io(crowd.routes[slot].bends, crowd.routes[slot].gates, crowd.manners[slot].dealings);
   if (crowd.mesh != nullptr) {
     io(crowd.footings[slot]);
@@ -42,6 +44,7 @@ void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
     crowd.coasting.set(slot, coasting);
     crowd.careful.set(slot, careful);
     crowd.gateless.set(slot, gateless);
+    crowd.gliding.set(slot, gliding && !crowd.collides(slot));
     show_body(crowd, slot);
     io.require(is_sound(crowd.routes[slot]));
   }

@@ -1,4 +1,5 @@
-// Once a world's lists have grown to what its game needs, a step allocates nothing. Fails, and says where, if one does.
+// Once a world's lists have grown to what its game needs, a step allocates nothing, and obstacles that have gone take
+// no memory. Fails, and says where, if that is not so.
 #include "support/boxes.hpp"
 #include "support/castle.hpp"
 
@@ -14,22 +15,32 @@ namespace {
 
 std::atomic<std::size_t> allocations{0};
 std::atomic<std::size_t> bytes_allocated{0};
+std::atomic<std::size_t> bytes_held{0};
 
-/// The block starts with the address that `malloc` gave.
+/// Comes just before each block.
+struct Header {
+  void* start = nullptr;  // what `malloc` gave
+  std::size_t bytes = 0;
+};
+
 void* take(std::size_t bytes, std::size_t alignment) {
   ++allocations;
   bytes_allocated += bytes;
+  bytes_held += bytes;
   std::size_t room = bytes + alignment;
-  auto* start = static_cast<void**>(std::malloc(sizeof(void*) + room));
+  auto* start = static_cast<Header*>(std::malloc(sizeof(Header) + room));
   if (start == nullptr) std::abort();
   void* block = start + 1;
   if (std::align(alignment, bytes, block, room) == nullptr) std::abort();
-  static_cast<void**>(block)[-1] = start;
+  static_cast<Header*>(block)[-1] = {start, bytes};
   return block;
 }
 
 void give_back(void* block) {
-  if (block != nullptr) std::free(static_cast<void**>(block)[-1]);
+  if (block == nullptr) return;
+  const Header header = static_cast<Header*>(block)[-1];
+  bytes_held -= header.bytes;
+  std::free(header.start);
 }
 
 }  // namespace
@@ -105,10 +116,28 @@ bool memory_comes_from_the_game() {
   return from_new < 32'768;
 }
 
+/// Crates come and go, mostly in chunks that none has touched before.
+bool obstacles_leave_nothing_behind() {
+  test::Town town(12);
+  World world = World::create({.map = town.boxes().map()}).value();
+  const std::vector<Vec2> places = town.starts(240);
+  constexpr std::size_t at_once = 20;
+  std::vector<std::size_t> held(places.size() / at_once);
+  for (std::size_t round = 0; round < held.size(); ++round) {
+    for (const Vec2 place : std::span(places).subspan(round * at_once, at_once))
+      world.add_obstacle({.position = place, .outline = box({-0.5, -0.5}, {0.5, 0.5})}).value();
+    for (const Obstacle& crate : world.obstacles()) world.remove(crate.id).value();
+    held[round] = bytes_held;
+  }
+  fmt::print("after obstacles: {} bytes held, and {} after the second round\n", held.back(), held[1]);
+  // The lists of free places in the mesh's arrays keep their longest length.
+  return held.back() <= held[1] + 2'048;
+}
+
 }  // namespace
 
 int main() {
   const std::array results{town_settles("town", {}), town_settles("town on threads", thread_pool(2)), castle_settles(),
-                           memory_comes_from_the_game()};
+                           memory_comes_from_the_game(), obstacles_leave_nothing_behind()};
   return std::count(results.begin(), results.end(), false) == 0 ? 0 : 1;
 }

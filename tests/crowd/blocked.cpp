@@ -124,3 +124,24 @@ TEST_CASE("A walker whose goal is under an immovable agent arrives beside it") {
   REQUIRE(stage.run_until(walker, WalkState::Arrived, 10));
   CHECK(stage.events<Arrived>().at(0).distance == Approx(0.8).margin(0.11));
 }
+
+TEST_CASE("One who waits for a passage that nobody gets through says Blocked as soon as any who is stuck") {
+  Stage stage(R"(
+    ###################
+    #.....#######.....#
+    #.....#######.....#
+    #.a......s......b.#
+    #.....#######.....#
+    #..c..#######.....#
+    ###################)");
+  // It has the turn, but the game never moves it.
+  const AgentId stuck = stage.spawn({.position = stage.at('s'), .moved_by_host = true});
+  stage.world.order(stuck, GoTo{stage.at('c')});
+  stage.run(1);
+  const AgentId walker = stage.spawn_at(stage.at('a'));
+  stage.world.order(walker, GoTo{stage.at('b')});
+  stage.run(10);
+  CHECK(stage.world.waiting(walker)->reason == WaitReason::Turn);
+  CHECK(stage.state(walker) == WalkState::OnWay);
+  CHECK(stage.run_until(walker, WalkState::Blocked, 50));
+}

@@ -35,7 +35,7 @@ TEST_CASE("The guide changes no path's length, for any body, with obstacles or n
       add_random_stamp(made, workshop, key,
                        key < 2 ? Paint{Ground::Solid, Tier::Obstacle} : Paint{Ground::Floor, Tier::Tile});
     REQUIRE(workshop.rebuild());
-    const Mesh& mesh = stamps > 0 ? workshop.mesh() : *detail::MapAccess::mesh(made.map);
+    const Mesh& mesh = stamps > 0 || made.random.below(2) == 0 ? workshop.mesh() : *detail::MapAccess::mesh(made.map);
     Mesh unguided = mesh;
     unguided.guide = nullptr;
     Fitter fitter;

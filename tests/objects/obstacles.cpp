@@ -163,3 +163,37 @@ TEST_CASE("Bad obstacles and tiles are refused with the cause") {
   CHECK(says(plane.world.set_tile(0, 0, TileKind::Wall), "not made from tiles"));
   CHECK(plane.take_errors().size() == 1);
 }
+
+TEST_CASE("Of ways that are equally long for a point, a body takes the same among crates as among walls") {
+  // Pillars in rows make many such ways, which differ in length for a body.
+  constexpr std::uint32_t side = 48;
+  base::Random random = base::Random::stream(GENERATE(1U, 2U, 3U), 0);
+  TileMapDef tiles{.width = side, .height = side, .blocked = std::vector<std::uint8_t>(std::size_t{side} * side)};
+  const auto centre_of = [](std::uint32_t tile) { return Vec2(tile % side, tile / side) + 0.5F; };
+  for (std::uint32_t tile = 0; tile < side * side; ++tile)
+    tiles.blocked[tile] = tile % side % 4 < 2 && tile / side % 4 < 2 ? 1 : 0;
+  World world = World::create({.map = Map::from_tiles(tiles).value()}).value();
+  const auto any_free_tile = [&] {
+    for (;;) {
+      if (const std::uint32_t tile = random.below(side * side); tiles.blocked[tile] == 0) return tile;
+    }
+  };
+  for (int change = 0; change < 40; ++change) {
+    const std::uint32_t tile = any_free_tile();
+    const ObstacleId crate =
+        world.add_obstacle({.position = centre_of(tile), .outline = box({-0.5, -0.5}, {0.5, 0.5})}).value();
+    if (change % 4 == 0) {
+      tiles.blocked[tile] = 1;
+    } else {
+      world.remove(crate).value();
+    }
+  }
+
+  Pathfinder afresh(Map::from_tiles(tiles).value());
+  for (int trip = 0; trip < 200; ++trip) {
+    const Vec2 from = centre_of(any_free_tile());
+    const Vec2 to = centre_of(any_free_tile());
+    CAPTURE(from.x, from.y, to.x, to.y);
+    CHECK(world.find_path(from, to)->length == Approx(afresh.find(from, to)->length).margin(0.001));
+  }
+}

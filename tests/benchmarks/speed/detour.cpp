@@ -13,7 +13,7 @@
 namespace npc::test {
 namespace {
 
-const AgentDef person;
+const AgentDef default_body;
 constexpr float person_height = 1.8F;
 constexpr float cell_height = 0.1F;
 // A level of up to this many metres gets cells fine enough to keep the true width of its doors.
@@ -72,7 +72,7 @@ void make_mesh(rcContext& context, rcCompactHeightfield& voxels, float leeway, i
   rcVcopy(tile.bmin, polygons->bmin);
   rcVcopy(tile.bmax, polygons->bmax);
   tile.walkableHeight = person_height;
-  tile.walkableRadius = person.radius;
+  tile.walkableRadius = default_body.radius;
   tile.walkableClimb = 2 * cell_height;
   tile.cs = voxels.cs;
   tile.ch = cell_height;
@@ -118,7 +118,7 @@ bool DetourPaths::find(Vec2 from, Vec2 to) {
 DetourWalkers::DetourWalkers(const Boxes& level)
     : mesh_(dtAllocNavMesh(), dtFreeNavMesh), crowd_(dtAllocCrowd(), dtFreeCrowd) {
   const int cells_per_radius = level.floor.high.x - level.floor.low.x <= small_level ? 7 : 2;
-  const float cell = person.radius / static_cast<float>(cells_per_radius);
+  const float cell = default_body.radius / static_cast<float>(cells_per_radius);
   rcContext context(false);
   const std::shared_ptr<rcCompactHeightfield> voxels = voxels_of(context, level, cell);
   // The other numbers are those of Recast's demo.
@@ -129,7 +129,7 @@ DetourWalkers::DetourWalkers(const Boxes& level)
 }
 
 void DetourWalkers::spawn(std::span<const Vec2> starts) {
-  insist(crowd_->init(static_cast<int>(starts.size()), person.radius, mesh_.get()), "make the crowd");
+  insist(crowd_->init(static_cast<int>(starts.size()), default_body.radius, mesh_.get()), "make the crowd");
   dtObstacleAvoidanceParams lowest = *crowd_->getObstacleAvoidanceParams(0);
   lowest.velBias = 0.5F;
   lowest.adaptiveDivs = 5;
@@ -138,12 +138,12 @@ void DetourWalkers::spawn(std::span<const Vec2> starts) {
   crowd_->setObstacleAvoidanceParams(0, &lowest);
 
   dtCrowdAgentParams body{};
-  body.radius = person.radius;
+  body.radius = default_body.radius;
   body.height = person_height;
-  body.maxAcceleration = person.acceleration;
-  body.maxSpeed = person.walk_speed;
-  body.collisionQueryRange = 4 * person.radius;
-  body.pathOptimizationRange = 30 * person.radius;
+  body.maxAcceleration = default_body.acceleration;
+  body.maxSpeed = default_body.walk_speed;
+  body.collisionQueryRange = 4 * default_body.radius;
+  body.pathOptimizationRange = 30 * default_body.radius;
   body.updateFlags =
       DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
   for (const Vec2 start : starts) {

@@ -125,7 +125,8 @@ void adding_a_crate(benchmark::State& state, const TileMapDef& tiles) {
                     {"percent_for_the_first", 100 * first / building}};
 }
 
-/// Crates on whole tiles, so that a map can be built afresh with walls where those that are left stand.
+/// Crates on whole tiles, so that a map can be built afresh with walls where those that are left stand. Memory depends
+/// on where they stand, so it is measured without them, after a tenth of the changes and after all.
 void ten_thousand_changes(benchmark::State& state, TileMapDef tiles) {
   constexpr int changes = 10'000;
   constexpr std::size_t crates = 200;
@@ -134,11 +135,20 @@ void ten_thousand_changes(benchmark::State& state, TileMapDef tiles) {
   World world = World::create({.map = map}).value();
   base::Random random = base::Random::stream(2, 0);
   std::vector<ObstacleId> ids;
-  ids.reserve(crates);
+
+  const auto bytes_without_crates = [&] {
+    std::vector<Point> places;
+    places.reserve(crates);
+    for (const Obstacle& crate : world.obstacles()) places.push_back(crate.definition.position);
+    for (const ObstacleId id : std::exchange(ids, {})) world.remove(id).value();
+    const double bytes = heap_bytes();
+    for (const Point& at : places) ids.push_back(world.add_obstacle(crate_at({at.x, at.y})).value());
+    return bytes;
+  };
   double bytes_at_first = 0;
   while (state.KeepRunning()) {
     for (std::size_t change = 0; change < trips.size(); ++change) {
-      if (change == changes / 10) bytes_at_first = heap_bytes();
+      if (change == changes / 10) bytes_at_first = bytes_without_crates();
       if (ids.size() < crates) {
         ids.push_back(world.add_obstacle(crate_at(trips[change].first)).value());
         continue;
@@ -148,7 +158,7 @@ void ten_thousand_changes(benchmark::State& state, TileMapDef tiles) {
       ids.pop_back();
     }
   }
-  const double grown = heap_bytes() - bytes_at_first;
+  const double grown = bytes_without_crates() - bytes_at_first;
 
   for (const Obstacle& crate : world.obstacles()) {
     const Point at = crate.definition.position;

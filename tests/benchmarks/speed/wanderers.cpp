@@ -12,13 +12,13 @@
 namespace npc::test {
 namespace {
 
-constexpr int side = 1'000;
+constexpr int in_a_row = 1'000;
 constexpr int steps_per_second = 60;
 constexpr int measured_seconds = 5;
 
 class BareLoop {
  public:
-  BareLoop() : sprites_(std::size_t{side} * side) {}
+  BareLoop() : sprites_(std::size_t{in_a_row} * in_a_row) {}
 
   void step() {
     constexpr float seconds = 1.0F / steps_per_second;
@@ -53,9 +53,9 @@ class BareLoop {
 /// Like the bare loop's, they start and turn at once, and have no bounds to speak of.
 void wanderers(benchmark::State& state) {
   World world = World::create({.avoidance = false}).value();
-  for (int i = 0; i < side * side; ++i) {
+  for (int i = 0; i < in_a_row * in_a_row; ++i) {
     const AgentId id =
-        world.spawn({.position = {i % side, i / side}, .acceleration = instant, .turn_rate = instant}).value();
+        world.spawn({.position = {i % in_a_row, i / in_a_row}, .acceleration = instant, .turn_rate = instant}).value();
     world.order(id, Wander{.radius = 1'000, .style = WanderStyle::FourDirections}).value();
   }
   BareLoop bare;
@@ -71,7 +71,7 @@ void wanderers(benchmark::State& state) {
     ours += timed([&] { world.run_for(1); });
     theirs += timed(run_bare);
   }
-  constexpr double to_ns = 1e9 / side / side / steps_per_second / measured_seconds;
+  constexpr double to_ns = 1e9 / in_a_row / in_a_row / steps_per_second / measured_seconds;
   state.counters = {{"ns", ours * to_ns}, {"ns_bare", theirs * to_ns}, {"ratio", ours / theirs}};
 }
 BENCHMARK(wanderers)->Iterations(measured_seconds)->Unit(benchmark::kSecond);
