@@ -63,8 +63,8 @@ function(npc_add_library target name)
   # A source's own options come last on the command line, after any that the game has set.
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${npc_exact_maths}")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND "crowd" IN_LIST arg_FOLDERS)
-    # GCC's own pairing of x with y makes the crowd's step about a tenth slower.
-    list(FILTER sources INCLUDE REGEX "/crowd(/[^/]+)?\\.cpp$")
+    # GCC's own pairing of numbers makes the crowd's step, the checksum and snapshots about a tenth slower.
+    list(FILTER sources INCLUDE REGEX "/(base|crowd|snapshot)(/[^/]+)?\\.cpp$")
     set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
   endif()
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"

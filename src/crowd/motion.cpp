@@ -21,7 +21,7 @@ constexpr float sleep_after = 0.3F;
 // Fewer bodies than this are moved sooner than another thread could be woken.
 constexpr std::size_t least_per_task = 512;
 // Tasks for each thread, so that one which is held up does not keep the others waiting.
-constexpr std::size_t tasks_per_thread = 4;
+constexpr std::size_t tasks_per_thread = 12;
 // When fewer than one body in this many is awake, each is quicker to look for neighbours by itself than all pairs are.
 constexpr std::size_t pairs_pay_from = 16;
 // Bodies from which the grid itself has to be fetched ahead.

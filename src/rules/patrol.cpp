@@ -105,6 +105,7 @@ void validate_waypoints(const std::vector<Waypoint>& waypoints, base::Validator&
                            waypoints.empty() ? "is empty" : fmt::format("has {} entries", waypoints.size()),
                            limits::waypoints));
   }
+  base::Validator trial("");
   for (std::size_t i = 0; i < waypoints.size() && !valid.failed(); ++i) {
     const auto validate_as = [&](base::Validator& with, std::string_view name, std::string_view wait_name) {
       return with.position(name, waypoints[i].position)
@@ -112,7 +113,6 @@ void validate_waypoints(const std::vector<Waypoint>& waypoints, base::Validator&
           .failed();
     };
     // Only a bad one is worth the cost of a name.
-    base::Validator trial("");
     if (validate_as(trial, "", ""))
       validate_as(valid, fmt::format("waypoints[{}]", i), fmt::format("waypoints[{}].wait", i));
   }

@@ -2,6 +2,7 @@
 // The reader fills in what is there already, so that lists keep their memory from one rollback to the next.
 #pragma once
 
+#include "base/inlining.hpp"
 #include "snapshot/fixed_size.hpp"
 
 #include <string>
@@ -28,7 +29,7 @@ concept IsList = is_list<T>;
 
 /// Calls `run` for each run of fields of a fixed size, and `other` for each field between those.
 template <std::size_t First = 0, class... T, class Run, class Other>
-void for_each_run(const std::tuple<T&...>& fields, Run run, Other other) {
+NPC_ALWAYS_INLINE void for_each_run(const std::tuple<T&...>& fields, Run run, Other other) {
   constexpr std::array<bool, sizeof...(T) + 1> is_fixed{IsFixed<T>..., false};
   constexpr auto length =
       static_cast<std::size_t>(std::find(is_fixed.begin() + First, is_fixed.end(), false) - is_fixed.begin()) - First;

@@ -35,22 +35,17 @@ void transfer_pool(Io& io, objects::Pool<Id, T>& pool) {
 /// Gives each array its length, and empties the slots that are free.
 void lay_out_slots(rules::Cast& cast) {
   crowd::Crowd& crowd = cast.crowd;
-  const auto lay_out = [&](auto&... arrays) {
-    (arrays.resize(cast.roster.slots()), ...);
-    for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
-      if (!cast.roster[slot].alive) ((arrays[slot] = {}), ...);
-    }
-  };
   set_slot_count(crowd, cast.roster.slots());
+  base::grow_to(cast.roster.slots(), cast.minds, cast.behaviours, cast.decide_at);
   for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.gliding})
     bits->clear();
   crowd.grid.note_change();
-  lay_out(crowd.spare_looks, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
-          crowd.signals, cast.minds, cast.behaviours, cast.decide_at);
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
-    crowd.traits[slot].present = cast.roster[slot].alive;
-    crowd.bodies[slot].carried = crowd.bodies[slot].heeds_terrain = false;
-    if (!cast.roster[slot].alive) cast.decide_at[slot] = rules::never;
+    if (cast.roster[slot].alive) continue;
+    const auto empty = [slot](auto&... arrays) { ((arrays[slot] = {}), ...); };
+    empty(crowd.spare_looks, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
+          crowd.signals, cast.minds, cast.behaviours);
+    cast.decide_at[slot] = rules::never;
   }
   cast.profiles.clear();
   cast.customised.clear();
@@ -70,6 +65,8 @@ void transfer_agents(Io& io, rules::Cast& cast) {
     io(crowd.bodies[slot], crowd.traits[slot], crowd.trips[slot], profile, cast.decide_at[slot]);
     io(cast.minds[slot]);
     if constexpr (Io::reads) {
+      crowd.traits[slot].present = true;
+      crowd.bodies[slot].carried = crowd.bodies[slot].heeds_terrain = false;
       cast.set_profile(slot, profile);
       rules::note_behaviour({cast, slot});
     }

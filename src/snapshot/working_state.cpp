@@ -21,16 +21,10 @@ void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
   crowd::Crowd& crowd = cast.crowd;
   crowd::Body& body = crowd.bodies[slot];
   crowd::Trip& trip = crowd.trips[slot];
-  bool awake = crowd.awake[slot];
-  bool coasting = crowd.coasting[slot];
-  bool careful = crowd.careful[slot];
-  bool gateless = crowd.gateless[slot];
-  bool gliding = crowd.gliding[slot];
   io(within<range::direction>(body.most_turn), within<range::speed_factor>(body.speed_factor),
-     within<range::ground>(body.climb), body.gained, awake, coasting, careful, gateless, gliding,
-     crowd.spare_looks[slot], trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.round_bodies,
-     trip.goal_has_moved, cast.roster[slot].ever_targeted, crowd.manners[slot], crowd.signals[slot],
-     crowd.routes[slot]);
+     within<range::ground>(body.climb), body.gained, crowd.spare_looks[slot], trip.serial, trip.planned_at,
+     trip.remaining, trip.wants_plan, trip.round_bodies, trip.goal_has_moved, cast.roster[slot].ever_targeted,
+     crowd.manners[slot], crowd.signals[slot], crowd.routes[slot]);
   io(crowd.routes[slot].bends, crowd.routes[slot].gates, crowd.manners[slot].dealings);
   if (crowd.mesh != nullptr) {
     io(crowd.footings[slot]);
@@ -40,13 +34,25 @@ void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
   }
   if constexpr (Io::reads) {
     trip.queued = false;
-    crowd.awake.set(slot, awake);
-    crowd.coasting.set(slot, coasting);
-    crowd.careful.set(slot, careful);
-    crowd.gateless.set(slot, gateless);
-    crowd.gliding.set(slot, gliding && !crowd.collides(slot));
-    show_body(crowd, slot);
+    crowd.signals[slot].position = body.position;
+    crowd.signals[slot].radius = crowd.collides(slot) ? body.radius : -1;
     io.require(is_sound(crowd.routes[slot]));
+  }
+}
+
+template <class Io>
+void transfer_sets(Io& io, crowd::Crowd& crowd) {
+  using base::Bits;
+  for (std::uint32_t word = 0; word < crowd.awake.words(); ++word) {
+    io(crowd.awake.word(word), crowd.coasting.word(word), crowd.careful.word(word), crowd.gateless.word(word),
+       crowd.gliding.word(word));
+    if constexpr (Io::reads) {
+      const Slot first = word * Bits::per_word;
+      base::for_each_bit(crowd.awake.word(word), first,
+                         [&](Slot slot) { io.require(slot < crowd.traits.size() && crowd.traits[slot].present); });
+      base::for_each_bit(crowd.gliding.word(word) & crowd.coasting.word(word), first,
+                         [&](Slot slot) { io.require(slot < crowd.traits.size() && !crowd.collides(slot)); });
+    }
   }
 }
 
@@ -99,6 +105,7 @@ void transfer_working_state(Io& io, WorldState& world) {
   for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
     if (cast.roster[slot].alive) transfer_working_body(io, cast, slot);
   }
+  transfer_sets(io, crowd);
   transfer_planner(io, cast);
   cast.doors.for_each([&](std::uint32_t door) {
     crowd::Barrier barrier = crowd.barriers[door];
