@@ -33,6 +33,8 @@ class ShortList {
   [[nodiscard]] bool empty() const { return size() == 0; }
   [[nodiscard]] T* data() { return head_ != nullptr ? reinterpret_cast<T*>(head_ + 1) : nullptr; }
   [[nodiscard]] const T* data() const { return head_ != nullptr ? reinterpret_cast<const T*>(head_ + 1) : nullptr; }
+  /// Where its size is kept, for prefetching.
+  [[nodiscard]] const void* block() const { return head_; }
   [[nodiscard]] T* begin() { return data(); }
   [[nodiscard]] const T* begin() const { return data(); }
   [[nodiscard]] T* end() { return data() + size(); }

@@ -25,6 +25,9 @@ constexpr double slowest_fan = 0.5;
 // Metres per second. Costs are relative to the speed, so a body that is slower than this has no choice to make.
 constexpr double least_dodge_speed = 1e-3;
 
+// What a dodge may cost by passing others closely and still count as clear. A turn of 15 degrees costs about as much.
+constexpr float slight_risk = 0.07F;
+
 Fan make_fan() {
   Fan fan;
   std::size_t lane = Fan::present + 1;
@@ -88,7 +91,8 @@ std::span<const WallAhead> walls_ahead(Crowd& crowd, Worker& worker, Slot slot, 
   return worker.walls_ahead;
 }
 
-void choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const Sight& sight, const Outlook& outlook, Vec wanted,
+/// Returns whether that leaves its way clear.
+bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const Sight& sight, const Outlook& outlook, Vec wanted,
                   Vec aside) {
   static const Fan fan = make_fan();
   const Body& body = crowd.bodies[slot];
@@ -97,7 +101,7 @@ void choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const Sight& sight, c
   const double pace = body.drive == Drive::Stand ? walk_speed : body.pace * body.speed_factor;
   double speed = is_zero(wanted) ? pace : std::max(length(wanted), pace * slowest_fan);
   if (outlook.pressing != 0) speed = std::max(pace, walk_speed);
-  if (speed < least_dodge_speed) return;
+  if (speed < least_dodge_speed) return false;
 
   Vec axis = unit_or(wanted, {});
   if (is_zero(axis)) axis = unit_or(sight.offsets[lowest_of(outlook.in_the_way)], {1, 0});
@@ -113,8 +117,10 @@ void choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const Sight& sight, c
                         .follows_route = manners.turn != Standing::Waiting && manners.dealings->circling == 0 &&
                                          manners.dealings->lane_neck == none && manners.dealings->cornered == 0 &&
                                          manners.stalled < off_route_after};
-  manners.dodge = crowd.kernels->choose(sight, outlook, dilemma);
+  const Choice choice = crowd.kernels->choose(sight, outlook, dilemma);
+  manners.dodge = choice.velocity;
   manners.dodging = Vec(manners.dodge) != Vec(dilemma.wanted);
+  return choice.risk < slight_risk;
 }
 
 void wake_those_ahead(const Crowd& crowd, Worker& worker, Slot slot, const Sight& sight, Vec wanted) {
@@ -154,14 +160,14 @@ Pressure avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const Surroun
   // One that is blocked, or keeps to a line, leaves its course only to make room.
   const bool keeps_course =
       (body.drive == Drive::Line || manners.walled_in) && presser.slot == none && manners.dealings->cornered == 0;
-  if (outlook.in_the_way != 0 && !keeps_course)
-    choose_dodge(crowd, worker, slot, sight, outlook, wanted, presser.aside);
+  const bool is_clear = outlook.in_the_way == 0 ||
+                        (!keeps_course && choose_dodge(crowd, worker, slot, sight, outlook, wanted, presser.aside));
   if (share < 1 && !manners.dodging) {
     manners.dodging = true;
     manners.dodge = wanted;
   }
   wake_those_ahead(crowd, worker, slot, sight, wanted);
-  return {presser.slot, outlook.followed != 0};
+  return {presser.slot, outlook.followed != 0, is_clear};
 }
 
 }  // namespace npc::crowd

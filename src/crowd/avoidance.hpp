@@ -9,6 +9,7 @@ namespace npc::crowd {
 struct Pressure {
   Slot presser = none;    ///< The highest in rank of those with right of way who are about to touch the body.
   bool queueing = false;  ///< It is close behind somebody who goes first.
+  bool is_clear = true;   ///< The velocity that it has chosen runs into nobody, as far ahead as it looks.
 };
 
 /// Sets the body's dodge and its lent rank, and wakes those who stand in its way.

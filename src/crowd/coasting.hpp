@@ -11,7 +11,9 @@ namespace npc::crowd {
 
 inline void stop_coasting(Crowd& crowd, Slot slot) { crowd.coasting.set(slot, false); }
 
-/// For a body that has set this course and its wish. `thinks` says whether it has looked round in this step.
-void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course, Vec intent, bool thinks);
+/// For a body that has set this course and its wish. If it has looked round in this step, `spare_looks` is how many of
+/// its next turns to do so it could safely let pass.
+void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course, Vec intent,
+                  std::optional<std::uint8_t> spare_looks);
 
 }  // namespace npc::crowd

@@ -16,7 +16,11 @@ constexpr double rest_speed = 1e-3;
 // Seconds without progress after which a body tries any part of a neck, not just its lane.
 constexpr float leave_lane_after = 2;
 // Away from walls a body that has strayed has time in hand, so it checks its route only once in this many looks round.
-constexpr Step looks_per_route_check = 4;
+// The number is prime, since it may take only every second or third look.
+constexpr Step looks_per_route_check = 5;
+
+// A neighbour is close if a body would cross the gap in these seconds.
+constexpr float roomy_seconds = 0.3F;
 
 void take_post(Body& body, Manners& manners) {
   Dealings& dealings = manners.dealings.edit();
@@ -41,7 +45,23 @@ Vec mannerly_velocity(Crowd& crowd, Worker& worker, Slot slot, const Course& cou
   return manners.dealings->circling != 0 ? circling_velocity(manners, wanted) : wanted;
 }
 
-Aftermath look_round(Crowd& crowd, Worker& worker, const Glance& glance, Vec wanted, float remaining) {
+/// The turns to look round that a body can let pass. Its way is judged for seconds ahead, but a dodge goes out of date.
+std::uint8_t looks_to_spare(const Crowd& crowd, Slot slot, const Sight& sight, const Pressure& pressure) {
+  const Body& body = crowd.bodies[slot];
+  const Manners& manners = crowd.manners[slot];
+  const auto seconds = static_cast<float>(crowd.think_seconds());
+  if (pressure.presser != none || manners.stalled > seconds || manners.turn != Standing::Walking ||
+      crowd.think_period == 1)
+    return 0;
+  const bool has_room =
+      sight.count == 0 || sight.distances[0] - sight.radii[0] > roomy_seconds * body.pace * body.speed_factor;
+  if (has_room && pressure.is_clear && !manners.dodging) return 2;
+  return has_room || pressure.is_clear ? 1 : 0;
+}
+
+/// Returns its looks to spare.
+std::uint8_t look_round(Crowd& crowd, Worker& worker, const Glance& glance, Vec wanted, float remaining,
+                        Aftermath& aftermath) {
   const Slot slot = glance.eye.slot;
   Body& body = crowd.bodies[slot];
   Manners& manners = crowd.manners[slot];
@@ -54,7 +74,10 @@ Aftermath look_round(Crowd& crowd, Worker& worker, const Glance& glance, Vec wan
   if (body.drive == Drive::Stand && (manners.dodging || manners.dealings->cornered > 0 || is_in_a_knot) &&
       !manners.dealings->has_post && crowd.trips[slot].errand.leader == none)
     take_post(body, manners);
-  return {slot, pressure.presser, body.drive, note_progress(crowd, slot) || is_in_a_knot};
+  aftermath.presser = pressure.presser;
+  aftermath.needs_review = note_progress(crowd, slot) || is_in_a_knot;
+
+  return looks_to_spare(crowd, slot, surroundings.sight(), pressure);
 }
 
 void wish_to_move(const Crowd& crowd, Body& body, Vec by, Vec intent) {
@@ -86,7 +109,8 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool thinks, const Glance* 
   Move move{.intent = {}, .heading = own_course.heading, .remaining = static_cast<float>(course.remaining)};
   if (own_course.next_bend > 0) worker.bends_passed.push_back({slot, own_course.next_bend});
   Aftermath aftermath{.slot = slot, .drive = body.drive};
-  if (glance != nullptr) aftermath = look_round(crowd, worker, *glance, wanted, move.remaining);
+  std::uint8_t spare_looks = 0;
+  if (glance != nullptr) spare_looks = look_round(crowd, worker, *glance, wanted, move.remaining, aftermath);
   manners.strayed |= manners.dodging || waits;
   if (thinks && manners.strayed && should_check_route(crowd, slot))
     aftermath.is_off_route = has_lost_route(crowd, slot, own_course);
@@ -105,7 +129,8 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool thinks, const Glance* 
   stop_coasting(crowd, slot);
   wish_to_move(crowd, body, allowed_move(crowd, worker, slot, velocity * crowd.step_seconds), intent);
   move.intent = intent;
-  if (share == 1 && !aftermath.needs_review) try_to_coast(crowd, worker, slot, course, move.intent, thinks);
+  if (share == 1 && !aftermath.needs_review)
+    try_to_coast(crowd, worker, slot, course, move.intent, thinks ? std::optional(spare_looks) : std::nullopt);
   return move;
 }
 
@@ -120,6 +145,7 @@ std::optional<Move> coast_with_care(Crowd& crowd, Worker& worker, Slot slot) {
   if (by == wanted && crowd.coasting[slot]) return std::nullopt;
   // It has been turned off the course that was found clear of walls.
   crowd.careful.set(slot);
+  crowd.spare_looks[slot] = 0;
   turn_with(body, signal.heading, signal.intent);
   wish_to_move(crowd, body, by, signal.intent);
   return Move{signal.intent, signal.heading, signal.remaining};

@@ -12,6 +12,7 @@ namespace npc::crowd {
 
 struct Crowd;
 struct Dilemma;
+struct Choice;
 struct Found;
 struct Glance;
 struct Outlook;
@@ -36,7 +37,7 @@ struct Kernels {
   /// `remaining` is the metres before the body stops.
   void (*assess)(const Crowd& crowd, Slot slot, const Sight& sight, PackedVec wanted, float remaining,
                  Outlook& outlook);
-  PackedVec (*choose)(const Sight& sight, const Outlook& outlook, const Dilemma& dilemma);
+  Choice (*choose)(const Sight& sight, const Outlook& outlook, const Dilemma& dilemma);
   /// Moves bodies that coast by one step, and returns the square of the highest speed. It reads `widest` slots past
   /// the last, which have to repeat that.
   float (*coast)(Crowd& crowd, std::span<const Slot> slots);

@@ -152,6 +152,7 @@ Roles roles_in(Crowd& crowd, std::uint32_t word, Rota& rota) {
 /// What the records point to is only known once they have come.
 NPC_ALWAYS_INLINE void prefetch_route_and_walls(const Crowd& crowd, Slot slot) {
   const Route& route = crowd.routes[slot];
+  base::prefetch(route.bends.block());
   base::prefetch(route.bends.data());
 
   const Footing& footing = crowd.footings[slot];
@@ -271,6 +272,7 @@ void make_moves(Crowd& crowd, Worker& worker) {
   for (const BendsPassed& passed : worker.bends_passed) {
     base::ShortList<RouteBend>& bends = crowd.routes[passed.slot].bends;
     bends.erase(bends.begin(), bends.begin() + passed.count);
+    if (bends.empty()) bends = {};
   }
   const Share share(crowd, worker, crowd.movers.words());
   auto move = worker.moves.begin();

@@ -58,4 +58,9 @@ struct Dilemma {
   bool follows_route = false;  ///< So the wanted velocity keeps clear of walls by itself.
 };
 
+struct Choice {
+  PackedVec velocity;
+  float risk = 0;  ///< What the neighbours add to its cost.
+};
+
 }  // namespace npc::crowd

@@ -9,8 +9,8 @@ namespace {
 constexpr double look_further = 5;
 // The share of the way to the edge of what it remembers after which a body among others looks again, and the least
 // metres that are worth a look.
-constexpr double stale_share = 0.3;
-constexpr double least_stale = 1;
+constexpr double stale_share = 0.4;
+constexpr double least_stale = 1.5;
 
 /// A stair that turns round a corner may come back over the body's head, where its walls are no concern.
 bool leads_to_another_floor(const nav::Mesh& mesh, nav::EdgeId edge, Vec eye, float height) {

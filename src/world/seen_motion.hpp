@@ -24,6 +24,10 @@ class SeenMotion {
   /// The moves since the last call took this long.
   void close_frame(double seconds);
 
+  /// If not, its velocity is zero.
+  [[nodiscard]] bool is_listed(crowd::Slot slot) const {
+    return !moving_.empty() && slot < entries_.size() && entries_[slot].listed;
+  }
   [[nodiscard]] base::Vec velocity(crowd::Slot slot) const {
     return slot < entries_.size() ? entries_[slot].velocity : base::Vec{};
   }

@@ -1,8 +1,10 @@
 // What the game is shown of an agent. Unlike the simulation, this may depend on the length of the game's frames.
+#include "base/inlining.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
 
+using base::PackedVec;
 using base::Vec;
 using crowd::Drive;
 using crowd::Slot;
@@ -11,7 +13,7 @@ using detail::WorldState;
 namespace {
 
 // Metres per second below which a body that is jostled or nudged is drawn standing.
-constexpr double standing_speed = 0.05;
+constexpr float standing_speed = 0.05F;
 // Seconds for which a body on a trip keeps its legs going without getting anywhere, as when it turns on the spot.
 constexpr float marks_time_for = 0.5F;
 // The cosine of 25 degrees. A steered body that is further off its course is held back by the turn, not by a wall.
@@ -20,7 +22,7 @@ constexpr double still_turning = 0.9;
 constexpr double grazing = 0.01;
 
 /// Whether a body that is hardly moving is only starting, turning or passing a waypoint.
-bool is_in_mid_stride(const rules::Cast& cast, Slot slot) {
+NPC_NEVER_INLINE bool is_in_mid_stride(const rules::Cast& cast, Slot slot) {
   const crowd::Body& body = cast.crowd.bodies[slot];
   if (body.pace == 0) return false;
   if (body.drive == Drive::Steer) return dot(body.facing, body.look) < still_turning;
@@ -30,17 +32,17 @@ bool is_in_mid_stride(const rules::Cast& cast, Slot slot) {
          manners.turn != crowd::Standing::Waiting && (body.drive == Drive::Line || cast.crowd.routes[slot].ready);
 }
 
-Gait gait_of(const rules::Cast& cast, Slot slot, Vec velocity) {
+NPC_ALWAYS_INLINE Gait gait_of(const rules::Cast& cast, Slot slot, PackedVec velocity) {
   const crowd::Traits& traits = cast.crowd.traits[slot];
+  const crowd::Body& body = cast.crowd.bodies[slot];
+  const float speed_squared = velocity.x * velocity.x + velocity.y * velocity.y;
   // On a ladder it walks without getting anywhere on the ground.
-  if (cast.crowd.bodies[slot].carried && cast.crowd.bodies[slot].climb != 0 && length(velocity) < traits.walk_speed)
-    return Gait::Walk;
-  const double speed_squared = length_squared(velocity) / base::squared(cast.crowd.bodies[slot].speed_factor);
-  if (speed_squared < base::squared(std::min<double>(standing_speed, traits.walk_speed / 2)) || speed_squared == 0)
-    return !cast.crowd.bodies[slot].moved_by_host && is_in_mid_stride(cast, slot) ? Gait::Walk : Gait::Idle;
-  const bool runs =
-      traits.run_speed > traits.walk_speed && speed_squared > base::squared((traits.walk_speed + traits.run_speed) / 2);
-  return runs ? Gait::Run : Gait::Walk;
+  if (body.carried && body.climb != 0 && speed_squared < traits.walk_speed * traits.walk_speed) return Gait::Walk;
+  const float walks_from = body.speed_factor * std::min(standing_speed, traits.walk_speed / 2);
+  if (speed_squared <= walks_from * walks_from)
+    return !body.moved_by_host && is_in_mid_stride(cast, slot) ? Gait::Walk : Gait::Idle;
+  const float runs_from = body.speed_factor * (traits.walk_speed + traits.run_speed) / 2;
+  return speed_squared > runs_from * runs_from && traits.run_speed > traits.walk_speed ? Gait::Run : Gait::Walk;
 }
 
 /// Metres that the body can go straight on before it is past its goal or in a wall, up to `most`.
@@ -72,26 +74,44 @@ Vec proposed_velocity(const WorldState& world, Slot slot) {
   return no_longer_than(wish, std::max(room, speed * crowd.step_seconds) / world.frame_seconds);
 }
 
+template <Up Axis>
+NPC_ALWAYS_INLINE Agent view_of(const WorldState& world, Slot slot) {
+  const rules::Cast& cast = world.cast;
+  const crowd::Body& body = cast.crowd.bodies[slot];
+  // A body that has just arrived has no wish, but still has the velocity of its last step, for drawing.
+  const double behind = 1 - world.blend;
+  const Vec lag = body.moved_by_host ? Vec{} : Vec(body.velocity) * (behind * cast.crowd.step_seconds);
+  return {
+      .id = cast.roster.id_of(slot),
+      .position = game_vector(body.position, body.height, Axis),
+      .draw_position = game_vector(body.position - lag, body.height - static_cast<float>(behind) * body.climb, Axis),
+      .velocity = game_vector(body.wish, 0, Axis),
+      .desired_velocity = game_vector(body.wish, 0, Axis),
+      .facing = game_vector(body.facing, 0, Axis),
+      .radius = body.radius,
+      .gait = gait_of(cast, slot, body.wish),
+      .behaviour = cast.behaviours[slot],
+      .walk_state = cast.crowd.trips[slot].state,
+      .user_data = cast.roster[slot].user_data};
+}
+
+/// For a body that the game moves, or has moved.
+NPC_NEVER_INLINE void add_games_part(const WorldState& world, Slot slot, Agent& agent) {
+  const rules::Cast& cast = world.cast;
+  const crowd::Body& body = cast.crowd.bodies[slot];
+  const Vec seen = world.seen_motion.velocity(slot);
+  agent.velocity = game_vector(body.moved_by_host ? seen : seen + body.wish, 0, cast.up);
+  if (!body.moved_by_host) return;
+  agent.desired_velocity = game_vector(proposed_velocity(world, slot), 0, cast.up);
+  agent.gait = gait_of(cast, slot, seen);
+}
+
 }  // namespace
 
 Agent WorldState::view(Slot slot) const {
-  const crowd::Body& body = cast.crowd.bodies[slot];
-  const bool hosted = body.moved_by_host;
-  const Vec carried = seen_motion.velocity(slot);
-  // A body that has just arrived has no wish, but still has the velocity of its last step, for drawing.
-  const Vec lag = hosted ? Vec{} : Vec(body.velocity) * ((1 - blend) * cast.crowd.step_seconds);
-  return {.id = cast.roster.id_of(slot),
-          .position = game_vector(body.position, body.height, cast.up),
-          .draw_position =
-              game_vector(body.position - lag, body.height - static_cast<float>(1 - blend) * body.climb, cast.up),
-          .velocity = game_vector(hosted ? carried : carried + body.wish, 0, cast.up),
-          .desired_velocity = game_vector(hosted ? proposed_velocity(*this, slot) : Vec(body.wish), 0, cast.up),
-          .facing = game_vector(body.facing, 0, cast.up),
-          .radius = body.radius,
-          .gait = gait_of(cast, slot, hosted ? carried : Vec(body.wish)),
-          .behaviour = cast.behaviours[slot],
-          .walk_state = cast.crowd.trips[slot].state,
-          .user_data = cast.roster[slot].user_data};
+  Agent agent = cast.up == Up::Z ? view_of<Up::Z>(*this, slot) : view_of<Up::Y>(*this, slot);
+  if (cast.crowd.bodies[slot].moved_by_host || seen_motion.is_listed(slot)) add_games_part(*this, slot, agent);
+  return agent;
 }
 
 }  // namespace npc

@@ -38,10 +38,11 @@ NPC_ALWAYS_INLINE Floats effort_of(const Dilemma& dilemma, Vecs velocity) {
          dilemma.effort_scale;
 }
 
-inline PackedVec choose(const Sight& sight, const Outlook& outlook, const Dilemma& dilemma) {
+inline Choice choose(const Sight& sight, const Outlook& outlook, const Dilemma& dilemma) {
   const Fan& fan = *dilemma.fan;
   Fan::Lanes xs;
   Fan::Lanes ys;
+  Fan::Lanes efforts;
   std::uint32_t best = 0;
   float least = endless;
   for (std::uint32_t first = 0; first < Fan::size; first += width) {
@@ -49,6 +50,7 @@ inline PackedVec choose(const Sight& sight, const Outlook& outlook, const Dilemm
     store(&xs[first], velocity.x);
     store(&ys[first], velocity.y);
     Floats cost = effort_of(dilemma, velocity);
+    store(&efforts[first], cost);
     // Threats only add to a cost, so most of the fan is out of the running on effort alone.
     if (bits_of(less(cost, Floats(least))) == 0) continue;
     for (Set rest = outlook.threats; rest != 0; rest &= rest - 1) {
@@ -67,5 +69,5 @@ inline PackedVec choose(const Sight& sight, const Outlook& outlook, const Dilemm
     best = least_here < least ? first + lowest_of(bits_of(equal(cost, Floats(least_here)))) : best;
     least = std::min(least, least_here);
   }
-  return Vec{xs[best], ys[best]};
+  return {Vec{xs[best], ys[best]}, least - efforts[best]};
 }
