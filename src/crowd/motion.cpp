@@ -262,7 +262,7 @@ void glide(Crowd& crowd, Slot first, Bits::Word gliders) {
   const std::size_t last = crowd.bodies.size() - 1;
   base::for_each_bit(gliders, first, [&](Slot slot) {
     base::prefetch(&bodies[std::min<std::size_t>(slot + Bits::per_word, last)]);
-    bodies[slot].position += Vec(bodies[slot].velocity) * seconds;
+    bodies[slot].position += Vec(bodies[slot].wish) * seconds;
   });
 }
 
