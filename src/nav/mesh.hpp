@@ -18,6 +18,7 @@
 #include <array>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace npc::nav {
@@ -125,6 +126,7 @@ struct Mesh {
   Regions regions;
   std::shared_ptr<const Guide> guide;  ///< That of the map without obstacles, if it has one.
   Wear wear;
+  std::optional<Box> corner_bounds;  ///< On an open plane, most of which has no corner.
   float narrowest_neck = open_width;
   bool is_surface = false;  ///< Its floors have heights, and may lie above each other.
 

@@ -67,6 +67,11 @@ void Search::start(const Mesh& mesh, const SearchRequest& request, const Detours
   if (detours != nullptr) {
     for (const Place& place : detours->way_points()) add_site(place, points++);
   }
+  bounds_ = mesh.corner_bounds;
+  if (bounds_) {
+    bounds_ = joined(*bounds_, snapped(request.from.position));
+    for (const Site& site : sites_) bounds_ = joined(*bounds_, site.position);
+  }
   if (best_.size() < points) best_.resize(points);
 
   patience_ = UINT64_MAX;
@@ -199,6 +204,8 @@ double Search::estimate(const Cone& cone) const {
 void Search::offer(Cone cone, EdgeId through) {
   const Edge& edge = mesh_->edge(through);
   if (edge.width < request_.width) return;
+  // A ray that has left a box never comes back. Without this, a search that fails would cross the whole plane.
+  if (bounds_ && is_empty(common(*bounds_, box_of(mesh_->segment(through))))) return;
   cone.entering = edge.twin;
   const double promise = estimate(cone);
   if (promise <= horizon_) {

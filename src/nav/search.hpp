@@ -154,6 +154,7 @@ class Search {
   base::Vector<Cone> urgent_;
   base::PriorityQueue queue_;
   base::Vector<Site> sites_;
+  std::optional<Box> bounds_;      // if known: of the start, the sites and the corners
   std::uint64_t site_filter_ = 0;  // a bit for each site's triangle, modulo 64
   base::Vector<Best> best_;        // for each point
   base::Vector<std::uint32_t> touched_;

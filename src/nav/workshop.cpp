@@ -89,6 +89,15 @@ ChunkSource finished_source(const Mesh& rough, ChunkId id, std::span<const NeckP
   return source;
 }
 
+/// With room for the necks that lead from them to the rim of the world.
+Box bounds_of(const std::map<std::uint64_t, Stamp>& stamps) {
+  Box bounds;
+  for (const auto& entry : stamps) {
+    for (const LatticePoint corner : entry.second.outline) bounds = joined(bounds, to_metres(corner));
+  }
+  return grown(bounds, 2 * limits::radius + 1);
+}
+
 std::vector<ChunkId> chunks_of(const Draft& draft, std::vector<ChunkId> others = {}) {
   for (const auto& entry : draft) others.push_back(entry.first);
   base::sort_unique(others);
@@ -206,6 +215,7 @@ std::optional<Workshop::Rebuilt> Workshop::rebuild() {
   add_corners(mesh, *draft, spare_corners_);
   changed = chunks_of(*draft);
   mesh.regions.update(mesh, changed);
+  if (mesh.layout->shape == Layout::Shape::OpenPlane) mesh.corner_bounds = bounds_of(stamps_);
   if (mesh.wear.bare != nullptr && mesh.guide) {
     mesh.wear.update(mesh, changed);
     mesh.wear.has_new_floor = freed_tiles_ > 0;

@@ -110,7 +110,11 @@ TEST_CASE("On an open plane a walker inside a ring of immovable agents is Blocke
   }
   const AgentId walker = stage.spawn({});
   stage.world.order(walker, GoTo{{10, 0}});
+  std::uint64_t search_work = 0;
+  stage.world.on_step([&](const World& world) { search_work += world.counters().search_work; });
   CHECK(stage.run_until(walker, WalkState::Blocked, 10));
+  // The search that finds no way out does not cross the whole plane.
+  CHECK(search_work < 500'000);
   stage.world.remove(ring[8]);
   CHECK(stage.run_until(walker, WalkState::Arrived, 30));
   CHECK(stage.count<Blocked>() == 1);
