@@ -72,3 +72,15 @@ TEST_CASE("A walker stops at the edge of the ring round its goal, however quick 
   REQUIRE(stage.run_until(walker, WalkState::Arrived, 15));
   CHECK(stage.distance(walker, stage.at('b')) == Approx(3).margin(0.01));
 }
+
+TEST_CASE("A body whose pace falls to next to nothing in mid-turn keeps a whole facing") {
+  Stage stage;
+  const AgentId walker = stage.spawn({.turn_rate = 1});
+  stage.world.order(walker, GoTo{{100, 30}});
+  stage.run(0.1);
+  stage.world.set_speeds(walker, 1e-19F, 1e-19F);
+  stage.run(1, [&] {
+    const Vec3 facing = stage.agent(walker).facing;
+    REQUIRE(std::hypot(facing.x, facing.y) == Approx(1));
+  });
+}

@@ -56,7 +56,11 @@ class Keeper {
 
   void pass_time(std::size_t index) {
     const World& world = monkey_.worlds[index];
-    const std::vector<Agent> before(world.agents().begin(), world.agents().end());
+    std::vector<Agent> before(world.agents().begin(), world.agents().end());
+    // One that is being carried may be set down in this step.
+    const rules::Cast& cast = detail::WorldAccess::state(world).cast;
+    std::erase_if(before,
+                  [&](const Agent& agent) { return cast.crowd.bodies[cast.roster.slot_of(agent.id).value()].carried; });
     const std::vector<Door> doors = world.doors();
     const int calls_before = monkey_.calls_from_callbacks;
     const std::uint64_t step_before = world.step_count();

@@ -16,13 +16,13 @@ NPC_ALWAYS_INLINE Vecs turned(Vecs facing, Vecs most_turn, Floats pace, Vecs hea
   const Floats size = root(square(towards));
   const Floats leftward = cross(facing, towards);
   const Floats onward = dot(facing, towards);
-  const Mask turns = less(smaller(Floats(sidestep_speed), pace * sidestep_share), size) &
+  const Mask turns = less(larger(smaller(Floats(sidestep_speed), pace * sidestep_share), Floats(tiny)), size) &
                      !less(larger(leftward, -leftward), onward * facing_tolerance);
   const Floats sine = select(is_negative(leftward), -most_turn.y, most_turn.y);
   const Vecs part_way{facing.x * most_turn.x - facing.y * sine, facing.x * sine + facing.y * most_turn.x};
   // One step of Newton's method keeps rounding from building up in its length.
   const Vecs unit = times(part_way, Floats(1.5F) - square(part_way) * 0.5F);
-  const Floats divisor = larger(size, Floats(tiny * tiny));
+  const Floats divisor = larger(size, Floats(tiny));
   return either(turns, either(less(onward, most_turn.x * size), unit, {towards.x / divisor, towards.y / divisor}),
                 facing);
 }
