@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <thread>
 #include <utility>
 
 // AddressSanitizer is told which parts of a slab are in use, or it would miss every fault in a small block.
@@ -25,11 +26,11 @@ namespace {
 
 thread_local Heap* current_heap = nullptr;
 
-/// Threads meet here only while their lists first grow, which is too seldom to be worth sleeping for.
+/// It is nearly always held for a few instructions, which is too short to be worth sleeping for.
 class SpinLock {
  public:
   explicit SpinLock(std::atomic_flag& flag) : flag_(flag) {
-    while (flag_.test_and_set(std::memory_order_acquire)) continue;
+    while (flag_.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
   }
   ~SpinLock() { flag_.clear(std::memory_order_release); }
   SpinLock(const SpinLock&) = delete;

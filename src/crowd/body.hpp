@@ -134,7 +134,7 @@ struct Trip {
   std::uint64_t serial = 0;  ///< Older trips have right of way, so each gets its turn.
   std::uint64_t plans = 0;
   std::uint32_t planned_at = 0;  ///< The low half of the step, which is enough to tell a quarter of a second.
-  float remaining = 0;           ///< Metres, as of the latest step.
+  float remaining = 0;           ///< Metres, as of when it last did not coast.
   Terms terms{};
   WalkState state = WalkState::Stopped;
   bool wants_plan = false;

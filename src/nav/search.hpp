@@ -4,7 +4,7 @@
 // triangle and wait in the same queue until they might matter, after Polyanya (Cui, Harabor and Grastien). Every ray
 // joins two lattice points, so each decision about a side is exact.
 //
-// Of several paths that are equally short it always finds the same one, however the floor is cut into triangles.
+// Of several paths that are equally short it finds the same one however the floor is cut up, unless it `shares`.
 //
 // Where the map's guide holds, it takes the place of the cones and sharpens the estimates: see guide.hpp.
 #pragma once

@@ -154,7 +154,7 @@ std::uint32_t decide_all(Cast& cast) {
   constexpr Slot block = 32;
   const Step now = cast.crowd.now;
   const auto slots = static_cast<Slot>(cast.decide_at.size());
-  std::array<Slot, 8 * block> due;
+  std::array<Slot, std::size_t{8} * block> due;
   std::size_t count = 0;
   std::uint32_t decisions = 0;
   for (Slot first = 0; first < slots; first += block) {
