@@ -15,6 +15,10 @@ option(NPC_REQUIRE_ALL "Stop at a missing optional dependency, instead of leavin
 option(NPC_UNITY_BUILD "Compile a folder at a time, which is quicker from scratch" ON)
 option(NPC_WARNINGS_AS_ERRORS "Stop at a warning in npc's own code" OFF)
 
+# The project's own checks use it where compiling takes far longer than running.
+set(NPC_UNOPTIMISED "" CACHE STRING "A regular expression for folders, such as src/io, to compile with -O0")
+mark_as_advanced(NPC_UNOPTIMISED)
+
 # As a subproject, BUILD_TESTING and the build type belong to the game.
 set(npc_testing OFF)
 if(PROJECT_IS_TOP_LEVEL)
