@@ -1,5 +1,6 @@
 #include "nav/quilt.hpp"
 
+#include "base/grow.hpp"
 #include "base/sorted.hpp"
 #include "nav/snap_round.hpp"
 
@@ -78,6 +79,10 @@ void Quilt::find_room(Chunk& chunk, std::uint32_t triangles) {
     chunk.first = runs.back();
     runs.pop_back();
   } else {
+    // A new record may come after hours of play, and must not double the mesh.
+    const std::size_t needed = mesh.triangles.size() + std::bit_ceil(triangles);
+    base::reserve(needed, mesh.triangles);
+    base::reserve(4 * needed, mesh.corner_ids);
     chunk.first = append(std::bit_ceil(triangles));
   }
   chunk.end = chunk.first + triangles;
