@@ -79,7 +79,7 @@ void Quilt::find_room(Chunk& chunk, std::uint32_t triangles) {
     chunk.first = runs.back();
     runs.pop_back();
   } else {
-    // A new record may come after hours of play, and must not double the mesh.
+    // Past the room that was set aside, a little more must not double the mesh.
     const std::size_t needed = mesh.triangles.size() + std::bit_ceil(triangles);
     base::reserve(needed, mesh.triangles);
     base::reserve(4 * needed, mesh.corner_ids);

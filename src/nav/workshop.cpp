@@ -11,8 +11,11 @@ namespace {
 
 // Necks and their feet on the walls come on top of the corners that the limits count.
 constexpr std::size_t allowance_for_necks = 16;
-// Of each kind, set aside even on the smallest map: enough for a few dozen crates.
-constexpr std::size_t spare_entries = 1024;
+// A changed chunk moves, and a crate adds to it. So a working copy sets aside as much again of each kind, and this many
+// for each chunk, within the two bounds. That takes no pages until it is used.
+constexpr std::size_t entries_for_a_crate = 8;
+constexpr std::size_t least_spare_entries = 1024;
+constexpr std::size_t most_spare_entries = 262'144;
 
 Paint paint_of(const Triangle& triangle) { return {triangle.ground(), Tier::Map, triangle.terrain}; }
 
@@ -160,13 +163,14 @@ void Workshop::start_over(const Workshop& bare) {
 Workshop Workshop::working_copy() const {
   Workshop copy = *this;
   copy.finished_.mesh.wear.bare = &mesh();
-  // Or the first stamps would cause the whole mesh to be moved.
-  const auto reserve_more = [](auto& list) { list.reserve(list.size() + list.size() / 8 + spare_entries); };
+  // Or stamps would cause the whole mesh to be moved, perhaps after hours of play.
+  const auto reserve_more = [for_crates = entries_for_a_crate * mesh().chunks.size()](auto& list) {
+    list.reserve(list.size() + std::clamp(list.size() + for_crates, least_spare_entries, most_spare_entries));
+  };
   reserve_more(copy.rough_.mesh.triangles);
   reserve_more(copy.finished_.mesh.triangles);
   reserve_more(copy.finished_.mesh.corners);
-  reserve_more(copy.rough_.mesh.corner_ids);
-  reserve_more(copy.finished_.mesh.corner_ids);
+  for (Mesh* own : {&copy.rough_.mesh, &copy.finished_.mesh}) own->corner_ids.reserve(4 * own->triangles.capacity());
   reserve_more(copy.finished_.mesh.necks);
   return copy;
 }
