@@ -135,10 +135,6 @@ foreach(folder IN LISTS folders ITEMS support)
     list(APPEND test_files ${files})
   endif()
   npc_join_sources(files ${folder} ${files})
-  if(folder STREQUAL support AND NOT MSVC)
-    # The oracles work by brute force.
-    set_source_files_properties(${files} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O1)
-  endif()
   list(APPEND sources ${files})
 endforeach()
 

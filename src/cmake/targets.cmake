@@ -30,20 +30,9 @@ function(npc_set_defaults target)
   endif()
 endfunction()
 
-# Leaves -O0 in `result` if NPC_UNOPTIMISED asks for that in a folder, and otherwise nothing.
-function(npc_optimisation_of result folder)
-  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  set(${result} "" PARENT_SCOPE)
-  if(NPC_UNOPTIMISED AND folder MATCHES "${NPC_UNOPTIMISED}")
-    set(${result} -O0 PARENT_SCOPE)
-  endif()
-endfunction()
-
 function(npc_add_program target)
   add_executable(${target} ${ARGN})
   npc_set_defaults(${target})
-  npc_optimisation_of(level "${CMAKE_CURRENT_SOURCE_DIR}")
-  target_compile_options(${target} PRIVATE ${level})
 endfunction()
 
 # Leaves in `result` the files that follow `name`, or with NPC_UNITY_BUILD, one file that includes them all.
@@ -66,7 +55,10 @@ function(npc_add_library target name)
   foreach(folder IN LISTS arg_FOLDERS)
     file(GLOB files CONFIGURE_DEPENDS "${folder}/*.cpp")
     npc_join_sources(files ${folder} ${files})
-    npc_optimisation_of(level "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+    set(level "")
+    if(NPC_UNOPTIMISED AND "src/${folder}" MATCHES "${NPC_UNOPTIMISED}")
+      set(level -O0)
+    endif()
     # A source's own options come last on the command line, after any that the game has set.
     set_property(SOURCE ${files} PROPERTY COMPILE_OPTIONS ${level} ${npc_exact_maths})
     list(APPEND sources ${files})
