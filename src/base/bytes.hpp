@@ -33,10 +33,6 @@ T load_little_endian(const std::uint8_t* from) {
   return std::bit_cast<T>(bytes);
 }
 
-/// Finds accidental damage, at several bytes a cycle. It is no defence against forgery.
-/// Stored files hold its values, so it can never change.
-std::uint64_t checksum(Bytes bytes);
-
 /// Replaces what a buffer holds, and reuses its memory. The buffer is whole once `finish` has been called.
 class ByteWriter {
  public:

@@ -53,13 +53,4 @@ Validator& Validator::no_more_than(std::string_view name, std::size_t count, std
   return fail(ErrorCode::LimitExceeded, fmt::format("that would make {} {}; the limit is {}", count, name, limit));
 }
 
-Validator& Validator::radius(double value) { return range("radius", value, 0, limits::radius, "m"); }
-Validator& Validator::speed(std::string_view name, double value) { return range(name, value, 0, limits::speed, "m/s"); }
-Validator& Validator::seconds(std::string_view name, double value) {
-  return range(name, value, 0, limits::seconds, "s");
-}
-Validator& Validator::metres(std::string_view name, double value) {
-  return range(name, value, 0, longest_distance, "m");
-}
-
 }  // namespace npc::base

@@ -5,6 +5,7 @@
 #include <npc/limits.hpp>
 #include <npc/result.hpp>
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,13 @@ inline constexpr double longest_distance = 10.0 * limits::coordinate;
 /// "(1, 2)" or "(1, 2, 3)".
 std::string describe(const Point& point);
 
+inline bool is_in_world(float coordinate) { return std::abs(coordinate) <= limits::coordinate; }
+inline bool is_in_world(const Point& point) {
+  return is_in_world(point.x) && is_in_world(point.y) && is_in_world(point.z);
+}
+/// -1 is the mark of a default.
+inline bool is_default_or_up_to(double value, double high) { return value == -1 || (value >= 0 && value <= high); }
+
 class Validator {
  public:
   explicit Validator(std::string_view call) : call_(call) {}
@@ -24,21 +32,19 @@ class Validator {
   Validator& range(std::string_view name, double value, double low, double high, std::string_view unit) {
     return value >= low && value <= high ? *this : refuse_number(name, value, low, high, unit);
   }
-  /// -1 is accepted too, as the mark of a default.
   Validator& range_or_default(std::string_view name, double value, double high, std::string_view unit) {
-    return value == -1 || (value >= 0 && value <= high)
-               ? *this
-               : refuse_number(name, value, 0, high, unit, ", or -1 for the default");
+    return is_default_or_up_to(value, high) ? *this
+                                            : refuse_number(name, value, 0, high, unit, ", or -1 for the default");
   }
   Validator& position(std::string_view name, const Point& point) {
-    return is_in_world(point.x) && is_in_world(point.y) && is_in_world(point.z) ? *this : refuse_position(name, point);
+    return is_in_world(point) ? *this : refuse_position(name, point);
   }
   Validator& direction(std::string_view name, const Point& point);
   Validator& polygon(std::string_view name, const Polygon& polygon);
-  Validator& radius(double value);
-  Validator& speed(std::string_view name, double value);
-  Validator& seconds(std::string_view name, double value);
-  Validator& metres(std::string_view name, double value);
+  Validator& radius(double value) { return range("radius", value, 0, limits::radius, "m"); }
+  Validator& speed(std::string_view name, double value) { return range(name, value, 0, limits::speed, "m/s"); }
+  Validator& seconds(std::string_view name, double value) { return range(name, value, 0, limits::seconds, "s"); }
+  Validator& metres(std::string_view name, double value) { return range(name, value, 0, longest_distance, "m"); }
   Validator& named(std::string_view name, std::string_view text);
   Validator& no_more_than(std::string_view name, std::size_t count, std::size_t limit);
   /// For an enumerator that may have been cast from a number.
@@ -59,9 +65,6 @@ class Validator {
   [[nodiscard]] Error error() const { return error_.value_or(Error{}); }
 
  private:
-  static bool is_in_world(float coordinate) {
-    return coordinate >= -limits::coordinate && coordinate <= limits::coordinate;
-  }
   Validator& refuse_number(std::string_view name, double value, double low, double high, std::string_view unit,
                            std::string_view otherwise = {});
   Validator& refuse_position(std::string_view name, const Point& point);

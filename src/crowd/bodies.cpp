@@ -28,9 +28,8 @@ Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
 void set_slot_count(Crowd& crowd, std::size_t count) {
   base::grow_to(count, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
                 crowd.signals, crowd.spare_looks);
-  for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.gliding,
-                           &crowd.movers, &crowd.crowded, &crowd.decided, &crowd.thinkers})
-    bits->make_room(count);
+  for (base::Bits* bits : crowd.lasting_sets()) bits->make_room(count);
+  for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.thinkers}) bits->make_room(count);
 }
 
 void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits) {
@@ -55,7 +54,7 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.traits[slot].present = false;
   crowd.manners[slot].dealings.reset();
   crowd.routes[slot] = {};
-  for (base::Bits* bits : {&crowd.awake, &crowd.careful, &crowd.gateless, &crowd.gliding}) bits->set(slot, false);
+  for (base::Bits* bits : crowd.lasting_sets()) bits->set(slot, false);
   crowd.spare_looks[slot] = 0;
   show_body(crowd, slot);
 }
@@ -109,7 +108,7 @@ void begin_frame(Crowd& crowd, Step steps) {
 void show_body(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   Signal& signal = crowd.signals[slot];
-  const float radius = crowd.traits[slot].present && crowd.collides(slot) ? body.radius : -1;
+  const float radius = crowd.shown_radius(slot);
   if (std::exchange(signal.radius, radius) != radius) crowd.grid.note_change();
   const Vec before = std::exchange(signal.position, body.position);
   if (signal.is_shown() && before != Vec(signal.position))

@@ -131,17 +131,17 @@ struct Terms {
 
 struct Trip {
   Errand errand;
-  std::uint64_t serial = 0;  ///< Older trips have right of way, so each gets its turn.
   std::uint64_t plans = 0;
+  std::uint64_t serial = 0;      ///< Older trips have right of way, so each gets its turn.
   std::uint32_t planned_at = 0;  ///< The low half of the step, which is enough to tell a quarter of a second.
   float remaining = 0;           ///< Metres, as of when it last did not coast.
-  Terms terms{};
-  WalkState state = WalkState::Stopped;
   bool wants_plan = false;
-  bool queued = false;
-  bool cut_short = false;       ///< Its latest plan met a barrier that it may not open.
   bool round_bodies = false;    ///< Plans go round the bodies that will not move.
   bool goal_has_moved = false;  ///< Since the search that is under way began.
+  bool queued = false;
+  Terms terms{};
+  WalkState state = WalkState::Stopped;
+  bool cut_short = false;  ///< Its latest plan met a barrier that it may not open.
 
   void set(const Errand& new_errand, Terms new_terms = {}) {
     errand = new_errand;

@@ -23,6 +23,10 @@ bool is_just_walking(const Crowd& crowd, Slot slot) {
          manners.turn != Standing::Waiting && manners.dealings->circling == 0;
 }
 
+bool awaits_route(const Crowd& crowd, Slot slot) {
+  return crowd.bodies[slot].drive == Drive::Route && !crowd.routes[slot].ready;
+}
+
 /// Metres that the body can go before it has to turn, to slow down, or to see whether it has arrived.
 double room_to_coast(const Crowd& crowd, Slot slot, const Course& course, double speed) {
   const Body& body = crowd.bodies[slot];
@@ -36,7 +40,9 @@ double room_to_coast(const Crowd& crowd, Slot slot, const Course& course, double
   // A route may lead past its goal before it ends there.
   const double to_goal = std::min(course.remaining, distance(body.position, errand.goal.ground)) - approach;
   // A dodge takes no notice of bends anyhow.
-  return crowd.manners[slot].dodging ? to_goal : std::min({to_goal, course.to_bend, course.straight - braking});
+  return crowd.manners[slot].dodging || awaits_route(crowd, slot)
+             ? to_goal
+             : std::min({to_goal, course.to_bend, course.straight - braking});
 }
 
 /// Whether it could touch a wall, a door or banned ground, as its velocity goes from the present to the intended one.
@@ -69,7 +75,8 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
                   std::optional<std::uint8_t> spare_looks) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
-  if (course.speed == 0 || course.speed != body.pace * body.speed_factor || !is_just_walking(crowd, slot)) return;
+  const bool is_at_its_pace = course.speed > 0 && course.speed == body.pace * body.speed_factor;
+  if (!(is_at_its_pace || awaits_route(crowd, slot)) || !is_just_walking(crowd, slot)) return;
   // Its velocity only ever moves from the present one towards the intended one.
   const double speed =
       std::sqrt(std::max(base::squared(course.speed), std::max(length_squared(body.wish), length_squared(intent))));

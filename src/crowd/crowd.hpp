@@ -86,12 +86,18 @@ struct Crowd {
 
   Crowd(const nav::Mesh* map, int rate, bool avoid);
 
+  /// Those that mean something between steps.
+  [[nodiscard]] std::array<base::Bits*, 5> lasting_sets() { return {&awake, &coasting, &careful, &gateless, &gliding}; }
   [[nodiscard]] double think_seconds() const { return static_cast<double>(think_period) * step_seconds; }
   /// Rounded to the nearest step.
   [[nodiscard]] Step steps_in(double seconds) const {
     return static_cast<Step>(std::floor(seconds * steps_per_second + 0.5));
   }
   [[nodiscard]] bool collides(Slot slot) const { return avoidance && traits[slot].avoided; }
+  /// What belongs in its `Signal`.
+  [[nodiscard]] float shown_radius(Slot slot) const {
+    return traits[slot].present && collides(slot) ? bodies[slot].radius : -1;
+  }
   [[nodiscard]] bool has_floors() const { return mesh != nullptr && mesh->is_surface; }
   /// False if one is above the other, by more than any stair between them could climb.
   [[nodiscard]] bool are_level(Slot a, Slot b) const {

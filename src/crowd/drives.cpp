@@ -93,7 +93,8 @@ void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace
   if (!goes_straight_on) stop_dead(crowd, slot);
   Trip& trip = crowd.trips[slot];
   trip.set({.goal = {body.position + direction * metres, std::nullopt}});
-  trip.serial = ++crowd.serial;
+  // Only right of way needs the number, and parked bodies take their turns out of order.
+  if (crowd.collides(slot)) trip.serial = ++crowd.serial;
   set_drive(crowd, slot, Drive::Line, WalkState::OnWay, pace);
   body.look = direction;
   crowd.routes[slot].end = trip.errand.goal.ground;

@@ -8,6 +8,7 @@
 #include "crowd/ground.hpp"
 #include "crowd/knots.hpp"
 #include "crowd/progress.hpp"
+#include "crowd/striding.hpp"
 
 #include <bit>
 
@@ -257,12 +258,13 @@ void make_move(Crowd& crowd, Worker& worker, Slot slot, const Move& move) {
 }
 
 void glide(Crowd& crowd, Slot first, Bits::Word gliders) {
-  const double seconds = crowd.step_seconds;
   Body* const bodies = crowd.bodies.data();
   const std::size_t last = crowd.bodies.size() - 1;
   base::for_each_bit(gliders, first, [&](Slot slot) {
     base::prefetch(&bodies[std::min<std::size_t>(slot + Bits::per_word, last)]);
-    bodies[slot].position += Vec(bodies[slot].wish) * seconds;
+    Body& body = bodies[slot];
+    body.velocity = body.wish;
+    body.position += stride_at(crowd, body.wish);
   });
 }
 

@@ -14,15 +14,26 @@ namespace {
 
 // Work is counted in triangles crossed. The budget grows with the crowd, so planning stays a steady share of a step.
 constexpr std::uint64_t base_budget = 20'000;
-constexpr std::uint64_t budget_per_body = 8;
+constexpr std::uint64_t budget_per_body = 15;
+// While this many wait, searches hurry: a body is better off with a good route now than with the best one later.
+constexpr std::size_t long_queue = 256;
+// Less this for each body that has to work out its move, as all do after new orders. That evens out the steps.
+constexpr std::uint64_t work_per_decider = 9;
 // What a plan costs besides its search.
-constexpr std::uint64_t work_per_plan = 60;
+constexpr std::uint64_t work_per_plan = 90;
 // Looking at this many bodies costs about as much as crossing a triangle.
 constexpr std::size_t bodies_per_work = 4;
 // A detour goes round this many bodies at most, the nearest, which bounds the cost of preparing its search.
 constexpr std::size_t most_discs = 64;
 // Metres of extra room round a body that a detour passes, so that the route does not graze it.
 constexpr double disc_margin = 0.02;
+
+std::uint64_t budget_of(const Crowd& crowd) {
+  std::uint64_t deciders = 0;
+  for (std::uint32_t word = 0; word < crowd.awake.words(); ++word)
+    deciders += static_cast<std::uint64_t>(std::popcount(crowd.awake.word(word) & ~crowd.coasting.word(word)));
+  return base_budget + budget_per_body * crowd.bodies.size() - work_per_decider * deciders;
+}
 
 Spot spot_to_reach(const Crowd& crowd, Slot slot) {
   const Manners& manners = crowd.manners[slot];
@@ -170,7 +181,11 @@ void Planner::begin(Crowd& crowd, Slot slot) {
     finish(crowd, false);
     return;
   }
-  request_ = {.from = *from, .to = end.place, .width = nav::width_for(radius), .shares = true};
+  request_ = {.from = *from,
+              .to = end.place,
+              .width = nav::width_for(radius),
+              .shares = true,
+              .hurries = waiting().size() >= long_queue};
   if (trip.round_bodies) gather_firm_bodies(crowd, slot);
   radius_ = radius;
   body_discs_ = static_cast<std::uint32_t>(discs_.size());
@@ -336,7 +351,8 @@ void Planner::finish_search(Crowd& crowd) {
 
 void Planner::run(Crowd& crowd) {
   if (std::exchange(was_restored_, false) && current_ != none) catch_up(crowd);
-  const std::uint64_t end = work(crowd) + base_budget + budget_per_body * crowd.bodies.size();
+  const bool has_requests = current_ != none || head_ < queue_.size();
+  const std::uint64_t end = work(crowd) + (has_requests ? budget_of(crowd) : 0);
   while (work(crowd) < end) {
     if (current_ != none) {
       run_search(crowd, end - work(crowd));

@@ -1,5 +1,5 @@
 // The ways to make a Map, and the checks on their input.
-#include "base/bytes.hpp"
+#include "base/checksum.hpp"
 #include "base/float_mode.hpp"
 #include "base/validate.hpp"
 #include "nav/map_data.hpp"

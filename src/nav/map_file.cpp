@@ -1,6 +1,6 @@
 #include "nav/map_file.hpp"
 
-#include "base/bytes.hpp"
+#include "base/checksum.hpp"
 #include "base/validate.hpp"
 #include "nav/map_data.hpp"
 

@@ -146,13 +146,6 @@ struct Mesh {
   /// For an edge that is part of a neck.
   [[nodiscard]] NeckEdge neck_edge(EdgeId id) const;
 
-  // Names for storing, which are the same in any mesh with the same map and obstacles. `none` has one too. An unknown
-  // name gives nothing.
-  [[nodiscard]] std::uint64_t name_of_triangle(TriangleId id) const;
-  [[nodiscard]] std::optional<TriangleId> triangle_named(std::uint64_t name) const;
-  [[nodiscard]] std::uint64_t name_of_neck(std::uint32_t id) const;
-  [[nodiscard]] std::optional<std::uint32_t> neck_named(std::uint64_t name) const;
-
   /// Visits the edges that leave a vertex, anticlockwise from `first`, up to a wall or all the way round.
   template <class Visit>
   void for_each_spoke(EdgeId first, Visit visit) const {

@@ -57,6 +57,7 @@ void Search::start(const Mesh& mesh, const SearchRequest& request, const Detours
   request_ = request;
   request_.shares = may_share;
   goal_ = snapped(request.to.position);
+  weight_ = request.hurries ? 1 + haste : 1;
   found_ = none;
   sites_.clear();
   site_filter_ = 0;
@@ -195,10 +196,10 @@ double Search::estimate(const Cone& cone) const {
     goal -= left_of(rim) * (2 * beyond / length_squared(rim));
   }
   const bool past_right = cross(cone.right, goal) < 0;
-  if (!past_right && cross(cone.left, goal) <= 0) return node.cost + length(goal);
+  if (!past_right && cross(cone.left, goal) <= 0) return node.cost + weight_ * length(goal);
   const Vec ray = past_right ? cone.right : cone.left;
   const Vec via = ray * (cross(rim, rim_start) / cross(rim, ray));
-  return node.cost + length(via) + distance(via, goal);
+  return node.cost + weight_ * length(via) + weight_ * distance(via, goal);
 }
 
 void Search::offer(Cone cone, EdgeId through) {

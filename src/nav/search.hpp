@@ -4,7 +4,8 @@
 // triangle and wait in the same queue until they might matter, after Polyanya (Cui, Harabor and Grastien). Every ray
 // joins two lattice points, so each decision about a side is exact.
 //
-// Of several paths that are equally short it finds the same one however the floor is cut up, unless it `shares`.
+// Of several paths that are equally short it finds the same one however the floor is cut up, unless it `shares` or
+// `hurries`.
 //
 // Where the map's guide holds, it takes the place of the cones and sharpens the estimates: see guide.hpp.
 #pragma once
@@ -20,6 +21,9 @@
 
 namespace npc::nav {
 
+/// A share of a path's length.
+inline constexpr double haste = 0.05;
+
 struct SearchRequest {
   Place from;
   Place to;
@@ -29,6 +33,8 @@ struct SearchRequest {
   /// It may finish along what the searches since `forget_paths` found, if they had the same goal. The path is as short,
   /// but which of equal ones it is, and the work counted, then depend on those.
   bool shares = false;
+  /// It settles for a path that is longer than the shortest by up to `haste`, which spares it most of the near ties.
+  bool hurries = false;
 };
 
 enum class SearchStatus : std::uint8_t { Running, Found, Failed };
@@ -147,6 +153,7 @@ class Search {
   std::uint32_t goal_point_ = 0;
   std::uint32_t found_ = none;
   double horizon_ = 0;  // cones that promise no more than this are followed at once
+  double weight_ = 1;   // of the way that is left, in an estimate
   std::uint64_t work_ = 0;
 
   base::Vector<Node> nodes_;
@@ -188,10 +195,10 @@ NPC_ALWAYS_INLINE void Search::push(double estimate, std::uint32_t tag) {
 NPC_ALWAYS_INLINE double Search::least_to_go(const Node& node) const {
   if (is_sharing_ && node.side != 0 && known_at_[node.point] != none) return known_paths_[known_at_[node.point]].to_go;
   const double straight = distance(node.position, goal_);
-  if (!uses_landmarks_ || node.on_map == none) return straight;
+  if (!uses_landmarks_ || node.on_map == none) return weight_ * straight;
   // Rounding must not make it longer.
   constexpr double nearly = 1 - 1e-7;
-  return goal_bound_.from(mesh_->guide->bearings[node.on_map], static_cast<float>(straight * nearly));
+  return weight_ * goal_bound_.from(mesh_->guide->bearings[node.on_map], static_cast<float>(straight * nearly));
 }
 
 /// Works out the node's cost, and queues it if that is the best way to its point.

@@ -19,6 +19,7 @@ class Roster {
     std::uint32_t generation = 0;
     bool alive = false;
     bool ever_targeted = false;  ///< Spares most removals a search for orders that name them.
+    bool is_aimed_at = false;    ///< Some order may name it, so it is never parked. That never shows.
   };
 
   explicit Roster(std::uint16_t tag) : tag_(tag) {}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/heap.hpp"
+#include "rules/parking.hpp"
 #include "rules/tasks.hpp"
 
 #include <npc/events.hpp>
@@ -25,6 +26,7 @@ struct Cast : objects::Setting {
   base::Vector<Mind> minds;
   base::Vector<Behaviour> behaviours;
   base::Vector<Step> decide_at;  ///< The step in which each rule next has something to decide.
+  Parking parking;
   /// Why the task that is ending failed, if it did. Set and taken within one call.
   std::optional<Failure> failure;
 
@@ -46,6 +48,11 @@ struct Cast : objects::Setting {
   [[nodiscard]] Point point_at(Slot slot, Vec ground) const { return vector_at(slot, ground); }
   /// The rule sleeps for this long after the current step, and for one step at least.
   void decide_after(Slot slot, double seconds) { decide_at[slot] = crowd.now + 1 + crowd.steps_in(seconds); }
+
+  void keep_unparked(Slot slot) {
+    parking.unpark(*this, slot);
+    roster[slot].is_aimed_at = true;
+  }
 
   /// Raises `Arrived`, `NoWay` or `Blocked` for the agent's trip.
   void report(Slot slot, WalkState outcome, const Target& target, int waypoint = -1);

@@ -26,6 +26,7 @@ void decide_one(Actor actor) {
 std::uint32_t decide_each(Cast& cast, std::span<const Slot> due) {
   constexpr std::size_t lead = 3;
   const crowd::Crowd& crowd = cast.crowd;
+  const bool may_park = Parking::is_allowed(cast);
   std::uint32_t decisions = 0;
   for (std::size_t i = 0; i < due.size(); ++i) {
     const Slot later = due[std::min(i + 2 * lead, due.size() - 1)];
@@ -36,6 +37,7 @@ std::uint32_t decide_each(Cast& cast, std::span<const Slot> due) {
     // Another's decision may have given it a new order.
     if (cast.decide_at[due[i]] > crowd.now) continue;
     decide_one({cast, due[i]});
+    if (may_park) cast.parking.try_to_park(cast, due[i]);
     ++decisions;
   }
   return decisions;
@@ -156,8 +158,9 @@ std::uint32_t decide_all(Cast& cast) {
   const auto slots = static_cast<Slot>(cast.decide_at.size());
   std::array<Slot, std::size_t{8} * block> due;
   std::size_t count = 0;
-  std::uint32_t decisions = 0;
+  std::uint32_t decisions = cast.parking.take_turns(cast);
   for (Slot first = 0; first < slots; first += block) {
+    if (cast.parking.has_all_of(first / base::Bits::per_word)) continue;
     const Slot end = std::min(first + block, slots);
     // The top bit stays set while every step is still to come: `never` has it, and the others wrap round to it.
     Step all_later = ~Step{0};

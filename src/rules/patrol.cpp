@@ -96,25 +96,26 @@ std::uint32_t find_again(const std::vector<Waypoint>& old, std::uint32_t index,
 
 bool is_random(PatrolMode mode) { return mode == PatrolMode::Random || mode == PatrolMode::RandomWithRepeats; }
 
+// Apart from the check itself, which a rollback makes for every patrol.
+
+NPC_NEVER_INLINE void refuse_count(std::size_t count, base::Validator& valid) {
+  valid.fail(count == 0 ? ErrorCode::InvalidArgument : ErrorCode::LimitExceeded,
+             fmt::format("the list of waypoints {}; a patrol takes 1 to {}",
+                         count == 0 ? "is empty" : fmt::format("has {} entries", count), limits::waypoints));
+}
+
+NPC_NEVER_INLINE void refuse_waypoint(const Waypoint& point, std::size_t index, base::Validator& valid) {
+  valid.position(fmt::format("waypoints[{}]", index), point.position)
+      .range_or_default(fmt::format("waypoints[{}].wait", index), point.wait, limits::seconds, "s");
+}
+
 }  // namespace
 
 void validate_waypoints(const std::vector<Waypoint>& waypoints, base::Validator& valid) {
-  if (waypoints.empty() || waypoints.size() > limits::waypoints) {
-    valid.fail(waypoints.empty() ? ErrorCode::InvalidArgument : ErrorCode::LimitExceeded,
-               fmt::format("the list of waypoints {}; a patrol takes 1 to {}",
-                           waypoints.empty() ? "is empty" : fmt::format("has {} entries", waypoints.size()),
-                           limits::waypoints));
-  }
-  base::Validator trial("");
-  for (std::size_t i = 0; i < waypoints.size() && !valid.failed(); ++i) {
-    const auto validate_as = [&](base::Validator& with, std::string_view name, std::string_view wait_name) {
-      return with.position(name, waypoints[i].position)
-          .range_or_default(wait_name, waypoints[i].wait, limits::seconds, "s")
-          .failed();
-    };
-    // Only a bad one is worth the cost of a name.
-    if (validate_as(trial, "", ""))
-      validate_as(valid, fmt::format("waypoints[{}]", i), fmt::format("waypoints[{}].wait", i));
+  if (waypoints.empty() || waypoints.size() > limits::waypoints) return refuse_count(waypoints.size(), valid);
+  for (const Waypoint& point : waypoints) {
+    if (!base::is_in_world(point.position) || !base::is_default_or_up_to(point.wait, limits::seconds))
+      return refuse_waypoint(point, static_cast<std::size_t>(&point - waypoints.data()), valid);
   }
 }
 

@@ -129,8 +129,9 @@ void drop_frames_from(Mind& mind, std::size_t depth) {
 
 void note_behaviour(Actor actor) {
   const Mind& mind = actor.mind();
-  actor.cast.behaviours[actor.slot] = mind.agenda->frames.empty() ? static_cast<Behaviour>(mind.task.index())
-                                                                  : behaviour_of(mind.agenda->frames.front());
+  actor.cast.behaviours[actor.slot] = static_cast<Behaviour>(mind.task.index());
+  if (mind.agenda->frames.empty()) return;
+  actor.cast.behaviours[actor.slot] = behaviour_of(mind.agenda->frames.front());
   const auto is_custom = [](const Frame& frame) { return std::holds_alternative<CustomFrame>(frame); };
   if (std::any_of(mind.agenda->frames.begin(), mind.agenda->frames.end(), is_custom))
     actor.cast.customised.insert(actor.slot);

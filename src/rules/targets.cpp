@@ -24,7 +24,7 @@ bool suits(const Target& target, Aim aim) {
 }  // namespace
 
 void validate_target(Actor actor, std::string_view name, const Target& target, Aim aim, base::Validator& valid) {
-  const Cast& cast = actor.cast;
+  Cast& cast = actor.cast;
   if (!target && valid.awaits_subject()) return;
   if (!suits(target, aim)) {
     constexpr std::array<const char*, 4> complaints{"not an agent; give an AgentId", "not an item; give an ItemId",
@@ -43,6 +43,8 @@ void validate_target(Actor actor, std::string_view name, const Target& target, A
   if (const auto* agent = target.get_if<AgentId>()) {
     const std::optional<Slot> slot = cast.roster.slot_of(*agent);
     if (!slot) unknown(agent->value, cast.roster.fault_of(*agent));
+    // Every order comes this way, with all of its steps, before any of them is taken up.
+    if (slot) cast.keep_unparked(*slot);
     if (slot == actor.slot)
       valid.fail(ErrorCode::InvalidArgument, "the target is the agent itself; it must be another agent");
   }

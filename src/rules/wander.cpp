@@ -1,4 +1,5 @@
 #include "crowd/ground.hpp"
+#include "rules/axis_legs.hpp"
 #include "rules/rule.hpp"
 
 #include <npc/limits.hpp>
@@ -10,12 +11,6 @@ namespace {
 
 // Seconds before a wanderer that found nowhere to go looks again.
 constexpr double retry_after = 1;
-// Metres. A direction with less room than this counts as facing a wall.
-constexpr double least_leg = 0.05;
-// Metres kept inside the bounds, so that rounding never leaves a wanderer outside.
-constexpr double bounds_margin = 0.002;
-// Metres. A longer leg is cut short here, which bounds the search for walls along it.
-constexpr double longest_line = 200;
 // Enough to find the one tenth of an area that is not banned, mostly at the first go.
 constexpr int tries_off_banned_ground = 16;
 
@@ -67,8 +62,7 @@ void set_off_for_new_spot(Actor actor, WanderTask& task) {
 double room_along(Actor actor, const WanderTask& task, Vec direction, double most) {
   crowd::Crowd& crowd = actor.crowd();
   const crowd::Body& body = actor.body();
-  const double to_limit = limits::coordinate - dot(body.position, direction);
-  most = std::min({most, area_of(task).room_ahead(body.position, direction) - bounds_margin, to_limit});
+  most = room_in(area_of(task), body.position, direction, most);
   if (crowd.mesh == nullptr || most <= 0) return most;
   const nav::Place place = place_of(crowd, actor.slot);
   if (!crowd.mesh->is_floor(place.triangle)) return 0;
@@ -77,24 +71,26 @@ double room_along(Actor actor, const WanderTask& task, Vec direction, double mos
 }
 
 void set_off_along_an_axis(Actor actor, WanderTask& task) {
-  constexpr std::array<Vec, 4> axes{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+  crowd::Crowd& crowd = actor.crowd();
   const float pace = actor.cast.pace(actor.slot, task.order.run);
-  const double seconds = actor.random().between(0, task.order.longest_leg);
-  // Room beyond where its time runs out keeps it from slowing down there.
-  const double wanted = std::min(pace * (seconds + 1) + least_leg, longest_line);
-  std::array<std::size_t, 4> untried{0, 1, 2, 3};
   task.pauses = true;
-  for (std::uint32_t count = 4; count > 0; --count) {
-    std::swap(untried[actor.random().below(count)], untried[count - 1]);
-    const Vec direction = axes[untried[count - 1]];
-    const double room = room_along(actor, task, direction, wanted);
-    if (room < least_leg) continue;
-    walk_line(actor.crowd(), actor.slot, direction, room, pace);
-    actor.cast.decide_after(actor.slot, seconds);
+  const std::optional<AxisLeg> leg =
+      pick_leg(actor.random(), pace, task.order.longest_leg,
+               [&](Vec direction, double most) { return room_along(actor, task, direction, most); });
+  if (!leg) {
+    stand(crowd, actor.slot, WalkState::Stopped);
+    actor.cast.decide_after(actor.slot, retry_after);
     return;
   }
-  stand(actor.crowd(), actor.slot, WalkState::Stopped);
-  actor.cast.decide_after(actor.slot, retry_after);
+  const std::optional<crowd::Strides> strides =
+      can_stride(crowd, actor.slot, pace) ? strides_for(crowd, actor.body().position, *leg, pace) : std::nullopt;
+  if (strides) {
+    start_striding(crowd, actor.slot, *strides);
+    actor.cast.decide_at[actor.slot] = crowd.now + strides->count;
+  } else {
+    walk_line(crowd, actor.slot, leg->direction, leg->room, pace);
+    actor.cast.decide_after(actor.slot, leg->seconds);
+  }
 }
 
 }  // namespace

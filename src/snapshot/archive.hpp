@@ -6,6 +6,7 @@
 #include "snapshot/fixed_size.hpp"
 
 #include <string>
+#include <tuple>
 
 // Compilers give up inlining part-way through a long list, and then keep the cursor in memory.
 #if defined(__GNUC__) || defined(__clang__)
@@ -29,16 +30,16 @@ concept IsList = is_list<T>;
 
 /// Calls `run` for each run of fields of a fixed size, and `other` for each field between those.
 template <std::size_t First = 0, class... T, class Run, class Other>
-NPC_ALWAYS_INLINE void for_each_run(const std::tuple<T&...>& fields, Run run, Other other) {
+NPC_ALWAYS_INLINE void for_each_run(Fields<T&...> fields, Run run, Other other) {
   constexpr std::array<bool, sizeof...(T) + 1> is_fixed{IsFixed<T>..., false};
   constexpr auto length =
       static_cast<std::size_t>(std::find(is_fixed.begin() + First, is_fixed.end(), false) - is_fixed.begin()) - First;
   if constexpr (length > 0) {
-    [&]<std::size_t... Index>(std::index_sequence<Index...>) { run(std::get<First + Index>(fields)...); }
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) { run(field_at<First + Index>(fields)...); }
     (std::make_index_sequence<length>());
   }
   if constexpr (First + length < sizeof...(T)) {
-    other(std::get<First + length>(fields));
+    other(field_at<First + length>(fields));
     for_each_run<First + length + 1>(fields, run, other);
   }
 }
@@ -54,7 +55,7 @@ class Writer {
   template <class... T>
   void operator()(T&&... values) {
     for_each_run(
-        std::tie(values...), [this](auto&... run) { this->write_fixed(run...); },
+        listed(values...), [this](auto&... run) { this->write_fixed(run...); },
         [this](auto& value) { this->write(value); });
   }
   /// Its four letters and its length, then what `content` writes.
@@ -70,14 +71,14 @@ class Writer {
  private:
   template <class... T>
   NPC_INLINE_ALL_CALLS void write_fixed(T&... values) {
-    [[maybe_unused]] WriteCursor to{bytes_.claim((Fixed<T>::size + ... + 0)), id_mask_, mesh};
-    (to.put(values), ...);
+    [[maybe_unused]] WriteCursor to(bytes_.claim((Fixed<T>::size + ... + 0)), mesh, id_mask_);
+    (Fixed<T>::copy(to, values), ...);
   }
   template <IsList List>
   NPC_INLINE_ALL_CALLS void write_each_fixed(List& values) {
     using T = typename List::value_type;
-    WriteCursor to{bytes_.claim(values.size() * static_cast<std::size_t>(Fixed<T>::size)), id_mask_, mesh};
-    for (T& value : values) to.put(value);
+    WriteCursor to(bytes_.claim(values.size() * static_cast<std::size_t>(Fixed<T>::size)), mesh, id_mask_);
+    for (T& value : values) Fixed<T>::copy(to, value);
   }
   void write_count(std::size_t count) { bytes_.put(static_cast<std::uint32_t>(count)); }
 
@@ -86,7 +87,7 @@ class Writer {
     if constexpr (IsFixed<T>) {
       write_fixed(value);
     } else if constexpr (HasFields<T>) {
-      std::apply(*this, fields_of(value));
+      fields_of(value).apply(*this);
     } else {
       std::apply(*this, value);
     }
@@ -145,7 +146,7 @@ class Writer {
   std::uint64_t id_mask_;
 };
 
-/// After a fault it reads only zeros, so lists are empty and it soon comes to the end.
+/// After a fault it leaves numbers as they are and empties lists, so it soon comes to the end.
 class Reader {
  public:
   static constexpr bool reads = true;
@@ -156,7 +157,7 @@ class Reader {
   template <class... T>
   void operator()(T&&... values) {
     for_each_run(
-        std::tie(values...), [this](auto&... run) { this->read_fixed(run...); },
+        listed(values...), [this](auto&... run) { this->read_fixed(run...); },
         [this](auto& value) { this->read(value); });
   }
   /// A section that is not there reads as zeros. So state that a later release adds is empty in older snapshots.
@@ -186,19 +187,23 @@ class Reader {
 
  private:
   template <class... T>
+  bool read_from(const std::uint8_t* run, T&... values) const {
+    if (!is_within<bounds_of<T...>>(run)) return false;
+    ReadCursor from(run, mesh);
+    (Fixed<T>::copy(from, values), ...);
+    return from.fits_the_mesh;
+  }
+  template <class... T>
   NPC_INLINE_ALL_CALLS void read_fixed(T&... values) {
     constexpr std::uint64_t size = (Fixed<T>::size + ... + 0);
-    ReadCursor from{bytes_.get_bytes(size).data(), mesh};
-    if (failed()) return;
-    (from.get(values), ...);
-    require(from.faults >= 0);
+    require(remaining() >= size && read_from(bytes_.get_bytes(size).data(), values...));
   }
+  /// The bytes are known to be there.
   template <IsList List>
   NPC_INLINE_ALL_CALLS void read_each_fixed(List& values) {
     using T = typename List::value_type;
-    ReadCursor from{bytes_.get_bytes(values.size() * Fixed<T>::size).data(), mesh};
-    for (T& value : values) from.get(value);
-    require(from.faults >= 0);
+    const std::uint8_t* run = bytes_.get_bytes(values.size() * Fixed<T>::size).data();
+    for (T& value : values) require(read_from(std::exchange(run, run + Fixed<T>::size), value));
   }
 
   template <class T>
@@ -206,7 +211,7 @@ class Reader {
     if constexpr (IsFixed<T>) {
       read_fixed(value);
     } else if constexpr (HasFields<T>) {
-      std::apply(*this, fields_of(value));
+      fields_of(value).apply(*this);
     } else {
       std::apply(*this, value);
     }
@@ -214,7 +219,7 @@ class Reader {
   void read(std::string& text) { text = bytes_.get_text(); }
   void read(Routine& routine) {
     require(++routine_depth_ <= limits::routine_depth);
-    std::apply(*this, fields_of(routine));
+    fields_of(routine).apply(*this);
     --routine_depth_;
   }
   void read(rules::Task& task) {

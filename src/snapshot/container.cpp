@@ -1,4 +1,5 @@
 #include "snapshot/container.hpp"
+#include "base/checksum.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +17,7 @@ Part open_part(base::ByteReader& in, std::string_view name, std::size_t whole_si
   if (in.failed()) {
     valid.fail(ErrorCode::BadFile,
                fmt::format("the snapshot is truncated: it ends after {} bytes, inside its {}", whole_size, name));
-  } else if (sum != base::checksum(from_start.get_bytes(part_header + part.body.size()))) {
+  } else if (sum != base::quick_checksum(from_start.get_bytes(part_header + part.body.size()))) {
     valid.fail(ErrorCode::BadFile, fmt::format("the snapshot is corrupt: its {} does not match its checksum", name));
   }
   return part;
@@ -32,7 +33,7 @@ std::size_t begin_part(base::ByteWriter& out, std::uint32_t version) {
 
 void end_part(base::ByteWriter& out, std::size_t start) {
   out.overwrite<std::uint64_t>(start + sizeof(std::uint32_t), out.size() - start - part_header);
-  out.put(base::checksum(out.written().subspan(start)));
+  out.put(base::quick_checksum(out.written().subspan(start)));
 }
 
 Parts open_parts(base::Bytes bytes, base::Validator& valid) {

@@ -9,7 +9,6 @@
 
 #include <npc/limits.hpp>
 
-#include <tuple>
 #include <utility>
 
 namespace npc::snapshot {
@@ -63,10 +62,68 @@ Elsewhere elsewhere(const T& /*value*/) {
   return {};
 }
 
+template <std::size_t Index, class Field>
+struct NumberedField {
+  Field field;
+};
+
+template <class Indices, class... Field>
+struct NumberedFields;
+
+template <std::size_t... Index, class... Field>
+struct NumberedFields<std::index_sequence<Index...>, Field...> : NumberedField<Index, Field>... {
+  void apply(auto&& visit) { visit(this->NumberedField<Index, Field>::field...); }
+};
+
+/// A tuple that is far quicker to compile than the standard one.
 template <class... Field>
-std::tuple<Field...> listed(Field&&... fields) {
-  return {std::forward<Field>(fields)...};
+struct Fields : NumberedFields<std::index_sequence_for<Field...>, Field...> {};
+
+template <std::size_t Index, class Field>
+auto& field_at(NumberedField<Index, Field>& fields) {
+  return fields.field;
 }
+
+template <class... Field>
+Fields<Field...> listed(Field&&... fields) {
+  return {{{fields}...}};
+}
+
+template <class T>
+T& unwrapped(T& field) {
+  return field;
+}
+template <const Range& Allowed, class T>
+T& unwrapped(Within<Allowed, T>& field) {
+  return field.value;
+}
+
+template <class... Field>
+struct InARow : Fields<Field...> {
+  [[nodiscard]] bool is_as_stored(std::size_t stored_size) {
+    const auto* const first = reinterpret_cast<const char*>(&unwrapped(field_at<0>(*this)));
+    std::size_t size = 0;
+    bool has_no_gaps = true;
+    this->apply([&](auto&... field) {
+      ((has_no_gaps &= reinterpret_cast<const char*>(&unwrapped(field)) == first + size,
+        size += sizeof(unwrapped(field))),
+       ...);
+    });
+    return has_no_gaps && size == stored_size;
+  }
+};
+
+/// Numbers, enumerators and vectors that follow each other in memory with no gap. They are stored as if listed one by
+/// one, and copied all at once.
+template <class... Field>
+InARow<Field...> in_a_row(Field&&... fields) {
+  return {{{{fields}...}}};
+}
+
+template <class Field>
+inline constexpr std::size_t fields_in = 1;
+template <class... Field>
+inline constexpr std::size_t fields_in<InARow<Field...>> = sizeof...(Field);
 
 struct AnyField {
   template <class T>
@@ -79,11 +136,12 @@ constexpr bool has_room_for(std::index_sequence<Index...> /*fields*/) {
 }
 
 template <class T, class... Field>
-std::tuple<Field...> all_of(const T& /*whole*/, Field&&... fields) {
-  static_assert(has_room_for<T>(std::make_index_sequence<sizeof...(Field)>()) &&
-                    !has_room_for<T>(std::make_index_sequence<sizeof...(Field) + 1>()),
-                "List every field of the struct. docs/snapshot-format.md says which part a new one belongs in.");
-  return {std::forward<Field>(fields)...};
+Fields<Field...> all_of(const T& /*whole*/, Field&&... fields) {
+  constexpr std::size_t count = (fields_in<Field> + ... + 0);
+  static_assert(
+      has_room_for<T>(std::make_index_sequence<count>()) && !has_room_for<T>(std::make_index_sequence<count + 1>()),
+      "List every field of the struct. docs/snapshot-format.md says which part a new one belongs in.");
+  return {{{fields}...}};
 }
 
 template <class First, class Second>

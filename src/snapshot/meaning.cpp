@@ -1,4 +1,5 @@
 // The sections of the meaning. docs/snapshot-format.md describes them, and how to add one.
+#include "base/checksum.hpp"
 #include "rules/sequence.hpp"
 #include "snapshot/archive.hpp"
 #include "snapshot/parts.hpp"
@@ -37,11 +38,11 @@ void lay_out_slots(rules::Cast& cast) {
   crowd::Crowd& crowd = cast.crowd;
   set_slot_count(crowd, cast.roster.slots());
   base::grow_to(cast.roster.slots(), cast.minds, cast.behaviours, cast.decide_at);
-  for (base::Bits* bits : {&crowd.awake, &crowd.coasting, &crowd.careful, &crowd.gateless, &crowd.gliding})
-    bits->clear();
+  for (base::Bits* bits : crowd.lasting_sets()) bits->clear();
   crowd.grid.note_change();
-  for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
+  for (Slot slot = 0, left = cast.roster.slots() - static_cast<Slot>(cast.roster.population()); left > 0; ++slot) {
     if (cast.roster[slot].alive) continue;
+    --left;
     const auto empty = [slot](auto&... arrays) { ((arrays[slot] = {}), ...); };
     empty(crowd.spare_looks, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
           crowd.signals, cast.minds, cast.behaviours);
@@ -59,16 +60,40 @@ void transfer_agents(Io& io, rules::Cast& cast) {
     lay_out_slots(cast);
   }
   crowd::Crowd& crowd = cast.crowd;
-  for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
+  const Slot slots = cast.roster.slots();
+  for (Slot slot = 0; slot < slots; ++slot) {
     if (!cast.roster[slot].alive) continue;
-    objects::Profile profile = cast.profile(slot);
-    io(crowd.bodies[slot], crowd.traits[slot], crowd.trips[slot], profile, cast.decide_at[slot]);
-    io(cast.minds[slot]);
+    rules::Mind& mind = cast.minds[slot];
     if constexpr (Io::reads) {
       crowd.traits[slot].present = true;
       crowd.bodies[slot].carried = crowd.bodies[slot].heeds_terrain = false;
+    }
+    io(crowd.bodies[slot], crowd.traits[slot], crowd.trips[slot], cast.decide_at[slot], mind.random, mind);
+    if constexpr (Io::reads) {
+      cast.behaviours[slot] = static_cast<Behaviour>(mind.task.index());
+      if (mind.agenda.edited() != nullptr) rules::note_behaviour({cast, slot});
+    }
+  }
+}
+
+/// Only those that are not the default.
+template <class Io>
+void transfer_profiles(Io& io, rules::Cast& cast) {
+  const auto has_own = [&](Slot slot) { return cast.roster[slot].alive && cast.profile(slot) != objects::Profile{}; };
+  std::uint32_t count = 0;
+  for (Slot slot = 0; slot < cast.profiles.size(); ++slot) count += has_own(slot) ? 1U : 0U;
+  io(count);
+  for (Slot slot = 0; count > 0; --count, ++slot) {
+    if constexpr (Io::reads) {
+      const Slot least = slot;
+      objects::Profile profile;
+      io(slot, profile);
+      io.require(slot >= least && slot < cast.roster.slots() && cast.roster[slot].alive);
+      if (io.failed()) return;
       cast.set_profile(slot, profile);
-      rules::note_behaviour({cast, slot});
+    } else {
+      while (!has_own(slot)) ++slot;
+      io(slot, cast.profiles[slot]);
     }
   }
 }
@@ -117,6 +142,7 @@ void transfer_simulation(Io& io, WorldState& world) {
     if constexpr (Io::reads) io.require(cast.names.reindex());
   });
   io.section("AGNT", [&] { transfer_agents(io, cast); });
+  io.section("PROF", [&] { transfer_profiles(io, cast); });
   io.section("HELD", [&] { io(cast.inventories); });
   io.section("SENS", [&] { io(cast.watchers); });
   io.section("REAC", [&] { io(cast.reactions); });
@@ -191,6 +217,7 @@ void read_meaning(WorldState& world, base::Bytes meaning, base::Validator& valid
 }
 
 std::uint64_t hash_meaning(WorldState& world) {
+  world.unpark_all();
   std::vector<std::uint8_t> bytes;
   base::ByteWriter out(bytes);
   Writer io(out, objects::Roster::without_tag({UINT64_MAX}));

@@ -10,8 +10,8 @@ constexpr auto last_of(crowd::Drive /*kind*/) { return crowd::Drive::Line; }
 constexpr auto last_of(rules::TalkTask::Phase /*kind*/) { return rules::TalkTask::Phase::Over; }
 constexpr auto last_of(rules::ChaseTask::Phase /*kind*/) { return rules::ChaseTask::Phase::Searching; }
 
-inline auto fields_of(base::Vec& v) { return all_of(v, v.x, v.y); }
-inline auto fields_of(base::PackedVec& v) { return listed(v.x, v.y); }
+inline auto fields_of(base::Vec& v) { return all_of(v, in_a_row(v.x, v.y)); }
+inline auto fields_of(base::PackedVec& v) { return in_a_row(v.x, v.y); }
 inline auto fields_of(base::Segment& s) { return all_of(s, s.from, s.to); }
 inline auto fields_of(base::Spot& s) { return all_of(s, s.ground, within<range::ground>(s.height)); }
 inline auto fields_of(base::Random& r) { return all_of(r, r.state); }
@@ -19,24 +19,29 @@ inline auto fields_of(base::Random& r) { return all_of(r, r.state); }
 // Bodies.
 
 inline auto fields_of(crowd::Body& b) {
-  return all_of(b, within<range::in_world>(b.position), within<range::in_world>(b.height),
-                within<range::ordinary>(b.velocity), within<range::velocity>(b.wish),
-                within<range::direction>(b.facing), within<range::direction>(b.look), within<range::radius>(b.radius),
-                within<range::speed>(b.pace), within<range::agility>(b.acceleration), b.drive, b.moved_by_host,
-                elsewhere(b.most_turn), elsewhere(b.gained), elsewhere(b.speed_factor), elsewhere(b.climb),
-                elsewhere(b.carried), elsewhere(b.heeds_terrain));
+  return all_of(
+      b,
+      in_a_row(within<range::in_world>(b.position), within<range::ordinary>(b.velocity),
+               within<range::velocity>(b.wish), within<range::direction>(b.facing)),
+      in_a_row(within<range::agility>(b.acceleration), within<range::speed>(b.pace), within<range::radius>(b.radius)),
+      in_a_row(within<range::direction>(b.look), within<range::in_world>(b.height)), in_a_row(b.drive, b.moved_by_host),
+      elsewhere(b.most_turn), elsewhere(b.gained), elsewhere(b.speed_factor), elsewhere(b.climb), elsewhere(b.carried),
+      elsewhere(b.heeds_terrain));
 }
 inline auto fields_of(crowd::Traits& t) {
-  return all_of(t, within<range::speed>(t.walk_speed), within<range::speed>(t.run_speed),
-                within<range::agility>(t.turn_rate), t.layers, t.priority, t.immovable, t.avoided,
+  return all_of(t,
+                in_a_row(within<range::speed>(t.walk_speed), within<range::speed>(t.run_speed),
+                         within<range::agility>(t.turn_rate), t.layers, t.priority, t.immovable, t.avoided),
                 elsewhere(t.present));
 }
-inline auto fields_of(crowd::Errand& e) { return all_of(e, e.goal, within<range::amount>(e.stop_within), e.leader); }
-inline auto fields_of(crowd::Terms& t) { return all_of(t, t.passes_through, t.all_or_nothing); }
+inline auto fields_of(crowd::Errand& e) {
+  return all_of(e, e.goal, in_a_row(within<range::amount>(e.stop_within), e.leader));
+}
+inline auto fields_of(crowd::Terms& t) { return all_of(t, in_a_row(t.passes_through, t.all_or_nothing)); }
 inline auto fields_of(crowd::Trip& t) {
-  return all_of(t, t.errand, t.terms, t.state, t.cut_short, t.plans, elsewhere(t.serial), elsewhere(t.planned_at),
-                elsewhere(t.remaining), elsewhere(t.wants_plan), elsewhere(t.queued), elsewhere(t.round_bodies),
-                elsewhere(t.goal_has_moved));
+  return all_of(t, t.errand, t.plans, in_a_row(t.terms, t.state, t.cut_short), elsewhere(t.serial),
+                elsewhere(t.planned_at), elsewhere(t.remaining), elsewhere(t.wants_plan), elsewhere(t.queued),
+                elsewhere(t.round_bodies), elsewhere(t.goal_has_moved));
 }
 inline auto fields_of(crowd::TripReport& r) { return all_of(r, r.slot, r.outcome); }
 inline auto fields_of(crowd::TerrainUser& u) { return all_of(u, u.rules, elsewhere(u.table)); }
@@ -48,9 +53,10 @@ inline auto fields_of(crowd::Carriage& c) {
 // Objects.
 
 inline auto fields_of(objects::Roster::Entry& e) {
-  return all_of(e, e.alive, e.generation, e.born, e.user_data, elsewhere(e.ever_targeted));
+  return all_of(e, in_a_row(e.user_data, e.born, e.generation, e.alive), elsewhere(e.ever_targeted),
+                elsewhere(e.is_aimed_at));
 }
-inline auto fields_of(objects::Profile& p) { return all_of(p, p.tags, p.capacity, p.opens_doors); }
+inline auto fields_of(objects::Profile& p) { return all_of(p, in_a_row(p.tags, p.capacity, p.opens_doors)); }
 inline auto fields_of(objects::Holding& h) { return all_of(h, h.kind, within<range::stack>(h.count)); }
 inline auto fields_of(objects::Contact& c) {
   return all_of(c, c.agent, c.position, c.in_view_at, c.exposure, c.in_view, c.in_sight, c.remembered);
@@ -75,8 +81,8 @@ inline auto fields_of(objects::ItemData& i) {
 inline auto fields_of(rules::IdleTask& t) { return all_of(t, t.order); }
 inline auto fields_of(rules::WanderTask& t) { return all_of(t, t.order, t.home, t.spot, t.pauses); }
 inline auto fields_of(rules::PatrolTask& t) {
-  return all_of(t, t.order, t.skipped, t.next, t.last_reached, t.backwards, t.waits, t.passes, t.rest_position,
-                t.rest_radius);
+  return all_of(t, t.order, t.skipped, in_a_row(t.next, t.last_reached, t.backwards, t.waits, t.passes),
+                in_a_row(t.rest_position, t.rest_radius));
 }
 inline auto fields_of(rules::FollowTask& t) { return all_of(t, t.order, t.settled_gap); }
 inline auto fields_of(rules::PlayerTask& t) { return all_of(t, t.order, t.steering, t.run); }
@@ -100,6 +106,7 @@ inline auto fields_of(rules::RoutineFrame& f) { return all_of(f, f.order, f.next
 inline auto fields_of(rules::CustomFrame& f) { return all_of(f, f.order, f.memory, f.call_at); }
 inline auto fields_of(rules::SetAside& s) { return all_of(s, s.task, s.frames, s.steps_to_wait, s.reaction_priority); }
 inline auto fields_of(rules::Agenda& a) { return all_of(a, a.frames, a.set_aside, a.reaction_priority); }
-inline auto fields_of(rules::Mind& m) { return all_of(m, m.task, m.agenda, m.random); }
+/// The random stream goes with the fixed part of its agent.
+inline auto fields_of(rules::Mind& m) { return all_of(m, m.task, m.agenda, elsewhere(m.random)); }
 
 }  // namespace npc::snapshot

@@ -26,19 +26,23 @@ constexpr auto last_of(TileKind /*kind*/) { return TileKind::LowWall; }
 inline auto fields_of(Vec2& v) { return listed(within<range::in_world>(v.x), within<range::in_world>(v.y)); }
 inline auto fields_of(Vec3& v) { return listed(v.x, v.y, v.z); }
 inline auto fields_of(Point& p) {
-  return listed(within<range::anything>(p.x), within<range::anything>(p.y), within<range::anything>(p.z), p.has_height);
+  return in_a_row(within<range::anything>(p.x), within<range::anything>(p.y), within<range::anything>(p.z),
+                  p.has_height);
 }
 inline auto fields_of(Stack& s) { return all_of(s, s.kind, s.count); }
-inline auto fields_of(Waypoint& w) { return listed(w.position, w.wait); }
+inline auto fields_of(Waypoint& w) { return listed(w.position, within<range::anything>(w.wait)); }
 
 // Orders.
 
 inline auto fields_of(Idle& o) { return all_of(o); }
 inline auto fields_of(Wander& o) {
-  return all_of(o, o.radius, o.style, o.home, o.area, o.shortest_pause, o.longest_pause, o.longest_leg, o.run);
+  return all_of(o, o.radius, o.style, o.home, o.area,
+                in_a_row(o.shortest_pause, o.longest_pause, o.longest_leg, o.run));
 }
 inline auto fields_of(Patrol& o) {
-  return all_of(o, o.waypoints, o.mode, o.wait, o.stop_within, o.face_next_leg, o.run);
+  return all_of(
+      o, o.waypoints, o.mode,
+      in_a_row(within<range::anything>(o.wait), within<range::anything>(o.stop_within), o.face_next_leg, o.run));
 }
 inline auto fields_of(Follow& o) { return all_of(o, o.target, o.distance, o.run, o.match_pace); }
 inline auto fields_of(PlayerControlled& o) { return all_of(o); }

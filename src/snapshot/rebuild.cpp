@@ -86,6 +86,7 @@ void lift_items_out_of_walls(detail::WorldState& world) {
 void rebuild_ground(detail::WorldState& world, base::Validator& valid) {
   rules::Cast& cast = world.cast;
   crowd::Crowd& crowd = cast.crowd;
+  const bool had_mesh = crowd.mesh != nullptr;
   if (!objects::rebuild_ground(cast)) {
     valid.fail(
         ErrorCode::LimitExceeded,
@@ -94,6 +95,8 @@ void rebuild_ground(detail::WorldState& world, base::Validator& valid) {
                     limits::map_corners_nearby));
     return;
   }
+  // A snapshot of a bare plane has no footings.
+  if (had_mesh && crowd.mesh == nullptr) std::fill(crowd.footings.begin(), crowd.footings.end(), crowd::Footing{});
   for (std::uint32_t link = 0; link < crowd.links.size(); ++link) crowd.links.set(link, {});
   cast.links.for_each(
       [&](std::uint32_t link) { crowd.links.set(link, objects::ends_of(cast.links[link].definition, cast.up)); });

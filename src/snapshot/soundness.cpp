@@ -29,7 +29,8 @@ class Inspection {
   }
 
   void run(Validator& valid) {
-    for (Slot slot = 0; slot < cast_.roster.slots() && !faults_.failed(); ++slot) {
+    const Slot slots = cast_.roster.slots();
+    for (Slot slot = 0; slot < slots && !faults_.failed(); ++slot) {
       if (cast_.roster[slot].alive) inspect_agent({cast_, slot});
     }
     inspect_objects();
@@ -88,29 +89,43 @@ class Inspection {
     note_behaviours(order);
   }
 
-  void inspect_task(Actor actor, const rules::Task& task, std::span<const rules::Frame> frames, bool current) {
-    const auto inspect = [&](const auto& given) {
+  void inspect_task(Slot slot, const rules::Task& task, bool current) {
+    const auto inspect = [this, slot, current](const auto& given) {
+      [[maybe_unused]] const Actor actor{cast_, slot};
       if constexpr (requires { validate(actor, given.order, faults_); }) validate(actor, given.order, faults_);
       if constexpr (requires { this->inspect_progress(actor, given, current); })
         inspect_progress(actor, given, current);
     };
     task.visit(inspect);
+  }
+
+  void inspect_frames(Actor actor, const rules::Task& task, std::span<const rules::Frame> frames) {
     require(frames.size() <= most_frames && (!frames.empty() || !task.is<rules::PauseTask>()),
             "orders are nested as they cannot be");
     for (const rules::Frame& frame : frames) inspect_frame(actor, frame);
   }
 
+  NPC_NEVER_INLINE void inspect_agenda(Actor actor, const rules::Mind& mind) {
+    inspect_frames(actor, mind.task, mind.agenda->frames);
+    require(mind.agenda->set_aside.size() <= limits::interruptions, "an agent has too many orders set aside");
+    for (const rules::SetAside& aside : mind.agenda->set_aside) {
+      inspect_task(actor.slot, aside.task, false);
+      inspect_frames(actor, aside.task, aside.frames);
+    }
+  }
+
   void inspect_agent(Actor actor) {
     const rules::Mind& mind = actor.mind();
-    inspect_task(actor, mind.task, mind.agenda->frames, true);
-    require(mind.agenda->set_aside.size() <= limits::interruptions, "an agent has too many orders set aside");
-    for (const rules::SetAside& aside : mind.agenda->set_aside) inspect_task(actor, aside.task, aside.frames, false);
+    inspect_task(actor.slot, mind.task, true);
+    if (!mind.agenda->is_empty() || mind.task.is<rules::PauseTask>()) inspect_agenda(actor, mind);
     const Slot leader = actor.trip().errand.leader;
     require(leader == none || leader < cast_.roster.slots(), "a trip leads to an agent that there never was");
-    require(cast_.names.is_tag_set(cast_.profile(actor.slot).tags), "an agent has tags that are not listed");
+    if (leader < cast_.roster.slots()) cast_.roster[leader].is_aimed_at = true;
   }
 
   void inspect_objects() {
+    for (const objects::Profile& profile : cast_.profiles)
+      require(cast_.names.is_tag_set(profile.tags), "an agent has tags that are not listed");
     std::vector<objects::Name> kinds;
     for (const auto& entry : cast_.inventories) {
       kinds.clear();

@@ -23,22 +23,25 @@ inline auto fields_of(nav::Place& p) { return all_of(p, p.position, triangle_id(
 inline auto fields_of(nav::Disc& d) { return all_of(d, d.place, within<range::width>(d.radius)); }
 inline auto fields_of(nav::ClosedLine& c) { return all_of(c, c.line, c.height); }
 inline auto fields_of(nav::SearchRequest& r) {
-  return all_of(r, r.from, r.to, within<range::width>(r.width), elsewhere(r.longest), elsewhere(r.shares));
+  return all_of(r, r.from, r.to, within<range::width>(r.width), elsewhere(r.longest), elsewhere(r.shares), r.hurries);
 }
 
 inline auto fields_of(crowd::Footing& f) {
   auto& [first, second, third] = f.walls;
-  return all_of(f, f.anchor, triangle_id(f.triangle), within<range::amount>(f.clear), within<range::amount>(f.open),
+  return all_of(f, f.anchor, triangle_id(f.triangle),
+                in_a_row(within<range::amount>(f.clear), within<range::amount>(f.open)),
                 listed(edge_id(first), edge_id(second), edge_id(third)));
 }
 inline auto fields_of(crowd::RouteBend& b) {
-  return all_of(b, b.centre, within<range::direction>(b.out), within<range::body_sized>(b.offset),
-                within<range::amount>(b.beyond), b.signed_room);
+  return all_of(b, in_a_row(b.centre, within<range::direction>(b.out), within<range::body_sized>(b.offset),
+                            within<range::amount>(b.beyond), b.signed_room));
 }
-inline auto fields_of(crowd::Gate& g) { return all_of(g, neck_id(g.neck), g.beyond, g.position, g.reversed, g.role); }
+inline auto fields_of(crowd::Gate& g) {
+  return all_of(g, neck_id(g.neck), in_a_row(g.beyond, g.position, g.reversed, g.role));
+}
 inline auto fields_of(crowd::Route& r) {
-  return all_of(r, elsewhere(r.bends), elsewhere(r.gates), r.end, within<range::in_world>(r.end_height), r.ready,
-                r.reaches_goal, r.to_link);
+  return all_of(r, elsewhere(r.bends), elsewhere(r.gates),
+                in_a_row(r.end, within<range::in_world>(r.end_height), r.ready, r.reaches_goal, r.to_link));
 }
 inline auto fields_of(crowd::Dealings& d) {
   return all_of(d, d.post, within<range::in_world>(d.post_height), within<range::direction>(d.post_facing),
@@ -47,14 +50,18 @@ inline auto fields_of(crowd::Dealings& d) {
                 within<range::direction>(d.circling), d.lane_reversed, d.packed, d.hemmed_in, d.has_post);
 }
 inline auto fields_of(crowd::Manners& m) {
-  return all_of(m, within<range::velocity>(m.dodge), m.lent_rank, m.deficit, m.recent_deficit,
-                within<range::amount>(m.fruitless), within<range::amount>(m.stalled), m.squeezed, m.frozen, m.calm,
-                m.turn, m.walled_in, m.dodging, m.strayed, elsewhere(m.dealings));
+  return all_of(m,
+                in_a_row(within<range::velocity>(m.dodge), m.lent_rank, m.deficit, m.recent_deficit,
+                         within<range::amount>(m.fruitless), within<range::amount>(m.stalled), m.squeezed, m.frozen,
+                         m.calm, m.turn, m.walled_in, m.dodging, m.strayed),
+                elsewhere(m.dealings));
 }
 inline auto fields_of(crowd::Signal& s) {
-  return all_of(s, within<range::ordinary>(s.velocity), within<range::ordinary>(s.intent),
-                within<range::direction>(s.heading), s.rank, s.queue, s.queue_distance,
-                within<range::amount_or_infinite>(s.remaining), s.leader, s.standing, s.priority, s.firm, s.outcome,
+  return all_of(s,
+                in_a_row(within<range::ordinary>(s.velocity), within<range::ordinary>(s.intent),
+                         within<range::direction>(s.heading)),
+                in_a_row(within<range::amount_or_infinite>(s.remaining), s.queue_distance, s.queue, s.rank, s.leader,
+                         s.standing, s.priority, s.firm, s.outcome),
                 elsewhere(s.position), elsewhere(s.radius));
 }
 inline auto fields_of(crowd::Approach& a) {

@@ -16,44 +16,64 @@ bool is_sound(const crowd::Route& route) {
          (route.gates.empty() || route.gates.back().role >= Role::Tail);
 }
 
+/// What most bodies lack, and so is stored only if this says so.
+template <class Io>
+NPC_NEVER_INLINE void transfer_extras(Io& io, crowd::Crowd& crowd, Slot slot) {
+  io(crowd.routes[slot].bends, crowd.routes[slot].gates, crowd.manners[slot].dealings);
+  if constexpr (Io::reads) io.require(is_sound(crowd.routes[slot]));
+}
+
 template <class Io>
 void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
   crowd::Crowd& crowd = cast.crowd;
   crowd::Body& body = crowd.bodies[slot];
   crowd::Trip& trip = crowd.trips[slot];
-  io(within<range::direction>(body.most_turn), within<range::speed_factor>(body.speed_factor),
-     within<range::ground>(body.climb), body.gained, crowd.spare_looks[slot], trip.serial, trip.planned_at,
-     trip.remaining, trip.wants_plan, trip.round_bodies, trip.goal_has_moved, cast.roster[slot].ever_targeted,
-     crowd.manners[slot], crowd.signals[slot], crowd.routes[slot]);
-  io(crowd.routes[slot].bends, crowd.routes[slot].gates, crowd.manners[slot].dealings);
-  if (crowd.mesh != nullptr) {
-    io(crowd.footings[slot]);
-  } else {
-    if constexpr (Io::reads) crowd.footings[slot] = {};
-    io(crowd.footings[slot].anchor);
-  }
+  crowd::Route& route = crowd.routes[slot];
+  crowd::Manners& manners = crowd.manners[slot];
+  crowd::Signal& signal = crowd.signals[slot];
+  const bool had_extras = !route.bends.empty() || !route.gates.empty() || manners.dealings.edited() != nullptr;
+  bool has_extras = had_extras;
   if constexpr (Io::reads) {
     trip.queued = false;
-    crowd.signals[slot].position = body.position;
-    crowd.signals[slot].radius = crowd.collides(slot) ? body.radius : -1;
-    io.require(is_sound(crowd.routes[slot]));
+    signal.position = body.position;
+    signal.radius = crowd.shown_radius(slot);
+  }
+  io(within<range::direction>(body.most_turn),
+     in_a_row(within<range::speed_factor>(body.speed_factor), within<range::ground>(body.climb)), body.gained, manners,
+     signal, route,
+     in_a_row(trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.round_bodies, trip.goal_has_moved),
+     crowd.spare_looks[slot], cast.roster[slot].ever_targeted, has_extras);
+  if (crowd.mesh != nullptr) io(crowd.footings[slot]);
+  if (has_extras) {
+    transfer_extras(io, crowd, slot);
+  } else if (had_extras) {
+    route.bends.clear();
+    route.gates.clear();
+    manners.dealings.reset();
   }
 }
 
 template <class Io>
 void transfer_sets(Io& io, crowd::Crowd& crowd) {
-  using base::Bits;
-  for (std::uint32_t word = 0; word < crowd.awake.words(); ++word) {
-    io(crowd.awake.word(word), crowd.coasting.word(word), crowd.careful.word(word), crowd.gateless.word(word),
-       crowd.gliding.word(word));
-    if constexpr (Io::reads) {
-      const Slot first = word * Bits::per_word;
-      base::for_each_bit(crowd.awake.word(word), first,
-                         [&](Slot slot) { io.require(slot < crowd.traits.size() && crowd.traits[slot].present); });
-      base::for_each_bit(crowd.gliding.word(word) & crowd.coasting.word(word), first,
-                         [&](Slot slot) { io.require(slot < crowd.traits.size() && !crowd.collides(slot)); });
-    }
+  for (base::Bits* set : crowd.lasting_sets()) {
+    for (std::uint32_t word = 0; word < set->words(); ++word) io(set->word(word));
   }
+}
+
+bool are_sets_sound(const rules::Cast& cast) {
+  const crowd::Crowd& crowd = cast.crowd;
+  const Slot slots = cast.roster.slots();
+  const Slot end = crowd.awake.words() * base::Bits::per_word;
+  for (Slot slot = cast.roster.population() == slots ? slots : 0; slot < end; ++slot) {
+    if (crowd.awake[slot] && (slot >= slots || !cast.roster[slot].alive)) return false;
+  }
+  bool is_any_glider_seen = false;
+  for (std::uint32_t word = 0; word < crowd.awake.words(); ++word) {
+    base::for_each_bit(
+        crowd.coasting.word(word) & crowd.gliding.word(word), word * base::Bits::per_word,
+        [&](Slot slot) { is_any_glider_seen = is_any_glider_seen || slot >= slots || crowd.collides(slot); });
+  }
+  return !is_any_glider_seen;
 }
 
 template <class Io>
@@ -102,7 +122,8 @@ void transfer_working_state(Io& io, WorldState& world) {
   rules::Cast& cast = world.cast;
   crowd::Crowd& crowd = cast.crowd;
   io.mesh = crowd.mesh;
-  for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
+  const Slot slots = cast.roster.slots();
+  for (Slot slot = 0; slot < slots; ++slot) {
     if (cast.roster[slot].alive) transfer_working_body(io, cast, slot);
   }
   transfer_sets(io, crowd);
@@ -126,7 +147,7 @@ void write_working_state(WorldState& world, base::ByteWriter& out) {
 void read_working_state(WorldState& world, base::Bytes working, base::Validator& valid) {
   Reader io(working);
   transfer_working_state(io, world);
-  if (io.failed() || io.remaining() > 0 || !are_slots_sound(world))
+  if (io.failed() || io.remaining() > 0 || !are_slots_sound(world) || !are_sets_sound(world.cast))
     valid.fail(ErrorCode::BadFile, "the snapshot is corrupt: its working state holds what no world on this map can");
 }
 

@@ -84,6 +84,7 @@ void restore(WorldState& world, base::Bytes bytes, const RestoreOptions& options
 }  // namespace
 
 void write_snapshot(WorldState& world, std::vector<std::uint8_t>& bytes) {
+  world.unpark_all();
   base::ByteWriter out(bytes);
   out.put_bytes(magic);
   const std::size_t meaning = begin_part(out, format_version);

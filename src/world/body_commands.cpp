@@ -109,7 +109,7 @@ void set_trait(Actor actor, Field crowd::Traits::*field, Field value) {
 }  // namespace
 
 Result<AgentId> World::spawn(const AgentDef& def) {
-  const base::Call entered = state_->enter();
+  const base::Call entered = state_->enter_lightly();
   WorldState& world = *state_;
   rules::Cast& cast = world.cast;
   Validator valid = world.validator("World::spawn");

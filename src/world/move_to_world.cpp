@@ -154,6 +154,8 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   for (const Traveller& traveller : travellers) {
     slots.push_back(world::add_agent(to, traveller.def, traveller.placement, traveller.facing));
     ids.push_back(to.cast.roster.id_of(slots.back()));
+    // The orders that travel are not checked again.
+    if (group.size() > 1) to.cast.keep_unparked(slots.back());
   }
   // What was left behind gets a null id, since its old one could name something else here if the worlds share a tag.
   const auto rename = [&](Target& target) {

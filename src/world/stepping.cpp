@@ -33,6 +33,7 @@ void touch_zones(rules::Cast& cast) {
 void run_step(WorldState& world, const World& front) {
   rules::Cast& cast = world.cast;
   crowd::Crowd& crowd = cast.crowd;
+  if (!rules::Parking::is_allowed(cast)) cast.parking.unpark_all(cast);
   ++crowd.now;
   // Sense.
   objects::watch(cast);
@@ -54,7 +55,7 @@ void run_step(WorldState& world, const World& front) {
   rules::conclude_trips(cast);
   rules::react(cast);
   world.counters = {static_cast<std::uint32_t>(cast.roster.population()),
-                    crowd.tally.awake,
+                    crowd.tally.awake + cast.parking.size(),
                     decisions,
                     crowd.tally.looks,
                     std::exchange(crowd.plans, 0),
@@ -96,7 +97,7 @@ Validator validator_for(const WorldState& world, std::string_view call) {
 }  // namespace
 
 Result<Frame> World::update(double seconds) {
-  const base::Call entered = state_->enter();
+  const base::Call entered = state_->enter_lightly();
   WorldState& world = *state_;
   Validator valid = validator_for(world, "World::update");
   if (valid.range("dt", seconds, 0, std::numeric_limits<double>::max(), "s").failed())
@@ -120,7 +121,7 @@ Result<Frame> World::update(double seconds) {
 }
 
 Result<void> World::step() {
-  const base::Call entered = state_->enter();
+  const base::Call entered = state_->enter_lightly();
   const Validator valid = validator_for(*state_, "World::step");
   if (valid.failed()) return state_->refuse(valid.error());
   const RaisedFlag running = open_frame(*state_);
@@ -129,7 +130,7 @@ Result<void> World::step() {
 }
 
 Result<void> World::run_for(double seconds) {
-  const base::Call entered = state_->enter();
+  const base::Call entered = state_->enter_lightly();
   Validator valid = validator_for(*state_, "World::run_for");
   if (valid.seconds("the time", seconds).failed()) return state_->refuse(valid.error());
   const RaisedFlag running = open_frame(*state_);
@@ -138,7 +139,7 @@ Result<void> World::run_for(double seconds) {
 }
 
 Result<bool> World::run_until(const std::function<bool()>& done, double most_seconds) {
-  const base::Call entered = state_->enter();
+  const base::Call entered = state_->enter_lightly();
   WorldState& world = *state_;
   Validator valid = validator_for(world, "World::run_until");
   if (!done) valid.fail(ErrorCode::InvalidArgument, "the condition is empty");

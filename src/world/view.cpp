@@ -75,9 +75,8 @@ Vec proposed_velocity(const WorldState& world, Slot slot) {
 }
 
 template <Up Axis>
-NPC_ALWAYS_INLINE Agent view_of(const WorldState& world, Slot slot) {
+NPC_ALWAYS_INLINE Agent view_of(const WorldState& world, Slot slot, const crowd::Body& body) {
   const rules::Cast& cast = world.cast;
-  const crowd::Body& body = cast.crowd.bodies[slot];
   // A body that has just arrived has no wish, but still has the velocity of its last step, for drawing.
   const double behind = 1 - world.blend;
   const Vec lag = body.moved_by_host ? Vec{} : Vec(body.velocity) * (behind * cast.crowd.step_seconds);
@@ -96,9 +95,8 @@ NPC_ALWAYS_INLINE Agent view_of(const WorldState& world, Slot slot) {
 }
 
 /// For a body that the game moves, or has moved.
-NPC_NEVER_INLINE void add_games_part(const WorldState& world, Slot slot, Agent& agent) {
+NPC_NEVER_INLINE void add_games_part(const WorldState& world, Slot slot, const crowd::Body& body, Agent& agent) {
   const rules::Cast& cast = world.cast;
-  const crowd::Body& body = cast.crowd.bodies[slot];
   const Vec seen = world.seen_motion.velocity(slot);
   agent.velocity = game_vector(body.moved_by_host ? seen : seen + body.wish, 0, cast.up);
   if (!body.moved_by_host) return;
@@ -106,12 +104,22 @@ NPC_NEVER_INLINE void add_games_part(const WorldState& world, Slot slot, Agent& 
   agent.gait = gait_of(cast, slot, seen);
 }
 
+NPC_ALWAYS_INLINE Agent whole_view(const WorldState& world, Slot slot, const crowd::Body& body) {
+  Agent agent = world.cast.up == Up::Z ? view_of<Up::Z>(world, slot, body) : view_of<Up::Y>(world, slot, body);
+  if (body.moved_by_host || world.seen_motion.is_listed(slot)) add_games_part(world, slot, body, agent);
+  return agent;
+}
+
+NPC_NEVER_INLINE Agent view_of_parked(const WorldState& world, Slot slot) {
+  crowd::Body body = world.cast.crowd.bodies[slot];
+  world.cast.parking.pose(world.cast.crowd, slot, body);
+  return whole_view(world, slot, body);
+}
+
 }  // namespace
 
 Agent WorldState::view(Slot slot) const {
-  Agent agent = cast.up == Up::Z ? view_of<Up::Z>(*this, slot) : view_of<Up::Y>(*this, slot);
-  if (cast.crowd.bodies[slot].moved_by_host || seen_motion.is_listed(slot)) add_games_part(*this, slot, agent);
-  return agent;
+  return cast.parking.has(slot) ? view_of_parked(*this, slot) : whole_view(*this, slot, cast.crowd.bodies[slot]);
 }
 
 }  // namespace npc

@@ -69,6 +69,12 @@ Error WorldState::refuse(const Error& error) {
   return error;
 }
 
+void WorldState::unpark_all() {
+  if (cast.parking.size() == 0) return;
+  const base::Call entered = enter_lightly();
+  cast.parking.unpark_all(cast);
+}
+
 Validator WorldState::validator(std::string_view call) const {
   Validator valid(call);
   if (in_rule)
@@ -77,9 +83,10 @@ Validator WorldState::validator(std::string_view call) const {
   return valid;
 }
 
-std::optional<crowd::Slot> WorldState::find(AgentId id, Validator& valid, std::string_view name) const {
+std::optional<crowd::Slot> WorldState::find(AgentId id, Validator& valid, std::string_view name) {
   const std::optional<crowd::Slot> slot = cast.roster.slot_of(id);
   if (!slot) valid.fail(ErrorCode::UnknownId, fmt::format("{} {:#x} {}", name, id.value, cast.roster.fault_of(id)));
+  if (slot) cast.parking.unpark(cast, *slot);
   return slot;
 }
 

@@ -40,7 +40,13 @@ struct WorldState {
   std::unique_ptr<WorldState> spare{};           ///< What the next snapshot is read into.
 
   /// Opens a call from the game.
-  [[nodiscard]] base::Call enter() const { return base::Call(heap.get()); }
+  [[nodiscard]] base::Call enter() {
+    unpark_all();
+    return enter_lightly();
+  }
+  /// The same, for a call that reads and changes only the agents that it has had from `find` or as an order's targets.
+  [[nodiscard]] base::Call enter_lightly() const { return base::Call(heap.get()); }
+  void unpark_all();
   [[nodiscard]] bool is_calling_back() const { return running || reporting_error || in_rule; }
 
   /// For a command, which is refused in the middle of a step.
@@ -49,13 +55,13 @@ struct WorldState {
   /// Passes a failed command's error to `on_error`, and returns it.
   Error refuse(const Error& error);
   /// The agent's slot, or a complaint.
-  std::optional<crowd::Slot> find(AgentId id, base::Validator& valid, std::string_view name = "the agent's id") const;
+  std::optional<crowd::Slot> find(AgentId id, base::Validator& valid, std::string_view name = "the agent's id");
   [[nodiscard]] Agent view(crowd::Slot slot) const;
 
   /// Runs `act` unless the id is bad or `check` complains.
   template <class Check, class Act>
   Result<void> command(std::string_view call, AgentId id, Check check, Act act) {
-    const base::Call entered = enter();
+    const base::Call entered = enter_lightly();
     base::Validator valid = validator(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot || valid.failed()) return refuse(valid.error());
@@ -72,8 +78,8 @@ struct WorldState {
   }
 
   template <class Read>
-  auto query(std::string_view call, AgentId id, Read read) const -> Result<decltype(read(crowd::Slot{}))> {
-    const base::Call entered = enter();
+  auto query(std::string_view call, AgentId id, Read read) -> Result<decltype(read(crowd::Slot{}))> {
+    const base::Call entered = enter_lightly();
     base::Validator valid(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot) return valid.error();

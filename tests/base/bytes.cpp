@@ -2,8 +2,6 @@
 
 #include "support/catch.hpp"
 
-#include <set>
-
 using namespace npc::base;
 
 TEST_CASE("Numbers and text are written little-endian, in place of what the buffer held") {
@@ -38,16 +36,4 @@ TEST_CASE("A reader fails for good at the end of its bytes, or at a list too lon
   CHECK(in.get<std::uint32_t>() == 0);
   CHECK(in.get<std::uint8_t>() == 0);
   CHECK(in.failed());
-}
-
-TEST_CASE("The checksum changes with any bit, and with the length") {
-  std::vector<std::uint8_t> bytes(150);
-  std::set<std::uint64_t> sums;
-  for (std::size_t size = 0; size <= bytes.size(); ++size) sums.insert(checksum(Bytes(bytes).first(size)));
-  for (std::size_t bit = 0; bit < 8 * bytes.size(); ++bit) {
-    bytes[bit / 8] = static_cast<std::uint8_t>(1U << bit % 8);
-    sums.insert(checksum(bytes));
-    bytes[bit / 8] = 0;
-  }
-  CHECK(sums.size() == 9 * bytes.size() + 1);
 }

@@ -1,5 +1,5 @@
 // Loads arbitrary map files, with their length and checksum put right.
-#include "base/bytes.hpp"
+#include "base/checksum.hpp"
 #include "fuzz/use_map.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

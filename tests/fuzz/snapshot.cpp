@@ -1,4 +1,5 @@
 // Restores arbitrary bytes, with their checksums put right. A world that accepts them must be safe to step and to ask.
+#include "base/checksum.hpp"
 #include "fuzz/use_map.hpp"
 #include "support/forgery.hpp"
 #include "support/market_town.hpp"

@@ -27,7 +27,7 @@ void add_random_stamp(test::RandomMap& made, Workshop& workshop, std::uint64_t k
   workshop.set_stamp(key, stamp);
 }
 
-TEST_CASE("The guide changes no path's length, for any body, with obstacles or new floor, alone or shared") {
+TEST_CASE("The guide and sharing change no path's length and haste only a little, for any body and any obstacles") {
   test::for_random_maps(60, [](test::RandomMap& made) {
     Workshop workshop = detail::MapAccess::data(made.map)->workshop->working_copy();
     const std::uint32_t stamps = made.random.below(4);
@@ -41,6 +41,7 @@ TEST_CASE("The guide changes no path's length, for any body, with obstacles or n
     Fitter fitter;
     Search guided;
     Search plain;
+    Search hurried;
     for (int goal = 0; goal < 8; ++goal) {
       const float radius = goal == 0 ? 0 : made.any_radius();
       const auto any_place = [&] {
@@ -55,6 +56,10 @@ TEST_CASE("The guide changes no path's length, for any body, with obstacles or n
         const SearchRequest request{.from = *from, .to = *to, .width = width_for(radius), .shares = goal % 2 == 1};
         const double shortest = length_found(plain, unguided, {*from, *to, request.width});
         CHECK(length_found(guided, mesh, request) == Approx(shortest).margin(0.003));
+        const double in_haste =
+            length_found(hurried, mesh, {.from = *from, .to = *to, .width = request.width, .hurries = true});
+        CHECK(in_haste >= shortest - 0.003);
+        CHECK(in_haste <= std::max(shortest, (1 + haste) * shortest) + 0.003);
       }
     }
   });

@@ -4,7 +4,7 @@
 //     golden-scenes save      also leaves a snapshot of each in the current folder, from 1,000 steps before its end
 //     golden-scenes resume    plays those last steps from the snapshots
 //     golden-scenes threads   plays them on several threads at once, which share the maps, and lends threads to a crowd
-#include "base/bytes.hpp"
+#include "base/checksum.hpp"
 #include "support/castle.hpp"
 #include "support/market_town.hpp"
 #include "support/monkey.hpp"
@@ -60,13 +60,23 @@ void populate_far_plane(World& world) {
           "one walks, one follows and one waits");
 }
 
+/// They stride, which is rounded in a way of its own.
+void populate_sprites(World& world) {
+  for (int i = 0; i < 10; ++i) {
+    const AgentDef sprite{
+        .position = {1'000 * i + 0.1, 0.3}, .acceleration = instant, .turn_rate = instant, .avoided = false};
+    world.order(world.spawn(sprite).value(), Wander{.style = WanderStyle::FourDirections}).value();
+  }
+}
+
 std::vector<Scene> all_scenes() {
   return {{"town", test::market_town_map(), test::populate_market_town, test::move_hosted_bodies, 1},
           {"town-y-up", test::market_town_map(Up::Y), test::populate_market_town, test::move_hosted_bodies, 1'000},
           {"castle", test::castle_map(Up::Y), test::populate_castle, test::keep_castle, 700},
           {"quarry", test::quarry_map(), test::populate_quarry, test::keep_quarry, 500},
           {"crowd", test::rooms(25), [](World& world) { test::populate_rooms(world, 80); }},
-          {"far-plane", Map{}, populate_far_plane, nullptr, 0}};
+          {"far-plane", Map{}, populate_far_plane, nullptr, 0},
+          {"sprites", Map{}, populate_sprites}};
 }
 
 void step(const Scene& scene, World& world) {

@@ -39,8 +39,8 @@ TEST_CASE("A slot whose generations are used up is retired, so no id comes round
   world.remove(first);
   const test::Snapshot young = world.save();
   constexpr std::uint32_t last_generation = (1U << 26U) - 1;
-  // After the number spawned, the number of slots, and whether the first is alive.
-  REQUIRE(world.restore(test::forged(young, test::section_body(young, "AGNT") + 13, last_generation - 2)));
+  // After the number spawned, the number of slots, and the first one's user data and birth.
+  REQUIRE(world.restore(test::forged(young, test::section_body(young, "AGNT") + 28, last_generation - 2)));
 
   std::vector<AgentId> ids{first};
   for (int i = 0; i < 5; ++i) {

@@ -1,7 +1,7 @@
 // Editing a snapshot so that its checksums still hold.
 #pragma once
 
-#include "base/bytes.hpp"
+#include "base/checksum.hpp"
 #include "snapshot/container.hpp"
 
 namespace npc::test {
@@ -19,7 +19,7 @@ inline void reseal(Snapshot& bytes) {
     const std::size_t end = bytes.size() - in.remaining();
     in.get<std::uint64_t>();
     if (in.failed()) return;
-    base::store_little_endian(&bytes[end], base::checksum(base::Bytes(bytes).subspan(start, end - start)));
+    base::store_little_endian(&bytes[end], base::quick_checksum(base::Bytes(bytes).subspan(start, end - start)));
   }
 }
 

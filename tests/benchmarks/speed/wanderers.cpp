@@ -62,13 +62,16 @@ void wanderers(benchmark::State& state) {
   const auto run_bare = [&] {
     for (int step = 0; step < steps_per_second; ++step) bare.step();
   };
-  for (int second = 0; second < 2; ++second) run_bare();
-  world.run_for(2);
+  // By then each has turned at least once.
+  for (int second = 0; second < measured_seconds; ++second) run_bare();
+  world.run_for(measured_seconds);
 
   double ours = 0;
   double theirs = 0;
   while (state.KeepRunning()) {
-    ours += timed([&] { world.run_for(1); });
+    ours += timed([&] {
+      for (int step = 0; step < steps_per_second; ++step) world.update(1.0 / steps_per_second);
+    });
     theirs += timed(run_bare);
   }
   constexpr double to_ns = 1e9 / in_a_row / in_a_row / steps_per_second / measured_seconds;
