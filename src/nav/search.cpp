@@ -95,8 +95,10 @@ bool Search::is_barred(const Node& node) {
   return detours_->blocks({node.position, triangle_of(node.spoke)}, nodes_[node.parent].position);
 }
 
-/// What follows the point on a shortest path follows it on both ways, so it need not be looked at again.
+/// What follows the point on a shortest path follows it on both ways, so it need not be looked at again. That
+/// does not hold of a longer path, which the other way in could leave slack.
 void Search::settle_tie(Node& known, const Node& rival) {
+  if (request_.hurries) return;
   const Vec leg = rival.position - nodes_[rival.parent].position;
   if (known.side != rival.side || is_zero(leg) || !is_preferred(leg, known.position - nodes_[known.parent].position) ||
       (detours_ != nullptr && is_barred(rival)))

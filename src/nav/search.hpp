@@ -34,6 +34,7 @@ struct SearchRequest {
   /// but which of equal ones it is, and the work counted, then depend on those.
   bool shares = false;
   /// It settles for a path that is longer than the shortest by up to `haste`, which spares it most of the near ties.
+  /// One that shares takes on the detours of the paths that it finishes along, as well.
   bool hurries = false;
 };
 

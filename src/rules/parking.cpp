@@ -11,7 +11,7 @@ namespace npc::rules {
 
 bool Parking::is_allowed(const Cast& cast) {
   return cast.crowd.mesh == nullptr && cast.doors.size() == 0 && cast.zones.size() == 0 && cast.links.size() == 0 &&
-         cast.watchers.empty() && cast.reactions.empty() && cast.custom_rules.empty();
+         cast.watchers.empty() && !cast.sight_test && cast.reactions.empty() && cast.custom_rules.empty();
 }
 
 void Parking::begin_leg(Slot slot, const crowd::Strides& strides, Step now) {

@@ -50,10 +50,10 @@ inline auto fields_of(crowd::Dealings& d) {
                 within<range::direction>(d.circling), d.lane_reversed, d.packed, d.hemmed_in, d.has_post);
 }
 inline auto fields_of(crowd::Manners& m) {
-  return all_of(m,
-                in_a_row(within<range::velocity>(m.dodge), m.lent_rank, m.deficit, m.recent_deficit,
-                         within<range::amount>(m.fruitless), within<range::amount>(m.stalled), m.squeezed, m.frozen,
-                         m.calm, m.turn, m.walled_in, m.dodging, m.strayed),
+  return all_of(m, within<range::velocity>(m.dodge),
+                in_a_row(m.lent_rank, m.deficit, m.recent_deficit, within<range::amount>(m.fruitless),
+                         within<range::amount>(m.stalled), m.squeezed, m.frozen, m.calm, m.turn, m.walled_in, m.dodging,
+                         m.strayed),
                 elsewhere(m.dealings));
 }
 inline auto fields_of(crowd::Signal& s) {

@@ -7,7 +7,7 @@
 namespace npc::nav {
 namespace {
 
-/// -1 if there is no way.
+/// -1 if there is no way. The path must be taut, since a body is kept clear of walls only along such a one.
 double length_found(Search& search, const Mesh& mesh, const SearchRequest& request) {
   search.start(mesh, request);
   if (search.run(UINT64_MAX) != SearchStatus::Found) return -1;
@@ -16,6 +16,11 @@ double length_found(Search& search, const Mesh& mesh, const SearchRequest& reque
   double length = 0;
   for (std::size_t i = 1; i < turns.size(); ++i)
     length += distance(turns[i - 1].place.position, turns[i].place.position);
+  for (std::size_t i = 1; i + 1 < turns.size(); ++i) {
+    const Vec corner = turns[i].place.position;
+    const Vec leg = corner - snapped(turns[i - 1].place.position);
+    CHECK(cross(leg, snapped(turns[i + 1].place.position) - corner) * turns[i].side >= 0);
+  }
   return length;
 }
 

@@ -173,6 +173,12 @@ TEST_CASE("Reading the sprites, steering a player and spawning leave the rest pa
   const auto walks = [](const Agent& agent) { return agent.gait == Gait::Walk; };
   CHECK(std::count_if(world.agents().begin(), world.agents().end(), walks) >= 100);
   CHECK(parked_in(world) == 100);
+
+  SECTION("but not a sight test, which may read them in mid-step") {
+    world.set_sight_test([](const Agent&, const Agent&) { return true; }).value();
+    world.step();
+    CHECK(parked_in(world) == 0);
+  }
 }
 
 TEST_CASE("A sprite goes along the axes at its pace, and stays within its bounds for twenty minutes") {

@@ -43,9 +43,11 @@ class Traffic {
   }
   Traffic(int blocks, std::size_t agents) : Traffic(blocks, agents, agents) {}
 
+  void run_a_second() { run(step_rate, processor_seconds); }
+
   /// A frame is giving the new orders, the step, and reading every position.
-  void run_a_second(double (*clock)() = processor_seconds) {
-    for (int step = 0; step < step_rate; ++step) {
+  void run(int steps, double (*clock)()) {
+    for (int step = 0; step < steps; ++step) {
       const double start = clock();
       for (const std::size_t walker : due_) walkers.send(walker, goals_[walker]);
       walkers.step();
@@ -127,18 +129,17 @@ BENCHMARK(town_ten_times_larger)->Iterations(seconds_of_each)->Unit(benchmark::k
 
 /// By the clock on the wall, so it needs two idle cores.
 void town_on_two_threads(benchmark::State& state) {
-  NpcTraffic town(large_town, 100'000);
-  const Jobs pool = thread_pool(2);
-  std::array<double, 2> ns{};
-  std::size_t seconds = 0;
+  // Short turns, since the wall's clock feels all else that goes on in the machine.
+  constexpr int steps_per_turn = 10;
+  NpcTraffic one(large_town, 100'000);
+  NpcTraffic two(large_town, 100'000);
+  two.walkers.world.set_jobs(thread_pool(2)).value();
   while (state.KeepRunning()) {
-    const bool shares = seconds % 2 == 1;
-    town.walkers.world.set_jobs(shares ? pool : Jobs{}).value();
-    const double before = seconds == 0 ? 0 : town.step_ns() * static_cast<double>(seconds);
-    town.run_a_second(wall_seconds);
-    ns[shares ? 1 : 0] += (town.step_ns() * static_cast<double>(++seconds) - before) / (seconds_of_each / 2.0);
+    for (int step = 0; step < step_rate; step += steps_per_turn) {
+      for (NpcTraffic* town : {&one, &two}) town->run(steps_per_turn, wall_seconds);
+    }
   }
-  state.counters = {{"ns_one", ns[0]}, {"ns_two", ns[1]}, {"speed_up", ns[0] / ns[1]}};
+  state.counters = {{"ns_one", one.step_ns()}, {"ns_two", two.step_ns()}, {"speed_up", one.step_ns() / two.step_ns()}};
 }
 BENCHMARK(town_on_two_threads)->Iterations(seconds_of_each)->Unit(benchmark::kSecond);
 
