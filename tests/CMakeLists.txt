@@ -135,6 +135,10 @@ foreach(folder IN LISTS folders ITEMS support)
     list(APPEND test_files ${files})
   endif()
   npc_join_sources(files ${folder} ${files})
+  if(NPC_UNOPTIMISED AND folder MATCHES "^(nav|crowd|support)$")
+    # Their brute-force oracles take far longer to run than to optimise.
+    set_source_files_properties(${files} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  endif()
   list(APPEND sources ${files})
 endforeach()
 

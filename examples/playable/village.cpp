@@ -25,7 +25,9 @@ constexpr std::string_view plan = R"(
 
 constexpr std::array names{"Robin", "the elder", "the gardener"};
 
-static void act(shell::Shell& shell, npc::World& world, npc::AgentId player, npc::AgentId keeper) {
+namespace {
+
+void act(shell::Shell& shell, npc::World& world, npc::AgentId player, npc::AgentId keeper) {
   const npc::Target thing = world.thing_in_front(player, 1.5F).value();
   if (const auto* item = thing.get_if<npc::ItemId>()) world.take(player, *item);
   if (const auto* door = thing.get_if<npc::DoorId>()) {
@@ -40,6 +42,8 @@ static void act(shell::Shell& shell, npc::World& world, npc::AgentId player, npc
   shell.say(keeper, sold ? "It fits the store next door." : "No coins, no key.");
   shell.tell(sold ? "You buy the key for 3 coins." : "The key costs 3 coins.");
 }
+
+}  // namespace
 
 int main(int count, char** arguments) {
   shell::Shell shell(count, arguments,

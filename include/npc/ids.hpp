@@ -39,6 +39,6 @@ using SubscriptionId = Id<detail::SubscriptionTag>;
 }  // namespace npc
 
 template <class Kind>
-struct std::hash<npc::Id<Kind>> {
+struct std::hash<npc::Id<Kind>> {  // NOLINT(bugprone-std-namespace-modification): it is for a type of our own.
   std::size_t operator()(npc::Id<Kind> id) const noexcept { return std::hash<std::uint64_t>{}(id.value); }
 };

@@ -21,7 +21,7 @@ class Workers {
   Workers() = default;
   ~Workers() {
     {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       closing_ = true;
     }
     has_tasks_.notify_all();
@@ -87,6 +87,7 @@ class Workers {
 /// last copy of the result. Several worlds may share them. `threads` is brought within 1 to `limits::threads`.
 [[nodiscard]] inline Jobs thread_pool(int threads) {
   if (threads <= 1) return {};
+  // NOLINTNEXTLINE(readability-use-std-min-max): `min` may be a macro here.
   if (threads > limits::threads) threads = limits::threads;
   const auto workers = std::make_shared<detail::Workers>();
   for (int started = 1; started < threads; ++started) workers->add_thread();

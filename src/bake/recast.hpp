@@ -19,7 +19,7 @@ template <class T>
 using Owned = std::unique_ptr<T, RecastFree>;
 
 /// Recast's numbers for the ways out of a column.
-enum Way : int { LessX, MoreZ, MoreX, LessZ };
+enum Way : std::uint8_t { LessX, MoreZ, MoreX, LessZ };
 
 /// The indices of the floors in one column, from the first to one past the last.
 struct Column {

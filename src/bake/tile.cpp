@@ -22,7 +22,7 @@ class ErrorLog final : public rcContext {
  public:
   std::string last;
 
- private:
+ protected:
   void doLog(const rcLogCategory category, const char* message, const int /*length*/) override {
     if (category == RC_LOG_ERROR) last = message;
   }

@@ -76,7 +76,7 @@ struct Allocator {
 
   // NOLINTBEGIN(bugprone-sizeof-expression): `T` may well be a pointer.
   T* allocate(std::size_t count) { return static_cast<T*>(allocate_block(count * sizeof(T), alignof(T))); }
-  void deallocate(T* block, std::size_t count) { free_block(block, count * sizeof(T), alignof(T)); }
+  void deallocate(T* block, std::size_t count) { free_block(static_cast<void*>(block), count * sizeof(T), alignof(T)); }
   // NOLINTEND(bugprone-sizeof-expression)
   bool operator==(const Allocator&) const = default;
 };

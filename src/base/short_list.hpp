@@ -57,8 +57,9 @@ class ShortList {
   void clear() { erase(begin(), end()); }
   void erase(T* first, T* last) {
     if (first == last) return;
+    const auto count = static_cast<std::uint32_t>(last - first);
     std::destroy(std::move(last, end(), first), end());
-    head_->size -= static_cast<std::uint32_t>(last - first);
+    head_->size -= count;
   }
   void resize(std::size_t count) {
     if (count < size()) erase(begin() + count, end());

@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace npc::base {
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
-inline constexpr double pi = 3.14159265358979323846;
+inline constexpr double pi = std::numbers::pi;
 
 /// Doubles, because a float is only good to 1 mm at 10 km, and a slow walker moves less than that in a step.
 struct Vec {

@@ -109,7 +109,7 @@ class Run {
   }
 
   Result<void> add_agents() {
-    const std::size_t wanted = options_.agents.value_or(world_.agents().size() == 0 ? agents_on_empty_map : 0);
+    const std::size_t wanted = options_.agents.value_or(world_.agents().empty() ? agents_on_empty_map : 0);
     const Result<std::vector<AgentId>> ids = populate(world_, wanted, options_.seed.value_or(0));
     if (!ids) return ids.error();
     if (ids->size() < wanted) {

@@ -33,6 +33,10 @@ endfunction()
 function(npc_add_program target)
   add_executable(${target} ${ARGN})
   npc_set_defaults(${target})
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE folder)
+  if(NPC_UNOPTIMISED AND folder MATCHES "${NPC_UNOPTIMISED}")
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
 endfunction()
 
 # Leaves in `result` the files that follow `name`, or with NPC_UNITY_BUILD, one file that includes them all.

@@ -79,7 +79,7 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
   if (!(is_at_its_pace || awaits_route(crowd, slot)) || !is_just_walking(crowd, slot)) return;
   // Its velocity only ever moves from the present one towards the intended one.
   const double speed =
-      std::sqrt(std::max(base::squared(course.speed), std::max(length_squared(body.wish), length_squared(intent))));
+      std::sqrt(std::max({base::squared(course.speed), length_squared(body.wish), length_squared(intent)}));
   const auto period = static_cast<std::uint32_t>(crowd.think_period);
   const std::uint32_t steps =
       spare_looks ? period : period - static_cast<std::uint32_t>((crowd.now + period - slot % period) % period);

@@ -55,6 +55,7 @@ void hire_workers(Crowd& crowd, const Jobs& jobs) {
 template <class Work>
 void for_each_worker(Crowd& crowd, const Jobs& jobs, Work work) {
   if (crowd.workers.size() == 1 || crowd.tally.awake < 2 * least_per_task) {
+    // NOLINTNEXTLINE(misc-const-correctness): the work changes it.
     for (Worker& worker : crowd.workers) work(crowd, worker);
     return;
   }
@@ -350,10 +351,10 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
   crowd.grid.note_step(std::sqrt(fastest) * crowd.step_seconds);
   carry_bodies(crowd);
 
-  for (Worker& worker : crowd.workers) {
+  for (const Worker& worker : crowd.workers) {
     for (const Slot slot : worker.arrivals) judge_arrival(crowd, slot);
   }
-  for (Worker& worker : crowd.workers) {
+  for (const Worker& worker : crowd.workers) {
     for (const Aftermath& aftermath : worker.aftermaths) follow_up(crowd, aftermath);
   }
   for (Worker& worker : crowd.workers) {

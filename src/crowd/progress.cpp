@@ -202,7 +202,7 @@ bool may_have_arrived(const Crowd& crowd, Slot slot) {
 }
 
 void judge_arrival(Crowd& crowd, Slot slot) {
-  Body& body = crowd.bodies[slot];
+  const Body& body = crowd.bodies[slot];
   const Route& route = crowd.routes[slot];
   const Trip& trip = crowd.trips[slot];
   const double tolerance = arrival_tolerance(crowd, slot);

@@ -290,8 +290,9 @@ std::optional<Place> Fitter::random_place(const Mesh& mesh, Place from, const ba
     std::optional<Place> place;
     std::uint32_t floors = 0;
     for_each_floor_at(mesh, *position, [&](Place here) {
-      if (is_candidate(here.triangle) && fits(mesh, here, radius) && (++floors == 1 || random.below(floors) == 0))
-        place = here;
+      if (!is_candidate(here.triangle) || !fits(mesh, here, radius)) return;
+      ++floors;
+      if (floors == 1 || random.below(floors) == 0) place = here;
     });
     if (!place) {
       if (dart < plain_darts) continue;

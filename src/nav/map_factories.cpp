@@ -183,7 +183,7 @@ std::vector<std::string_view> rows_of(std::string_view art) {
   std::size_t indent = std::string_view::npos;
   std::size_t drawn_rows = 0;
   while (!art.empty()) {
-    std::string_view row = art.substr(0, art.find_first_of("\r\n"));
+    const std::string_view row = art.substr(0, art.find_first_of("\r\n"));
     art.remove_prefix(row.size());
     art.remove_prefix(art.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, art.size()));
     const std::size_t blanks = row.find_first_not_of(" \t");

@@ -67,7 +67,7 @@ void hunt(Actor actor, ChaseTask& task, Slot quarry) {
 }
 
 Ending search(Actor actor, ChaseTask& task) {
-  crowd::Crowd& crowd = actor.crowd();
+  const crowd::Crowd& crowd = actor.crowd();
   if (task.phase == ChasePhase::Closing || task.phase == ChasePhase::Shooting) {
     task.phase = ChasePhase::GoingToLook;
     go_to(actor, task.last_seen, task.order.run);

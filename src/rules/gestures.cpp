@@ -62,7 +62,7 @@ Ending take_up(Actor actor, GestureTask<Face>& /*task*/) {
 }
 
 Ending decide(Actor actor, GestureTask<Face>& task) {
-  crowd::Body& body = actor.body();
+  const crowd::Body& body = actor.body();
   Vec wanted = base::spot_of(task.order.direction, actor.cast.up).ground;
   if (task.order.target) {
     const std::optional<base::Spot> spot = whereabouts_or_gone(actor, task.order.target);

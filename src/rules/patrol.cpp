@@ -181,7 +181,7 @@ Ending conclude(Actor actor, PatrolTask& task, WalkState outcome) {
 }
 
 void refit(Actor actor, PatrolTask& task) {
-  crowd::Body& body = actor.body();
+  const crowd::Body& body = actor.body();
   set_pace(actor.crowd(), actor.slot, actor.cast.pace(actor.slot, task.order.run));
   const bool rests = task.waits && actor.cast.decide_at[actor.slot] == never;
   if (rests && (body.radius != task.rest_radius || distance(body.position, task.rest_position) > worth_another_try))

@@ -114,6 +114,15 @@ void give_orders_again(rules::Actor actor, const std::vector<rules::SetAside>& o
   }
 }
 
+/// What was left behind gets a null id, since its old one could name something else if the worlds share a tag.
+Target after_the_move(const Target& target, const Group& places, const std::vector<AgentId>& new_ids) {
+  if (const auto* agent = target.get_if<AgentId>())
+    return places.contains(*agent) ? new_ids[places.at(*agent)] : AgentId{};
+  if (target.get_if<ItemId>() != nullptr) return ItemId{};
+  if (target.get_if<DoorId>() != nullptr) return DoorId{};
+  return target;
+}
+
 }  // namespace
 
 Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& group, World& destination,
@@ -157,13 +166,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     // The orders that travel are not checked again.
     if (group.size() > 1) to.cast.keep_unparked(slots.back());
   }
-  // What was left behind gets a null id, since its old one could name something else here if the worlds share a tag.
-  const auto rename = [&](Target& target) {
-    if (const auto* agent = target.get_if<AgentId>())
-      target = places.contains(*agent) ? ids[places[*agent]] : AgentId{};
-    if (target.get_if<ItemId>() != nullptr) target = ItemId{};
-    if (target.get_if<DoorId>() != nullptr) target = DoorId{};
-  };
+  const auto rename = [&](Target& target) { target = after_the_move(target, places, ids); };
   for (std::size_t i = 0; i < travellers.size(); ++i) {
     const rules::Actor actor{to.cast, slots[i]};
     for (Reaction& reaction : travellers[i].def.reactions)

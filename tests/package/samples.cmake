@@ -1,5 +1,11 @@
 # Every ```cpp block of the README and the manual that has an `int main` is built, and run as a test.
 
+# Most of a sample's time would go on this header.
+file(CONFIGURE OUTPUT header.cpp CONTENT "int main() {}\n")
+npc_add_program(sample-header "${CMAKE_CURRENT_BINARY_DIR}/header.cpp")
+target_link_libraries(sample-header PRIVATE npc::npc)
+target_precompile_headers(sample-header PRIVATE <npc/npc.hpp>)
+
 # Leaves the number of programs in `sample_count`. The page is never treated as a list, since C++ has semicolons.
 function(npc_add_samples page)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
@@ -22,6 +28,9 @@ function(npc_add_samples page)
     npc_add_program(sample-${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
     target_link_libraries(sample-${name} PRIVATE npc::npc $<TARGET_NAME_IF_EXISTS:npc::io>
                                                  $<TARGET_NAME_IF_EXISTS:npc::bake>)
+    if(code MATCHES "#include <npc/npc.hpp>")
+      target_precompile_headers(sample-${name} REUSE_FROM sample-header)
+    endif()
     add_test(NAME samples/${name} COMMAND sample-${name})
     # A sample may ignore a command's result, but the command must not fail.
     set_tests_properties(samples/${name} PROPERTIES TIMEOUT 120 FAIL_REGULAR_EXPRESSION "(^|\n)npc: ")

@@ -168,6 +168,7 @@ std::string play_on_threads(std::span<const Scene> scenes) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): ending the program is a failure like any other.
 int main(int count, char** words) {
   const std::string_view word = count > 1 ? words[1] : "";
   require(word.empty() || word == "save" || word == "resume" || word == "threads", "the argument is known");

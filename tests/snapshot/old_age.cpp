@@ -21,6 +21,7 @@ TEST_CASE("Timers keep time across 2^31, 2^32 and 2^53 steps") {
                 Patrol{{stage.at('b'), {2.5, 1.5}}, {}, 1});
     stage.run(30);
     std::vector<std::uint64_t> steps;
+    steps.reserve(stage.log.size());
     for (const Event& event : stage.log)
       steps.push_back(std::visit([](const auto& e) { return e.step; }, event) - start);
     return steps;

@@ -159,7 +159,7 @@ class Monkey {
   }
 
   void act(std::size_t index) {
-    World& world = worlds[index];
+    const World& world = worlds[index];
     Dice draw = dice(index);
     ask_about(world, draw);
     const std::uint64_t before = world.state_hash();
@@ -212,7 +212,7 @@ class Monkey {
   /// Says whether it succeeded.
   struct Call : std::function<bool()> {
     template <class Make>
-    Call(Make make) : std::function<bool()>([make] { return static_cast<bool>(make()); }) {}
+    Call(const Make& make) : std::function<bool()>([make] { return static_cast<bool>(make()); }) {}
   };
 
   template <class Id>

@@ -26,12 +26,12 @@ TEST_CASE("A dog follows a wandering sheep round a yard") {
   const auto draw = [&](Vec3 /*position*/, Vec3 /*facing*/, Gait /*gait*/) { ++drawn; };
   int sat = 0;
 
-  npc::Map yard = npc::Map::from_shapes(
-                      {.floors = {npc::box({-10, -10}, {10, 10})}, .walls = {npc::box({-2.5F, -2.5F}, {2.5F, 2.5F})}})
-                      .value();
+  const npc::Map yard = npc::Map::from_shapes({.floors = {npc::box({-10, -10}, {10, 10})},
+                                               .walls = {npc::box({-2.5F, -2.5F}, {2.5F, 2.5F})}})
+                            .value();
   npc::World world = npc::World::create({.map = yard, .seed = 7}).value();
-  npc::AgentId sheep = world.spawn({.position = {0, 6}}).value();
-  npc::AgentId dog = world.spawn({.position = {-7, -7}, .radius = 0.25F}).value();
+  const npc::AgentId sheep = world.spawn({.position = {0, 6}}).value();
+  const npc::AgentId dog = world.spawn({.position = {-7, -7}, .radius = 0.25F}).value();
   world.order(sheep, npc::Wander{});
   world.order(dog, npc::Follow{.target = sheep, .distance = 2, .run = true});
   world.on<npc::Arrived>([&](const npc::Arrived& e) { wag(e.agent); });

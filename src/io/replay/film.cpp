@@ -234,7 +234,7 @@ void note_props(Film& film, const World& world) {
     film.tiles = std::move(tiles);
   }
   for (auto& [key, timeline] : film.props) {
-    if (!(same_tiles && key.first == PropKind::Tile) && !present.contains(key))
+    if ((!same_tiles || key.first != PropKind::Tile) && !present.contains(key))
       note(film, timeline, std::optional<Prop>{});
   }
 }

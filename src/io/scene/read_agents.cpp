@@ -91,7 +91,7 @@ class AgentReader {
     const std::size_t pieces_each = 1 + pieces_in(entry.traits.def) + name.size() / scene_limits::bytes_in_piece;
     if (!reader_.spend(static_cast<std::size_t>(entry.count) * pieces_each, node.origin)) return part;
 
-    Named unplaced{Sort::Agent, node.origin, {}, 0, true};
+    const Named unplaced{Sort::Agent, node.origin, {}, 0, true};
     Directory::Naming naming =
         entry.name != nullptr ? naming_for(reader_, unplaced, name, *entry.name) : Directory::Naming::Unnamed;
     if (naming == Directory::Naming::Own && entry.is_counted) naming = Directory::Naming::Group;

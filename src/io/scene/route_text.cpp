@@ -155,7 +155,7 @@ std::vector<Node> split_steps(const Node& text, Problems& problems) {
   for (std::size_t at = 0; at <= all.size(); ++at) {
     const char symbol = at < all.size() ? all[at] : '\n';
     if (symbol == '"' || symbol == '(' || symbol == '[') {
-      const char closer = symbol == '"' ? '"' : static_cast<char>(symbol == '(' ? ')' : ']');
+      const char closer = symbol == '"' ? '"' : (symbol == '(' ? ')' : ']');
       const std::size_t end = all.find_first_of(std::string{closer, '\n'}, at + 1);
       if (end == std::string_view::npos || all[end] != closer) {
         problems.error(text.origin_in_text(at), fmt::format("this {} is never closed; expected {}", symbol, closer));

@@ -71,7 +71,7 @@ TileUse look_up(const Tilesets& tilesets, Gid gid) {
 }
 
 Assets::Assets(Model& model, const FileReader& reader, Problems& problems)
-    : model_(model), reader_(reader), problems_(problems), bytes_left_(largest_map_file) {}
+    : model_(model), reader_(reader), problems_(problems) {}
 
 const Element* Assets::open(const std::string& path, std::string_view bytes, std::string_view type) {
   const Origin file = Origin::of_file(path);

@@ -1,6 +1,7 @@
 // Reads tilesets, objects and templates, which refer to each other and to further files.
 #pragma once
 
+#include "io/files.hpp"
 #include "io/tiled/limits.hpp"
 #include "io/tiled/model.hpp"
 
@@ -41,7 +42,7 @@ class Assets {
   Problems& problems_;
   std::map<std::pair<std::string, std::string_view>, File> files_;  ///< By path and type.
   std::size_t depth_ = 0;
-  std::size_t bytes_left_;
+  std::size_t bytes_left_ = largest_map_file;
   std::size_t values_left_ = most_values;
 };
 

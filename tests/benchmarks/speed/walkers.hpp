@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-class dtCrowd;
+class dtCrowd;  // NOLINT(readability-identifier-naming): Detour names it.
 class dtNavMesh;
 
 namespace npc::test {

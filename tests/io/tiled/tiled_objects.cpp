@@ -14,6 +14,7 @@ std::string text_of(const io::Node& node) {
   if (node.type == io::Node::Type::Number) return fmt::format("{:g}", std::round(node.number * 1000) / 1000 + 0.0);
   const bool is_table = node.type == io::Node::Type::Table;
   std::vector<std::string> parts;
+  parts.reserve(node.children.size());
   for (const io::Node& child : node.children) parts.push_back((is_table ? child.key + "=" : "") + text_of(child));
   return is_table ? fmt::format("{{{}}}", fmt::join(parts, " ")) : fmt::format("[{}]", fmt::join(parts, " "));
 }
