@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <thread>
 #include <utility>
@@ -19,6 +20,10 @@
 #else
 #define ASAN_POISON_MEMORY_REGION(address, size) static_cast<void>(0)
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) static_cast<void>(0)
+#endif
+
+#if defined(__linux__)
+#include <sys/mman.h>
 #endif
 
 namespace npc::base {
@@ -49,6 +54,16 @@ struct BlockHeader {
 
 std::size_t header_bytes(std::size_t alignment) { return std::max(alignment, sizeof(BlockHeader)); }
 
+/// A large crowd reads its arrays at random, and with pages of 4 KB much of that time goes on looking pages up.
+void ask_for_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  // It is only advice, so a refusal does not matter.
+  if (std::align(huge_page, huge_page, block, bytes) != nullptr)
+    madvise(block, bytes - bytes % huge_page, MADV_HUGEPAGE);
+#endif
+}
+
 }  // namespace
 
 Heap::Heap(std::pmr::memory_resource* resource)
@@ -63,7 +78,12 @@ Heap::~Heap() {
 
 void* Heap::take(std::size_t bytes, std::size_t alignment) {
   const SpinLock lock(busy_);
-  if (bytes > largest_small || alignment > grain) return resource_->allocate(bytes, alignment);
+  if (bytes > largest_small || alignment > grain) {
+    void* block = resource_->allocate(bytes, alignment);
+    // The pages of a game's own resource are the game's business.
+    if (resource_ == std::pmr::new_delete_resource()) ask_for_huge_pages(block, bytes);
+    return block;
+  }
   const std::size_t grains = (bytes + grain - 1) / grain;
   if (free_[grains] != nullptr) {
     ASAN_UNPOISON_MEMORY_REGION(free_[grains], bytes);

@@ -1,13 +1,12 @@
 // One step of movement. First every body decides on a move from how things stood, then all make their moves. Both
 // are shared among workers. What is left to do in order, because it touches other bodies or the planner, comes last.
 #include "base/call.hpp"
-#include "base/grow.hpp"
 #include "base/prefetch.hpp"
 #include "crowd/coasting.hpp"
-#include "crowd/deciding.hpp"
 #include "crowd/ground.hpp"
 #include "crowd/knots.hpp"
 #include "crowd/progress.hpp"
+#include "crowd/rota.hpp"
 #include "crowd/striding.hpp"
 
 #include <bit>
@@ -25,8 +24,6 @@ constexpr std::size_t least_per_task = 512;
 constexpr std::size_t tasks_per_thread = 12;
 // When fewer than one body in this many is awake, each is quicker to look for neighbours by itself than all pairs are.
 constexpr std::size_t pairs_pay_from = 16;
-// Bodies from which the grid itself has to be fetched ahead.
-constexpr std::uint32_t outgrows_the_cache = 4096;
 // Words of slots that are dealt with together, whose bodies stay in the nearest cache meanwhile.
 constexpr std::uint32_t batch_words = 2;
 constexpr std::uint32_t batch_slots = batch_words * Bits::per_word;
@@ -94,134 +91,9 @@ void mark_crowded(Crowd& crowd, const Jobs& jobs) {
   }
 }
 
-/// Tells whose turn it is to look round, for one word of slots after another.
-class Rota {
- public:
-  Rota(const Crowd& crowd, std::uint32_t first_word) : period_(static_cast<std::uint32_t>(crowd.think_period)) {
-    for (std::uint32_t bit = 0; bit < Bits::per_word; bit += period_) pattern_ |= Bits::Word{1} << bit;
-    first_ = static_cast<std::uint32_t>((crowd.now + period_ - first_word * Bits::per_word % period_) % period_);
-    slip_ = period_ - Bits::per_word % period_;
-  }
-
-  Bits::Word next() {
-    const Bits::Word word = first_ < Bits::per_word ? pattern_ << first_ : 0;
-    first_ += slip_;
-    if (first_ >= period_) first_ -= period_;
-    return word;
-  }
-
- private:
-  std::uint32_t period_;
-  Bits::Word pattern_ = 0;
-  std::uint32_t first_ = 0;  // the lowest bit of the next word whose turn it is
-  std::uint32_t slip_ = 0;
-};
-
-/// Of those whose turn it is, the bodies that do not let it pass.
-Bits::Word thinkers_among(Crowd& crowd, std::uint32_t word, Bits::Word due) {
-  base::for_each_bit(due & crowd.coasting.word(word), 0, [&](std::uint32_t bit) {
-    std::uint8_t& spare = crowd.spare_looks[word * Bits::per_word + bit];
-    const unsigned passes = spare > 0 ? 1 : 0;
-    due &= ~(Bits::Word{passes} << bit);
-    spare = static_cast<std::uint8_t>(spare - passes);
-  });
-  return due;
-}
-
-/// Who does what, among one word of slots.
-struct Roles {
-  Bits::Word thinkers = 0;
-  Bits::Word deciders = 0;  ///< Those, and all who do not coast.
-  Bits::Word wary = 0;      ///< They coast, but near something.
-};
-
-/// These bodies are scattered through the arrays, so their records are asked for a word ahead.
-Roles roles_in(Crowd& crowd, std::uint32_t word, Rota& rota) {
-  const Bits::Word movers = crowd.movers.word(word);
-  Roles roles;
-  roles.thinkers = thinkers_among(crowd, word, rota.next() & movers);
-  roles.deciders = roles.thinkers | (movers & ~crowd.coasting.word(word));
-  roles.wary = movers & ~roles.deciders & (crowd.crowded.word(word) | crowd.careful.word(word));
-  for (Bits::Word rest = roles.deciders | roles.wary; rest != 0; rest &= rest - 1) {
-    const Slot slot = word * Bits::per_word + static_cast<Slot>(std::countr_zero(rest));
-    base::prefetch_all(crowd.bodies[slot], crowd.signals[slot], crowd.traits[slot], crowd.footings[slot]);
-    if ((roles.deciders >> (slot % Bits::per_word) & 1U) != 0)
-      base::prefetch_all(crowd.routes[slot], crowd.trips[slot], crowd.manners[slot]);
-  }
-  return roles;
-}
-
-/// What the records point to is only known once they have come.
-NPC_ALWAYS_INLINE void prefetch_route_and_walls(const Crowd& crowd, Slot slot) {
-  const Route& route = crowd.routes[slot];
-  base::prefetch(route.bends.block());
-  base::prefetch(route.bends.data());
-
-  const Footing& footing = crowd.footings[slot];
-  if (footing.triangle == none) return;
-  base::prefetch(&crowd.mesh->triangles[footing.triangle]);
-  for (const nav::EdgeId wall : footing.walls)
-    base::prefetch(&crowd.mesh->triangles[wall != none ? nav::triangle_of(wall) : footing.triangle]);
-}
-
-using Glances = std::array<Glance, Bits::per_word>;
-
-/// Each pass over the bodies asks for the memory that the next one reads. Returns those that look round.
-Bits::Word glance_all(const Crowd& crowd, Worker& worker, Slot first, Bits::Word thinkers, Glances& glances) {
-  const bool is_large = crowd.grid.size() >= outgrows_the_cache;
-  std::size_t count = 0;
-  base::for_each_bit(thinkers, 0, [&](std::uint32_t bit) {
-    if (!crowd.signals[first + bit].is_shown()) {
-      thinkers &= ~(Bits::Word{1} << bit);
-      return;
-    }
-    const Eye& eye = glances[count++].eye = eye_of(crowd, first + bit);
-    if (is_large) crowd.grid.prefetch_cells(Vec(eye.position) + eye.ahead, eye.reach);
-  });
-  for (std::size_t i = 0; is_large && i < count; ++i) {
-    const Eye& eye = glances[i].eye;
-    crowd.grid.prefetch_entries(Vec(eye.position) + eye.ahead, eye.reach);
-  }
-  worker.glimpsed.count = 0;
-  for (Glance& glance : std::span(glances).first(count)) glance = glance_round(crowd, worker.glimpsed, glance.eye);
-  for (const Slot other : std::span(worker.glimpsed.slots).first(worker.glimpsed.count))
-    base::prefetch(&crowd.signals[other]);
-  return thinkers;
-}
-
-void decide_moves(Crowd& crowd, Worker& worker) {
-  worker.moves.clear();
-  worker.bends_passed.clear();
-  worker.aftermaths.clear();
-  worker.looks = 0;
+void decide_own_share(Crowd& crowd, Worker& worker) {
   const Share share(crowd, worker, crowd.movers.words());
-  base::reserve(std::size_t{share.end - share.first} * Bits::per_word, worker.moves);
-  Rota rota(crowd, share.first);
-  Glances glances;
-  Roles next = roles_in(crowd, share.first, rota);
-  for (std::uint32_t word = share.first; word < share.end; ++word) {
-    const Roles roles = next;
-    const Slot first = word * Bits::per_word;
-    for (Bits::Word rest = roles.deciders; rest != 0; rest &= rest - 1)
-      prefetch_route_and_walls(crowd, first + static_cast<Slot>(std::countr_zero(rest)));
-    const Bits::Word lookers = glance_all(crowd, worker, first, roles.thinkers, glances);
-    if (word + 1 < share.end) next = roles_in(crowd, word + 1, rota);
-
-    const Glance* glance = glances.data();
-    Bits::Word decided = roles.deciders;
-    base::for_each_bit(roles.deciders | roles.wary, 0, [&](std::uint32_t bit) {
-      const Bits::Word own = Bits::Word{1} << bit;
-      if ((roles.deciders & own) != 0) {
-        worker.moves.push_back(
-            decide(crowd, worker, first + bit, (roles.thinkers & own) != 0, (lookers & own) != 0 ? glance++ : nullptr));
-      } else if (const std::optional<Move> move = coast_with_care(crowd, worker, first + bit)) {
-        worker.moves.push_back(*move);
-        decided |= own;
-      }
-    });
-    crowd.decided.word(word) = decided;
-    crowd.thinkers.word(word) = roles.thinkers;
-  }
+  decide_moves(crowd, worker, share.first, share.end);
 }
 
 void fall_asleep_if_quiet(Crowd& crowd, Slot slot) {
@@ -341,7 +213,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
     refresh_grid(crowd);
     mark_crowded(crowd, jobs);
   }
-  for_each_worker(crowd, jobs, decide_moves);
+  for_each_worker(crowd, jobs, decide_own_share);
   for_each_worker(crowd, jobs, make_moves);
   float fastest = 0;
   for (const Worker& worker : crowd.workers) {

@@ -24,7 +24,7 @@ class NeighbourGrid {
   static constexpr float rounding = 0.004F;
 
   /// A body as of the latest build. The kernels read it as one quad.
-  struct Entry {
+  struct alignas(16) Entry {
     PackedVec position;
     float radius = 0;
     Slot slot = 0;

@@ -68,14 +68,14 @@ Eye eye_of(const Crowd& crowd, Slot slot) {
 }
 
 Glance glance_round(const Crowd& crowd, Found& found, const Eye& eye) {
-  const std::uint32_t first = found.count;
+  found.count = 0;
   list_near(crowd, found, eye.slot, Vec(eye.position) + eye.ahead, eye.reach);
-  return {eye, &found, first, found.count};
+  return {eye, std::span(found.slots).first(found.count)};
 }
 
 Surroundings::Surroundings(Crowd& crowd, Worker& worker, const Glance& glance) {
   const Slot slot = glance.eye.slot;
-  if (glance.first == glance.end) return;
+  if (glance.found.empty()) return;
   crowd.kernels->pick_nearest(crowd, worker, glance, sight_);
   if (sight_.count == 0) return;
   crowd.kernels->observe(crowd, slot, walls_in_view(crowd, worker, slot), sight_);

@@ -41,16 +41,14 @@ struct Eye {
 
 Eye eye_of(const Crowd& crowd, Slot slot);
 
-/// The first part of a look round: those who may be in sight. Many bodies glance before any looks, so that what they
-/// will see has time to come from memory.
+/// The first part of a look round: those who may be in sight. A body glances while the one before it has yet to
+/// decide, so that what it will see has time to come from memory.
 struct Glance {
   Eye eye;
-  const Found* found = nullptr;
-  std::uint32_t first = 0;
-  std::uint32_t end = 0;
+  std::span<const Slot> found;  ///< A whole vector can be read from any of them.
 };
 
-/// Appends to `found`.
+/// It lasts until `found` is used again.
 Glance glance_round(const Crowd& crowd, Found& found, const Eye& eye);
 
 /// The walls that a body remembers, as seen from it. Within a disc round its anchor there are no others.

@@ -67,8 +67,8 @@ struct alignas(64) Worker {
   float fastest = 0;  ///< The square of a speed.
   std::uint32_t looks = 0;
 
-  // For the bodies of one word of slots.
-  Found glimpsed;
+  // For the body that is deciding, and the next.
+  std::array<Found, 2> glimpsed;
 
   // For one body.
   nav::Fitter fitter;

@@ -3,6 +3,7 @@
 
 #include "base/axes.hpp"
 #include "base/heap.hpp"
+#include "base/prefetch.hpp"
 #include "nav/mesh.hpp"
 
 #include <span>
@@ -81,6 +82,7 @@ class Flood {
         if (!visit(edge) || mesh.is_wall(edge)) continue;
         is_reached_[triangle_of(twin)] = Mark::Reached;
         reached_.push_back(triangle_of(twin));
+        base::prefetch(&mesh.triangles[triangle_of(twin)]);
       }
     }
     work_ += reached_.size();

@@ -114,8 +114,8 @@ inline void keep_nearest(Worker& worker, std::uint32_t count) {
 
 inline void pick_nearest(const Crowd& crowd, Worker& worker, const Glance& glance, Sight& sight) {
   const Eye& eye = glance.eye;
-  const std::uint32_t found = glance.end - glance.first;
-  const Slot* const candidates = &glance.found->slots[glance.first];
+  const auto found = static_cast<std::uint32_t>(glance.found.size());
+  const Slot* const candidates = glance.found.data();
   make_room(worker.in_sight, found);
   make_room(worker.gaps, found);
   Slot* const slots = worker.in_sight.data();
