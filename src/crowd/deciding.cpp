@@ -75,6 +75,7 @@ std::uint8_t look_round(Crowd& crowd, Worker& worker, const Glance& glance, Vec 
       !manners.dealings->has_post && crowd.trips[slot].errand.leader == none)
     take_post(body, manners);
   aftermath.presser = pressure.presser;
+  aftermath.saw_one_who_stays = (surroundings.sight().firm | surroundings.sight().at_my_goal) != 0;
   aftermath.needs_review = note_progress(crowd, slot) || is_in_a_knot;
 
   return looks_to_spare(crowd, slot, surroundings.sight(), pressure);

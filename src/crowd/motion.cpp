@@ -21,7 +21,7 @@ constexpr float sleep_after = 0.3F;
 // Fewer bodies than this are moved sooner than another thread could be woken.
 constexpr std::size_t least_per_task = 512;
 // Tasks for each thread, so that one which is held up does not keep the others waiting.
-constexpr std::size_t tasks_per_thread = 12;
+constexpr std::size_t tasks_per_thread = 24;
 // When fewer than one body in this many is awake, each is quicker to look for neighbours by itself than all pairs are.
 constexpr std::size_t pairs_pay_from = 16;
 // Words of slots that are dealt with together, whose bodies stay in the nearest cache meanwhile.
@@ -185,10 +185,20 @@ void follow_up(Crowd& crowd, const Aftermath& aftermath) {
   if (crowd.bodies[slot].drive != aftermath.drive) return;
   if (aftermath.needs_review) {
     review_pressure(crowd, slot, aftermath.presser);
-    review_progress(crowd, slot);
+    review_progress(crowd, slot, aftermath.saw_one_who_stays);
     publish_standing(crowd, slot);
   }
   if (aftermath.is_off_route && crowd.bodies[slot].drive == aftermath.drive) crowd.planner.request(crowd, slot);
+}
+
+void follow_up_all(Crowd& crowd, std::span<const Aftermath> aftermaths) {
+  constexpr std::size_t fetched_ahead = 4;
+  for (std::size_t i = 0; i < aftermaths.size(); ++i) {
+    const Slot later = aftermaths[std::min(i + fetched_ahead, aftermaths.size() - 1)].slot;
+    base::prefetch_all(crowd.bodies[later], crowd.traits[later], crowd.manners[later], crowd.trips[later],
+                       crowd.routes[later], crowd.signals[later]);
+    follow_up(crowd, aftermaths[i]);
+  }
 }
 
 void list_movers(Crowd& crowd) {
@@ -226,9 +236,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
   for (const Worker& worker : crowd.workers) {
     for (const Slot slot : worker.arrivals) judge_arrival(crowd, slot);
   }
-  for (const Worker& worker : crowd.workers) {
-    for (const Aftermath& aftermath : worker.aftermaths) follow_up(crowd, aftermath);
-  }
+  for (const Worker& worker : crowd.workers) follow_up_all(crowd, worker.aftermaths);
   for (Worker& worker : crowd.workers) {
     for (const Slot slot : worker.woken) {
       crowd.awake.set(slot);

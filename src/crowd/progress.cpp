@@ -129,10 +129,13 @@ void count_progress(Crowd& crowd, Slot slot) {
   if (blocked) trip.state = WalkState::OnWay;
 }
 
-void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
+bool is_due_a_detour(const Crowd& crowd, Slot slot) {
+  const Manners& manners = crowd.manners[slot];
+  return manners.stalled >= std::max(detour_after, manners.dealings->next_detour) && may_plan_again(crowd, slot);
+}
+
+void seek_a_detour(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   Manners& manners = crowd.manners[slot];
-  if (manners.fruitless > blocked_after) report_blocked(crowd, slot);
-  if (manners.stalled < std::max(detour_after, manners.dealings->next_detour) || !may_plan_again(crowd, slot)) return;
   manners.dealings.edit().next_detour =
       manners.stalled + std::min(manners.stalled, manners.walled_in ? longest_walled_in : longest_between_detours);
   const Neighbours neighbours = surroundings.neighbours();
@@ -144,6 +147,20 @@ void get_unstuck(Crowd& crowd, Slot slot, const Surroundings& surroundings) {
   if (!meets_fixture && manners.stalled < longest_between_detours) return;
   crowd.trips[slot].round_bodies = crowd.trips[slot].round_bodies || meets_fixture;
   crowd.planner.request(crowd, slot);
+}
+
+void review_trip(Crowd& crowd, Slot slot, bool saw_one_who_stays) {
+  const Manners& manners = crowd.manners[slot];
+  const bool wants_a_detour = is_due_a_detour(crowd, slot);
+  // Most are only held up in traffic, which is not worth a second look.
+  if (saw_one_who_stays || wants_a_detour || manners.dealings->circling != 0) {
+    refresh_grid(crowd);
+    Worker& worker = crowd.workers.front();
+    const Surroundings surroundings(crowd, worker, glance_round(crowd, worker.found, eye_of(crowd, slot)));
+    if (settle_with_others(crowd, slot, surroundings)) return;
+    if (wants_a_detour) seek_a_detour(crowd, slot, surroundings);
+  }
+  if (manners.fruitless > blocked_after) report_blocked(crowd, slot);
 }
 
 }  // namespace
@@ -251,7 +268,7 @@ bool note_progress(Crowd& crowd, Slot slot) {
   return manners.fruitless >= settle_after || manners.stalled > give_up_after || manners.dealings->circling != 0;
 }
 
-void review_progress(Crowd& crowd, Slot slot) {
+void review_progress(Crowd& crowd, Slot slot, bool saw_one_who_stays) {
   const Body& body = crowd.bodies[slot];
   const Manners& manners = crowd.manners[slot];
   if (body.drive == Drive::Stand) review_post(crowd, slot);
@@ -264,11 +281,7 @@ void review_progress(Crowd& crowd, Slot slot) {
         (manners.stalled > give_up_after && is_post_taken(crowd, slot)))
       finish_return(crowd, slot);
   } else {
-    refresh_grid(crowd);
-    Worker& worker = crowd.workers.front();
-    worker.found.count = 0;
-    const Surroundings surroundings(crowd, worker, glance_round(crowd, worker.found, eye_of(crowd, slot)));
-    if (!settle_with_others(crowd, slot, surroundings)) get_unstuck(crowd, slot, surroundings);
+    review_trip(crowd, slot, saw_one_who_stays);
   }
 }
 

@@ -22,7 +22,7 @@ bool has_lost_route(Crowd& crowd, Slot slot, const Course& course);
 /// For a body in a crowd that has looked round. Returns whether `review_progress` may have something to do.
 bool note_progress(Crowd& crowd, Slot slot);
 /// What it concludes from that, once all have moved.
-void review_progress(Crowd& crowd, Slot slot);
+void review_progress(Crowd& crowd, Slot slot, bool saw_one_who_stays);
 
 /// Stands a body that was on its way back. It tries again later if it is not at its post.
 void finish_return(Crowd& crowd, Slot slot);

@@ -16,6 +16,7 @@ struct Aftermath {
   Slot presser = none;         ///< As in `Pressure`.
   Drive drive = Drive::Stand;  ///< If that has changed by then, the rest is out of date.
   bool needs_review = false;
+  bool saw_one_who_stays = false;  ///< One that will not make room, or has settled at the body's goal.
   bool is_off_route = false;
 };
 
