@@ -30,7 +30,10 @@ void tread(Crowd& crowd, Slot slot) {
   Body& body = crowd.bodies[slot];
   body.climb = 0;
   if (body.moved_by_host || is_zero(body.velocity) || (!crowd.mesh->is_surface && !body.heeds_terrain)) return;
-  const nav::Place place = place_of(crowd, slot);
+  const nav::Place was{body.position - Vec(body.velocity) * crowd.step_seconds, crowd.footings[slot].triangle};
+  if (was.triangle == none) return;
+  // Only the line of its stride tells whether a long one went up a ramp or along beside it.
+  const nav::Place place = crowd.has_floors() ? place_along(*crowd.mesh, was, body.position) : place_of(crowd, slot);
   if (place.triangle == none) return;
   crowd.footings[slot].triangle = place.triangle;
   const float before = std::exchange(body.height, height_at(*crowd.mesh, place));

@@ -3,6 +3,8 @@
 #include "support/levels.hpp"
 #include "support/stage.hpp"
 
+#include <glm/geometric.hpp>
+
 using namespace npc;
 using npc::test::Stage;
 
@@ -116,4 +118,30 @@ TEST_CASE("A crowd on random trips between floors all arrives") {
   // Those who made way for the last go back, even down a whole turn of the stair.
   stage.run(15);
   for (const auto& [id, goal] : trips) CHECK(stage.agent(id).position.z == Approx(goal.z).margin(1));
+}
+
+TEST_CASE("A body that goes several metres in a step keeps to its own floor") {
+  const int level = GENERATE(0, 1, 2);
+  const std::array levels{test::hall_with_gallery(), test::yard_with_ramp(), test::spiral_stair({8, 8}, 0.5F)};
+  const Map map = Map::from_surface(levels.at(static_cast<std::size_t>(level))).value();
+  const Vec3 start = map.nearest_point({8, 9}, 0.35F).value();
+  World world = World::create({.map = map, .steps_per_second = 1, .avoidance = false}).value();
+  for (std::uint64_t i = 0; i < 40; ++i) {
+    const AgentId id = world
+                           .spawn({.position = map.random_point({.from = start, .seed = i}).value(),
+                                   .radius = 0.1F,
+                                   .walk_speed = 12,
+                                   .acceleration = instant,
+                                   .turn_rate = instant})
+                           .value();
+    world.order(id, Wander{.radius = 40, .style = i % 2 == 0 ? WanderStyle::FourDirections : Wander{}.style}).value();
+  }
+  float farthest_off = 0;
+  while (world.step_count() < 200) {
+    world.step();
+    for (const Agent& agent : world.agents())
+      farthest_off = std::max(farthest_off, glm::distance(agent.position, map.nearest_point(agent.position).value()));
+  }
+  CAPTURE(level);
+  CHECK(farthest_off < 0.01);
 }
