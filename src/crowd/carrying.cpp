@@ -118,7 +118,7 @@ void set_down(Crowd& crowd, Slot slot, const Spot& near) {
   nav::Place place{near.ground, none};
   if (crowd.mesh != nullptr) {
     place.triangle = nav::locate(*crowd.mesh, near);
-    if (!body.moved_by_host && !crowd.fitter.fits(*crowd.mesh, place, wall_radius(body) - nav::gap_tolerance))
+    if (!body.moved_by_host && !crowd.fitter.may_stay(*crowd.mesh, place, wall_radius(body)))
       place = crowd.fitter.nearest(*crowd.mesh, near, wall_radius(body), infinity).value_or(place);
   }
   end_carriage(crowd, slot, true);

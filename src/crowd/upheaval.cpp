@@ -150,7 +150,7 @@ void Upheaval::find_footing_again(Slot slot, const nav::Mesh* bare) {
   const bool is_eased = body.carried && carriage->second.way == none;
   if (mesh == nullptr || body.moved_by_host || (body.carried && !is_eased)) return;
   if (!is_eased && distance(nearest_in(changed_, body.position), body.position) > wall_radius(body)) return;
-  if (!is_eased && crowd_.fitter.fits(*mesh, place, wall_radius(body) - nav::gap_tolerance)) return;
+  if (!is_eased && crowd_.fitter.may_stay(*mesh, place, wall_radius(body))) return;
   if (const std::optional<nav::Place> room = room_for(crowd_, slot, bare))
     ease_to(crowd_, slot, {room->position, height_or(mesh, *room, body.height)});
 }

@@ -89,6 +89,11 @@ bool Fitter::fits(const Mesh& mesh, Place place, double radius) {
   return clear;
 }
 
+bool Fitter::may_stay(const Mesh& mesh, Place place, double radius) {
+  // However small it is, its centre must be clear of the wall by more than rounding, or it may be on the wrong side.
+  return fits(mesh, place, std::max(radius - gap_tolerance, overlap_tolerance + lattice_step));
+}
+
 void Fitter::try_line(Hunt& hunt, Segment line, TriangleId near) {
   if (distance_squared(line, hunt.wanted) >= base::squared(hunt.best_distance)) return;
   const double line_length = distance(line.from, line.to);

@@ -32,6 +32,8 @@ struct Destination {
 class Fitter {
  public:
   bool fits(const Mesh& mesh, Place place, double radius);
+  /// More lenient, for a body that is there already and may be pressed against a wall.
+  bool may_stay(const Mesh& mesh, Place place, double radius);
 
   /// The nearest place within `reach` where the body fits. If `from` is a triangle, one that it can walk to from there.
   /// On a surface, the spot should be `on_its_floor`, and other floors count as further off.

@@ -23,7 +23,7 @@ std::optional<Placement> footing_near(detail::WorldState& world, base::Vec posit
   const nav::Mesh& mesh = *crowd.mesh;
   const base::Spot spot{position, height};
   const nav::Place as_saved{position, nav::locate(mesh, spot)};
-  if (!needs_floor || crowd.fitter.fits(mesh, as_saved, radius - nav::gap_tolerance))
+  if (!needs_floor || crowd.fitter.may_stay(mesh, as_saved, radius))
     return Placement{as_saved, height_or(&mesh, as_saved, height)};
   const std::optional<nav::Place> place = crowd.fitter.nearest(mesh, spot, radius, base::infinity);
   if (!place) return std::nullopt;

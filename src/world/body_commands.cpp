@@ -78,7 +78,7 @@ Result<void> reshape(WorldState& world, std::string_view call, AgentId id, std::
     placement = {place_of(actor.crowd(), actor.slot), changed.height};
     const nav::Mesh* mesh = actor.crowd().mesh;
     if (valid.radius(changed.radius).failed() || changed.moved_by_host || changed.carried || mesh == nullptr) return;
-    if (actor.crowd().fitter.fits(*mesh, placement.place, wall_radius(changed) - nav::gap_tolerance)) return;
+    if (actor.crowd().fitter.may_stay(*mesh, placement.place, wall_radius(changed))) return;
     placement = find_placement(world, changed, actor.cast.point_at(actor.slot, changed.position), true, valid);
   };
   return world.command(call, id, check, [&](Actor actor) {

@@ -89,6 +89,22 @@ TEST_CASE("On a patched level, agents and items leave new walls, and trips take 
   CHECK(after.count<NoWay>() == 0);
 }
 
+TEST_CASE("A body of no size that a patch leaves a hair inside a wall does not walk on through it") {
+  const Vec2 outwards = GENERATE(Vec2(1, 0), Vec2(0, 1), Vec2(-1, 0), Vec2(0, -1));
+  const Polygon floor = box({-9, -9}, {9, 9});
+  World before = World::create({.map = Map::from_shapes({.floors = {floor}}).value()}).value();
+  const AgentId dot = before.spawn({.position = outwards * 1.9998F, .radius = 0}).value();
+  before.order(dot, PlayerControlled{}).value();
+  before.steer(dot, -outwards).value();
+
+  World after =
+      World::create({.map = Map::from_shapes({.floors = {floor}, .walls = {box({-2, -2}, {2, 2})}}).value()}).value();
+  REQUIRE(after.restore(before.save(), {.allow_changed_map = true}));
+  after.run_for(1);
+  const Vec3 end = after.agent(dot)->position;
+  CHECK(end.x * outwards.x + end.y * outwards.y > 2);
+}
+
 TEST_CASE("A patched level with no room for an agent is refused") {
   World world;
   world.spawn({.radius = 2}).value();
