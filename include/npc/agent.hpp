@@ -39,6 +39,7 @@ struct AgentDef {
   int capacity = -1;        ///< Items of all kinds that it can hold; -1 is any number.
   bool opens_doors = true;  ///< A dog does not.
   std::vector<TerrainRule> terrain{};
+  std::string name{};  ///< For orders to aim at, and `World::find`. Several may share one.
 };
 
 /// Which animation to play. Open.

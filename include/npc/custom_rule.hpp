@@ -9,6 +9,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace npc {
@@ -34,7 +35,7 @@ class NPC_API RuleContext {
   [[nodiscard]] Agent agent() const;
   [[nodiscard]] const Custom& order() const;
   [[nodiscard]] RuleMemory& memory();
-  /// The agent's own events of the step before.
+  /// The agent's own events since the rule was last called, however long it slept.
   [[nodiscard]] std::vector<Event> events() const;
   /// From 0 up to 1, from the agent's own seeded stream.
   [[nodiscard]] double random();
@@ -43,6 +44,8 @@ class NPC_API RuleContext {
   Result<void> act(const Order& order);
   /// Whether the latest `act` is still going on.
   [[nodiscard]] bool is_acting() const;
+  /// How the latest `act` ended. Nothing while it goes on, or before the first.
+  [[nodiscard]] std::optional<Outcome> outcome() const;
   /// The rule is not called for this long. What it is acting goes on.
   Result<void> sleep(double seconds);
   /// Ends the order when the rule returns.

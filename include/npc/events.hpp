@@ -1,4 +1,5 @@
 // What a World reports. Every event names its agent, that agent's user data, and the step that delivers it.
+// Those about items and doors are delivered even if the agent has been removed meanwhile. The others are dropped then.
 #pragma once
 
 #include <npc/ids.hpp>
@@ -71,6 +72,8 @@ enum class Failure : std::uint8_t {
   Busy,         ///< The other agent is in a talk already, or has too many orders set aside.
   EndlessLoop,  ///< A looped routine went all the way round in no time.
   RuleFailed,   ///< A custom rule said so.
+  UnknownName,  ///< When the order started, nothing that suits it had the name that it aims at.
+  GameFailed,   ///< The game said so, in `World::finish`.
 };
 
 /// An order could not be carried out, and has ended.
@@ -169,7 +172,6 @@ struct ItemTaken {
   bool operator==(const ItemTaken&) const = default;
 };
 
-/// The one event that is also delivered for an agent that has been removed.
 struct ItemDropped {
   AgentId agent{};
   std::uint64_t user_data = 0;

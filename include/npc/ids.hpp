@@ -12,6 +12,8 @@ namespace npc {
 /// something else. Zero is null; the other values are opaque.
 template <class Kind>
 struct Id {
+  static constexpr const char* type_name = Kind::name;
+
   std::uint64_t value = 0;
 
   explicit operator bool() const { return value != 0; }
@@ -19,13 +21,15 @@ struct Id {
 };
 
 namespace detail {
-struct AgentTag;
-struct DoorTag;
-struct ItemTag;
-struct ZoneTag;
-struct ObstacleTag;
-struct LinkTag;
-struct SubscriptionTag;
+// clang-format off
+struct AgentTag { static constexpr const char* name = "AgentId"; };
+struct DoorTag { static constexpr const char* name = "DoorId"; };
+struct ItemTag { static constexpr const char* name = "ItemId"; };
+struct ZoneTag { static constexpr const char* name = "ZoneId"; };
+struct ObstacleTag { static constexpr const char* name = "ObstacleId"; };
+struct LinkTag { static constexpr const char* name = "LinkId"; };
+struct SubscriptionTag { static constexpr const char* name = "SubscriptionId"; };
+// clang-format on
 }  // namespace detail
 
 using AgentId = Id<detail::AgentTag>;

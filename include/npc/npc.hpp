@@ -20,6 +20,7 @@
 #include <npc/senses.hpp>
 #include <npc/target.hpp>
 #include <npc/terrain.hpp>
+#include <npc/text.hpp>
 #include <npc/version.hpp>
 #include <npc/waiting.hpp>
 #include <npc/world.hpp>

@@ -26,6 +26,7 @@ struct DoorDef {
   float opening_seconds = 0.3F;  ///< From when an agent starts to open it until it can pass.
   float closes_after = -1;       ///< Seconds until it is as it was before it opened; -1 is never.
   std::uint64_t user_data = 0;
+  std::string name{};
 };
 
 /// A copy of a door's state.
@@ -73,6 +74,7 @@ struct ItemDef {
   std::string kind{};
   int count = 1;
   Point position{};  ///< It may lie a little inside a wall, as on a table.
+  std::string name{};
 };
 
 /// A copy of a stack on the ground.

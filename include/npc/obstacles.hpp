@@ -19,6 +19,7 @@ struct ObstacleDef {
   float height = 1;   ///< Metres from `position` to its top.
   bool low = false;   ///< Stops feet, but not sight.
   std::uint64_t user_data = 0;
+  std::string name{};
 };
 
 /// A copy of an obstacle.

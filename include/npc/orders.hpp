@@ -253,30 +253,33 @@ struct Routine {
   NPC_API bool operator==(const Routine& other) const;
 };
 
-/// Which order an agent is carrying out. Open, like `Order`.
+/// How an order ended.
+enum class Outcome : std::uint8_t { Succeeded, Failed };
+
+/// Which order an agent is carrying out. Open, like `Order`. The numbers never change.
 enum class Behaviour : std::uint8_t {
-  Idle,
-  Wander,
-  Patrol,
-  Follow,
-  PlayerControlled,
-  GoTo,
-  Wait,
-  Face,
-  Move,
-  Say,
-  Emit,
-  Take,
-  Drop,
-  Give,
-  Use,
-  Trade,
-  OperateDoor,
-  Talk,
-  Chase,
-  Flee,
-  Custom,
-  Routine
+  Idle = 0,
+  Wander = 1,
+  Patrol = 2,
+  Follow = 3,
+  PlayerControlled = 4,
+  GoTo = 5,
+  Wait = 6,
+  Face = 7,
+  Move = 8,
+  Say = 9,
+  Emit = 10,
+  Take = 11,
+  Drop = 12,
+  Give = 13,
+  Use = 14,
+  Trade = 15,
+  OperateDoor = 16,
+  Talk = 17,
+  Chase = 18,
+  Flee = 19,
+  Custom = 20,
+  Routine = 21,
 };
 
 }  // namespace npc

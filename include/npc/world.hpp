@@ -13,6 +13,7 @@
 #include <npc/orders.hpp>
 #include <npc/pathfinder.hpp>
 #include <npc/result.hpp>
+#include <npc/text.hpp>
 #include <npc/waiting.hpp>
 
 #include <cstdint>
@@ -30,6 +31,7 @@ namespace npc {
 
 namespace detail {
 struct WorldAccess;
+struct CheckpointData;
 }  // namespace detail
 
 struct WorldDef {
@@ -75,6 +77,25 @@ struct RestoreOptions {
   bool allow_changed_map = false;
   /// Loads it as a release with another simulation would: orders go on, but routes are planned again.
   bool drop_working_state = false;
+  /// Asked for the rule of each custom behaviour that the snapshot uses and the world lacks. With none, that is an
+  /// error.
+  std::function<CustomRule(const std::string& name)> missing_behaviour{};
+};
+
+/// A copy of a world's state in memory, for rollback: many times as quick as a snapshot, but it cannot be stored.
+/// Saving into one again reuses its memory.
+class NPC_API Checkpoint {
+ public:
+  Checkpoint();
+  ~Checkpoint();
+  Checkpoint(Checkpoint&& other) noexcept;
+  Checkpoint& operator=(Checkpoint&& other) noexcept;
+  Checkpoint(const Checkpoint&) = delete;
+  Checkpoint& operator=(const Checkpoint&) = delete;
+
+ private:
+  friend class World;
+  std::unique_ptr<detail::CheckpointData> data_;
 };
 
 /// Use a world from one thread at a time. One that was moved from may only be assigned to or destroyed.
@@ -111,6 +132,22 @@ class NPC_API World {
   /// Replaces `WorldDef::jobs`. Not from a callback.
   Result<void> set_jobs(Jobs jobs);
 
+  // Names. Agents, doors, zones, items, links and obstacles may have one, and several may share it.
+
+  /// The one thing of that kind with that name: `find<AgentId>("Ann")`. It is an error if there are none, or several.
+  template <class ThingId>
+  [[nodiscard]] Result<ThingId> find(std::string_view name) const {
+    const Result<Target> found = find_one(name, ThingId{}, ThingId::type_name);
+    if (!found) return found.error();
+    return *found->get_if<ThingId>();
+  }
+  /// Everything with that name, kind by kind, and oldest first.
+  [[nodiscard]] std::vector<Target> find_all(std::string_view name) const;
+  /// Of the thing with that id. It is empty if the thing has no name, or is not in this world.
+  [[nodiscard]] std::string name_of(const Target& thing) const;
+  /// Orders that have already looked the old name up keep their target.
+  Result<void> set_name(const Target& thing, std::string_view name);
+
   // Agents.
 
   Result<AgentId> spawn(const AgentDef& def);
@@ -139,6 +176,11 @@ class NPC_API World {
   [[nodiscard]] Result<float> remaining_distance(AgentId id) const;
   /// The agent as it is now, in the form that `spawn` takes.
   [[nodiscard]] Result<AgentDef> definition(AgentId id) const;
+  /// The same for a door, a zone, an item, a link or an obstacle: a `DoorDef`, and so on.
+  template <class Kind>
+  [[nodiscard]] auto definition(Id<Kind> id) const {
+    return definition_of(id);
+  }
   [[nodiscard]] Result<AgentStats> stats(AgentId id) const;
 
   // Orders. Repeating a live order, even every frame, changes nothing.
@@ -149,6 +191,9 @@ class NPC_API World {
   Result<void> interrupt(AgentId id, const Order& order);
   /// Ends the interruption. With nothing set aside it does nothing.
   Result<void> resume(AgentId id);
+  /// Ends the agent's innermost order of that kind, even one that is set aside, and with no event but `OrderFailed`. A
+  /// routine or a rule that it is part of goes on. If the agent has no such order, it does nothing.
+  Result<void> finish(AgentId id, Behaviour behaviour, Outcome outcome = Outcome::Succeeded);
   /// Stops dead, at any speed, and drops every order. The player's agent stays the player's, unsteered.
   Result<void> halt(AgentId id);
   /// Edits the agent's patrol, even one set aside. It keeps heading for the same point if that is still listed.
@@ -165,6 +210,7 @@ class NPC_API World {
   Result<void> set_reactions(AgentId id, const std::vector<Reaction>& reactions);
   /// Gives a meaning to `Custom{name}`, or a new one.
   Result<void> define_behaviour(std::string_view name, CustomRule rule);
+  [[nodiscard]] bool has_behaviour(std::string_view name) const;
 
   // Bodies.
 
@@ -200,6 +246,7 @@ class NPC_API World {
 
   Result<ZoneId> add_zone(const ZoneDef& def);
   Result<void> remove(ZoneId id);
+  [[nodiscard]] Result<Zone> zone(ZoneId id) const;
   [[nodiscard]] std::vector<Zone> zones() const;
 
   // Obstacles, terrain and links. They are this world's alone, whatever others share its map.
@@ -209,6 +256,7 @@ class NPC_API World {
   /// With no angle, it keeps the one that it has.
   Result<void> move_obstacle(ObstacleId id, Point position, std::optional<float> angle = std::nullopt);
   Result<void> remove(ObstacleId id);
+  [[nodiscard]] Result<Obstacle> obstacle(ObstacleId id) const;
   [[nodiscard]] std::vector<Obstacle> obstacles() const;
   /// Blocks or frees a tile of a map that was made from tiles.
   Result<void> set_tile(int x, int y, TileKind kind);
@@ -225,6 +273,7 @@ class NPC_API World {
 
   Result<LinkId> add_link(const LinkDef& def);
   Result<void> remove(LinkId id);
+  [[nodiscard]] Result<Link> link(LinkId id) const;
   [[nodiscard]] std::vector<Link> links() const;
   /// The link that the agent is on its way across, or a null id.
   [[nodiscard]] Result<LinkId> crossing(AgentId id) const;
@@ -296,16 +345,30 @@ class NPC_API World {
   /// Everything but the map and the game's own functions. Every later release can restore it.
   /// It may be called from an event callback. From a custom rule or a sight test it is an error, and empty.
   [[nodiscard]] std::vector<std::uint8_t> save() const;
-  /// The same in place of what `bytes` holds, whose memory is reused: for rollback.
+  /// The same in place of what `bytes` holds, whose memory is reused.
   Result<void> save(std::vector<std::uint8_t>& bytes) const;
   /// Becomes the saved world, settings and ids included, and goes on bit for bit as that did. It keeps its
   /// subscriptions, behaviours, sight test, jobs, memory and `on_error`. Other ids are void. Not from a callback.
   Result<void> restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options = {});
+  /// For rollback. A checkpoint can be restored any number of times, into any world on the same map.
+  Result<void> save(Checkpoint& checkpoint) const;
+  Result<void> restore(const Checkpoint& checkpoint);
+  /// Bytes of the game's own, which are saved and restored with the world and are no part of `state_hash`. Empty ones
+  /// remove the key. Keys that begin with "npc/" are the library's.
+  Result<void> attach(std::string_view key, std::string bytes);
+  /// Valid until the next `attach` or `restore`. It is empty if the key has nothing.
+  [[nodiscard]] std::string_view attachment(std::string_view key) const;
   /// Equal for worlds that had the same calls before the same steps. Its value may change between releases.
   [[nodiscard]] std::uint64_t state_hash() const;
 
  private:
   friend struct detail::WorldAccess;
+  [[nodiscard]] Result<Target> find_one(std::string_view name, const Target& kind, std::string_view kind_name) const;
+  [[nodiscard]] Result<DoorDef> definition_of(DoorId id) const;
+  [[nodiscard]] Result<ZoneDef> definition_of(ZoneId id) const;
+  [[nodiscard]] Result<ObstacleDef> definition_of(ObstacleId id) const;
+  [[nodiscard]] Result<LinkDef> definition_of(LinkId id) const;
+  [[nodiscard]] Result<ItemDef> definition_of(ItemId id) const;
   explicit World(std::unique_ptr<detail::WorldState> state);
   std::unique_ptr<detail::WorldState> state_;
 };

@@ -11,25 +11,25 @@ namespace {
 /// Metres. Floors that are a step apart already share their corners, so the core need only allow for rounding.
 constexpr float joint_tolerance = 0.05F;
 
-SurfaceDef surface_of(const Patchwork& work, const Grid& grid, Up up) {
+SurfaceDef surface_of(const PolyMesh& mesh, const Grid& grid, Up up) {
   const auto in_game = [&](Position position) { return Vec3(swap_up(grid.origin + position, up)); };
   SurfaceDef surface;
   surface.up = up;
   surface.step_height = joint_tolerance;
   constexpr std::uint32_t unused = std::numeric_limits<std::uint32_t>::max();
-  std::vector<std::uint32_t> vertex_of(work.corners.size(), unused);
-  for (const Patch& patch : work.patches) {
+  std::vector<std::uint32_t> vertex_of(mesh.corners.size(), unused);
+  for (const Poly& poly : mesh.polys) {
     std::vector<std::uint32_t>& polygon = surface.polygons.emplace_back();
-    for (const std::uint32_t index : patch.corners) {
+    for (const std::uint32_t index : poly.corners) {
       if (vertex_of[index] == unused) {
         vertex_of[index] = static_cast<std::uint32_t>(surface.vertices.size());
-        const Corner& corner = work.corners[index];
+        const Corner& corner = mesh.corners[index];
         const glm::dvec2 ground = glm::dvec2(corner.column) * double{grid.voxel_size};
         surface.vertices.push_back(in_game({ground.x, corner.height, ground.y}));
       }
       polygon.push_back(vertex_of[index]);
     }
-    for (const auto& [a, b, c] : patch.detail) surface.detail.push_back({in_game(a), in_game(b), in_game(c)});
+    for (const auto& [a, b, c] : poly.detail) surface.detail.push_back({in_game(a), in_game(b), in_game(c)});
   }
   return surface;
 }
@@ -42,27 +42,27 @@ void report_progress(const Settings& settings, double share) {
 /// Reports progress up to `share` of the whole job.
 Result<SurfaceDef> bake_surface(const Level& level, const Settings& settings, double share) {
   const base::StandardFloatMode mode;
-  const Result<Scenery> scenery = prepare(level, settings);
-  if (!scenery) return scenery.error();
-  for (const std::string& doubt : doubts_about(scenery->survey, level)) {
+  const Result<BinnedLevel> binned = prepare(level, settings);
+  if (!binned) return binned.error();
+  for (const std::string& warning : warnings_about(binned->stats, level)) {
     const base::StandardFloatMode mode_round_call;
-    if (settings.on_warning) settings.on_warning(doubt);
+    if (settings.on_warning) settings.on_warning(warning);
   }
-  const Grid& grid = scenery->grid;
-  Patchwork work;
+  const Grid& grid = binned->grid;
+  PolyMesh mesh;
   const int tiles = grid.tiles_x * grid.tiles_z;
   for (int i = 0; i < tiles; ++i) {
     report_progress(settings, share * i / tiles);
-    const TileContents& contents = scenery->tiles[static_cast<std::size_t>(i)];
-    if (const Result<void> done = bake_tile(*scenery, contents, {i % grid.tiles_x, i / grid.tiles_x}, work); !done) {
+    const TileContents& contents = binned->tiles[static_cast<std::size_t>(i)];
+    if (const Result<void> done = bake_tile(*binned, contents, {i % grid.tiles_x, i / grid.tiles_x}, mesh); !done) {
       return done.error();
     }
   }
-  sew_seams(work, grid);
-  drop_small_islands(work, settings.smallest_island / (grid.voxel_size * grid.voxel_size));
-  if (work.patches.empty()) return no_floor(scenery->survey, level, settings);
+  stitch_seams(mesh, grid);
+  drop_small_islands(mesh, settings.smallest_island / (grid.voxel_size * grid.voxel_size));
+  if (mesh.polys.empty()) return no_floor(binned->stats, level, settings);
   report_progress(settings, share);
-  return surface_of(work, grid, level.up);
+  return surface_of(mesh, grid, level.up);
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "bake/checks.hpp"
 
-#include "bake/limits.hpp"
-
 #include <npc/limits.hpp>
 
 #include <fmt/format.h>
@@ -52,16 +50,16 @@ std::string units_hint(const Level& level) {
 }
 
 /// Empty unless the level is broadest and flattest with the other axis up.
-std::string axis_hint(const Survey& survey, const Level& level) {
-  const Position size = survey.high - survey.low;
-  if (survey.facing_other_up <= 2 * survey.facing_up || (survey.facing_up > 0 && size.y <= size.z)) return {};
+std::string axis_hint(const LevelStats& stats, const Level& level) {
+  const Position size = stats.high - stats.low;
+  if (stats.facing_other_up <= 2 * stats.facing_up || (stats.facing_up > 0 && size.y <= size.z)) return {};
   const char other = level.up == Up::Y ? 'Z' : 'Y';
   return fmt::format("The up axis may be wrong: {:.0f} square metres face {}, so if the level is {}-up, set up to {}.",
-                     survey.facing_other_up, other, other, other);
+                     stats.facing_other_up, other, other, other);
 }
 
-std::string size_of(const Survey& survey) {
-  const Position size = survey.high - survey.low;
+std::string size_of(const LevelStats& stats) {
+  const Position size = stats.high - stats.low;
   return fmt::format("the level is {:.5g} x {:.5g} m and {:.5g} m high", size.x, size.z, size.y);
 }
 
@@ -96,71 +94,70 @@ Result<void> check_input(const Level& level, const Settings& settings) {
   return {};
 }
 
-Result<void> check_size(const Survey& survey, const Level& level, const Settings& settings) {
-  if (survey.triangles == 0)
+Result<void> check_size(const LevelStats& stats, const Level& level, const Settings& settings) {
+  if (stats.triangles == 0)
     return invalid("there is no walkable surface: the level has no triangle or box with any area");
   const auto too_large = [&](std::string_view cause, std::string_view cure) {
     return refusal(ErrorCode::LimitExceeded, fmt::format("{}. {} Otherwise {}.", cause, units_hint(level), cure));
   };
   const Position voxels =
-      (survey.high - survey.low) / Position(settings.voxel_size, settings.voxel_height, settings.voxel_size);
+      (stats.high - stats.low) / Position(settings.voxel_size, settings.voxel_height, settings.voxel_size);
   const double excess =
       std::max(std::sqrt(voxels.x * voxels.z / most_columns), std::max(voxels.x, voxels.z) / most_voxels_across);
   const auto enough = [](double size) { return std::ceil(size * 100) / 100; };
   if (excess > 1) {
     return too_large(
         fmt::format("{}, which needs a voxel grid of {:.0f} x {:.0f}; the limit is {:.0f} columns, and {} on a side",
-                    size_of(survey), voxels.x, voxels.z, most_columns, most_voxels_across),
+                    size_of(stats), voxels.x, voxels.z, most_columns, most_voxels_across),
         fmt::format("raise voxel_size to {:g}, or leave out distant scenery", enough(settings.voxel_size * excess)));
   }
   if (voxels.y > most_voxels_high) {
-    return too_large(fmt::format("{}, which needs a voxel grid {:.0f} high; the limit is {}", size_of(survey), voxels.y,
+    return too_large(fmt::format("{}, which needs a voxel grid {:.0f} high; the limit is {}", size_of(stats), voxels.y,
                                  most_voxels_high),
                      fmt::format("check the up axis, or raise voxel_height to {:g}",
                                  enough(settings.voxel_height * voxels.y / most_voxels_high)));
   }
-  const Position reach = glm::max(glm::abs(survey.low), glm::abs(survey.high));
+  const Position reach = glm::max(glm::abs(stats.low), glm::abs(stats.high));
   if (const double farthest = std::max({reach.x, reach.y, reach.z}); farthest > limits::coordinate) {
     return too_large(
         fmt::format("the level reaches {:.6g} m from the origin; the limit is {} m", farthest, limits::coordinate),
         "move it nearer");
   }
-  if (survey.columns_covered > most_coverage) {
+  if (stats.columns_covered > most_coverage) {
     return too_large(
         fmt::format(
             "the triangles lie over each other so much that they cover {:.0f} columns of voxels; the limit is {:.0f}",
-            survey.columns_covered, most_coverage),
+            stats.columns_covered, most_coverage),
         "raise voxel_size, or bake simpler geometry");
   }
-  if (survey.facing_up == 0) return no_floor(survey, level, settings);
+  if (stats.facing_up == 0) return no_floor(stats, level, settings);
   return {};
 }
 
-Error no_floor(const Survey& survey, const Level& level, const Settings& settings) {
+Error no_floor(const LevelStats& stats, const Level& level, const Settings& settings) {
   std::string cause = "there is no walkable surface: ";
-  if (survey.facing_up == 0) {
+  if (stats.facing_up == 0) {
     cause += fmt::format("nothing faces up to within max_slope ({:.3g} radians).", settings.max_slope);
   } else {
     cause += fmt::format(
         "{}, and no floor in it has {} m of headroom over {} square metres (smallest_island). Check its scale.",
-        size_of(survey), settings.headroom, settings.smallest_island);
+        size_of(stats), settings.headroom, settings.smallest_island);
   }
-  if (survey.facing_down > 2 * survey.facing_up)
-    cause += " Some triangles face down, so their winding may be reversed.";
-  if (const std::string hint = axis_hint(survey, level); !hint.empty()) cause += " " + hint;
+  if (stats.facing_down > 2 * stats.facing_up) cause += " Some triangles face down, so their winding may be reversed.";
+  if (const std::string hint = axis_hint(stats, level); !hint.empty()) cause += " " + hint;
   return invalid(cause);
 }
 
-std::vector<std::string> doubts_about(const Survey& survey, const Level& level) {
-  std::vector<std::string> doubts;
-  if (const std::string hint = axis_hint(survey, level); !hint.empty()) doubts.push_back(hint);
+std::vector<std::string> warnings_about(const LevelStats& stats, const Level& level) {
+  std::vector<std::string> warnings;
+  if (const std::string hint = axis_hint(stats, level); !hint.empty()) warnings.push_back(hint);
   // A room that is small enough to pass the limits in centimetres is still very tall, with huge triangles.
   constexpr double tall = 150;
   constexpr double huge_triangle = 1'000;
-  if (survey.high.y - survey.low.y > tall && survey.area > huge_triangle * static_cast<double>(survey.triangles)) {
-    doubts.push_back(fmt::format("The scale may be wrong: {}. {}", size_of(survey), units_hint(level)));
+  if (stats.high.y - stats.low.y > tall && stats.area > huge_triangle * static_cast<double>(stats.triangles)) {
+    warnings.push_back(fmt::format("The scale may be wrong: {}. {}", size_of(stats), units_hint(level)));
   }
-  return doubts;
+  return warnings;
 }
 
 }  // namespace npc::bake

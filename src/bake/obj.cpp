@@ -1,36 +1,73 @@
-// OBJ files, through tinyobjloader. It takes a word that is no number for zero, so each line is also checked here.
-#include "bake/faces.hpp"
-#include "bake/limits.hpp"
-#include "bake/obj_text.hpp"
+// OBJ files, through tinyobjloader.
+#include "bake/checks.hpp"
+#include "base/decode.hpp"
 #include "base/float_mode.hpp"
+#include "base/read_file.hpp"
 
 #include <npc/bake.hpp>
 
 #include <fmt/format.h>
 #include <tiny_obj_loader.h>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <charconv>
 #include <cmath>
-#include <fstream>
-#include <istream>
 #include <optional>
 #include <span>
-#include <system_error>
+#include <sstream>
 
 namespace npc::bake {
 namespace {
 
-/// It is tinyobjloader's stream too, which tells it the line that each callback is about.
-class ObjReader final : private std::streambuf {
- public:
-  ObjReader(std::string_view original, std::string_view name)
-      : original_(original), name_(name), text_(tidied_obj(original)) {
-    setg(text_.data(), text_.data(), text_.data() + text_.size());
-  }
+Error error_at(std::string_view name, std::size_t line, std::string_view cause, ErrorCode code = ErrorCode::BadFile) {
+  return {code, fmt::format("{}:{}: {}", name, line, cause)};
+}
 
-  Result<Level> read() {
+/// Appends three indices for each triangle, wound as the face is, by ear clipping. A convex face gives a fan from its
+/// first corner.
+void triangulate_face(std::span<const Vec3> vertices, std::vector<std::uint32_t> face,
+                      std::vector<std::uint32_t>& indices) {
+  const auto cross = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    const glm::dvec3 from = vertices[a];
+    return glm::cross(glm::dvec3(vertices[b]) - from, glm::dvec3(vertices[c]) - from);
+  };
+  glm::dvec3 normal(0);
+  for (std::size_t i = 2; i < face.size(); ++i) normal += cross(face[0], face[i - 1], face[i]);
+  const auto turns_left = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    return glm::dot(cross(a, b, c), normal) >= 0;
+  };
+  const auto is_ear = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    return turns_left(a, b, c) && std::ranges::none_of(face, [&](std::uint32_t other) {
+             const Vec3 at = vertices[other];
+             if (at == vertices[a] || at == vertices[b] || at == vertices[c]) return false;
+             return turns_left(a, b, other) && turns_left(b, c, other) && turns_left(c, a, other);
+           });
+  };
+
+  // A face that crosses itself may have no ear, and is then cut up regardless.
+  std::size_t misses_left = 16 * face.size();
+  std::size_t tip = 1;
+  while (face.size() >= 3) {
+    tip %= face.size();
+    const std::uint32_t before = face[(tip + face.size() - 1) % face.size()];
+    const std::uint32_t after = face[(tip + 1) % face.size()];
+    if (face.size() > 3 && misses_left > 0 && !is_ear(before, face[tip], after)) {
+      --misses_left;
+      ++tip;
+      continue;
+    }
+    indices.insert(indices.end(), {before, face[tip], after});
+    face.erase(face.begin() + static_cast<std::ptrdiff_t>(tip));
+  }
+}
+
+class ObjReader {
+ public:
+  explicit ObjReader(std::string_view name) : name_(name) {}
+
+  Result<Level> read(ObjStatements statements) {
+    if (!statements.mistake.empty()) return error_at(name_, statements.lines.back(), statements.mistake);
+    lines_ = std::move(statements.lines);
     tinyobj::callback_t callbacks;
     callbacks.vertex_cb = [](void* self, tinyobj::real_t x, tinyobj::real_t y, tinyobj::real_t z,
                              tinyobj::real_t /*w*/) {
@@ -39,13 +76,11 @@ class ObjReader final : private std::streambuf {
     callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
       static_cast<ObjReader*>(self)->add_face({corners, static_cast<std::size_t>(count)});
     };
-    if (const std::size_t at = find_garbled_statement(text_); at != std::string::npos) {
-      offset_ = at;
-      std::string_view line = std::string_view(text_).substr(at, text_.find_first_of(line_ends, at) - at);
-      fail(fmt::format(R"(this line has {}; expected "v" or "f", a space, and numbers)", quoted_word(take_word(line))));
+    std::istringstream stream(std::move(statements.text));
+    if (!tinyobj::LoadObjWithCallback(stream, callbacks, this)) {
+      next_statement();
+      fail("tinyobjloader cannot read the numbers on this line");
     }
-    std::istream stream(this);
-    tinyobj::LoadObjWithCallback(stream, callbacks, this);
     if (!error_) triangulate();
     if (error_) return *error_;
     if (faces_.empty()) {
@@ -59,42 +94,29 @@ class ObjReader final : private std::streambuf {
 
  private:
   struct StoredFace {
-    std::size_t offset = 0;  ///< Of its line.
-    std::size_t end = 0;     ///< In `corners_`.
+    std::size_t line = 0;
+    std::size_t end = 0;  ///< In `corners_`.
   };
 
-  /// What follows the keyword on the line that was just read.
-  std::string_view arguments() {
-    std::string_view line(text_.data(), static_cast<std::size_t>(gptr() - eback()));
-    line = line.substr(0, line.find_last_not_of(line_ends) + 1);
-    offset_ = line.find_last_of(line_ends) + 1;
-    line.remove_prefix(offset_);
-    take_word(line);
-    return line;
+  /// tinyobjloader calls back once for each statement, in order.
+  void next_statement() {
+    if (statements_read_ < lines_.size()) line_ = lines_[statements_read_++];
   }
 
   void fail(std::string_view cause, ErrorCode code = ErrorCode::BadFile) {
-    const std::string_view before = original_.substr(0, offset_);
-    // Lines end in \n or \r\n, or else in \r alone.
-    const auto line = 1 + std::ranges::count(before, original_.find('\n') != std::string_view::npos ? '\n' : '\r');
-    error_ = Error{code, fmt::format("{}:{}: {}", name_, line, cause)};
-    setg(eback(), egptr(), egptr());
+    if (!error_) error_ = error_at(name_, line_, cause, code);
   }
 
   void add_vertex(Vec3 vertex) {
-    std::string_view line = arguments();
+    next_statement();
     for (int axis = 0; axis < 3; ++axis) {
-      const std::string_view word = take_word(line);
-      if (word.empty()) return fail("this vertex needs three numbers");
-      if (!is_decimal(word) || !std::isfinite(vertex[axis])) {
-        return fail(fmt::format("this vertex has {}; expected a finite number such as -1.5", quoted_word(word)));
-      }
+      if (!std::isfinite(vertex[axis])) return fail("this vertex has a number that is too large");
     }
     level_.vertices.push_back(vertex);
   }
 
   void add_face(std::span<const tinyobj::index_t> face) {
-    std::string_view line = arguments();
+    next_statement();
     if (face.size() > most_face_corners) {
       return fail(fmt::format("this face has {} corners; the limit is {}", face.size(), most_face_corners),
                   ErrorCode::LimitExceeded);
@@ -105,24 +127,17 @@ class ObjReader final : private std::streambuf {
                   ErrorCode::LimitExceeded);
     }
     for (const tinyobj::index_t& corner : face) {
-      const std::string_view word = take_word(line);
-      const std::string_view digits = word.substr(0, word.find('/')).substr(word.starts_with('+') ? 1 : 0);
-      int written = 0;
-      const std::from_chars_result number = std::from_chars(digits.data(), digits.data() + digits.size(), written);
       const auto count = static_cast<std::int64_t>(level_.vertices.size());
       const std::int64_t index =
           corner.vertex_index < 0 ? count + corner.vertex_index : corner.vertex_index - std::int64_t{1};
-      if (number.ec == std::errc::invalid_argument || number.ptr != digits.data() + digits.size()) {
-        return fail(fmt::format("this face has {}; expected an index such as 7 or 7/2/1", quoted_word(word)));
-      }
-      if (number.ec != std::errc{} || index < 0) {
+      if (index < 0) {
         return fail(
             fmt::format("this face has the index {}, which is out of range; vertices count from 1, or back from -1",
-                        quoted_word(word)));
+                        corner.vertex_index));
       }
       corners_.push_back(static_cast<std::uint32_t>(index));
     }
-    faces_.push_back({offset_, corners_.size()});
+    faces_.push_back({line_, corners_.size()});
   }
 
   /// Last, since a face may come before its vertices.
@@ -131,7 +146,7 @@ class ObjReader final : private std::streambuf {
     for (const StoredFace& face : faces_) {
       const auto end = corners_.begin() + static_cast<std::ptrdiff_t>(face.end);
       if (const std::uint32_t highest = *std::max_element(first, end); highest >= level_.vertices.size()) {
-        offset_ = face.offset;
+        line_ = face.line;
         return fail(fmt::format("this face has the index {}, which is out of range; there are {} vertices", highest + 1,
                                 level_.vertices.size()));
       }
@@ -140,10 +155,10 @@ class ObjReader final : private std::streambuf {
     }
   }
 
-  std::string_view original_;
   std::string_view name_;
-  std::string text_;
-  std::size_t offset_ = 0;
+  std::vector<std::uint32_t> lines_;
+  std::size_t statements_read_ = 0;
+  std::size_t line_ = 0;
   std::optional<Error> error_;
   Level level_;
   std::vector<std::uint32_t> corners_;
@@ -151,34 +166,22 @@ class ObjReader final : private std::streambuf {
   std::size_t triangles_ = 0;
 };
 
-Error obj_too_large(std::string_view name) {
-  return {ErrorCode::LimitExceeded, fmt::format("{}: the file is too large; the limit is {} bytes", name, largest_obj)};
-}
-
 }  // namespace
 
 Result<Level> parse_obj(std::string_view text, std::string_view name) {
-  if (text.size() > largest_obj) return obj_too_large(name);
-  if (text.find('\0') != std::string_view::npos) {
-    return Error{ErrorCode::BadFile, fmt::format("{}: the file is binary or UTF-16; expected OBJ text in UTF-8", name)};
+  if (text.size() > largest_obj) return base::file_too_large(name, largest_obj);
+  const base::Decoded decoded = base::decode(text);
+  if (!decoded.is_whole) {
+    return error_at(name, 1 + static_cast<std::size_t>(std::ranges::count(decoded.text, '\n')), base::how_to_save);
   }
   const base::StandardFloatMode mode;
-  return ObjReader(text, name).read();
+  return ObjReader(name).read(spell_check_obj(decoded.text));
 }
 
 Result<Level> read_obj(const std::filesystem::path& path) {
-  const std::u8string utf8 = path.u8string();
-  const std::string name(utf8.begin(), utf8.end());
-  std::error_code cause;
-  const std::uintmax_t size = std::filesystem::file_size(path, cause);
-  if (!cause && size > largest_obj) return obj_too_large(name);
-  std::string text(cause ? 0 : static_cast<std::size_t>(size), '\0');
-  errno = 0;
-  if (!cause && !std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size))) {
-    cause.assign(errno != 0 ? errno : EIO, std::generic_category());
-  }
-  if (cause) return Error{ErrorCode::BadFile, fmt::format("{}: cannot read the file: {}", name, cause.message())};
-  return parse_obj(text, name);
+  const Result<std::string> text = base::read_file(path, largest_obj);
+  if (!text) return text.error();
+  return parse_obj(*text, base::name_of(path));
 }
 
 }  // namespace npc::bake

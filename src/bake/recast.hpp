@@ -19,7 +19,7 @@ template <class T>
 using Owned = std::unique_ptr<T, RecastFree>;
 
 /// Recast's numbers for the ways out of a column.
-enum Way : std::uint8_t { LessX, MoreZ, MoreX, LessZ };
+enum Direction : std::uint8_t { LessX, MoreZ, MoreX, LessZ };
 
 /// The indices of the floors in one column, from the first to one past the last.
 struct Column {
@@ -33,10 +33,10 @@ inline Column column_at(const rcCompactHeightfield& floors, int x, int z) {
 }
 
 /// The floor that can be stepped to from one in column (x, z), or -1.
-inline int floor_beside(const rcCompactHeightfield& floors, int x, int z, int floor, Way way) {
-  const int layer = rcGetCon(floors.spans[floor], way);
+inline int floor_beside(const rcCompactHeightfield& floors, int x, int z, int floor, Direction direction) {
+  const int layer = rcGetCon(floors.spans[floor], direction);
   if (layer == RC_NOT_CONNECTED) return -1;
-  return column_at(floors, x + rcGetDirOffsetX(way), z + rcGetDirOffsetY(way)).first + layer;
+  return column_at(floors, x + rcGetDirOffsetX(direction), z + rcGetDirOffsetY(direction)).first + layer;
 }
 
 }  // namespace npc::bake

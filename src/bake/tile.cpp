@@ -1,19 +1,18 @@
 #include "bake/tile.hpp"
 
-#include "bake/heights.hpp"
-#include "bake/outlines.hpp"
-#include "bake/voxels.hpp"
-
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <optional>
 #include <span>
 #include <string>
 
 namespace npc::bake {
 namespace {
 
-constexpr int corners_per_patch = 6;
+constexpr int corners_per_poly = 6;
 constexpr float detail_spacing = 3;   // Voxels across, between the heights that are tried.
 constexpr float detail_error = 1.3F;  // Voxels of height. At one or less, their rounding would be taken for bumps.
 
@@ -28,9 +27,68 @@ class ErrorLog final : public rcContext {
   }
 };
 
-/// Follows the floor along a side of the tile, from a corner at `height`.
+/// Nothing if the point is more than `reach` outside the face, seen from above.
+std::optional<double> height_on(const Face& face, Vec3 point, double reach) {
+  std::array<Position, 3> arms{};
+  for (std::size_t i = 0; i < 3; ++i) arms[i] = Position(face.corners[i]) - Position(point.x, 0, point.z);
+  for (const int axis : {0, 2}) {
+    const auto [low, high] = std::minmax({arms[0][axis], arms[1][axis], arms[2][axis]});
+    if (low > reach || high < -reach) return std::nullopt;
+  }
+  std::array<double, 3> weights{};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Position& a = arms[(i + 1) % 3];
+    const Position& b = arms[(i + 2) % 3];
+    weights[i] = a.x * b.z - a.z * b.x;
+  }
+  const double total = weights[0] + weights[1] + weights[2];
+  if (total == 0) return std::nullopt;
+  double height = 0;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Position side = arms[(i + 1) % 3] - arms[(i + 2) % 3];
+    if ((total > 0 ? weights[i] : -weights[i]) < -reach * std::hypot(side.x, side.z)) return std::nullopt;
+    height += arms[i].y * weights[i] / total;
+  }
+  return height;
+}
+
+/// Looks up a floor's height on the level's own faces, since voxels give it only roughly, and always too high.
+class FaceHeights {
+ public:
+  FaceHeights(const BinnedLevel& binned, const TileContents& tile) : grid_(binned.grid) {
+    const auto add = [&](std::uint32_t index) {
+      if (binned.faces[index].is_walkable) floors_.push_back(&binned.faces[index]);
+    };
+    for (const std::uint32_t index : tile.triangles) add(index);
+    for (const std::uint32_t first : tile.boxes) {
+      for (std::uint32_t side = 0; side < faces_per_box; ++side) add(first + side);
+    }
+  }
+
+  /// The height of the face under the top of a floor voxel. Both are measured from the grid's origin.
+  [[nodiscard]] float under(Vec3 point) const {
+    // The voxel may belong to the next step of a stair, or have been raised by something low that lies on the floor.
+    const double lowest = point.y - static_cast<double>(grid_.climb + 2) * grid_.voxel_height;
+    const double highest = point.y + 2.0 * grid_.voxel_height;
+    for (const double reach : {grid_.voxel_size / 50.0, double{grid_.voxel_size}}) {
+      std::optional<double> best;
+      for (const Face* face : floors_) {
+        const std::optional<double> height = height_on(*face, point, reach);
+        if (height && *height >= lowest && *height <= highest && (!best || *height > *best)) best = height;
+      }
+      if (best) return static_cast<float>(*best);
+    }
+    return point.y - grid_.voxel_height / 2;
+  }
+
+ private:
+  const Grid& grid_;
+  std::vector<const Face*> floors_;
+};
+
+/// The floor's heights along a side of the tile, from a corner at `height`. See `SeamEdge::heights`.
 std::vector<int> heights_along(const rcCompactHeightfield& floors, glm::ivec2 column, int along, int length, int height,
-                               Way across) {
+                               Direction across) {
   std::vector<int> heights;
   for (int i = 0; i < length; ++i, ++column[along]) {
     const Column here = column_at(floors, column.x, column.y);
@@ -48,34 +106,34 @@ std::vector<int> heights_along(const rcCompactHeightfield& floors, glm::ivec2 co
   return heights;
 }
 
-/// Copies Recast's polygons into the patchwork.
-class PatchMaker {
+/// Copies one tile's polygons from Recast into the `PolyMesh`.
+class PolyCopier {
  public:
-  PatchMaker(const Grid& grid, glm::ivec2 tile, const rcCompactHeightfield& floors, const rcPolyMesh& mesh,
-             Patchwork& work)
+  PolyCopier(const Grid& grid, glm::ivec2 tile, const rcCompactHeightfield& floors, const rcPolyMesh& mesh,
+             PolyMesh& result)
       : grid_(grid),
         tile_(tile),
         floors_(floors),
         mesh_(mesh),
-        work_(work),
-        first_corner_(static_cast<std::uint32_t>(work.corners.size())) {}
+        result_(result),
+        first_corner_(static_cast<std::uint32_t>(result.corners.size())) {}
 
-  void add_all(const rcPolyMeshDetail& detail, Vec3 border_corner, const TrueHeights& heights) {
+  void add_all(const rcPolyMeshDetail& detail, Vec3 border_corner, const FaceHeights& heights) {
     for (int i = 0; i < mesh_.nverts; ++i) {
       const glm::ivec2 column = tile_ * tile_side + column_of(i);
       const Vec3 top =
           Vec3(column.x, height_of(i), column.y) * Vec3(grid_.voxel_size, grid_.voxel_height, grid_.voxel_size);
-      work_.corners.push_back({column, heights.under(top)});
+      result_.corners.push_back({column, heights.under(top)});
     }
     for (std::ptrdiff_t polygon = 0; polygon < mesh_.npolys; ++polygon) {
-      std::span<const unsigned short> corners(mesh_.polys + 2 * polygon * corners_per_patch, corners_per_patch);
+      std::span<const unsigned short> corners(mesh_.polys + 2 * polygon * corners_per_poly, corners_per_poly);
       while (corners.back() == RC_MESH_NULL_IDX) corners = corners.first(corners.size() - 1);
-      Patch patch{.detail = detail_of(detail, polygon, border_corner, heights)};
+      Poly poly{.detail = detail_of(detail, polygon, border_corner, heights)};
       for (std::size_t i = 0; i < corners.size(); ++i) {
-        patch.corners.push_back(first_corner_ + corners[i]);
-        add_hem(corners[i], corners[(i + 1) % corners.size()]);
+        poly.corners.push_back(first_corner_ + corners[i]);
+        add_seam_edge(corners[i], corners[(i + 1) % corners.size()]);
       }
-      work_.patches.push_back(std::move(patch));
+      result_.polys.push_back(std::move(poly));
     }
   }
 
@@ -86,7 +144,7 @@ class PatchMaker {
   [[nodiscard]] int height_of(std::ptrdiff_t corner) const { return mesh_.verts[3 * corner + 1]; }
 
   [[nodiscard]] std::vector<std::array<Vec3, 3>> detail_of(const rcPolyMeshDetail& detail, std::ptrdiff_t polygon,
-                                                           Vec3 border_corner, const TrueHeights& heights) const {
+                                                           Vec3 border_corner, const FaceHeights& heights) const {
     // Its first vertex and their number, then its first triangle and their number.
     const unsigned int* part = detail.meshes + 4 * polygon;
     std::vector<Vec3> points;
@@ -104,8 +162,8 @@ class PatchMaker {
     return triangles;
   }
 
-  /// Of the patch that is about to be added, if this side of it is on a side of the tile.
-  void add_hem(std::uint16_t low, std::uint16_t high) {
+  /// If this side of the polygon about to be added is on the tile's border, records it in the seam there.
+  void add_seam_edge(std::uint16_t low, std::uint16_t high) {
     const int along = column_of(low).x == column_of(high).x ? 1 : 0;
     const int across = 1 - along;
     const int line = column_of(low)[across];
@@ -119,30 +177,30 @@ class PatchMaker {
       --inside[across];
       ++second_tile[across];
     }
-    constexpr std::array<std::array<Way, 2>, 2> ways_out{{{LessX, MoreX}, {LessZ, MoreZ}}};
+    constexpr std::array<std::array<Direction, 2>, 2> directions_out{{{LessX, MoreX}, {LessZ, MoreZ}}};
     const std::size_t side = is_far_side ? 1 : 0;
     const int length = column_of(high)[along] - column_of(low)[along];
-    Seam& seam = work_.seams[{along, second_tile.x, second_tile.y}];
+    Seam& seam = result_.seams[{along, second_tile.x, second_tile.y}];
     seam.along = along;
-    seam.sides[side].push_back({static_cast<std::uint32_t>(work_.patches.size()), first_corner_ + low,
+    seam.sides[side].push_back({static_cast<std::uint32_t>(result_.polys.size()), first_corner_ + low,
                                 first_corner_ + high,
                                 heights_along(floors_, inside, along, length, height_of(low),
-                                              ways_out[static_cast<std::size_t>(across)][side])});
+                                              directions_out[static_cast<std::size_t>(across)][side])});
   }
 
   const Grid& grid_;
   glm::ivec2 tile_;
   const rcCompactHeightfield& floors_;
   const rcPolyMesh& mesh_;
-  Patchwork& work_;
+  PolyMesh& result_;
   std::uint32_t first_corner_;
 };
 
 }  // namespace
 
-Result<void> bake_tile(const Scenery& scenery, const TileContents& contents, glm::ivec2 tile, Patchwork& work) {
+Result<void> bake_tile(const BinnedLevel& binned, const TileContents& contents, glm::ivec2 tile, PolyMesh& result) {
   if (contents.triangles.empty() && contents.boxes.empty()) return {};
-  const Grid& grid = scenery.grid;
+  const Grid& grid = binned.grid;
   const glm::ivec2 first_column = tile * tile_side - tile_border;
   const Vec3 corner = Vec3(first_column.x, 0, first_column.y) * grid.voxel_size;
   ErrorLog log;
@@ -155,20 +213,20 @@ Result<void> bake_tile(const Scenery& scenery, const TileContents& contents, glm
                     where.x, where.z, log.last));
   };
 
-  const Owned<rcCompactHeightfield> floors = find_floors(log, scenery, contents, corner);
+  const Owned<rcCompactHeightfield> floors = find_floors(log, binned, contents, corner);
   if (!floors || !log.last.empty()) return failure();
   if (floors->spanCount == 0) return {};
-  const Owned<rcContourSet> outlines = outline_floors(log, *floors);
-  if (!outlines) return failure();
-  if (outlines->nconts == 0) return {};
+  const Owned<rcContourSet> contours = build_contours(log, *floors);
+  if (!contours) return failure();
+  if (contours->nconts == 0) return {};
   const Owned<rcPolyMesh> mesh(rcAllocPolyMesh());
   const Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail());
-  if (!mesh || !detail || !rcBuildPolyMesh(&log, *outlines, corners_per_patch, *mesh) ||
+  if (!mesh || !detail || !rcBuildPolyMesh(&log, *contours, corners_per_poly, *mesh) ||
       !rcBuildPolyMeshDetail(&log, *mesh, *floors, detail_spacing * grid.voxel_size, detail_error * grid.voxel_height,
                              *detail)) {
     return failure();
   }
-  PatchMaker(grid, tile, *floors, *mesh, work).add_all(*detail, corner, TrueHeights(scenery, contents));
+  PolyCopier(grid, tile, *floors, *mesh, result).add_all(*detail, corner, FaceHeights(binned, contents));
   return {};
 }
 

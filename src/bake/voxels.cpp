@@ -1,4 +1,5 @@
-#include "bake/voxels.hpp"
+// From the faces in a tile to the voxels that can be stood on.
+#include "bake/tile.hpp"
 
 #include <glm/common.hpp>
 
@@ -11,7 +12,7 @@ namespace {
 constexpr int field_side = tile_side + 2 * tile_border;
 
 /// A stretch of one column that is inside a box.
-struct Filling {
+struct SolidSpan {
   int x = 0;
   int z = 0;
   unsigned short bottom = 0;
@@ -34,17 +35,17 @@ Owned<rcHeightfield> empty_field(rcContext& context, const Grid& grid, int width
   return field;
 }
 
-/// Recast fills each voxel that a face so much as touches. So that one which ends on the line between two columns
-/// fills only its own, it is first drawn in by a hair, and a wall on that line moves back by one.
+/// Recast fills every voxel that a face touches. To keep a face that ends on the line between two columns out of the
+/// second, it is first shrunk by 1/100 of a voxel, and a wall on that line is moved back by as much.
 bool rasterise(rcContext& context, const Face& face, Vec3 corner, const Grid& grid, rcHeightfield& field) {
-  const float hair = grid.voxel_size / 100;
+  const float inset = grid.voxel_size / 100;
   std::array<Vec3, 3> at = face.corners;
   for (Vec3& one : at) one -= corner;
   for (const int axis : {0, 2}) {
     const auto [low, high] = std::minmax({at[0][axis], at[1][axis], at[2][axis]});
     for (Vec3& one : at) {
-      one[axis] = high - low > 3 * hair ? std::clamp(one[axis], low + hair, high - hair)
-                                        : one[axis] - face.outward[axis / 2] * hair;
+      one[axis] = high - low > 3 * inset ? std::clamp(one[axis], low + inset, high - inset)
+                                         : one[axis] - face.outward[axis / 2] * inset;
     }
   }
   return rcRasterizeTriangle(&context, &at[0].x, &at[1].x, &at[2].x, area_of(face.is_walkable), field, grid.climb);
@@ -52,7 +53,7 @@ bool rasterise(rcContext& context, const Face& face, Vec3 corner, const Grid& gr
 
 /// A box is convex, so in each column it is solid from the lowest of its faces to the highest.
 bool fill_box(rcContext& context, std::span<const Face> faces, Vec3 corner, const Grid& grid,
-              std::vector<Filling>& fillings) {
+              std::vector<SolidSpan>& spans) {
   const auto [low, high] = bounds_of(faces);
   const glm::ivec3 first = glm::clamp(glm::ivec3((low - corner) / grid.voxel_size) - 1, 0, field_side - 1);
   const glm::ivec3 size = glm::clamp(glm::ivec3((high - corner) / grid.voxel_size) + 1, 0, field_side - 1) - first + 1;
@@ -61,7 +62,7 @@ bool fill_box(rcContext& context, std::span<const Face> faces, Vec3 corner, cons
   const Vec3 shell_corner = corner + Vec3(first.x, 0, first.z) * grid.voxel_size;
   for (const bool is_walkable : {true, false}) {
     for (const Face& face : faces) {
-      // Those of a flat box's sides have no normal to move back along.
+      // The sides of a flat box are degenerate, and have no normal to move back along.
       const bool has_area = face.corners[0] != face.corners[1] && face.corners[1] != face.corners[2] &&
                             face.corners[2] != face.corners[0];
       if (has_area && face.is_walkable == is_walkable && !rasterise(context, face, shell_corner, grid, *shell))
@@ -72,26 +73,25 @@ bool fill_box(rcContext& context, std::span<const Face> faces, Vec3 corner, cons
     const rcSpan* top = shell->spans[i];
     if (top == nullptr) continue;
     while (top->next != nullptr) top = top->next;
-    fillings.push_back({first.x + i % size.x, first.z + i / size.x, static_cast<unsigned short>(shell->spans[i]->smin),
-                        static_cast<unsigned short>(top->smax), top->area != RC_NULL_AREA});
+    spans.push_back({first.x + i % size.x, first.z + i / size.x, static_cast<unsigned short>(shell->spans[i]->smin),
+                     static_cast<unsigned short>(top->smax), top->area != RC_NULL_AREA});
   }
   return true;
 }
 
 /// All that is walkable goes first: a walkable span added to a taller one would make the top of that walkable too.
-bool fill_field(rcContext& context, const Scenery& scenery, const TileContents& tile, Vec3 corner,
+bool fill_field(rcContext& context, const BinnedLevel& binned, const TileContents& tile, Vec3 corner,
                 rcHeightfield& field) {
-  const Grid& grid = scenery.grid;
-  std::vector<Filling> steep;
-  std::vector<Filling> fillings;
-  const auto add = [&](const Filling& one) {
+  const Grid& grid = binned.grid;
+  std::vector<SolidSpan> steep;
+  std::vector<SolidSpan> spans;
+  const auto add = [&](const SolidSpan& one) {
     return rcAddSpan(&context, field, one.x, one.z, one.bottom, one.top, area_of(one.is_walkable), grid.climb);
   };
   for (const std::uint32_t first : tile.boxes) {
-    fillings.clear();
-    if (!fill_box(context, std::span(scenery.faces).subspan(first, faces_per_box), corner, grid, fillings))
-      return false;
-    for (const Filling& one : fillings) {
+    spans.clear();
+    if (!fill_box(context, std::span(binned.faces).subspan(first, faces_per_box), corner, grid, spans)) return false;
+    for (const SolidSpan& one : spans) {
       if (!one.is_walkable) {
         steep.push_back(one);
       } else if (!add(one)) {
@@ -101,7 +101,7 @@ bool fill_field(rcContext& context, const Scenery& scenery, const TileContents& 
   }
   for (const bool is_walkable : {true, false}) {
     for (const std::uint32_t index : tile.triangles) {
-      const Face& face = scenery.faces[index];
+      const Face& face = binned.faces[index];
       if (face.is_walkable == is_walkable && !rasterise(context, face, corner, grid, field)) return false;
     }
   }
@@ -135,14 +135,14 @@ void trim_ledges(rcHeightfield& field, const Grid& grid) {
 
 }  // namespace
 
-Owned<rcCompactHeightfield> find_floors(rcContext& context, const Scenery& scenery, const TileContents& tile,
+Owned<rcCompactHeightfield> find_floors(rcContext& context, const BinnedLevel& binned, const TileContents& tile,
                                         Vec3 corner) {
-  const Grid& grid = scenery.grid;
+  const Grid& grid = binned.grid;
   const Owned<rcHeightfield> field = empty_field(context, grid, field_side, field_side);
-  if (!field || !fill_field(context, scenery, tile, corner, *field)) return nullptr;
+  if (!field || !fill_field(context, binned, tile, corner, *field)) return nullptr;
   rcFilterLowHangingWalkableObstacles(&context, grid.climb, *field);
   trim_ledges(*field, grid);
-  // Recast wants more than the height that it is given here, and no less than it in the next step.
+  // This filter wants more than the height that it is given, and the next step wants at least as much.
   rcFilterWalkableLowHeightSpans(&context, grid.headroom - 1, *field);
   Owned<rcCompactHeightfield> floors(rcAllocCompactHeightfield());
   if (!floors || !rcBuildCompactHeightfield(&context, grid.headroom, grid.climb, *field, *floors)) return nullptr;

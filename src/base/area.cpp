@@ -2,12 +2,6 @@
 
 namespace npc::base {
 
-Segment Area::side(std::size_t index) const {
-  const Vec2& from = corners_[index];
-  const Vec2& to = corners_[(index + 1) % corners_.size()];
-  return {{from.x, from.y}, {to.x, to.y}};
-}
-
 Box Area::bounds() const {
   if (corners_.empty()) return box_round(centre_, radius_);
   Box box;
@@ -15,22 +9,10 @@ Box Area::bounds() const {
   return box;
 }
 
-bool Area::contains(Vec p) const {
-  if (corners_.empty()) return length_squared(p - centre_) <= squared(radius_);
-  int winding = 0;
+bool Area::touches(Segment segment, double reach) const {
+  if (corners_.empty()) return distance_squared(segment, centre_) <= squared(radius_ + reach);
   for (std::size_t i = 0; i < corners_.size(); ++i) {
-    const Segment edge = side(i);
-    const double turn = cross(edge.to - edge.from, p - edge.from);
-    if (edge.from.y <= p.y && edge.to.y > p.y && turn > 0) ++winding;
-    if (edge.from.y > p.y && edge.to.y <= p.y && turn < 0) --winding;
-  }
-  return winding != 0;
-}
-
-bool Area::touches(Segment segment) const {
-  if (corners_.empty()) return distance_squared(segment, centre_) <= squared(radius_);
-  for (std::size_t i = 0; i < corners_.size(); ++i) {
-    if (closer_than(side(i), segment, 1e-6)) return true;
+    if (closer_than(side(i), segment, std::max(reach, 1e-6))) return true;
   }
   return contains(segment.from);
 }
@@ -71,7 +53,7 @@ double Area::room_ahead(Vec from, Vec direction) const {
     if (from_side * to_side > 0 || from_side == to_side) continue;
     const Vec met = edge.from + (edge.to - edge.from) * (from_side / (from_side - to_side));
     const double ahead = dot(direction, met - from);
-    // Standing on an edge, only the way out is closed.
+    // From a point on an edge, that edge only stops a line that leads out.
     if (ahead > 0 || (ahead == 0 && !contains(from + direction * 1e-6))) room = std::min(room, ahead);
   }
   return room == infinity ? 0 : room;

@@ -1,4 +1,4 @@
-// Between the game's own vectors and the simulation's ground and height.
+// Converts between the game's vectors and the simulation's ground position and height.
 #pragma once
 
 #include "base/vec.hpp"

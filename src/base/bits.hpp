@@ -1,4 +1,4 @@
-// A set of small numbers, a bit each, so that 64 can be passed over at once.
+// A bit set that grows, and whose loops skip 64 absent numbers at a time.
 #pragma once
 
 #include "base/heap.hpp"
@@ -9,11 +9,22 @@
 
 namespace npc::base {
 
-/// Visits the numbers of the bits that are set, lowest first, each with `first` added.
-template <class Word, class Visit>
-void for_each_bit(Word word, std::uint32_t first, Visit visit) {
-  for (; word != 0; word &= word - 1) visit(first + static_cast<std::uint32_t>(std::countr_zero(word)));
-}
+/// A range of the numbers of a word's bits that are set, lowest first, each with `first` added. It is its own iterator.
+template <class Word>
+class SetBits {
+ public:
+  explicit SetBits(Word word, std::uint32_t first = 0) : rest_(word), first_(first) {}
+
+  [[nodiscard]] SetBits begin() const { return *this; }
+  [[nodiscard]] SetBits end() const { return SetBits(0); }
+  std::uint32_t operator*() const { return first_ + static_cast<std::uint32_t>(std::countr_zero(rest_)); }
+  void operator++() { rest_ &= rest_ - 1; }
+  bool operator==(const SetBits& other) const { return rest_ == other.rest_; }
+
+ private:
+  Word rest_;
+  std::uint32_t first_;
+};
 
 /// Threads may change it at once if each keeps to words of its own.
 class Bits {
@@ -37,7 +48,9 @@ class Bits {
 
   template <class Visit>
   void for_each(Visit visit) const {
-    for (std::uint32_t index = 0; index < words(); ++index) for_each_bit(words_[index], index * per_word, visit);
+    for (std::uint32_t index = 0; index < words(); ++index) {
+      for (const std::uint32_t number : SetBits(words_[index], index * per_word)) visit(number);
+    }
   }
 
  private:

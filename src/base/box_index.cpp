@@ -1,5 +1,7 @@
 #include "base/box_index.hpp"
 
+#include "base/vectors.hpp"
+
 namespace npc::base {
 namespace {
 
@@ -45,8 +47,7 @@ void BoxIndex::find(Box box, Vector<std::uint32_t>& found) const {
       found.push_back(cell->second);
     }
   }
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_unique(found);
 }
 
 }  // namespace npc::base

@@ -1,4 +1,4 @@
-// Finds which of many boxes, that seldom change, are near a place.
+// A sparse grid that finds which of many boxes are near a place. It suits boxes that seldom change.
 #pragma once
 
 #include "base/heap.hpp"
@@ -7,14 +7,13 @@
 #include <cstdint>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 namespace npc::base {
 
 class BoxIndex {
  public:
   void clear();
-  /// Call `sort` after the last.
+  /// Call `sort` after the last `add`.
   void add(std::uint32_t value, Box box);
   void sort();
   [[nodiscard]] bool empty() const { return cells_.empty() && large_.empty(); }

@@ -13,4 +13,22 @@ void ByteWriter::grow(std::size_t count) {
   end_ = buffer_.data() + buffer_.size();
 }
 
+void put_runs(ByteWriter& out, Bytes values) {
+  for (auto run = values.begin(); run != values.end();) {
+    const auto longest = run + std::min<std::ptrdiff_t>(UINT8_MAX, values.end() - run);
+    const auto end = std::find_if(run, longest, [value = *run](std::uint8_t other) { return other != value; });
+    out.put(static_cast<std::uint8_t>(end - run));
+    out.put(*run);
+    run = end;
+  }
+}
+
+void get_runs(ByteReader& in, std::size_t count, std::vector<std::uint8_t>& values) {
+  while (values.size() < count && !in.failed()) {
+    const auto length = in.get<std::uint8_t>();
+    values.insert(values.end(), length, in.get<std::uint8_t>());
+    if (length == 0 || values.size() > count) in.fail();
+  }
+}
+
 }  // namespace npc::base

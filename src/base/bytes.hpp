@@ -43,6 +43,11 @@ class ByteWriter {
   void put(T value) {
     store_little_endian(claim(sizeof value), value);
   }
+  /// LEB128: seven bits at a time, lowest first, with the top bit set in every byte but the last.
+  void put_varint(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7U) put(static_cast<std::uint8_t>(value | 0x80U));
+    put(static_cast<std::uint8_t>(value));
+  }
   void put_bytes(Bytes bytes) { std::copy(bytes.begin(), bytes.end(), claim(bytes.size())); }
   /// Its length in 32 bits, then its bytes.
   void put_text(std::string_view text) {
@@ -95,6 +100,21 @@ class ByteReader {
     next_ += sizeof(T);
     return load_little_endian<T>(next_ - sizeof(T));
   }
+  std::uint64_t get_varint() {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+      const auto byte = get<std::uint8_t>();
+      value |= std::uint64_t{byte & 0x7fU} << shift;
+      if (byte < 0x80) return value;
+    }
+    fail();
+    return 0;
+  }
+  bool skip_if(std::uint8_t byte) {
+    if (next_ == end_ || *next_ != byte) return false;
+    ++next_;
+    return true;
+  }
   Bytes get_bytes(std::uint64_t count) {
     if (remaining() < count) {
       fail();
@@ -129,5 +149,9 @@ class ByteReader {
   const std::uint8_t* end_;
   bool failed_ = false;
 };
+
+/// Run-length encoding: a length from 1 to 255 and then a value, again and again.
+void put_runs(ByteWriter& out, Bytes values);
+void get_runs(ByteReader& in, std::size_t count, std::vector<std::uint8_t>& values);
 
 }  // namespace npc::base

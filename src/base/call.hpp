@@ -5,7 +5,8 @@
 
 namespace npc::base {
 
-/// Sets the thread up for a call into a world, which names its heap, or for one out to the game, which names none.
+/// Sets the thread's float mode and heap for one call. Pass the world's heap going in, and none calling out to the
+/// game.
 struct Call {
   explicit Call(Heap* heap = nullptr) : memory(heap) {}
 

@@ -1,7 +1,5 @@
 #include "base/checksum.hpp"
 
-#include "base/inlining.hpp"
-#include "base/instruction_set.hpp"
 #include "base/random.hpp"
 
 namespace npc::base {
@@ -13,52 +11,32 @@ constexpr std::uint64_t absorbed(std::uint64_t lane, std::uint64_t word) {
   return product ^ (product >> 29U);
 }
 
-using Row = std::array<std::uint64_t, 8>;
-
-// Fletcher's sums weaken with distance, so each block of so many bytes has its own.
-constexpr std::size_t fletcher_block = 64 * sizeof(Row);
-
-/// Absorbs his two sums of each column of a block. `Words` is one 64-bit word, or a vector of them.
-template <class Words>
-NPC_ALWAYS_INLINE void absorb_block(Row& lanes, const std::uint8_t* block) {
-  constexpr std::size_t count = sizeof(Row) / sizeof(Words);
-  std::array<Words, count> sums{};
-  std::array<Words, count> sums_of_sums{};
-  for (const std::uint8_t* row = block; row < block + fletcher_block; row += sizeof(Row)) {
-    for (std::size_t i = 0; i < count; ++i) {
-      Words words;
-      std::memcpy(&words, row + i * sizeof words, sizeof words);
-      if constexpr (std::is_integral_v<Words>) words = load_little_endian<Words>(row + i * sizeof words);
-      sums[i] += words;
-      sums_of_sums[i] += sums[i];
+/// For slicing by 8 (Kounavis and Berry): `crc_tables[n][b]` is the remainder of byte `b` followed by `n` zero bytes.
+constexpr auto crc_tables = [] {
+  constexpr std::uint32_t reflected_polynomial = 0x82f63b78;
+  std::array<std::array<std::uint32_t, 256>, 8> tables{};
+  for (std::uint32_t byte = 0; byte < 256; ++byte) {
+    std::uint32_t crc = byte;
+    for (auto& table : tables) {
+      for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1U) ^ ((crc & 1U) * reflected_polynomial);
+      table[byte] = crc;
     }
   }
-  const auto firsts = std::bit_cast<Row>(sums);
-  const auto seconds = std::bit_cast<Row>(sums_of_sums);
-  for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i] = absorbed(absorbed(lanes[i], firsts[i]), seconds[i]);
-}
-
-using Absorb = void (*)(Row&, const std::uint8_t*);
-
-void absorb_plainly(Row& lanes, const std::uint8_t* block) { absorb_block<std::uint64_t>(lanes, block); }
-
-#if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-using TwoWords [[gnu::vector_size(16)]] = std::uint64_t;
-void absorb_by_twos(Row& lanes, const std::uint8_t* block) { absorb_block<TwoWords>(lanes, block); }
-#else
-constexpr Absorb absorb_by_twos = absorb_plainly;
-#endif
-
-#if defined(__GNUC__) && defined(NPC_HAS_AVX2)
-using FourWords [[gnu::vector_size(32)]] = std::uint64_t;
-[[gnu::target("avx2")]] void absorb_by_fours(Row& lanes, const std::uint8_t* block) {
-  absorb_block<FourWords>(lanes, block);
-}
-#else
-constexpr Absorb absorb_by_fours = absorb_by_twos;
-#endif
+  return tables;
+}();
 
 }  // namespace
+
+std::uint32_t crc32c(Bytes bytes) {
+  std::uint32_t crc = ~0U;
+  for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
+    const std::uint64_t word = load_little_endian<std::uint64_t>(bytes.data()) ^ crc;
+    crc = 0;
+    for (std::size_t i = 0; i < 8; ++i) crc ^= crc_tables[7 - i][(word >> (8 * i)) & 0xffU];
+  }
+  for (const std::uint8_t byte : bytes) crc = (crc >> 8U) ^ crc_tables[0][(crc ^ byte) & 0xffU];
+  return ~crc;
+}
 
 std::uint64_t checksum(Bytes bytes) {
   // Independent lanes, so that the multiplications overlap.
@@ -79,13 +57,21 @@ std::uint64_t checksum(Bytes bytes) {
 }
 
 std::uint64_t quick_checksum(Bytes bytes) {
-  const InstructionSet set = chosen_instruction_set();
-  Absorb absorb = absorb_by_twos;
-  if (set == InstructionSet::Plain) absorb = absorb_plainly;
-  if (set == InstructionSet::Avx2) absorb = absorb_by_fours;
-  Row lanes{};
+  // Fletcher's two sums, of each of eight columns of words in each 4 KB block.
+  constexpr std::size_t block = 4096;
+  std::array<std::uint64_t, 8> lanes{};
   std::uint64_t sum = bytes.size();
-  for (; bytes.size() >= fletcher_block; bytes = bytes.subspan(fletcher_block)) absorb(lanes, bytes.data());
+  for (; bytes.size() >= block; bytes = bytes.subspan(block)) {
+    for (std::size_t column = 0; column < lanes.size(); ++column) {
+      std::uint64_t first = 0;
+      std::uint64_t second = 0;
+      for (std::size_t at = 8 * column; at < block; at += sizeof lanes) {
+        first += load_little_endian<std::uint64_t>(&bytes[at]);
+        second += first;
+      }
+      lanes[column] = absorbed(absorbed(lanes[column], first), second);
+    }
+  }
   for (const std::uint64_t lane : lanes) sum = scrambled(sum ^ lane);
   return sum ^ checksum(bytes);
 }

@@ -1,6 +1,6 @@
 #include "base/float_mode.hpp"
 
-#include "base/inlining.hpp"
+#include "base/hints.hpp"
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <xmmintrin.h>
@@ -14,7 +14,7 @@ namespace {
 #if defined(__SSE2__) || defined(_M_X64)
 
 constexpr std::uint64_t standard_mode = 0x1f80;
-// The low bits of MXCSR only record what has happened.
+// The low bits of MXCSR are exception flags, not modes.
 std::uint64_t float_mode() { return _mm_getcsr() & ~0x3fU; }
 void set_float_mode(std::uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
 
@@ -39,7 +39,7 @@ void set_float_mode(std::uint64_t mode) { std::fesetround(static_cast<int>(mode)
 
 }  // namespace
 
-// Inlined, these could be moved past the arithmetic that they are there for.
+// If these were inlined, the compiler could move them past the arithmetic that they guard.
 NPC_NEVER_INLINE StandardFloatMode::StandardFloatMode() : before_(float_mode()) {
   if (before_ != standard_mode) set_float_mode(standard_mode);
 }

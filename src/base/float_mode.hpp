@@ -7,9 +7,9 @@
 
 namespace npc::base {
 
-/// The thread rounds to nearest, keeps denormals and traps nothing for as long as this lives. Then its mode is as it
-/// was. Every public call that computes with real numbers opens with one, and one goes round each call to the game's
-/// code. It is exported for npc::bake alone.
+/// While this lives, the thread rounds to nearest, keeps denormals and traps nothing. Every public call that computes
+/// with real numbers starts with one, and each call to the game's code is wrapped in one, which undoes any change that
+/// the game makes. It is exported for npc::bake alone.
 class NPC_API StandardFloatMode {
  public:
   StandardFloatMode();

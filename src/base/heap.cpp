@@ -1,10 +1,10 @@
 #include "base/heap.hpp"
 
-#include "base/inlining.hpp"
+#include "base/hints.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
+#include <mutex>
 #include <new>
 #include <thread>
 #include <utility>
@@ -31,22 +31,6 @@ namespace {
 
 thread_local Heap* current_heap = nullptr;
 
-/// It is nearly always held for a few instructions, which is too short to be worth sleeping for.
-class SpinLock {
- public:
-  explicit SpinLock(std::atomic_flag& flag) : flag_(flag) {
-    while (flag_.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
-  }
-  ~SpinLock() { flag_.clear(std::memory_order_release); }
-  SpinLock(const SpinLock&) = delete;
-  SpinLock(SpinLock&&) = delete;
-  SpinLock& operator=(const SpinLock&) = delete;
-  SpinLock& operator=(SpinLock&&) = delete;
-
- private:
-  std::atomic_flag& flag_;
-};
-
 /// Comes before each block.
 struct BlockHeader {
   Heap* heap;
@@ -66,6 +50,10 @@ void ask_for_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size
 
 }  // namespace
 
+void Heap::SpinLock::lock() {
+  while (is_held.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
+}
+
 Heap::Heap(std::pmr::memory_resource* resource)
     : resource_(resource != nullptr ? resource : std::pmr::new_delete_resource()) {}
 
@@ -77,7 +65,7 @@ Heap::~Heap() {
 }
 
 void* Heap::take(std::size_t bytes, std::size_t alignment) {
-  const SpinLock lock(busy_);
+  const std::scoped_lock lock(lock_);
   if (bytes > largest_small || alignment > grain) {
     void* block = resource_->allocate(bytes, alignment);
     // The pages of a game's own resource are the game's business.
@@ -100,7 +88,7 @@ void* Heap::take(std::size_t bytes, std::size_t alignment) {
 }
 
 void Heap::give_back(void* block, std::size_t bytes, std::size_t alignment) {
-  const SpinLock lock(busy_);
+  const std::scoped_lock lock(lock_);
   if (bytes > largest_small || alignment > grain) {
     resource_->deallocate(block, bytes, alignment);
     return;

@@ -17,6 +17,9 @@ namespace npc::base {
 
 /// Takes large blocks straight from a resource. Small ones are cut from slabs and reused, so that routes and orders
 /// come and go without a call to it. The resource is called by one thread at a time.
+///
+/// `std::pmr`'s pools are as quick, but round sizes up further and keep a chunk for each size, so a world takes more
+/// memory. They also hide faults in small blocks from AddressSanitizer. docs/performance.md has the comparison.
 class Heap {
  public:
   /// Null stands for `new` and `delete`.
@@ -39,8 +42,15 @@ class Heap {
     Link* next;
   };
 
+  /// It is nearly always held for a few instructions, which is too short to be worth sleeping for.
+  struct SpinLock {
+    void lock();
+    void unlock() { is_held.clear(std::memory_order_release); }
+    std::atomic_flag is_held;
+  };
+
   std::pmr::memory_resource* resource_;
-  std::atomic_flag busy_;
+  SpinLock lock_;
   std::array<Link*, largest_small / grain + 1> free_{};  // by size in grains
   Link* slabs_ = nullptr;
   std::size_t slab_used_ = slab_bytes;

@@ -9,8 +9,9 @@
 #if !defined(_WIN32) || (defined(_MSC_VER) && !defined(__clang__))
 #define NPC_HAS_AVX2
 #endif
-#elif defined(__aarch64__) || defined(_M_ARM64)
-#define NPC_HAS_NEON
+#endif
+#if defined(NPC_HAS_SSE2) || defined(__aarch64__) || defined(_M_ARM64)
+#define NPC_HAS_VECTORS
 #endif
 
 // The functions that are defined between these two may use AVX2. No header may be first included there, or the linker
@@ -29,8 +30,8 @@
 
 namespace npc::base {
 
-/// The later is the quicker. All give the same bits.
-enum class InstructionSet : std::uint8_t { Plain, Neon, Sse2, Avx2 };
+/// From slowest to quickest. All give the same bits. `Baseline` is SSE2 or NEON.
+enum class InstructionSet : std::uint8_t { Plain, Baseline, Avx2 };
 
 bool can_run(InstructionSet set);
 /// What a world that is made now will use.

@@ -7,8 +7,8 @@
 
 namespace npc::base {
 
-/// Gives out the entry with the least cost, and of equal ones, that with the least tag. Each is packed into one whole
-/// number, so that choosing between two takes no branch.
+/// A binary min-heap, ordered by cost and then by tag. Each entry is packed into one integer, so that choosing between
+/// two takes no branch.
 class PriorityQueue {
  public:
   struct Entry {
@@ -27,7 +27,7 @@ class PriorityQueue {
   Entry pop() {
     const std::uint64_t first = keys_.front();
     const std::size_t last = keys_.size() - 1;
-    // The gap sinks all the way, since the last key nearly always belongs near the bottom.
+    // Bottom-up deletion: the gap sinks all the way, since the last key nearly always belongs near the bottom.
     std::size_t gap = 0;
     for (std::size_t child = 1; child < last; child = 2 * gap + 1) {
       child += keys_[child + 1] < keys_[child] ? 1U : 0U;

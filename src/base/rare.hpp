@@ -3,7 +3,6 @@
 #include "base/heap.hpp"
 
 #include <memory>
-#include <utility>
 
 namespace npc::base {
 
@@ -12,35 +11,38 @@ template <class T>
 class Rare {
  public:
   Rare() = default;
-  ~Rare() { reset(); }
-  Rare(const Rare& other) {
-    if (other.own_ != nullptr) edit() = *other.own_;
-  }
-  Rare(Rare&& other) noexcept : own_(std::exchange(other.own_, nullptr)) {}
-  Rare& operator=(Rare other) noexcept {
-    std::swap(own_, other.own_);
+  ~Rare() = default;
+  Rare(const Rare& other) { *this = other; }
+  Rare(Rare&& other) noexcept = default;
+  Rare& operator=(const Rare& other) {
+    if (other.own_ == nullptr) reset();
+    if (other.own_ != nullptr && &other != this) edit() = *other.own_;
     return *this;
   }
+  Rare& operator=(Rare&& other) noexcept = default;
 
   const T& operator*() const { return own_ != nullptr ? *own_ : defaults; }
   const T* operator->() const { return &**this; }
+  [[nodiscard]] bool has_been_edited() const { return own_ != nullptr; }
   /// What this returns lasts until `reset`.
   T& edit() {
-    if (own_ == nullptr) own_ = std::construct_at(Allocator<T>().allocate(1));
+    if (own_ == nullptr) own_.reset(std::construct_at(Allocator<T>().allocate(1)));
     return *own_;
   }
   /// Null unless it has been edited. For putting a field back to its default.
-  [[nodiscard]] T* edited() { return own_; }
-  void reset() {
-    if (own_ == nullptr) return;
-    std::destroy_at(own_);
-    Allocator<T>().deallocate(std::exchange(own_, nullptr), 1);
-  }
+  [[nodiscard]] T* edited() { return own_.get(); }
+  void reset() { own_.reset(); }
 
  private:
-  static inline const T defaults{};
+  struct Deleter {
+    void operator()(T* value) const {
+      std::destroy_at(value);
+      Allocator<T>().deallocate(value, 1);
+    }
+  };
 
-  T* own_ = nullptr;
+  static inline const T defaults{};
+  std::unique_ptr<T, Deleter> own_;
 };
 
 }  // namespace npc::base

@@ -24,8 +24,15 @@ class ShortList {
     for (const T& value : other) push_back(value);
   }
   ShortList(ShortList&& other) noexcept : head_(std::exchange(other.head_, nullptr)) {}
-  ShortList& operator=(ShortList other) noexcept {
-    std::swap(head_, other.head_);
+  ShortList& operator=(const ShortList& other) {
+    if (&other == this) return *this;
+    if (size() != other.size()) resize(other.size());
+    std::copy(other.begin(), other.end(), begin());
+    return *this;
+  }
+  ShortList& operator=(ShortList&& other) noexcept {
+    ShortList taken(std::move(other));
+    std::swap(head_, taken.head_);
     return *this;
   }
 
@@ -66,11 +73,6 @@ class ShortList {
     if (count > capacity()) reallocate(count);
     while (size() < count) emplace_back();
   }
-  /// Empties it, and leaves room for exactly this many.
-  void clear_for(std::size_t count) {
-    clear();
-    if (count != capacity()) reallocate(count);
-  }
 
  private:
   struct alignas(std::uint64_t) Head {
@@ -86,12 +88,10 @@ class ShortList {
 
   void reallocate(std::size_t capacity) {
     ShortList other;
-    if (capacity > 0) {
-      other.head_ =
-          new (allocate_block(bytes_for(capacity), alignof(Head))) Head{0, static_cast<std::uint32_t>(capacity)};
-      std::uninitialized_move(begin(), end(), other.begin());
-      other.head_->size = static_cast<std::uint32_t>(size());
-    }
+    other.head_ =
+        new (allocate_block(bytes_for(capacity), alignof(Head))) Head{0, static_cast<std::uint32_t>(capacity)};
+    std::uninitialized_move(begin(), end(), other.begin());
+    other.head_->size = static_cast<std::uint32_t>(size());
     std::swap(head_, other.head_);
   }
 

@@ -1,10 +1,6 @@
 #include "base/validate.hpp"
 
-#include <npc/limits.hpp>
-
 #include <fmt/format.h>
-
-#include <cmath>
 
 namespace npc::base {
 
@@ -18,10 +14,10 @@ Validator& Validator::fail(ErrorCode code, std::string_view complaint) {
   return *this;
 }
 
-Validator& Validator::refuse_number(std::string_view name, double value, double low, double high, std::string_view unit,
-                                    std::string_view otherwise) {
-  return fail(ErrorCode::InvalidArgument, fmt::format("{} is {:g}; it must be a number from {:g} to {:g} {}{}", name,
-                                                      value, low, high, unit, otherwise));
+Validator& Validator::refuse_number(std::string_view name, double value, double low, double high,
+                                    std::string_view unit) {
+  return fail(ErrorCode::InvalidArgument,
+              fmt::format("{} is {:g}; it must be a number from {:g} to {:g} {}", name, value, low, high, unit));
 }
 
 Validator& Validator::refuse_position(std::string_view name, const Point& point) {

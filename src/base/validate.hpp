@@ -22,8 +22,6 @@ inline bool is_in_world(float coordinate) { return std::abs(coordinate) <= limit
 inline bool is_in_world(const Point& point) {
   return is_in_world(point.x) && is_in_world(point.y) && is_in_world(point.z);
 }
-/// -1 is the mark of a default.
-inline bool is_default_or_up_to(double value, double high) { return value == -1 || (value >= 0 && value <= high); }
 
 class Validator {
  public:
@@ -32,31 +30,19 @@ class Validator {
   Validator& range(std::string_view name, double value, double low, double high, std::string_view unit) {
     return value >= low && value <= high ? *this : refuse_number(name, value, low, high, unit);
   }
-  Validator& range_or_default(std::string_view name, double value, double high, std::string_view unit) {
-    return is_default_or_up_to(value, high) ? *this
-                                            : refuse_number(name, value, 0, high, unit, ", or -1 for the default");
-  }
   Validator& position(std::string_view name, const Point& point) {
     return is_in_world(point) ? *this : refuse_position(name, point);
   }
   Validator& direction(std::string_view name, const Point& point);
   Validator& polygon(std::string_view name, const Polygon& polygon);
   Validator& radius(double value) { return range("radius", value, 0, limits::radius, "m"); }
-  Validator& speed(std::string_view name, double value) { return range(name, value, 0, limits::speed, "m/s"); }
+
   Validator& seconds(std::string_view name, double value) { return range(name, value, 0, limits::seconds, "s"); }
   Validator& metres(std::string_view name, double value) { return range(name, value, 0, longest_distance, "m"); }
   Validator& named(std::string_view name, std::string_view text);
   Validator& no_more_than(std::string_view name, std::size_t count, std::size_t limit);
-  /// For an enumerator that may have been cast from a number.
-  template <class Enum>
-  Validator& one_of(std::string_view name, Enum value, Enum last) {
-    return range(name, static_cast<int>(value), 0, static_cast<int>(last), "(an enumerator)");
-  }
   Validator& fail(ErrorCode code, std::string_view complaint);
 
-  /// Orders in a reaction may leave their targets unset, for the event's subject.
-  void await_subject() { awaits_subject_ = true; }
-  [[nodiscard]] bool awaits_subject() const { return awaits_subject_; }
   /// An order from a snapshot was possible when it was given. What it names may have gone since.
   void allow_outdated() { allows_outdated_ = true; }
   [[nodiscard]] bool allows_outdated() const { return allows_outdated_; }
@@ -65,13 +51,12 @@ class Validator {
   [[nodiscard]] Error error() const { return error_.value_or(Error{}); }
 
  private:
-  Validator& refuse_number(std::string_view name, double value, double low, double high, std::string_view unit,
-                           std::string_view otherwise = {});
+  Validator& refuse_number(std::string_view name, double value, double low, double high, std::string_view unit);
   Validator& refuse_position(std::string_view name, const Point& point);
 
   std::string_view call_;
   std::optional<Error> error_;
-  bool awaits_subject_ = false;
+
   bool allows_outdated_ = false;
 };
 

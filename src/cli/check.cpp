@@ -1,9 +1,11 @@
-#include "cli/check.hpp"
+// The `check` command.
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "io/json.hpp"
 
 #include <npc/io/scene.hpp>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -17,10 +19,10 @@ std::string counted(std::ptrdiff_t count, std::string_view noun) {
 
 }  // namespace
 
-Result<void> check_files(const CheckOptions& options) {
+void check_files(const Options& options) {
   std::ptrdiff_t all_errors = 0;
   std::ptrdiff_t all_warnings = 0;
-  std::vector<std::string> as_json;
+  io::Json as_json = io::Json::array();
   for (const std::string& file : options.files) {
     const std::vector<io::Problem> problems = io::check_scene(file, {.map = options.map});
     const std::ptrdiff_t errors = std::ranges::count(problems, io::Severity::Error, &io::Problem::severity);
@@ -28,22 +30,19 @@ Result<void> check_files(const CheckOptions& options) {
     all_errors += errors;
     all_warnings += warnings;
     if (options.json) {
-      for (const io::Problem& problem : problems) as_json.push_back(io::to_json(problem));
+      for (const io::Problem& problem : problems) as_json.push_back(io::Json::parse(io::to_json(problem)));
       continue;
     }
-    for (const io::Problem& problem : problems) fmt::print(stderr, "{}\n", io::to_string(problem));
+    for (const io::Problem& problem : problems) print_problem(problem);
     fmt::print("{}: {}\n", file,
                errors + warnings == 0 ? "ok" : counted(errors, "error") + ", " + counted(warnings, "warning"));
     std::fflush(stdout);
   }
   if (options.json) {
-    fmt::print(R"({{"errors":{},"warnings":{},"problems":[{}]}})"
-               "\n",
-               all_errors, all_warnings, fmt::join(as_json, ","));
+    fmt::print("{}\n", io::json_text({{"errors", all_errors}, {"warnings", all_warnings}, {"problems", as_json}}));
   }
-  if (all_errors > 0) return Error{ErrorCode::BadFile, "the check failed"};
-  if (options.strict && all_warnings > 0) return Error{ErrorCode::BadFile, "the check failed, since it is --strict"};
-  return {};
+  if (all_errors > 0) fail("the check failed");
+  if (options.strict && all_warnings > 0) fail("the check failed, since it is --strict");
 }
 
 }  // namespace npc::cli

@@ -1,8 +1,5 @@
 // npc-sim's command line.
-#include "cli/bake.hpp"
-#include "cli/check.hpp"
-#include "cli/map.hpp"
-#include "cli/run.hpp"
+#include "cli/commands.hpp"
 
 #include <npc/limits.hpp>
 #include <npc/version.hpp>
@@ -14,12 +11,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <functional>
 #include <iostream>
-#include <memory>
 #include <numbers>
 
 namespace {
+
+using npc::cli::Options;
 
 constexpr int exit_failed = 1;
 constexpr int exit_bad_usage = 2;
@@ -62,17 +59,6 @@ std::string complain_about_seconds(const std::string& text) {
   return fmt::format(R"("{}" is not a number of seconds from 0 to {:.0f})", text, npc::limits::seconds);
 }
 
-/// What the command line asks for, which is done once all of it has been read.
-using Action = std::function<npc::Result<void>()>;
-
-/// Has `function` carry out a command, and returns the options for its flags to fill in.
-template <class Options>
-Options& perform(CLI::App& command, npc::Result<void> (*function)(const Options&), Action& action) {
-  const auto options = std::make_shared<Options>();
-  command.callback([options, function, &action] { action = [options, function] { return function(*options); }; });
-  return *options;
-}
-
 CLI::Option* add_file_option(CLI::App& command, const char* flag, std::string& file, const char* description) {
   return command.add_option(flag, file, description)
       ->check([](const std::string& name) { return name.empty() ? "the file name is empty" : ""; })
@@ -95,50 +81,51 @@ void add_map_options(CLI::App& command, npc::io::MapOptions& map) {
       ->type_name("NAME");
 }
 
-void add_run_command(CLI::App& app, Action& action) {
+void add_progress_options(CLI::App& command, Options& options, const char* quiet_description) {
+  command.add_option("--progress", options.progress_seconds, "Real seconds between reports of progress")
+      ->check(complain_about_seconds)
+      ->capture_default_str();
+  command.add_flag("--quiet", options.quiet, quiet_description);
+}
+
+void add_run_command(CLI::App& app, Options& options) {
   CLI::App& run = *app.add_subcommand("run", "Run a scene, or fill a map with wanderers, patrols and followers");
+  run.callback([&options] { npc::cli::run(options); });
   run.footer(run_examples);
-  npc::cli::RunOptions& options = perform(run, npc::cli::run, action);
   run.add_option("file", options.file, "A TOML scene, or a Tiled, Moving AI or .npcmap file")
       ->required()
       ->type_name("FILE");
-  run.add_option_function<std::size_t>(
-         "--agents", [&options](std::size_t count) { options.agents = count; },
-         "How many agents to add. By default 200 if the file places none")
+  run.add_option("--agents", options.agents, "How many agents to add. By default 200 if the file places none")
       ->transform(whole_number(npc::limits::agents));
   run.add_option("--seconds", options.seconds, "Simulated time")->check(complain_about_seconds)->capture_default_str();
-  run.add_option_function<std::uint64_t>(
-         "--seed", [&options](std::uint64_t seed) { options.seed = seed; },
-         "The same seed gives the same run. By default the scene's, or 0")
+  run.add_option("--seed", options.seed, "The same seed gives the same run. By default the scene's, or 0")
       ->transform(whole_number(UINT64_MAX));
   add_file_option(run, "--events", options.events_file, "Write each event as a line of JSON; - is stdout");
   add_file_option(run, "--svg", options.svg_file, "Draw the map and the agents' trails");
   add_file_option(run, "--html", options.html_file, "Write a page that plays the run back in a browser");
   add_file_option(run, "--save", options.save_file, "Save the world at the end");
   add_file_option(run, "--load", options.load_file, "Go on from a save of the same scene or map");
+  run.add_flag("--unedited", options.is_unedited, "Vouch that a save of format 1 was made from this very file");
   run.add_flag("--json", options.json, "Print the summary as one JSON object");
-  run.add_option("--progress", options.progress_seconds, "Real seconds between reports of progress")
-      ->check(complain_about_seconds)
-      ->capture_default_str();
-  run.add_flag("--quiet", options.quiet, "Print no progress and no notes");
+  add_progress_options(run, options, "Print no progress and no notes");
   add_map_options(run, options.map);
 }
 
-void add_check_command(CLI::App& app, Action& action) {
+void add_check_command(CLI::App& app, Options& options) {
   CLI::App& check =
       *app.add_subcommand("check", "List the mistakes and unreachable waypoints in scenes, without running");
+  check.callback([&options] { npc::cli::check_files(options); });
   check.footer("Example:\n  npc-sim check village.toml guard.toml --strict");
-  npc::cli::CheckOptions& options = perform(check, npc::cli::check_files, action);
   check.add_option("file", options.files, "Scenes or maps")->required()->type_name("FILE");
   check.add_flag("--strict", options.strict, "Fail on a warning too");
   check.add_flag("--json", options.json, "Print the problems as one JSON object");
   add_map_options(check, options.map);
 }
 
-void add_map_command(CLI::App& app, Action& action) {
+void add_map_command(CLI::App& app, Options& options) {
   CLI::App& map = *app.add_subcommand("map", "Measure or draw a map, and say where its walls came from");
+  map.callback([&options] { npc::cli::describe_map(options); });
   map.footer("Example:\n  npc-sim map town.tmx --collision Fences --svg town.svg --json");
-  npc::cli::MapCommand& options = perform(map, npc::cli::describe_map, action);
   map.add_option("map", options.file, "A Tiled, Moving AI or .npcmap file, or a .toml scene")
       ->required()
       ->type_name("FILE");
@@ -147,10 +134,10 @@ void add_map_command(CLI::App& app, Action& action) {
   map.add_flag("--json", options.json, "Print the summary as one JSON object");
 }
 
-void add_bake_command(CLI::App& app, Action& action) {
+void add_bake_command(CLI::App& app, Options& options) {
   CLI::App& bake = *app.add_subcommand("bake", "Find the floor in a 3D level, and save it as a map");
+  bake.callback([&options] { npc::cli::bake_level(options); });
   bake.footer("Example:\n  npc-sim bake level.obj -o level.npcmap --up z --scale 0.01 --svg level.svg");
-  npc::cli::BakeCommand& options = perform(bake, npc::cli::bake_level, action);
   npc::bake::Settings& settings = options.settings;
   bake.add_option("level", options.file, "A Wavefront OBJ file")->required()->type_name("FILE");
   add_file_option(bake, "-o,--output", options.map_file, "The map file to write")->required();
@@ -173,10 +160,7 @@ void add_bake_command(CLI::App& app, Action& action) {
       ->capture_default_str();
   add_file_option(bake, "--svg", options.svg_file, "Draw the map");
   bake.add_flag("--json", options.json, "Print the summary as one JSON object");
-  bake.add_option("--progress", options.progress_seconds, "Real seconds between reports of progress")
-      ->check(complain_about_seconds)
-      ->capture_default_str();
-  bake.add_flag("--quiet", options.quiet, "Print no progress");
+  add_progress_options(bake, options, "Print no progress");
 }
 
 int run_command_line(int count, char** arguments) {
@@ -185,15 +169,15 @@ int run_command_line(int count, char** arguments) {
   app.set_version_flag("--version",
                        fmt::format("npc-sim {}.{}.{}", NPC_VERSION_MAJOR, NPC_VERSION_MINOR, NPC_VERSION_PATCH));
   app.require_subcommand(0, 1);
-  Action action;
-  add_run_command(app, action);
-  add_check_command(app, action);
-  add_map_command(app, action);
-  add_bake_command(app, action);
+  Options options;
+  add_run_command(app, options);
+  add_check_command(app, options);
+  add_map_command(app, options);
+  add_bake_command(app, options);
   try {
     app.parse(count, arguments);
     // Asked here, so that a misspelt command is reported by name and not as a missing one.
-    if (!action) throw CLI::RequiredError("A command, such as run,");
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, such as run,");
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -201,11 +185,6 @@ int run_command_line(int count, char** arguments) {
     return exit_bad_usage;
   }
 
-  if (const npc::Result<void> done = action(); !done) {
-    std::fflush(stdout);
-    fmt::print(stderr, "npc-sim: {}\n", done.error().message);
-    return exit_failed;
-  }
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     std::perror("npc-sim: cannot write to stdout");
     return exit_failed;
@@ -219,6 +198,7 @@ int main(int count, char** arguments) {
   try {
     return run_command_line(count, arguments);
   } catch (const std::exception& error) {
+    std::fflush(stdout);
     std::cerr << "npc-sim: " << error.what() << '\n';
     return exit_failed;
   }

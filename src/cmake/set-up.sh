@@ -6,9 +6,9 @@ build=${NPC_BUILD_DIR:-$root/build}
 jobs=${NPC_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 # Debian's names.
-library_packages=(g++ cmake ninja-build libglm-dev libfmt-dev)
+library_packages=(g++ cmake ninja-build libglm-dev libfmt-dev nlohmann-json3-dev libutfcpp-dev)
 test_packages=("${library_packages[@]}" libcli11-dev catch2 libx11-dev)
-test_packages+=(libpugixml-dev nlohmann-json3-dev zlib1g-dev libzstd-dev libtomlplusplus-dev)
+test_packages+=(libpugixml-dev zlib1g-dev libzstd-dev libtomlplusplus-dev)
 test_packages+=(libbenchmark-dev)
 test_packages+=(libsdl2-dev)
 test_packages+=(librecast-dev libtinyobjloader-dev)
@@ -62,8 +62,9 @@ configure() {
     generator=-GNinja
   fi
   cmake -S "$root" -B "$folder" $generator "$@" && return
-  echo "npc needs a C++20 compiler, CMake 3.21 or later, glm and fmt. Its tests also need Catch2 and CLI11." >&2
-  echo "With Homebrew: brew install cmake glm fmt catch2 cli11" >&2
-  echo "With dnf: dnf install gcc-c++ cmake glm-devel fmt-devel catch-devel cli11-devel" >&2
+  echo "npc needs a C++20 compiler, CMake 3.21 or later, glm, fmt, nlohmann-json and utfcpp." >&2
+  echo "Its tests also need Catch2 and CLI11." >&2
+  echo "With Homebrew: brew install cmake glm fmt nlohmann-json utf8cpp catch2 cli11" >&2
+  echo "With dnf: dnf install gcc-c++ cmake glm-devel fmt-devel json-devel utf8cpp-devel catch-devel cli11-devel" >&2
   exit 1
 }

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "base/heap.hpp"
-#include "crowd/barriers.hpp"
+#include "base/not_copied.hpp"
+#include "crowd/avoidance/neighbour_grid.hpp"
 #include "crowd/body.hpp"
-#include "crowd/kernels.hpp"
-#include "crowd/links.hpp"
-#include "crowd/neighbour_grid.hpp"
-#include "crowd/passages.hpp"
-#include "crowd/planner.hpp"
+#include "crowd/guarded.hpp"
+#include "crowd/kernels/kernels.hpp"
+#include "crowd/passages/links.hpp"
+#include "crowd/passages/passages.hpp"
+#include "crowd/planning/barriers.hpp"
+#include "crowd/planning/planner.hpp"
 #include "crowd/worker.hpp"
-#include "nav/terrain_rules.hpp"
+#include "nav/search/terrain_rules.hpp"
 
 #include <npc/jobs.hpp>
 #include <vector>
@@ -23,10 +25,10 @@ struct TripReport {
   WalkState outcome = WalkState::Arrived;
 };
 
-/// Of the latest step.
-struct Tally {
+/// Counts for the latest step.
+struct StepStats {
   std::uint32_t awake = 0;
-  std::uint32_t looks = 0;
+  std::uint32_t scans = 0;
 };
 
 /// Movement by the game that has not been turned into a velocity yet.
@@ -45,27 +47,27 @@ struct Crowd {
   bool avoidance = true;
   int steps_per_second = 60;
   double step_seconds = 0;
-  Step think_period = 1;  ///< Each body looks round once in this many steps, and not all in the same one.
+  Step scan_period = 1;  ///< Steps between a body's neighbour scans, which are staggered by slot.
   Step now = 0;
   std::uint64_t serial = 0;  ///< The latest number given to a trip or a ticket.
 
-  base::Vector<Body> bodies;
-  base::Vector<Traits> traits;
-  base::Vector<Footing> footings;
-  base::Vector<Trip> trips;
-  base::Vector<Route> routes;
-  base::Vector<Manners> manners;
-  base::Vector<Signal> signals;
-  base::Bits awake;     ///< A body at rest is skipped until something wakes it.
-  base::Bits coasting;  ///< See coasting.hpp. The next four mean something only for these.
-  base::Bits careful;   ///< It could touch a wall or a door before it looks round again.
-  base::Bits gateless;  ///< It has nothing to do with any passage.
-  base::Bits gliding;   ///< Nobody sees it, and it is up to speed and faces its way, so only its position changes.
-  base::Vector<std::uint8_t> spare_looks;  ///< Turns to look round that it will let pass.
+  Guarded<Body> bodies;
+  Guarded<BodyParams> params;
+  base::Vector<LocalBoundary> boundaries;
+  Guarded<Trip> trips;
+  Guarded<Route> routes;
+  base::Vector<AvoidanceState> avoidance_states;
+  base::Vector<NeighbourView> views;
+  base::Bits awake;  ///< A body at rest is skipped until something wakes it.
+  /// See `try_to_coast`. The next three are valid only for bodies that coast.
+  base::Bits coasting;
+  base::Bits near_wall;                        ///< It could touch a wall or a door before its next scan.
+  base::Bits no_passage;                       ///< It needs no turn at any passage.
+  base::Vector<std::uint8_t> skippable_scans;  ///< How many of its next scans it will skip.
 
   base::Vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
   base::Vector<HostMove> host_moves;
-  base::Vector<Slot> host_moving;  ///< Bodies with a seen velocity in this frame.
+  base::Vector<Slot> host_moving;  ///< Bodies that the game has moved in this frame.
   Barriers barriers;
   Links links;
   base::SortedMap<Slot, TerrainUser> terrain_users;
@@ -74,29 +76,29 @@ struct Crowd {
 
   // Working memory, which means nothing between steps.
   const Kernels* kernels = &kernels_for(base::chosen_instruction_set());
-  NeighbourGrid grid;
-  nav::Fitter fitter;
-  base::Vector<Worker> workers{1};  ///< The first also serves whatever is done in order.
-  base::Bits movers;                ///< Those that were awake in the latest step, and not carried.
-  base::Bits crowded;               ///< Movers that may not have their elbow room.
-  base::Bits decided;               ///< Movers that have a `Move`.
-  base::Bits thinkers;              ///< Those of them that have looked round.
-  Tally tally;
-  std::uint32_t plans = 0;  ///< Since the game was last told.
+  base::NotCopied<NeighbourGrid> grid;
+  base::NotCopied<nav::MeshQuery> mesh_query;
+  base::NotCopied<base::Vector<Worker>> workers{1};  ///< The first also serves the single-threaded parts.
+  base::Bits movers;    ///< Bodies that were awake in the latest step, and not in a traversal.
+  base::Bits crowded;   ///< Movers that could touch another body in this step.
+  base::Bits decided;   ///< Movers that have a `Move`.
+  base::Bits scanners;  ///< Movers whose neighbour scan was due and not skipped.
+  StepStats stats;
+  std::uint32_t plans = 0;  ///< Plans finished since the step's counters were last read.
 
   Crowd(const nav::Mesh* map, int rate, bool avoid);
 
-  /// Those that mean something between steps.
-  [[nodiscard]] std::array<base::Bits*, 5> lasting_sets() { return {&awake, &coasting, &careful, &gateless, &gliding}; }
-  [[nodiscard]] double think_seconds() const { return static_cast<double>(think_period) * step_seconds; }
+  /// The sets that carry over from one step to the next, and so belong in a snapshot.
+  [[nodiscard]] std::array<base::Bits*, 4> saved_sets() { return {&awake, &coasting, &near_wall, &no_passage}; }
+  [[nodiscard]] double scan_seconds() const { return static_cast<double>(scan_period) * step_seconds; }
   /// Rounded to the nearest step.
   [[nodiscard]] Step steps_in(double seconds) const {
     return static_cast<Step>(std::floor(seconds * steps_per_second + 0.5));
   }
-  [[nodiscard]] bool collides(Slot slot) const { return avoidance && traits[slot].avoided; }
-  /// What belongs in its `Signal`.
-  [[nodiscard]] float shown_radius(Slot slot) const {
-    return traits[slot].present && collides(slot) ? bodies[slot].radius : -1;
+  [[nodiscard]] bool collides(Slot slot) const { return avoidance && params[slot].avoided; }
+  /// The radius that others avoid, or -1 if they do not.
+  [[nodiscard]] float avoided_radius(Slot slot) const {
+    return params[slot].present && collides(slot) ? bodies[slot].radius : -1;
   }
   [[nodiscard]] bool has_floors() const { return mesh != nullptr && mesh->is_surface; }
   /// False if one is above the other, by more than any stair between them could climb.
@@ -105,74 +107,108 @@ struct Crowd {
     return !has_floors() || std::abs(bodies[a].height - bodies[b].height) <=
                                 high_step + distance(bodies[a].position, bodies[b].position);
   }
-  [[nodiscard]] bool collide(Slot a, Slot b) const { return a != b && (traits[a].layers & traits[b].layers) != 0; }
+  [[nodiscard]] bool collide(Slot a, Slot b) const { return a != b && (params[a].layers & params[b].layers) != 0; }
 };
+
+/// Write access to the records that decide where a body goes. Do not keep one across a step.
+struct BodyRecords {
+  Body& body;
+  BodyParams& params;
+  Trip& trip;
+  Route& route;
+
+ private:
+  friend BodyRecords change_course(Crowd& crowd, Slot slot);
+  BodyRecords(Crowd& crowd, Slot slot)
+      : body(crowd.bodies.records_[slot]),
+        params(crowd.params.records_[slot]),
+        trip(crowd.trips.records_[slot]),
+        route(crowd.routes.records_[slot]) {}
+};
+
+/// The one way to change those records from outside the step. It ends the body's coasting, so that the body works out
+/// its next move from what was written.
+inline BodyRecords change_course(Crowd& crowd, Slot slot) {
+  crowd.coasting.set(slot, false);
+  return {crowd, slot};
+}
 
 /// Even a body of no size keeps this many metres from walls, so that it is never in doubt which side it is on.
 inline constexpr double least_wall_radius = 0.005;
 inline double wall_radius(const Body& body) { return std::max<double>(body.radius, least_wall_radius); }
 
+/// Call when another crowd has been copied over this one. Its `NotCopied` members are then out of date.
+inline void forget_working_memory(Crowd& crowd) {
+  crowd.grid.note_change();
+  crowd.links.forget_connections();
+  crowd.planner.note_copied();
+  crowd.plans = 0;
+}
+
 // Bodies.
 
 /// Gives every array this many slots. New ones are free.
 void set_slot_count(Crowd& crowd, std::size_t count);
-/// `slot` is a free one, or the next after the last. The body is nowhere until `put`.
-void add_body(Crowd& crowd, Slot slot, const Body& body, const Traits& traits);
+/// `slot` is a free one, or the next after the last. The body is nowhere until `place_body`.
+void add_body(Crowd& crowd, Slot slot, const Body& body, const BodyParams& params);
 void remove_body(Crowd& crowd, Slot slot);
-/// Is at a place from now on. Its speed and its trip are left as they are.
+/// Sets the body's position. Its velocity and its trip are left as they are.
 void relocate(Crowd& crowd, Slot slot, nav::Place place, float height);
-/// Jumps to a place, at rest, and plans any trip afresh.
-void put(Crowd& crowd, Slot slot, nav::Place place, float height);
-/// The game has moved the body. Its route is kept.
-void slide(Crowd& crowd, Slot slot, nav::Place place, float height);
+/// Teleports the body: it stops dead, and any trip is planned again.
+void place_body(Crowd& crowd, Slot slot, nav::Place place, float height);
+/// Records that the game has moved the body. Its route is kept.
+void displace(Crowd& crowd, Slot slot, nav::Place place, float height);
 /// Turns the movement by the game since the last call into velocities, for a frame of this many steps.
 void begin_frame(Crowd& crowd, Step steps);
-/// Lets the others see where the body is and how large. Call after changing either, other than by a step.
-void show_body(Crowd& crowd, Slot slot);
+/// Copies the body's position and radius to its `NeighbourView`. Call after changing either outside a step.
+void publish_position(Crowd& crowd, Slot slot);
 void set_pace(Crowd& crowd, Slot slot, float pace);
 void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate);
 void face(Crowd& crowd, Slot slot, Vec direction);
-/// Call after changing a body's traits, so that it and its neighbours take notice.
+/// Makes the next step move the body, and updates what its neighbours see. Call after changing its `BodyParams`.
 void wake(Crowd& crowd, Slot slot);
 /// Where the body is on the mesh. The triangle may be off the floor, or `none`, for one that the game moves.
 nav::Place place_of(const Crowd& crowd, Slot slot);
 /// The nearest place that fits, for a body that may be in a wall.
-std::optional<nav::Place> footing_of(Crowd& crowd, Slot slot);
-/// Whether no wall, high or low, and no shut door is between the body and a spot, and that is on its floor.
+std::optional<nav::Place> nearest_valid_place(Crowd& crowd, Slot slot);
+/// Whether a spot is on the body's floor, with no wall, high or low, and no shut door between them.
 bool has_clear_line(const Crowd& crowd, Slot slot, const Spot& to);
 /// Whether a shut door is between the body and a point.
 bool is_shut_off(const Crowd& crowd, Slot slot, Vec to);
 inline Spot spot_of(const Body& body) { return {body.position, body.height}; }
+
+/// Lays a barrier over the map. It may lie across a course that was clear, so every body stops coasting.
+void add_barrier(Crowd& crowd, std::uint32_t index, const Barrier& barrier);
 
 // Neighbours.
 
 enum class Floors : bool { Own, All };
 
 /// Brings the grid up to date. Any query of it that does not come from `move_bodies` has to call this first.
-inline void refresh_grid(Crowd& crowd) { crowd.grid.refresh(crowd.signals, crowd.traits); }
-/// Of the bodies that others avoid.
+inline void refresh_grid(Crowd& crowd) { crowd.grid.refresh(crowd.views, crowd.params.all()); }
+/// The largest radius among the bodies that others avoid.
 inline float largest_radius(Crowd& crowd) {
   refresh_grid(crowd);
   return crowd.grid.largest_radius();
 }
-/// Appends at least those that the body could run into whose edges are within `reach` of a point, in an order that
-/// must not be relied on.
-void list_near(const Crowd& crowd, Found& found, Slot slot, Vec point, double reach, Floors floors = Floors::Own);
+/// The broad phase. Appends every body that this one collides with whose edge is within `reach` of a point, and maybe
+/// some further off. Their order must not be relied on.
+void list_near(const Crowd& crowd, GridResults& found, Slot slot, Vec point, double reach, Floors floors = Floors::Own);
 
-/// Visits exactly those, each with the vector from the point to its centre, and in no order either.
+/// Visits just those within `reach`, in no fixed order, each with the vector from the point to its centre.
 template <class Visit>
 void for_each_near(const Crowd& crowd, Worker& worker, Slot slot, Vec point, double reach, Visit visit,
                    Floors floors = Floors::Own) {
   worker.found.count = 0;
   list_near(crowd, worker.found, slot, point, reach, floors);
   for (const Slot other : std::span(worker.found.slots).first(worker.found.count)) {
-    const Vec offset = Vec(crowd.signals[other].position) - point;
-    const double apart = reach + crowd.signals[other].radius;
+    const Vec offset = Vec(crowd.views[other].position) - point;
+    const double apart = reach + crowd.views[other].radius;
     if (apart > 0 && length_squared(offset) < apart * apart) visit(other, offset);
   }
 }
 
-/// The same, for whatever is done in order.
+/// The same for single-threaded code. It refreshes the grid first.
 template <class Visit>
 void for_each_near(Crowd& crowd, Slot slot, Vec point, double reach, Visit visit, Floors floors = Floors::Own) {
   refresh_grid(crowd);
@@ -181,18 +217,30 @@ void for_each_near(Crowd& crowd, Slot slot, Vec point, double reach, Visit visit
 
 // Drives.
 
-void start_trip(Crowd& crowd, Slot slot, const Errand& errand, float pace, Terms terms = {});
-/// The body is on its way, but has no route until `aim_trip`.
-void start_trip_unplanned(Crowd& crowd, Slot slot, const Errand& errand, float pace, Terms terms = {});
+/// Sets off for a target, and queues a request for the route.
+void start_trip(Crowd& crowd, Slot slot, const MoveTarget& target, float pace, TripOptions options = {});
+/// The body is on its way, but has no route until `retarget_trip`.
+void start_trip_unplanned(Crowd& crowd, Slot slot, const MoveTarget& target, float pace, TripOptions options = {});
 /// Plans the same trip for a goal that has moved. The body keeps to its old route until then.
-void aim_trip(Crowd& crowd, Slot slot, Spot goal);
+void retarget_trip(Crowd& crowd, Slot slot, Spot goal);
+/// As `retarget_trip`, but a search that is under way for the body is left to finish, or a goal that moves in every
+/// frame would never get a route. Then it sets `Trip::goal_has_moved`, and has to be called again in a later step.
+void amend_trip(Crowd& crowd, Slot slot, const MoveTarget& target);
+/// Changes how near to its goal the trip ends, without a new plan.
+void set_stop_within(Crowd& crowd, Slot slot, float metres);
+/// Moves the end of the route without a new plan. The body must have a clear line there.
+void move_route_end(Crowd& crowd, Slot slot, Vec end, float height);
+/// The trip is no longer after another body.
+void forget_leader(Crowd& crowd, Slot slot);
+/// Stands as if a trip to this goal had found no way. Nothing is reported.
+void stand_with_no_way(Crowd& crowd, Slot slot, const Spot& goal);
 /// Plans a trip that is under way, or that found no way, again from the start.
 void restart_trip(Crowd& crowd, Slot slot);
-/// The ground has changed. A route is planned again with its trip left as it is, and a line ends.
-void plan_afresh(Crowd& crowd, Slot slot);
-/// `direction` is a unit vector, or zero to stop.
+/// Call when the ground has changed. A route is planned again for the same trip, and a line ends.
+void replan(Crowd& crowd, Slot slot);
+/// Walks in a unit direction with no route, as the player does. A zero direction stops it.
 void steer(Crowd& crowd, Slot slot, Vec direction, float pace);
-/// `direction` is a unit vector along which the walls leave this much room.
+/// Walks straight along a unit direction. The caller has checked that no wall is within `metres`.
 void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace);
 /// Slows down and stands.
 void stand(Crowd& crowd, Slot slot, WalkState state);
@@ -204,8 +252,8 @@ void stop_dead(Crowd& crowd, Slot slot);
 /// Ends the body's trip where it is, and reports that unless it was reported before.
 void end_trip(Crowd& crowd, Slot slot, WalkState outcome);
 /// Where the trip is bound for now: its goal, or its leader.
-Vec goal_of(const Crowd& crowd, Slot slot);
 Spot goal_spot_of(const Crowd& crowd, Slot slot);
+inline Vec goal_of(const Crowd& crowd, Slot slot) { return goal_spot_of(crowd, slot).ground; }
 /// Whether enough time has passed since the body's latest plan. No body plans more than four times a second of its own
 /// accord.
 bool may_plan_again(const Crowd& crowd, Slot slot);

@@ -1,26 +1,26 @@
-// The working memory of one task. A step is cut into runs of slots, and each run has a worker to itself.
+// The scratch memory of one parallel task. A step splits the slots into ranges, and each range has its own worker.
 #pragma once
 
 #include "base/heap.hpp"
+#include "crowd/avoidance/half_planes.hpp"
 #include "crowd/body.hpp"
-#include "crowd/half_planes.hpp"
-#include "nav/fit.hpp"
+#include "nav/query/mesh_query.hpp"
 
 #include <utility>
 
 namespace npc::crowd {
 
-/// What is left over from a body's decision for when all have moved, because it touches more than the body itself.
-struct Aftermath {
+/// Work that a body's decision leaves for the single-threaded end of the step, because it touches shared state.
+struct DeferredWork {
   Slot slot = 0;
-  Slot presser = none;         ///< As in `Pressure`.
-  Drive drive = Drive::Stand;  ///< If that has changed by then, the rest is out of date.
+  Slot presser = none;         ///< As in `AvoidanceResult`.
+  Drive drive = Drive::Stand;  ///< If the body's drive has changed by then, the work is dropped.
   bool needs_review = false;
-  bool saw_one_who_stays = false;  ///< One that will not make room, or has settled at the body's goal.
+  bool saw_blocker = false;  ///< It saw a body that will not make room, or that has settled at its goal.
   bool is_off_route = false;
 };
 
-/// What a body will show the others once all have decided. Its velocity is its `wish`.
+/// The result of a decision, which is published once all have decided. The velocity is `Body::next_velocity`.
 struct Move {
   PackedVec intent;
   PackedVec heading;
@@ -33,15 +33,15 @@ struct BendsPassed {
 };
 
 /// Bodies that were within `NeighbourGrid::pairing_gap` of each other when the grid was built.
-struct Pairs {
+struct ClosePairs {
   base::Vector<Slot> ones;
   base::Vector<Slot> others;
   std::uint32_t count = 0;
-  bool is_whole = false;  ///< Otherwise there were too many to list.
+  bool is_complete = false;  ///< Otherwise there were too many to list.
 };
 
-/// What queries of the grid have found. The list is longer than that, so that whole vectors can be written to it.
-struct Found {
+/// The results of grid queries. `slots` is longer than `count`, so that whole SIMD vectors can be written to it.
+struct GridResults {
   base::Vector<Slot> slots;
   std::uint32_t count = 0;
 };
@@ -49,33 +49,33 @@ struct Found {
 /// A wall that a dodge could run into.
 struct WallAhead {
   PackedVec towards;   ///< A unit vector.
-  float allowed = 0;   ///< Metres per second in that direction.
-  float clearing = 0;  ///< The squared sine of the angle off it at which a velocity misses the wall.
+  float allowed = 0;   ///< The highest speed allowed in that direction, in metres per second.
+  float clearing = 0;  ///< The squared sine of the least angle from `towards` that misses the wall.
 };
 
 /// Aligned so that no two threads write to one cache line.
 struct alignas(64) Worker {
-  // For the steps until the grid is next built.
-  Pairs pairs;
+  // Valid until the grid is next built.
+  ClosePairs pairs;
 
   // For one step.
   base::Vector<Slot> crowded;
   base::Vector<Move> moves;  ///< In order of slot.
   base::Vector<BendsPassed> bends_passed;
   base::Vector<Slot> arrivals;  ///< Those that may have arrived.
-  base::Vector<Aftermath> aftermaths;
+  base::Vector<DeferredWork> deferred;
   base::Vector<Slot> woken;
-  float fastest = 0;  ///< The square of a speed.
-  std::uint32_t looks = 0;
+  float fastest = 0;  ///< The highest squared speed in this step.
+  std::uint32_t scans = 0;
 
-  // For the body that is deciding, and the next.
-  std::array<Found, 2> glimpsed;
+  // Scan candidates of the body that is deciding, and of the next.
+  std::array<GridResults, 2> candidates;
 
   // For one body.
-  nav::Fitter fitter;
-  Found found;
-  base::Vector<Slot> in_sight;
-  base::Vector<std::uint32_t> gaps;  ///< The bits of a float for each of those.
+  nav::MeshQuery mesh_query;
+  GridResults found;
+  base::Vector<Slot> in_range;
+  base::Vector<std::uint32_t> gaps;  ///< The distance to each of `in_range`, as the bits of a float.
   base::Vector<std::pair<float, Slot>> ranked;
   base::Vector<HalfPlane> limits;
   base::Vector<nav::EdgeId> walls;

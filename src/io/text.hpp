@@ -8,10 +8,10 @@
 
 namespace npc::io {
 
-/// The lines that are not blank, whichever way they end, after any byte order mark.
+/// The lines that are not blank, whichever way they end.
 class Lines {
  public:
-  explicit Lines(std::string_view text);
+  explicit Lines(std::string_view text) : rest_(text) {}
 
   /// The next one, without the blanks round it.
   std::optional<std::string_view> next();
@@ -27,18 +27,14 @@ class Lines {
   std::size_t indent_ = 0;
 };
 
-bool is_utf16(std::string_view text);
-/// UTF-8 with no byte order mark, from UTF-8 or UTF-16. Other bytes are left as they are.
-std::string as_utf8(std::string_view bytes);
 /// Bytes in the first character of text that is not empty. A broken one has one.
 std::size_t character_size(std::string_view text);
-/// Where the first byte is that is not well-formed UTF-8, or `npos`.
-std::size_t find_broken_utf8(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
 /// For ASCII only, so that the game's locale has no say.
 char lower_case(char letter);
-bool is_keyword(std::string_view word, std::string_view lower_case_keyword);
+/// Equal but for letter case.
+bool is_keyword(std::string_view word, std::string_view keyword);
 /// Equal but for letter case, `_`, `-` and spaces: `go_to`, `GoTo` and `go to`.
 bool same_keyword(std::string_view a, std::string_view b);
 /// A finite decimal number and nothing else, whatever the game's locale.
@@ -49,7 +45,5 @@ std::string excerpt(std::string_view text);
 
 /// For XML content or an attribute. What XML cannot hold (control codes, broken UTF-8) becomes U+FFFD.
 std::string xml_escaped(std::string_view text);
-/// A JSON string, quotes included. Broken UTF-8 becomes U+FFFD, and it is safe inside an HTML script element.
-std::string json_quoted(std::string_view text);
 
 }  // namespace npc::io

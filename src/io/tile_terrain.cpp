@@ -1,4 +1,4 @@
-#include "io/tile_terrain.hpp"
+#include "io/scene/level.hpp"
 
 #include <algorithm>
 #include <cmath>

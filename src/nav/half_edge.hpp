@@ -14,11 +14,11 @@ inline constexpr std::uint32_t none = UINT32_MAX;
 constexpr EdgeId edge_of(TriangleId triangle, std::uint32_t side) { return 4 * triangle + side; }
 constexpr TriangleId triangle_of(EdgeId edge) { return edge / 4; }
 constexpr std::uint32_t side_index(EdgeId edge) { return edge % 4; }
-// Which side an edge is cannot be predicted, so these take no branch.
+// Branchless, because the processor cannot predict which side an edge is.
 constexpr EdgeId next(EdgeId edge) { return edge + 1 - (edge & 2U) / 2 * 3; }
 constexpr EdgeId previous(EdgeId edge) { return (edge & ~3U) | (0b01'00'10U >> 2 * side_index(edge) & 3U); }
 
-/// Chooses which side a walk tries first. Walks that always try the same one can go round in circles.
+/// Picks the side that a stochastic walk tries first. A walk that always tries the same side can loop for ever.
 class SideShuffler {
  public:
   constexpr std::uint32_t first_side() {

@@ -32,7 +32,7 @@ constexpr std::int64_t floor_divide(std::int64_t numerator, std::int64_t denomin
   return rounded_up ? quotient - 1 : quotient;
 }
 
-/// Halves round up.
+/// Divides to the nearest integer. Halves round up.
 constexpr std::int32_t round_divide(std::int64_t numerator, std::int64_t denominator) {
   return static_cast<std::int32_t>(floor_divide(2 * numerator + denominator, 2 * denominator));
 }
@@ -47,7 +47,7 @@ inline LatticePoint to_lattice(Vec p) { return {to_lattice(p.x), to_lattice(p.y)
 constexpr Vec to_metres(LatticePoint p) { return {p.x * lattice_step, p.y * lattice_step}; }
 inline Vec snapped(Vec p) { return to_metres(to_lattice(p)); }
 
-/// Its borders are part of it.
+/// An axis-aligned rectangle that includes its borders.
 struct Rect {
   LatticePoint low;
   LatticePoint high;
@@ -59,7 +59,7 @@ struct Rect {
     return {std::clamp(p.x, low.x, high.x), std::clamp(p.y, low.y, high.y)};
   }
   [[nodiscard]] constexpr bool contains(LatticePoint p) const { return nearest(p) == p; }
-  /// For a point that it contains.
+  /// The rectangle must contain `p`.
   [[nodiscard]] constexpr bool has_on_border(LatticePoint p) const {
     return p.x == low.x || p.x == high.x || p.y == low.y || p.y == high.y;
   }

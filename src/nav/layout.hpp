@@ -4,8 +4,8 @@
 // has one for each connected piece of a cell, and smaller ones where a piece winds over itself, as a spiral stair does.
 #pragma once
 
-#include "nav/chunk_grid.hpp"
-#include "nav/relief.hpp"
+#include "nav/build/chunk_grid.hpp"
+#include "nav/detail_mesh.hpp"
 
 #include <npc/limits.hpp>
 
@@ -16,28 +16,28 @@ namespace npc::nav {
 
 using ChunkId = std::uint32_t;
 
-/// A stretch of a chunk's border along which it meets another. No two of one chunk overlap.
+/// A stretch of border that a chunk shares with another. The seams of one chunk never overlap.
 struct Seam {
   Rect along;
   ChunkId other = 0;
 };
 
-/// A chunk before it has triangles.
-struct Plot {
+/// Everything about a chunk that is known before it is triangulated.
+struct ChunkLayout {
   Rect rect;
   std::vector<Seam> seams;
   ChunkSource source;
-  Relief relief;  ///< Empty on a flat map.
+  DetailMesh detail_mesh;  ///< Empty on a flat map.
 };
 
-/// A shape laid over the floors within a range of heights.
-struct Stamp {
-  Paint paint;
+/// A polygon that changes the floors within a range of heights: an obstacle, a changed tile or a patch of terrain.
+struct Modifier {
+  Fill fill;
   std::vector<LatticePoint> outline;
   float bottom = -2 * limits::coordinate;
   float top = 2 * limits::coordinate;
 
-  bool operator==(const Stamp&) const = default;
+  bool operator==(const Modifier&) const = default;
 };
 
 struct Layout {
@@ -50,8 +50,8 @@ struct Layout {
   Shape shape = Shape::Flat;
   float elevation = 0;  ///< Of a flat map.
   ChunkGrid grid;
-  std::vector<Plot> plots;             ///< Cell by cell.
-  std::vector<ChunkId> first_in_cell;  ///< And one past the last.
+  std::vector<ChunkLayout> chunks;     ///< Sorted by cell.
+  std::vector<ChunkId> first_in_cell;  ///< Has an extra entry at the end.
   std::vector<Facet> facets;
   std::vector<std::string> terrain_kinds{""};
 
@@ -60,25 +60,27 @@ struct Layout {
   void for_each_chunk_in(Box area, Visit visit) const {
     grid.for_each_cell_in(grown(area, lattice_step), [&](std::uint32_t cell) {
       for (ChunkId chunk = first_in_cell[cell]; chunk < first_in_cell[cell + 1]; ++chunk) {
-        if (!is_empty(common(area, plots[chunk].rect.box()))) visit(chunk);
+        if (!is_empty(common(area, chunks[chunk].rect.box()))) visit(chunk);
       }
     });
   }
 
-  /// The height of a chunk's floor at a point, or of the nearest of it.
+  /// The height of a chunk's floor at a point, or at the nearest point that it has.
   [[nodiscard]] float height_in(ChunkId chunk, Vec point) const {
-    return shape == Shape::Surface ? plots[chunk].relief.height_at(facets, point) : elevation;
+    return shape == Shape::Surface ? chunks[chunk].detail_mesh.height_at(facets, point) : elevation;
   }
 };
 
 /// Nothing if the outlines are past the limits.
 std::optional<Layout> flat_layout(const Outlines& outlines);
+/// The same for a surface, whose definition must have been checked. See build/surface.cpp.
+std::optional<Layout> surface_layout(const SurfaceDef& def);
 
-/// The chunks that a stamp may change.
-std::vector<ChunkId> chunks_under(const Layout& layout, const Stamp& stamp);
-/// Adds the part of a stamp that is within a chunk to that chunk's source.
-void add_stamp(ChunkSource& source, Rect rect, const Stamp& stamp);
-/// Makes a stamp part of the map itself. False if the effort is used up.
-[[nodiscard]] bool stamp_for_good(Layout& layout, const Stamp& stamp, Effort& effort);
+/// The chunks that a modifier may change.
+std::vector<ChunkId> chunks_under(const Layout& layout, const Modifier& modifier);
+/// Adds the part of a modifier that is within a chunk to that chunk's source.
+void add_modifier(ChunkSource& source, Rect rect, const Modifier& modifier);
+/// Makes a modifier part of the map itself. False if the budget is used up.
+[[nodiscard]] bool apply_permanently(Layout& layout, const Modifier& modifier, BuildBudget& budget);
 
 }  // namespace npc::nav

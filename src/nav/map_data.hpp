@@ -1,7 +1,7 @@
-// What stands behind a public Map.
+// The private data of a public `Map`.
 #pragma once
 
-#include "nav/workshop.hpp"
+#include "nav/build/mesh_builder.hpp"
 
 #include <npc/map.hpp>
 
@@ -18,10 +18,10 @@ struct TileGrid {
 };
 
 struct MapData {
-  std::optional<nav::Workshop> workshop;  ///< An open plane has none.
+  std::optional<nav::MeshBuilder> mesh_builder;  ///< An open plane has none.
   Up up = Up::Z;
   std::vector<std::uint8_t> file{};  ///< The definition that it was made from, as `Map::save` gives it.
-  std::uint64_t hash = 0;            ///< Of that. Snapshots name their map by it, so it must never change.
+  std::uint64_t hash = 0;            ///< See `nav::map_hash_of`.
   TileGrid tiles{};
 };
 
@@ -32,9 +32,11 @@ struct MapAccess {
     return map;
   }
   /// Both are null on an open plane.
-  static const MapData* data(const Map& map) { return map.data_ && map.data_->workshop ? map.data_.get() : nullptr; }
+  static const MapData* data(const Map& map) {
+    return map.data_ && map.data_->mesh_builder ? map.data_.get() : nullptr;
+  }
   static const nav::Mesh* mesh(const Map& map) {
-    return map.data_ && map.data_->workshop ? &map.data_->workshop->mesh() : nullptr;
+    return map.data_ && map.data_->mesh_builder ? &map.data_->mesh_builder->mesh() : nullptr;
   }
 };
 
@@ -42,7 +44,7 @@ struct MapAccess {
 
 namespace npc::nav {
 
-/// Says that no floor near a point has room for a body, and where the floor is.
-std::string off_map_complaint(std::string_view name, const Point& point, double radius, const Map& map);
+/// The error text for a point with no room for a body near it. It says where the floor is.
+std::string off_map_message(std::string_view name, const Point& point, double radius, const Map& map);
 
 }  // namespace npc::nav

@@ -1,25 +1,22 @@
 #include "nav/mesh.hpp"
 
 namespace npc::nav {
-namespace {
 
-const NeckEdge* own_neck_edge(const Mesh& mesh, EdgeId id) {
-  const Chunk& chunk = mesh.chunks[mesh.chunk_of(id)];
-  const EdgeId local = id - edge_of(chunk.first, 0);
-  const auto found = std::partition_point(chunk.neck_edges.begin(), chunk.neck_edges.end(),
-                                          [local](const NeckEdge& half) { return half.edge < local; });
-  return found != chunk.neck_edges.end() && found->edge == local ? &*found : nullptr;
-}
-
-}  // namespace
-
-NeckEdge Mesh::neck_edge(EdgeId id) const {
-  const NeckEdge* own = own_neck_edge(*this, id);
-  // A neck that lies along a chunk border may be known to either side.
-  const NeckEdge* other = chunk_of(twin(id)) != chunk_of(id) ? own_neck_edge(*this, twin(id)) : nullptr;
-  if (other != nullptr && (own == nullptr || necks[other->neck].order() < necks[own->neck].order()))
-    return {id, other->neck, !other->reversed};
-  return own != nullptr ? NeckEdge{id, own->neck, own->reversed} : NeckEdge{};
+BottleneckEdge Mesh::bottleneck_edge(EdgeId id) const {
+  const auto entry_for = [this](EdgeId half) -> const BottleneckEdge* {
+    const Chunk& chunk = chunks[chunk_of(half)];
+    const EdgeId local = half - edge_of(chunk.first, 0);
+    const auto found = std::partition_point(chunk.bottleneck_edges.begin(), chunk.bottleneck_edges.end(),
+                                            [local](const BottleneckEdge& entry) { return entry.edge < local; });
+    return found != chunk.bottleneck_edges.end() && found->edge == local ? &*found : nullptr;
+  };
+  const auto order = [this](const BottleneckEdge& entry) { return bottlenecks[entry.bottleneck].order(); };
+  const BottleneckEdge* own = entry_for(id);
+  // A bottleneck that lies along a chunk border may be known to either side.
+  const BottleneckEdge* other = chunk_of(twin(id)) != chunk_of(id) ? entry_for(twin(id)) : nullptr;
+  if (other != nullptr && (own == nullptr || order(*other) < order(*own)))
+    return {id, other->bottleneck, !other->reversed};
+  return own != nullptr ? BottleneckEdge{id, own->bottleneck, own->reversed} : BottleneckEdge{};
 }
 
 }  // namespace npc::nav

@@ -1,19 +1,19 @@
-// The one structure behind every map: triangles that cover each chunk, floor and solid alike.
+// The navigation mesh of every kind of map: triangles that cover each chunk, floor and solid alike.
 //
-// Clearance lives on the edges. A neck is a shortest way from one wall to another, and every neck is made of mesh
-// edges. A body fits along a way exactly when it fits through each neck that the way crosses:
+// Clearance is stored on the edges. A bottleneck is a locally shortest line from one wall to another, and is always
+// made of mesh edges. A body fits along a path exactly when it fits through each bottleneck that the path crosses:
 //
 //     ######+-------------+######
-//     ######|             |######      : necks
+//     ######|             |######      : bottlenecks
 //     ------+:::::+--+::::+------
 //                 |##|
 #pragma once
 
 #include <tuple>
+#include "nav/dirty_chunks.hpp"
 #include "nav/half_edge.hpp"
 #include "nav/layout.hpp"
 #include "nav/regions.hpp"
-#include "nav/wear.hpp"
 
 #include <array>
 #include <limits>
@@ -23,9 +23,9 @@
 
 namespace npc::nav {
 
-struct Guide;
+struct SearchIndex;
 
-/// `Edge::width` where floor meets anything else, off the floor, and on a wall that rounding has flattened.
+/// `Edge::width` of an edge without floor on both sides, or on a wall that rounding has flattened to a line.
 inline constexpr float wall_width = -1;
 /// `Edge::width` where nothing limits a body.
 inline constexpr float open_width = std::numeric_limits<float>::infinity();
@@ -40,7 +40,7 @@ inline float width_for(double radius) { return static_cast<float>(std::max(0.0, 
 struct Edge {
   PackedVec start;  ///< On the lattice.
   EdgeId twin = none;
-  float width = wall_width;  ///< Metres: the length of the neck that this edge is part of.
+  float width = wall_width;  ///< Metres: the length of the bottleneck that this edge is part of.
 };
 
 struct alignas(64) Triangle {
@@ -51,7 +51,7 @@ struct alignas(64) Triangle {
   RegionId region = solid;  ///< Within its chunk.
   ChunkId chunk = 0;
   TerrainKind terrain = 0;
-  std::uint8_t nooks = 0;  ///< A bit for each side beyond which lies one triangle with two walls, and so no corner.
+  std::uint8_t dead_ends = 0;  ///< A bit for each side whose neighbour is walled on its other two sides.
 
   [[nodiscard]] bool is_floor() const { return region < low; }
   [[nodiscard]] Ground ground() const {
@@ -62,34 +62,34 @@ struct alignas(64) Triangle {
 
 static_assert(sizeof(Triangle) == 64, "A search reads one cache line for each triangle.");
 
-/// A place where a shortest path may turn: a wall corner that juts into the floor, or a bend in a neck, which is a
-/// wall to a body that is too wide for it. The floor runs anticlockwise from `first` round to `last`.
+/// A vertex where a shortest path may turn: a reflex vertex of the floor, or a kink in a bottleneck, which acts as a
+/// wall for a body that is too wide for it. The floor runs anticlockwise from `first` round to `last`.
 struct Corner {
   PackedVec position;
   PackedVec first;  ///< The far end of the wall that leaves the corner.
   PackedVec last;   ///< The far end of the wall that comes into it.
-  float narrowest_neck = open_width;
-  bool juts = false;
+  float narrowest_bottleneck = open_width;
+  bool is_reflex = false;
 
-  /// Not so round the tip of a wall with no thickness, where a direction does not say which face a line follows.
-  [[nodiscard]] bool is_plain() const { return juts && cross(Vec(first) - position, Vec(last) - position) != 0; }
+  /// Reflex, but not the tip of a wall of no thickness, where a direction does not say which face a line follows.
+  [[nodiscard]] bool is_plain() const { return is_reflex && cross(Vec(first) - position, Vec(last) - position) != 0; }
 };
 
-struct Neck {
+struct Bottleneck {
   PackedVec from;
   PackedVec to;
   float width = 0;          ///< Metres.
-  ChunkId chunk = 0;        ///< That of the corner at which it starts.
-  std::uint32_t place = 0;  ///< In that chunk's list.
+  ChunkId chunk = 0;        ///< The chunk of the corner at which it starts.
+  std::uint32_t index = 0;  ///< In that chunk's list.
 
-  /// Unlike their ids, the order of necks does not depend on how the mesh came to be as it is.
+  /// A sort key that, unlike the id, does not depend on the order in which obstacles came and went.
   [[nodiscard]] auto order() const { return std::tuple(width, from.x, from.y, to.x, to.y, chunk); }
 };
 
-/// The neck that a half-edge runs along, in the neck's direction or against it.
-struct NeckEdge {
+/// The bottleneck that a half-edge runs along, in the bottleneck's direction or against it.
+struct BottleneckEdge {
   EdgeId edge = none;
-  std::uint32_t neck = 0;
+  std::uint32_t bottleneck = 0;
   bool reversed = false;
 };
 
@@ -98,36 +98,36 @@ struct BorderEdge {
   LatticePoint from;
   LatticePoint to;
   EdgeId edge = none;        ///< Counted from the chunk's first.
-  float width = open_width;  ///< As far as this side is concerned.
+  float width = open_width;  ///< Judged from this chunk alone.
 };
 
 struct Chunk {
   TriangleId first = 0;
   TriangleId end = 0;
-  /// Where it was first built. It lies elsewhere for as long as it has more triangles than fit there.
+  /// The range of triangles where it was first built. It moves elsewhere while it has more than fit there.
   TriangleId home = 0;
   TriangleId home_end = 0;
-  std::vector<BorderEdge> border;    ///< Sorted by their ends.
-  std::vector<LatticePoint> rim;     ///< Where its own strokes end on its border, sorted.
-  std::vector<NeckEdge> neck_edges;  ///< Counted from its first edge, and sorted.
-  std::vector<std::uint32_t> necks;  ///< Those that start in it, in their own order.
+  std::vector<BorderEdge> border;                ///< Sorted by their ends.
+  std::vector<LatticePoint> border_points;       ///< Where its own constraints end on its border, sorted.
+  std::vector<BottleneckEdge> bottleneck_edges;  ///< Counted from its first edge, and sorted.
+  std::vector<std::uint32_t> bottlenecks;        ///< Those that start in it, sorted by `Bottleneck::order`.
 };
 
-/// Each chunk depends on the map and the present obstacles alone, but where its triangles, corners and necks lie in
-/// these arrays depends on the obstacles that came and went. So nothing may be decided by comparing their ids.
+/// Each chunk depends on the map and the present obstacles alone, but where its triangles, corners and bottlenecks lie
+/// in these arrays depends on the obstacles that came and went. So nothing may be decided by comparing their ids.
 struct Mesh {
   std::shared_ptr<const Layout> layout;
   std::vector<Chunk> chunks;
-  std::vector<Triangle> triangles;  ///< Those between chunks are solid, and joined to nothing.
+  std::vector<Triangle> triangles;  ///< Unused ones between chunks are solid and have no twins.
   std::vector<Corner> corners;
   /// For the start of each edge: an index into `corners`, or `none` where no path would turn.
   std::vector<std::uint32_t> corner_ids;
-  std::vector<Neck> necks;
+  std::vector<Bottleneck> bottlenecks;
   Regions regions;
-  std::shared_ptr<const Guide> guide;  ///< That of the map without obstacles, if it has one.
-  Wear wear;
-  std::optional<Box> corner_bounds;  ///< On an open plane, most of which has no corner.
-  float narrowest_neck = open_width;
+  std::shared_ptr<const SearchIndex> search_index;  ///< Built for the map without obstacles. May be null.
+  DirtyChunks dirty;
+  std::optional<Box> corner_bounds;  ///< Set on an open plane only: holds all the corners.
+  float narrowest_bottleneck = open_width;
   bool is_surface = false;  ///< Its floors have heights, and may lie above each other.
 
   [[nodiscard]] const Edge& edge(EdgeId id) const { return triangles[triangle_of(id)].edges[side_index(id)]; }
@@ -143,10 +143,10 @@ struct Mesh {
   }
   [[nodiscard]] ChunkId chunk_of(EdgeId id) const { return triangles[triangle_of(id)].chunk; }
   [[nodiscard]] bool is_floor(TriangleId id) const { return id != none && triangles[id].is_floor(); }
-  /// For an edge that is part of a neck.
-  [[nodiscard]] NeckEdge neck_edge(EdgeId id) const;
+  /// The edge must be part of a bottleneck.
+  [[nodiscard]] BottleneckEdge bottleneck_edge(EdgeId id) const;
 
-  /// Visits the edges that leave a vertex, anticlockwise from `first`, up to a wall or all the way round.
+  /// Visits a vertex's spokes, the edges that leave it, anticlockwise from `first` up to a wall or all the way round.
   template <class Visit>
   void for_each_spoke(EdgeId first, Visit visit) const {
     EdgeId spoke = first;
@@ -155,8 +155,8 @@ struct Mesh {
       spoke = is_wall(previous(spoke)) ? first : twin(previous(spoke));
     } while (spoke != first);
   }
-  /// Turns round the start of `id` for as long as the edges let `width` through, and returns the edge that stops
-  /// it, which leaves that vertex. `none` if it comes full circle.
+  /// Turns clockwise round the start of `id` to the first edge that is narrower than `width`, and returns that edge,
+  /// which leaves the vertex. `none` if it comes full circle.
   [[nodiscard]] EdgeId fan_first(EdgeId id, float width) const {
     for (EdgeId at = id;;) {
       if (edge(at).width < width) return at;

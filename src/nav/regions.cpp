@@ -1,6 +1,6 @@
 #include "nav/regions.hpp"
 
-#include "base/sorted.hpp"
+#include "base/vectors.hpp"
 #include "nav/mesh.hpp"
 
 #include <tuple>
@@ -9,7 +9,7 @@ namespace npc::nav {
 namespace {
 
 constexpr RegionId unlabelled = Triangle::low - 1;
-// An island is a chunk and a region, or this in place of the chunk and then a port.
+// An `Island` packs a chunk and a region, or this value and a port.
 constexpr std::uint64_t among_ports = none;
 
 }  // namespace
@@ -23,12 +23,7 @@ void Regions::join(Node* nodes, std::uint32_t root, std::uint32_t other, float w
   nodes[other].joined_to = root;
   nodes[other].joined_at = width;
   nodes[root].members += nodes[other].members;
-  PackedBox& bounds = nodes[root].bounds;
-  const PackedBox& more = nodes[other].bounds;
-  bounds.low.x = std::min(bounds.low.x, more.low.x);
-  bounds.low.y = std::min(bounds.low.y, more.low.y);
-  bounds.high.x = std::max(bounds.high.x, more.high.x);
-  bounds.high.y = std::max(bounds.high.y, more.high.y);
+  nodes[root].bounds = joined(nodes[root].bounds, nodes[other].bounds);
 }
 
 void Regions::label(Mesh& mesh, ChunkId id, std::vector<TriangleId>& pending) {
@@ -74,10 +69,10 @@ void Regions::label(Mesh& mesh, ChunkId id, std::vector<TriangleId>& pending) {
 void Regions::join_within(const Mesh& mesh, ChunkId id, std::vector<Join>& joins) {
   const Chunk& chunk = mesh.chunks[id];
   ChunkRegions& own = chunks_[id];
-  own.narrowest_neck = open_width;
+  own.narrowest_bottleneck = open_width;
   std::vector<std::tuple<float, RegionId, RegionId>> gaps;
-  for (const NeckEdge& half : chunk.neck_edges) {
-    own.narrowest_neck = std::min(own.narrowest_neck, mesh.necks[half.neck].width);
+  for (const BottleneckEdge& half : chunk.bottleneck_edges) {
+    own.narrowest_bottleneck = std::min(own.narrowest_bottleneck, mesh.bottlenecks[half.bottleneck].width);
     const EdgeId edge = edge_of(chunk.first, 0) + half.edge;
     if (half.reversed || mesh.is_wall(edge) || mesh.chunk_of(mesh.twin(edge)) != id) continue;
     gaps.emplace_back(mesh.edge(edge).width, mesh.triangles[triangle_of(edge)].region,
@@ -145,25 +140,17 @@ void Regions::update(Mesh& mesh, std::span<const ChunkId> changed) {
   for (const ChunkId id : changed) join_across(mesh, id, joins);
   base::sort_unique(joins);
   std::erase_if(joins_, [&](const Join& way) { return (has_changed[way.chunk] | has_changed[way.other_chunk]) != 0; });
-  // Merged from the back, a run at a time.
-  const auto kept = static_cast<std::ptrdiff_t>(joins_.size());
-  joins_.resize(joins_.size() + joins.size());
-  auto unmerged = joins_.begin() + kept;
-  auto merged = joins_.end();
-  for (; !joins.empty(); joins.pop_back()) {
-    const auto later = std::upper_bound(joins_.begin(), unmerged, joins.back());
-    merged = std::move_backward(later, std::exchange(unmerged, later), merged);
-    *--merged = joins.back();
-  }
+  const auto first_new = joins_.insert(joins_.end(), joins.begin(), joins.end());
+  std::inplace_merge(joins_.begin(), first_new, joins_.end());
   join_ports();
 
   floor_bounds_ = {};
   floor_area_ = 0;
-  mesh.narrowest_neck = open_width;
+  mesh.narrowest_bottleneck = open_width;
   for (const ChunkRegions& chunk : chunks_) {
     floor_bounds_ = joined(floor_bounds_, chunk.bounds);
     floor_area_ += chunk.area;
-    mesh.narrowest_neck = std::min(mesh.narrowest_neck, chunk.narrowest_neck);
+    mesh.narrowest_bottleneck = std::min(mesh.narrowest_bottleneck, chunk.narrowest_bottleneck);
   }
 }
 
@@ -180,6 +167,8 @@ Box Regions::island_bounds(Island island) const {
   return island >> 32U == among_ports ? ports_[root].bounds : chunks_[island >> 32U].nodes[root].bounds;
 }
 
-double Regions::most_room(const Triangle& floor) const { return chunks_[floor.chunk].regions[floor.region].most_room; }
+double Regions::most_radius(const Triangle& floor) const {
+  return chunks_[floor.chunk].regions[floor.region].most_radius;
+}
 
 }  // namespace npc::nav

@@ -1,10 +1,9 @@
-// Necks and chunk borders cut the floor into regions. This says which regions a body of any width can walk between,
-// without a search.
+// Connected components for bodies of any width. Bottlenecks and chunk borders cut the floor into regions, and an island
+// is a set of regions that a body can walk between. Finding one takes no search.
 //
-// Regions are joined by Kruskal's method, widest neck first, in a union-find forest that is never compressed: widths
-// fall on the way up, so stopping at the first that is too narrow gives the islands for that width. There is a forest
-// in each chunk, and one over the regions on chunk borders, so that an obstacle does not make all of them be joined
-// anew.
+// Kruskal's algorithm joins regions, widest bottleneck first, in a union-find forest without path compression. Widths
+// fall towards the root, so climbing until a link is too narrow finds the island for that width. Each chunk has a
+// forest, and one more joins the ports, which are the regions on seams. So an obstacle relabels only its own chunks.
 #pragma once
 
 #include "nav/half_edge.hpp"
@@ -17,21 +16,21 @@
 namespace npc::nav {
 
 using RegionId = std::uint32_t;
-/// The same for all floor that a body of one width can walk between.
+/// An id shared by all floor that a body of one width can walk between.
 using Island = std::uint64_t;
 struct Mesh;
 struct Triangle;
 
 class Regions {
  public:
-  /// For chunks that have new triangles, which it numbers by region. They must be sorted.
+  /// Numbers the regions of chunks that have new triangles. `changed` must be sorted.
   void update(Mesh& mesh, std::span<const ChunkId> changed);
 
   [[nodiscard]] Island island(const Triangle& floor, float width) const;
-  /// It may be larger than it need be.
+  /// The box may be larger than the island.
   [[nodiscard]] Box island_bounds(Island island) const;
   /// No body with a larger radius fits anywhere in the triangle's region.
-  [[nodiscard]] double most_room(const Triangle& floor) const;
+  [[nodiscard]] double most_radius(const Triangle& floor) const;
   [[nodiscard]] Box floor_bounds() const { return floor_bounds_; }
   [[nodiscard]] double floor_area() const { return floor_area_; }
 
@@ -44,7 +43,7 @@ class Regions {
   };
   struct Region {
     std::uint32_t port = none;  // its number among those of the chunk that are on a seam
-    float most_room = 0;
+    float most_radius = 0;
   };
   struct ChunkRegions {
     std::vector<Node> nodes;
@@ -52,9 +51,9 @@ class Regions {
     std::vector<PackedBox> port_bounds;
     PackedBox bounds;
     double area = 0;
-    float narrowest_neck = 0;
+    float narrowest_bottleneck = 0;
   };
-  /// A way between two ports. They are sorted widest first.
+  /// A link between two ports. Sorting puts the widest first.
   struct Join {
     float narrowness = 0;  // minus the width
     ChunkId chunk = 0;

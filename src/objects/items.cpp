@@ -1,6 +1,7 @@
 #include "objects/items.hpp"
 
 #include "objects/doors.hpp"
+#include "objects/salt.hpp"
 
 #include <npc/limits.hpp>
 
@@ -11,71 +12,68 @@
 namespace npc::objects {
 namespace {
 
-std::span<const Holding> holdings_of(const Setting& setting, Slot slot) {
-  const auto found = setting.inventories.find(slot);
-  return found == setting.inventories.end() ? std::span<const Holding>() : found->second;
+std::span<const Stack> holdings_of(const ObjectStore& store, Slot slot) {
+  const auto found = store.inventories.find(slot);
+  return found == store.inventories.end() ? std::span<const Stack>() : found->second;
 }
 
-Attempt check_change(const Setting& setting, Slot slot, std::string_view who, std::span<const Stack> out,
+Attempt check_change(const ObjectStore& store, Slot slot, std::string_view who, std::span<const Stack> out,
                      std::span<const Stack> in) {
   base::SortedMap<std::string_view, std::int64_t> going = totals_of(out);
-  std::int64_t total = total_held(setting, slot);
+  std::int64_t total = total_held(store, slot);
   for (const auto& [kind, count] : going) {
-    const int held = count_of(setting, slot, setting.names.find(kind));
+    const int held = count_of(store, slot, kind);
     if (held < count)
       return Refusal{Failure::NotHeld, fmt::format(R"({} holds {} of "{}", and needs {})", who, held, kind, count)};
     total -= count;
   }
   for (const auto& [kind, count] : totals_of(in)) {
     total += count;
-    if (count_of(setting, slot, setting.names.find(kind)) - going[kind] + count <= limits::stack) continue;
+    if (count_of(store, slot, kind) - going[kind] + count <= limits::stack) continue;
     return Refusal{Failure::NoRoom,
                    fmt::format(R"({} would hold more of "{}" than the limit of {})", who, kind, limits::stack)};
   }
-  const int capacity = setting.profile(slot).capacity;
+  const int capacity = store.profile(slot).capacity;
   if (capacity < 0 || total <= capacity) return std::nullopt;
   return Refusal{Failure::NoRoom,
                  fmt::format("{} would hold {} items, and its inventory is full at {}", who, total, capacity)};
 }
 
-void apply_change(Setting& setting, Slot slot, std::span<const Stack> out, std::span<const Stack> in) {
+void apply_change(ObjectStore& store, Slot slot, std::span<const Stack> out, std::span<const Stack> in) {
   if (out.empty() && in.empty()) return;
-  base::Vector<Holding>& holdings = setting.inventories[slot];
+  base::Vector<Stack>& holdings = store.inventories[slot];
   bool may_open_other_doors = false;
   const auto add = [&](const Stack& stack, int sign) {
-    const Name kind = setting.names.add(stack.kind);
     auto holding =
-        std::find_if(holdings.begin(), holdings.end(), [kind](const Holding& held) { return held.kind == kind; });
-    if (holding == holdings.end()) holding = holdings.insert(holding, {kind, 0});
+        std::find_if(holdings.begin(), holdings.end(), [&](const Stack& held) { return held.kind == stack.kind; });
+    if (holding == holdings.end()) holding = holdings.insert(holding, {stack.kind, 0});
     const bool had_none = holding->count == 0;
     holding->count += sign * stack.count;
-    if (had_none || holding->count == 0) {
-      setting.doors.for_each(
-          [&](std::uint32_t door) { may_open_other_doors = may_open_other_doors || setting.doors[door].key == kind; });
-    }
+    if ((had_none || holding->count == 0) && store.crowd.barriers.keys.is_required(stack.kind))
+      may_open_other_doors = true;
     if (holding->count == 0) holdings.erase(holding);
   };
   for (const Stack& stack : out) add(stack, -1);
   for (const Stack& stack : in) add(stack, 1);
-  if (holdings.empty()) setting.inventories.erase(slot);
-  if (may_open_other_doors) review_doors(setting, slot);
+  if (holdings.empty()) store.inventories.erase(slot);
+  if (may_open_other_doors) review_doors(store, slot);
 }
 
-Attempt exchange(Setting& setting, Slot slot, Slot other, std::span<const Stack> gives, std::span<const Stack> gets) {
-  if (Attempt refused = check_change(setting, slot, "the agent", gives, gets)) return refused;
-  if (Attempt refused = check_change(setting, other, "the other agent", gets, gives)) return refused;
-  apply_change(setting, slot, gives, gets);
-  apply_change(setting, other, gets, gives);
+Attempt exchange(ObjectStore& store, Slot slot, Slot other, std::span<const Stack> gives, std::span<const Stack> gets) {
+  if (Attempt refused = check_change(store, slot, "the agent", gives, gets)) return refused;
+  if (Attempt refused = check_change(store, other, "the other agent", gets, gives)) return refused;
+  apply_change(store, slot, gives, gets);
+  apply_change(store, other, gets, gives);
   return std::nullopt;
 }
 
-ItemId put_down(Setting& setting, Slot slot, const Stack& stack, Vec where) {
-  apply_change(setting, slot, {&stack, 1}, {});
-  const ItemId item = setting.items.id_of(
-      setting.items.add({setting.names.find(stack.kind), stack.count, where, setting.crowd.bodies[slot].height}));
-  setting.raise(
+ItemId put_down(ObjectStore& store, Slot slot, const Stack& stack, Vec where) {
+  apply_change(store, slot, {&stack, 1}, {});
+  const float height = store.crowd.bodies[slot].height;
+  const ItemId item = add_item(store, {stack.kind, stack.count, store.vector_at(slot, where)}, where, height);
+  store.raise(
       slot,
-      ItemDropped{.item = item, .kind = stack.kind, .count = stack.count, .position = setting.vector_at(slot, where)});
+      ItemDropped{.item = item, .kind = stack.kind, .count = stack.count, .position = store.vector_at(slot, where)});
   return item;
 }
 
@@ -87,83 +85,91 @@ base::SortedMap<std::string_view, std::int64_t> totals_of(std::span<const Stack>
   return totals;
 }
 
-int count_of(const Setting& setting, Slot slot, Name kind) {
-  for (const Holding& holding : holdings_of(setting, slot)) {
+int count_of(const ObjectStore& store, Slot slot, std::string_view kind) {
+  for (const Stack& holding : holdings_of(store, slot)) {
     if (holding.kind == kind) return holding.count;
   }
   return 0;
 }
 
-std::vector<Stack> inventory_of(const Setting& setting, Slot slot) {
-  std::vector<Stack> stacks;
-  for (const Holding& holding : holdings_of(setting, slot))
-    stacks.push_back({setting.names.text(holding.kind), holding.count});
+std::vector<Stack> inventory_of(const ObjectStore& store, Slot slot) {
+  const std::span<const Stack> held = holdings_of(store, slot);
+  std::vector<Stack> stacks(held.begin(), held.end());
   std::sort(stacks.begin(), stacks.end(), [](const Stack& a, const Stack& b) { return a.kind < b.kind; });
   return stacks;
 }
 
-std::int64_t total_held(const Setting& setting, Slot slot) {
-  const std::span<const Holding> holdings = holdings_of(setting, slot);
+std::int64_t total_held(const ObjectStore& store, Slot slot) {
+  const std::span<const Stack> holdings = holdings_of(store, slot);
   return std::accumulate(holdings.begin(), holdings.end(), std::int64_t{0},
-                         [](std::int64_t sum, const Holding& held) { return sum + held.count; });
+                         [](std::int64_t sum, const Stack& held) { return sum + held.count; });
 }
 
-Attempt adjust_inventory(Setting& setting, Slot slot, std::span<const Stack> out, std::span<const Stack> in) {
-  if (Attempt refused = check_change(setting, slot, "the agent", out, in)) return refused;
-  apply_change(setting, slot, out, in);
+ItemId add_item(ObjectStore& store, const ItemDef& def, Vec position, float height) {
+  ItemData data{def, position, height};
+  data.definition.position = {};
+  return store.items.id_of(store.items.add(std::move(data), salt_for(store, def)));
+}
+
+Item view_item(const ObjectStore& store, std::uint32_t item) {
+  const auto& [def, position, height] = store.items[item];
+  return {store.items.id_of(item), def.kind, def.count, game_vector(position, height, store.up)};
+}
+
+Attempt adjust_inventory(ObjectStore& store, Slot slot, std::span<const Stack> out, std::span<const Stack> in) {
+  if (Attempt refused = check_change(store, slot, "the agent", out, in)) return refused;
+  apply_change(store, slot, out, in);
   return std::nullopt;
 }
 
-Attempt take(Setting& setting, Slot slot, std::uint32_t item) {
-  const Stack stack{setting.names.text(setting.items[item].kind), setting.items[item].count};
-  if (Attempt refused = adjust_inventory(setting, slot, {}, {&stack, 1})) return refused;
-  setting.raise(slot, ItemTaken{.item = setting.items.id_of(item), .kind = stack.kind, .count = stack.count});
-  setting.items.remove(item);
+Attempt take(ObjectStore& store, Slot slot, std::uint32_t item) {
+  const ItemDef& def = store.items[item].definition;
+  const Stack stack{def.kind, def.count};
+  if (Attempt refused = adjust_inventory(store, slot, {}, {&stack, 1})) return refused;
+  store.raise(slot, ItemTaken{.item = store.items.id_of(item), .kind = def.kind, .count = def.count});
+  store.items.remove(item);
   return std::nullopt;
 }
 
-Attempt drop(Setting& setting, Slot slot, const Stack& stack, Vec where, ItemId& dropped) {
-  if (Attempt refused = check_change(setting, slot, "the agent", {&stack, 1}, {})) return refused;
-  if (setting.items.size() >= limits::objects) {
-    return Refusal{Failure::NoRoom,
-                   fmt::format("{} items lie on the ground, which is the limit", setting.items.size())};
+Attempt drop(ObjectStore& store, Slot slot, const Stack& stack, Vec where, ItemId& dropped) {
+  if (Attempt refused = check_change(store, slot, "the agent", {&stack, 1}, {})) return refused;
+  if (store.items.size() >= limits::objects) {
+    return Refusal{Failure::NoRoom, fmt::format("{} items lie on the ground, which is the limit", store.items.size())};
   }
-  dropped = put_down(setting, slot, stack, where);
+  dropped = put_down(store, slot, stack, where);
   return std::nullopt;
 }
 
-Attempt give(Setting& setting, Slot slot, Slot receiver, const Stack& stack) {
-  if (Attempt refused = exchange(setting, slot, receiver, {&stack, 1}, {})) return refused;
-  setting.raise(slot, ItemGiven{.receiver = setting.roster.id_of(receiver), .kind = stack.kind, .count = stack.count});
+Attempt give(ObjectStore& store, Slot slot, Slot receiver, const Stack& stack) {
+  if (Attempt refused = exchange(store, slot, receiver, {&stack, 1}, {})) return refused;
+  store.raise(slot, ItemGiven{.receiver = store.agent_ids.id_of(receiver), .kind = stack.kind, .count = stack.count});
   return std::nullopt;
 }
 
-Attempt use(Setting& setting, Slot slot, const Use& how) {
+Attempt use(ObjectStore& store, Slot slot, const Use& how) {
   const Stack one{how.kind, 1};
   const std::span<const Stack> needed(&one, how.kind.empty() ? 0 : 1);
-  if (Attempt refused = check_change(setting, slot, "the agent", needed, {})) return refused;
-  setting.raise(slot, ItemUsed{.kind = how.kind, .target = how.target, .consumed = how.consumes && !needed.empty()});
+  if (Attempt refused = check_change(store, slot, "the agent", needed, {})) return refused;
+  store.raise(slot, ItemUsed{.kind = how.kind, .target = how.target, .consumed = how.consumes && !needed.empty()});
   // A key that is used on its door unlocks it for good, and opens it.
   const auto* id = how.target.get_if<DoorId>();
-  const std::optional<std::uint32_t> door = id != nullptr ? setting.doors.index_of(*id) : std::nullopt;
-  if (door && !needed.empty() && setting.doors[*door].key == setting.names.find(how.kind) &&
-      setting.profile(slot).opens_doors) {
-    operate_door(setting, *door, DoorState::Open, slot);
-    setting.doors[*door].resting_state = DoorState::Closed;
+  const std::optional<std::uint32_t> door = id != nullptr ? store.doors.index_of(*id) : std::nullopt;
+  if (door && !needed.empty() && store.doors[*door].definition.key == how.kind && store.profile(slot).opens_doors) {
+    operate_door(store, *door, DoorState::Open, slot);
+    store.doors[*door].resting_state = DoorState::Closed;
   }
-  if (how.consumes) apply_change(setting, slot, needed, {});
+  if (how.consumes) apply_change(store, slot, needed, {});
   return std::nullopt;
 }
 
-Attempt trade(Setting& setting, Slot slot, Slot partner, const Trade& terms) {
-  if (Attempt refused = exchange(setting, slot, partner, terms.gives, terms.gets)) return refused;
-  setting.raise(slot, Traded{.partner = setting.roster.id_of(partner), .gave = terms.gives, .got = terms.gets});
+Attempt trade(ObjectStore& store, Slot slot, Slot partner, const Trade& terms) {
+  if (Attempt refused = exchange(store, slot, partner, terms.gives, terms.gets)) return refused;
+  store.raise(slot, Traded{.partner = store.agent_ids.id_of(partner), .gave = terms.gives, .got = terms.gets});
   return std::nullopt;
 }
 
-void drop_everything(Setting& setting, Slot slot) {
-  for (const Stack& stack : inventory_of(setting, slot))
-    put_down(setting, slot, stack, setting.crowd.bodies[slot].position);
+void drop_everything(ObjectStore& store, Slot slot) {
+  for (const Stack& stack : inventory_of(store, slot)) put_down(store, slot, stack, store.crowd.bodies[slot].position);
 }
 
 }  // namespace npc::objects

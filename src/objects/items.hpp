@@ -2,7 +2,7 @@
 // Each act is checked in full before anything moves, so it happens wholly or not at all.
 #pragma once
 
-#include "objects/setting.hpp"
+#include "objects/object_store.hpp"
 
 #include <span>
 #include <string>
@@ -18,21 +18,25 @@ using Attempt = std::optional<Refusal>;
 
 /// By kind, since a list may name one several times.
 base::SortedMap<std::string_view, std::int64_t> totals_of(std::span<const Stack> stacks);
-int count_of(const Setting& setting, Slot slot, Name kind);
+int count_of(const ObjectStore& store, Slot slot, std::string_view kind);
 /// In alphabetical order.
-std::vector<Stack> inventory_of(const Setting& setting, Slot slot);
+std::vector<Stack> inventory_of(const ObjectStore& store, Slot slot);
 /// Of all kinds together.
-std::int64_t total_held(const Setting& setting, Slot slot);
+std::int64_t total_held(const ObjectStore& store, Slot slot);
+
+/// `position` is where it lies, whatever the definition says.
+ItemId add_item(ObjectStore& store, const ItemDef& def, Vec position, float height);
+Item view_item(const ObjectStore& store, std::uint32_t item);
 
 /// Takes some stacks out of an inventory and puts others in. Nothing moves anywhere: the game makes and destroys.
-Attempt adjust_inventory(Setting& setting, Slot slot, std::span<const Stack> out, std::span<const Stack> in);
+Attempt adjust_inventory(ObjectStore& store, Slot slot, std::span<const Stack> out, std::span<const Stack> in);
 
-Attempt take(Setting& setting, Slot slot, std::uint32_t item);
+Attempt take(ObjectStore& store, Slot slot, std::uint32_t item);
 /// `dropped` is set to the new item.
-Attempt drop(Setting& setting, Slot slot, const Stack& stack, Vec where, ItemId& dropped);
-Attempt give(Setting& setting, Slot slot, Slot receiver, const Stack& stack);
-Attempt use(Setting& setting, Slot slot, const Use& how);
-Attempt trade(Setting& setting, Slot slot, Slot partner, const Trade& terms);
-void drop_everything(Setting& setting, Slot slot);
+Attempt drop(ObjectStore& store, Slot slot, const Stack& stack, Vec where, ItemId& dropped);
+Attempt give(ObjectStore& store, Slot slot, Slot receiver, const Stack& stack);
+Attempt use(ObjectStore& store, Slot slot, const Use& how);
+Attempt trade(ObjectStore& store, Slot slot, Slot partner, const Trade& terms);
+void drop_everything(ObjectStore& store, Slot slot);
 
 }  // namespace npc::objects

@@ -1,6 +1,8 @@
 #include "objects/links.hpp"
 
-#include "crowd/upheaval.hpp"
+#include "crowd/planning/mesh_change.hpp"
+#include "objects/access.hpp"
+#include "objects/salt.hpp"
 #include "objects/zones.hpp"
 
 namespace npc::objects {
@@ -13,13 +15,14 @@ constexpr float least_link_cost = 0.01F;
 bool is_bound_for(const crowd::Crowd& crowd, Slot slot, std::uint32_t link) {
   const auto approach = crowd.links.approaches.find(slot);
   return approach != crowd.links.approaches.end() && crowd::link_of(approach->second.way) == link &&
-         !crowd.bodies[slot].carried;
+         !crowd.bodies[slot].in_traversal;
 }
 
 void give_up_link(crowd::Crowd& crowd, Slot slot) {
   crowd.links.approaches.erase(slot);
-  if (std::exchange(crowd.routes[slot].to_link, false)) crowd.routes[slot].ready = false;
-  plan_afresh(crowd, slot);
+  crowd::Route& route = change_course(crowd, slot).route;
+  if (std::exchange(route.to_link, false)) route.ready = false;
+  replan(crowd, slot);
 }
 
 }  // namespace
@@ -34,74 +37,72 @@ crowd::LinkEnds ends_of(const LinkDef& def, Up up) {
           def.two_way, true};
 }
 
-LinkId add_link(Setting& setting, const LinkDef& def) {
-  setting.crowd.planner.finish_search(setting.crowd);
-  const std::uint32_t link = setting.links.add({def, setting.names.add(def.tag)});
-  setting.crowd.links.set(link, ends_of(def, setting.up));
-  setting.a_way_may_have_opened = true;
-  return setting.links.id_of(link);
+LinkId add_link(ObjectStore& store, const LinkDef& def) {
+  store.crowd.planner.finish_search(store.crowd);
+  const std::uint32_t link = store.links.add({def}, salt_for(store, def));
+  store.crowd.links.set(link, ends_of(def, store.up));
+  publish_link_access(store, link);
+  store.a_way_may_have_opened = true;
+  return store.links.id_of(link);
 }
 
-void remove_link(Setting& setting, std::uint32_t link) {
-  crowd::Crowd& crowd = setting.crowd;
+void remove_link(ObjectStore& store, std::uint32_t link) {
+  crowd::Crowd& crowd = store.crowd;
   crowd.planner.finish_search(crowd);
   // Their crossing ends now, as far as the game is told, and they are carried on like those who are eased out.
-  for (auto& [slot, carriage] : crowd.links.carriages) {
-    if (carriage.way == none || crowd::link_of(carriage.way) != link) continue;
+  for (auto& [slot, traversal] : crowd.links.traversals) {
+    if (traversal.way == none || crowd::link_of(traversal.way) != link) continue;
     crowd.links.reports.push_back(
-        {slot, std::exchange(carriage.way, none), crowd::LinkReport::What::BrokenOff, carriage.from, carriage.to});
-    carriage.taken_over = false;
+        {slot, std::exchange(traversal.way, none), crowd::LinkReport::What::BrokenOff, traversal.from, traversal.to});
+    traversal.taken_over = false;
   }
-  report_crossings(setting);
+  report_crossings(store);
   crowd.links.set(link, {});
-  setting.links.remove(link);
+  crowd.links.tags.require(link, {});
+  store.links.remove(link);
   for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
     if (is_bound_for(crowd, slot, link)) give_up_link(crowd, slot);
   }
 }
 
-bool link_admits(const Setting& setting, Slot slot, std::uint32_t link) {
-  const Name tag = setting.links[link].tag;
-  return tag == Names::empty || setting.names.has(setting.profile(slot).tags, tag);
-}
-
-void review_links(Setting& setting, Slot slot) {
-  crowd::Crowd& crowd = setting.crowd;
+void review_links(ObjectStore& store, Slot slot) {
+  crowd::Crowd& crowd = store.crowd;
+  publish_agent_access(store, slot);
   if (crowd.links.empty()) return;
   if (crowd.planner.suspended() == slot) crowd.planner.request(crowd, slot);
   const auto approach = crowd.links.approaches.find(slot);
-  if (approach != crowd.links.approaches.end() && !crowd.bodies[slot].carried &&
-      !link_admits(setting, slot, crowd::link_of(approach->second.way)))
+  if (approach != crowd.links.approaches.end() && !crowd.bodies[slot].in_traversal &&
+      !crowd.links.admits(slot, crowd::link_of(approach->second.way)))
     give_up_link(crowd, slot);
   retry_if_way_opened(crowd, slot);
-  setting.let_through.push_back(slot);
+  store.let_through.push_back(slot);
 }
 
-std::span<const Slot> report_crossings(Setting& setting) {
+std::span<const Slot> report_crossings(ObjectStore& store) {
   using What = crowd::LinkReport::What;
-  setting.landed.clear();
+  store.landed.clear();
 
-  for (const crowd::LinkReport& report : setting.crowd.links.reports) {
-    if (report.what == What::Ended || report.what == What::EasedOut) setting.landed.push_back(report.slot);
+  for (const crowd::LinkReport& report : store.crowd.links.reports) {
+    if (report.what == What::Ended || report.what == What::EasedOut) store.landed.push_back(report.slot);
     if (report.what == What::EasedOut) continue;
-    const LinkDef& def = setting.links[crowd::link_of(report.way)].definition;
-    const LinkId id = setting.links.id_of(crowd::link_of(report.way));
+    const LinkDef& def = store.links[crowd::link_of(report.way)].definition;
+    const LinkId id = store.links.id_of(crowd::link_of(report.way));
     if (report.what == What::Started) {
-      setting.raise(report.slot, LinkStarted{.link = id,
-                                             .name = def.name,
-                                             .from = setting.vector_at(report.from),
-                                             .to = setting.vector_at(report.to),
-                                             .link_user_data = def.user_data});
+      store.raise(report.slot, LinkStarted{.link = id,
+                                           .name = def.name,
+                                           .from = store.vector_at(report.from),
+                                           .to = store.vector_at(report.to),
+                                           .link_user_data = def.user_data});
     } else {
-      setting.raise(
+      store.raise(
           report.slot,
           LinkEnded{
               .link = id, .name = def.name, .completed = report.what == What::Ended, .link_user_data = def.user_data});
     }
   }
-  setting.crowd.links.reports.clear();
-  for (const Slot slot : setting.landed) appear_in_zones(setting, slot);
-  return setting.landed;
+  store.crowd.links.reports.clear();
+  for (const Slot slot : store.landed) appear_in_zones(store, slot);
+  return store.landed;
 }
 
 }  // namespace npc::objects

@@ -1,7 +1,7 @@
 #include "objects/obstacles.hpp"
 
 #include "base/trig.hpp"
-#include "crowd/upheaval.hpp"
+#include "crowd/planning/mesh_change.hpp"
 
 namespace npc::objects {
 namespace {
@@ -16,72 +16,73 @@ constexpr double most_sides = 48;
 // Tiles and obstacles share one range of keys.
 constexpr std::uint64_t first_obstacle_key = std::uint64_t{1} << 32U;
 
-nav::Stamp stamp_of(const ObstacleDef& def, Up up) {
-  nav::Stamp stamp{{def.low ? nav::Ground::Low : nav::Ground::Solid, nav::Tier::Obstacle}, {}};
-  for (const Vec corner : corners_of(def, up)) stamp.outline.push_back(nav::to_lattice(corner));
+nav::Modifier modifier_of(const ObstacleDef& def, Up up) {
+  nav::Modifier modifier{{def.low ? nav::Ground::Low : nav::Ground::Solid, nav::FillLayer::Obstacle}, {}};
+  for (const Vec corner : corners_of(def, up)) modifier.outline.push_back(nav::to_lattice(corner));
   if (const std::optional<float> base = base::spot_of(def.position, up).height) {
-    stamp.bottom = *base - obstacle_headroom;
-    stamp.top = *base + def.height;
+    modifier.bottom = *base - obstacle_headroom;
+    modifier.top = *base + def.height;
   }
-  return stamp;
+  return modifier;
 }
 
-nav::Stamp stamp_of(const detail::TileGrid& grid, std::uint32_t tile, TileKind kind) {
+nav::Modifier modifier_of(const detail::TileGrid& grid, std::uint32_t tile, TileKind kind) {
   constexpr std::array grounds{nav::Ground::Floor, nav::Ground::Solid, nav::Ground::Low};
   const std::size_t x = tile % grid.width;
   const std::size_t y = tile / grid.width;
   const auto corner = [&](std::size_t right, std::size_t up) { return nav::tile_corner(x + right, y + up, grid.size); };
-  return {{grounds[static_cast<std::size_t>(kind)], nav::Tier::Tile},
+  return {{grounds[static_cast<std::size_t>(kind)], nav::FillLayer::Tile},
           {corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)}};
 }
 
 TileKind kind_on_map(const detail::MapData& map, std::uint32_t tile) {
-  const std::vector<nav::LatticePoint> square = stamp_of(map.tiles, tile, TileKind::Free).outline;
-  const nav::Mesh& mesh = map.workshop->mesh();
+  const std::vector<nav::LatticePoint> square = modifier_of(map.tiles, tile, TileKind::Free).outline;
+  const nav::Mesh& mesh = map.mesh_builder->mesh();
   const nav::TriangleId triangle = nav::locate(mesh, {(to_metres(square[0]) + to_metres(square[2])) / 2, std::nullopt});
   constexpr std::array kinds{TileKind::Free, TileKind::LowWall, TileKind::Wall};
   return kinds[static_cast<std::size_t>(mesh.triangles[triangle].ground())];
 }
 
-const nav::Workshop& bare_workshop(const Setting& setting) {
-  return setting.map != nullptr ? *setting.map->workshop : nav::Workshop::open_plane();
+const nav::MeshBuilder& bare_mesh_builder(const ObjectStore& store) {
+  return store.map != nullptr ? *store.map->mesh_builder : nav::MeshBuilder::open_plane();
 }
 
-nav::Workshop& own_workshop(Setting& setting) {
-  if (!setting.workshop) setting.workshop = std::make_unique<nav::Workshop>(bare_workshop(setting).working_copy());
-  return *setting.workshop;
+nav::MeshBuilder& own_mesh_builder(ObjectStore& store) {
+  if (!store.mesh_builder)
+    store.mesh_builder = std::make_unique<nav::MeshBuilder>(bare_mesh_builder(store).working_copy());
+  return *store.mesh_builder;
 }
 
 /// An open plane with nothing on it needs no mesh.
-const nav::Mesh* mesh_in_use(const Setting& setting) {
-  if (setting.map == nullptr && (!setting.workshop || setting.workshop->stamps().empty())) return nullptr;
-  return setting.workshop ? &setting.workshop->mesh() : &setting.map->workshop->mesh();
+const nav::Mesh* mesh_in_use(const ObjectStore& store) {
+  if (store.map == nullptr && (!store.mesh_builder || store.mesh_builder->modifiers().empty())) return nullptr;
+  return store.mesh_builder ? &store.mesh_builder->mesh() : &store.map->mesh_builder->mesh();
 }
 
-bool change_stamp(Setting& setting, std::uint64_t key, const std::optional<nav::Stamp>& stamp) {
-  if (!stamp && !setting.workshop) return true;
-  nav::Workshop& workshop = own_workshop(setting);
-  const auto known = workshop.stamps().find(key);
-  const std::optional<nav::Stamp> before =
-      known != workshop.stamps().end() ? std::optional(known->second) : std::nullopt;
-  if (before == stamp) return true;
-  std::vector<nav::Stamp> both;
+bool change_modifier(ObjectStore& store, std::uint64_t key, const std::optional<nav::Modifier>& modifier) {
+  if (!modifier && !store.mesh_builder) return true;
+  nav::MeshBuilder& mesh_builder = own_mesh_builder(store);
+  const auto known = mesh_builder.modifiers().find(key);
+  const std::optional<nav::Modifier> before =
+      known != mesh_builder.modifiers().end() ? std::optional(known->second) : std::nullopt;
+  if (before == modifier) return true;
+  std::vector<nav::Modifier> both;
   if (before) both.push_back(*before);
-  if (stamp) both.push_back(*stamp);
+  if (modifier) both.push_back(*modifier);
 
-  crowd::Crowd& crowd = setting.crowd;
-  crowd::Upheaval upheaval(crowd, both);
+  crowd::Crowd& crowd = store.crowd;
+  crowd::MeshChange mesh_change(crowd, both);
   const bool had_mesh = crowd.mesh != nullptr;
-  workshop.set_stamp(key, stamp);
-  const std::optional<nav::Workshop::Rebuilt> rebuilt = workshop.rebuild();
+  mesh_builder.set_modifier(key, modifier);
+  const std::optional<nav::MeshBuilder::Rebuilt> rebuilt = mesh_builder.rebuild();
   if (!rebuilt) {
-    workshop.set_stamp(key, before);
-    workshop.start_over(bare_workshop(setting));
+    mesh_builder.set_modifier(key, before);
+    mesh_builder.start_over(bare_mesh_builder(store));
   }
-  const nav::Mesh* mesh = mesh_in_use(setting);
-  upheaval.settle(mesh, setting.map != nullptr ? &bare_workshop(setting).mesh() : nullptr,
-                  rebuilt && had_mesh && mesh != nullptr ? &*rebuilt : nullptr);
-  setting.a_way_may_have_opened |= before || (stamp && stamp->paint.ground == nav::Ground::Floor);
+  const nav::Mesh* mesh = mesh_in_use(store);
+  mesh_change.finish(mesh, store.map != nullptr ? &bare_mesh_builder(store).mesh() : nullptr,
+                     rebuilt && had_mesh && mesh != nullptr ? &*rebuilt : nullptr);
+  store.a_way_may_have_opened |= before || (modifier && modifier->fill.ground == nav::Ground::Floor);
   return rebuilt.has_value();
 }
 
@@ -106,40 +107,41 @@ std::vector<Vec> corners_of(const ObstacleDef& def, Up up) {
   return corners;
 }
 
-bool shape_obstacle(Setting& setting, std::uint32_t index, const ObstacleDef* def) {
-  return change_stamp(setting, first_obstacle_key + index,
-                      def != nullptr ? std::optional(stamp_of(*def, setting.up)) : std::nullopt);
+bool shape_obstacle(ObjectStore& store, std::uint32_t index, const ObstacleDef* def) {
+  return change_modifier(store, first_obstacle_key + index,
+                         def != nullptr ? std::optional(modifier_of(*def, store.up)) : std::nullopt);
 }
 
-bool set_tile(Setting& setting, std::uint32_t tile, TileKind kind) {
-  const bool as_on_map = kind == kind_on_map(*setting.map, tile);
-  if (!change_stamp(setting, tile, as_on_map ? std::nullopt : std::optional(stamp_of(setting.map->tiles, tile, kind))))
+bool set_tile(ObjectStore& store, std::uint32_t tile, TileKind kind) {
+  const bool as_on_map = kind == kind_on_map(*store.map, tile);
+  if (!change_modifier(store, tile,
+                       as_on_map ? std::nullopt : std::optional(modifier_of(store.map->tiles, tile, kind))))
     return false;
-  setting.tiles[tile] = kind;
-  if (as_on_map) setting.tiles.erase(tile);
+  store.tiles[tile] = kind;
+  if (as_on_map) store.tiles.erase(tile);
   return true;
 }
 
-TileKind tile_kind(const Setting& setting, std::uint32_t tile) {
-  const auto changed = setting.tiles.find(tile);
-  return changed != setting.tiles.end() ? changed->second : kind_on_map(*setting.map, tile);
+TileKind tile_kind(const ObjectStore& store, std::uint32_t tile) {
+  const auto changed = store.tiles.find(tile);
+  return changed != store.tiles.end() ? changed->second : kind_on_map(*store.map, tile);
 }
 
-bool rebuild_ground(Setting& setting) {
-  base::SortedMap<std::uint64_t, std::optional<nav::Stamp>> wanted;
-  if (setting.workshop) {
-    for (const auto& entry : setting.workshop->stamps()) wanted[entry.first];
+bool rebuild_ground(ObjectStore& store, const ObjectStore& source) {
+  base::SortedMap<std::uint64_t, std::optional<nav::Modifier>> wanted;
+  if (store.mesh_builder) {
+    for (const auto& entry : store.mesh_builder->modifiers()) wanted[entry.first];
   }
-  for (const auto& [tile, kind] : setting.tiles) wanted[tile] = stamp_of(setting.map->tiles, tile, kind);
-  setting.obstacles.for_each([&](std::uint32_t index) {
-    wanted[first_obstacle_key + index] = stamp_of(setting.obstacles[index], setting.up);
+  for (const auto& [tile, kind] : source.tiles) wanted[tile] = modifier_of(store.map->tiles, tile, kind);
+  source.obstacles.for_each([&](std::uint32_t index) {
+    wanted[first_obstacle_key + index] = modifier_of(source.obstacles[index].definition, store.up);
   });
-  for (auto& [key, stamp] : wanted) own_workshop(setting).set_stamp(key, std::move(stamp));
-  const std::optional<nav::Workshop::Rebuilt> rebuilt =
-      setting.workshop ? setting.workshop->rebuild() : nav::Workshop::Rebuilt{};
-  if (!rebuilt) setting.workshop.reset();
-  setting.crowd.mesh = mesh_in_use(setting);
-  setting.crowd.links.forget_hops();
+  for (auto& [key, modifier] : wanted) own_mesh_builder(store).set_modifier(key, std::move(modifier));
+  const std::optional<nav::MeshBuilder::Rebuilt> rebuilt =
+      store.mesh_builder ? store.mesh_builder->rebuild() : nav::MeshBuilder::Rebuilt{};
+  if (!rebuilt) store.mesh_builder.reset();
+  store.crowd.mesh = mesh_in_use(store);
+  store.crowd.links.forget_connections();
   return rebuilt.has_value();
 }
 

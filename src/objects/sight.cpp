@@ -15,14 +15,21 @@ bool has_line_of_sight(const crowd::Crowd& crowd, Slot slot, const base::Spot& t
 }
 
 /// `least_cosine` is that of half the field of view.
-bool is_in_cone(const Setting& setting, Slot slot, Slot other, double range, double least_cosine) {
-  const crowd::Body& eye = setting.crowd.bodies[slot];
-  const Vec there = setting.crowd.bodies[other].position;
+bool is_in_cone(const ObjectStore& store, Slot slot, Slot other, double range, double least_cosine) {
+  const crowd::Body& eye = store.crowd.bodies[slot];
+  const Vec there = store.crowd.bodies[other].position;
   const double apart_squared = length_squared(there - eye.position);
-  if (apart_squared > range * range || dot(eye.facing, there - eye.position) < least_cosine * std::sqrt(apart_squared))
-    return false;
-  return has_line_of_sight(setting.crowd, slot, spot_of(setting.crowd.bodies[other])) &&
-         (!setting.sight_test || setting.sight_test(slot, other));
+  return apart_squared <= range * range &&
+         dot(eye.facing, there - eye.position) >= least_cosine * std::sqrt(apart_squared);
+}
+
+bool is_unhidden(const ObjectStore& store, Slot slot, Slot other) {
+  return has_line_of_sight(store.crowd, slot, spot_of(store.crowd.bodies[other])) &&
+         (!store.sight_test || store.sight_test(slot, other));
+}
+
+bool has_any_tag(const Profile& profile, std::span<const std::string> tags) {
+  return std::any_of(tags.begin(), tags.end(), [&](const std::string& tag) { return profile.has_tag(tag); });
 }
 
 constexpr double all_round = -2;
@@ -37,50 +44,46 @@ Contact& contact_for(Watcher& watcher, AgentId agent) {
   return found != watcher.contacts.end() ? *found : watcher.contacts.emplace_back(Contact{agent, {}});
 }
 
-void index_tagged(Setting& setting) {
-  setting.tagged_index.clear();
-  base::Vector<TagSet>& watched = setting.found;
-  watched.clear();
-  for (const auto& entry : setting.watchers) {
-    if (std::find(watched.begin(), watched.end(), entry.second.watches) == watched.end())
-      watched.push_back(entry.second.watches);
+void index_tagged(ObjectStore& store) {
+  store.tagged_index.clear();
+  store.watched_tags.clear();
+  for (const auto& entry : store.watchers) {
+    for (const std::string_view tag : entry.second.senses.watches) base::sorted_insert(store.watched_tags, tag);
   }
-  for (Slot slot = 0; slot < setting.roster.slots(); ++slot) {
-    const TagSet tags = setting.profile(slot).tags;
-    const auto is_watched = [&](TagSet watches) { return setting.names.overlap(watches, tags); };
-    if (tags == Names::no_tags || std::none_of(watched.begin(), watched.end(), is_watched)) continue;
-    setting.tagged_index.add(slot, box_round(setting.crowd.bodies[slot].position, 0));
+  const auto is_watched = [&](std::string_view tag) { return base::sorted_has(store.watched_tags, tag); };
+  for (const auto& [slot, profile] : store.profiles) {
+    if (std::any_of(profile.tags.begin(), profile.tags.end(), is_watched))
+      store.tagged_index.add(slot, box_round(store.crowd.bodies[slot].position, 0));
   }
-  setting.tagged_index.sort();
+  store.tagged_index.sort();
 }
 
 /// Marks the contacts that are in view now.
-void look(Setting& setting, Slot slot, Watcher& watcher) {
-  const crowd::Crowd& crowd = setting.crowd;
+void look(ObjectStore& store, Slot slot, Watcher& watcher) {
+  const crowd::Crowd& crowd = store.crowd;
   const double range = watcher.senses.sight_range;
-  const auto try_to_see = [&](Slot other, double least_cosine) {
-    if (!is_in_cone(setting, slot, other, range, least_cosine)) return;
-    contact_for(watcher, setting.roster.id_of(other)).in_view = true;
+  const auto try_to_see = [&](Slot other) {
+    if (is_unhidden(store, slot, other)) contact_for(watcher, store.agent_ids.id_of(other)).in_view = true;
   };
   for (Contact& contact : watcher.contacts) contact.in_view = false;
-  const Slot focus = setting.roster.slot_of(watcher.focus).value_or(none);
-  if (focus != none) try_to_see(focus, all_round);
-  if (watcher.watches == Names::no_tags) return;
-  setting.tagged_index.find(box_round(crowd.bodies[slot].position, range + fastest_tagged * crowd.think_seconds()),
-                            setting.found);
-  for (const Slot other : setting.found) {
-    if (other != slot && other != focus && setting.names.overlap(watcher.watches, setting.profile(other).tags)) {
-      try_to_see(other, watcher.least_cosine);
-    }
+  const Slot focus = store.agent_ids.slot_of(watcher.focus).value_or(none);
+  if (focus != none && is_in_cone(store, slot, focus, range, all_round)) try_to_see(focus);
+  if (watcher.senses.watches.empty()) return;
+  store.tagged_index.find(box_round(crowd.bodies[slot].position, range + fastest_tagged * crowd.scan_seconds()),
+                          store.found);
+  for (const Slot other : store.found) {
+    if (other != slot && other != focus && is_in_cone(store, slot, other, range, watcher.least_cosine) &&
+        has_any_tag(store.profile(other), watcher.senses.watches))
+      try_to_see(other);
   }
 }
 
 /// Turns what is in view into `Seen` and `Lost`. False once the contact can be forgotten.
-bool follow_up(Setting& setting, Slot slot, const Watcher& watcher, Contact& contact) {
-  const crowd::Crowd& crowd = setting.crowd;
+bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& contact) {
+  const crowd::Crowd& crowd = store.crowd;
   const Senses& senses = watcher.senses;
-  const auto seconds = static_cast<float>(crowd.think_seconds());
-  const std::optional<Slot> other = setting.roster.slot_of(contact.agent);
+  const auto seconds = static_cast<float>(crowd.scan_seconds());
+  const std::optional<Slot> other = store.agent_ids.slot_of(contact.agent);
   if (contact.in_view && other) {
     const bool noticed =
         contact.in_sight || contact.exposure >= senses.notice_seconds || contact.agent == watcher.focus;
@@ -90,7 +93,7 @@ bool follow_up(Setting& setting, Slot slot, const Watcher& watcher, Contact& con
     contact.in_view_at = crowd.now;
     contact.remembered = true;
     if (!std::exchange(contact.in_sight, true))
-      setting.raise(slot, Seen{.target = contact.agent, .position = setting.vector_at(contact.position)});
+      store.raise(slot, Seen{.target = contact.agent, .position = store.vector_at(contact.position)});
     return true;
   }
 
@@ -99,7 +102,7 @@ bool follow_up(Setting& setting, Slot slot, const Watcher& watcher, Contact& con
   const Step unseen = crowd.now - contact.in_view_at;
   if (contact.in_sight && (!other || unseen > crowd.steps_in(senses.lose_seconds))) {
     contact.in_sight = false;
-    setting.raise(slot, Lost{.target = contact.agent, .position = setting.vector_at(contact.position)});
+    store.raise(slot, Lost{.target = contact.agent, .position = store.vector_at(contact.position)});
   }
   const bool recent = unseen <= crowd.steps_in(senses.lose_seconds) + crowd.steps_in(senses.memory_seconds);
   contact.remembered = contact.remembered && (recent || contact.agent == watcher.focus);
@@ -108,78 +111,79 @@ bool follow_up(Setting& setting, Slot slot, const Watcher& watcher, Contact& con
 
 }  // namespace
 
-const Senses& senses_of(const Setting& setting, Slot slot) {
+const Senses& senses_of(const ObjectStore& store, Slot slot) {
   static const Senses ordinary;
-  const auto found = setting.watchers.find(slot);
-  return found == setting.watchers.end() ? ordinary : found->second.senses;
+  const auto found = store.watchers.find(slot);
+  return found == store.watchers.end() ? ordinary : found->second.senses;
 }
 
-void set_senses(Setting& setting, Slot slot, const Senses& senses) {
-  if (senses == senses_of(setting, slot)) return;
-  Watcher& watcher = setting.watchers[slot];
+void set_senses(ObjectStore& store, Slot slot, const Senses& senses) {
+  if (senses == senses_of(store, slot)) return;
+  Watcher& watcher = store.watchers[slot];
   watcher.senses = senses;
-  watcher.watches = setting.names.add_tags(senses.watches);
+
   watcher.least_cosine = least_cosine_of(senses);
-  setting.tagged_index_is_stale = true;
+  store.tagged_index_is_stale = true;
 }
 
-void focus_on(Setting& setting, Slot slot, Slot other) {
-  Watcher& watcher = setting.watchers[slot];
-  watcher.focus = setting.roster.id_of(other);
+void focus_on(ObjectStore& store, Slot slot, Slot other) {
+  Watcher& watcher = store.watchers[slot];
+  watcher.focus = store.agent_ids.id_of(other);
   Contact& contact = contact_for(watcher, watcher.focus);
-  contact.position = spot_of(setting.crowd.bodies[other]);
-  contact.in_view_at = setting.crowd.now;
+  contact.position = spot_of(store.crowd.bodies[other]);
+  contact.in_view_at = store.crowd.now;
   contact.in_view = true;
   contact.remembered = true;
 }
 
-void drop_focus(Setting& setting, Slot slot) {
-  if (const auto found = setting.watchers.find(slot); found != setting.watchers.end()) found->second.focus = {};
+void drop_focus(ObjectStore& store, Slot slot) {
+  if (const auto found = store.watchers.find(slot); found != store.watchers.end()) found->second.focus = {};
 }
 
-const Contact* contact_with(const Setting& setting, Slot slot, AgentId other) {
-  const auto watcher = setting.watchers.find(slot);
-  if (watcher == setting.watchers.end()) return nullptr;
+const Contact* contact_with(const ObjectStore& store, Slot slot, AgentId other) {
+  const auto watcher = store.watchers.find(slot);
+  if (watcher == store.watchers.end()) return nullptr;
   const base::Vector<Contact>& contacts = watcher->second.contacts;
   const auto found =
       std::find_if(contacts.begin(), contacts.end(), [other](const Contact& known) { return known.agent == other; });
   return found == contacts.end() ? nullptr : &*found;
 }
 
-bool is_in_view(const Setting& setting, Slot slot, Slot other) {
-  const auto watcher = setting.watchers.find(slot);
-  const bool is_focus = watcher != setting.watchers.end() && watcher->second.focus == setting.roster.id_of(other);
-  const Senses& senses = senses_of(setting, slot);
-  return is_in_cone(setting, slot, other, senses.sight_range, is_focus ? all_round : least_cosine_of(senses));
+bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
+  const auto watcher = store.watchers.find(slot);
+  const bool is_focus = watcher != store.watchers.end() && watcher->second.focus == store.agent_ids.id_of(other);
+  const Senses& senses = senses_of(store, slot);
+  return is_in_cone(store, slot, other, senses.sight_range, is_focus ? all_round : least_cosine_of(senses)) &&
+         is_unhidden(store, slot, other);
 }
 
-void watch(Setting& setting) {
-  if (setting.watchers.empty()) return;
-  const Step period = setting.crowd.think_period;
-  const Step phase = setting.crowd.now % period;
-  if (std::exchange(setting.tagged_index_is_stale, false) || phase == 0) index_tagged(setting);
+void watch(ObjectStore& store) {
+  if (store.watchers.empty()) return;
+  const Step period = store.crowd.scan_period;
+  const Step phase = store.crowd.now % period;
+  if (std::exchange(store.tagged_index_is_stale, false) || phase == 0) index_tagged(store);
   // Each step has one run of slots, so that the others need not be visited.
-  const auto first_slot = [&](Step turn) { return static_cast<Slot>(turn * setting.roster.slots() / period); };
-  const auto end = setting.watchers.lower_bound(first_slot(phase + 1));
-  for (auto entry = setting.watchers.lower_bound(first_slot(phase)); entry != end; ++entry) {
+  const auto first_slot = [&](Step turn) { return static_cast<Slot>(turn * store.agent_ids.slots() / period); };
+  const auto end = store.watchers.lower_bound(first_slot(phase + 1));
+  for (auto entry = store.watchers.lower_bound(first_slot(phase)); entry != end; ++entry) {
     const Slot slot = entry->first;
     Watcher& watcher = entry->second;
-    look(setting, slot, watcher);
+    look(store, slot, watcher);
     std::size_t kept = 0;
     for (Contact& contact : watcher.contacts) {
-      if (follow_up(setting, slot, watcher, contact)) watcher.contacts[kept++] = contact;
+      if (follow_up(store, slot, watcher, contact)) watcher.contacts[kept++] = contact;
     }
     watcher.contacts.resize(kept);
   }
 }
 
-Target thing_in_front(const Setting& setting, Slot slot, double reach) {
-  const crowd::Crowd& crowd = setting.crowd;
+Target thing_in_front(const ObjectStore& store, Slot slot, double reach) {
+  const crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   Target best;
   double nearest = reach;
   // `size` is how far the thing reaches towards the agent. What lies underfoot counts as in front.
-  const auto consider = [&](Target thing, Vec there, float height, double size) {
+  const auto consider = [&](const Target& thing, Vec there, float height, double size) {
     const Vec offset = there - body.position;
     const double apart = length(offset);
     const double gap = std::max(0.0, apart - size - body.radius);
@@ -192,16 +196,16 @@ Target thing_in_front(const Setting& setting, Slot slot, double reach) {
   // An item may lie on a counter or in a niche, and a door is seen by its face.
   constexpr double item_size = 0.25;
   constexpr double door_size = 0.02;
-  for (Slot other = 0; other < setting.roster.slots(); ++other) {
-    if (other != slot && setting.roster[other].alive)
-      consider(setting.roster.id_of(other), crowd.bodies[other].position, crowd.bodies[other].height,
+  for (Slot other = 0; other < store.agent_ids.slots(); ++other) {
+    if (other != slot && store.agent_ids[other].alive)
+      consider(store.agent_ids.id_of(other), crowd.bodies[other].position, crowd.bodies[other].height,
                crowd.bodies[other].radius);
   }
-  setting.items.for_each([&](std::uint32_t item) {
-    consider(setting.items.id_of(item), setting.items[item].position, setting.items[item].height, item_size);
+  store.items.for_each([&](std::uint32_t item) {
+    consider(store.items.id_of(item), store.items[item].position, store.items[item].height, item_size);
   });
-  setting.doors.for_each([&](std::uint32_t door) {
-    consider(setting.doors.id_of(door), nearest_on(setting.doors[door].line, body.position), setting.doors[door].height,
+  store.doors.for_each([&](std::uint32_t door) {
+    consider(store.doors.id_of(door), nearest_on(store.doors[door].line, body.position), store.doors[door].height,
              door_size);
   });
   return best;

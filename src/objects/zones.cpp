@@ -1,5 +1,7 @@
 #include "objects/zones.hpp"
 
+#include "objects/salt.hpp"
+
 namespace npc::objects {
 namespace {
 
@@ -10,37 +12,37 @@ struct Crossing {
   std::uint32_t zone = 0;
 };
 
-base::Area area_of(const Setting& setting, std::uint32_t zone) {
-  const ZoneDef& def = setting.zones[zone].definition;
-  return def.area.empty() ? base::Area(base::spot_of(def.centre, setting.up).ground, def.radius) : base::Area(def.area);
+base::Area area_of(const ObjectStore& store, std::uint32_t zone) {
+  const ZoneDef& def = store.zones[zone].definition;
+  return def.area.empty() ? base::Area(base::spot_of(def.centre, store.up).ground, def.radius) : base::Area(def.area);
 }
 
-bool counts(const Setting& setting, Slot slot, std::uint32_t zone) {
-  const ZoneData& data = setting.zones[zone];
-  const float height = setting.crowd.bodies[slot].height;
+bool counts(const ObjectStore& store, Slot slot, std::uint32_t zone) {
+  const ZoneData& data = store.zones[zone];
+  const float height = store.crowd.bodies[slot].height;
   if (height < data.bottom || height > data.top) return false;
-  return data.tag == Names::empty || setting.names.has(setting.profile(slot).tags, data.tag);
+  return data.definition.tag.empty() || store.profile(slot).has_tag(data.definition.tag);
 }
 
-/// Leaves in `setting.found` the zones that are near a box, and those that the body is in.
-void find_zones(Setting& setting, Slot slot, base::Box box) {
-  if (std::exchange(setting.zone_index_is_stale, false)) {
-    setting.zone_index.clear();
-    setting.zones.for_each([&](std::uint32_t zone) { setting.zone_index.add(zone, area_of(setting, zone).bounds()); });
-    setting.zone_index.sort();
+/// Leaves in `store.found` the zones that are near a box, and those that the body is in.
+void find_zones(ObjectStore& store, Slot slot, base::Box box) {
+  if (std::exchange(store.zone_index_is_stale, false)) {
+    store.zone_index.clear();
+    store.zones.for_each([&](std::uint32_t zone) { store.zone_index.add(zone, area_of(store, zone).bounds()); });
+    store.zone_index.sort();
   }
-  setting.zone_index.find(box, setting.found);
-  for (auto in = setting.in_zones.lower_bound({slot, 0}); in != setting.in_zones.end() && in->first == slot; ++in) {
-    if (std::find(setting.found.begin(), setting.found.end(), in->second) == setting.found.end())
-      setting.found.push_back(in->second);
+  store.zone_index.find(box, store.found);
+  for (auto in = store.in_zones.lower_bound({slot, 0}); in != store.in_zones.end() && in->first == slot; ++in) {
+    if (std::find(store.found.begin(), store.found.end(), in->second) == store.found.end())
+      store.found.push_back(in->second);
   }
 }
 
-void list_crossings(Setting& setting, Slot slot, std::uint32_t zone, base::Segment way,
+void list_crossings(ObjectStore& store, Slot slot, std::uint32_t zone, base::Segment way,
                     base::Vector<Crossing>& crossings) {
-  const base::Area area = area_of(setting, zone);
-  const bool counted = counts(setting, slot, zone);
-  bool inside = setting.in_zones.contains({slot, zone});
+  const base::Area area = area_of(store, zone);
+  const bool counted = counts(store, slot, zone);
+  bool inside = store.in_zones.contains({slot, zone});
   const auto look_at = [&](Vec point, double since) {
     if ((counted && area.contains(point)) == inside) return;
     inside = !inside;
@@ -58,62 +60,62 @@ void list_crossings(Setting& setting, Slot slot, std::uint32_t zone, base::Segme
   look_at(way.to, last);
 }
 
-void erase_zone(Setting& setting, std::uint32_t zone) {
-  setting.zones.remove(zone);
-  setting.zone_index_is_stale = true;
+void erase_zone(ObjectStore& store, std::uint32_t zone) {
+  store.zones.remove(zone);
+  store.zone_index_is_stale = true;
 }
 
-void cross(Setting& setting, Slot slot, std::uint32_t zone, bool enters, Vec where) {
-  const ZoneDef& def = setting.zones[zone].definition;
-  const ZoneId id = setting.zones.id_of(zone);
-  const Vec3 position = setting.vector_at(slot, where);
+void cross(ObjectStore& store, Slot slot, std::uint32_t zone, bool enters, Vec where) {
+  const ZoneDef& def = store.zones[zone].definition;
+  const ZoneId id = store.zones.id_of(zone);
+  const Vec3 position = store.vector_at(slot, where);
   if (!enters) {
-    setting.in_zones.erase({slot, zone});
-    setting.raise(slot, ZoneLeft{.zone = id, .name = def.name, .position = position, .zone_user_data = def.user_data});
+    store.in_zones.erase({slot, zone});
+    store.raise(slot, ZoneLeft{.zone = id, .name = def.name, .position = position, .zone_user_data = def.user_data});
     return;
   }
-  setting.raise(slot, ZoneEntered{.zone = id, .name = def.name, .position = position, .zone_user_data = def.user_data});
+  store.raise(slot, ZoneEntered{.zone = id, .name = def.name, .position = position, .zone_user_data = def.user_data});
   if (def.once) {
-    erase_zone(setting, zone);
+    erase_zone(store, zone);
   } else {
-    setting.in_zones.emplace(slot, zone);
+    store.in_zones.emplace(slot, zone);
   }
 }
 
 /// Where a zone sends a body, if it teleports and the body fits there.
-std::optional<std::pair<nav::Place, float>> exit_of(Setting& setting, Slot slot, std::uint32_t zone) {
-  const auto* point = setting.zones[zone].definition.teleport_to.get_if<Point>();
+std::optional<std::pair<nav::Place, float>> exit_of(ObjectStore& store, Slot slot, std::uint32_t zone) {
+  const auto* point = store.zones[zone].definition.teleport_to.get_if<Point>();
   if (point == nullptr) return std::nullopt;
-  const crowd::Body& body = setting.crowd.bodies[slot];
-  const base::Spot spot = base::spot_of(*point, setting.up);
-  const nav::Mesh* mesh = setting.crowd.mesh;
+  const crowd::Body& body = store.crowd.bodies[slot];
+  const base::Spot spot = base::spot_of(*point, store.up);
+  const nav::Mesh* mesh = store.crowd.mesh;
   if (mesh == nullptr) return std::pair(nav::Place{spot.ground, none}, spot.height.value_or(body.height));
-  const std::optional<nav::Place> place = setting.crowd.fitter.start(*mesh, spot, wall_radius(body));
+  const std::optional<nav::Place> place = store.crowd.mesh_query.start(*mesh, spot, wall_radius(body));
   if (!place) return std::nullopt;
   return std::pair(*place, height_or(mesh, *place, spot.height.value_or(body.height)));
 }
 
-bool go_through_zones(Setting& setting, Slot slot, Vec from, bool may_teleport) {
-  if (setting.zones.size() == 0) return false;
-  crowd::Crowd& crowd = setting.crowd;
+bool go_through_zones(ObjectStore& store, Slot slot, Vec from, bool may_teleport) {
+  if (store.zones.size() == 0) return false;
+  crowd::Crowd& crowd = store.crowd;
   const base::Segment way{from, crowd.bodies[slot].position};
-  find_zones(setting, slot, joined(base::Box{from, from}, way.to));
+  find_zones(store, slot, joined(base::Box{from, from}, way.to));
   base::Vector<Crossing> crossings;
-  for (const std::uint32_t zone : setting.found) list_crossings(setting, slot, zone, way, crossings);
+  for (const std::uint32_t zone : store.found) list_crossings(store, slot, zone, way, crossings);
 
   for (const Crossing& crossing : crossings) {
-    if (!setting.zones.has(crossing.zone)) continue;
-    const auto exit = crossing.enters && may_teleport ? exit_of(setting, slot, crossing.zone) : std::nullopt;
+    if (!store.zones.contains(crossing.zone)) continue;
+    const auto exit = crossing.enters && may_teleport ? exit_of(store, slot, crossing.zone) : std::nullopt;
     // One that was sent to the teleport has arrived, or it would walk back to it for ever.
     const bool was_goal = exit && crowd.bodies[slot].drive == crowd::Drive::Route &&
-                          crowd.trips[slot].errand.leader == none &&
-                          area_of(setting, crossing.zone).contains(goal_of(crowd, slot));
-    cross(setting, slot, crossing.zone, crossing.enters, way.from + (way.to - way.from) * crossing.share);
+                          crowd.trips[slot].target.leader == none &&
+                          area_of(store, crossing.zone).contains(goal_of(crowd, slot));
+    cross(store, slot, crossing.zone, crossing.enters, way.from + (way.to - way.from) * crossing.share);
     if (!exit) continue;
     if (was_goal) end_trip(crowd, slot, WalkState::Arrived);
-    put(crowd, slot, exit->first, exit->second);
-    if (was_goal) crowd.trips[slot].errand.goal = {exit->first.position, exit->second};
-    appear_in_zones(setting, slot);
+    place_body(crowd, slot, exit->first, exit->second);
+    if (was_goal) change_course(crowd, slot).trip.target.goal = {exit->first.position, exit->second};
+    appear_in_zones(store, slot);
     return true;
   }
   return false;
@@ -121,41 +123,55 @@ bool go_through_zones(Setting& setting, Slot slot, Vec from, bool may_teleport) 
 
 }  // namespace
 
-ZoneId add_zone(Setting& setting, const ZoneDef& def) {
-  ZoneData data{def, setting.names.add(def.tag), def.bottom, def.top};
-  if (setting.crowd.has_floors() && def.centre.has_height) {
-    const float floor = on_its_floor(*setting.crowd.mesh, base::spot_of(def.centre, setting.up)).height.value_or(0);
+Vec inner_point(const Polygon& outline) {
+  const base::Area area(outline);
+  const base::Box box = area.bounds();
+  const Vec middle = (box.low + box.high) / 2;
+  if (area.contains(middle)) return middle;
+  const base::Segment across{{box.low.x, middle.y}, {box.high.x, middle.y}};
+  double last = 0;
+  for (const double share : area.meetings(across)) {
+    const Vec point = across.from + (across.to - across.from) * ((std::exchange(last, share) + share) / 2);
+    if (area.contains(point)) return point;
+  }
+  return middle;
+}
+
+ZoneId add_zone(ObjectStore& store, const ZoneDef& def) {
+  ZoneData data{def, def.bottom, def.top};
+  if (store.crowd.has_floors() && def.centre.has_height) {
+    const float floor = snap_to_floor(*store.crowd.mesh, base::spot_of(def.centre, store.up)).height.value_or(0);
     data.bottom = std::max(data.bottom, floor - nav::storey_tolerance);
     data.top = std::min(data.top, floor + nav::storey_tolerance);
   }
-  const std::uint32_t zone = setting.zones.add(std::move(data));
-  const ZoneId id = setting.zones.id_of(zone);
-  setting.zone_index_is_stale = true;
-  for (Slot slot = 0; slot < setting.roster.slots() && setting.zones.has(zone); ++slot) {
-    const Vec position = setting.crowd.bodies[slot].position;
-    if (setting.roster[slot].alive && counts(setting, slot, zone) && area_of(setting, zone).contains(position)) {
-      cross(setting, slot, zone, true, position);
+  const std::uint32_t zone = store.zones.add(std::move(data), salt_for(store, def));
+  const ZoneId id = store.zones.id_of(zone);
+  store.zone_index_is_stale = true;
+  for (Slot slot = 0; slot < store.agent_ids.slots() && store.zones.contains(zone); ++slot) {
+    const Vec position = store.crowd.bodies[slot].position;
+    if (store.agent_ids[slot].alive && counts(store, slot, zone) && area_of(store, zone).contains(position)) {
+      cross(store, slot, zone, true, position);
     }
   }
   return id;
 }
 
-void remove_zone(Setting& setting, std::uint32_t zone) {
-  for (auto in = setting.in_zones.begin(); in != setting.in_zones.end();) {
+void remove_zone(ObjectStore& store, std::uint32_t zone) {
+  for (auto in = store.in_zones.begin(); in != store.in_zones.end();) {
     const auto [slot, inside] = *in++;
-    if (inside == zone) cross(setting, slot, zone, false, setting.crowd.bodies[slot].position);
+    if (inside == zone) cross(store, slot, zone, false, store.crowd.bodies[slot].position);
   }
-  erase_zone(setting, zone);
+  erase_zone(store, zone);
 }
 
-bool cross_zones(Setting& setting, Slot slot, Vec from) { return go_through_zones(setting, slot, from, true); }
+bool cross_zones(ObjectStore& store, Slot slot, Vec from) { return go_through_zones(store, slot, from, true); }
 
-void appear_in_zones(Setting& setting, Slot slot) {
-  go_through_zones(setting, slot, setting.crowd.bodies[slot].position, false);
+void appear_in_zones(ObjectStore& store, Slot slot) {
+  go_through_zones(store, slot, store.crowd.bodies[slot].position, false);
 }
 
-void forget_zones(Setting& setting, Slot slot) {
-  setting.in_zones.erase(setting.in_zones.lower_bound({slot, 0}), setting.in_zones.lower_bound({slot + 1, 0}));
+void forget_zones(ObjectStore& store, Slot slot) {
+  store.in_zones.erase(store.in_zones.lower_bound({slot, 0}), store.in_zones.lower_bound({slot + 1, 0}));
 }
 
 }  // namespace npc::objects

@@ -1,20 +1,23 @@
 // Zones, and who is in them.
 #pragma once
 
-#include "objects/setting.hpp"
+#include "objects/object_store.hpp"
 
 namespace npc::objects {
 
+/// The middle of its bounds, or if it bends round that, a point beside it that is inside.
+Vec inner_point(const Polygon& outline);
+
 /// Those who stand in it enter it.
-ZoneId add_zone(Setting& setting, const ZoneDef& def);
+ZoneId add_zone(ObjectStore& store, const ZoneDef& def);
 /// Those who stand in it leave it.
-void remove_zone(Setting& setting, std::uint32_t zone);
+void remove_zone(ObjectStore& store, std::uint32_t zone);
 
 /// Raises the events for a body that has gone straight from `from` to where it is, in the order of the way.
 /// Returns whether a zone teleported it.
-bool cross_zones(Setting& setting, Slot slot, Vec from);
+bool cross_zones(ObjectStore& store, Slot slot, Vec from);
 /// The same for one that has appeared where it is, or whose tags have changed. That sets off no teleport.
-void appear_in_zones(Setting& setting, Slot slot);
-void forget_zones(Setting& setting, Slot slot);
+void appear_in_zones(ObjectStore& store, Slot slot);
+void forget_zones(ObjectStore& store, Slot slot);
 
 }  // namespace npc::objects

@@ -8,16 +8,18 @@ namespace {
 
 constexpr std::size_t part_header = sizeof(std::uint32_t) + sizeof(std::uint64_t);
 
-Part open_part(base::ByteReader& in, std::string_view name, std::size_t whole_size, base::Validator& valid) {
+Part open_part(base::ByteReader& in, std::string_view name, std::size_t whole_size, bool is_format_1,
+               base::Validator& valid) {
   base::ByteReader from_start = in;
   Part part;
   part.version = in.get<std::uint32_t>();
   part.body = in.get_bytes(in.get<std::uint64_t>());
-  const auto sum = in.get<std::uint64_t>();
+  const base::Bytes summed = from_start.get_bytes(part_header + part.body.size());
+  const std::uint64_t sum = is_format_1 ? in.get<std::uint64_t>() : in.get<std::uint32_t>();
   if (in.failed()) {
     valid.fail(ErrorCode::BadFile,
                fmt::format("the snapshot is truncated: it ends after {} bytes, inside its {}", whole_size, name));
-  } else if (sum != base::quick_checksum(from_start.get_bytes(part_header + part.body.size()))) {
+  } else if (sum != (is_format_1 ? base::quick_checksum(summed) : base::crc32c(summed))) {
     valid.fail(ErrorCode::BadFile, fmt::format("the snapshot is corrupt: its {} does not match its checksum", name));
   }
   return part;
@@ -33,7 +35,7 @@ std::size_t begin_part(base::ByteWriter& out, std::uint32_t version) {
 
 void end_part(base::ByteWriter& out, std::size_t start) {
   out.overwrite<std::uint64_t>(start + sizeof(std::uint32_t), out.size() - start - part_header);
-  out.put(base::quick_checksum(out.written().subspan(start)));
+  out.put(base::crc32c(out.written().subspan(start)));
 }
 
 Parts open_parts(base::Bytes bytes, base::Validator& valid) {
@@ -42,7 +44,8 @@ Parts open_parts(base::Bytes bytes, base::Validator& valid) {
   if (!std::equal(start.begin(), start.end(), magic.begin()))
     valid.fail(ErrorCode::BadFile, R"(the bytes are not a snapshot, which begins with "NPCS")");
   // The version comes before the checksum, since a later format may frame its parts in another way.
-  if (const auto version = base::ByteReader(in).get<std::uint32_t>(); version > format_version) {
+  const auto version = base::ByteReader(in).get<std::uint32_t>();
+  if (version > format_version) {
     valid.fail(
         ErrorCode::NewerFormat,
         fmt::format("the snapshot is from a newer version of npc: its format is {}, and this version reads up to {}",
@@ -50,8 +53,8 @@ Parts open_parts(base::Bytes bytes, base::Validator& valid) {
   }
   if (valid.failed()) return {};
   Parts parts;
-  parts.meaning = open_part(in, "meaning", bytes.size(), valid);
-  parts.working = open_part(in, "working state", bytes.size(), valid);
+  parts.meaning = open_part(in, "meaning", bytes.size(), version == 1, valid);
+  parts.working = open_part(in, "working state", bytes.size(), version == 1, valid);
   if (parts.meaning.version == 0) valid.fail(ErrorCode::BadFile, "the snapshot is corrupt: there is no format 0");
   if (in.remaining() > 0)
     valid.fail(ErrorCode::BadFile, fmt::format("the snapshot is corrupt: {} bytes follow its end", in.remaining()));

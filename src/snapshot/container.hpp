@@ -1,6 +1,6 @@
 // The frame round the two parts of a snapshot: the meaning, and then the working state.
 //
-//     "NPCS" | version (4) | length (8) | body | checksum (8) | version (4) | length (8) | body | checksum (8)
+//     "NPCS" | version (4) | length (8) | body | CRC-32C (4) | version (4) | length (8) | body | CRC-32C (4)
 #pragma once
 
 #include "base/bytes.hpp"
@@ -10,9 +10,9 @@ namespace npc::snapshot {
 
 inline constexpr std::array<std::uint8_t, 4> magic{'N', 'P', 'C', 'S'};
 /// Of the meaning. Every earlier format must still be read.
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 /// Of the working state. Raise it in any release that stores or simulates anything differently.
-inline constexpr std::uint32_t simulation_version = 6;
+inline constexpr std::uint32_t simulation_version = 9;
 
 struct Part {
   std::uint32_t version = 0;

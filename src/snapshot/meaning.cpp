@@ -1,10 +1,9 @@
-// The sections of the meaning. docs/snapshot-format.md describes them, and how to add one.
+// The meaning of a world is one record, whose fields docs/snapshot-format.md lists.
 #include "base/checksum.hpp"
-#include "rules/sequence.hpp"
+#include "base/vectors.hpp"
+#include "crowd/unguarded.hpp"
 #include "snapshot/archive.hpp"
-#include "snapshot/parts.hpp"
-
-#include <fmt/format.h>
+#include "snapshot/meaning_tables.hpp"
 
 namespace npc::snapshot {
 namespace {
@@ -12,216 +11,170 @@ namespace {
 using crowd::Slot;
 using detail::WorldState;
 
-template <class Io>
-void transfer_heading(Io& io, Heading& h) {
-  io.section("HEAD", [&] {
-    io(all_of(h, h.map_hash, h.up, within<range::tag>(h.tag), within<range::step_rate>(h.steps_per_second),
-              h.avoidance));
+/// A record of the ids, and of a list with what each live slot holds. `make_room` is called before that is read.
+template <class Io, class MakeRoom, class Transfer>
+void transfer_slots(Io& io, std::uint8_t number, objects::IdPool& ids, MakeRoom make_room, Transfer transfer) {
+  if (!io.has(number)) return;
+  io.record([&] {
+    io.field(1, "ids", ids.stored());
+    if constexpr (Io::reads) {
+      io.require(!io.failed() && ids.recount());
+      if (io.failed()) return;
+      make_room();
+    }
+    std::uint64_t count = ids.population();
+    io.field(2, "count", count);
+    if constexpr (Io::reads) io.require(count == ids.population());
+    ids.for_each(transfer);
   });
-}
-
-template <class Io>
-void transfer_roster(Io& io, objects::Roster& roster) {
-  io(roster.stored());
-  if constexpr (Io::reads) io.require(!io.failed() && roster.recount());
 }
 
 template <class Io, class Id, class T>
-void transfer_pool(Io& io, objects::Pool<Id, T>& pool) {
-  transfer_roster(io, pool.ids());
-  pool.things().resize(pool.ids().slots());
-  pool.for_each([&](std::uint32_t index) { io(pool[index]); });
-}
-
-/// Gives each array its length, and empties the slots that are free.
-void lay_out_slots(rules::Cast& cast) {
-  crowd::Crowd& crowd = cast.crowd;
-  set_slot_count(crowd, cast.roster.slots());
-  base::grow_to(cast.roster.slots(), cast.minds, cast.behaviours, cast.decide_at);
-  for (base::Bits* bits : crowd.lasting_sets()) bits->clear();
-  crowd.grid.note_change();
-  for (Slot slot = 0, left = cast.roster.slots() - static_cast<Slot>(cast.roster.population()); left > 0; ++slot) {
-    if (cast.roster[slot].alive) continue;
-    --left;
-    const auto empty = [slot](auto&... arrays) { ((arrays[slot] = {}), ...); };
-    empty(crowd.spare_looks, crowd.bodies, crowd.traits, crowd.footings, crowd.trips, crowd.routes, crowd.manners,
-          crowd.signals, cast.minds, cast.behaviours);
-    cast.decide_at[slot] = rules::never;
-  }
-  cast.profiles.clear();
-  cast.customised.clear();
+void transfer_pool(Io& io, std::uint8_t number, objects::Pool<Id, T>& pool) {
+  transfer_slots(
+      io, number, pool.ids(), [&] { pool.things().resize(pool.ids().slots()); },
+      [&](std::uint32_t index) { io.value(schema::table<T>.name, pool[index]); });
 }
 
 template <class Io>
-void transfer_agents(Io& io, rules::Cast& cast) {
-  transfer_roster(io, cast.roster);
+void transfer_agents(Io& io, std::uint8_t number, behaviour::AgentStore& store) {
+  crowd::Crowd& crowd = store.crowd;
+  const auto make_room = [&] {
+    set_slot_count(crowd, store.agent_ids.slots());
+    base::grow_to(store.agent_ids.slots(), store.minds, store.behaviours);
+    store.next_ticks.resize(store.agent_ids.slots(), behaviour::never);
+  };
+  transfer_slots(io, number, store.agent_ids, make_room, [&](Slot slot) {
+    io.record([&] {
+      io.field(1, "body", unguarded(crowd.bodies)[slot]);
+      io.field(2, "params", unguarded(crowd.params)[slot]);
+      io.field(3, "trip", unguarded(crowd.trips)[slot]);
+      io.field(4, "next_tick", store.next_ticks[slot]);
+      io.field(5, "mind", store.minds[slot]);
+    });
+  });
+}
+
+template <class Io>
+void transfer_shut_doors(Io& io, std::uint8_t number, behaviour::AgentStore& store) {
+  std::vector<std::uint32_t> shut;
+  if constexpr (!Io::reads) {
+    store.doors.for_each([&](std::uint32_t door) {
+      if (store.crowd.barriers[door].shut) shut.push_back(door);
+    });
+  }
+  io.field(number, "shut_doors", shut);
   if constexpr (Io::reads) {
     if (io.failed()) return;
-    lay_out_slots(cast);
+    store.doors.for_each([&](std::uint32_t door) {
+      const bool is_shut = std::binary_search(shut.begin(), shut.end(), door);
+      store.crowd.barriers.set(door, {.line = store.doors[door].line, .present = true, .shut = is_shut});
+    });
   }
-  crowd::Crowd& crowd = cast.crowd;
-  const Slot slots = cast.roster.slots();
-  for (Slot slot = 0; slot < slots; ++slot) {
-    if (!cast.roster[slot].alive) continue;
-    rules::Mind& mind = cast.minds[slot];
-    if constexpr (Io::reads) {
-      crowd.traits[slot].present = true;
-      crowd.bodies[slot].carried = crowd.bodies[slot].heeds_terrain = false;
-    }
-    io(crowd.bodies[slot], crowd.traits[slot], crowd.trips[slot], cast.decide_at[slot], mind.random, mind);
-    if constexpr (Io::reads) {
-      cast.behaviours[slot] = static_cast<Behaviour>(mind.task.index());
-      if (mind.agenda.edited() != nullptr) rules::note_behaviour({cast, slot});
-    }
-  }
-}
-
-/// Only those that are not the default.
-template <class Io>
-void transfer_profiles(Io& io, rules::Cast& cast) {
-  const auto has_own = [&](Slot slot) { return cast.roster[slot].alive && cast.profile(slot) != objects::Profile{}; };
-  std::uint32_t count = 0;
-  for (Slot slot = 0; slot < cast.profiles.size(); ++slot) count += has_own(slot) ? 1U : 0U;
-  io(count);
-  for (Slot slot = 0; count > 0; --count, ++slot) {
-    if constexpr (Io::reads) {
-      const Slot least = slot;
-      objects::Profile profile;
-      io(slot, profile);
-      io.require(slot >= least && slot < cast.roster.slots() && cast.roster[slot].alive);
-      if (io.failed()) return;
-      cast.set_profile(slot, profile);
-    } else {
-      while (!has_own(slot)) ++slot;
-      io(slot, cast.profiles[slot]);
-    }
-  }
-}
-
-template <class Io>
-void transfer_doors(Io& io, rules::Cast& cast) {
-  crowd::Barriers& barriers = cast.crowd.barriers;
-  transfer_pool(io, cast.doors);
-  if constexpr (Io::reads) {
-    cast.doors_due.clear();
-    for (std::uint32_t door = 0; door < barriers.all().size(); ++door) barriers.set(door, {});
-  }
-  cast.doors.for_each([&](std::uint32_t door) {
-    bool shut = !Io::reads && barriers[door].shut;
-    io(shut);
-    if constexpr (Io::reads) {
-      barriers.set(door, {.line = cast.doors[door].line, .present = true, .shut = shut});
-      if (cast.doors[door].due != rules::never) cast.doors_due.emplace(cast.doors[door].due, door);
-    }
-  });
 }
 
 /// Tiles are counted row by row, and a level that has been patched may have rows of another length.
 template <class Io>
-void transfer_tiles(Io& io, rules::Cast& cast) {
-  const detail::TileGrid grid = cast.map != nullptr ? cast.map->tiles : detail::TileGrid{};
+void transfer_tiles(Io& io, std::uint8_t number, behaviour::AgentStore& store) {
+  const detail::TileGrid grid = store.map != nullptr ? store.map->tiles : detail::TileGrid{};
   std::uint32_t width = grid.width;
-  io(width, cast.tiles);
+  if (!io.has(number)) return;
+  io.record([&] {
+    io.field(1, "width", width);
+    io.field(2, "tiles", store.tiles);
+  });
   if constexpr (Io::reads) {
-    io.require(width > 0 || cast.tiles.empty());
+    io.require(width > 0 || store.tiles.empty());
     if (io.failed() || width == 0) return;
-    for (const auto& [tile, kind] : std::exchange(cast.tiles, {})) {
+    for (const auto& [tile, kind] : std::exchange(store.tiles, {})) {
       const std::uint32_t x = tile % width;
       const std::uint32_t y = tile / width;
-      if (x < grid.width && y < grid.height) cast.tiles[y * grid.width + x] = kind;
+      if (x < grid.width && y < grid.height) store.tiles[y * grid.width + x] = kind;
     }
   }
 }
 
+/// All that `state_hash` covers.
 template <class Io>
 void transfer_simulation(Io& io, WorldState& world) {
-  rules::Cast& cast = world.cast;
-  io.section("TIME", [&] { io(world.seed, within<range::counter>(cast.crowd.now)); });
-  io.section("NAME", [&] {
-    io(cast.names.stored());
-    if constexpr (Io::reads) io.require(cast.names.reindex());
-  });
-  io.section("AGNT", [&] { transfer_agents(io, cast); });
-  io.section("PROF", [&] { transfer_profiles(io, cast); });
-  io.section("HELD", [&] { io(cast.inventories); });
-  io.section("SENS", [&] { io(cast.watchers); });
-  io.section("REAC", [&] { io(cast.reactions); });
-  io.section("DOOR", [&] { transfer_doors(io, cast); });
-  io.section("ZONE", [&] {
-    transfer_pool(io, cast.zones);
-    io(cast.in_zones);
-    if constexpr (Io::reads) cast.zone_index_is_stale = true;
-  });
-  io.section("ITEM", [&] { transfer_pool(io, cast.items); });
-  io.section("OBST", [&] { transfer_pool(io, cast.obstacles); });
-  io.section("TILE", [&] { transfer_tiles(io, cast); });
-  io.section("TERR", [&] { io(cast.crowd.terrain_users); });
-  io.section("LINK", [&] {
-    transfer_pool(io, cast.links);
-    io(cast.crowd.links.carriages);
-  });
-  io.section("EVNT",
-             [&] { io(cast.raised, cast.unanswered, cast.noticed_while_busy, cast.let_through, cast.crowd.reports); });
+  behaviour::AgentStore& store = world.store;
+  io.field(1, "seed", world.seed);
+  io.field(2, "step", store.crowd.now, as::counter);
+  transfer_agents(io, 3, store);
+  io.field(4, "profiles", store.profiles);
+  io.field(5, "inventories", store.inventories);
+  io.field(6, "watchers", store.watchers);
+  io.field(7, "reactions", store.reactions);
+  transfer_pool(io, 8, store.doors);
+  transfer_shut_doors(io, 9, store);
+  transfer_pool(io, 10, store.zones);
+  io.field(11, "in_zones", store.in_zones);
+  transfer_pool(io, 12, store.items);
+  transfer_pool(io, 13, store.obstacles);
+  transfer_tiles(io, 14, store);
+  io.field(15, "terrain_users", store.crowd.terrain_users);
+  transfer_pool(io, 16, store.links);
+  io.field(17, "traversals", store.crowd.links.traversals);
+  io.field(18, "raised", store.raised, as::ordinary);
+  io.field(19, "unanswered", store.unanswered, as::ordinary);
+  io.field(20, "noticed_while_busy", store.noticed_while_busy);
+  io.field(21, "let_through", store.let_through);
+  io.field(22, "trip_reports", store.crowd.reports);
 }
 
-/// What depends on how the game cuts time into frames, and on which callbacks and rules it has.
 template <class Io>
-void transfer_frame(Io& io, WorldState& world) {
-  io.section("FRAM", [&] {
-    io(within<range::seconds>(world.longest_frame), within<range::direction>(world.carried_steps),
-       within<range::direction>(world.blend), within<range::seconds>(world.frame_seconds),
-       within<range::amount>(world.seconds_unstepped));
-    const std::span<const Event> due = world.dispatcher.undelivered();
-    std::vector<Event> undelivered(due.begin(), due.end());
-    io(undelivered, world.events_for_rules);
-    if constexpr (Io::reads) {
-      world.dispatcher.start_over(undelivered);
-      // `update` leaves it a hair below zero at most.
-      io.require(world.carried_steps > -1e-6);
-    }
+void transfer_world(Io& io, WorldState& world, Heading heading, std::vector<FloorSample>& samples) {
+  std::vector<Event> undelivered(world.dispatcher.undelivered().begin(), world.dispatcher.undelivered().end());
+  std::vector<std::pair<std::string, std::string>> attachments;
+  for (const auto& [key, bytes] : world.attachments) attachments.emplace_back(key, *bytes);
+  io.record([&] {
+    io.field(1, "heading", heading);
+    if (io.has(2)) io.record([&] { transfer_simulation(io, world); });
+    // These depend on how the game cuts time into frames, and on which callbacks and rules it has.
+    io.field(3, "frames", world.frames);
+    io.field(4, "undelivered", undelivered, as::ordinary);
+    io.field(5, "events_for_rules", world.store.events_for_rules, as::ordinary);
+    io.field(6, "attachments", attachments);
+    io.field(7, "floor_samples", samples);
   });
-}
-
-void complain_of_section(const Reader& in, base::Validator& valid) {
-  valid.fail(ErrorCode::BadFile,
-             fmt::format("the snapshot is corrupt: its section {} holds what no world can", in.latest_section()));
+  if constexpr (Io::reads) {
+    world.dispatcher.start_over(undelivered);
+    for (auto& [key, bytes] : attachments)
+      world.attachments[key] = std::make_shared<const std::string>(std::move(bytes));
+  }
 }
 
 }  // namespace
 
 void write_meaning(WorldState& world, base::ByteWriter& out) {
   Writer io(out);
-  Heading heading = heading_of(world);
-  transfer_heading(io, heading);
-  transfer_simulation(io, world);
-  transfer_frame(io, world);
+  std::vector<FloorSample> samples = sample_floors(world.store);
+  transfer_world(io, world, heading_of(world), samples);
 }
 
 Heading read_heading(base::Bytes meaning, base::Validator& valid) {
   Reader io(meaning);
   Heading heading;
-  transfer_heading(io, heading);
-  if (io.failed()) complain_of_section(io, valid);
+  io.require(io.has(1));
+  io.value("heading", heading);
+  if (io.failed()) io.report_faults("its heading", valid);
   return heading;
 }
 
-void read_meaning(WorldState& world, base::Bytes meaning, base::Validator& valid) {
+std::vector<FloorSample> read_meaning(WorldState& world, base::Bytes meaning, base::Validator& valid) {
   Reader io(meaning);
-  Heading heading;
-  transfer_heading(io, heading);
-  transfer_simulation(io, world);
-  transfer_frame(io, world);
-  if (io.failed()) complain_of_section(io, valid);
-  if (io.remaining() > 0)
-    valid.fail(ErrorCode::BadFile, "the snapshot is corrupt: it has a section that its format lacks");
+  std::vector<FloorSample> samples;
+  transfer_world(io, world, {}, samples);
+  io.report_faults("its meaning", valid);
+  return samples;
 }
 
 std::uint64_t hash_meaning(WorldState& world) {
-  world.unpark_all();
   std::vector<std::uint8_t> bytes;
   base::ByteWriter out(bytes);
-  Writer io(out, objects::Roster::without_tag({UINT64_MAX}));
-  io(std::int32_t{world.cast.crowd.steps_per_second}, world.cast.crowd.avoidance);
+  Writer io(out, schema::Encoder::For::Hash);
+  io.value("steps_per_second", world.store.crowd.steps_per_second);
+  io.value("avoidance", world.store.crowd.avoidance);
   transfer_simulation(io, world);
   return base::checksum(out.written());
 }

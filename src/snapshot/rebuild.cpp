@@ -1,130 +1,153 @@
-// Loading the meaning alone. Bodies find their footing again, and every trip under way is planned afresh.
+// Loading the meaning alone. Bodies are put on the mesh again, and every trip under way is planned afresh.
+#include "crowd/unguarded.hpp"
+#include "objects/access.hpp"
 #include "objects/doors.hpp"
 #include "objects/links.hpp"
 #include "objects/obstacles.hpp"
+#include "objects/things.hpp"
 #include "objects/zones.hpp"
 #include "snapshot/parts.hpp"
-#include "world/population.hpp"
+#include "world/commands.hpp"
 
 #include <fmt/format.h>
 
 namespace npc::snapshot {
 namespace {
 
+using behaviour::Actor;
 using crowd::Drive;
-using rules::Actor;
 using world::Placement;
 
-/// Exactly there if a body of this radius may stand there, and otherwise the nearest place where it may.
-std::optional<Placement> footing_near(detail::WorldState& world, base::Vec position, float height, double radius,
-                                      bool needs_floor) {
-  crowd::Crowd& crowd = world.cast.crowd;
-  if (crowd.mesh == nullptr) return Placement{{position, nav::none}, height};
+/// Exactly there if a body of this radius may stand there, and otherwise the nearest place where it may. On a patched
+/// map, `sample` is of the floor that it could walk to before, and it also leaves a pocket that was built round it.
+std::optional<Placement> placement_near(crowd::Crowd& crowd, const base::Spot& spot, double radius,
+                                        std::optional<std::span<const base::Spot>> sample) {
   const nav::Mesh& mesh = *crowd.mesh;
-  const base::Spot spot{position, height};
-  const nav::Place as_saved{position, nav::locate(mesh, spot)};
-  if (!needs_floor || crowd.fitter.may_stay(mesh, as_saved, radius))
-    return Placement{as_saved, height_or(&mesh, as_saved, height)};
-  const std::optional<nav::Place> place = crowd.fitter.nearest(mesh, spot, radius, base::infinity);
+  std::optional<nav::Place> place = nav::Place{spot.ground, nav::locate(mesh, spot)};
+  const bool may_stay = crowd.mesh_query.may_stay(mesh, *place, radius);
+  if (sample && (!may_stay || !sample->empty())) {
+    const std::optional<nav::Place> joined = resettle(crowd, spot, radius, *sample);
+    const auto island = [&](nav::Place there) { return island_of(mesh, there.triangle, nav::width_for(radius)); };
+    if (!may_stay || (joined && island(*joined) != island(*place))) place = joined;
+  } else if (!may_stay) {
+    place = crowd.mesh_query.nearest(mesh, spot, radius, base::infinity);
+  }
   if (!place) return std::nullopt;
-  return Placement{*place, height_or(&mesh, *place, height)};
+  return Placement{*place, height_or(&mesh, *place, spot.height.value_or(0))};
 }
 
-void place_body(detail::WorldState& world, Actor actor, bool map_has_changed, base::Validator& valid) {
-  crowd::Body& body = actor.body();
-  const auto footing = [&](bool needs_floor) {
-    return footing_near(world, body.position, body.height, wall_radius(body), needs_floor);
-  };
-  std::optional<Placement> placement = footing(!body.moved_by_host && !body.carried);
+void place_body(Actor actor, std::optional<std::span<const base::Spot>> sample, base::Validator& valid) {
+  crowd::Body& body = change_course(actor.crowd(), actor.slot).body;
+  const nav::Mesh* mesh = actor.crowd().mesh;
+  const nav::Place as_saved{body.position, mesh != nullptr ? nav::locate(*mesh, spot_of(body)) : nav::none};
+  const bool needs_floor = mesh != nullptr && !body.moved_by_host && !body.in_traversal;
+  std::optional<Placement> placement =
+      needs_floor ? placement_near(actor.crowd(), spot_of(body), wall_radius(body), sample) : std::nullopt;
   // Obstacles can leave a body no room at all, and the world that was saved put up with that.
-  if (!placement && !map_has_changed) placement = footing(false);
+  if (!needs_floor || (!placement && !sample)) placement = {as_saved, height_or(mesh, as_saved, body.height)};
   if (!placement) {
     valid.fail(ErrorCode::OffMap, fmt::format("the map has no room anywhere for an agent of radius {}", body.radius));
     return;
   }
-  if (body.carried) placement->height = body.height;
+  if (body.in_traversal) placement->height = body.height;
   if (placement->place.position != body.position) stop_dead(actor.crowd(), actor.slot);
   if (body.moved_by_host) body.velocity = {};
-  actor.cast.roster[actor.slot].ever_targeted = true;
-  set_turn_rate(actor.crowd(), actor.slot, actor.crowd().traits[actor.slot].turn_rate);
+  actor.store.agent_ids[actor.slot].ever_targeted = true;
+  set_turn_rate(actor.crowd(), actor.slot, actor.crowd().params[actor.slot].turn_rate);
   relocate(actor.crowd(), actor.slot, placement->place, placement->height);
 }
 
 /// An outcome that has been reported stands, and is not reported again.
-void take_up_trip(Actor actor) {
+void replan_trip(Actor actor) {
   crowd::Crowd& crowd = actor.crowd();
-  crowd::Trip& trip = actor.trip();
+  const crowd::BodyRecords own = change_course(crowd, actor.slot);
+  crowd::Trip& trip = own.trip;
   const Drive drive = actor.body().drive;
   trip.serial = ++crowd.serial;
-  crowd.routes[actor.slot].end = drive == Drive::Line ? trip.errand.goal.ground : actor.body().position;
+  own.route.end = drive == Drive::Line ? trip.target.goal.ground : actor.body().position;
   if (drive == Drive::Route) crowd.planner.request(crowd, actor.slot);
 }
 
 /// The new map may have a way where the old had none, and a wall across a line that was clear.
-void heed_new_map(Actor actor) {
+void adapt_to_new_map(Actor actor) {
   const crowd::Trip& trip = actor.trip();
   if (actor.body().drive == Drive::Line) stand(actor.crowd(), actor.slot, WalkState::Stopped);
-  if (trip.state == WalkState::NoWay && !trip.terms.all_or_nothing)
-    aim_trip(actor.crowd(), actor.slot, goal_spot_of(actor.crowd(), actor.slot));
-  actor.cast.let_through.push_back(actor.slot);
-  appear_in_zones(actor.cast, actor.slot);
-  refit(actor);
+  if (trip.state == WalkState::NoWay && !trip.options.all_or_nothing)
+    retarget_trip(actor.crowd(), actor.slot, goal_spot_of(actor.crowd(), actor.slot));
+  actor.store.let_through.push_back(actor.slot);
+  appear_in_zones(actor.store, actor.slot);
+  report_body_change(actor);
 }
 
 void lift_items_out_of_walls(detail::WorldState& world) {
-  world.cast.items.for_each([&](std::uint32_t index) {
-    objects::ItemData& item = world.cast.items[index];
-    const std::optional<Placement> floor = footing_near(world, item.position, item.height, 0, true);
+  world.store.items.for_each([&](std::uint32_t index) {
+    objects::ItemData& item = world.store.items[index];
+    const base::Spot spot{item.position, item.height};
+    std::optional<Placement> floor = placement_near(world.store.crowd, spot, 0, std::nullopt);
+    // One that is only a little inside a wall lies on a table, and stays.
+    const bool moves = floor && distance(item.position, floor->place.position) >= nav::goal_leeway;
+    if (moves) floor = placement_near(world.store.crowd, spot, 0, std::span<const base::Spot>());
     if (!floor) return;
     item.height = floor->height;
-    if (distance(item.position, floor->place.position) >= nav::goal_leeway) item.position = floor->place.position;
+    if (moves) item.position = floor->place.position;
   });
 }
 
 }  // namespace
 
-void rebuild_ground(detail::WorldState& world, base::Validator& valid) {
-  rules::Cast& cast = world.cast;
-  crowd::Crowd& crowd = cast.crowd;
-  const bool had_mesh = crowd.mesh != nullptr;
-  if (!objects::rebuild_ground(cast)) {
-    valid.fail(
-        ErrorCode::LimitExceeded,
-        fmt::format("the snapshot's obstacles and the map's walls have too many corners and crossings; the limit "
-                    "is {} in one chunk of the map",
-                    limits::map_corners_nearby));
-    return;
-  }
-  // A snapshot of a bare plane has no footings.
-  if (had_mesh && crowd.mesh == nullptr) std::fill(crowd.footings.begin(), crowd.footings.end(), crowd::Footing{});
-  for (std::uint32_t link = 0; link < crowd.links.size(); ++link) crowd.links.set(link, {});
-  cast.links.for_each(
-      [&](std::uint32_t link) { crowd.links.set(link, objects::ends_of(cast.links[link].definition, cast.up)); });
-  for (const auto& entry : crowd.links.carriages) crowd.bodies[entry.first].carried = true;
+void complain_of_ground(base::Validator& valid) {
+  valid.fail(ErrorCode::LimitExceeded,
+             fmt::format("the snapshot's obstacles and the map's walls have too many corners and crossings; the limit "
+                         "is {} in one chunk of the map",
+                         limits::map_corners_nearby));
+}
+
+void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
+  behaviour::AgentStore& store = world.store;
+  crowd::Crowd& crowd = store.crowd;
+  if (!objects::rebuild_ground(store, store)) return complain_of_ground(valid);
+  index_names(store);
+  store.zone_index_is_stale = true;
+  store.agent_ids.for_each([&](crowd::Slot slot) {
+    unguarded(crowd.params)[slot].present = true;
+    behaviour::note_behaviour({store, slot});
+    if (!store.minds[slot].agenda->is_empty()) store.rule_users.insert(slot);
+  });
+  store.doors.for_each([&](std::uint32_t door) {
+    if (store.doors[door].due != objects::never) store.doors_due.emplace(store.doors[door].due, door);
+  });
+  store.links.for_each(
+      [&](std::uint32_t link) { crowd.links.set(link, objects::ends_of(store.links[link].definition, store.up)); });
+  objects::rebuild_access(store);
+  for (const auto& entry : crowd.links.traversals) unguarded(crowd.bodies)[entry.first].in_traversal = true;
   for (auto& [slot, user] : crowd.terrain_users) {
     user.table = nav::terrain_table(crowd.mesh, user.rules);
-    crowd.bodies[slot].heeds_terrain = user.table.matters();
+    unguarded(crowd.bodies)[slot].uses_terrain = user.table.matters();
   }
 }
 
-void rebuild_working_state(detail::WorldState& world, bool map_has_changed, base::Validator& valid) {
-  rules::Cast& cast = world.cast;
-  cast.tagged_index_is_stale = true;
-  cast.doors.for_each([&](std::uint32_t door) {
-    crowd::Barrier barrier = barrier_along(cast, cast.doors[door].line, cast.doors[door].height);
-    barrier.shut = cast.crowd.barriers[door].shut;
-    cast.crowd.barriers.set(door, barrier);
+void rebuild_working_state(detail::WorldState& world, bool map_has_changed, std::span<const FloorSample> samples,
+                           base::Validator& valid) {
+  behaviour::AgentStore& store = world.store;
+  store.tagged_index_is_stale = true;
+  store.doors.for_each([&](std::uint32_t door) {
+    crowd::Barrier barrier = barrier_along(store, store.doors[door].line, store.doors[door].height);
+    barrier.shut = store.crowd.barriers[door].shut;
+    store.crowd.barriers.set(door, barrier);
   });
-  if (map_has_changed) lift_items_out_of_walls(world);
+  if (map_has_changed && store.crowd.mesh != nullptr) lift_items_out_of_walls(world);
 
-  const auto for_each_agent = [&](auto visit) {
-    for (crowd::Slot slot = 0; slot < cast.roster.slots() && !valid.failed(); ++slot) {
-      if (cast.roster[slot].alive) visit(Actor{cast, slot});
-    }
-  };
-  for_each_agent([&](Actor actor) { place_body(world, actor, map_has_changed, valid); });
-  for_each_agent(take_up_trip);
-  if (map_has_changed) for_each_agent(heed_new_map);
+  std::map<crowd::Slot, std::span<const base::Spot>> sample_of;
+  for (const FloorSample& sample : samples) {
+    for (const crowd::Slot slot : sample.agents) sample_of[slot] = sample.spots;
+  }
+  store.agent_ids.for_each([&](crowd::Slot slot) {
+    if (!valid.failed())
+      place_body({store, slot}, map_has_changed ? std::optional(sample_of[slot]) : std::nullopt, valid);
+  });
+  if (valid.failed()) return;
+  store.agent_ids.for_each([&](crowd::Slot slot) { replan_trip({store, slot}); });
+  if (map_has_changed) store.agent_ids.for_each([&](crowd::Slot slot) { adapt_to_new_map({store, slot}); });
 }
 
 }  // namespace npc::snapshot

@@ -1,6 +1,8 @@
 // What makes a restore exact: routes, the suspended search, and what bodies remember of walls and of each other.
+#include "crowd/unguarded.hpp"
 #include "snapshot/archive.hpp"
 #include "snapshot/parts.hpp"
+#include "snapshot/working_tables.hpp"
 
 namespace npc::snapshot {
 namespace {
@@ -11,130 +13,116 @@ using nav::none;
 
 bool is_sound(const crowd::Route& route) {
   using Role = crowd::Gate::Role;
-  const auto lacks_its_neck = [](const crowd::Gate& gate) { return gate.neck == none && gate.role == Role::Neck; };
-  return std::none_of(route.gates.begin(), route.gates.end(), lacks_its_neck) &&
+  const auto lacks_its_bottleneck = [](const crowd::Gate& gate) {
+    return gate.bottleneck == none && gate.role == Role::Bottleneck;
+  };
+  return std::none_of(route.gates.begin(), route.gates.end(), lacks_its_bottleneck) &&
          (route.gates.empty() || route.gates.back().role >= Role::Tail);
 }
 
-/// What most bodies lack, and so is stored only if this says so.
-template <class Io>
-NPC_NEVER_INLINE void transfer_extras(Io& io, crowd::Crowd& crowd, Slot slot) {
-  io(crowd.routes[slot].bends, crowd.routes[slot].gates, crowd.manners[slot].dealings);
-  if constexpr (Io::reads) io.require(is_sound(crowd.routes[slot]));
+template <class Io, class Tuple>
+void transfer_each(Io& io, std::string_view name, Tuple members) {
+  const auto transfer = [&]<class T>(T& member) {
+    io.value(name, member, std::is_enum_v<T> ? as::enumerator(crowd::Planner::Stage::UpToBarrier) : as::plain);
+  };
+  std::apply([&](auto&... member) { (transfer(member), ...); }, members);
 }
 
 template <class Io>
-void transfer_working_body(Io& io, rules::Cast& cast, Slot slot) {
-  crowd::Crowd& crowd = cast.crowd;
-  crowd::Body& body = crowd.bodies[slot];
-  crowd::Trip& trip = crowd.trips[slot];
-  crowd::Route& route = crowd.routes[slot];
-  crowd::Manners& manners = crowd.manners[slot];
-  crowd::Signal& signal = crowd.signals[slot];
-  const bool had_extras = !route.bends.empty() || !route.gates.empty() || manners.dealings.edited() != nullptr;
-  bool has_extras = had_extras;
+void transfer_working_body(Io& io, behaviour::AgentStore& store, Slot slot) {
+  crowd::Crowd& crowd = store.crowd;
+  crowd::Body& body = unguarded(crowd.bodies)[slot];
+  crowd::Trip& trip = unguarded(crowd.trips)[slot];
+  io.value("max_turn", body.max_turn, as::unit_vector);
+  io.value("speed_factor", body.speed_factor, as::between(0.04, 10));
+  io.value("climb", body.climb, as::ground);
+  transfer_each(
+      io, "a body",
+      std::tie(body.progress, trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.avoid_blockers,
+               trip.goal_has_moved, unguarded(crowd.routes)[slot], crowd.avoidance_states[slot], crowd.views[slot],
+               crowd.skippable_scans[slot], store.agent_ids[slot].ever_targeted));
+  if (crowd.mesh != nullptr) io.value("boundary", crowd.boundaries[slot]);
   if constexpr (Io::reads) {
-    trip.queued = false;
-    signal.position = body.position;
-    signal.radius = crowd.shown_radius(slot);
-  }
-  io(within<range::direction>(body.most_turn),
-     in_a_row(within<range::speed_factor>(body.speed_factor), within<range::ground>(body.climb)), body.gained, manners,
-     signal, route,
-     in_a_row(trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.round_bodies, trip.goal_has_moved),
-     crowd.spare_looks[slot], cast.roster[slot].ever_targeted, has_extras);
-  if (crowd.mesh != nullptr) io(crowd.footings[slot]);
-  if (has_extras) {
-    transfer_extras(io, crowd, slot);
-  } else if (had_extras) {
-    route.bends.clear();
-    route.gates.clear();
-    manners.dealings.reset();
+    crowd.views[slot].position = body.position;
+    crowd.views[slot].radius = crowd.avoided_radius(slot);
   }
 }
 
 template <class Io>
 void transfer_sets(Io& io, crowd::Crowd& crowd) {
-  for (base::Bits* set : crowd.lasting_sets()) {
-    for (std::uint32_t word = 0; word < set->words(); ++word) io(set->word(word));
+  for (base::Bits* set : crowd.saved_sets()) {
+    for (std::uint32_t word = 0; word < set->words(); ++word) io.value("a set", set->word(word));
   }
 }
 
-bool are_sets_sound(const rules::Cast& cast) {
-  const crowd::Crowd& crowd = cast.crowd;
-  const Slot slots = cast.roster.slots();
+bool are_sets_sound(const behaviour::AgentStore& store) {
+  const crowd::Crowd& crowd = store.crowd;
+  const Slot slots = store.agent_ids.slots();
   const Slot end = crowd.awake.words() * base::Bits::per_word;
-  for (Slot slot = cast.roster.population() == slots ? slots : 0; slot < end; ++slot) {
-    if (crowd.awake[slot] && (slot >= slots || !cast.roster[slot].alive)) return false;
+  for (Slot slot = store.agent_ids.population() == slots ? slots : 0; slot < end; ++slot) {
+    if (crowd.awake[slot] && (slot >= slots || !store.agent_ids[slot].alive)) return false;
   }
-  bool is_any_glider_seen = false;
-  for (std::uint32_t word = 0; word < crowd.awake.words(); ++word) {
-    base::for_each_bit(
-        crowd.coasting.word(word) & crowd.gliding.word(word), word * base::Bits::per_word,
-        [&](Slot slot) { is_any_glider_seen = is_any_glider_seen || slot >= slots || crowd.collides(slot); });
-  }
-  return !is_any_glider_seen;
+  return true;
 }
 
 template <class Io>
-void transfer_planner(Io& io, rules::Cast& cast) {
-  crowd::Planner& planner = cast.crowd.planner;
+void transfer_planner(Io& io, behaviour::AgentStore& store) {
+  crowd::Planner& planner = store.crowd.planner;
   std::vector<Slot> waiting(planner.waiting().begin(), planner.waiting().end());
   Slot suspended = planner.suspended();
-  io(waiting, suspended);
-  if (suspended != none) {
-    io.mesh = &crowd::mesh_to_search(cast.crowd);
-    io(planner.stored_search());
-    io.mesh = cast.crowd.mesh;
-  }
+  transfer_each(io, "the planner", std::tie(waiting, suspended));
+  if (suspended != none) transfer_each(io, "a search", planner.stored_search());
   if constexpr (Io::reads) {
     for (const Slot slot : waiting) {
-      io.require(slot < cast.roster.slots() && !std::exchange(cast.crowd.trips[slot].queued, true));
+      io.require(slot < store.agent_ids.slots() && !std::exchange(unguarded(store.crowd.trips)[slot].queued, true));
     }
-    io.require(suspended == none || (suspended < cast.roster.slots() && cast.roster[suspended].alive));
+    io.require(suspended == none || (suspended < store.agent_ids.slots() && store.agent_ids[suspended].alive));
     planner.restore(waiting, suspended);
   }
 }
 
 /// Whether every list of slots names only slots that there are.
 bool are_slots_sound(WorldState& world) {
-  rules::Cast& cast = world.cast;
-  const Slot slots = cast.roster.slots();
+  behaviour::AgentStore& store = world.store;
+  const Slot slots = store.agent_ids.slots();
   const auto all_below = [](const auto& list, std::size_t end, auto slot_in) {
     return std::all_of(list.begin(), list.end(), [&](const auto& entry) { return std::invoke(slot_in, entry) < end; });
   };
-  const auto [cells, large] = cast.tagged_index.stored();
+  const auto [cells, large] = store.tagged_index.stored();
   const auto [seen, moving] = world.seen_motion.stored();
   const auto is_sound_approach = [&](const auto& entry) {
     // One that is in mid-crossing may have outlived its link.
-    return entry.first < slots && cast.roster[entry.first].alive &&
-           (cast.crowd.bodies[entry.first].carried || cast.links.contains(crowd::link_of(entry.second.way)));
+    return entry.first < slots && store.agent_ids[entry.first].alive &&
+           (store.crowd.bodies[entry.first].in_traversal || store.links.contains(crowd::link_of(entry.second.way)));
   };
-  return std::all_of(cast.crowd.links.approaches.begin(), cast.crowd.links.approaches.end(), is_sound_approach) &&
-         all_below(cast.crowd.host_moves, slots, &crowd::HostMove::slot) &&
-         all_below(cast.crowd.host_moving, slots, std::identity()) &&
+  return std::all_of(store.crowd.links.approaches.begin(), store.crowd.links.approaches.end(), is_sound_approach) &&
+         all_below(store.crowd.host_moves, slots, &crowd::HostMove::slot) &&
+         all_below(store.crowd.host_moving, slots, std::identity()) &&
          all_below(cells, slots, [](const auto& cell) { return cell.second; }) && large.empty() &&
          all_below(moving, seen.size(), std::identity());
 }
 
 template <class Io>
 void transfer_working_state(Io& io, WorldState& world) {
-  rules::Cast& cast = world.cast;
-  crowd::Crowd& crowd = cast.crowd;
-  io.mesh = crowd.mesh;
-  const Slot slots = cast.roster.slots();
-  for (Slot slot = 0; slot < slots; ++slot) {
-    if (cast.roster[slot].alive) transfer_working_body(io, cast, slot);
-  }
+  behaviour::AgentStore& store = world.store;
+  crowd::Crowd& crowd = store.crowd;
+  store.agent_ids.for_each([&](Slot slot) { transfer_working_body(io, store, slot); });
   transfer_sets(io, crowd);
-  transfer_planner(io, cast);
-  cast.doors.for_each([&](std::uint32_t door) {
+  transfer_planner(io, store);
+  store.doors.for_each([&](std::uint32_t door) {
     crowd::Barrier barrier = crowd.barriers[door];
-    io(barrier);
+    io.value("barrier", barrier);
     if constexpr (Io::reads) crowd.barriers.set(door, barrier);
   });
-  io(crowd.links.approaches, within<range::counter>(crowd.serial), crowd.passages.stored(), crowd.host_moves,
-     crowd.host_moving, cast.tagged_index.stored(), cast.tagged_index_is_stale, world.seen_motion.stored());
+  io.value("serial", crowd.serial, as::counter);
+  transfer_each(io, "the crowd",
+                std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves,
+                                        crowd.host_moving, store.tagged_index_is_stale),
+                               store.tagged_index.stored(), world.seen_motion.stored()));
+  std::vector<std::uint64_t> names;
+  if constexpr (!Io::reads) list_mesh_names(store, names);
+  io.value("mesh names", names);
+  if constexpr (Io::reads) io.require(!io.failed() && apply_mesh_names(store, names));
 }
 
 }  // namespace
@@ -147,8 +135,10 @@ void write_working_state(WorldState& world, base::ByteWriter& out) {
 void read_working_state(WorldState& world, base::Bytes working, base::Validator& valid) {
   Reader io(working);
   transfer_working_state(io, world);
-  if (io.failed() || io.remaining() > 0 || !are_slots_sound(world) || !are_sets_sound(world.cast))
-    valid.fail(ErrorCode::BadFile, "the snapshot is corrupt: its working state holds what no world on this map can");
+  const std::span<const crowd::Route> routes = world.store.crowd.routes.all();
+  io.require(!io.failed() && are_slots_sound(world) && are_sets_sound(world.store) &&
+             std::all_of(routes.begin(), routes.end(), is_sound));
+  io.report_faults("its working state", valid);
 }
 
 }  // namespace npc::snapshot

@@ -1,7 +1,7 @@
 // The World's calls that save, restore and hash it.
 //
-// A snapshot is read into a spare state, which changes places with the world's once all is known to be well. So a
-// refusal leaves the world untouched, and the next restore finds its memory ready.
+// A snapshot is read into a new state, which takes the place of the world's once all is known to be well. So a refusal
+// leaves the world untouched.
 #include "nav/map_data.hpp"
 #include "snapshot/container.hpp"
 #include "snapshot/parts.hpp"
@@ -16,7 +16,48 @@ using detail::WorldState;
 namespace snapshot {
 namespace {
 
-void require_same_map(const Heading& saved, const Heading& own, const RestoreOptions& options, Validator& valid) {
+void restore(WorldState& world, base::Bytes bytes, const RestoreOptions& options, Validator& valid) {
+  const Parts parts = open_parts(bytes, valid);
+  if (valid.failed()) return;
+  const std::vector<std::uint8_t> migrated =
+      parts.meaning.version == 1 ? migrate_from_format_1(parts.meaning.body, valid) : std::vector<std::uint8_t>();
+  const base::Bytes meaning = parts.meaning.version == 1 ? migrated : parts.meaning.body;
+  const Heading saved = read_heading(meaning, valid);
+  require_same_map(saved, world, options, valid);
+  if (valid.failed()) return;
+
+  const bool map_has_changed = saved.map_hash != heading_of(world).map_hash;
+  const bool exact = parts.working.version == simulation_version && !map_has_changed && !options.drop_working_state;
+  const std::unique_ptr<WorldState> fresh = world::make_state(
+      {.map = world.map, .steps_per_second = saved.steps_per_second, .avoidance = saved.avoidance, .tag = saved.tag},
+      world.heap);
+  const auto supply = [&](const std::string& name) {
+    CustomRule& rule = fresh->store.custom_rules[name];
+    const base::Call to_the_game;
+    if (!rule && options.missing_behaviour) rule = options.missing_behaviour(name);
+    return rule != nullptr;
+  };
+  const std::vector<FloorSample> samples = read_meaning(*fresh, meaning, valid);
+  if (!valid.failed()) validate_meaning(*fresh, valid);
+  if (!valid.failed()) derive_from_meaning(*fresh, valid);
+  if (!valid.failed()) require_behaviours(fresh->store, world.store, valid, supply);
+  if (!valid.failed() && exact) read_working_state(*fresh, parts.working.body, valid);
+  if (!valid.failed() && !exact) rebuild_working_state(*fresh, map_has_changed, samples, valid);
+  if (valid.failed()) return;
+
+  fresh->store.custom_rules.merge(world.store.custom_rules);
+  fresh->store.sight_test = std::move(world.store.sight_test);
+  fresh->store.crowd.plans = 0;
+  world.dispatcher.start_over(fresh->dispatcher.undelivered());
+  world.counters = {};
+  world::claim_tag(saved.tag);
+  static_cast<detail::Simulation&>(world) = std::move(static_cast<detail::Simulation&>(*fresh));
+}
+
+}  // namespace
+
+void require_same_map(const Heading& saved, WorldState& world, const RestoreOptions& options, Validator& valid) {
+  const Heading own = heading_of(world);
   if (saved.up != own.up) {
     valid.fail(ErrorCode::WrongMap, "the snapshot is for another map, which has a different axis up");
   } else if (saved.map_hash != own.map_hash && !options.allow_changed_map) {
@@ -27,64 +68,7 @@ void require_same_map(const Heading& saved, const Heading& own, const RestoreOpt
   }
 }
 
-WorldState& spare_for(WorldState& world, const Heading& heading, bool must_be_new) {
-  const rules::Cast* last = world.spare ? &world.spare->cast : nullptr;
-  if (must_be_new || last == nullptr || last->roster.tag() != heading.tag ||
-      last->crowd.steps_per_second != heading.steps_per_second || last->crowd.avoidance != heading.avoidance) {
-    world.spare = world::make_state({.map = world.map,
-                                     .steps_per_second = heading.steps_per_second,
-                                     .avoidance = heading.avoidance,
-                                     .tag = heading.tag},
-                                    world.heap);
-  }
-  return *world.spare;
-}
-
-/// Everything changes places, but for what the game has plugged in and what belongs to the object's address.
-void adopt_spare(WorldState& world) {
-  std::unique_ptr<WorldState> spare = std::move(world.spare);
-  std::swap(world, *spare);
-  const auto kept = [](WorldState& state) {
-    return std::tie(state.on_error, state.jobs, state.dispatcher, state.subscription_tag, state.cast.custom_rules,
-                    state.cast.sight_test, state.cast.crowd.barriers.lets_through, state.cast.crowd.links.admits);
-  };
-  auto own = kept(world);
-  auto others = kept(*spare);
-  own.swap(others);
-  world.dispatcher.start_over(spare->dispatcher.undelivered());
-  world.counters = {};
-  world.cast.crowd.plans = 0;
-  world.spare = std::move(spare);
-  world::claim_tag(world.cast.roster.tag());
-}
-
-void restore(WorldState& world, base::Bytes bytes, const RestoreOptions& options, Validator& valid) {
-  const Parts parts = open_parts(bytes, valid);
-  if (valid.failed()) return;
-  const Heading saved = read_heading(parts.meaning.body, valid);
-  const Heading own = heading_of(world);
-  require_same_map(saved, own, options, valid);
-  if (valid.failed()) return;
-
-  const bool map_has_changed = saved.map_hash != own.map_hash;
-  const bool exact = parts.working.version == simulation_version && !map_has_changed && !options.drop_working_state;
-  WorldState& spare = spare_for(world, saved, !exact);
-  read_meaning(spare, parts.meaning.body, valid);
-  if (!valid.failed()) validate_meaning(spare, world.cast, valid);
-  if (!valid.failed()) rebuild_ground(spare, valid);
-  if (!valid.failed() && exact) read_working_state(spare, parts.working.body, valid);
-  if (!valid.failed() && !exact) rebuild_working_state(spare, map_has_changed, valid);
-  if (valid.failed()) {
-    world.spare.reset();
-  } else {
-    adopt_spare(world);
-  }
-}
-
-}  // namespace
-
 void write_snapshot(WorldState& world, std::vector<std::uint8_t>& bytes) {
-  world.unpark_all();
   base::ByteWriter out(bytes);
   out.put_bytes(magic);
   const std::size_t meaning = begin_part(out, format_version);
@@ -97,9 +81,9 @@ void write_snapshot(WorldState& world, std::vector<std::uint8_t>& bytes) {
 }
 
 Heading heading_of(WorldState& world) {
-  const rules::Cast& cast = world.cast;
-  return {cast.map != nullptr ? cast.map->hash : 0, cast.up, cast.roster.tag(), cast.crowd.steps_per_second,
-          cast.crowd.avoidance};
+  const behaviour::AgentStore& store = world.store;
+  return {store.map != nullptr ? store.map->hash : 0, store.up, store.agent_ids.tag(), store.crowd.steps_per_second,
+          store.crowd.avoidance};
 }
 
 }  // namespace snapshot
@@ -112,25 +96,43 @@ std::vector<std::uint8_t> World::save() const {
 }
 
 Result<void> World::save(std::vector<std::uint8_t>& bytes) const {
+  const base::Call entered = state_->enter();
   const Validator valid = state_->validator("World::save");
   if (valid.failed()) return state_->refuse(valid.error());
+  const std::size_t room = bytes.capacity();
   snapshot::write_snapshot(*state_, bytes);
+  // The next snapshot may be a little longer.
+  if (bytes.capacity() > room) bytes.reserve(bytes.size() + bytes.size() / 2);
   return {};
 }
 
 Result<void> World::restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
-  Validator valid("World::restore");
-  if (world.is_calling_back()) {
-    valid.fail(ErrorCode::WrongState, "it was called from a callback; a world can only be restored from outside one");
-  } else {
-    snapshot::restore(world, bytes, options, valid);
-  }
+  Validator valid = world.validator_outside_callbacks("World::restore", "a world can only be restored");
+  if (!valid.failed()) snapshot::restore(world, bytes, options, valid);
   if (valid.failed()) return world.refuse(valid.error());
   return {};
 }
 
-std::uint64_t World::state_hash() const { return snapshot::hash_meaning(*state_); }
+Result<void> World::attach(std::string_view key, std::string bytes) {
+  const base::Call entered = state_->enter();
+  Validator valid = state_->validator("World::attach");
+  if (valid.named("the key", key).failed()) return state_->refuse(valid.error());
+  const std::string own_key(key);
+  state_->attachments.erase(own_key);
+  if (!bytes.empty()) state_->attachments[own_key] = std::make_shared<const std::string>(std::move(bytes));
+  return {};
+}
+
+std::string_view World::attachment(std::string_view key) const {
+  const auto found = state_->attachments.find(key);
+  return found != state_->attachments.end() ? *found->second : std::string_view();
+}
+
+std::uint64_t World::state_hash() const {
+  const base::Call entered = state_->enter();
+  return snapshot::hash_meaning(*state_);
+}
 
 }  // namespace npc

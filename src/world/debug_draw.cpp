@@ -34,47 +34,16 @@ constexpr double arrowhead_length = 0.4;
 constexpr double edge_stride = 0.25;     // between looks at the height of the floor along an edge
 constexpr float edge_tolerance = 0.02F;  // by which a line may stray from that
 
-struct BehaviourLook {
-  std::string_view text;
-  Colour colour;
-};
+const behaviour::TaskKind* look_of(Behaviour behaviour) {
+  return static_cast<std::size_t>(behaviour) < std::variant_size_v<Order> ? &behaviour::kind_of(behaviour) : nullptr;
+}
 
-/// From Okabe and Ito's palette, whose colours stay apart for colour-blind readers, and three more. Orders of one
-/// family share a colour.
-BehaviourLook look_of(Behaviour behaviour) {
-  constexpr Colour standing{136, 136, 136};
-  constexpr Colour trip{230, 159, 0};
-  constexpr Colour errand{150, 110, 50};
-  constexpr Colour speech{86, 180, 233};
-  constexpr Colour other{120, 100, 200};
-  // In the order of `Behaviour`.
-  constexpr auto looks = std::to_array<BehaviourLook>({
-      {"idle", standing},
-      {"wander", {0, 158, 115}},
-      {"patrol", {0, 114, 178}},
-      {"follow", {213, 94, 0}},
-      {"player", {204, 121, 167}},
-      {"go to", trip},
-      {"wait", standing},
-      {"face", standing},
-      {"move", trip},
-      {"say", speech},
-      {"emit", speech},
-      {"take", errand},
-      {"drop", errand},
-      {"give", errand},
-      {"use", errand},
-      {"trade", errand},
-      {"operate door", errand},
-      {"talk", speech},
-      {"chase", {215, 35, 55}},
-      {"flee", {160, 175, 20}},
-      {"custom", other},
-      {"routine", other},
-  });
-  static_assert(looks.size() == std::variant_size_v<Order>, "every behaviour needs a look");
-  const auto index = static_cast<std::size_t>(behaviour);
-  return index < looks.size() ? looks[index] : BehaviourLook{"unknown", other};
+/// The words are in the order of the enumerators.
+template <class Enum, class... Word>
+std::string_view word_for(Enum value, const Word&... words) {
+  static_assert(sizeof...(words) == schema::table<Enum>.names.size());
+  const auto index = static_cast<std::size_t>(value);
+  return index < sizeof...(words) ? std::array<std::string_view, sizeof...(words)>{words...}[index] : "unknown";
 }
 
 /// Where the mesh of an open plane ends, which is no wall.
@@ -89,7 +58,7 @@ class DebugPainter {
         draw_(draw),
         def_(def),
         up_(world.map().up()),
-        mesh_(detail::WorldAccess::state(world).cast.crowd.mesh) {}
+        mesh_(detail::WorldAccess::state(world).store.crowd.mesh) {}
 
   void paint_walls() const {
     if (mesh_ == nullptr || !draw_.line) return;
@@ -294,83 +263,30 @@ void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& d
   }
 }
 
-Colour debug_colour(Behaviour behaviour) { return look_of(behaviour).colour; }
+Colour debug_colour(Behaviour behaviour) {
+  return look_of(behaviour) != nullptr ? look_of(behaviour)->colour : wall_ink;
+}
 
 Colour debug_colour(DoorState state) {
   if (state == DoorState::Open) return {60, 165, 90};
   return state == DoorState::Locked ? Colour{215, 35, 55} : Colour{175, 110, 45};
 }
 
-std::string_view debug_text(Behaviour behaviour) { return look_of(behaviour).text; }
+std::string_view debug_text(Behaviour behaviour) {
+  return look_of(behaviour) != nullptr ? look_of(behaviour)->label : "unknown";
+}
 
 std::string_view debug_text(WalkState state) {
-  switch (state) {
-    case WalkState::Stopped:
-      return "stopped";
-    case WalkState::OnWay:
-      return "on its way";
-    case WalkState::Arrived:
-      return "arrived";
-    case WalkState::NoWay:
-      return "no way";
-    case WalkState::Blocked:
-      return "blocked";
-    case WalkState::Gone:
-      return "gone";
-  }
-  return "unknown";
+  return word_for(state, "stopped", "on its way", "arrived", "no way", "blocked", "gone");
 }
 
-std::string_view debug_text(LinkKind kind) {
-  switch (kind) {
-    case LinkKind::Jump:
-      return "jump";
-    case LinkKind::Ladder:
-      return "ladder";
-    case LinkKind::Teleport:
-      return "teleport";
-  }
-  return "unknown";
-}
+std::string_view debug_text(LinkKind kind) { return word_for(kind, "jump", "ladder", "teleport"); }
 
 std::string_view debug_text(WaitReason reason) {
-  switch (reason) {
-    case WaitReason::NotWaiting:
-      return "not waiting";
-    case WaitReason::NoOrder:
-      return "has no order";
-    case WaitReason::Plan:
-      return "waits for its route";
-    case WaitReason::DoorOpening:
-      return "waits for a door to open";
-    case WaitReason::DoorBarred:
-      return "cannot open a door";
-    case WaitReason::Turn:
-      return "waits its turn at a narrow place";
-    case WaitReason::Bodies:
-      return "held up by others";
-    case WaitReason::NoWay:
-      return "walls leave no way";
-    case WaitReason::Waypoint:
-      return "pauses at a waypoint";
-    case WaitReason::Pause:
-      return "pauses";
-    case WaitReason::Talk:
-      return "in a talk";
-    case WaitReason::CloseEnough:
-      return "close enough";
-    case WaitReason::Steering:
-      return "not steered";
-    case WaitReason::NoSpeed:
-      return "its speed is 0";
-    case WaitReason::Host:
-      return "the game is not moving it";
-    case WaitReason::Link:
-      return "waits its turn at a link";
-    case WaitReason::Crossing:
-      return "the game is taking it across a link";
-  }
-  return "unknown";
+  return word_for(reason, "not waiting", "has no order", "waits for its route", "waits for a door to open",
+                  "cannot open a door", "waits its turn at a narrow place", "held up by others", "walls leave no way",
+                  "pauses at a waypoint", "pauses", "in a talk", "close enough", "not steered", "its speed is 0",
+                  "the game is not moving it", "waits its turn at a link", "the game is taking it across a link");
 }
 
 }  // namespace npc

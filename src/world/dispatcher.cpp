@@ -1,15 +1,12 @@
 #include "world/dispatcher.hpp"
 
 #include "base/call.hpp"
+#include "schema/events.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace npc::world {
-
-AgentId agent_of(const Event& event) {
-  return std::visit([](const auto& fields) { return fields.agent; }, event);
-}
 
 std::uint64_t Dispatcher::subscribe(Callback callback, StepCallback step_callback) {
   subscribers_.push_back(
@@ -20,14 +17,11 @@ std::uint64_t Dispatcher::subscribe(Callback callback, StepCallback step_callbac
 bool Dispatcher::unsubscribe(std::uint64_t number) {
   const auto found = std::partition_point(subscribers_.begin(), subscribers_.end(),
                                           [number](const auto& subscriber) { return subscriber->number < number; });
-  const bool was_active =
-      found != subscribers_.end() && (*found)->number == number && std::exchange((*found)->active, false);
-  any_ended_ = any_ended_ || was_active;
-  return was_active;
+  return found != subscribers_.end() && (*found)->number == number && std::exchange((*found)->active, false);
 }
 
 void Dispatcher::drop_ended() {
-  if (!std::exchange(any_ended_, false)) return;
+  if (std::ranges::all_of(subscribers_, &Subscriber::active)) return;
   // What a callback owns may call the world as it is destroyed, so that waits until the list is whole again.
   const base::Call to_the_game;
   base::Vector<std::unique_ptr<Subscriber>> ended;
@@ -44,7 +38,7 @@ void Dispatcher::start_over(std::span<const Event> undelivered) {
   called_up_to_ = 0;
 }
 
-void Dispatcher::deliver(base::Vector<Event>& raised, const objects::Roster& roster, const World& world) {
+void Dispatcher::deliver(base::Vector<Event>& raised, const objects::IdPool& agent_ids, const World& world) {
   drop_ended();
   due_.insert(due_.end(), raised.begin(), raised.end());
   raised.clear();
@@ -55,8 +49,9 @@ void Dispatcher::deliver(base::Vector<Event>& raised, const objects::Roster& ros
     const Event& event = due_[next_event_];
     if (called_up_to_ == 0) {
       // The game may have freed whatever a removed agent's user data stands for.
-      const AgentId agent = agent_of(event);
-      if (agent && !roster.slot_of(agent) && !std::holds_alternative<ItemDropped>(event)) continue;
+      const AgentId agent = schema::agent_of(event);
+      const auto outlives_agent = []<class E>(const E& /*held*/) { return schema::table<E>.outlives_agent; };
+      if (agent && !agent_ids.slot_of(agent) && !std::visit(outlives_agent, event)) continue;
       delivered_.push_back(event);
     }
     for (std::size_t i = 0; i < audience; ++i) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/heap.hpp"
-#include "objects/roster.hpp"
+#include "objects/id_pool.hpp"
 
 #include <npc/events.hpp>
 
@@ -16,20 +16,18 @@ class World;
 
 namespace npc::world {
 
-AgentId agent_of(const Event& event);
-
 class Dispatcher {
  public:
   using Callback = std::function<void(const Event&)>;
   using StepCallback = std::function<void(const World&)>;
 
   /// Returns a number that is never zero and never used again. One of the two is empty.
-  std::uint64_t subscribe(Callback callback, StepCallback step_callback = {});
+  std::uint64_t subscribe(Callback callback, StepCallback step_callback);
   bool unsubscribe(std::uint64_t number);
 
   /// Takes over the events that have been raised, and delivers them after any that a throw left over. Then tells
   /// those who listen for steps.
-  void deliver(base::Vector<Event>& raised, const objects::Roster& roster, const World& world);
+  void deliver(base::Vector<Event>& raised, const objects::IdPool& agent_ids, const World& world);
 
   void forget_delivered() { delivered_.clear(); }
   [[nodiscard]] std::span<const Event> delivered() const { return delivered_; }
@@ -54,7 +52,6 @@ class Dispatcher {
   // Each is on the heap, and stays until no callback runs, so that one may subscribe or unsubscribe while it runs.
   base::Vector<std::unique_ptr<Subscriber>> subscribers_;
   std::uint64_t latest_number_ = 0;
-  bool any_ended_ = false;
   base::Vector<Event> due_;
   base::Vector<Event> delivered_;
   std::size_t next_event_ = 0;

@@ -1,8 +1,10 @@
 // The World's calls about doors, zones and items.
+#include "behaviour/runtime/task_stack.hpp"
 #include "objects/doors.hpp"
 #include "objects/items.hpp"
 #include "objects/zones.hpp"
-#include "world/population.hpp"
+#include "schema/definitions.hpp"
+#include "world/commands.hpp"
 
 #include <npc/limits.hpp>
 
@@ -11,8 +13,8 @@
 namespace npc {
 
 using base::Validator;
+using behaviour::Actor;
 using detail::WorldState;
-using rules::Actor;
 using world::find_in;
 
 namespace {
@@ -35,19 +37,13 @@ Result<void> attempt(WorldState& world, std::string_view call, AgentId id, Check
 }
 
 auto checks_stack(const Stack& stack) {
-  return [&stack](Actor, Validator& valid) { rules::validate_stacks("the stack", {&stack, 1}, valid); };
-}
-
-Item view_item(const rules::Cast& cast, std::uint32_t index) {
-  const objects::ItemData& item = cast.items[index];
-  return {cast.items.id_of(index), cast.names.text(item.kind), item.count,
-          game_vector(item.position, item.height, cast.up)};
+  return [&stack](Actor, Validator& valid) { schema::validate(stack, valid); };
 }
 
 /// The doorway that a definition means.
 base::Segment line_of(WorldState& world, const DoorDef& def, const world::Placement& middle, Validator& valid) {
-  const base::Vec given = base::spot_of(def.position, world.cast.up).ground;
-  const base::Vec span = base::spot_of(def.span, world.cast.up).ground;
+  const base::Vec given = base::spot_of(def.position, world.store.up).ground;
+  const base::Vec span = base::spot_of(def.span, world.store.up).ground;
   constexpr double on_the_floor = 0.01;
   if (distance(given, middle.place.position) > on_the_floor) {
     valid.fail(ErrorCode::OffMap,
@@ -59,7 +55,7 @@ base::Segment line_of(WorldState& world, const DoorDef& def, const world::Placem
     return {given - span / 2, given + span / 2};
   }
   const std::optional<base::Segment> gap =
-      world.cast.crowd.mesh != nullptr ? narrowest_gap(world.cast, middle.place) : std::nullopt;
+      world.store.crowd.mesh != nullptr ? narrowest_gap(world.store, middle.place) : std::nullopt;
   if (!gap)
     valid.fail(ErrorCode::InvalidArgument,
                fmt::format("there is no gap between walls at {}; give the door a span", base::describe(def.position)));
@@ -72,44 +68,35 @@ Result<DoorId> World::add_door(const DoorDef& def) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
   Validator valid = world.validator("World::add_door");
-  valid.direction("span", def.span)
-      .one_of("state", def.state, DoorState::Locked)
-      .seconds("opening_seconds", def.opening_seconds)
-      .range_or_default("closes_after", def.closes_after, limits::seconds, "s")
-      .no_more_than("doors", world.cast.doors.size() + 1, limits::objects);
+  schema::validate(def, valid.no_more_than("doors", world.store.doors.size() + 1, limits::objects));
   const world::Placement middle = world::find_placement(world, {}, def.position, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
   const base::Segment line = line_of(world, def, middle, valid);
   if (valid.failed()) return world.refuse(valid.error());
-  return world.cast.doors.id_of(objects::add_door(world.cast, def, line, middle.height));
+  return world.store.doors.id_of(objects::add_door(world.store, def, line, middle.height));
 }
 
 Result<void> World::remove(DoorId id) {
-  const base::Call entered = state_->enter();
-  Validator valid = state_->validator("World::remove");
-  const std::uint32_t door = find_in(state_->cast.doors, id, "door", valid);
-  if (valid.failed()) return state_->refuse(valid.error());
-  remove_door(state_->cast, door);
-  release_aimed_at(state_->cast, id);
-  return {};
+  return state_->command("World::remove", state_->store.doors, id, [&](std::uint32_t door, Validator&) {
+    remove_door(state_->store, door);
+    report_removal(state_->store, id);
+  });
 }
 
 Result<void> World::set_door_state(DoorId id, DoorState state) {
-  const base::Call entered = state_->enter();
-  Validator valid = state_->validator("World::set_door_state");
-  const std::uint32_t door = find_in(state_->cast.doors, id, "door", valid);
-  if (valid.one_of("state", state, DoorState::Locked).failed()) return state_->refuse(valid.error());
-  objects::operate_door(state_->cast, door, state, nav::none);
-  return {};
+  return state_->command("World::set_door_state", state_->store.doors, id, [&](std::uint32_t door, Validator& valid) {
+    if (schema::validate_field(&DoorDef::state, state, valid))
+      objects::operate_door(state_->store, door, state, nav::none);
+  });
 }
 
 Result<void> World::operate_door(AgentId agent, DoorId id, DoorState state) {
   std::uint32_t door = nav::none;
   const auto check = [&](Actor actor, Validator& valid) {
-    door = find_in(actor.cast.doors, id, "door", valid);
-    if (valid.one_of("state", state, DoorState::Locked).failed()) return;
-    const std::optional<Failure> reason = refusal(actor.cast, actor.slot, door, state);
-    const std::string& key = actor.cast.names.text(actor.cast.doors[door].key);
+    door = find_in(actor.store.doors, id, valid);
+    if (!schema::validate_field(&DoorDef::state, state, valid)) return;
+    const std::optional<Failure> reason = refusal(actor.store, actor.slot, door, state);
+    const std::string& key = actor.store.doors[door].definition.key;
     if (reason == Failure::CannotOpenDoors)
       valid.fail(ErrorCode::WrongState, "the agent cannot work doors; see set_opens_doors");
     if (reason == Failure::NoKey) {
@@ -118,28 +105,31 @@ Result<void> World::operate_door(AgentId agent, DoorId id, DoorState state) {
     }
   };
   return state_->command("World::operate_door", agent, check,
-                         [&](Actor actor) { objects::operate_door(actor.cast, door, state, actor.slot); });
+                         [&](Actor actor) { objects::operate_door(actor.store, door, state, actor.slot); });
 }
 
 Result<Door> World::door(DoorId id) const {
-  const base::Call entered = state_->enter();
-  Validator valid("World::door");
-  const std::uint32_t door = find_in(state_->cast.doors, id, "door", valid);
-  if (valid.failed()) return valid.error();
-  return view_door(state_->cast, door);
+  return state_->query("World::door", state_->store.doors, id,
+                       [&](std::uint32_t door) { return view_door(state_->store, door); });
 }
 
-std::vector<Door> World::doors() const {
-  const base::Call entered = state_->enter();
-  std::vector<Door> all;
-  state_->cast.doors.for_each([&](std::uint32_t door) { all.push_back(view_door(state_->cast, door)); });
-  return all;
+Result<DoorDef> World::definition_of(DoorId id) const {
+  const auto& store = state_->store;
+  return state_->query("World::definition", store.doors, id, [&](std::uint32_t door) {
+    const objects::DoorData& data = store.doors[door];
+    DoorDef def = data.definition;
+    def.position = game_vector((data.line.from + data.line.to) / 2, data.height, store.up);
+    def.span = game_vector(data.line.to - data.line.from, 0, store.up);
+    return def;
+  });
 }
+
+std::vector<Door> World::doors() const { return world::list(*this, state_->store.doors, &World::door); }
 
 Result<void> World::set_opens_doors(AgentId id, bool opens_doors) {
   return state_->command("World::set_opens_doors", id, [&](Actor actor) {
-    if (actor.cast.set_profile(actor.slot, &objects::Profile::opens_doors, opens_doors))
-      review_doors(actor.cast, actor.slot);
+    if (actor.store.set_profile(actor.slot, &objects::Profile::opens_doors, opens_doors))
+      review_doors(actor.store, actor.slot);
   });
 }
 
@@ -147,87 +137,83 @@ Result<ZoneId> World::add_zone(const ZoneDef& def) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
   Validator valid = world.validator("World::add_zone");
-  world::validate_zone(def, valid.no_more_than("zones", world.cast.zones.size() + 1, limits::objects));
+  world::validate_zone(def, valid.no_more_than("zones", world.store.zones.size() + 1, limits::objects));
   if (const auto* exit = def.teleport_to.get_if<Point>()) world::find_placement(world, {}, *exit, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
-  return objects::add_zone(world.cast, def);
+  return objects::add_zone(world.store, def);
 }
 
 Result<void> World::remove(ZoneId id) {
-  const base::Call entered = state_->enter();
-  Validator valid = state_->validator("World::remove");
-  const std::uint32_t zone = find_in(state_->cast.zones, id, "zone", valid);
-  if (valid.failed()) return state_->refuse(valid.error());
-  remove_zone(state_->cast, zone);
-  return {};
+  return state_->command("World::remove", state_->store.zones, id,
+                         [&](std::uint32_t zone, Validator&) { remove_zone(state_->store, zone); });
 }
 
-std::vector<Zone> World::zones() const {
-  const auto& pool = state_->cast.zones;
-  std::vector<Zone> all;
-  pool.for_each([&](std::uint32_t zone) { all.push_back({pool.id_of(zone), pool[zone].definition}); });
-  return all;
+Result<Zone> World::zone(ZoneId id) const {
+  return state_->query("World::zone", state_->store.zones, id, [&](std::uint32_t zone) {
+    return Zone{id, state_->store.zones[zone].definition};
+  });
 }
+
+Result<ZoneDef> World::definition_of(ZoneId id) const { return state_->definition_in(state_->store.zones, id); }
+
+std::vector<Zone> World::zones() const { return world::list(*this, state_->store.zones, &World::zone); }
 
 Result<ItemId> World::add_item(const ItemDef& def) {
   const base::Call entered = state_->enter();
-  rules::Cast& cast = state_->cast;
+  behaviour::AgentStore& store = state_->store;
   Validator valid = state_->validator("World::add_item");
-  rules::validate_stacks("the item", std::array{Stack{def.kind, def.count}}, valid);
-  valid.no_more_than("items on the ground", cast.items.size() + 1, limits::objects);
+  schema::validate(def, valid.no_more_than("items on the ground", store.items.size() + 1, limits::objects));
   const world::Placement placement = world::find_placement(*state_, {}, def.position, true, valid);
   if (valid.failed()) return state_->refuse(valid.error());
   // It stays where it was put if an agent can reach it there.
-  const base::Vec given = base::spot_of(def.position, cast.up).ground;
+  const base::Vec given = base::spot_of(def.position, store.up).ground;
   const base::Vec position =
       distance(given, placement.place.position) < nav::goal_leeway ? given : placement.place.position;
-  return cast.items.id_of(cast.items.add({cast.names.add(def.kind), def.count, position, placement.height}));
+  return objects::add_item(store, def, position, placement.height);
 }
 
 Result<void> World::remove(ItemId id) {
-  const base::Call entered = state_->enter();
-  Validator valid = state_->validator("World::remove");
-  const std::uint32_t item = find_in(state_->cast.items, id, "item", valid);
-  if (valid.failed()) return state_->refuse(valid.error());
-  state_->cast.items.remove(item);
-  release_aimed_at(state_->cast, id);
-  return {};
+  return state_->command("World::remove", state_->store.items, id, [&](std::uint32_t item, Validator&) {
+    state_->store.items.remove(item);
+    report_removal(state_->store, id);
+  });
 }
 
 Result<void> World::add_to_inventory(AgentId id, const Stack& stack) {
   return attempt(*state_, "World::add_to_inventory", id, checks_stack(stack), [&](Actor actor) {
-    return adjust_inventory(actor.cast, actor.slot, {}, {&stack, 1});
+    return adjust_inventory(actor.store, actor.slot, {}, {&stack, 1});
   });
 }
 
 Result<void> World::remove_from_inventory(AgentId id, const Stack& stack) {
   return attempt(*state_, "World::remove_from_inventory", id, checks_stack(stack), [&](Actor actor) {
-    return adjust_inventory(actor.cast, actor.slot, {&stack, 1}, {});
+    return adjust_inventory(actor.store, actor.slot, {&stack, 1}, {});
   });
 }
 
 Result<void> World::set_capacity(AgentId id, int capacity) {
   const auto check = [&](Actor actor, Validator& valid) {
-    world::validate_capacity(capacity, total_held(actor.cast, actor.slot), valid);
+    schema::validate_field(&AgentDef::capacity, capacity, valid);
+    world::validate_room(capacity, total_held(actor.store, actor.slot), valid);
   };
   return state_->command("World::set_capacity", id, check, [&](Actor actor) {
-    actor.cast.set_profile(actor.slot, &objects::Profile::capacity, capacity);
+    actor.store.set_profile(actor.slot, &objects::Profile::capacity, capacity);
   });
 }
 
 Result<void> World::take(AgentId agent, ItemId id) {
   std::uint32_t item = nav::none;
-  const auto check = [&](Actor actor, Validator& valid) { item = find_in(actor.cast.items, id, "item", valid); };
+  const auto check = [&](Actor actor, Validator& valid) { item = find_in(actor.store.items, id, valid); };
   Result<void> taken = attempt(*state_, "World::take", agent, check,
-                               [&](Actor actor) { return objects::take(actor.cast, actor.slot, item); });
-  if (taken) release_aimed_at(state_->cast, id);
+                               [&](Actor actor) { return objects::take(actor.store, actor.slot, item); });
+  if (taken) report_removal(state_->store, id);
   return taken;
 }
 
 Result<ItemId> World::drop(AgentId id, const Stack& stack) {
   ItemId item;
   const Result<void> dropped = attempt(*state_, "World::drop", id, checks_stack(stack), [&](Actor actor) {
-    return objects::drop(actor.cast, actor.slot, stack, actor.body().position, item);
+    return objects::drop(actor.store, actor.slot, stack, actor.body().position, item);
   });
   if (!dropped) return dropped.error();
   return item;
@@ -237,51 +223,56 @@ Result<void> World::give(AgentId id, AgentId receiver, const Stack& stack) {
   return attempt(
       *state_, "World::give", id,
       [&](Actor actor, Validator& valid) {
-        validate(actor, Give{receiver, stack.kind, stack.count}, valid);
+        behaviour::validate_order(actor, Give{receiver, stack.kind, stack.count}, valid);
       },
       [&](Actor actor) {
-        return objects::give(actor.cast, actor.slot, actor.cast.roster.slot_of(receiver).value_or(nav::none), stack);
+        return objects::give(actor.store, actor.slot, actor.store.agent_ids.slot_of(receiver).value_or(nav::none),
+                             stack);
       });
 }
 
 Result<void> World::use(AgentId id, const Use& how) {
-  return attempt(
-      *state_, "World::use", id, [&](Actor actor, Validator& valid) { validate(actor, how, valid); },
-      [&](Actor actor) { return objects::use(actor.cast, actor.slot, how); });
+  Use resolved;
+  const auto check = [&](Actor actor, Validator& valid) {
+    behaviour::validate_order_now(actor, how, valid);
+    const std::optional<Order> found = behaviour::with_names_looked_up(actor, how);
+    resolved = found ? *std::get_if<Use>(&*found) : how;
+  };
+  return attempt(*state_, "World::use", id, check,
+                 [&](Actor actor) { return objects::use(actor.store, actor.slot, resolved); });
 }
 
 Result<void> World::trade(AgentId id, AgentId partner, const std::vector<Stack>& gives,
                           const std::vector<Stack>& gets) {
   const Trade terms{partner, gives, gets};
   return attempt(
-      *state_, "World::trade", id, [&](Actor actor, Validator& valid) { validate(actor, terms, valid); },
+      *state_, "World::trade", id,
+      [&](Actor actor, Validator& valid) { behaviour::validate_order(actor, terms, valid); },
       [&](Actor actor) {
-        return objects::trade(actor.cast, actor.slot, actor.cast.roster.slot_of(partner).value_or(nav::none), terms);
+        return objects::trade(actor.store, actor.slot, actor.store.agent_ids.slot_of(partner).value_or(nav::none),
+                              terms);
       });
 }
 
 Result<Item> World::item(ItemId id) const {
-  const base::Call entered = state_->enter();
-  Validator valid("World::item");
-  const std::uint32_t item = find_in(state_->cast.items, id, "item", valid);
-  if (valid.failed()) return valid.error();
-  return view_item(state_->cast, item);
+  return state_->query("World::item", state_->store.items, id,
+                       [&](std::uint32_t item) { return view_item(state_->store, item); });
 }
 
-std::vector<Item> World::items() const {
-  const base::Call entered = state_->enter();
-  std::vector<Item> all;
-  state_->cast.items.for_each([&](std::uint32_t item) { all.push_back(view_item(state_->cast, item)); });
-  return all;
+Result<ItemDef> World::definition_of(ItemId id) const {
+  Result<ItemDef> def = state_->definition_in(state_->store.items, id);
+  if (def) def->position = item(id)->position;
+  return def;
 }
+
+std::vector<Item> World::items() const { return world::list(*this, state_->store.items, &World::item); }
 
 Result<std::vector<Stack>> World::inventory(AgentId id) const {
-  return state_->query("World::inventory", id, [&](crowd::Slot slot) { return inventory_of(state_->cast, slot); });
+  return state_->query("World::inventory", id, [&](crowd::Slot slot) { return inventory_of(state_->store, slot); });
 }
 
 Result<int> World::count_held(AgentId id, std::string_view kind) const {
-  return state_->query("World::count_held", id,
-                       [&](crowd::Slot slot) { return count_of(state_->cast, slot, state_->cast.names.find(kind)); });
+  return state_->query("World::count_held", id, [&](crowd::Slot slot) { return count_of(state_->store, slot, kind); });
 }
 
 }  // namespace npc

@@ -1,14 +1,14 @@
-#include "world/population.hpp"
-
-#include "base/grow.hpp"
-#include "crowd/ground.hpp"
+#include "base/vectors.hpp"
+#include "behaviour/runtime/scheduler.hpp"
+#include "crowd/locomotion/ground.hpp"
 #include "nav/map_data.hpp"
+#include "objects/access.hpp"
 #include "objects/items.hpp"
+#include "objects/salt.hpp"
 #include "objects/senses.hpp"
+#include "objects/things.hpp"
 #include "objects/zones.hpp"
-#include "rules/reactions.hpp"
-
-#include <npc/limits.hpp>
+#include "world/commands.hpp"
 
 #include <fmt/format.h>
 
@@ -20,106 +20,83 @@ using detail::WorldState;
 Placement find_placement(WorldState& world, const crowd::Body& body, const Point& point, bool needs_floor,
                          Validator& valid) {
   if (valid.position("position", point).failed()) return {};
-  crowd::Crowd& crowd = world.cast.crowd;
-  const base::Spot spot = base::spot_of(point, world.cast.up);
+  crowd::Crowd& crowd = world.store.crowd;
+  const base::Spot spot = base::spot_of(point, world.store.up);
   const float given_height = spot.height.value_or(body.height);
   if (crowd.mesh == nullptr) return {{spot.ground, nav::none}, given_height};
 
   const nav::Mesh& mesh = *crowd.mesh;
   if (needs_floor) {
-    const std::optional<nav::Place> place = crowd.fitter.start(mesh, spot, wall_radius(body));
+    const std::optional<nav::Place> place = crowd.mesh_query.start(mesh, spot, wall_radius(body));
     if (place) return {*place, height_or(&mesh, *place, given_height)};
-    valid.fail(ErrorCode::OffMap, nav::off_map_complaint("position", point, body.radius, world.map));
+    valid.fail(ErrorCode::OffMap, nav::off_map_message("position", point, body.radius, world.map));
     return {};
   }
-  const base::Spot floor = on_its_floor(mesh, {spot.ground, given_height});
+  const base::Spot floor = snap_to_floor(mesh, {spot.ground, given_height});
   const nav::Place place{spot.ground, nav::locate(mesh, floor)};
-  if (body.carried) return {place, given_height};
+  if (body.in_traversal) return {place, given_height};
   return {place, height_or(&mesh, place, mesh.is_surface ? floor.height.value_or(0) : body.height)};
 }
 
-void validate_capacity(int capacity, std::int64_t held, Validator& valid) {
-  valid.range_or_default("capacity", capacity, limits::stack, "items");
+void validate_room(int capacity, std::int64_t held, Validator& valid) {
   if (capacity >= 0 && held > capacity)
     valid.fail(ErrorCode::NoRoom, fmt::format("capacity is {}, and the inventory has {} items", capacity, held));
 }
 
-void validate_tags(std::string_view name, std::span<const std::string> tags, Validator& valid) {
-  valid.no_more_than("tags", tags.size(), limits::list);
-  for (const std::string& tag : tags) valid.named(name, tag);
-}
-
-void validate_senses(const Senses& senses, Validator& valid) {
-  constexpr double widest_view = 6.3;
-  constexpr double keenest_hearing = 1'000;
-  validate_tags("one of Senses::watches", senses.watches, valid);
-  valid.metres("Senses::sight_range", senses.sight_range)
-      .range("Senses::field_of_view", senses.field_of_view, 0, static_cast<float>(widest_view), "radians")
-      .seconds("Senses::notice_seconds", senses.notice_seconds)
-      .seconds("Senses::lose_seconds", senses.lose_seconds)
-      .seconds("Senses::memory_seconds", senses.memory_seconds)
-      .range("Senses::hearing", senses.hearing, 0, keenest_hearing, "times");
-}
-
 void validate_zone(const ZoneDef& def, Validator& valid) {
-  valid.no_more_than("corners of a zone", def.area.size(), limits::waypoints)
-      .polygon("area", def.area)
-      .position("centre", def.centre)
-      .metres("radius", def.radius)
-      .range("bottom", def.bottom, -limits::coordinate, limits::coordinate, "m")
-      .range("top", def.top, def.bottom, limits::coordinate, "m");
-  if (def.area.empty() ? def.radius == 0 : def.area.size() < 3) {
+  if (schema::validate(def, valid) && def.area.empty() && def.radius == 0)
     valid.fail(ErrorCode::InvalidArgument,
                "the zone covers no ground; give it an area of three corners or more, or a radius");
-  }
-  if (const auto* exit = def.teleport_to.get_if<Point>()) {
-    valid.position("teleport_to", *exit);
-  } else if (def.teleport_to) {
-    valid.fail(ErrorCode::InvalidArgument, "teleport_to is not a point; give one, or leave it unset");
-  }
 }
 
 crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing) {
-  rules::Cast& cast = world.cast;
-  const crowd::Slot slot = cast.roster.add(def.user_data);
-  if (slot == cast.minds.size()) base::grow_to(slot + 1, cast.minds, cast.behaviours, cast.decide_at);
-  cast.minds[slot].random = base::Random::stream(world.seed, cast.roster[slot].born);
-  cast.decide_at[slot] = rules::never;
-  cast.set_profile(slot, {cast.names.add_tags(def.tags), def.capacity, def.opens_doors});
-  cast.tagged_index_is_stale = cast.tagged_index_is_stale || !def.tags.empty();
+  behaviour::AgentStore& store = world.store;
+  const crowd::Slot slot = store.agent_ids.add(salt_for(store, def));
+  store.agent_ids[slot].user_data = def.user_data;
+  if (slot == store.minds.size()) base::grow_to(slot + 1, store.minds, store.behaviours, store.next_ticks);
+  store.minds[slot].random = base::Random::stream(world.seed, store.agent_ids[slot].born);
+  store.next_ticks[slot] = behaviour::never;
+  store.set_tags(slot, def.tags);
+  store.set_profile(slot, &objects::Profile::capacity, def.capacity);
+  store.set_profile(slot, &objects::Profile::opens_doors, def.opens_doors);
+  set_name(store, store.agent_ids.id_of(slot), def.name);
+  objects::publish_agent_access(store, slot);
+  store.tagged_index_is_stale = store.tagged_index_is_stale || !def.tags.empty();
 
   crowd::Body body;
   body.facing = facing;
   body.radius = def.radius;
   body.acceleration = def.acceleration;
   body.moved_by_host = def.moved_by_host;
-  add_body(cast.crowd, slot, body,
+  add_body(store.crowd, slot, body,
            {def.walk_speed, def.run_speed, def.turn_rate, def.layers, static_cast<std::int8_t>(def.priority),
             def.immovable, def.avoided});
-  put(cast.crowd, slot, placement.place, placement.height);
+  place_body(store.crowd, slot, placement.place, placement.height);
 
-  if (!def.inventory.empty()) objects::adjust_inventory(cast, slot, {}, def.inventory);
-  set_terrain_rules(cast.crowd, slot, def.terrain);
-  objects::set_senses(cast, slot, def.senses);
-  rules::set_reactions({cast, slot}, def.reactions);
-  objects::appear_in_zones(cast, slot);
+  if (!def.inventory.empty()) objects::adjust_inventory(store, slot, {}, def.inventory);
+  set_terrain_rules(store.crowd, slot, def.terrain);
+  objects::set_senses(store, slot, def.senses);
+  behaviour::set_reactions({store, slot}, def.reactions);
+  objects::appear_in_zones(store, slot);
   return slot;
 }
 
 void remove_agent(WorldState& world, crowd::Slot slot) {
-  rules::Cast& cast = world.cast;
-  const AgentId id = cast.roster.id_of(slot);
+  behaviour::AgentStore& store = world.store;
+  const AgentId id = store.agent_ids.id_of(slot);
   world.seen_motion.forget(slot);
-  cast.roster.remove(slot);
-  rules::give_order({cast, slot}, Idle{});
-  cast.minds[slot] = {};
-  cast.set_profile(slot, {});
-  cast.inventories.erase(slot);
-  cast.watchers.erase(slot);
-  cast.reactions.erase(slot);
-  objects::forget_zones(cast, slot);
-  if (cast.roster[slot].ever_targeted) release_aimed_at(cast, id);
-  remove_body(cast.crowd, slot);
+  set_name(store, id, {});
+  store.agent_ids.remove(slot);
+  behaviour::give_order({store, slot}, Idle{});
+  store.minds[slot] = {};
+  store.profiles.erase(slot);
+  store.inventories.erase(slot);
+  objects::publish_agent_access(store, slot);
+  store.watchers.erase(slot);
+  store.reactions.erase(slot);
+  objects::forget_zones(store, slot);
+  if (store.agent_ids[slot].ever_targeted) report_removal(store, id);
+  remove_body(store.crowd, slot);
 }
 
 }  // namespace npc::world

@@ -1,5 +1,5 @@
 // What the game can ask a World.
-#include "crowd/route.hpp"
+#include "crowd/planning/route.hpp"
 #include "objects/items.hpp"
 #include "objects/senses.hpp"
 #include "world/world_state.hpp"
@@ -19,7 +19,7 @@ void for_each_route_point(const crowd::Crowd& crowd, Slot slot, Visit visit) {
   const crowd::Body& body = crowd.bodies[slot];
   if (body.drive != Drive::Route && body.drive != Drive::Line) return;
   const crowd::Route& route = crowd.routes[slot];
-  const bool has_route = route.ready && !body.carried;
+  const bool has_route = route.ready && !body.in_traversal;
   const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : nav::none;
   if (has_route && start != nav::none) {
     for_each_path_place(*crowd.mesh, start, bends_ahead(route, body.position),
@@ -42,7 +42,7 @@ void for_each_route_point(const crowd::Crowd& crowd, Slot slot, Visit visit) {
 
 }  // namespace
 
-bool World::contains(AgentId id) const { return state_->cast.roster.slot_of(id).has_value(); }
+bool World::contains(AgentId id) const { return state_->store.agent_ids.slot_of(id).has_value(); }
 
 Result<Agent> World::agent(AgentId id) const {
   return state_->query("World::agent", id, [&](Slot slot) { return state_->view(slot); });
@@ -54,40 +54,43 @@ Result<std::vector<AgentId>> World::agents_near(Point point, float distance) con
   const base::Call entered = state_->enter();
   base::Validator valid("World::agents_near");
   if (valid.position("the point", point).metres("distance", distance).failed()) return valid.error();
-  const rules::Cast& cast = state_->cast;
-  const base::Spot centre = base::spot_of(point, cast.up);
-  const bool heights_count = cast.crowd.has_floors() && centre.height;
-  const float floor = heights_count ? on_its_floor(*cast.crowd.mesh, centre).height.value_or(0) : 0;
+  const behaviour::AgentStore& store = state_->store;
+  const base::Spot centre = base::spot_of(point, store.up);
+  const bool heights_count = store.crowd.has_floors() && centre.height;
+  const float floor = heights_count ? snap_to_floor(*store.crowd.mesh, centre).height.value_or(0) : 0;
   std::vector<std::pair<double, Slot>> found;
-  for (Slot slot = 0; slot < cast.roster.slots(); ++slot) {
-    const crowd::Body& body = cast.crowd.bodies[slot];
+  for (Slot slot = 0; slot < store.agent_ids.slots(); ++slot) {
+    const crowd::Body& body = store.crowd.bodies[slot];
     // Measured to the position that the game is shown, so that an agent is within any distance of that.
     const double gap_squared = length_squared(Vec(base::PackedVec(body.position)) - centre.ground) +
                                (heights_count ? base::squared(body.height - floor) : 0);
-    if (gap_squared <= base::squared(distance) && cast.roster[slot].alive) found.emplace_back(gap_squared, slot);
+    if (gap_squared <= base::squared(distance) && store.agent_ids[slot].alive) found.emplace_back(gap_squared, slot);
   }
   std::sort(found.begin(), found.end());
   std::vector<AgentId> ids;
   ids.reserve(found.size());
-  for (const auto& entry : found) ids.push_back(cast.roster.id_of(entry.second));
+  for (const auto& entry : found) ids.push_back(store.agent_ids.id_of(entry.second));
   return ids;
 }
 
 WalkState World::walk_state(AgentId id) const {
-  const std::optional<Slot> slot = state_->cast.roster.slot_of(id);
-  return slot ? state_->cast.crowd.trips[*slot].state : WalkState::Gone;
+  const std::optional<Slot> slot = state_->store.agent_ids.slot_of(id);
+  return slot ? state_->store.crowd.trips[*slot].state : WalkState::Gone;
 }
 
 Result<Order> World::current_order(AgentId id) const {
-  return state_->query("World::current_order", id, [&](Slot slot) { return order_of(state_->cast.minds[slot]); });
+  return state_->query("World::current_order", id, [&](Slot slot) {
+    const behaviour::Mind& mind = state_->store.minds[slot];
+    return order_as_given(mind.task, mind.agenda->parents);
+  });
 }
 
 Result<std::vector<Vec3>> World::route(AgentId id) const {
   return state_->query("World::route", id, [&](Slot slot) {
-    const rules::Cast& cast = state_->cast;
+    const behaviour::AgentStore& store = state_->store;
     std::vector<Vec3> points;
-    for_each_route_point(cast.crowd, slot,
-                         [&](Vec point, float height) { points.push_back(game_vector(point, height, cast.up)); });
+    for_each_route_point(store.crowd, slot,
+                         [&](Vec point, float height) { points.push_back(game_vector(point, height, store.up)); });
     return points;
   });
 }
@@ -95,8 +98,8 @@ Result<std::vector<Vec3>> World::route(AgentId id) const {
 Result<float> World::remaining_distance(AgentId id) const {
   return state_->query("World::remaining_distance", id, [&](Slot slot) {
     double total = 0;
-    Vec last = state_->cast.crowd.bodies[slot].position;
-    for_each_route_point(state_->cast.crowd, slot,
+    Vec last = state_->store.crowd.bodies[slot].position;
+    for_each_route_point(state_->store.crowd, slot,
                          [&](Vec point, float) { total += distance(std::exchange(last, point), point); });
     return static_cast<float>(total);
   });
@@ -105,41 +108,43 @@ Result<float> World::remaining_distance(AgentId id) const {
 Result<AgentDef> World::definition(AgentId id) const {
   return state_->query("World::definition", id, [&](Slot slot) {
     const Agent agent = state_->view(slot);
-    const crowd::Body& body = state_->cast.crowd.bodies[slot];
-    const crowd::Traits& traits = state_->cast.crowd.traits[slot];
-    const rules::Cast& cast = state_->cast;
-    const auto reactions = cast.reactions.find(slot);
-    const auto terrain = cast.crowd.terrain_users.find(slot);
+    const crowd::Body& body = state_->store.crowd.bodies[slot];
+    const crowd::BodyParams& params = state_->store.crowd.params[slot];
+    const behaviour::AgentStore& store = state_->store;
+    const auto reactions = store.reactions.find(slot);
+    const auto terrain = store.crowd.terrain_users.find(slot);
     return AgentDef{
         .position = agent.position,
         .facing = agent.facing,
         .radius = body.radius,
-        .walk_speed = traits.walk_speed,
-        .run_speed = traits.run_speed,
+        .walk_speed = params.walk_speed,
+        .run_speed = params.run_speed,
         .acceleration = body.acceleration,
-        .turn_rate = traits.turn_rate,
+        .turn_rate = params.turn_rate,
         .moved_by_host = body.moved_by_host,
         .user_data = agent.user_data,
-        .priority = traits.priority,
-        .immovable = traits.immovable,
-        .avoided = traits.avoided,
-        .layers = traits.layers,
-        .tags = cast.names.texts(cast.profile(slot).tags),
-        .senses = senses_of(cast, slot),
-        .reactions = reactions != cast.reactions.end() ? reactions->second : std::vector<Reaction>{},
-        .inventory = inventory_of(cast, slot),
-        .capacity = cast.profile(slot).capacity,
-        .opens_doors = cast.profile(slot).opens_doors,
-        .terrain = terrain != cast.crowd.terrain_users.end() ? terrain->second.rules : std::vector<TerrainRule>{}};
+        .priority = params.priority,
+        .immovable = params.immovable,
+        .avoided = params.avoided,
+        .layers = params.layers,
+        .tags = store.profile(slot).tags,
+        .senses = senses_of(store, slot),
+        .reactions = reactions != store.reactions.end() ? reactions->second : std::vector<Reaction>{},
+        .inventory = inventory_of(store, slot),
+        .capacity = store.profile(slot).capacity,
+        .opens_doors = store.profile(slot).opens_doors,
+        .terrain = terrain != store.crowd.terrain_users.end() ? terrain->second.rules : std::vector<TerrainRule>{},
+        .name = store.profile(slot).name};
   });
 }
 
 Result<AgentStats> World::stats(AgentId id) const {
-  return state_->query("World::stats", id, [&](Slot slot) { return AgentStats{state_->cast.crowd.trips[slot].plans}; });
+  return state_->query("World::stats", id,
+                       [&](Slot slot) { return AgentStats{state_->store.crowd.trips[slot].plans}; });
 }
 
 AgentRange::AgentRange(const WorldState& world)
-    : world_(&world), spawned_(world.cast.roster.spawned()), size_(world.cast.roster.population()) {}
+    : world_(&world), spawned_(world.store.agent_ids.spawned()), size_(world.store.agent_ids.population()) {}
 
 AgentRange::Iterator AgentRange::begin() const {
   Iterator iterator = end();
@@ -164,11 +169,11 @@ AgentRange::Iterator::reference AgentRange::Iterator::operator*() const {
 
 // The end is the slot before 0, so stepping on from it finds the first agent.
 AgentRange::Iterator& AgentRange::Iterator::operator++() {
-  const objects::Roster& roster = world_->cast.roster;
+  const objects::IdPool& agent_ids = world_->store.agent_ids;
   do {
     ++slot_;
-  } while (slot_ < roster.slots() && (!roster[slot_].alive || roster[slot_].born >= spawned_));
-  if (slot_ >= roster.slots()) slot_ = nav::none;
+  } while (slot_ < agent_ids.slots() && (!agent_ids[slot_].alive || agent_ids[slot_].born >= spawned_));
+  if (slot_ >= agent_ids.slots()) slot_ = nav::none;
   return *this;
 }
 

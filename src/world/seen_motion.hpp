@@ -8,6 +8,7 @@
 #include "crowd/body.hpp"
 
 #include <tuple>
+#include <utility>
 
 namespace npc::world {
 
@@ -19,10 +20,23 @@ class SeenMotion {
     bool listed = false;
   };
 
-  void add(crowd::Slot slot, base::Vec by);
-  void forget(crowd::Slot slot);
+  void add(crowd::Slot slot, base::Vec by) {
+    if (slot >= entries_.size()) entries_.resize(std::size_t{slot} + 1);
+    entries_[slot].moved += by;
+    if (!std::exchange(entries_[slot].listed, true)) moving_.push_back(slot);
+  }
+  void forget(crowd::Slot slot) {
+    if (slot < entries_.size()) entries_[slot].moved = entries_[slot].velocity = {};
+  }
   /// The moves since the last call took this long.
-  void close_frame(double seconds);
+  void close_frame(double seconds) {
+    for (const crowd::Slot slot : moving_) {
+      Entry& entry = entries_[slot];
+      entry.velocity = std::exchange(entry.moved, {}) / seconds;
+      entry.listed = !is_zero(entry.velocity);
+    }
+    std::erase_if(moving_, [this](crowd::Slot slot) { return !entries_[slot].listed; });
+  }
 
   /// If not, its velocity is zero.
   [[nodiscard]] bool is_listed(crowd::Slot slot) const {

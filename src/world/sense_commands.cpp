@@ -1,46 +1,51 @@
 // The World's calls about tags, senses and reactions.
+#include "behaviour/runtime/scheduler.hpp"
 #include "objects/links.hpp"
 #include "objects/senses.hpp"
 #include "objects/zones.hpp"
-#include "rules/reactions.hpp"
-#include "world/population.hpp"
+#include "schema/definitions.hpp"
+#include "world/commands.hpp"
 
 namespace npc {
 
 using base::Validator;
+using behaviour::Actor;
 using crowd::Slot;
 using detail::WorldState;
-using rules::Actor;
 
 Result<void> World::set_tags(AgentId id, const std::vector<std::string>& tags) {
-  const auto check = [&](Actor, Validator& valid) { world::validate_tags("one of the tags", tags, valid); };
+  const auto check = [&](Actor, Validator& valid) { schema::validate_field(&AgentDef::tags, tags, valid); };
   return state_->command("World::set_tags", id, check, [&](Actor actor) {
-    actor.cast.set_profile(actor.slot, &objects::Profile::tags, actor.cast.names.add_tags(tags));
-    actor.cast.tagged_index_is_stale = true;
-    appear_in_zones(actor.cast, actor.slot);
-    review_links(actor.cast, actor.slot);
+    actor.store.set_tags(actor.slot, tags);
+    actor.store.tagged_index_is_stale = true;
+    appear_in_zones(actor.store, actor.slot);
+    review_links(actor.store, actor.slot);
   });
 }
 
 Result<void> World::set_senses(AgentId id, const Senses& senses) {
   return state_->command(
-      "World::set_senses", id, [&](Actor, Validator& valid) { world::validate_senses(senses, valid); },
-      [&](Actor actor) { objects::set_senses(actor.cast, actor.slot, senses); });
+      "World::set_senses", id, [&](Actor, Validator& valid) { schema::validate(senses, valid); },
+      [&](Actor actor) { objects::set_senses(actor.store, actor.slot, senses); });
 }
 
 Result<void> World::set_reactions(AgentId id, const std::vector<Reaction>& reactions) {
   return state_->command(
-      "World::set_reactions", id, [&](Actor actor, Validator& valid) { validate_reactions(actor, reactions, valid); },
-      [&](Actor actor) { rules::set_reactions(actor, reactions); });
+      "World::set_reactions", id,
+      [&](Actor actor, Validator& valid) {
+        schema::validate_field(&AgentDef::reactions, reactions, valid);
+        validate_reactions(actor, reactions, valid);
+      },
+      [&](Actor actor) { behaviour::set_reactions(actor, reactions); });
 }
 
 Result<void> World::set_sight_test(std::function<bool(const Agent& watcher, const Agent& target)> test) {
   WorldState& world = *state_;
   const Validator valid = world.validator("World::set_sight_test");
   if (valid.failed()) return world.refuse(valid.error());
-  world.cast.sight_test = nullptr;
+  world.store.sight_test = nullptr;
   if (!test) return {};
-  world.cast.sight_test = [&world, test = std::move(test)](Slot watcher, Slot target) {
+  world.store.sight_test = [&world, test = std::move(test)](Slot watcher, Slot target) {
     // A test that asks `can_see` is told what the walls say.
     if (world.in_sight_test) return true;
     const detail::RaisedFlag in_test(world.in_sight_test);
@@ -55,9 +60,8 @@ Result<void> World::make_noise(const Noise& noise) {
   const base::Call entered = state_->enter();
   Validator valid = state_->validator("World::make_noise");
   if (noise.source) state_->find(noise.source, valid, "the source's id");
-  if (valid.position("position", noise.position).metres("range", noise.range).failed())
-    return state_->refuse(valid.error());
-  objects::make_noise(state_->cast, noise);
+  if (!schema::validate(noise, valid)) return state_->refuse(valid.error());
+  objects::make_noise(state_->store, noise);
   return {};
 }
 
@@ -67,18 +71,18 @@ Result<bool> World::can_see(AgentId id, AgentId other) const {
   const std::optional<Slot> watcher = state_->find(id, valid);
   const std::optional<Slot> target = state_->find(other, valid, "the other agent's id");
   if (!watcher || !target) return valid.error();
-  return is_in_view(state_->cast, *watcher, *target);
+  return is_in_view(state_->store, *watcher, *target);
 }
 
 Result<std::vector<Sighting>> World::sightings(AgentId id) const {
   return state_->query("World::sightings", id, [&](Slot slot) {
-    const rules::Cast& cast = state_->cast;
+    const behaviour::AgentStore& store = state_->store;
     std::vector<Sighting> known;
-    const auto watcher = cast.watchers.find(slot);
-    if (watcher == cast.watchers.end()) return known;
+    const auto watcher = store.watchers.find(slot);
+    if (watcher == store.watchers.end()) return known;
     for (const objects::Contact& contact : watcher->second.contacts) {
       if (contact.remembered)
-        known.push_back({contact.agent, cast.vector_at(contact.position), contact.in_view_at, contact.in_sight});
+        known.push_back({contact.agent, store.vector_at(contact.position), contact.in_view_at, contact.in_sight});
     }
     return known;
   });
@@ -89,7 +93,7 @@ Result<Target> World::thing_in_front(AgentId id, float reach) const {
   Validator valid("World::thing_in_front");
   const std::optional<Slot> slot = state_->find(id, valid);
   if (!slot || valid.metres("reach", reach).failed()) return valid.error();
-  return objects::thing_in_front(state_->cast, *slot, reach);
+  return objects::thing_in_front(state_->store, *slot, reach);
 }
 
 }  // namespace npc

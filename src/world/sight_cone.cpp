@@ -17,12 +17,12 @@ constexpr int corner_halvings = 5;
 
 class ConeTracer {
  public:
-  ConeTracer(const rules::Cast& cast, Slot slot)
-      : cast_(cast), slot_(slot), eye_(place_of(cast.crowd, slot)), senses_(senses_of(cast, slot)) {}
+  ConeTracer(const behaviour::AgentStore& store, Slot slot)
+      : store_(store), slot_(slot), eye_(place_of(store.crowd, slot)), senses_(senses_of(store, slot)) {}
 
   std::vector<Vec3> trace() && {
     const double angle = std::min<double>(senses_.field_of_view, 2 * base::pi);
-    if (angle < 2 * base::pi - 1e-3) points_.push_back(cast_.vector_at(slot_, eye_.position));
+    if (angle < 2 * base::pi - 1e-3) points_.push_back(store_.vector_at(slot_, eye_.position));
     const int gaps = static_cast<int>(angle / ray_spacing) + 1;
     Ray last = cast_ray(-angle / 2);
     keep(last);
@@ -52,14 +52,14 @@ class ConeTracer {
   }
 
   [[nodiscard]] Ray cast_ray(double angle) const {
-    const crowd::Crowd& crowd = cast_.crowd;
+    const crowd::Crowd& crowd = store_.crowd;
     Ray ray{angle,
             eye_.position + rotated(crowd.bodies[slot_].facing, base::direction_at(angle)) * senses_.sight_range};
     if (const nav::Mesh* mesh = crowd.mesh) {
       // The game may have put the body in a wall.
       if (eye_.triangle == nav::none || mesh->triangles[eye_.triangle].ground() == nav::Ground::Solid)
         return {angle, eye_.position};
-      nav::trace(*mesh, eye_, ray.end, nav::Lean::Left, [&](nav::EdgeId edge) {
+      nav::raycast(*mesh, eye_, ray.end, nav::VertexSide::Left, [&](nav::EdgeId edge) {
         if (mesh->ground_beyond(edge) == nav::Ground::Solid) ray.wall = edge;
         return ray.wall == nav::none;
       });
@@ -83,13 +83,13 @@ class ConeTracer {
   }
 
   void keep(const Ray& ray) {
-    float height = cast_.crowd.bodies[slot_].height;
-    if (cast_.crowd.has_floors() && eye_.triangle != nav::none)
-      height = height_at(*cast_.crowd.mesh, place_along(*cast_.crowd.mesh, eye_, ray.end));
-    points_.push_back(cast_.vector_at({ray.end, height}));
+    float height = store_.crowd.bodies[slot_].height;
+    if (store_.crowd.has_floors() && eye_.triangle != nav::none)
+      height = height_at(*store_.crowd.mesh, place_along(*store_.crowd.mesh, eye_, ray.end));
+    points_.push_back(store_.vector_at({ray.end, height}));
   }
 
-  const rules::Cast& cast_;
+  const behaviour::AgentStore& store_;
   Slot slot_;
   nav::Place eye_;
   const Senses& senses_;
@@ -99,7 +99,7 @@ class ConeTracer {
 }  // namespace
 
 Result<std::vector<Vec3>> World::sight_cone(AgentId id) const {
-  return state_->query("World::sight_cone", id, [&](Slot slot) { return ConeTracer(state_->cast, slot).trace(); });
+  return state_->query("World::sight_cone", id, [&](Slot slot) { return ConeTracer(state_->store, slot).trace(); });
 }
 
 }  // namespace npc

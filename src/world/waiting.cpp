@@ -1,10 +1,10 @@
 // Reads from an agent's body and task why it is not getting anywhere. The simulation never asks.
-#include "rules/sequence.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
 
 using base::Vec;
+using behaviour::seconds_until;
 using crowd::Drive;
 using crowd::Slot;
 
@@ -17,41 +17,36 @@ constexpr float held_up_after = 0.5F;
 // The share of its pace below which a body counts as standing.
 constexpr double standing_share = 0.3;
 
-float seconds_until(const crowd::Crowd& crowd, crowd::Step step) {
-  if (step == objects::never || step < crowd.now) return -1;
-  return static_cast<float>(static_cast<double>(step - crowd.now) * crowd.step_seconds);
-}
-
 /// The nearest door at hand that is shut or bars the agent. Those behind `heading` do not count.
-std::optional<Waiting> wait_at_door(const rules::Cast& cast, Slot slot, Vec heading) {
-  const crowd::Crowd& crowd = cast.crowd;
+std::optional<Waiting> wait_at_door(const behaviour::AgentStore& store, Slot slot, Vec heading) {
+  const crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   double nearest = body.radius + holding_distance;
   std::uint32_t found = nav::none;
   for (const std::uint32_t door : crowd.barriers.near(box_round(body.position, nearest))) {
     const Vec offset = nearest_on(crowd.barriers[door].line, body.position) - body.position;
-    const bool is_closed = crowd.barriers[door].shut || cast.doors[door].state != DoorState::Open;
+    const bool is_closed = crowd.barriers[door].shut || store.doors[door].definition.state != DoorState::Open;
     if (!is_closed || !crowd.barriers[door].is_at(body.height) || length(offset) >= nearest || dot(offset, heading) < 0)
       continue;
     nearest = length(offset);
     found = door;
   }
   if (found == nav::none) return std::nullopt;
-  if (cast.doors[found].state == DoorState::Open)
-    return Waiting{WaitReason::DoorOpening, cast.doors.id_of(found), seconds_until(crowd, cast.doors[found].due)};
+  if (store.doors[found].definition.state == DoorState::Open)
+    return Waiting{WaitReason::DoorOpening, store.doors.id_of(found), seconds_until(crowd, store.doors[found].due)};
   if (crowd.barriers.lets_through(slot, found)) return std::nullopt;
-  return Waiting{WaitReason::DoorBarred, cast.doors.id_of(found)};
+  return Waiting{WaitReason::DoorBarred, store.doors.id_of(found)};
 }
 
-Target body_in_front(rules::Cast& cast, Slot slot, Vec heading) {
-  crowd::Crowd& crowd = cast.crowd;
+Target body_in_front(behaviour::AgentStore& store, Slot slot, Vec heading) {
+  crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   if (!crowd.collides(slot)) return {};
   std::pair nearest{base::infinity, nav::none};
   for_each_near(crowd, slot, body.position, body.radius + holding_distance, [&](Slot other, Vec offset) {
     if (dot(offset, heading) > 0) nearest = std::min(nearest, {length(offset) - crowd.bodies[other].radius, other});
   });
-  return nearest.second != nav::none ? cast.roster.id_of(nearest.second) : Target{};
+  return nearest.second != nav::none ? store.agent_ids.id_of(nearest.second) : Target{};
 }
 
 bool is_nearly_still(const crowd::Body& body) { return length(body.velocity) < standing_share * body.pace; }
@@ -60,79 +55,68 @@ bool is_nearly_still(const crowd::Body& body) { return length(body.velocity) < s
 bool is_next_at_busy_link(const crowd::Crowd& crowd, Slot slot) {
   const auto approach = crowd.links.approaches.find(slot);
   return crowd.routes[slot].to_link && approach != crowd.links.approaches.end() && approach->second.ticket != 0 &&
-         is_link_busy(crowd, crowd::link_of(approach->second.way));
+         way_in_use(crowd, crowd::link_of(approach->second.way)) != nav::none;
 }
 
-Waiting wait_while_steered(rules::Cast& cast, Slot slot) {
-  const crowd::Body& body = cast.crowd.bodies[slot];
+Waiting wait_while_steered(behaviour::AgentStore& store, Slot slot) {
+  const crowd::Body& body = store.crowd.bodies[slot];
   if (is_zero(body.look)) return {WaitReason::Steering};
   if (body.pace == 0) return {WaitReason::NoSpeed};
   if (!is_nearly_still(body)) return {};
-  if (const std::optional<Waiting> door = wait_at_door(cast, slot, body.look)) return *door;
-  const Target other = body_in_front(cast, slot, body.look);
+  if (const std::optional<Waiting> door = wait_at_door(store, slot, body.look)) return *door;
+  const Target other = body_in_front(store, slot, body.look);
   return other ? Waiting{WaitReason::Bodies, other} : Waiting{};
 }
 
-Waiting wait_on_the_way(rules::Cast& cast, Slot slot) {
-  const crowd::Crowd& crowd = cast.crowd;
+Waiting wait_on_the_way(behaviour::AgentStore& store, Slot slot) {
+  const crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
-  const crowd::Manners& manners = crowd.manners[slot];
+  const crowd::AvoidanceState& avoidance = crowd.avoidance_states[slot];
   const bool blocked = crowd.trips[slot].state == WalkState::Blocked;
   if (body.pace == 0) return {WaitReason::NoSpeed};
   if (body.drive == Drive::Route && !crowd.routes[slot].ready && !blocked) return {WaitReason::Plan};
-  if (const std::optional<Waiting> door = wait_at_door(cast, slot, body.facing);
+  if (const std::optional<Waiting> door = wait_at_door(store, slot, body.facing);
       door && door->reason == WaitReason::DoorOpening)
     return *door;
-  if (manners.turn == crowd::Standing::Waiting && !blocked)
+  if (avoidance.passage_turn == crowd::RightOfWay::Waiting && !blocked)
     return is_nearly_still(body) ? Waiting{waits_at_link(crowd, slot) ? WaitReason::Link : WaitReason::Turn}
                                  : Waiting{};
   if (!blocked && is_nearly_still(body) && is_next_at_busy_link(crowd, slot)) return {WaitReason::Link};
-  if (!blocked && manners.stalled < held_up_after) return {};
-  const Target other = body_in_front(cast, slot, crowd.signals[slot].heading);
+  if (!blocked && avoidance.stalled_seconds < held_up_after) return {};
+  const Target other = body_in_front(store, slot, crowd.views[slot].heading);
   if (other || blocked) return {WaitReason::Bodies, other};
   if (!is_nearly_still(body)) return {};
   return {body.moved_by_host ? WaitReason::Host : WaitReason::Bodies};
 }
 
-Waiting wait_while_standing(const rules::Cast& cast, Slot slot) {
-  const crowd::Trip& trip = cast.crowd.trips[slot];
-  const rules::Mind& mind = cast.minds[slot];
-  if (const auto* talk = mind.task.get_if<rules::TalkTask>();
-      talk != nullptr && talk->phase == rules::TalkTask::Phase::Talking)
-    return {WaitReason::Talk, talk->order.target, seconds_until(cast.crowd, talk->ends_at)};
-  if (mind.task.is<rules::PlayerTask>()) return {WaitReason::Steering};
+Waiting wait_while_standing(behaviour::AgentStore& store, Slot slot) {
+  const crowd::Trip& trip = store.crowd.trips[slot];
+  Waiting own = store.minds[slot].task->waiting({store, slot});
+  if (own.reason == WaitReason::Talk || own.reason == WaitReason::Steering) return own;
   if (trip.state == WalkState::NoWay) {
-    if (!trip.cut_short) return {WaitReason::NoWay};
-    return {WaitReason::DoorBarred, wait_at_door(cast, slot, {}).value_or(Waiting{}).target};
+    if (!trip.stopped_by_barrier) return {WaitReason::NoWay};
+    return {WaitReason::DoorBarred, wait_at_door(store, slot, {}).value_or(Waiting{}).target};
   }
   if (trip.state == WalkState::Blocked) return {WaitReason::Bodies};
-  if (mind.task.is<rules::IdleTask>()) return {WaitReason::NoOrder};
-  if (const auto* follow = mind.task.get_if<rules::FollowTask>())
-    return {WaitReason::CloseEnough, follow->order.target};
-  if (const auto* chase = mind.task.get_if<rules::ChaseTask>();
-      chase != nullptr && chase->phase != rules::ChaseTask::Phase::Searching)
-    return {WaitReason::CloseEnough, chase->order.target};
-  if (rules::passes_a_waypoint(cast, slot)) return {};
-  const bool patrols = mind.task.is<rules::PatrolTask>();
-  return {patrols ? WaitReason::Waypoint : WaitReason::Pause, {}, seconds_until(cast.crowd, cast.decide_at[slot])};
+  return own;
 }
 
 }  // namespace
 
 Result<Order> World::current_step(AgentId id) const {
-  return state_->query("World::current_step", id, [&](Slot slot) { return order_of(state_->cast.minds[slot].task); });
+  return state_->query("World::current_step", id, [&](Slot slot) { return state_->store.minds[slot].task->order(); });
 }
 
 Result<Waiting> World::waiting(AgentId id) const {
   return state_->query("World::waiting", id, [&](Slot slot) {
-    rules::Cast& cast = state_->cast;
-    const Drive drive = cast.crowd.bodies[slot].drive;
-    if (cast.crowd.bodies[slot].carried)
-      return cast.crowd.links.carriages.find(slot)->second.taken_over ? Waiting{WaitReason::Crossing} : Waiting{};
-    if (drive == Drive::Steer) return wait_while_steered(cast, slot);
+    behaviour::AgentStore& store = state_->store;
+    const Drive drive = store.crowd.bodies[slot].drive;
+    if (store.crowd.bodies[slot].in_traversal)
+      return store.crowd.links.traversals.find(slot)->second.taken_over ? Waiting{WaitReason::Crossing} : Waiting{};
+    if (drive == Drive::Steer) return wait_while_steered(store, slot);
     // One that steps back to its post is still waiting for whatever it was.
-    return drive == Drive::Route || drive == Drive::Line ? wait_on_the_way(cast, slot)
-                                                         : wait_while_standing(cast, slot);
+    return drive == Drive::Route || drive == Drive::Line ? wait_on_the_way(store, slot)
+                                                         : wait_while_standing(store, slot);
   });
 }
 

@@ -1,7 +1,5 @@
 // Making a world, its errors and its subscriptions.
 #include "nav/map_data.hpp"
-#include "objects/doors.hpp"
-#include "objects/links.hpp"
 #include "world/world_state.hpp"
 
 #include <npc/limits.hpp>
@@ -9,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 
 namespace npc {
@@ -18,10 +17,6 @@ using detail::WorldState;
 
 namespace {
 
-constexpr unsigned subscription_tag_shift = 48;
-
-std::atomic<std::uint64_t> tags_drawn{0};
-
 void validate_jobs(const Jobs& jobs, Validator& valid) {
   valid.range("Jobs::threads", jobs.threads, 1, limits::threads, "threads");
   if (jobs.threads > 1 && !jobs.parallel_for)
@@ -30,30 +25,44 @@ void validate_jobs(const Jobs& jobs, Validator& valid) {
         fmt::format("Jobs::threads is {}, but parallel_for is empty; set both, or use npc::thread_pool", jobs.threads));
 }
 
-std::uint16_t draw_tag() { return static_cast<std::uint16_t>(tags_drawn++ % UINT16_MAX + 1); }
+/// A bit for each tag that a restore has brought into this process.
+std::array<std::atomic<std::uint64_t>, 1'024> claimed_tags{};
+
+/// Tags count up from a start that differs from process to process, so that a world is unlikely to share one with a
+/// save. Small ones are left to games that choose their own, and to older saves.
+std::uint16_t draw_tag() {
+  constexpr std::uint64_t least = 1'024;
+  static std::atomic<std::uint64_t> next{
+      base::scrambled(static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count())) / 2};
+  std::uint64_t tag = 0;
+  for (std::uint64_t tries = least; tries <= UINT16_MAX; ++tries) {
+    tag = least + next++ % (UINT16_MAX + 1 - least);
+    if ((claimed_tags[tag / 64] >> tag % 64 & 1U) == 0) break;
+  }
+  return static_cast<std::uint16_t>(tag);
+}
+
+SubscriptionId subscribe(WorldState& world, std::string_view call, world::Dispatcher::Callback for_events,
+                         world::Dispatcher::StepCallback for_steps) {
+  if (for_events || for_steps)
+    return {world.subscription_tag | world.dispatcher.subscribe(std::move(for_events), std::move(for_steps))};
+  world.refuse(Validator(call).fail(ErrorCode::InvalidArgument, "the callback is empty").error());
+  return {};
+}
 
 }  // namespace
 
-void world::claim_tag(std::uint16_t tag) {
-  std::uint64_t drawn = tags_drawn;
-  while (drawn < tag && !tags_drawn.compare_exchange_weak(drawn, tag)) continue;
-}
+void world::claim_tag(std::uint16_t tag) { claimed_tags[tag / 64U] |= std::uint64_t{1} << tag % 64U; }
 
 std::unique_ptr<WorldState> world::make_state(const WorldDef& def, std::shared_ptr<base::Heap> heap) {
   if (!heap) heap = std::make_shared<base::Heap>(def.memory);
   const base::Call entered(heap.get());
-  rules::Cast cast(crowd::Crowd(detail::MapAccess::mesh(def.map), def.steps_per_second, def.avoidance),
-                   def.tag != 0 ? def.tag : draw_tag(), def.map.up());
+  behaviour::AgentStore store(crowd::Crowd(detail::MapAccess::mesh(def.map), def.steps_per_second, def.avoidance),
+                              def.tag != 0 ? def.tag : draw_tag(), def.map.up());
   auto state = std::make_unique<WorldState>(
-      WorldState{heap, def.map, std::move(cast), def.seed, def.longest_frame, def.on_error, def.jobs});
-  state->cast.crowd.barriers.lets_through = [&setting = state->cast](crowd::Slot slot, std::uint32_t door) {
-    return objects::lets_through(setting, slot, door);
-  };
-  state->cast.crowd.links.admits = [&setting = state->cast](crowd::Slot slot, std::uint32_t link) {
-    return objects::link_admits(setting, slot, link);
-  };
-  state->cast.map = detail::MapAccess::data(def.map);
-  state->subscription_tag = std::uint64_t{state->cast.roster.tag()} << subscription_tag_shift;
+      WorldState{{heap}, {std::move(store), def.seed, {def.longest_frame}}, def.map, def.on_error, def.jobs});
+  state->store.map = detail::MapAccess::data(def.map);
+  state->subscription_tag = std::uint64_t{state->store.agent_ids.tag()} << schema::tag_shift;
   return state;
 }
 
@@ -69,12 +78,6 @@ Error WorldState::refuse(const Error& error) {
   return error;
 }
 
-void WorldState::unpark_all() {
-  if (cast.parking.size() == 0) return;
-  const base::Call entered = enter_lightly();
-  cast.parking.unpark_all(cast);
-}
-
 Validator WorldState::validator(std::string_view call) const {
   Validator valid(call);
   if (in_rule)
@@ -83,10 +86,16 @@ Validator WorldState::validator(std::string_view call) const {
   return valid;
 }
 
+Validator WorldState::validator_outside_callbacks(std::string_view call, std::string_view only) const {
+  Validator valid(call);
+  if (running || reporting_error || in_rule)
+    valid.fail(ErrorCode::WrongState, fmt::format("it was called from a callback; {} from outside one", only));
+  return valid;
+}
+
 std::optional<crowd::Slot> WorldState::find(AgentId id, Validator& valid, std::string_view name) {
-  const std::optional<crowd::Slot> slot = cast.roster.slot_of(id);
-  if (!slot) valid.fail(ErrorCode::UnknownId, fmt::format("{} {:#x} {}", name, id.value, cast.roster.fault_of(id)));
-  if (slot) cast.parking.unpark(cast, *slot);
+  const std::optional<crowd::Slot> slot = store.agent_ids.slot_of(id);
+  if (!slot) valid.fail(ErrorCode::UnknownId, fmt::format("{} {:#x} {}", name, id.value, store.agent_ids.fault_of(id)));
   return slot;
 }
 
@@ -108,33 +117,33 @@ Result<World> World::create(const WorldDef& def) {
 
 Result<void> World::set_jobs(Jobs jobs) {
   const base::Call entered;
-  Validator valid("World::set_jobs");
-  if (state_->is_calling_back())
-    valid.fail(ErrorCode::WrongState, "it was called from a callback; jobs can only be changed from outside one");
+  Validator valid = state_->validator_outside_callbacks("World::set_jobs", "jobs can only be changed");
   validate_jobs(jobs, valid);
   if (valid.failed()) return state_->refuse(valid.error());
   state_->jobs = std::move(jobs);
   return {};
 }
 
+Result<void> World::define_behaviour(std::string_view name, CustomRule rule) {
+  Validator valid = state_->validator("World::define_behaviour");
+  if (!rule) valid.fail(ErrorCode::InvalidArgument, "the rule is empty");
+  if (valid.named("the name", name).failed()) return state_->refuse(valid.error());
+  state_->store.custom_rules[std::string(name)] = std::move(rule);
+  return {};
+}
+
+bool World::has_behaviour(std::string_view name) const { return state_->store.custom_rules.contains(name); }
+
 StepCounters World::counters() const { return state_->counters; }
 
 const Map& World::map() const { return state_->map; }
 
 SubscriptionId World::on_any(std::function<void(const Event&)> callback) {
-  if (!callback) {
-    state_->refuse(Validator("World::on_any").fail(ErrorCode::InvalidArgument, "the callback is empty").error());
-    return {};
-  }
-  return {state_->subscription_tag | state_->dispatcher.subscribe(std::move(callback))};
+  return subscribe(*state_, "World::on_any", std::move(callback), {});
 }
 
 SubscriptionId World::on_step(std::function<void(const World&)> callback) {
-  if (!callback) {
-    state_->refuse(Validator("World::on_step").fail(ErrorCode::InvalidArgument, "the callback is empty").error());
-    return {};
-  }
-  return {state_->subscription_tag | state_->dispatcher.subscribe({}, std::move(callback))};
+  return subscribe(*state_, "World::on_step", {}, std::move(callback));
 }
 
 Result<void> World::off(SubscriptionId subscription) {

@@ -3,8 +3,9 @@
 
 #include "base/call.hpp"
 #include "base/heap.hpp"
-#include "nav/path_query.hpp"
-#include "rules/orders.hpp"
+#include "behaviour/runtime/scheduler.hpp"
+#include "behaviour/runtime/task_stack.hpp"
+#include "nav/search/path_search.hpp"
 #include "world/dispatcher.hpp"
 #include "world/seen_motion.hpp"
 
@@ -12,45 +13,77 @@
 
 #include <fmt/format.h>
 
+namespace npc::world {
+
+/// The index of an object, or a complaint.
+template <class Id, class T>
+std::uint32_t find_in(const objects::Pool<Id, T>& pool, Id id, base::Validator& valid) {
+  const std::optional<std::uint32_t> index = pool.index_of(id);
+  if (index) return *index;
+  const std::string kind = schema::snake_case(Id::type_name);
+  valid.fail(ErrorCode::UnknownId,
+             fmt::format("the {}'s id {:#x} {}", kind.substr(0, kind.find('_')), id.value, pool.fault_of(id)));
+  return nav::none;
+}
+
+/// What `read` gives for each object of a kind.
+template <class Id, class T, class View>
+std::vector<View> list(const World& world, const objects::Pool<Id, T>& pool, Result<View> (World::*read)(Id) const) {
+  std::vector<View> all;
+  pool.for_each([&](std::uint32_t index) { all.push_back((world.*read)(pool.id_of(index)).value()); });
+  return all;
+}
+
+}  // namespace npc::world
+
 namespace npc::detail {
 
-struct WorldState {
-  std::shared_ptr<base::Heap> heap;  ///< First, so that it outlives the rest. The spare shares it.
-  Map map;
-  rules::Cast cast;
-  std::uint64_t seed = 0;
+/// How the game's frames have fallen on the steps.
+struct FrameClock {
   float longest_frame = 0;
-  std::function<void(const Error&)> on_error{};
-  Jobs jobs{};
-  StepCounters counters{};
-  world::Dispatcher dispatcher{};
   double carried_steps = 0;      ///< The part of a step that the frames so far have left over.
   double blend = 1;              ///< Where `draw_position` lies between the last two steps.
   double frame_seconds = 0;      ///< The length of the latest frame, or 0 after a call that runs whole steps.
   double seconds_unstepped = 0;  ///< Of the frames since the latest that ran a step.
+};
+
+/// All that a restore replaces, but for the events that wait in the dispatcher.
+struct Simulation {
+  behaviour::AgentStore store;
+  std::uint64_t seed = 0;
+  FrameClock frames{};
   world::SeenMotion seen_motion{};
-  mutable nav::Fitter view_fitter{};  ///< Working memory for `view`.
-  bool running = false;               ///< Inside `update` or its kin.
+  /// Shared, since they may be large and seldom change between checkpoints.
+  base::SortedMap<std::string, std::shared_ptr<const std::string>, std::less<>> attachments{};
+};
+
+/// A base class, so that the heap outlives the simulation.
+struct HeapOwner {
+  std::shared_ptr<base::Heap> heap;
+};
+
+struct WorldState : HeapOwner, Simulation {
+  Map map;
+  std::function<void(const Error&)> on_error{};
+  Jobs jobs{};
+  StepCounters counters{};
+  world::Dispatcher dispatcher{};
+  mutable nav::MeshQuery view_query{};  ///< Working memory for `view`.
+  bool running = false;                 ///< Inside `update` or its kin.
   bool reporting_error = false;
   bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.
   bool in_sight_test = false;
-  base::Vector<Event> events_for_rules{};  ///< Those of the step before, if there are custom rules.
   std::uint64_t subscription_tag = 0;  ///< The world's first tag, in its place in an id. A restore may bring another.
   std::unique_ptr<nav::PathQuery> path_query{};  ///< Working memory for `World::find_path`.
-  std::unique_ptr<WorldState> spare{};           ///< What the next snapshot is read into.
+  std::vector<std::uint64_t> mesh_names{};       ///< And for restoring a checkpoint.
 
   /// Opens a call from the game.
-  [[nodiscard]] base::Call enter() {
-    unpark_all();
-    return enter_lightly();
-  }
-  /// The same, for a call that reads and changes only the agents that it has had from `find` or as an order's targets.
-  [[nodiscard]] base::Call enter_lightly() const { return base::Call(heap.get()); }
-  void unpark_all();
-  [[nodiscard]] bool is_calling_back() const { return running || reporting_error || in_rule; }
+  [[nodiscard]] base::Call enter() const { return base::Call(heap.get()); }
 
   /// For a command, which is refused in the middle of a step.
   [[nodiscard]] base::Validator validator(std::string_view call) const;
+  /// For a call that is refused in any callback. `only` is such as "time can only be advanced".
+  [[nodiscard]] base::Validator validator_outside_callbacks(std::string_view call, std::string_view only) const;
 
   /// Passes a failed command's error to `on_error`, and returns it.
   Error refuse(const Error& error);
@@ -61,11 +94,11 @@ struct WorldState {
   /// Runs `act` unless the id is bad or `check` complains.
   template <class Check, class Act>
   Result<void> command(std::string_view call, AgentId id, Check check, Act act) {
-    const base::Call entered = enter_lightly();
+    const base::Call entered = enter();
     base::Validator valid = validator(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot || valid.failed()) return refuse(valid.error());
-    const rules::Actor actor{cast, *slot};
+    const behaviour::Actor actor{store, *slot};
     check(actor, valid);
     if (valid.failed()) return refuse(valid.error());
     act(actor);
@@ -74,16 +107,41 @@ struct WorldState {
   template <class Act>
   Result<void> command(std::string_view call, AgentId id, Act act) {
     return command(
-        call, id, [](rules::Actor, base::Validator&) {}, act);
+        call, id, [](behaviour::Actor, base::Validator&) {}, act);
+  }
+
+  /// The same for an object. `act` is given its index, and may complain before it changes anything.
+  template <class Id, class T, class Act>
+  Result<void> command(std::string_view call, const objects::Pool<Id, T>& pool, Id id, Act act) {
+    const base::Call entered = enter();
+    base::Validator valid = validator(call);
+    const std::uint32_t index = world::find_in(pool, id, valid);
+    if (!valid.failed()) act(index, valid);
+    return valid.failed() ? refuse(valid.error()) : Result<void>();
   }
 
   template <class Read>
   auto query(std::string_view call, AgentId id, Read read) -> Result<decltype(read(crowd::Slot{}))> {
-    const base::Call entered = enter_lightly();
+    const base::Call entered = enter();
     base::Validator valid(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot) return valid.error();
     return read(*slot);
+  }
+
+  /// The same for an object, of which `read` is given the index.
+  template <class Id, class T, class Read>
+  auto query(std::string_view call, const objects::Pool<Id, T>& pool, Id id, Read read) const
+      -> Result<decltype(read(0U))> {
+    const base::Call entered = enter();
+    base::Validator valid(call);
+    const std::uint32_t index = world::find_in(pool, id, valid);
+    if (valid.failed()) return valid.error();
+    return read(index);
+  }
+  template <class Id, class T>
+  [[nodiscard]] Result<decltype(T::definition)> definition_in(const objects::Pool<Id, T>& pool, Id id) const {
+    return query("World::definition", pool, id, [&](std::uint32_t index) { return pool[index].definition; });
   }
 };
 
@@ -110,17 +168,9 @@ class RaisedFlag {
 
 namespace npc::world {
 
-/// The index of a thing, or a complaint.
-template <class Id, class T>
-std::uint32_t find_in(const objects::Pool<Id, T>& pool, Id id, std::string_view name, base::Validator& valid) {
-  const std::optional<std::uint32_t> index = pool.index_of(id);
-  if (!index) valid.fail(ErrorCode::UnknownId, fmt::format("the {}'s id {:#x} {}", name, id.value, pool.fault_of(id)));
-  return index.value_or(nav::none);
-}
-
 /// For a definition that has been checked. Given a heap, it uses that instead of one of its own.
 std::unique_ptr<detail::WorldState> make_state(const WorldDef& def, std::shared_ptr<base::Heap> heap = {});
-/// Keeps the worlds that are made next from drawing a tag that a snapshot has brought.
+/// Keeps the worlds that are made next from drawing a tag that a restore has brought.
 void claim_tag(std::uint16_t tag);
 
 }  // namespace npc::world

@@ -47,15 +47,17 @@ TEST_CASE("A concave face keeps its shape") {
 TEST_CASE("A mistake in an OBJ file is given its line and cause") {
   check_mistake(corners + "v 1 nan 0\nf 1 2 3", R"(a.obj:5: this vertex has "nan")");
   check_mistake("v 1,5 0 0\r\n", R"(a.obj:1: this vertex has "1,5")");
-  check_mistake("\r\rv 1e99 0 0\r", R"(a.obj:3: this vertex has "1e99")");
+  check_mistake("\r\rv 1e99 0 0\r", "a.obj:3: this vertex has a number that is too large");
   check_mistake("\r\nv 1 0\r\n", "a.obj:2: this vertex needs three numbers");
   check_mistake(corners + "v1 0 0\nf 1 2 3", R"(a.obj:5: this line has "v1")");
   check_mistake("v\n" + corners + "f 1 2 3", R"(a.obj:1: this line has "v")");
   check_mistake(corners + "f 1 2 3\nf 1 2 5\n#", "a.obj:6: this face has the index 5, which is out of range");
-  for (const std::string index : {"0", "-5", "4294967297"}) {
+  for (const std::string index : {"0", "-5"}) {
     check_mistake(fmt::format("{}f 1 2 {}", corners, index),
-                  fmt::format(R"(a.obj:5: this face has the index "{}", which is out)", index));
+                  fmt::format(R"(a.obj:5: this face has the index {}, which is out)", index));
   }
+  check_mistake(corners + "f 1 2 4294967297", R"(a.obj:5: this face has "4294967297"; expected an index)");
+  check_mistake("# hall\nv 0 \\\n0 0\nvn 0 1 0\nv 1 0 -1\nf 1 2 0", "a.obj:6: this face has the index 0");
   check_mistake(corners + "f 1 2 3.5", R"(a.obj:5: this face has "3.5"; expected an index)");
 
   std::string long_face = corners + "f";
@@ -66,7 +68,14 @@ TEST_CASE("A mistake in an OBJ file is given its line and cause") {
 TEST_CASE("A file that is not OBJ text is named for what it is") {
   check_mistake("", "a.obj: there are no faces");
   check_mistake("solid cube\nfacet normal 0 0 1\n", "a.obj: there are no faces");
-  check_mistake(std::string("\xFF\xFEv\0 \0", 6), "a.obj: the file is binary or UTF-16");
+  check_mistake(std::string("v\0 \0", 4), "a.obj:1: this is not UTF-8 text; save the file as UTF-8");
+  check_mistake(corners + "o caf\xE9\nf 1 2 3", "a.obj:5: this is not UTF-8 text");
+}
+
+TEST_CASE("An OBJ file may be UTF-16 with its mark") {
+  std::string wide = "\xFF\xFE";
+  for (const char letter : corners + "f 1 2 3 4") wide += {letter, '\0'};
+  check_is_the_quad(bake::parse_obj(wide));
 }
 
 TEST_CASE("An OBJ file is read from a path") {

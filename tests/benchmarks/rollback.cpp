@@ -1,4 +1,5 @@
-// What a rollback costs: a save and a restore of 1,000 walking agents, in steps of the same world.
+// What a rollback costs: a save and a restore of walking agents, in steps of the same world. It fails if a checkpoint
+// takes more than five. A snapshot is timed beside it.
 #include <npc/npc.hpp>
 
 #include <fmt/format.h>
@@ -40,40 +41,62 @@ double median(std::vector<double> times) {
   return times[times.size() / 2];
 }
 
-/// Returns the cost in steps.
-double measure(std::string_view name, const npc::Map& map) {
-  npc::World world = npc::World::create({.map = map}).value();
-  std::uint64_t draws = 0;
-  const auto anywhere = [&] {
-    return map.random_point({.from = {1, 1}, .within = 1.5F * side, .seed = ++draws}).value();
-  };
-  for (int i = 0; i < 1'000; ++i) {
-    const npc::AgentId id = world.spawn({.position = anywhere()}).value();
-    world.order(id, npc::Patrol{{anywhere(), anywhere(), anywhere()}});
-  }
-  world.run_for(20);
+/// Microseconds.
+struct Times {
+  double step = 0;
+  double save = 0;
+  double restore = 0;
 
+  [[nodiscard]] double steps() const { return (save + restore) / step; }
+};
+
+template <class Save>
+Times time_rollbacks(npc::World& world, Save& save, int rounds) {
   // Agents look round in turn, so steps are timed six at a time. Those that follow a restore are not timed.
   constexpr int cycle = 6;
   std::vector<double> steps;
   std::vector<double> saves;
   std::vector<double> restores;
-  std::vector<std::uint8_t> buffer;
-  for (int round = 0; round < 200; ++round) {
-    saves.push_back(microseconds_of([&] { world.save(buffer).value(); }));
+  for (int round = 0; round < rounds; ++round) {
+    saves.push_back(microseconds_of([&] { world.save(save).value(); }));
     steps.push_back(microseconds_of([&] { world.run_for(cycle / 60.0); }) / cycle);
-    restores.push_back(microseconds_of([&] { world.restore(buffer).value(); }));
+    restores.push_back(microseconds_of([&] { world.restore(save).value(); }));
     world.run_for(cycle / 60.0);
   }
-  const double cost = (median(saves) + median(restores)) / median(steps);
-  fmt::print("{:6}  {:4} kB  step {:4.0f} us  save {:4.0f} us  restore {:4.0f} us  = {:.1f} steps\n", name,
-             buffer.size() / 1'000, median(steps), median(saves), median(restores), cost);
-  return cost;
+  return {median(steps), median(saves), median(restores)};
+}
+
+/// Returns the cost of a checkpoint in steps.
+double measure(std::string_view name, const npc::Map& map, int agents, bool has_crate = false) {
+  npc::World world = npc::World::create({.map = map}).value();
+  if (has_crate) world.add_obstacle({.position = {2, 30}, .radius = 0.5F}).value();
+  std::uint64_t draws = 0;
+  const auto anywhere = [&] {
+    return map.random_point({.from = {1, 1}, .within = 1.5F * side, .seed = ++draws}).value();
+  };
+  for (int i = 0; i < agents; ++i) {
+    const npc::AgentId id = world.spawn({.position = anywhere()}).value();
+    world.order(id, npc::Patrol{{anywhere(), anywhere(), anywhere()}});
+  }
+  world.run_for(20);
+
+  npc::Checkpoint checkpoint;
+  const Times copy = time_rollbacks(world, checkpoint, 200);
+  std::vector<std::uint8_t> bytes;
+  const Times snapshot = time_rollbacks(world, bytes, 20);
+  fmt::print(
+      "{:6} {:5}  step {:4.0f} us  checkpoint {:4.0f} + {:4.0f} us = {:.1f} steps  snapshot {:5} kB {:5.0f} + {:5.0f} "
+      "us\n",
+      name, agents, copy.step, copy.save, copy.restore, copy.steps(), bytes.size() / 1'000, snapshot.save,
+      snapshot.restore);
+  return copy.steps();
 }
 
 }  // namespace
 
 int main() {
-  const double worst = std::max({measure("plane", {}), measure("blocks", blocks()), measure("rooms", rooms())});
+  const double worst = std::max({measure("plane", {}, 1'000), measure("blocks", blocks(), 1'000),
+                                 measure("crate", blocks(), 1'000, true), measure("rooms", rooms(), 1'000),
+                                 measure("plane", {}, 10'000)});
   return worst <= 5 ? 0 : 1;
 }

@@ -26,6 +26,17 @@ if(SCENES)
 endif()
 expect_unbroken("${COURTYARD}" --agents 24 --seed 5)
 
+# A save goes on in an edited scene.
+if(SCENES)
+  set(ann "[[agents]]\nname = 'Ann'\nposition = [0, 0]\norder = 'right 3, say Here'\n")
+  file(WRITE edited.toml "${ann}[[items]]\nkind = 'key'\nposition = [5, 5]\n")
+  sim(0 run edited.toml --seconds 1 --save edited.save)
+  file(WRITE edited.toml "[[agents]]\nname = 'Cat'\nposition = [0, 4]\norder = 'say Miaow'\n${ann}")
+  sim(0 run edited.toml --seconds 3 --load edited.save --events -)
+  expect_match("${out}" "\"Cat\",\"text\":\"Miaow\".*\"Ann\",\"text\":\"Here\"")
+  expect_match("${err}" "note: the item \"key\" is no longer in the file")
+endif()
+
 # A run that fails leaves the old save as it was.
 file(SHA256 run.save before)
 write_map(other.map ... ...)

@@ -22,7 +22,7 @@ std::uint64_t story_with(InstructionSet set) {
 
 TEST_CASE("Each instruction set that this processor has gives the bits of plain code") {
   const std::uint64_t plain = story_with(InstructionSet::Plain);
-  for (const InstructionSet set : {InstructionSet::Neon, InstructionSet::Sse2, InstructionSet::Avx2}) {
+  for (const InstructionSet set : {InstructionSet::Baseline, InstructionSet::Avx2}) {
     CAPTURE(static_cast<int>(set));
     if (can_run(set)) CHECK(story_with(set) == plain);
   }

@@ -11,8 +11,7 @@ using crowd::Slot;
 namespace {
 
 double gap_between(const crowd::Crowd& crowd, Slot a, Slot b) {
-  return distance(crowd.signals[a].position, crowd.signals[b].position) - crowd.bodies[a].radius -
-         crowd.bodies[b].radius;
+  return distance(crowd.views[a].position, crowd.views[b].position) - crowd.bodies[a].radius - crowd.bodies[b].radius;
 }
 
 void check_queries(crowd::Crowd& crowd) {
@@ -24,7 +23,7 @@ void check_queries(crowd::Crowd& crowd) {
         expected.insert(other);
     }
     std::multiset<Slot> found;
-    for_each_near(crowd, slot, crowd.signals[slot].position, reach, [&](Slot other, Vec) { found.insert(other); });
+    for_each_near(crowd, slot, crowd.views[slot].position, reach, [&](Slot other, Vec) { found.insert(other); });
     REQUIRE(std::equal(found.begin(), found.end(), expected.begin(), expected.end()));
   }
 }
@@ -39,7 +38,7 @@ std::size_t check_pairs(crowd::Crowd& crowd) {
   int missed = 0;
   for (Slot slot = 0; slot < slots; ++slot) {
     for (Slot other = 0; other < slots && !crowded.contains(slot); ++other)
-      missed += crowd.collide(slot, other) && gap_between(crowd, slot, other) < crowd::most_elbow_room ? 1 : 0;
+      missed += crowd.collide(slot, other) && gap_between(crowd, slot, other) < crowd::most_contact_range ? 1 : 0;
   }
   REQUIRE(missed == 0);
   return crowded.size();
@@ -59,8 +58,8 @@ TEST_CASE("However old the grid is, it finds what a test of every pair finds") {
     crowd::Body body;
     body.radius = static_cast<float>(random.between(0, slot % 50 == 0 ? largest : 0.4));
     add_body(crowd, slot, body, {.layers = 1 + random.below(3)});
-    put(crowd, slot, {Vec{centre, centre} + offset(half_width)}, 0);
-    crowd.signals[slot].intent = Vec{5, 0};
+    place_body(crowd, slot, {Vec{centre, centre} + offset(half_width)}, 0);
+    crowd.views[slot].intent = Vec{5, 0};
   }
 
   for (int round = 0; round < 8; ++round) {
@@ -69,7 +68,7 @@ TEST_CASE("However old the grid is, it finds what a test of every pair finds") {
     if (half_width > 50 && largest < 0.5) CHECK(crowded < 20);
     // Some are moved twice.
     for (Slot move = 0; move < 203; ++move)
-      slide(crowd, move % 200, {crowd.bodies[move % 200].position + offset(0.03)}, 0);
+      displace(crowd, move % 200, {crowd.bodies[move % 200].position + offset(0.03)}, 0);
     crowd.grid.note_step(0);
   }
 }

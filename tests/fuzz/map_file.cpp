@@ -10,8 +10,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::uint8_t> bytes(data, data + size);
   // Those that end in 0 go in as they are, for the sake of the checks on the frame.
   if (size >= header + word && bytes.back() != 0) {
-    base::store_little_endian<std::uint64_t>(&bytes[header - word], size - header - word);
-    base::store_little_endian(&bytes[size - word], base::checksum(base::Bytes(bytes).first(size - word)));
+    const bool is_format_1 = bytes[8] == 1;
+    const std::size_t end = size - (is_format_1 ? word : sizeof(std::uint32_t));
+    base::store_little_endian<std::uint64_t>(&bytes[header - word], end - header);
+    const base::Bytes summed = base::Bytes(bytes).first(end);
+    if (is_format_1) {
+      base::store_little_endian(&bytes[end], base::checksum(summed));
+    } else {
+      base::store_little_endian(&bytes[end], base::crc32c(summed));
+    }
   }
   const Result<Map> map = Map::load(bytes);
   if (map) {

@@ -73,8 +73,9 @@ TEST_CASE("A file that is no Moving AI map is named for what it is") {
   using namespace std::string_view_literals;
   CHECK(complaint("") == "a.map: the file is empty");
   CHECK(complaint("\xFF\xFEt\0y\0"sv).starts_with(R"(a.map:1: found "ty";)"));
-  CHECK(complaint("\0t\0y"sv).starts_with(R"(a.map:1: found "ty";)"));
-  CHECK(complaint("\x89PNG\r\n").starts_with(R"(a.map:1: found "\x89PNG"; a Moving AI map starts with)"));
+  for (const std::string_view bytes : {"\0t\0y"sv, "\x89PNG\r\n"sv}) {
+    CHECK(complaint(bytes) == "a.map:1: this is not UTF-8 text; save the file as UTF-8");
+  }
   CHECK(complaint(std::string(100'000, 'x')).size() < 200);
 }
 

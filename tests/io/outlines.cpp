@@ -1,4 +1,3 @@
-#include "io/replay/outlines.hpp"
 #include "io/replay/ground_plan.hpp"
 #include "support/catch.hpp"
 #include "support/levels.hpp"
@@ -40,18 +39,18 @@ TEST_CASE("The outlines of a random map enclose exactly its floor and its low wa
   CHECK(area_inside(npc::io::outlines_of(triangles, up, true)) == Approx(std::ranges::count(def.blocked, 2)));
 }
 
-TEST_CASE("The strata of a map hold all its floor, each part at its height") {
+TEST_CASE("The bands of a map hold all its floor, each part at its height") {
   const npc::Map stair = npc::Map::from_surface(npc::test::spiral_stair({0, 0}, 1)).value();
   double area = 0;
-  for (const npc::io::Stratum& stratum : npc::io::plan_of(stair).strata) area += area_inside(stratum.floor);
+  for (const npc::io::HeightBand& band : npc::io::plan_of(stair).bands) area += area_inside(band.floor);
   CHECK(area == Approx(stair.walkable_area()).epsilon(0.001));
 
-  // The ramp is 3 m wide, and rises by a stratum in each half metre.
+  // The ramp is 3 m wide, and rises by a band in each half metre.
   const npc::io::GroundPlan yard = npc::io::plan_of(npc::Map::from_surface(npc::test::yard_with_ramp()).value());
-  REQUIRE(yard.strata.size() == 13);
+  REQUIRE(yard.bands.size() == 13);
   for (std::size_t i = 1; i < 12; ++i) {
-    CHECK(area_inside(yard.strata[i].floor) == Approx(1.5).epsilon(0.01));
-    CHECK(yard.strata[i].shade.red > yard.strata[i - 1].shade.red);
+    CHECK(area_inside(yard.bands[i].floor) == Approx(1.5).epsilon(0.01));
+    CHECK(yard.bands[i].shade.red > yard.bands[i - 1].shade.red);
   }
   CHECK(is_covered(yard, {20, 5}, 0));
   CHECK_FALSE(is_covered(yard, {20, 5}, 3));

@@ -1,6 +1,5 @@
 // What goes into the replay page. tests/page checks what a browser makes of it.
-#include "io/replay/film.hpp"
-#include "io/replay/order_text.hpp"
+#include "io/replay/history.hpp"
 #include "support/catch.hpp"
 
 #include <npc/io/recorder.hpp>
@@ -9,11 +8,11 @@
 namespace {
 
 using namespace npc;
-using io::Film;
+using io::History;
 
-void shoot(Film& film, const World& world) {
-  note_events(film, world);
-  take_frame(film, world);
+void shoot(History& history, const World& world) {
+  note_events(history, world);
+  take_frame(history, world);
 }
 
 bool holds(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
@@ -31,60 +30,60 @@ World flock(int count) {
 TEST_CASE("Each event is recorded once, however often the recorder looks") {
   World world;
   world.order(world.spawn({}).value(), chatter());
-  Film film;
+  History history;
   std::vector<Event> delivered;
   world.on_any([&](const Event& event) {
     delivered.push_back(event);
-    note_events(film, world);
+    note_events(history, world);
   });
   world.run_for(1);
-  note_events(film, world);
+  note_events(history, world);
   world.run_until(
       [&] {
-        note_events(film, world);
+        note_events(history, world);
         return false;
       },
       1);
-  note_events(film, world);
+  note_events(history, world);
   CHECK(delivered.size() > 10);
-  CHECK(film.events == delivered);
+  CHECK(history.events == delivered);
 }
 
-TEST_CASE("An agent that stands adds nothing to a film, and a route is kept once") {
+TEST_CASE("An agent that stands adds nothing to a history, and a route is kept once") {
   World world;
   const AgentId sitter = world.spawn({.position = {0, 5}}).value();
   const AgentId walker = world.spawn({}).value();
   world.order(walker, GoTo{{20, 0}});
-  Film film;
+  History history;
   for (int frame = 0; frame < 50; ++frame) {
     world.run_for(0.1);
-    shoot(film, world);
+    shoot(history, world);
   }
-  CHECK(film.performers.at(sitter).poses.changes().size() == 1);
-  CHECK(film.performers.at(walker).poses.changes().size() == 50);
-  CHECK(film.performers.at(walker).routes.changes().size() == 1);
+  CHECK(history.agents.at(sitter).poses.changes().size() == 1);
+  CHECK(history.agents.at(walker).poses.changes().size() == 50);
+  CHECK(history.agents.at(walker).routes.changes().size() == 1);
 }
 
-TEST_CASE("A film keeps within its bytes by forgetting the oldest frames and those who have gone") {
+TEST_CASE("A history keeps within its bytes by forgetting the oldest frames and those who have gone") {
   constexpr std::size_t most_bytes = 100'000;
   World world = flock(10);
-  Film film;
+  History history;
   AgentId visitor;
   for (int frame = 0; frame < 2000; ++frame) {
     if (visitor) world.remove(visitor);
     visitor = world.spawn({.position = {0, 50}}).value();
     world.run_for(0.1);
-    shoot(film, world);
-    keep_within(film, most_bytes);
-    REQUIRE(film.bytes <= most_bytes);
+    shoot(history, world);
+    keep_within(history, most_bytes);
+    REQUIRE(history.bytes <= most_bytes);
   }
-  CHECK(film.frames.back() == world.step_count());
-  CHECK(film.frames.size() > 20);
-  CHECK(film.performers.size() <= 11 + film.frames.size());
+  CHECK(history.frames.back() == world.step_count());
+  CHECK(history.frames.size() > 20);
+  CHECK(history.agents.size() <= 11 + history.frames.size());
 }
 
-TEST_CASE("A film goes back in time with its world") {
-  const auto film_of = [](std::initializer_list<int> runs) {
+TEST_CASE("A history goes back in time with its world") {
+  const auto history_of = [](std::initializer_list<int> runs) {
     io::Recorder recorder;
     for (const int steps : runs) {
       World world = World::create({.seed = 3, .tag = 9}).value();
@@ -96,8 +95,8 @@ TEST_CASE("A film goes back in time with its world") {
     }
     return recorder.html();
   };
-  CHECK((film_of({600, 300}) == film_of({300})));
-  CHECK((film_of({600}) != film_of({300})));
+  CHECK((history_of({600, 300}) == history_of({300})));
+  CHECK((history_of({600}) != history_of({300})));
 }
 
 TEST_CASE("Recording leaves the world as it would have been") {
@@ -148,16 +147,46 @@ TEST_CASE("No text can close the page's script or start a comment") {
   world.step();
   recorder.record(world);
   const std::string page = recorder.html({.title = hostile});
-  CHECK(holds(page, R"(\u003c/script\u003e)"));
+  CHECK(holds(page, R"(\u003c/script>\u003c!--)"));
+  CHECK_FALSE(holds(page, "</script><"));
   CHECK_FALSE(holds(page, "<!--"));
   CHECK_FALSE(holds(page, "\xFF"));
 }
 
 TEST_CASE("Orders are put into words, and long ones are cut short") {
   const auto words = [](const Order& order) { return io::order_text(order, [](const Target&) { return "Ann"; }); };
-  CHECK(words(Follow{.target = AgentId{1}, .distance = 2, .run = true}) == "follow Ann at 2 m, running");
+  CHECK(words(Follow{.target = AgentId{1}, .distance = 2, .run = true}) == "follow Ann, distance 2 m, run");
+  CHECK(words(Chase{.target = "thief", .run = false}) == "chase thief, run: no");
+  CHECK(words(Move{}) == "move direction (1, 0)");
   CHECK(words(Routine{{GoTo{{1.5, 2}}, Trade{AgentId{1}, {{"coin", 2}}, {{"bun"}}}}}) ==
-        "routine of 2 steps\n  go to (1.5, 2)\n  trade Ann: 2 x coin for bun");
-  CHECK(words(Patrol{std::vector<Waypoint>(1000)}).ends_with("(0, 0) and 992 more, in a loop"));
+        "routine steps 2, on failure skip\n  go to (1.5, 2)\n  trade Ann, gives 2 x coin, gets bun");
+  CHECK(words(Patrol{std::vector<Waypoint>(1000)}).ends_with("(0, 0) and 992 more, mode loop"));
   CHECK(words(Routine{std::vector<Order>(1000, Wait{})}).ends_with("wait 1 s\nand more"));
+}
+
+TEST_CASE("Events and things are put into words") {
+  const auto words = [](const Event& event) { return io::event_details(event, [](const Target&) { return "pit"; }); };
+  CHECK(words(ZoneLeft{.zone = ZoneId{1}, .name = "pit", .zone_user_data = 5}) == "pit, zone user data 5");
+  CHECK(words(OrderFailed{.reason = Failure::NoKey, .behaviour = Behaviour::GoTo}) == "no key, behaviour go to");
+  CHECK(words(Said{.text = "Hi"}) == R"("Hi")");
+  World world;
+  const LinkId link =
+      world.add_link({.from = {0, 0, 0}, .to = {3, 0, 0}, .seconds = 2, .user_data = UINT64_MAX}).value();
+  CHECK(io::thing_details(world, link) ==
+        "from (0, 0, 0)\nto (3, 0, 0)\nkind jump\nfor 2 s\nuser data 18446744073709551615");
+}
+
+TEST_CASE("The page uses the world's names, and does not depend on the values of ids") {
+  const auto page_of = [](std::uint16_t tag) {
+    World world = World::create({.tag = tag}).value();
+    for (int i = 0; i < 8; ++i) {
+      world.spawn({.position = {i, 0}, .name = i == 3 ? "Ann" : ""});
+      world.add_door({.position = {3 * i, 5}, .span = {1, 0}});
+    }
+    io::Recorder recorder;
+    recorder.record(world);
+    return recorder.html();
+  };
+  CHECK(holds(page_of(1), R"("number":4,"name":"Ann")"));
+  CHECK((page_of(1) == page_of(2)));
 }

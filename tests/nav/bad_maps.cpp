@@ -1,5 +1,5 @@
 // Input that is wrong, past the limits, or as awkward as the limits allow.
-#include "nav/quilt.hpp"
+#include "nav/build/chunk_stitcher.hpp"
 #include "support/catch.hpp"
 
 #include <npc/npc.hpp>
@@ -91,22 +91,22 @@ TEST_CASE("The largest tile map builds and can be crossed, but not with more cor
   check_refused(Map::from_tiles(def), "too many corners", ErrorCode::LimitExceeded);
 }
 
-TEST_CASE("A build stops cleanly wherever its effort runs out") {
+TEST_CASE("A build stops cleanly wherever its budget runs out") {
   ShapeMapDef def{.floors = {box({-15, -15}, {15, 15})}};
   for (int i = 0; i < 20; ++i) def.walls.push_back({Vec2(-14, i - 14), Vec2(14, i), Vec2(i, 13)});
   const auto layout =
       std::make_shared<const nav::Layout>(nav::flat_layout(nav::outlines_of(def)).value_or(nav::Layout{}));
-  std::vector<nav::ChunkId> all(layout->plots.size());
+  std::vector<nav::ChunkId> all(layout->chunks.size());
   std::iota(all.begin(), all.end(), 0);
   std::uint64_t unspent = 0;
   for (bool built = false; !built; unspent += 2'000) {
-    nav::Effort effort(0);
-    effort.spend(nav::Effort::for_any_map - unspent);
-    nav::Quilt quilt(layout);
-    const std::optional<nav::Draft> draft = quilt.draft(
-        all, [&](nav::ChunkId id) { return layout->plots[id].source; }, 1, effort);
-    built = draft && quilt.sew(*draft, effort);
-    REQUIRE(built != effort.is_used_up());
+    nav::BuildBudget budget(0);
+    budget.spend(nav::BuildBudget::for_any_map - unspent);
+    nav::ChunkStitcher stitcher(layout);
+    const std::optional<nav::ChunkBatch> batch = stitcher.prepare(
+        all, [&](nav::ChunkId id) { return layout->chunks[id].source; }, 1, budget);
+    built = batch && stitcher.stitch(*batch, budget);
+    REQUIRE(built != budget.is_used_up());
   }
   CHECK(unspent > 20'000);
 }

@@ -54,8 +54,23 @@ TEST_CASE("A map file that is truncated, corrupt, newer or foreign is refused wi
     CHECK(says(Map::load(changed), "checksum"));
   }
   std::vector<std::uint8_t> newer = file;
-  newer[8] = 2;
+  newer[8] = 3;
   CHECK(Map::load(newer).error().code == ErrorCode::NewerFormat);
   CHECK(says(Map::load(World().save()), "not a map file"));
   CHECK_FALSE(Map::is_map_file(World().save()));
+}
+
+TEST_CASE("A map file with three flipped bits is refused") {
+  const std::vector<std::uint8_t> file = map_of_kind(3).save();
+  // Among them, those that cancel out in a hash of 64-bit words: the top bit of one, and two bits of the next.
+  for (std::size_t first = 0; first + 16 < file.size(); ++first) {
+    for (std::size_t second = 64; second < 128; second += 8) {
+      for (const std::size_t third : {second + 1, second + 3, std::size_t{135}}) {
+        std::vector<std::uint8_t> changed = file;
+        for (const std::size_t bit : {std::size_t{7}, second + 7, third})
+          changed[first + bit / 8] ^= static_cast<std::uint8_t>(1U << bit % 8);
+        REQUIRE_FALSE(Map::load(changed));
+      }
+    }
+  }
 }

@@ -51,15 +51,15 @@ TEST_CASE("Triangles are anticlockwise, Delaunay within a chunk, and joined with
   });
 }
 
-TEST_CASE("Every neck ends on a wall, so there is no way round its end") {
+TEST_CASE("Every bottleneck ends on a wall, so there is no way round its end") {
   test::for_random_maps(200, [](test::RandomMap& made) {
     const Mesh& mesh = *detail::MapAccess::mesh(made.map);
-    const float any_neck = 2 * limits::radius + 1;
+    const float any_bottleneck = 2 * limits::radius + 1;
     for (const Chunk& chunk : mesh.chunks) {
-      for (const NeckEdge& half : chunk.neck_edges) {
+      for (const BottleneckEdge& half : chunk.bottleneck_edges) {
         const EdgeId edge = edge_of(chunk.first, 0) + half.edge;
         CAPTURE(mesh.start(edge).x, mesh.start(edge).y);
-        CHECK((mesh.is_wall(edge) || mesh.fan_first(next(mesh.twin(edge)), any_neck) != edge));
+        CHECK((mesh.is_wall(edge) || mesh.fan_first(next(mesh.twin(edge)), any_bottleneck) != edge));
       }
     }
   });

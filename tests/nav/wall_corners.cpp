@@ -1,6 +1,6 @@
 // Lines that start exactly on a wall's corner, as those of a path with no radius do.
-#include "nav/floors.hpp"
 #include "nav/map_data.hpp"
+#include "nav/query/floors.hpp"
 #include "support/castle.hpp"
 #include "support/catch.hpp"
 
@@ -24,8 +24,8 @@ TEST_CASE("A trace ends even if it is started from the wrong triangle") {
     for (const base::Vec from : {base::Vec{4, 6.25}, {12, 6.25}, {4, 6}, {12, 3.5}, {7, 4.5}}) {
       for (const base::Vec to : {base::Vec{0.5, 2.5}, {15, 7}, {4, 6.25}, {8, 0}, {12, 2}}) {
         std::size_t crossed = 0;
-        nav::trace(mesh, {from, triangle}, to, nav::Lean::Left,
-                   [&](nav::EdgeId edge) { return mesh.twin(edge) != nav::none && ++crossed < 10'000; });
+        nav::raycast(mesh, {from, triangle}, to, nav::VertexSide::Left,
+                     [&](nav::EdgeId edge) { return mesh.twin(edge) != nav::none && ++crossed < 10'000; });
         longest = std::max(longest, crossed);
       }
     }

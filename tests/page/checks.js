@@ -8,9 +8,9 @@ Object.assign(Seen, {
 
 /** Between the metres and the pixels of a map of this size, while all of it is in view. */
 function mapOf(width, height) {
-  const stage = document.getElementById('stage');
-  const scale = Math.min((stage.width - 88) / width, (stage.height - 88) / height);
-  const place = (x, y) => ({ x: stage.width / 2 + (x - width / 2) * scale, y: stage.height / 2 + (y - height / 2) * scale });
+  const canvas = document.getElementById('view');
+  const scale = Math.min((canvas.width - 88) / width, (canvas.height - 88) / height);
+  const place = (x, y) => ({ x: canvas.width / 2 + (x - width / 2) * scale, y: canvas.height / 2 + (y - height / 2) * scale });
   return {
     place,
     metresOf: pixels => (pixels - place(0, 0).x) / scale,
@@ -42,7 +42,7 @@ const CHECKS = {
     'Scrubbing and the arrow keys move the time, and the agents with it'() {
       user.scrubTo(1);
       const before = user.find(Seen.courier);
-      const pixelsPerMetre = (document.getElementById('stage').width - 2 * user.find(Seen.floor).left) / 20;
+      const pixelsPerMetre = (document.getElementById('view').width - 2 * user.find(Seen.floor).left) / 20;
       user.scrubTo(3);
       expect((user.find(Seen.courier).x - before.x) / pixelsPerMetre, 2.8, 0.1);
       user.key('ArrowRight');
@@ -64,6 +64,18 @@ const CHECKS = {
       expect(user.text('stuck-heading'), 'Nobody stuck');
       user.click({ x: 5, y: 5 });
       expect(document.getElementById('facts').hidden, true);
+    },
+    'A click on a thing shows its definition as it is at the time'() {
+      user.tick('show-names', false);
+      user.scrubTo(2);
+      user.click(user.find(Seen.lockedDoor));
+      expect(user.text('thing-kind'), 'door');
+      expect(user.text('thing-details').includes('state locked'), true);
+      user.scrubTo(19);
+      expect(user.text('thing-details').includes('state open'), true);
+      user.key('Escape');
+      expect(document.getElementById('thing').hidden, true);
+      user.tick('show-names', true);
     },
     'Dragging pans, and the wheel zooms about the pointer'() {
       user.scrubTo(3);
@@ -117,7 +129,7 @@ const CHECKS = {
       user.enter('agent', '2');
       expect(document.title, HOSTILE);
       expect(user.text('title'), HOSTILE);
-      expect(user.text('fact-now'), `say "${HOSTILE}"`);
+      expect(user.text('fact-now'), `say "${HOSTILE}", for 100 s`);
       expect(user.rows('events')[0].querySelector('.who').textContent, HOSTILE);
       expect(document.images.length, 0);
     },
@@ -223,7 +235,7 @@ const CHECKS = {
         for (let frame = 0; frame < 60; ++frame) {
           const began = performance.now();
           user.frames();
-          document.getElementById('stage').getContext('2d').getImageData(0, 0, 1, 1); // Waits for the painting.
+          document.getElementById('view').getContext('2d').getImageData(0, 0, 1, 1); // Waits for the painting.
           costs.push(performance.now() - began);
         }
         expect(user.seconds(), start + 1, 0.06);

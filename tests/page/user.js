@@ -14,9 +14,9 @@ const user = (() => {
     }
   }
 
-  function onStage(Type, name, { x, y }, more = {}) {
-    const { left, top } = get('stage').getBoundingClientRect();
-    get('stage').dispatchEvent(new Type(name, { clientX: left + x, clientY: top + y, pointerId: 1, ...more }));
+  function onCanvas(Type, name, { x, y }, more = {}) {
+    const { left, top } = get('view').getBoundingClientRect();
+    get('view').dispatchEvent(new Type(name, { clientX: left + x, clientY: top + y, pointerId: 1, ...more }));
     frames();
   }
 
@@ -34,7 +34,7 @@ const user = (() => {
     enter: (id, value) => set(id, 'value', value),
     tick: (id, checked) => set(id, 'checked', checked),
     scrubTo: seconds => set('scrub', 'value', 60 * seconds),
-    scroll: (place, deltaY) => onStage(WheelEvent, 'wheel', place, { deltaY }),
+    scroll: (place, deltaY) => onCanvas(WheelEvent, 'wheel', place, { deltaY }),
     press(target) {
       (get(target) ?? target).click();
       frames();
@@ -44,17 +44,17 @@ const user = (() => {
       frames();
     },
     drag(from, to) {
-      onStage(PointerEvent, 'pointerdown', from);
-      onStage(PointerEvent, 'pointermove', to);
-      onStage(PointerEvent, 'pointerup', to);
+      onCanvas(PointerEvent, 'pointerdown', from);
+      onCanvas(PointerEvent, 'pointermove', to);
+      onCanvas(PointerEvent, 'pointerup', to);
     },
     click(place) { this.drag(place, place); },
-    colourAt: ({ x, y }) => [...get('stage').getContext('2d').getImageData(x, y, 1, 1).data.slice(0, 3)],
+    colourAt: ({ x, y }) => [...get('view').getContext('2d').getImageData(x, y, 1, 1).data.slice(0, 3)],
 
     /** The middle, the left edge and the number of the pixels of about this colour. */
     find([red, green, blue]) {
-      const { width, height } = get('stage');
-      const { data } = get('stage').getContext('2d').getImageData(0, 0, width, height);
+      const { width, height } = get('view');
+      const { data } = get('view').getContext('2d').getImageData(0, 0, width, height);
       const found = { x: 0, y: 0, left: Infinity, count: 0 };
       for (let at = 0; at < data.length; at += 4) {
         if (Math.abs(data[at] - red) + Math.abs(data[at + 1] - green) + Math.abs(data[at + 2] - blue) > 5) continue;

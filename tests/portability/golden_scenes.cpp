@@ -60,7 +60,7 @@ void populate_far_plane(World& world) {
           "one walks, one follows and one waits");
 }
 
-/// They stride, which is rounded in a way of its own.
+/// They start and turn at once, and nobody avoids them.
 void populate_sprites(World& world) {
   for (int i = 0; i < 10; ++i) {
     const AgentDef sprite{

@@ -113,3 +113,36 @@ TEST_CASE("A patched level with no room for an agent is refused") {
   CHECK(cupboard.take_errors().at(0).code == ErrorCode::OffMap);
   CHECK(cupboard.world.agents().empty());
 }
+
+TEST_CASE("On a patched level an agent lands on floor that is joined to where it could walk before") {
+  Stage before(R"(
+      ################
+      #..........#...#
+      #....a.....#.c.#
+      #..........#####
+      #..........b...#
+      #..............#
+      ################)");
+  const AgentId in_hall = before.spawn_at(before.at('a'));
+  const AgentId in_cell = before.spawn_at({12.4, 2.5});
+  const AgentId by_cell = before.spawn_at({10.6, 1.5});
+  // A pocket beside the first, or round it. Part of the cell is now the nearest floor to the third.
+  const std::string pocket = GENERATE("#..###.####", "#..##.#####");
+  Stage sealed(R"(
+      ################
+      #..########..#.#
+      )" + pocket +
+               R"(###.#
+      #..#####....####
+      #..............#
+      #..............#
+      ################)");
+  World& world = sealed.world;
+  REQUIRE(world.restore(before.world.save(), {.allow_changed_map = true}));
+  const auto reaches = [&](AgentId id, Point goal) {
+    return world.find_path(world.agent(id)->position, goal)->reaches_goal;
+  };
+  CHECK(reaches(in_hall, {1.5, 5.5}));
+  CHECK(reaches(by_cell, {1.5, 5.5}));
+  CHECK_FALSE(reaches(in_cell, {1.5, 5.5}));
+}

@@ -1,7 +1,9 @@
 // A server that has run for years, reached by editing a snapshot.
 #include "support/catch.hpp"
-#include "support/forgery.hpp"
+#include "support/innards.hpp"
 #include "support/stage.hpp"
+
+#include <set>
 
 using namespace npc;
 using test::Stage;
@@ -13,8 +15,8 @@ TEST_CASE("Timers keep time across 2^31, 2^32 and 2^53 steps") {
         #a...D...b#
         ###########)");
     World& world = stage.world;
-    const test::Snapshot young = world.save();
-    REQUIRE(world.restore(test::forged(young, test::section_body(young, "TIME") + 8, start)));
+    REQUIRE(
+        world.restore(test::edited_snapshot(world, [&](detail::WorldState& state) { state.store.crowd.now = start; })));
     world.add_door({.position = stage.at('D'), .closes_after = 1}).value();
     stage.spawn({.position = {1.1, 1.5}, .radius = 0.1F, .senses = {.watches = {"guard"}}});
     world.order(stage.spawn({.position = stage.at('a'), .tags = {"guard"}}),
@@ -36,22 +38,26 @@ TEST_CASE("Timers keep time across 2^31, 2^32 and 2^53 steps") {
 
 TEST_CASE("A slot whose generations are used up is retired, so no id comes round again") {
   World world;
-  const AgentId first = world.spawn({}).value();
-  world.remove(first);
-  const test::Snapshot young = world.save();
-  constexpr std::uint32_t last_generation = (1U << 26U) - 1;
-  // After the number spawned, the number of slots, and the first one's user data and birth.
-  REQUIRE(world.restore(test::forged(young, test::section_body(young, "AGNT") + 28, last_generation - 2)));
-
-  std::vector<AgentId> ids{first};
-  for (int i = 0; i < 5; ++i) {
-    const AgentId id = world.spawn({}).value();
-    for (const AgentId earlier : ids) CHECK_FALSE(world.contains(earlier));
-    ids.push_back(id);
+  std::set<AgentId> ids;
+  for (std::uint64_t i = 0; i < 20'000; ++i) {
+    const AgentId id = world.spawn({.user_data = i % 7}).value();
+    REQUIRE(ids.insert(id).second);
     world.remove(id);
+    if (i % 100 == 0) REQUIRE(world.restore(world.save()));
+  }
+  const crowd::Slot slots = test::innards_of(world)->store.agent_ids.slots();
+  CHECK((slots > 1 && slots < 30));
+}
+
+TEST_CASE("A free slot of an older save that has one generation left is used once more") {
+  World world;
+  world.remove(world.spawn({}).value());
+  const auto age = [](detail::WorldState& state) { state.store.agent_ids[0].generation = schema::last_generation - 1; };
+  REQUIRE(world.restore(test::edited_snapshot(world, age)));
+  for (const std::uint64_t slot : {0U, 1U}) {
+    const AgentId id = world.spawn({}).value();
+    CHECK((id.value & schema::slot_mask) == slot);
+    REQUIRE(world.remove(id));
     REQUIRE(world.restore(world.save()));
   }
-  constexpr std::uint64_t slot_mask = (1U << 22U) - 1;
-  CHECK((ids[2].value & slot_mask) == 0);
-  CHECK((ids[3].value & slot_mask) == 1);
 }

@@ -61,13 +61,30 @@ TEST_CASE("A snapshot with a wrong bit in any byte is refused") {
   CHECK(says(refusal_of(world, bytes), ErrorCode::BadFile, "corrupt"));
 }
 
+TEST_CASE("A snapshot with the top bits of two bytes flipped is refused, however far apart they are") {
+  Snapshot bytes = busy_snapshot();
+  World world = quiet_town();
+  for (const std::size_t apart : {8U, 128U, 1'024U, 4'096U}) {
+    for (std::size_t i = 7; i + apart < bytes.size(); i += 56) {
+      for (const std::size_t at : {i, i + apart}) bytes[at] ^= 0x80U;
+      REQUIRE_FALSE(world.restore(bytes));
+      for (const std::size_t at : {i, i + apart}) bytes[at] ^= 0x80U;
+    }
+  }
+}
+
 TEST_CASE("Each refusal names its cause") {
   Snapshot bytes = busy_snapshot();
   World world = quiet_town();
   CHECK(says(refusal_of(world, Snapshot(100, 'x')), ErrorCode::BadFile, "not a snapshot"));
   CHECK(says(refusal_of(world, forged(bytes, 4, snapshot::format_version + 1)), ErrorCode::NewerFormat, "newer"));
-  const std::size_t first_agent = test::section_body(bytes, "AGNT");
-  CHECK(says(refusal_of(world, forged(bytes, first_agent, std::uint64_t{0})), ErrorCode::BadFile, "section AGNT"));
+  const auto refusal_after = [&](void (*edit)(behaviour::AgentStore&)) {
+    return refusal_of(world, test::edited_snapshot(world, [&](detail::WorldState& state) { edit(state.store); }));
+  };
+  CHECK(says(refusal_after([](auto& store) { change_course(store.crowd, 0).body.radius = 9; }), ErrorCode::BadFile,
+             "Body::radius is 9"));
+  CHECK(says(refusal_after([](auto& store) { store.agent_ids[0].generation = 0; }), ErrorCode::BadFile, "its meaning"));
+  CHECK(says(refusal_after([](auto& store) { store.let_through.push_back(99); }), ErrorCode::BadFile, "for nobody"));
 
   const auto world_on = [](Map map) {
     return World::create({.map = std::move(map), .on_error = [](const Error&) {}}).value();
@@ -107,12 +124,12 @@ TEST_CASE("So is one with a forged search under way") {
   world.add_door({.position = {8.5, 3.5}, .state = DoorState::Locked}).value();
   world.add_link({.from = {4, 4}, .to = {12, 12}}).value();
   for (int i = 0; i < 40; ++i) world.order(world.spawn({.position = {2 + i % 5, 2 + i / 10}}).value(), GoTo{{60, 60}});
-  REQUIRE(
-      world.run_until([&] { return test::innards_of(world)->cast.crowd.planner.suspended() != nav::none; }, 1).value());
+  REQUIRE(world.run_until([&] { return test::innards_of(world)->store.crowd.planner.suspended() != nav::none; }, 1)
+              .value());
   const Snapshot original = world.save();
   // The search is stored after the bodies, and begins with the place that it starts from.
-  const base::Vec start = std::get<0>(test::innards_of(world)->cast.crowd.planner.stored_search()).from.position;
-  const auto marker = std::bit_cast<std::array<std::uint8_t, sizeof start>>(start);
+  const base::Vec start = std::get<0>(test::innards_of(world)->store.crowd.planner.stored_search()).from.position;
+  const Snapshot marker = schema::encode(start);
   const auto search = std::find_end(original.begin(), original.end(), marker.begin(), marker.end()) - original.begin();
   int accepted = 0;
   for (auto offset = static_cast<std::size_t>(search) - 4; offset < static_cast<std::size_t>(search) + 110; ++offset) {

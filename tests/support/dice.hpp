@@ -74,11 +74,15 @@ class Dice {
   ItemId item() { return recent(ids_.items, 5); }
   ObstacleId obstacle() { return recent(ids_.obstacles, 4); }
   LinkId link() { return recent(ids_.links, 4); }
-  Target anything() { return any_of<Target>({{}, point(), point(), agent(), agent(), item(), door()}); }
+  Target anything() {
+    return any_of<Target>({{}, point(), point(), agent(), agent(), item(), door(), one_in(3) ? thing() : name()});
+  }
+  Target thing() { return any_of<Target>({agent(), item(), door(), zone(), link(), obstacle()}); }
   /// In a reaction, half are left for the event's subject.
   Target mostly(Target wanted) {
     if (in_reaction_ && coin()) return {};
-    return one_in(20) ? anything() : wanted;
+    if (one_in(10)) return name();
+    return one_in(20) ? anything() : std::move(wanted);
   }
 
   std::string name() {
@@ -146,7 +150,7 @@ class Dice {
       case Behaviour::Give:
         return Give{mostly(agent()), name(), count(), coin()};
       case Behaviour::Use:
-        // The event that would say what it consumed is lost if the agent is removed, and the count with it.
+        // The keeper counts items between steps, when the event that says what was consumed may be still to come.
         return use(false);
       case Behaviour::Trade:
         return Trade{mostly(agent()), stacks(), stacks(), coin()};
@@ -185,7 +189,8 @@ class Dice {
             .inventory = stacks(),
             .capacity = one_in(4) ? static_cast<int>(below(8)) : -1,
             .opens_doors = !one_in(5),
-            .terrain = terrain_rules()};
+            .terrain = terrain_rules(),
+            .name = name_or_none()};
   }
   DoorDef door_def() {
     const Vec2 span{amount(6) - 3, amount(6) - 3};
@@ -194,7 +199,9 @@ class Dice {
             up_to(DoorState::Locked),
             name_or_none(),
             amount(1),
-            amount_or_default(2)};
+            amount_or_default(2),
+            0,
+            name_or_none()};
   }
   ZoneDef zone_def() {
     return {coin() ? polygon() : Polygon{},
@@ -212,7 +219,7 @@ class Dice {
     const Vec2 half{amount(2), amount(1)};
     Polygon outline = one_in(6) ? polygon() : box({-half.x, -half.y}, half);
     if (coin()) outline.clear();
-    return {point(), outline, amount(1.5F), amount(7), amount(2), one_in(4), below(9)};
+    return {point(), outline, amount(1.5F), amount(7), amount(2), one_in(4), below(9), name_or_none()};
   }
   /// Half start at a given point, so that agents get to take them.
   LinkDef link_def(Point likely_start) {

@@ -12,25 +12,26 @@ using Snapshot = std::vector<std::uint8_t>;
 inline void reseal(Snapshot& bytes) {
   base::ByteReader in(bytes);
   in.get_bytes(snapshot::magic.size());
+  const bool is_format_1 = base::ByteReader(in).get<std::uint32_t>() == 1;
   for (int part = 0; part < 2; ++part) {
     const std::size_t start = bytes.size() - in.remaining();
     in.get<std::uint32_t>();
     in.get_bytes(in.get<std::uint64_t>());
     const std::size_t end = bytes.size() - in.remaining();
-    in.get<std::uint64_t>();
+    in.get_bytes(is_format_1 ? sizeof(std::uint64_t) : sizeof(std::uint32_t));
     if (in.failed()) return;
-    base::store_little_endian(&bytes[end], base::quick_checksum(base::Bytes(bytes).subspan(start, end - start)));
+    const base::Bytes summed = base::Bytes(bytes).subspan(start, end - start);
+    if (is_format_1) {
+      base::store_little_endian(&bytes[end], base::quick_checksum(summed));
+    } else {
+      base::store_little_endian(&bytes[end], base::crc32c(summed));
+    }
   }
 }
 
 /// The offset of the working state's version.
 inline std::size_t working_part(const Snapshot& bytes) {
-  return 24 + static_cast<std::size_t>(base::load_little_endian<std::uint64_t>(&bytes.at(8)));
-}
-
-/// The offset of what a section holds.
-inline std::size_t section_body(const Snapshot& bytes, std::string_view tag) {
-  return static_cast<std::size_t>(std::search(bytes.begin(), bytes.end(), tag.begin(), tag.end()) - bytes.begin()) + 12;
+  return 20 + static_cast<std::size_t>(base::load_little_endian<std::uint64_t>(&bytes.at(8)));
 }
 
 template <class T>

@@ -17,10 +17,20 @@ inline std::unique_ptr<detail::WorldState> innards_of(const World& world) {
                                   .avoidance = heading.avoidance,
                                   .tag = heading.tag});
   snapshot::read_meaning(*state, parts.meaning.body, valid);
-  snapshot::rebuild_ground(*state, valid);
+  snapshot::derive_from_meaning(*state, valid);
   snapshot::read_working_state(*state, parts.working.body, valid);
   if (valid.failed()) Result<void>(valid.error()).value();
   return state;
+}
+
+/// A snapshot of the world after a change that no call could make.
+template <class Edit>
+std::vector<std::uint8_t> edited_snapshot(const World& world, Edit edit) {
+  const std::unique_ptr<detail::WorldState> state = innards_of(world);
+  edit(*state);
+  std::vector<std::uint8_t> bytes;
+  snapshot::write_snapshot(*state, bytes);
+  return bytes;
 }
 
 }  // namespace npc::test

@@ -149,6 +149,7 @@ class Monkey {
   void follow_whim(std::size_t index, RuleContext& rule) {
     Dice draw = dice(index);
     rule.memory().numbers[draw.below(8)] += rule.random() + static_cast<double>(rule.events().size());
+    expect(!rule.is_acting() || !rule.outcome(), "an act that goes on has an outcome");
     if (!draw.one_in(rule.is_acting() ? 30 : 3)) return;
     rule.memory().targets[0] = draw.anything();
     rule.act(draw.order());
@@ -189,6 +190,13 @@ class Monkey {
     if (const auto item = world.item(draw.item())) expect(item->count > 0, "a stack is empty");
     expect(answers(world.waiting(who)) && answers(world.current_step(who)) && answers(world.crossing(who)),
            "queries disagree on an agent");
+    const std::string name = draw.name();
+    for (const Target& thing : world.find_all(name))
+      expect(world.name_of(thing) == name, "a name finds something else");
+    const Target thing = draw.thing();
+    const std::vector<Target> namesakes = world.find_all(world.name_of(thing));
+    expect(world.name_of(thing).empty() || std::count(namesakes.begin(), namesakes.end(), thing) == 1,
+           "a thing is not found by its name");
     if (!draw.one_in(8)) return;
     const Point goal = draw.point();
     if (const auto path = world.find_path(where, goal, draw.amount(0.6F))) {
@@ -248,15 +256,16 @@ class Monkey {
     const float size = d.amount(1);
     const bool flag = d.coin();
     const DoorState state = d.up_to(DoorState::Locked);
-    std::vector<Call> calls = calls_on_agents(index, d, who, other, stack, size, flag);
+    std::vector<Call> calls = calls_on_agents(index, d, who, other, stack, flag);
     for (const std::vector<Call>& more :
-         {calls_on_objects(w, ids, d, who, other, stack, state, flag), calls_on_ground(w, ids, d, who, size, flag)})
+         {calls_on_bodies(w, d, who, size, flag), calls_on_objects(w, ids, d, who, other, stack, state, flag),
+          calls_on_ground(w, ids, d, who, size, flag)})
       calls.insert(calls.end(), more.begin(), more.end());
     return calls;
   }
 
   std::vector<Call> calls_on_agents(std::size_t index, Dice& d, AgentId who, AgentId other, const Stack& stack,
-                                    float size, bool flag) {
+                                    bool flag) {
     World* const w = &worlds[index];
     KnownIds* const ids = &memory.ids[index];
     return {
@@ -279,10 +288,22 @@ class Monkey {
         [=] { return w->remove(who); },
         [=, &d, this] { return move_group(index, d); },
         [=] { return flag ? w->halt(who) : w->end_talk(who); },
+        [=, &d] {
+          const Behaviour behaviour =
+              w->contains(who) && d.coin() ? w->agent(who)->behaviour : d.up_to(Behaviour::Routine);
+          return w->finish(who, behaviour, flag ? Outcome::Succeeded : Outcome::Failed);
+        },
+        [=, &d] { return w->set_name(d.one_in(10) ? d.anything() : d.thing(), stack.kind); },
+        [=, &d] { return w->attach(stack.kind, d.name_or_none()); },
         [=, &d] { return w->set_waypoints(who, d.waypoints()); },
         [=, &d] { return w->steer(who, d.direction(), flag); },
         [=] { return w->transfer_control(who, other); },
         [=, &d] { return w->set_reactions(who, d.reactions()); },
+    };
+  }
+
+  static std::vector<Call> calls_on_bodies(World* w, Dice& d, AgentId who, float size, bool flag) {
+    return {
         [=, &d] { return flag ? w->set_position(who, d.point()) : w->teleport(who, d.point()); },
         [=, &d] { return flag ? w->set_facing(who, d.direction()) : w->set_radius(who, size); },
         [=, &d] {

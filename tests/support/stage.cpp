@@ -10,29 +10,6 @@
 #include <cmath>
 #include <sstream>
 
-namespace npc {
-
-std::ostream& operator<<(std::ostream& out, WalkState state) {
-  constexpr std::array names{"Stopped", "OnWay", "Arrived", "NoWay", "Blocked", "Gone"};
-  return out << names.at(static_cast<std::size_t>(state));
-}
-
-std::ostream& operator<<(std::ostream& out, Behaviour behaviour) {
-  constexpr std::array names{"Idle",   "Wander",      "Patrol", "Follow", "PlayerControlled",
-                             "GoTo",   "Wait",        "Face",   "Move",   "Say",
-                             "Emit",   "Take",        "Drop",   "Give",   "Use",
-                             "Trade",  "OperateDoor", "Talk",   "Chase",  "Flee",
-                             "Custom", "Routine"};
-  return out << names.at(static_cast<std::size_t>(behaviour));
-}
-
-std::ostream& operator<<(std::ostream& out, Gait gait) {
-  constexpr std::array names{"Idle", "Walk", "Run"};
-  return out << names.at(static_cast<std::size_t>(gait));
-}
-
-}  // namespace npc
-
 namespace npc::test {
 namespace {
 

@@ -10,15 +10,6 @@
 #include <string_view>
 #include <vector>
 
-namespace npc {
-
-// For failure messages.
-std::ostream& operator<<(std::ostream& out, WalkState state);
-std::ostream& operator<<(std::ostream& out, Behaviour behaviour);
-std::ostream& operator<<(std::ostream& out, Gait gait);
-
-}  // namespace npc
-
 namespace npc::test {
 
 /// Fails the test if, after any step that it runs, a position is not finite or a body is over 1 cm into a wall.

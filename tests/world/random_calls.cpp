@@ -23,9 +23,9 @@ bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std:
 /// Whether a body is rightly off the floor: it is on a link, is being eased out of an obstacle, or has room nowhere.
 bool may_be_off_the_floor(const World& world, AgentId id) {
   const auto state = test::innards_of(world);
-  crowd::Crowd& crowd = state->cast.crowd;
-  const crowd::Body& body = crowd.bodies[state->cast.roster.slot_of(id).value()];
-  return body.carried || !crowd.fitter.nearest(*crowd.mesh, spot_of(body), wall_radius(body), base::infinity);
+  crowd::Crowd& crowd = state->store.crowd;
+  const crowd::Body& body = crowd.bodies[state->store.agent_ids.slot_of(id).value()];
+  return body.in_traversal || !crowd.mesh_query.nearest(*crowd.mesh, spot_of(body), wall_radius(body), base::infinity);
 }
 
 /// What is wrong with an agent, if anything.
@@ -58,9 +58,10 @@ class Keeper {
     const World& world = monkey_.worlds[index];
     std::vector<Agent> before(world.agents().begin(), world.agents().end());
     // One that is being carried may be set down in this step.
-    const rules::Cast& cast = detail::WorldAccess::state(world).cast;
-    std::erase_if(before,
-                  [&](const Agent& agent) { return cast.crowd.bodies[cast.roster.slot_of(agent.id).value()].carried; });
+    const behaviour::AgentStore& store = detail::WorldAccess::state(world).store;
+    std::erase_if(before, [&](const Agent& agent) {
+      return store.crowd.bodies[store.agent_ids.slot_of(agent.id).value()].in_traversal;
+    });
     const std::vector<Door> doors = world.doors();
     const int calls_before = monkey_.calls_from_callbacks;
     const std::uint64_t step_before = world.step_count();
@@ -141,9 +142,11 @@ void move_house(const World& world, std::uint64_t seed) {
   restore_or_fail(moved, moved.save());
 }
 
-/// In each round a twin is restored from the monkey's worlds, and must then do just as they do.
+/// In each round a twin is restored from the monkey's worlds, by a snapshot or a checkpoint, and must then do just as
+/// they do.
 void play(Monkey& monkey, Keeper& keeper, std::uint64_t seed, int rounds) {
   auto twin = std::make_unique<Monkey>(seed);
+  Checkpoint checkpoint;
   for (int round = 0; round < rounds; ++round) {
     CAPTURE(seed, round);
     if (round % 50 == 0) twin = std::make_unique<Monkey>(seed);
@@ -152,7 +155,11 @@ void play(Monkey& monkey, Keeper& keeper, std::uint64_t seed, int rounds) {
     for (std::size_t i = 0; i < 2; ++i) {
       World& world = monkey.worlds[i];
       if (seed % 4 == 0 && round % 97 == 0) restore_or_fail(world, world.save(), {.drop_working_state = true});
-      restore_or_fail(twin->worlds[i], world.save());
+      if (round % 3 == 0) {
+        restore_or_fail(twin->worlds[i], world.save());
+      } else if (!world.save(checkpoint) || !twin->worlds[i].restore(checkpoint)) {
+        FAIL("a checkpoint was refused");
+      }
       if (twin->worlds[i].state_hash() != world.state_hash()) FAIL("the twin has another hash");
     }
     for (std::size_t i = 0; i < 2; ++i) {

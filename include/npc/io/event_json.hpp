@@ -11,7 +11,7 @@
 
 namespace npc::io {
 
-/// What to call an agent, a door or an item. For an empty name, its id is written in hex.
+/// What to call the thing with an id, of any kind. For an empty name, its id is written in hex.
 using Namer = std::function<std::string(const Target& thing)>;
 
 /// The struct's name in snake case: `door_opened`.

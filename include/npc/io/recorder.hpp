@@ -43,7 +43,7 @@ class NPC_IO_API Recorder {
   SubscriptionId attach(World& world);
   /// Records this moment alone, with the events in `World::events`.
   void record(const World& world);
-  /// What to call an agent, a door or an item, in UTF-8.
+  /// What to call a thing, in UTF-8. The page otherwise uses its name in the world.
   void set_label(const Target& thing, std::string label);
 
   /// One page that plays the recording in a browser, and needs no other file.

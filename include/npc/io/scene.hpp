@@ -13,6 +13,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +25,9 @@ struct SceneOptions {
   std::optional<std::uint64_t> seed{};             ///< In place of the file's.
   std::map<std::string, CustomRule> behaviours{};  ///< What the scene's `custom` orders mean, by name.
   std::function<void(const Error&)> on_error{};    ///< As in `WorldDef`. It hears nothing of the load itself.
-  std::uint16_t tag = 0;  ///< As in `WorldDef`. Set it if the world is to be saved, so that names outlive a restore.
-  MapOptions map{};       ///< For what the scene's `[map]` does not say. Its `read_file` is not used.
+  std::uint16_t tag = 0;                           ///< As in `WorldDef`.
+  MapOptions map{};          ///< For what the scene's `[map]` does not say. Its `read_file` is not used.
+  bool is_unedited = false;  ///< Vouches that any save of format 1 was made from this very file.
 };
 
 /// A world, with the names that a file gave to the things in it.
@@ -46,10 +48,11 @@ class NPC_IO_API Scene {
   /// It stays at one address, even if the scene is moved.
   [[nodiscard]] World& world();
   [[nodiscard]] const World& world() const;
-  /// The warnings and notes of the latest load or reload that succeeded.
+  /// The warnings and notes of the latest load, reload or restore that succeeded.
   [[nodiscard]] const std::vector<Problem>& problems() const;
 
-  // Things by name. An id is the one given at the load, even if the thing has since been removed.
+  // Things by name, in the world as it is now, whatever save has been restored into it. The scene's own keep their ids
+  // even once they have been removed. Those that the game has named are found too.
 
   [[nodiscard]] Result<AgentId> agent(std::string_view name) const;
   /// All who share the name, such as those placed by one `count`.
@@ -63,8 +66,13 @@ class NPC_IO_API Scene {
   [[nodiscard]] Result<Point> place(std::string_view name) const;
   /// A route or a routine by its name, or any order written as text: `"go to well, wait 2"`.
   [[nodiscard]] Result<Order> order(std::string_view text) const;
-  /// Of an agent, a door or an item. Empty if the scene did not make it.
+  /// Of any thing, with its number if it has one: `"sheep 3"`. Empty if neither the scene nor the game named it.
   [[nodiscard]] std::string name_of(const Target& thing) const;
+
+  /// Restores a save of this scene or of an earlier version of its file. What is in the save goes on as it was, things
+  /// that are new in the file are added, and orders and reactions that have changed in it are given. If it fails,
+  /// nothing changes.
+  Result<void> restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options = {});
 
   /// Reads the scene anew, and gives agents the orders and reactions that have changed in it. The rest carry on
   /// undisturbed, and nothing is added, moved or removed. If it fails, nothing changes.

@@ -1,15 +1,4 @@
-// The operations of plain.hpp for 64-bit ARM's NEON.
-#pragma once
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-
-#include <arm_neon.h>
-
-namespace npc::base::neon {
-
-inline constexpr std::uint32_t width = 4;
+// The operations of plain.hpp for 64-bit ARM's NEON. baseline.hpp includes it inside its namespace.
 
 struct Floats {
   Floats() = default;
@@ -60,7 +49,6 @@ inline float least_of(Floats a) { return vminvq_f32(a.v); }
 
 inline Floats as_floats(Ints a) { return vreinterpretq_f32_s32(a.v); }
 inline Ints as_ints(Floats a) { return vreinterpretq_s32_f32(a.v); }
-inline Ints operator+(Ints a, Ints b) { return vaddq_s32(a.v, b.v); }
 inline Ints operator&(Ints a, Ints b) { return vandq_s32(a.v, b.v); }
 inline Ints operator^(Ints a, Ints b) { return veorq_s32(a.v, b.v); }
 inline Mask less(Ints a, Ints b) { return vcltq_s32(a.v, b.v); }
@@ -68,49 +56,5 @@ inline Mask equal(Ints a, Ints b) { return vceqq_s32(a.v, b.v); }
 inline Ints select(Mask mask, Ints yes, Ints no) { return as_ints(select(mask, as_floats(yes), as_floats(no))); }
 inline Ints counted(Ints count, Mask mask) { return vsubq_s32(count.v, vreinterpretq_s32_u32(mask.v)); }
 
-inline std::uint32_t store_where(std::uint32_t* to, Ints values, Mask mask) {
-  std::array<std::uint32_t, width> lanes{};
-  store(lanes.data(), values);
-  const std::uint32_t bits = bits_of(mask);
-  std::uint32_t count = 0;
-  for (std::uint32_t lane = 0; lane < width; ++lane) {
-    to[count] = lanes[lane];
-    count += bits >> lane & 1U;
-  }
-  return count;
-}
-
-struct Quad {
-  Ints a, b, c, d;
-};
-
-inline Quad transposed(const Quad& rows) {
-  const int32x4_t low_ac = vzip1q_s32(rows.a.v, rows.c.v);
-  const int32x4_t low_bd = vzip1q_s32(rows.b.v, rows.d.v);
-  const int32x4_t high_ac = vzip2q_s32(rows.a.v, rows.c.v);
-  const int32x4_t high_bd = vzip2q_s32(rows.b.v, rows.d.v);
-  return {vzip1q_s32(low_ac, low_bd), vzip2q_s32(low_ac, low_bd), vzip1q_s32(high_ac, high_bd),
-          vzip2q_s32(high_ac, high_bd)};
-}
-
-inline Ints load_row(const std::byte* from) {
-  return vreinterpretq_s32_u8(vld1q_u8(reinterpret_cast<const std::uint8_t*>(from)));
-}
-inline void store_row(std::byte* to, Ints row) {
-  vst1q_u8(reinterpret_cast<std::uint8_t*>(to), vreinterpretq_u8_s32(row.v));
-}
-
-inline Quad load_quad(const std::byte* const* records, std::size_t offset) {
-  return transposed({load_row(records[0] + offset), load_row(records[1] + offset), load_row(records[2] + offset),
-                     load_row(records[3] + offset)});
-}
-
-inline void store_quad(std::byte* const* records, std::size_t offset, const Quad& quad) {
-  const Quad rows = transposed(quad);
-  store_row(records[0] + offset, rows.a);
-  store_row(records[1] + offset, rows.b);
-  store_row(records[2] + offset, rows.c);
-  store_row(records[3] + offset, rows.d);
-}
-
-}  // namespace npc::base::neon
+inline Ints zip_low(Ints a, Ints b) { return vzip1q_s32(a.v, b.v); }
+inline Ints zip_high(Ints a, Ints b) { return vzip2q_s32(a.v, b.v); }

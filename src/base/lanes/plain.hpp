@@ -1,5 +1,5 @@
-// Numbers side by side, in the simplest case of one lane. This says what each operation means: the other files here
-// give the same names for real vectors, and the same bits in each lane.
+// The SIMD operations, for vectors of one lane. This file defines what each means. The other files here give the same
+// names to real vector instructions, with the same bits in each lane.
 #pragma once
 
 #include <bit>
@@ -38,10 +38,10 @@ inline Floats select(Mask mask, Floats yes, Floats no) { return mask.is_set ? ye
 inline Floats smaller(Floats a, Floats b) { return a < b ? a : b; }
 inline Floats larger(Floats a, Floats b) { return a > b ? a : b; }
 inline Floats root(Floats a) { return std::sqrt(a); }
-/// Across the lanes, none of which is NaN.
+/// The least of the lanes, none of which may be NaN.
 inline float least_of(Floats a) { return a; }
 
-/// With signs.
+/// Compares as signed numbers.
 inline Mask less(Ints a, Ints b) { return a < b; }
 inline Mask equal(Ints a, Ints b) { return a == b; }
 inline Ints select(Mask mask, Ints yes, Ints no) { return mask.is_set ? yes : no; }

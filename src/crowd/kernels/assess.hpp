@@ -1,6 +1,6 @@
-// How much each neighbour is in a body's way.
+// Turns each neighbour into a weighted velocity obstacle, with one SIMD lane for each.
 
-// Seconds of looking ahead. In a queue or a pack people are always about to touch, so they look only a step ahead.
+// Time horizons, in seconds. In a queue or a pack bodies are always about to touch, so the horizon is short.
 inline constexpr float walking_horizon = 2;
 inline constexpr float queue_horizon = 0.45F;
 inline constexpr float shortest_horizon = 0.4F;
@@ -9,7 +9,7 @@ inline constexpr float shortest_horizon = 0.4F;
 inline constexpr float pressing_gap = 0.01F;
 inline constexpr float pressing_horizon = 0.6F;
 inline constexpr float queue_pressing_horizon = 0.15F;
-// Metres kept from others in a queue, and how many more than usual on the wrong side of somebody coming the other way.
+// Metres of clearance in a queue, and the extra clearance for passing an oncoming body on the wrong side.
 inline constexpr float least_comfort = 0.02F;
 inline constexpr float wrong_side_margin = 0.25F;
 // Metres behind somebody who goes first within which a body is queueing, if it would run into them in this many
@@ -18,14 +18,14 @@ inline constexpr float queue_gap = 0.3F;
 inline constexpr float queue_seconds = 1;
 
 // The costs of running into a neighbour, in the units of choose.hpp. Making room has to outweigh all else.
-inline constexpr float weight_pressing = 30;  // it presses the body
-inline constexpr float weight_firm = 6;       // it will not move
-inline constexpr float weight_theirs = 3.5F;  // it has right of way
-inline constexpr float weight_pressed = 3;    // it has not, but the body is making room for another
-inline constexpr float weight_mine = 1.5F;    // it has not
+inline constexpr float weight_pressing = 30;   // it presses the body
+inline constexpr float weight_unyielding = 6;  // it will not move
+inline constexpr float weight_theirs = 3.5F;   // it has right of way
+inline constexpr float weight_pressed = 3;     // it lacks right of way, but the body is making room for another
+inline constexpr float weight_mine = 1.5F;     // it lacks right of way
 
-// Seconds without progress after which a body closes up to those at its goal, and no longer spares those who should
-// make room for it.
+// Seconds without progress after which a body closes up to those at its goal, and after which it stops avoiding those
+// who should make room for it.
 inline constexpr float close_up_after = 0.25F;
 inline constexpr float patience = 3;
 // Per second without progress. After half a second, comfort and horizon are halved.
@@ -33,153 +33,157 @@ inline constexpr float impatience = 2;
 /// Seconds. Keeps the cost of a collision finite at contact.
 inline constexpr float soonest = 0.25F;
 
-/// A neighbour as an obstacle.
-struct Threats {
+/// Velocity obstacles, one in each lane.
+struct ObstacleLanes {
   Vecs offset;
   Vecs velocity;
-  Floats reach;             ///< Metres between centres below which it costs.
+  Floats reach;             ///< The distance between centres below which passing has a cost.
   Floats wrong_side_reach;  ///< The same when it would pass on the right.
   Floats horizon;
   Floats weight;
-  Floats remoteness;  ///< Its gap times its distance.
+  Floats remoteness;  ///< The gap between edges times the distance between centres.
 };
 
-/// Grows with how deep within reach a velocity leads, and with how soon.
-NPC_ALWAYS_INLINE Floats collision_cost(const Threats& threat, Vecs velocity) {
-  const Vecs relative = minus(velocity, threat.velocity);
-  const Floats approach = larger(dot(relative, threat.offset), Floats(0.0F));
-  const Floats time = smaller(approach / (square(relative) + tiny), threat.horizon);
-  const Floats miss = root(square(minus(threat.offset, times(relative, time))));
-  const Floats reach = select(is_negative(cross(relative, threat.offset)), threat.wrong_side_reach, threat.reach);
-  const Floats urgency = threat.weight * approach / (threat.remoteness + approach * soonest);
+/// The cost grows with how deep within `reach` a velocity leads at the closest approach, and with how soon.
+NPC_ALWAYS_INLINE Floats collision_cost(const ObstacleLanes& obstacle, Vecs velocity) {
+  const Vecs relative = minus(velocity, obstacle.velocity);
+  const Floats approach = larger(dot(relative, obstacle.offset), Floats(0.0F));
+  const Floats time = smaller(approach / (square(relative) + tiny), obstacle.horizon);
+  const Floats miss = root(square(minus(obstacle.offset, times(relative, time))));
+  const Floats reach = select(is_negative(cross(relative, obstacle.offset)), obstacle.wrong_side_reach, obstacle.reach);
+  const Floats urgency = obstacle.weight * approach / (obstacle.remoteness + approach * soonest);
   return larger(reach - miss, Floats(0.0F)) * urgency;
 }
 
-/// As `would_touch`.
+/// The SIMD form of `would_touch` in neighbour_scan.hpp.
 NPC_ALWAYS_INLINE Mask would_touch(Vecs offset, Vecs velocity, Floats reach, Floats seconds) {
   const Floats approach = dot(offset, velocity);
   const Floats nearest_at = smaller(approach / (square(velocity) + tiny * tiny), seconds);
   return less(square(minus(offset, times(velocity, nearest_at))), reach * reach) & is_positive(approach);
 }
 
-/// How each neighbour is expected to move, and whether that presses the body.
-NPC_ALWAYS_INLINE void expect(const Sight& sight, Set have_way, Vecs wanted, std::uint32_t first, Outlook& outlook) {
-  const Vecs offset = load_vecs(sight.offsets, first);
-  const Vecs present = load_vecs(sight.velocities, first);
-  const Vecs intent = load_vecs(sight.intents, first);
-  const Floats radii = load(&sight.radii[first]);
-  // One with right of way is taken at its word, if that is worse than what it is doing. One that is only coming to a
-  // stop asks nothing of the others.
-  const Mask is_heeded = members(have_way & ~sight.come_to_meet & ~sight.are_stopping, first);
+/// Predicts each neighbour's velocity, and finds those that press the body and those that it queues behind.
+NPC_ALWAYS_INLINE void expect(const NeighbourSet& nearby, NeighbourMask have_way, Vecs preferred, std::uint32_t first,
+                              VelocityObstacles& obstacles) {
+  const Vecs offset = load_vecs(nearby.offsets, first);
+  const Vecs present = load_vecs(nearby.velocities, first);
+  const Vecs intent = load_vecs(nearby.intents, first);
+  const Floats radii = load(&nearby.radii[first]);
+  // One with right of way is assumed to move at its intent, if that closes faster than its present velocity. One that
+  // is idle or slowing to a stop is not given way to.
+  const Mask is_heeded = members(have_way & ~nearby.come_to_meet & ~nearby.are_idle, first);
   const Vecs velocity = either(is_heeded & at_most(dot(intent, offset), dot(present, offset)), intent, present);
   const Mask closes = is_heeded & is_negative(dot(velocity, offset));
-  const Floats stops_in = select(closes & !members(sight.rank_is_lent, first),
-                                 load(&sight.remaining[first]) / (root(square(velocity)) + tiny), Floats(endless));
-  const Floats horizon = select(members(sight.same_queue & ~sight.rank_is_lent, first), Floats(queue_pressing_horizon),
-                                Floats(pressing_horizon));
-  outlook.pressing |= set_of(
+  const Floats stops_in = select(closes & !members(nearby.rank_is_inherited, first),
+                                 load(&nearby.remaining[first]) / (root(square(velocity)) + tiny), Floats(endless));
+  const Floats horizon = select(members(nearby.same_queue & ~nearby.rank_is_inherited, first),
+                                Floats(queue_pressing_horizon), Floats(pressing_horizon));
+  obstacles.pressing |= set_of(
       closes & would_touch({-offset.x, -offset.y}, velocity, radii + pressing_gap, smaller(horizon, stops_in)), first);
-  store_vecs(outlook.velocities, first, velocity);
-  store(&outlook.horizons[first], stops_in + pressing_horizon);
+  store_vecs(obstacles.velocities, first, velocity);
+  store(&obstacles.horizons[first], stops_in + pressing_horizon);
 
-  const Vecs heading = load_vecs(sight.headings, first);
-  const Mask is_ahead = is_positive(square(heading)) & !is_negative(dot(heading, wanted));
-  const Mask is_followed = members(have_way, first) & (members(sight.same_queue, first) | is_ahead) &
-                           less(load(&sight.distances[first]) - radii, Floats(queue_gap));
-  outlook.followed |= set_of(is_followed & would_touch(offset, wanted, radii, Floats(queue_seconds)), first);
+  const Vecs heading = load_vecs(nearby.headings, first);
+  const Mask is_ahead = is_positive(square(heading)) & !is_negative(dot(heading, preferred));
+  const Mask is_followed = members(have_way, first) & (members(nearby.same_queue, first) | is_ahead) &
+                           less(load(&nearby.distances[first]) - radii, Floats(queue_gap));
+  obstacles.followed |= set_of(is_followed & would_touch(offset, preferred, radii, Floats(queue_seconds)), first);
 }
 
-/// What a body brings to every neighbour alike.
-struct Temper {
+/// The parts of the cost that depend on the body's own state, and are the same for all its neighbours.
+struct CostParams {
   float weight_of_others = 0;  ///< For one that has no right of way.
   float horizon = 0;
   float close_horizon = 0;
   float stops_in = 0;  ///< Seconds.
   float comfort = 0;
-  Set ignored = 0;
-  Set ignored_from_behind = 0;
-  Set close = 0;
-  Set taken_as_still = 0;
+  NeighbourMask ignored = 0;
+  NeighbourMask ignored_from_behind = 0;
+  NeighbourMask close = 0;
+  NeighbourMask taken_as_still = 0;
 };
 
-NPC_ALWAYS_INLINE Temper temper_of(const Crowd& crowd, Slot slot, const Sight& sight, Set have_way, PackedVec wanted,
-                                   float remaining, const Outlook& outlook) {
-  const Manners& manners = crowd.manners[slot];
-  const bool stands = wanted.x == 0 && wanted.y == 0;
-  const bool pressed = outlook.pressing != 0;
-  const bool queues = outlook.followed != 0;
-  // Held up, it stops keeping its distance, or it would hang back from any gap that is not clear all the way through.
-  const float ease = 1 / (1 + manners.stalled * impatience);
-  Temper temper;
-  // Only the head of a queue gains anything by insisting.
-  temper.weight_of_others = queues ? weight_theirs : weight_mine * std::max(0.0F, 1 - manners.stalled / patience);
-  if (manners.dealings->cornered > 0) temper.weight_of_others = 0;
-  if (pressed) temper.weight_of_others = weight_pressed;
-  temper.horizon = stands ? standing_horizon : std::max(shortest_horizon, walking_horizon * ease);
-  temper.close_horizon = stands ? standing_horizon : std::min(temper.horizon, queue_horizon);
-  temper.stops_in = stands ? endless : remaining / (std::sqrt(wanted.x * wanted.x + wanted.y * wanted.y) + tiny);
-  temper.comfort = comfort * ease;
+NPC_ALWAYS_INLINE CostParams cost_params_of(const Crowd& crowd, Slot slot, const NeighbourSet& nearby,
+                                            NeighbourMask have_way, PackedVec preferred, float remaining,
+                                            const VelocityObstacles& obstacles) {
+  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  const bool stands = preferred.x == 0 && preferred.y == 0;
+  const bool pressed = obstacles.pressing != 0;
+  const bool queues = obstacles.followed != 0;
+  // A stalled body gives up its comfort margin, or it would never enter a gap that is not clear all the way.
+  const float ease = 1 / (1 + avoidance.stalled_seconds * impatience);
+  CostParams costs;
+  // Only the head of a queue gains by walking on at those who should make room, so the rest keep avoiding them.
+  costs.weight_of_others =
+      queues ? weight_theirs : weight_mine * std::max(0.0F, 1 - avoidance.stalled_seconds / patience);
+  if (avoidance.yielding->cornered > 0) costs.weight_of_others = 0;
+  if (pressed) costs.weight_of_others = weight_pressed;
+  costs.horizon = stands ? standing_horizon : std::max(shortest_horizon, walking_horizon * ease);
+  costs.close_horizon = stands ? standing_horizon : std::min(costs.horizon, queue_horizon);
+  costs.stops_in =
+      stands ? endless : remaining / (std::sqrt(preferred.x * preferred.x + preferred.y * preferred.y) + tiny);
+  costs.comfort = comfort * ease;
   // It brakes for its own leader, so going round that would only keep it from ever catching up. Near a shared goal, it
   // first looks for a way round the others, and then closes up to them.
-  temper.ignored = ((sight.lead_me & all_if(crowd.bodies[slot].drive == Drive::Route)) |
-                    (sight.firm & sight.at_my_goal & all_if(manners.fruitless > close_up_after)) |
-                    ((sight.mine | sight.behind) & all_if(temper.weight_of_others == 0))) &
-                   ~outlook.pressing;
-  temper.ignored_from_behind = sight.behind & all_if(!pressed && !queues);
-  temper.close = all_if(stands) | sight.same_queue | sight.at_my_goal;
-  temper.taken_as_still = all_if(stands) & ~have_way;
-  return temper;
+  costs.ignored = ((nearby.lead_me & all_if(crowd.bodies[slot].drive == Drive::Route)) |
+                   (nearby.unyielding & nearby.at_my_goal & all_if(avoidance.no_progress_seconds > close_up_after)) |
+                   ((nearby.mine | nearby.behind) & all_if(costs.weight_of_others == 0))) &
+                  ~obstacles.pressing;
+  costs.ignored_from_behind = nearby.behind & all_if(!pressed && !queues);
+  costs.close = all_if(stands) | nearby.same_queue | nearby.at_my_goal;
+  costs.taken_as_still = all_if(stands) & ~have_way;
+  return costs;
 }
 
-NPC_ALWAYS_INLINE void weigh(const Sight& sight, const Temper& temper, Vecs wanted, std::uint32_t first,
-                             Outlook& outlook) {
-  const Vecs offset = load_vecs(sight.offsets, first);
-  const Vecs expected = load_vecs(outlook.velocities, first);
-  const Floats distance = load(&sight.distances[first]);
-  const Floats radii = load(&sight.radii[first]);
-  const Mask presses = members(outlook.pressing, first);
-  const Mask is_close = members(temper.close, first);
-  const Mask is_in_front = is_positive(dot(offset, wanted));
-  const Mask counts = members(sight.seen & ~temper.ignored, first) & is_positive(distance) &
-                      (is_in_front | !members(temper.ignored_from_behind, first));
+NPC_ALWAYS_INLINE void weigh(const NeighbourSet& nearby, const CostParams& costs, Vecs preferred, std::uint32_t first,
+                             VelocityObstacles& obstacles) {
+  const Vecs offset = load_vecs(nearby.offsets, first);
+  const Vecs expected = load_vecs(obstacles.velocities, first);
+  const Floats distance = load(&nearby.distances[first]);
+  const Floats radii = load(&nearby.radii[first]);
+  const Mask presses = members(obstacles.pressing, first);
+  const Mask is_close = members(costs.close, first);
+  const Mask is_in_front = is_positive(dot(offset, preferred));
+  const Mask counts = members(nearby.seen & ~costs.ignored, first) & is_positive(distance) &
+                      (is_in_front | !members(costs.ignored_from_behind, first));
 
-  Floats weight = select(members(sight.firm, first), Floats(weight_firm), Floats(temper.weight_of_others));
-  weight = select(members(sight.theirs, first), Floats(weight_theirs), weight);
+  Floats weight = select(members(nearby.unyielding, first), Floats(weight_unyielding), Floats(costs.weight_of_others));
+  weight = select(members(nearby.theirs, first), Floats(weight_theirs), weight);
   weight = select(presses, Floats(weight_pressing), weight);
-  Floats horizon = select(is_close, Floats(temper.close_horizon), Floats(temper.horizon));
-  horizon = smaller(horizon, select(presses, Floats(endless), Floats(temper.stops_in)));
-  horizon = smaller(horizon, select(members(sight.priority_lower & sight.mine, first), Floats(pressing_horizon),
-                                    load(&outlook.horizons[first])));
+  Floats horizon = select(is_close, Floats(costs.close_horizon), Floats(costs.horizon));
+  horizon = smaller(horizon, select(presses, Floats(endless), Floats(costs.stops_in)));
+  horizon = smaller(horizon, select(members(nearby.priority_lower & nearby.mine, first), Floats(pressing_horizon),
+                                    load(&obstacles.horizons[first])));
 
-  const Floats reach = radii + select(is_close, Floats(least_comfort), Floats(temper.comfort));
+  const Floats reach = radii + select(is_close, Floats(least_comfort), Floats(costs.comfort));
   const Mask is_opposed =
-      is_negative(dot(wanted, load_vecs(sight.headings, first))) & !members(sight.same_queue, first);
+      is_negative(dot(preferred, load_vecs(nearby.headings, first))) & !members(nearby.same_queue, first);
   const Floats margin =
-      select(is_opposed & is_negative(dot(wanted, expected)), Floats(wrong_side_margin), Floats(0.0F));
-  const Threats threat{offset,
-                       either(members(temper.taken_as_still, first), {0.0F, 0.0F}, expected),
-                       smaller(reach, distance),
-                       smaller(reach + margin, distance),
-                       horizon,
-                       weight / reach,
-                       larger(distance - radii, Floats(0.0F)) * distance + tiny};
-  store_vecs(outlook.velocities, first, threat.velocity);
-  store(&outlook.reaches[first], threat.reach);
-  store(&outlook.wrong_side_reaches[first], threat.wrong_side_reach);
-  store(&outlook.horizons[first], threat.horizon);
-  store(&outlook.weights[first], threat.weight);
-  store(&outlook.remoteness[first], threat.remoteness);
-  outlook.threats |= set_of(counts, first);
-  outlook.oncoming |= set_of(counts & is_opposed & is_in_front, first);
-  outlook.in_the_way |= set_of(counts & is_positive(collision_cost(threat, wanted)), first);
+      select(is_opposed & is_negative(dot(preferred, expected)), Floats(wrong_side_margin), Floats(0.0F));
+  const ObstacleLanes obstacle{offset,
+                               either(members(costs.taken_as_still, first), {0.0F, 0.0F}, expected),
+                               smaller(reach, distance),
+                               smaller(reach + margin, distance),
+                               horizon,
+                               weight / reach,
+                               larger(distance - radii, Floats(0.0F)) * distance + tiny};
+  store_vecs(obstacles.velocities, first, obstacle.velocity);
+  store(&obstacles.reaches[first], obstacle.reach);
+  store(&obstacles.wrong_side_reaches[first], obstacle.wrong_side_reach);
+  store(&obstacles.horizons[first], obstacle.horizon);
+  store(&obstacles.weights[first], obstacle.weight);
+  store(&obstacles.remoteness[first], obstacle.remoteness);
+  obstacles.active |= set_of(counts, first);
+  obstacles.oncoming |= set_of(counts & is_opposed & is_in_front, first);
+  obstacles.in_the_way |= set_of(counts & is_positive(collision_cost(obstacle, preferred)), first);
 }
 
-inline void assess(const Crowd& crowd, Slot slot, const Sight& sight, PackedVec wanted, float remaining,
-                   Outlook& outlook) {
-  const Set have_way = (sight.theirs | (sight.firm & sight.rank_higher)) & sight.seen;
-  for (std::uint32_t first = 0; first < sight.count; first += width)
-    expect(sight, have_way, in_each_lane(wanted), first, outlook);
-  const Temper temper = temper_of(crowd, slot, sight, have_way, wanted, remaining, outlook);
-  for (std::uint32_t first = 0; first < sight.count; first += width)
-    weigh(sight, temper, in_each_lane(wanted), first, outlook);
+inline void assess(const Crowd& crowd, Slot slot, const NeighbourSet& nearby, PackedVec preferred, float remaining,
+                   VelocityObstacles& obstacles) {
+  const NeighbourMask have_way = (nearby.theirs | (nearby.unyielding & nearby.rank_higher)) & nearby.seen;
+  for (std::uint32_t first = 0; first < nearby.count; first += width)
+    expect(nearby, have_way, in_each_lane(preferred), first, obstacles);
+  const CostParams costs = cost_params_of(crowd, slot, nearby, have_way, preferred, remaining, obstacles);
+  for (std::uint32_t first = 0; first < nearby.count; first += width)
+    weigh(nearby, costs, in_each_lane(preferred), first, obstacles);
 }

@@ -1,6 +1,6 @@
-// Ground vectors, sets and records, a lane each.
+// SIMD helpers: 2D vectors, neighbour masks and gathered records, one in each lane.
 
-static_assert(width <= widest);
+static_assert(width <= max_lanes);
 
 inline constexpr float endless = std::numeric_limits<float>::infinity();
 /// Added to a divisor that may be zero.
@@ -34,17 +34,17 @@ NPC_ALWAYS_INLINE void store_vecs(VecColumn& to, std::uint32_t first, Vecs value
   store(&to.y[first], value.y);
 }
 
-inline constexpr std::array<std::uint32_t, widest> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
-inline constexpr std::array<std::uint32_t, widest> lane_bits{1, 2, 4, 8, 16, 32, 64, 128};
+inline constexpr std::array<std::uint32_t, max_lanes> lane_numbers{0, 1, 2, 3, 4, 5, 6, 7};
+inline constexpr std::array<std::uint32_t, max_lanes> lane_bits{1, 2, 4, 8, 16, 32, 64, 128};
 
 /// The first `count` lanes.
 NPC_ALWAYS_INLINE Mask lanes_below(std::uint32_t count) { return less(load(lane_numbers.data()), in_each_lane(count)); }
-/// The members of a set, for the lanes that start at `first`.
-NPC_ALWAYS_INLINE Mask members(Set set, std::uint32_t first) {
+/// Expands a mask of neighbours, from neighbour `first` on, to a mask of lanes.
+NPC_ALWAYS_INLINE Mask members(NeighbourMask set, std::uint32_t first) {
   const Ints bits = load(lane_bits.data());
   return equal(in_each_lane(set >> first) & bits, bits);
 }
-NPC_ALWAYS_INLINE Set set_of(Mask mask, std::uint32_t first) { return bits_of(mask) << first; }
+NPC_ALWAYS_INLINE NeighbourMask set_of(Mask mask, std::uint32_t first) { return bits_of(mask) << first; }
 
 template <class Byte, class Record>
 NPC_ALWAYS_INLINE std::array<Byte*, width> records_at(Record* records, const Slot* slots) {
@@ -55,8 +55,8 @@ NPC_ALWAYS_INLINE std::array<Byte*, width> records_at(Record* records, const Slo
 
 using Records = std::array<const std::byte*, width>;
 
-NPC_ALWAYS_INLINE Records signals_at(const Crowd& crowd, const Slot* slots) {
-  return records_at<const std::byte>(crowd.signals.data(), slots);
+NPC_ALWAYS_INLINE Records views_at(const Crowd& crowd, const Slot* slots) {
+  return records_at<const std::byte>(crowd.views.data(), slots);
 }
 NPC_ALWAYS_INLINE Vecs first_pair(const Quad& quad) { return {as_floats(quad.a), as_floats(quad.b)}; }
 NPC_ALWAYS_INLINE Vecs second_pair(const Quad& quad) { return {as_floats(quad.c), as_floats(quad.d)}; }
@@ -64,16 +64,16 @@ NPC_ALWAYS_INLINE Quad quad_of(Vecs first, Vecs second) {
   return {as_ints(first.x), as_ints(first.y), as_ints(second.x), as_ints(second.y)};
 }
 
-// A signal is read as four quads.
-static_assert(offsetof(Signal, velocity) == offsetof(Signal, position) + 8);
-static_assert(offsetof(Signal, heading) == offsetof(Signal, intent) + 8);
-static_assert(offsetof(Signal, remaining) == offsetof(Signal, radius) + 4 &&
-              offsetof(Signal, queue_distance) == offsetof(Signal, radius) + 8 &&
-              offsetof(Signal, queue) == offsetof(Signal, radius) + 12);
-static_assert(offsetof(Signal, leader) == offsetof(Signal, rank) + 8 &&
-              offsetof(Signal, standing) == offsetof(Signal, rank) + 12 &&
-              offsetof(Signal, priority) == offsetof(Signal, rank) + 13 &&
-              offsetof(Signal, firm) == offsetof(Signal, rank) + 14 &&
-              offsetof(Signal, outcome) == offsetof(Signal, rank) + 15);
+// A `NeighbourView` is loaded as four quads of 16 bytes.
+static_assert(offsetof(NeighbourView, velocity) == offsetof(NeighbourView, position) + 8);
+static_assert(offsetof(NeighbourView, heading) == offsetof(NeighbourView, intent) + 8);
+static_assert(offsetof(NeighbourView, remaining) == offsetof(NeighbourView, radius) + 4 &&
+              offsetof(NeighbourView, queue_distance) == offsetof(NeighbourView, radius) + 8 &&
+              offsetof(NeighbourView, queue) == offsetof(NeighbourView, radius) + 12);
+static_assert(offsetof(NeighbourView, leader) == offsetof(NeighbourView, rank) + 8 &&
+              offsetof(NeighbourView, right_of_way) == offsetof(NeighbourView, rank) + 12 &&
+              offsetof(NeighbourView, priority) == offsetof(NeighbourView, rank) + 13 &&
+              offsetof(NeighbourView, unyielding) == offsetof(NeighbourView, rank) + 14 &&
+              offsetof(NeighbourView, outcome) == offsetof(NeighbourView, rank) + 15);
 static_assert(std::endian::native == std::endian::little,
-              "The kernels find a rank's halves and a signal's bytes by place.");
+              "The kernels find a rank's halves and a view's bytes by place.");

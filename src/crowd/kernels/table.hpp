@@ -1,7 +1,7 @@
 // One copy of the kernels. kernels.cpp includes this inside a namespace for each instruction set, so the files here
 // have no guards, and include nothing but each other.
 #include "crowd/kernels/common.hpp"
-// The others build on that.
+// common.hpp has to come first.
 #include "crowd/kernels/assess.hpp"
 #include "crowd/kernels/choose.hpp"
 #include "crowd/kernels/coast.hpp"

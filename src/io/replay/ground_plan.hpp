@@ -1,19 +1,20 @@
-// A map as pictures and pages draw it: cut into strata by height, to be painted from the lowest up.
+// A map as pictures and pages draw it: cut into bands by height, to be painted from the lowest up.
 #pragma once
 
-#include "io/replay/sketch.hpp"
+#include "io/replay/debug_shapes.hpp"
 
 #include <npc/map.hpp>
 
 #include <array>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace npc::io {
 
 /// The ground between two heights. Outlines are to be filled by the non-zero rule.
-struct Stratum {
+struct HeightBand {
   float height = 0;  ///< Metres, of its middle.
   Colour shade{};    ///< The higher, the lighter.
   std::vector<Polygon> floor{};
@@ -23,20 +24,24 @@ struct Stratum {
 };
 
 struct GroundPlan {
-  std::vector<Stratum> strata{};          ///< Lowest first. An open plane has none.
-  float headroom = 0;                     ///< Metres. A stratum that is this far above something hides it.
+  std::vector<HeightBand> bands{};        ///< Lowest first. An open plane has none.
+  float headroom = 0;                     ///< Metres. A band that is this far above something hides it.
   std::map<std::string, Colour> tints{};  ///< For each kind of terrain, to be laid over the floor's shade.
 };
 
 /// The floor of a level map, and the highest of any other.
 constexpr Colour lightest_floor{244, 241, 234};
 
+/// The closed outlines of the floor, or of the low walls, to be filled by the non-zero rule. Drawing the triangles
+/// themselves would show seams between them.
+std::vector<Polygon> outlines_of(std::span<const MapTriangle> triangles, Up up, bool low_walls);
+
 GroundPlan plan_of(const Map& map);
 /// Those that stop sight, with no world's obstacles or changed tiles.
-std::vector<Sketch::Line> walls_of(const Map& map);
+std::vector<DebugShapes::Line> walls_of(const Map& map);
 
-/// How many strata lie under or about something at this height, and so are painted before it.
-std::size_t strata_beneath(const GroundPlan& plan, float height);
+/// How many bands lie under or about something at this height, and so are painted before it.
+std::size_t bands_beneath(const GroundPlan& plan, float height);
 /// Whether there is a floor overhead.
 bool is_covered(const GroundPlan& plan, Vec2 position, float height);
 

@@ -22,8 +22,7 @@ class PackedTable {
     (add_cell(column++, static_cast<std::int64_t>(numbers)), ...);
   }
 
-  /// As a JSON string.
-  [[nodiscard]] std::string json() const { return '"' + text_ + '"'; }
+  [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
   void add_cell(std::size_t column, std::int64_t value) {

@@ -1,19 +1,16 @@
-// Writes a film as the JSON that page/recording.js reads. Both are in the same file, so the format is free to change.
-#include "io/replay/page.hpp"
-
+// Writes a history as the JSON that page/recording.js reads. Both go in one file, so the format is free to change.
+#include "io/json.hpp"
 #include "io/replay/ground_plan.hpp"
-#include "io/replay/order_text.hpp"
+#include "io/replay/history.hpp"
 #include "io/replay/packed_table.hpp"
 #include "io/replay/recording.hpp"
-#include "io/text.hpp"
-
-#include <npc/io/event_json.hpp>
+#include "schema/events.hpp"
 
 #include <fmt/format.h>
 #include <glm/trigonometric.hpp>
 
+#include <algorithm>
 #include <cmath>
-#include <iterator>
 
 namespace npc::io {
 namespace {
@@ -24,107 +21,113 @@ constexpr std::string_view recording_mark = "RECORDING";
 enum class Alarm : std::uint8_t { Quiet, Delayed, Stuck };
 
 Alarm alarm_for(const Activity& activity) {
-  switch (activity.wait) {
-    case WaitReason::NotWaiting:
-    case WaitReason::NoOrder:
-    case WaitReason::Waypoint:
-    case WaitReason::Pause:
-    case WaitReason::Talk:
-    case WaitReason::CloseEnough:
-    case WaitReason::Steering:
-    case WaitReason::Crossing:
-      return Alarm::Quiet;
-    case WaitReason::DoorBarred:
-    case WaitReason::NoWay:
-    case WaitReason::NoSpeed:
-    case WaitReason::Host:
-      return Alarm::Stuck;
-    default:
-      return activity.walk_state == WalkState::Blocked ? Alarm::Stuck : Alarm::Delayed;
-  }
+  using R = WaitReason;
+  constexpr std::array quiet{R::NotWaiting, R::NoOrder,     R::Waypoint, R::Pause,
+                             R::Talk,       R::CloseEnough, R::Steering, R::Crossing};
+  constexpr std::array stuck{R::DoorBarred, R::NoWay, R::NoSpeed, R::Host};
+  if (std::ranges::count(quiet, activity.wait) > 0) return Alarm::Quiet;
+  const bool is_stuck = std::ranges::count(stuck, activity.wait) > 0 || activity.walk_state == WalkState::Blocked;
+  return is_stuck ? Alarm::Stuck : Alarm::Delayed;
 }
 
-/// A JSON array of what `text_of` makes of each element.
-template <class Range, class TextOf>
-std::string json_array(const Range& range, TextOf text_of) {
-  std::string json = "[";
-  for (const auto& element : range) json.append(json.size() > 1 ? "," : "").append(text_of(element));
-  return json + ']';
+/// An array of what `json_of` makes of each element.
+template <class Range, class JsonOf>
+Json json_array(const Range& range, JsonOf json_of) {
+  Json array = Json::array();
+  for (const auto& element : range) array.push_back(json_of(element));
+  return array;
 }
 
-std::string points_json(std::span<const FilmPoint> points) {
+std::string points_json(std::span<const CentimetrePoint> points) {
   PackedTable<3> table;
-  for (const FilmPoint& point : points) table.add(point.x, point.y, point.height);
-  return table.json();
+  for (const CentimetrePoint& point : points) table.add(point.x, point.y, point.height);
+  return table.text();
 }
 
 std::string outline_json(const Polygon& outline) {
   PackedTable<3> table;
   for (const Vec2 corner : outline) table.add(centimetres(corner.x), centimetres(corner.y), 0);
-  return table.json();
+  return table.text();
 }
 
-std::string stratum_json(const Stratum& stratum) {
+Json band_json(const HeightBand& band) {
   Polygon ends;
-  for (const auto& edge : stratum.edges) ends.insert(ends.end(), edge.begin(), edge.end());
-  const std::string terrain = json_array(stratum.terrain, [](const auto& kind) {
-    return fmt::format("[{},{}]", json_quoted(kind.first), json_array(kind.second, outline_json));
-  });
-  return fmt::format(R"({{"height":{},"shade":"{}","floor":{},"low":{},"terrain":{},"edges":{}}})", stratum.height,
-                     css_of(stratum.shade), json_array(stratum.floor, outline_json),
-                     json_array(stratum.low_walls, outline_json), terrain, outline_json(ends));
+  for (const auto& edge : band.edges) ends.insert(ends.end(), edge.begin(), edge.end());
+  const auto kind_json = [](const auto& kind) {
+    return Json::array({kind.first, json_array(kind.second, outline_json)});
+  };
+  return {{"height", json_number(band.height)},
+          {"shade", css_of(band.shade)},
+          {"floor", json_array(band.floor, outline_json)},
+          {"low", json_array(band.low_walls, outline_json)},
+          {"terrain", json_array(band.terrain, kind_json)},
+          {"edges", outline_json(ends)}};
 }
 
-std::string ground_json(const GroundPlan& plan) {
-  const std::string tints = json_array(plan.tints, [](const auto& kind) {
-    return fmt::format(R"([{},"{}"])", json_quoted(kind.first), css_of(kind.second));
-  });
-  return fmt::format(R"({{"headroom":{},"tints":{},"strata":{}}})", plan.headroom, tints,
-                     json_array(plan.strata, stratum_json));
+Json ground_json(const GroundPlan& plan) {
+  const auto tint_json = [](const auto& kind) { return Json::array({kind.first, css_of(kind.second)}); };
+  return {{"headroom", json_number(plan.headroom)},
+          {"tints", json_array(plan.tints, tint_json)},
+          {"bands", json_array(plan.bands, band_json)}};
 }
 
 /// Null if it sets no limit.
-std::string height_json(float metres) {
-  return std::abs(metres) < limits::coordinate ? fmt::to_string(metres) : "null";
-}
+Json height_json(float metres) { return std::abs(metres) < limits::coordinate ? json_number(metres) : Json(); }
 
 std::string walls_json(const Map& map) {
   const Up up = map.up();
-  std::vector<FilmPoint> ends;
-  for (const Sketch::Line& line : walls_of(map))
-    ends.insert(ends.end(), {film_point(line.from, up), film_point(line.to, up)});
+  std::vector<CentimetrePoint> ends;
+  for (const DebugShapes::Line& line : walls_of(map))
+    ends.insert(ends.end(), {in_centimetres(line.from, up), in_centimetres(line.to, up)});
   return points_json(ends);
 }
 
 template <class Key>
-std::string label_in(const std::map<Key, std::string>& labels, Key key) {
+std::string label_in(const std::map<Key, std::string>& labels, Key key, const std::string& otherwise) {
   const auto found = labels.find(key);
-  return found == labels.end() ? std::string() : found->second;
+  return found == labels.end() || found->second.empty() ? otherwise : found->second;
+}
+
+const char* word_for(ObjectKind kind) {
+  return std::array{"tile", "zone", "obstacle", "link", "door", "item"}[static_cast<std::size_t>(kind)];
 }
 
 class PageWriter {
  public:
-  PageWriter(const Film& film, const PageLabels& labels) : film_(film), labels_(labels) {
-    for (const auto& [key, timeline] : film.props) {
-      if (key.first == PropKind::Door) door_numbers_.emplace(DoorId{key.second}, door_numbers_.size() + 1);
+  PageWriter(const History& history, const PageLabels& labels) : history_(history), labels_(labels) {
+    for (const auto& [id, timelines] : history.agents) agents_.emplace(timelines.number, id);
+    for (const auto& [key, timeline] : history.objects) {
+      const auto& changes = timeline.changes();
+      const auto seen = std::ranges::find_if(changes, [](const auto& change) { return change.value.has_value(); });
+      if (seen != changes.end())
+        objects_.emplace(std::pair(key.first, seen->value->number), std::pair(key, &*seen->value));
+    }
+    std::map<ObjectKind, int> counts;
+    for (const auto& entry : objects_) {
+      const auto [key, object] = entry.second;
+      const std::string numbered = fmt::format("{} {}", word_for(key.first), ++counts[key.first]);
+      const std::string& unnamed = key.first == ObjectKind::Item ? object->text : numbered;
+      object_names_[key] = label_in(labels.objects, key, object->name.empty() ? unnamed : object->name);
     }
   }
 
-  std::string json(const PictureDef& def) && {
+  Json json(const PictureDef& def) && {
     PackedTable<1> frames;
-    for (const std::uint64_t step : film_.frames) frames.add(step);
-    std::string json =
-        fmt::format(R"({{"title":{},"yUp":{},"stepsPerSecond":{},"cutShort":{},"frames":{},"ground":{},"walls":{})",
-                    json_quoted(def.title), def.screen == ScreenY::Up, film_.steps_per_second, film_.bytes_kept > 0,
-                    frames.json(), ground_json(plan_of(film_.map)), walls_json(film_.map));
-    json += fmt::format(R"(,"lowest":{},"highest":{})", height_json(def.lowest), height_json(def.highest));
-    json += ",\n\"agents\":" +
-            json_array(film_.performers, [&](const auto& entry) { return agent_json(entry.first, entry.second); });
-    json += ",\n\"props\":" + json_array(film_.props, [&](const auto& entry) {
-              return prop_json(entry.first.first, entry.first.second, entry.second);
-            });
-    json += ",\n\"events\":" + json_array(film_.events, [&](const Event& event) { return event_json(event); });
-    return json + ",\n\"texts\":" + json_array(texts_, json_quoted) + '}';
+    for (const std::uint64_t step : history_.frames) frames.add(step);
+    // A braced list is worked out in order, so the texts are complete by the end, and the same with every compiler.
+    return {{"title", def.title},
+            {"yUp", def.screen == ScreenY::Up},
+            {"stepsPerSecond", history_.steps_per_second},
+            {"cutShort", history_.bytes_kept > 0},
+            {"frames", frames.text()},
+            {"ground", ground_json(plan_of(history_.map))},
+            {"walls", walls_json(history_.map)},
+            {"lowest", height_json(def.lowest)},
+            {"highest", height_json(def.highest)},
+            {"agents", json_array(agents_, [&](const auto& entry) { return agent_json(entry.second); })},
+            {"objects", json_array(objects_, [&](const auto& entry) { return object_json(entry.second.first); })},
+            {"events", json_array(history_.events, [&](const Event& event) { return event_json(event); })},
+            {"texts", texts_}};
   }
 
  private:
@@ -136,31 +139,27 @@ class PageWriter {
   }
 
   [[nodiscard]] std::size_t number_of(AgentId id) const {
-    const auto found = film_.performers.find(id);
-    return found == film_.performers.end() ? 0 : found->second.number;
+    const auto found = history_.agents.find(id);
+    return found == history_.agents.end() ? 0 : found->second.number;
+  }
+
+  [[nodiscard]] std::string agent_label(AgentId id) const {
+    return label_in(labels_.agents, id, number_of(id) == 0 ? "" : history_.agents.at(id).name);
   }
 
   [[nodiscard]] std::string thing_name(const Target& thing) const {
     if (const auto* agent = thing.get_if<AgentId>()) {
-      if (std::string label = label_in(labels_.agents, *agent); !label.empty()) return label;
+      if (std::string label = agent_label(*agent); !label.empty()) return label;
       return number_of(*agent) == 0 ? "an agent" : fmt::format("agent {}", number_of(*agent));
     }
-    if (const auto* door = thing.get_if<DoorId>()) {
-      if (std::string label = label_in(labels_.doors, *door); !label.empty()) return label;
-      return door_numbers_.contains(*door) ? fmt::format("door {}", door_numbers_.at(*door)) : "a door";
-    }
-    const auto* item = thing.get_if<ItemId>();
-    if (item == nullptr) return "";
-    if (std::string label = label_in(labels_.items, *item); !label.empty()) return label;
-    const auto found = film_.props.find({PropKind::Item, item->value});
-    if (found == film_.props.end() || found->second.latest() == nullptr) return "an item";
-    return found->second.changes().front().value.value_or(Prop{.text = "an item"}).text;
+    const std::optional<ObjectKey> key = object_key(thing);
+    return key ? label_in(object_names_, *key, label_in(labels_.objects, *key, word_for(key->first))) : "";
   }
 
   [[nodiscard]] std::string state_text(const Activity& activity) const {
-    const auto link = film_.props.find({PropKind::Link, activity.crossing.value});
-    if (link == film_.props.end()) return std::string(debug_text(activity.walk_state));
-    return "crossing a link: " + link->second.changes().front().value.value_or(Prop{}).text;
+    const auto link = history_.objects.find({ObjectKind::Link, activity.crossing.value});
+    if (link == history_.objects.end()) return std::string(debug_text(activity.walk_state));
+    return "crossing a link: " + link->second.changes().front().value.value_or(ObjectState{}).text;
   }
 
   std::string activities_json(const Timeline<Activity>& activities) {
@@ -172,101 +171,117 @@ class PageWriter {
                 text(debug_text(activity.behaviour)), text(state_text(activity)), text(why), alarm_for(activity),
                 activity.wait_ends);
     }
-    return table.json();
+    return table.text();
   }
 
-  std::string outfits_json(const Timeline<Outfit>& outfits) {
+  std::string profiles_json(const Timeline<Profile>& profiles) {
     PackedTable<7> table;
-    for (const auto& [step, outfit] : outfits.changes()) {
+    for (const auto& [step, profile] : profiles.changes()) {
       std::string tags;
-      for (const std::string& tag : outfit.tags) tags.append(tags.empty() ? "" : ", ").append(tag);
-      const Senses& senses = outfit.senses;
-      table.add(step, centimetres(outfit.radius), senses.watches.empty() ? 0 : centimetres(senses.sight_range),
+      for (const std::string& tag : profile.tags) tags.append(tags.empty() ? "" : ", ").append(tag);
+      const Senses& senses = profile.senses;
+      table.add(step, centimetres(profile.radius), senses.watches.empty() ? 0 : centimetres(senses.sight_range),
                 std::lround(std::min(glm::degrees(senses.field_of_view), 360.0F)), text(tags),
-                text(outfit.inventory.empty() ? "" : stacks_text(outfit.inventory)),
-                text(outfit.user_data == 0 ? "" : fmt::to_string(outfit.user_data)));
+                text(profile.inventory.empty() ? "" : stacks_text(profile.inventory)),
+                text(profile.user_data == 0 ? "" : fmt::to_string(profile.user_data)));
     }
-    return table.json();
+    return table.text();
   }
 
-  std::string orders_json(const Timeline<Order>& orders) {
+  Json orders_json(const Timeline<Order>& orders) {
     return json_array(orders.changes(), [&](const Timeline<Order>::Change& change) {
-      std::vector<FilmPoint> waypoints;
+      std::vector<CentimetrePoint> waypoints;
       if (const auto* patrol = std::get_if<Patrol>(&change.value)) {
         for (const Waypoint& waypoint : patrol->waypoints)
-          waypoints.push_back(film_point(waypoint.position, film_.map.up()));
+          waypoints.push_back(in_centimetres(waypoint.position, history_.map.up()));
       }
-      return fmt::format("[{},{},{}]", change.step, text(order_text(change.value, namer_)), points_json(waypoints));
+      return Json::array({change.step, text(order_text(change.value, namer_)), points_json(waypoints)});
     });
   }
 
-  std::string agent_json(AgentId id, const Performer& performer) {
+  Json agent_json(AgentId id) {
+    const AgentHistory& timelines = history_.agents.at(id);
     PackedTable<6> poses;
-    for (const auto& [step, pose] : performer.poses.changes())
+    for (const auto& [step, pose] : timelines.poses.changes())
       poses.add(step, pose.position.x, pose.position.y, pose.position.height, pose.facing, pose.after_jump);
-    const std::string routes = json_array(performer.routes.changes(), [](const auto& change) {
-      return fmt::format("[{},{}]", change.step, points_json(change.value));
-    });
-    // One at a time, so that texts get the same places whichever compiler built this.
-    const std::string activities = activities_json(performer.activities);
-    const std::string outfits = outfits_json(performer.outfits);
-    const std::string orders = orders_json(performer.orders);
-    return fmt::format(
-        "\n"
-        R"({{"number":{},"name":{},"labelled":{},"poses":{},"activities":{},"outfits":{},"orders":{},"steps":{},"routes":{}}})",
-        performer.number, json_quoted(thing_name(id)), !label_in(labels_.agents, id).empty(), poses.json(), activities,
-        outfits, orders, orders_json(performer.steps), routes);
+    const auto route_json = [](const auto& change) { return Json::array({change.step, points_json(change.value)}); };
+    return {{"number", timelines.number},
+            {"name", thing_name(id)},
+            {"labelled", !agent_label(id).empty()},
+            {"poses", poses.text()},
+            {"activities", activities_json(timelines.activities)},
+            {"profiles", profiles_json(timelines.profiles)},
+            {"orders", orders_json(timelines.orders)},
+            {"steps", orders_json(timelines.steps)},
+            {"routes", json_array(timelines.routes.changes(), route_json)}};
   }
 
-  [[nodiscard]] std::string prop_fields(PropKind kind, std::uint64_t id, const Prop& prop) const {
-    const auto common = [&](std::string_view word, std::string_view name) {
-      return fmt::format(R"("kind":"{}","name":{},"points":{})", word, json_quoted(name), points_json(prop.points));
+  [[nodiscard]] Json object_fields(ObjectKey key, const ObjectState& object) const {
+    const ObjectKind kind = key.first;
+    const Json amount = json_number(object.amount);
+    Json fields{{"kind", word_for(kind)}, {"details", object.details}, {"points", points_json(object.points)}};
+    std::string name = label_in(labels_.objects, key, kind == ObjectKind::Link ? object.text : object.name);
+    if (kind == ObjectKind::Zone) {
+      fields.update({{"radius", amount}, {"bottom", json_number(object.bottom)}, {"top", json_number(object.top)}});
+    } else if (kind == ObjectKind::Item) {
+      name = stacks_text(std::array{Stack{object.text, object.count}});
+    } else if (kind == ObjectKind::Link) {
+      fields["twoWay"] = object.two_way;
+    } else if (kind == ObjectKind::Door) {
+      fields.update({{"openness", amount}, {"colour", css_of(debug_colour(object.state))}});
+      if (object.state == DoorState::Locked)
+        name +=
+            fmt::format("{}locked{}{}", name.empty() ? "" : ": ", object.text.empty() ? "" : ", needs ", object.text);
+    } else {
+      fields.update(
+          {{"ground", static_cast<int>(object.ground)}, {"height", amount}, {"walledSides", object.walled_sides}});
+      name.clear();
+    }
+    fields["name"] = name;
+    return fields;
+  }
+
+  [[nodiscard]] Json object_json(ObjectKey key) const {
+    return json_array(history_.objects.at(key).changes(), [&](const auto& change) {
+      return Json::array({change.step, change.value ? object_fields(key, *change.value) : Json()});
+    });
+  }
+
+  Json event_json(const Event& event) {
+    const AgentId agent = schema::agent_of(event);
+    Json concerned = Json::array({number_of(agent)});
+    const Namer namer = [&](const Target& thing) {
+      if (const auto* other = thing.get_if<AgentId>()) concerned.push_back(number_of(*other));
+      return thing_name(thing);
     };
-    if (kind == PropKind::Zone) {
-      return fmt::format(R"({},"radius":{},"bottom":{},"top":{})", common("zone", prop.text), prop.amount, prop.bottom,
-                         prop.top);
-    }
-    if (kind == PropKind::Item) return common("item", stacks_text(std::array{Stack{prop.text, prop.count}}));
-    if (kind == PropKind::Link) return fmt::format(R"({},"twoWay":{})", common("link", prop.text), prop.two_way);
-    if (kind == PropKind::Tile || kind == PropKind::Obstacle) {
-      return fmt::format(R"({},"ground":{},"height":{},"walledSides":{})",
-                         common(kind == PropKind::Tile ? "tile" : "obstacle", ""), static_cast<int>(prop.ground),
-                         prop.amount, prop.walled_sides);
-    }
-    std::string name = label_in(labels_.doors, DoorId{id});
-    if (prop.state == DoorState::Locked) {
-      name += fmt::format("{}locked{}{}", name.empty() ? "" : ": ", prop.text.empty() ? "" : ", needs ", prop.text);
-    }
-    return fmt::format(R"({},"openness":{:.2f},"colour":"{}")", common("door", name), prop.amount,
-                       css_of(debug_colour(prop.state)));
+    const std::size_t details = text(event_details(event, namer));
+    const auto* said = std::get_if<Said>(&event);
+    return Json::array({std::visit([](const auto& held) { return held.step; }, event), concerned,
+                        text(agent ? thing_name(agent) : ""), text(spaced(event_name(event))), details,
+                        said != nullptr ? Json(text(said->text)) : Json()});
   }
 
-  [[nodiscard]] std::string prop_json(PropKind kind, std::uint64_t id,
-                                      const Timeline<std::optional<Prop>>& timeline) const {
-    return json_array(timeline.changes(), [&](const auto& change) {
-      return change.value ? fmt::format("[{},{{{}}}]", change.step, prop_fields(kind, id, *change.value))
-                          : fmt::format("[{},null]", change.step);
-    });
-  }
-
-  [[nodiscard]] std::string event_json(const Event& event) const {
-    const AgentId agent = std::visit([](const auto& fields) { return fields.agent; }, event);
-    return fmt::format("\n[{},{}]", number_of(agent), to_json(event, namer_));
-  }
-
-  const Film& film_;
+  const History& history_;
   const PageLabels& labels_;
   Namer namer_ = [this](const Target& thing) { return thing_name(thing); };
-  std::map<DoorId, std::size_t> door_numbers_;
+  // In order of appearance, and objects kind by kind, each as it first was.
+  std::map<std::size_t, AgentId> agents_;
+  std::map<std::pair<ObjectKind, std::size_t>, std::pair<ObjectKey, const ObjectState*>> objects_;
+  std::map<ObjectKey, std::string> object_names_;
   std::map<std::string, std::size_t> text_places_;
   std::vector<std::string_view> texts_;
 };
 
 }  // namespace
 
-std::string make_page(const Film& film, const PageLabels& labels, const PictureDef& def) {
+std::string make_page(const History& history, const PageLabels& labels, const PictureDef& def) {
+  // In a script element only a `<` can start markup. JSON has it only in strings, where an escape means the same.
+  std::string recording;
+  for (const char byte : json_text(PageWriter(history, labels).json(def))) {
+    recording += byte == '<' ? std::string_view("\\u003c") : std::string_view(&byte, 1);
+  }
   std::string page(page_template());
-  return page.replace(page.find(recording_mark), recording_mark.size(), PageWriter(film, labels).json(def));
+  return page.replace(page.find(recording_mark), recording_mark.size(), recording);
 }
 
 }  // namespace npc::io

@@ -1,8 +1,6 @@
 #include "io/files.hpp"
-#include "io/replay/film.hpp"
-#include "io/replay/page.hpp"
+#include "io/replay/history.hpp"
 #include "io/replay/recording.hpp"
-#include "io/replay/svg.hpp"
 
 #include <npc/io/recorder.hpp>
 
@@ -73,9 +71,8 @@ void extend_trails(Recording& recording, const World& world) {
 struct Recorder::State {
   RecorderDef def;
   Recording recording{};
-  Film film{};
-  std::map<DoorId, std::string> door_labels{};
-  std::map<ItemId, std::string> item_labels{};
+  History history{};
+  std::map<ObjectKey, std::string> object_labels{};
   std::optional<std::uint64_t> latest_frame{};  ///< Its step.
 
   void record(const World& world);
@@ -98,28 +95,26 @@ void Recorder::record(const World& world) { state_->record(world); }
 
 void Recorder::State::record(const World& world) {
   extend_trails(recording, world);
-  if (def.replay) note_events(film, world);
+  if (def.replay) note_events(history, world);
 
   // The same step is taken again, since commands may have changed it; so is an earlier one, after a restore.
   const std::uint64_t step = world.step_count();
   const double steps_apart = std::round(static_cast<double>(def.seconds_per_frame) * world.steps_per_second());
   if (latest_frame && step > *latest_frame && static_cast<double>(step - *latest_frame) < steps_apart) return;
   latest_frame = step;
-  recording.sketch = sketch_of(world, only({&DebugDrawDef::objects, &DebugDrawDef::links}));
+  recording.shapes = debug_shapes_of(world, only({&DebugDrawDef::objects, &DebugDrawDef::links}));
   recording.obstacles = world.obstacles();
   recording.tiles = world.changed_tiles();
   if (!def.replay) return;
-  take_frame(film, world);
-  keep_within(film, def.most_bytes);
+  take_frame(history, world);
+  keep_within(history, def.most_bytes);
 }
 
 void Recorder::set_label(const Target& thing, std::string label) {
   if (const auto* agent = thing.get_if<AgentId>()) {
     state_->recording.labels[*agent] = std::move(label);
-  } else if (const auto* door = thing.get_if<DoorId>()) {
-    state_->door_labels[*door] = std::move(label);
-  } else if (const auto* item = thing.get_if<ItemId>()) {
-    state_->item_labels[*item] = std::move(label);
+  } else if (const std::optional<ObjectKey> key = object_key(thing)) {
+    state_->object_labels[*key] = std::move(label);
   }
 }
 
@@ -130,7 +125,7 @@ Result<void> Recorder::write_svg(const std::filesystem::path& path, const Pictur
 }
 
 std::string Recorder::html(const PictureDef& def) const {
-  return make_page(state_->film, {state_->recording.labels, state_->door_labels, state_->item_labels}, def);
+  return make_page(state_->history, {state_->recording.labels, state_->object_labels}, def);
 }
 
 Result<void> Recorder::write_html(const std::filesystem::path& path, const PictureDef& def) const {
@@ -139,7 +134,7 @@ Result<void> Recorder::write_html(const std::filesystem::path& path, const Pictu
 
 std::string debug_svg(const World& world, const PictureDef& def, const DebugDrawDef& parts) {
   const Recording now{.map = world.map(),
-                      .sketch = sketch_of(world, parts),
+                      .shapes = debug_shapes_of(world, parts),
                       .obstacles = world.obstacles(),
                       .tiles = world.changed_tiles()};
   return draw_svg(now,

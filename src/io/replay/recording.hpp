@@ -1,10 +1,11 @@
 // What a Recorder has seen, for its picture. Positions are ground coordinates.
 #pragma once
 
-#include "io/replay/sketch.hpp"
+#include "io/replay/debug_shapes.hpp"
 #include "io/replay/trail.hpp"
 
 #include <npc/agent.hpp>
+#include <npc/io/recorder.hpp>
 #include <npc/map.hpp>
 
 #include <map>
@@ -27,10 +28,12 @@ struct Recording {
   double time = 0;  ///< The world's, in seconds, when last seen.
   std::map<AgentId, Track> tracks{};
   std::map<AgentId, std::string> labels{};
-  Sketch sketch{};  ///< What debug draw showed of the rest of the world.
+  DebugShapes shapes{};  ///< What debug draw showed of the rest of the world.
   std::vector<Obstacle> obstacles{};
   std::vector<ChangedTile> tiles{};
 };
+
+std::string draw_svg(const Recording& recording, const PictureDef& def);
 
 inline Vec2 ground_of(Vec3 vector, Up up) { return {vector.x, up == Up::Y ? vector.z : vector.y}; }
 inline float height_of(Vec3 vector, Up up) { return up == Up::Y ? vector.y : vector.z; }

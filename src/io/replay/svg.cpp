@@ -1,7 +1,6 @@
 // The ground is drawn in metres, inside a group that scales it to the page. Text is placed in pixels.
-#include "io/replay/svg.hpp"
-
 #include "io/replay/ground_plan.hpp"
+#include "io/replay/recording.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>
@@ -25,7 +24,7 @@ constexpr float margin = 20;
 constexpr float caption_height = 28;
 constexpr float letter_width = 8;  ///< A generous guess, as the viewer picks the font.
 constexpr float trail_width = 1.3F;
-constexpr float sketch_width = 1.6F;
+constexpr float shapes_width = 1.6F;
 constexpr float smallest_body = 2.5F;  ///< A radius, so that agents show on a large map.
 constexpr float longest_scale_bar = 120;
 constexpr float legend_row_height = 20;
@@ -50,9 +49,9 @@ Bounds extent_of(const Recording& recording, const GroundPlan& plan) {
   const auto include_all = [&](std::span<const Vec2> corners, float radius) {
     for (const Vec2 corner : corners) include(corner, radius);
   };
-  for (const Stratum& stratum : plan.strata) {
-    for (const Polygon& outline : stratum.floor) include_all(outline, 0);
-    for (const Polygon& outline : stratum.low_walls) include_all(outline, 0);
+  for (const HeightBand& band : plan.bands) {
+    for (const Polygon& outline : band.floor) include_all(outline, 0);
+    for (const Polygon& outline : band.low_walls) include_all(outline, 0);
   }
   for (const ChangedTile& tile : recording.tiles) include_all(corners_of(tile), 0);
   const float elbow_room = recording.map.is_open_plane() ? 1 : 0;
@@ -62,10 +61,10 @@ Bounds extent_of(const Recording& recording, const GroundPlan& plan) {
   // On a map, a sight cone or a zone that reaches past the floor should not shrink the picture.
   if (recording.map.is_open_plane()) {
     const Up up = recording.map.up();
-    for (const Sketch::Line& line : recording.sketch.lines) {
+    for (const DebugShapes::Line& line : recording.shapes.lines) {
       for (const Vec3 end : {line.from, line.to}) include(ground_of(end, up), elbow_room);
     }
-    for (const Sketch::Circle& circle : recording.sketch.circles)
+    for (const DebugShapes::Circle& circle : recording.shapes.circles)
       include(ground_of(circle.centre, up), circle.radius + elbow_room);
     for (const Obstacle& obstacle : recording.obstacles) include_all(obstacle.footprint, elbow_room);
   }
@@ -96,9 +95,9 @@ std::vector<LegendEntry> legend_for(const Recording& recording, const GroundPlan
   entries.reserve(behaviours.size());
   for (const Behaviour behaviour : behaviours)
     entries.push_back({std::string(debug_text(behaviour)), css_of(debug_colour(behaviour)), false});
-  if (plan.strata.size() > 1) {
-    for (const Stratum* stratum : {&plan.strata.front(), &plan.strata.back()})
-      entries.push_back({fmt::format("height {:g} m", stratum->height), css_of(stratum->shade)});
+  if (plan.bands.size() > 1) {
+    for (const HeightBand* band : {&plan.bands.front(), &plan.bands.back()})
+      entries.push_back({fmt::format("height {:g} m", band->height), css_of(band->shade)});
   }
   if (!recording.obstacles.empty()) entries.push_back({"obstacle", std::string(obstacle_colour)});
   for (const auto& [kind, tint] : plan.tints) entries.push_back({kind, css_of(tint)});
@@ -121,7 +120,7 @@ class Picture {
       : recording_(recording), def_(def), plan_(plan_of(recording.map)) {
     // Before any floor is left out, so that the pictures of a building's floors line up.
     const Bounds extent = extent_of(recording, plan_);
-    std::erase_if(plan_.strata, [&](const Stratum& stratum) { return !is_shown(stratum.height, stratum.height); });
+    std::erase_if(plan_.bands, [&](const HeightBand& band) { return !is_shown(band.height, band.height); });
     const Vec2 metres = extent.high - extent.low;
     scale_ = longest_side / std::max(metres.x, metres.y);
     stretch_ = {scale_, def.screen == ScreenY::Up ? -scale_ : scale_};
@@ -142,10 +141,10 @@ class Picture {
     line(R"svg(<g transform="translate({} {}) scale({} {})" stroke-linecap="round" stroke-linejoin="round">)svg",
          origin_.x, origin_.y, stretch_.x, stretch_.y);
     draw_floors();
-    draw_sketch();
+    draw_shapes();
     draw_bodies();
     line("</g>");
-    draw_sketch_labels();
+    draw_shapes_labels();
     draw_labels();
     draw_captions();
     line("</svg>");
@@ -174,9 +173,9 @@ class Picture {
     return is_shown(height_of(one, recording_.map.up()), height_of(other, recording_.map.up()));
   }
 
-  /// The stratum after which something at this height is painted.
+  /// The band after which something at this height is painted.
   [[nodiscard]] std::size_t layer_at(float height) const {
-    return std::max<std::size_t>(1, strata_beneath(plan_, height)) - 1;
+    return std::max<std::size_t>(1, bands_beneath(plan_, height)) - 1;
   }
 
   static std::string area(std::string_view name, std::span<const Polygon> outlines, std::string_view fill,
@@ -192,9 +191,9 @@ class Picture {
                        name, fill, stroke, path);
   }
 
-  static std::string edges_of(const Stratum& stratum) {
+  static std::string edges_of(const HeightBand& band) {
     std::string path;
-    for (const auto& [from, to] : stratum.edges) {
+    for (const auto& [from, to] : band.edges) {
       add_point(path, true, from);
       add_point(path, false, to);
     }
@@ -203,35 +202,34 @@ class Picture {
 
   /// From the lowest up, each with what stands on it. What a higher one hides then shows through, faint and dashed.
   void draw_floors() {
-    const std::size_t layers = std::max<std::size_t>(1, plan_.strata.size());
+    const std::size_t layers = std::max<std::size_t>(1, plan_.bands.size());
     const std::vector<std::string> changes = changes_by_layer(layers);
     const std::vector<std::string> trails = trails_by_layer(layers);
     line(R"(<g fill="none" stroke-width="{}">)", trail_width / scale_);
     for (std::size_t layer = 0; layer < layers; ++layer) {
-      if (layer < plan_.strata.size()) draw_stratum(plan_.strata[layer]);
+      if (layer < plan_.bands.size()) draw_band(plan_.bands[layer]);
       text_ += changes[layer];
       if (!trails[layer].empty()) line(R"(<g stroke-opacity="0.6">{}</g>)", trails[layer]);
     }
     line(R"(<g stroke-opacity="0.4" fill-opacity="0.15" stroke-dasharray="{}" stroke-linecap="butt">)",
          dash_length / scale_);
     for (std::size_t layer = 0; layer + 1 < layers; ++layer)
-      line(R"(<path stroke="{}" d="{}"/>{}{})", edge_colour, edges_of(plan_.strata[layer]), changes[layer],
+      line(R"(<path stroke="{}" d="{}"/>{}{})", edge_colour, edges_of(plan_.bands[layer]), changes[layer],
            trails[layer]);
     line("</g></g>");
   }
 
-  void draw_stratum(const Stratum& stratum) {
-    const std::string edges = edges_of(stratum);
+  void draw_band(const HeightBand& band) {
+    const std::string edges = edges_of(band);
     if (!edges.empty()) {
       line(R"(<path stroke="#000" stroke-opacity="0.16" stroke-width="{}" stroke-linecap="butt" d="{}"/>)",
            shadow_width / scale_, edges);
     }
-    // The stroke hides the seams between strata.
-    const std::string shade = css_of(stratum.shade);
-    text_ += area("floor", stratum.floor, shade, plan_.strata.size() > 1 ? shade : "none");
-    for (const auto& [kind, outlines] : stratum.terrain)
-      text_ += area("terrain", outlines, css_of(plan_.tints.at(kind)));
-    text_ += area("low-walls", stratum.low_walls, low_wall_colour);
+    // The stroke hides the seams between bands.
+    const std::string shade = css_of(band.shade);
+    text_ += area("floor", band.floor, shade, plan_.bands.size() > 1 ? shade : "none");
+    for (const auto& [kind, outlines] : band.terrain) text_ += area("terrain", outlines, css_of(plan_.tints.at(kind)));
+    text_ += area("low-walls", band.low_walls, low_wall_colour);
     if (!edges.empty()) line(R"(<path stroke="{}" d="{}"/>)", edge_colour, edges);
   }
 
@@ -280,18 +278,18 @@ class Picture {
 
   [[nodiscard]] Vec2 flat(Vec3 position) const { return ground_of(position, recording_.map.up()); }
 
-  void draw_sketch() {
-    line(R"(<g class="sketch" fill="none" stroke-width="{}">)", sketch_width / scale_);
+  void draw_shapes() {
+    line(R"(<g class="sketch" fill="none" stroke-width="{}">)", shapes_width / scale_);
     // One path for each colour.
     std::map<std::string, std::string> paths;
-    for (const Sketch::Line& stroke : recording_.sketch.lines) {
+    for (const DebugShapes::Line& stroke : recording_.shapes.lines) {
       if (!is_shown(stroke.from, stroke.to)) continue;
       std::string& path = paths[css_of(stroke.colour)];
       add_point(path, true, flat(stroke.from));
       add_point(path, false, flat(stroke.to));
     }
     for (const auto& [colour, path] : paths) line(R"(<path stroke="{}" d="{}"/>)", colour, path);
-    for (const Sketch::Circle& circle : recording_.sketch.circles) {
+    for (const DebugShapes::Circle& circle : recording_.shapes.circles) {
       if (!is_shown(circle.centre, circle.centre)) continue;
       line(R"(<circle cx="{:.3f}" cy="{:.3f}" r="{:.3f}" stroke="{}"/>)", flat(circle.centre).x, flat(circle.centre).y,
            circle.radius, css_of(circle.colour));
@@ -299,10 +297,10 @@ class Picture {
     line("</g>");
   }
 
-  void draw_sketch_labels() {
+  void draw_shapes_labels() {
     line(R"(<g font-size="12" text-anchor="middle" stroke="#fff" stroke-width="3" stroke-linejoin="round" )"
          R"(paint-order="stroke">)");
-    for (const Sketch::Label& label : recording_.sketch.labels) {
+    for (const DebugShapes::Label& label : recording_.shapes.labels) {
       if (!is_shown(label.position, label.position)) continue;
       const Vec2 at = origin_ + flat(label.position) * stretch_;
       line(R"(<text x="{:.1f}" y="{:.1f}" dy="-0.9em" fill="{}">{}</text>)", at.x, at.y, css_of(label.colour),

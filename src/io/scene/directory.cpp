@@ -2,6 +2,7 @@
 
 #include "io/scene/spelling.hpp"
 #include "io/text.hpp"
+#include "schema/values.hpp"
 
 #include <fmt/format.h>
 
@@ -11,89 +12,168 @@
 namespace npc::io {
 namespace {
 
-constexpr std::array every_sort{Sort::Agent, Sort::Door, Sort::Item,    Sort::Place,
-                                Sort::Zone,  Sort::Link, Sort::Obstacle};
+constexpr std::array every_type{ThingType::Agent, ThingType::Door, ThingType::Item,    ThingType::Place,
+                                ThingType::Zone,  ThingType::Link, ThingType::Obstacle};
 
 /// "agent, door or item".
-std::string words_for(Sorts sorts) {
+std::string words_for(const ThingTypes& types) {
   std::string words;
-  for (const Sort sort : sorts) {
-    if (!words.empty()) words += sort == *std::prev(sorts.end()) ? " or " : ", ";
-    words += word_for(sort);
+  for (const ThingType type : types) {
+    if (!words.empty()) words += type == types.back() ? " or " : ", ";
+    words += word_for(type);
   }
   return words;
 }
 
+Target handle_of(ThingType type, std::uint64_t id) {
+  const std::array<Target, every_type.size()> handles{AgentId{id}, DoorId{id}, ItemId{id},    Target{},
+                                                      ZoneId{id},  LinkId{id}, ObstacleId{id}};
+  return handles[static_cast<std::size_t>(type)];
+}
+
+std::pair<ThingType, std::uint64_t> typed_id(const Target& handle) {
+  const std::uint64_t id = handle.visit([]<class T>(const T& held) -> std::uint64_t {
+    if constexpr (schema::IsId<T>) return held.value;
+    return 0;
+  });
+  const auto* type = std::ranges::find_if(every_type, [&](ThingType one) { return handle_of(one, id) == handle; });
+  return {type == every_type.end() ? ThingType::Place : *type, id};
+}
+
+template <class Def>
+Region region_of(const Def& def, Up /*up*/) {
+  return {def.position};
+}
+Region region_of(const LinkDef& def, Up /*up*/) { return {def.from}; }
+Region region_of(const ZoneDef& def, Up up) {
+  return def.area.empty() ? circle_region(def.centre, def.radius, up)
+                          : polygon_region(def.area, height_of(def.centre, up), up);
+}
+
 }  // namespace
 
-std::string_view word_for(Sort sort) {
-  constexpr std::array<std::string_view, every_sort.size()> words{"agent", "door", "item",    "place",
+std::string_view word_for(ThingType type) {
+  constexpr std::array<std::string_view, every_type.size()> words{"agent", "door", "item",    "place",
                                                                   "zone",  "link", "obstacle"};
-  return words[static_cast<std::size_t>(sort)];
+  return words[static_cast<std::size_t>(type)];
 }
 
-Target Named::target() const {
-  if (sort == Sort::Agent) return AgentId{id};
-  if (sort == Sort::Door) return DoorId{id};
-  if (sort == Sort::Item) return ItemId{id};
-  return region.middle;
+std::string Thing::label() const { return number == 0 ? name : fmt::format("{} {}", name, number); }
+Target Thing::handle() const { return handle_of(type, id); }
+
+std::optional<Thing> thing_in(const World& world, const Target& id) {
+  return id.visit([&]<class T>(const T& held) -> std::optional<Thing> {
+    if constexpr (schema::IsId<T>) {
+      if (const auto def = world.definition(held)) {
+        Thing thing;
+        thing.type = typed_id(id).first;
+        thing.region = region_of(*def, world.map().up());
+        thing.name = def->name;
+
+        thing.id = held.value;
+        thing.start = thing.region.middle;
+        // Only a door's jambs are the same in a save of any format.
+        if constexpr (std::same_as<T, DoorId>) thing.start = world.door(held)->from;
+        return thing;
+      }
+    }
+    return std::nullopt;
+  });
 }
 
-Named& Directory::add(Named thing, std::string_view name, Naming naming) {
-  std::deque<Named>& list = thing.sort == Sort::Place ? places_ : things_;
-  Named& added = list.emplace_back(std::move(thing));
-  const SortedName key(added.sort, name);
-  added.label = name;
-  if (naming != Naming::Own || by_name_.contains(key)) {
-    int& number = last_number_.try_emplace(key, naming == Naming::Own ? 1 : 0).first->second;
+Thing& Directory::add(Thing thing, bool is_numbered) {
+  Thing& added = things_.emplace_back(std::move(thing));
+  const TypedName key(added.type, added.name);
+  if (is_numbered || by_name_.contains({added.type, added.label()})) {
+    std::uint32_t& number = last_number_.try_emplace(key, is_numbered ? 0 : 1).first->second;
     do {
-      added.label = fmt::format("{} {}", name, ++number);
-    } while (by_name_.contains({added.sort, added.label}));
-    added.is_numbered = true;
-    by_name_[{added.sort, added.label}].push_back(&added);
+      added.number = ++number;
+    } while (by_name_.contains({added.type, added.label()}));
   }
-  if (naming != Naming::Unnamed) by_name_[key].push_back(&added);
+  if (added.number != 0) by_name_[{added.type, added.label()}].push_back(&added);
+  // The first of a name had no need of a number until now.
+  if (const auto first = by_name_.find(key);
+      added.number > 1 && first != by_name_.end() && first->second[0]->number == 0)
+    by_name_.try_emplace({added.type, added.name + " 1"}, 1, first->second[0]);
+  if (added.is_named) by_name_[key].push_back(&added);
+  if (added.id != 0) set_id(added, added.id);
   return added;
 }
 
-std::vector<const Named*> Directory::find_all(std::string_view name, Sorts sorts) const {
-  std::vector<const Named*> found;
-  for (const Sort sort : every_sort) {
-    if (std::ranges::find(sorts, sort) == sorts.end() || (sort == Sort::Zone && !found.empty())) continue;
-    const auto entry = by_name_.find({sort, std::string(name)});
-    if (entry != by_name_.end()) found.insert(found.end(), entry->second.begin(), entry->second.end());
+void Directory::set_id(Thing& thing, std::uint64_t id) {
+  thing.id = id;
+  by_id_[{thing.type, id}] = &thing;
+}
+
+void Directory::follow(const World& world) {
+  world_ = &world;
+  games_things_.clear();
+}
+
+bool Directory::was_renamed(const Thing& thing) const {
+  const std::string name = world_ != nullptr ? world_->name_of(thing.handle()) : "";
+  return !name.empty() && (name != thing.name || !thing.is_named);
+}
+
+void Directory::add_matches(ThingType type, std::string_view name, std::vector<const Thing*>& found) const {
+  if (const auto entry = by_name_.find({type, std::string(name)}); entry != by_name_.end()) {
+    std::ranges::copy_if(entry->second, std::back_inserter(found),
+                         [&](const Thing* one) { return !was_renamed(*one); });
+  }
+  if (world_ == nullptr) return;
+  for (const Target& id : world_->find_all(name)) {
+    const Thing* known = find_id(id);
+    if (typed_id(id).first != type || (known != nullptr && !was_renamed(*known))) continue;
+    if (std::optional<Thing> live = thing_in(*world_, id)) found.push_back(&(games_things_[typed_id(id)] = *live));
+  }
+}
+
+std::vector<const Thing*> Directory::find_all(std::string_view name, const ThingTypes& types) const {
+  std::vector<const Thing*> found;
+  for (const ThingType type : every_type) {
+    if (std::ranges::count(types, type) > 0 && (type != ThingType::Zone || found.empty()))
+      add_matches(type, name, found);
   }
   return found;
 }
 
-Result<const Named*> Directory::find_one(std::string_view name, Sorts sorts) const {
-  const std::vector<const Named*> found = find_all(name, sorts);
-  if (found.empty()) return not_found(name, sorts);
+Result<const Thing*> Directory::find_one(std::string_view name, const ThingTypes& types) const {
+  std::vector<const Thing*> found = find_all(name, types);
+  if (found.empty()) return not_found(name, types);
+  // What the game adds never takes a name from the scene's own, nor makes it ambiguous.
+  const auto is_games = [&](const Thing* one) { return one->id != 0 && find_id(one->handle()) != one; };
+  if (world_ != nullptr && !std::ranges::all_of(found, is_games)) std::erase_if(found, is_games);
   if (found.size() == 1) return found.front();
-  const Named& last = *found.back();
-  if (found.front()->sort != last.sort) {
+  const Thing& last = *found.back();
+  if (found.front()->type != last.type) {
     return Error{ErrorCode::InvalidArgument,
                  fmt::format("{} is the name of one {} and one {}; rename either", excerpt(name),
-                             word_for(found.front()->sort), word_for(last.sort))};
+                             word_for(found.front()->type), word_for(last.type))};
   }
   return Error{ErrorCode::InvalidArgument,
-               fmt::format("{} {}s are called {}; name one of them, such as {}", found.size(), word_for(last.sort),
-                           excerpt(name), excerpt(last.label))};
+               fmt::format("{} {}s are called {}{}", found.size(), word_for(last.type), excerpt(name),
+                           last.number == 0 ? "" : "; name one of them, such as " + excerpt(last.label()))};
 }
 
-Error Directory::not_found(std::string_view name, Sorts sorts) const {
-  const std::string complaint = fmt::format("no {} is called {}", words_for(sorts), excerpt(name));
-  for (const Sort sort : every_sort) {
-    if (!by_name_.contains({sort, std::string(name)})) continue;
-    return {ErrorCode::UnknownId, fmt::format("{}; that is one of the {}s", complaint, word_for(sort))};
+ThingTypes Directory::place_types(std::string_view name) const {
+  ThingTypes types{ThingType::Place, ThingType::Zone};
+  if (find_all(name, types).empty()) types.insert(types.end(), {ThingType::Door, ThingType::Item});
+  return types;
+}
+
+Error Directory::not_found(std::string_view name, const ThingTypes& types) const {
+  const std::string complaint = fmt::format("no {} is called {}", words_for(types), excerpt(name));
+  for (const ThingType type : every_type) {
+    if (find_all(name, {type}).empty()) continue;
+    return {ErrorCode::UnknownId, fmt::format("{}; that is one of the {}s", complaint, word_for(type))};
   }
   Speller speller(name);
-  for (const Sort sort : sorts) {
-    for (auto entry = by_name_.lower_bound({sort, ""}); entry != by_name_.end() && entry->first.first == sort;
+  for (const ThingType type : types) {
+    for (auto entry = by_name_.lower_bound({type, ""}); entry != by_name_.end() && entry->first.first == type;
          ++entry) {
       // The members of a large group would crowd out every other name.
-      const Named& first = *entry->second.front();
-      if (!first.is_numbered || first.label != entry->first.second || name.find(' ') != std::string_view::npos) {
+      const bool is_member = entry->second.front()->name != entry->first.second;
+      if (entry->first.second != name && (!is_member || name.find(' ') != std::string_view::npos)) {
         speller.consider(entry->first.second);
       }
     }
@@ -101,33 +181,15 @@ Error Directory::not_found(std::string_view name, Sorts sorts) const {
   return {ErrorCode::UnknownId, complaint + speller.advice()};
 }
 
-const Named* Directory::find_label(Sort sort, std::string_view label) const {
-  const auto entry = by_name_.find({sort, std::string(label)});
-  return entry != by_name_.end() && entry->second.front()->label == label ? entry->second.front() : nullptr;
-}
-
-const Named* Directory::find_target(const Target& target) const {
-  auto entry = by_id_.end();
-  if (const auto* agent = target.get_if<AgentId>()) entry = by_id_.find({Sort::Agent, agent->value});
-  if (const auto* door = target.get_if<DoorId>()) entry = by_id_.find({Sort::Door, door->value});
-  if (const auto* item = target.get_if<ItemId>()) entry = by_id_.find({Sort::Item, item->value});
+const Thing* Directory::find_id(const Target& id) const {
+  const auto entry = by_id_.find(typed_id(id));
   return entry == by_id_.end() ? nullptr : entry->second;
 }
 
-void Directory::set_id(Named& thing, std::uint64_t id) {
-  thing.id = id;
-  by_id_[{thing.sort, id}] = &thing;
-}
-
-void Directory::take_places(const Directory& other) {
-  places_ = other.places_;
-  std::erase_if(by_name_, [](const auto& entry) { return entry.first.first == Sort::Place; });
-  std::map<const Named*, const Named*> copy_of;
-  for (std::size_t i = 0; i < places_.size(); ++i) copy_of[&other.places_[i]] = &places_[i];
-  for (const auto& [key, things] : other.by_name_) {
-    if (key.first != Sort::Place) continue;
-    for (const Named* place : things) by_name_[key].push_back(copy_of[place]);
-  }
+std::string Directory::label_of(const Target& id) const {
+  const Thing* thing = find_id(id);
+  if (thing != nullptr && !was_renamed(*thing)) return thing->label();
+  return world_ != nullptr ? world_->name_of(id) : "";
 }
 
 }  // namespace npc::io

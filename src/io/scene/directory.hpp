@@ -1,75 +1,95 @@
-// The names in a scene, and what each stands for.
+// The things and places of a scene, by name and by id.
 #pragma once
 
 #include "io/scene/document.hpp"
 #include "io/scene/region.hpp"
 
-#include <npc/ids.hpp>
-#include <npc/result.hpp>
-#include <npc/target.hpp>
+#include <npc/world.hpp>
 
-#include <cstdint>
 #include <deque>
-#include <initializer_list>
 #include <map>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
 namespace npc::io {
 
-enum class Sort : std::uint8_t { Agent, Door, Item, Place, Zone, Link, Obstacle };
-using Sorts = std::initializer_list<Sort>;
+/// The values are stored in manifests.
+enum class ThingType : std::uint8_t { Agent, Door, Item, Place, Zone, Link, Obstacle };
+using ThingTypes = std::vector<ThingType>;
 
-std::string_view word_for(Sort sort);
+std::string_view word_for(ThingType type);
 
-struct Named {
-  Sort sort = Sort::Place;
-  Origin origin{};
-  Region region{};
-  std::uint64_t id = 0;    ///< The value of its id, unless it is a place.
-  bool is_broken = false;  ///< Its fault has been reported, so those who name it are not blamed too.
-  std::string label{};     ///< A name that no other of its sort has: "sheep 3".
-  bool is_numbered = false;
+/// Hashes of what the file says of a thing, by which it is known again in an edited file.
+struct Fingerprints {
+  std::uint64_t place = 0;
+  std::uint64_t settings = 0;
+  std::uint64_t order = 0;
+  std::uint64_t reactions = 0;
 
-  /// Its id, or else its middle.
-  [[nodiscard]] Target target() const;
+  auto operator<=>(const Fingerprints&) const = default;
 };
 
+struct Thing {
+  ThingType type = ThingType::Place;
+  Origin origin{};
+  Region region{};
+  bool is_broken = false;    ///< Its fault has been reported, so those who name it are not blamed too.
+  std::string name{};        ///< Others may share it: "sheep".
+  bool is_named = true;      ///< If not, `name` only says what it is, and finds nothing.
+  std::uint32_t number = 0;  ///< Among those of its name, or 0.
+  std::uint64_t id = 0;      ///< The value of its id, unless it is a place.
+  Point start{};             ///< Where the world put it.
+  Fingerprints fingerprints{};
+
+  /// No other of its type has it: "sheep 3".
+  [[nodiscard]] std::string label() const;
+  /// Its id. A place has none.
+  [[nodiscard]] Target handle() const;
+  /// What an order aims at: the id of an agent, a door or an item, and otherwise the middle.
+  [[nodiscard]] Target target() const { return type < ThingType::Place ? handle() : region.middle; }
+};
+
+/// The thing with that id as the world has it now, if it is there.
+std::optional<Thing> thing_in(const World& world, const Target& id);
+
+/// It points into itself, so it can be moved but not copied.
 class Directory {
  public:
-  enum class Naming : std::uint8_t {
-    Own,      ///< It goes by the name. If others do too, it is numbered as well.
-    Group,    ///< It goes by the name, and is numbered.
-    Unnamed,  ///< The name only says what it is, so it goes by that and a number.
-  };
+  Directory() = default;
+  Directory(Directory&&) noexcept = default;
+  Directory& operator=(Directory&&) = default;
 
-  /// The reference lasts as long as the directory.
-  Named& add(Named thing, std::string_view name, Naming naming);
+  /// It gets the next free number if it asks for one, or if its label is taken. The reference stays valid.
+  Thing& add(Thing thing, bool is_numbered = false);
+  void set_id(Thing& thing, std::uint64_t id);
+  /// From now on lookups follow the names that the game gives in this world too. What they found there before is void.
+  void follow(const World& world);
 
-  /// A zone yields to anything else of its name.
-  [[nodiscard]] std::vector<const Named*> find_all(std::string_view name, Sorts sorts) const;
+  /// A zone yields to anything else of its name. The game's things come after the scene's.
+  [[nodiscard]] std::vector<const Thing*> find_all(std::string_view name, const ThingTypes& types) const;
   /// The error says what the name is instead, or suggests another.
-  [[nodiscard]] Result<const Named*> find_one(std::string_view name, Sorts sorts) const;
-  [[nodiscard]] const Named* find_label(Sort sort, std::string_view label) const;
-  [[nodiscard]] const Named* find_target(const Target& target) const;
+  [[nodiscard]] Result<const Thing*> find_one(std::string_view name, const ThingTypes& types) const;
+  /// Where a name stands for a point: a place or a zone, and failing those a door or an item too.
+  [[nodiscard]] ThingTypes place_types(std::string_view name) const;
+  [[nodiscard]] const Thing* find_id(const Target& id) const;
+  /// Or the name that the game has given it since. Empty if there is neither.
+  [[nodiscard]] std::string label_of(const Target& id) const;
 
-  void set_id(Named& thing, std::uint64_t id);
-  /// Takes the other's places in place of its own.
-  void take_places(const Directory& other);
-  /// All but the places.
-  [[nodiscard]] const std::deque<Named>& things() const { return things_; }
+  /// In the order in which they were added.
+  [[nodiscard]] const std::deque<Thing>& things() const { return things_; }
+  [[nodiscard]] std::deque<Thing>& things() { return things_; }
 
  private:
-  using SortedName = std::pair<Sort, std::string>;
-  [[nodiscard]] Error not_found(std::string_view name, Sorts sorts) const;
+  using TypedName = std::pair<ThingType, std::string>;
+  using TypedId = std::pair<ThingType, std::uint64_t>;
+  [[nodiscard]] bool was_renamed(const Thing& thing) const;
+  void add_matches(ThingType type, std::string_view name, std::vector<const Thing*>& found) const;
+  [[nodiscard]] Error not_found(std::string_view name, const ThingTypes& types) const;
 
-  std::deque<Named> things_;
-  std::deque<Named> places_;
-  std::map<SortedName, std::vector<const Named*>> by_name_;
-  std::map<SortedName, int> last_number_;
-  std::map<std::pair<Sort, std::uint64_t>, const Named*> by_id_;
+  std::deque<Thing> things_;
+  std::map<TypedName, std::vector<const Thing*>> by_name_;
+  std::map<TypedName, std::uint32_t> last_number_;
+  std::map<TypedId, const Thing*> by_id_;
+  const World* world_ = nullptr;
+  mutable std::map<TypedId, Thing> games_things_;
 };
 
 }  // namespace npc::io

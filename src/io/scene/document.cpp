@@ -17,26 +17,9 @@ Origin after(Origin start, std::string_view text) {
   return start;
 }
 
-Node Node::table(Origin origin) { return {.type = Type::Table, .origin = std::move(origin)}; }
-Node Node::array(Origin origin) { return {.type = Type::Array, .origin = std::move(origin)}; }
-
-Node Node::of_number(double value, Origin origin) {
-  return {.type = Type::Number, .origin = std::move(origin), .number = value};
-}
-
-Node Node::of_text(std::string value, Origin origin) {
-  return {.type = Type::Text, .origin = std::move(origin), .text = std::move(value)};
-}
-
-Node Node::of_boolean(bool value, Origin origin) {
-  return {.type = Type::Boolean, .origin = std::move(origin), .truth = value};
-}
-
 Origin Node::origin_in_text(std::size_t offset) const {
-  return text_line == 0 ? origin : after(origin.at(text_line, text_column), std::string_view(text).substr(0, offset));
+  return text_origin ? after(*text_origin, std::string_view(text).substr(0, offset)) : origin;
 }
-
-Node& Node::push(Node value) { return children.emplace_back(std::move(value)); }
 
 Node& Node::add(std::string name, Node value) {
   value.key = std::move(name);

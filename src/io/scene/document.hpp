@@ -42,21 +42,25 @@ struct Node {
   std::optional<std::int64_t> whole{};  ///< The same number exactly, if it was written as an integer.
   std::string text{};
   bool truth = false;
-  bool has_lost_entries = false;  ///< A syntax error has taken some out of it, or out of a table in it.
-  int text_line = 0;              ///< Of the first character, if the file has the text with no escapes; else 0.
-  int text_column = 0;
+  std::optional<Origin> text_origin{};  ///< Of the first character, if the file has the text with no escapes.
 
-  static Node table(Origin origin);
-  static Node array(Origin origin);
-  static Node of_number(double value, Origin origin);
-  static Node of_text(std::string value, Origin origin);
-  static Node of_boolean(bool value, Origin origin);
+  static Node table(Origin at) { return {Type::Table, std::move(at)}; }
+  static Node array(Origin at) { return {Type::Array, std::move(at)}; }
+  static Node of_number(double value, Origin at) {
+    return {.type = Type::Number, .origin = std::move(at), .number = value};
+  }
+  static Node of_text(std::string value, Origin at) {
+    return {.type = Type::Text, .origin = std::move(at), .text = std::move(value)};
+  }
+  static Node of_boolean(bool value, Origin at) {
+    return {.type = Type::Boolean, .origin = std::move(at), .truth = value};
+  }
 
   /// Of a byte of the text, as nearly as is known.
   [[nodiscard]] Origin origin_in_text(std::size_t offset) const;
 
   /// Appends to an array. The reference lasts until the next `push` or `add`.
-  Node& push(Node value);
+  Node& push(Node value) { return children.emplace_back(std::move(value)); }
   /// Appends to a table, with the key at the value's origin.
   Node& add(std::string name, Node value);
   /// A table's entry, in any spelling of the keyword (see `same_keyword`), or null.

@@ -1,130 +1,102 @@
 #include "io/scene/fields.hpp"
 
-#include "io/scene/places.hpp"
 #include "io/scene/spelling.hpp"
-#include "io/text.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 namespace npc::io {
-namespace {
 
-template <class Value, class Read>
-void keep(Value& value, std::optional<Read> read) {
-  if (read) value = static_cast<Value>(std::move(*read));
-}
-
-}  // namespace
-
-Fields::Fields(Reader& reader, const Node& table, std::string_view sort)
-    : reader_(reader), table_(table), sort_(sort), faults_before_(reader.faults()) {
-  if (table.type != Node::Type::Table) reader.expected(table, fmt::format("this {}", sort), "a table of keys");
+Fields::Fields(Reader& reader, const Node& table, std::string name)
+    : reader_(reader), table_(table), name_(std::move(name)), faults_before_(reader.faults()) {
+  if (table.type != Node::Type::Table) reader.expected(table, "this " + name_, "a table of keys");
 }
 
 const Node* Fields::take(const Key& key) {
-  keys_.push_back(key);
+  keys_.keys.push_back(key);
   const Node* node = table_.find(key.name);
   if (node != nullptr && node->type == Node::Type::Broken) ++reader_.passed_over;
   return node;
 }
 
-const Node* Fields::number(std::string_view key, float& value, const Range& range) {
-  const Node* node = take({key, "number", range});
-  if (node != nullptr) keep(value, read_number(reader_, *node, key, range));
-  return node;
-}
-
-const Node* Fields::boolean(std::string_view key, bool& value) {
-  const Node* node = take({key, "boolean"});
-  if (node != nullptr) keep(value, read_boolean(reader_, *node, key));
-  return node;
-}
-
-const Node* Fields::text(std::string_view key, std::string& value) {
-  const Node* node = take({key, "text"});
-  if (node != nullptr) keep(value, read_text(reader_, *node, key));
-  return node;
-}
-
-const Node* Fields::name(std::string_view key, std::string& value) {
-  const Node* node = take({key, "name"});
-  if (node != nullptr) keep(value, read_name(reader_, *node, key));
-  return node;
-}
-
-const Node* Fields::names(std::string_view key, std::vector<std::string>& value) {
-  const Node* node = take({key, "names"});
-  if (node != nullptr) value = read_names(reader_, *node, key);
-  return node;
-}
-
-const Node* Fields::stacks(std::string_view key, std::vector<Stack>& value) {
-  const Node* node = take({key, "stacks"});
-  if (node != nullptr) value = read_stacks(reader_, *node, key);
-  return node;
-}
-
-const Node* Fields::point(std::string_view key, Point& value) {
-  const Node* node = take({key, "where"});
-  if (node != nullptr) keep(value, read_point(reader_, *node, key));
-  return node;
-}
-
-const Node* Fields::direction(std::string_view key, Point& value) {
-  const Node* node = take({key, "direction"});
-  if (node != nullptr) keep(value, read_direction(reader_, *node, key));
-  return node;
-}
-
-const Node* Fields::target(std::string_view key, Target& value, Sorts sorts) {
-  const Node* node = take({key, sorts.size() == 1 ? "name" : "where"});
-  if (node != nullptr) keep(value, read_target(reader_, *node, key, sorts));
-  return node;
-}
-
-void Fields::require_one_of(std::initializer_list<std::string_view> keys) {
-  const Node* given = nullptr;
-  for (const std::string_view key : keys) {
-    const Node* node = table_.find(key);
-    if (node != nullptr && given != nullptr) forbid(*node, fmt::format("{} is given too; keep one", given->key));
-    if (given == nullptr) given = node;
+const Node* Fields::read_numbers(std::string_view key, std::span<float> value, const Spec& spec) {
+  const Node* list = take({key, "numbers", spec.up_to(value.size())});
+  if (list == nullptr) return nullptr;
+  auto next = value.begin();
+  for (const Node& node : read_list(reader_, *list, key, value.size())) {
+    *next++ = static_cast<float>(read_number(reader_, node, fmt::format("one of {}", key), spec.range).value_or(0));
   }
-  if (given == nullptr) missing_.emplace_back(keys);
+  return list;
 }
 
-void Fields::forbid(const Node& entry, std::string_view reason) {
-  reader_.problems.error(entry.key_origin, fmt::format("{} has no use here: {}", entry.key, reason));
+void Fields::note_word(Role role, const std::string& word, const Node& node) {
+  if (role == Role::EventName) reader_.define(role, word);
+  if (role == Role::Tag || role == Role::ItemKind) reader_.use(role, word, node.origin);
 }
 
-bool Fields::finish() {
-  if (reader_.catalogue != nullptr) reader_.catalogue->try_emplace(std::string(sort_), keys_);
-  if (table_.type != Node::Type::Table) return false;
+bool Fields::has_asked_for(std::string_view key) const {
+  return std::ranges::count(keys_.keys, key, &Key::name) > 0 || std::ranges::count(left_out_, key) > 0;
+}
+
+void Fields::check_upper_bound(std::string_view key, float& value, std::string_view lower_key, float lower) {
+  const Node* node = table_.find(key) != nullptr ? table_.find(key) : table_.find(lower_key);
+  if (value >= lower || node == nullptr) return;
+  reader_.fail(node->origin, "{0} is {1} and {2} is {3}; expected {0} to be no less", key, value, lower_key, lower);
+  value = lower;  // Or the world would report it too.
+}
+
+KeyNames Fields::report_unknown_keys() {
+  KeyNames meant;
   for (const Node& entry : table_.children) {
-    if (!reader_.spend(1, entry.key_origin)) return false;
-    if (std::ranges::any_of(keys_, [&](const Key& key) { return same_keyword(entry.key, key.name); })) {
+    if (!reader_.spend(1, entry.key_origin)) break;
+    if (std::ranges::any_of(keys_.keys, [&](const Key& key) { return same_keyword(entry.key, key.name); })) {
       const Node* first = table_.find(entry.key);
       if (first == &entry) continue;
-      reader_.problems.error(entry.key_origin, fmt::format("{} is given twice; it is also on line {}",
-                                                           excerpt(entry.key), first->key_origin.line));
+      reader_.fail(entry.key_origin, "{} is given twice; it is also on line {}", excerpt(entry.key),
+                   first->key_origin.line);
       continue;
     }
     has_unknown_table_ = has_unknown_table_ || !entry.children.empty();
     Speller speller(entry.key);
-    for (const Key& key : keys_) speller.consider(key.name);
-    const std::string complaint = fmt::format("unknown key {} in {}{}", excerpt(entry.key), sort_, speller.advice());
+    for (const Key& key : keys_.keys) speller.consider(key.name);
+    const std::string complaint = fmt::format("unknown key {} in {}{}", excerpt(entry.key), name_, speller.advice());
     if (!reader_.is_from_map(entry)) {
       reader_.problems.error(entry.key_origin, complaint);
-      std::erase_if(missing_, [&](const auto& keys) { return std::ranges::find(keys, speller.best()) != keys.end(); });
+      meant.push_back(speller.best());
     } else if (!speller.best().empty()) {
       reader_.problems.warning(entry.key_origin, complaint);
     }
   }
-  for (const std::vector<std::string_view>& keys : missing_) {
-    reader_.problems.error(table_.origin, fmt::format("this {} has no {}", sort_, fmt::join(keys, " or ")));
+  return meant;
+}
+
+void Fields::check_rule(const KeyRule& rule, const KeyNames& meant) {
+  const auto forbid = [&](const Node& entry, const std::string& reason) {
+    reader_.fail(entry.key_origin, "{} has no use here: {}", entry.key, reason);
+  };
+  const Node* given = nullptr;
+  for (const std::string_view key : rule.keys) {
+    const Node* node = table_.find(key);
+    if (node != nullptr && given != nullptr && rule.type == KeyRule::AtMostOne) {
+      forbid(*node, given->key + " is given too; keep one");
+    }
+    if (given == nullptr) given = node;
   }
+  const Node* when = rule.when.empty() ? &table_ : table_.find(rule.when);
+  if (given != nullptr || when == nullptr || rule.type == KeyRule::AtMostOne) return;
+  is_placeable_ = false;
+  if (std::ranges::find_first_of(rule.keys, meant) != rule.keys.end()) return;
+  const std::string keys = fmt::format("{}", fmt::join(rule.keys, " or "));
+  if (rule.type == KeyRule::GoesWith) return forbid(*when, "it goes with " + keys);
+  reader_.fail(table_.origin, "this {} has no {}", name_, keys);
+}
+
+bool Fields::finish() {
+  if (reader_.catalogue != nullptr) reader_.catalogue->try_emplace(name_, keys_);
+  if (table_.type != Node::Type::Table) return is_placeable_ = false;
+  const KeyNames meant = report_unknown_keys();
+  for (const KeyRule& rule : keys_.rules) check_rule(rule, meant);
   return reader_.faults() == faults_before_;
 }
 

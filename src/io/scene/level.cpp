@@ -1,10 +1,8 @@
 #include "io/scene/level.hpp"
 
+#include "base/decode.hpp"
 #include "io/files.hpp"
-#include "io/moving_ai.hpp"
 #include "io/text.hpp"
-#include "io/tile_terrain.hpp"
-#include "io/tiled/level.hpp"
 
 #include <fmt/format.h>
 
@@ -13,12 +11,11 @@ namespace {
 
 std::optional<Level> level_of(const Result<Map>& map, const LevelSource& source, Problems& problems) {
   if (map) return Level{*map};
-  problems.error(Origin::of_file(source.path), map.error().message, map.error().code);
-  return std::nullopt;
+  return problems.error(source.origin(), map.error().message, map.error().code);
 }
 
 std::optional<Level> read_grid_level(const LevelSource& source, Problems& problems) {
-  std::optional<TileMapDef> tiles = read_moving_ai_text(source.bytes, Origin::of_file(source.path), problems);
+  std::optional<TileMapDef> tiles = read_moving_ai_text(source.bytes, source.origin(), problems);
   if (!tiles) return std::nullopt;
   tiles->tile_size = source.options.tile_size;
   tiles->up = source.options.up;
@@ -32,17 +29,15 @@ std::span<const std::uint8_t> as_bytes(std::string_view text) {
 }
 
 std::optional<Level> read_saved_level(const LevelSource& source, Problems& problems) {
-  if (!source.options.terrain.empty()) {
-    problems.error(Origin::of_file(source.path), "an .npcmap has its own terrain, and takes no more",
-                   ErrorCode::InvalidArgument);
-    return std::nullopt;
-  }
+  if (!source.options.terrain.empty())
+    return problems.error(source.origin(), "an .npcmap has its own terrain, and takes no more",
+                          ErrorCode::InvalidArgument);
   return level_of(Map::load(as_bytes(source.bytes)), source, problems);
 }
 
 std::string start_of(std::string_view bytes) {
   constexpr std::size_t enough_bytes = 4096;
-  return as_utf8(bytes.substr(0, enough_bytes));
+  return base::decode(bytes.substr(0, enough_bytes)).text;
 }
 
 bool has_moving_ai_header(std::string_view bytes) {
@@ -73,25 +68,21 @@ std::optional<Level> read_level(const LevelSource& source, Problems& problems) {
   if (Map::is_map_file(as_bytes(source.bytes)) || has_extension(source.path, "npcmap")) {
     return read_saved_level(source, problems);
   }
-  if (has_extension(source.path, "obj")) {
-    problems.error(Origin::of_file(source.path), "a 3D level must first be made into a map file, with npc-sim bake");
-    return std::nullopt;
-  }
+  if (has_extension(source.path, "obj"))
+    return problems.error(source.origin(), "a 3D level must first be made into a map file, with npc-sim bake");
   if (is_xml_or_json(source.bytes)) {
 #ifdef NPC_HAS_TILED
     return read_tiled_level(source, problems);
 #else
-    problems.error(Origin::of_file(source.path),
-                   "this npc was built without Tiled maps, which need pugixml, nlohmann-json, zlib and zstd");
-    return std::nullopt;
+    return problems.error(source.origin(), "this npc was built without Tiled maps, which need pugixml, zlib and zstd");
 #endif
   }
   if (has_moving_ai_header(source.bytes) || has_extension(source.path, "map")) return read_grid_level(source, problems);
-  problems.error(Origin::of_file(source.path), source.bytes.empty()
-                                                   ? "the file is empty"
-                                                   : fmt::format("the file starts with {}; expected {}",
-                                                                 excerpt(start_of(source.bytes)), map_formats));
-  return std::nullopt;
+  const base::Decoded decoded = base::decode(source.bytes);
+  const std::string complaint =
+      fmt::format("the file starts with {}; expected {}{}", excerpt(decoded.is_whole ? decoded.text : source.bytes),
+                  map_formats, decoded.is_whole ? "" : "; if it is text, save the file as UTF-8");
+  return problems.error(source.origin(), source.bytes.empty() ? "the file is empty" : complaint);
 }
 
 Result<MapFile> load_map(const std::filesystem::path& path, const MapOptions& options) {

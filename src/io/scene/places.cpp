@@ -1,21 +1,11 @@
-#include "io/scene/places.hpp"
-
 #include "io/scene/fields.hpp"
 #include "io/scene/values.hpp"
-#include "io/text.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <array>
 #include <cmath>
 
 namespace npc::io {
 namespace {
-
-/// Clockwise from the right, on a screen whose y runs down as a tile map's does.
-constexpr std::array<std::string_view, 8> direction_words{"right", "down",  "left", "up",
-                                                          "east",  "south", "west", "north"};
 
 /// "3, 4", "3 4" or "(3, 4)" as a list.
 std::optional<Node> numbers_in_text(const Node& node) {
@@ -35,14 +25,12 @@ std::optional<Node> numbers_in_text(const Node& node) {
 
 std::optional<Point> read_coordinates(Reader& reader, const Node& node, std::string_view what) {
   const std::size_t size = node.children.size();
-  if (node.type != Node::Type::Array || size < 2 || size > 3) {
-    reader.expected(node, what, "[x, y], [x, y, z] or the name of a place");
-    return std::nullopt;
-  }
+  if (node.type != Node::Type::Array || size < 2 || size > 3)
+    return reader.expected(node, what, "[x, y], [x, y, z] or the name of a place");
   const std::size_t faults = reader.faults();
   std::array<double, 3> numbers{};
   for (std::size_t i = 0; i < size; ++i) {
-    numbers[i] = read_number(reader, node.children[i], "a coordinate", ranges::coordinate).value_or(0);
+    numbers[i] = read_number(reader, node.children[i], "a coordinate", as::coordinate.range).value_or(0);
   }
   if (reader.faults() != faults) return std::nullopt;
   return size == 2 ? Point(numbers[0], numbers[1]) : Point(numbers[0], numbers[1], numbers[2]);
@@ -59,20 +47,15 @@ std::optional<Region> read_corners(Reader& reader, const Node& node, std::string
     if (!height) height = height_of(*corner, reader.up);
   }
   if (reader.faults() != faults) return std::nullopt;
-  if (outline.size() < 2) {
-    reader.expected(node, what, "two opposite corners of a box, or three corners or more");
-    return std::nullopt;
-  }
+  if (outline.size() < 2) return reader.expected(node, what, "two opposite corners of a box, or three corners or more");
   return polygon_region(outline.size() == 2 ? box(outline[0], outline[1]) : std::move(outline), height, reader.up);
 }
 
 std::optional<Region> read_tile(Reader& reader, const Node& node) {
   const std::optional<Point> index = read_point(reader, node, "tile");
   if (!index) return std::nullopt;
-  if (index->has_height || std::floor(index->x) != index->x || std::floor(index->y) != index->y) {
-    reader.expected(node, "tile", "a column and a row, as two whole numbers");
-    return std::nullopt;
-  }
+  if (index->has_height || std::floor(index->x) != index->x || std::floor(index->y) != index->y)
+    return reader.expected(node, "tile", "a column and a row, as two whole numbers");
   return polygon_region(tile(static_cast<int>(index->x), static_cast<int>(index->y), reader.tile_size), {}, reader.up);
 }
 
@@ -92,9 +75,7 @@ std::optional<Region> read_region(Reader& reader, const Node& node, std::string_
   }
   if (node.type == Node::Type::Text) {
     if (const std::optional<Node> numbers = numbers_in_text(node)) return read_region(reader, *numbers, what);
-    const bool is_place = !reader.directory.find_all(node.text, {Sort::Place, Sort::Zone}).empty();
-    const Named* named = is_place ? reader.look_up(node, {Sort::Place, Sort::Zone})
-                                  : reader.look_up(node, {Sort::Place, Sort::Zone, Sort::Door, Sort::Item});
+    const Thing* named = reader.look_up(node, reader.directory.place_types(node.text));
     if (named == nullptr || !reader.spend(named->region.outline.size(), node.origin)) return std::nullopt;
     return named->region;
   }
@@ -110,25 +91,22 @@ std::optional<Point> read_point(Reader& reader, const Node& node, std::string_vi
 std::optional<Region> read_area(Reader& reader, const Node& node, std::string_view what) {
   std::optional<Region> region = read_region(reader, node, what);
   if (!region || !region->outline.empty()) return region;
-  reader.problems.error(node.origin,
-                        fmt::format("{} is a single point; expected a list of corners, {{ centre, radius }}"
-                                    " or {{ tile }}",
-                                    what));
-  return std::nullopt;
+  return reader.fail(node.origin,
+                     "{} is a single point; expected a list of corners, {{ centre, radius }} or {{ tile }}", what);
 }
 
 std::optional<Region> read_region_keys(Fields& fields) {
   Reader& reader = fields.reader();
   const std::size_t faults = reader.faults();
-  const Node* area = fields.take({"area", "where"});
-  const Node* square = fields.take({"tile", "where"});
+  const Node* area = fields.take({"area", "area"});
+  const Node* square = fields.take({"tile", "tile"});
   Point centre;
   float radius = 0;
-  const Node* middle = fields.point("centre", centre);
-  const Node* reach = fields.number("radius", radius, {0.001, limits::coordinate, "metres"});
+  const Node* middle = fields.read("centre", centre);
+  const Node* reach = fields.read("radius", radius, circle_radius);
   fields.require_one_of({"area", "tile", "centre"});
-  if (middle != nullptr) fields.require("radius");
-  if (reach != nullptr && (area != nullptr || square != nullptr)) fields.forbid(*reach, "it goes with centre");
+  fields.require({"radius"}, "centre");
+  fields.goes_with("radius", {"centre"});
   std::optional<Region> region;
   if (area != nullptr) region = read_area(reader, *area, "area");
   if (square != nullptr) region = read_tile(reader, *square);
@@ -136,10 +114,16 @@ std::optional<Region> read_region_keys(Fields& fields) {
   return reader.faults() == faults ? region : std::nullopt;
 }
 
+/// Clockwise from the right, on a screen whose y runs down as a tile map's does.
+Words direction_words() {
+  static const std::array<std::string, 8> words{"right", "down", "left", "up", "east", "south", "west", "north"};
+  return words;
+}
+
 std::optional<Point> direction_called(std::string_view word) {
   const std::array<Point, 4> directions{Point(1, 0), Point(0, 1), Point(-1, 0), Point(0, -1)};
-  for (std::size_t index = 0; index < direction_words.size(); ++index) {
-    if (same_keyword(word, direction_words[index])) return directions[index % directions.size()];
+  for (std::size_t index = 0; index < direction_words().size(); ++index) {
+    if (same_keyword(word, direction_words()[index])) return directions[index % directions.size()];
   }
   return std::nullopt;
 }
@@ -147,28 +131,31 @@ std::optional<Point> direction_called(std::string_view word) {
 std::optional<Point> read_direction(Reader& reader, const Node& node, std::string_view what) {
   if (node.type == Node::Type::Text) {
     if (const std::optional<Node> numbers = numbers_in_text(node)) return read_direction(reader, *numbers, what);
-    return read_word(reader, node, what, direction_words) ? direction_called(node.text) : std::nullopt;
+    return read_word(reader, node, what, direction_words()) ? direction_called(node.text) : std::nullopt;
   }
   const std::size_t size = node.type == Node::Type::Array ? node.children.size() : 0;
   if (size == 2 || size == 3) {
     const std::optional<Point> direction = read_coordinates(reader, node, what);
     if (!direction || ground_of(*direction, reader.up) != Vec2(0, 0)) return direction;
-    reader.problems.error(node.origin, fmt::format("{} has no length along the ground; expected a direction", what));
-    return std::nullopt;
+    return reader.fail(node.origin, "{} has no length along the ground; expected a direction", what);
   }
-  reader.expected(node, what, R"(a direction: [x, y], "left", "right", "up" or "down")");
-  return std::nullopt;
+  return reader.expected(node, what, R"(a direction: [x, y], "left", "right", "up" or "down")");
 }
 
-std::optional<Target> read_target(Reader& reader, const Node& node, std::string_view what, Sorts sorts) {
-  const bool takes_points = std::ranges::find(sorts, Sort::Place) != sorts.end();
+std::optional<Target> read_target(Reader& reader, const Node& node, std::string_view what, unsigned aims) {
+  namespace aim = schema::aim;
+  const bool takes_points = (aims & aim::point) != 0;
+  ThingTypes types;
+  if ((aims & aim::agent) != 0) types.push_back(ThingType::Agent);
+  if ((aims & aim::door) != 0) types.push_back(ThingType::Door);
+  if ((aims & aim::item) != 0) types.push_back(ThingType::Item);
+  if (takes_points) types.insert(types.end(), {ThingType::Place, ThingType::Zone});
   if (node.type == Node::Type::Text && !(takes_points && numbers_in_text(node))) {
-    const Named* named = reader.look_up(node, sorts);
+    const Thing* named = reader.look_up(node, types);
     return named != nullptr ? std::optional(named->target()) : std::nullopt;
   }
   if (takes_points) return read_point(reader, node, what);
-  reader.expected(node, what, fmt::format("the name of one of the {}s", word_for(*sorts.begin())));
-  return std::nullopt;
+  return reader.expected(node, what, fmt::format("the name of one of the {}s", word_for(types.front())));
 }
 
 }  // namespace npc::io

@@ -1,7 +1,5 @@
 #include "io/scene/problems.hpp"
 
-#include "io/text.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,35 +11,17 @@ namespace {
 /// Of each severity. Nobody reads more, and a file of the wrong sort altogether should be refused quickly.
 constexpr std::ptrdiff_t most_problems = 200;
 
-std::string_view word_for(Severity severity) {
-  if (severity == Severity::Note) return "note";
-  return severity == Severity::Warning ? "warning" : "error";
-}
-
 }  // namespace
 
-std::string to_string(const Problem& problem) {
-  std::string place = problem.file;
-  if (problem.line > 0) place += fmt::format(":{}", problem.line);
-  if (problem.line > 0 && problem.column > 0) place += fmt::format(":{}", problem.column);
-  return fmt::format("{}: {}: {}", place, word_for(problem.severity), problem.message);
-}
-
-std::string to_json(const Problem& problem) {
-  return fmt::format(R"({{"severity":"{}","file":{},"line":{},"column":{},"message":{}}})", word_for(problem.severity),
-                     json_quoted(problem.file), problem.line, problem.column, json_quoted(problem.message));
-}
-
-void Problems::error(const Origin& origin, std::string message, ErrorCode code) {
+std::nullopt_t Problems::error(const Origin& origin, std::string message, ErrorCode code) {
   if (errors_++ == 0 || code == ErrorCode::LimitExceeded) code_ = code;
   add(Severity::Error, origin, std::move(message));
+  return std::nullopt;
 }
 
-void Problems::warning(const Origin& origin, std::string message) {
-  add(Severity::Warning, origin, std::move(message));
+std::nullopt_t Problems::exceed(const Origin& origin, std::string_view what, std::size_t limit) {
+  return error(origin, fmt::format("{}; the limit is {}", what, limit), ErrorCode::LimitExceeded);
 }
-
-void Problems::note(const Origin& origin, std::string message) { add(Severity::Note, origin, std::move(message)); }
 
 void Problems::add(Severity severity, const Origin& origin, std::string message) {
   Problem problem{severity, origin.file ? *origin.file : "", origin.line, origin.column, std::move(message)};

@@ -6,17 +6,16 @@
 #include <npc/io/loading.hpp>
 #include <npc/result.hpp>
 
-#include <cstddef>
-#include <string>
-#include <vector>
-
 namespace npc::io {
 
 class Problems {
  public:
-  void error(const Origin& origin, std::string message, ErrorCode code = ErrorCode::BadFile);
-  void warning(const Origin& origin, std::string message);
-  void note(const Origin& origin, std::string message);
+  /// The result is for the caller to return.
+  std::nullopt_t error(const Origin& origin, std::string message, ErrorCode code = ErrorCode::BadFile);
+  /// The same for a limit that was passed. `what` says how much there is.
+  std::nullopt_t exceed(const Origin& origin, std::string_view what, std::size_t limit);
+  void warning(const Origin& origin, std::string message) { add(Severity::Warning, origin, std::move(message)); }
+  void note(const Origin& origin, std::string message) { add(Severity::Note, origin, std::move(message)); }
 
   [[nodiscard]] bool failed() const { return errors_ > 0; }
   /// Counts repeats too, so a reader can tell whether the part that it has just read was sound.
@@ -37,5 +36,10 @@ class Problems {
   ErrorCode code_ = ErrorCode::BadFile;
   bool is_full_ = false;
 };
+
+inline const char* word_for(Severity severity) {
+  if (severity == Severity::Note) return "note";
+  return severity == Severity::Warning ? "warning" : "error";
+}
 
 }  // namespace npc::io

@@ -1,12 +1,7 @@
-#include "io/scene/reachability.hpp"
-
-#include "io/text.hpp"
-
-#include <fmt/format.h>
+#include "io/scene/load.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <tuple>
 
 namespace npc::io {
@@ -17,40 +12,33 @@ constexpr int most_searches = 50'000;
 /// Metres. An entry is often at the very edge of the floor, where no body fits.
 constexpr float shortcut_leeway = 0.2F;
 
-/// A teleport zone, or one way across a link.
-struct Shortcut {
-  Point entry{};
-  Point exit{};
-  std::string tag{};
-};
-
-std::vector<Shortcut> shortcuts_in(const World& world) {
-  std::vector<Shortcut> shortcuts;
-  for (const Zone& zone : world.zones()) {
-    const ZoneDef& def = zone.definition;
-    if (const auto* exit = def.teleport_to.get_if<Point>()) shortcuts.push_back({def.centre, *exit, def.tag});
+/// Each teleport zone, and each way across a link.
+std::vector<LinkDef> shortcuts_in(const World& world) {
+  std::vector<LinkDef> shortcuts;
+  for (const auto& [id, def] : world.zones()) {
+    if (const auto* exit = def.teleport_to.get_if<Point>())
+      shortcuts.push_back({.from = def.centre, .to = *exit, .tag = def.tag});
   }
-  for (const Link& link : world.links()) {
-    const LinkDef& def = link.definition;
-    shortcuts.push_back({def.from, def.to, def.tag});
-    if (def.two_way) shortcuts.push_back({def.to, def.from, def.tag});
+  for (const auto& [id, def] : world.links()) {
+    shortcuts.push_back(def);
+    if (def.two_way) shortcuts.push_back({.from = def.to, .to = def.from, .tag = def.tag});
   }
   return shortcuts;
 }
 
 class GoalChecker {
  public:
-  GoalChecker(const Stage& stage, Problems& problems)
-      : world_(stage.world), problems_(problems), up_(world_.map().up()), shortcuts_(shortcuts_in(world_)) {}
+  GoalChecker(const LoadedScene& scene, Problems& problems)
+      : world_(scene.world), problems_(problems), up_(world_.map().up()), shortcuts_(shortcuts_in(world_)) {}
 
-  void check(const Part& part) {
-    if (std::ranges::all_of(part.legs, [](const Leg& leg) { return leg.to == Leg::To::Anywhere; })) return;
+  void check(const Entry& entry) {
+    if (std::ranges::all_of(entry.legs, [](const Leg& leg) { return leg.to == Leg::To::Anywhere; })) return;
     // One who can walk to an agent that has been checked can reach the same places.
     std::optional<Point> checked;
-    for (const Named* player : part.players) {
-      body_ = world_.definition({player->id}).value();
+    for (const Thing* agent : entry.things) {
+      body_ = world_.definition(AgentId{agent->id}).value();
       if (checked && walk(body_.position, *checked, 0).arrives) continue;
-      check_legs(*player, body_.position, part.legs);
+      check_legs(*agent, body_.position, entry.legs);
       checked = body_.position;
     }
   }
@@ -83,19 +71,19 @@ class GoalChecker {
     std::vector<bool> is_taken(shortcuts_.size());
     for (std::size_t start = 0; start < starts.size(); ++start) {
       for (std::size_t i = 0; i < shortcuts_.size() && !best.arrives; ++i) {
-        const Shortcut& shortcut = shortcuts_[i];
+        const LinkDef& shortcut = shortcuts_[i];
         if (is_taken[i] || (!shortcut.tag.empty() && std::ranges::count(body_.tags, shortcut.tag) == 0)) continue;
-        if (!walk(starts[start], shortcut.entry, body_.radius + shortcut_leeway).arrives) continue;
+        if (!walk(starts[start], shortcut.from, body_.radius + shortcut_leeway).arrives) continue;
         is_taken[i] = true;
-        starts.push_back(shortcut.exit);
-        const Walk onward = walk(shortcut.exit, goal, leeway);
+        starts.push_back(shortcut.to);
+        const Walk onward = walk(shortcut.to, goal, leeway);
         if (onward.arrives || onward.shortfall < best.shortfall) best = onward;
       }
     }
     return best;
   }
 
-  void check_legs(const Named& player, Point position, const std::vector<Leg>& legs) {
+  void check_legs(const Thing& agent, Point position, const std::vector<Leg>& legs) {
     bool is_exact = true;
     for (const Leg& leg : legs) {
       if (leg.to == Leg::To::Anywhere) is_exact = false;
@@ -112,14 +100,14 @@ class GoalChecker {
         continue;
       problems_.warning(leg.origin,
                         fmt::format("({:g}, {:g}) is unreachable for {}, who can get no nearer than {:.1f} m", ground.x,
-                                    ground.y, excerpt(player.label), trip.shortfall));
+                                    ground.y, excerpt(agent.label()), trip.shortfall));
     }
   }
 
   const World& world_;
   Problems& problems_;
   Up up_;
-  std::vector<Shortcut> shortcuts_;
+  std::vector<LinkDef> shortcuts_;
   std::set<std::tuple<const std::string*, int, int, float, float>> warned_;
   AgentDef body_{};  ///< Of the agent being checked.
   int searches_ = 0;
@@ -127,13 +115,13 @@ class GoalChecker {
 
 }  // namespace
 
-void warn_of_unreachable_goals(const Stage& stage, Problems& problems) {
-  if (!stage.has_ground) return;
-  GoalChecker checker(stage, problems);
-  for (const Part& part : stage.parts) {
-    checker.check(part);
+void warn_of_unreachable_goals(const LoadedScene& scene, Problems& problems) {
+  if (!scene.has_ground) return;
+  GoalChecker checker(scene, problems);
+  for (const Entry& entry : scene.file.entries) {
+    checker.check(entry);
     if (!checker.has_given_up()) continue;
-    problems.note(part.origin, fmt::format("routes from here on were not checked, after {} searches", most_searches));
+    problems.note(entry.origin, fmt::format("routes from here on were not checked, after {} searches", most_searches));
     return;
   }
 }

@@ -1,160 +1,196 @@
-#include "io/scene/read_agents.hpp"
-
-#include "io/scene/kinds.hpp"
-#include "io/scene/places.hpp"
-#include "io/scene/read_objects.hpp"
-#include "io/scene/scatter.hpp"
+#include "io/scene/fields.hpp"
+#include "io/scene/read_things.hpp"
 #include "io/scene/scene_limits.hpp"
 #include "io/scene/spelling.hpp"
-#include "io/text.hpp"
-
-#include <fmt/format.h>
 
 #include <random>
 
 namespace npc::io {
 namespace {
 
-/// One entry of `agents`.
-struct AgentEntry {
-  Traits traits{};
-  const Node* name = nullptr;
-  int count = 1;
-  bool is_counted = false;
-  const Node* where = nullptr;
-  std::optional<Region> region{};
+/// What an agent and a kind of agent can both say.
+struct AgentKeys {
+  AgentDef def{};
+  std::string kind{};
+  // These name other agents, so they are read once all are placed.
+  const Node* order = nullptr;
+  const Node* reactions = nullptr;
 };
+
+/// What a copy of it counts towards `scene_limits::pieces`.
+std::size_t pieces_in(const AgentDef& def) {
+  std::size_t pieces = 0;
+  schema::for_each<std::string>(
+      def, [&](const std::string& text, const Spec&) { pieces += 1 + text.size() / scene_limits::bytes_in_piece; });
+  return pieces;
+}
 
 class AgentReader {
  public:
-  AgentReader(Reader& reader, Stage& stage, const Casting& casting)
-      : reader_(reader), stage_(stage), casting_(casting), kinds_(reader, casting.kinds), seeds_(casting.seed) {}
+  AgentReader(Reader& reader, LoadedScene& scene, std::uint64_t seed, const SceneOptions& options)
+      : reader_(reader), scene_(scene), options_(options), seeds_(seed) {}
 
   void read() && {
-    std::vector<Traits> traits;
-    for (const Node* node : casting_.agents) {
-      if (!reader_.spend(scene_limits::pieces_in_thing, node->origin)) return;
-      AgentEntry entry = read_entry(*node);
-      stage_.parts.push_back(place(entry, *node));
-      traits.push_back({.order = entry.traits.order, .reactions = entry.traits.reactions});
+    const Nodes kinds = section(reader_, scene_.file, "kinds");
+    for (const Node* node : kinds) kinds_[node->key].node = node;
+    for (const Node* node : kinds) keys_of(kinds_[node->key]);
+    std::vector<std::tuple<Entry*, const Node*, const Node*>> placed;
+    for (const Node* node : section(reader_, scene_.file, "agents", limits::objects)) {
+      if (reader_.has_stopped()) return;
+      Entry& entry = scene_.file.entries.emplace_back(Entry{.origin = node->origin});
+      const AgentKeys keys = read_entry(*node, entry);
+      placed.emplace_back(&entry, keys.order, keys.reactions);
     }
-    for (std::size_t i = 0; i < traits.size(); ++i) direct(stage_.parts[i], traits[i]);
-    for (const Traits* kind : kinds_.all()) {
-      Part nobodys;
-      direct(nobodys, *kind);
+    for (const auto& [entry, order, reactions] : placed) give_orders(*entry, order, reactions);
+    // A kind that nobody has may have mistakes too.
+    for (const auto& kind : kinds_) {
+      Entry unused;
+      give_orders(unused, kind.second.keys.order, kind.second.keys.reactions);
     }
   }
 
  private:
-  AgentEntry read_entry(const Node& node) {
-    AgentEntry entry;
+  struct Kind {
+    const Node* node = nullptr;
+    enum class State : std::uint8_t { Unread, BeingRead, Read } state = State::Unread;
+    AgentKeys keys{};
+  };
+
+  /// Those of the table's `kind`, with its own laid over them.
+  AgentKeys read_keys(Fields& fields) {
+    AgentKeys keys;
+    if (const Node* kind = fields.take({"kind", "name"})) keys = inherited_from(*kind);
+    if (const Node* order = fields.take({"order", "order"})) keys.order = order;
+    fields.read_record(keys.def, [&](const schema::FieldInfo& info, std::vector<Reaction>& /*later*/) {
+      if (const Node* reactions = fields.take({info.name, "reactions", info.spec})) keys.reactions = reactions;
+    });
+    fields.finish();
+    for (const std::string& tag : keys.def.tags) reader_.define(Role::Tag, tag);
+    for (const Stack& stack : keys.def.inventory) reader_.define(Role::ItemKind, stack.kind);
+    return keys;
+  }
+
+  const AgentKeys& keys_of(Kind& kind) {
+    if (kind.state != Kind::State::Unread || !reader_.spend(scene_limits::pieces_in_thing, kind.node->origin)) {
+      return kind.keys;
+    }
+    kind.state = Kind::State::BeingRead;
+    ++depth_;
+    Fields fields(reader_, *kind.node, "kind");
+    fields.leave_out("name");
+    fields.leave_out("position");
+    kind.keys = read_keys(fields);
+    kind.keys.kind = kind.node->key;
+    --depth_;
+    kind.state = Kind::State::Read;
+    return kind.keys;
+  }
+
+  AgentKeys inherited_from(const Node& name) {
+    if (!read_name(reader_, name, "kind")) return {};
+    const auto found = kinds_.find(name.text);
+    if (found == kinds_.end()) {
+      if (reader_.has_lost_names || !reader_.spend(kinds_.size(), name.origin)) return {};
+      reader_.fail(name.origin, "no kind is called {}{}", excerpt(name.text), Speller(name.text, kinds_).advice());
+    } else if (found->second.state == Kind::State::BeingRead) {
+      reader_.fail(name.origin, "{} is a kind of itself", excerpt(name.text));
+    } else if (depth_ > scene_limits::nesting) {
+      reader_.problems.exceed(name.origin, "too many kinds of each other", scene_limits::nesting);
+    } else if (const AgentKeys& keys = keys_of(found->second); reader_.spend(pieces_in(keys.def), name.origin)) {
+      return keys;
+    }
+    return {};
+  }
+
+  /// Reads one element of `agents`, and spawns those that it asks for.
+  AgentKeys read_entry(const Node& node, Entry& entry) {
     Fields fields(reader_, node, "agent");
     std::string name;
-    entry.name = fields.name("name", name);
-    if (entry.name != nullptr && name.empty()) {
-      reader_.has_lost_names = true;
-      entry.name = nullptr;
-    }
+    const Node* name_node = fields.read("name", name, as::name);
+    reader_.has_lost_names = reader_.has_lost_names || (name_node != nullptr && name.empty());
     Point position;
-    const std::size_t faults = reader_.faults();
-    entry.where = fields.point("position", position);
-    if (entry.where != nullptr && reader_.faults() == faults) entry.region = Region{position};
+    const Node* where = fields.read("position", position);
+    std::optional<Region> region;
+    if (where != nullptr && fields.is_placeable()) region = Region{position};
     if (const Node* area = fields.take({"area", "where"})) {
-      entry.where = area;
-      entry.region = read_region(reader_, *area, "area");
+      where = area;
+      region = read_region(reader_, *area, "area");
     }
-    entry.is_counted = fields.whole("count", entry.count, {0, scene_limits::agents}) != nullptr;
-    entry.traits = kinds_.read_traits(fields);
+    int count = 1;
+    const bool is_counted = fields.read("count", count, as::between(0, scene_limits::agents)) != nullptr;
     fields.require_one_of({"position", "area"});
-    fields.finish();
-    return entry;
-  }
+    AgentKeys keys = read_keys(fields);
 
-  std::vector<Point> positions_for(const AgentEntry& entry) {
-    const std::uint64_t seed = seeds_();
-    if (!entry.region || entry.count == 0) return {};
-    if (entry.count == 1 && entry.region->outline.empty()) return {entry.region->middle};
-    if (!stage_.has_ground) return {};
-    return scatter(
-        reader_, stage_.world,
-        {*entry.region, entry.count, entry.traits.def.radius, seed, entry.where->origin, entry.traits.def.terrain});
-  }
-
-  Part place(AgentEntry& entry, const Node& node) {
-    Part part{.origin = node.origin};
-    std::string_view name = entry.traits.kind.empty() ? word_for(Sort::Agent) : entry.traits.kind;
-    if (entry.name != nullptr) name = entry.name->text;
-    placed_ += entry.count;
+    const Region spot{region ? region->middle : Point{}};
+    Thing agent{ThingType::Agent, node.origin, spot, true, keys.kind, false};
+    if (keys.kind.empty()) agent.name = word_for(ThingType::Agent);
+    if (!name.empty()) claim_name(reader_, agent, name, *name_node);
+    keys.def.name = name;
+    keys.def.position = agent.region.middle;
+    entry.def = keys.def;
+    placed_ += count;
     if (placed_ > scene_limits::agents) {
-      reader_.stop(node.origin, fmt::format("that makes {} agents; the limit is {}", placed_, scene_limits::agents));
+      reader_.stop(node.origin, fmt::format("that makes {} agents", placed_), scene_limits::agents);
     }
-    const std::size_t pieces_each = 1 + pieces_in(entry.traits.def) + name.size() / scene_limits::bytes_in_piece;
-    if (!reader_.spend(static_cast<std::size_t>(entry.count) * pieces_each, node.origin)) return part;
+    const std::size_t pieces_each = pieces_in(keys.def) + keys.kind.size() / scene_limits::bytes_in_piece;
+    if (!reader_.spend(static_cast<std::size_t>(count) * pieces_each, node.origin)) return keys;
 
-    const Named unplaced{Sort::Agent, node.origin, {}, 0, true};
-    Directory::Naming naming =
-        entry.name != nullptr ? naming_for(reader_, unplaced, name, *entry.name) : Directory::Naming::Unnamed;
-    if (naming == Directory::Naming::Own && entry.is_counted) naming = Directory::Naming::Group;
-    const std::vector<Point> positions = positions_for(entry);
-    for (std::size_t i = 0; i < static_cast<std::size_t>(entry.count); ++i) {
-      Named& agent = stage_.directory.add(unplaced, name, naming);
-      if (i >= positions.size()) continue;
-      entry.traits.def.position = agent.region.middle = positions[i];
-      if (const Result<AgentId> id = stage_.world.spawn(entry.traits.def)) {
-        stage_.directory.set_id(agent, id->value);
-        agent.is_broken = false;
-        part.players.push_back(&agent);
-      } else {
-        reader_.refused(id.error().code == ErrorCode::OffMap ? entry.where->origin : node.origin, id.error());
-      }
+    const std::uint64_t seed = seeds_();
+    std::vector<Point> starts;
+    if (region && count == 1 && region->outline.empty()) {
+      starts = {region->middle};
+    } else if (region && count > 0 && scene_.has_ground) {
+      starts = scatter(reader_, scene_.world, {*region, count, keys.def.radius, seed, where->origin, keys.def.terrain});
     }
-    return part;
+    for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
+      Thing& added = scene_.file.directory.add(agent, is_counted || !agent.is_named);
+      if (i >= starts.size()) continue;
+      added.start = starts[i];
+      add_thing(reader_, scene_, entry, added, where->origin);
+    }
+    return keys;
   }
 
   void provide_behaviours(const OrderNotes& notes) {
     for (const auto& [name, origin] : notes.custom_behaviours) {
-      if (casting_.behaviours.contains(name) || !stage_.stand_in_behaviours.insert(name).second) continue;
-      Speller speller(name);
-      for (const auto& given : casting_.behaviours) speller.consider(given.first);
-      reader_.problems.warning(origin, fmt::format("the game has given no behaviour called {}, so its agents stand{}",
-                                                   excerpt(name), speller.advice()));
-      stage_.world.define_behaviour(name, stand_in_behaviour);
+      if (options_.behaviours.contains(name) || !scene_.file.missing_behaviours.insert(name).second) continue;
+      reader_.warn(origin, "the game has given no behaviour called {}, so its agents stand{}", excerpt(name),
+                   Speller(name, options_.behaviours).advice());
+      scene_.world.define_behaviour(name, stand_in_behaviour);
     }
   }
 
-  void direct(Part& part, const Traits& traits) {
+  void give_orders(Entry& entry, const Node* order, const Node* reactions) {
     const std::size_t pieces_before = reader_.pieces;
     OrderNotes notes;
-    if (traits.order != nullptr) part.order = read_order(reader_, *traits.order, notes).value_or(Idle{});
-    if (traits.reactions != nullptr) {
-      part.reactions = read_reactions(reader_, *traits.reactions, notes).value_or(std::vector<Reaction>{});
-    }
+    if (order != nullptr) entry.order = read_order(reader_, *order, notes).value_or(Idle{});
+    if (reactions != nullptr) entry.reactions = read_reactions(reader_, *reactions, notes);
     provide_behaviours(notes);
-    part.legs = std::move(notes.legs);
-    if (part.players.empty()) return;
-    if (!reader_.spend((part.players.size() - 1) * (reader_.pieces - pieces_before), part.origin)) return;
-    for (const Named* player : part.players) {
-      if (traits.reactions != nullptr) {
-        const Result<void> set = stage_.world.set_reactions({player->id}, part.reactions);
-        if (!set) reader_.refused(traits.reactions->origin, set.error());
-      }
-      if (traits.order != nullptr) {
-        const Result<void> given = stage_.world.order({player->id}, part.order);
-        if (!given) reader_.refused(traits.order->origin, given.error());
-      }
+    entry.legs = std::move(notes.legs);
+    if (entry.things.empty()) return;
+    if (!reader_.spend((entry.things.size() - 1) * (reader_.pieces - pieces_before), entry.origin)) return;
+    const auto report = [&](const Node& node, const Result<void>& done) {
+      if (!done) reader_.refused(node.origin, done.error());
+    };
+    for (const Thing* agent : entry.things) {
+      if (reactions != nullptr) report(*reactions, scene_.world.set_reactions({agent->id}, entry.reactions));
+      if (order != nullptr) report(*order, scene_.world.order({agent->id}, entry.order));
     }
   }
 
   Reader& reader_;
-  Stage& stage_;
-  const Casting& casting_;
-  Kinds kinds_;
+  LoadedScene& scene_;
+  const SceneOptions& options_;
+  std::map<std::string, Kind, std::less<>> kinds_;
   std::mt19937_64 seeds_;
+  int depth_ = 0;  ///< Of the kinds that are being read.
   int placed_ = 0;
 };
 
 }  // namespace
 
-void read_agents(Reader& reader, Stage& stage, const Casting& casting) { AgentReader(reader, stage, casting).read(); }
+void read_agents(Reader& reader, LoadedScene& scene, std::uint64_t seed, const SceneOptions& options) {
+  AgentReader(reader, scene, seed, options).read();
+}
 
 }  // namespace npc::io

@@ -1,14 +1,8 @@
 #include "io/scene/read_map.hpp"
 
 #include "io/files.hpp"
-#include "io/keywords.hpp"
-#include "io/scene/ascii_map.hpp"
 #include "io/scene/fields.hpp"
-#include "io/scene/places.hpp"
-#include "io/scene/read_terrain.hpp"
-#include "io/tile_terrain.hpp"
-
-#include <fmt/format.h>
+#include "io/scene/level.hpp"
 
 namespace npc::io {
 namespace {
@@ -28,20 +22,12 @@ std::string with_backslashes_restored(std::string_view path) {
 std::optional<Level> read_map_file(Reader& reader, const Node& file, LevelSource& source) {
   const std::optional<std::string> name = read_name(reader, file, "the map's file");
   if (!name) return std::nullopt;
-  if (name->find('\0') != std::string::npos) {
-    reader.expected(file, "the map's file", "a path with no zero byte");
-    return std::nullopt;
-  }
+  if (name->find('\0') != std::string::npos) return reader.expected(file, "the map's file", "a path with no zero byte");
   source.path = path_beside(source.path, with_backslashes_restored(*name));
   const Result<std::string> bytes = read_with(source.options.read_file, source.path, largest_map_file);
-  if (!bytes) {
-    reader.problems.error(file.origin, bytes.error().message, bytes.error().code);
-    return std::nullopt;
-  }
-  if (!is_map_file(source.path, *bytes)) {
-    reader.problems.error(file.origin, fmt::format("{} is not a map; expected {}", source.path, map_formats));
-    return std::nullopt;
-  }
+  if (!bytes) return reader.problems.error(file.origin, bytes.error().message, bytes.error().code);
+  if (!is_map_file(source.path, *bytes))
+    return reader.fail(file.origin, "{} is not a map; expected {}", source.path, map_formats);
   source.bytes = *bytes;
   return read_level(source, reader.problems);
 }
@@ -58,11 +44,11 @@ std::vector<Polygon> read_polygons(Reader& reader, const Node* list) {
 
 void read_map_options(Fields& fields, MapOptions& options) {
   Reader& reader = fields.reader();
-  fields.number("tile_size", options.tile_size, {0.01, limits::coordinate, "metres"});
-  fields.word("up", options.up, keywords::up_axes);
-  fields.number("elevation", options.elevation, ranges::coordinate);
-  fields.names("collision", options.collision);
-  fields.boolean("usual_collision", options.usual_collision);
+  fields.read("tile_size", options.tile_size, as::between(0.01, limits::coordinate, "metres"));
+  fields.read("up", options.up);
+  fields.read("elevation", options.elevation, as::coordinate);
+  fields.read("collision", options.collision);
+  fields.read("usual_collision", options.usual_collision);
   if (const Node* objects = fields.take({"objects", "name_table"})) {
     for (const Node& entry : read_entries(reader, *objects, "objects")) {
       if (auto meaning = read_name(reader, entry, "what an object is")) options.objects[entry.key] = *meaning;
@@ -91,35 +77,31 @@ std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource sourc
 
   Fields fields(reader, *map, "map");
   const Node* file = fields.take({"file", "name"});
-  const AsciiMapKeys ascii{fields.take({"ascii", "text"}), fields.take({"legend", "legend"}),
-                           fields.take({"marks", "name_table"})};
+  const Node* art = fields.take({"ascii", "ascii"});
+  const Node* legend = fields.take({"legend", "legend"});
+  const Node* marks = fields.take({"marks", "marks"});
   const Node* floors = fields.take({"floors", "areas"});
   const Node* walls = fields.take({"walls", "areas"});
   const Node* low_walls = fields.take({"low_walls", "areas"});
   read_map_options(fields, options);
-  const bool is_plane = file == nullptr && ascii.art == nullptr && floors == nullptr;
-  if (!is_plane) fields.require_one_of({"file", "ascii", "floors"});
+  const bool is_plane = file == nullptr && art == nullptr && floors == nullptr;
+  fields.allow_one_of({"file", "ascii", "floors"});
+  for (const std::string_view key : {"legend", "marks"}) fields.goes_with(key, {"ascii"});
+  for (const std::string_view key : {"walls", "low_walls"}) fields.goes_with(key, {"floors"});
+  fields.goes_with("terrain", {"file", "ascii", "floors"});
   const bool is_sound = fields.finish();
-  for (const Node* key : {ascii.legend, ascii.marks}) {
-    if (key != nullptr && ascii.art == nullptr && is_sound) fields.forbid(*key, "it goes with ascii");
-  }
-  for (const Node* key : {walls, low_walls}) {
-    if (key != nullptr && floors == nullptr && is_sound) fields.forbid(*key, "it goes with floors");
-  }
-  if (const Node* terrain = map->find("terrain"); terrain != nullptr && is_plane && is_sound) {
-    fields.forbid(*terrain, "an open plane has none; give floors too");
-  }
 
   if (is_plane) return is_sound ? std::optional(Level{Map::open_plane(options.up)}) : std::nullopt;
   if (file != nullptr) return read_map_file(reader, *file, source);
-  if (ascii.art != nullptr) {
+  if (art != nullptr) {
     Node things = Node::table(map->origin);
-    std::optional<TileMapDef> tiles = read_ascii_map(reader, ascii, things.add("places", Node::table(map->origin)));
+    std::optional<TileMapDef> tiles =
+        read_ascii_map(reader, *art, legend, marks, things.add("places", Node::table(map->origin)));
     if (!tiles) return std::nullopt;
     tiles->up = options.up;
     tiles->elevation = options.elevation;
     paint_terrain(*tiles, options.terrain);
-    return level_from(reader, *ascii.art, Map::from_tiles(*tiles), std::move(things));
+    return level_from(reader, *art, Map::from_tiles(*tiles), std::move(things));
   }
   const std::size_t faults = reader.faults();
   const ShapeMapDef shapes{read_polygons(reader, floors),

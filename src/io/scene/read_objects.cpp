@@ -1,74 +1,52 @@
-#include "io/scene/read_objects.hpp"
-
-#include "io/keywords.hpp"
 #include "io/scene/fields.hpp"
-#include "io/scene/places.hpp"
+#include "io/scene/read_things.hpp"
 #include "io/scene/scene_limits.hpp"
 
 namespace npc::io {
 namespace {
 
-/// Gives a thing the id that the world gave it, or else says why there is none.
-template <class Id>
-void settle(Reader& reader, Stage& stage, Named& thing, const Result<Id>& id, const Origin& blamed) {
-  thing.is_broken = !id;
-  if (id) {
-    stage.directory.set_id(thing, id->value);
-  } else if (stage.has_ground) {
-    reader.refused(blamed, id.error());
+/// Lists the object under the table's `name`, or else under `otherwise`, or else as unnamed.
+Thing& list_object(Reader& reader, LoadedScene& scene, const Node& node, ThingType type, Region region,
+                   const std::string& otherwise = {}) {
+  Thing thing{type, node.origin, std::move(region), true, otherwise, !otherwise.empty()};
+  if (const Node* name = node.find("name"); name != nullptr && !name->text.empty()) {
+    claim_name(reader, thing, name->text, *name);
+  } else {
+    reader.has_lost_names = reader.has_lost_names || name != nullptr;
+    if (otherwise.empty()) thing.name = word_for(type);
   }
+  const bool is_numbered = !thing.is_named;
+  return scene.file.directory.add(std::move(thing), is_numbered);
 }
 
-Named& enter(Reader& reader, Stage& stage, const Named& thing, const Node* name, std::string_view otherwise) {
-  const bool has_name = name != nullptr && !name->text.empty();
-  reader.has_lost_names = reader.has_lost_names || (name != nullptr && !has_name);
-  if (has_name) return stage.directory.add(thing, name->text, naming_for(reader, thing, name->text, *name));
-  return stage.directory.add(thing, otherwise.empty() ? word_for(thing.sort) : otherwise,
-                             otherwise.empty() ? Directory::Naming::Unnamed : Directory::Naming::Own);
+template <class Def>
+void add_object(Reader& reader, LoadedScene& scene, Def def, Thing& thing, const Node* where) {
+  Entry& entry = scene.file.entries.emplace_back(Entry{std::move(def), {}, thing.origin});
+  add_thing(reader, scene, entry, thing, where != nullptr ? where->origin : thing.origin);
 }
 
-struct PendingZone {
-  Named* named = nullptr;
-  ZoneDef def{};
-  const Node* exit = nullptr;
-};
-
-PendingZone read_zone(Reader& reader, Stage& stage, const Node& node) {
-  PendingZone zone;
-  Fields fields(reader, node, "zone");
-  const Node* name = fields.name("name", zone.def.name);
-  const std::optional<Region> region = read_region_keys(fields);
-  if (const Node* tag = fields.name("tag", zone.def.tag)) reader.use(Vocabulary::Tag, zone.def.tag, tag->origin);
-  fields.boolean("once", zone.def.once);
-  zone.exit = fields.take({"teleport_to", "where"});
-  fields.whole("user_data", zone.def.user_data, ranges::any_bits);
-  fields.number("bottom", zone.def.bottom, ranges::coordinate);
-  fields.number("top", zone.def.top, ranges::coordinate);
-  fields.finish();
-  reader.define(Vocabulary::ZoneName, zone.def.name);
-  if (region) {
-    zone.def.centre = region->middle;
-    zone.def.radius = region->radius;
-    if (region->radius == 0) zone.def.area = region->outline;
-  }
-  zone.named = &enter(reader, stage, {Sort::Zone, node.origin, region.value_or(Region{}), 0, !region}, name, "");
-  return zone;
+/// A door or a link, whose table says it all.
+template <class Def>
+void read_plain(Reader& reader, LoadedScene& scene, const Node& node, ThingType type, Point Def::*place) {
+  Def def;
+  Fields fields(reader, node, std::string(word_for(type)));
+  fields.read_record(def).finish();
+  Thing& thing = list_object(reader, scene, node, type, {def.*place});
+  if (fields.is_placeable()) add_object(reader, scene, def, thing, node.find("position"));
 }
 
 /// Either `area`, or `position` with `outline` or `radius`.
 void read_obstacle_shape(Fields& fields, ObstacleDef& def) {
   Reader& reader = fields.reader();
-  const Node* position = fields.point("position", def.position);
-  const Node* outline = fields.take({"outline", "where"});
-  const Node* radius = fields.number("radius", def.radius, {0.001, limits::coordinate, "metres"});
-  const Node* area = fields.take({"area", "where"});
+  fields.read("position", def.position);
+  fields.read("outline", def.outline);
+  fields.read("radius", def.radius, circle_radius);
+  const Node* area = fields.take({"area", "area"});
   fields.require_one_of({"position", "area"});
-  if (position != nullptr) fields.require_one_of({"outline", "radius"});
-  if (outline != nullptr) def.outline = read_area(reader, *outline, "outline").value_or(Region{}).outline;
-  if (area == nullptr || position != nullptr) return;
-  for (const Node* key : {outline, radius}) {
-    if (key != nullptr) fields.forbid(*key, "it goes with position");
-  }
+  fields.require_one_of({"outline", "radius"}, "position");
+  fields.goes_with("outline", {"position"});
+  fields.goes_with("radius", {"position"});
+  if (area == nullptr) return;
   const Region region = read_area(reader, *area, "area").value_or(Region{});
   def.position = region.middle;
   def.radius = region.radius;
@@ -77,106 +55,89 @@ void read_obstacle_shape(Fields& fields, ObstacleDef& def) {
   for (const Vec2 corner : region.outline) def.outline.emplace_back(corner.x - middle.x, corner.y - middle.y);
 }
 
-}  // namespace
-
-Directory::Naming naming_for(Reader& reader, const Named& thing, std::string_view name, const Node& node) {
-  // Zones and links share a name so that their events are handled alike.
-  if (thing.sort == Sort::Zone || thing.sort == Sort::Link || reader.is_from_map(node)) return Directory::Naming::Own;
-  const std::vector<const Named*> others = reader.directory.find_all(name, {thing.sort});
-  if (others.empty()) return Directory::Naming::Own;
-  reader.taken_name(thing.sort == Sort::Place ? node.key_origin : node.origin, name, others.front()->origin);
-  return Directory::Naming::Unnamed;
-}
-
-void read_door(Reader& reader, Stage& stage, const Node& node) {
-  if (!reader.spend(scene_limits::pieces_in_thing, node.origin)) return;
-  DoorDef def;
-  std::string text;
-  Fields fields(reader, node, "door");
-  const Node* name = fields.name("name", text);
-  const std::size_t faults = reader.faults();
-  const Node* position = fields.point("position", def.position);
-  fields.direction("span", def.span);
-  const bool is_placed = position != nullptr && reader.faults() == faults;
-  fields.word("state", def.state, keywords::door_states);
-  if (const Node* key = fields.name("key", def.key)) reader.use(Vocabulary::ItemKind, def.key, key->origin);
-  fields.number("opening_seconds", def.opening_seconds, ranges::seconds);
-  fields.number("closes_after", def.closes_after, ranges::seconds.or_word("never"));
-  fields.whole("user_data", def.user_data, ranges::any_bits);
-  fields.require("position");
-  fields.finish();
-  Named& door = enter(reader, stage, {Sort::Door, node.origin, {def.position}, 0, true}, name, "");
-  if (is_placed) settle(reader, stage, door, stage.world.add_door(def), position->origin);
-}
-
-void read_item(Reader& reader, Stage& stage, const Node& node) {
-  if (!reader.spend(scene_limits::pieces_in_thing, node.origin)) return;
+void read_item(Reader& reader, LoadedScene& scene, const Node& node) {
   ItemDef def;
   Fields fields(reader, node, "item");
-  const Node* name = fields.name("name", def.kind);
-  fields.name("kind", def.kind);
-  fields.whole("count", def.count, ranges::count);
-  const std::size_t faults = reader.faults();
-  const Node* position = fields.point("position", def.position);
-  const bool is_placed = position != nullptr && reader.faults() == faults && !def.kind.empty();
-  if (name == nullptr) fields.require("kind");
-  fields.require("position");
-  fields.finish();
-  reader.define(Vocabulary::ItemKind, def.kind);
-  Named& item = enter(reader, stage, {Sort::Item, node.origin, {def.position}, 0, true}, name, def.kind);
-  if (is_placed) settle(reader, stage, item, stage.world.add_item(def), position->origin);
+  fields.read("kind", def.kind, as::name);
+  fields.require({"kind", "name"});
+  fields.read_record(def).finish();
+  if (def.kind.empty()) def.kind = def.name;
+  if (def.name.empty()) def.name = def.kind;
+  reader.define(Role::ItemKind, def.kind);
+  Thing& item = list_object(reader, scene, node, ThingType::Item, {def.position}, def.kind);
+  if (fields.is_placeable() && !def.kind.empty()) add_object(reader, scene, def, item, node.find("position"));
 }
 
-void read_link(Reader& reader, Stage& stage, const Node& node) {
-  if (!reader.spend(scene_limits::pieces_in_thing, node.origin)) return;
-  LinkDef def;
-  Fields fields(reader, node, "link");
-  const Node* name = fields.name("name", def.name);
-  const std::size_t faults = reader.faults();
-  const Node* from = fields.point("from", def.from);
-  const Node* to = fields.point("to", def.to);
-  const bool is_placed = from != nullptr && to != nullptr && reader.faults() == faults;
-  fields.word("kind", def.kind, keywords::link_kinds);
-  fields.boolean("two_way", def.two_way);
-  fields.number("cost", def.cost, ranges::metres.or_word("default"));
-  fields.number("seconds", def.seconds, ranges::seconds.or_word("default"));
-  if (const Node* tag = fields.name("tag", def.tag)) reader.use(Vocabulary::Tag, def.tag, tag->origin);
-  fields.whole("user_data", def.user_data, ranges::any_bits);
-  fields.require("from");
-  fields.require("to");
-  fields.finish();
-  Named& link = enter(reader, stage, {Sort::Link, node.origin, {def.from}, 0, true}, name, "");
-  if (is_placed) settle(reader, stage, link, stage.world.add_link(def), node.origin);
-}
-
-void read_obstacle(Reader& reader, Stage& stage, const Node& node) {
-  if (!reader.spend(scene_limits::pieces_in_thing, node.origin)) return;
+void read_obstacle(Reader& reader, LoadedScene& scene, const Node& node) {
   ObstacleDef def;
-  std::string text;
   Fields fields(reader, node, "obstacle");
-  const Node* name = fields.name("name", text);
   read_obstacle_shape(fields, def);
-  fields.number("angle", def.angle, {-1'000, 1'000, "radians"});
-  fields.number("height", def.height, ranges::metres);
-  fields.boolean("low", def.low);
-  fields.whole("user_data", def.user_data, ranges::any_bits);
-  const bool is_sound = fields.finish();
-  Named& obstacle = enter(reader, stage, {Sort::Obstacle, node.origin, {def.position}, 0, true}, name, "");
-  if (is_sound) settle(reader, stage, obstacle, stage.world.add_obstacle(def), node.origin);
+  const bool is_sound = fields.read_record(def).finish();
+  Thing& obstacle = list_object(reader, scene, node, ThingType::Obstacle, {def.position});
+  if (is_sound) add_object(reader, scene, def, obstacle, nullptr);
 }
 
-void read_zones(Reader& reader, Stage& stage, const std::vector<const Node*>& nodes) {
-  std::vector<PendingZone> zones;
+/// All at once, so that one may teleport to another.
+void read_zones(Reader& reader, LoadedScene& scene, const Nodes& nodes) {
+  std::vector<std::tuple<ZoneDef, Thing*, const Node*>> zones;
   for (const Node* node : nodes) {
-    if (reader.spend(scene_limits::pieces_in_thing, node->origin)) zones.push_back(read_zone(reader, stage, *node));
+    ZoneDef def;
+    Fields fields(reader, *node, "zone");
+    const std::optional<Region> region = read_region_keys(fields);
+    const Node* exit = fields.take({"teleport_to", "where"});
+    fields.read_record(def).finish();
+    reader.define(Role::Name, def.name);
+    Thing& zone = list_object(reader, scene, *node, ThingType::Zone, region.value_or(Region{}));
+    zone.is_broken = !region;
+    def.centre = zone.region.middle;
+    def.radius = zone.region.radius;
+    if (def.radius == 0) def.area = zone.region.outline;
+    zones.emplace_back(std::move(def), &zone, exit);
   }
-  for (PendingZone& zone : zones) {
-    const std::optional<Point> exit =
-        zone.exit != nullptr ? read_point(reader, *zone.exit, "teleport_to") : std::nullopt;
-    if (exit) zone.def.teleport_to = *exit;
-    if (zone.named->is_broken) continue;
-    settle(reader, stage, *zone.named, stage.world.add_zone(zone.def), exit ? zone.exit->origin : zone.named->origin);
+  for (auto& [def, zone, exit] : zones) {
+    const std::optional<Point> point = exit != nullptr ? read_point(reader, *exit, "teleport_to") : std::nullopt;
+    if (point) def.teleport_to = *point;
+    if (!zone->is_broken) add_object(reader, scene, std::move(def), *zone, point ? exit : nullptr);
   }
+}
+
+}  // namespace
+
+void claim_name(Reader& reader, Thing& thing, std::string_view name, const Node& node) {
+  thing.name = name;
+  thing.is_named = true;
+  // Zones and links share a name so that their events are handled alike.
+  if (thing.type == ThingType::Zone || thing.type == ThingType::Link || reader.is_from_map(node)) return;
+  const std::vector<const Thing*> others = reader.directory.find_all(name, {thing.type});
+  if (others.empty()) return;
+  reader.taken_name(thing.type == ThingType::Place ? node.key_origin : node.origin, name, others.front()->origin);
+  thing.is_named = false;
+}
+
+void add_thing(Reader& reader, LoadedScene& scene, Entry& entry, Thing& thing, const Origin& where) {
+  const Result<std::uint64_t> id = add_to_world(scene.world, entry, thing);
+  thing.is_broken = !id;
+  if (id) {
+    scene.file.directory.set_id(thing, *id);
+    if (thing.type != ThingType::Agent) thing.start = thing_in(scene.world, thing.handle())->start;
+    entry.things.push_back(&thing);
+  } else if (scene.has_ground) {
+    reader.refused(thing.type != ThingType::Agent || id.error().code == ErrorCode::OffMap ? where : thing.origin,
+                   id.error());
+  }
+}
+
+void read_objects(Reader& reader, LoadedScene& scene) {
+  const auto list = [&](std::string_view key, std::size_t most = limits::objects) {
+    return section(reader, scene.file, key, most);
+  };
+  for (const Node* door : list("doors")) read_plain(reader, scene, *door, ThingType::Door, &DoorDef::position);
+  for (const Node* item : list("items")) read_item(reader, scene, *item);
+  read_zones(reader, scene, list("zones"));
+  // A link's ends stay where they are put, even if an obstacle stands there for now.
+  for (const Node* link : list("links", limits::links))
+    read_plain(reader, scene, *link, ThingType::Link, &LinkDef::from);
+  for (const Node* obstacle : list("obstacles", scene_limits::obstacles)) read_obstacle(reader, scene, *obstacle);
 }
 
 }  // namespace npc::io

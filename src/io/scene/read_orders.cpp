@@ -1,15 +1,8 @@
 #include "io/scene/read_orders.hpp"
 
-#include "io/keywords.hpp"
 #include "io/scene/fields.hpp"
-#include "io/scene/order_keys.hpp"
-#include "io/scene/places.hpp"
-#include "io/scene/route_text.hpp"
 #include "io/scene/scene_limits.hpp"
 #include "io/scene/spelling.hpp"
-#include "io/text.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -20,26 +13,45 @@ namespace {
 /// Metres. An agent reaches a door or an item from about this far.
 constexpr float arms_length = 1;
 
-std::string_view verb_of(const Order& order) { return keywords::behaviours[order.index()]; }
+std::string verb_of(const Order& order) { return word_of(schema::behaviour_of(order)); }
 
-const Target* target_of(const Order& order) {
-  return std::visit(
-      [](const auto& given) -> const Target* {
-        if constexpr (requires { given.target; }) return &given.target;
-        return nullptr;
-      },
-      order);
+template <class... T>
+bool is_one_of(const Order& order) {
+  return (std::holds_alternative<T>(order) || ...);
 }
 
 void take_at_a_run(Order& order) {
   std::visit(
       [](auto& given) {
         if constexpr (requires { given.run; }) given.run = true;
-        if constexpr (requires { given.steps; }) {
-          for (Order& step : given.steps) take_at_a_run(step);
-        }
       },
       order);
+  schema::for_each_child(order, [](Order& step) { take_at_a_run(step); });
+}
+
+/// What the order cannot do without and has not got, or nothing. In a reaction, the event supplies a target.
+std::string lack_of(const Order& order, bool is_reaction, int steps_per_second) {
+  const auto* routine = std::get_if<Routine>(&order);
+  if (routine != nullptr && routine->loop && !routine->steps.empty() &&
+      schema::takes_no_time(order, steps_per_second)) {
+    return "step that takes any time, and it loops; add a wait";
+  }
+  std::string required;
+  std::string alternatives;
+  bool has_alternative = false;
+  const auto note_lack = [&]<class T>(const schema::FieldInfo& info, const T& member) {
+    const bool is_given = [&] {
+      if constexpr (schema::List<T>) return !member.empty();
+      return schema::is_set(member) || (is_reaction && info.spec.takes_subject);
+    }();
+
+    if (info.spec.is_required && !is_given && required.empty()) required = info.name;
+    if (!info.spec.is_alternative) return;
+    alternatives.append(alternatives.empty() ? "" : " or ").append(info.name);
+    has_alternative = has_alternative || is_given;
+  };
+  std::visit([&](const auto& held) { schema::for_each_field(held, note_lack); }, order);
+  return required.empty() && !has_alternative ? alternatives : required;
 }
 
 /// Reads one order, with all that is inside it. An order is begun from text or a name, has keys laid over it, and is
@@ -53,20 +65,17 @@ class OrderReader {
     const std::size_t faults = reader_.faults();
     std::optional<Order> order = begin(node);
     if (!order || reader_.faults() != faults) return std::nullopt;
-    if (const std::string_view lack = lack_of(*order, is_reaction_, reader_.steps_per_second); !lack.empty()) {
-      reader_.problems.error(node.origin, fmt::format("this {} has no {}", verb_of(*order), lack));
-      return std::nullopt;
-    }
+    if (const std::string lack = lack_of(*order, is_reaction_, reader_.steps_per_second); !lack.empty())
+      return reader_.fail(node.origin, "this {} has no {}", verb_of(*order), lack);
     take_notes(*order, node.origin);
     return order;
   }
 
   std::optional<Order> read_named(std::string_view name, const Origin& mention) {
     const NamedOrder& named = reader_.named_orders.find(name)->second;
-    if (named.is_shared) return fail(mention, fmt::format("several routes are called {}; rename one", excerpt(name)));
-    if (std::ranges::find(open_names_, &named) != open_names_.end()) {
-      return fail(mention, fmt::format("{} is inside itself; to repeat it, use loop", excerpt(name)));
-    }
+    if (named.is_shared) return reader_.fail(mention, "several routes are called {}; rename one", excerpt(name));
+    if (std::ranges::find(open_names_, &named) != open_names_.end())
+      return reader_.fail(mention, "{} is inside itself; to repeat it, use loop", excerpt(name));
     if (open_names_.size() == scene_limits::nesting)
       return exceed(mention, "names inside each other", open_names_.size());
     open_names_.push_back(&named);
@@ -76,29 +85,21 @@ class OrderReader {
     if (node.type == Node::Type::Table) {
       lay_over(order, node, named.is_route ? "route" : "named_routine", false);
     } else if (auto* patrol = std::get_if<Patrol>(&order)) {
-      read_waypoints(node, *patrol);
+      read_list_of(node, *patrol);
     } else {
-      read_steps(node, std::get<Routine>(order));
+      read_list_of(node, std::get<Routine>(order));
     }
     open_names_.pop_back();
-    if (const std::string_view lack = lack_of(order, true, reader_.steps_per_second);
+    if (const std::string lack = lack_of(order, true, reader_.steps_per_second);
         !lack.empty() && reader_.faults() == faults) {
-      return fail(node.origin, fmt::format("{} has no {}", excerpt(name), lack));
+      return reader_.fail(node.origin, "{} has no {}", excerpt(name), lack);
     }
     return order;
   }
 
  private:
-  std::nullopt_t fail(const Origin& origin, std::string complaint) {
-    reader_.problems.error(origin, std::move(complaint));
-    return std::nullopt;
-  }
-
   std::nullopt_t exceed(const Origin& origin, std::string_view what, std::size_t limit) {
-    if (!std::exchange(has_exceeded_, true)) {
-      reader_.problems.error(origin, fmt::format("too many {}; the limit is {}", what, limit),
-                             ErrorCode::LimitExceeded);
-    }
+    if (!std::exchange(has_exceeded_, true)) reader_.problems.exceed(origin, fmt::format("too many {}", what), limit);
     return std::nullopt;
   }
 
@@ -107,16 +108,15 @@ class OrderReader {
     if (node.type == Node::Type::Text) return begin_from_text(node);
     if (node.type == Node::Type::Array) {
       Routine routine;
-      read_steps(node, routine);
+      read_list_of(node, routine);
       return routine;
     }
-    if (node.type != Node::Type::Table) {
-      reader_.expected(node, "an order", R"(text such as "wander", a table such as { do = "wander" }, or a list)");
-      return std::nullopt;
-    }
+    if (node.type != Node::Type::Table)
+      return reader_.expected(node, "an order",
+                              R"(text such as "wander", a table such as { do = "wander" }, or a list)");
     const Node* verb = node.find("do");
     if (verb == nullptr)
-      return fail(node.origin, R"(this order does not say what to do; expected a key such as do = "wander")");
+      return reader_.fail(node.origin, R"(this order does not say what to do; expected a key such as do = "wander")");
     if (!read_name(reader_, *verb, "do")) return std::nullopt;
     std::optional<Order> order = begin_from_text(*verb);
     if (order) lay_over(*order, node, verb_of(*order), true);
@@ -139,15 +139,14 @@ class OrderReader {
   [[nodiscard]] bool names_an_order(std::string_view text) const {
     const auto named = reader_.named_orders.find(text);
     if (named == reader_.named_orders.end()) return false;
-    const auto is_text = [&](std::string_view verb) { return same_keyword(text, verb); };
-    return std::ranges::none_of(keywords::behaviours, is_text) || (is_text("patrol") && named->second.is_route);
+    return !is_reserved(text) || (same_keyword(text, "patrol") && named->second.is_route);
   }
 
   std::optional<Order> begin_step(const Node& step) {
     if (names_an_order(step.text)) return read_named(step.text, step.origin);
     std::optional<TypedStep> typed = parse_step(step, reader_.problems);
     if (!typed) return unknown_step(step);
-    Order order = blank_order(typed->behaviour);
+    Order order = typed->order;
     // A route typed as text is a routine, and to patrol it is to go round and round.
     if (const Node* route = typed->keys.find("waypoints"); route != nullptr && is_typed_route(route->text)) {
       std::optional<Order> routine = read_named(route->text, route->origin);
@@ -167,10 +166,8 @@ class OrderReader {
 
   std::nullopt_t unknown_step(const Node& step) {
     const std::string_view word = std::string_view(step.text).substr(0, step.text.find_first_of(" \t"));
-    Speller by_name(step.text);
-    for (const auto& entry : reader_.named_orders) by_name.consider(entry.first);
-    Speller by_verb = speller_among(word, keywords::behaviours);
-    for (const std::string_view verb : extra_verbs()) by_verb.consider(verb);
+    const Speller by_name(step.text, reader_.named_orders);
+    Speller by_verb(word, verbs());
     by_verb.consider("loop");
     if (by_name.best().empty() && by_verb.best().empty() && reader_.has_lost_names) {
       ++reader_.passed_over;
@@ -183,19 +180,33 @@ class OrderReader {
     if (same_keyword(step.text, "loop")) advice = "; loop comes last, after the steps that it repeats";
     if (number_in(word)) advice = "; decimals take a point, and a position goes in brackets, as in (3, 4)";
     reader_.spend(reader_.named_orders.size(), step.origin);
-    return fail(step.origin, fmt::format("{} is not an order{}", excerpt(step.text), advice));
+    return reader_.fail(step.origin, "{} is not an order{}", excerpt(step.text), advice);
   }
 
-  void lay_over(Order& order, const Node& table, std::string_view sort, bool has_verb) {
-    Fields fields(reader_, table, sort);
+  void lay_over(Order& order, const Node& table, std::string name, bool has_verb) {
+    Fields fields(reader_, table, std::move(name));
     if (has_verb) fields.take({"do", "verb"});
-    if (auto* patrol = std::get_if<Patrol>(&order)) {
-      if (const Node* node = fields.take({"waypoints", "waypoints"})) read_waypoints(*node, *patrol);
-    } else if (auto* routine = std::get_if<Routine>(&order)) {
-      if (const Node* node = fields.take({"steps", "steps"})) read_steps(*node, *routine);
-    }
-    read_order_keys(fields, order);
+    std::visit([&](auto& given) { this->read_keys(fields, given); }, order);
     fields.finish();
+  }
+
+  template <class T>
+  void read_keys(Fields& fields, T& order) {
+    if constexpr (requires { this->read_list_of(Node{}, order); }) {
+      fields.read_record(order, [&]<class Element>(const schema::FieldInfo& info, std::vector<Element>& /*list*/) {
+        const Node* node = fields.take({info.name, std::same_as<T, Wander> ? "where" : info.name, info.spec});
+        if (node != nullptr) this->read_list_of(*node, order);
+      });
+    } else {
+      fields.read_record(order);
+    }
+  }
+
+  /// A mere point is a home, so that "wander well" reads as it should.
+  void read_list_of(const Node& area, Wander& wander) {
+    const Region region = read_region(reader_, area, "area").value_or(Region{});
+    wander.area = region.outline;
+    if (wander.area.empty()) wander.home = region.middle;
   }
 
   /// A route brings its settings with it.
@@ -204,8 +215,7 @@ class OrderReader {
     if (named != reader_.named_orders.end() && named->second.is_route && !is_typed_route(name.text)) {
       if (std::optional<Order> route = read_named(name.text, name.origin)) patrol = std::get<Patrol>(std::move(*route));
     } else if (named != reader_.named_orders.end()) {
-      fail(name.origin,
-           fmt::format("{} has steps, not waypoints; give its name alone as the order", excerpt(name.text)));
+      reader_.fail(name.origin, "{} has steps, not waypoints; give its name alone as the order", excerpt(name.text));
     } else if (reader_.has_lost_names) {
       ++reader_.passed_over;
     } else if (reader_.spend(reader_.named_orders.size(), name.origin)) {
@@ -213,11 +223,11 @@ class OrderReader {
       for (const auto& entry : reader_.named_orders) {
         if (entry.second.is_route) speller.consider(entry.first);
       }
-      fail(name.origin, fmt::format("no route is called {}{}", excerpt(name.text), speller.advice()));
+      reader_.fail(name.origin, "no route is called {}{}", excerpt(name.text), speller.advice());
     }
   }
 
-  void read_waypoints(const Node& node, Patrol& patrol) {
+  void read_list_of(const Node& node, Patrol& patrol) {
     if (node.type == Node::Type::Text) return read_route(node, patrol);
     patrol.waypoints.clear();
     waypoint_origins_.clear();
@@ -225,18 +235,14 @@ class OrderReader {
       Waypoint& waypoint = patrol.waypoints.emplace_back();
       waypoint_origins_.push_back(element.origin);
       if (element.type == Node::Type::Table && element.find("tile") == nullptr) {
-        Fields fields(reader_, element, "waypoint");
-        fields.point("position", waypoint.position);
-        fields.number("wait", waypoint.wait, ranges::seconds.or_word("default"));
-        fields.require("position");
-        fields.finish();
+        Fields(reader_, element, "waypoint").read_record(waypoint).finish();
       } else {
         waypoint.position = read_point(reader_, element, "a waypoint").value_or(Point{});
       }
     }
   }
 
-  void read_steps(const Node& node, Routine& routine) {
+  void read_list_of(const Node& node, Routine& routine) {
     routine.steps.clear();
     if (node.type != Node::Type::Text)
       return add_steps(read_list(reader_, node, "steps", limits::routine_steps), routine);
@@ -273,20 +279,25 @@ class OrderReader {
       const Vec2 way = ground_of(move->direction, reader_.up);
       const double scale = move->distance / std::hypot(double{way.x}, double{way.y});
       legs.push_back({Leg::To::Offset, {way.x * scale, way.y * scale}, 0, origin});
-    } else if (std::holds_alternative<Wander>(order) || std::holds_alternative<Flee>(order) ||
-               std::holds_alternative<Custom>(order)) {
-      legs.emplace_back();
-    } else if (const Target* target = target_of(order);
-               target != nullptr && *target && !std::holds_alternative<Face>(order)) {
+    } else if (is_one_of<GoTo, Take, Drop, Use, OperateDoor>(order)) {
       const auto* go_to = std::get_if<GoTo>(&order);
-      const float leeway = go_to != nullptr ? go_to->stop_within : arms_length;
-      const Named* thing = reader_.directory.find_target(*target);
-      if (const auto* point = target->get_if<Point>()) legs.push_back({Leg::To::Point, *point, leeway, origin});
-      if (thing != nullptr && thing->sort != Sort::Agent) {
-        legs.push_back({Leg::To::Point, thing->region.middle, std::max(leeway, arms_length), origin});
-      }
-      if (thing != nullptr || leeway > 0) legs.emplace_back();
+      schema::for_each<Target>(order, [&](const Target& target, const Spec&) {
+        if (target) note_trip(target, go_to != nullptr ? go_to->stop_within : arms_length, origin);
+      });
+    } else if (!is_one_of<Idle, PlayerControlled, Wait, Face, Say, Emit, Routine>(order)) {
+      // Any other order may leave its agent anywhere, and need not reach its target.
+      legs.emplace_back();
     }
+  }
+
+  void note_trip(const Target& target, float leeway, const Origin& origin) {
+    std::vector<Leg>& legs = notes_.legs;
+    const Thing* thing = reader_.directory.find_id(target);
+    if (const auto* point = target.get_if<Point>()) legs.push_back({Leg::To::Point, *point, leeway, origin});
+    if (thing != nullptr && thing->type != ThingType::Agent) {
+      legs.push_back({Leg::To::Point, thing->region.middle, std::max(leeway, arms_length), origin});
+    }
+    if (thing != nullptr || leeway > 0) legs.emplace_back();
   }
 
   Reader& reader_;
@@ -299,42 +310,25 @@ class OrderReader {
   bool has_exceeded_ = false;
 };
 
-std::optional<Vocabulary> vocabulary_of(Trigger trigger) {
-  switch (trigger) {
-    case Trigger::Seen:
-    case Trigger::Lost:
-    case Trigger::Attacked:
-    case Trigger::Traded:
-    case Trigger::TalkStarted:
-    case Trigger::TalkEnded:
-      return Vocabulary::Tag;
-    case Trigger::ZoneEntered:
-    case Trigger::ZoneLeft:
-      return Vocabulary::ZoneName;
-    case Trigger::ItemTaken:
-    case Trigger::ItemGiven:
-      return Vocabulary::ItemKind;
-    case Trigger::Emitted:
-      return Vocabulary::EventName;
-    default:
-      return std::nullopt;
-  }
+/// What a reaction's `only` is compared with.
+Role role_of_only(Trigger on) {
+  using T = Trigger;
+  if (on == T::ZoneEntered || on == T::ZoneLeft) return Role::Name;
+  if (on == T::ItemTaken || on == T::ItemGiven) return Role::ItemKind;
+  if (on == T::Emitted) return Role::EventName;
+  constexpr std::array about_agents{T::Seen, T::Lost, T::Attacked, T::Traded, T::TalkStarted, T::TalkEnded};
+  return std::ranges::count(about_agents, on) > 0 ? Role::Tag : Role::Plain;
 }
 
 Reaction read_reaction(Reader& reader, const Node& node, OrderNotes& notes) {
   Reaction reaction;
   Fields fields(reader, node, "reaction");
-  fields.word("on", reaction.on, keywords::triggers);
-  if (const Node* order = fields.take({"order", "order"})) {
-    reaction.order = OrderReader(reader, notes, true).read(*order).value_or(Idle{});
-  }
-  const Node* only = fields.name("only", reaction.only);
-  fields.whole("priority", reaction.priority, {-1'000'000, 1'000'000});
-  fields.require("on");
-  fields.require("order");
-  const bool is_sound = fields.finish();
-  const std::optional<Vocabulary> vocabulary = vocabulary_of(reaction.on);
-  if (is_sound && only != nullptr && vocabulary) reader.use(*vocabulary, reaction.only, only->origin);
+  fields.read_record(reaction, [&](const schema::FieldInfo& info, Order& order) {
+    const Node* given = fields.take({info.name, "reaction_order", info.spec});
+    if (given != nullptr) order = OrderReader(reader, notes, true).read(*given).value_or(Idle{});
+  });
+  const Node* only = node.find("only");
+  if (fields.finish() && only != nullptr) reader.use(role_of_only(reaction.on), reaction.only, only->origin);
   return reaction;
 }
 
@@ -344,14 +338,14 @@ std::optional<Order> read_order(Reader& reader, const Node& node, OrderNotes& no
   return OrderReader(reader, notes, false).read(node);
 }
 
-std::optional<std::vector<Reaction>> read_reactions(Reader& reader, const Node& node, OrderNotes& notes) {
+std::vector<Reaction> read_reactions(Reader& reader, const Node& node, OrderNotes& notes) {
   const std::size_t faults = reader.faults();
   std::vector<Reaction> reactions;
   const bool is_single = node.type == Node::Type::Table;
   for (const Node& element : is_single ? std::span(&node, 1) : read_list(reader, node, "reactions", limits::list)) {
     reactions.push_back(read_reaction(reader, element, notes));
   }
-  if (reader.faults() != faults) return std::nullopt;
+  if (reader.faults() != faults) return {};
   return reactions;
 }
 

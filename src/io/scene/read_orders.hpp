@@ -1,14 +1,9 @@
 // Orders and reactions, in all the ways that a scene can write them.
 #pragma once
 
+#include "io/scene/problems.hpp"
 #include "io/scene/reader.hpp"
-
-#include <npc/orders.hpp>
-#include <npc/reactions.hpp>
-
-#include <optional>
-#include <string>
-#include <vector>
+#include "io/words.hpp"
 
 namespace npc::io {
 
@@ -27,12 +22,31 @@ struct OrderNotes {
   std::vector<std::pair<std::string, Origin>> custom_behaviours{};
 };
 
-// Each gives nothing after a fault.
+// After a fault each gives nothing.
 
 std::optional<Order> read_order(Reader& reader, const Node& node, OrderNotes& notes);
-std::optional<std::vector<Reaction>> read_reactions(Reader& reader, const Node& node, OrderNotes& notes);
+std::vector<Reaction> read_reactions(Reader& reader, const Node& node, OrderNotes& notes);
 
 /// Reports the mistakes in an order that may be nobody's. It may leave its targets to a reaction.
 void proofread_named_order(Reader& reader, std::string_view name);
+
+// Orders typed as text: "right 3, wait 2, up 1, say Hello".
+
+/// The parts between commas, semicolons and line ends, each as a `Text` node that knows where it is in the file.
+/// Those marks do not count inside double quotes or brackets.
+std::vector<Node> split_steps(const Node& text, Problems& problems);
+
+struct TypedStep {
+  Order order{};  ///< With its defaults.
+  Node keys{};    ///< A table of what the rest of the step says.
+};
+
+/// Nothing if the step starts with no verb. A verb with the wrong sort of words after it is reported.
+std::optional<TypedStep> parse_step(const Node& step, Problems& problems);
+
+/// The name of each order, and then the short verbs, each with the order that it stands for.
+const std::vector<std::pair<std::string, Behaviour>>& verbs();
+/// Whether no routine may have this name. An order that came after the first release yields to a routine instead.
+bool is_reserved(std::string_view name);
 
 }  // namespace npc::io

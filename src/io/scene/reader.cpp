@@ -2,11 +2,6 @@
 
 #include "io/scene/scene_limits.hpp"
 #include "io/scene/spelling.hpp"
-#include "io/text.hpp"
-
-#include <fmt/format.h>
-
-#include <array>
 
 namespace npc::io {
 namespace {
@@ -37,27 +32,24 @@ bool Reader::spend(std::size_t more, const Origin& origin) {
   }
   pieces += more;
   if (pieces <= scene_limits::pieces) return true;
-  stop(origin, fmt::format("with its counts and routines written out, the scene is too large; the limit is {} pieces",
-                           scene_limits::pieces));
+  stop(origin, "with its counts and routines written out, the scene has too many pieces", scene_limits::pieces);
   return false;
 }
 
-void Reader::stop(const Origin& origin, std::string complaint) {
-  problems.error(origin, std::move(complaint), ErrorCode::LimitExceeded);
+void Reader::stop(const Origin& origin, std::string_view what, std::size_t limit) {
+  problems.exceed(origin, what, limit);
   pieces = scene_limits::pieces + 1;
 }
 
 void Reader::taken_name(const Origin& origin, std::string_view name, const Origin& first) {
-  problems.error(origin, fmt::format("the name {} is taken, at {}:{}; expected a new one", excerpt(name), *first.file,
-                                     first.line));
+  fail(origin, "the name {} is taken, at {}:{}; expected a new one", excerpt(name), *first.file, first.line);
 }
 
-void Reader::expected(const Node& node, std::string_view what, std::string_view wanted) {
-  if (node.type == Node::Type::Broken) {
-    ++passed_over;
-  } else {
-    problems.error(node.origin, fmt::format("{} is {}; expected {}", what, description_of(node), wanted));
-  }
+std::nullopt_t Reader::expected(const Node& node, std::string_view what, std::string_view wanted) {
+  if (node.type != Node::Type::Broken)
+    return fail(node.origin, "{} is {}; expected {}", what, description_of(node), wanted);
+  ++passed_over;
+  return std::nullopt;
 }
 
 void Reader::refused(const Origin& origin, const Error& error) {
@@ -68,13 +60,13 @@ void Reader::refused(const Origin& origin, const Error& error) {
                  error.code == ErrorCode::LimitExceeded ? error.code : ErrorCode::BadFile);
 }
 
-const Named* Reader::look_up(const Node& name, Sorts sorts) {
+const Thing* Reader::look_up(const Node& name, const ThingTypes& types) {
   if (!spend(1 + name.text.size() / scene_limits::bytes_in_piece, name.origin)) return nullptr;
-  if (has_lost_names && directory.find_all(name.text, sorts).empty()) {
+  if (has_lost_names && directory.find_all(name.text, types).empty()) {
     ++passed_over;
     return nullptr;
   }
-  const Result<const Named*> found = directory.find_one(name.text, sorts);
+  const Result<const Thing*> found = directory.find_one(name.text, types);
   if (found && !(*found)->is_broken) return *found;
   if (found) {
     ++passed_over;
@@ -87,23 +79,24 @@ const Named* Reader::look_up(const Node& name, Sorts sorts) {
   return nullptr;
 }
 
-void Reader::use(Vocabulary vocabulary, const std::string& word, const Origin& origin) {
+void Reader::use(Role role, const std::string& word, const Origin& origin) {
   constexpr std::size_t most_words_checked = 500;
-  if (used_words.size() < most_words_checked) used_words.try_emplace({vocabulary, word}, origin);
+  if (role == Role::Plain || word.empty()) return;
+  if (used_words.size() < most_words_checked) used_words.try_emplace({role, word}, origin);
 }
 
 void Reader::warn_of_misspelt_words() {
-  constexpr std::array<std::string_view, 5> complaints{"no agent has the tag", "no item is of the kind",
-                                                       "no zone is called", "nobody emits",
-                                                       "the map has no terrain called"};
+  const std::map<Role, std::string_view> complaints{{Role::Tag, "no agent has the tag"},
+                                                    {Role::ItemKind, "no item is of the kind"},
+                                                    {Role::Name, "no zone is called"},
+                                                    {Role::EventName, "nobody emits"},
+                                                    {Role::Terrain, "the map has no terrain called"}};
   for (const auto& [use, origin] : used_words) {
     const auto& defined = defined_words[use.first];
     if (defined.contains(use.second)) continue;
-    Speller speller(use.second);
-    for (const std::string& word : defined) speller.consider(word);
-    if (speller.best().empty()) continue;
-    problems.warning(origin, fmt::format("{} {}{}", complaints[static_cast<std::size_t>(use.first)],
-                                         excerpt(use.second), speller.advice()));
+    const Speller speller(use.second, defined);
+    if (!speller.best().empty())
+      warn(origin, "{} {}{}", complaints.at(use.first), excerpt(use.second), speller.advice());
   }
 }
 

@@ -2,55 +2,43 @@
 #pragma once
 
 #include "io/scene/directory.hpp"
-#include "io/scene/document.hpp"
 #include "io/scene/problems.hpp"
+#include "io/text.hpp"
+#include "io/words.hpp"
 
-#include <npc/geometry.hpp>
-#include <npc/limits.hpp>
+#include <fmt/format.h>
 
-#include <cstddef>
-#include <cstdint>
-#include <map>
 #include <set>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace npc::io {
 
-/// The numbers that a key takes.
-struct Range {
-  double low = 0;
-  double high = 0;
-  std::string_view unit{};
-  std::string_view word{};  ///< If given, it stands for `value`, which is allowed too.
-  double value = 0;
+namespace as = schema::as;
+using schema::Range;
+using schema::Role;
+using schema::Spec;
 
-  [[nodiscard]] constexpr Range or_word(std::string_view other, double meaning = -1) const {
-    return {low, high, unit, other, meaning};
-  }
-};
-
-namespace ranges {
-inline constexpr Range coordinate{-limits::coordinate, limits::coordinate, "metres"};
-inline constexpr Range metres{0, 10.0 * limits::coordinate, "metres"};
-inline constexpr Range seconds{0, limits::seconds, "seconds"};
-inline constexpr Range count{1, limits::stack};
-inline constexpr Range any_bits{0, 18446744073709551615.0};
-}  // namespace ranges
-
-/// A key that a table takes. The JSON Schema is tested against these.
+/// A key that a table takes.
 struct Key {
   std::string_view name{};
-  std::string_view form{};  ///< "number", "whole", "boolean", "word", or the name of one of the schema's definitions.
-  Range range{};
-  std::span<const std::string_view> words{};
+  std::string_view form{};  ///< What sort of value it takes, in the words of the JSON Schema's generator.
+  Spec spec{};
+  Words words{};
 };
-using KeyCatalogue = std::map<std::string, std::vector<Key>>;
 
-/// Words that a scene makes up, and that the game may use too. So an unknown one is only suspect if it is near another.
-enum class Vocabulary : std::uint8_t { Tag, ItemKind, ZoneName, EventName, Terrain };
+using KeyNames = std::vector<std::string_view>;
+
+struct KeyRule {
+  enum Type : std::uint8_t { AtLeastOne, AtMostOne, GoesWith } type = AtLeastOne;
+  KeyNames keys{};
+  std::string_view when{};  ///< If given, the rule holds only where this key is.
+};
+
+struct TableKeys {
+  std::vector<Key> keys{};
+  std::vector<KeyRule> rules{};
+};
+/// The JSON Schema is generated from this.
+using KeyCatalogue = std::map<std::string, TableKeys>;
 
 /// A route or a routine.
 struct NamedOrder {
@@ -68,15 +56,15 @@ struct Reader {
   Up up = Up::Z;
   float tile_size = 1;
   int steps_per_second = 60;
-  KeyCatalogue* catalogue = nullptr;  ///< If set, it is told the keys of each sort of table that is read.
+  KeyCatalogue* catalogue = nullptr;  ///< If set, it is told the keys of each table that is read.
 
   /// A fault has hidden some names, so an unknown one may be no mistake.
   bool has_lost_names = false;
   /// Values and names that were passed over, since their fault had been reported.
   std::size_t passed_over = 0;
   std::size_t pieces = 0;
-  std::map<Vocabulary, std::set<std::string, std::less<>>> defined_words{};
-  std::map<std::pair<Vocabulary, std::string>, Origin> used_words{};
+  std::map<Role, std::set<std::string, std::less<>>> defined_words{};
+  std::map<std::pair<Role, std::string>, Origin> used_words{};
 
   /// If this has not grown, what was read meanwhile is whole.
   [[nodiscard]] std::size_t faults() const { return problems.errors() + passed_over; }
@@ -84,20 +72,34 @@ struct Reader {
   /// Counts towards `scene_limits::pieces`. False once reading has stopped.
   bool spend(std::size_t more, const Origin& origin);
   /// Reports a limit that was passed, and reads no more.
-  void stop(const Origin& origin, std::string complaint);
+  void stop(const Origin& origin, std::string_view what, std::size_t limit);
   /// Games put properties of their own on a map's objects, and give many one name.
   [[nodiscard]] bool is_from_map(const Node& node) const { return node.origin.file != scene_file.file; }
 
-  /// Reports that `node`, the value of `what`, is not what it should be.
-  void expected(const Node& node, std::string_view what, std::string_view wanted);
-  /// Reports why the world refused something.
+  // These report a problem. Those that give `nullopt` do so for the caller to return.
+
+  template <class... T>
+  std::nullopt_t fail(const Origin& origin, fmt::format_string<T...> pattern, T&&... values) {
+    return problems.error(origin, fmt::format(pattern, std::forward<T>(values)...));
+  }
+  template <class... T>
+  void warn(const Origin& origin, fmt::format_string<T...> pattern, T&&... values) {
+    problems.warning(origin, fmt::format(pattern, std::forward<T>(values)...));
+  }
+  /// `node`, the value of `what`, is not what it should be.
+  std::nullopt_t expected(const Node& node, std::string_view what, std::string_view wanted);
+  /// The world refused something.
   void refused(const Origin& origin, const Error& error);
   void taken_name(const Origin& origin, std::string_view name, const Origin& first);
-  /// Null if it has reported, or passed over, a fault.
-  const Named* look_up(const Node& name, Sorts sorts);
 
-  void define(Vocabulary vocabulary, std::string_view word) { defined_words[vocabulary].emplace(word); }
-  void use(Vocabulary vocabulary, const std::string& word, const Origin& origin);
+  /// Null if it has reported, or passed over, a fault.
+  const Thing* look_up(const Node& name, const ThingTypes& types);
+
+  // Tags, kinds of item and the like are made up by the scene, and the game may use more. So an unknown one is only
+  // suspect if it is near another. `Role::Name` stands for the names of zones here.
+
+  void define(Role role, std::string_view word) { defined_words[role].emplace(word); }
+  void use(Role role, const std::string& word, const Origin& origin);
   void warn_of_misspelt_words();
 };
 

@@ -1,6 +1,7 @@
 #include "io/scene/region.hpp"
 
-#include <algorithm>
+#include "base/vec.hpp"
+
 #include <cmath>
 #include <utility>
 
@@ -18,17 +19,14 @@ Point point_at(Vec2 ground, std::optional<float> height, Up up) {
   return up == Up::Y ? Point(ground.x, *height, ground.y) : Point(ground.x, ground.y, *height);
 }
 
-Extent extent_of(const Polygon& outline) {
-  Extent extent{outline.front(), outline.front()};
-  for (const Vec2 corner : outline) {
-    extent.low = {std::min(extent.low.x, corner.x), std::min(extent.low.y, corner.y)};
-    extent.high = {std::max(extent.high.x, corner.x), std::max(extent.high.y, corner.y)};
-  }
-  return extent;
+Bounds extent_of(const Polygon& outline) {
+  base::Box box;
+  for (const Vec2 corner : outline) box = joined(box, base::Vec{corner.x, corner.y});
+  return {{box.low.x, box.low.y}, {box.high.x, box.high.y}};
 }
 
 Region polygon_region(Polygon outline, std::optional<float> height, Up up) {
-  const Extent extent = extent_of(outline);
+  const Bounds extent = extent_of(outline);
   return {point_at({(extent.low.x + extent.high.x) / 2, (extent.low.y + extent.high.y) / 2}, height, up),
           std::move(outline)};
 }
@@ -52,18 +50,6 @@ Region circle_region(const Point& centre, float radius, Up up) {
   const Vec2 middle = ground_of(centre, up);
   for (Vec2& corner : outline) corner = {middle.x + corner.x * radius, middle.y + corner.y * radius};
   return {centre, std::move(outline), radius};
-}
-
-bool winds_round(const Polygon& outline, Vec2 point) {
-  int winding = 0;
-  for (std::size_t i = 0; i < outline.size(); ++i) {
-    const Vec2 a = outline[i];
-    const Vec2 b = outline[(i + 1) % outline.size()];
-    const double side = double{b.x - a.x} * (point.y - a.y) - double{b.y - a.y} * (point.x - a.x);
-    if (a.y <= point.y && b.y > point.y && side > 0) ++winding;
-    if (a.y > point.y && b.y <= point.y && side < 0) --winding;
-  }
-  return winding != 0;
 }
 
 }  // namespace npc::io

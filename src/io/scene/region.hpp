@@ -1,7 +1,7 @@
 // What a scene can say about where: a point, a polygon or a circle.
 #pragma once
 
-#include <npc/geometry.hpp>
+#include <npc/map.hpp>
 
 #include <optional>
 
@@ -17,15 +17,10 @@ Vec2 ground_of(const Point& point, Up up);
 std::optional<float> height_of(const Point& point, Up up);
 Point point_at(Vec2 ground, std::optional<float> height, Up up);
 
-struct Extent {
-  Vec2 low{0, 0};
-  Vec2 high{0, 0};
-};
-Extent extent_of(const Polygon& outline);
+Bounds extent_of(const Polygon& outline);
 
 /// Its middle is that of the box round it.
 Region polygon_region(Polygon outline, std::optional<float> height, Up up);
 Region circle_region(const Point& centre, float radius, Up up);
-bool winds_round(const Polygon& outline, Vec2 point);
 
 }  // namespace npc::io

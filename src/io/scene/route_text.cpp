@@ -1,29 +1,19 @@
-#include "io/scene/route_text.hpp"
-
-#include "io/keywords.hpp"
-#include "io/scene/places.hpp"
+#include "io/scene/read_orders.hpp"
 #include "io/scene/values.hpp"
-#include "io/text.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 namespace npc::io {
 namespace {
 
-constexpr auto short_verbs = std::to_array<std::string_view>(
-    {"left", "right", "up", "down", "north", "south", "east", "west", "open", "close", "lock", "unlock", "go"});
+using Verb = std::pair<std::string, Behaviour>;
 
 /// A part of a text node's text, as a node.
 Node part_of(const Node& whole, std::string_view part) {
   const auto offset = static_cast<std::size_t>(part.data() - whole.text.data());
   Node node = Node::of_text(std::string(part), whole.origin_in_text(offset));
-  if (whole.text_line != 0) {
-    node.text_line = node.origin.line;
-    node.text_column = node.origin.column;
-  }
+  if (whole.text_origin) node.text_origin = node.origin;
   return node;
 }
 
@@ -43,105 +33,67 @@ std::string_view unquoted(std::string_view text) {
   return is_quoted ? text.substr(1, text.size() - 2) : text;
 }
 
-std::optional<std::string_view> verb_spelt(std::string_view word) {
-  for (const std::span<const std::string_view> verbs :
-       {std::span<const std::string_view>(keywords::behaviours), extra_verbs()}) {
-    for (const std::string_view verb : verbs) {
-      if (same_keyword(word, verb)) return verb;
-    }
-  }
-  return std::nullopt;
+const Verb* verb_spelt(std::string_view word) {
+  const auto found = std::ranges::find_if(verbs(), [&](const Verb& verb) { return same_keyword(word, verb.first); });
+  return found == verbs().end() ? nullptr : &*found;
 }
 
 /// Takes a verb of one or two words off the front.
-std::optional<std::string_view> take_verb(std::string_view& text) {
+const Verb* take_verb(std::string_view& text) {
   std::string_view after_one = text;
   const std::string_view first = take_word(after_one);
   std::string_view after_two = after_one;
   const std::string_view second = take_word(after_two);
-  std::optional<std::string_view> verb = verb_spelt(text.substr(0, text.size() - after_two.size()));
+  const Verb* verb = verb_spelt(text.substr(0, text.size() - after_two.size()));
   // "wait -" is a slip, not a way to spell "wait".
-  if (verb && !same_keyword(second, "")) {
+  if (verb != nullptr && !same_keyword(second, "")) {
     text = after_two;
     return verb;
   }
   verb = verb_spelt(first);
-  if (verb) text = after_one;
+  if (verb != nullptr) text = after_one;
   return verb;
 }
 
-std::size_t behaviour_called(std::string_view name) {
-  return static_cast<std::size_t>(std::ranges::find(keywords::behaviours, name) - keywords::behaviours.begin());
+/// The key that the words after the verb give, or nothing.
+std::string_view main_key(const Order& order) {
+  std::string_view found;
+  const auto keep_main = [&](const schema::FieldInfo& info) { found = info.spec.is_main ? info.name : found; };
+  std::visit([&]<class T>(const T& /*held*/) { schema::table<T>.for_each(keep_main); }, order);
+  return found;
 }
 
-/// The key that the words after a verb are the value of. Empty if it takes none.
-std::string_view key_after(std::string_view verb, std::string_view words) {
-  if (verb == "wait") return "seconds";
-  if (verb == "say") return "text";
-  if (verb == "emit" || verb == "custom") return "name";
-  if (verb == "patrol") return "waypoints";
-  if (verb == "use") return "kind";
-  if (verb == "wander") return number_in(words) ? "radius" : "area";
-  if (verb == "face" && direction_called(words)) return "direction";
-  if (verb == "idle" || verb == "player_controlled" || verb == "routine" || verb == "move") return {};
-  return "target";
+/// Turns the words after the verb into keys.
+void add_words(const Node& step, const Verb& verb, std::string_view words, TypedStep& typed, Problems& problems) {
+  const auto add = [&](std::string_view key, std::string_view value) {
+    if (!value.empty()) typed.keys.add(std::string(key), part_of(step, unquoted(value)));
+  };
+  const auto add_fixed = [&](const char* key, std::string_view word) {
+    typed.keys.add(key, Node::of_text(std::string(word), step.origin));
+  };
+  const auto& [name, behaviour] = verb;
+  if (behaviour == Behaviour::OperateDoor && name != word_of(behaviour)) {
+    add_fixed("state", name == "open" ? "open" : (name == "lock" ? "locked" : "closed"));
+  }
+  if (direction_called(name)) {
+    add_fixed("direction", name);
+    add("distance", words);
+  } else if (behaviour == Behaviour::Drop) {
+    const auto [kind, count] = split_kind_and_count(words);
+    add("kind", kind);
+    add_fixed("count", count);
+  } else if (behaviour == Behaviour::Wander && number_in(words)) {
+    add("radius", words);
+  } else if (behaviour == Behaviour::Face && direction_called(words)) {
+    add("direction", words);
+  } else if (const std::string_view key = main_key(typed.order); !key.empty()) {
+    add(key, words);
+  } else if (!words.empty()) {
+    problems.error(part_of(step, words).origin,
+                   fmt::format("found {} after {}; expected {}", excerpt(words), name,
+                               name == "move" ? "left, right, up or down" : "a comma or nothing"));
+  }
 }
-
-class StepParser {
- public:
-  StepParser(const Node& step, Problems& problems) : step_(step), problems_(problems) {}
-
-  std::optional<TypedStep> parse() && {
-    std::string_view rest = step_.text;
-    const bool runs = same_keyword(take_word(rest), "run");
-    if (!runs) rest = step_.text;
-    std::optional<std::string_view> verb = take_verb(rest);
-    if (std::string_view further = rest; runs && !verb && same_keyword(take_word(further), "to")) {
-      verb = "go_to";
-      rest = further;
-    }
-    if (std::string_view further = rest; verb == "move" && direction_called(take_word(further))) verb = take_verb(rest);
-    if (!verb) return std::nullopt;
-    if (runs) typed_.keys.add("run", Node::of_boolean(true, step_.origin));
-    add_words(*verb == "go" ? "go_to" : *verb, rest);
-    return std::move(typed_);
-  }
-
- private:
-  void add(std::string_view key, std::string_view words) {
-    if (!words.empty()) typed_.keys.add(std::string(key), part_of(step_, unquoted(words)));
-  }
-  void add_fixed(std::string_view key, std::string_view word) {
-    typed_.keys.add(std::string(key), Node::of_text(std::string(word), step_.origin));
-  }
-
-  void add_words(std::string_view verb, std::string_view words) {
-    typed_.behaviour = behaviour_called(verb);
-    if (direction_called(verb)) {
-      typed_.behaviour = behaviour_called("move");
-      add_fixed("direction", verb);
-      add("distance", words);
-    } else if (typed_.behaviour == keywords::behaviours.size()) {
-      typed_.behaviour = behaviour_called("operate_door");
-      add_fixed("state", verb == "open" ? verb : std::string_view(verb == "lock" ? "locked" : "closed"));
-      add("target", words);
-    } else if (verb == "drop") {
-      const auto [kind, count] = split_kind_and_count(words);
-      add("kind", kind);
-      add_fixed("count", count);
-    } else if (const std::string_view key = key_after(verb, words); !key.empty()) {
-      add(key, words);
-    } else if (!words.empty()) {
-      problems_.error(part_of(step_, words).origin,
-                      fmt::format("found {} after {}; expected {}", excerpt(words), verb,
-                                  verb == "move" ? "left, right, up or down" : "a comma or nothing"));
-    }
-  }
-
-  const Node& step_;
-  Problems& problems_;
-  TypedStep typed_{0, Node::table(step_.origin)};
-};
 
 }  // namespace
 
@@ -149,8 +101,8 @@ std::vector<Node> split_steps(const Node& text, Problems& problems) {
   const std::string_view all = text.text;
   std::vector<Node> steps;
   // Each step's place is found from the one before, so that a long text is walked once.
-  Origin origin = text.origin_in_text(0);
-  std::size_t origin_offset = 0;
+  std::optional<Origin> origin = text.text_origin;
+  const char* walked = all.data();
   std::size_t begin = 0;
   for (std::size_t at = 0; at <= all.size(); ++at) {
     const char symbol = at < all.size() ? all[at] : '\n';
@@ -167,19 +119,42 @@ std::vector<Node> split_steps(const Node& text, Problems& problems) {
     const std::string_view step = trimmed(all.substr(begin, at - begin));
     begin = at + 1;
     if (step.empty()) continue;
-    Node& node = steps.emplace_back(Node::of_text(std::string(step), text.origin));
-    if (text.text_line == 0) continue;
-    const auto offset = static_cast<std::size_t>(step.data() - all.data());
-    node.origin = origin = after(origin, all.substr(origin_offset, offset - origin_offset));
-    origin_offset = offset;
-    node.text_line = origin.line;
-    node.text_column = origin.column;
+    if (origin) origin = after(*origin, {std::exchange(walked, step.data()), step.data()});
+    steps.emplace_back(Node::of_text(std::string(step), origin.value_or(text.origin))).text_origin = origin;
   }
   return steps;
 }
 
-std::optional<TypedStep> parse_step(const Node& step, Problems& problems) { return StepParser(step, problems).parse(); }
+std::optional<TypedStep> parse_step(const Node& step, Problems& problems) {
+  std::string_view rest = step.text;
+  const bool runs = same_keyword(take_word(rest), "run");
+  if (!runs) rest = step.text;
+  const Verb* verb = take_verb(rest);
+  if (runs && verb == nullptr && same_keyword(take_word(rest), "to")) verb = verb_spelt("go_to");
+  if (std::string_view further = rest; verb == verb_spelt("move") && direction_called(take_word(further)))
+    verb = take_verb(rest);
+  if (verb == nullptr) return std::nullopt;
+  TypedStep typed{*schema::with_number<Order>(static_cast<std::uint8_t>(verb->second)), Node::table(step.origin)};
+  if (runs) typed.keys.add("run", Node::of_boolean(true, step.origin));
+  add_words(step, *verb, rest, typed, problems);
+  return typed;
+}
 
-std::span<const std::string_view> extra_verbs() { return short_verbs; }
+const std::vector<Verb>& verbs() {
+  static const std::vector<Verb> all = [] {
+    std::vector<Verb> list;
+    for (const std::string& word : words_of<Behaviour>()) list.emplace_back(word, static_cast<Behaviour>(list.size()));
+    for (const std::string& word : direction_words()) list.emplace_back(word, Behaviour::Move);
+    for (const char* word : {"open", "close", "lock", "unlock"}) list.emplace_back(word, Behaviour::OperateDoor);
+    list.emplace_back("go", Behaviour::GoTo);
+    return list;
+  }();
+  return all;
+}
+
+bool is_reserved(std::string_view name) {
+  const Verb* verb = verb_spelt(name);
+  return verb != nullptr && verb->second <= Behaviour::Routine && verb->first == word_of(verb->second);
+}
 
 }  // namespace npc::io

@@ -1,12 +1,9 @@
-#include "io/scene/scatter.hpp"
-
+#include "base/area.hpp"
+#include "io/scene/read_things.hpp"
 #include "io/scene/scene_limits.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <random>
 
 namespace npc::io {
@@ -30,7 +27,7 @@ class Scatterer {
         spacing_(std::max(2 * request.radius, no_move)) {
     if (request.region.outline.empty()) return;
     const Bounds bounds = map_.bounds();
-    const Extent all = extent_of(request.region.outline);
+    const Bounds all = extent_of(request.region.outline);
     extent_ = {{std::max(all.low.x, bounds.low.x), std::max(all.low.y, bounds.low.y)},
                {std::min(all.high.x, bounds.high.x), std::min(all.high.y, bounds.high.y)}};
   }
@@ -44,14 +41,14 @@ class Scatterer {
       if (point) {
         points.push_back(*point);
       } else if (points.empty()) {
-        reader_.problems.error(request_.origin,
-                               fmt::format("there is no floor here for a body of radius {} m", request_.radius));
+        reader_.fail(request_.origin, "there is no floor here for a body of radius {} m", request_.radius);
         return {};
       } else {
         room = points.size();
-        reader_.problems.warning(request_.origin, fmt::format("there is room here for about {} of the {} agents, so "
-                                                              "they start on top of each other",
-                                                              room, request_.count));
+        reader_.warn(request_.origin,
+                     "there is room here for about {} of the {} agents, so "
+                     "they start on top of each other",
+                     room, request_.count);
       }
     }
     return points;
@@ -79,10 +76,11 @@ class Scatterer {
       return point ? std::optional(Try{*point}) : std::nullopt;
     }
     const Vec2 ground{between(extent_.low.x, extent_.high.x), between(extent_.low.y, extent_.high.y)};
-    if (!winds_round(region.outline, ground)) return std::nullopt;
+    const auto is_inside = [&](Vec2 point) { return base::Area(region.outline).contains({point.x, point.y}); };
+    if (!is_inside(ground)) return std::nullopt;
     const Up up = map_.up();
     const Result<Vec3> fit = map_.nearest_point(point_at(ground, height_of(region.middle, up), up), request_.radius);
-    if (!fit || !winds_round(region.outline, ground_of(*fit, up))) return std::nullopt;
+    if (!fit || !is_inside(ground_of(*fit, up))) return std::nullopt;
     return Try{*fit, squared_distance(ground, ground_of(*fit, up)) > no_move * no_move};
   }
 
@@ -132,7 +130,7 @@ class Scatterer {
   const ScatterRequest& request_;
   std::mt19937_64 random_;
   float spacing_;
-  Extent extent_;
+  Bounds extent_;
   std::multimap<Cell, Vec2> taken_;
 };
 

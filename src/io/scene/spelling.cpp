@@ -65,10 +65,4 @@ std::string Speller::advice() const {
   return fmt::format("; expected {}{}", considered_ > 1 ? "one of " : "", listed_);
 }
 
-Speller speller_among(std::string_view word, std::span<const std::string_view> candidates) {
-  Speller speller(word);
-  for (const std::string_view candidate : candidates) speller.consider(candidate);
-  return speller;
-}
-
 }  // namespace npc::io

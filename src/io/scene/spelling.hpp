@@ -1,8 +1,6 @@
 // Suggestions for a misspelt key or name.
 #pragma once
 
-#include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +10,16 @@ namespace npc::io {
 class Speller {
  public:
   explicit Speller(std::string_view word);
+  /// Considers a list of words, or the keys of a map.
+  Speller(std::string_view word, const auto& candidates) : Speller(word) {
+    for (const auto& one : candidates) {
+      if constexpr (requires { one.first; }) {
+        consider(one.first);
+      } else {
+        consider(one);
+      }
+    }
+  }
 
   /// `candidate` must outlive the speller.
   void consider(std::string_view candidate);
@@ -27,7 +35,5 @@ class Speller {
   std::string listed_;
   std::size_t considered_ = 0;
 };
-
-Speller speller_among(std::string_view word, std::span<const std::string_view> candidates);
 
 }  // namespace npc::io

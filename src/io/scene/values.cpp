@@ -3,9 +3,7 @@
 #include "io/scene/fields.hpp"
 #include "io/scene/scene_limits.hpp"
 #include "io/scene/spelling.hpp"
-#include "io/text.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -55,14 +53,13 @@ std::vector<std::string_view> split_at_commas(std::string_view text) {
 
 bool fits_in_list(Reader& reader, const Node& node, std::string_view what, std::size_t size, std::size_t most) {
   if (size <= most) return reader.spend(size, node.origin);
-  reader.problems.error(node.origin, fmt::format("{} has {} entries; the limit is {}", what, size, most),
-                        ErrorCode::LimitExceeded);
+  reader.problems.exceed(node.origin, fmt::format("{} has {} entries", what, size), most);
   return false;
 }
 
 void add_stack(Reader& reader, std::string_view kind, const Node& count, std::vector<Stack>& stacks) {
   const auto name = read_name(reader, Node::of_text(std::string(kind), count.origin), "the kind of item");
-  const auto number = read_whole(reader, count, fmt::format("the count of {}", excerpt(kind)), ranges::count);
+  const auto number = read_whole(reader, count, fmt::format("the count of {}", excerpt(kind)), as::item_count.range);
   if (name && number) stacks.push_back({*name, static_cast<int>(*number)});
 }
 
@@ -80,8 +77,7 @@ void add_stacks_in_text(Reader& reader, const Node& node, std::string_view what,
 std::optional<double> read_number(Reader& reader, const Node& node, std::string_view what, const Range& range) {
   const std::optional<double> value = number_of(node, range);
   if (value && allows(range, *value)) return value;
-  reader.expected(node, what, wanted_by(range, "a number"));
-  return std::nullopt;
+  return reader.expected(node, what, wanted_by(range, "a number"));
 }
 
 std::optional<std::uint64_t> read_whole(Reader& reader, const Node& node, std::string_view what, const Range& range) {
@@ -98,45 +94,34 @@ std::optional<std::uint64_t> read_whole(Reader& reader, const Node& node, std::s
     const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), bits);
     if (result.ec == std::errc{} && result.ptr == text.data() + text.size()) return bits;
   }
-  reader.expected(node, what, wanted_by(range, "a whole number"));
-  return std::nullopt;
+  return reader.expected(node, what, wanted_by(range, "a whole number"));
 }
 
 std::optional<bool> read_boolean(Reader& reader, const Node& node, std::string_view what) {
   if (node.type == Node::Type::Boolean) return node.truth;
   if (same_keyword(node.text, "true")) return true;
   if (same_keyword(node.text, "false")) return false;
-  reader.expected(node, what, "true or false");
-  return std::nullopt;
+  return reader.expected(node, what, "true or false");
 }
 
 std::optional<std::string> read_text(Reader& reader, const Node& node, std::string_view what) {
-  if (node.type != Node::Type::Text) {
-    reader.expected(node, what, "text in quotes");
-    return std::nullopt;
-  }
+  if (node.type != Node::Type::Text) return reader.expected(node, what, "text in quotes");
   if (!reader.spend(node.text.size() / scene_limits::bytes_in_piece, node.origin)) return std::nullopt;
   return node.text;
 }
 
 std::optional<std::string> read_name(Reader& reader, const Node& node, std::string_view what) {
   if (node.type == Node::Type::Text && !node.text.empty()) return read_text(reader, node, what);
-  reader.expected(node, what, "a name in quotes");
-  return std::nullopt;
+  return reader.expected(node, what, "a name in quotes");
 }
 
-std::optional<std::size_t> read_word(Reader& reader, const Node& node, std::string_view what,
-                                     std::span<const std::string_view> words) {
-  if (node.type != Node::Type::Text) {
-    reader.expected(node, what, fmt::format(R"(one of "{}")", fmt::join(words, R"(", ")")));
-    return std::nullopt;
-  }
+std::optional<std::size_t> read_word(Reader& reader, const Node& node, std::string_view what, Words words) {
+  if (node.type != Node::Type::Text)
+    return reader.expected(node, what, fmt::format(R"(one of "{}")", fmt::join(words, R"(", ")")));
   for (std::size_t index = 0; index < words.size(); ++index) {
     if (same_keyword(node.text, words[index])) return index;
   }
-  reader.problems.error(node.origin,
-                        fmt::format("{} is {}{}", what, excerpt(node.text), speller_among(node.text, words).advice()));
-  return std::nullopt;
+  return reader.fail(node.origin, "{} is {}{}", what, excerpt(node.text), Speller(node.text, words).advice());
 }
 
 std::vector<std::string> read_names(Reader& reader, const Node& node, std::string_view what) {
@@ -170,11 +155,7 @@ std::vector<Stack> read_stacks(Reader& reader, const Node& node, std::string_vie
         continue;
       }
       Stack stack;
-      Fields fields(reader, element, "stack");
-      fields.name("kind", stack.kind);
-      fields.whole("count", stack.count, ranges::count);
-      fields.require("kind");
-      if (fields.finish()) stacks.push_back(std::move(stack));
+      if (Fields(reader, element, "stack").read_record(stack).finish()) stacks.push_back(std::move(stack));
     }
   }
   return stacks;
@@ -198,9 +179,9 @@ std::span<const Node> read_list(Reader& reader, const Node& node, std::string_vi
   return node.children;
 }
 
-std::span<const Node> read_entries(Reader& reader, const Node& node, std::string_view what) {
+std::span<const Node> read_entries(Reader& reader, const Node& node, std::string_view what, std::string_view wanted) {
   if (node.type == Node::Type::Table) return node.children;
-  reader.expected(node, what, "a table of names");
+  reader.expected(node, what, wanted);
   return {};
 }
 

@@ -3,14 +3,6 @@
 
 #include "io/scene/reader.hpp"
 
-#include <npc/objects.hpp>
-
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
 namespace npc::io {
 
 // Text that spells a number or a boolean counts as one, since a map editor's properties are often all text.
@@ -23,8 +15,7 @@ std::optional<std::string> read_text(Reader& reader, const Node& node, std::stri
 /// Text that is not empty.
 std::optional<std::string> read_name(Reader& reader, const Node& node, std::string_view what);
 /// The index of one of `words`.
-std::optional<std::size_t> read_word(Reader& reader, const Node& node, std::string_view what,
-                                     std::span<const std::string_view> words);
+std::optional<std::size_t> read_word(Reader& reader, const Node& node, std::string_view what, Words words);
 
 /// A list of names, or text with commas between them.
 std::vector<std::string> read_names(Reader& reader, const Node& node, std::string_view what);
@@ -36,6 +27,29 @@ std::pair<std::string_view, std::string_view> split_kind_and_count(std::string_v
 /// The elements of a list that has at most `most`.
 std::span<const Node> read_list(Reader& reader, const Node& node, std::string_view what, std::size_t most);
 /// The entries of a table whose keys are the file's own names.
-std::span<const Node> read_entries(Reader& reader, const Node& node, std::string_view what);
+std::span<const Node> read_entries(Reader& reader, const Node& node, std::string_view what,
+                                   std::string_view wanted = "a table of names");
+
+// The values that say where, in places.cpp.
+
+class Fields;
+
+inline constexpr Spec circle_radius = as::between(0.001, limits::coordinate, "metres");
+
+/// A point or an area, written out or by name.
+std::optional<Region> read_region(Reader& reader, const Node& node, std::string_view what);
+/// An area stands for its middle.
+std::optional<Point> read_point(Reader& reader, const Node& node, std::string_view what);
+std::optional<Region> read_area(Reader& reader, const Node& node, std::string_view what);
+/// The keys `area`, `tile`, `centre` and `radius` of a table.
+std::optional<Region> read_region_keys(Fields& fields);
+
+/// Two or three numbers, or a word such as "left".
+std::optional<Point> read_direction(Reader& reader, const Node& node, std::string_view what);
+Words direction_words();
+std::optional<Point> direction_called(std::string_view word);
+
+/// A point or the name of a thing, as the bits of `schema::aim` allow.
+std::optional<Target> read_target(Reader& reader, const Node& node, std::string_view what, unsigned aims);
 
 }  // namespace npc::io

@@ -1,6 +1,5 @@
 #include "io/tiled/assets.hpp"
 
-#include "io/files.hpp"
 #include "io/text.hpp"
 
 #include <npc/limits.hpp>
@@ -69,9 +68,6 @@ TileUse look_up(const Tilesets& tilesets, Gid gid) {
   const auto tile = tileset->tiles.find((gid & id_bits) - first);
   return {gid, tileset, tile != tileset->tiles.end() ? &tile->second : nullptr};
 }
-
-Assets::Assets(Model& model, const FileReader& reader, Problems& problems)
-    : model_(model), reader_(reader), problems_(problems) {}
 
 const Element* Assets::open(const std::string& path, std::string_view bytes, std::string_view type) {
   const Origin file = Origin::of_file(path);

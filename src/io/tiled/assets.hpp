@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/files.hpp"
-#include "io/tiled/limits.hpp"
+#include "io/tiled/element.hpp"
 #include "io/tiled/model.hpp"
 
 #include <npc/io/loading.hpp>
@@ -15,7 +15,8 @@ namespace npc::io::tiled {
 
 class Assets {
  public:
-  Assets(Model& model, const FileReader& reader, Problems& problems);
+  Assets(Model& model, const FileReader& reader, Problems& problems)
+      : model_(model), reader_(reader), problems_(problems) {}
 
   /// Parses a file and keeps it in the model. Null after an error, as when it is not a `type`.
   const Element* open(const std::string& path, std::string_view bytes, std::string_view type);

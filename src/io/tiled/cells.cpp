@@ -1,6 +1,5 @@
-#include "io/tiled/cells.hpp"
-
 #include "io/text.hpp"
+#include "io/tiled/model.hpp"
 
 #include <fmt/format.h>
 #include <zstd.h>

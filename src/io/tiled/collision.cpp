@@ -1,7 +1,6 @@
-#include "io/tiled/collision.hpp"
-
+// Finds what a map marks as collision, in any of the ways that games do.
 #include "io/text.hpp"
-#include "io/tiled/roles.hpp"
+#include "io/tiled/passes.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -66,7 +65,7 @@ class CollisionFinder {
   /// The usual or given name that this is, or nothing.
   std::string_view match(std::string_view name, std::span<const std::string_view> usual) {
     for (const std::string& given : options_.collision) {
-      if (name.empty() || !same_name(name, given)) continue;
+      if (name.empty() || !is_keyword(name, given)) continue;
       given_names_met_.insert(given);
       return given;
     }

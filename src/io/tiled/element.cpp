@@ -1,7 +1,7 @@
 #include "io/tiled/element.hpp"
 
+#include "io/files.hpp"
 #include "io/text.hpp"
-#include "io/tiled/limits.hpp"
 
 #include <fmt/format.h>
 
@@ -47,17 +47,16 @@ const Origin& LineCounter::at(std::size_t offset) {
 
 std::optional<Element> parse_file(std::string_view bytes, const Origin& file, std::size_t& values_left,
                                   Problems& problems) {
-  const std::string text = as_utf8(bytes);
+  std::optional<std::string> decoded = text_of_file(bytes, file, problems);
+  if (!decoded) return std::nullopt;
+  std::string& text = *decoded;
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string::npos || (text[first] != '<' && text[first] != '{')) {
     problems.error(file, first == std::string::npos ? "the file is empty" : "expected Tiled's XML or JSON");
     return std::nullopt;
   }
-  if (const std::size_t broken = find_broken_utf8(text); broken != std::string_view::npos) {
-    problems.error(LineCounter(text, file).at(broken), "this character is not UTF-8; save the file as UTF-8");
-    return std::nullopt;
-  }
-  return (text[first] == '<' ? parse_xml : parse_json)(text, file, values_left, problems);
+  if (text[first] == '<') return parse_xml(text, file, values_left, problems);
+  return parse_json(std::move(text), file, values_left, problems);
 }
 
 void report_too_many_values(const Origin& origin, Problems& problems) {

@@ -12,6 +12,18 @@
 
 namespace npc::io::tiled {
 
+// What bounds the time and memory of reading a Tiled map. docs/tiled.md lists these.
+
+inline constexpr std::size_t most_files = 1'000;                  ///< Tilesets and templates.
+inline constexpr std::size_t most_files_deep = 8;                 ///< Each referring to the next.
+inline constexpr std::size_t most_nesting = 100;                  ///< Elements, or JSON's objects and arrays.
+inline constexpr std::size_t most_values = 4'000'000;             ///< Elements and attributes, in all files.
+inline constexpr std::size_t most_cells = std::size_t{1} << 26U;  ///< In all layers: 256 MiB decompressed.
+inline constexpr std::size_t longest_name = 1'000;                ///< Bytes, of a name, class or path.
+inline constexpr std::size_t most_properties = 200;               ///< Of one agent, door or the like.
+inline constexpr std::size_t most_thing_values = 1'000'000;       ///< Properties and corners of them all.
+inline constexpr double farthest_pixel = 1e9;
+
 struct Attribute {
   std::string name{};
   std::string value{};
@@ -26,7 +38,7 @@ struct Element {
   std::string text{};
   bool is_listed = false;  ///< It was in a JSON array.
 
-  // Keywords are given in lower case, and match in any.
+  // Keywords match in any letter case.
   [[nodiscard]] bool is(std::string_view keyword) const;
   [[nodiscard]] const Attribute* attribute(std::string_view keyword) const;
   [[nodiscard]] const Element* child(std::string_view keyword) const;
@@ -49,8 +61,7 @@ class LineCounter {
 // Both take UTF-8, and take what they make out of `values_left`.
 std::optional<Element> parse_xml(std::string_view text, const Origin& file, std::size_t& values_left,
                                  Problems& problems);
-std::optional<Element> parse_json(std::string_view text, const Origin& file, std::size_t& values_left,
-                                  Problems& problems);
+std::optional<Element> parse_json(std::string text, const Origin& file, std::size_t& values_left, Problems& problems);
 /// Either format, in UTF-8 or UTF-16.
 std::optional<Element> parse_file(std::string_view bytes, const Origin& file, std::size_t& values_left,
                                   Problems& problems);

@@ -1,45 +1,27 @@
 // JSON to elements: an object is an element named after its key, and its plain values are attributes.
 #include "io/text.hpp"
 #include "io/tiled/element.hpp"
-#include "io/tiled/limits.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <iterator>
+#include <istream>
 
 namespace npc::io::tiled {
 namespace {
 
-/// The parser gives positions only with errors, so this iterator tells how far it has read.
-struct WatchedByte {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  const char* at = nullptr;
-  std::size_t* count = nullptr;
-
-  reference operator*() const { return *at; }
-  bool operator==(const WatchedByte&) const = default;
-  WatchedByte& operator++() {
-    ++at;
-    ++*count;
-    return *this;
-  }
-};
-
-class JsonElements final : public nlohmann::json::json_sax_t {
+/// The parser gives positions only with errors. So this is also the buffer that it reads from, a byte at a time.
+class JsonElements final : public nlohmann::json::json_sax_t, private std::streambuf {
  public:
-  JsonElements(std::string_view text, const Origin& file, std::size_t& values_left, Problems& problems)
-      : text_(text), lines_(text, file), values_left_(values_left), problems_(problems) {}
+  JsonElements(std::string& text, const Origin& file, std::size_t& values_left, Problems& problems)
+      : lines_(text, file), values_left_(values_left), problems_(problems) {
+    setg(text.data(), text.data(), text.data() + text.size());
+  }
 
   std::optional<Element> parse() {
-    const WatchedByte first{text_.data(), &bytes_read_};
-    const WatchedByte last{text_.data() + text_.size(), &bytes_read_};
-    if (!nlohmann::json::sax_parse(first, last, this)) return std::nullopt;
+    std::istream stream(this);
+    if (!nlohmann::json::sax_parse(stream, this)) return std::nullopt;
+    reshape_as_xml(root_);
     return std::move(root_);
   }
 
@@ -52,7 +34,7 @@ class JsonElements final : public nlohmann::json::json_sax_t {
   bool binary(binary_t& /*value*/) override { return true; }
 
   bool key(string_t& name) override {
-    key_origin_ = lines_.at(bytes_read_ - std::min(bytes_read_, name.size() + 2));
+    key_origin_ = lines_.at(bytes_read() - std::min(bytes_read(), name.size() + 2));
     // An array's key is copied to each of its objects.
     open_.back().key = name.substr(0, longest_name);
     return true;
@@ -65,7 +47,7 @@ class JsonElements final : public nlohmann::json::json_sax_t {
       element->name = open_.back().key;
       element->is_listed = open_.back().is_array;
     }
-    element->origin = lines_.at(bytes_read_ - 1);
+    element->origin = lines_.at(bytes_read() - 1);
     return enter({element, "", false});
   }
 
@@ -99,6 +81,8 @@ class JsonElements final : public nlohmann::json::json_sax_t {
     bool holds_cells = false;
   };
 
+  [[nodiscard]] std::size_t bytes_read() const { return static_cast<std::size_t>(gptr() - eback()); }
+
   bool add(std::string_view value) {
     const Open& open = open_.back();
     if (open.holds_cells) open.element->text.append(value) += ',';
@@ -110,7 +94,7 @@ class JsonElements final : public nlohmann::json::json_sax_t {
   bool enter(Open open) {
     open_.push_back(std::move(open));
     if (open_.size() <= most_nesting) return count_value();
-    report_too_deep(lines_.at(bytes_read_ - 1), problems_);
+    report_too_deep(lines_.at(bytes_read() - 1), problems_);
     return false;
   }
 
@@ -121,15 +105,13 @@ class JsonElements final : public nlohmann::json::json_sax_t {
 
   bool count_value() {
     if (values_left_ == 0) {
-      report_too_many_values(lines_.at(bytes_read_), problems_);
+      report_too_many_values(lines_.at(bytes_read()), problems_);
       return false;
     }
     --values_left_;
     return true;
   }
 
-  std::string_view text_;
-  std::size_t bytes_read_ = 0;
   LineCounter lines_;
   std::size_t& values_left_;
   Problems& problems_;
@@ -140,11 +122,8 @@ class JsonElements final : public nlohmann::json::json_sax_t {
 
 }  // namespace
 
-std::optional<Element> parse_json(std::string_view text, const Origin& file, std::size_t& values_left,
-                                  Problems& problems) {
-  std::optional<Element> root = JsonElements(text, file, values_left, problems).parse();
-  if (root) reshape_as_xml(*root);
-  return root;
+std::optional<Element> parse_json(std::string text, const Origin& file, std::size_t& values_left, Problems& problems) {
+  return JsonElements(text, file, values_left, problems).parse();
 }
 
 }  // namespace npc::io::tiled

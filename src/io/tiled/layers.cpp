@@ -1,7 +1,7 @@
-#include "io/tiled/layers.hpp"
-
+// Reads a map file: its grid, its layers and their cells.
 #include "io/text.hpp"
 #include "io/tiled/assets.hpp"
+#include "io/tiled/passes.hpp"
 
 #include <npc/limits.hpp>
 
@@ -30,8 +30,7 @@ class LayerReader {
     if (root == nullptr || !read_header(*root)) return;
     model_.tilesets = assets_.read_tilesets(*root);
     read_layers(*root, nullptr);
-    if (!decode_chunks()) return;
-    if (is_infinite_) fit_bounds_to_tiles();
+    if (decode_chunks() && is_infinite_) fit_bounds_to_tiles();
   }
 
  private:

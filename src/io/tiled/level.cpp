@@ -1,14 +1,9 @@
-#include "io/tiled/level.hpp"
-
-#include "io/tiled/collision.hpp"
-#include "io/tiled/layers.hpp"
-#include "io/tiled/roles.hpp"
-#include "io/tiled/things.hpp"
+#include "io/scene/level.hpp"
+#include "io/tiled/passes.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace npc::io {
 namespace {

@@ -1,6 +1,5 @@
-#include "io/tiled/roles.hpp"
-
 #include "io/text.hpp"
+#include "io/tiled/passes.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,7 +15,7 @@ constexpr std::array<std::string_view, 7> role_words{"agent", "route", "door", "
 
 Claim claim_by_word(std::string_view word, const LevelSource& source) {
   for (const std::string& kind : source.kinds) {
-    if (!word.empty() && same_name(word, kind)) return {Role::Agent, kind};
+    if (!word.empty() && is_keyword(word, kind)) return {Role::Agent, kind};
   }
   for (std::size_t i = 0; i < role_words.size(); ++i) {
     if (is_keyword(word, role_words[i])) return {static_cast<Role>(i)};
@@ -25,12 +24,10 @@ Claim claim_by_word(std::string_view word, const LevelSource& source) {
 }
 
 bool answers_to(const Object& object, std::string_view name) {
-  return !name.empty() && (same_name(object.class_name, name) || same_name(object.name, name));
+  return !name.empty() && (is_keyword(object.class_name, name) || is_keyword(object.name, name));
 }
 
 }  // namespace
-
-bool same_name(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, {}, lower_case, lower_case); }
 
 Claim claim_on(const Object& object, const LevelSource& source) {
   for (const auto& [name, word] : source.options.objects) {

@@ -1,9 +1,8 @@
-#include "io/tiled/things.hpp"
-
+// Turns a map's objects into what a scene file would have said about them.
 #include "io/text.hpp"
-#include "io/tiled/limits.hpp"
+#include "io/tiled/element.hpp"
+#include "io/tiled/passes.hpp"
 #include "io/tiled/placement.hpp"
-#include "io/tiled/roles.hpp"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>

@@ -1,6 +1,6 @@
 #include "io/tiled/walls.hpp"
 
-#include "io/tile_terrain.hpp"
+#include "io/scene/level.hpp"
 
 #include <fmt/format.h>
 #include <glm/common.hpp>

@@ -1,5 +1,4 @@
 #include "io/tiled/element.hpp"
-#include "io/tiled/limits.hpp"
 
 #include <fmt/format.h>
 #include <pugixml.hpp>

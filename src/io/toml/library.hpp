@@ -1,10 +1,14 @@
 // toml++, compiled into this folder alone. A game may have a copy of its own, of any version and settings.
 #pragma once
 
+#include "io/scene/scene_limits.hpp"
+
 #define TOML_HEADER_ONLY 1
 #define TOML_EXCEPTIONS 0
 #define TOML_ENABLE_FORMATTERS 0
 #define TOML_ENABLE_WINDOWS_COMPAT 0
+// It counts the value inside the innermost bracket too.
+#define TOML_MAX_NESTED_VALUES (npc::io::scene_limits::nesting + 1)
 #define toml npc_toml  // NOLINT(readability-identifier-naming): it renames the library's namespace
 
 #include <cstdint>

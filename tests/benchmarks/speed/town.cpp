@@ -161,8 +161,8 @@ void town_by_instruction_set(benchmark::State& state) {
   using base::InstructionSet;
   std::vector<std::pair<const char*, std::unique_ptr<NpcTraffic>>> towns;
   for (const auto& [name, set] :
-       {std::pair("ns_plain", InstructionSet::Plain), std::pair("ns_neon", InstructionSet::Neon),
-        std::pair("ns_sse2", InstructionSet::Sse2), std::pair("ns_avx2", InstructionSet::Avx2)}) {
+       {std::pair("ns_plain", InstructionSet::Plain), std::pair("ns_baseline", InstructionSet::Baseline),
+        std::pair("ns_avx2", InstructionSet::Avx2)}) {
     base::limit_instruction_set(set);
     if (can_run(set)) towns.emplace_back(name, std::make_unique<NpcTraffic>(small_town, 10'000));
   }

@@ -69,9 +69,8 @@ state = 3
                   R"(19:9: error: state is 3; expected one of "open", "closed", "locked")"});
 }
 
-TEST_CASE("Reading goes on past syntax errors") {
-  check_mistakes("seed = \n[[agents]]\nname = Ann\nposition = [1, 2\nradios = 1\n",
-                 {"1:8: error: ", "3:8: error: ", "5:1: error: bad array", R"(5:1: error: unknown key "radios")"});
+TEST_CASE("Only the first syntax error is reported, and nothing that may follow from it") {
+  check_mistakes("sead = 1\n[[agents]]\nname = Ann\nposition = [1, 2\nradios = 1\n", {"3:8: error: bad value"});
 }
 
 TEST_CASE("What names a thing that has a mistake is not blamed too") {
@@ -89,6 +88,9 @@ TEST_CASE("Habits from other formats get a hint") {
       {R"(map = "maps\yard.map")", "write / for \\"},
       {"avoidance = True", "lower case"},
       {"longest_frame = 1,5", "decimals take a point"},
+      {"walk speed = 1", "a key with spaces or accents goes in quotes"},
+      {"places.well = [1, 2\nseed = 1", "a ] may be missing"},
+      {"map = { file = 'a.map',\n up = 'y' }", "must end on its line"},
       {"[agents]\nposition = [0, 0]", "double brackets"},
       {"seed = 1\nSEED = 2", "given twice"},
       {"seed = 2024-01-01", "a date"},
@@ -117,8 +119,16 @@ TEST_CASE("Things that are inside themselves are refused") {
 TEST_CASE("A scene past a limit is refused") {
   check_past_limit("seed = 1\n" + std::string(std::size_t{4} << 20U, ' '), "the scene is too large");
   check_past_limit("a = " + std::string(100'000, '['), "nested too deeply");
-  check_past_limit(repeated("a.", 100'000) + "a = 1", "a key has too many parts");
-  check_past_limit(repeated("[[agents]]\n", 50'001), "too many headers");
+  check_past_limit(repeated("a.", 8) + "a = 1", "a key has too many parts");
+  check_holds(refusal_of(repeated(repeated("a.", 7) + "a = [\n{", 15) + repeated("}]", 15)).message, "unknown key");
+  for (const std::string_view part : {"a.", "1 . ", R"("=,\"".)", "'#'.b.", R"('\'.)", "''."}) {
+    const std::string key = repeated(part, 50'000) + "a";
+    check_past_limit(key + " = 1", "a key has too many parts");
+    check_past_limit(" [" + key + "]", "a key has too many parts");
+    check_past_limit("a = { b = '''\n#''', " + key + " = 1 }", "a key has too many parts");
+  }
+  check_holds(refusal_of(repeated("a\u00A0.", 100'000) + "a = 1").message, "no-break space");
+  check_past_limit(repeated("[[a]]\nb.c.d.e = 1\n", 100'001), "too many headers and dots");
   check_past_limit("map.ascii = '" + std::string(4'097, '.') + "'", "the limit is 4096");
   check_past_limit("agents = [{ position = [0, 0] }, { count = 100000, position = [0, 0] }]", "the limit is 100000");
   check_past_limit("[kinds]\n" + chain("k{}.kind = 'k{}'\n", 40) + "k40 = {}", "too many kinds");
@@ -127,4 +137,26 @@ TEST_CASE("A scene past a limit is refused") {
   check_past_limit("agents = [{ count = 500, position = [0, 0], order = '" + repeated("up,", 5'000) + "' }]", "pieces");
   check_past_limit(repeated("[[obstacles]]\narea.tile = [0, 0]\n", 1'001), "the limit is 1000");
   check_holds(refusal_of(chain("key{} = {}\n", 1'000)).message, "only the first 200 errors");
+}
+
+TEST_CASE("The dots of numbers, sentences and map rows are not taken for those of keys") {
+  const std::string map = "map.marks.T = 'trees'\nmap.ascii = '''\n" + repeated("T.", 300) + "\n'''\n";
+  const std::string route = "routes.long = [" + repeated("[1.5, 0.5], ", 300) + "]\n";
+  const std::string chat = "routines.chat = [" + repeated("{ do = 'say', text = 'Well. Good day.' }, ", 300) + "]";
+  const std::string agents = "\nagents = [" + repeated("{ 'position' = [1, 0.5], senses.hearing = 1 }, ", 101) + "]";
+  CHECK(scene_from(map + route + chat + agents).world().map().walkable_area() == 600);
+}
+
+TEST_CASE("Strings and comments that look like keys past the limits load unchanged") {
+  const std::string row = repeated("T.", 300) + "T=";
+  const io::Scene scene =
+      scene_from("# " + row + "\nmap.marks = { T = 'trees', '=' = 'road' }\nmap.ascii = '''\n" + row +
+                 "\n'''\nagents = [{ position = [1, 0.5], tags = ['" + row.substr(0, 40) + "'] }]");
+  CHECK(scene.world().map().walkable_area() == 602);
+  CHECK(scene.world().definition((*scene.world().agents().begin()).id)->tags == std::vector{row.substr(0, 40)});
+  CHECK(scene_from("seed = 1\n#" + repeated("a.b=", 400'001)).problems().empty());
+}
+
+TEST_CASE("One line may hold any number of short dotted keys") {
+  CHECK(scene_from("kinds = { " + chain("'k{}'.senses.'hearing' = {}, ", 300) + "last = {} }").problems().empty());
 }

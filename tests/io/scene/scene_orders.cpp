@@ -142,6 +142,8 @@ TEST_CASE("A loop that takes no time is a mistake, even if nobody is given it") 
     check_holds(the.scene.order(text).error().message, "this routine has no step that takes any time");
   }
   CHECK(the.scene.order("say Hi, wait 0.009, loop"));
+  check_holds(refusal_of("routines.nod = [{ do = 'wait', seconds = 0 }, 'loop']").message,
+              R"("nod" has no step that takes any time)");
   check_holds(refusal_of("steps_per_second = 1\nroutines.nag = [['say Hi'], 'wait 0.4', 'loop']").message,
               R"(s.toml:2:16: error: "nag" has no step that takes any time)");
 }

@@ -169,12 +169,3 @@ TEST_CASE("The game's error handler hears of its own mistakes, and not of the fi
   scene_from("seed = 1", options).world().halt({});
   CHECK(errors == 1);
 }
-
-TEST_CASE("With a fixed tag, names fit a world that is restored into a fresh load") {
-  constexpr std::string_view text = R"(agents = [{ name = "Ann", position = [0, 0], order = "right 3" }])";
-  io::Scene first = scene_from(text, {.tag = 5});
-  first.world().run_for(5);
-  io::Scene second = scene_from(text, {.tag = 5});
-  REQUIRE(second.world().restore(first.world().save()));
-  CHECK(stands_near(second, "Ann", 3, 0));
-}

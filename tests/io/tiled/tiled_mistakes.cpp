@@ -56,7 +56,7 @@ TEST_CASE("A file that is broken, or is not a map, is named for what it is") {
   check_holds(refusal("{\"width\":1e999}"), "not sound JSON");
   check_holds(refusal("<tileset/>"), R"(holds a "tileset"; expected a Tiled map)");
   check_holds(refusal("{}"), "some other JSON");
-  check_holds(refusal(tmx("<layer name='caf\xE9'/>")), ":2:17: error: this character is not UTF-8");
+  check_holds(refusal(tmx("<layer name='caf\xE9'/>")), ":2:17: error: this is not UTF-8 text");
 }
 
 TEST_CASE("Broken cells are refused with their cause") {

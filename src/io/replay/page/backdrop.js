@@ -1,6 +1,6 @@
 // The map, which is painted again only when the view changes.
 
-const Ink = {
+const Palette = {
   wall: '#3b4048', floor: '#f4f1ea', lowWall: '#a9cfe5', edge: '#565b63', shadow: 'rgba(0,0,0,0.16)',
   obstacle: '#7a6a5c', change: '#d9772b', link: '#be3296', outline: '#222', paper: '#fff',
   sight: 'rgba(240,185,20,0.22)', zone: '#7d46b4', zoneFill: 'rgba(150,95,205,0.14)', item: '#f0c020',
@@ -16,23 +16,23 @@ class Backdrop {
     this.camera = camera;
     this.canvas = document.createElement('canvas');
     this.view = '';
-    this.strata = [];
-    // For each place on the screen, the red of this picture is the index of the highest stratum there.
+    this.bands = [];
+    // For each place on the screen, the red of this picture is the index of the highest band there.
     this.roofs = null;
   }
 
-  /** A canvas of this size in device pixels, with the strata between two heights. */
+  /** A canvas of this size in device pixels, with the bands between two heights. */
   picture(width, height, { lowest, highest }) {
     const { canvas, camera } = this;
     const view = [width, height, camera.x, camera.y, camera.scale, lowest, highest].join();
     if (view === this.view) return canvas;
     this.view = view;
-    this.strata = this.recording.strata.filter(stratum => stratum.height >= lowest && stratum.height <= highest);
+    this.bands = this.recording.bands.filter(band => band.height >= lowest && band.height <= highest);
     [canvas.width, canvas.height] = [width, height];
     const pen = canvas.getContext('2d', { alpha: false });
     pen.scale(window.devicePixelRatio, window.devicePixelRatio);
     this.paint(pen);
-    const hasRoofs = this.strata.at(-1)?.height - this.strata[0]?.height >= this.recording.headroom;
+    const hasRoofs = this.bands.at(-1)?.height - this.bands[0]?.height >= this.recording.headroom;
     this.roofs = hasRoofs ? this.surveyRoofs() : null;
     return canvas;
   }
@@ -44,7 +44,7 @@ class Backdrop {
     const column = Math.floor(camera.screenX(x) / Backdrop.ROOF_GRAIN);
     const row = Math.floor(camera.screenY(y) / Backdrop.ROOF_GRAIN);
     if (column < 0 || column >= roofs.width || row < 0 || row >= roofs.height) return false;
-    return this.strata[roofs.data[4 * (row * roofs.width + column)]]?.height >= z + this.recording.headroom;
+    return this.bands[roofs.data[4 * (row * roofs.width + column)]]?.height >= z + this.recording.headroom;
   }
 
   fill(pen, outlines, colour) {
@@ -64,22 +64,22 @@ class Backdrop {
 
   /** From the lowest up. The edges that a higher floor hides then show through, faint and dashed. */
   paint(pen) {
-    const { strata } = this;
-    pen.fillStyle = this.recording.strata.length > 0 ? Ink.wall : Ink.floor;
+    const { bands } = this;
+    pen.fillStyle = this.recording.bands.length > 0 ? Palette.wall : Palette.floor;
     pen.fillRect(0, 0, this.camera.width, this.camera.height);
     pen.lineJoin = 'round';
-    for (const { shade, floor, low, terrain, edges } of strata) {
-      this.strokeEdges(pen, edges, Ink.shadow, Backdrop.SHADOW_WIDTH);
+    for (const { shade, floor, low, terrain, edges } of bands) {
+      this.strokeEdges(pen, edges, Palette.shadow, Backdrop.SHADOW_WIDTH);
       this.fill(pen, floor, shade);
       Object.assign(pen, { strokeStyle: shade, lineWidth: 1 });
-      if (strata.length > 1) pen.stroke(); // Hides the seams between strata.
+      if (bands.length > 1) pen.stroke(); // Hides the seams between bands.
       for (const { outlines, tint } of terrain) this.fill(pen, outlines, tint);
-      this.fill(pen, low, Ink.lowWall);
-      this.strokeEdges(pen, edges, Ink.edge, 1);
+      this.fill(pen, low, Palette.lowWall);
+      this.strokeEdges(pen, edges, Palette.edge, 1);
     }
     pen.globalAlpha = 0.4;
     pen.setLineDash([4, 4]);
-    for (const { edges } of strata.slice(0, -1)) this.strokeEdges(pen, edges, Ink.edge, 1);
+    for (const { edges } of bands.slice(0, -1)) this.strokeEdges(pen, edges, Palette.edge, 1);
   }
 
   surveyRoofs() {
@@ -88,7 +88,7 @@ class Backdrop {
     canvas.height = Math.max(1, Math.ceil(this.camera.height / Backdrop.ROOF_GRAIN));
     const pen = canvas.getContext('2d', { alpha: false, willReadFrequently: true });
     pen.scale(1 / Backdrop.ROOF_GRAIN, 1 / Backdrop.ROOF_GRAIN);
-    this.strata.forEach(({ floor }, index) => this.fill(pen, floor, `rgb(${index},0,0)`));
+    this.bands.forEach(({ floor }, index) => this.fill(pen, floor, `rgb(${index},0,0)`));
     return pen.getImageData(0, 0, canvas.width, canvas.height);
   }
 }

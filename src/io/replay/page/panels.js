@@ -31,20 +31,20 @@ function listRow(parts, act) {
 function showFacts(recording, agent, moment) {
   byId('hint').hidden = Boolean(agent);
   byId('facts').hidden = !agent;
-  const figure = moment.figures.find(other => other.agent === agent);
+  const body = moment.bodies.find(other => other.agent === agent);
   const facts = {
     order: '', now: '', state: 'not in the world', waiting: '', position: '', holds: '', tags: '', 'user-data': '',
   };
-  if (figure) {
-    const { activity, outfit } = figure;
+  if (body) {
+    const { activity, profile } = body;
     const left = Math.max(0, activity.waitEnds - moment.step) / recording.stepsPerSecond;
     Object.assign(facts, {
       order: changeAt(agent.orders, moment.step).text,
       now: agent.routineStepAt(moment.step)?.text ?? '',
       state: `${activity.doing}, ${activity.state}`,
       waiting: activity.waitEnds > 0 ? `${activity.why} (${left.toFixed(1)} s left)` : activity.why,
-      position: `${figure.x.toFixed(2)}, ${figure.y.toFixed(2)}${figure.z ? ` at height ${figure.z.toFixed(2)}` : ''}`,
-      holds: outfit.holds, tags: outfit.tags, 'user-data': outfit.userData,
+      position: `${body.x.toFixed(2)}, ${body.y.toFixed(2)}${body.z ? ` at height ${body.z.toFixed(2)}` : ''}`,
+      holds: profile.holds, tags: profile.tags, 'user-data': profile.userData,
     });
     byId('fact-waiting').className = ALARM_CLASSES[activity.alarm];
   }
@@ -52,6 +52,14 @@ function showFacts(recording, agent, moment) {
     setText(`fact-${name}`, text);
     byId(`fact-${name}`).parentNode.hidden = text === '';
   }
+}
+
+/** `changes` are those of the thing that was clicked, if any. */
+function showThing(changes, step) {
+  const object = changes && changeAt(changes, step)?.object;
+  byId('thing').hidden = !object;
+  setText('thing-kind', object?.kind ?? '');
+  setText('thing-details', object?.details ?? '');
 }
 
 function showLegend(recording) {
@@ -64,14 +72,14 @@ function showLegend(recording) {
   const add = (text, colour, shape) => {
     const entry = element('span', '', text);
     const mark = element('i', shape);
-    mark.style.background = `linear-gradient(${colour}, ${colour}), ${Ink.floor}`; // A tint needs the floor under it.
+    mark.style.background = `linear-gradient(${colour}, ${colour}), ${Palette.floor}`; // A tint needs the floor under it.
     entry.prepend(mark);
     byId('legend').append(entry);
   };
   for (const [colour, behaviours] of colours) add([...behaviours].join(', '), colour, 'round');
-  const { strata, props, tints } = recording;
-  for (const { height, shade } of strata.length > 1 ? [strata[0], strata.at(-1)] : []) add(`height ${height} m`, shade, '');
-  if (props.some(([{ prop }]) => prop?.kind === 'obstacle')) add('obstacle', Ink.obstacle, '');
+  const { bands, objects, tints } = recording;
+  for (const { height, shade } of bands.length > 1 ? [bands[0], bands.at(-1)] : []) add(`height ${height} m`, shade, '');
+  if (objects.some(([{ object }]) => object?.kind === 'obstacle')) add('obstacle', Palette.obstacle, '');
   for (const [kind, tint] of [...tints].slice(0, MOST_TERRAINS_IN_LEGEND)) add(kind, tint, '');
 }
 
@@ -85,8 +93,8 @@ class StuckList {
   }
 
   show(moment) {
-    const stuck = moment.figures.filter(figure => figure.activity.alarm === Alarm.stuck);
-    const delayed = moment.figures.filter(figure => figure.activity.alarm === Alarm.delayed);
+    const stuck = moment.bodies.filter(body => body.activity.alarm === Alarm.stuck);
+    const delayed = moment.bodies.filter(body => body.activity.alarm === Alarm.delayed);
     setText('stuck-heading', `${stuck.length || 'Nobody'} stuck${delayed.length ? `, ${delayed.length} delayed` : ''}`);
     const listed = stuck.slice(0, StuckList.MOST_ROWS);
     const showing = listed.map(({ agent, activity }) => `${agent.number} ${activity.step}`).join();
@@ -100,8 +108,6 @@ class StuckList {
 /** Only the rows in view exist, so the list may be any length. */
 class EventList {
   static ROW_HEIGHT = 22; // pixels, as in page.css
-  static UNSAID = new Set(['step', 'event', 'agent', 'user_data', 'zone_user_data', 'link_user_data', 'position', 'distance']);
-  static SELF_EVIDENT = new Set(['target', 'partner', 'door', 'name', 'text', 'kind', 'reason']);
 
   constructor(recording, jumpTo) {
     this.recording = recording;
@@ -109,33 +115,14 @@ class EventList {
     this.narrow(null, '');
   }
 
-  static valueText(value) {
-    if (!Array.isArray(value)) return String(value);
-    if (typeof value[0] === 'number') return `(${value.map(metres => Number(metres.toFixed(2))).join(', ')})`;
-    return value.map(({ kind, count }) => `${count} x ${kind}`).join(', ') || 'nothing';
-  }
-
-  static wordsOf({ agent, fields }) {
-    const details = Object.entries(fields)
-      .filter(([key, value]) => !EventList.UNSAID.has(key) && ![null, false, -1, ''].includes(value))
-      .filter(([key]) => key !== 'item' || !fields.kind)
-      .map(([key, value]) => {
-        const words = key.replaceAll('_', ' ');
-        if (value === true) return words;
-        return EventList.SELF_EVIDENT.has(key) ? EventList.valueText(value) : `${words} ${EventList.valueText(value)}`;
-      });
-    return [agent?.name ?? fields.agent ?? '', fields.event.replaceAll('_', ' '), details.join(', ')];
-  }
-
   /** Keeps the events of one agent, if given, that hold all the words. */
   narrow(agent, filter) {
-    const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+    const words = filter.toLowerCase().split(/[\s_]+/).filter(Boolean);
     const matches = event => {
-      event.searched ??= `${EventList.wordsOf(event).join(' ')} ${event.fields.event}`.toLowerCase();
+      event.searched ??= event.words.join(' ').toLowerCase();
       return words.every(word => event.searched.includes(word));
     };
-    const concerns = ({ agent: own, fields }) => own === agent
-      || [fields.target, fields.partner, fields.receiver].includes(agent.name);
+    const concerns = event => event.concerned.includes(agent.number);
     this.events = this.recording.events.filter(event => (!agent || concerns(event)) && (!words.length || matches(event)));
     setText('event-heading', `${countOf(this.events.length, 'event')}${agent ? ` of ${agent.name}` : ''}`);
     byId('event-rows').style.height = `${this.events.length * EventList.ROW_HEIGHT}px`;
@@ -156,7 +143,7 @@ class EventList {
     this.showing = showing;
     byId('event-rows').style.paddingTop = `${first * EventList.ROW_HEIGHT}px`;
     byId('event-rows').replaceChildren(...events.slice(first, first + rows + 1).map((event, i) => {
-      const [who, what, details] = EventList.wordsOf(event);
+      const [who, what, details] = event.words;
       const when = (event.step / this.recording.stepsPerSecond).toFixed(1);
       const row = listRow([['when', when], ['who', who], ['what', what], ['details', details]], () => this.jumpTo(event));
       row.classList.toggle('ahead', first + i >= passed);

@@ -7,12 +7,13 @@ class Player {
 
   constructor(recording) {
     this.recording = recording;
-    this.stage = new Stage(byId('stage'), recording);
+    this.renderer = new Renderer(byId('view'), recording);
     this.stuckList = new StuckList(agent => this.select(agent, true));
     this.eventList = new EventList(recording, event => this.jumpTo(event));
     this.step = recording.start;
     this.playing = !matchMedia('(prefers-reduced-motion: reduce)').matches;
     this.selected = null;
+    this.selectedObject = null;
     this.toBringIntoView = null;
     this.lastTick = null;
     this.tickRequested = false;
@@ -25,17 +26,17 @@ class Player {
   }
 
   fillIn() {
-    const { title, agents, strata, lowest, highest, headroom, start, end, stepsPerSecond, cutShort } = this.recording;
+    const { title, agents, bands, lowest, highest, headroom, start, end, stepsPerSecond, cutShort } = this.recording;
     if (title) document.title = byId('title').textContent = title;
     const forgotten = cutShort ? `; what came before ${(start / stepsPerSecond).toFixed(1)} s was forgotten` : '';
     setText('summary', `${countOf(agents.length, 'agent')}, ${((end - start) / stepsPerSecond).toFixed(1)} s${forgotten}`);
     Object.assign(byId('scrub'), { min: start, max: end });
     byId('agent').append(new Option('Choose an agent', ''));
     for (const agent of agents) byId('agent').append(new Option(agent.name, agent.number));
-    if (strata.length > 1) {
+    if (bands.length > 1) {
       byId('heights').hidden = false;
-      byId('lowest').value = lowest ?? Math.floor(strata[0].height - 0.5);
-      byId('highest').value = highest ?? Math.ceil(strata.at(-1).height + headroom);
+      byId('lowest').value = lowest ?? Math.floor(bands[0].height - 0.5);
+      byId('highest').value = highest ?? Math.ceil(bands.at(-1).height + headroom);
     }
     showLegend(this.recording);
   }
@@ -49,7 +50,7 @@ class Player {
   }
 
   listenToControls() {
-    const { camera } = this.stage;
+    const { camera } = this.renderer;
     this.on(byId('play'), 'click', () => this.playOrPause());
     this.on(byId('scrub'), 'input', () => this.pauseAt(byId('scrub').valueAsNumber));
     this.on(byId('zoom-in'), 'click', () => camera.zoom(Player.ZOOM_STEP));
@@ -64,7 +65,7 @@ class Player {
   }
 
   listenToPointer() {
-    const { canvas, camera } = this.stage;
+    const { canvas, camera } = this.renderer;
     const placeOf = ({ clientX, clientY }) => {
       const { left, top } = canvas.getBoundingClientRect();
       return { x: clientX - left, y: clientY - top };
@@ -79,7 +80,7 @@ class Player {
     canvas.addEventListener('pointermove', event => {
       const before = pressed.get(event.pointerId);
       const now = placeOf(event);
-      canvas.style.cursor = !before && this.stage.pick(now.x, now.y) ? 'pointer' : '';
+      canvas.style.cursor = !before && this.renderer.pick(now.x, now.y) ? 'pointer' : '';
       if (!before) return;
       const other = [...pressed.values()].find(place => place !== before);
       const gapTo = ({ x, y }) => Math.max(1, Math.hypot(x - other.x, y - other.y));
@@ -93,7 +94,9 @@ class Player {
     });
     this.on(canvas, 'pointerup', event => {
       const { x, y } = placeOf(event);
-      if (pressed.delete(event.pointerId) && travelled <= Player.CLICK_SLACK) this.select(this.stage.pick(x, y));
+      if (!pressed.delete(event.pointerId) || travelled > Player.CLICK_SLACK) return;
+      this.select(this.renderer.pick(x, y));
+      if (!this.selected) this.selectedObject = this.recording.objects[this.renderer.pickObject(x, y)?.index];
     });
     this.on(canvas, 'pointercancel', event => pressed.delete(event.pointerId));
     this.on(canvas, 'wheel', event => {
@@ -105,7 +108,7 @@ class Player {
   }
 
   listenToKeys() {
-    const { recording, stage: { camera } } = this;
+    const { recording, renderer: { camera } } = this;
     const actions = new Map([
       [' ', () => this.playOrPause()],
       ['ArrowLeft', () => this.pauseAt(recording.frames[recording.frameAt(this.step - 0.5)])],
@@ -137,10 +140,11 @@ class Player {
 
   fit() {
     byId('follow').checked = false;
-    this.stage.camera.fit();
+    this.renderer.camera.fit();
   }
 
   select(agent, bringIntoView = false) {
+    this.selectedObject = null;
     if (bringIntoView) this.toBringIntoView = agent;
     this.redraw();
     if ((agent ?? null) === this.selected) return;
@@ -164,7 +168,7 @@ class Player {
   }
 
   tick(now) {
-    const { recording, stage } = this;
+    const { recording, renderer } = this;
     this.tickRequested = false;
     if (this.playing && this.lastTick !== null) {
       const seconds = Math.min((now - this.lastTick) / 1000, Player.LONGEST_TICK) * Number(byId('speed').value);
@@ -176,18 +180,19 @@ class Player {
     const moment = recording.moment(this.step);
     const follows = byId('follow').checked;
     const wanted = follows ? this.selected : this.toBringIntoView;
-    const figure = moment.figures.find(({ agent }) => agent === wanted);
-    if (figure && (follows || !stage.camera.shows(figure, 0))) stage.camera.centreOn(figure);
+    const body = moment.bodies.find(({ agent }) => agent === wanted);
+    if (body && (follows || !renderer.camera.shows(body, 0))) renderer.camera.centreOn(body);
     this.toBringIntoView = null;
 
     const heightIn = (id, otherwise) => (byId(id).value === '' ? otherwise : byId(id).valueAsNumber);
-    stage.draw(moment, {
+    renderer.draw(moment, {
       routes: byId('show-routes').checked, sight: byId('show-sight').checked, names: byId('show-names').checked,
       lowest: heightIn('lowest', -Infinity), highest: heightIn('highest', Infinity), selected: this.selected,
     });
     this.eventList.show(this.step);
     this.stuckList.show(moment);
     showFacts(recording, this.selected, moment);
+    showThing(this.selectedObject, this.step);
     setText('play', this.playing ? 'Pause' : 'Play');
     setText('clock', `${(this.step / recording.stepsPerSecond).toFixed(1)} s, step ${Math.floor(this.step)}`);
     byId('scrub').value = this.step;

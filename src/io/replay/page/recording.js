@@ -43,11 +43,11 @@ function unpackLines(text) {
   return Array.from({ length: ends.length / 2 }, (_, i) => [ends[2 * i], ends[2 * i + 1]]);
 }
 
-function unpackProp(prop) {
-  const points = unpackPoints(prop.points);
+function unpackObject(object) {
+  const points = unpackPoints(object.points);
   const box = { left: Infinity, right: -Infinity, low: Infinity, high: -Infinity };
   for (const point of points) stretchTo(box, point);
-  return { ...prop, points, box };
+  return { ...object, points, box };
 }
 
 function stretchTo(box, { x, y }) {
@@ -84,7 +84,7 @@ class Agent {
     this.activities = unpackRows(data.activities, 8, (step, present, colour, doing, state, why, alarm, waitEnds) => ({
       step, present, alarm, waitEnds, colour: texts[colour], doing: texts[doing], state: texts[state], why: texts[why],
     }));
-    this.outfits = unpackRows(data.outfits, 7, (step, radius, range, angle, tags, holds, userData) => ({
+    this.profiles = unpackRows(data.profiles, 7, (step, radius, range, angle, tags, holds, userData) => ({
       step, radius: radius * CENTIMETRE, sightRange: range * CENTIMETRE, fieldOfView: angle * DEGREE,
       tags: texts[tags], holds: texts[holds], userData: texts[userData],
     }));
@@ -119,7 +119,7 @@ class Agent {
     const b = next.afterJump ? a : next;
     const turn = Math.atan2(Math.sin(b.facing - a.facing), Math.cos(b.facing - a.facing));
     return {
-      agent: this, activity, outfit: changeAt(this.outfits, from),
+      agent: this, activity, profile: changeAt(this.profiles, from),
       x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share, z: a.z + (b.z - a.z) * share,
       facing: a.facing + turn * share,
     };
@@ -157,18 +157,21 @@ class Recording {
     this.highest = data.highest;
     this.headroom = data.ground.headroom;
     this.tints = new Map(data.ground.tints);
-    this.strata = data.ground.strata.map(({ height, shade, floor, low, terrain, edges }) => ({
+    this.bands = data.ground.bands.map(({ height, shade, floor, low, terrain, edges }) => ({
       height, shade, floor: floor.map(unpackPoints), low: low.map(unpackPoints), edges: unpackLines(edges),
       terrain: terrain.map(([kind, outlines]) => ({ tint: this.tints.get(kind), outlines: outlines.map(unpackPoints) })),
     }));
     this.walls = unpackLines(data.walls);
-    this.agents = data.agents.map(agent => new Agent(agent, data.texts)).sort((a, b) => a.number - b.number);
+    this.agents = data.agents.map(agent => new Agent(agent, data.texts));
     this.agentsByNumber = new Map(this.agents.map(agent => [agent.number, agent]));
-    this.props = data.props.map(changes => changes.map(([step, prop]) => (
-      { step, prop: prop && unpackProp(prop) })));
-    this.events = data.events.map(([number, fields]) => (
-      { step: fields.step, agent: this.agentsByNumber.get(number), fields }));
-    this.sayings = this.events.filter(({ fields }) => fields.event === 'said');
+    this.objects = data.objects.map((changes, index) => changes.map(([step, object]) => (
+      { step, object: object && unpackObject({ ...object, index }) })));
+    const { texts } = data;
+    this.events = data.events.map(([step, concerned, who, what, details, said]) => ({
+      step, concerned, agent: this.agentsByNumber.get(concerned[0]),
+      words: [texts[who], texts[what], texts[details]], said: texts[said],
+    }));
+    this.sayings = this.events.filter(({ said }) => said !== undefined);
     this.start = this.frames[0];
     this.end = Math.max(this.frames.at(-1), this.events.at(-1)?.step ?? 0);
   }
@@ -185,8 +188,8 @@ class Recording {
     const share = to > from ? (step - from) / (to - from) : 0;
     return {
       step,
-      figures: this.agents.map(agent => agent.between(from, to, share)).filter(Boolean),
-      props: this.props.map(changes => changeAt(changes, from)?.prop).filter(Boolean),
+      bodies: this.agents.map(agent => agent.between(from, to, share)).filter(Boolean),
+      objects: this.objects.map(changes => changeAt(changes, from)?.object).filter(Boolean),
     };
   }
 
@@ -194,15 +197,15 @@ class Recording {
   bounds() {
     const box = { left: Infinity, right: -Infinity, low: Infinity, high: -Infinity };
     const include = point => stretchTo(box, point);
-    for (const { floor, low } of this.strata) [...floor, ...low].forEach(outline => outline.forEach(include));
-    for (const { prop } of this.props.flat()) if (prop?.kind === 'tile') prop.points.forEach(include);
-    if (this.strata.length > 0) return box;
+    for (const { floor, low } of this.bands) [...floor, ...low].forEach(outline => outline.forEach(include));
+    for (const { object } of this.objects.flat()) if (object?.kind === 'tile') object.points.forEach(include);
+    if (this.bands.length > 0) return box;
     for (const { poses } of this.agents) {
       for (let at = 0; at < poses.length; at += Agent.POSE_COLUMNS) {
         include({ x: poses[at + 1] * CENTIMETRE, y: poses[at + 2] * CENTIMETRE });
       }
     }
-    for (const { prop } of this.props.flat()) prop?.points.forEach(include);
+    for (const { object } of this.objects.flat()) object?.points.forEach(include);
     if (box.left > box.right) include({ x: 0, y: 0 });
     const room = 2;
     return { left: box.left - room, right: box.right + room, low: box.low - room, high: box.high + room };

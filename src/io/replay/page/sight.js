@@ -55,22 +55,22 @@ class Sight {
       x >= box.left - slackX && x <= box.right + slackX && y >= box.low - slackY && y <= box.high + slackY));
   }
 
-  /** The ends of a fan of rays, from one edge of the figure's view to the other. */
-  cone(figure, shutDoors, changes, gaps) {
-    const { sightRange, fieldOfView } = figure.outfit;
+  /** The ends of a fan of rays, from one edge of the body's view to the other. */
+  cone(body, shutDoors, changes, gaps) {
+    const { sightRange, fieldOfView } = body.profile;
     const rays = [];
     for (let i = 0; i <= gaps; ++i) {
-      const angle = figure.facing + fieldOfView * (i / gaps - 0.5);
+      const angle = body.facing + fieldOfView * (i / gaps - 0.5);
       rays.push({ x: Math.cos(angle), y: Math.sin(angle), length: sightRange });
     }
     const isOnFloor = ([a, b]) => (
-      Math.min(a.z, b.z) <= figure.z + Sight.SAME_FLOOR && Math.max(a.z, b.z) >= figure.z - Sight.SAME_FLOOR);
+      Math.min(a.z, b.z) <= body.z + Sight.SAME_FLOOR && Math.max(a.z, b.z) >= body.z - Sight.SAME_FLOOR);
     const cut = (wall, openedTiles = []) => {
       const [a, b] = wall;
-      const ax = a.x - figure.x;
-      const ay = a.y - figure.y;
-      const bx = b.x - figure.x;
-      const by = b.y - figure.y;
+      const ax = a.x - body.x;
+      const ay = a.y - body.y;
+      const bx = b.x - body.x;
+      const by = b.y - body.y;
       if (Math.min(ax, bx) > sightRange || Math.max(ax, bx) < -sightRange) return;
       if (Math.min(ay, by) > sightRange || Math.max(ay, by) < -sightRange) return;
       for (const ray of rays) {
@@ -80,16 +80,16 @@ class Sight {
         const length = (ax * by - ay * bx) / (sideOfB - sideOfA);
         if (!(length >= 0 && length < ray.length)) continue;
         if (openedTiles.length > 0
-          && Sight.isBreached(wall, figure.x + ray.x * length, figure.y + ray.y * length, openedTiles)) continue;
+          && Sight.isBreached(wall, body.x + ray.x * length, body.y + ray.y * length, openedTiles)) continue;
         ray.length = length;
       }
     };
     const near = changes.filter(({ box }) => (
-      Math.max(box.left - figure.x, figure.x - box.right, box.low - figure.y, figure.y - box.high) < sightRange));
+      Math.max(box.left - body.x, body.x - box.right, box.low - body.y, body.y - box.high) < sightRange));
     const opened = near.filter(({ kind, ground }) => kind === 'tile' && ground !== Ground.wall);
-    this.forEachWallNear(figure, sightRange, wall => isOnFloor(wall) && cut(wall, opened));
+    this.forEachWallNear(body, sightRange, wall => isOnFloor(wall) && cut(wall, opened));
     for (const door of shutDoors) if (isOnFloor(door)) cut(door);
-    for (const change of near) for (const side of Sight.sidesOf(change, figure.z)) cut(side);
-    return rays.map(ray => ({ x: figure.x + ray.x * ray.length, y: figure.y + ray.y * ray.length }));
+    for (const change of near) for (const side of Sight.sidesOf(change, body.z)) cut(side);
+    return rays.map(ray => ({ x: body.x + ray.x * ray.length, y: body.y + ray.y * ray.length }));
   }
 }

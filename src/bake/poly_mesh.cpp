@@ -1,0 +1,122 @@
+#include "bake/poly_mesh.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+#include <utility>
+
+namespace npc::bake {
+namespace {
+
+class UnionFind {
+ public:
+  explicit UnionFind(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
+
+  std::uint32_t find(std::uint32_t member) {
+    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+    return member;
+  }
+  void join(std::uint32_t a, std::uint32_t b) {
+    const std::uint32_t root = find(a);
+    parents_[find(b)] = root;
+  }
+
+ private:
+  std::vector<std::uint32_t> parents_;
+};
+
+class SeamStitcher {
+ public:
+  SeamStitcher(PolyMesh& mesh, const Seam& seam, UnionFind& same_corners)
+      : mesh_(mesh), seam_(seam), same_corners_(same_corners) {}
+
+  void stitch(int climb) {
+    for (std::size_t side = 0; side < 2; ++side) {
+      for (const SeamEdge& edge : seam_.sides[side]) {
+        std::map<int, std::uint32_t> corners{{place_of(edge.low), edge.low}, {place_of(edge.high), edge.high}};
+        for (const SeamEdge& other : seam_.sides[1 - side]) {
+          if (!meet(edge, other, climb)) continue;
+          for (const std::uint32_t corner : {other.low, other.high}) {
+            const int place = place_of(corner);
+            if (place < place_of(edge.low) || place > place_of(edge.high)) continue;
+            same_corners_.join(corners.try_emplace(place, corner).first->second, corner);
+          }
+        }
+        insert_corners(edge, corners);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] int place_of(std::uint32_t corner) const { return mesh_.corners[corner].column[seam_.along]; }
+
+  [[nodiscard]] bool meet(const SeamEdge& a, const SeamEdge& b, int climb) const {
+    const int end = std::min(place_of(a.high), place_of(b.high));
+    for (int place = std::max(place_of(a.low), place_of(b.low)); place < end; ++place) {
+      const int here = a.heights[static_cast<std::size_t>(place - place_of(a.low))];
+      const int there = b.heights[static_cast<std::size_t>(place - place_of(b.low))];
+      // Two tiles may round one height differently.
+      if (here >= 0 && there >= 0 && std::abs(here - there) <= climb + 1) return true;
+    }
+    return false;
+  }
+
+  void insert_corners(const SeamEdge& edge, const std::map<int, std::uint32_t>& by_place) {
+    std::vector<std::uint32_t> between;
+    for (const auto& [place, corner] : by_place) {
+      if (corner != edge.low && corner != edge.high) between.push_back(corner);
+    }
+    std::vector<std::uint32_t>& corners = mesh_.polys[edge.poly].corners;
+    const auto low = std::ranges::find(corners, edge.low);
+    if ((low + 1 == corners.end() ? corners.front() : low[1]) == edge.high) {
+      corners.insert(low + 1, between.begin(), between.end());
+    } else {
+      corners.insert(low, between.rbegin(), between.rend());
+    }
+  }
+
+  PolyMesh& mesh_;
+  const Seam& seam_;
+  UnionFind& same_corners_;
+};
+
+}  // namespace
+
+void stitch_seams(PolyMesh& mesh, const Grid& grid) {
+  UnionFind same_corners(mesh.corners.size());
+  for (const auto& [where, seam] : mesh.seams) SeamStitcher(mesh, seam, same_corners).stitch(grid.climb);
+  mesh.seams.clear();
+  for (Poly& poly : mesh.polys) {
+    for (std::uint32_t& corner : poly.corners) corner = same_corners.find(corner);
+  }
+}
+
+void drop_small_islands(PolyMesh& mesh, double least_area) {
+  const auto count = static_cast<std::uint32_t>(mesh.polys.size());
+  UnionFind islands(count);
+  std::vector<double> areas(count);
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> unmatched;  // From an edge to its polygon.
+  for (std::uint32_t poly = 0; poly < count; ++poly) {
+    std::uint32_t from = mesh.polys[poly].corners.back();
+    for (const std::uint32_t to : mesh.polys[poly].corners) {
+      const glm::dvec2 a = mesh.corners[from].column;
+      const glm::dvec2 b = mesh.corners[to].column;
+      areas[poly] += (a.y * b.x - a.x * b.y) / 2;
+      if (const auto twin = unmatched.extract({to, from})) {
+        islands.join(twin.mapped(), poly);
+      } else {
+        unmatched[{from, to}] = poly;
+      }
+      from = to;
+    }
+  }
+  std::vector<double> island_areas(count);
+  for (std::uint32_t poly = 0; poly < count; ++poly) island_areas[islands.find(poly)] += areas[poly];
+  std::vector<Poly> kept;
+  for (std::uint32_t poly = 0; poly < count; ++poly) {
+    if (island_areas[islands.find(poly)] >= least_area) kept.push_back(std::move(mesh.polys[poly]));
+  }
+  mesh.polys = std::move(kept);
+}
+
+}  // namespace npc::bake

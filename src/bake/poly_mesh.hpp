@@ -1,0 +1,50 @@
+// The polygons of all tiles, and how they are stitched into one surface.
+#pragma once
+
+#include "bake/binned_level.hpp"
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace npc::bake {
+
+struct Corner {
+  glm::ivec2 column{0, 0};  ///< Voxels from the grid's origin.
+  float height = 0;         ///< Metres above it.
+};
+
+struct Poly {
+  std::vector<std::uint32_t> corners{};
+  std::vector<std::array<Vec3, 3>> detail{};  ///< From the grid's origin.
+};
+
+/// A side of a polygon that lies on the line between two tiles.
+struct SeamEdge {
+  std::uint32_t poly = 0;
+  std::uint32_t low = 0;  ///< The corner that comes first along the line.
+  std::uint32_t high = 0;
+  /// For each voxel along it, the floor's height in voxels, or -1 where there is no stepping across.
+  std::vector<int> heights{};
+};
+
+/// Where one tile meets the next.
+struct Seam {
+  int along = 0;  ///< The component of `Corner::column` that varies.
+  std::array<std::vector<SeamEdge>, 2> sides{};
+};
+
+struct PolyMesh {
+  std::vector<Corner> corners{};
+  std::vector<Poly> polys{};
+  std::map<std::array<int, 3>, Seam> seams{};  ///< By `along`, and the x and z of the second tile.
+};
+
+/// Gives the polygons on the two sides of each seam the same corners, since the core joins only whole edges.
+void stitch_seams(PolyMesh& mesh, const Grid& grid);
+
+/// `least_area` is in square voxels.
+void drop_small_islands(PolyMesh& mesh, double least_area);
+
+}  // namespace npc::bake

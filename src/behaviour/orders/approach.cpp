@@ -1,0 +1,199 @@
+#include "behaviour/orders/approach.hpp"
+
+#include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/route.hpp"
+#include "objects/obstacles.hpp"
+#include "schema/values.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+// The leader may be this many metres from where the route leads, or this share of the distance between the two.
+constexpr double least_drift = 1;
+constexpr double drift_share = 0.1;
+// Metres. With no way to the leader, a smaller move may be the one that opens a way.
+constexpr double drift_with_no_way = 0.25;
+// Metres from the end of a route that has not led to the leader, at which it needs a new one.
+constexpr double end_of_route = 0.1;
+// Metres between a door and the edge of a body that stands before it.
+constexpr float door_step = 0.4F;
+// Enough to find the one tenth of an area that is not banned, mostly at the first go.
+constexpr int tries_off_banned_ground = 16;
+// Metres between edges that count as touching. Bodies stop a little short of each other.
+constexpr float touching_gap = 0.02F;
+
+/// One that is crossing a link is looked for where it will land.
+base::Spot where_to_find(const crowd::Crowd& crowd, Slot leader) {
+  const crowd::Body& body = crowd.bodies[leader];
+  return body.in_traversal ? crowd.links.traversals.find(leader)->second.to : spot_of(body);
+}
+
+/// On the last leg, with a free line to the leader, the end of the route moves with it. That needs no plan.
+void home_in(TaskContext self, const crowd::Body& leader) {
+  crowd::Crowd& crowd = self.crowd();
+  const crowd::Route& route = crowd.routes[self.slot()];
+  const bool is_on_last_leg = route.ready && route.reaches_goal && !route.to_link && route.bends.empty();
+  if (!is_on_last_leg || route.end == leader.position || leader.in_traversal) return;
+  if (is_shut_off(crowd, self.slot(), leader.position) || !can_walk_straight(crowd, self.slot(), spot_of(leader)))
+    return;
+  move_route_end(crowd, self.slot(), leader.position, leader.height);
+}
+
+crowd::MoveTarget target_behind(TaskContext self, Slot leader, float wanted_distance) {
+  return {where_to_find(self.crowd(), leader), catching_distance(self, leader, wanted_distance), leader};
+}
+
+/// The game's physics may leave a leader's centre in a wall, where no clear line leads. The route ends beside it.
+bool has_reached_leader_in_wall(TaskContext self, Slot leader) {
+  const crowd::Crowd& crowd = self.crowd();
+  const crowd::Body& ahead = crowd.bodies[leader];
+  const crowd::Route& route = crowd.routes[self.slot()];
+  const double reach = self.trip().target.stop_within;
+  if (!ahead.moved_by_host || crowd.mesh == nullptr || !route.ready || !route.reaches_goal || route.to_link)
+    return false;
+  if (distance(self.body().position, ahead.position) > reach || distance(route.end, ahead.position) > reach)
+    return false;
+  const nav::TriangleId triangle = place_of(crowd, leader).triangle;
+  const bool is_in_wall = !crowd.mesh->is_floor(triangle);
+  return is_in_wall && has_clear_line(crowd, self.slot(), end_of(route));
+}
+
+/// Nobody takes it away or leads it off, so it is not watched on the way there.
+bool is_a_place(const Target& target) {
+  return !schema::suits(target, schema::aim::agent | schema::aim::item | schema::aim::door);
+}
+
+/// Just outside the nearest point of its outline.
+Vec beside(TaskContext self, const ObstacleDef& obstacle) {
+  const std::vector<Vec> corners = objects::corners_of(obstacle, self.objects().up);
+  const Vec here = self.body().position;
+  Vec nearest = corners.front();
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec point = nearest_on({corners[i], corners[(i + 1) % corners.size()]}, here);
+    if (distance(point, here) < distance(nearest, here)) nearest = point;
+  }
+  return nearest + no_longer_than(here - nearest, self.body().radius + touching_gap);
+}
+
+}  // namespace
+
+std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area) {
+  crowd::Crowd& crowd = self.crowd();
+  const float height = self.body().height;
+  if (crowd.mesh == nullptr) {
+    const std::optional<Vec> point = area.random_point(base::box_round({}, limits::coordinate), self.random());
+    return point ? std::optional(base::Spot{*point, height}) : std::nullopt;
+  }
+  const std::optional<nav::Place> from = nearest_valid_place(crowd, self.slot());
+  for (int tries = 0; from && tries < tries_off_banned_ground; ++tries) {
+    const std::optional<nav::Place> spot =
+        crowd.mesh_query.random_place(*crowd.mesh, *from, area, wall_radius(self.body()), self.random());
+    if (!spot) break;
+    // The floor that an open plane has for its obstacles reaches beyond its rim.
+    const Vec ground = nearest_in(base::box_round({}, limits::coordinate), spot->position);
+    if (!is_banned(crowd, self.slot(), *spot)) return base::Spot{ground, height_or(crowd.mesh, *spot, height)};
+  }
+  return std::nullopt;
+}
+
+std::optional<base::Spot> locate_target(TaskContext self, const Target& target) {
+  const std::optional<base::Spot> spot = position_of(self.objects(), target);
+  if (!spot) {
+    self.raise(TargetGone{.target = target});
+    self.stand();
+  }
+  return spot;
+}
+
+std::optional<Slot> find_leader(TaskContext self, const Target& target) {
+  if (!locate_target(self, target)) return std::nullopt;
+  return self.objects().agent_ids.slot_of(*target.get_if<AgentId>());
+}
+
+float catching_distance(TaskContext self, Slot leader, float wanted) {
+  const crowd::Crowd& crowd = self.crowd();
+  const bool solid = crowd.collides(self.slot()) && crowd.collides(leader) && crowd.collide(self.slot(), leader);
+  const crowd::Body& ahead = crowd.bodies[leader];
+  // A body closes half of a gap in a step, so it comes no nearer than two strides of a leader that walks away.
+  const double receding = std::max(0.0, dot(ahead.velocity, unit_or(ahead.position - self.body().position, {})));
+  const auto strides = static_cast<float>(2 * receding * crowd.step_seconds);
+  return std::max(wanted, self.body().radius + ahead.radius + (solid ? touching_gap + strides : 0));
+}
+
+void set_off_after(TaskContext self, Slot leader, float wanted_distance, bool run) {
+  self.objects().agent_ids[leader].ever_targeted = true;
+  start_trip(self.crowd(), self.slot(), target_behind(self, leader, wanted_distance), self.pace(run));
+  self.tick_soon();
+}
+
+void set_off_again(TaskContext self, Slot leader, float wanted_distance, bool run) {
+  const crowd::MoveTarget move_target = target_behind(self, leader, wanted_distance);
+  start_trip_unplanned(self.crowd(), self.slot(), move_target, self.pace(run));
+  keep_after(self, leader);
+}
+
+void keep_after(TaskContext self, Slot leader) {
+  crowd::Crowd& crowd = self.crowd();
+  if (self.body().in_traversal) return;
+  if (has_reached_leader_in_wall(self, leader)) {
+    end_trip(crowd, self.slot(), WalkState::Arrived);
+    return;
+  }
+  const crowd::Body& body = self.body();
+  const crowd::Body& ahead = crowd.bodies[leader];
+  const crowd::Trip& trip = self.trip();
+  const crowd::Route& route = crowd.routes[self.slot()];
+  const double gap = distance(body.position, ahead.position);
+  const bool walks = body.drive == crowd::Drive::Route;
+  if (walks && gap < trip.target.stop_within + 2 * least_drift + body.pace) home_in(self, ahead);
+
+  const base::Spot there = where_to_find(crowd, leader);
+  const float rise = crowd.has_floors() ? trip.target.goal.height.value_or(0) - there.height.value_or(0) : 0;
+  const double drift =
+      std::max<double>(distance(trip.target.goal.ground, there.ground), std::abs(rise) - nav::floor_tolerance);
+  const double allowed =
+      trip.state == WalkState::NoWay && !walks ? drift_with_no_way : std::max(least_drift, drift_share * gap);
+  const bool ran_out = walks && route.ready && !route.to_link && drift > 0 && route.end != ahead.position &&
+                       distance(body.position, route.end) < end_of_route;
+  const bool has_no_route = walks && !route.ready;
+  if ((drift > allowed || ran_out || has_no_route) && may_plan_again(crowd, self.slot()))
+    retarget_trip(crowd, self.slot(), there);
+}
+
+Progress approach(TaskContext self, const Target& target, float within, bool run) {
+  const std::optional<base::Spot> spot = locate_target(self, target);
+  if (!spot) return failed(Failure::TargetGone);
+  if (const auto* leader = target.get_if<AgentId>()) {
+    set_off_after(self, self.objects().agent_ids.slot_of(*leader).value_or(none), within, run);
+    return running;
+  }
+  crowd::MoveTarget move_target{*spot, within};
+  if (const auto* door = target.get_if<DoorId>()) {
+    // It stands before the door, clear of the frame.
+    const base::Segment line = self.objects().doors[self.objects().doors.index_of(*door).value_or(none)].line;
+    const Vec normal = left_of(unit_or(line.to - line.from, {1, 0}));
+    const double side = dot(normal, self.body().position - spot->ground) < 0 ? -1 : 1;
+    move_target.goal.ground += normal * (side * (self.body().radius + door_step));
+    move_target.stop_within = std::max(within, door_step / 2);
+  }
+  if (const auto* obstacle = target.get_if<ObstacleId>()) {
+    const auto& obstacles = self.objects().obstacles;
+    move_target.goal.ground = beside(self, obstacles[obstacles.index_of(*obstacle).value_or(none)].definition);
+  }
+  start_trip(self.crowd(), self.slot(), move_target, self.pace(run));
+  if (!is_a_place(target)) self.tick_soon();
+  return running;
+}
+
+Progress keep_approaching(TaskContext self, const Target& target, float within) {
+  if (is_a_place(target)) return running;
+  if (!locate_target(self, target)) return failed(Failure::TargetGone);
+  self.tick_soon();
+  if (const Slot leader = self.trip().target.leader; leader != none) {
+    set_stop_within(self.crowd(), self.slot(), catching_distance(self, leader, within));
+    keep_after(self, leader);
+  }
+  return running;
+}
+
+}  // namespace npc::behaviour

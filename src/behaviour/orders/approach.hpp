@@ -1,0 +1,34 @@
+// Finding a target and walking up to it, which several orders share.
+#pragma once
+
+#include "base/area.hpp"
+#include "behaviour/runtime/task_context.hpp"
+#include "objects/things.hpp"
+
+namespace npc::behaviour {
+
+/// A random place in the area that the agent can walk to.
+std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area);
+
+/// Where the target is now. If it has been removed, this raises `TargetGone` and stops the body.
+std::optional<base::Spot> locate_target(TaskContext self, const Target& target);
+/// The same, for the slot of an agent.
+std::optional<Slot> find_leader(TaskContext self, const Target& target);
+
+/// Metres between centres at which the agent has caught up: `wanted`, or touching if that is further.
+float catching_distance(TaskContext self, Slot leader, float wanted);
+
+void set_off_after(TaskContext self, Slot leader, float wanted_distance, bool run);
+
+/// The same, but the plan waits if the agent has only just had one.
+void set_off_again(TaskContext self, Slot leader, float wanted_distance, bool run);
+
+/// Plans again when the leader has moved far enough. Call in every step of the trip.
+void keep_after(TaskContext self, Slot leader);
+
+/// Sets off for a target of any kind, to stop within this many metres of it. It fails if the target has gone.
+Progress approach(TaskContext self, const Target& target, float within, bool run);
+/// Keeps that trip up with a target that can move or go. Call from `on_tick`.
+Progress keep_approaching(TaskContext self, const Target& target, float within);
+
+}  // namespace npc::behaviour

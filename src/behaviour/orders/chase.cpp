@@ -1,0 +1,158 @@
+#include "behaviour/orders/approach.hpp"
+#include "behaviour/runtime/task_of.hpp"
+#include "objects/senses.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+enum class ChasePhase : std::uint8_t { Closing, Shooting, GoingToLook, Searching };
+
+struct ChaseTask {
+  Chase order;
+  Vec origin{};
+  base::Spot last_seen{};
+  Step next_attack = 0;
+  Step search_ends = never;
+  Step next_look = never;  ///< When it next picks a spot to search.
+  ChasePhase phase = ChasePhase::Closing;
+
+  static constexpr auto fields() {
+    return record("ChaseTask", field(1, "order", &ChaseTask::order), field(2, "origin", &ChaseTask::origin),
+                  field(3, "last_seen", &ChaseTask::last_seen), field(4, "next_attack", &ChaseTask::next_attack),
+                  field(5, "search_ends", &ChaseTask::search_ends), field(6, "next_look", &ChaseTask::next_look),
+                  field(7, "phase", &ChaseTask::phase, as::enumerator(ChasePhase::Searching)));
+  }
+};
+
+// A search covers this many metres round where the target was last seen, with a pause of so many seconds at each spot.
+constexpr double search_radius = 4;
+constexpr double search_pause = 0.7;
+// A shooter closes to this share of its range, so that a target that shuffles does not set it off again.
+constexpr float shooting_share = 0.9F;
+// Metres that the target gains on one that has closed in, before that sets off again.
+constexpr double lunge = 0.15;
+
+void go_to(TaskContext self, const base::Spot& spot, bool run) {
+  start_trip(self.crowd(), self.slot(), {spot, self.body().radius}, self.pace(run));
+}
+
+Progress give_up(TaskContext self, const ChaseTask& task, bool leashed) {
+  self.raise(ChaseEnded{.target = *task.order.target.get_if<AgentId>(), .leashed = leashed});
+  self.stand();
+  return succeeded;
+}
+
+void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double range) {
+  const Chase& order = task.order;
+  const crowd::Body& body = self.body();
+  const bool stands = body.drive != crowd::Drive::Route;
+  if (order.shoots && gap <= range * (task.phase == ChasePhase::Shooting ? 1 : shooting_share) &&
+      objects::is_in_view(self.objects(), self.slot(), quarry)) {
+    if (std::exchange(task.phase, ChasePhase::Shooting) != ChasePhase::Shooting) self.stand();
+  } else {
+    const bool was_closing =
+        std::exchange(task.phase, ChasePhase::Closing) == ChasePhase::Closing && self.trip().target.leader == quarry;
+    const bool has_got_away = gap > std::min(range, catching_distance(self, quarry, 0) + lunge);
+    if (was_closing && self.trip().state != WalkState::Arrived) {
+      set_stop_within(self.crowd(), self.slot(), catching_distance(self, quarry, 0));
+      keep_after(self, quarry);
+    } else if (!was_closing || (has_got_away && may_plan_again(self.crowd(), self.slot()))) {
+      set_off_after(self, quarry, 0, order.run);
+    }
+  }
+  if (stands && body.drive == crowd::Drive::Stand)
+    turn_to(self.crowd(), self.slot(), unit_or(self.crowd().bodies[quarry].position - body.position, body.facing));
+}
+
+void hunt(TaskContext self, ChaseTask& task, Slot quarry) {
+  const Step now = self.crowd().now;
+  const Vec there = self.crowd().bodies[quarry].position;
+  task.search_ends = never;
+  const double gap = distance(self.body().position, there);
+  const double range = std::max<double>(task.order.attack_range, catching_distance(self, quarry, 0) + lunge);
+  close_in(self, task, quarry, gap, range);
+  // A blow needs a way for the feet, and a shot only one for the eyes.
+  const bool is_placed = task.order.shoots ? task.phase == ChasePhase::Shooting
+                                           : gap <= range && has_clear_line(self.crowd(), self.slot(),
+                                                                            spot_of(self.crowd().bodies[quarry]));
+  if (!is_placed || now < task.next_attack || !objects::is_in_view(self.objects(), self.slot(), quarry)) return;
+  task.next_attack = now + std::max<Step>(1, self.crowd().steps_in(task.order.cooldown));
+  self.raise(Attacked{.target = self.objects().agent_ids.id_of(quarry), .distance = static_cast<float>(gap)});
+}
+
+Progress search(TaskContext self, ChaseTask& task) {
+  const crowd::Crowd& crowd = self.crowd();
+  if (task.phase == ChasePhase::Closing || task.phase == ChasePhase::Shooting) {
+    task.phase = ChasePhase::GoingToLook;
+    go_to(self, task.last_seen, task.order.run);
+  }
+  if (task.phase != ChasePhase::Searching) return running;
+  if (crowd.now >= task.search_ends) return give_up(self, task, false);
+  if (crowd.now < task.next_look) return running;
+  const std::optional<base::Spot> spot = random_spot(self, base::Area(task.last_seen.ground, search_radius));
+  task.next_look = spot ? never : crowd.now + crowd.steps_in(search_pause);
+  if (spot) go_to(self, *spot, false);
+  return running;
+}
+
+Progress on_start(TaskContext self, ChaseTask& task, Start start) {
+  if (start == Start::Fresh) task.origin = self.body().position;
+  const std::optional<Slot> quarry = find_leader(self, task.order.target);
+  if (!quarry) return failed(Failure::TargetGone);
+  // It is told where its quarry is now. From then on it has only its own eyes.
+  objects::focus_on(self.objects(), self.slot(), *quarry);
+  task.last_seen = spot_of(self.crowd().bodies[*quarry]);
+  task.phase = ChasePhase::Closing;
+  set_off_after(self, *quarry, 0, task.order.run);
+  return running;
+}
+
+Progress on_tick(TaskContext self, ChaseTask& task) {
+  const std::optional<Slot> quarry = find_leader(self, task.order.target);
+  if (!quarry) return failed(Failure::TargetGone);
+  self.tick_soon();
+  if (task.order.leash >= 0 && distance(self.body().position, task.origin) > task.order.leash)
+    return give_up(self, task, true);
+  const objects::Contact* contact =
+      objects::contact_with(self.objects(), self.slot(), self.objects().agent_ids.id_of(*quarry));
+  if (contact != nullptr) task.last_seen = contact->position;
+  if (contact == nullptr || !contact->in_view) return search(self, task);
+  hunt(self, task, *quarry);
+  return running;
+}
+
+Progress on_trip_end(TaskContext self, ChaseTask& task, WalkState state) {
+  if (task.phase == ChasePhase::Closing) {
+    if (state != WalkState::Arrived) self.report_trip(state, task.order.target);
+    return running;
+  }
+  const Step now = self.crowd().now;
+  if (task.phase == ChasePhase::GoingToLook) task.search_ends = now + self.crowd().steps_in(task.order.search_seconds);
+  task.phase = ChasePhase::Searching;
+  task.next_look = now + self.crowd().steps_in(search_pause);
+  return running;
+}
+
+void on_suspend(TaskContext self, ChaseTask& /*task*/) { objects::drop_focus(self.objects(), self.slot()); }
+
+void on_body_change(TaskContext self, ChaseTask& task) {
+  set_pace(self.crowd(), self.slot(), self.pace(task.order.run && task.phase != ChasePhase::Searching));
+}
+
+Waiting waiting(TaskContext self, const ChaseTask& task) {
+  return task.phase == ChasePhase::Searching ? until_next_tick(self)
+                                             : Waiting{WaitReason::CloseEnough, task.order.target};
+}
+
+}  // namespace
+
+// clang-format off
+template <> constexpr Traits<ChaseTask> traits<Chase>{
+    .label = "chase", .colour = Colour{215, 35, 55}, .is_tied_to_place = false, .validate = nullptr,
+    .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
+    .on_body_change = on_body_change, .on_suspend = on_suspend, .amend = nullptr, .waiting = waiting,
+    .next_child = nullptr};
+// clang-format on
+template const TaskKind& kind_of<Chase>();
+
+}  // namespace npc::behaviour

@@ -1,0 +1,20 @@
+#include "behaviour/orders/errand.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+Progress act(TaskContext self, const Drop& order) {
+  const Vec here = self.body().position;
+  const Vec wanted = position_of(self.objects(), order.target).value_or(base::Spot{here, std::nullopt}).ground;
+  ItemId dropped;
+  const Vec where = here + no_longer_than(wanted - here, self.body().radius + arms_length + nav::lattice_step);
+  return result_of(drop(self.objects(), self.slot(), {order.kind, order.count}, where, dropped));
+}
+
+}  // namespace
+
+template <>
+constexpr auto traits<Drop> = errand_traits<Drop, act>("drop");
+template const TaskKind& kind_of<Drop>();
+
+}  // namespace npc::behaviour

@@ -1,0 +1,50 @@
+#include "behaviour/orders/approach.hpp"
+#include "behaviour/runtime/task_of.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+// The cosine of the angle within which a body faces something: about a degree.
+constexpr double facing_it = 0.9998;
+
+void validate(TaskContext self, const Face& order, base::Validator& valid) {
+  if (!order.target && order.direction != Point{0, 0} && is_zero(self.spot_of(order.direction).ground) &&
+      !valid.allows_outdated())
+    valid.fail(ErrorCode::InvalidArgument, "Face has neither a target nor a direction along the ground; give one");
+}
+
+Progress on_start(TaskContext self, PlainTask<Face>& /*task*/, Start /*start*/) {
+  self.stand();
+  self.tick_soon();
+  return running;
+}
+
+Progress on_tick(TaskContext self, PlainTask<Face>& task) {
+  const crowd::Body& body = self.body();
+  Vec wanted = self.spot_of(task.order.direction).ground;
+  if (task.order.target) {
+    const std::optional<base::Spot> spot = locate_target(self, task.order.target);
+    if (!spot) return failed(Failure::TargetGone);
+    wanted = spot->ground - body.position;
+  }
+  wanted = unit_or(wanted, body.facing);
+  if (dot(body.facing, wanted) > facing_it) {
+    face(self.crowd(), self.slot(), wanted);
+    return succeeded;
+  }
+  turn_to(self.crowd(), self.slot(), wanted);
+  self.tick_soon();
+  return running;
+}
+
+}  // namespace
+
+// clang-format off
+template <> constexpr Traits<PlainTask<Face>> traits<Face>{
+    .label = "face", .colour = colours::standing, .is_tied_to_place = false, .validate = validate, .is_sound = nullptr,
+    .on_start = on_start, .on_tick = on_tick, .on_trip_end = nullptr, .on_way_opened = nullptr,
+    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr, .next_child = nullptr};
+// clang-format on
+template const TaskKind& kind_of<Face>();
+
+}  // namespace npc::behaviour

@@ -1,0 +1,114 @@
+#include "behaviour/orders/approach.hpp"
+#include "behaviour/runtime/task_of.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+struct FollowTask {
+  Follow order;
+  float settled_gap = 0;  ///< Metres at which it last stopped, if a pack kept it further off than it was asked.
+
+  static constexpr auto fields() {
+    return record("FollowTask", field(1, "order", &FollowTask::order),
+                  field(2, "settled_gap", &FollowTask::settled_gap));
+  }
+};
+
+// Metres that the leader must gain before a follower that has stopped sets off again.
+constexpr float slack = 0.5F;
+// A follower that matches pace hovers in the middle of the slack, and closes on that at this rate per second.
+constexpr double closing_rate = 1.5;
+// Metres per second. A slower leader is taken to be standing, and a follower never trots slower.
+constexpr double crawl = 0.1;
+
+float wanted_distance(TaskContext self, const Follow& order) {
+  return order.distance < 0 ? 2 * self.body().radius : order.distance;
+}
+
+bool is_within(TaskContext self, Slot leader, double metres) {
+  const base::Spot there = spot_of(self.crowd().bodies[leader]);
+  return distance(self.body().position, there.ground) <= metres && has_clear_line(self.crowd(), self.slot(), there);
+}
+
+float matched_pace(TaskContext self, const Follow& order, const crowd::Body& leader) {
+  const float full_pace = self.pace(order.run);
+  if (!order.match_pace || length(leader.velocity) < crawl) return full_pace;
+  const Vec apart = leader.position - self.body().position;
+  const double gap = std::max<double>(length(apart), self.trip().remaining - slack);
+  const double receding = dot(leader.velocity, unit_or(apart, {}));
+  const double pace = receding + closing_rate * (gap - self.trip().target.stop_within - slack / 2);
+  return std::min(static_cast<float>(std::max(pace, crawl)), full_pace);
+}
+
+Progress on_start(TaskContext self, FollowTask& task, Start /*start*/) {
+  const std::optional<Slot> leader = find_leader(self, task.order.target);
+  if (!leader) return failed(Failure::TargetGone);
+  set_off_after(self, *leader, wanted_distance(self, task.order), task.order.run);
+  return running;
+}
+
+void on_body_change(TaskContext self, FollowTask& task) {
+  const Slot leader = self.trip().target.leader;
+  keep_pace(self, task);
+  if (leader != none)
+    set_stop_within(self.crowd(), self.slot(), catching_distance(self, leader, wanted_distance(self, task.order)));
+}
+
+bool amend(TaskContext self, FollowTask& task, const Follow& order) {
+  if (order.target != task.order.target || self.trip().target.leader == none) return false;
+  const bool same_distance = wanted_distance(self, order) == wanted_distance(self, task.order);
+  task.order = order;
+  on_body_change(self, task);
+  const crowd::Trip& trip = self.trip();
+  if (same_distance || trip.state == WalkState::OnWay || trip.state == WalkState::Blocked) return true;
+  task.settled_gap = 0;
+  if (trip.state == WalkState::NoWay || !is_within(self, trip.target.leader, trip.target.stop_within))
+    set_off_again(self, trip.target.leader, wanted_distance(self, order), order.run);
+  return true;
+}
+
+Progress on_tick(TaskContext self, FollowTask& task) {
+  const std::optional<Slot> leader = find_leader(self, task.order.target);
+  if (!leader) return failed(Failure::TargetGone);
+  self.tick_soon();
+  const crowd::Trip& trip = self.trip();
+  const float wanted = wanted_distance(self, task.order);
+  set_stop_within(self.crowd(), self.slot(), catching_distance(self, *leader, wanted));
+  const crowd::Body& ahead = self.crowd().bodies[*leader];
+  if (trip.state == WalkState::Arrived) {
+    const double gap = distance(self.body().position, ahead.position);
+    // A pack closes up when its leader comes nearer.
+    task.settled_gap = std::min(task.settled_gap, static_cast<float>(gap));
+    const float touching = self.body().radius + ahead.radius;
+    if (gap > std::max({wanted, touching, task.settled_gap}) + slack ||
+        (!ahead.in_traversal && !self.crowd().are_level(self.slot(), *leader)))
+      set_off_again(self, *leader, wanted, task.order.run);
+  } else if (trip.state == WalkState::NoWay && is_within(self, *leader, trip.target.stop_within)) {
+    end_trip(self.crowd(), self.slot(), WalkState::Arrived);
+  } else {
+    keep_after(self, *leader);
+    set_pace(self.crowd(), self.slot(), matched_pace(self, task.order, ahead));
+  }
+  return running;
+}
+
+Progress on_trip_end(TaskContext self, FollowTask& task, WalkState state) {
+  const double gap = distance(self.body().position, goal_of(self.crowd(), self.slot()));
+  task.settled_gap = gap > self.trip().target.stop_within ? static_cast<float>(gap) : 0;
+  self.report_trip(state, task.order.target);
+  return running;
+}
+
+Waiting waiting(TaskContext /*self*/, const FollowTask& task) { return {WaitReason::CloseEnough, task.order.target}; }
+
+}  // namespace
+
+// clang-format off
+template <> constexpr Traits<FollowTask> traits<Follow>{
+    .label = "follow", .colour = Colour{213, 94, 0}, .is_tied_to_place = false, .validate = nullptr,
+    .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
+    .on_body_change = on_body_change, .on_suspend = nullptr, .amend = amend, .waiting = waiting, .next_child = nullptr};
+// clang-format on
+template const TaskKind& kind_of<Follow>();
+
+}  // namespace npc::behaviour

@@ -1,0 +1,20 @@
+#include "behaviour/runtime/task_of.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+Progress on_start(TaskContext self, PlainTask<Wait>& task, Start start) {
+  return stand_for(self, start, task.order.seconds);
+}
+
+}  // namespace
+
+// clang-format off
+template <> constexpr Traits<PlainTask<Wait>> traits<Wait>{
+    .label = "wait", .colour = colours::standing, .is_tied_to_place = false, .validate = nullptr, .is_sound = nullptr,
+    .on_start = on_start, .on_tick = ends_well, .on_trip_end = nullptr, .on_way_opened = nullptr,
+    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr, .next_child = nullptr};
+// clang-format on
+template const TaskKind& kind_of<Wait>();
+
+}  // namespace npc::behaviour

@@ -1,0 +1,97 @@
+// What the agents of a world are doing. Each has a stack of tasks, of which only the top one moves the body:
+//
+//     suspended[0]: Patrol          set aside by an interruption, and resumed when that ends
+//     parents:      Routine, Custom containers, outermost first
+//     task:         GoTo
+#pragma once
+
+#include "base/rare.hpp"
+#include "behaviour/runtime/task.hpp"
+
+#include <npc/custom_rule.hpp>
+
+namespace npc::behaviour {
+
+inline constexpr int not_a_reaction = INT32_MIN;
+
+/// An order that was set aside.
+struct Suspended {
+  Task task;
+  base::ShortList<Task> parents{};
+  Step steps_to_tick = 0;  ///< 0 if it had no tick to come.
+  int reaction_priority = not_a_reaction;
+};
+
+/// What there is to an agent's orders besides its current task.
+struct Agenda {
+  base::ShortList<Task> parents;
+  base::ShortList<Suspended> suspended;
+  int reaction_priority = not_a_reaction;  ///< That of the reaction that gave the current order.
+
+  [[nodiscard]] bool is_empty() const {
+    return parents.empty() && suspended.empty() && reaction_priority == not_a_reaction;
+  }
+};
+
+struct Mind {
+  Task task;
+  base::Rare<Agenda> agenda;  ///< Once it has one, it keeps it.
+  base::Random random;
+};
+
+/// An event as one agent's reactions see it.
+struct Cue {
+  Trigger trigger = Trigger::Seen;
+  AgentId agent;
+  Target subject{};
+  std::string_view name{};  ///< What `Reaction::only` is compared with, or else
+  AgentId tagged{};         ///< whose tags it is looked for among.
+};
+
+struct AgentStore : objects::ObjectStore {
+  using ObjectStore::ObjectStore;
+
+  base::Vector<Mind> minds;
+  base::Vector<Behaviour> behaviours;  ///< That of each one's outermost order.
+  base::Vector<Step> next_ticks;
+
+  base::SortedMap<Slot, std::vector<Reaction>> reactions;
+  base::Vector<Event> unanswered;  ///< Events that reactions raised, which are reacted to in the next step.
+  /// Watchers and whom they saw while a weightier reaction had them busy.
+  base::Vector<std::pair<AgentId, AgentId>> noticed_while_busy;
+
+  base::NotCopied<base::SortedMap<std::string, CustomRule, std::less<>>> custom_rules;
+  base::SortedSet<Slot> rule_users;      ///< All who have a `Custom` order, and some who had.
+  base::Vector<Event> events_for_rules;  ///< Those of the step before, if there are custom rules.
+
+  // Working memory.
+  base::NotCopied<base::Vector<Event>> answering;
+  base::NotCopied<base::Vector<Cue>> cues;
+  base::NotCopied<base::Vector<std::pair<AgentId, std::size_t>>> events_by_agent;
+};
+
+/// One agent, as the runtime and the world's commands see it.
+struct Actor {
+  AgentStore& store;
+  Slot slot;
+
+  operator TaskContext() const { return {store, slot}; }
+  [[nodiscard]] crowd::Crowd& crowd() const { return store.crowd; }
+  [[nodiscard]] const crowd::Body& body() const { return store.crowd.bodies[slot]; }
+  [[nodiscard]] const crowd::Trip& trip() const { return store.crowd.trips[slot]; }
+  [[nodiscard]] Mind& mind() const { return store.minds[slot]; }
+};
+
+/// For the few orders that work on the stack itself.
+inline Actor actor_of(TaskContext self) { return {static_cast<AgentStore&>(self.objects()), self.slot()}; }
+
+/// The state of the current task if it is of this kind, or else of the latest such that was set aside, or null.
+template <class State>
+State* find_task(Mind& mind) {
+  auto* state = mind.task.get_if<State>();
+  for (std::size_t i = mind.agenda->suspended.size(); state == nullptr && i-- > 0;)
+    state = mind.agenda.edit().suspended[i].task.get_if<State>();
+  return state;
+}
+
+}  // namespace npc::behaviour

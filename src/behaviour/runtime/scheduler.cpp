@@ -1,0 +1,89 @@
+#include "behaviour/runtime/scheduler.hpp"
+
+#include "base/hints.hpp"
+#include "behaviour/runtime/task_stack.hpp"
+#include "crowd/planning/mesh_change.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+void tick(Actor actor) {
+  actor.store.next_ticks[actor.slot] = never;
+  carry_on(actor, actor.mind().task->on_tick(actor));
+}
+
+/// They lie far apart in memory, so their records are asked for ahead, and then what those point to.
+std::uint32_t tick_each(AgentStore& store, std::span<const Slot> due) {
+  constexpr std::size_t lead = 3;
+  const crowd::Crowd& crowd = store.crowd;
+  std::uint32_t ticks = 0;
+  for (std::size_t i = 0; i < due.size(); ++i) {
+    const Slot later = due[std::min(i + 2 * lead, due.size() - 1)];
+    base::prefetch_all(store.minds[later], crowd.bodies[later], crowd.params[later], crowd.trips[later],
+                       crowd.routes[later], crowd.avoidance_states[later], crowd.views[later]);
+    base::prefetch(store.minds[due[std::min(i + lead, due.size() - 1)]].task->state());
+    // Another's tick may have given it a new order.
+    if (store.next_ticks[due[i]] > crowd.now) continue;
+    tick({store, due[i]});
+    ++ticks;
+  }
+  return ticks;
+}
+
+}  // namespace
+
+std::uint32_t tick_due_tasks(AgentStore& store) {
+  // Most are not due, so they are passed over in blocks, with no branch for each.
+  constexpr Slot block = 32;
+  const Step now = store.crowd.now;
+  const auto slots = static_cast<Slot>(store.next_ticks.size());
+  std::array<Slot, std::size_t{8} * block> due;
+  std::size_t count = 0;
+  std::uint32_t ticks = 0;
+  for (Slot first = 0; first < slots; first += block) {
+    const Slot end = std::min(first + block, slots);
+    // The top bit stays set while every step is still to come: `never` has it, and the others wrap round to it.
+    Step all_later = ~Step{0};
+    for (const Step at : std::span(store.next_ticks).subspan(first, end - first)) all_later &= at | (now - at);
+    if (all_later >> 63U != 0) continue;
+    for (Slot slot = first; slot < end; ++slot) {
+      due[count] = slot;
+      count += store.next_ticks[slot] <= now ? 1U : 0U;
+    }
+    if (count + block > due.size()) ticks += tick_each(store, std::span(due).first(std::exchange(count, 0)));
+  }
+  return ticks + tick_each(store, std::span(due).first(count));
+}
+
+void report_trip_ends(AgentStore& store) {
+  for (const crowd::TripReport& report : store.crowd.reports) {
+    const Actor actor{store, report.slot};
+    // A body can be blocked and then arrive within one step. Only the latest outcome stands.
+    if (actor.trip().state == report.outcome) carry_on(actor, actor.mind().task->on_trip_end(actor, report.outcome));
+  }
+  store.crowd.reports.clear();
+}
+
+void report_removal(AgentStore& store, const Target& removed) {
+  store.agent_ids.for_each([&](Slot slot) {
+    if (store.next_ticks[slot] == 0 && store.minds[slot].task->target() == removed) tick({store, slot});
+  });
+}
+
+void report_opened_ways(AgentStore& store) {
+  for (const Slot slot : std::exchange(store.let_through, {})) {
+    const Actor actor{store, slot};
+    carry_on(actor, actor.mind().task->on_way_opened(actor, Opening::Likely));
+  }
+}
+
+void report_changed_ground(AgentStore& store) {
+  if (!std::exchange(store.a_way_may_have_opened, false)) return;
+  store.agent_ids.for_each([&](Slot slot) {
+    const Actor actor{store, slot};
+    retry_if_way_opened(store.crowd, slot);
+    carry_on(actor, actor.mind().task->on_way_opened(actor, Opening::Possible));
+  });
+}
+
+}  // namespace npc::behaviour

@@ -1,0 +1,23 @@
+#include "behaviour/runtime/agent_store.hpp"
+
+namespace npc::behaviour {
+
+base::Random& TaskContext::random() const { return actor_of(*this).mind().random; }
+
+Step TaskContext::next_tick() const { return actor_of(*this).store.next_ticks[slot_]; }
+
+void TaskContext::tick_at(Step step) const { actor_of(*this).store.next_ticks[slot_] = step; }
+
+void TaskContext::report_trip(WalkState state, const Target& target, int waypoint) const {
+  const auto left = static_cast<float>(distance(body().position, goal_of(crowd(), slot_)));
+  if (state == WalkState::Arrived) raise(Arrived{.target = target, .distance = left, .waypoint = waypoint});
+  if (state == WalkState::NoWay) raise(NoWay{.target = target, .distance = left, .waypoint = waypoint});
+  if (state == WalkState::Blocked) raise(Blocked{.target = target, .distance = left, .waypoint = waypoint});
+}
+
+float seconds_until(const crowd::Crowd& crowd, Step step) {
+  if (step == never || step < crowd.now) return -1;
+  return static_cast<float>(static_cast<double>(step - crowd.now) * crowd.step_seconds);
+}
+
+}  // namespace npc::behaviour

@@ -1,0 +1,207 @@
+#include "behaviour/runtime/task_stack.hpp"
+
+#include "behaviour/runtime/task_of.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+/// What an agent does while its innermost container has no child. It also stands in for an order that was finished
+/// while it was set aside.
+struct PauseTask {
+  Idle order;
+  std::optional<Outcome> ends_as{};  ///< As soon as it is resumed.
+
+  static constexpr auto fields() {
+    return record("PauseTask", field(1, "order", &PauseTask::order),
+                  field(2, "ends_as", &PauseTask::ends_as, as::plain.since(2)));
+  }
+};
+
+Progress on_start(TaskContext self, PauseTask& task, Start /*start*/) {
+  if (self.body().drive != crowd::Drive::Stand) self.stand();
+  return {task.ends_as};
+}
+
+// clang-format off
+constexpr Traits<PauseTask> pause_traits{
+    .label = "pause", .colour = colours::standing, .is_tied_to_place = false, .validate = nullptr, .is_sound = nullptr,
+    .on_start = on_start, .on_tick = ends_well, .on_trip_end = nullptr, .on_way_opened = nullptr,
+    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr, .next_child = nullptr};
+// clang-format on
+
+void set_task(Actor actor, Task task, Step next_tick) {
+  actor.mind().task = std::move(task);
+  actor.store.next_ticks[actor.slot] = next_tick;
+  note_behaviour(actor);
+}
+
+/// Stands, with the outcome of the last trip still showing.
+Progress stand_by(Actor actor, Task task, Step until) {
+  set_task(actor, std::move(task), until);
+  forget_leader(actor.crowd(), actor.slot);
+  if (actor.trip().state != WalkState::Arrived) stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  return running;
+}
+
+/// Of the routine that a task with these parents is a step of, or -1.
+int step_in(base::ShortList<Task>& parents) {
+  std::size_t depth = parents.size();
+  if (depth > 0 && parents.back().is(name_lookup_kind())) --depth;
+  return depth > 0 ? routine_step_of(parents[depth - 1]) : -1;
+}
+
+int current_step(Mind& mind) { return mind.agenda->parents.empty() ? -1 : step_in(mind.agenda.edit().parents); }
+
+void report_failure(Actor actor, const Task& task, Failure reason, int routine_step) {
+  // Outside a routine, `TargetGone` has said it all.
+  if (routine_step < 0 && reason == Failure::TargetGone) return;
+  const Target target = task.is(name_lookup_kind()) ? first_name_in(task->order()) : task->target();
+  actor.store.raise(
+      actor.slot,
+      OrderFailed{.reason = reason, .behaviour = task.behaviour(), .target = target, .routine_step = routine_step});
+}
+
+/// Makes the task inside the first `depth` parents the top of the stack.
+void unwind(Task& task, base::ShortList<Task>& parents, std::size_t depth) {
+  if (depth == parents.size()) return;
+  task = std::move(parents[depth]);
+  parents.erase(parents.begin() + depth, parents.end());
+}
+
+Progress begin(Actor actor, const Order& order);
+
+Progress advance_parent(Actor actor, std::optional<Outcome> last) {
+  base::ShortList<Task>& parents = actor.mind().agenda.edit().parents;
+  const Next next = parents.back()->next_child(actor, last);
+  if (next.child != nullptr) return begin(actor, *next.child);
+  if (!next.progress.outcome) return stand_by(actor, Task(pause_kind()), next.stand_until);
+  unwind(actor.mind().task, parents, parents.size() - 1);
+  return next.progress;
+}
+
+Progress begin(Actor actor, const Order& order) {
+  Task task(first_name_in(order) ? name_lookup_kind() : kind_of(schema::behaviour_of(order)), &order);
+  if (task->kind().is_container) {
+    actor.mind().agenda.edit().parents.push_back(std::move(task));
+    return advance_parent(actor, std::nullopt);
+  }
+  set_task(actor, std::move(task), never);
+  return actor.mind().task->on_start(actor, Start::Fresh);
+}
+
+Progress resume_next(Actor actor) {
+  Suspended next;
+  if (Agenda* agenda = actor.mind().agenda.edited()) {
+    if (!agenda->suspended.empty()) {
+      next = std::move(agenda->suspended.back());
+      agenda->suspended.pop_back();
+    }
+    agenda->parents = std::move(next.parents);
+    agenda->reaction_priority = next.reaction_priority;
+  }
+  if (next.task.is(kind_of(Behaviour::Idle))) return stand_by(actor, std::move(next.task), never);
+  set_task(actor, std::move(next.task), next.steps_to_tick == 0 ? never : actor.crowd().now + next.steps_to_tick);
+  return actor.mind().task->on_start(actor, Start::Resumed);
+}
+
+/// The depth of the innermost task of that order.
+std::optional<std::size_t> depth_of(Behaviour behaviour, const Task& task, std::span<const Task> parents) {
+  for (std::size_t depth = parents.size() + 1; depth-- > 0;) {
+    if ((depth < parents.size() ? parents[depth] : task).is(kind_of(behaviour))) return depth;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+const TaskKind& pause_kind() { return TaskOf<pause_traits, UINT8_MAX>::its_kind; }
+
+bool carries_out(const Mind& mind, std::size_t depth, const Order& order) {
+  return (depth < mind.agenda->parents.size() ? mind.agenda->parents[depth] : mind.task)->carries_out(order);
+}
+
+bool is_live(Actor actor, const Order& order) {
+  // An agent that stands because its trip is over has not been told to stand.
+  const bool only_finished = std::holds_alternative<Idle>(order) && actor.trip().state != WalkState::Stopped;
+  return carries_out(actor.mind(), 0, order) && !only_finished;
+}
+
+void note_behaviour(Actor actor) {
+  const Mind& mind = actor.mind();
+  actor.store.behaviours[actor.slot] = (mind.agenda->parents.empty() ? mind.task : mind.agenda->parents[0]).behaviour();
+}
+
+void give_order(Actor actor, const Order& order) {
+  if (Agenda* agenda = actor.mind().agenda.edited()) {
+    agenda->suspended.clear();
+    agenda->reaction_priority = not_a_reaction;
+  }
+  if (!is_live(actor, order)) replace_from(actor, 0, order);
+}
+
+void interrupt(Actor actor, const Order& order, int reaction_priority) {
+  Mind& mind = actor.mind();
+  mind.task->on_suspend(actor);
+  const Step due = actor.store.next_ticks[actor.slot];
+  const Step now = actor.crowd().now;
+  Agenda& agenda = mind.agenda.edit();
+  agenda.suspended.push_back({std::exchange(mind.task, {}), std::exchange(agenda.parents, {}),
+                              due == never ? 0 : std::max(due, now + 1) - now,
+                              std::exchange(agenda.reaction_priority, reaction_priority)});
+  carry_on(actor, begin(actor, order));
+}
+
+void replace_from(Actor actor, std::size_t depth, const Order& order) {
+  Mind& mind = actor.mind();
+  if (mind.agenda->parents.size() == depth && mind.task->amend(actor, order)) return;
+  if (mind.agenda->parents.size() == depth + 1 && mind.agenda.edit().parents[depth]->amend(actor, order)) return;
+
+  mind.task->on_suspend(actor);
+  if (Agenda* agenda = mind.agenda.edited()) unwind(mind.task, agenda->parents, depth);
+  carry_on(actor, begin(actor, order));
+}
+
+void carry_on(Actor actor, Progress progress) {
+  Mind& mind = actor.mind();
+  // A routine does not wait for a way to open.
+  if (progress.has_no_way && current_step(mind) >= 0) progress = failed(Failure::NoWay);
+  // A loop, since any number of tasks may take no time.
+  while (progress.outcome) {
+    mind.task->on_suspend(actor);
+    if (progress.reason) report_failure(actor, mind.task, *progress.reason, current_step(mind));
+    progress = mind.agenda->parents.empty() ? resume_next(actor) : advance_parent(actor, progress.outcome);
+  }
+}
+
+void end_at(Actor actor, std::size_t depth, Progress progress) {
+  Mind& mind = actor.mind();
+  mind.task->on_suspend(actor);
+  if (Agenda* agenda = mind.agenda.edited()) unwind(mind.task, agenda->parents, depth);
+  if (actor.body().drive != crowd::Drive::Stand) stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  carry_on(actor, progress);
+}
+
+void end_order(Actor actor) {
+  actor.mind().task->on_suspend(actor);
+  stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  end_at(actor, 0, succeeded);
+}
+
+void finish(Actor actor, Behaviour behaviour, Outcome outcome) {
+  Mind& mind = actor.mind();
+  const Progress progress = outcome == Outcome::Failed ? failed(Failure::GameFailed) : succeeded;
+  if (const std::optional<std::size_t> depth = depth_of(behaviour, mind.task, mind.agenda->parents))
+    return end_at(actor, *depth, progress);
+  for (std::size_t i = mind.agenda->suspended.size(); i-- > 0;) {
+    Suspended& aside = mind.agenda.edit().suspended[i];
+    const std::optional<std::size_t> depth = depth_of(behaviour, aside.task, aside.parents);
+    if (!depth) continue;
+    unwind(aside.task, aside.parents, *depth);
+    if (progress.reason) report_failure(actor, aside.task, *progress.reason, step_in(aside.parents));
+    aside.task = Task(pause_kind());
+    static_cast<PauseTask*>(aside.task->state())->ends_as = outcome;
+    return;
+  }
+}
+
+}  // namespace npc::behaviour

@@ -1,0 +1,54 @@
+// Checking, starting, ending and interrupting orders. An order is validated before it is given.
+#pragma once
+
+#include "base/validate.hpp"
+#include "behaviour/runtime/agent_store.hpp"
+
+namespace npc::behaviour {
+
+/// The outermost order of a stack.
+inline Order order_as_given(const Task& task, std::span<const Task> parents) {
+  return (parents.empty() ? task : parents[0])->order();
+}
+/// Whether the order inside the first `depth` parents is exactly this one.
+bool carries_out(const Mind& mind, std::size_t depth, const Order& order);
+/// Whether the agent is carrying out exactly this order now.
+bool is_live(Actor actor, const Order& order);
+/// Brings `AgentStore::behaviours` up to date with the agent's stack.
+void note_behaviour(Actor actor);
+/// The index of the step that is under way, or -1 if the task is not a routine's.
+int routine_step_of(Task& task);
+
+/// Replaces everything, orders that were set aside included.
+void give_order(Actor actor, const Order& order);
+void interrupt(Actor actor, const Order& order, int reaction_priority = not_a_reaction);
+/// Drops what is inside the first `depth` parents for this order, or amends it where that is enough.
+void replace_from(Actor actor, std::size_t depth, const Order& order);
+
+/// Takes what a hook of the current task returned. If that has ended, the agent goes on to whatever comes next: its
+/// parent's next child, the order that was set aside, or standing. The walk state then stays as the task left it.
+void carry_on(Actor actor, Progress progress);
+/// Ends the task inside the first `depth` parents, with all that is inside it.
+void end_at(Actor actor, std::size_t depth, Progress progress);
+/// Ends the current order, and resumes the latest that was set aside, or stands.
+void end_order(Actor actor);
+/// See `World::finish`.
+void finish(Actor actor, Behaviour behaviour, Outcome outcome);
+
+// An order that aims at a name. It is kept as it was given, in a container whose one child is a copy of it with the
+// names looked up. So the order's own code only ever sees ids and points.
+
+/// Among the order's own targets; those of its steps are looked up as each starts. Nothing if it has none.
+Target first_name_in(const Order& order);
+/// A copy with the nearest suitable thing in place of each name. Nothing if a name has none.
+std::optional<Order> with_names_looked_up(TaskContext self, Order order);
+
+// order_checks.cpp checks an order of any kind, with all the orders inside it.
+
+void validate_order(TaskContext self, const Order& order, base::Validator& valid);
+/// For an order that starts at once, so that a name which nothing has is known already.
+void validate_order_now(TaskContext self, const Order& order, base::Validator& valid);
+/// Only what the tables cannot say, for an order that has passed those.
+void validate_in_world(TaskContext self, const Order& order, base::Validator& valid);
+
+}  // namespace npc::behaviour

@@ -1,0 +1,127 @@
+#include "crowd/avoidance/collision.hpp"
+
+#include "base/random.hpp"
+#include "crowd/avoidance/deadlocks.hpp"
+#include "crowd/locomotion/ground.hpp"
+#include "crowd/locomotion/local_boundary.hpp"
+
+#include <npc/limits.hpp>
+
+namespace npc::crowd {
+namespace {
+
+// Metres of overlap that are put down to rounding, and the share of a walk at which deeper overlap is undone.
+constexpr double overlap_tolerance = 0.004;
+constexpr double separation_pace = 1;
+// Bodies that overlap by more than this many radii do not limit each other, or none could leave a heap.
+constexpr double heap_depth = 0.25;
+
+/// The direction in which to separate two bodies on the same point. Each gets the opposite of the other's.
+Vec separation_direction(Slot from, Slot to) {
+  base::Random random = base::Random::stream(std::min(from, to), std::max(from, to));
+  return base::direction_at(random.between(-base::pi, base::pi)) * (from < to ? 1 : -1);
+}
+
+/// Limits the move to half the gap to each neighbour, so that no two can come to overlap whatever the other does.
+/// Returns a move that would undo any overlap that there already is.
+Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length) {
+  const Body& body = crowd.bodies[slot];
+  Vec separation;
+  const Vec position = crowd.views[slot].position;
+  worker.ranked.clear();
+  for_each_near(crowd, worker, slot, position, body.radius + 2 * step_length,
+                [&](Slot other, Vec offset) { worker.ranked.emplace_back(length(offset), other); });
+  // The order of the limits affects the last bits of the move, so it must not depend on the grid.
+  if (worker.ranked.size() > 1) std::sort(worker.ranked.begin(), worker.ranked.end());
+  for (const auto& entry : worker.ranked) {
+    const Slot other = entry.second;
+    const Vec offset = Vec(crowd.views[other].position) - position;
+    const double apart = length(offset);
+    const double gap = apart - body.radius - crowd.views[other].radius;
+    const Vec towards = apart > nav::lattice_step ? offset / apart : separation_direction(slot, other);
+    if (gap < -overlap_tolerance) {
+      separation += towards * gap;
+      worker.woken.push_back(other);
+    }
+    if (gap > -heap_depth * body.radius) worker.limits.push_back({towards, std::max(gap, 0.0) / 2});
+  }
+  return separation;
+}
+
+/// Whether the broad phase has shown that no body limits a move of this length.
+bool is_clear_of_bodies(const Crowd& crowd, Slot slot, double step_length) {
+  const NeighbourView& view = crowd.views[slot];
+  if (crowd.crowded[slot] || 2 * step_length > most_contact_range) return false;
+  const double beyond_margin = std::max(0.0, step_length - contact_margin / 2) * crowd.steps_per_second;
+  return base::squared(beyond_margin) <= std::max(length_squared(view.velocity), length_squared(view.intent));
+}
+
+void limit_by_walls(Crowd& crowd, Worker& worker, Slot slot, double step_length) {
+  const Body& body = crowd.bodies[slot];
+  if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + step_length > limits::coordinate) {
+    for (const Vec out : {Vec{1, 0}, Vec{0, 1}, Vec{-1, 0}, Vec{0, -1}}) {
+      worker.limits.push_back({out, std::max(0.0, limits::coordinate - dot(body.position, out))});
+    }
+  }
+  const double radius = wall_radius(body) - wall_give;
+  for_each_wall_near(crowd, worker, slot, radius + step_length, [&](base::Segment wall) {
+    const Vec offset = nearest_on(wall, body.position) - body.position;
+    if (length_squared(offset) >= base::squared(radius + step_length)) return;
+    const double apart = length(offset);
+    if (apart > 0) worker.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
+  });
+}
+
+void limit_by_barriers(Crowd& crowd, Worker& worker, Slot slot, double step_length) {
+  const Body& body = crowd.bodies[slot];
+  const double radius = wall_radius(body) - wall_give;
+  for (const std::uint32_t index :
+       crowd.barriers.near(box_round(body.position, radius + step_length), worker.barriers)) {
+    const Vec offset = nearest_on(crowd.barriers[index].line, body.position) - body.position;
+    const double apart = length(offset);
+    if (crowd.barriers[index].shut && crowd.barriers[index].is_at(body.height) && apart > 0)
+      worker.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
+  }
+}
+
+}  // namespace
+
+bool is_held_by_bodies(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
+  worker.limits.clear();
+  if (!crowd.collides(slot)) return false;
+  const Vec separation = limit_by_bodies(crowd, worker, slot, length(wanted));
+  return !is_zero(separation) || std::any_of(worker.limits.begin(), worker.limits.end(), [&](const HalfPlane& limit) {
+    return dot(wanted, limit.towards) > limit.room;
+  });
+}
+
+Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
+  const Body& body = crowd.bodies[slot];
+  AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  // A body that has nearly stopped may be stuck behind a wall, so its route gets checked.
+  if (body.drive == Drive::Route && length_squared(body.next_velocity) < base::squared(creeping_speed))
+    avoidance.strayed = true;
+  double step_length = length(wanted);
+  worker.limits.clear();
+  if (crowd.collides(slot) && !is_clear_of_bodies(crowd, slot, step_length)) {
+    const Vec separation = limit_by_bodies(crowd, worker, slot, step_length);
+    if (!is_zero(separation) && !crowd.views[slot].unyielding) {
+      step_length = std::max(step_length, separation_pace * crowd.params[slot].walk_speed * crowd.step_seconds);
+      wanted = no_longer_than(wanted + separation, step_length);
+      worker.limits.clear();
+      limit_by_bodies(crowd, worker, slot, step_length);
+      avoidance.calm_seconds = 0;
+      avoidance.strayed = true;
+      change_course(crowd, slot);
+    }
+  }
+  if (step_length == 0) return {};
+  if (!crowd.barriers.empty()) limit_by_barriers(crowd, worker, slot, step_length);
+  if (body.uses_terrain && has_bans(crowd, slot)) limit_by_bans(crowd, worker, slot, step_length);
+  if (body.drive == Drive::Line && !avoidance.strayed && !avoidance.dodging)
+    return longest_allowed(wanted, worker.limits);
+  limit_by_walls(crowd, worker, slot, step_length);
+  return nearest_allowed(wanted, worker.limits);
+}
+
+}  // namespace npc::crowd

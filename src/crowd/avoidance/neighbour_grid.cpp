@@ -1,0 +1,61 @@
+#include "crowd/avoidance/neighbour_grid.hpp"
+
+#include "base/vectors.hpp"
+#include "crowd/kernels/kernels.hpp"
+
+#include <numeric>
+
+namespace npc::crowd {
+namespace {
+
+// Cells along a side. A smaller grid would wrap round within one scan area.
+constexpr std::uint32_t least_side = 8;
+
+}  // namespace
+
+void NeighbourGrid::refresh(std::span<const NeighbourView> views, std::span<const BodyParams> params) {
+  if (is_stale_ || 2 * most_drift() + most_contact_range > pairing_gap) rebuild(views, params);
+}
+
+void NeighbourGrid::note_step(double metres) {
+  if (longest_jump_ > 0) jumped_.clear();
+  drift_ += static_cast<float>(metres) + std::exchange(longest_jump_, 0.0F);
+}
+
+void NeighbourGrid::note_jump(Slot slot, double metres) {
+  if (is_stale_ || metres == 0 || slot >= jumped_.words() * base::Bits::per_word) return;
+  // Jumps of different bodies do not add up, but repeated jumps of one body do.
+  if (jumped_[slot]) {
+    drift_ += static_cast<float>(metres);
+  } else {
+    jumped_.set(slot);
+    longest_jump_ = std::max(longest_jump_, static_cast<float>(metres));
+  }
+}
+
+void NeighbourGrid::rebuild(std::span<const NeighbourView> views, std::span<const BodyParams> params) {
+  is_stale_ = has_pairs = false;
+  drift_ = longest_jump_ = largest_radius_ = 0;
+  jumped_.make_room(views.size());
+  jumped_.clear();
+  side_ = least_side;
+  while (std::size_t{side_} * side_ < views.size()) side_ *= 2;
+  first_.assign(std::size_t{side_} * side_ + 1, 0);
+  for (const NeighbourView& view : views) {
+    if (!view.is_avoided()) continue;
+    ++first_[index_of(view.position)];
+    largest_radius_ = std::max(largest_radius_, view.radius);
+  }
+  std::partial_sum(first_.begin(), first_.end(), first_.begin());
+
+  base::grow_to(size() + max_lanes, entries_);
+  common_layers_ = ~0U;
+  for (auto slot = static_cast<Slot>(views.size()); slot-- > 0;) {
+    const NeighbourView& view = views[slot];
+    if (!view.is_avoided()) continue;
+    entries_[--first_[index_of(view.position)]] = {view.position, view.radius, slot};
+    common_layers_ &= params[slot].layers;
+  }
+}
+
+}  // namespace npc::crowd

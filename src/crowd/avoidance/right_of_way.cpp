@@ -1,0 +1,96 @@
+#include "crowd/avoidance/right_of_way.hpp"
+
+#include <bit>
+
+namespace npc::crowd {
+namespace {
+
+// A rank, from its highest bits down: right of way, priority, has no leader, seniority, and inheritances left.
+constexpr unsigned inheritance_bits = 6;
+constexpr unsigned seniority_bits = 45;
+constexpr unsigned priority_bits = 8;
+static_assert(inheritance_mask == (1U << inheritance_bits) - 1);
+static_assert(right_of_way_shift == inheritance_bits + seniority_bits + 1 + priority_bits);
+
+// Metres from a gate or a goal within which those bound for it form a queue.
+constexpr float queue_length = 20;
+
+RightOfWay own_right_of_way(const Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  if (body.drive == Drive::Steer || (body.moved_by_host && body.drive == Drive::Stand)) return RightOfWay::Player;
+  if (avoidance.yielding->cornered > 0 || avoidance.yielding->breaking_out > 0) return RightOfWay::Cornered;
+  if (body.drive == Drive::Stand || body.pace == 0) return RightOfWay::Idle;
+  if (body.drive != Drive::Route) return RightOfWay::Returning;
+  return avoidance.walled_in ? RightOfWay::Returning : avoidance.passage_turn;
+}
+
+Rank own_rank(const Crowd& crowd, Slot slot, RightOfWay right_of_way) {
+  const Trip& trip = crowd.trips[slot];
+  constexpr Rank promoted = Rank{1} << (seniority_bits - 1);
+  const std::uint64_t promotion = crowd.avoidance_states[slot].yielding->promotion;
+  // Inside a passage, ranks must follow the order of the tickets, or giving way would undo the turns.
+  const std::uint64_t since =
+      right_of_way == RightOfWay::Inside ? crowd.avoidance_states[slot].yielding->ticket : trip.serial;
+  const Rank seniority = promotion != 0 ? promoted | (promotion & (promoted - 1)) : ~since & (promoted - 1);
+  auto rank = static_cast<Rank>(right_of_way);
+  rank = rank << priority_bits | static_cast<Rank>(crowd.params[slot].priority + 128);
+  rank = rank << 1U | (trip.target.leader == none ? 1U : 0U);
+  return (rank << seniority_bits | seniority) << inheritance_bits | inheritance_mask;
+}
+
+std::uint64_t hash_of(Vec point) {
+  // Adding zero turns -0 into 0, which is the same place but not the same bits.
+  point += Vec{};
+  return base::scrambled(std::bit_cast<std::uint64_t>(point.x)) ^ std::bit_cast<std::uint64_t>(point.y);
+}
+
+void join_queue(const Crowd& crowd, Slot slot, NeighbourView& view) {
+  const Trip& trip = crowd.trips[slot];
+  const std::span<const Gate> passage = next_passage(crowd, slot);
+  const auto gate = std::find_if(passage.begin(), passage.end(), [&](const Gate& ahead) {
+    return ahead.beyond < trip.remaining && ahead.role == Gate::Role::Bottleneck;
+  });
+  std::uint64_t name = 0;
+  if (gate != passage.end()) {
+    const nav::Bottleneck& bottleneck = crowd.mesh->bottlenecks[gate->bottleneck];
+    name = base::scrambled(hash_of(bottleneck.from)) + 2 * hash_of(bottleneck.to) + (gate->reversed ? 1 : 0);
+    view.queue_distance = trip.remaining - gate->beyond;
+  } else {
+    const auto approach = crowd.routes[slot].to_link ? crowd.links.approaches.find(slot) : crowd.links.approaches.end();
+    if (approach != crowd.links.approaches.end()) {
+      name = approach->second.way + 1;
+    } else {
+      name = trip.target.leader != none ? ~std::uint64_t{trip.target.leader} : hash_of(trip.target.goal.ground);
+    }
+    view.queue_distance = trip.remaining;
+  }
+  if (view.queue_distance < queue_length) view.queue = static_cast<std::uint32_t>(base::scrambled(name + 1)) | 1U;
+}
+
+}  // namespace
+
+void publish_right_of_way(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const BodyParams& params = crowd.params[slot];
+  const Trip& trip = crowd.trips[slot];
+  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  NeighbourView& view = crowd.views[slot];
+
+  view.right_of_way = own_right_of_way(crowd, slot);
+  view.priority = params.priority;
+  view.leader = trip.target.leader;
+  const Rank rank = own_rank(crowd, slot, view.right_of_way);
+  view.rank = std::max(rank, avoidance.inherited_rank);
+  const bool stands = view.right_of_way == RightOfWay::Idle;
+  view.unyielding = view.right_of_way == RightOfWay::Player || params.immovable || (stands && params.walk_speed == 0);
+  const bool settled =
+      body.drive == Drive::Stand && (trip.state == WalkState::Arrived || trip.state == WalkState::NoWay);
+  const WalkState unsettled = avoidance.walled_in ? WalkState::Blocked : WalkState::Stopped;
+  view.outcome = settled ? trip.state : unsettled;
+  view.queue = 0;
+  const bool on_route = (body.drive == Drive::Route || body.drive == Drive::Return) && crowd.routes[slot].ready;
+  if (on_route) join_queue(crowd, slot, view);
+}
+
+}  // namespace npc::crowd

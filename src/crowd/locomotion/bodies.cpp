@@ -1,0 +1,188 @@
+// Adding, placing and turning bodies.
+#include "base/vectors.hpp"
+#include "crowd/avoidance/right_of_way.hpp"
+#include "crowd/locomotion/ground.hpp"
+#include "crowd/unguarded.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Seconds between neighbour scans. People take about twice as long to react.
+constexpr double scan_interval = 0.1;
+// Metres. A body that found no way tries again once the game has moved it this far.
+constexpr double worth_another_try = 1;
+
+void forget_host_moves(Crowd& crowd, Slot slot) {
+  std::erase_if(crowd.host_moves, [slot](const HostMove& move) { return move.slot == slot; });
+}
+
+}  // namespace
+
+Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
+    : mesh(map),
+      avoidance(avoid),
+      steps_per_second(rate),
+      step_seconds(1.0 / rate),
+      scan_period(std::max<Step>(1, steps_in(scan_interval))) {}
+
+void set_slot_count(Crowd& crowd, std::size_t count) {
+  base::grow_to(count, unguarded(crowd.bodies), unguarded(crowd.params), unguarded(crowd.trips),
+                unguarded(crowd.routes), crowd.boundaries, crowd.avoidance_states, crowd.views, crowd.skippable_scans);
+  for (base::Bits* bits : crowd.saved_sets()) bits->make_room(count);
+  for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners}) bits->make_room(count);
+}
+
+void add_body(Crowd& crowd, Slot slot, const Body& body, const BodyParams& params) {
+  if (slot == crowd.bodies.size()) set_slot_count(crowd, slot + 1);
+  const BodyRecords own = change_course(crowd, slot);
+  own.body = body;
+  own.params = params;
+  own.params.present = true;
+  // The planner's queue may still hold this slot from its previous body.
+  own.trip = {.target = {}, .queued = own.trip.queued};
+  crowd.avoidance_states[slot] = {};
+  crowd.views[slot] = {};
+  set_turn_rate(crowd, slot, params.turn_rate);
+}
+
+void remove_body(Crowd& crowd, Slot slot) {
+  stand(crowd, slot, WalkState::Gone);
+  forget_host_moves(crowd, slot);
+  crowd.links.approaches.erase(slot);
+  crowd.links.traversals.erase(slot);
+  crowd.terrain_users.erase(slot);
+  const BodyRecords own = change_course(crowd, slot);
+  own.body = {};
+  own.params.present = false;
+  crowd.avoidance_states[slot].yielding.reset();
+  own.route = {};
+  for (base::Bits* bits : crowd.saved_sets()) bits->set(slot, false);
+  crowd.skippable_scans[slot] = 0;
+  publish_position(crowd, slot);
+}
+
+void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  Body& body = change_course(crowd, slot).body;
+  body.position = place.position;
+  body.height = height;
+  body.climb = 0;
+  crowd.boundaries[slot] = {.anchor = nav::snapped(place.position), .triangle = place.triangle};
+  update_speed_factor(crowd, slot);
+  crowd.avoidance_states[slot].forget(&YieldState::has_post);
+  if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
+  wake(crowd, slot);
+}
+
+void place_body(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  abort_traversal(crowd, slot);
+  relocate(crowd, slot, place, height);
+  forget_host_moves(crowd, slot);
+  stop_dead(crowd, slot);
+  restart_trip(crowd, slot);
+}
+
+void displace(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  const Body& body = crowd.bodies[slot];
+  if (place.position == body.position && height == body.height) return;
+  if (body.moved_by_host) crowd.host_moves.push_back({slot, place.position - body.position});
+  relocate(crowd, slot, place, height);
+  crowd.avoidance_states[slot].strayed = true;
+  const bool gave_up = body.drive == Drive::Stand && crowd.trips[slot].state == WalkState::NoWay;
+  if (gave_up && distance(place.position, crowd.routes[slot].end) > worth_another_try) restart_trip(crowd, slot);
+}
+
+void begin_frame(Crowd& crowd, Step steps) {
+  for (const Slot slot : crowd.host_moving) {
+    if (crowd.bodies[slot].moved_by_host) change_course(crowd, slot).body.velocity = {};
+  }
+  crowd.host_moving.clear();
+  const double seconds = static_cast<double>(steps) * crowd.step_seconds;
+  for (const HostMove& move : crowd.host_moves) {
+    if (!crowd.bodies[move.slot].moved_by_host) continue;
+    Body& body = change_course(crowd, move.slot).body;
+    body.velocity = Vec(body.velocity) + move.by / seconds;
+    crowd.awake.set(move.slot);
+    crowd.host_moving.push_back(move.slot);
+  }
+  crowd.host_moves.clear();
+}
+
+void publish_position(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  NeighbourView& view = crowd.views[slot];
+  const float radius = crowd.avoided_radius(slot);
+  if (std::exchange(view.radius, radius) != radius) crowd.grid.note_change();
+  const Vec before = std::exchange(view.position, body.position);
+  if (view.is_avoided() && before != Vec(view.position)) crowd.grid.note_jump(slot, distance(before, view.position));
+}
+
+void set_pace(Crowd& crowd, Slot slot, float pace) {
+  if (crowd.bodies[slot].pace != pace) change_course(crowd, slot).body.pace = pace;
+}
+
+void list_near(const Crowd& crowd, GridResults& found, Slot slot, Vec point, double reach, Floors floors) {
+  const std::uint32_t before = found.count;
+  crowd.kernels->list_near(crowd, found, point, static_cast<float>(reach), slot);
+  if (crowd.grid.shares_a_layer() && !crowd.has_floors()) return;
+  const auto is_elsewhere = [&](Slot other) {
+    return !crowd.collide(slot, other) || (floors == Floors::Own && !crowd.are_level(slot, other));
+  };
+  const auto first = found.slots.begin();
+  found.count = static_cast<std::uint32_t>(std::remove_if(first + before, first + found.count, is_elsewhere) - first);
+}
+
+void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate) {
+  const BodyRecords own = change_course(crowd, slot);
+  own.params.turn_rate = turn_rate;
+  const double angle = turn_rate * crowd.step_seconds;
+  own.body.max_turn = angle < base::pi ? base::direction_at(angle) : Vec{-2, 0};
+}
+
+void face(Crowd& crowd, Slot slot, Vec direction) {
+  Body& body = change_course(crowd, slot).body;
+  body.facing = direction;
+  if (YieldState* yielding = crowd.avoidance_states[slot].yielding.edited()) yielding->post_facing = direction;
+  if (body.drive == Drive::Stand || body.drive == Drive::Return) body.look = {};
+}
+
+void wake(Crowd& crowd, Slot slot) {
+  crowd.awake.set(slot);
+  publish_position(crowd, slot);
+  change_course(crowd, slot);
+  crowd.avoidance_states[slot].calm_seconds = 0;
+  if (crowd.avoidance) publish_right_of_way(crowd, slot);
+}
+
+void add_barrier(Crowd& crowd, std::uint32_t index, const Barrier& barrier) {
+  crowd.barriers.set(index, barrier);
+  crowd.coasting.clear();
+}
+
+nav::Place place_of(const Crowd& crowd, Slot slot) {
+  const Vec position = crowd.bodies[slot].position;
+  const nav::TriangleId near = crowd.boundaries[slot].triangle;
+  return {position, near == none ? none : nav::locate_from(*crowd.mesh, near, position)};
+}
+
+std::optional<nav::Place> nearest_valid_place(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const nav::Place place = place_of(crowd, slot);
+  const bool on_floor = crowd.mesh->is_floor(place.triangle);
+  if (on_floor && !body.moved_by_host) return place;
+  return crowd.mesh_query.nearest(*crowd.mesh, {body.position, body.height}, wall_radius(body), infinity);
+}
+
+bool is_shut_off(const Crowd& crowd, Slot slot, Vec to) {
+  if (crowd.barriers.empty()) return false;
+  const nav::Place from = crowd.has_floors() ? place_of(crowd, slot) : nav::Place{crowd.bodies[slot].position};
+  return crowd.barriers.shut_across(crowd.mesh, from, to) > 0;
+}
+
+bool has_clear_line(const Crowd& crowd, Slot slot, const Spot& to) {
+  if (is_shut_off(crowd, slot, to.ground)) return false;
+  if (crowd.mesh == nullptr) return true;
+  const nav::Place place = place_of(crowd, slot);
+  return place.triangle != none && nav::is_walkable_line(*crowd.mesh, place, to);
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,156 @@
+#include "crowd/locomotion/decision.hpp"
+
+#include "crowd/avoidance/collision.hpp"
+#include "crowd/avoidance/deadlocks.hpp"
+#include "crowd/avoidance/packing.hpp"
+#include "crowd/locomotion/steering.hpp"
+#include "crowd/passages/queueing.hpp"
+#include "crowd/planning/progress.hpp"
+#include "crowd/unguarded.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Metres per second below which a body is at rest.
+constexpr double rest_speed = 1e-3;
+// Seconds without progress after which a body tries any part of a bottleneck, not just its lane.
+constexpr float leave_lane_after = 2;
+// Away from walls, a body that has strayed checks its route only once in this many scans. The number is prime, so that
+// a body which makes only every second or third scan still gets its check.
+constexpr Step scans_per_route_check = 5;
+
+// A neighbour is close if a body would cross the gap in these seconds.
+constexpr float roomy_seconds = 0.3F;
+
+void take_post(const Body& body, AvoidanceState& avoidance) {
+  YieldState& yielding = avoidance.yielding.edit();
+  yielding.has_post = true;
+  yielding.post = body.position;
+  yielding.post_height = body.height;
+  yielding.post_facing = is_zero(body.look) ? body.facing : body.look;
+}
+
+/// The velocity along the route, adjusted for escaping, waiting, keeping to a lane or circling a pack.
+Vec preferred_velocity(Crowd& crowd, Worker& worker, Slot slot, const Course& course) {
+  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  if (avoidance.yielding->cornered > 0) return escape_velocity(crowd, worker, slot);
+  Vec preferred = course.heading * course.speed;
+  if (avoidance.passage_turn == RightOfWay::Waiting) {
+    preferred = waits_at_link(crowd, slot) ? link_waiting_velocity(crowd, slot, course.heading, preferred)
+                                           : waiting_velocity(crowd, slot, preferred);
+  }
+  if (avoidance.yielding->lane_bottleneck != none && avoidance.stalled_seconds < leave_lane_after &&
+      crowd.bodies[slot].drive == Drive::Route)
+    preferred = lane_velocity(crowd, slot, preferred);
+  return avoidance.yielding->circling != 0 ? circling_velocity(avoidance, preferred) : preferred;
+}
+
+/// How many scans the body may skip. A clear way stays clear for seconds, but a dodge soon goes out of date.
+std::uint8_t scans_to_skip(const Crowd& crowd, Slot slot, const NeighbourSet& nearby, const AvoidanceResult& result) {
+  const Body& body = crowd.bodies[slot];
+  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  const auto seconds = static_cast<float>(crowd.scan_seconds());
+  if (result.presser != none || avoidance.stalled_seconds > seconds || avoidance.passage_turn != RightOfWay::Walking ||
+      crowd.scan_period == 1)
+    return 0;
+  const bool has_room =
+      nearby.count == 0 || nearby.distances[0] - nearby.radii[0] > roomy_seconds * body.pace * body.speed_factor;
+  if (has_room && result.is_clear && !avoidance.dodging) return 2;
+  return has_room || result.is_clear ? 1 : 0;
+}
+
+/// Scans the neighbours, and updates the body's dodge and its timers. Returns how many scans it may skip.
+std::uint8_t scan_neighbours(Crowd& crowd, Worker& worker, const ScanCandidates& candidates, Vec preferred,
+                             float remaining, DeferredWork& deferred) {
+  const Slot slot = candidates.area.slot;
+  const Body& body = crowd.bodies[slot];
+  AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  ++worker.scans;
+  const NeighbourSet nearby = find_neighbours(crowd, worker, candidates);
+  if (avoidance.passage_turn == RightOfWay::Waiting) space_out(crowd, worker, slot, nearby);
+  const AvoidanceResult result = avoid_neighbours(crowd, worker, slot, nearby, preferred, remaining);
+  const bool is_deadlocked = detect_deadlock(crowd, slot, nearby, result);
+  // A follower needs no post, since it goes back to its leader.
+  if (body.drive == Drive::Stand && (avoidance.dodging || avoidance.yielding->cornered > 0 || is_deadlocked) &&
+      !avoidance.yielding->has_post && crowd.trips[slot].target.leader == none)
+    take_post(body, avoidance);
+  deferred.presser = result.presser;
+  deferred.saw_blocker = (nearby.unyielding | nearby.at_my_goal) != 0;
+  deferred.needs_review = note_progress(crowd, slot) || is_deadlocked;
+
+  return scans_to_skip(crowd, slot, nearby, result);
+}
+
+void set_next_velocity(const Crowd& crowd, Body& body, Vec by, Vec intent) {
+  const Vec velocity = by * crowd.steps_per_second;
+  body.next_velocity = is_zero(intent) && length_squared(velocity) < base::squared(rest_speed) ? Vec{} : velocity;
+}
+
+bool should_check_route(const Crowd& crowd, Slot slot) {
+  const Drive drive = crowd.bodies[slot].drive;
+  if (drive != Drive::Route && drive != Drive::Return) return false;
+  const bool is_in_the_open = crowd.coasting[slot] && !crowd.near_wall[slot];
+  return !is_in_the_open || (crowd.now + slot) / crowd.scan_period % scans_per_route_check == 0;
+}
+
+}  // namespace
+
+Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCandidates* candidates) {
+  Body& body = unguarded(crowd.bodies)[slot];
+  AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  const Course own_course = course_of(crowd, slot);
+  Course course = own_course;
+  const bool waits = avoidance.passage_turn == RightOfWay::Waiting;
+  const Vec preferred = preferred_velocity(crowd, worker, slot, course);
+  if (avoidance.yielding->cornered > 0) {
+    course = {unit_or(preferred, {}), length(preferred)};
+    avoidance.strayed = true;
+  }
+
+  Move move{.intent = {}, .heading = own_course.heading, .remaining = static_cast<float>(course.remaining)};
+  if (own_course.next_bend > 0) worker.bends_passed.push_back({slot, own_course.next_bend});
+  DeferredWork deferred{.slot = slot, .drive = body.drive};
+  std::uint8_t skippable_scans = 0;
+  if (candidates != nullptr)
+    skippable_scans = scan_neighbours(crowd, worker, *candidates, preferred, move.remaining, deferred);
+  avoidance.strayed |= avoidance.dodging || waits;
+  if (scan_due && avoidance.strayed && should_check_route(crowd, slot))
+    deferred.is_off_route = has_lost_route(crowd, slot, own_course);
+  if (deferred.needs_review || deferred.is_off_route) worker.deferred.push_back(deferred);
+  if (body.drive == Drive::Line && deferred.needs_review) {
+    // The review will end its line, so it stops now instead of dodging off it.
+    change_course(crowd, slot);
+    body.next_velocity = {};
+    return move;
+  }
+
+  const Vec intent = avoidance.dodging ? Vec(avoidance.dodge) : preferred;
+  const double share = turn_for(body, course, avoidance);
+  const Vec velocity = accelerate(crowd, body, waits || avoidance.yielding->cornered > 0 ? intent : intent * share,
+                                  course, avoidance.dodging);
+  change_course(crowd, slot);
+  set_next_velocity(crowd, body, allowed_move(crowd, worker, slot, velocity * crowd.step_seconds), intent);
+  move.intent = intent;
+  if (share == 1 && !deferred.needs_review)
+    try_to_coast(crowd, worker, slot, course, move.intent, scan_due ? std::optional(skippable_scans) : std::nullopt);
+  return move;
+}
+
+std::optional<Move> coast_with_limits(Crowd& crowd, Worker& worker, Slot slot) {
+  Body& body = unguarded(crowd.bodies)[slot];
+  const NeighbourView& view = crowd.views[slot];
+  const Vec change = no_longer_than(Vec(view.intent) - body.next_velocity, body.acceleration * crowd.step_seconds);
+  const Vec preferred = (body.next_velocity + change) * crowd.step_seconds;
+  // `crowded` depends on the grid's age, which no snapshot holds. So that flag alone must not refresh the wall cache.
+  if (!crowd.near_wall[slot] && !is_held_by_bodies(crowd, worker, slot, preferred)) return std::nullopt;
+  const Vec by = allowed_move(crowd, worker, slot, preferred);
+  if (by == preferred && crowd.coasting[slot]) return std::nullopt;
+  // It has been deflected from the course that was checked against walls.
+  crowd.near_wall.set(slot);
+  crowd.skippable_scans[slot] = 0;
+  turn_with(body, view.heading, view.intent);
+  set_next_velocity(crowd, body, by, view.intent);
+  return Move{view.intent, view.heading, view.remaining};
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,34 @@
+// What a body has underfoot: the height of its floor, and the terrain there.
+#pragma once
+
+#include "crowd/crowd.hpp"
+
+namespace npc::crowd {
+
+/// If not, no body needs to `follow_ground`.
+inline bool has_uneven_ground(const Crowd& crowd) {
+  return crowd.mesh != nullptr && (crowd.mesh->is_surface || !crowd.terrain_users.empty());
+}
+/// Updates the triangle, height and speed factor of a body that has just moved.
+void follow_ground(Crowd& crowd, Slot slot);
+/// Sets `Body::speed_factor` from the terrain underfoot.
+void update_speed_factor(Crowd& crowd, Slot slot);
+
+/// Returns whether the rules differ from the body's old ones. If so, its trip is planned again.
+bool set_terrain_rules(Crowd& crowd, Slot slot, std::span<const TerrainRule> rules);
+/// The cost of each kind of terrain to this body, for planning. Empty if all cost the same.
+std::span<const float> terrain_costs(const Crowd& crowd, Slot slot);
+bool has_bans(const Crowd& crowd, Slot slot);
+/// Whether the body's rules keep it off a place.
+bool is_banned(const Crowd& crowd, Slot slot, nav::Place place);
+/// Metres that its centre can go along a unit direction before it comes to banned ground, up to `most`.
+double room_before_ban(const Crowd& crowd, Slot slot, Vec direction, double most);
+/// Adds to `Worker::limits` the half-planes that keep the body's centre off banned ground.
+void limit_by_bans(Crowd& crowd, Worker& worker, Slot slot, double step_length);
+
+/// Whether the body could go straight to a spot: through no gap too narrow for it, and over no banned ground.
+bool can_walk_straight(const Crowd& crowd, Slot slot, const Spot& to);
+/// The same on a mesh, given `place_of` the body.
+bool can_walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to);
+
+}  // namespace npc::crowd

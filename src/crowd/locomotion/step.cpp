@@ -1,0 +1,234 @@
+// One step of movement. First every body decides on a move from the state at the start of the step, and then all move.
+// Both phases run in parallel. Work that touches other bodies or the planner comes last, on one thread.
+#include "base/call.hpp"
+#include "base/hints.hpp"
+#include "crowd/avoidance/deadlocks.hpp"
+#include "crowd/locomotion/decision.hpp"
+#include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/progress.hpp"
+#include "crowd/unguarded.hpp"
+
+#include <bit>
+
+namespace npc::crowd {
+namespace {
+
+using base::Bits;
+
+// Seconds of quiet before a standing body is skipped.
+constexpr float sleep_after = 0.3F;
+// Fewer bodies than this are moved sooner than another thread could be woken.
+constexpr std::size_t least_per_task = 512;
+// Tasks for each thread, so that one which is held up does not keep the others waiting.
+constexpr std::size_t tasks_per_thread = 24;
+// When fewer than one body in this many is awake, a grid query for each is cheaper than testing all pairs.
+constexpr std::size_t pairs_pay_from = 16;
+// Words of slots that are moved as one batch, small enough for their bodies to stay in the L1 cache.
+constexpr std::uint32_t batch_words = 2;
+constexpr std::uint32_t batch_slots = batch_words * Bits::per_word;
+
+/// The part of `count` things that is one worker's.
+struct WorkRange {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+
+  WorkRange(const Crowd& crowd, const Worker& worker, std::size_t count) {
+    const auto index = static_cast<std::size_t>(&worker - crowd.workers.data());
+    first = static_cast<std::uint32_t>(count * index / crowd.workers.size());
+    end = static_cast<std::uint32_t>(count * (index + 1) / crowd.workers.size());
+  }
+};
+
+void resize_workers(Crowd& crowd, const Jobs& jobs) {
+  const std::size_t most =
+      jobs.parallel_for && jobs.threads > 1 ? static_cast<std::size_t>(jobs.threads) * tasks_per_thread : 1;
+  const std::size_t count = std::clamp<std::size_t>(crowd.bodies.size() / least_per_task, 1, most);
+  if (count == crowd.workers.size()) return;
+  crowd.workers.resize(count);
+  crowd.grid.has_pairs = false;
+}
+
+template <class Work>
+void for_each_worker(Crowd& crowd, const Jobs& jobs, Work work) {
+  if (crowd.workers.size() == 1 || crowd.stats.awake < 2 * least_per_task) {
+    // NOLINTNEXTLINE(misc-const-correctness): the work changes it.
+    for (Worker& worker : crowd.workers) work(crowd, worker);
+    return;
+  }
+  const auto task = [&crowd, work, heap = base::HeapScope::current()](int index) {
+    const base::Call entered(heap);
+    work(crowd, crowd.workers[static_cast<std::size_t>(index)]);
+  };
+  const base::Call to_the_game;
+  jobs.parallel_for(static_cast<int>(crowd.workers.size()), std::cref(task));
+}
+
+void find_crowded(Crowd& crowd, Worker& worker) {
+  if (!crowd.grid.has_pairs) {
+    const WorkRange share(crowd, worker, crowd.grid.size());
+    worker.pairs.is_complete = crowd.kernels->list_pairs(crowd, worker, share.first, share.end);
+  }
+  if (worker.pairs.is_complete) crowd.kernels->test_pairs(crowd, worker);
+}
+
+/// The broad phase: finds the bodies that could touch another in this step. Marking too many only costs time.
+void mark_crowded(Crowd& crowd, const Jobs& jobs) {
+  bool is_known = crowd.scan_period > 1 && crowd.stats.awake * pairs_pay_from >= crowd.grid.size();
+  if (is_known) {
+    for_each_worker(crowd, jobs, find_crowded);
+    crowd.grid.has_pairs = true;
+    is_known = std::all_of(crowd.workers.begin(), crowd.workers.end(),
+                           [](const Worker& worker) { return worker.pairs.is_complete; });
+  }
+  if (!is_known) {
+    crowd.crowded = crowd.movers;
+    return;
+  }
+  crowd.crowded.clear();
+  for (const Worker& worker : crowd.workers) {
+    for (const Slot slot : worker.crowded) crowd.crowded.set(slot);
+  }
+}
+
+void decide_range(Crowd& crowd, Worker& worker) {
+  const WorkRange share(crowd, worker, crowd.movers.words());
+  decide_moves(crowd, worker, share.first, share.end);
+}
+
+void fall_asleep_if_quiet(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  const bool stands = body.drive == Drive::Stand || body.pace == 0;
+  const bool is_quiet = !crowd.collides(slot) || (avoidance.calm_seconds > sleep_after &&
+                                                  !avoidance.yielding->has_post && avoidance.yielding->cornered == 0);
+  if (stands && is_zero(body.velocity) && is_zero(body.look) && is_quiet) crowd.awake.set(slot, false);
+}
+
+void make_move(Crowd& crowd, Worker& worker, Slot slot, const Move& move) {
+  Body& body = unguarded(crowd.bodies)[slot];
+  if (!body.moved_by_host) {
+    body.velocity = body.next_velocity;
+    body.position += Vec(body.next_velocity) * crowd.step_seconds;
+    worker.fastest = std::max(worker.fastest, static_cast<float>(length_squared(body.next_velocity)));
+  }
+  body.progress += static_cast<float>(dot(body.velocity, move.heading) * crowd.step_seconds);
+
+  NeighbourView& view = crowd.views[slot];
+  view.position = body.position;
+  view.velocity = body.velocity;
+  view.intent = body.moved_by_host && body.drive == Drive::Stand ? body.velocity : move.intent;
+  view.heading = move.heading;
+  if (crowd.scanners[slot] && crowd.collides(slot)) {
+    view.remaining = move.remaining;
+    publish_right_of_way(crowd, slot);
+  }
+  if (body.drive == Drive::Stand || body.drive == Drive::Steer) {
+    if (is_zero(move.intent) && is_zero(body.next_velocity)) fall_asleep_if_quiet(crowd, slot);
+  } else if (!crowd.coasting[slot] && may_have_arrived(crowd, slot)) {
+    worker.arrivals.push_back(slot);
+  }
+}
+
+void make_moves(Crowd& crowd, Worker& worker) {
+  worker.arrivals.clear();
+  worker.fastest = 0;
+  for (const BendsPassed& passed : worker.bends_passed) {
+    base::ShortList<RouteBend>& bends = unguarded(crowd.routes)[passed.slot].bends;
+    bends.erase(bends.begin(), bends.begin() + passed.count);
+    if (bends.empty()) bends = {};
+  }
+  const WorkRange share(crowd, worker, crowd.movers.words());
+  auto move = worker.moves.begin();
+  std::array<Slot, batch_slots + max_lanes> coasters;
+  for (std::uint32_t batch = share.first; batch < share.end; batch += batch_words) {
+    const std::uint32_t end = std::min(batch + batch_words, share.end);
+    const auto for_each_in = [&](const Bits& set, auto visit) {
+      for (std::uint32_t word = batch; word < end; ++word) {
+        for (const Slot slot : SetBits(set.word(word), word * Bits::per_word)) visit(slot);
+      }
+    };
+    std::size_t count = 0;
+    for (std::uint32_t word = batch; word < end; ++word) {
+      const Bits::Word decided = crowd.decided.word(word);
+      for (const Slot slot : SetBits(decided, word * Bits::per_word))
+        base::prefetch_all(crowd.routes[slot], crowd.trips[slot], crowd.avoidance_states[slot], crowd.params[slot]);
+      for (const Slot slot : SetBits(crowd.movers.word(word) & ~decided, word * Bits::per_word))
+        coasters[count++] = slot;
+    }
+    if (count > 0) {
+      std::fill_n(&coasters[count], max_lanes, coasters[count - 1]);
+      worker.fastest = std::max(worker.fastest, crowd.kernels->coast(crowd, std::span(coasters).first(count)));
+    }
+    for_each_in(crowd.decided, [&](Slot slot) { make_move(crowd, worker, slot, *move++); });
+    if (has_uneven_ground(crowd)) for_each_in(crowd.movers, [&](Slot slot) { follow_ground(crowd, slot); });
+  }
+}
+
+void run_deferred(Crowd& crowd, const DeferredWork& deferred) {
+  const Slot slot = deferred.slot;
+  if (crowd.bodies[slot].drive != deferred.drive) return;
+  if (deferred.needs_review) {
+    resolve_deadlock(crowd, slot, deferred.presser);
+    review_progress(crowd, slot, deferred.saw_blocker);
+    publish_right_of_way(crowd, slot);
+  }
+  if (deferred.is_off_route && crowd.bodies[slot].drive == deferred.drive) crowd.planner.request(crowd, slot);
+}
+
+void run_all_deferred(Crowd& crowd, std::span<const DeferredWork> deferred) {
+  constexpr std::size_t fetched_ahead = 4;
+  for (std::size_t i = 0; i < deferred.size(); ++i) {
+    const Slot later = deferred[std::min(i + fetched_ahead, deferred.size() - 1)].slot;
+    base::prefetch_all(crowd.bodies[later], crowd.params[later], crowd.avoidance_states[later], crowd.trips[later],
+                       crowd.routes[later], crowd.views[later]);
+    run_deferred(crowd, deferred[i]);
+  }
+}
+
+void list_movers(Crowd& crowd) {
+  crowd.movers = crowd.awake;
+  crowd.stats = {};
+  for (std::uint32_t word = 0; word < crowd.movers.words(); ++word)
+    crowd.stats.awake += static_cast<std::uint32_t>(std::popcount(crowd.movers.word(word)));
+  for (const auto& entry : crowd.links.traversals) crowd.movers.set(entry.first, false);
+}
+
+}  // namespace
+
+void move_bodies(Crowd& crowd, const Jobs& jobs) {
+  if (crowd.avoidance && crowd.mesh != nullptr && crowd.now % crowd.scan_period == 0)
+    crowd.passages.assign_turns(crowd);
+  queue_at_links(crowd);
+  list_movers(crowd);
+  if (crowd.stats.awake == 0) return;
+
+  resize_workers(crowd, jobs);
+  crowd.barriers.refresh_index();
+  if (crowd.avoidance) {
+    refresh_grid(crowd);
+    mark_crowded(crowd, jobs);
+  }
+  for_each_worker(crowd, jobs, decide_range);
+  for_each_worker(crowd, jobs, make_moves);
+  float fastest = 0;
+  for (const Worker& worker : crowd.workers) {
+    fastest = std::max(fastest, worker.fastest);
+    crowd.stats.scans += worker.scans;
+  }
+  crowd.grid.note_step(std::sqrt(fastest) * crowd.step_seconds);
+  advance_traversals(crowd);
+
+  for (const Worker& worker : crowd.workers) {
+    for (const Slot slot : worker.arrivals) check_arrival(crowd, slot);
+  }
+  for (const Worker& worker : crowd.workers) run_all_deferred(crowd, worker.deferred);
+  for (Worker& worker : crowd.workers) {
+    for (const Slot slot : worker.woken) {
+      crowd.awake.set(slot);
+      crowd.avoidance_states[slot].calm_seconds = 0;
+    }
+    worker.woken.clear();
+  }
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,212 @@
+#include "crowd/planning/mesh_change.hpp"
+
+#include "base/area.hpp"
+#include "base/vectors.hpp"
+#include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/route.hpp"
+#include "crowd/unguarded.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// A route that passes a modifier within the body's radius plus this many metres is planned again.
+constexpr double replan_gap = 0.05;
+// A modifier within this many radii of a route may add or remove a passage on it.
+constexpr double narrowing_radii = 6;
+// A body that found no way sets off again if it can now get this many metres nearer to its goal.
+constexpr double worth_setting_off = 0.5;
+// The points that are tried, in rings, when the nearest way out from under an obstacle leads through a wall.
+constexpr int escape_directions = 16;
+constexpr double escape_ring_spacing = 0.25;
+constexpr int escape_rings = 40;
+
+/// The outline of a modifier in metres, for testing routes against.
+struct Footprint {
+  Polygon outline;
+  base::Box box;
+  float bottom = 0;
+  float top = 0;
+
+  explicit Footprint(const nav::Modifier& modifier) : bottom(modifier.bottom), top(modifier.top) {
+    for (const nav::LatticePoint corner : modifier.outline) {
+      const Vec point = nav::to_metres(corner);
+      outline.emplace_back(point.x, point.y);
+      box = joined(box, point);
+    }
+  }
+
+  [[nodiscard]] bool comes_near(base::Segment line, double reach) const {
+    return !is_empty(common(grown(box, reach), base::box_of(line))) && base::Area(outline).touches(line, reach);
+  }
+};
+
+/// Whether the rest of the body's way comes within `reach` of a modifier, on a floor that the modifier is on.
+bool comes_near(const Crowd& crowd, Slot slot, std::span<const nav::Bend> way, const Footprint& modifier,
+                double reach) {
+  bool found = false;
+  nav::Place from{way.front().centre, none};
+  const auto go_to = [&](nav::Place to) {
+    const nav::Place start = std::exchange(from, to);
+    if (found || !modifier.comes_near({start.position, to.position}, reach)) return;
+    found = start.triangle == none || !crowd.has_floors();
+    if (found) return;
+    const Vec nearest = nearest_on({start.position, to.position}, (modifier.box.low + modifier.box.high) / 2);
+    const float height = height_at(*crowd.mesh, place_along(*crowd.mesh, start, nearest));
+    found = height > modifier.bottom - nav::floor_tolerance && height < modifier.top + nav::floor_tolerance;
+  };
+  const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : none;
+  if (start == none) {
+    nav::for_each_path_point(way, [&](Vec point) { go_to({point, none}); });
+  } else {
+    from.triangle = start;
+    for_each_path_place(*crowd.mesh, start, way, go_to);
+  }
+  return found;
+}
+
+/// A box that holds the rest of the body's way.
+base::Box bounds_of_way(const Body& body, const Route& route) {
+  base::Box box = base::box_of({body.position, route.end});
+  if (body.drive == Drive::Line) return box;
+  for (const RouteBend& bend : route.bends) box = joined(box, bend.centre);
+  return grown(box, body.radius);
+}
+
+/// The nearest place that has room, unless the way there is through one of the map's own walls or a door.
+std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bare) {
+  const Body& body = crowd.bodies[slot];
+  const nav::Mesh& mesh = *crowd.mesh;
+  const std::optional<nav::Place> nearest =
+      crowd.mesh_query.nearest(mesh, {body.position, body.height}, wall_radius(body), infinity);
+  const nav::Place here{body.position, bare != nullptr ? nav::locate(*bare, {body.position, body.height}) : none};
+  const auto is_open_to = [&](nav::Place there) {
+    const bool is_walled = bare != nullptr && bare->is_floor(here.triangle) &&
+                           !is_walkable_line(*bare, here, {there.position, height_at(mesh, there)});
+    return !is_walled && crowd.barriers.shut_across(&mesh, there, body.position) == 0;
+  };
+  if (!nearest || is_open_to(*nearest)) return nearest;
+  const Vec turn = base::direction_at(2 * base::pi / escape_directions);
+  Vec direction{1, 0};
+  for (int tried = 0; tried < escape_directions * escape_rings; ++tried, direction = rotated(direction, turn)) {
+    const int ring = 1 + tried / escape_directions;
+    const Spot spot{body.position + direction * (escape_ring_spacing * ring), body.height};
+    const std::optional<nav::Place> there =
+        crowd.mesh_query.nearest(mesh, spot, wall_radius(body), escape_ring_spacing);
+    if (there && is_open_to(*there)) return there;
+  }
+  return nearest;
+}
+
+std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const Spot& goal, double close_enough) {
+  const std::optional<nav::Place> from = nearest_valid_place(crowd, slot);
+  if (!from) return std::nullopt;
+  const double radius = wall_radius(crowd.bodies[slot]);
+  base::Vector<nav::OffMeshConnection> connections;
+  base::Vector<nav::Island> islands;
+  crowd.links.list_connections(*crowd.mesh, slot, radius, connections);
+  islands_by_connections(*crowd.mesh, *from, nav::width_for(radius), connections, islands);
+  return crowd.mesh_query.destination(*crowd.mesh, *from, goal, radius, close_enough, islands);
+}
+
+}  // namespace
+
+MeshChange::MeshChange(Crowd& crowd, std::span<const nav::Modifier> modifiers) : crowd_(crowd) {
+  // A search cannot resume in another mesh. It is finished, as restarting it would let a moving obstacle starve it.
+  crowd.planner.finish_search(crowd);
+  const base::Vector<Footprint> footprints(modifiers.begin(), modifiers.end());
+  for (const Footprint& modifier : footprints) changed_ = joined(changed_, modifier.box);
+  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    const Body& body = crowd.bodies[slot];
+    const Route& route = crowd.routes[slot];
+    const bool has_way =
+        body.drive == Drive::Line || (route.ready && (body.drive == Drive::Route || body.drive == Drive::Return));
+    const double narrowing = narrowing_radii * body.radius + replan_gap;
+    if (!has_way || body.in_traversal || is_empty(common(grown(changed_, narrowing), bounds_of_way(body, route))))
+      continue;
+    const std::vector<nav::Bend> way = body.drive == Drive::Line
+                                           ? std::vector<nav::Bend>{{body.position, 0}, {route.end, 0}}
+                                           : bends_ahead(route, body.position);
+    const auto passes_within = [&](double reach) {
+      return std::any_of(footprints.begin(), footprints.end(),
+                         [&](const Footprint& modifier) { return comes_near(crowd, slot, way, modifier, reach); });
+    };
+    if (!passes_within(narrowing)) continue;
+    passing_.push_back(slot);
+    if (passes_within(body.radius + replan_gap)) touched_.push_back(slot);
+  }
+}
+
+void MeshChange::locate_again(Slot slot, const nav::Mesh* bare) {
+  const Body& body = change_course(crowd_, slot).body;
+  const nav::Mesh* mesh = crowd_.mesh;
+  const nav::Place place{body.position, mesh != nullptr ? nav::locate(*mesh, {body.position, body.height}) : none};
+  crowd_.boundaries[slot] = {.anchor = nav::snapped(body.position), .triangle = place.triangle};
+  update_speed_factor(crowd_, slot);
+
+  const auto traversal = crowd_.links.traversals.find(slot);
+  const bool is_eased = body.in_traversal && traversal->second.way == none;
+  if (mesh == nullptr || body.moved_by_host || (body.in_traversal && !is_eased)) return;
+  if (!is_eased && distance(nearest_in(changed_, body.position), body.position) > wall_radius(body)) return;
+  if (!is_eased && crowd_.mesh_query.may_stay(*mesh, place, wall_radius(body))) return;
+  if (const std::optional<nav::Place> room = room_for(crowd_, slot, bare))
+    ease_to(crowd_, slot, {room->position, height_or(mesh, *room, body.height)});
+}
+
+void MeshChange::find_gates_again(Slot slot, const nav::MeshBuilder::Rebuilt* rebuilt) {
+  const auto is_lost = [&](std::uint32_t bottleneck) {
+    return bottleneck != none && (rebuilt == nullptr || base::sorted_has(rebuilt->lost_bottlenecks, bottleneck));
+  };
+  AvoidanceState& avoidance = crowd_.avoidance_states[slot];
+  if (is_lost(avoidance.yielding->lane_bottleneck)) avoidance.forget(&YieldState::lane_bottleneck);
+  if (is_lost(avoidance.yielding->passage)) avoidance.forget(&YieldState::passage);
+  const Route& route = crowd_.routes[slot];
+  const bool has_lost_one =
+      std::any_of(route.gates.begin(), route.gates.end(), [&](const Gate& gate) { return is_lost(gate.bottleneck); });
+  if (has_lost_one) unguarded(crowd_.routes)[slot].gates.clear();
+  if (has_lost_one || base::sorted_has(passing_, slot)) crowd_.planner.find_gates_again(crowd_, slot);
+}
+
+void MeshChange::finish(const nav::Mesh* mesh, const nav::Mesh* bare, const nav::MeshBuilder::Rebuilt* rebuilt) {
+  Crowd& crowd = crowd_;
+  crowd.mesh = mesh;
+  crowd.links.forget_connections();
+  base::Box replaced;
+  for (std::size_t i = 0; rebuilt != nullptr && i < rebuilt->chunks.size(); ++i)
+    replaced = joined(replaced, mesh->layout->chunks[rebuilt->chunks[i]].rect.box());
+  std::erase_if(crowd.passages.stored(), [&](const Passages::Traffic& traffic) {
+    return rebuilt == nullptr || base::sorted_has(rebuilt->lost_bottlenecks, traffic.bottleneck);
+  });
+
+  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    const Body& body = crowd.bodies[slot];
+    const LocalBoundary& boundary = crowd.boundaries[slot];
+    const base::Box remembered =
+        grown(base::box_of({boundary.anchor, body.position}), boundary.known_radius + body.radius + replan_gap);
+    if (crowd.params[slot].present && (rebuilt == nullptr || !is_empty(common(remembered, replaced))))
+      locate_again(slot, bare);
+  }
+  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    if (crowd.params[slot].present) find_gates_again(slot, rebuilt);
+  }
+  for (const Slot slot : touched_) replan(crowd, slot);
+}
+
+bool can_reach(Crowd& crowd, Slot slot, const Spot& goal, double close_enough) {
+  return crowd.mesh == nullptr || destination_of(crowd, slot, goal, close_enough).value_or(nav::Destination{}).is_goal;
+}
+
+void retry_if_way_opened(Crowd& crowd, Slot slot) {
+  const Trip& trip = crowd.trips[slot];
+  const Route& route = crowd.routes[slot];
+  const bool falls_short =
+      crowd.bodies[slot].drive == Drive::Route ? route.ready && !route.reaches_goal : trip.state == WalkState::NoWay;
+  if (!falls_short || trip.options.all_or_nothing || trip.wants_plan) return;
+  const Spot goal = goal_spot_of(crowd, slot);
+  const std::optional<nav::Destination> end =
+      crowd.mesh != nullptr ? destination_of(crowd, slot, goal, trip.target.stop_within) : nav::Destination{{}, true};
+  if (end && (end->is_goal ||
+              distance(end->place.position, goal.ground) + worth_setting_off < distance(route.end, goal.ground)))
+    retarget_trip(crowd, slot, goal);
+}
+
+}  // namespace npc::crowd

@@ -1,0 +1,33 @@
+// Watches how a trip is going: arrival, stalls, detours, and going back to a post.
+#pragma once
+
+#include "crowd/crowd.hpp"
+#include "crowd/planning/route.hpp"
+
+namespace npc::crowd {
+
+void reset_progress(Crowd& crowd, Slot slot);
+
+/// Whether `other` is a body that `slot` has to plan round: one that stands and will not make room.
+bool is_blocker(const Crowd& crowd, Slot slot, Slot other);
+
+/// A cheap test that reads no other body. If it is false, `check_arrival` would do nothing.
+bool may_have_arrived(const Crowd& crowd, Slot slot);
+/// Ends the trip if the body has come to the end of it. Call once all bodies have moved.
+void check_arrival(Crowd& crowd, Slot slot);
+
+/// Whether a wall has come between the body and its next bend, so that it should plan again.
+bool has_lost_route(Crowd& crowd, Slot slot, const Course& course);
+
+/// Updates the body's progress timers after a scan. Returns whether `review_progress` may have something to do.
+bool note_progress(Crowd& crowd, Slot slot);
+/// Acts on those timers: settles, plans a detour, reports `Blocked` or goes back to a post. Call once all have moved.
+void review_progress(Crowd& crowd, Slot slot, bool saw_blocker);
+
+/// Stops a body that was going back to its post. If it is not there yet, it tries again later.
+void finish_return(Crowd& crowd, Slot slot);
+void report_blocked(Crowd& crowd, Slot slot);
+/// Stops a body for which the planner found no route at all.
+void give_up(Crowd& crowd, Slot slot);
+
+}  // namespace npc::crowd

@@ -1,0 +1,142 @@
+#include "io/replay/history.hpp"
+#include "io/words.hpp"
+#include "schema/definitions.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace npc::io {
+namespace {
+
+constexpr std::size_t most_order_lines = 40;
+constexpr std::size_t most_elements_named = 8;
+/// The agent, its user data and the step come before it.
+constexpr int first_event_field = 4;
+
+std::string number_text(double value, const schema::Range& range = {}) {
+  if (!range.word.empty() && value == range.value) return spaced(range.word);
+  const std::string_view unit =
+      range.unit == "metres" || range.unit == "seconds" ? range.unit.substr(0, 1) : range.unit;
+  return fmt::format("{}{}{}", std::round(value * 100) / 100 + 0.0, unit.empty() ? "" : " ", unit);
+}
+
+template <class T>
+std::string fields_text(const T& record, const Namer& namer, int first, int lead, std::string_view separator);
+
+template <class T>
+std::string value_text(const T& value, const schema::FieldInfo& info, const Namer& namer) {
+  if constexpr (std::is_enum_v<T>) {
+    return spaced(word_of(value));
+  } else if constexpr (std::is_unsigned_v<T>) {
+    return fmt::to_string(value);
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return number_text(value, info.spec.range);
+  } else if constexpr (schema::Text<T>) {
+    return info.name == "text" ? '"' + value + '"' : value;
+  } else if constexpr (schema::IsId<T>) {
+    return namer ? namer(value) : "";
+  } else if constexpr (std::same_as<T, Target>) {
+    return value.visit([&](const auto& held) { return value_text(held, info, namer); });
+  } else if constexpr (std::convertible_to<T, Point>) {
+    const Point point = value;
+    return fmt::format("({}, {}{})", number_text(point.x), number_text(point.y),
+                       point.has_height ? ", " + number_text(point.z) : "");
+  } else if constexpr (std::same_as<T, std::vector<Stack>>) {
+    return stacks_text(value);
+  } else if constexpr (std::same_as<T, std::vector<Order>>) {
+    return fmt::to_string(value.size());
+  } else if constexpr (schema::List<T>) {
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < std::min(value.size(), most_elements_named); ++i) {
+      parts.push_back(value_text(value[i], info, namer));
+    }
+    if (value.size() > parts.size()) parts.push_back(fmt::format("and {} more", value.size() - parts.size()));
+    return fmt::format("{}", fmt::join(parts, " "));
+  } else if constexpr (schema::Record<T>) {
+    return fields_text(value, namer, 1, 1, " ");
+  } else {
+    return "";
+  }
+}
+
+/// Nobody can guess the default of a word, a lone number, a position or a direction.
+template <class T>
+bool always_shows(const T& member, const schema::Spec& spec, bool leads) {
+  return std::is_enum_v<T> || (leads && std::is_floating_point_v<T>) || spec.is_required ||
+         (spec.role == schema::Role::Direction && schema::is_set(member));
+}
+
+/// The fields from number `first` on. An order's main field, or the one numbered `lead`, needs no name before it.
+template <class T>
+std::string fields_text(const T& record, const Namer& namer, int first, int lead, std::string_view separator) {
+  const T defaults{};
+  std::string text;
+  schema::for_each_field(record, [&]<class Member>(const auto& field, const Member& member) {
+    const bool leads = field.spec.is_main || field.number == lead;
+
+    if (field.number < first || (member == defaults.*field.member && !always_shows(member, field.spec, leads))) return;
+    std::string part = spaced(field.name);
+    if constexpr (std::same_as<Member, bool>) {
+      if (!member) part += ": no";
+    } else {
+      const std::string value = value_text(member, field, namer);
+      // An event names a zone, and then gives the zone's name.
+      if (value.empty() || (value == text && schema::Text<Member>)) return;
+      part = leads ? value : fmt::format("{} {}", part == "seconds" ? "for" : part, value);
+    }
+    if (leads) std::swap(text, part);
+    text.append(text.empty() || part.empty() ? "" : separator).append(part);
+  });
+  return text;
+}
+
+void add_lines(std::vector<std::string>& lines, const Order& order, std::size_t depth, const Namer& namer) {
+  if (lines.size() > most_order_lines) return;
+  const std::string fields = std::visit([&](const auto& held) { return fields_text(held, namer, 1, 0, ", "); }, order);
+  const std::string line = fmt::format("{}{}{}{}", std::string(2 * depth, ' '),
+                                       spaced(word_of(schema::behaviour_of(order))), fields.empty() ? "" : " ", fields);
+  lines.push_back(lines.size() < most_order_lines ? line : "and more");
+  schema::for_each_child(order, [&](const Order& step) { add_lines(lines, step, depth + 1, namer); });
+}
+
+}  // namespace
+
+std::string order_text(const Order& order, const Namer& namer) {
+  std::vector<std::string> lines;
+  add_lines(lines, order, 0, namer);
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+std::string event_details(const Event& event, const Namer& namer) {
+  return std::visit(
+      [&](const auto& held) { return fields_text(held, namer, first_event_field, first_event_field, ", "); }, event);
+}
+
+std::string thing_details(const World& world, const Target& thing) {
+  return thing.visit([&]<class T>(const T& id) -> std::string {
+    if constexpr (schema::IsId<T> && !std::same_as<T, AgentId>) {
+      if (const auto def = world.definition(id)) return fields_text(*def, {}, 1, 0, "\n");
+    }
+    return "";
+  });
+}
+
+std::string stacks_text(std::span<const Stack> stacks) {
+  std::string text;
+  for (const Stack& stack : stacks) {
+    if (!text.empty()) text += ", ";
+    text += stack.count == 1 ? stack.kind : fmt::format("{} x {}", stack.count, stack.kind);
+  }
+  return text.empty() ? "nothing" : text;
+}
+
+std::string spaced(std::string_view word) {
+  std::string words(word);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
+}  // namespace npc::io

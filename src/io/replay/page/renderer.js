@@ -1,0 +1,300 @@
+// Draws one moment on the canvas.
+
+const SMALLEST_BODY = 2.5; // pixels of radius, so that agents show on a large map
+const MOST_NAMES = 80; // on the screen at once; more would hide the crowd
+const LONGEST_NAME = 60; // characters on the canvas; the panels show it all
+const SPEECH_SECONDS = 3;
+const TYPEFACE = 'system-ui, sans-serif';
+const MOST_RAYS = 12000; // shared out among the agents, for their sight cones
+const COVERED_OPACITY = 0.4;
+const TURN = 2 * Math.PI;
+
+class Renderer {
+  constructor(canvas, recording) {
+    this.canvas = canvas;
+    this.recording = recording;
+    this.camera = new Camera(recording.bounds(), recording.yUp);
+    this.sight = new Sight(recording.walls);
+    this.pen = canvas.getContext('2d', { alpha: false });
+    this.backdrop = new Backdrop(recording, this.camera);
+    this.shown = [];
+    this.shownObjects = [];
+  }
+
+  static isOnEveryFloor(object) { return object.kind === 'tile' || object.height < 0; }
+
+  /** `options` has routes, sight, names, lowest, highest and selected. */
+  draw(moment, options) {
+    const { pen, camera } = this;
+    this.drawBackdrop(options);
+    const inRange = ({ z }) => z >= options.lowest && z <= options.highest;
+    const bodies = moment.bodies.filter(inRange);
+    const objects = moment.objects.filter(object => (object.kind === 'zone'
+      ? object.top >= options.lowest && object.bottom <= options.highest
+      : Renderer.isOnEveryFloor(object) || object.points.some(inRange)));
+    const chosen = bodies.find(body => body.agent === options.selected);
+    this.shown = bodies.filter(body => camera.shows(body, body.profile.radius));
+    this.shownObjects = objects;
+
+    pen.lineCap = pen.lineJoin = 'round';
+    const isCovered = place => this.backdrop.covers(place);
+    for (const object of objects) {
+      const hasFloor = object.kind !== 'zone' && !Renderer.isOnEveryFloor(object);
+      this.drawUnderRoof(hasFloor && object.points.every(isCovered), () => this.drawObject(object));
+    }
+    if (options.sight) this.drawCones(bodies, moment.objects);
+    const opacity = this.shown.length > MOST_NAMES ? 0.2 : 0.55;
+    if (options.routes) for (const body of bodies) this.drawRoute(body, moment.step, 1, opacity);
+    if (chosen) this.drawChosen(chosen, moment.step);
+    const [below, above] = [[], []];
+    for (const body of this.shown) (isCovered(body) ? below : above).push(body);
+    this.drawUnderRoof(true, () => below.forEach(body => this.drawBody(body)));
+    above.forEach(body => this.drawBody(body));
+    this.drawNames(options.names ? objects : [], options.names ? this.shown : [], chosen);
+    this.drawSpeech(moment.step);
+    this.drawScaleBar();
+  }
+
+  /** The agent drawn nearest to a screen position, if any is near. */
+  pick(left, top) {
+    let nearest = 10; // pixels from its edge
+    let found = null;
+    for (const body of this.shown) {
+      const gap = Math.hypot(this.camera.screenX(body.x) - left, this.camera.screenY(body.y) - top)
+        - this.radiusOf(body);
+      if (gap >= nearest) continue;
+      nearest = gap;
+      found = body.agent;
+    }
+    return found;
+  }
+
+  /** The topmost thing whose box is at a screen position, if any. */
+  pickObject(left, top) {
+    const { camera } = this;
+    return this.shownObjects.findLast(({ details, box, radius = 0 }) => {
+      const slack = 10 + radius * camera.scale; // pixels
+      const within = (at, a, b) => at >= Math.min(a, b) - slack && at <= Math.max(a, b) + slack;
+      return details && within(left, camera.screenX(box.left), camera.screenX(box.right))
+        && within(top, camera.screenY(box.low), camera.screenY(box.high));
+    });
+  }
+
+  radiusOf(body) { return Math.max(SMALLEST_BODY, body.profile.radius * this.camera.scale); }
+
+  trace(points) { this.camera.trace(this.pen, points); }
+
+  circle({ x, y }, radius) {
+    this.pen.beginPath();
+    this.pen.arc(this.camera.screenX(x), this.camera.screenY(y), radius, 0, TURN);
+  }
+
+  stroke(colour, width) {
+    this.pen.strokeStyle = colour;
+    this.pen.lineWidth = width;
+    this.pen.stroke();
+  }
+
+  fill(colour) {
+    this.pen.fillStyle = colour;
+    this.pen.fill();
+  }
+
+  drawBackdrop(options) {
+    const { canvas, camera, pen } = this;
+    const density = window.devicePixelRatio;
+    camera.resize(canvas.clientWidth, canvas.clientHeight);
+    const width = Math.max(1, Math.round(camera.width * density));
+    const height = Math.max(1, Math.round(camera.height * density));
+    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+    pen.resetTransform();
+    pen.drawImage(this.backdrop.picture(width, height, options), 0, 0);
+    pen.scale(density, density);
+  }
+
+  /** What has a floor over it is drawn faint. */
+  drawUnderRoof(isCovered, draw) {
+    if (isCovered) this.pen.globalAlpha = COVERED_OPACITY;
+    draw();
+    if (isCovered) this.pen.globalAlpha = 1;
+  }
+
+  drawLink({ points: [from, to], twoWay }) {
+    const { pen, camera } = this;
+    const size = Math.max(3, 0.18 * camera.scale);
+    pen.beginPath();
+    this.trace([from, to]);
+    pen.setLineDash([6, 5]);
+    this.stroke(Palette.link, 2);
+    pen.setLineDash([]);
+    const length = Math.hypot(to.x - from.x, to.y - from.y);
+    const share = 2 * size / camera.scale / length;
+    for (const [tail, tip] of twoWay ? [[from, to], [to, from]] : [[from, to]]) {
+      this.circle(tail, size);
+      this.fill(Palette.paper);
+      this.stroke(Palette.link, 2);
+      if (share > 0.4) continue; // No room for an arrowhead, as on a ladder.
+      const dx = (tip.x - tail.x) * share;
+      const dy = (tip.y - tail.y) * share;
+      const at = (back, aside) => ({ x: tip.x - dx * back - dy * aside, y: tip.y - dy * back + dx * aside });
+      const gap = twoWay ? 0.6 : 0;
+      pen.beginPath();
+      this.trace([at(gap, 0), at(gap + 1, 0.5), at(gap + 1, -0.5)]);
+      this.fill(Palette.link);
+    }
+  }
+
+  drawObject(object) {
+    const { pen, camera } = this;
+    const [first, second] = object.points;
+    if (object.kind === 'item') {
+      this.circle(first, Math.max(SMALLEST_BODY, 0.15 * camera.scale));
+      this.fill(Palette.item);
+      this.stroke(Palette.itemName, 1);
+    } else if (object.kind === 'link') {
+      this.drawLink(object);
+    } else if (object.kind === 'tile' || object.kind === 'obstacle') {
+      if (!camera.shows(first, object.box.right - object.box.left + object.box.high - object.box.low)) return;
+      pen.beginPath();
+      this.trace([...object.points, first]);
+      this.fill([Palette.floor, object.kind === 'tile' ? Palette.wall : Palette.obstacle, Palette.lowWall][object.ground]);
+      this.stroke(Palette.change, 1);
+    } else if (object.kind === 'door') {
+      const thickness = Math.max(2, 0.14 * camera.scale);
+      pen.beginPath();
+      this.trace(object.points);
+      this.stroke(object.colour, 1);
+      // The leaf slides into one jamb as it opens.
+      const shut = Math.max(0.08, 1 - object.openness);
+      pen.beginPath();
+      this.trace([first, { x: first.x + (second.x - first.x) * shut, y: first.y + (second.y - first.y) * shut }]);
+      this.stroke(object.colour, thickness);
+    } else {
+      pen.beginPath();
+      if (second) this.trace([...object.points, first]);
+      else this.circle(first, object.radius * camera.scale);
+      this.fill(Palette.zoneFill);
+      this.stroke(Palette.zone, 1);
+    }
+  }
+
+  drawCones(bodies, objects) {
+    const shutDoors = objects.filter(object => object.kind === 'door' && object.openness < 1).map(door => door.points);
+    const changes = objects.filter(object => object.kind === 'tile' || object.kind === 'obstacle');
+    const pixelsPerRay = 3;
+    for (const body of bodies) {
+      const { sightRange, fieldOfView } = body.profile;
+      if (sightRange === 0 || !this.camera.shows(body, sightRange)) continue;
+      const gaps = Math.max(8, Math.min(360, Math.ceil(sightRange * fieldOfView * this.camera.scale / pixelsPerRay)));
+      const afforded = Math.min(gaps, Math.max(24, Math.ceil(MOST_RAYS / bodies.length)));
+      this.pen.beginPath();
+      this.trace([body, ...this.sight.cone(body, shutDoors, changes, afforded)]);
+      this.fill(Palette.sight);
+    }
+  }
+
+  drawRoute(body, step, width, opacity) {
+    const ahead = body.agent.routeAhead(step, body);
+    if (ahead.length === 0) return;
+    this.pen.globalAlpha = opacity;
+    this.pen.beginPath();
+    this.trace([body, ...ahead]);
+    this.stroke(body.activity.colour, width);
+    const end = ahead.at(-1);
+    const half = width + 1;
+    this.pen.fillStyle = body.activity.colour;
+    this.pen.fillRect(this.camera.screenX(end.x) - half, this.camera.screenY(end.y) - half, 2 * half, 2 * half);
+    this.pen.globalAlpha = 1;
+  }
+
+  drawChosen(body, step) {
+    this.drawRoute(body, step, 2.5, 1);
+    const order = body.agent.routineStepAt(step) ?? changeAt(body.agent.orders, step);
+    unpackPoints(order.waypoints).slice(0, MOST_NAMES).forEach((waypoint, index) => {
+      this.circle(waypoint, 9);
+      this.fill(Palette.paper);
+      this.stroke(Palette.outline, 1);
+      this.write(String(index), waypoint, 4, Palette.outline);
+    });
+    this.circle(body, this.radiusOf(body) + 7);
+    this.fill('rgba(255,255,255,0.7)');
+    this.stroke(Palette.outline, 1.5);
+  }
+
+  drawBody(body) {
+    const radius = this.radiusOf(body);
+    if (body.activity.alarm !== Alarm.quiet) {
+      this.circle(body, radius + 3);
+      this.stroke(Palette.alarms[body.activity.alarm], 2.5);
+    }
+    this.circle(body, radius);
+    this.fill(body.activity.colour);
+    if (radius < 2 * SMALLEST_BODY) return;
+    const reach = radius / this.camera.scale;
+    const nose = { x: body.x + Math.cos(body.facing) * reach, y: body.y + Math.sin(body.facing) * reach };
+    this.trace([body, nose]);
+    this.stroke(Palette.outline, 1);
+  }
+
+  /** Centred text, `down` pixels below a point. */
+  write(text, { x, y }, down, colour, font = '12px') {
+    const { pen, camera } = this;
+    const shown = text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME)}\u2026` : text;
+    pen.font = `${font} ${TYPEFACE}`;
+    pen.textAlign = 'center';
+    pen.lineWidth = 3;
+    pen.strokeStyle = 'rgba(255,255,255,0.85)';
+    pen.fillStyle = colour;
+    pen.strokeText(shown, camera.screenX(x), camera.screenY(y) + down);
+    pen.fillText(shown, camera.screenX(x), camera.screenY(y) + down);
+  }
+
+  drawNames(objects, bodies, chosen) {
+    const middleOf = points => points.reduce(
+      (sum, { x, y }) => ({ x: sum.x + x / points.length, y: sum.y + y / points.length }), { x: 0, y: 0 });
+    const namedObjects = objects.filter(object => object.name && this.camera.shows(middleOf(object.points), 0));
+    if (namedObjects.length <= MOST_NAMES) {
+      for (const object of namedObjects) {
+        const colour = object.colour ?? { item: Palette.itemName, link: Palette.link, zone: Palette.zone }[object.kind];
+        const down = object.kind === 'zone' ? 4 : -6 - 0.15 * this.camera.scale;
+        this.write(object.name, middleOf(object.points), down, colour, '11px');
+      }
+    }
+    const named = bodies.filter(body => body.agent.labelled && body !== chosen);
+    for (const body of named.length <= MOST_NAMES ? named : []) {
+      this.write(body.agent.name, body, this.radiusOf(body) + 14, Palette.outline);
+    }
+    if (chosen) this.write(chosen.agent.name, chosen, this.radiusOf(chosen) + 21, Palette.outline, 'bold 12px');
+  }
+
+  drawSpeech(step) {
+    const { sayings, stepsPerSecond } = this.recording;
+    const speakers = new Set();
+    for (let i = lastBy(step, sayings.length, at => sayings[at].step); i >= 0 && speakers.size < MOST_NAMES; --i) {
+      const { agent, said, step: saidAt } = sayings[i];
+      if (step - saidAt > SPEECH_SECONDS * stepsPerSecond) break;
+      const body = !speakers.has(agent) && this.shown.find(other => other.agent === agent);
+      if (!body) continue;
+      speakers.add(agent);
+      this.write(`\u201c${said}\u201d`, body, -this.radiusOf(body) - 9, Palette.speech, 'italic 13px');
+    }
+  }
+
+  drawScaleBar() {
+    const { pen, camera } = this;
+    const most = 100 / camera.scale;
+    const decade = 10 ** Math.floor(Math.log10(most));
+    const metres = decade * ([5, 2].find(factor => factor * decade <= most) ?? 1);
+    const right = camera.width - 20;
+    const left = right - metres * camera.scale;
+    pen.font = `12px ${TYPEFACE}`;
+    const text = `${Number(metres.toPrecision(1))} m`;
+    const start = left - pen.measureText(text).width - 8;
+    pen.fillStyle = '#22262cdd';
+    pen.fillRect(start - 10, camera.height - 35, right - start + 20, 25);
+    pen.fillStyle = Palette.floor;
+    pen.fillRect(left, camera.height - 24, right - left, 3);
+    pen.textAlign = 'left';
+    pen.fillText(text, start, camera.height - 18);
+  }
+}

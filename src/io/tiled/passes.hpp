@@ -1,0 +1,33 @@
+// The passes that make a level of a Tiled map, in their order.
+#pragma once
+
+#include "io/scene/level.hpp"
+#include "io/tiled/model.hpp"
+#include "io/tiled/walls.hpp"
+
+namespace npc::io::tiled {
+
+/// The model is of no use if this reports an error.
+void read_model(const LevelSource& source, Model& model, Problems& problems);
+
+/// Notes each way of marking collision that it used, and warns if there was none.
+void find_collision(const Model& model, const LevelSource& source, Walls& walls, Problems& problems);
+
+/// For `Level::things`.
+Node things_of(const Model& model, const LevelSource& source, Problems& problems);
+
+// Which objects are a scene's agents, doors and the like.
+
+enum class Role : std::uint8_t { Agent, Route, Door, Zone, Item, Place, Ignored, Unclaimed };
+
+struct Claim {
+  Role role = Role::Unclaimed;
+  std::string_view kind{};  ///< Of an agent or an item, unless a property says otherwise.
+};
+
+Claim claim_on(const Object& object, const LevelSource& source);
+
+/// Reports entries of `MapOptions::objects` that mean nothing, or match nothing.
+void check_claims(const Model& model, const LevelSource& source, Problems& problems);
+
+}  // namespace npc::io::tiled

@@ -1,0 +1,76 @@
+// Where a body fits: at a place, nearest to a place, along a line, or somewhere at random.
+#pragma once
+
+#include "base/area.hpp"
+#include "base/heap.hpp"
+#include "base/random.hpp"
+#include "nav/query/floors.hpp"
+
+#include <optional>
+#include <utility>
+
+namespace npc::nav {
+
+/// Metres. A goal up to this deep in a wall is moved out of it and still counts as reached.
+inline constexpr double goal_leeway = 1;
+/// Metres. A body up to this deep in a wall is moved out of it; deeper is an error.
+inline constexpr double start_leeway = 2;
+/// Metres above or below the floor at which a body still counts as on it. Games often report a centre or a head.
+inline constexpr float height_leeway = 3;
+
+inline Island island_of(const Mesh& mesh, TriangleId floor, float width) {
+  return mesh.regions.island(mesh.triangles[floor], width);
+}
+
+/// Where a trip ends, once its goal has been moved to somewhere that the body fits and can reach.
+struct Destination {
+  Place place;
+  bool is_goal = false;  ///< Otherwise it is only the nearest that can be reached.
+};
+
+/// Holds scratch memory for the queries, as Detour's `dtNavMeshQuery` does, so each thread needs its own.
+class MeshQuery {
+ public:
+  bool fits(const Mesh& mesh, Place place, double radius);
+  /// More lenient, for a body that is there already and may be pressed against a wall.
+  bool may_stay(const Mesh& mesh, Place place, double radius);
+
+  /// The nearest place within `reach` where the body fits, and can walk to from triangle `from` if that is given. On a
+  /// surface, pass the spot through `snap_to_floor` first. Other floors count as further away.
+  std::optional<Place> nearest(const Mesh& mesh, const Spot& spot, double radius, double reach, TriangleId from = none);
+  /// Where to put a body that the game places at `spot`, if there is floor near enough.
+  std::optional<Place> start(const Mesh& mesh, const Spot& spot, double radius);
+  /// Where a body at `from` should go for a goal, which counts as reached from `close_enough` if no wall is between.
+  /// `islands` are those that it can get to by other means than walking, if any.
+  Destination destination(const Mesh& mesh, Place from, Spot goal, double radius, double close_enough = 0,
+                          std::span<const Island> islands = {});
+
+  /// How far the body can go along a unit direction before it touches a wall, up to `most`.
+  double room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most);
+  /// A random place in the area that the body can walk to, if possible without leaving the area.
+  std::optional<Place> random_place(const Mesh& mesh, Place from, const base::Area& area, double radius,
+                                    base::Random& random);
+
+  FloodFill& flood() { return flood_; }
+  /// The total number of triangles visited.
+  [[nodiscard]] std::uint64_t work() const { return flood_.work() + scanned_; }
+
+ private:
+  struct NearestSearch;
+  std::optional<Place> run(NearestSearch& search, double radius);
+  void scan_chunk(NearestSearch& search, const Chunk& chunk);
+  void try_wall(NearestSearch& search, EdgeId wall);
+  void try_line(NearestSearch& search, Segment line, TriangleId near);
+  bool spread_through(const Mesh& mesh, TriangleId start, const base::Area& area, float width);
+
+  FloodFill flood_;
+  std::uint64_t scanned_ = 0;
+  base::Vector<std::pair<double, std::uint32_t>> chunks_;
+  base::Vector<std::pair<double, EdgeId>> walls_;
+  base::Vector<Segment> obstacles_;
+  base::Vector<std::pair<double, double>> covered_;
+  base::Vector<TriangleId> candidates_;
+  base::Vector<Island> islands_;
+};
+
+}  // namespace npc::nav

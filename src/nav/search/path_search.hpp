@@ -1,0 +1,100 @@
+// Finds a body's whole path from one place to another.
+//
+// On plain ground that is one exact search, and then string pulling. With terrain or links, a coarse search goes first.
+// Each stretch of its path is then replaced by the exact shortest path between the stretch's ends, if that costs no
+// more. Otherwise the stretch is split where the two are furthest apart.
+#pragma once
+
+#include "base/heap.hpp"
+#include "nav/search/coarse_search.hpp"
+#include "nav/search/string_puller.hpp"
+
+#include <npc/pathfinder.hpp>
+
+namespace npc::nav {
+
+/// The part of a path up to an off-mesh connection, or to its end.
+struct Leg {
+  base::Vector<Bend> bends;  ///< Both ends included.
+  Place from;
+  Place to;
+  std::uint32_t connection = none;  ///< The name of the connection that follows.
+};
+
+/// A sliced search: `start`, then `run` until it is no longer `Running`, then `finish`.
+class PathSearch {
+ public:
+  /// The arguments must not change until `finish`.
+  void start(const Mesh& mesh, const SearchRequest& request, double radius, QueryFilter filter = {},
+             const Blockers* blockers = nullptr);
+  /// Goes on until it ends or has used about this much work. Where terrain or a closed line keeps the body from its
+  /// goal, it is still `Found`, and ends short.
+  SearchStatus run(std::uint64_t allowance);
+  /// After `Found`: makes the legs. False if it turns out that the blockers leave no way through.
+  bool finish(MeshQuery& query);
+
+  /// See `SearchRequest::reuses_paths`.
+  void forget_paths() { search_.forget_paths(); }
+  [[nodiscard]] bool is_reusing_paths() const { return !uses_coarse_search_ && search_.is_reusing_paths(); }
+
+  [[nodiscard]] std::span<const Leg> legs() const { return std::span(legs_).first(leg_count_); }
+  [[nodiscard]] bool ends_short() const { return ends_short_; }
+  /// The total work so far: about one for each triangle crossed.
+  [[nodiscard]] std::uint64_t work() const { return search_.work() + coarse_.work(); }
+
+ private:
+  /// An exact path between two points of the coarse path.
+  struct Stretch {
+    std::size_t first = 0;
+    std::size_t last = 0;
+    base::Vector<Bend> bends;
+    double cost = 0;
+    double length = 0;
+  };
+
+  Leg& add_leg(Place from, Place to);
+  bool fit_point(std::size_t index, MeshQuery& query);
+  std::optional<Stretch> shortest_between(std::size_t first, std::size_t last, MeshQuery& query);
+  bool refine(std::size_t first, std::size_t last, MeshQuery& query);
+  void drop_needless_turns(MeshQuery& query);
+
+  const Mesh* mesh_ = nullptr;
+  const Blockers* blockers_ = nullptr;
+  SearchRequest request_;
+  QueryFilter filter_;
+  double radius_ = 0;
+  bool uses_coarse_search_ = false;
+  bool ends_short_ = false;
+  ExactSearch search_;
+  CoarseSearch coarse_;
+  StringPuller string_puller_;
+  base::Vector<Turn> turns_;
+  base::Vector<CoarsePoint> points_;
+  base::Vector<Stretch> stretches_;
+  base::Vector<Leg> legs_;
+  std::size_t leg_count_ = 0;
+};
+
+/// Visits the places of a path's polyline, both ends included. On a flat map, all get the start's triangle.
+template <class Visit>
+void for_each_path_place(const Mesh& mesh, TriangleId start, std::span<const Bend> bends, Visit visit) {
+  Place at{bends.front().centre, start};
+  for_each_path_point(bends, [&](Vec point) {
+    visit(at = mesh.is_surface ? place_along(mesh, at, point) : Place{point, start});
+  });
+}
+
+// Finds a whole path in one call, for the public functions that return one.
+
+class PathQuery {
+ public:
+  /// `mesh` is that of `map`, perhaps with obstacles, or null on a bare open plane.
+  Result<Path> find(std::string_view call, const Map& map, const Mesh* mesh, Point from, Point to, float radius,
+                    const std::vector<TerrainRule>& terrain);
+
+ private:
+  MeshQuery mesh_query_;
+  PathSearch path_search_;
+};
+
+}  // namespace npc::nav

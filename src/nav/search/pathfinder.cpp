@@ -1,0 +1,65 @@
+#include "base/float_mode.hpp"
+#include "nav/map_data.hpp"
+#include "nav/search/path_search.hpp"
+#include "nav/search/terrain_rules.hpp"
+#include "schema/definitions.hpp"
+#include "schema/validate.hpp"
+
+namespace npc {
+
+Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const Mesh* mesh, Point from, Point to,
+                                  float radius, const std::vector<TerrainRule>& terrain) {
+  const base::StandardFloatMode float_mode;
+  base::Validator valid(call);
+  valid.position("from", from).position("to", to).radius(radius);
+  if (!schema::validate_field(&AgentDef::terrain, terrain, valid)) return valid.error();
+  const Up up = map.up();
+  const Spot start = base::spot_of(from, up);
+  const Spot goal = base::spot_of(to, up);
+
+  Path path{.reaches_goal = true};
+  double total = 0;
+  std::optional<Vec> last;
+  const auto add_point = [&](Place place) {
+    if (last) total += distance(*last, place.position);
+    last = place.position;
+    path.length = static_cast<float>(total);
+    path.points.push_back(game_vector(place.position, height_or(mesh, place, start.height.value_or(0)), up));
+  };
+  if (mesh == nullptr) {
+    add_point({start.ground});
+    add_point({goal.ground});
+    return path;
+  }
+
+  const std::optional<Place> place = mesh_query_.start(*mesh, start, radius);
+  if (!place) return valid.fail(ErrorCode::OffMap, off_map_message("from", from, radius, map)).error();
+  const Destination end = mesh_query_.destination(*mesh, *place, goal, radius);
+  const TerrainTable table = terrain_table(mesh, terrain);
+  path_search_.start(*mesh, {*place, end.place, width_for(radius)}, radius, {table.costs, {}});
+  const bool found = path_search_.run(UINT64_MAX) == SearchStatus::Found && path_search_.finish(mesh_query_);
+  path.reaches_goal = found && end.is_goal && !path_search_.ends_short();
+  // A curve takes a few points.
+  path.points.reserve(found ? 4 * path_search_.legs().front().bends.size() : 2);
+  const std::array<Bend, 2> on_the_spot{{{place->position, 0}, {place->position, 0}}};
+  for_each_path_place(*mesh, place->triangle,
+                      found ? std::span<const Bend>(path_search_.legs().front().bends) : on_the_spot, add_point);
+  return path;
+}
+
+struct Pathfinder::State {
+  Map map;
+  nav::PathQuery query;
+};
+
+Pathfinder::Pathfinder(Map map) : state_(std::make_unique<State>()) { state_->map = std::move(map); }
+Pathfinder::~Pathfinder() = default;
+Pathfinder::Pathfinder(Pathfinder&& other) noexcept = default;
+Pathfinder& Pathfinder::operator=(Pathfinder&& other) noexcept = default;
+
+Result<Path> Pathfinder::find(Point from, Point to, float radius, const std::vector<TerrainRule>& terrain) {
+  return state_->query.find("Pathfinder::find", state_->map, detail::MapAccess::mesh(state_->map), from, to, radius,
+                            terrain);
+}
+
+}  // namespace npc

@@ -1,0 +1,180 @@
+// Bodies and the things among them, as plain data. What few agents have is kept in ordered maps by slot, so that the
+// others pay nothing for it.
+#pragma once
+
+#include "base/box_index.hpp"
+#include "base/heap.hpp"
+#include "base/not_copied.hpp"
+#include "base/vectors.hpp"
+#include "crowd/crowd.hpp"
+#include "nav/map_data.hpp"
+#include "objects/pool.hpp"
+
+#include <npc/events.hpp>
+#include <npc/links.hpp>
+#include <npc/objects.hpp>
+#include <npc/obstacles.hpp>
+#include <npc/senses.hpp>
+
+#include <functional>
+#include <memory>
+
+namespace npc::objects {
+
+using base::Vec;
+using crowd::Slot;
+using crowd::Step;
+using nav::none;
+
+inline constexpr Step never = UINT64_MAX;
+
+/// Whether it is physically shut is kept by the crowd, in the barrier of the same index.
+struct DoorData {
+  DoorDef definition;  ///< With its present state, and no position or span: the next two say that.
+  base::Segment line;
+  float height = 0;
+  DoorState resting_state = DoorState::Closed;  ///< What it closes back to by itself.
+  Step changed_at = 0;
+  Step due = never;  ///< When it next opens fully, or tries to close.
+  AgentId operated_by{};
+};
+
+struct ZoneData {
+  ZoneDef definition;
+  /// The heights of feet that count.
+  float bottom = -limits::coordinate;
+  float top = limits::coordinate;
+};
+
+/// The crowd keeps the same in its own terms, under the same index.
+struct LinkData {
+  LinkDef definition;
+};
+
+struct ObstacleData {
+  ObstacleDef definition;
+};
+
+struct ItemData {
+  ItemDef definition;  ///< With no position: the next two say that.
+  Vec position;
+  float height = 0;
+};
+
+/// What a watcher knows of one agent.
+struct Contact {
+  AgentId agent;
+  base::Spot position;   ///< Where it was last in view.
+  Step in_view_at = 0;   ///< When.
+  float exposure = 0;    ///< Seconds in view, towards being noticed.
+  bool in_view = false;  ///< At the latest look.
+  bool in_sight = false;
+  bool remembered = false;  ///< It has been noticed at some time.
+};
+
+struct Watcher {
+  Senses senses;
+  double least_cosine = 0;  ///< Of half the field of view.
+  AgentId focus;            ///< Watched in all directions whatever its tags, as a quarry is.
+  base::Vector<Contact> contacts;
+};
+
+/// The parts of an agent's definition that are not its body's.
+struct Profile {
+  std::vector<std::string> tags{};  ///< Sorted, each once.
+  int capacity = -1;
+  bool opens_doors = true;
+  std::string name{};
+
+  [[nodiscard]] bool has_tag(std::string_view tag) const { return std::binary_search(tags.begin(), tags.end(), tag); }
+  bool operator==(const Profile&) const = default;
+};
+
+struct ObjectStore {
+  ObjectStore(crowd::Crowd bodies, std::uint16_t tag, Up axis) : crowd(std::move(bodies)), agent_ids(tag), up(axis) {}
+
+  crowd::Crowd crowd;
+  IdPool agent_ids;
+  Up up;
+  base::Vector<Event> raised;               ///< For the world to deliver.
+  base::SortedMap<Slot, Profile> profiles;  ///< None has only defaults.
+
+  Pool<DoorId, DoorData> doors{agent_ids.tag()};
+  base::SortedSet<std::pair<Step, std::uint32_t>> doors_due;
+  base::Vector<Slot> let_through;  ///< Those for whom a way has opened, for the rules to take.
+
+  Pool<ZoneId, ZoneData> zones{agent_ids.tag()};
+  base::SortedSet<std::pair<Slot, std::uint32_t>> in_zones;
+
+  Pool<ItemId, ItemData> items{agent_ids.tag()};
+  base::SortedMap<Slot, base::Vector<Stack>> inventories;  ///< None is empty.
+
+  const detail::MapData* map = nullptr;  ///< Null on an open plane.
+  /// The world's own copy of the map, once it has changed that.
+  base::NotCopied<std::unique_ptr<nav::MeshBuilder>> mesh_builder;
+  Pool<ObstacleId, ObstacleData> obstacles{agent_ids.tag()};
+  base::SortedMap<std::uint32_t, TileKind> tiles;  ///< Those that are not as on the map, counted row by row.
+  Pool<LinkId, LinkData> links{agent_ids.tag()};
+  bool a_way_may_have_opened = false;  ///< Only within a command.
+
+  base::SortedMap<Slot, Watcher> watchers;
+  base::NotCopied<std::function<bool(Slot, Slot)>> sight_test;
+
+  // Working memory, and indexes that are rebuilt when stale.
+  base::BoxIndex zone_index;
+  bool zone_index_is_stale = false;
+  base::BoxIndex tagged_index;
+  bool tagged_index_is_stale = false;
+  base::Vector<std::uint32_t> found;
+  base::Vector<Slot> landed;
+  base::NotCopied<base::Vector<std::string_view>> watched_tags;
+  base::NotCopied<std::vector<std::uint8_t>> salt_bytes;
+  base::NotCopied<nav::ExactSearch> scout;
+  base::Vector<nav::Turn> scouted;
+
+  [[nodiscard]] const Profile& profile(Slot slot) const {
+    static const Profile defaults;
+    const auto own = profiles.find(slot);
+    return own != profiles.end() ? own->second : defaults;
+  }
+  /// Returns whether that changed it.
+  template <class Field>
+  bool set_profile(Slot slot, Field Profile::*field, Field value) {
+    if (profile(slot).*field == value) return false;
+    profiles[slot].*field = std::move(value);
+    if (profiles[slot] == Profile{}) profiles.erase(slot);
+    return true;
+  }
+  void set_tags(Slot slot, std::vector<std::string> tags) {
+    base::sort_unique(tags);
+    set_profile(slot, &Profile::tags, std::move(tags));
+  }
+
+  [[nodiscard]] Vec3 vector_at(Slot slot, Vec ground) const {
+    return base::game_vector(ground, crowd.bodies[slot].height, up);
+  }
+
+  [[nodiscard]] Vec3 vector_at(const base::Spot& spot) const {
+    return base::game_vector(spot.ground, spot.height.value_or(0), up);
+  }
+
+  /// `slot` may be `none` for what the game itself did.
+  template <class E>
+  void raise(Slot slot, E event) {
+    if (slot != none) {
+      event.agent = agent_ids.id_of(slot);
+      event.user_data = agent_ids[slot].user_data;
+    }
+    raised.emplace_back(std::move(event));
+  }
+};
+
+/// Looks for a path at once, outside the planner's budget, and leaves it in `scouted`. `longest` bounds the work.
+inline bool scout_path(ObjectStore& store, const nav::SearchRequest& request) {
+  store.scout.start(*store.crowd.mesh, request);
+  if (store.scout.run(UINT64_MAX) != nav::SearchStatus::Found) return false;
+  store.scout.trace_back(store.scouted);
+  return true;
+}
+
+}  // namespace npc::objects

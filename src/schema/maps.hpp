@@ -1,0 +1,39 @@
+// The tables of the definitions from which maps are made. The map's factories check what has no spec here.
+#pragma once
+
+#include "schema/values.hpp"
+
+#include <npc/map.hpp>
+
+namespace npc::schema {
+
+/// What the file of an open plane holds.
+struct OpenPlaneDef {
+  Up up = Up::Z;
+};
+
+using MapDef = std::variant<OpenPlaneDef, TileMapDef, ShapeMapDef, SurfaceDef>;
+
+inline constexpr Spec surface_points = as::coordinate.up_to(limits::map_corners);
+
+// clang-format off
+template <> inline constexpr auto table<OpenPlaneDef> = alternative(0, "OpenPlane", field(1, "up", &OpenPlaneDef::up));
+template <> inline constexpr auto table<TerrainPatch> = record("TerrainPatch",
+    field(1, "kind", &TerrainPatch::kind), field(2, "area", &TerrainPatch::area),
+    field(3, "bottom", &TerrainPatch::bottom), field(4, "top", &TerrainPatch::top));
+template <> inline constexpr auto table<TileMapDef> = alternative(1, "TileMapDef",
+    field(1, "up", &TileMapDef::up), field(2, "width", &TileMapDef::width), field(3, "height", &TileMapDef::height),
+    field(4, "tile_size", &TileMapDef::tile_size), field(5, "elevation", &TileMapDef::elevation),
+    field(6, "blocked", &TileMapDef::blocked), field(7, "terrain_kinds", &TileMapDef::terrain_kinds),
+    field(8, "terrain", &TileMapDef::terrain));
+template <> inline constexpr auto table<ShapeMapDef> = alternative(2, "ShapeMapDef",
+    field(1, "up", &ShapeMapDef::up), field(2, "elevation", &ShapeMapDef::elevation),
+    field(3, "floors", &ShapeMapDef::floors), field(4, "walls", &ShapeMapDef::walls),
+    field(5, "low_walls", &ShapeMapDef::low_walls), field(6, "terrain", &ShapeMapDef::terrain));
+template <> inline constexpr auto table<SurfaceDef> = alternative(3, "SurfaceDef",
+    field(1, "up", &SurfaceDef::up), field(2, "step_height", &SurfaceDef::step_height),
+    field(3, "vertices", &SurfaceDef::vertices, surface_points), field(4, "polygons", &SurfaceDef::polygons),
+    field(5, "detail", &SurfaceDef::detail, surface_points), field(6, "terrain", &SurfaceDef::terrain));
+// clang-format on
+
+}  // namespace npc::schema

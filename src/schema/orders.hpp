@@ -1,0 +1,160 @@
+// The table of each order.
+#pragma once
+
+#include "schema/values.hpp"
+
+#include <algorithm>
+
+namespace npc::schema {
+
+// clang-format off
+template <> inline constexpr auto table<Idle> = alternative(Behaviour::Idle, "Idle");
+template <> inline constexpr auto table<Wander> = alternative(Behaviour::Wander, "Wander",
+    field(1, "radius", &Wander::radius, as::metres),
+    field(2, "style", &Wander::style),
+    field(3, "home", &Wander::home, {.aims = aim::point | aim::name}),
+    field(4, "area", &Wander::area, as::plain.up_to(limits::waypoints).main()),
+    field(5, "shortest_pause", &Wander::shortest_pause, as::seconds),
+    field(6, "longest_pause", &Wander::longest_pause, as::seconds.upper_bound()),
+    field(7, "longest_leg", &Wander::longest_leg, as::seconds),
+    field(8, "run", &Wander::run));
+template <> inline constexpr auto table<Patrol> = alternative(Behaviour::Patrol, "Patrol",
+    field(1, "waypoints", &Patrol::waypoints, as::plain.up_to(limits::waypoints).required().main()),
+    field(2, "mode", &Patrol::mode),
+    field(3, "wait", &Patrol::wait, as::seconds),
+    field(4, "stop_within", &Patrol::stop_within, as::metres),
+    field(5, "face_next_leg", &Patrol::face_next_leg),
+    field(6, "run", &Patrol::run));
+template <> inline constexpr auto table<Follow> = alternative(Behaviour::Follow, "Follow",
+    field(1, "target", &Follow::target, as::target(aim::agent)),
+    field(2, "distance", &Follow::distance, as::metres.or_word("default")),
+    field(3, "run", &Follow::run),
+    field(4, "match_pace", &Follow::match_pace));
+template <> inline constexpr auto table<PlayerControlled> = alternative(Behaviour::PlayerControlled, "PlayerControlled");
+template <> inline constexpr auto table<GoTo> = alternative(Behaviour::GoTo, "GoTo",
+    field(1, "target", &GoTo::target, as::target(aim::anything)),
+    field(2, "stop_within", &GoTo::stop_within, as::metres),
+    field(3, "run", &GoTo::run));
+template <> inline constexpr auto table<Wait> = alternative(Behaviour::Wait, "Wait",
+    field(1, "seconds", &Wait::seconds, as::duration.main()));
+template <> inline constexpr auto table<Face> = alternative(Behaviour::Face, "Face",
+    field(1, "target", &Face::target, as::plain.alternative().or_subject().main()),
+    field(2, "direction", &Face::direction, as::direction.alternative()));
+template <> inline constexpr auto table<Move> = alternative(Behaviour::Move, "Move",
+    field(1, "direction", &Move::direction, as::direction),
+    field(2, "distance", &Move::distance, as::metres),
+    field(3, "run", &Move::run));
+template <> inline constexpr auto table<Say> = alternative(Behaviour::Say, "Say",
+    field(1, "text", &Say::text, as::plain.main()),
+    field(2, "seconds", &Say::seconds, as::duration));
+template <> inline constexpr auto table<Emit> = alternative(Behaviour::Emit, "Emit",
+    field(1, "name", &Emit::name, Spec{.role = Role::EventName}.required().main()));
+template <> inline constexpr auto table<Take> = alternative(Behaviour::Take, "Take",
+    field(1, "target", &Take::target, as::target(aim::item)),
+    field(2, "run", &Take::run));
+template <> inline constexpr auto table<Drop> = alternative(Behaviour::Drop, "Drop",
+    field(1, "kind", &Drop::kind, as::item_kind.required().main()),
+    field(2, "count", &Drop::count, as::item_count),
+    field(3, "target", &Drop::target),
+    field(4, "run", &Drop::run));
+template <> inline constexpr auto table<Give> = alternative(Behaviour::Give, "Give",
+    field(1, "target", &Give::target, as::target(aim::agent)),
+    field(2, "kind", &Give::kind, as::item_kind.required()),
+    field(3, "count", &Give::count, as::item_count),
+    field(4, "run", &Give::run));
+template <> inline constexpr auto table<Use> = alternative(Behaviour::Use, "Use",
+    field(1, "kind", &Use::kind, as::item_kind.alternative().main()),
+    field(2, "target", &Use::target, as::plain.alternative()),
+    field(3, "consumes", &Use::consumes),
+    field(4, "run", &Use::run));
+template <> inline constexpr auto table<Trade> = alternative(Behaviour::Trade, "Trade",
+    field(1, "target", &Trade::target, as::target(aim::agent)),
+    field(2, "gives", &Trade::gives, as::plain.up_to(limits::list)),
+    field(3, "gets", &Trade::gets, as::plain.up_to(limits::list)),
+    field(4, "run", &Trade::run));
+template <> inline constexpr auto table<OperateDoor> = alternative(Behaviour::OperateDoor, "OperateDoor",
+    field(1, "target", &OperateDoor::target, as::target(aim::door)),
+    field(2, "state", &OperateDoor::state),
+    field(3, "run", &OperateDoor::run));
+template <> inline constexpr auto table<Talk> = alternative(Behaviour::Talk, "Talk",
+    field(1, "target", &Talk::target, as::target(aim::agent)),
+    field(2, "seconds", &Talk::seconds, as::seconds.or_word("until_ended")),
+    field(3, "distance", &Talk::distance, as::metres),
+    field(4, "run", &Talk::run));
+template <> inline constexpr auto table<Chase> = alternative(Behaviour::Chase, "Chase",
+    field(1, "target", &Chase::target, as::target(aim::agent)),
+    field(2, "attack_range", &Chase::attack_range, as::metres),
+    field(3, "cooldown", &Chase::cooldown, as::seconds),
+    field(4, "shoots", &Chase::shoots),
+    field(5, "search_seconds", &Chase::search_seconds, as::seconds),
+    field(6, "leash", &Chase::leash, as::metres.or_word("none")),
+    field(7, "run", &Chase::run));
+template <> inline constexpr auto table<Flee> = alternative(Behaviour::Flee, "Flee",
+    field(1, "target", &Flee::target, as::target(aim::anything)),
+    field(2, "distance", &Flee::distance, as::metres),
+    field(3, "run", &Flee::run));
+template <> inline constexpr auto table<Custom> = alternative(Behaviour::Custom, "Custom",
+    field(1, "name", &Custom::name, as::name.required().main()),
+    field(2, "target", &Custom::target, as::plain.or_subject()),
+    field(3, "parameters", &Custom::parameters, as::finite));
+template <> inline constexpr auto table<Routine> = alternative(Behaviour::Routine, "Routine",
+    field(1, "steps", &Routine::steps, as::plain.up_to(limits::routine_steps).required()),
+    field(2, "loop", &Routine::loop),
+    field(3, "on_failure", &Routine::on_failure));
+
+// clang-format on
+
+/// Two orders with one number would leave a gap, which does not compile.
+template <>
+inline constexpr auto table<Behaviour> = [] {
+  EnumTable<std::variant_size_v<Order>> made{"Behaviour", {}};
+  for_each_alternative<Order>([&]<class T>(std::type_identity<T>) { made.names.at(table<T>.number) = table<T>.name; });
+  return made;
+}();
+static_assert([] {
+  bool is_whole = true;
+  for (const std::string_view order_name : table<Behaviour>.names) is_whole = is_whole && !order_name.empty();
+  return is_whole;
+}());
+
+inline Behaviour behaviour_of(const Order& given) { return static_cast<Behaviour>(number_of(given)); }
+
+/// Whether an order is sure to be over in the step in which it starts.
+inline bool takes_no_time(const Order& given, int steps_per_second) {
+  if (const auto* routine = std::get_if<Routine>(&given))
+    return std::ranges::all_of(routine->steps,
+                               [&](const Order& step) { return takes_no_time(step, steps_per_second); });
+  bool is_instant = std::holds_alternative<Emit>(given);
+  for_each<float>(given, [&](double seconds, const Spec& spec) {
+    if (spec.is_duration) is_instant = seconds >= 0 && seconds * steps_per_second < 0.5;
+  });
+  return is_instant;
+}
+
+/// Calls `visit` with each order that lies directly inside this one, such as a routine's steps.
+template <class AnOrder, class Visit>
+void for_each_child(AnOrder& given, const Visit& visit) {
+  std::visit([&](auto& held) { schema::for_each<Order>(held, [&](auto& child, const Spec&) { visit(child); }); },
+             given);
+}
+
+/// Calls `visit(target, spec, has_alternative)` for each of an order's own targets, but not for those of its children.
+/// `has_alternative` says that another field has been set in its place.
+template <class AnOrder, class Visit>
+void for_each_own_target(AnOrder& given, const Visit& visit) {
+  const auto visit_fields = [&](auto& held) {
+    for_each_field(held, [&]<class T>(const FieldInfo& info, T& member) {
+      if constexpr (std::same_as<std::remove_const_t<T>, Target>) {
+        bool has_alternative = false;
+        for_each_field(held, [&](const FieldInfo& other, const auto& value) {
+          has_alternative =
+              has_alternative || (other.spec.is_alternative && other.number != info.number && is_set(value));
+        });
+        visit(member, info.spec, has_alternative);
+      }
+    });
+  };
+  std::visit(visit_fields, given);
+}
+
+}  // namespace npc::schema

@@ -1,0 +1,82 @@
+// The tables of the enumerations, and of the small values that orders, events and definitions are made of.
+#pragma once
+
+#include "schema/table.hpp"
+
+#include <npc/agent.hpp>
+#include <npc/links.hpp>
+#include <npc/obstacles.hpp>
+#include <npc/result.hpp>
+#include <npc/waiting.hpp>
+
+namespace npc::schema {
+
+template <class T>
+concept IsId = requires(T id) {
+  []<class Kind>(Id<Kind>) {}(id);
+};
+
+// clang-format off
+template <> inline constexpr auto table<Up> = enumeration("Up", "Z", "Y");
+template <> inline constexpr auto table<Gait> = enumeration("Gait", "Idle", "Walk", "Run");
+template <> inline constexpr auto table<ScreenY> = enumeration("ScreenY", "Down", "Up");
+template <> inline constexpr auto table<Outcome> = enumeration("Outcome", "Succeeded", "Failed");
+template <> inline constexpr auto table<OnFailure> = enumeration("OnFailure", "Skip", "Stop");
+template <> inline constexpr auto table<DoorState> = enumeration("DoorState", "Open", "Closed", "Locked");
+template <> inline constexpr auto table<LinkKind> = enumeration("LinkKind", "Jump", "Ladder", "Teleport");
+template <> inline constexpr auto table<TileKind> = enumeration("TileKind", "Free", "Wall", "LowWall");
+template <> inline constexpr auto table<WanderStyle> = enumeration("WanderStyle", "Spots", "FourDirections");
+template <> inline constexpr auto table<PatrolMode> = enumeration("PatrolMode",
+    "Loop", "BackAndForth", "Once", "Random", "RandomWithRepeats");
+template <> inline constexpr auto table<WalkState> = enumeration("WalkState",
+    "Stopped", "OnWay", "Arrived", "NoWay", "Blocked", "Gone");
+template <> inline constexpr auto table<SpriteDirection> = enumeration("SpriteDirection",
+    "Right", "DownRight", "Down", "DownLeft", "Left", "UpLeft", "Up", "UpRight");
+template <> inline constexpr auto table<Trigger> = enumeration("Trigger",
+    "Seen", "Lost", "Heard", "Attacked", "Emitted", "Arrived", "NoWay", "Blocked", "TargetGone", "OrderFailed",
+    "ZoneEntered", "ZoneLeft", "DoorOpened", "ItemTaken", "ItemGiven", "Traded", "TalkStarted", "TalkEnded");
+template <> inline constexpr auto table<WaitReason> = enumeration("WaitReason",
+    "NotWaiting", "NoOrder", "Plan", "DoorOpening", "DoorBarred", "Turn", "Bodies", "NoWay", "Waypoint", "Pause",
+    "Talk", "CloseEnough", "Steering", "NoSpeed", "Host", "Link", "Crossing");
+template <> inline constexpr auto table<ErrorCode> = enumeration("ErrorCode",
+    "InvalidArgument", "UnknownId", "OffMap", "LimitExceeded", "WrongState", "NotHeld", "NoRoom", "BadFile",
+    "NewerFormat", "WrongMap");
+
+// A field with no range of its own has that of the field that holds its record.
+template <> inline constexpr auto table<Vec2> = record("Vec2", field(1, "x", &Vec2::x), field(2, "y", &Vec2::y));
+template <> inline constexpr auto table<Vec3> = record("Vec3",
+    field(1, "x", &Vec3::x), field(2, "y", &Vec3::y), field(3, "z", &Vec3::z));
+template <> inline constexpr auto table<Point> = record("Point",
+    field(1, "x", &Point::x), field(2, "y", &Point::y), field(3, "z", &Point::z),
+    field(4, "has_height", &Point::has_height));
+template <> inline constexpr auto table<Waypoint> = record("Waypoint",
+    field(1, "position", &Waypoint::position, as::plain.required()),
+    field(2, "wait", &Waypoint::wait, as::seconds.or_word("default")));
+template <> inline constexpr auto table<Stack> = record("Stack",
+    field(1, "kind", &Stack::kind, as::item_kind.required()),
+    field(2, "count", &Stack::count, as::item_count));
+template <> inline constexpr auto table<Waiting> = record("Waiting",
+    field(1, "reason", &Waiting::reason), field(2, "target", &Waiting::target),
+    field(3, "seconds_left", &Waiting::seconds_left));
+// clang-format on
+
+/// What a `Target` may hold, in the order of their stored numbers and of the bits in `aim`.
+using StoredTarget =
+    std::variant<std::monostate, Point, AgentId, ItemId, DoorId, ZoneId, LinkId, ObstacleId, std::string>;
+
+inline std::uint8_t alternative_of(const Target& target) {
+  return target.visit([]<class Held>(const Held& /*held*/) {
+    return static_cast<std::uint8_t>(StoredTarget(std::in_place_type<Held>).index());
+  });
+}
+
+inline bool suits(const Target& target, unsigned aims) { return (aims >> alternative_of(target) & 1U) != 0; }
+
+/// Whether a field that is one of several alternatives has been given.
+template <class T>
+bool is_set(const T& value) {
+  if constexpr (Text<T> || std::same_as<T, Target> || std::same_as<T, Point>) return value != T{};
+  return true;
+}
+
+}  // namespace npc::schema

@@ -1,0 +1,91 @@
+// Rollback. A checkpoint is a plain copy of the `Simulation`, but for the mesh, which is too large to copy.
+#include "objects/obstacles.hpp"
+#include "snapshot/parts.hpp"
+
+namespace npc {
+
+struct detail::CheckpointData {
+  Simulation simulation;
+  Map map{};
+  snapshot::Heading heading{};
+  std::vector<Event> undelivered{};
+  std::vector<std::string> rule_names{};
+  bool has_own_mesh = false;  ///< Otherwise its ids are those of the map's mesh.
+  std::vector<std::uint64_t> mesh_names{};
+};
+
+namespace {
+
+/// Gives the world the obstacles and tiles of another. If that fails, it is as it was.
+bool adopt_ground(behaviour::AgentStore& store, const objects::ObjectStore& wanted, std::vector<std::uint64_t>& names) {
+  snapshot::list_mesh_names(store, names);
+  if (objects::rebuild_ground(store, wanted)) return true;
+  static_cast<void>(objects::rebuild_ground(store, store) && snapshot::apply_mesh_names(store, names));
+  return false;
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint() = default;
+Checkpoint::~Checkpoint() = default;
+Checkpoint::Checkpoint(Checkpoint&& other) noexcept = default;
+Checkpoint& Checkpoint::operator=(Checkpoint&& other) noexcept = default;
+
+Result<void> World::save(Checkpoint& checkpoint) const {
+  // With no heap, since a checkpoint may outlive the world.
+  const base::Call entered;
+  detail::WorldState& world = *state_;
+  const base::Validator valid = world.validator("World::save");
+  if (valid.failed()) return world.refuse(valid.error());
+  if (checkpoint.data_) {
+    checkpoint.data_->simulation = world;
+  } else {
+    checkpoint.data_ = std::make_unique<detail::CheckpointData>(detail::CheckpointData{world});
+  }
+  detail::CheckpointData& saved = *checkpoint.data_;
+  saved.map = world.map;
+  saved.heading = snapshot::heading_of(world);
+  saved.undelivered.assign(world.dispatcher.undelivered().begin(), world.dispatcher.undelivered().end());
+  saved.rule_names.clear();
+  for (const auto& rule : world.store.custom_rules) saved.rule_names.push_back(rule.first);
+  saved.has_own_mesh = world.store.mesh_builder != nullptr;
+  if (saved.has_own_mesh) snapshot::list_mesh_names(world.store, saved.mesh_names);
+  return {};
+}
+
+Result<void> World::restore(const Checkpoint& checkpoint) {
+  const base::Call entered = state_->enter();
+  detail::WorldState& world = *state_;
+  behaviour::AgentStore& store = world.store;
+  base::Validator valid = world.validator_outside_callbacks("World::restore", "a world can only be restored");
+  if (!checkpoint.data_) valid.fail(ErrorCode::InvalidArgument, "the checkpoint is empty; save into it first");
+  if (valid.failed()) return world.refuse(valid.error());
+  const detail::CheckpointData& saved = *checkpoint.data_;
+  snapshot::require_same_map(saved.heading, world, {}, valid);
+  // Going through every order takes longer than the copy, and is needless if the world has all the rules of the saved
+  // one.
+  const auto is_defined = [&](const std::string& name) { return store.custom_rules.contains(name); };
+  if (!std::all_of(saved.rule_names.begin(), saved.rule_names.end(), is_defined))
+    snapshot::require_behaviours(saved.simulation.store, store, valid);
+  const bool remaps = saved.has_own_mesh || store.mesh_builder != nullptr;
+  if (!valid.failed() && remaps && !adopt_ground(store, saved.simulation.store, world.mesh_names))
+    snapshot::complain_of_ground(valid);
+  if (valid.failed()) return world.refuse(valid.error());
+
+  const detail::MapData* map = store.map;
+  const nav::Mesh* mesh = store.crowd.mesh;
+  static_cast<detail::Simulation&>(world) = saved.simulation;
+  if (remaps && !saved.has_own_mesh) snapshot::list_mesh_names(store, world.mesh_names);
+  store.map = map;
+  store.crowd.mesh = mesh;
+  // The chunks are those of the same obstacles, so every name is there.
+  if (remaps)
+    static_cast<void>(snapshot::apply_mesh_names(store, saved.has_own_mesh ? saved.mesh_names : world.mesh_names));
+  forget_working_memory(store.crowd);
+  world.dispatcher.start_over(saved.undelivered);
+  world.counters = {};
+  world::claim_tag(saved.heading.tag);
+  return {};
+}
+
+}  // namespace npc

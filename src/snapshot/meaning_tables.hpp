@@ -1,0 +1,129 @@
+// The tables of the private records in a snapshot's meaning. Those of tasks are in their orders' files.
+#pragma once
+
+#include "schema/base_types.hpp"
+#include "schema/definitions.hpp"
+#include "schema/events.hpp"
+#include "snapshot/parts.hpp"
+
+namespace npc::schema {
+
+namespace as {
+inline constexpr Spec pace = between(0, 1.01 * limits::speed);
+/// Terrain can multiply a pace by ten.
+inline constexpr Spec velocity = between(-40.0 * limits::speed, 40.0 * limits::speed);
+inline constexpr Spec agility = between(1e-4, 2e30);
+}  // namespace as
+
+// clang-format off
+template <> inline constexpr auto table<snapshot::Heading> = record("Heading",
+    field(1, "map_hash", &snapshot::Heading::map_hash),
+    field(2, "up", &snapshot::Heading::up),
+    field(3, "tag", &snapshot::Heading::tag, as::between(1, UINT16_MAX)),
+    field(4, "steps_per_second", &snapshot::Heading::steps_per_second, as::between(1, limits::steps_per_second)),
+    field(5, "avoidance", &snapshot::Heading::avoidance));
+template <> inline constexpr auto table<detail::FrameClock> = record("FrameClock",
+    field(1, "longest_frame", &detail::FrameClock::longest_frame, as::seconds),
+    field(2, "carried_steps", &detail::FrameClock::carried_steps, as::between(-1e-6, 2)),
+    field(3, "blend", &detail::FrameClock::blend, as::unit_vector),
+    field(4, "frame_seconds", &detail::FrameClock::frame_seconds, as::between(0, 2.0 * limits::seconds)),
+    field(5, "seconds_unstepped", &detail::FrameClock::seconds_unstepped, as::amount));
+
+template <> inline constexpr auto table<crowd::Body> = [] {
+  using T = crowd::Body;
+  return record("Body", field(1, "position", &T::position, as::in_world),
+      field(2, "velocity", &T::velocity, as::ordinary), field(3, "next_velocity", &T::next_velocity, as::velocity),
+      field(4, "facing", &T::facing, as::unit_vector), field(5, "acceleration", &T::acceleration, as::agility),
+      field(6, "pace", &T::pace, as::pace), field(7, "radius", &T::radius, as::body_radius),
+      field(8, "look", &T::look, as::unit_vector), field(9, "height", &T::height, as::in_world),
+      field(10, "drive", &T::drive, as::enumerator(crowd::Drive::Line)), field(11, "moved_by_host", &T::moved_by_host))
+      .besides(&T::max_turn, &T::progress, &T::speed_factor, &T::climb, &T::in_traversal, &T::uses_terrain);
+}();
+template <> inline constexpr auto table<crowd::BodyParams> = [] {
+  using T = crowd::BodyParams;
+  return record("BodyParams", field(1, "walk_speed", &T::walk_speed, as::pace),
+      field(2, "run_speed", &T::run_speed, as::pace), field(3, "turn_rate", &T::turn_rate, as::agility),
+      field(4, "layers", &T::layers), field(5, "priority", &T::priority), field(6, "immovable", &T::immovable),
+      field(7, "avoided", &T::avoided)).besides(&T::present);
+}();
+template <> inline constexpr auto table<crowd::MoveTarget> = record("MoveTarget",
+    field(1, "goal", &crowd::MoveTarget::goal), field(2, "stop_within", &crowd::MoveTarget::stop_within, as::amount),
+    field(3, "leader", &crowd::MoveTarget::leader));
+template <> inline constexpr auto table<crowd::TripOptions> = record("TripOptions",
+    field(1, "passes_through", &crowd::TripOptions::passes_through),
+    field(2, "all_or_nothing", &crowd::TripOptions::all_or_nothing));
+template <> inline constexpr auto table<crowd::Trip> = [] {
+  using T = crowd::Trip;
+  return record("Trip", field(1, "target", &T::target), field(2, "plans", &T::plans), field(3, "options", &T::options),
+      field(4, "state", &T::state), field(5, "stopped_by_barrier", &T::stopped_by_barrier))
+      .besides(&T::serial, &T::planned_at, &T::remaining, &T::wants_plan, &T::queued, &T::avoid_blockers,
+               &T::goal_has_moved);
+}();
+template <> inline constexpr auto table<crowd::TripReport> = record("TripReport",
+    field(1, "slot", &crowd::TripReport::slot), field(2, "outcome", &crowd::TripReport::outcome));
+template <> inline constexpr auto table<crowd::TerrainUser> = record("TerrainUser",
+    field(1, "rules", &crowd::TerrainUser::rules, as::plain.up_to(limits::list).required()))
+    .besides(&crowd::TerrainUser::table);
+template <> inline constexpr auto table<crowd::Traversal> = [] {
+  using T = crowd::Traversal;
+  return record("Traversal", field(1, "way", &T::way), field(2, "from", &T::from, as::in_world),
+      field(3, "to", &T::to, as::in_world), field(4, "kind", &T::kind), field(5, "began", &T::began, as::counter),
+      field(6, "steps", &T::steps, as::counter), field(7, "taken_over", &T::taken_over));
+}();
+
+template <> inline constexpr auto table<objects::IdPool::Entry> = [] {
+  using T = objects::IdPool::Entry;
+  return record("Entry", field(1, "user_data", &T::user_data), field(2, "born", &T::born),
+      field(3, "generation", &T::generation, {.is_part_of_id = true}), field(4, "alive", &T::alive))
+      .besides(&T::ever_targeted);
+}();
+template <> inline constexpr auto table<objects::IdPool::Stored> = record("IdPool",
+    field(1, "added", &objects::IdPool::Stored::added), field(2, "entries", &objects::IdPool::Stored::entries),
+    field(3, "free", &objects::IdPool::Stored::free));
+template <> inline constexpr auto table<objects::Profile> = [] {
+  using T = objects::Profile;
+  return record("Profile", field(1, "tags", &T::tags, as::tag), field(2, "capacity", &T::capacity),
+      field(3, "opens_doors", &T::opens_doors), field(4, "name", &T::name, as::name.since(2)));
+}();
+template <> inline constexpr auto table<objects::Contact> = [] {
+  using T = objects::Contact;
+  return record("Contact", field(1, "agent", &T::agent), field(2, "position", &T::position),
+      field(3, "in_view_at", &T::in_view_at), field(4, "exposure", &T::exposure), field(5, "in_view", &T::in_view),
+      field(6, "in_sight", &T::in_sight), field(7, "remembered", &T::remembered));
+}();
+template <> inline constexpr auto table<objects::Watcher> = record("Watcher",
+    field(1, "senses", &objects::Watcher::senses), field(2, "least_cosine", &objects::Watcher::least_cosine),
+    field(3, "focus", &objects::Watcher::focus), field(4, "contacts", &objects::Watcher::contacts));
+template <> inline constexpr auto table<objects::DoorData> = [] {
+  using T = objects::DoorData;
+  return record("DoorData", field(1, "definition", &T::definition), field(2, "line", &T::line, as::in_world),
+      field(3, "height", &T::height, as::in_world), field(4, "resting_state", &T::resting_state),
+      field(5, "changed_at", &T::changed_at), field(6, "due", &T::due), field(7, "operated_by", &T::operated_by));
+}();
+template <> inline constexpr auto table<objects::ZoneData> = record("ZoneData",
+    field(1, "definition", &objects::ZoneData::definition), field(2, "bottom", &objects::ZoneData::bottom),
+    field(3, "top", &objects::ZoneData::top));
+template <> inline constexpr auto table<objects::ItemData> = record("ItemData",
+    field(1, "definition", &objects::ItemData::definition),
+    field(2, "position", &objects::ItemData::position, as::in_world),
+    field(3, "height", &objects::ItemData::height, as::in_world));
+template <> inline constexpr auto table<objects::LinkData> = record("LinkData",
+    field(1, "definition", &objects::LinkData::definition));
+template <> inline constexpr auto table<objects::ObstacleData> = record("ObstacleData",
+    field(1, "definition", &objects::ObstacleData::definition));
+
+template <> inline constexpr auto table<behaviour::Suspended> = [] {
+  using T = behaviour::Suspended;
+  return record("Suspended", field(1, "task", &T::task), field(2, "parents", &T::parents),
+      field(3, "steps_to_tick", &T::steps_to_tick), field(4, "reaction_priority", &T::reaction_priority));
+}();
+template <> inline constexpr auto table<behaviour::Agenda> = record("Agenda",
+    field(1, "parents", &behaviour::Agenda::parents),
+    field(2, "suspended", &behaviour::Agenda::suspended, as::plain.up_to(limits::interruptions)),
+    field(3, "reaction_priority", &behaviour::Agenda::reaction_priority));
+template <> inline constexpr auto table<behaviour::Mind> = record("Mind",
+    field(1, "random", &behaviour::Mind::random), field(2, "task", &behaviour::Mind::task),
+    field(3, "agenda", &behaviour::Mind::agenda));
+// clang-format on
+
+}  // namespace npc::schema

@@ -1,0 +1,105 @@
+// The tables of the working state. Change them freely, and raise `simulation_version`. A member that holds an id in the
+// mesh is left to mesh_names.cpp.
+#pragma once
+
+#include "snapshot/meaning_tables.hpp"
+
+namespace npc::schema {
+
+namespace as {
+inline constexpr Spec width = between(0, 4.0 * limits::radius);
+}  // namespace as
+
+// clang-format off
+template <> inline constexpr auto table<nav::Place> = record("Place",
+    field(1, "position", &nav::Place::position)).besides(&nav::Place::triangle);
+template <> inline constexpr auto table<nav::Disc> = record("Disc",
+    field(1, "place", &nav::Disc::place), field(2, "radius", &nav::Disc::radius, as::width));
+template <> inline constexpr auto table<nav::ClosedLine> = record("ClosedLine",
+    field(1, "line", &nav::ClosedLine::line), field(2, "height", &nav::ClosedLine::height));
+template <> inline constexpr auto table<nav::SearchRequest> = [] {
+  using T = nav::SearchRequest;
+  return record("SearchRequest", field(1, "from", &T::from), field(2, "to", &T::to),
+      field(3, "width", &T::width, as::width), field(4, "is_weighted", &T::is_weighted))
+      .besides(&T::longest, &T::reuses_paths);
+}();
+template <> inline constexpr auto table<crowd::LocalBoundary> = [] {
+  using T = crowd::LocalBoundary;
+  return record("LocalBoundary", field(1, "anchor", &T::anchor), field(2, "known_radius", &T::known_radius, as::amount),
+      field(3, "free_radius", &T::free_radius, as::amount)).besides(&T::triangle, &T::walls);
+}();
+template <> inline constexpr auto table<crowd::RouteBend> = [] {
+  using T = crowd::RouteBend;
+  return record("RouteBend", field(1, "centre", &T::centre), field(2, "out", &T::out, as::unit_vector),
+      field(3, "offset", &T::offset, as::between(-as::width.range.high, as::width.range.high)),
+      field(4, "beyond", &T::beyond, as::amount), field(5, "signed_room", &T::signed_room));
+}();
+template <> inline constexpr auto table<crowd::Gate> = [] {
+  using T = crowd::Gate;
+  return record("Gate", field(1, "beyond", &T::beyond), field(2, "position", &T::position),
+      field(3, "reversed", &T::reversed), field(4, "role", &T::role, as::enumerator(T::Role::DeadEnd)))
+      .besides(&T::bottleneck);
+}();
+template <> inline constexpr auto table<crowd::Route> = [] {
+  using T = crowd::Route;
+  return record("Route", field(1, "bends", &T::bends), field(2, "gates", &T::gates), field(3, "end", &T::end),
+      field(4, "end_height", &T::end_height, as::in_world), field(5, "ready", &T::ready),
+      field(6, "reaches_goal", &T::reaches_goal), field(7, "to_link", &T::to_link));
+}();
+template <> inline constexpr auto table<crowd::YieldState> = [] {
+  using T = crowd::YieldState;
+  return record("YieldState", field(1, "post", &T::post), field(2, "post_height", &T::post_height, as::in_world),
+      field(3, "post_facing", &T::post_facing, as::unit_vector), field(4, "spacing", &T::spacing, as::unit_vector),
+      field(5, "escape", &T::escape), field(6, "cornered", &T::cornered), field(7, "promotion", &T::promotion),
+      field(8, "ticket", &T::ticket), field(9, "breaking_out", &T::breaking_out),
+      field(10, "next_detour", &T::next_detour), field(11, "returns", &T::returns), field(12, "breaks", &T::breaks),
+      field(13, "circling", &T::circling, as::unit_vector), field(14, "lane_reversed", &T::lane_reversed),
+      field(15, "packed", &T::packed), field(16, "behind_waiter", &T::behind_waiter),
+      field(17, "has_post", &T::has_post)).besides(&T::passage, &T::lane_bottleneck);
+}();
+template <> inline constexpr auto table<crowd::AvoidanceState> = [] {
+  using T = crowd::AvoidanceState;
+  return record("AvoidanceState", field(1, "yielding", &T::yielding), field(2, "dodge", &T::dodge, as::velocity),
+      field(3, "inherited_rank", &T::inherited_rank), field(4, "deficit", &T::deficit),
+      field(5, "recent_deficit", &T::recent_deficit),
+      field(6, "no_progress_seconds", &T::no_progress_seconds, as::amount),
+      field(7, "stalled_seconds", &T::stalled_seconds, as::amount), field(8, "squeezed_seconds", &T::squeezed_seconds),
+      field(9, "frozen_seconds", &T::frozen_seconds), field(10, "calm_seconds", &T::calm_seconds),
+      field(11, "passage_turn", &T::passage_turn, as::enumerator(crowd::RightOfWay::Player)),
+      field(12, "walled_in", &T::walled_in), field(13, "dodging", &T::dodging), field(14, "strayed", &T::strayed));
+}();
+template <> inline constexpr auto table<crowd::NeighbourView> = [] {
+  using T = crowd::NeighbourView;
+  return record("NeighbourView", field(1, "velocity", &T::velocity, as::ordinary),
+      field(2, "intent", &T::intent, as::ordinary), field(3, "heading", &T::heading, as::unit_vector),
+      field(4, "remaining", &T::remaining, as::between(0, base::infinity)),
+      field(5, "queue_distance", &T::queue_distance), field(6, "queue", &T::queue), field(7, "rank", &T::rank),
+      field(8, "leader", &T::leader),
+      field(9, "right_of_way", &T::right_of_way, as::enumerator(crowd::RightOfWay::Player)),
+      field(10, "priority", &T::priority), field(11, "unyielding", &T::unyielding), field(12, "outcome", &T::outcome))
+      .besides(&T::position, &T::radius);
+}();
+template <> inline constexpr auto table<crowd::LinkApproach> = [] {
+  using T = crowd::LinkApproach;
+  return record("LinkApproach", field(1, "way", &T::way), field(2, "landing", &T::landing, as::in_world),
+      field(3, "onward", &T::onward), field(4, "ticket", &T::ticket), field(5, "waits", &T::waits));
+}();
+template <> inline constexpr auto table<crowd::HostMove> = record("HostMove",
+    field(1, "slot", &crowd::HostMove::slot), field(2, "by", &crowd::HostMove::by));
+template <> inline constexpr auto table<crowd::Barrier> = record("Barrier",
+    field(1, "line", &crowd::Barrier::line), field(2, "free_ends", &crowd::Barrier::free_ends),
+    field(3, "height", &crowd::Barrier::height)).besides(&crowd::Barrier::present, &crowd::Barrier::shut);
+template <> inline constexpr auto table<crowd::Passages::Traffic> = [] {
+  using T = crowd::Passages::Traffic;
+  return record("Traffic", field(1, "claims", &T::claims), field(2, "assigned_at", &T::assigned_at),
+      field(3, "flowing_since", &T::flowing_since), field(4, "moved_at", &T::moved_at),
+      field(5, "reversed", &T::reversed)).besides(&T::bottleneck, &T::lanes, &T::claims_before);
+}();
+template <> inline constexpr auto table<world::SeenMotion::Entry> = [] {
+  using T = world::SeenMotion::Entry;
+  return record("SeenMotion", field(1, "moved", &T::moved, as::ordinary),
+      field(2, "velocity", &T::velocity, as::ordinary), field(3, "listed", &T::listed));
+}();
+// clang-format on
+
+}  // namespace npc::schema

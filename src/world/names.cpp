@@ -1,0 +1,37 @@
+// The World's calls about names.
+#include "objects/things.hpp"
+#include "world/world_state.hpp"
+
+namespace npc {
+
+std::vector<Target> World::find_all(std::string_view name) const {
+  return find_named(state_->store, std::string(name));
+}
+
+Result<Target> World::find_one(std::string_view name, const Target& kind, std::string_view kind_name) const {
+  std::vector<Target> found = find_all(name);
+  std::erase_if(found,
+                [&](const Target& thing) { return schema::alternative_of(thing) != schema::alternative_of(kind); });
+  if (found.size() == 1) return found.front();
+  const std::string call = fmt::format("World::find<{}>", kind_name);
+  base::Validator valid(call);
+  if (found.empty()) valid.fail(ErrorCode::UnknownId, fmt::format(R"(none is called "{}")", name));
+  valid.fail(ErrorCode::InvalidArgument, fmt::format(R"({} are called "{}"; use find_all)", found.size(), name));
+  return valid.error();
+}
+
+std::string World::name_of(const Target& thing) const { return objects::name_of(state_->store, thing); }
+
+Result<void> World::set_name(const Target& thing, std::string_view name) {
+  const base::Call entered = state_->enter();
+  base::Validator valid = state_->validator("World::set_name");
+  if (const char* fault = fault_of(state_->store, thing))
+    valid.fail(ErrorCode::UnknownId, fmt::format("{} {}", to_string(thing), fault));
+  if (!thing || schema::suits(thing, schema::aim::point | schema::aim::name))
+    valid.fail(ErrorCode::InvalidArgument, fmt::format("the thing is {}; it must be an id", to_string(thing)));
+  if (valid.failed()) return state_->refuse(valid.error());
+  objects::set_name(state_->store, thing, name);
+  return {};
+}
+
+}  // namespace npc

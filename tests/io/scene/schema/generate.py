@@ -1,0 +1,376 @@
+"""Makes docs/scene.schema.json from the scene reader's keys: generate.py READER SOURCE_FOLDER [--write]
+
+Without --write it fails if the file is stale. It also fails if docs/scenes.md leaves out a key or a word.
+Keys, ranges, words and rules come from the reader. This file knows only the forms that a value can have.
+"""
+
+import decimal
+import itertools
+import json
+import math
+import pathlib
+import re
+import subprocess
+import sys
+
+root = pathlib.Path(sys.argv[2])
+reader = json.loads(subprocess.run([sys.argv[1], "keys"], check=True, capture_output=True).stdout)
+tables = reader["tables"]
+definitions = {}
+
+# What an editor shows for a key: the comment on its field in a public header, or else one of these.
+STRUCTS = {"scene": "WorldDef", "map": "MapOptions", "legend": "AsciiLegend", "patch": "TerrainPatch"}
+STRUCTS |= {"kind": "AgentDef", "route": "Patrol", "named_routine": "Routine"}
+SCENE_KEYS = {
+    "version": "Of the scene format.",
+    "map": "The path of a map file, or a table. With none, the ground is an open plane.",
+    "places": "Named points and areas.",
+    "routes": "Named patrols, or steps typed as text.",
+    "routines": "Named lists of orders.",
+    "kinds": "Keys that agents share.",
+    "file": "A Tiled, Moving AI or .npcmap file, beside the scene.",
+    "ascii": "A row of tiles on each line: . floor, # wall, ~ low wall.",
+    "legend": "Other symbols for ascii.",
+    "marks": "From a symbol of ascii to the name of the place that it marks.",
+    "do": "A sort of order, the name of a route or routine, or an order typed as text.",
+    "area": "Two corners of a box, three or more of a polygon, a circle, a tile or a name.",
+    "tile": "A column and a row.",
+    "count": "How many.",
+    "agent.kind": "One of the kinds, whose keys it inherits.",
+    "kind.kind": "One of the kinds, whose keys it inherits.",
+}
+HEADERS = "".join(file.read_text(encoding="utf-8") for file in sorted(root.glob("include/npc/**/*.hpp")))
+
+
+def description(table, key):
+    struct = STRUCTS.get(table, table.title().replace("_", ""))
+    bodies = (re.search(rf"^struct {name} {{\n(.*?)^}};", HEADERS, re.M | re.S) for name in (struct + "Def", struct))
+    body = next(filter(None, bodies), None)
+    field = body and re.search(rf"((?:  /// .*\n)*)  \S.* {key}(?:{{.*}}| = .*);(?: +///< (.*))?", body[1])
+    comment = field and (field[2] or " ".join(field[1].replace("///", "").split()))
+    scene_only = SCENE_KEYS.get(f"{table}.{key}") or SCENE_KEYS.get(key)
+    return (scene_only or comment) if table == "scene" else (comment or scene_only)
+
+
+def define(name, make):
+    """A reference to a definition, which may refer to itself."""
+    if name not in definitions:
+        definitions[name] = None
+        definitions[name] = make()
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def any_of(*choices):
+    return choices[0] if len(choices) == 1 else {"anyOf": list(choices)}
+
+
+def matching(pattern):
+    return {"type": "string", "pattern": pattern}
+
+
+def list_of(items, least=0, most=None):
+    limits = {"minItems": least, "maxItems": most}
+    return {"type": "array", "items": items} | {key: limit for key, limit in limits.items() if limit}
+
+
+def table_of(values, **more):
+    return {"type": "object", "additionalProperties": values} | more
+
+
+# Keys and words match in any letter case, with any "_", "-" or spaces.
+
+
+def spelt(*words):
+    letters = ["".join(f"[{c}{c.upper()}][-_ ]*" for c in word.replace("_", "")) for word in words]
+    return "[-_ ]*" + (letters[0] if len(words) == 1 else f"(?:{'|'.join(letters)})")
+
+
+def one_of_words(*words):
+    return any_of({"enum": list(words)}, matching(f"^{spelt(*words)}$"))
+
+
+def has(key):
+    return define(f"has_{key}", lambda: {"not": {"propertyNames": {"not": {"pattern": f"^{spelt(key)}$"}}}})
+
+
+# A number may be written as text. Its range is then checked digit by digit, unless it has an exponent.
+
+DIGITS = r"(?:\d+(?:\.\d*)?|\.\d+)"
+NUMBER = rf"[-+]?{DIGITS}(?:[eE][-+]?\d+)?"
+BLANKS = r"[ \t]*"
+
+
+def past(bound, or_equal):
+    """Matches the start of the digits of a number that is above the bound."""
+    whole, _, fraction = format(decimal.Decimal(bound if bound > 2**53 else repr(bound)), "f").partition(".")
+    whole, fraction = whole.lstrip("0"), fraction.rstrip("0")
+    pattern = "" if or_equal else r"\d*[1-9]"
+    for digit in reversed(fraction):
+        pattern = digit + pattern if digit == "9" else f"(?:[{int(digit) + 1}-9]|{digit}{pattern})"
+    pattern = pattern and r"\." + pattern
+    for after, digit in enumerate(reversed(whole)):
+        pattern = digit + pattern if digit == "9" else rf"(?:[{int(digit) + 1}-9]\d{{{after}}}|{digit}{pattern})"
+    return rf"0*(?:[1-9]\d{{{len(whole)}}}|{pattern})"
+
+
+def number_between(spans, is_whole=False):
+    digits = r"(?:\d+(?:\.0*)?|\.0+)" if is_whole else DIGITS
+    choices = []
+    for low, high in spans:
+        for sign, least, most in [(r"\+?", low, high), ("-", -high, -low)]:
+            if most >= 0:
+                lower = f"(?={past(least, True)})" if least > 0 else ""
+                choices.append(f"{sign}{lower}(?!{past(abs(most), False)})")
+    return rf"(?:(?:{'|'.join(choices)}){digits}|[-+]?{DIGITS}[eE][-+]?\d+)"
+
+
+def span_of(key):
+    if key["form"] == "whole":
+        return int(key["low"]), min(int(key["high"]), 2**64 - 1)
+    return tuple(int(bound) if bound.is_integer() and abs(bound) < 2**53 else bound for bound in (key["low"], key["high"]))
+
+
+def number(key):
+    is_whole, is_angle = key["form"] == "whole", key["unit"].startswith("radians")
+    low, high = span_of(key)
+
+    def make():
+        spans = [(low, high)]
+        choices = [{"type": "integer" if is_whole else "number", "minimum": low, "maximum": high}]
+        if key["word"]:
+            choices.append(one_of_words(key["word"]))
+            if not low <= key["value"] <= high:
+                spans.append((key["value"], key["value"]))
+                choices.append({"const": key["value"]})
+        choices.append(matching(f"^{BLANKS}{number_between(spans, is_whole)}{BLANKS}$"))
+        if is_angle:
+            degrees = number_between([(low * 180 / math.pi, high * 180 / math.pi)])
+            choices.append(matching(f"^{BLANKS}{degrees}{BLANKS}(?:degrees|deg|°){BLANKS}$"))
+        return any_of(*choices)
+
+    noun = "whole" if is_whole else "angle" if is_angle else "number"
+    return define(f"{noun}_{low:g}_to_{high:g}_{key['word']}".replace("+", "").rstrip("_"), make)
+
+
+def key_of(table, name):
+    return next(key for key in tables[table]["keys"] if key["name"] == name)
+
+
+# Places.
+
+NAME = {"type": "string", "minLength": 1}
+BETWEEN = r"[ \t,()\[\]]"
+
+
+def numbers_in_text(one, more="{1,2}"):
+    return matching(f"^{BETWEEN}*{one}(?:{BETWEEN}+{one}){more}{BETWEEN}*$")
+
+
+def coordinates(form="number"):
+    key = reader["coordinate"] | {"form": form}
+    most, more = (2, "") if form == "whole" else (3, "{1,2}")
+    typed = numbers_in_text(number_between([span_of(key)], form == "whole"), more)
+    return define(f"{form}_coordinates", lambda: any_of(list_of(number(key), 2, most), typed))
+
+
+def area():
+    def make():
+        first_is_no_number = {"items": [{"not": matching(f"^{BLANKS}{NUMBER}{BLANKS}$")}]}
+        corners = list_of(where(), 2, key_of("wander", "area")["most"]) | {"allOf": [first_is_no_number]}
+        return any_of(NAME | {"not": numbers_in_text(NUMBER)}, corners, table("shape"))
+
+    return define("area", make)
+
+
+def where():
+    return define("where", lambda: any_of(coordinates(), area()))
+
+
+def direction():
+    zero = r"[-+]?[0.]+(?:[eE][-+]?\d+)?"
+    zeros = any_of(list_of(any_of({"const": 0}, matching(f"^{BLANKS}{zero}{BLANKS}$"))), numbers_in_text(zero))
+    return any_of(one_of_words(*reader["directions"]), {"allOf": [coordinates()], "not": zeros})
+
+
+def stacks(key):
+    count_key = key_of("stack", "count")
+    count, end = number_between([span_of(count_key)], True), rf"{BLANKS}(?:[,\n]|$)"
+    bad_first = rf"(?!{count} ){NUMBER} {BLANKS}[^ \t,\n]"
+    bad_last = rf"(?!{NUMBER} )[^ \t,\n][^,\n]* (?!{count}{end}){NUMBER}{end}"
+    bad = rf"(?:^|[,\n]){BLANKS}(?:{bad_first}|{bad_last})"
+    typed = define("typed_stacks", lambda: {"type": "string", "not": {"pattern": bad}})
+    counts = table_of(number(count_key), propertyNames=NAME, maxProperties=key["most"])
+    return any_of(typed, counts, list_of(any_of(typed, table("stack")), 0, key["most"]))
+
+
+def waypoint_list():
+    is_waypoint = {"type": "object", "not": has("tile")}
+    element = {"if": is_waypoint, "then": table("waypoint"), "else": where()}
+    return define("waypoint_list", lambda: list_of(element, 1, key_of("patrol", "waypoints")["most"]))
+
+
+# Orders. In an open one, as in a reaction, the event may supply the target.
+
+STEP = r"""(?:"[^"\n]*"|\([^)\n]*\)|\[[^\]\n]*\]|[^,;\r\n"(\[])"""
+NO_STEP = r"[ \t,;\r\n]*"
+
+
+def needs(verb, is_open, has_words):
+    """Lists of keys, of each of which the order's table must have one."""
+    keys = tables[verb]["keys"]
+    lists = [[key] for key in keys if key["required"]] + [[key for key in keys if key["alternative"]]]
+    is_given = lambda key: (is_open and key["takes_subject"]) or (has_words and key["main"])
+    return [[key["name"] for key in one] for one in lists if one and not any(map(is_given, one))]
+
+
+def says(pattern):
+    return {"patternProperties": {f"^{spelt('do')}$": {"pattern": pattern}}}
+
+
+def order_table(is_open):
+    def keys_of(verb, has_words):
+        return {"allOf": [table(verb, is_open)] + [any_of(*map(has, one)) for one in needs(verb, is_open, has_words)]}
+
+    # A name may be that of a route or of a routine, and so may what "patrol" is given.
+    named = any_of(table("patrol"), table("routine", is_open))
+    run = rf"{spelt('run')}[ \t]"
+    is_verbs, branches = [], []
+    for verb, spellings in reader["verbs"].items():
+        keys = tables[verb]["keys"]
+        start = f"(?:{run})?{spelt(*spellings)}" + (f"|{run}{spelt('to')}" if verb == "go_to" else "")
+        whole = rf"^{NO_STEP}(?:{start})(?:[ \t]{STEP}*)?{NO_STEP}$"
+        is_verbs.append(define(f"is_{verb}", lambda: says(whole)))
+        is_bare = define(f"is_bare_{verb}", lambda: says(f"^{NO_STEP}(?:{start}){NO_STEP}$"))
+        takes_words = verb == "move" or any(key["main"] for key in keys)
+        then = {"if": is_bare, "then": keys_of(verb, False), "else": takes_words and keys_of(verb, True)}
+        if not any(key["name"] == "run" for key in keys):
+            then["not"] = says(f"^{NO_STEP}{run}")
+        branches.append({"if": is_verbs[-1], "then": named if verb == "patrol" else then})
+    several = {"if": says(f"^{NO_STEP}{STEP}*{NO_STEP}$"), "then": named, "else": table("routine", is_open)}
+    branches.append({"if": any_of(*is_verbs), "else": several})
+    return {"type": "object", "properties": {"do": verb_text()}, "allOf": [has("do")] + branches}
+
+
+def verb_text():
+    return define("verb", lambda: matching(r"[^ \t,;\r\n]") | {"examples": list(reader["verbs"])})
+
+
+def steps(is_open):
+    # Any other text may be the name of a routine.
+    lacking = [verb for verb in reader["reserved"] if verb != "patrol" and needs(verb, is_open, False)]
+    typed = {"allOf": [verb_text()], "not": {"pattern": f"^{spelt(*lacking)}$"}}
+    most = key_of("routine", "steps")["most"] + 1  # The last may be "loop".
+    return define("open_steps" if is_open else "steps", lambda: any_of(typed, list_of(order(is_open), 1, most)))
+
+
+def order(is_open):
+    return define("open_order" if is_open else "order", lambda: any_of(steps(is_open), order_table(is_open)))
+
+
+def named_order(name, needed):
+    return {"allOf": [table(name, True), has(needed)]}
+
+
+def value(key, is_open):
+    form, most = key["form"], key["most"]
+    shared = {
+        "boolean": lambda: any_of({"type": "boolean"}, matching(f"^{spelt('true', 'false')}$")),
+        "text": lambda: {"type": "string"},
+        "name": lambda: NAME,
+        "name_table": lambda: table_of(NAME),
+        "direction": direction,
+        "stacks": lambda: stacks(key),
+        "tile": lambda: any_of(coordinates("whole"), area()),
+        "areas": lambda: list_of(area()),
+        "waypoints": lambda: any_of(NAME, waypoint_list()),
+        "reactions": lambda: any_of(table("reaction"), list_of(table("reaction"), 0, most)),
+        "terrain_rules": lambda: table_of(
+            any_of(one_of_words("banned"), number(key_of("terrain_rule", "cost")), table("terrain_rule"))
+        ),
+        "ascii": lambda: matching(r"[^ \t\n]"),
+        "marks": lambda: table_of(NAME, propertyNames={"minLength": 1, "maxLength": 1}),
+        "patches": lambda: list_of(table("patch")),
+        "places": lambda: table_of(where()),
+        "kinds": lambda: table_of(table("kind")),
+        "routes": lambda: table_of(
+            any_of({"type": "string", "allOf": [steps(True)]}, waypoint_list(), named_order("route", "waypoints"))
+        ),
+        "routines": lambda: table_of(
+            any_of(steps(True), named_order("named_routine", "steps")),
+            propertyNames={"not": {"pattern": f"^{spelt(*reader['reserved'])}$"}},
+        ),
+    }
+    own = {
+        "number": lambda: number(key),
+        "whole": lambda: number(key),
+        "word": lambda: define("_or_".join(key["words"][:3]), lambda: one_of_words(*key["words"])),
+        "numbers": lambda: list_of(number(key), 0, most),
+        "names": lambda: any_of({"type": "string"}, list_of(NAME, 0, most)),
+        "where": where,
+        "area": area,
+        "verb": verb_text,
+        "order": lambda: order(False),
+        "reaction_order": lambda: order(True),
+        "steps": lambda: steps(is_open),
+        "map": lambda: any_of(NAME, table("map")),
+    }
+    if form in shared:
+        return define(form, shared[form])
+    if form in own:
+        return own[form]()
+    # A table of that name, or else a list of them, such as "agents".
+    return table(form) if form in tables else list_of(table(form.removesuffix("s")))
+
+
+def rule(given):
+    if given["at_most_one"]:
+        pairs = itertools.combinations(given["keys"], 2)
+        return {"not": any_of(*({"allOf": [has(a), has(b)]} for a, b in pairs))}
+    wanted = any_of(*map(has, given["keys"]))
+    return {"if": has(given["when"]), "then": wanted} if given["when"] else wanted
+
+
+def table_body(name, is_open=False):
+    """`properties` has the usual spellings, for an editor to suggest. `patternProperties` has the others."""
+    body = {"type": "object", "additionalProperties": False, "properties": {}, "patternProperties": {}}
+    for key in tables[name]["keys"]:
+        schema, text = value(key, is_open), description(name, key["name"])
+        body["properties"][key["name"]] = {"description": text, "allOf": [schema]} if text else schema
+        body["patternProperties"][f"^(?!{key['name']}$){spelt(key['name'])}$"] = schema
+    return body | ({"allOf": list(map(rule, tables[name]["rules"]))} if tables[name]["rules"] else {})
+
+
+def table(name, is_open=False):
+    is_open = is_open and any(key["form"] == "steps" for key in tables[name]["keys"])
+    return define(f"{'open_' if is_open else ''}{name}_table", lambda: table_body(name, is_open))
+
+
+def text_of(node, indent=""):
+    """A line for each key of a table, so that a change is easy to read."""
+    line = json.dumps(node, ensure_ascii=False)
+    if len(line) <= 120 or len(indent) >= 8 or not isinstance(node, (dict, list)):
+        return line
+    inner = indent + "  "
+    if isinstance(node, list):
+        return "[\n" + ",\n".join(inner + text_of(one, inner) for one in node) + f"\n{indent}]"
+    return "{\n" + ",\n".join(f"{inner}{json.dumps(k)}: {text_of(v, inner)}" for k, v in node.items()) + f"\n{indent}}}"
+
+
+HOW = "cmake --build build --target scene-schema"
+scene = table_body("scene")
+made = text_of(
+    {"$schema": "http://json-schema.org/draft-07/schema#", "$comment": f"Generated by: {HOW}", "title": "npc scene"}
+    | scene
+    | {"definitions": dict(sorted(definitions.items()))}
+)
+path = root / "docs/scene.schema.json"
+if "--write" in sys.argv:
+    path.write_text(made + "\n", encoding="utf-8", newline="\n")
+    sys.exit()
+if path.read_text(encoding="utf-8") != made + "\n":
+    sys.exit(f"docs/scene.schema.json is stale. Write it again with: {HOW}")
+
+manual = (root / "docs/scenes.md").read_text(encoding="utf-8")
+words = {word for one in tables.values() for key in one["keys"] for word in [key["name"], *key["words"]]}
+if missing := sorted(word for word in words | set(reader["verbs"]) if f"`{word}`" not in manual):
+    sys.exit(f"docs/scenes.md does not name: {' '.join(missing)}")
