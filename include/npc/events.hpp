@@ -168,6 +168,7 @@ struct ItemTaken {
   ItemId item{};  ///< The id that it had on the ground.
   std::string kind{};
   int count = 0;
+  std::uint64_t item_user_data = 0;
 
   bool operator==(const ItemTaken&) const = default;
 };

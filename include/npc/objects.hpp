@@ -75,6 +75,7 @@ struct ItemDef {
   int count = 1;
   Point position{};  ///< It may lie a little inside a wall, as on a table.
   std::string name{};
+  std::uint64_t user_data = 0;  ///< The game's own. It belongs to the stack on the ground, and `ItemTaken` repeats it.
 };
 
 /// A copy of a stack on the ground.
@@ -83,6 +84,7 @@ struct Item {
   std::string kind{};
   int count = 0;
   Vec3 position{0, 0, 0};
+  std::uint64_t user_data = 0;
 };
 
 }  // namespace npc

@@ -113,7 +113,7 @@ ItemId add_item(ObjectStore& store, const ItemDef& def, Vec position, float heig
 
 Item view_item(const ObjectStore& store, std::uint32_t item) {
   const auto& [def, position, height] = store.items[item];
-  return {store.items.id_of(item), def.kind, def.count, game_vector(position, height, store.up)};
+  return {store.items.id_of(item), def.kind, def.count, game_vector(position, height, store.up), def.user_data};
 }
 
 Attempt adjust_inventory(ObjectStore& store, Slot slot, std::span<const Stack> out, std::span<const Stack> in) {
@@ -126,7 +126,10 @@ Attempt take(ObjectStore& store, Slot slot, std::uint32_t item) {
   const ItemDef& def = store.items[item].definition;
   const Stack stack{def.kind, def.count};
   if (Attempt refused = adjust_inventory(store, slot, {}, {&stack, 1})) return refused;
-  store.raise(slot, ItemTaken{.item = store.items.id_of(item), .kind = def.kind, .count = def.count});
+  store.raise(
+      slot,
+      ItemTaken{
+          .item = store.items.id_of(item), .kind = def.kind, .count = def.count, .item_user_data = def.user_data});
   store.items.remove(item);
   return std::nullopt;
 }

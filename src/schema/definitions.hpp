@@ -87,7 +87,8 @@ template <> inline constexpr auto table<ItemDef> = record("ItemDef",
     field(1, "kind", &ItemDef::kind, as::item_kind.required()),
     field(2, "count", &ItemDef::count, as::item_count),
     field(3, "position", &ItemDef::position, as::plain.required()),
-    field(4, "name", &ItemDef::name, as::name.since(2)));
+    field(4, "name", &ItemDef::name, as::name.since(2)),
+    field(5, "user_data", &ItemDef::user_data, as::plain.since(2)));
 template <> inline constexpr auto table<ObstacleDef> = record("ObstacleDef",
     field(1, "position", &ObstacleDef::position),
     field(2, "outline", &ObstacleDef::outline, as::plain.up_to(limits::list)),

@@ -58,7 +58,8 @@ template <> inline constexpr auto table<ZoneLeft> = event<ZoneLeft>(11, "ZoneLef
     field(4, "zone", &ZoneLeft::zone), field(5, "name", &ZoneLeft::name), field(6, "position", &ZoneLeft::position),
     field(7, "zone_user_data", &ZoneLeft::zone_user_data));
 template <> inline constexpr auto table<ItemTaken> = lasting_event<ItemTaken>(12, "ItemTaken",
-    field(4, "item", &ItemTaken::item), field(5, "kind", &ItemTaken::kind), field(6, "count", &ItemTaken::count));
+    field(4, "item", &ItemTaken::item), field(5, "kind", &ItemTaken::kind), field(6, "count", &ItemTaken::count),
+    field(7, "item_user_data", &ItemTaken::item_user_data, as::plain.since(2)));
 template <> inline constexpr auto table<ItemDropped> = lasting_event<ItemDropped>(13, "ItemDropped",
     field(4, "item", &ItemDropped::item), field(5, "kind", &ItemDropped::kind), field(6, "count", &ItemDropped::count),
     field(7, "position", &ItemDropped::position));

@@ -336,7 +336,8 @@ class Monkey {
           return d.one_in(4) ? static_cast<bool>(w->remove(d.zone())) : remember(w->add_zone(d.zone_def()), ids->zones);
         },
         [=, &d, this] {
-          return tally(remember(w->add_item({stack.kind, stack.count, d.point()}), ids->items), {&stack, 1}, 1);
+          return tally(remember(w->add_item({stack.kind, stack.count, d.point(), {}, d.below(3)}), ids->items),
+                       {&stack, 1}, 1);
         },
         [=, &d, this] {
           const ItemId id = d.item();
