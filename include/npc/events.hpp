@@ -330,10 +330,23 @@ struct LinkEnded {
   bool operator==(const LinkEnded&) const = default;
 };
 
+/// The game is to play an `Act` out, and then call `World::finish`, unless the act ends by itself.
+struct ActStarted {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  std::string name{};
+  Target target{};
+  std::string text{};
+  float seconds = -1;
+
+  bool operator==(const ActStarted&) const = default;
+};
+
 /// Open: later releases add events. Read one with `std::get_if`, not with an exhaustive visit.
 using Event =
     std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened, DoorClosed,
                  ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded, TalkStarted, TalkEnded,
-                 Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted, LinkEnded>;
+                 Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted, LinkEnded, ActStarted>;
 
 }  // namespace npc

@@ -236,11 +236,22 @@ struct Custom {
   bool operator==(const Custom&) const = default;
 };
 
+/// Something that only the game can play out, such as an animation or a line of speech. Raises `ActStarted`, and stands
+/// until `World::finish`, or for `seconds`.
+struct Act {
+  std::string name{};
+  Target target{};  ///< Passed on to the game. The agent neither walks nor turns to it.
+  std::string text{};
+  float seconds = -1;  ///< -1 is until the game finishes it.
+
+  bool operator==(const Act&) const = default;
+};
+
 struct Routine;
 
 /// Open: later releases add orders. Read one with `std::get_if`, not with an exhaustive visit.
 using Order = std::variant<Idle, Wander, Patrol, Follow, PlayerControlled, GoTo, Wait, Face, Move, Say, Emit, Take,
-                           Drop, Give, Use, Trade, OperateDoor, Talk, Chase, Flee, Custom, Routine>;
+                           Drop, Give, Use, Trade, OperateDoor, Talk, Chase, Flee, Custom, Routine, Act>;
 
 enum class OnFailure : std::uint8_t { Skip, Stop };
 
@@ -280,6 +291,7 @@ enum class Behaviour : std::uint8_t {
   Flee = 19,
   Custom = 20,
   Routine = 21,
+  Act = 22,
 };
 
 }  // namespace npc

@@ -94,6 +94,10 @@ template <> inline constexpr auto table<LinkStarted> = event<LinkStarted>(25, "L
 template <> inline constexpr auto table<LinkEnded> = event<LinkEnded>(26, "LinkEnded",
     field(4, "link", &LinkEnded::link), field(5, "name", &LinkEnded::name),
     field(6, "completed", &LinkEnded::completed), field(7, "link_user_data", &LinkEnded::link_user_data));
+template <> inline constexpr auto table<ActStarted> = event<ActStarted>(27, "ActStarted",
+    field(4, "name", &ActStarted::name, as::plain.since(2)), field(5, "target", &ActStarted::target, as::plain.since(2)),
+    field(6, "text", &ActStarted::text, as::plain.since(2)),
+    field(7, "seconds", &ActStarted::seconds, as::plain.since(2)));
 
 // clang-format on
 

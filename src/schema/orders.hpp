@@ -101,6 +101,11 @@ template <> inline constexpr auto table<Routine> = alternative(Behaviour::Routin
     field(1, "steps", &Routine::steps, as::plain.up_to(limits::routine_steps).required()),
     field(2, "loop", &Routine::loop),
     field(3, "on_failure", &Routine::on_failure));
+template <> inline constexpr auto table<Act> = alternative(Behaviour::Act, "Act",
+    field(1, "name", &Act::name, as::name.required().main().since(2)),
+    field(2, "target", &Act::target, as::plain.or_subject().since(2)),
+    field(3, "text", &Act::text, as::plain.since(2)),
+    field(4, "seconds", &Act::seconds, as::duration.or_word("until_finished").since(2)));
 
 // clang-format on
 

@@ -164,6 +164,8 @@ class Dice {
         return Flee{mostly(anything()), amount(9), coin()};
       case Behaviour::Custom:
         return Custom{one_in(20) ? "unheard of" : "whim", anything(), {amount(1)}};
+      case Behaviour::Act:
+        return Act{name(), coin() ? Target{} : anything(), name(), amount_or_default(2)};
       case Behaviour::Routine:
         break;
     }

@@ -289,8 +289,7 @@ class Monkey {
         [=, &d, this] { return move_group(index, d); },
         [=] { return flag ? w->halt(who) : w->end_talk(who); },
         [=, &d] {
-          const Behaviour behaviour =
-              w->contains(who) && d.coin() ? w->agent(who)->behaviour : d.up_to(Behaviour::Routine);
+          const Behaviour behaviour = w->contains(who) && d.coin() ? w->agent(who)->behaviour : d.up_to(Behaviour::Act);
           return w->finish(who, behaviour, flag ? Outcome::Succeeded : Outcome::Failed);
         },
         [=, &d] { return w->set_name(d.one_in(10) ? d.anything() : d.thing(), stack.kind); },

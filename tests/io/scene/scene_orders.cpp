@@ -56,6 +56,7 @@ TEST_CASE("A file can give every field of every order") {
       {R"(do = "move", direction = [1, 1], distance = 4, run = true)", Move{{1, 1}, 4, true}},
       {R"(do = "say", text = "Well, well", seconds = 2)", Say{"Well, well", 2}},
       {R"(do = "emit", name = "bell")", Emit{"bell"}},
+      {R"(do = "act", name = "bow", target = "Bo", text = "My lord", seconds = 2)", Act{"bow", the.bo, "My lord", 2}},
       {R"(do = "take", target = "brass key", run = true)", Take{the.key, true}},
       {R"(do = "drop", kind = "coin", count = 2, target = "well", run = true)", Drop{"coin", 2, {3, 4}, true}},
       {R"(do = "give", target = "Bo", kind = "coin", count = 2, run = true)", Give{the.bo, "coin", 2, true}},
@@ -142,7 +143,8 @@ TEST_CASE("A loop that takes no time is a mistake, even if nobody is given it") 
     check_holds(the.scene.order(text).error().message, "this routine has no step that takes any time");
   }
   CHECK(the.scene.order("say Hi, wait 0.009, loop"));
-  check_holds(refusal_of("routines.nod = [{ do = 'wait', seconds = 0 }, 'loop']").message,
+  CHECK(the.scene.order("act bow, loop"));
+  check_holds(refusal_of("routines.nod = [{ do = 'act', name = 'nod', seconds = 0 }, 'loop']").message,
               R"("nod" has no step that takes any time)");
   check_holds(refusal_of("steps_per_second = 1\nroutines.nag = [['say Hi'], 'wait 0.4', 'loop']").message,
               R"(s.toml:2:16: error: "nag" has no step that takes any time)");
