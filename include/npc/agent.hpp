@@ -77,7 +77,7 @@ enum class SpriteDirection : std::uint8_t { Right, DownRight, Down, DownLeft, Le
 enum class ScreenY : std::uint8_t { Down, Up };
 
 /// `Right`, `Down`, `Left` or `Up`. Diagonals count as sideways, so a sprite that walks one does not flicker.
-[[nodiscard]] NPC_API SpriteDirection four_way(Vec3 facing, ScreenY screen = ScreenY::Down);
-[[nodiscard]] NPC_API SpriteDirection eight_way(Vec3 facing, ScreenY screen = ScreenY::Down);
+[[nodiscard]] NPC_API SpriteDirection four_way(Point facing, ScreenY screen = ScreenY::Down);
+[[nodiscard]] NPC_API SpriteDirection eight_way(Point facing, ScreenY screen = ScreenY::Down);
 
 }  // namespace npc

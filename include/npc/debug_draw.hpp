@@ -24,11 +24,11 @@ struct Colour {
 /// The game's renderer. Positions are its own vectors. Any of the three may be left empty. They may query the world,
 /// but must not change it.
 struct DebugDraw {
-  std::function<void(Vec3 from, Vec3 to, Colour colour)> line{};
+  std::function<void(const Vec3& from, const Vec3& to, Colour colour)> line{};
   /// An outline that lies flat on the ground.
-  std::function<void(Vec3 centre, float radius, Colour colour)> circle{};
+  std::function<void(const Vec3& centre, float radius, Colour colour)> circle{};
   /// One line of UTF-8, valid during the call.
-  std::function<void(Vec3 position, std::string_view text, Colour colour)> label{};
+  std::function<void(const Vec3& position, std::string_view text, Colour colour)> label{};
 };
 
 /// What to draw. Any part that a later release adds will be off by default.

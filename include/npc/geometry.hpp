@@ -12,7 +12,9 @@
 
 namespace npc {
 
-// The qualifier is named so that a game's GLM_FORCE_* cannot change the layout.
+// The qualifier is named so that a game's GLM_FORCE_* cannot change the layout. Those macros still change the types'
+// linker names and how they are passed by value. So an exported function names none among its parameters, and returns
+// one only inside something that has a destructor or is too large for registers.
 using Vec2 = glm::vec<2, float, glm::packed_highp>;
 using Vec3 = glm::vec<3, float, glm::packed_highp>;
 
@@ -53,7 +55,9 @@ struct Point {
 using Polygon = std::vector<Vec2>;
 
 /// The rectangle with these opposite corners.
-[[nodiscard]] inline Polygon box(Vec2 low, Vec2 high) { return {low, {high.x, low.y}, high, {low.x, high.y}}; }
+[[nodiscard]] inline Polygon box(const Vec2& low, const Vec2& high) {
+  return {low, {high.x, low.y}, high, {low.x, high.y}};
+}
 
 /// The square of a tile.
 [[nodiscard]] NPC_API Polygon tile(int x, int y, float tile_size = 1);

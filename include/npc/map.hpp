@@ -82,9 +82,12 @@ struct RandomPointQuery {
 };
 
 /// A rectangle in ground coordinates.
-struct Bounds {
+struct Bounds {  // NOLINT(cppcoreguidelines-special-member-functions)
   Vec2 low{0, 0};
   Vec2 high{0, 0};
+
+  // With this it is returned through memory, whatever a game's GLM_FORCE_* make of `Vec2`.
+  constexpr ~Bounds() {}  // NOLINT(modernize-use-equals-default)
 };
 
 /// A piece of the ground, for drawing. Its corners are the game's own vectors.

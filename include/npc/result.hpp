@@ -39,7 +39,8 @@ namespace detail {
 template <class T>
 class Result {
  public:
-  Result(T value) : content_(std::in_place_index<0>, std::move(value)) {}
+  Result(const T& value) : content_(std::in_place_index<0>, value) {}
+  Result(T&& value) : content_(std::in_place_index<0>, std::move(value)) {}
   Result(Error error) : content_(std::in_place_index<1>, std::move(error)) {}
 
   explicit operator bool() const { return content_.index() == 0; }

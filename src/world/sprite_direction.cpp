@@ -6,14 +6,14 @@ namespace npc {
 namespace {
 
 /// Right and down. A facing has no height, so whichever of y and z is not zero is the ground's second axis.
-base::Vec on_screen(Vec3 facing, ScreenY screen) {
+base::Vec on_screen(Point facing, ScreenY screen) {
   const double second = static_cast<double>(facing.y) + facing.z;
   return {facing.x, screen == ScreenY::Down ? second : -second};
 }
 
 }  // namespace
 
-SpriteDirection four_way(Vec3 facing, ScreenY screen) {
+SpriteDirection four_way(Point facing, ScreenY screen) {
   // Sideways wins by a degree or so, which is more than a diagonal walk wavers.
   constexpr double sideways_bias = 1.04;
   const base::Vec way = on_screen(facing, screen);
@@ -21,7 +21,7 @@ SpriteDirection four_way(Vec3 facing, ScreenY screen) {
   return way.x < 0 ? SpriteDirection::Left : SpriteDirection::Right;
 }
 
-SpriteDirection eight_way(Vec3 facing, ScreenY screen) {
+SpriteDirection eight_way(Point facing, ScreenY screen) {
   constexpr double tan_of_a_sixteenth_turn = 0.41421356237309503;
   const base::Vec way = on_screen(facing, screen);
   const double across = std::abs(way.x);
