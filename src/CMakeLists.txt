@@ -1,7 +1,7 @@
 npc_add_library(npc npc BUILDING NPC_BUILDING_CORE FOLDERS base schema nav crowd objects behaviour world snapshot)
 target_link_libraries(npc PUBLIC glm::glm PRIVATE fmt::fmt)
 
-if(NPC_BUILD_IO AND NOT (TARGET nlohmann_json::nlohmann_json AND NPC_utfcpp_INCLUDE_DIR))
+if(NPC_BUILD_IO AND NOT (TARGET nlohmann_json::nlohmann_json AND TARGET npc_found::utf8cpp))
   npc_leave_out(npc::io "one of nlohmann-json and utfcpp" "nlohmann-json3-dev libutfcpp-dev")
 elseif(NPC_BUILD_IO)
   set(tiled_folder "")
@@ -22,8 +22,8 @@ elseif(NPC_BUILD_IO)
   endif()
 
   npc_add_library(npc_io io BUILDING NPC_BUILDING_IO FOLDERS io io/replay io/scene ${toml_folder} ${tiled_folder})
-  target_link_libraries(npc_io PUBLIC npc PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-  target_include_directories(npc_io SYSTEM PRIVATE "${NPC_utfcpp_INCLUDE_DIR}")
+  target_link_libraries(npc_io PUBLIC npc PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+                                                $<BUILD_INTERFACE:npc_found::utf8cpp>)
   if(toml_folder)
     # Only its headers are used, so a game need not find it.
     target_include_directories(npc_io SYSTEM PRIVATE
@@ -43,10 +43,10 @@ elseif(NPC_BUILD_IO)
   endif()
 endif()
 
-if(NPC_BUILD_BAKE AND TARGET npc_found::Recast AND TARGET npc_found::tinyobjloader AND NPC_utfcpp_INCLUDE_DIR)
+if(NPC_BUILD_BAKE AND TARGET npc_found::Recast AND TARGET npc_found::tinyobjloader AND TARGET npc_found::utf8cpp)
   npc_add_library(npc_bake bake BUILDING NPC_BUILDING_BAKE FOLDERS bake)
-  target_link_libraries(npc_bake PUBLIC npc PRIVATE fmt::fmt npc_found::Recast npc_found::tinyobjloader)
-  target_include_directories(npc_bake SYSTEM PRIVATE "${NPC_utfcpp_INCLUDE_DIR}")
+  target_link_libraries(npc_bake PUBLIC npc PRIVATE fmt::fmt npc_found::Recast npc_found::tinyobjloader
+                                                  $<BUILD_INTERFACE:npc_found::utf8cpp>)
   if(NOT PROJECT_IS_TOP_LEVEL AND NOT NPC_INSTALL)
     set_target_properties(npc_bake PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()

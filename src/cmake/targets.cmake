@@ -1,15 +1,14 @@
 # What npc's targets have in common. Every flag is private: none reaches the game.
 
-# The same bits everywhere need unfused, unapproximated maths. The order matters, since -fno-fast-math turns errno and
-# traps back on, and the avoidance loop only vectorises without them.
-if(MSVC)
-  set(npc_exact_maths /fp:precise)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    list(APPEND npc_exact_maths /clang:-ffp-contract=off)
-  endif()
-else()
-  set(npc_exact_maths -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
-endif()
+include("${CMAKE_CURRENT_LIST_DIR}/exact-maths.cmake")
+
+# A game may define these for its whole build. They change only which code compiles and what names such as glm::ivec2
+# mean, so npc's sources do without. Those that change how a type is passed are best left as the game has them.
+set(npc_plain_glm EXPLICIT_CTOR ALIGNED DEFAULT_ALIGNED_GENTYPES SINGLE_ONLY)
+foreach(type INT UINT FLOAT DOUBLE)
+  list(APPEND npc_plain_glm PRECISION_LOWP_${type} PRECISION_MEDIUMP_${type})
+endforeach()
+list(TRANSFORM npc_plain_glm PREPEND -UGLM_FORCE_)
 
 function(npc_leave_out part dependency debian_package)
   set(cause "${dependency} was not found (Debian and Ubuntu: ${debian_package})")
@@ -52,6 +51,23 @@ function(npc_join_sources result name)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
+# Keeps the linker from giving a library the game's copies of inline functions, which were compiled with other flags.
+function(npc_keep_own_inlines target)
+  # For Apple's systems, where neither of the means below exists. GCC cannot always inline what this asks it to.
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    target_compile_definitions(${target} PRIVATE GLM_FORCE_INLINE)
+  endif()
+  if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    return()
+  elseif(BUILD_SHARED_LIBS)
+    target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
+  elseif(CMAKE_NM AND CMAKE_OBJCOPY)
+    add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+      COMMAND "${CMAKE_COMMAND}" "-DLIBRARY=$<TARGET_FILE:${target}>" "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CMAKE_OBJCOPY}"
+              -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/own-inlines.cmake")
+  endif()
+endfunction()
+
 # Adds the library npc::<name> from every .cpp file in FOLDERS. BUILDING is its define in export.hpp.
 function(npc_add_library target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" BUILDING FOLDERS)
@@ -68,7 +84,7 @@ function(npc_add_library target name)
       set(level -O0)
     endif()
     # A source's own options come last on the command line, after any that the game has set.
-    set_property(SOURCE ${files} PROPERTY COMPILE_OPTIONS ${level} ${npc_exact_maths})
+    set_property(SOURCE ${files} PROPERTY COMPILE_OPTIONS ${level} ${npc_exact_maths} ${npc_plain_glm})
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND folder MATCHES "^(base|crowd|snapshot)$")
       # GCC's own pairing of numbers makes the crowd's step, the checksum and snapshots about a tenth slower.
       set_property(SOURCE ${files} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
@@ -78,6 +94,7 @@ function(npc_add_library target name)
   add_library(${target} ${sources})
   add_library(npc::${name} ALIAS ${target})
   npc_set_defaults(${target})
+  npc_keep_own_inlines(${target})
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                        PRIVATE "${PROJECT_SOURCE_DIR}/src")
   target_compile_definitions(${target} PRIVATE ${arg_BUILDING})
