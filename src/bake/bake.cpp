@@ -70,6 +70,7 @@ Result<SurfaceDef> bake_surface(const Level& level, const Settings& settings, do
 Result<SurfaceDef> to_surface(const Level& level, const Settings& settings) { return bake_surface(level, settings, 1); }
 
 Result<Map> to_map(const Level& level, const Settings& settings) {
+  const base::StandardFloatMode float_mode;
   constexpr double share_before_map = 0.9;
   const Result<SurfaceDef> surface = bake_surface(level, settings, share_before_map);
   if (!surface) return surface.error();

@@ -1,5 +1,7 @@
 #include "bake/checks.hpp"
 
+#include "base/validate.hpp"
+
 #include <npc/limits.hpp>
 
 #include <fmt/format.h>
@@ -19,8 +21,6 @@ struct Range {
   float most;
   const char* unit;
 };
-
-bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
 std::string text_of(Vec3 v) { return fmt::format("({}, {}, {})", v.x, v.y, v.z); }
 
@@ -77,7 +77,7 @@ Result<void> check_input(const Level& level, const Settings& settings) {
                    fmt::format("there are {} triangles, at 12 to a box; the limit is {}", count, most_triangles));
   }
   for (std::size_t i = 0; i < level.vertices.size(); ++i) {
-    if (is_finite(level.vertices[i])) continue;
+    if (base::is_finite(level.vertices[i])) continue;
     return invalid(fmt::format("vertices[{}] is {}; it must be finite", i, text_of(level.vertices[i])));
   }
   for (std::size_t i = 0; i < level.indices.size(); ++i) {
@@ -87,7 +87,7 @@ Result<void> check_input(const Level& level, const Settings& settings) {
   }
   for (std::size_t i = 0; i < level.boxes.size(); ++i) {
     const Box& one = level.boxes[i];
-    if (is_finite(one.low) && is_finite(one.high) && is_finite(one.rotation)) continue;
+    if (base::is_finite(one.low) && base::is_finite(one.high) && base::is_finite(one.rotation)) continue;
     return invalid(fmt::format("boxes[{}] is {} to {}, turned by {}; all must be finite", i, text_of(one.low),
                                text_of(one.high), text_of(one.rotation)));
   }

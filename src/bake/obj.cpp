@@ -3,6 +3,7 @@
 #include "base/decode.hpp"
 #include "base/float_mode.hpp"
 #include "base/read_file.hpp"
+#include "base/validate.hpp"
 
 #include <npc/bake.hpp>
 
@@ -109,9 +110,7 @@ class ObjReader {
 
   void add_vertex(Vec3 vertex) {
     next_statement();
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!std::isfinite(vertex[axis])) return fail("this vertex has a number that is too large");
-    }
+    if (!base::is_finite(vertex)) return fail("this vertex has a number that is too large");
     level_.vertices.push_back(vertex);
   }
 

@@ -9,7 +9,7 @@ namespace npc::base {
 
 /// While this lives, the thread rounds to nearest, keeps denormals and traps nothing. Every public call that computes
 /// with real numbers starts with one, and each call to the game's code is wrapped in one, which undoes any change that
-/// the game makes. It is exported for npc::bake alone.
+/// the game makes. It is exported for npc::io and npc::bake.
 class NPC_API StandardFloatMode {
  public:
   StandardFloatMode();

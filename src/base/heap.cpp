@@ -48,28 +48,45 @@ void ask_for_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size
 #endif
 }
 
+// With no resource these call `new` themselves. `std::pmr::new_delete_resource` is in the system's library only from
+// macOS 14 and iOS 17, and a program that names it does not start on older ones.
+void* allocate_from(std::pmr::memory_resource* resource, std::size_t bytes, std::size_t alignment) {
+  if (resource != nullptr) return resource->allocate(bytes, alignment);
+  if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) return ::operator new(bytes);
+  return ::operator new (bytes, std::align_val_t{alignment});
+}
+
+void return_to(std::pmr::memory_resource* resource, void* block, std::size_t bytes, std::size_t alignment) {
+  if (resource != nullptr) {
+    resource->deallocate(block, bytes, alignment);
+  } else if (alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__) {
+    ::operator delete(block);
+  } else {
+    ::operator delete (block, std::align_val_t{alignment});
+  }
+}
+
 }  // namespace
 
 void Heap::SpinLock::lock() {
   while (is_held.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
 }
 
-Heap::Heap(std::pmr::memory_resource* resource)
-    : resource_(resource != nullptr ? resource : std::pmr::new_delete_resource()) {}
+Heap::Heap(std::pmr::memory_resource* resource) : resource_(resource) {}
 
 Heap::~Heap() {
   while (slabs_ != nullptr) {
     ASAN_UNPOISON_MEMORY_REGION(slabs_, slab_bytes);
-    resource_->deallocate(std::exchange(slabs_, slabs_->next), slab_bytes, grain);
+    return_to(resource_, std::exchange(slabs_, slabs_->next), slab_bytes, grain);
   }
 }
 
 void* Heap::take(std::size_t bytes, std::size_t alignment) {
   const std::scoped_lock lock(lock_);
   if (bytes > largest_small || alignment > grain) {
-    void* block = resource_->allocate(bytes, alignment);
+    void* block = allocate_from(resource_, bytes, alignment);
     // The pages of a game's own resource are the game's business.
-    if (resource_ == std::pmr::new_delete_resource()) ask_for_huge_pages(block, bytes);
+    if (resource_ == nullptr) ask_for_huge_pages(block, bytes);
     return block;
   }
   const std::size_t grains = (bytes + grain - 1) / grain;
@@ -78,7 +95,7 @@ void* Heap::take(std::size_t bytes, std::size_t alignment) {
     return std::exchange(free_[grains], free_[grains]->next);
   }
   if (slab_used_ + grains * grain > slab_bytes) {
-    slabs_ = new (resource_->allocate(slab_bytes, grain)) Link{slabs_};
+    slabs_ = new (allocate_from(resource_, slab_bytes, grain)) Link{slabs_};
     slab_used_ = grain;
     ASAN_POISON_MEMORY_REGION(slabs_ + 1, slab_bytes - sizeof(Link));
   }
@@ -90,7 +107,7 @@ void* Heap::take(std::size_t bytes, std::size_t alignment) {
 void Heap::give_back(void* block, std::size_t bytes, std::size_t alignment) {
   const std::scoped_lock lock(lock_);
   if (bytes > largest_small || alignment > grain) {
-    resource_->deallocate(block, bytes, alignment);
+    return_to(resource_, block, bytes, alignment);
     return;
   }
   Link*& first = free_[(bytes + grain - 1) / grain];
@@ -106,8 +123,7 @@ NPC_NEVER_INLINE Heap* HeapScope::current() { return current_heap; }
 void* allocate_block(std::size_t bytes, std::size_t alignment) {
   const std::size_t header = header_bytes(alignment);
   Heap* const heap = HeapScope::current();
-  void* start = heap != nullptr ? heap->take(header + bytes, header)
-                                : std::pmr::new_delete_resource()->allocate(header + bytes, header);
+  void* start = heap != nullptr ? heap->take(header + bytes, header) : allocate_from(nullptr, header + bytes, header);
   new (start) BlockHeader{heap};
   return static_cast<std::byte*>(start) + header;
 }
@@ -118,7 +134,7 @@ void free_block(void* block, std::size_t bytes, std::size_t alignment) {
   if (Heap* const heap = std::launder(static_cast<BlockHeader*>(start))->heap) {
     heap->give_back(start, header + bytes, header);
   } else {
-    std::pmr::new_delete_resource()->deallocate(start, header + bytes, header);
+    return_to(nullptr, start, header + bytes, header);
   }
 }
 

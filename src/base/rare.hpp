@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/heap.hpp"
+#include "base/no_destructor.hpp"
 
 #include <memory>
 
@@ -21,7 +22,7 @@ class Rare {
   }
   Rare& operator=(Rare&& other) noexcept = default;
 
-  const T& operator*() const { return own_ != nullptr ? *own_ : defaults; }
+  const T& operator*() const { return own_ != nullptr ? *own_ : defaults_of<T>(); }
   const T* operator->() const { return &**this; }
   [[nodiscard]] bool has_been_edited() const { return own_ != nullptr; }
   /// What this returns lasts until `reset`.
@@ -41,7 +42,6 @@ class Rare {
     }
   };
 
-  static inline const T defaults{};
   std::unique_ptr<T, Deleter> own_;
 };
 

@@ -27,7 +27,7 @@ Validator& Validator::refuse_position(std::string_view name, const Point& point)
 }
 
 Validator& Validator::direction(std::string_view name, const Point& point) {
-  if (std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z)) return *this;
+  if (is_finite(point)) return *this;
   return fail(ErrorCode::InvalidArgument, fmt::format("{} is {}; it must be finite", name, describe(point)));
 }
 

@@ -5,6 +5,7 @@
 #include <npc/limits.hpp>
 #include <npc/result.hpp>
 
+#include <cfloat>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -17,6 +18,10 @@ inline constexpr double longest_distance = 10.0 * limits::coordinate;
 
 /// "(1, 2)" or "(1, 2, 3)".
 std::string describe(const Point& point);
+
+/// Not `std::isfinite`: the linker may take that from a game whose -ffast-math has made it always true.
+inline bool is_finite(float value) { return value >= -FLT_MAX && value <= FLT_MAX; }
+inline bool is_finite(const Point& point) { return is_finite(point.x) && is_finite(point.y) && is_finite(point.z); }
 
 inline bool is_in_world(float coordinate) { return std::abs(coordinate) <= limits::coordinate; }
 inline bool is_in_world(const Point& point) {

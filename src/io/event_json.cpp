@@ -1,3 +1,5 @@
+#include "base/float_mode.hpp"
+#include "base/no_destructor.hpp"
 #include "io/json.hpp"
 #include "io/words.hpp"
 
@@ -16,6 +18,7 @@ Json json_of(const T& value, const Namer& namer) {
     return json_number(value);
   } else if constexpr (schema::IsId<T>) {
     if (!value) return nullptr;
+    const base::StandardFloatMode round_call;
     const std::string name = namer ? namer(value) : "";
     return name.empty() ? fmt::format("{:#x}", value.value) : name;
   } else if constexpr (std::same_as<T, std::monostate>) {
@@ -47,13 +50,14 @@ Json json_of(const T& value, const Namer& namer) {
 std::string_view event_name(const Event& event) {
   return std::visit(
       []<class E>(const E& /*held*/) -> std::string_view {
-        static const std::string name = schema::snake_case(schema::table<E>.name);
-        return name;
+        static const base::NoDestructor<std::string> name(schema::snake_case(schema::table<E>.name));
+        return *name;
       },
       event);
 }
 
 std::string to_json(const Event& event, const Namer& namer) {
+  const base::StandardFloatMode float_mode;
   // A key keeps the place at which it was first added.
   Json line{{"step", 0}, {"event", event_name(event)}};
   line.update(std::visit([&](const auto& held) { return json_of(held, namer); }, event));

@@ -1,6 +1,7 @@
 #include "io/files.hpp"
 
 #include "base/decode.hpp"
+#include "base/float_mode.hpp"
 #include "base/read_file.hpp"
 #include "io/text.hpp"
 
@@ -32,6 +33,7 @@ std::string path_beside(std::string_view referrer, std::string_view reference) {
 
 Result<std::string> read_with(const FileReader& reader, const std::string& path, std::size_t most_bytes) {
   if (!reader) return base::read_file(path_of(path), most_bytes);
+  const base::StandardFloatMode round_call;
   Result<std::string> content = reader(path);
   if (!content) {
     return Error{content.error().code, fmt::format("{}: cannot read the file: {}", path, content.error().message)};

@@ -1,6 +1,7 @@
 // How files spell the library's enumerators.
 #pragma once
 
+#include "base/no_destructor.hpp"
 #include "schema/events.hpp"
 
 #include <span>
@@ -14,12 +15,12 @@ using Words = std::span<const std::string>;
 /// In the order of their values.
 template <class Enum>
 Words words_of() {
-  static const std::vector<std::string> words = [] {
+  static const base::NoDestructor<std::vector<std::string>> words([] {
     std::vector<std::string> list(schema::table<Enum>.names.begin(), schema::table<Enum>.names.end());
     for (std::string& name : list) name = schema::snake_case(name);
     return list;
-  }();
-  return words;
+  }());
+  return *words;
 }
 
 template <class Enum>

@@ -4,6 +4,7 @@
 
 #include "base/box_index.hpp"
 #include "base/heap.hpp"
+#include "base/no_destructor.hpp"
 #include "base/not_copied.hpp"
 #include "base/vectors.hpp"
 #include "crowd/crowd.hpp"
@@ -133,9 +134,8 @@ struct ObjectStore {
   base::Vector<nav::Turn> scouted;
 
   [[nodiscard]] const Profile& profile(Slot slot) const {
-    static const Profile defaults;
     const auto own = profiles.find(slot);
-    return own != profiles.end() ? own->second : defaults;
+    return own != profiles.end() ? own->second : base::defaults_of<Profile>();
   }
   /// Returns whether that changed it.
   template <class Field>

@@ -1,3 +1,4 @@
+#include "base/no_destructor.hpp"
 #include "base/trig.hpp"
 #include "objects/senses.hpp"
 
@@ -112,9 +113,8 @@ bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& c
 }  // namespace
 
 const Senses& senses_of(const ObjectStore& store, Slot slot) {
-  static const Senses ordinary;
   const auto found = store.watchers.find(slot);
-  return found == store.watchers.end() ? ordinary : found->second.senses;
+  return found == store.watchers.end() ? base::defaults_of<Senses>() : found->second.senses;
 }
 
 void set_senses(ObjectStore& store, Slot slot, const Senses& senses) {

@@ -1,4 +1,5 @@
 #include "base/axes.hpp"
+#include "base/float_mode.hpp"
 #include "nav/map_data.hpp"
 #include "world/world_state.hpp"
 
@@ -161,12 +162,15 @@ class DebugPainter {
   }
 
   void line(Vec3 from, Vec3 to, Colour colour) const {
+    const base::StandardFloatMode round_call;
     if (draw_.line && is_shown(from, to)) draw_.line(from, to, colour);
   }
   void circle(Vec3 centre, float radius, Colour colour) const {
+    const base::StandardFloatMode round_call;
     if (draw_.circle && is_shown(centre, centre)) draw_.circle(centre, radius, colour);
   }
   void label(Vec3 position, std::string_view text, Colour colour) const {
+    const base::StandardFloatMode round_call;
     if (draw_.label && !text.empty() && is_shown(position, position)) draw_.label(position, text, colour);
   }
   void outline(std::span<const Vec3> corners, Colour colour) const {
@@ -249,6 +253,7 @@ class DebugPainter {
 }  // namespace
 
 void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& def) {
+  const base::StandardFloatMode float_mode;
   const DebugPainter painter(world, draw, def);
   if (def.terrain) painter.paint_terrain();
   if (def.walls || def.low_walls) painter.paint_walls();

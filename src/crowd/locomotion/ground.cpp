@@ -1,4 +1,5 @@
 #include "crowd/locomotion/ground.hpp"
+#include "base/no_destructor.hpp"
 #include "crowd/unguarded.hpp"
 
 namespace npc::crowd {
@@ -8,8 +9,8 @@ namespace {
 constexpr double ban_margin = 0.01;
 
 const nav::TerrainTable& table_of(const Crowd& crowd, Slot slot) {
-  static const nav::TerrainTable plain;
-  return crowd.bodies[slot].uses_terrain ? crowd.terrain_users.find(slot)->second.table : plain;
+  return crowd.bodies[slot].uses_terrain ? crowd.terrain_users.find(slot)->second.table
+                                         : base::defaults_of<nav::TerrainTable>();
 }
 
 bool leads_onto_ban(const nav::Mesh& mesh, std::span<const float> costs, nav::EdgeId edge) {

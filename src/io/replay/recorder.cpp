@@ -1,3 +1,4 @@
+#include "base/float_mode.hpp"
 #include "io/files.hpp"
 #include "io/replay/history.hpp"
 #include "io/replay/recording.hpp"
@@ -94,6 +95,7 @@ SubscriptionId Recorder::attach(World& world) {
 void Recorder::record(const World& world) { state_->record(world); }
 
 void Recorder::State::record(const World& world) {
+  const base::StandardFloatMode float_mode;
   extend_trails(recording, world);
   if (def.replay) note_events(history, world);
 
@@ -118,13 +120,17 @@ void Recorder::set_label(const Target& thing, std::string label) {
   }
 }
 
-std::string Recorder::svg(const PictureDef& def) const { return draw_svg(state_->recording, def); }
+std::string Recorder::svg(const PictureDef& def) const {
+  const base::StandardFloatMode float_mode;
+  return draw_svg(state_->recording, def);
+}
 
 Result<void> Recorder::write_svg(const std::filesystem::path& path, const PictureDef& def) const {
   return write_file(path, svg(def));
 }
 
 std::string Recorder::html(const PictureDef& def) const {
+  const base::StandardFloatMode float_mode;
   return make_page(state_->history, {state_->recording.labels, state_->object_labels}, def);
 }
 
@@ -133,6 +139,7 @@ Result<void> Recorder::write_html(const std::filesystem::path& path, const Pictu
 }
 
 std::string debug_svg(const World& world, const PictureDef& def, const DebugDrawDef& parts) {
+  const base::StandardFloatMode float_mode;
   const Recording now{.map = world.map(),
                       .shapes = debug_shapes_of(world, parts),
                       .obstacles = world.obstacles(),

@@ -2,6 +2,7 @@
 // of its struct if it has one, and otherwise in the call that reads it.
 #pragma once
 
+#include "base/no_destructor.hpp"
 #include "io/scene/read_map.hpp"
 #include "io/scene/values.hpp"
 #include "schema/definitions.hpp"
@@ -54,7 +55,8 @@ class Fields {
     } else if constexpr (std::same_as<T, std::vector<TerrainRule>>) {
       return with("terrain_rules", read_terrain_rules, value);
     } else if constexpr (schema::Record<T>) {
-      static const std::string name = schema::snake_case(schema::table<T>.name);
+      static const base::NoDestructor<std::string> kept(schema::snake_case(schema::table<T>.name));
+      const std::string& name = *kept;
       const Node* node = take({key, name, spec});
       if (node != nullptr) Fields(reader_, *node, name).read_record(value).finish();
       return node;

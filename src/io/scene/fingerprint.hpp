@@ -1,6 +1,7 @@
 // A hash of a value that is the same in every world and release. docs/scenes.md defines it.
 #pragma once
 
+#include "base/no_destructor.hpp"
 #include "schema/definitions.hpp"
 
 #include <npc/io/event_json.hpp>
@@ -22,7 +23,7 @@ struct Fingerprint {
   /// A field that has its default is left out, so that a later release may add fields.
   template <class Field, class T>
   void add_field(const Field& field, const T& record) {
-    static const T defaults{};
+    const T& defaults = base::defaults_of<T>();
     if (record.*field.member != defaults.*field.member) add(field.number).add(record.*field.member);
   }
 

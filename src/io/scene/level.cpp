@@ -1,6 +1,7 @@
 #include "io/scene/level.hpp"
 
 #include "base/decode.hpp"
+#include "base/float_mode.hpp"
 #include "io/files.hpp"
 #include "io/text.hpp"
 
@@ -86,6 +87,7 @@ std::optional<Level> read_level(const LevelSource& source, Problems& problems) {
 }
 
 Result<MapFile> load_map(const std::filesystem::path& path, const MapOptions& options) {
+  const base::StandardFloatMode float_mode;
   const std::string name = generic_name_of(path);
   const Result<std::string> bytes = read_with(options.read_file, name, largest_map_file);
   if (!bytes) return bytes.error();

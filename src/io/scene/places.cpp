@@ -1,3 +1,4 @@
+#include "base/no_destructor.hpp"
 #include "io/scene/fields.hpp"
 #include "io/scene/values.hpp"
 
@@ -116,8 +117,9 @@ std::optional<Region> read_region_keys(Fields& fields) {
 
 /// Clockwise from the right, on a screen whose y runs down as a tile map's does.
 Words direction_words() {
-  static const std::array<std::string, 8> words{"right", "down", "left", "up", "east", "south", "west", "north"};
-  return words;
+  static const base::NoDestructor words(
+      std::array<std::string, 8>{"right", "down", "left", "up", "east", "south", "west", "north"});
+  return *words;
 }
 
 std::optional<Point> direction_called(std::string_view word) {

@@ -1,3 +1,4 @@
+#include "base/no_destructor.hpp"
 #include "io/scene/read_orders.hpp"
 #include "io/scene/values.hpp"
 
@@ -141,15 +142,15 @@ std::optional<TypedStep> parse_step(const Node& step, Problems& problems) {
 }
 
 const std::vector<Verb>& verbs() {
-  static const std::vector<Verb> all = [] {
+  static const base::NoDestructor<std::vector<Verb>> all([] {
     std::vector<Verb> list;
     for (const std::string& word : words_of<Behaviour>()) list.emplace_back(word, static_cast<Behaviour>(list.size()));
     for (const std::string& word : direction_words()) list.emplace_back(word, Behaviour::Move);
     for (const char* word : {"open", "close", "lock", "unlock"}) list.emplace_back(word, Behaviour::OperateDoor);
     list.emplace_back("go", Behaviour::GoTo);
     return list;
-  }();
-  return all;
+  }());
+  return *all;
 }
 
 bool is_reserved(std::string_view name) {

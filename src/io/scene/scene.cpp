@@ -1,3 +1,4 @@
+#include "base/float_mode.hpp"
 #include "io/files.hpp"
 #include "io/scene/manifest.hpp"
 #include "io/scene/scene_limits.hpp"
@@ -23,6 +24,7 @@ struct Scene::State : LoadedScene {
 
   /// The things of the world as it is now, whatever has been restored into it, and the file's places.
   const Directory& names() {
+    const base::StandardFloatMode float_mode;
     const auto header = [&] { return world.attachment(manifest_key).substr(0, manifest_header_size); };
     if (header().empty() || header() != manifest_header || !fault.empty()) {
       Result<Directory> read = read_things();
@@ -94,6 +96,7 @@ Result<Scene> Scene::load(const std::filesystem::path& path, const SceneOptions&
 }
 
 Result<Scene> Scene::parse(std::string_view contents, const std::filesystem::path& path, const SceneOptions& options) {
+  const base::StandardFloatMode float_mode;
   Problems problems;
   LoadedScene loaded = load_scene({generic_name_of(path), contents}, options, problems);
   if (problems.failed()) return problems.as_error();
@@ -129,6 +132,7 @@ Result<Point> Scene::place(std::string_view name) const {
 }
 
 Result<Order> Scene::order(std::string_view text) const {
+  const base::StandardFloatMode float_mode;
   const SceneFile& file = state_->file;
   Problems problems;
   Reader reader{problems, state_->names(), file.named_orders, file.origin, world().map().up(), file.tile_size};
@@ -144,6 +148,7 @@ Result<Order> Scene::order(std::string_view text) const {
 std::string Scene::name_of(const Target& thing) const { return state_->names().label_of(thing); }
 
 Result<void> Scene::restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options) {
+  const base::StandardFloatMode float_mode;
   Checkpoint before;
   if (Result<void> saved = world().save(before); !saved) return saved;
   Problems problems;
@@ -179,6 +184,7 @@ Result<void> Scene::reload_orders(const std::filesystem::path& path) {
 }
 
 Result<void> Scene::reload_orders(std::string_view contents, const std::filesystem::path& path) {
+  const base::StandardFloatMode float_mode;
   // The file is first made into a world of its own, so that its mistakes never touch the running one.
   Problems problems;
   LoadedScene fresh = load_scene({generic_name_of(path), contents}, state_->options, problems);
@@ -200,6 +206,7 @@ Result<void> Scene::reload_orders(std::string_view contents, const std::filesyst
 }
 
 std::vector<Problem> check_scene(const std::filesystem::path& path, const SceneOptions& options) {
+  const base::StandardFloatMode float_mode;
   const std::string name = generic_name_of(path);
   const Result<std::string> contents = read_scene_file(path, options);
   if (!contents) {

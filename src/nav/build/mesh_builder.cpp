@@ -1,5 +1,7 @@
 #include "nav/build/mesh_builder.hpp"
 
+#include "base/heap.hpp"
+#include "base/no_destructor.hpp"
 #include "base/vectors.hpp"
 #include "nav/build/chunk_stitcher.hpp"
 #include "nav/build/delaunay.hpp"
@@ -105,15 +107,16 @@ std::optional<MeshBuilder> MeshBuilder::build(Layout layout) {
 }
 
 const MeshBuilder& MeshBuilder::open_plane() {
-  static const MeshBuilder plane = [] {
+  static const base::NoDestructor<MeshBuilder> plane([] {
+    const base::HeapScope outlives_any_world(nullptr);
     constexpr float half = limits::coordinate + 4 * limits::radius;
     Outlines outlines = outlines_of(ShapeMapDef{.floors = {box({-half, -half}, {half, half})}});
     outlines.preferred_chunk_size = infinity;
     Layout layout = *flat_layout(outlines);
     layout.shape = Layout::Shape::OpenPlane;
     return *build(std::move(layout));
-  }();
-  return plane;
+  }());
+  return *plane;
 }
 
 void MeshBuilder::set_modifier(std::uint64_t key, std::optional<Modifier> modifier) {

@@ -1,5 +1,5 @@
 // What a game can ask of a Map.
-#include "base/float_mode.hpp"
+#include "base/call.hpp"
 #include "base/validate.hpp"
 #include "nav/map_data.hpp"
 #include "nav/query/mesh_query.hpp"
@@ -21,9 +21,17 @@ Vec3 game_position(const nav::Mesh& mesh, nav::Place place, Up up) {
   return game_vector(place.position, height_at(mesh, place), up);
 }
 
+thread_local bool is_thread_query_destroyed = false;
+
+struct ThreadQuery : nav::MeshQuery {  // NOLINT(cppcoreguidelines-special-member-functions): it is never copied.
+  ~ThreadQuery() { is_thread_query_destroyed = true; }
+};
+
 /// Map queries are const and may come from any thread, yet should not each pay for memory the size of the map.
-nav::MeshQuery& thread_query() {
-  thread_local nav::MeshQuery mesh_query;
+/// The destructors of a game's globals run after the thread's own, and `spare` serves those.
+nav::MeshQuery& thread_query(std::optional<nav::MeshQuery>& spare) {
+  if (is_thread_query_destroyed) return spare.emplace();
+  thread_local ThreadQuery mesh_query;
   return mesh_query;
 }
 
@@ -54,14 +62,15 @@ double Map::walkable_area() const {
 }
 
 Result<Vec3> Map::nearest_point(Point point, float radius) const {
-  const base::StandardFloatMode float_mode;
+  const base::Call entered;
   Validator valid("Map::nearest_point");
   if (valid.position("point", point).radius(radius).failed()) return valid.error();
   const base::Spot spot = base::spot_of(point, up());
   const nav::Mesh* mesh = MapAccess::mesh(*this);
   if (mesh == nullptr) return game_vector(spot.ground, spot.height.value_or(0), up());
+  std::optional<nav::MeshQuery> spare;
   const std::optional<nav::Place> place =
-      thread_query().nearest(*mesh, snap_to_floor(*mesh, spot), radius, base::infinity);
+      thread_query(spare).nearest(*mesh, snap_to_floor(*mesh, spot), radius, base::infinity);
   if (!place)
     return valid.fail(ErrorCode::OffMap, fmt::format("no floor on the map has room for a radius of {} m", radius))
         .error();
@@ -70,7 +79,7 @@ Result<Vec3> Map::nearest_point(Point point, float radius) const {
 
 Result<Vec3> Map::random_point(const RandomPointQuery& query) const {
   constexpr double anywhere = 4.0 * limits::coordinate;
-  const base::StandardFloatMode float_mode;
+  const base::Call entered;
   Validator valid("Map::random_point");
   valid.position("from", query.from).radius(query.radius);
   if (query.within != -1) valid.range("within", query.within, 0, base::longest_distance, "m, or -1 for the default");
@@ -82,10 +91,12 @@ Result<Vec3> Map::random_point(const RandomPointQuery& query) const {
   const nav::Mesh* mesh = MapAccess::mesh(*this);
   if (mesh == nullptr)
     return game_vector(area.random_point(whole_plane, random).value_or(from.ground), from.height.value_or(0), up());
-  const std::optional<nav::Place> start = thread_query().start(*mesh, from, query.radius);
+  std::optional<nav::MeshQuery> spare;
+  nav::MeshQuery& mesh_query = thread_query(spare);
+  const std::optional<nav::Place> start = mesh_query.start(*mesh, from, query.radius);
   if (!start)
     return valid.fail(ErrorCode::OffMap, nav::off_map_message("from", query.from, query.radius, *this)).error();
-  return game_position(*mesh, thread_query().random_place(*mesh, *start, area, query.radius, random).value_or(*start),
+  return game_position(*mesh, mesh_query.random_place(*mesh, *start, area, query.radius, random).value_or(*start),
                        up());
 }
 
