@@ -2,7 +2,8 @@
 # own package.
 
 # Makes the target npc_found::<library>, if the library is there. In order of preference, that stands for a target that
-# the game already has, for the target of the library's own package, or for its files.
+# the game already has, for the target of the library's own package, or for its files. Setting
+# NPC_<library>_LIBRARY picks the files over the package.
 function(npc_find_library library)
   if(TARGET npc_found::${library})
     return()
@@ -28,7 +29,7 @@ function(npc_find_library library)
   endif()
 
   npc_stand_for_target(${library} ${targets})
-  if(NOT TARGET npc_found::${library})
+  if(NOT TARGET npc_found::${library} AND NOT NPC_${library}_LIBRARY)
     find_package(${package} CONFIG QUIET)
     npc_stand_for_target(${library} ${targets})
   endif()

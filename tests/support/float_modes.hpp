@@ -4,7 +4,7 @@
 #include <cfenv>
 #include <cstdint>
 
-#if defined(__SSE2__) || defined(_M_X64)
+#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
 #include <xmmintrin.h>
 #endif
 
@@ -25,12 +25,16 @@ class OddFloatMode {
 
   static void set() {
     std::fesetround(FE_UPWARD);
-#if defined(__SSE2__) || defined(_M_X64)
+#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
     _mm_setcsr(_mm_getcsr() | 0x8040U);
 #elif defined(__aarch64__)
     std::uint64_t mode = 0;
     __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
     __asm__ volatile("msr fpcr, %0" : : "r"(mode | 1U << 24U));
+#elif defined(__ARM_FP)
+    std::uint32_t mode = 0;
+    __asm__ volatile("vmrs %0, fpscr" : "=r"(mode));
+    __asm__ volatile("vmsr fpscr, %0" : : "r"(mode | 1U << 24U));
 #endif
   }
 

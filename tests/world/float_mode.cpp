@@ -4,6 +4,10 @@
 #include "support/catch.hpp"
 #include "support/float_modes.hpp"
 
+#include <bit>
+#include <cstdlib>
+#include <limits>
+
 using namespace npc;
 using test::OddFloatMode;
 
@@ -31,6 +35,10 @@ std::pair<std::vector<std::uint8_t>, std::vector<Vec3>> outcome_on(const Surface
     for (const Vec3 point : world.route(agent.id).value()) points.push_back(point);
     for (const Vec3 point : world.sight_cone(agent.id).value()) points.push_back(point);
   }
+  debug_draw(world, {.line = [&](const Vec3& from, const Vec3& to, Colour) {
+               points.insert(points.end(), {from, to});
+               if (callbacks_meddle) OddFloatMode::set();
+             }});
   return {world.save(), points};
 }
 
@@ -45,4 +53,17 @@ TEST_CASE("A game that rounds upwards and flushes denormals gets the same bits, 
   const OddFloatMode odd;
   CHECK((outcome_on(surface, false) == usual));
   CHECK(OddFloatMode::is_set());
+}
+
+TEST_CASE("The standard mode keeps denormals, and holds for the C library too") {
+  const OddFloatMode odd;
+  {
+    const base::StandardFloatMode standard;
+    const volatile float tiny = std::numeric_limits<float>::denorm_min();
+    const volatile float twice = tiny + tiny;
+    CHECK(std::bit_cast<std::uint32_t>(float{twice}) == 2);
+    CHECK(std::strtod("0.3", nullptr) == 0.3);
+    CHECK(std::fegetround() == FE_TONEAREST);
+  }
+  CHECK(std::fegetround() == FE_UPWARD);
 }

@@ -7,6 +7,9 @@ option(BUILD_TESTING "The game's own switch, which must not turn npc's tests on"
 set(build_type "${CMAKE_BUILD_TYPE}")
 
 if(NPC_FOLDER)
+  # These reach npc's sources too.
+  add_compile_definitions(GLM_FORCE_INTRINSICS GLM_FORCE_DEFAULT_ALIGNED_GENTYPES GLM_FORCE_EXPLICIT_CTOR
+                          GLM_FORCE_PRECISION_LOWP_DOUBLE)
   add_subdirectory("${NPC_FOLDER}" npc)
 elseif(NPC_GIT_URL)
   include(FetchContent)
@@ -48,4 +51,11 @@ endif()
 if(GAME_BAKES)
   target_link_libraries(game PRIVATE npc::bake)
   target_compile_definitions(game PRIVATE GAME_BAKES)
+endif()
+
+# Built from source, npc is partly unoptimised, and so calls its inline functions. Running this is part of the build.
+if(NPC_FOLDER OR NPC_GIT_URL)
+  include(unruly.cmake)
+  add_unruly_game(constructors game)
+  add_custom_command(TARGET unruly-constructors POST_BUILD COMMAND unruly-constructors)
 endif()
