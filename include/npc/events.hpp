@@ -74,6 +74,7 @@ enum class Failure : std::uint8_t {
   RuleFailed,   ///< A custom rule said so.
   UnknownName,  ///< When the order started, nothing that suits it had the name that it aims at.
   GameFailed,   ///< The game said so, in `World::finish`.
+  TagsChanged,  ///< It was a reaction's, and the subject has lost the tag that set the reaction off.
 };
 
 /// An order could not be carried out, and has ended.
@@ -94,6 +95,7 @@ struct RoutineEnded {
   std::uint64_t user_data = 0;
   std::uint64_t step = 0;
   bool completed = false;  ///< Otherwise a failure stopped it.
+  int failed_steps = 0;    ///< In its last lap, skipped or not.
 
   bool operator==(const RoutineEnded&) const = default;
 };
@@ -112,6 +114,7 @@ struct Emitted {
   std::uint64_t user_data = 0;
   std::uint64_t step = 0;
   std::string name{};
+  float range = -1;  ///< As in `Emit`.
 
   bool operator==(const Emitted&) const = default;
 };
@@ -283,13 +286,14 @@ struct Attacked {
   bool operator==(const Attacked&) const = default;
 };
 
-/// The agent has given up a chase.
+/// The agent has given up a chase. With neither cause below, its search found nothing or the target's tags changed.
 struct ChaseEnded {
   AgentId agent{};
   std::uint64_t user_data = 0;
   std::uint64_t step = 0;
   AgentId target{};
-  bool leashed = false;  ///< Otherwise its search found nothing.
+  bool leashed = false;  ///< It came to the end of its leash.
+  bool no_way = false;   ///< It could not get at its target.
 
   bool operator==(const ChaseEnded&) const = default;
 };

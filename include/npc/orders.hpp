@@ -37,13 +37,15 @@ struct Wander {
   bool operator==(const Wander&) const = default;
 };
 
-/// Written `{x, y}`, `{x, y, z}`, or `{{x, y}, wait}`.
+/// Written `{x, y}`, `{x, y, z}`, `{{x, y}, wait}` or `{{x, y}, wait, facing}`.
 struct Waypoint {
   Point position{};
-  float wait = -1;  ///< Seconds; -1 is the patrol's `wait`.
+  float wait = -1;     ///< Seconds; -1 is the patrol's `wait`.
+  Point facing{0, 0};  ///< If given, the direction in which it looks while it stands there.
 
   Waypoint() = default;
-  Waypoint(Point where, float seconds = -1) : position(where), wait(seconds) {}
+  Waypoint(Point where, float seconds = -1, Point direction = {0, 0})
+      : position(where), wait(seconds), facing(direction) {}
   template <detail::Number X, detail::Number Y>
   Waypoint(X x, Y y) : position(x, y) {}
   template <detail::Number X, detail::Number Y, detail::Number Z>
@@ -134,6 +136,7 @@ struct Say {
 /// Raises `Emitted`, and ends at once.
 struct Emit {
   std::string name{};
+  float range = -1;  ///< Metres that it carries, as a noise does, to set off reactions; -1 is everywhere.
 
   bool operator==(const Emit&) const = default;
 };
@@ -209,10 +212,10 @@ struct Talk {
 struct Chase {
   Target target{};         ///< An agent.
   float attack_range = 1;  ///< Metres between centres. Touching is always in range.
-  float cooldown = 1;      ///< Seconds between attacks.
+  float cooldown = 1;      ///< Seconds after an attack before the agent's next, under any order.
   bool shoots = false;     ///< Stands while the target is in range and in sight, instead of closing in.
   float search_seconds = 5;
-  float leash = -1;  ///< Metres from where the chase began, at which it gives up; -1 is no leash.
+  float leash = -1;  ///< Metres from its post at which it gives up; -1 is no leash.
   bool run = true;
 
   bool operator==(const Chase&) const = default;

@@ -130,6 +130,7 @@ struct MoveTarget {
 struct TripOptions {
   bool passes_through = false;  ///< It does not slow down for `stop_within`, because another trip follows at once.
   bool all_or_nothing = false;  ///< If the goal is out of reach, it reports `NoWay` at once and takes no partial path.
+  bool to_post = false;         ///< It is no part of the agent's order, which is to stand. The crowd only keeps this.
 };
 
 /// One journey to a target. It lasts across any number of plans, each of which gives a new `Route`.

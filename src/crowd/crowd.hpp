@@ -246,6 +246,8 @@ void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace
 void stand(Crowd& crowd, Slot slot, WalkState state);
 /// Has a standing body turn to a unit direction, at its own rate.
 void turn_to(Crowd& crowd, Slot slot, Vec direction);
+/// Has a trip that waits for its first plan count as having found no way already, so that it does not report it again.
+void keep_no_way(Crowd& crowd, Slot slot);
 /// Turns a standing body the way that it would set off for a goal.
 void look_towards(Crowd& crowd, Slot slot, const Spot& goal);
 void stop_dead(Crowd& crowd, Slot slot);

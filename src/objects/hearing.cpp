@@ -6,11 +6,13 @@ namespace {
 // Metres of its range that a noise loses at each shut door.
 constexpr double door_muffling = 5;
 
-/// Metres that a noise travels to a listener, if that is within `range`. It goes over low walls, and round others.
-std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot slot, double range) {
+/// Metres that a noise travels to a listener, if the listener hears it. It goes over low walls, and round others.
+std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot slot, double noise_range) {
   crowd::Crowd& crowd = store.crowd;
+  const double hearing = senses_of(store, slot).hearing;
+  const double range = noise_range * hearing;
   const Vec ear = crowd.bodies[slot].position;
-  if (distance(source.position, ear) > range) return std::nullopt;
+  if (hearing == 0 || distance(source.position, ear) > range) return std::nullopt;
   double travelled = 0;
   if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, spot_of(crowd.bodies[slot]))) {
     travelled = distance(source.position, ear) + door_muffling * crowd.barriers.shut_across(crowd.mesh, source, ear);
@@ -33,29 +35,35 @@ std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot s
   return travelled <= range ? std::optional(travelled) : std::nullopt;
 }
 
+/// A knock on a wall comes from the floor beside it.
+std::optional<nav::Place> source_of_sound(crowd::Crowd& crowd, const base::Spot& spot, double range) {
+  if (crowd.mesh == nullptr) return nav::Place{spot.ground, none};
+  return crowd.mesh_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0, range);
+}
+
 }  // namespace
+
+bool is_within_earshot(ObjectStore& store, Slot listener, Slot other, double range) {
+  const base::Spot spot = spot_of(store.crowd.bodies[other]);
+  if (distance(spot.ground, store.crowd.bodies[listener].position) > range * senses_of(store, listener).hearing)
+    return false;
+  const std::optional<nav::Place> source = source_of_sound(store.crowd, spot, range);
+  return source && way_of_sound(store, *source, listener, range);
+}
 
 void make_noise(ObjectStore& store, const Noise& noise) {
   crowd::Crowd& crowd = store.crowd;
   const base::Spot spot = base::spot_of(noise.position, store.up);
-  nav::Place source{spot.ground, none};
-  if (crowd.mesh != nullptr) {
-    // A knock on a wall comes from the floor beside it.
-    const std::optional<nav::Place> on_floor =
-        crowd.mesh_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0, noise.range);
-    if (!on_floor) return;
-    source = *on_floor;
-  }
+  const std::optional<nav::Place> source = source_of_sound(crowd, spot, noise.range);
+  if (!source) return;
   for (Slot slot = 0; slot < store.agent_ids.slots(); ++slot) {
     if (!store.agent_ids[slot].alive || store.agent_ids.id_of(slot) == noise.source) continue;
-    const double hearing = senses_of(store, slot).hearing;
-    const std::optional<double> travelled =
-        hearing > 0 ? way_of_sound(store, source, slot, noise.range * hearing) : std::nullopt;
+    const std::optional<double> travelled = way_of_sound(store, *source, slot, noise.range);
     if (!travelled) continue;
     store.raise(
         slot,
         Heard{.name = noise.name,
-              .position = store.vector_at({spot.ground, height_or(crowd.mesh, source, crowd.bodies[slot].height)}),
+              .position = store.vector_at({spot.ground, height_or(crowd.mesh, *source, crowd.bodies[slot].height)}),
               .distance = static_cast<float>(*travelled),
               .source = noise.source});
   }

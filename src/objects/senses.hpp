@@ -12,14 +12,21 @@ void focus_on(ObjectStore& store, Slot slot, Slot other);
 void drop_focus(ObjectStore& store, Slot slot);
 
 /// What the watcher knows of an agent, or null.
-const Contact* contact_with(const ObjectStore& store, Slot slot, AgentId other);
+Contact* contact_with(ObjectStore& store, Slot slot, AgentId other);
+std::span<Contact> contacts_of(ObjectStore& store, Slot slot);
+/// Whether the other has a tag that the agent watches for.
+bool watches_for(const ObjectStore& store, Slot slot, Slot other);
 /// Whether one is in the other's view at this moment, tags and the time to notice aside.
 bool is_in_view(const ObjectStore& store, Slot slot, Slot other);
 
+/// The slots whose turn it is in this step, from the first to before the second.
+std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store);
 /// Has the watchers whose turn it is look round.
 void watch(ObjectStore& store);
 /// Raises `Heard` for all within earshot.
 void make_noise(ObjectStore& store, const Noise& noise);
+/// Whether the listener would hear a noise of this range that the other made.
+bool is_within_earshot(ObjectStore& store, Slot listener, Slot other, double range);
 
 /// The nearest agent, item or door in front of an agent, within `reach` of its edge.
 Target thing_in_front(const ObjectStore& store, Slot slot, double reach);

@@ -140,13 +140,20 @@ void drop_focus(ObjectStore& store, Slot slot) {
   if (const auto found = store.watchers.find(slot); found != store.watchers.end()) found->second.focus = {};
 }
 
-const Contact* contact_with(const ObjectStore& store, Slot slot, AgentId other) {
+std::span<Contact> contacts_of(ObjectStore& store, Slot slot) {
   const auto watcher = store.watchers.find(slot);
-  if (watcher == store.watchers.end()) return nullptr;
-  const base::Vector<Contact>& contacts = watcher->second.contacts;
-  const auto found =
-      std::find_if(contacts.begin(), contacts.end(), [other](const Contact& known) { return known.agent == other; });
-  return found == contacts.end() ? nullptr : &*found;
+  return watcher != store.watchers.end() ? std::span<Contact>(watcher->second.contacts) : std::span<Contact>();
+}
+
+Contact* contact_with(ObjectStore& store, Slot slot, AgentId other) {
+  for (Contact& contact : contacts_of(store, slot)) {
+    if (contact.agent == other) return &contact;
+  }
+  return nullptr;
+}
+
+bool watches_for(const ObjectStore& store, Slot slot, Slot other) {
+  return has_any_tag(store.profile(other), senses_of(store, slot).watches);
 }
 
 bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
@@ -157,15 +164,20 @@ bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
          is_unhidden(store, slot, other);
 }
 
+std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store) {
+  // Each step has one run of slots, so that the others need not be visited.
+  const Step period = store.crowd.scan_period;
+  const auto first_slot = [&](Step turn) { return static_cast<Slot>(turn * store.agent_ids.slots() / period); };
+  return {first_slot(store.crowd.now % period), first_slot(store.crowd.now % period + 1)};
+}
+
 void watch(ObjectStore& store) {
   if (store.watchers.empty()) return;
-  const Step period = store.crowd.scan_period;
-  const Step phase = store.crowd.now % period;
-  if (std::exchange(store.tagged_index_is_stale, false) || phase == 0) index_tagged(store);
-  // Each step has one run of slots, so that the others need not be visited.
-  const auto first_slot = [&](Step turn) { return static_cast<Slot>(turn * store.agent_ids.slots() / period); };
-  const auto end = store.watchers.lower_bound(first_slot(phase + 1));
-  for (auto entry = store.watchers.lower_bound(first_slot(phase)); entry != end; ++entry) {
+  if (std::exchange(store.tagged_index_is_stale, false) || store.crowd.now % store.crowd.scan_period == 0)
+    index_tagged(store);
+  const auto [first, last] = slots_in_turn(store);
+  const auto end = store.watchers.lower_bound(last);
+  for (auto entry = store.watchers.lower_bound(first); entry != end; ++entry) {
     const Slot slot = entry->first;
     Watcher& watcher = entry->second;
     look(store, slot, watcher);

@@ -25,7 +25,7 @@ constexpr auto lasting_event(std::uint8_t number, std::string_view type_name, F.
 // clang-format off
 template <> inline constexpr auto table<Failure> = enumeration("Failure",
     "NoWay", "TargetGone", "WrongTarget", "NotHeld", "NoRoom", "NoKey", "CannotOpenDoors", "Busy", "EndlessLoop",
-    "RuleFailed", "UnknownName", "GameFailed");
+    "RuleFailed", "UnknownName", "GameFailed", "TagsChanged");
 
 template <> inline constexpr auto table<Arrived> = event<Arrived>(0, "Arrived",
     field(4, "target", &Arrived::target), field(5, "distance", &Arrived::distance, as::amount),
@@ -42,11 +42,13 @@ template <> inline constexpr auto table<OrderFailed> = event<OrderFailed>(4, "Or
     field(4, "reason", &OrderFailed::reason), field(5, "behaviour", &OrderFailed::behaviour),
     field(6, "target", &OrderFailed::target), field(7, "routine_step", &OrderFailed::routine_step));
 template <> inline constexpr auto table<RoutineEnded> = event<RoutineEnded>(5, "RoutineEnded",
-    field(4, "completed", &RoutineEnded::completed));
+    field(4, "completed", &RoutineEnded::completed),
+    field(5, "failed_steps", &RoutineEnded::failed_steps, as::plain.since(2)));
 template <> inline constexpr auto table<Said> = event<Said>(6, "Said",
     field(4, "text", &Said::text));
 template <> inline constexpr auto table<Emitted> = event<Emitted>(7, "Emitted",
-    field(4, "name", &Emitted::name));
+    field(4, "name", &Emitted::name),
+    field(5, "range", &Emitted::range, as::metres.or_word("everywhere").since(2)));
 template <> inline constexpr auto table<DoorOpened> = lasting_event<DoorOpened>(8, "DoorOpened",
     field(4, "door", &DoorOpened::door));
 template <> inline constexpr auto table<DoorClosed> = lasting_event<DoorClosed>(9, "DoorClosed",
@@ -85,7 +87,8 @@ template <> inline constexpr auto table<Heard> = event<Heard>(21, "Heard",
 template <> inline constexpr auto table<Attacked> = event<Attacked>(22, "Attacked",
     field(4, "target", &Attacked::target), field(5, "distance", &Attacked::distance, as::amount));
 template <> inline constexpr auto table<ChaseEnded> = event<ChaseEnded>(23, "ChaseEnded",
-    field(4, "target", &ChaseEnded::target), field(5, "leashed", &ChaseEnded::leashed));
+    field(4, "target", &ChaseEnded::target), field(5, "leashed", &ChaseEnded::leashed),
+    field(6, "no_way", &ChaseEnded::no_way, as::plain.since(2)));
 template <> inline constexpr auto table<Escaped> = event<Escaped>(24, "Escaped",
     field(4, "target", &Escaped::target));
 template <> inline constexpr auto table<LinkStarted> = event<LinkStarted>(25, "LinkStarted",

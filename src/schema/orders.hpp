@@ -48,7 +48,8 @@ template <> inline constexpr auto table<Say> = alternative(Behaviour::Say, "Say"
     field(1, "text", &Say::text, as::plain.main()),
     field(2, "seconds", &Say::seconds, as::duration));
 template <> inline constexpr auto table<Emit> = alternative(Behaviour::Emit, "Emit",
-    field(1, "name", &Emit::name, Spec{.role = Role::EventName}.required().main()));
+    field(1, "name", &Emit::name, Spec{.role = Role::EventName}.required().main()),
+    field(2, "range", &Emit::range, as::metres.or_word("everywhere").since(2)));
 template <> inline constexpr auto table<Take> = alternative(Behaviour::Take, "Take",
     field(1, "target", &Take::target, as::target(aim::item)),
     field(2, "run", &Take::run));

@@ -51,7 +51,8 @@ template <> inline constexpr auto table<Point> = record("Point",
     field(4, "has_height", &Point::has_height));
 template <> inline constexpr auto table<Waypoint> = record("Waypoint",
     field(1, "position", &Waypoint::position, as::plain.required()),
-    field(2, "wait", &Waypoint::wait, as::seconds.or_word("default")));
+    field(2, "wait", &Waypoint::wait, as::seconds.or_word("default")),
+    field(3, "facing", &Waypoint::facing, as::direction.since(2)));
 template <> inline constexpr auto table<Stack> = record("Stack",
     field(1, "kind", &Stack::kind, as::item_kind.required()),
     field(2, "count", &Stack::count, as::item_count));

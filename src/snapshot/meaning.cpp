@@ -2,6 +2,7 @@
 #include "base/checksum.hpp"
 #include "base/vectors.hpp"
 #include "crowd/unguarded.hpp"
+#include "objects/senses.hpp"
 #include "snapshot/archive.hpp"
 #include "snapshot/meaning_tables.hpp"
 
@@ -94,6 +95,17 @@ void transfer_tiles(Io& io, std::uint8_t number, behaviour::AgentStore& store) {
   }
 }
 
+/// Format 1 lists the watchers, each with whom it saw, that were too busy to react. Now the contact says so.
+void read_waiting_sightings(Reader& io, std::uint8_t number, behaviour::AgentStore& store) {
+  std::vector<std::pair<AgentId, AgentId>> sightings;
+  io.field(number, "noticed_while_busy", sightings);
+  if (io.failed()) return;
+  for (const auto& [watcher, seen] : sightings) {
+    objects::Contact* contact = contact_with(store, store.agent_ids.slot_of(watcher).value_or(nav::none), seen);
+    if (contact != nullptr) contact->answered = nav::none;
+  }
+}
+
 /// All that `state_hash` covers.
 template <class Io>
 void transfer_simulation(Io& io, WorldState& world) {
@@ -117,7 +129,7 @@ void transfer_simulation(Io& io, WorldState& world) {
   io.field(17, "traversals", store.crowd.links.traversals);
   io.field(18, "raised", store.raised, as::ordinary);
   io.field(19, "unanswered", store.unanswered, as::ordinary);
-  io.field(20, "noticed_while_busy", store.noticed_while_busy);
+  if constexpr (Io::reads) read_waiting_sightings(io, 20, store);
   io.field(21, "let_through", store.let_through);
   io.field(22, "trip_reports", store.crowd.reports);
 }

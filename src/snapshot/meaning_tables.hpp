@@ -51,7 +51,8 @@ template <> inline constexpr auto table<crowd::MoveTarget> = record("MoveTarget"
     field(3, "leader", &crowd::MoveTarget::leader));
 template <> inline constexpr auto table<crowd::TripOptions> = record("TripOptions",
     field(1, "passes_through", &crowd::TripOptions::passes_through),
-    field(2, "all_or_nothing", &crowd::TripOptions::all_or_nothing));
+    field(2, "all_or_nothing", &crowd::TripOptions::all_or_nothing),
+    field(4, "to_post", &crowd::TripOptions::to_post, as::plain.since(2)));
 template <> inline constexpr auto table<crowd::Trip> = [] {
   using T = crowd::Trip;
   return record("Trip", field(1, "target", &T::target), field(2, "plans", &T::plans), field(3, "options", &T::options),
@@ -85,11 +86,16 @@ template <> inline constexpr auto table<objects::Profile> = [] {
   return record("Profile", field(1, "tags", &T::tags, as::tag), field(2, "capacity", &T::capacity),
       field(3, "opens_doors", &T::opens_doors), field(4, "name", &T::name, as::name.since(2)));
 }();
+template <> inline constexpr auto table<objects::Retry> = record("Retry",
+    field(1, "range", &objects::Retry::range, as::metres.since(2)),
+    field(2, "leash", &objects::Retry::leash, as::metres.since(2)),
+    field(3, "way", &objects::Retry::way, as::enumerator(objects::Retry::Way::Straight).since(2)));
 template <> inline constexpr auto table<objects::Contact> = [] {
   using T = objects::Contact;
   return record("Contact", field(1, "agent", &T::agent), field(2, "position", &T::position),
       field(3, "in_view_at", &T::in_view_at), field(4, "exposure", &T::exposure), field(5, "in_view", &T::in_view),
-      field(6, "in_sight", &T::in_sight), field(7, "remembered", &T::remembered));
+      field(6, "in_sight", &T::in_sight), field(7, "remembered", &T::remembered),
+      field(8, "answered", &T::answered, as::plain.since(2)), field(9, "retry", &T::retry, as::plain.since(2)));
 }();
 template <> inline constexpr auto table<objects::Watcher> = record("Watcher",
     field(1, "senses", &objects::Watcher::senses), field(2, "least_cosine", &objects::Watcher::least_cosine),
@@ -112,15 +118,40 @@ template <> inline constexpr auto table<objects::LinkData> = record("LinkData",
 template <> inline constexpr auto table<objects::ObstacleData> = record("ObstacleData",
     field(1, "definition", &objects::ObstacleData::definition));
 
+template <> inline constexpr auto table<behaviour::Cause> = [] {
+  using T = behaviour::Cause;
+  return record("Cause", field(1, "trigger", &T::trigger, as::plain.since(2)),
+      field(2, "subject", &T::subject, as::plain.since(2)), field(3, "only", &T::only, as::plain.since(2)),
+      field(4, "is_watched", &T::is_watched, as::plain.since(2)));
+}();
+template <> inline constexpr auto table<behaviour::Post> = [] {
+  using T = behaviour::Post;
+  return record("Post", field(1, "spot", &T::spot, as::in_world.since(2)),
+      field(2, "facing", &T::facing, as::unit_vector.since(2)), field(3, "stood", &T::stood, as::plain.since(2)),
+      field(4, "holds_leash", &T::holds_leash, as::plain.since(2)));
+}();
+template <> inline constexpr auto table<behaviour::WayBack> = record("WayBack",
+    field(1, "post", &behaviour::WayBack::post, as::plain.since(2)),
+    field(2, "from", &behaviour::WayBack::from, as::in_world.since(2)));
+template <> inline constexpr auto table<behaviour::Patience> = record("Patience",
+    field(1, "spent", &behaviour::Patience::spent, as::amount.since(2)),
+    field(2, "least_gap", &behaviour::Patience::least_gap, as::amount.since(2)));
 template <> inline constexpr auto table<behaviour::Suspended> = [] {
   using T = behaviour::Suspended;
   return record("Suspended", field(1, "task", &T::task), field(2, "parents", &T::parents),
-      field(3, "steps_to_tick", &T::steps_to_tick), field(4, "reaction_priority", &T::reaction_priority));
+      field(3, "steps_to_tick", &T::steps_to_tick), field(4, "reaction_priority", &T::reaction_priority),
+      field(5, "cause", &T::cause, as::plain.since(2)), field(6, "post", &T::post, as::plain.since(2)),
+      field(7, "has_said_no_way", &T::has_said_no_way, as::plain.since(2)));
 }();
-template <> inline constexpr auto table<behaviour::Agenda> = record("Agenda",
-    field(1, "parents", &behaviour::Agenda::parents),
-    field(2, "suspended", &behaviour::Agenda::suspended, as::plain.up_to(limits::interruptions)),
-    field(3, "reaction_priority", &behaviour::Agenda::reaction_priority));
+template <> inline constexpr auto table<behaviour::Agenda> = [] {
+  using T = behaviour::Agenda;
+  return record("Agenda", field(1, "parents", &T::parents),
+      field(2, "suspended", &T::suspended, as::plain.up_to(limits::interruptions)),
+      field(3, "reaction_priority", &T::reaction_priority), field(4, "cause", &T::cause, as::plain.since(2)),
+      field(5, "patience", &T::patience, as::plain.since(2)), field(6, "way_back", &T::way_back, as::plain.since(2)),
+      field(7, "next_attack", &T::next_attack, as::plain.since(2)),
+      field(8, "ignores_failures_until", &T::ignores_failures_until, as::plain.since(2)));
+}();
 template <> inline constexpr auto table<behaviour::Mind> = record("Mind",
     field(1, "random", &behaviour::Mind::random), field(2, "task", &behaviour::Mind::task),
     field(3, "agenda", &behaviour::Mind::agenda));

@@ -1,7 +1,7 @@
 // A checksum only shows that a snapshot is as it was written, and anybody can write one. The reader has checked each
 // record against its table. This checks what the simulation relies on between them.
 #include "behaviour/orders/commands.hpp"
-#include "behaviour/runtime/scheduler.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 #include "objects/items.hpp"
 #include "snapshot/parts.hpp"

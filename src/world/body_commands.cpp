@@ -1,4 +1,6 @@
 // The World's calls that add, remove, move and change bodies.
+#include "behaviour/runtime/posts.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
 #include "objects/items.hpp"
 #include "objects/zones.hpp"
@@ -151,6 +153,7 @@ Result<void> World::teleport(AgentId id, Point position) {
   };
   return state_->command("World::teleport", id, check, [&](Actor actor) {
     state_->seen_motion.forget(actor.slot);
+    forget_posts(actor);
     place_body(actor.crowd(), actor.slot, placement.place, placement.height);
     world::conclude_crossings(actor.store);
     appear_in_zones(actor.store, actor.slot);

@@ -1,7 +1,7 @@
 // From map to map.
 #include "base/trig.hpp"
 #include "behaviour/orders/commands.hpp"
-#include "behaviour/runtime/scheduler.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "world/commands.hpp"
 
 #include <npc/limits.hpp>
@@ -28,6 +28,7 @@ struct Traveller {
   Vec facing;
   world::Placement placement;
   std::vector<behaviour::Suspended> orders;  // the current one last
+  double cooldown = 0;                       // seconds left
 };
 
 /// Whether an order means the same in another world: it has no place in it, and no id but the group's.
@@ -74,7 +75,7 @@ world::Placement place_in_group(WorldState& world, const Traveller& traveller, c
 
 std::vector<behaviour::Suspended> orders_that_travel(const behaviour::Mind& mind, const Group& group) {
   std::vector<behaviour::Suspended> orders(mind.agenda->suspended.begin(), mind.agenda->suspended.end());
-  orders.push_back({mind.task, mind.agenda->parents, 0, mind.agenda->reaction_priority});
+  orders.push_back({mind.task, mind.agenda->parents, 0, mind.agenda->reaction_priority, mind.agenda->cause});
   std::erase_if(orders, [&](behaviour::Suspended& aside) {
     const bool is_over = aside.parents.empty() && aside.task.is(behaviour::pause_kind());
     const Order order = order_of(aside);
@@ -89,11 +90,19 @@ void give_orders_again(behaviour::Actor actor, std::vector<behaviour::Suspended>
   for (behaviour::Suspended& aside : orders) {
     Order order = order_of(aside);
     schema::for_each<Target>(order, translate);
+    Target subject = aside.cause.subject;
+    translate(subject, {});
+    aside.cause.subject = subject.get_if<AgentId>() != nullptr ? *subject.get_if<AgentId>() : AgentId{};
+    // A reaction is reviewed even if the agent has since been left with none.
+    const bool is_reaction = aside.reaction_priority != behaviour::not_a_reaction;
+    if (is_reaction) actor.store.reactions.try_emplace(actor.slot);
     if (&aside != orders.data()) {
-      interrupt(actor, order, aside.reaction_priority);
+      interrupt(actor, order, aside.reaction_priority, aside.cause);
     } else {
-      if (aside.reaction_priority != behaviour::not_a_reaction)
+      if (is_reaction) {
         actor.mind().agenda.edit().reaction_priority = aside.reaction_priority;
+        actor.mind().agenda.edit().cause = aside.cause;
+      }
       replace_from(actor, 0, order);
     }
     carry_steering(aside.task, actor);
@@ -150,7 +159,12 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
 
   std::vector<AgentId> ids;
   std::vector<Slot> slots;
-  for (const Traveller& traveller : travellers) world::remove_agent(from, traveller.slot);
+  for (Traveller& traveller : travellers) {
+    const behaviour::Actor actor{from.store, traveller.slot};
+    actor.mind().task->on_suspend(actor);
+    traveller.cooldown = behaviour::seconds_until(actor.crowd(), actor.agenda().next_attack);
+    world::remove_agent(from, traveller.slot);
+  }
   const base::Call arriving = to.enter();
   for (const Traveller& traveller : travellers) {
     slots.push_back(world::add_agent(to, traveller.def, traveller.placement, traveller.facing));
@@ -161,6 +175,8 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     const behaviour::Actor actor{to.store, slots[i]};
     for (Reaction& reaction : travellers[i].def.reactions) schema::for_each<Target>(reaction.order, translate);
     behaviour::set_reactions(actor, travellers[i].def.reactions);
+    if (travellers[i].cooldown > 0)
+      behaviour::TaskContext(actor).set_next_attack(actor.crowd().now + actor.crowd().steps_in(travellers[i].cooldown));
     give_orders_again(actor, travellers[i].orders, translate);
   }
   return ids;

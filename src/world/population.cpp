@@ -1,4 +1,5 @@
 #include "base/vectors.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "nav/map_data.hpp"

@@ -1,5 +1,5 @@
 // The World's calls about tags, senses and reactions.
-#include "behaviour/runtime/scheduler.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "objects/links.hpp"
 #include "objects/senses.hpp"
 #include "objects/zones.hpp"

@@ -1,5 +1,6 @@
 // The fixed step, and the ways to run it.
 #include "behaviour/orders/commands.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
 #include "objects/doors.hpp"
 #include "objects/senses.hpp"

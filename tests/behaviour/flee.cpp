@@ -45,3 +45,43 @@ TEST_CASE("It keeps ahead of a slower pursuer in a room that it cannot leave") {
   stage.run(60, [&] { REQUIRE(stage.distance(wolf, hare) > 1); });
   CHECK(stage.agent(hare).behaviour == Behaviour::Flee);
 }
+
+TEST_CASE("It keeps clear of all that it would flee") {
+  Stage stage;
+  const bool is_ordered = GENERATE(false, true);
+  const AgentId hare =
+      stage.spawn({.senses = {.watches = {"wolf"}},
+                   .reactions = is_ordered ? std::vector<Reaction>{} : std::vector<Reaction>{{Trigger::Seen, Flee{}}}});
+  const AgentId first = stage.spawn({.position = {2, 0}, .tags = {"wolf"}});
+  const AgentId second = stage.spawn({.position = {-GENERATE(5.0, 8.0), GENERATE(0.0, 0.8)}, .tags = {"wolf"}});
+  if (is_ordered) stage.world.order(hare, Flee{first});
+  stage.run(12, [&] {
+    REQUIRE(stage.distance(hare, first) > 1.9F);
+    REQUIRE(stage.distance(hare, second) > 2.9F);
+  });
+  CHECK(stage.distance(hare, first) >= 10);
+  CHECK(stage.distance(hare, second) >= 8);
+}
+
+TEST_CASE("At bay it says so once, and as a reaction it lets the agent get back to its orders") {
+  Stage stage({.map = Map::from_shapes({.floors = {box({0, 0}, {5, 5})}}).value()});
+  const AgentId hen = stage.spawn({.position = {2, 2}, .reactions = {{Trigger::Heard, Flee{}}}});
+  stage.world.order(hen, Wait{100});
+  stage.world.make_noise({{1, 1}});
+  REQUIRE(stage.run_until(hen, WalkState::NoWay, 5));
+  CHECK(stage.world.waiting(hen)->reason == WaitReason::NoWay);
+  CHECK(stage.count<NoWay>() == 1);
+  CHECK(stage.run_until([&] { return stage.agent(hen).behaviour == Behaviour::Wait; }, 10));
+}
+
+TEST_CASE("One that has escaped flees again when the threat comes after it, though it never lost sight of it") {
+  Stage stage;
+  const AgentId deer = stage.spawn({.senses = {.watches = {"wolf"}, .sight_range = 30, .field_of_view = 6.3F},
+                                    .reactions = {{Trigger::Seen, Flee{.distance = 6}}}});
+  const AgentId wolf = stage.spawn({.position = {10, 0}, .tags = {"wolf"}});
+  stage.run(5);
+  CHECK(stage.count<Escaped>() == 1);
+  stage.world.order(wolf, Follow{deer});
+  stage.run(20, [&] { REQUIRE(stage.distance(deer, wolf) > 4); });
+  CHECK(stage.count<Seen>() == 1);
+}

@@ -71,3 +71,23 @@ TEST_CASE("A routine of instant steps that loops for ever is refused, or stopped
   CHECK(stage.count<Said>() == 1);
   CHECK(stage.events<OrderFailed>().back().reason == Failure::EndlessLoop);
 }
+
+TEST_CASE("The end of a routine says how many of its steps failed") {
+  Stage stage;
+  const OnFailure on_failure = GENERATE(OnFailure::Skip, OnFailure::Stop);
+  stage.world.order(stage.spawn({}), Routine{{Drop{"coin"}, Wait{0.1F}, Drop{"key"}}, false, on_failure});
+  stage.run(1);
+  REQUIRE(stage.count<RoutineEnded>() == 1);
+  CHECK(stage.events<RoutineEnded>()[0].completed == (on_failure == OnFailure::Skip));
+  CHECK(stage.events<RoutineEnded>()[0].failed_steps == (on_failure == OnFailure::Skip ? 2 : 1));
+}
+
+TEST_CASE("Face ends on a target that keeps moving") {
+  Stage stage({.steps_per_second = 20});
+  const AgentId dog = stage.spawn({});
+  const AgentId hare = stage.spawn_at({-2, 2});
+  stage.world.order(hare, Patrol{.waypoints = {{2, 2}, {2, -2}, {-2, -2}, {-2, 2}}, .stop_within = 0.5F, .run = true});
+  stage.world.order(dog, Face{hare});
+  stage.run(1);
+  CHECK(stage.agent(dog).behaviour == Behaviour::Idle);
+}

@@ -101,7 +101,7 @@ TEST_CASE("A stored number keeps its meaning, and a new one is added to the list
 TEST_CASE("The tables of types that have constructors account for their size") {
   // Those of plain structs are counted when compiling.
   STATIC_REQUIRE(sizeof(Point) == 4 * sizeof(float));
-  STATIC_REQUIRE(sizeof(Waypoint) == sizeof(Point) + sizeof(float));
+  STATIC_REQUIRE(sizeof(Waypoint) == 2 * sizeof(Point) + sizeof(float));
 }
 
 TEST_CASE("Every order and event is decoded as it was encoded, and none that is cut short") {

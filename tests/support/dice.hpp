@@ -98,7 +98,7 @@ class Dice {
     return list(3, [&] { return stack(); });
   }
   std::vector<Waypoint> waypoints() {
-    return list(5, [&] { return Waypoint{point(), amount_or_default(1)}; });
+    return list(5, [&] { return Waypoint{point(), amount_or_default(1), coin() ? Point{0, 0} : direction()}; });
   }
   Senses senses() { return {names(), amount(12), amount(6.3F), amount(0.5F), amount(1), amount(3), amount(2)}; }
   Use use(bool consumes) { return {name_or_none(), anything(), consumes, coin()}; }
@@ -142,7 +142,7 @@ class Dice {
       case Behaviour::Say:
         return Say{name(), amount(1)};
       case Behaviour::Emit:
-        return Emit{name()};
+        return Emit{name(), amount_or_default(12)};
       case Behaviour::Take:
         return Take{mostly(item()), coin()};
       case Behaviour::Drop:

@@ -2,9 +2,9 @@
 
 #include "base/trig.hpp"
 #include "support/catch.hpp"
+#include "support/seeds.hpp"
 
 #include <cmath>
-#include <cstdlib>
 
 namespace npc::test {
 namespace {
@@ -131,11 +131,6 @@ RandomMap random_map(std::uint64_t seed) {
   return with_oracles(Map::from_tiles(def).value(), shapes_of(def), def.tile_size);
 }
 
-std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::strtoull(text, nullptr, 10) : otherwise;
-}
-
 Vec2 within_limits(Xy point) { return glm::clamp(Vec2(point), -limits::coordinate, limits::coordinate); }
 
 }  // namespace
@@ -165,11 +160,9 @@ float RandomMap::any_radius() {
 }
 
 void for_random_maps(std::uint64_t count, const std::function<void(RandomMap&)>& check) {
-  const std::uint64_t first = from_environment("NPC_FIRST_SEED", 0);
-  const std::uint64_t end = first + from_environment("NPC_SEEDS", count);
   // Rare maps: in the first two, rounding flattens the tip of a wall; the others wedge a body between corners.
   std::vector<std::uint64_t> seeds{875, 1'324, 566, 1'966};
-  for (std::uint64_t seed = first; seed < end; ++seed) seeds.push_back(seed);
+  for (const std::uint64_t seed : seeds_to_try(count)) seeds.push_back(seed);
   for (const std::uint64_t seed : seeds) {
     CAPTURE(seed);
     RandomMap made = random_map(seed);

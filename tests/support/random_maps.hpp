@@ -25,8 +25,7 @@ struct RandomMap {
   float any_radius();
 };
 
-/// Runs a check on this many maps and a few rare ones, and names the seed of any that fails. The environment variables
-/// NPC_SEEDS and NPC_FIRST_SEED choose others, for a long hunt or to repeat one.
+/// Runs a check on this many maps and a few rare ones, and names the seed of any that fails. See `seeds_to_try`.
 void for_random_maps(std::uint64_t count, const std::function<void(RandomMap&)>& check);
 
 }  // namespace npc::test

@@ -15,6 +15,8 @@ constexpr double drift_share = 0.1;
 constexpr double drift_with_no_way = 0.25;
 // Metres from the end of a route that has not led to the leader, at which it needs a new one.
 constexpr double end_of_route = 0.1;
+// Metres from the end of a route that falls short of a moving leader, within which it has come as near as it can.
+constexpr double near_end_of_route = 3;
 // Metres between a door and the edge of a body that stands before it.
 constexpr float door_step = 0.4F;
 // Enough to find the one tenth of an area that is not banned, mostly at the first go.
@@ -156,8 +158,12 @@ void keep_after(TaskContext self, Slot leader) {
   const bool ran_out = walks && route.ready && !route.to_link && drift > 0 && route.end != ahead.position &&
                        distance(body.position, route.end) < end_of_route;
   const bool has_no_route = walks && !route.ready;
-  if ((drift > allowed || ran_out || has_no_route) && may_plan_again(crowd, self.slot()))
-    retarget_trip(crowd, self.slot(), there);
+  if (!(drift > allowed || ran_out || has_no_route) || !may_plan_again(crowd, self.slot())) return;
+  // A leader that keeps moving out of reach would never let it come to the end of a route, and say so.
+  const bool is_cut_off = walks && trip.state == WalkState::OnWay && route.ready && !route.reaches_goal &&
+                          !route.to_link && distance(body.position, route.end) < near_end_of_route;
+  if (is_cut_off) return end_trip(crowd, self.slot(), WalkState::NoWay);
+  retarget_trip(crowd, self.slot(), there);
 }
 
 Progress approach(TaskContext self, const Target& target, float within, bool run) {

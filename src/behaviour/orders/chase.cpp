@@ -1,5 +1,8 @@
 #include "behaviour/orders/approach.hpp"
+#include "behaviour/runtime/posts.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
+#include "crowd/locomotion/ground.hpp"
 #include "objects/senses.hpp"
 
 namespace npc::behaviour {
@@ -9,18 +12,20 @@ enum class ChasePhase : std::uint8_t { Closing, Shooting, GoingToLook, Searching
 
 struct ChaseTask {
   Chase order;
-  Vec origin{};
+  Vec origin{};  ///< What its leash counts from.
   base::Spot last_seen{};
   Step next_attack = 0;
   Step search_ends = never;
   Step next_look = never;  ///< When it next picks a spot to search.
   ChasePhase phase = ChasePhase::Closing;
+  Step gives_up_at = never;  ///< While it is cut off from its quarry.
 
   static constexpr auto fields() {
     return record("ChaseTask", field(1, "order", &ChaseTask::order), field(2, "origin", &ChaseTask::origin),
                   field(3, "last_seen", &ChaseTask::last_seen), field(4, "next_attack", &ChaseTask::next_attack),
                   field(5, "search_ends", &ChaseTask::search_ends), field(6, "next_look", &ChaseTask::next_look),
-                  field(7, "phase", &ChaseTask::phase, as::enumerator(ChasePhase::Searching)));
+                  field(7, "phase", &ChaseTask::phase, as::enumerator(ChasePhase::Searching)),
+                  field(8, "gives_up_at", &ChaseTask::gives_up_at, as::plain.since(2)));
   }
 };
 
@@ -31,15 +36,67 @@ constexpr double search_pause = 0.7;
 constexpr float shooting_share = 0.9F;
 // Metres that the target gains on one that has closed in, before that sets off again.
 constexpr double lunge = 0.15;
+// The cosines of the angles from straight ahead within which it shoots and strikes: 6 and 45 degrees.
+constexpr double shot_cosine = 0.995;
+constexpr double blow_cosine = 0.7;
+// One that it has given up on has to come within this share of its leash, so that the next chase has some slack.
+constexpr float leash_share = 0.9F;
 
 void go_to(TaskContext self, const base::Spot& spot, bool run) {
   start_trip(self.crowd(), self.slot(), {spot, self.body().radius}, self.pace(run));
 }
 
-Progress give_up(TaskContext self, const ChaseTask& task, bool leashed) {
-  self.raise(ChaseEnded{.target = *task.order.target.get_if<AgentId>(), .leashed = leashed});
+enum class GivingUp : std::uint8_t { NotFound, Leashed, NoWay };
+
+Progress give_up(TaskContext self, const ChaseTask& task, GivingUp why) {
+  const Chase& order = task.order;
+  self.raise(ChaseEnded{.target = *order.target.get_if<AgentId>(),
+                        .leashed = why == GivingUp::Leashed,
+                        .no_way = why == GivingUp::NoWay});
+  objects::Retry retry{.range = order.shoots ? shooting_share * order.attack_range : 0};
+  if (why == GivingUp::NoWay) {
+    retry.way = way_to_wait_for(self, order.target);
+  } else if (distance(task.last_seen.ground, task.origin) >= leash_share * order.leash) {
+    retry.leash = leash_share * order.leash;
+  } else {
+    // Its quarry is near enough, but the way there is not.
+    retry.way = objects::Retry::Way::Straight;
+  }
+  if (why != GivingUp::NotFound) retry_later(self, order.target, retry);
   self.stand();
-  return succeeded;
+  return why == GivingUp::NoWay ? failed(Failure::NoWay) : succeeded;
+}
+
+/// Beyond its leash, it may still stand and shoot, or go straight for a quarry that is within it.
+bool is_held_by_leash(TaskContext self, const ChaseTask& task) {
+  const float leash = task.order.leash;
+  if (leash < 0 || distance(self.body().position, task.origin) <= leash || task.phase == ChasePhase::Shooting)
+    return false;
+  return task.phase != ChasePhase::Closing || distance(task.last_seen.ground, task.origin) > leash ||
+         !can_walk_straight(self.crowd(), self.slot(), task.last_seen);
+}
+
+/// Starts or stops the wait before it gives up for want of a way. While a plan is awaited, that stays as it is.
+void note_way(TaskContext self, ChaseTask& task) {
+  const crowd::Route& route = self.crowd().routes[self.slot()];
+  const WalkState state = self.trip().state;
+  const bool walks = self.body().drive == crowd::Drive::Route;
+  if (walks && !route.ready && state != WalkState::Blocked && self.body().pace > 0) return;
+  const bool comes_into_range = task.order.shoots && (route.to_link || distance(route.end, task.last_seen.ground) <=
+                                                                           shooting_share * task.order.attack_range);
+  const bool is_cut_off =
+      walks ? state == WalkState::Blocked || self.body().pace == 0 || !(route.reaches_goal || comes_into_range)
+            : state == WalkState::NoWay && task.phase == ChasePhase::Closing;
+  task.gives_up_at =
+      is_cut_off ? std::min(task.gives_up_at, self.crowd().now + self.crowd().steps_in(patience_seconds)) : never;
+}
+
+/// Its aim lags a step behind a quarry that moves.
+bool is_aimed_at(const crowd::Body& body, const crowd::Body& quarry, double least_cosine, double step_seconds) {
+  const Vec apart = quarry.position - body.position;
+  const double ahead = dot(body.facing, apart);
+  return ahead >= least_cosine * length(apart) ||
+         (ahead > 0 && std::abs(cross(body.facing, apart)) <= length(quarry.velocity) * step_seconds);
 }
 
 void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double range) {
@@ -75,7 +132,13 @@ void hunt(TaskContext self, ChaseTask& task, Slot quarry) {
   const bool is_placed = task.order.shoots ? task.phase == ChasePhase::Shooting
                                            : gap <= range && has_clear_line(self.crowd(), self.slot(),
                                                                             spot_of(self.crowd().bodies[quarry]));
-  if (!is_placed || now < task.next_attack || !objects::is_in_view(self.objects(), self.slot(), quarry)) return;
+  if (!is_placed) return;
+  task.gives_up_at = never;
+  if (now < task.next_attack ||
+      !is_aimed_at(self.body(), self.crowd().bodies[quarry], task.order.shoots ? shot_cosine : blow_cosine,
+                   self.crowd().step_seconds) ||
+      !objects::is_in_view(self.objects(), self.slot(), quarry) || has_lost_subject(self, task.order.target))
+    return;
   task.next_attack = now + std::max<Step>(1, self.crowd().steps_in(task.order.cooldown));
   self.raise(Attacked{.target = self.objects().agent_ids.id_of(quarry), .distance = static_cast<float>(gap)});
 }
@@ -87,7 +150,7 @@ Progress search(TaskContext self, ChaseTask& task) {
     go_to(self, task.last_seen, task.order.run);
   }
   if (task.phase != ChasePhase::Searching) return running;
-  if (crowd.now >= task.search_ends) return give_up(self, task, false);
+  if (crowd.now >= task.search_ends) return give_up(self, task, GivingUp::NotFound);
   if (crowd.now < task.next_look) return running;
   const std::optional<base::Spot> spot = random_spot(self, base::Area(task.last_seen.ground, search_radius));
   task.next_look = spot ? never : crowd.now + crowd.steps_in(search_pause);
@@ -96,7 +159,9 @@ Progress search(TaskContext self, ChaseTask& task) {
 }
 
 Progress on_start(TaskContext self, ChaseTask& task, Start start) {
-  if (start == Start::Fresh) task.origin = self.body().position;
+  if (start == Start::Fresh && task.order.leash >= 0) task.origin = tie_leash(self);
+  task.next_attack = std::max(task.next_attack, self.next_attack());
+  task.gives_up_at = never;
   const std::optional<Slot> quarry = find_leader(self, task.order.target);
   if (!quarry) return failed(Failure::TargetGone);
   // It is told where its quarry is now. From then on it has only its own eyes.
@@ -111,14 +176,17 @@ Progress on_tick(TaskContext self, ChaseTask& task) {
   const std::optional<Slot> quarry = find_leader(self, task.order.target);
   if (!quarry) return failed(Failure::TargetGone);
   self.tick_soon();
-  if (task.order.leash >= 0 && distance(self.body().position, task.origin) > task.order.leash)
-    return give_up(self, task, true);
   const objects::Contact* contact =
       objects::contact_with(self.objects(), self.slot(), self.objects().agent_ids.id_of(*quarry));
   if (contact != nullptr) task.last_seen = contact->position;
-  if (contact == nullptr || !contact->in_view) return search(self, task);
-  hunt(self, task, *quarry);
-  return running;
+  note_way(self, task);
+  if (contact != nullptr && contact->in_view) {
+    hunt(self, task, *quarry);
+  } else if (const Progress progress = search(self, task); progress.outcome) {
+    return progress;
+  }
+  if (is_held_by_leash(self, task)) return give_up(self, task, GivingUp::Leashed);
+  return self.crowd().now >= task.gives_up_at ? give_up(self, task, GivingUp::NoWay) : running;
 }
 
 Progress on_trip_end(TaskContext self, ChaseTask& task, WalkState state) {
@@ -133,10 +201,22 @@ Progress on_trip_end(TaskContext self, ChaseTask& task, WalkState state) {
   return running;
 }
 
-void on_suspend(TaskContext self, ChaseTask& /*task*/) { objects::drop_focus(self.objects(), self.slot()); }
+void on_suspend(TaskContext self, ChaseTask& task) {
+  objects::drop_focus(self.objects(), self.slot());
+  self.set_next_attack(task.next_attack);
+}
 
 void on_body_change(TaskContext self, ChaseTask& task) {
   set_pace(self.crowd(), self.slot(), self.pace(task.order.run && task.phase != ChasePhase::Searching));
+}
+
+/// A chase that takes the place of another keeps its leash where that was tied.
+bool amend(TaskContext self, ChaseTask& task, const Chase& order) {
+  if (!position_of(self.objects(), order.target)) return false;
+  const bool is_tied = task.order.leash >= 0;
+  task.order = order;
+  on_start(self, task, is_tied ? Start::Resumed : Start::Fresh);
+  return true;
 }
 
 Waiting waiting(TaskContext self, const ChaseTask& task) {
@@ -150,7 +230,7 @@ Waiting waiting(TaskContext self, const ChaseTask& task) {
 template <> constexpr Traits<ChaseTask> traits<Chase>{
     .label = "chase", .colour = Colour{215, 35, 55}, .is_tied_to_place = false, .validate = nullptr,
     .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
-    .on_body_change = on_body_change, .on_suspend = on_suspend, .amend = nullptr, .waiting = waiting,
+    .on_body_change = on_body_change, .on_suspend = on_suspend, .amend = amend, .waiting = waiting,
     .next_child = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Chase>();

@@ -4,7 +4,7 @@ namespace npc::behaviour {
 namespace {
 
 Progress on_start(TaskContext self, PlainTask<Emit>& task, Start /*start*/) {
-  self.raise(Emitted{.name = task.order.name});
+  self.raise(Emitted{.name = task.order.name, .range = task.order.range});
   return succeeded;
 }
 

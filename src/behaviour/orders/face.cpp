@@ -28,7 +28,8 @@ Progress on_tick(TaskContext self, PlainTask<Face>& task) {
     wanted = spot->ground - body.position;
   }
   wanted = unit_or(wanted, body.facing);
-  if (dot(body.facing, wanted) > facing_it) {
+  // It takes the last step of the turn here, or it would for ever be a step behind a target that moves.
+  if (dot(body.facing, wanted) >= std::min(facing_it, Vec(body.max_turn).x)) {
     face(self.crowd(), self.slot(), wanted);
     return succeeded;
   }

@@ -1,5 +1,6 @@
 #include "base/trig.hpp"
 #include "behaviour/orders/approach.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "crowd/locomotion/ground.hpp"
 
@@ -32,13 +33,42 @@ constexpr double cost_of_nearing = 1.5;   // for each metre by which the way the
 constexpr double cost_of_walking = 0.15;  // for each metre of the way
 constexpr double most_elbow_room = 2;     // a metre for each from the nearest wall, up to this
 constexpr double worth_of_keeping = 1;    // so that it does not dither between two
+// Among several threats, it takes no way that brings it within this many metres of one.
+constexpr double least_berth = 3;
+// A reaction fires again when the threat has come within this share of the distance at which it left off.
+constexpr double alarm_share = 0.8;
 
 struct Flight {
   TaskContext self;
-  Vec threat;
+  std::vector<Vec> threats;
   double safe = 0;
   nav::Place from;
 };
+
+/// The scout knows nothing of terrain. One that stands on banned ground may cross it to get off.
+bool leads_onto_ban(const Flight& flight, std::span<const nav::Bend> way) {
+  constexpr double stride = 0.25;  // metres
+  const crowd::Crowd& crowd = flight.self.crowd();
+  const Slot slot = flight.self.slot();
+  if (!has_bans(crowd, slot)) return false;
+  nav::Place place = flight.from;
+  bool was_banned = is_banned(crowd, slot, place);
+  for (const nav::Bend& bend : way.subspan(1)) {
+    const Vec from = place.position;
+    const int strides = static_cast<int>(distance(from, bend.centre) / stride) + 1;
+    for (int i = 1; i <= strides; ++i) {
+      place.position = from + (bend.centre - from) * (static_cast<double>(i) / strides);
+      const nav::TriangleId triangle = nav::locate_from(*crowd.mesh, place.triangle, place.position);
+      // The way touches the corners of walls.
+      if (!crowd.mesh->is_floor(triangle)) continue;
+      place.triangle = triangle;
+      const bool is_on_ban = is_banned(crowd, slot, place);
+      if (is_on_ban && !was_banned) return true;
+      was_banned = is_on_ban;
+    }
+  }
+  return false;
+}
 
 /// How good a refuge is, or -infinity if there is no way to it.
 double worth_of(const Flight& flight, nav::Place refuge) {
@@ -56,19 +86,25 @@ double worth_of(const Flight& flight, nav::Place refuge) {
       elbow_room = std::min(elbow_room, std::sqrt(distance_squared(crowd.mesh->segment(wall), refuge.position)));
     });
   }
-  if (crowd.barriers.first_stop(crowd.mesh, body, flight.self.slot(), flight.from.triangle, way))
+  if (crowd.barriers.first_stop(crowd.mesh, body, flight.self.slot(), flight.from.triangle, way) ||
+      leads_onto_ban(flight, way))
     return -base::infinity;
-  const double now = distance(flight.from.position, flight.threat);
-  double nearest = now;
   double walked = 0;
-  for (std::size_t i = 1; i < way.size(); ++i) {
-    nearest = std::min(nearest, std::sqrt(distance_squared({way[i - 1].centre, way[i].centre}, flight.threat)));
-    walked += distance(way[i - 1].centre, way[i].centre);
+  for (std::size_t i = 1; i < way.size(); ++i) walked += distance(way[i - 1].centre, way[i].centre);
+  double apart = base::infinity;
+  double nearing = 0;
+  for (const Vec threat : flight.threats) {
+    const double now = distance(flight.from.position, threat);
+    double nearest = now;
+    for (std::size_t i = 1; i < way.size(); ++i)
+      nearest = std::min(nearest, std::sqrt(distance_squared({way[i - 1].centre, way[i].centre}, threat)));
+    if (flight.threats.size() > 1 && nearest < std::min(least_berth, now - body.radius)) return -base::infinity;
+    nearing = std::max(nearing, now - nearest);
+    apart = std::min(apart, distance(refuge.position, threat));
   }
-  const double apart = distance(refuge.position, flight.threat);
   // Getting to safety counts double, so that a corner that is nearly far enough does not win.
   const double gain = std::min(apart, beyond_safe * flight.safe) + (apart > flight.safe ? flight.safe : 0);
-  return gain + elbow_room - cost_of_nearing * (now - nearest) - cost_of_walking * walked;
+  return gain + elbow_room - cost_of_nearing * nearing - cost_of_walking * walked;
 }
 
 void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
@@ -79,7 +115,8 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
   const std::optional<nav::Place> from =
       crowd.mesh != nullptr ? nearest_valid_place(crowd, self.slot()) : nav::Place{body.position, none};
   if (!from) return;
-  const Flight flight{self, threat, task.order.distance, *from};
+  Flight flight{self, other_threats(self, task.order.target), task.order.distance, *from};
+  flight.threats.push_back(threat);
   const double reach = beyond_safe * flight.safe + body.radius;
 
   std::optional<base::Spot> best;
@@ -95,18 +132,23 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
     best_worth = worth;
     best = {refuge->position, height_or(crowd.mesh, *refuge, body.height)};
   };
-  const bool is_fleeing = body.drive == crowd::Drive::Route && self.trip().state == WalkState::OnWay;
+  const bool is_fleeing = body.drive == crowd::Drive::Route;
   if (is_fleeing) consider(self.trip().target.goal, worth_of_keeping);
   const Vec turn = base::direction_at(2 * base::pi / directions);
   Vec away = unit_or(body.position - threat, body.facing);
-  for (int i = 0; i < directions; ++i, away = rotated(away, turn)) consider({threat + away * reach, std::nullopt}, 0);
+  for (int i = 0; i < directions; ++i, away = rotated(away, turn)) {
+    consider({threat + away * reach, std::nullopt}, 0);
+    if (flight.threats.size() > 1) consider({body.position + away * reach, std::nullopt}, 0);
+  }
   for (int i = 0; i < random_refuges && crowd.mesh != nullptr; ++i) {
     if (const std::optional<base::Spot> spot = random_spot(self, base::Area(body.position, 2 * reach)))
       consider(*spot, 0);
   }
 
   if (!best) {
-    self.stand();
+    if (self.trip().state == WalkState::NoWay) return;
+    stand_with_no_way(crowd, self.slot(), {threat, std::nullopt});
+    self.report_trip(WalkState::NoWay, task.order.target);
   } else if (!is_fleeing) {
     start_trip(crowd, self.slot(), {.goal = *best}, self.pace(task.order.run));
   } else if (best->ground != self.trip().target.goal.ground) {
@@ -135,18 +177,30 @@ Progress on_tick(TaskContext self, FleeTask& task) {
   }
   self.tick_soon();
   // At bay, with the threat standing still, it looks for a way out less often.
-  const bool threat_moved = distance(threat->ground, task.threat_was) > threat_drift;
-  const double wait = threat_moved ? choose_every : 4 * choose_every;
-  const bool has_cause = threat_moved || self.trip().state != WalkState::OnWay;
-  if (has_cause && self.crowd().now - task.chose_at >= self.crowd().steps_in(wait))
+  const crowd::Crowd& crowd = self.crowd();
+  const Step since = crowd.now - task.chose_at;
+  if (since < crowd.steps_in(choose_every)) return running;
+  const bool threats_move = distance(threat->ground, task.threat_was) > threat_drift ||
+                            (since % crowd.scan_period == 0 && !other_threats(self, task.order.target).empty());
+  if (threats_move || (self.trip().state != WalkState::OnWay && since >= crowd.steps_in(4 * choose_every)))
     choose_refuge(self, task, threat->ground);
   return running;
 }
 
-Progress on_trip_end(TaskContext self, FleeTask& task, WalkState /*state*/) {
+Progress on_trip_end(TaskContext self, FleeTask& task, WalkState state) {
+  if (state != WalkState::Arrived) self.report_trip(state, task.order.target);
+  // It would only choose the same refuge again.
+  if (state == WalkState::NoWay) return running;
   if (const std::optional<base::Spot> threat = position_of(self.objects(), task.order.target))
     choose_refuge(self, task, threat->ground);
   return running;
+}
+
+void on_suspend(TaskContext self, FleeTask& task) {
+  const std::optional<base::Spot> threat = position_of(self.objects(), task.order.target);
+  if (!threat) return;
+  const double gap = std::min<double>(distance(self.body().position, threat->ground), task.order.distance);
+  retry_later(self, task.order.target, {.range = static_cast<float>(alarm_share * gap)});
 }
 
 }  // namespace
@@ -155,7 +209,8 @@ Progress on_trip_end(TaskContext self, FleeTask& task, WalkState /*state*/) {
 template <> constexpr Traits<FleeTask> traits<Flee>{
     .label = "flee", .colour = Colour{160, 175, 20}, .is_tied_to_place = false, .validate = nullptr,
     .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
-    .on_body_change = keep_pace, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr, .next_child = nullptr};
+    .on_body_change = keep_pace, .on_suspend = on_suspend, .amend = nullptr, .waiting = nullptr,
+    .next_child = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Flee>();
 

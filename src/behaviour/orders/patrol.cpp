@@ -116,8 +116,17 @@ std::uint32_t find_again(const std::vector<Waypoint>& old, std::uint32_t index,
 
 bool is_random(PatrolMode mode) { return mode == PatrolMode::Random || mode == PatrolMode::RandomWithRepeats; }
 
-/// Turns a patroller that is waiting towards the way ahead.
-void face_next_leg(TaskContext self, const PatrolTask& task) {
+/// Returns whether the waypoint that it last reached has a facing.
+bool face_as_waypoint_says(TaskContext self, const PatrolTask& task) {
+  const Vec facing =
+      task.last_reached != none ? self.spot_of(task.order.waypoints[task.last_reached].facing).ground : Vec{};
+  if (!is_zero(facing)) turn_to(self.crowd(), self.slot(), unit_or(facing, self.body().facing));
+  return !is_zero(facing);
+}
+
+/// Turns a patroller that is waiting as its waypoint says, or else towards the way ahead.
+void turn_to_wait(TaskContext self, const PatrolTask& task) {
+  if (face_as_waypoint_says(self, task)) return;
   if (task.order.face_next_leg && task.next < count_of(task) && task.next != task.last_reached)
     look_towards(self.crowd(), self.slot(), next_spot(self, task));
 }
@@ -132,7 +141,7 @@ Progress on_start(TaskContext self, PatrolTask& task, Start start) {
   if (start == Start::Fresh && is_random(task.order.mode)) step_on(task, self.random());
   if (task.waits && self.next_tick() != never) {
     self.stand();
-    face_next_leg(self, task);
+    turn_to_wait(self, task);
     return running;
   }
   task.skipped.clear();
@@ -155,6 +164,7 @@ Progress on_trip_end(TaskContext self, PatrolTask& task, WalkState state) {
   task.waits = true;
   const float wait = arrived ? wait_at(task, index) : 0;
   const bool goes_on = pick_next(task, self.random());
+  if (!goes_on && arrived) face_as_waypoint_says(self, task);
   if (!goes_on && task.order.mode != PatrolMode::Once) {
     rest(self, task, arrived);
     return running;
@@ -162,7 +172,7 @@ Progress on_trip_end(TaskContext self, PatrolTask& task, WalkState state) {
   if (!goes_on && wait == 0) return succeeded;
   self.tick_after(wait);
   task.passes = arrived && wait == 0;
-  if (wait > 0) face_next_leg(self, task);
+  if (wait > 0) turn_to_wait(self, task);
   return running;
 }
 
@@ -245,7 +255,7 @@ void edit_patrol(Actor actor, const std::vector<Waypoint>& waypoints) {
   if (patrol.order.waypoints == waypoints) return;
   const bool is_redirected = replace_waypoints(actor, patrol, waypoints);
   if (!actor.mind().task.is(kind_of<Patrol>()) || (!is_redirected && !rests(actor, patrol))) return;
-  if (patrol.waits && !rests(actor, patrol)) return face_next_leg(actor, patrol);
+  if (patrol.waits && !rests(actor, patrol)) return turn_to_wait(actor, patrol);
   const Progress progress = on_start(actor, patrol, Start::Resumed);
   if (progress.outcome) TaskContext(actor).stand();
   carry_on(actor, progress);

@@ -1,3 +1,4 @@
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 
@@ -11,12 +12,14 @@ struct RoutineTask {
   Routine order;
   std::uint32_t next = 0;  ///< The step after the one that is under way.
   Step lap_began = 0;
-  bool lap_succeeded = false;  ///< In any step.
+  bool lap_succeeded = false;      ///< In any step.
+  std::uint32_t failed_steps = 0;  ///< In this lap.
 
   static constexpr auto fields() {
     return record("RoutineTask", field(1, "order", &RoutineTask::order), field(2, "next", &RoutineTask::next),
                   field(3, "lap_began", &RoutineTask::lap_began),
-                  field(4, "lap_succeeded", &RoutineTask::lap_succeeded));
+                  field(4, "lap_succeeded", &RoutineTask::lap_succeeded),
+                  field(5, "failed_steps", &RoutineTask::failed_steps, as::between(0, limits::routine_steps).since(2)));
   }
 };
 
@@ -28,24 +31,32 @@ void validate(TaskContext self, const Routine& order, base::Validator& valid) {
                "the routine loops for ever and none of its steps takes any time; add a Wait");
 }
 
-bool is_sound(TaskContext /*self*/, const RoutineTask& task) { return task.next <= task.order.steps.size(); }
+bool is_sound(TaskContext /*self*/, const RoutineTask& task) {
+  return task.next <= task.order.steps.size() && task.failed_steps <= task.next;
+}
 
-Next end_routine(TaskContext self, Outcome outcome) {
-  self.raise(RoutineEnded{.completed = outcome == Outcome::Succeeded});
+Next end_routine(TaskContext self, const RoutineTask& task, Outcome outcome) {
+  self.raise(
+      RoutineEnded{.completed = outcome == Outcome::Succeeded, .failed_steps = static_cast<int>(task.failed_steps)});
   return {.progress = {outcome}};
 }
 
 Next next_child(TaskContext self, RoutineTask& task, std::optional<Outcome> last) {
   const Step now = self.crowd().now;
-  if (last == Outcome::Failed && task.order.on_failure == OnFailure::Stop) return end_routine(self, Outcome::Failed);
+  if (last == Outcome::Failed && task.next > 0) ++task.failed_steps;
+  if (last == Outcome::Failed && task.order.on_failure == OnFailure::Stop)
+    return end_routine(self, task, Outcome::Failed);
   if (last == Outcome::Succeeded && task.next > 0) task.lap_succeeded = true;
   if (task.next == task.order.steps.size()) {
-    if (!task.order.loop) return end_routine(self, Outcome::Succeeded);
+    if (!task.order.loop) return end_routine(self, task, Outcome::Succeeded);
     if (task.lap_began == now) {
       self.raise(OrderFailed{.reason = Failure::EndlessLoop, .behaviour = Behaviour::Routine});
-      return end_routine(self, Outcome::Failed);
+      return end_routine(self, task, Outcome::Failed);
     }
-    task.next = 0;
+    // A reaction that has lost its point lets the agent get back to its own orders.
+    if (is_in_plain_reaction(actor_of(self)) && (!task.lap_succeeded || has_lost_subject(self)))
+      return end_routine(self, task, Outcome::Failed);
+    task.next = task.failed_steps = 0;
     if (!std::exchange(task.lap_succeeded, false))
       return {.stand_until = now + self.crowd().steps_in(rest_after_failed_lap)};
   }

@@ -14,22 +14,61 @@ namespace npc::behaviour {
 
 inline constexpr int not_a_reaction = INT32_MIN;
 
+/// What set a reaction off.
+struct Cause {
+  Trigger trigger = Trigger::Seen;
+  AgentId subject{};        ///< Only if it was seen, or attacked: the reaction then follows its tags.
+  std::string only{};       ///< The tag that the subject has to keep.
+  bool is_watched = false;  ///< It also has to keep one that the agent watches for.
+};
+
+/// Where an agent was when an order was set aside.
+struct Post {
+  base::Spot spot{};
+  Vec facing{1, 0};
+  bool stood = false;
+  bool holds_leash = false;  ///< A chase has counted its leash from here.
+};
+
+/// An agent has taken an order up again, and is not yet back in its stride.
+struct WayBack {
+  Post post;
+  Vec from{};  ///< Where the interruption ended.
+};
+
+/// How long a reaction's current task has got nowhere. See reaction_review.cpp.
+struct Patience {
+  float spent = 0;                   ///< Seconds.
+  std::optional<float> least_gap{};  ///< Metres to a target that moves.
+};
+
 /// An order that was set aside.
 struct Suspended {
   Task task;
   base::ShortList<Task> parents{};
   Step steps_to_tick = 0;  ///< 0 if it had no tick to come.
   int reaction_priority = not_a_reaction;
+  Cause cause{};
+  std::optional<Post> post{};    ///< None after a teleport, or from format 1.
+  bool has_said_no_way = false;  ///< And that set off the reaction which interrupted it.
 };
 
 /// What there is to an agent's orders besides its current task.
 struct Agenda {
   base::ShortList<Task> parents;
   base::ShortList<Suspended> suspended;
-  int reaction_priority = not_a_reaction;  ///< That of the reaction that gave the current order.
+  int reaction_priority = not_a_reaction;  ///< That of the reaction that gave the current order,
+  Cause cause;                             ///< and its cause.
+  Patience patience;
+  std::optional<WayBack> way_back;
+  Step next_attack = 0;  ///< Kept here between chases.
+  /// A reaction to a failure is not set off by its own failure, or it would never let go.
+  Step ignores_failures_until = 0;
 
+  [[nodiscard]] bool is_reacting() const { return reaction_priority != not_a_reaction; }
   [[nodiscard]] bool is_empty() const {
-    return parents.empty() && suspended.empty() && reaction_priority == not_a_reaction;
+    return parents.empty() && suspended.empty() && !is_reacting() && !way_back && next_attack == 0 &&
+           ignores_failures_until == 0;
   }
 };
 
@@ -46,6 +85,7 @@ struct Cue {
   Target subject{};
   std::string_view name{};  ///< What `Reaction::only` is compared with, or else
   AgentId tagged{};         ///< whose tags it is looked for among.
+  float range = -1;         ///< Metres from the subject, an agent, within which it is heard; -1 is everywhere.
 };
 
 struct AgentStore : objects::ObjectStore {
@@ -55,10 +95,9 @@ struct AgentStore : objects::ObjectStore {
   base::Vector<Behaviour> behaviours;  ///< That of each one's outermost order.
   base::Vector<Step> next_ticks;
 
+  /// An empty list stays until the reactions that its agent is carrying out are over.
   base::SortedMap<Slot, std::vector<Reaction>> reactions;
   base::Vector<Event> unanswered;  ///< Events that reactions raised, which are reacted to in the next step.
-  /// Watchers and whom they saw while a weightier reaction had them busy.
-  base::Vector<std::pair<AgentId, AgentId>> noticed_while_busy;
 
   base::NotCopied<base::SortedMap<std::string, CustomRule, std::less<>>> custom_rules;
   base::SortedSet<Slot> rule_users;      ///< All who have a `Custom` order, and some who had.
@@ -80,6 +119,7 @@ struct Actor {
   [[nodiscard]] const crowd::Body& body() const { return store.crowd.bodies[slot]; }
   [[nodiscard]] const crowd::Trip& trip() const { return store.crowd.trips[slot]; }
   [[nodiscard]] Mind& mind() const { return store.minds[slot]; }
+  [[nodiscard]] const Agenda& agenda() const { return *mind().agenda; }
 };
 
 /// For the few orders that work on the stack itself.

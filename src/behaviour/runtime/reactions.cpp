@@ -1,4 +1,5 @@
-#include "behaviour/runtime/scheduler.hpp"
+#include "behaviour/runtime/reactions.hpp"
+
 #include "behaviour/runtime/task_stack.hpp"
 #include "objects/senses.hpp"
 
@@ -14,11 +15,11 @@ struct CuesOf {
     cues.push_back({trigger, event.agent, event.partner, {}, event.partner});
     cues.push_back({trigger, event.partner, event.agent, {}, event.agent});
   }
-  void operator()(const Seen& e) const { cues.push_back({Trigger::Seen, e.agent, e.target, {}, e.target}); }
+  void operator()(const Seen& e) const { cues.push_back(sighting_of(e.agent, e.target)); }
   void operator()(const Lost& e) const { cues.push_back({Trigger::Lost, e.agent, e.position, {}, e.target}); }
   void operator()(const Heard& e) const { cues.push_back({Trigger::Heard, e.agent, e.position, e.name}); }
   void operator()(const Attacked& e) const { cues.push_back({Trigger::Attacked, e.target, e.agent, {}, e.agent}); }
-  void operator()(const Emitted& e) const { cues.push_back({Trigger::Emitted, {}, e.agent, e.name}); }
+  void operator()(const Emitted& e) const { cues.push_back({Trigger::Emitted, {}, e.agent, e.name, {}, e.range}); }
   void operator()(const Arrived& e) const { cues.push_back({Trigger::Arrived, e.agent, e.target}); }
   void operator()(const NoWay& e) const { cues.push_back({Trigger::NoWay, e.agent, e.target}); }
   void operator()(const Blocked& e) const { cues.push_back({Trigger::Blocked, e.agent, e.target}); }
@@ -45,12 +46,6 @@ bool matches(const AgentStore& store, const Reaction& reaction, const Cue& cue) 
   return tagged && store.profile(*tagged).has_tag(reaction.only);
 }
 
-bool is_free_for(const Mind& mind, const Reaction& reaction) {
-  const auto outranks = [&](const Suspended& aside) { return aside.reaction_priority >= reaction.priority; };
-  return mind.agenda->reaction_priority < reaction.priority && mind.agenda->suspended.size() < limits::interruptions &&
-         std::none_of(mind.agenda->suspended.begin(), mind.agenda->suspended.end(), outranks);
-}
-
 /// Returns whether the order, or any inside it, had a target left for the subject.
 bool fill_in_subject(Order& order, const Target& subject) {
   bool is_filled = false;
@@ -63,30 +58,29 @@ bool fill_in_subject(Order& order, const Target& subject) {
   return is_filled;
 }
 
-/// False if there is a reaction to the cue, but the agent is too busy for it.
-bool answer(Actor actor, std::span<const Reaction> reactions, const Cue& cue) {
-  const Reaction* chosen = nullptr;
-  for (const Reaction& reaction : reactions) {
-    if (matches(actor.store, reaction, cue) && (chosen == nullptr || reaction.priority > chosen->priority))
-      chosen = &reaction;
-  }
-  if (chosen == nullptr) return true;
-  if (!is_free_for(actor.mind(), *chosen)) return false;
+bool is_failure(Trigger trigger) {
+  return trigger == Trigger::NoWay || trigger == Trigger::Blocked || trigger == Trigger::OrderFailed;
+}
 
-  Order order = chosen->order;
-  const bool aims_at_itself = fill_in_subject(order, cue.subject) && cue.subject == Target(TaskContext(actor).id());
-  // Whoever raises an alarm does not come running to it.
-  if (aims_at_itself || is_live(actor, order)) return true;
-  base::Validator valid("");
-  validate_order(actor, order, valid);
-  if (!valid.failed()) {
-    interrupt(actor, order, chosen->priority);
-  } else if (cue.trigger != Trigger::OrderFailed) {
-    const Failure reason = valid.error().code == ErrorCode::UnknownId ? Failure::TargetGone : Failure::WrongTarget;
-    actor.store.raise(actor.slot,
-                      OrderFailed{.reason = reason, .behaviour = schema::behaviour_of(order), .target = cue.subject});
+bool comes_to_notice(Actor actor, const Cue& cue) {
+  if (is_failure(cue.trigger)) return actor.crowd().now >= actor.agenda().ignores_failures_until;
+  if (cue.range < 0) return true;
+  const std::optional<Slot> source = actor.store.agent_ids.slot_of(*cue.subject.get_if<AgentId>());
+  return source && (source == actor.slot || is_within_earshot(actor.store, actor.slot, *source, cue.range));
+}
+
+void answer(Actor actor, std::span<const Reaction> reactions, const Cue& cue) {
+  const std::uint32_t chosen = best_reaction(actor.store, reactions, cue);
+  const bool is_free = chosen != none && is_free_for(actor.mind(), reactions[chosen]);
+  objects::Contact* contact =
+      cue.trigger == Trigger::Seen ? contact_with(actor.store, actor.slot, cue.tagged) : nullptr;
+  if (contact != nullptr) {
+    if (contact->answered == chosen && is_out_of_reach(actor, *contact)) return;
+    // Being in sight lasts, so one who is busy reacts later. But not if it is busy with that very agent.
+    contact->answered = is_free || actor.store.watchers[actor.slot].focus == cue.tagged ? chosen : none;
+    contact->retry.reset();
   }
-  return true;
+  if (is_free && comes_to_notice(actor, cue)) fire(actor, reactions[chosen], cue);
 }
 
 void answer_all(AgentStore& store, const Cue& cue) {
@@ -95,16 +89,57 @@ void answer_all(AgentStore& store, const Cue& cue) {
     return;
   }
   const auto found = store.reactions.find(store.agent_ids.slot_of(cue.agent).value_or(none));
-  if (found == store.reactions.end() || answer({store, found->first}, found->second, cue)) return;
-  // Being in sight lasts, so it is still worth reacting to later. But not by one who is busy with that very agent.
-  const bool is_its_quarry = store.watchers.contains(found->first) && store.watchers[found->first].focus == cue.tagged;
-  const std::pair noticed(cue.agent, cue.tagged);
-  const bool is_listed = std::find(store.noticed_while_busy.begin(), store.noticed_while_busy.end(), noticed) !=
-                         store.noticed_while_busy.end();
-  if (cue.trigger == Trigger::Seen && !is_its_quarry && !is_listed) store.noticed_while_busy.push_back(noticed);
+  if (found != store.reactions.end()) answer({store, found->first}, found->second, cue);
+}
+
+Cause cause_of(Actor actor, const Reaction& reaction, const Cue& cue) {
+  const std::optional<Slot> subject = actor.store.agent_ids.slot_of(cue.tagged);
+  if (!subject || (cue.trigger != Trigger::Seen && cue.trigger != Trigger::Attacked)) return {cue.trigger};
+  return {cue.trigger, cue.tagged, reaction.only,
+          cue.trigger == Trigger::Seen && watches_for(actor.store, actor.slot, *subject)};
 }
 
 }  // namespace
+
+std::uint32_t best_reaction(const AgentStore& store, std::span<const Reaction> reactions, const Cue& cue) {
+  std::uint32_t best = none;
+  for (std::uint32_t i = 0; i < reactions.size(); ++i) {
+    if (matches(store, reactions[i], cue) && (best == none || reactions[i].priority > reactions[best].priority))
+      best = i;
+  }
+  return best;
+}
+
+bool is_free_for(const Mind& mind, const Reaction& reaction) {
+  const auto outranks = [&](const Suspended& aside) { return aside.reaction_priority >= reaction.priority; };
+  return mind.agenda->reaction_priority < reaction.priority && mind.agenda->suspended.size() < limits::interruptions &&
+         std::none_of(mind.agenda->suspended.begin(), mind.agenda->suspended.end(), outranks);
+}
+
+void fire(Actor actor, const Reaction& reaction, const Cue& cue) {
+  Order order = reaction.order;
+  const bool aims_at_itself = fill_in_subject(order, cue.subject) && cue.subject == Target(TaskContext(actor).id());
+  // Whoever raises an alarm does not come running to it.
+  if (aims_at_itself || is_live(actor, order)) return;
+  base::Validator valid("");
+  validate_order(actor, order, valid);
+  if (!valid.failed()) {
+    interrupt(actor, order, reaction.priority, cause_of(actor, reaction, cue));
+  } else if (cue.trigger != Trigger::OrderFailed) {
+    const Failure reason = valid.error().code == ErrorCode::UnknownId ? Failure::TargetGone : Failure::WrongTarget;
+    actor.store.raise(actor.slot,
+                      OrderFailed{.reason = reason, .behaviour = schema::behaviour_of(order), .target = cue.subject});
+  }
+}
+
+void note_failed_reaction(Actor actor, Failure reason) {
+  if (reason != Failure::NoWay) return;
+  // Its events are reacted to in this step or the next.
+  if (is_failure(actor.agenda().cause.trigger))
+    actor.mind().agenda.edit().ignores_failures_until = actor.crowd().now + 2;
+  const Target target = actor.mind().task->target();
+  retry_later(actor, target, {.way = way_to_wait_for(actor, target)});
+}
 
 void validate_reactions(Actor actor, std::span<const Reaction> reactions, base::Validator& valid) {
   for (const Reaction& reaction : reactions) {
@@ -113,10 +148,14 @@ void validate_reactions(Actor actor, std::span<const Reaction> reactions, base::
 }
 
 void set_reactions(Actor actor, const std::vector<Reaction>& reactions) {
-  if (reactions.empty()) {
-    actor.store.reactions.erase(actor.slot);
-  } else {
-    actor.store.reactions[actor.slot] = reactions;
+  if (reactions.empty() && !actor.store.reactions.contains(actor.slot)) return;
+  const std::vector<Reaction> old = std::exchange(actor.store.reactions[actor.slot], reactions);
+  // A reaction that is still listed does not fire again for those in sight, and a new one does.
+  for (objects::Contact& contact : contacts_of(actor.store, actor.slot)) {
+    if (!contact.answered && !old.empty()) continue;
+    const std::uint32_t was = contact.answered.value_or(none);
+    const auto same = was < old.size() ? std::find(reactions.begin(), reactions.end(), old[was]) : reactions.end();
+    contact.answered = same != reactions.end() ? static_cast<std::uint32_t>(same - reactions.begin()) : none;
   }
 }
 
@@ -131,13 +170,9 @@ void react(AgentStore& store) {
 
   base::Vector<Cue>& cues = store.cues;
   cues.clear();
-  for (const auto& [watcher, seen] : std::exchange(store.noticed_while_busy, {})) {
-    const objects::Contact* contact =
-        objects::contact_with(store, store.agent_ids.slot_of(watcher).value_or(none), seen);
-    if (contact != nullptr && contact->in_sight) cues.push_back({Trigger::Seen, watcher, seen, {}, seen});
-  }
   for (const Event& event : events) std::visit(CuesOf{cues}, event);
   for (const Cue& cue : cues) answer_all(store, cue);
+  review_reactions(store);
   store.unanswered.assign(store.raised.begin() + answered, store.raised.end());
 }
 

@@ -1,6 +1,7 @@
 #include "behaviour/runtime/scheduler.hpp"
 
 #include "base/hints.hpp"
+#include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 #include "crowd/planning/mesh_change.hpp"
 
@@ -59,9 +60,15 @@ void report_trip_ends(AgentStore& store) {
   for (const crowd::TripReport& report : store.crowd.reports) {
     const Actor actor{store, report.slot};
     // A body can be blocked and then arrive within one step. Only the latest outcome stands.
-    if (actor.trip().state == report.outcome) carry_on(actor, actor.mind().task->on_trip_end(actor, report.outcome));
+    if (actor.trip().state != report.outcome || note_trip_end(actor, report.outcome)) continue;
+    carry_on(actor, actor.mind().task->on_trip_end(actor, report.outcome));
   }
   store.crowd.reports.clear();
+}
+
+void report_body_change(Actor actor) {
+  actor.mind().task->on_body_change(actor);
+  if (actor.trip().options.to_post) set_pace(actor.crowd(), actor.slot, TaskContext(actor).pace(false));
 }
 
 void report_removal(AgentStore& store, const Target& removed) {

@@ -1,4 +1,4 @@
-// Calls each task's hooks, and fires reactions, when something has happened.
+// Calls each task's hooks when something has happened.
 #pragma once
 
 #include "behaviour/runtime/agent_store.hpp"
@@ -10,22 +10,12 @@ std::uint32_t tick_due_tasks(AgentStore& store);
 /// Tells the tasks how their trips came out.
 void report_trip_ends(AgentStore& store);
 /// Call after changing the agent's speeds, size or place.
-inline void report_body_change(Actor actor) { actor.mind().task->on_body_change(actor); }
+void report_body_change(Actor actor);
 /// Ends the orders that aim at something which has just been removed.
 void report_removal(AgentStore& store, const Target& removed);
 /// Sets going again those who had given up at a door or a link that now lets them through.
 void report_opened_ways(AgentStore& store);
 /// Call after changing obstacles, tiles or links. Those who had no way set off if they have one now.
 void report_changed_ground(AgentStore& store);
-
-// reactions.cpp
-
-/// What their table cannot say. It does nothing if there is a complaint already.
-void validate_reactions(Actor actor, std::span<const Reaction> reactions, base::Validator& valid);
-void set_reactions(Actor actor, const std::vector<Reaction>& reactions);
-
-/// Fires the reactions to the events that have been raised. Those that this raises in turn wait for the next step,
-/// so reactions that set each other off cannot hang it.
-void react(AgentStore& store);
 
 }  // namespace npc::behaviour

@@ -8,6 +8,12 @@ Step TaskContext::next_tick() const { return actor_of(*this).store.next_ticks[sl
 
 void TaskContext::tick_at(Step step) const { actor_of(*this).store.next_ticks[slot_] = step; }
 
+Step TaskContext::next_attack() const { return actor_of(*this).agenda().next_attack; }
+
+void TaskContext::set_next_attack(Step step) const {
+  if (step > next_attack()) actor_of(*this).mind().agenda.edit().next_attack = step;
+}
+
 void TaskContext::report_trip(WalkState state, const Target& target, int waypoint) const {
   const auto left = static_cast<float>(distance(body().position, goal_of(crowd(), slot_)));
   if (state == WalkState::Arrived) raise(Arrived{.target = target, .distance = left, .waypoint = waypoint});

@@ -15,7 +15,7 @@ using objects::never;
 struct Progress {
   std::optional<Outcome> outcome{};  ///< Nothing while it runs.
   std::optional<Failure> reason{};   ///< If given, `OrderFailed` is raised with it.
-  bool has_no_way = false;           ///< It runs on and waits for a way to open, unless it is a step of a routine.
+  bool has_no_way = false;           ///< It runs on and waits for a way to open, except in a routine or a reaction.
 };
 
 inline constexpr Progress running{};
@@ -61,6 +61,10 @@ class TaskContext {
   }
   /// Raises `Arrived`, `NoWay` or `Blocked` for the agent's trip.
   void report_trip(WalkState state, const Target& target, int waypoint = -1) const;
+
+  /// The step from which the agent may attack again. A task that attacks hands it on in `on_suspend`.
+  [[nodiscard]] Step next_attack() const;
+  void set_next_attack(Step step) const;
 
   // `on_tick` is called once for each of these, and not otherwise.
 

@@ -1,5 +1,7 @@
 #include "behaviour/runtime/task_stack.hpp"
 
+#include "behaviour/runtime/posts.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
 
 namespace npc::behaviour {
@@ -32,6 +34,7 @@ constexpr Traits<PauseTask> pause_traits{
 void set_task(Actor actor, Task task, Step next_tick) {
   actor.mind().task = std::move(task);
   actor.store.next_ticks[actor.slot] = next_tick;
+  if (Agenda* agenda = actor.mind().agenda.edited()) agenda->patience = {};
   note_behaviour(actor);
 }
 
@@ -98,10 +101,20 @@ Progress resume_next(Actor actor) {
     }
     agenda->parents = std::move(next.parents);
     agenda->reaction_priority = next.reaction_priority;
+    agenda->cause = std::move(next.cause);
+    if (next.post) agenda->way_back = {*next.post, actor.body().position};
   }
   if (next.task.is(kind_of(Behaviour::Idle))) return stand_by(actor, std::move(next.task), never);
   set_task(actor, std::move(next.task), next.steps_to_tick == 0 ? never : actor.crowd().now + next.steps_to_tick);
-  return actor.mind().task->on_start(actor, Start::Resumed);
+  const Progress progress = actor.mind().task->on_start(actor, Start::Resumed);
+  if (next.has_said_no_way) keep_no_way(actor.crowd(), actor.slot);
+  return progress;
+}
+
+/// Routines and reactions do not wait for a way to open.
+Progress without_waiting(Actor actor, Progress progress) {
+  const bool fails = progress.has_no_way && (current_step(actor.mind()) >= 0 || is_in_plain_reaction(actor));
+  return fails ? failed(Failure::NoWay) : progress;
 }
 
 /// The depth of the innermost task of that order.
@@ -131,23 +144,41 @@ void note_behaviour(Actor actor) {
   actor.store.behaviours[actor.slot] = (mind.agenda->parents.empty() ? mind.task : mind.agenda->parents[0]).behaviour();
 }
 
+bool is_in_plain_reaction(Actor actor) {
+  const Agenda& agenda = actor.agenda();
+  const auto is_rule = [](const Task& parent) { return parent.is(kind_of(Behaviour::Custom)); };
+  return agenda.is_reacting() && std::none_of(agenda.parents.begin(), agenda.parents.end(), is_rule);
+}
+
 void give_order(Actor actor, const Order& order) {
   if (Agenda* agenda = actor.mind().agenda.edited()) {
     agenda->suspended.clear();
     agenda->reaction_priority = not_a_reaction;
+    agenda->cause = {};
+    agenda->patience = {};
   }
-  if (!is_live(actor, order)) replace_from(actor, 0, order);
+  if (is_live(actor, order)) return;
+  if (Agenda* agenda = actor.mind().agenda.edited()) agenda->way_back.reset();
+  replace_from(actor, 0, order);
 }
 
-void interrupt(Actor actor, const Order& order, int reaction_priority) {
+void interrupt(Actor actor, const Order& order, int reaction_priority, Cause cause) {
   Mind& mind = actor.mind();
   mind.task->on_suspend(actor);
+  const bool is_reaction = reaction_priority != not_a_reaction;
+  Post post = post_of(actor);
+  // The game would not give a bare `Face` only to have it undone.
+  post.stood = post.stood && (is_reaction || !std::holds_alternative<Face>(order));
+  const bool has_said_no_way = is_reaction && cause.trigger == Trigger::NoWay &&
+                               actor.trip().state == WalkState::NoWay && !actor.trip().options.all_or_nothing;
   const Step due = actor.store.next_ticks[actor.slot];
   const Step now = actor.crowd().now;
   Agenda& agenda = mind.agenda.edit();
+  agenda.way_back.reset();
   agenda.suspended.push_back({std::exchange(mind.task, {}), std::exchange(agenda.parents, {}),
                               due == never ? 0 : std::max(due, now + 1) - now,
-                              std::exchange(agenda.reaction_priority, reaction_priority)});
+                              std::exchange(agenda.reaction_priority, reaction_priority),
+                              std::exchange(agenda.cause, std::move(cause)), post, has_said_no_way});
   carry_on(actor, begin(actor, order));
 }
 
@@ -163,14 +194,24 @@ void replace_from(Actor actor, std::size_t depth, const Order& order) {
 
 void carry_on(Actor actor, Progress progress) {
   Mind& mind = actor.mind();
-  // A routine does not wait for a way to open.
-  if (progress.has_no_way && current_step(mind) >= 0) progress = failed(Failure::NoWay);
+  bool has_resumed = false;
+  bool was_reacting = false;
   // A loop, since any number of tasks may take no time.
-  while (progress.outcome) {
+  for (progress = without_waiting(actor, progress); progress.outcome; progress = without_waiting(actor, progress)) {
     mind.task->on_suspend(actor);
-    if (progress.reason) report_failure(actor, mind.task, *progress.reason, current_step(mind));
-    progress = mind.agenda->parents.empty() ? resume_next(actor) : advance_parent(actor, progress.outcome);
+    if (progress.reason) {
+      report_failure(actor, mind.task, *progress.reason, current_step(mind));
+      if (mind.agenda->is_reacting()) note_failed_reaction(actor, *progress.reason);
+    }
+    if (!mind.agenda->parents.empty()) {
+      progress = advance_parent(actor, progress.outcome);
+      continue;
+    }
+    has_resumed = has_resumed || !mind.agenda->suspended.empty();
+    was_reacting = was_reacting || mind.agenda->is_reacting();
+    progress = resume_next(actor);
   }
+  if (has_resumed) take_up_post(actor, was_reacting);
 }
 
 void end_at(Actor actor, std::size_t depth, Progress progress) {

@@ -19,9 +19,12 @@ void note_behaviour(Actor actor);
 /// The index of the step that is under way, or -1 if the task is not a routine's.
 int routine_step_of(Task& task);
 
+/// Whether the current task is a reaction's, and there is no custom rule to say what becomes of it.
+bool is_in_plain_reaction(Actor actor);
+
 /// Replaces everything, orders that were set aside included.
 void give_order(Actor actor, const Order& order);
-void interrupt(Actor actor, const Order& order, int reaction_priority = not_a_reaction);
+void interrupt(Actor actor, const Order& order, int reaction_priority = not_a_reaction, Cause cause = {});
 /// Drops what is inside the first `depth` parents for this order, or amends it where that is enough.
 void replace_from(Actor actor, std::size_t depth, const Order& order);
 

@@ -136,7 +136,13 @@ void turn_to(Crowd& crowd, Slot slot, Vec direction) {
   crowd.awake.set(slot);
 }
 
+void keep_no_way(Crowd& crowd, Slot slot) {
+  if (crowd.bodies[slot].drive == Drive::Route && crowd.trips[slot].wants_plan)
+    change_course(crowd, slot).trip.state = WalkState::NoWay;
+}
+
 void look_towards(Crowd& crowd, Slot slot, const Spot& goal) {
+  if (crowd.bodies[slot].drive == Drive::Route) return;
   Body& body = change_course(crowd, slot).body;
   body.look = unit_or(goal.ground - body.position, {});
   const Spot end = grounded(crowd, goal);

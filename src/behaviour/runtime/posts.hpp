@@ -1,0 +1,21 @@
+// An agent's post is where it left its own orders, and the way that it faced there. A leash counts from it, and one
+// that stood there goes back to it.
+#pragma once
+
+#include "behaviour/runtime/agent_store.hpp"
+
+namespace npc::behaviour {
+
+/// What its post would be if it were interrupted now. That is still the old one while it is on its way back.
+Post post_of(Actor actor);
+/// Call when it has taken up an order that was set aside. One that is to stand turns back, or walks back.
+void take_up_post(Actor actor, bool was_reacting);
+/// Call before a task is told how a trip came out. Returns whether that was the walk back to the post, and none of its
+/// business.
+bool note_trip_end(Actor actor, WalkState outcome);
+/// For one that the game has put somewhere else for good.
+void forget_posts(Actor actor);
+/// Where the leash of the current task, a chase, counts from.
+Vec tie_leash(TaskContext self);
+
+}  // namespace npc::behaviour

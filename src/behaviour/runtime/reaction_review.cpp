@@ -1,0 +1,210 @@
+// An event passes, but being in sight, having a tag and getting nowhere all last. Each agent that has reactions reviews
+// those ten times a second, in the step in which it looks round.
+#include "behaviour/orders/commands.hpp"
+#include "behaviour/runtime/posts.hpp"
+#include "behaviour/runtime/reactions.hpp"
+#include "behaviour/runtime/task_stack.hpp"
+#include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/mesh_change.hpp"
+#include "objects/senses.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+using objects::Contact;
+using objects::Retry;
+
+// Seconds for which a reaction goes on without gaining this many metres on a target that moves.
+constexpr float longest_without_gain = 30;
+constexpr float least_gain = 0.5F;
+// Patience comes back at this rate while the agent gets on, so that being stuck on and off adds up.
+constexpr float recovery_rate = 0.25F;
+
+bool has_way(Actor actor, Slot other, Retry::Way way) {
+  crowd::Crowd& crowd = actor.crowd();
+  const crowd::Body& body = crowd.bodies[other];
+  if (way == Retry::Way::Straight) return can_walk_straight(crowd, actor.slot, spot_of(body));
+  return way == Retry::Way::Any && can_reach(crowd, actor.slot, spot_of(body), actor.body().radius + body.radius);
+}
+
+bool is_due(Actor actor, const Contact& contact) {
+  const std::optional<Slot> other = actor.store.agent_ids.slot_of(contact.agent);
+  if (!contact.retry || !other) return false;
+  const Vec there = actor.crowd().bodies[*other].position;
+  return distance(actor.body().position, there) < contact.retry->range ||
+         distance(post_of(actor).spot.ground, there) < contact.retry->leash ||
+         has_way(actor, *other, contact.retry->way);
+}
+
+/// The reaction to the contact as its tags are now, or `none`.
+std::uint32_t reaction_to(Actor actor, std::span<const Reaction> reactions, const Contact& contact) {
+  const std::optional<Slot> other = actor.store.agent_ids.slot_of(contact.agent);
+  if (!other || !watches_for(actor.store, actor.slot, *other)) return none;
+  return best_reaction(actor.store, reactions, sighting_of(TaskContext(actor).id(), contact.agent));
+}
+
+std::span<const Reaction> reactions_of(Actor actor) {
+  const auto found = actor.store.reactions.find(actor.slot);
+  return found != actor.store.reactions.end() ? std::span<const Reaction>(found->second) : std::span<const Reaction>();
+}
+
+/// Fires the weightiest reaction that is owed to somebody in sight, and of equals the one to the nearest.
+void answer_sightings(Actor actor, std::span<const Reaction> reactions) {
+  Contact* first = nullptr;
+  std::uint32_t first_reaction = none;
+  std::pair<int, double> first_rank;
+  for (Contact& contact : contacts_of(actor.store, actor.slot)) {
+    if (!contact.in_sight) continue;
+    const std::uint32_t owed = reaction_to(actor, reactions, contact);
+    if (!contact.answered || owed == none) contact.answered = owed;
+    if (owed == none || !is_free_for(actor.mind(), reactions[owed])) continue;
+    if (owed == contact.answered && !(contact.in_view && is_due(actor, contact))) continue;
+    const std::pair rank(reactions[owed].priority, -distance(actor.body().position, contact.position.ground));
+    if (first != nullptr && rank <= first_rank) continue;
+    first = &contact;
+    first_reaction = owed;
+    first_rank = rank;
+  }
+  if (first == nullptr) return;
+  first->answered = first_reaction;
+  first->retry.reset();
+  fire(actor, reactions[first_reaction], sighting_of(TaskContext(actor).id(), first->agent));
+}
+
+/// Ends the outermost task that is after a subject which no longer matches. A talk or an act is left to finish, since
+/// games change tags as those begin.
+void follow_tags(Actor actor) {
+  Mind& mind = actor.mind();
+  const base::ShortList<Task>& parents = mind.agenda->parents;
+  const auto is_after_it = [&](const Task& task) { return has_lost_subject(actor, task->target()); };
+  const auto depth =
+      static_cast<std::size_t>(std::find_if(parents.begin(), parents.end(), is_after_it) - parents.begin());
+  if (depth == parents.size() &&
+      (!is_after_it(mind.task) || has_talked(mind.task) || mind.task.is(kind_of(Behaviour::Act))))
+    return;
+  if (mind.task.is(kind_of(Behaviour::Chase)))
+    actor.store.raise(actor.slot, ChaseEnded{.target = *mind.task->target().get_if<AgentId>()});
+  end_at(actor, depth, failed(Failure::TagsChanged));
+}
+
+/// How fast the agent's patience runs out, in seconds each second.
+float impatience(Actor actor, Patience& patience) {
+  const crowd::Trip& trip = actor.trip();
+  if (trip.state == WalkState::NoWay || trip.state == WalkState::Blocked) return 1;
+  if (trip.state != WalkState::OnWay || actor.body().drive != crowd::Drive::Route) return -recovery_rate;
+  if (actor.body().pace == 0) return 1;
+  if (trip.target.leader == none || actor.mind().task.is(kind_of(Behaviour::Follow))) return -recovery_rate;
+  const crowd::Body& leader = actor.crowd().bodies[trip.target.leader];
+  const auto gap = static_cast<float>(distance(actor.body().position, leader.position));
+  if (!patience.least_gap || gap < *patience.least_gap - least_gain) patience = {0, gap};
+  return is_zero(leader.velocity) ? 0 : patience_seconds / longest_without_gain;
+}
+
+/// A chase judges for itself, since it can shoot where it cannot walk.
+void give_up_if_stuck(Actor actor) {
+  if (!is_in_plain_reaction(actor) || actor.mind().task.is(kind_of(Behaviour::Chase))) return;
+  Patience& patience = actor.mind().agenda.edit().patience;
+  const float rate = impatience(actor, patience);
+  patience.spent = std::max(0.0F, patience.spent + rate * static_cast<float>(actor.crowd().scan_seconds()));
+  if (patience.spent >= patience_seconds) end_at(actor, actor.agenda().parents.size(), failed(Failure::NoWay));
+}
+
+bool has_any_reaction_under_way(const Agenda& agenda) {
+  return agenda.is_reacting() ||
+         std::any_of(agenda.suspended.begin(), agenda.suspended.end(),
+                     [](const Suspended& aside) { return aside.reaction_priority != not_a_reaction; });
+}
+
+bool flees_its_subject(const Order& order) {
+  const auto* flee = std::get_if<Flee>(&order);
+  bool flees = flee != nullptr && !flee->target;
+  schema::for_each_child(order, [&](const Order& child) { flees = flees || flees_its_subject(child); });
+  return flees;
+}
+
+}  // namespace
+
+void review_reactions(AgentStore& store) {
+  const auto [first, last] = slots_in_turn(store);
+  for (auto entry = store.reactions.lower_bound(first); entry != store.reactions.end() && entry->first < last;) {
+    const Actor actor{store, entry->first};
+    if (actor.agenda().cause.subject) follow_tags(actor);
+    give_up_if_stuck(actor);
+    answer_sightings(actor, entry->second);
+    const bool is_spent = entry->second.empty() && !has_any_reaction_under_way(actor.agenda());
+    entry = is_spent ? store.reactions.erase(entry) : std::next(entry);
+  }
+}
+
+bool is_out_of_reach(Actor actor, const Contact& contact) {
+  return contact.retry && (contact.retry->leash > 0 || contact.retry->way != Retry::Way::Ignored) &&
+         !is_due(actor, contact);
+}
+
+bool has_lost_subject(TaskContext self) {
+  const AgentId subject = actor_of(self).agenda().cause.subject;
+  return subject && (!self.objects().agent_ids.slot_of(subject) || has_lost_subject(self, subject));
+}
+
+bool has_lost_subject(TaskContext self, const Target& target) {
+  const Cause& cause = actor_of(self).agenda().cause;
+  const std::optional<Slot> subject = self.objects().agent_ids.slot_of(cause.subject);
+  if (!subject || target != Target(cause.subject)) return false;
+  return (!cause.only.empty() && !self.objects().profile(*subject).has_tag(cause.only)) ||
+         (cause.is_watched && !watches_for(self.objects(), self.slot(), *subject));
+}
+
+void retry_later(TaskContext self, const Target& target, const Retry& retry) {
+  const Actor actor = actor_of(self);
+  const Cause& cause = actor.agenda().cause;
+  if (cause.trigger != Trigger::Seen || target != Target(cause.subject)) return;
+  Contact* contact = contact_with(actor.store, actor.slot, cause.subject);
+  // The order's own word comes first.
+  if (contact == nullptr || contact->retry) return;
+  contact->retry = retry;
+  if (retry.way != Retry::Way::Any) return;
+  // It does not try each of a flock across the water in turn.
+  for (Contact& other : contacts_of(actor.store, actor.slot)) {
+    const std::uint32_t owed = other.in_sight ? reaction_to(actor, reactions_of(actor), other) : none;
+    if (owed == none || owed != contact->answered || owed == other.answered ||
+        has_way(actor, actor.store.agent_ids.slot_of(other.agent).value_or(none), retry.way))
+      continue;
+    other.answered = owed;
+    other.retry = retry;
+  }
+}
+
+Retry::Way way_to_wait_for(TaskContext self, const Target& target) {
+  const auto* agent = target.get_if<AgentId>();
+  const std::optional<Slot> other = agent != nullptr ? self.objects().agent_ids.slot_of(*agent) : std::nullopt;
+  // Where the walls allow a way, something else was against it: a door, banned ground, or bodies.
+  for (const Retry::Way way : {Retry::Way::Any, Retry::Way::Straight}) {
+    if (other && !has_way(actor_of(self), *other, way)) return way;
+  }
+  return Retry::Way::Ignored;
+}
+
+std::vector<Vec> other_threats(TaskContext self, const Target& threat) {
+  const Actor actor = actor_of(self);
+  const auto profile_of = [&](AgentId id) -> const objects::Profile& {
+    return actor.store.profile(actor.store.agent_ids.slot_of(id).value_or(none));
+  };
+  const auto* first = threat.get_if<AgentId>();
+  const std::vector<std::string>& watches = senses_of(actor.store, actor.slot).watches;
+  const std::span<const Reaction> reactions = reactions_of(actor);
+  std::vector<Vec> threats;
+  for (const Contact& contact : contacts_of(actor.store, actor.slot)) {
+    if (!contact.remembered || threat == Target(contact.agent)) continue;
+    const auto is_shared = [&](const std::string& tag) {
+      return first != nullptr && profile_of(*first).has_tag(tag) && profile_of(contact.agent).has_tag(tag);
+    };
+    // With no reaction to go by, it fears those that it watches for under the same tag.
+    const std::uint32_t reaction = reaction_to(actor, reactions, contact);
+    if (reaction != none ? flees_its_subject(reactions[reaction].order)
+                         : std::any_of(watches.begin(), watches.end(), is_shared))
+      threats.push_back(contact.position.ground);
+  }
+  return threats;
+}
+
+}  // namespace npc::behaviour
