@@ -25,11 +25,14 @@ struct Box {
 /// Geometry in the game's own vectors.
 struct Level {
   std::vector<Vec3> vertices{};
-  /// Three to a triangle. It can be floor if cross(b - a, c - a) points up, and blocks from either side.
+  /// Three to a triangle. It can be floor if cross(b - a, c - a) points up, or if it points down and is neither a
+  /// ceiling nor an underside. It blocks from either side.
   std::vector<std::uint32_t> indices{};
   std::vector<Box> boxes{};
   Up up = Up::Z;
   float scale = 1;  ///< Metres to one of the level's units: 0.01 for centimetres.
+  /// Fronts are wound the other way. Needed only where the shape cannot tell, as between a room and a solid block.
+  bool is_clockwise = false;
 };
 
 /// No radius is among these, since one map serves every body size.
@@ -42,7 +45,8 @@ struct Settings {
   float smallest_island = 1;   ///< Square metres. Smaller floors that are joined to no other are left out.
   /// Told the share that is done, from 0 to 1, on the caller's thread.
   std::function<void(float)> on_progress{};
-  /// Told, before the long part, if the level looks to be in other units or to have another axis up.
+  /// Told, before the long part, if the level looks to be in other units, to have another axis up, or to be wound
+  /// the other way.
   std::function<void(const std::string&)> on_warning{};
 };
 

@@ -1,6 +1,7 @@
 #include "bake/binned_level.hpp"
 
 #include "bake/checks.hpp"
+#include "bake/winding.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -47,7 +48,8 @@ template <class Visit>
 void for_each_piece(const Level& level, Visit visit) {
   const auto vertex = [&](std::size_t at) { return Position(level.vertices[level.indices[at]]) * double{level.scale}; };
   for (std::size_t i = 0; i < level.indices.size(); i += 3) {
-    const Triangle triangle = triangle_of(vertex(i), vertex(i + 1), vertex(i + 2), level.up);
+    const Triangle triangle = level.is_clockwise ? triangle_of(vertex(i + 2), vertex(i + 1), vertex(i), level.up)
+                                                 : triangle_of(vertex(i), vertex(i + 1), vertex(i + 2), level.up);
     if (triangle.area > 0) visit(std::span(&triangle, 1));
   }
   constexpr std::array<std::array<std::size_t, 4>, 6> sides{
@@ -71,6 +73,7 @@ LevelStats stats_of(const Level& level, const Settings& settings) {
   LevelStats stats;
   const double rise = least_rise(settings);
   const double voxel = settings.voxel_size;
+  double facing_other_down = 0;
   for_each_piece(level, [&](std::span<const Triangle> piece) {
     for (const Triangle& triangle : piece) {
       if (triangle.area == 0) continue;
@@ -84,10 +87,11 @@ LevelStats stats_of(const Level& level, const Settings& settings) {
       stats.columns_covered += triangle.area * std::abs(triangle.normal.y) / (voxel * voxel);
       stats.area += triangle.area;
       if (triangle.normal.y >= rise) stats.facing_up += triangle.area;
-      if (triangle.normal.y <= -rise) stats.facing_down += triangle.area;
+      if (triangle.normal.z <= -rise) facing_other_down += triangle.area;
       if (triangle.normal.z >= rise) stats.facing_other_up += triangle.area;
     }
   });
+  stats.facing_other_up = std::max(stats.facing_other_up, facing_other_down);
   return stats;
 }
 
@@ -148,7 +152,9 @@ Result<BinnedLevel> prepare(const Level& level, const Settings& settings) {
   const auto row = static_cast<std::size_t>(grid.tiles_x);
   binned.tiles.resize(row * static_cast<std::size_t>(grid.tiles_z));
   const double rise = least_rise(settings);
+  std::size_t loose_faces = 0;
   for_each_piece(level, [&](std::span<const Triangle> piece) {
+    if (piece.size() == 1) ++loose_faces;
     const TileRange range = tiles_under(piece, grid);
     for (int z = range.first.z; z <= range.last.z; ++z) {
       for (int x = range.first.x; x <= range.last.x; ++x) {
@@ -158,10 +164,19 @@ Result<BinnedLevel> prepare(const Level& level, const Settings& settings) {
     }
     for (const auto& [corners, normal, area] : piece) {
       binned.faces.push_back({{corners[0] - grid.origin, corners[1] - grid.origin, corners[2] - grid.origin},
-                              {normal.x, normal.z},
+                              normal,
+                              std::abs(normal.y) >= rise,
                               normal.y >= rise});
     }
   });
+
+  LevelStats& stats = binned.stats;
+  if (const TurnedFloor turned = mend_winding(binned.faces, loose_faces, grid); turned.area > 0) {
+    stats.turned_up = turned.area;
+    stats.turned_at = swap_up(grid.origin + Position(turned.place), level.up);
+    stats.facing_up = std::max(stats.facing_up, turned.area);
+  }
+  if (stats.facing_up == 0) return no_floor(stats, level, settings);
   return binned;
 }
 

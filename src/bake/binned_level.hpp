@@ -19,7 +19,8 @@ inline constexpr std::uint32_t faces_per_box = 12;
 
 struct Face {
   std::array<Vec3, 3> corners{};  ///< From the grid's origin.
-  Vec2 outward{0, 0};             ///< The part of its normal that lies along the ground.
+  Vec3 normal{0, 0, 0};
+  bool is_level = false;  ///< No steeper than a floor may be, whether it looks up or down.
   bool is_walkable = false;
 };
 

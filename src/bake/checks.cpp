@@ -130,7 +130,6 @@ Result<void> check_size(const LevelStats& stats, const Level& level, const Setti
             stats.columns_covered, most_coverage),
         "raise voxel_size, or bake simpler geometry");
   }
-  if (stats.facing_up == 0) return no_floor(stats, level, settings);
   return {};
 }
 
@@ -143,7 +142,6 @@ Error no_floor(const LevelStats& stats, const Level& level, const Settings& sett
         "{}, and no floor in it has {} m of headroom over {} square metres (smallest_island). Check its scale.",
         size_of(stats), settings.headroom, settings.smallest_island);
   }
-  if (stats.facing_down > 2 * stats.facing_up) cause += " Some triangles face down, so their winding may be reversed.";
   if (const std::string hint = axis_hint(stats, level); !hint.empty()) cause += " " + hint;
   return invalid(cause);
 }
@@ -151,6 +149,12 @@ Error no_floor(const LevelStats& stats, const Level& level, const Settings& sett
 std::vector<std::string> warnings_about(const LevelStats& stats, const Level& level) {
   std::vector<std::string> warnings;
   if (const std::string hint = axis_hint(stats, level); !hint.empty()) warnings.push_back(hint);
+  if (stats.turned_up > 0) {
+    warnings.push_back(
+        fmt::format("The winding seems to be reversed: {:.5g} square metres that face down are taken for floor, as at "
+                    "({:.2f}, {:.2f}, {:.2f}).",
+                    stats.turned_up, stats.turned_at.x, stats.turned_at.y, stats.turned_at.z));
+  }
   // A room that is small enough to pass the limits in centimetres is still very tall, with huge triangles.
   constexpr double tall = 150;
   constexpr double huge_triangle = 1'000;

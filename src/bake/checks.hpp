@@ -32,10 +32,11 @@ struct LevelStats {
   Position high{0, 0, 0};
   std::size_t triangles = 0;  ///< Not counting degenerate ones.
   double area = 0;
-  double facing_up = 0;  ///< Within the slope that can be walked.
-  double facing_down = 0;
-  double facing_other_up = 0;  ///< Facing up if y and z were swapped.
-  double columns_covered = 0;  ///< Counted again for each triangle.
+  double facing_up = 0;         ///< Within the slope that can be walked.
+  double facing_other_up = 0;   ///< Facing up if y and z were swapped, wound either way.
+  double columns_covered = 0;   ///< Counted again for each triangle.
+  double turned_up = 0;         ///< Wound face down, but taken for floor.
+  Position turned_at{0, 0, 0};  ///< A corner of that, in the game's axes.
 };
 
 /// Refuses numbers that are not finite or are out of range, and indices of no vertex.
@@ -44,7 +45,7 @@ Result<void> check_input(const Level& level, const Settings& settings);
 Result<void> check_size(const LevelStats& stats, const Level& level, const Settings& settings);
 
 Error no_floor(const LevelStats& stats, const Level& level, const Settings& settings);
-/// Warnings for a level that is within the limits, but seems to have other units or another axis up.
+/// Warnings for a level that is within the limits, but seems to have other units, axes or winding.
 std::vector<std::string> warnings_about(const LevelStats& stats, const Level& level);
 
 Error refusal(ErrorCode code, std::string_view cause);

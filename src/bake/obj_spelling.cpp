@@ -50,6 +50,14 @@ char keyword_in(std::string_view word) {
   return name == "f" || name == "F" ? 'f' : '\0';
 }
 
+/// Less its comment. Microsoft's C library has written numbers that are not finite as `1.#INF` and `-1.#IND`, where the
+/// `#` starts none.
+std::string_view without_comment(std::string_view row) {
+  std::size_t mark = row.find('#');
+  while (mark != std::string_view::npos && row.substr(0, mark).ends_with("1.")) mark = row.find('#', mark + 1);
+  return row.substr(0, mark);
+}
+
 std::string quoted_word(std::string_view word) {
   constexpr std::size_t most_bytes = 32;
   std::string shown(word.substr(0, most_bytes));
@@ -72,7 +80,9 @@ std::string mistake_in(std::string_view first_word, std::string_view rest) {
     if (!is_decimal(word))
       return fmt::format("this vertex has {}; expected a finite number such as -1.5", quoted_word(word));
   }
-  return "";
+  // A weight or a colour may follow. Another statement would be lost.
+  while (!word.empty() && keyword_in(word.substr(0, 1)) == '\0') word = take_word(rest);
+  return word.empty() ? "" : fmt::format("this vertex is followed by {}; expected a new line", quoted_word(word));
 }
 
 }  // namespace
@@ -87,8 +97,9 @@ ObjStatements spell_check_obj(std::string_view text) {
       const std::string_view row = text.substr(0, text.find_first_of("\r\n"));
       text.remove_prefix(row.size());
       skip(text, "\r\n", text.starts_with("\r\n") ? 2 : 1);
-      statement += row.substr(0, row.find('#'));
-      goes_on = row.ends_with('\\') && row.find('#') == std::string_view::npos;
+      const std::string_view content = without_comment(row);
+      statement += content;
+      goes_on = row.ends_with('\\') && content.size() == row.size();
       if (goes_on) statement.back() = ' ';
     }
     // No-break spaces, and the byte order marks of files that were joined.
@@ -103,6 +114,9 @@ ObjStatements spell_check_obj(std::string_view text) {
       statements.text.append(1, keyword).append(rest) += '\n';
       statements.lines.push_back(first_line);
       statements.mistake = mistake_in(first_word, rest);
+    } else if (first_word == "surf") {
+      statements.lines.push_back(first_line);
+      statements.mistake = "this is a free-form surface; export the level as a mesh of polygons";
     }
   }
   return statements;

@@ -45,7 +45,7 @@ bool rasterise(rcContext& context, const Face& face, Vec3 corner, const Grid& gr
     const auto [low, high] = std::minmax({at[0][axis], at[1][axis], at[2][axis]});
     for (Vec3& one : at) {
       one[axis] = high - low > 3 * inset ? std::clamp(one[axis], low + inset, high - inset)
-                                         : one[axis] - face.outward[axis / 2] * inset;
+                                         : one[axis] - face.normal[axis] * inset;
     }
   }
   return rcRasterizeTriangle(&context, &at[0].x, &at[1].x, &at[2].x, area_of(face.is_walkable), field, grid.climb);
@@ -108,11 +108,22 @@ bool fill_field(rcContext& context, const BinnedLevel& binned, const TileContent
   return std::ranges::all_of(steep, add);
 }
 
+/// The height of a span's underside. With no span there is open sky.
+int ceiling_at(const rcSpan* above) {
+  return above != nullptr ? static_cast<int>(above->smin) : 2 * RC_SPAN_MAX_HEIGHT;
+}
+
+/// Recast's own filter keeps a gap of exactly the headroom from version 1.6 on, and drops it before.
+void drop_low_floors(rcHeightfield& field, const Grid& grid) {
+  for (int at = 0; at < field_side * field_side; ++at) {
+    for (rcSpan* span = field.spans[at]; span != nullptr; span = span->next) {
+      if (ceiling_at(span->next) - static_cast<int>(span->smax) < grid.headroom) span->area = RC_NULL_AREA;
+    }
+  }
+}
+
 /// Whether a body on `span` could walk out over the column whose lowest span is `beside`, and fall more than a step.
 bool can_fall(const rcSpan& span, const rcSpan* beside, const Grid& grid) {
-  const auto ceiling_at = [](const rcSpan* above) {
-    return above != nullptr ? static_cast<int>(above->smin) : 2 * RC_SPAN_MAX_HEIGHT;
-  };
   const int feet = static_cast<int>(span.smax);
   while (beside != nullptr && static_cast<int>(beside->smax) < feet - grid.climb) beside = beside->next;
   return std::min(ceiling_at(span.next), ceiling_at(beside)) - feet >= grid.headroom;
@@ -142,8 +153,7 @@ Owned<rcCompactHeightfield> find_floors(rcContext& context, const BinnedLevel& b
   if (!field || !fill_field(context, binned, tile, corner, *field)) return nullptr;
   rcFilterLowHangingWalkableObstacles(&context, grid.climb, *field);
   trim_ledges(*field, grid);
-  // This filter wants more than the height that it is given, and the next step wants at least as much.
-  rcFilterWalkableLowHeightSpans(&context, grid.headroom - 1, *field);
+  drop_low_floors(*field, grid);
   Owned<rcCompactHeightfield> floors(rcAllocCompactHeightfield());
   if (!floors || !rcBuildCompactHeightfield(&context, grid.headroom, grid.climb, *field, *floors)) return nullptr;
   return floors;

@@ -44,6 +44,7 @@ struct Options {
   bake::Settings settings{};
   Up up = Up::Y;
   float scale = 1;
+  bool is_clockwise = false;
 };
 
 /// The first failure ends a command, so it is thrown, and `main` prints it.

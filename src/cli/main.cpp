@@ -76,7 +76,7 @@ void add_map_options(CLI::App& command, npc::io::MapOptions& map) {
   };
   command
       .add_option_function<std::vector<std::string>>("--ignore", ignore,
-                                                     "Tiled: a class or name of objects that are not wall")
+                                                     "Tiled: a class or name of objects or layers to leave out")
       ->allow_extra_args(false)
       ->type_name("NAME");
 }
@@ -147,6 +147,7 @@ void add_bake_command(CLI::App& app, Options& options) {
       ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case))
       ->default_str("y");
   bake.add_option("--scale", options.scale, "Metres to one of the level's units")->capture_default_str();
+  bake.add_flag("--clockwise", options.is_clockwise, "Fronts are wound clockwise, where the shape does not show it");
   bake.add_option_function<float>(
           "--max-slope", [&settings](float degrees) { settings.max_slope = degrees * std::numbers::pi_v<float> / 180; },
           "Degrees: the steepest floor")

@@ -79,6 +79,7 @@ void bake_level([[maybe_unused]] const Options& options) {
   bake::Level level = or_fail(bake::read_obj(options.file));
   level.up = options.up;
   level.scale = options.scale;
+  level.is_clockwise = options.is_clockwise;
 
   std::vector<io::Problem> warnings;
   ProgressTimer timer(options);

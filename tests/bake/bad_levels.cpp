@@ -83,9 +83,10 @@ TEST_CASE("A level with no walkable surface gets the likely cause") {
   check_refused(plain(0.05F), ErrorCode::InvalidArgument, {"no walkable surface", "0.1 x 0.1 m", "scale"});
 
   bake::Level level = plain(3);
-  SECTION("wound the other way") {
+  SECTION("y is up, and it is wound the other way") {
     std::reverse(level.indices.begin(), level.indices.end());
-    check_refused(level, ErrorCode::InvalidArgument, {"no walkable surface", "winding"});
+    level.up = Up::Z;
+    check_refused(level, ErrorCode::InvalidArgument, {"no walkable surface", "set up to Y"});
   }
   SECTION("y is up") {
     level.up = Up::Z;

@@ -109,6 +109,19 @@ TEST_CASE("A floor needs its headroom") {
   CHECK(passes(1, 1));
 }
 
+TEST_CASE("Shelves that are a voxel short of the headroom are no floor, with any version of Recast") {
+  const auto area_with_gap = [](float gap) {
+    bake::Level level{.up = Up::Y};
+    for (int shelf = 0; shelf < 10; ++shelf) {
+      const float height = gap * static_cast<float>(shelf);
+      test::add_ramp(level, {0, height, 0}, {6, height, 6});
+    }
+    return bake::to_map(level).value().walkable_area();
+  };
+  CHECK(area_with_gap(1.75F) == Approx(5.8 * 5.8).epsilon(0.001));
+  CHECK(area_with_gap(1.8F) == Approx(10 * 5.8 * 5.8).epsilon(0.001));
+}
+
 TEST_CASE("A wall with no thickness has no holes, at any angle, and the floor keeps out of it") {
   std::mt19937 random(5);
   for (int trial = 0; trial < 60; ++trial) {

@@ -65,6 +65,21 @@ TEST_CASE("A mistake in an OBJ file is given its line and cause") {
   check_mistake(long_face, "a.obj:5: this face has 1001 corners; the limit");
 }
 
+TEST_CASE("A number that is not finite is an error on its line, however it is spelt") {
+  for (const char* number : {"-1.#IND00", "1.#INF", "1.#QNAN0", "-1.#J", "1.#INF00e+000", "-nan(ind)", "inf", "1.$"}) {
+    for (const std::string& vertex : {fmt::format("v {} 0 0", number), fmt::format("v 0 0 {} # far", number)}) {
+      check_mistake(fmt::format("{}{}\nf 1 2 3", corners, vertex),
+                    fmt::format(R"(a.obj:5: this vertex has "{}")", number));
+    }
+  }
+  check_is_the_quad(bake::parse_obj("v 0 0 0#a\nv -0. -.0 .2e1#\nv 3 50e-002 2. #b\nv 3 0 0\nf 1 2 3 4#c"));
+}
+
+TEST_CASE("An OBJ file's geometry is never passed over") {
+  check_mistake("v 0 0 0 v 0 0 2\n" + corners + "f 1 2 3", R"(a.obj:1: this vertex is followed by "v")");
+  check_mistake(corners + "f 1 2 3\ncstype bezier\nsurf 0 1 0 1 1 2 3 4", "a.obj:7: this is a free-form surface");
+}
+
 TEST_CASE("A file that is not OBJ text is named for what it is") {
   check_mistake("", "a.obj: there are no faces");
   check_mistake("solid cube\nfacet normal 0 0 1\n", "a.obj: there are no faces");

@@ -1,0 +1,19 @@
+// Finds the triangles that are wound back to front, and turns them over.
+#pragma once
+
+#include "bake/binned_level.hpp"
+
+#include <span>
+
+namespace npc::bake {
+
+/// The floor that turning faces over has made.
+struct TurnedFloor {
+  double area = 0;      ///< Square metres.
+  Vec3 place{0, 0, 0};  ///< A corner of it, from the grid's origin.
+};
+
+/// Only the first `loose` faces may turn: the rest are those of boxes.
+TurnedFloor mend_winding(std::span<Face> faces, std::size_t loose, const Grid& grid);
+
+}  // namespace npc::bake

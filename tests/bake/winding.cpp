@@ -1,0 +1,147 @@
+// Faces that are wound back to front.
+#include "support/catch.hpp"
+#include "support/level_parts.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+using namespace npc;
+
+namespace {
+
+/// Six quads that look outwards, with corners of their own.
+void add_shell(bake::Level& level, Vec3 low, Vec3 high) {
+  constexpr std::array<std::array<unsigned, 4>, 6> sides{
+      {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
+  const auto corner = [&](unsigned bits) {
+    return Vec3((bits & 1U) != 0 ? high.x : low.x, (bits & 2U) != 0 ? high.y : low.y,
+                (bits & 4U) != 0 ? high.z : low.z);
+  };
+  for (const auto& side : sides)
+    test::add_quad(level, corner(side[0]), corner(side[1]), corner(side[2]), corner(side[3]));
+}
+
+/// The same with `count` triangles turned over, from the `first`.
+bake::Level reversed(bake::Level level, std::size_t first = 0, std::size_t count = 1000) {
+  for (std::size_t i = 3 * first; i < std::min(3 * (first + count), level.indices.size()); i += 3) {
+    std::swap(level.indices[i], level.indices[i + 2]);
+  }
+  return level;
+}
+
+struct BakedFloor {
+  double area = 0;
+  double volume = 0;  ///< Under the floor, down to zero. It tells floors of one area apart.
+  std::string warnings{};
+};
+
+BakedFloor floor_of(const bake::Level& level) {
+  BakedFloor floor;
+  const auto note = [&](const std::string& warning) { floor.warnings += warning; };
+  const Map map = bake::to_map(level, {.on_warning = note}).value();
+  floor.area = map.walkable_area();
+  for (const MapTriangle& piece : map.triangles()) {
+    const int up = level.up == Up::Y ? 1 : 2;
+    const float shadow = std::abs(glm::cross(piece.b - piece.a, piece.c - piece.a)[up]) / 2;
+    floor.volume += shadow * (piece.a + piece.b + piece.c)[up] / 3;
+  }
+  return floor;
+}
+
+void check_mended(const bake::Level& sound, const bake::Level& wrong) {
+  const BakedFloor wanted = floor_of(sound);
+  const BakedFloor found = floor_of(wrong);
+  CHECK(wanted.warnings.empty());
+  CHECK(found.warnings.find("The winding seems to be reversed") != std::string::npos);
+  CHECK(found.area == Approx(wanted.area).epsilon(0.001));
+  CHECK(found.volume == Approx(wanted.volume).margin(0.2));
+}
+
+/// A slab, a wall on it, and a block that is sunk into it.
+bake::Level walled_slab(float thickness) {
+  bake::Level level{.up = Up::Y};
+  add_shell(level, {0, -thickness, 0}, {6, 0, 6});
+  add_shell(level, {0, 0, 0}, {6, 3, 0.5F});
+  add_shell(level, {3, -0.1F, 3}, {5, 2.5F, 5});
+  return level;
+}
+
+/// Single sheets: the ground, a ramp, and the deck that it leads to.
+bake::Level sheets_with_deck() {
+  bake::Level level{.up = Up::Y};
+  test::add_ramp(level, {0, 0, 0}, {8, 0, 4});
+  test::add_ramp(level, {1, 0, 0}, {5, 3, 2});
+  test::add_ramp(level, {5, 3, 0}, {8, 3, 2});
+  return level;
+}
+
+}  // namespace
+
+TEST_CASE("A level that is wound clockwise bakes as it would the other way") {
+  bake::Level house = walled_slab(0.2F);
+  add_shell(house, {0, 3, 0}, {6, 3.2F, 6});
+  for (const bake::Level& level :
+       {walled_slab(1), walled_slab(4), house, sheets_with_deck(), test::with_z_up(walled_slab(1))}) {
+    check_mended(level, reversed(level));
+  }
+}
+
+TEST_CASE("A part that is wound the other way is turned, and the rest is not") {
+  const std::size_t part = GENERATE(0U, 1U, 2U);
+  CAPTURE(part);
+  check_mended(walled_slab(1), reversed(walled_slab(1), 12 * part, 12));
+  check_mended(sheets_with_deck(), reversed(sheets_with_deck(), 2 * part, 2));
+  check_mended(sheets_with_deck(), reversed(sheets_with_deck(), 2 * part, 1));
+}
+
+TEST_CASE("What stands in a closed shape shows that it is a room, and what stands on it that it is a block") {
+  bake::Level block{.up = Up::Y};
+  add_shell(block, {0, 0, 0}, {6, 4, 6});
+  bake::Level room = reversed(block);
+  add_shell(room, {1, 0, 1}, {3, 1, 3});
+  add_shell(block, {1, 4, 1}, {3, 5, 3});
+  for (const bake::Level& level : {room, block}) {
+    check_mended(level, reversed(level));
+    check_mended(level, reversed(level, 12));
+  }
+}
+
+TEST_CASE("Ground that faces down is floor, under a platform that does not") {
+  const float height = GENERATE(1.0F, 3.0F);
+  bake::Level level{.boxes = {{{4, 0, 4}, {5, 2, 5}}}, .up = Up::Y};
+  test::add_ramp(level, {0, 0, 0}, {6, 0, 6});
+  test::add_ramp(level, {1, height, 1}, {3, height, 3});
+  check_mended(level, reversed(level, 0, 2));
+}
+
+TEST_CASE("Ceilings and undersides are no floor") {
+  bake::Level block{.up = Up::Y};
+  add_shell(block, {0, 0, 0}, {4, 3, 4});
+  bake::Level ceiling{.up = Up::Y};
+  test::add_ramp(ceiling, {0, 3, 0}, {4, 3, 4});
+  ceiling = reversed(ceiling);
+  bake::Level over_box = ceiling;
+  over_box.boxes = {{{0, -1, 0}, {4, 0, 4}}};
+  test::add_ramp(ceiling, {0, 0, 0}, {4, 0, 4});
+  bake::Level two_sided{.up = Up::Y};
+  test::add_ramp(two_sided, {0, 0, 0}, {4, 0, 4});
+  test::add_ramp(two_sided, {0, 0, 0}, {4, 0, 4});
+  bake::Level said_to_be_clockwise = reversed(block);
+  said_to_be_clockwise.is_clockwise = true;
+
+  const auto check_floor = [](const bake::Level& level, double side, double height) {
+    const BakedFloor floor = floor_of(level);
+    CHECK(floor.warnings.empty());
+    CHECK(floor.area == Approx(side * side).epsilon(0.001));
+    CHECK(floor.volume == Approx(side * side * height).margin(0.05));
+  };
+  check_floor(block, 3.8, 3);
+  check_floor(said_to_be_clockwise, 3.8, 3);
+  check_floor(reversed(block), 4, 0);
+  check_floor(ceiling, 3.8, 0);
+  check_floor(over_box, 3.8, 0);
+  check_floor(reversed(two_sided, 2), 3.8, 0);
+}
