@@ -22,7 +22,7 @@ struct MapOptions {
   FileReader read_file{};                ///< By default, from the disk.
   bool usual_collision = true;           ///< Tiled: if false, only the names in `collision` make walls.
   /// Tiled: from an object's class or name to what it is: agent, route, door, zone, item, place, ignore, or a scene's
-  /// kind of agent. Such an object is never a wall.
+  /// kind of agent. Such an object is never a wall. A layer's name or class can be given `ignore` too.
   std::map<std::string, std::string> objects{};
   /// On a map of whole tiles, a patch marks those whose middles it holds. An .npcmap has its own, and takes none.
   std::vector<TerrainPatch> terrain{};

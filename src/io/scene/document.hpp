@@ -18,6 +18,7 @@ struct Origin {
 
   static Origin of_file(std::string_view name) { return {std::make_shared<const std::string>(name)}; }
   [[nodiscard]] Origin at(int new_line, int new_column) const { return {file, new_line, new_column}; }
+  bool operator==(const Origin&) const = default;
 };
 
 /// Where one is after reading `text` from `start`.
@@ -43,6 +44,7 @@ struct Node {
   std::string text{};
   bool truth = false;
   std::optional<Origin> text_origin{};  ///< Of the first character, if the file has the text with no escapes.
+  std::optional<Origin> referent{};     ///< Of the one thing that this name means, if a map file points to it.
 
   static Node table(Origin at) { return {Type::Table, std::move(at)}; }
   static Node array(Origin at) { return {Type::Array, std::move(at)}; }

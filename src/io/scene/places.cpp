@@ -2,6 +2,7 @@
 #include "io/scene/fields.hpp"
 #include "io/scene/values.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -10,6 +11,7 @@ namespace {
 
 /// "3, 4", "3 4" or "(3, 4)" as a list.
 std::optional<Node> numbers_in_text(const Node& node) {
+  if (node.referent) return std::nullopt;
   constexpr std::string_view between = " \t,()[]";
   Node list = Node::array(node.origin);
   for (std::string_view rest = node.text; rest.find_first_not_of(between) != std::string_view::npos;) {
@@ -76,7 +78,9 @@ std::optional<Region> read_region(Reader& reader, const Node& node, std::string_
   }
   if (node.type == Node::Type::Text) {
     if (const std::optional<Node> numbers = numbers_in_text(node)) return read_region(reader, *numbers, what);
-    const Thing* named = reader.look_up(node, reader.directory.place_types(node.text));
+    const ThingTypes types = node.referent ? ThingTypes{ThingType::Place, ThingType::Door, ThingType::Item}
+                                           : reader.directory.place_types(node.text);
+    const Thing* named = reader.look_up(node, types);
     if (named == nullptr || !reader.spend(named->region.outline.size(), node.origin)) return std::nullopt;
     return named->region;
   }
@@ -153,8 +157,12 @@ std::optional<Target> read_target(Reader& reader, const Node& node, std::string_
   if ((aims & aim::item) != 0) types.push_back(ThingType::Item);
   if (takes_points) types.insert(types.end(), {ThingType::Place, ThingType::Zone});
   if (node.type == Node::Type::Text && !(takes_points && numbers_in_text(node))) {
-    const Thing* named = reader.look_up(node, types);
-    return named != nullptr ? std::optional(named->target()) : std::nullopt;
+    // Where only a point will do, a reference to a thing gives its place.
+    ThingTypes wanted = types;
+    if (node.referent && takes_points) wanted = {ThingType::Agent, ThingType::Door, ThingType::Item, ThingType::Place};
+    const Thing* named = reader.look_up(node, wanted);
+    if (named == nullptr) return std::nullopt;
+    return std::ranges::count(types, named->type) > 0 ? named->target() : Target(named->region.middle);
   }
   if (takes_points) return read_point(reader, node, what);
   return reader.expected(node, what, fmt::format("the name of one of the {}s", word_for(types.front())));

@@ -3,6 +3,9 @@
 #include "io/scene/scene_limits.hpp"
 #include "io/scene/spelling.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 namespace npc::io {
 namespace {
 
@@ -19,6 +22,22 @@ std::string description_of(const Node& node) {
     default:
       return excerpt(node.text);
   }
+}
+
+/// Others may have the same name, unless it is a reference.
+Result<const Thing*> thing_meant_by(const Node& name, const ThingTypes& types, const Directory& directory) {
+  if (!name.referent) return directory.find_one(name.text, types);
+  std::vector<const Thing*> found;
+  for (const ThingType type : types) {
+    std::ranges::copy_if(directory.find_all(name.text, {type}), std::back_inserter(found),
+                         [&](const Thing* one) { return one->origin == *name.referent; });
+  }
+  if (found.size() == 1) return found.front();
+  Result<const Thing*> by_name = directory.find_one(name.text, types);
+  if (!by_name) return by_name;
+  return Error{ErrorCode::InvalidArgument,
+               fmt::format("this refers to the {} on line {}; expected one of the {}s", excerpt(name.text),
+                           name.referent->line, word_for((*by_name)->type))};
 }
 
 }  // namespace
@@ -47,9 +66,15 @@ void Reader::taken_name(const Origin& origin, std::string_view name, const Origi
 
 std::nullopt_t Reader::expected(const Node& node, std::string_view what, std::string_view wanted) {
   if (node.type != Node::Type::Broken)
-    return fail(node.origin, "{} is {}; expected {}", what, description_of(node), wanted);
+    return fail(node.origin, "{} is {}; expected {}{}", what, description_of(node), wanted,
+                node.whole ? advice_on_enum(node) : "");
   ++passed_over;
   return std::nullopt;
+}
+
+std::string_view Reader::advice_on_enum(const Node& node) const {
+  if (!is_from_map(node) || (!node.whole && !number_in(node.text))) return {};
+  return "; if this is an enum that Tiled saves as a number, have it saved as a string in the Custom Types Editor";
 }
 
 void Reader::refused(const Origin& origin, const Error& error) {
@@ -66,7 +91,7 @@ const Thing* Reader::look_up(const Node& name, const ThingTypes& types) {
     ++passed_over;
     return nullptr;
   }
-  const Result<const Thing*> found = directory.find_one(name.text, types);
+  const Result<const Thing*> found = thing_meant_by(name, types, directory);
   if (found && !(*found)->is_broken) return *found;
   if (found) {
     ++passed_over;

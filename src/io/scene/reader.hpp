@@ -90,6 +90,8 @@ struct Reader {
   std::nullopt_t expected(const Node& node, std::string_view what, std::string_view wanted);
   /// The world refused something.
   void refused(const Origin& origin, const Error& error);
+  /// What to add to a complaint about a number from a map file, where a word is wanted. Otherwise empty.
+  [[nodiscard]] std::string_view advice_on_enum(const Node& node) const;
   void taken_name(const Origin& origin, std::string_view name, const Origin& first);
 
   /// Null if it has reported, or passed over, a fault.

@@ -121,7 +121,8 @@ std::optional<std::size_t> read_word(Reader& reader, const Node& node, std::stri
   for (std::size_t index = 0; index < words.size(); ++index) {
     if (same_keyword(node.text, words[index])) return index;
   }
-  return reader.fail(node.origin, "{} is {}{}", what, excerpt(node.text), Speller(node.text, words).advice());
+  return reader.fail(node.origin, "{} is {}{}{}", what, excerpt(node.text), Speller(node.text, words).advice(),
+                     reader.advice_on_enum(node));
 }
 
 std::vector<std::string> read_names(Reader& reader, const Node& node, std::string_view what) {

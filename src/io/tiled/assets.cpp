@@ -69,6 +69,12 @@ TileUse look_up(const Tilesets& tilesets, Gid gid) {
   return {gid, tileset, tile != tileset->tiles.end() ? &tile->second : nullptr};
 }
 
+std::vector<const Element*> own_properties(const Object& object) {
+  std::vector<const Element*> lists;
+  for (const Object* one = &object; one != nullptr; one = one->from_template) lists.push_back(one->properties);
+  return lists;
+}
+
 const Element* Assets::open(const std::string& path, std::string_view bytes, std::string_view type) {
   const Origin file = Origin::of_file(path);
   if (bytes.size() > bytes_left_) {
@@ -184,6 +190,7 @@ void Assets::read_tile(const Element& element, Tileset& tileset) {
   tile.size = size_in(fields, tile.size);
   if (const Element* properties = element.child("properties")) tile.properties = properties;
   if (const Element* shapes = element.child("objectgroup")) {
+    tile.old_properties = shapes->child("properties");
     for (const Element& shape : shapes->children) {
       if (shape.is("object")) tile.shapes.push_back(read_object(shape, {}));
     }
@@ -217,8 +224,9 @@ Object Assets::read_object(const Element& element, const Tilesets& tilesets) {
   object.origin = element.origin;
   object.properties = element.child("properties");
   object.id = fields.whole("id", 0, std::numeric_limits<std::int64_t>::max(), 0);
-  object.name = fields.name("name", object.name);
-  object.class_name = fields.class_name(object.class_name);
+  if (const std::string_view name = fields.name("name"); !name.empty()) object.name = name;
+  object.class_name = fields.class_name(object.has_own_class ? object.class_name : "");
+  object.has_own_class = !object.class_name.empty();
   object.position = {fields.number("x"), fields.number("y")};
   object.size = size_in(fields, object.size);
   object.rotation = fields.number("rotation", object.rotation);

@@ -86,6 +86,10 @@ std::optional<std::int64_t> whole_number_in(std::string_view text) {
 
 bool is_true(std::string_view text) { return is_keyword(trimmed(text), "true") || whole_number_in(text) == 1; }
 
+std::string_view text_of_property(const Element& property) {
+  return property.attribute("value") != nullptr ? property.value("value") : property.text;
+}
+
 bool Fields::require(std::string_view keyword) const {
   if (element_.attribute(keyword) != nullptr) return true;
   problems_.error(element_.origin, fmt::format(R"(this {} has no "{}")", element_.name, keyword));

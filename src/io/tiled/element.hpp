@@ -36,7 +36,8 @@ struct Element {
   std::vector<Attribute> attributes{};
   std::vector<Element> children{};
   std::string text{};
-  bool is_listed = false;  ///< It was in a JSON array.
+  bool is_listed = false;   ///< It was in a JSON array.
+  bool is_untyped = false;  ///< A property whose type JSON does not give, as in a class.
 
   // Keywords match in any letter case.
   [[nodiscard]] bool is(std::string_view keyword) const;
@@ -74,6 +75,8 @@ void report_too_deep(const Origin& origin, Problems& problems);
 /// Also takes `2.0`.
 std::optional<std::int64_t> whole_number_in(std::string_view text);
 bool is_true(std::string_view text);
+/// The value of a property or of a list's item. One of several lines is the element's text.
+std::string_view text_of_property(const Element& property);
 
 /// Reads an element's attributes. One that is missing gives the fallback, and one that is wrong is reported too.
 class Fields {

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
 #include <istream>
 
 namespace npc::io::tiled {
@@ -25,7 +27,7 @@ class JsonElements final : public nlohmann::json::json_sax_t, private std::strea
     return std::move(root_);
   }
 
-  bool null() override { return !open_.back().is_array || add("null"); }
+  bool null() override { return !(open_.back().is_array || is_at_measure()) || add("null"); }
   bool boolean(bool value) override { return add(value ? "true" : "false"); }
   bool number_integer(number_integer_t value) override { return add(fmt::format_int(value).c_str()); }
   bool number_unsigned(number_unsigned_t value) override { return add(fmt::format_int(value).c_str()); }
@@ -43,6 +45,7 @@ class JsonElements final : public nlohmann::json::json_sax_t, private std::strea
   bool start_object(std::size_t /*size*/) override {
     Element* element = &root_;
     if (!open_.empty()) {
+      if (is_at_measure() && !add("{...}")) return false;
       element = &open_.back().element->children.emplace_back();
       element->name = open_.back().key;
       element->is_listed = open_.back().is_array;
@@ -52,8 +55,11 @@ class JsonElements final : public nlohmann::json::json_sax_t, private std::strea
   }
 
   bool start_array(std::size_t /*size*/) override {
+    if (is_at_measure() && !add("[...]")) return false;
     const Open outer = open_.back();
-    if (outer.is_array || !is_keyword(outer.key, "data")) return enter({outer.element, outer.key, true});
+    if (outer.is_array || outer.is_in_properties || !is_keyword(outer.key, "data")) {
+      return enter({outer.element, outer.key, true});
+    }
     Element& data = outer.element->children.emplace_back(Element{.name = "data", .origin = key_origin_});
     return enter({&data, "", true, true});
   }
@@ -79,19 +85,42 @@ class JsonElements final : public nlohmann::json::json_sax_t, private std::strea
     std::string key{};
     bool is_array = false;
     bool holds_cells = false;
+    bool is_in_properties = false;  ///< Where the keys are the game's own.
   };
 
   [[nodiscard]] std::size_t bytes_read() const { return static_cast<std::size_t>(gptr() - eback()); }
 
+  /// To pass over a value that is no number here would move an object or shrink it. JSON has NaN written as null.
+  [[nodiscard]] bool is_at_measure() const {
+    constexpr std::array<std::string_view, 7> measures{"x", "y", "width", "height", "rotation", "offsetx", "offsety"};
+    const Open& open = open_.back();
+    return !open.is_array && !open.is_in_properties &&
+           std::ranges::any_of(measures, [&](std::string_view measure) { return is_keyword(open.key, measure); });
+  }
+
   bool add(std::string_view value) {
     const Open& open = open_.back();
     if (open.holds_cells) open.element->text.append(value) += ',';
-    if (open.is_array) return true;
-    open.element->attributes.push_back({open.key, std::string(value), key_origin_});
+    if (!open.is_array) {
+      open.element->attributes.push_back({open.key, std::string(value), key_origin_});
+    } else if (open.is_in_properties) {
+      open.element->children.push_back({.name = open.key,
+                                        .origin = key_origin_,
+                                        .attributes = {{"value", std::string(value), key_origin_}},
+                                        .is_listed = true,
+                                        .is_untyped = true});
+    } else {
+      return true;
+    }
     return count_value();
   }
 
   bool enter(Open open) {
+    if (!open_.empty()) {
+      const Open& outer = open_.back();
+      open.is_in_properties =
+          outer.is_in_properties || is_keyword(outer.key, "properties") || is_keyword(outer.key, "tileproperties");
+    }
     open_.push_back(std::move(open));
     if (open_.size() <= most_nesting) return count_value();
     report_too_deep(lines_.at(bytes_read() - 1), problems_);

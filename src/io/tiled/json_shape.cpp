@@ -22,16 +22,41 @@ Element property_named(std::string name, const Origin& origin) {
   return {.name = "property", .origin = origin, .attributes = {{"name", std::move(name), origin}}};
 }
 
+Element properties_from_dictionary(Element dictionary);
+Element list_item(Element entry);
+
+/// From {"type": ..., "value": ...}, whose value may be a class's members or a list's items.
+void reshape_value(Element& property) {
+  for (Element& value : take_children(property, "value")) {
+    property.children.push_back(value.is_listed ? list_item(std::move(value))
+                                                : properties_from_dictionary(std::move(value)));
+  }
+}
+
+Element list_item(Element entry) {
+  if (entry.attribute("value") == nullptr && entry.child("value") == nullptr) {
+    Element item{.name = "item", .origin = entry.origin};
+    item.children.push_back(properties_from_dictionary(std::move(entry)));
+    return item;
+  }
+  entry.name = "item";
+  reshape_value(entry);
+  return entry;
+}
+
 /// From {"name": value, ...}, as the members of a class are stored, and as all properties once were.
 Element properties_from_dictionary(Element dictionary) {
   Element list{.name = "properties", .origin = dictionary.origin};
   for (Attribute& entry : dictionary.attributes) {
     Element& property = list.children.emplace_back(property_named(std::move(entry.name), entry.origin));
     property.attributes.push_back({"value", std::move(entry.value), entry.origin});
+    property.is_untyped = true;
   }
   for (Element& entry : dictionary.children) {
-    Element& property = list.children.emplace_back(property_named(entry.name, entry.origin));
-    property.children.push_back(properties_from_dictionary(std::move(entry)));
+    const bool goes_on = entry.is_listed && !list.children.empty() && list.children.back().value("name") == entry.name;
+    if (!goes_on) list.children.push_back(property_named(entry.name, entry.origin));
+    list.children.back().children.push_back(entry.is_listed ? list_item(std::move(entry))
+                                                            : properties_from_dictionary(std::move(entry)));
   }
   return list;
 }
@@ -44,9 +69,7 @@ void reshape_properties(Element& owner) {
       continue;
     }
     property.name = "property";
-    for (Element& value : take_children(property, "value")) {
-      if (!value.is_listed) property.children.push_back(properties_from_dictionary(std::move(value)));
-    }
+    reshape_value(property);
     list.children.push_back(std::move(property));
   }
   if (!list.children.empty()) owner.children.push_back(std::move(list));
@@ -108,6 +131,7 @@ void reshape_contents(Element& parent) {
     const std::string_view type = child.value("type");
     if (is_keyword(type, "tilelayer")) {
       child.name = "layer";
+      reshape_properties(child);
       reshape_cells(child);
     } else if (is_keyword(type, "objectgroup") || is_keyword(type, "group") || is_keyword(type, "imagelayer")) {
       child.name = type;

@@ -23,10 +23,10 @@ int int_in(const Fields& fields, std::string_view keyword, int least, int most, 
 class LayerReader {
  public:
   LayerReader(const LevelSource& source, Model& model, Problems& problems)
-      : model_(model), problems_(problems), assets_(model, source.options.read_file, problems) {}
+      : source_(source), model_(model), problems_(problems), assets_(model, source.options.read_file, problems) {}
 
-  void read(const LevelSource& source) {
-    const Element* root = assets_.open(source.path, source.bytes, "map");
+  void read() {
+    const Element* root = assets_.open(source_.path, source_.bytes, "map");
     if (root == nullptr || !read_header(*root)) return;
     model_.tilesets = assets_.read_tilesets(*root);
     read_layers(*root, nullptr);
@@ -81,6 +81,8 @@ class LayerReader {
         for (const Element& child : element.children) {
           if (child.is("object")) layer.objects.push_back(assets_.read_object(child, model_.tilesets));
         }
+      } else if (element.is("imagelayer")) {
+        add_layer(element, Layer::Type::Image, group);
       } else if (element.is("layers")) {
         problems_.warning(
             element.origin,
@@ -94,8 +96,10 @@ class LayerReader {
     const Fields fields(element, problems_);
     Pair offset(fields.number("offsetx"), fields.number("offsety"));
     if (group != nullptr) offset += group->offset;
-    return model_.layers.emplace_back(
-        Layer{type, element.origin, fields.name("name"), fields.name("class"), group, offset});
+    Layer& layer = model_.layers.emplace_back(Layer{type, element.origin, fields.name("name"), fields.name("class"),
+                                                    group, offset, element.child("properties")});
+    layer.is_ignored = is_ignored(layer, source_);
+    return layer;
   }
 
   void find_chunks(const Element& element, Layer& layer) {
@@ -164,6 +168,7 @@ class LayerReader {
     }
   }
 
+  const LevelSource& source_;
   Model& model_;
   Problems& problems_;
   Assets assets_;
@@ -175,7 +180,7 @@ class LayerReader {
 
 void read_model(const LevelSource& source, Model& model, Problems& problems) {
   model.origin = Origin::of_file(source.path);
-  LayerReader(source, model, problems).read(source);
+  LayerReader(source, model, problems).read();
 }
 
 }  // namespace npc::io::tiled

@@ -46,8 +46,7 @@ std::optional<Level> read_tiled_level(const LevelSource& source, Problems& scene
     tiled::check_claims(model, source, problems);
     if (problems.failed()) return std::nullopt;
 
-    tiled::Walls walls(model.bounds, source.options);
-    tiled::find_collision(model, source, walls, problems);
+    tiled::Walls walls = tiled::find_collision(model, source, problems);
     report_unreadable_tilesets(model, problems);
     Node things = tiled::things_of(model, source, problems);
     if (problems.failed()) return std::nullopt;

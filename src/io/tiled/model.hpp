@@ -55,13 +55,15 @@ struct Object {
   TileUse use{};
   const Element* properties = nullptr;
   const Object* from_template = nullptr;
+  bool has_own_class = false;  ///< Or its template's. Otherwise it has its tile's.
 };
 
 struct Tile {
   std::string_view class_name{};
   Pair size{0, 0};
   const Element* properties = nullptr;
-  std::vector<Object> shapes{};  ///< From the collision editor.
+  const Element* old_properties = nullptr;  ///< Before Tiled 1.1 its group of shapes could have some. Its own win.
+  std::vector<Object> shapes{};             ///< From the collision editor.
 };
 
 /// How tiles lie on the screen.
@@ -102,7 +104,7 @@ struct Chunk {
 };
 
 struct Layer {
-  enum class Type : std::uint8_t { Tiles, Objects, Group };
+  enum class Type : std::uint8_t { Tiles, Objects, Group, Image };
 
   Type type = Type::Tiles;
   Origin origin{};
@@ -110,6 +112,8 @@ struct Layer {
   std::string_view class_name{};
   const Layer* group = nullptr;
   Pair offset{0, 0};  ///< On the screen, with those of its groups.
+  const Element* properties = nullptr;
+  bool is_ignored = false;  ///< It gives neither walls nor things.
   std::vector<Chunk> chunks{};
   std::vector<Object> objects{};
 };
@@ -129,5 +133,8 @@ struct Model {
 };
 
 TileUse look_up(const Tilesets& tilesets, Gid gid);
+
+/// Its own lists of properties and its template's, each overriding those after it. Some may be null.
+std::vector<const Element*> own_properties(const Object& object);
 
 }  // namespace npc::io::tiled

@@ -10,8 +10,8 @@ namespace npc::io::tiled {
 /// The model is of no use if this reports an error.
 void read_model(const LevelSource& source, Model& model, Problems& problems);
 
-/// Notes each way of marking collision that it used, and warns if there was none.
-void find_collision(const Model& model, const LevelSource& source, Walls& walls, Problems& problems);
+/// Notes each way of marking collision that it used, and warns of what looks like a wall and is left out.
+Walls find_collision(const Model& model, const LevelSource& source, Problems& problems);
 
 /// For `Level::things`.
 Node things_of(const Model& model, const LevelSource& source, Problems& problems);
@@ -25,9 +25,11 @@ struct Claim {
   std::string_view kind{};  ///< Of an agent or an item, unless a property says otherwise.
 };
 
-Claim claim_on(const Object& object, const LevelSource& source);
+Claim claim_on(const Layer& layer, const Object& object, const LevelSource& source);
+/// By its class, by `MapOptions::objects`, or with its group.
+bool is_ignored(const Layer& layer, const LevelSource& source);
 
-/// Reports entries of `MapOptions::objects` that mean nothing, or match nothing.
+/// Reports entries of `MapOptions::objects` that mean nothing or match nothing, and classes that seem misspelt.
 void check_claims(const Model& model, const LevelSource& source, Problems& problems);
 
 }  // namespace npc::io::tiled

@@ -1,4 +1,5 @@
 // Turns a map's objects into what a scene file would have said about them.
+#include "io/scene/read_orders.hpp"
 #include "io/text.hpp"
 #include "io/tiled/element.hpp"
 #include "io/tiled/passes.hpp"
@@ -7,7 +8,10 @@
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
+#include <algorithm>
 #include <array>
+#include <set>
+#include <span>
 
 namespace npc::io::tiled {
 namespace {
@@ -18,8 +22,22 @@ constexpr std::array<const char*, 6> section_names{"agents", "routes", "doors", 
 /// Text counts against the limit on values at this rate, since a template's is copied to each of its objects.
 constexpr std::size_t bytes_per_value = 100;
 
-void set(Node& table, std::string_view key, Node value) {
+// JSON does not say which members of a class refer to objects. These keys take a thing or a place, or an order, and
+// never a number, so a number there is an object's id.
+constexpr std::array<std::string_view, 7> keys_of_things{"target", "home",        "area",     "position",
+                                                         "centre", "teleport_to", "waypoints"};
+constexpr std::array<std::string_view, 3> keys_of_orders{"order", "do", "steps"};
+
+bool is_among(std::string_view key, std::span<const std::string_view> keys) {
+  return std::ranges::any_of(keys, [&](std::string_view one) { return same_keyword(key, one); });
+}
+
+void unset(Node& table, std::string_view key) {
   std::erase_if(table.children, [&](const Node& entry) { return same_keyword(entry.key, key); });
+}
+
+void set(Node& table, std::string_view key, Node value) {
+  unset(table, key);
   table.add(std::string(key), std::move(value));
 }
 
@@ -35,6 +53,33 @@ Node& table_at(Node& table, std::string_view key, const Origin& origin) {
   if (old != nullptr && same_keyword(key, "order")) inner.add("do", *old);
   set(table, key, std::move(inner));
   return table.children.back();
+}
+
+/// Takes away a key that may have dots in it.
+void unset_path(Node& table, std::string_view path) {
+  const std::size_t dot = path.find('.');
+  if (dot == std::string_view::npos) return unset(table, path);
+  Node* inner = table.find(path.substr(0, dot));
+  if (inner == nullptr || inner->type != Node::Type::Table) return;
+  unset_path(*inner, path.substr(dot + 1));
+  if (inner->children.empty()) unset(table, path.substr(0, dot));
+}
+
+/// Adds the entries of `from` to a table, and those of its tables to the tables that are there.
+void lay_over(Node& table, Node from) {
+  for (Node& entry : from.children) {
+    const std::string key = entry.key;
+    const Node* old = table.find(key);
+    if (entry.type == Node::Type::Table) {
+      Node& inner = table_at(table, key, entry.origin);
+      lay_over(inner, std::move(entry));
+    } else if (old != nullptr && old->type == Node::Type::Table && same_keyword(key, "order")) {
+      Node& order = table_at(table, key, entry.origin);
+      set(order, "do", std::move(entry));
+    } else {
+      set(table, key, std::move(entry));
+    }
+  }
 }
 
 /// From one jamb to the other: along a line, or the long way through a rectangle.
@@ -57,11 +102,14 @@ class ThingMaker {
 
   Node make() {
     for (const Layer& layer : model_.layers) {
-      for (const Object& object : layer.objects) by_id_.try_emplace(object.id, &layer, &object);
+      for (const Object& object : layer.objects) {
+        by_id_.try_emplace(object.id, &layer, &object);
+        if (claim_on(layer, object, source_).role == Role::Route) route_names_.insert(object.name);
+      }
     }
     for (const Layer& layer : model_.layers) {
       for (const Object& object : layer.objects) {
-        const Claim claim = claim_on(object, source_);
+        const Claim claim = claim_on(layer, object, source_);
         if (claim.role < Role::Ignored) add_thing(layer, object, claim);
         if (values_ <= most_thing_values) continue;
         problems_.error(object.origin,
@@ -71,12 +119,14 @@ class ThingMaker {
         return {};
       }
     }
+    add_route_aliases();
     return std::move(things_);
   }
 
  private:
+  static std::string name_by_id(const Object& object) { return fmt::format("object_{}", object.id); }
   static std::string name_for(const Object& object) {
-    return object.name.empty() ? fmt::format("object_{}", object.id) : std::string(object.name);
+    return object.name.empty() ? name_by_id(object) : std::string(object.name);
   }
 
   Outline place(const Layer& layer, const Object& object) {
@@ -104,25 +154,74 @@ class ThingMaker {
     return node;
   }
 
-  /// Nothing for a property that was left blank.
-  std::optional<Node> value_of(const Element& property) {
-    const std::string_view text = property.attribute("value") != nullptr ? property.value("value") : property.text;
-    values_ += text.size() / bytes_per_value;
-    if (text.empty()) return std::nullopt;
-    if (!is_keyword(property.value("type"), "object")) return Node::of_text(std::string(text), property.origin);
+  /// A name that reaches this route alone, and is not taken for a verb.
+  std::string name_of_route(const Object& route) {
+    const bool is_clear = route.name.empty() || (route_names_.count(route.name) == 1 && !is_reserved(route.name));
+    if (is_clear) return name_for(route);
+    return route_aliases_[{route.origin.line, route.origin.column}] = name_by_id(route);
+  }
 
+  void add_route_aliases() {
+    Node* routes = things_.find("routes");
+    for (std::size_t i = routes != nullptr ? routes->children.size() : 0; i-- > 0;) {
+      const Node& route = routes->children[i];
+      const auto alias = route_aliases_.find({route.origin.line, route.origin.column});
+      if (alias != route_aliases_.end()) routes->add(alias->second, route);
+    }
+  }
+
+  [[nodiscard]] bool is_reference(const Element& property, std::string_view key) const {
+    if (!property.is_untyped) return is_keyword(property.value("type"), "object");
+    const std::optional<std::int64_t> id = whole_number_in(property.value("value"));
+    if (!id || !is_among(key, keys_of_orders)) return id && is_among(key, keys_of_things);
+    // Otherwise it may as well be an enum of verbs.
+    const auto found = by_id_.find(*id);
+    return found != by_id_.end() && claim_on(*found->second.first, *found->second.second, source_).role == Role::Route;
+  }
+
+  std::optional<Node> follow_reference(const Element& property, std::string_view key) {
+    const std::string_view text = text_of_property(property);
     const std::int64_t id = whole_number_in(text).value_or(-1);
     if (id == 0) return std::nullopt;
     const auto found = by_id_.find(id);
     if (found == by_id_.end()) {
       problems_.warning(property.origin, fmt::format("the property {} is left out, since there is no object {}",
-                                                     excerpt(property.value("name")), excerpt(text)));
+                                                     excerpt(key), excerpt(text)));
       return std::nullopt;
     }
     const auto [layer, object] = found->second;
-    const Role role = claim_on(*object, source_).role;
-    if (role < Role::Ignored && role != Role::Zone) return Node::of_text(name_for(*object), property.origin);
-    return point(middle_of(place(*layer, *object)), property.origin);
+    const Role role = claim_on(*layer, *object, source_).role;
+    if (role == Role::Route) return Node::of_text(name_of_route(*object), property.origin);
+    if (role >= Role::Ignored || role == Role::Zone) return point(middle_of(place(*layer, *object)), property.origin);
+    Node name = Node::of_text(name_for(*object), property.origin);
+    name.referent = object->origin;
+    return name;
+  }
+
+  /// Of a property or an item of its list. Nothing if it is blank, as is a list or a class with nothing set in it.
+  std::optional<Node> value_of(const Element& property, std::string_view key) {
+    if (!property.children.empty()) {
+      const Element* members = property.child("properties");
+      Node whole = members != nullptr ? Node::table(property.origin) : Node::array(property.origin);
+      add_properties(members, whole);
+      for (const Element& item : property.children) {
+        if (members != nullptr || !item.is("item")) continue;
+        if (!count_property(item)) break;
+        if (std::optional<Node> value = value_of(item, key)) whole.push(std::move(*value));
+      }
+      return whole.children.empty() ? std::nullopt : std::optional(std::move(whole));
+    }
+    const std::string_view text = text_of_property(property);
+    values_ += text.size() / bytes_per_value;
+    if (text.empty()) return std::nullopt;
+    if (is_reference(property, key)) return follow_reference(property, key);
+    const bool is_enum_number = is_keyword(property.value("type"), "int") && !property.value("propertytype").empty();
+    const std::optional<std::int64_t> index = is_enum_number ? whole_number_in(text) : std::nullopt;
+    if (!index) return Node::of_text(std::string(text), property.origin);
+    // Not as text, which would pass for a name.
+    Node number = Node::of_number(static_cast<double>(*index), property.origin);
+    number.whole = index;
+    return number;
   }
 
   bool count_property(const Element& property) {
@@ -133,35 +232,27 @@ class ThingMaker {
     return false;
   }
 
-  void add_properties(const Element* properties, Node& thing) {
+  /// Each overrides what the table has from before, and a blank one takes that away.
+  void add_properties(const Element* properties, Node& table) {
     if (properties == nullptr) return;
+    Node given = Node::table(properties->origin);
     for (const Element& property : properties->children) {
       if (!count_property(property)) return;
-      std::string_view key = Fields(property, problems_).name("name");
-      const Element* members = property.child("properties");
-      std::optional<Node> value = value_of(property);
-      if (!value && members == nullptr) continue;
-
-      Node* table = &thing;
-      for (std::size_t dot = 0; (dot = key.find('.')) != std::string_view::npos; key.remove_prefix(dot + 1)) {
+      std::string_view path = Fields(property, problems_).name("name");
+      std::optional<Node> value = value_of(property, path.substr(path.rfind('.') + 1));
+      if (!value) {
+        unset_path(table, path);
+        continue;
+      }
+      for (std::size_t dot = 0; (dot = path.rfind('.')) != std::string_view::npos; path = path.substr(0, dot)) {
         if (!count_property(property)) return;
-        table = &table_at(*table, key.substr(0, dot), property.origin);
+        Node outer = Node::table(property.origin);
+        outer.add(std::string(path.substr(dot + 1)), std::move(*value));
+        value = std::move(outer);
       }
-      const Node* old = table->find(key);
-      if (members != nullptr) {
-        add_properties(members, table_at(*table, key, property.origin));
-      } else if (old != nullptr && old->type == Node::Type::Table && same_keyword(key, "order")) {
-        set(table_at(*table, key, property.origin), "do", std::move(*value));
-      } else {
-        set(*table, key, std::move(*value));
-      }
+      given.add(std::string(path), std::move(*value));
     }
-  }
-
-  /// Its own properties override its template's, and those override its tile's.
-  void add_own_properties(const Object& object, Node& thing) {
-    if (object.from_template != nullptr) add_own_properties(*object.from_template, thing);
-    add_properties(object.properties, thing);
+    lay_over(table, std::move(given));
   }
 
   /// False, with a warning, if the shape cannot serve.
@@ -197,8 +288,10 @@ class ThingMaker {
     Node thing = Node::table(object.origin);
     properties_ = 0;
     if (claim.role != Role::Place) {
-      if (object.use.tile != nullptr) add_properties(object.use.tile->properties, thing);
-      add_own_properties(object, thing);
+      std::vector<const Element*> lists = own_properties(object);
+      if (const Tile* tile = object.use.tile) lists.insert(lists.end(), {tile->properties, tile->old_properties});
+      std::ranges::reverse(lists);
+      for (const Element* list : lists) add_properties(list, thing);
     }
     if (!add_geometry(claim.role, place(layer, object), thing)) return;
     if (!claim.kind.empty()) set_default(thing, "kind", Node::of_text(std::string(claim.kind), object.origin));
@@ -220,6 +313,8 @@ class ThingMaker {
   Problems& problems_;
   Node things_;
   std::map<std::int64_t, std::pair<const Layer*, const Object*>> by_id_;
+  std::multiset<std::string_view> route_names_;
+  std::map<std::pair<int, int>, std::string> route_aliases_;  ///< By the route's line and column.
   std::size_t values_ = 0;
   std::size_t properties_ = 0;  ///< Of the thing being made.
 };

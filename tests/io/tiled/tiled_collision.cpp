@@ -16,6 +16,18 @@ constexpr std::string_view marked_tiles = R"(<tileset firstgid="1" tilewidth="16
     <tile id="6" class="rock"><properties><property name="solid" value="1"/></properties></tile>
     <tile id="7" type="blocker"/></tileset>)";
 
+std::string with_property(std::string_view name, std::string_view value) {
+  return fmt::format(R"(<properties><property name="{}" value="{}"/></properties>)", name, value);
+}
+
+/// A layer with a plain tile in cell (0, 0), and beside it one whose shape is a quarter of a cell.
+std::string plain_and_shaped(std::string_view name, std::string_view properties = "") {
+  return fmt::format(R"(<layer name="{}">{}<data encoding="csv">1,5,0,0, 0,0,0,0, 0,0,0,0</data></layer>)", name,
+                     properties);
+}
+
+bool has_warning(const io::MapFile& file) { return remarks_of(file).find("warning") != std::string::npos; }
+
 io::MapFile with_tiles(const std::string& layers, const io::MapOptions& options = {}) {
   return load_tiled(tmx(std::string(marked_tiles) + layers), {}, options);
 }
@@ -67,11 +79,11 @@ TEST_CASE("Polylines and flat rectangles are thin walls, and points and text are
 }
 
 TEST_CASE("The collision option names other layers, objects, properties and classes") {
-  CHECK(wall_area(with_tiles(one_tile(R"(name="Walls")"), {.collision = {"walls"}})) == 1);
+  CHECK(wall_area(with_tiles(one_tile(R"(name="Trees")"), {.collision = {"trees"}})) == 1);
   CHECK(wall_area(with_tiles(one_tile("", 7), {.collision = {"Solid"}})) == 1);
   CHECK(wall_area(with_tiles(one_tile("", 7), {.collision = {"rock"}})) == 1);
-  CHECK(wall_area(with_tiles(R"(<objectgroup><object name="wall" width="16" height="16"/></objectgroup>)",
-                             {.collision = {"wall"}})) == 1);
+  CHECK(wall_area(with_tiles(R"(<objectgroup><object name="rock" width="16" height="16"/></objectgroup>)",
+                             {.collision = {"rock"}})) == 1);
   check_holds(remarks_of(with_tiles(one_tile(R"(name="Walls")"), {.collision = {"wals"}})),
               R"(warning: the collision option names "wals")");
 }
@@ -101,4 +113,119 @@ TEST_CASE("One-way tiles load as floor, with a warning") {
   CHECK(wall_area(file) == 0);
   check_holds(remarks_of(file),
               R"(warning: one-way tiles are not supported, so "ge_collide_down" has no effect on 1 tile)");
+}
+
+TEST_CASE("A layer that is called a wall is one, if nothing but tiles' shapes marks collision") {
+  for (const char* name : {"wall", "Walls", "SOLID", "solids", "Blocked", "border", "Borders", "Walls level 2",
+                           "wall_1", "CollisionLayer", "Colliders"}) {
+    CAPTURE(name);
+    const io::MapFile file = with_tiles(plain_and_shaped(name));
+    CHECK(wall_area(file) == 1.25);
+    CHECK_FALSE(has_warning(file));
+    CHECK(wall_area(with_tiles(one_tile(fmt::format(R"(class="{}")", name)))) == 1);
+    CHECK(wall_area(with_tiles(fmt::format(R"(<group name="{}">{}</group>)", name, one_tile("")))) == 1);
+    CHECK(wall_area(with_tiles(
+              fmt::format(R"(<objectgroup name="{}"><object width="8" height="16"/></objectgroup>)", name))) == 0.5);
+    CHECK(wall_area(with_tiles(plain_and_shaped(name), {.usual_collision = false})) == 0);
+  }
+  CHECK(wall_area(with_tiles(R"(<layer name="Collision"/>)" + one_tile(R"(name="Walls")"))) == 1);
+  CHECK(wall_area(with_tiles(R"(<objectgroup><object class="Wall" width="8" height="16"/>
+      <object name="border" width="64" height="48"/></objectgroup>)")) == 0.5);
+}
+
+TEST_CASE("What looks like a wall and is left as floor is named in a warning") {
+  for (const std::string& firm : {one_tile(R"(name="Collision")"), one_tile("", 2)}) {
+    const io::MapFile file = with_tiles(firm + plain_and_shaped("Walls"));
+    CHECK(wall_area(file) == 1.25);
+    check_holds(remarks_of(file), R"(warning: the layer "Walls" looks like walls, but has 1 tile left as floor)");
+    check_holds(
+        remarks_of(with_tiles(firm + R"(<objectgroup><object name="wall" width="8" height="8"/></objectgroup>)")),
+        R"(warning: "wall" looks like a wall's mark, but has no effect on 1 object)");
+  }
+  for (const char* name : {"Wall shadows", "outerWalls", "Colision"}) {
+    const io::MapFile file = with_tiles(plain_and_shaped(name));
+    CHECK(wall_area(file) == 0.25);
+    check_holds(remarks_of(file), fmt::format(R"(warning: the layer "{}" looks like walls)", name));
+  }
+  for (const char* name : {"Wallpaper", "no collision", "trees_nonblocking", "Collectable"}) {
+    CAPTURE(name);
+    CHECK_FALSE(has_warning(with_tiles(plain_and_shaped(name))));
+  }
+  CHECK_FALSE(has_warning(with_tiles(one_tile(R"(name="Walls")", 2))));
+  check_holds(remarks_of(with_tiles(one_tile("", 7))),
+              R"("solid" looks like a wall's mark, but has no effect on 1 tile)");
+  check_holds(remarks_of(with_tiles(R"(<imagelayer name="Collision"/>)")), "makes no walls, since images are not read");
+}
+
+TEST_CASE("A tile that is called solid is a wall, if its game has no firmer mark for tiles") {
+  for (const std::string& tile : {R"(<tile id="0">)" + with_property("isSolid", "true") + "</tile>",
+                                  std::string(R"(<tile id="0" type="Wall"/>)")}) {
+    CHECK(wall_area(load_tiled(tmx("<tileset>" + tile + "</tileset>" + one_tile("")))) == 1);
+  }
+}
+
+TEST_CASE("A layer's own property says whether it is wall, in XML and JSON") {
+  for (const char* name : {"solid", "Collides", "collision", "blocked", "is_wall"}) {
+    CAPTURE(name);
+    const std::string yes = with_property(name, "true");
+    const std::string no = with_property(name, "false");
+    CHECK(wall_area(with_tiles(one_tile("", 2) + plain_and_shaped("Houses", yes))) == 2.25);
+    CHECK(wall_area(with_tiles(plain_and_shaped("Houses", no))) == 0.25);
+    CHECK(wall_area(with_tiles("<group>" + yes + plain_and_shaped("Houses") + "</group>")) == 1.25);
+    CHECK(wall_area(with_tiles("<group>" + yes + plain_and_shaped("Roofs", no) + "</group>")) == 0.25);
+    CHECK(wall_area(with_tiles("<objectgroup>" + yes + R"(<object width="8" height="16"/></objectgroup>)")) == 0.5);
+    CHECK(wall_area(load_tiled(tmj(fmt::format(R"({{"type":"tilelayer","data":[1,0,0,0,0,0,0,0,0,0,0,0],
+        "properties":[{{"name":"{}","type":"bool","value":true}}]}})",
+                                               name)))) == 1);
+  }
+  CHECK(wall_area(with_tiles(plain_and_shaped("", with_property("deep", "true")), {.collision = {"deep"}})) == 1.25);
+}
+
+TEST_CASE("An ignored layer makes no walls") {
+  const std::string ground = plain_and_shaped("Ground");
+  const io::MapOptions options{.objects = {{"overhead", "ignore"}}};
+  CHECK(wall_area(with_tiles(ground + one_tile(R"(name="Overhead")", 5))) == 0.5);
+  for (const std::string& above :
+       {one_tile(R"(name="Overhead")", 5), one_tile(R"(class="Overhead")", 2),
+        R"(<group name="Overhead">)" + one_tile(R"(name="Collision")") + "</group>",
+        std::string(R"(<objectgroup name="Overhead"><object gid="2" y="48"/></objectgroup>)")}) {
+    const io::MapFile file = with_tiles(ground + above, options);
+    CHECK(wall_area(file) == 0.25);
+    CHECK_FALSE(has_warning(file));
+  }
+  CHECK(wall_area(with_tiles(one_tile(R"(class="ignore")", 2))) == 0);
+}
+
+TEST_CASE("An object's collision property beats its template's, and that its tile's") {
+  const auto area_of = [](int gid, const std::string& in_template, const std::string& own) {
+    const Files files{{"maps/a.tx", fmt::format(R"(<template>{}<object gid="{}">{}</object></template>)", marked_tiles,
+                                                gid, in_template)}};
+    return wall_area(
+        load_tiled(tmx(R"(<objectgroup><object template="a.tx" y="16">)" + own + "</object></objectgroup>"), files));
+  };
+  const std::string yes = with_property("collides", "true");
+  CHECK(area_of(2, "", "") == 1);
+  CHECK(area_of(4, yes, "") == 1);
+  for (const std::string& no : {with_property("Collides", "false"), with_property("collides", "")}) {
+    CHECK(area_of(2, "", no) == 0);
+    CHECK(area_of(2, no, "") == 0);
+    CHECK(area_of(1, yes, no) == 0);
+    CHECK(area_of(2, no, yes) == 1);
+  }
+  CHECK(area_of(5, "", with_property("collides", "false")) == 0);
+  CHECK(area_of(2, "", with_property("wall", "north")) == 1);
+  CHECK(wall_area(with_tiles(R"(<objectgroup><object width="8" height="16">)" + yes + "</object></objectgroup>")) ==
+        0.5);
+}
+
+TEST_CASE("Properties on a tile's group of shapes are the tile's, unless it has its own") {
+  const std::string old = "<objectgroup>" + with_property("collides", "true") + "</objectgroup>";
+  const auto area_of = [](const std::string& tile) {
+    return wall_area(load_tiled(tmx(R"(<tileset><tile id="0">)" + tile + "</tile></tileset>" + one_tile(""))));
+  };
+  CHECK(area_of(old) == 1);
+  CHECK(area_of(with_property("colour", "red") + old) == 1);
+  CHECK(area_of(with_property("collides", "false") + old) == 0);
+  CHECK(wall_area(load_tiled(tmj(R"({"type":"tilelayer","data":[1,0,0,0,0,0,0,0,0,0,0,0]})",
+                                 R"({"tiles":{"0":{"objectgroup":{"properties":{"collides":true}}}}})"))) == 1);
 }

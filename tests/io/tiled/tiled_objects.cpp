@@ -1,5 +1,5 @@
 #include "io/scene/level.hpp"
-#include "support/tiled_files.hpp"
+#include "support/scene_text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -29,6 +29,36 @@ std::string things_in(const std::string& map, const io::MapOptions& options = {}
 }
 
 std::string things_from(std::string_view objects) { return things_in(tmx(collision_objects(objects))); }
+
+std::string json_objects(std::string_view objects) {
+  return tmj(fmt::format(R"({{"type":"objectgroup","objects":[{}]}})", objects));
+}
+
+/// Ann, with these properties, and then the other objects.
+std::string xml_with_ann(std::string_view properties, std::string_view others = "") {
+  return tmx(fmt::format(R"(<objectgroup><object id="1" name="Ann" type="agent" x="8" y="8"><properties>{}</properties>
+      </object>{}</objectgroup>)",
+                         properties, others));
+}
+
+std::string json_with_ann(std::string_view properties, std::string_view others = "") {
+  return json_objects(
+      fmt::format(R"({{"id":1,"name":"Ann","type":"agent","x":8,"y":8,"properties":[{}]}}{})", properties, others));
+}
+
+Result<io::Scene> try_tiled_scene(const std::string& map) { return io::Scene::parse(map, "level.tmx"); }
+
+io::Scene tiled_scene(const std::string& map) {
+  Result<io::Scene> scene = try_tiled_scene(map);
+  if (!scene) FAIL(scene.error().message);
+  return std::move(*scene);
+}
+
+std::string tiled_scene_refusal(const std::string& map) {
+  const Result<io::Scene> scene = try_tiled_scene(map);
+  REQUIRE_FALSE(scene);
+  return scene.error().message;
+}
 
 }  // namespace
 
@@ -108,4 +138,121 @@ TEST_CASE("An object whose shape cannot serve is left out with a warning") {
               ":2:31: warning: this route is left out");
   check_holds(remarks_of(load_tiled(tmx(collision_objects("<object class='zone' width='9'/>")))),
               "this zone is left out");
+}
+
+TEST_CASE("A blank property takes away what an object would inherit") {
+  const Files files{{"a.tx", R"(<template><object type="agent"><properties><property name="order" value="wander"/>
+      <property name="tags" value="guard"/><property name="senses.sight_range" value="3"/>
+      <property name="radius" value="0.4"/></properties></object></template>)"}};
+  const std::string map =
+      tmx(collision_objects(R"(<object name="a" template="a.tx"><properties><property name="tags" value=""/>
+      <property name="order" type="object" value="0"/><property name="senses.sight_range"/></properties></object>)"));
+  CHECK(things_in(map, {.read_file = reader_of(files)}) == "{agents=[{radius=0.4 position=[0 0] name=a}]}");
+}
+
+TEST_CASE("An object that swaps its template's tile has the new tile's class") {
+  const std::string tileset = R"(<tileset><tile id="0" type="item"/><tile id="1" type="door"/></tileset>)";
+  const Files files{{"a.tx", "<template>" + tileset + R"(<object name="d" gid="1"/></template>)"}};
+  CHECK(things_in(tmx(tileset + collision_objects(R"(<object template="a.tx" name="" gid="2" y="16"/>)")),
+                  {.read_file = reader_of(files)}) == "{doors=[{position=[0.5 0.5] name=d}]}");
+}
+
+TEST_CASE("Classes and lists read alike in XML and JSON") {
+  const auto check_both = [](std::string_view xml, std::string_view json, std::string_view keys) {
+    const std::string expected = fmt::format("{{agents=[{{{}position=[0.5 0.5] name=Ann}}]}}", keys);
+    CHECK(things_in(xml_with_ann(xml, R"(<object id="2" x="32" y="16"/>)")) == expected);
+    CHECK(things_in(json_with_ann(json, R"(,{"id":2,"x":32,"y":16})")) == expected);
+  };
+  const auto in_order = [](std::string_view members) {
+    return fmt::format(R"(<property name="order" type="class"><properties>{}</properties></property>)", members);
+  };
+  check_both(R"(<property name="order" type="class"/>)", R"({"name":"order","type":"class","value":{}})", "");
+  check_both(in_order(R"(<property name="target" type="object" value="0"/><property name="more" type="class"/>)"),
+             R"({"name":"order","type":"class","value":{"target":0,"more":{}}})", "");
+  check_both(
+      in_order(R"(<property name="target" type="object" value="2"/><property name="wait" type="int" value="2"/>)"),
+      R"({"name":"order","type":"class","value":{"target":2,"wait":2}})", "order={target=[2 1] wait=2} ");
+  check_both(R"(<property name="tags" type="list"><item value="a"/><item value="b"/></property>)",
+             R"({"name":"tags","type":"list","value":[{"type":"string","value":"a"},{"type":"string","value":"b"}]})",
+             "tags=[a b] ");
+  for (const char* items : {R"({"type":"object","value":2},{"type":"string","value":"well"})", R"(2,"well")"}) {
+    check_both(
+        in_order(
+            R"(<property name="waypoints" type="list"><item type="object" value="2"/><item value="well"/></property>)"),
+        fmt::format(R"({{"name":"order","type":"class","value":{{"waypoints":[{}]}}}})", items),
+        "order={waypoints=[[2 1] well]} ");
+  }
+  check_both(
+      in_order(R"(<property name="data" type="list"><item type="class"><properties><property name="do" value="wait"/>
+                         </properties></item></property>)"),
+      R"({"name":"order","type":"class","value":{"data":[{"type":"class","value":{"do":"wait"}}]}})",
+      "order={data=[{do=wait}]} ");
+}
+
+TEST_CASE("A reference means that one object, whoever shares its name") {
+  const std::string others =
+      R"(<object id="2" name="x" type="item" x="24" y="8"/><object id="3" name="x" type="item" x="40" y="8"/>
+      <object id="4" name="x" type="place" x="8" y="24"/><object id="5" name="x" type="place" x="24" y="24"/>
+      <object id="6" name="wait" type="route" y="40"><polyline points="8,0 24,0"/></object>
+      <object id="7" name="wait" type="route" y="40"><polyline points="40,0 56,0"/></object>)";
+  const auto map_with = [&](std::string_view verb, std::string_view key, int id) {
+    return xml_with_ann(
+        fmt::format(R"(<property name="order" value="{}"/><property name="{}" type="object" value="{}"/>)", verb, key,
+                    id),
+        others);
+  };
+  for (const int id : {2, 3}) {
+    const io::Scene scene = tiled_scene(map_with("take", "order.target", id));
+    const ItemId item = *std::get<Take>(order_of(scene, "Ann")).target.get_if<ItemId>();
+    CHECK(scene.world().definition(item)->position.x == static_cast<float>(id) - 0.5F);
+    CHECK(std::get<Wander>(order_of(tiled_scene(map_with("wander", "order.home", id)), "Ann")).home ==
+          Point(id - 0.5, 0.5));
+  }
+  CHECK(std::get<GoTo>(order_of(tiled_scene(map_with("go_to", "order.target", 5)), "Ann")).target ==
+        Target(Point(1.5, 1.5)));
+  for (const char* key : {"order", "order.waypoints"}) {
+    CHECK(std::get<Patrol>(order_of(tiled_scene(map_with("patrol", key, 7)), "Ann")).waypoints.at(0).position.x ==
+          2.5F);
+  }
+  CHECK_FALSE(try_tiled_scene(map_with("take", "order.target", 4)));
+
+  const io::Scene scene = tiled_scene(json_with_ann(
+      R"({"name":"order","type":"class","value":{"do":"follow","target":3}})",
+      R"(,{"id":2,"name":"b","type":"agent","x":24,"y":8},{"id":3,"name":"b","type":"agent","x":56,"y":8})"));
+  CHECK(std::get<Follow>(order_of(scene, "Ann")).target == Target(scene.agent("b 2").value()));
+}
+
+TEST_CASE("An object that is left out is named, and a misspelt class gets a warning") {
+  const std::string remarks = remarks_of(load_tiled(tmx(R"(<objectgroup><object type="agnet"/><object type="Dorr"/>
+      <object type="lamp"/><object type="lamp"/><object name="start"/><object/></objectgroup>)")));
+  check_holds(remarks,
+              R"(:2:14: warning: objects of the class "agnet" are not part of the scene; did you mean "agent"?)");
+  check_holds(remarks, R"(did you mean "door"?)");
+  check_holds(remarks, R"(neither walls nor part of the scene: 1 unnamed, 1 "Dorr", 1 "agnet", 2 "lamp", 1 "start")");
+  CHECK(remarks.find(R"(class "lamp")") == std::string::npos);
+  CHECK(things_in(tmx(R"(<objectgroup class="ignore"><object type="agent"/></objectgroup>)")) == "{}");
+}
+
+TEST_CASE("A JSON object's measure that is no number is refused") {
+  for (const char* key : {"x", "y", "width", "height", "rotation"}) {
+    check_holds(tiled_scene_refusal(json_objects(fmt::format(R"({{"type":"door","{}":null}})", key))),
+                fmt::format(R"({} is "null"; expected a number)", key));
+  }
+  check_holds(tiled_scene_refusal(json_objects(R"({"type":"door","x":[8]})")), R"(x is "[...]")");
+  CHECK(things_in(json_with_ann(R"({"name":"own","type":"class","value":{"x":null}})", R"(,{"name":null})")) ==
+        "{agents=[{position=[0.5 0.5] name=Ann}]}");
+}
+
+TEST_CASE("An enum that is saved as a number is refused with the cure") {
+  for (const char* key : {"order", "order.do", "kind", "tags", "facing"}) {
+    check_holds(tiled_scene_refusal(
+                    xml_with_ann(fmt::format(R"(<property name="{}" type="int" propertytype="E" value="1"/>)", key))),
+                "have it saved as a string");
+  }
+  for (const char* members : {R"("do":1)", R"("do":"patrol","waypoints":[1],"mode":1)"}) {
+    check_holds(
+        tiled_scene_refusal(json_with_ann(fmt::format(R"({{"name":"order","type":"class","value":{{{}}}}})", members))),
+        "have it saved as a string");
+  }
+  CHECK(try_tiled_scene(xml_with_ann(R"(<property name="mood" type="int" propertytype="E" value="1"/>)")));
 }
