@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # Its variables are for the scripts that source it.
 # Sourced by each `run` script: installs what is missing, and builds.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -16,7 +16,8 @@ test_packages+=(librecast-dev libtinyobjloader-dev)
 is_installed() {
   case $1 in
     g++) command -v "${CXX:-c++}" >/dev/null && return ;;
-    cmake) command -v cmake >/dev/null && return ;;
+    cmake | npm | shellcheck) command -v "$1" >/dev/null && return ;;
+    chromium) [[ $(command -v chromium chromium-browser google-chrome) ]] && return ;;
     ninja-build) command -v ninja >/dev/null && return ;;
   esac
   [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
@@ -52,6 +53,16 @@ install_packages() {
 install_sanitizers() {
   clang++ -fsanitize=address -x c++ - -o "$1/probe" <<<"int main() {}" 2>/dev/null ||
     install_packages "libclang-rt-$(clang++ -dumpversion | cut -d. -f1)-dev"
+}
+
+# Puts the packages of tests/page/package.json in $build/node, unless those very versions are there.
+install_node_packages() {
+  local folder=$build/node lock=$root/tests/page/package-lock.json
+  cmp -s "$lock" "$folder/node_modules/installed.json" && return
+  echo "Installing the npm packages of tests/page"
+  mkdir -p "$folder" && cp "$root/tests/page/package.json" "$lock" "$folder" &&
+    (cd "$folder" && npm ci --engine-strict --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error) &&
+    cp "$lock" "$folder/node_modules/installed.json"
 }
 
 # configure FOLDER [CMAKE_OPTION...]

@@ -1,9 +1,12 @@
 // What goes into the replay page. tests/page checks what a browser makes of it.
 #include "io/replay/history.hpp"
+#include "schema/events.hpp"
 #include "support/catch.hpp"
 
 #include <npc/io/recorder.hpp>
 #include <npc/npc.hpp>
+
+#include <set>
 
 namespace {
 
@@ -164,11 +167,55 @@ TEST_CASE("Orders are put into words, and long ones are cut short") {
   CHECK(words(Routine{std::vector<Order>(1000, Wait{})}).ends_with("wait 1 s\nand more"));
 }
 
-TEST_CASE("Events and things are put into words") {
-  const auto words = [](const Event& event) { return io::event_details(event, [](const Target&) { return "pit"; }); };
-  CHECK(words(ZoneLeft{.zone = ZoneId{1}, .name = "pit", .zone_user_data = 5}) == "pit, zone user data 5");
-  CHECK(words(OrderFailed{.reason = Failure::NoKey, .behaviour = Behaviour::GoTo}) == "no key, behaviour go to");
-  CHECK(words(Said{.text = "Hi"}) == R"("Hi")");
+TEST_CASE("Events are put into sentences") {
+  const auto words = [](const Event& event) { return io::event_text(event, [](const Target&) { return "pit"; }); };
+  CHECK(words(ZoneLeft{.zone = ZoneId{1}, .name = "pit", .zone_user_data = 5}) ==
+        "leaves pit at (0, 0, 0) (zone user data 5)");
+  CHECK(words(ZoneEntered{.zone = ZoneId{1}, .name = "trap"}) == "enters pit (trap) at (0, 0, 0)");
+  CHECK(words(OrderFailed{.reason = Failure::NoKey, .behaviour = Behaviour::OperateDoor, .target = DoorId{1}}) ==
+        "fails to operate pit: it does not hold the key");
+  CHECK(words(NoWay{.target = Point{1, 2}, .distance = 1.854F, .waypoint = 3}) ==
+        "finds no way to waypoint 3 (1, 2), 1.85 m away");
+  CHECK(words(DoorOpened{.door = DoorId{1}}) == "pit opens");
+  CHECK(words(DoorOpened{.agent = AgentId{1}, .door = DoorId{1}}) == "opens pit");
+  CHECK(words(Heard{}) == "hears a noise at (0, 0, 0)");
+  CHECK(words(Said{.text = "{0} Hi"}) == R"(says "{0} Hi")");
+}
+
+TEST_CASE("Every number, truth and text of every event shows in its sentence") {
+  const auto words = [](const Event& event) { return io::event_text(event, [](const Target&) { return "pit"; }); };
+  schema::for_each_alternative<Event>([&]<class E>(std::type_identity<E>) {
+    E event;
+    schema::for_each_field(event, [&]<class Member>(const schema::FieldInfo& info, Member& member) {
+      if constexpr (std::is_arithmetic_v<Member> || schema::Text<Member>) {
+        if (info.name == "user_data" || info.name == "step") return;
+        const std::string before = words(event);
+        if constexpr (schema::Text<Member>) {
+          member = "other";
+        } else {
+          member = static_cast<Member>(member == Member{});
+        }
+        INFO(schema::table<E>.name << "::" << info.name);
+        CHECK(words(event) != before);
+      }
+    });
+  });
+}
+
+TEST_CASE("Every failure of every order has a sentence of its own, without codes") {
+  std::set<std::string> sentences;
+  for (std::size_t reason = 0; reason < schema::table<Failure>.names.size(); ++reason) {
+    for (std::size_t behaviour = 0; behaviour < schema::table<Behaviour>.names.size(); ++behaviour) {
+      const OrderFailed failed{.reason = static_cast<Failure>(reason), .behaviour = static_cast<Behaviour>(behaviour)};
+      const std::string sentence = io::event_text(failed, {});
+      INFO(sentence);
+      CHECK(sentence.find_first_not_of("abcdefghijklmnopqrstuvwxyz :,'") == std::string::npos);
+      CHECK(sentences.insert(sentence).second);
+    }
+  }
+}
+
+TEST_CASE("Things are put into words") {
   World world;
   const LinkId link =
       world.add_link({.from = {0, 0, 0}, .to = {3, 0, 0}, .seconds = 2, .user_data = UINT64_MAX}).value();

@@ -1,4 +1,4 @@
-// Writes one of the replay pages that checks.js looks at: npc-test-pages story|works|floors|empty|crowd FILE
+// Writes one of the replay pages that the checks look at: npc-test-pages story|works|floors|market|empty|crowd FILE
 #include "support/levels.hpp"
 
 #include <npc/io/recorder.hpp>
@@ -92,8 +92,49 @@ void floors(io::Recorder& recorder) {
   world.order(walker, GoTo{{20, 5.5, 3}});
   world.add_link({.from = {4, 5.5, 0}, .to = {5.5, 5.5, 3}, .kind = LinkKind::Ladder, .two_way = true, .tag = "cat"})
       .value();
+  world.spawn({.position = {8, 5.5, 3}, .name = "lookout"}).value();
   world.add_obstacle({.position = {12, 5.5, 0}, .radius = 0.8F}).value();
   recorder.attach(world);
+  world.run_for(30);
+}
+
+/// 300 agents for two minutes. Agents 1 to 20 tick once a second. From 30 s to 60 s, 21 to 32 are ordered across the
+/// water, and 33 to 39 through a locked door. At 90 s the last waits for a slow door. Two of them trade, or try to.
+void market(io::Recorder& recorder) {
+  ShapeMapDef def{.floors = {box({0, 0}, {60, 40})}};
+  def.low_walls = {box({50, 0}, {52, 20})};
+  def.walls = {box({50, 20}, {60, 21}), box({50, 21}, {51, 22}), box({50, 29}, {51, 35}), box({50, 36}, {51, 40}),
+               box({51, 30}, {60, 31})};
+  World world = World::create({.map = Map::from_shapes(def).value()}).value();
+  world.add_door({.position = {50.5, 25.5}, .span = {0, 7}, .state = DoorState::Locked, .name = "vault"}).value();
+  world.add_door({.position = {50.5, 35.5}, .span = {0, 1}, .opening_seconds = 8, .name = "hatch"}).value();
+  world.add_zone({.area = box({30, 2}, {36, 8}), .name = "stalls"}).value();
+  world.add_item({.kind = "apple", .position = {33, 12}}).value();
+  // Each of those who are to be stuck has a row to itself, so that none holds another up.
+  const auto row_of = [](int i) { return i < 32 ? i - 17.0 : i - 9.5; };
+  std::vector<AgentId> folk;
+  for (int i = 0; i < 297; ++i) {
+    Point position{2 + (i / 18), 2 + (2 * (i % 18))};
+    if (i >= 20 && i < 39) position = {49, row_of(i)};
+    folk.push_back(world.spawn({.position = position}).value());
+  }
+  const AgentId buyer =
+      world.spawn({.position = {30, 20}, .inventory = {{"silver coin", 12}}, .name = "Wilhelmina Featherstonehaugh"})
+          .value();
+  const AgentId baker =
+      world.spawn({.position = {31, 20}, .inventory = {{"loaf of rye bread", 3}}, .name = "Bartholomew the baker"})
+          .value();
+  const AgentId porter = world.spawn({.position = {49, 35.5}}).value();
+  const Trade bread{baker, {{"silver coin", 12}}, {{"loaf of rye bread", 3}}};
+  world.order(buyer, Routine{{bread, bread}});
+  for (std::size_t i = 0; i < 20; ++i) world.order(folk[i], Routine{.steps = {Wait{1}, Emit{"tick"}}, .loop = true});
+  recorder.attach(world);
+  world.run_for(30);
+  for (int i = 20; i < 39; ++i) world.order(folk[static_cast<std::size_t>(i)], GoTo{{56, row_of(i)}});
+  world.run_for(30);
+  for (std::size_t i = 20; i < 39; ++i) world.order(folk[i], Idle{});
+  world.run_for(30);
+  world.order(porter, GoTo{{56, 35.5}});
   world.run_for(30);
 }
 
@@ -128,6 +169,7 @@ int main(int count, char** arguments) {
   if (name == "story") story(recorder);
   if (name == "works") works(recorder);
   if (name == "floors") floors(recorder);
+  if (name == "market") market(recorder);
   if (name == "crowd") crowd(recorder);
   const Result<void> written = recorder.write_html(arguments[2], {.title = name == "story" ? hostile : ""});
   if (!written) std::fprintf(stderr, "%s\n", written.error().message.c_str());

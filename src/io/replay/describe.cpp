@@ -13,14 +13,12 @@ namespace {
 
 constexpr std::size_t most_order_lines = 40;
 constexpr std::size_t most_elements_named = 8;
-/// The agent, its user data and the step come before it.
-constexpr int first_event_field = 4;
 
 std::string number_text(double value, const schema::Range& range = {}) {
   if (!range.word.empty() && value == range.value) return spaced(range.word);
   const std::string_view unit =
       range.unit == "metres" || range.unit == "seconds" ? range.unit.substr(0, 1) : range.unit;
-  return fmt::format("{}{}{}", std::round(value * 100) / 100 + 0.0, unit.empty() ? "" : " ", unit);
+  return fmt::format("{}{}{}", rounded_text(value), unit.empty() ? "" : " ", unit);
 }
 
 template <class T>
@@ -83,8 +81,7 @@ std::string fields_text(const T& record, const Namer& namer, int first, int lead
       if (!member) part += ": no";
     } else {
       const std::string value = value_text(member, field, namer);
-      // An event names a zone, and then gives the zone's name.
-      if (value.empty() || (value == text && schema::Text<Member>)) return;
+      if (value.empty()) return;
       part = leads ? value : fmt::format("{} {}", part == "seconds" ? "for" : part, value);
     }
     if (leads) std::swap(text, part);
@@ -110,10 +107,13 @@ std::string order_text(const Order& order, const Namer& namer) {
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
-std::string event_details(const Event& event, const Namer& namer) {
-  return std::visit(
-      [&](const auto& held) { return fields_text(held, namer, first_event_field, first_event_field, ", "); }, event);
+std::string event_fields_text(const Event& event, int first, const Namer& namer) {
+  return std::visit([&](const auto& held) { return fields_text(held, namer, first, 0, ", "); }, event);
 }
+
+std::string target_text(const Target& target, const Namer& namer) { return value_text(target, {}, namer); }
+
+std::string rounded_text(double value) { return fmt::to_string(std::round(value * 100) / 100 + 0.0); }
 
 std::string thing_details(const World& world, const Target& thing) {
   return thing.visit([&]<class T>(const T& id) -> std::string {

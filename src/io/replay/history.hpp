@@ -137,8 +137,13 @@ std::string_view page_template();
 
 /// One line, and one more for each order inside it. A long list is cut short.
 std::string order_text(const Order& order, const Namer& namer);
-/// The fields that follow those which every event has.
-std::string event_details(const Event& event, const Namer& namer);
+/// A sentence, less the name of the event's agent that begins it: "gives 2 x coin to Ann".
+std::string event_text(const Event& event, const Namer& namer);
+/// The fields from number `first` on.
+std::string event_fields_text(const Event& event, int first, const Namer& namer);
+std::string target_text(const Target& target, const Namer& namer);
+/// To two decimal places at most.
+std::string rounded_text(double value);
 /// The definition of the thing with that id.
 std::string thing_details(const World& world, const Target& thing);
 /// "3 x coin, key".

@@ -4,6 +4,7 @@
 #include "io/replay/history.hpp"
 #include "io/replay/packed_table.hpp"
 #include "io/replay/recording.hpp"
+#include "io/words.hpp"
 #include "schema/events.hpp"
 
 #include <fmt/format.h>
@@ -163,13 +164,11 @@ class PageWriter {
   }
 
   std::string activities_json(const Timeline<Activity>& activities) {
-    PackedTable<8> table;
+    PackedTable<9> table;
     for (const auto& [step, activity] : activities.changes()) {
-      std::string why(debug_text(activity.wait));
-      if (activity.waits_for) why += ": " + thing_name(activity.waits_for);
       table.add(step, activity.walk_state != WalkState::Gone, text(css_of(debug_colour(activity.behaviour))),
-                text(debug_text(activity.behaviour)), text(state_text(activity)), text(why), alarm_for(activity),
-                activity.wait_ends);
+                text(debug_text(activity.behaviour)), text(state_text(activity)), text(debug_text(activity.wait)),
+                text(thing_name(activity.waits_for)), alarm_for(activity), activity.wait_ends);
     }
     return table.text();
   }
@@ -228,7 +227,8 @@ class PageWriter {
     } else if (kind == ObjectKind::Link) {
       fields["twoWay"] = object.two_way;
     } else if (kind == ObjectKind::Door) {
-      fields.update({{"openness", amount}, {"colour", css_of(debug_colour(object.state))}});
+      fields.update(
+          {{"openness", amount}, {"state", word_of(object.state)}, {"colour", css_of(debug_colour(object.state))}});
       if (object.state == DoorState::Locked)
         name +=
             fmt::format("{}locked{}{}", name.empty() ? "" : ": ", object.text.empty() ? "" : ", needs ", object.text);
@@ -242,9 +242,10 @@ class PageWriter {
   }
 
   [[nodiscard]] Json object_json(ObjectKey key) const {
-    return json_array(history_.objects.at(key).changes(), [&](const auto& change) {
+    const auto change_json = [&](const auto& change) {
       return Json::array({change.step, change.value ? object_fields(key, *change.value) : Json()});
-    });
+    };
+    return {{"name", object_names_.at(key)}, {"changes", json_array(history_.objects.at(key).changes(), change_json)}};
   }
 
   Json event_json(const Event& event) {
@@ -254,10 +255,10 @@ class PageWriter {
       if (const auto* other = thing.get_if<AgentId>()) concerned.push_back(number_of(*other));
       return thing_name(thing);
     };
-    const std::size_t details = text(event_details(event, namer));
+    const std::size_t sentence = text(event_text(event, namer));
     const auto* said = std::get_if<Said>(&event);
     return Json::array({std::visit([](const auto& held) { return held.step; }, event), concerned,
-                        text(agent ? thing_name(agent) : ""), text(spaced(event_name(event))), details,
+                        text(agent ? thing_name(agent) : ""), text(spaced(event_name(event))), sentence,
                         said != nullptr ? Json(text(said->text)) : Json()});
   }
 

@@ -4,24 +4,42 @@ const Palette = {
   wall: '#3b4048', floor: '#f4f1ea', lowWall: '#a9cfe5', edge: '#565b63', shadow: 'rgba(0,0,0,0.16)',
   obstacle: '#7a6a5c', change: '#d9772b', link: '#be3296', outline: '#222', paper: '#fff',
   sight: 'rgba(240,185,20,0.22)', zone: '#7d46b4', zoneFill: 'rgba(150,95,205,0.14)', item: '#f0c020',
-  itemName: '#7a5c00', speech: '#0b4f80', alarms: [null, '#f0a000', '#e01030'],
+  itemName: '#7a5c00', speech: '#0b4f80', alarms: ['', '#c97a00', '#e01030'],
 };
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {CanvasRenderingContext2DSettings} settings
+ */
+function penOf(canvas, settings) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', settings));
+}
 
 class Backdrop {
   static SHADOW_WIDTH = 7; // pixels
   static ROOF_GRAIN = 2; // pixels of the screen to one of `roofs`
 
+  /**
+   * @param {Recording} recording
+   * @param {Camera} camera
+   */
   constructor(recording, camera) {
     this.recording = recording;
     this.camera = camera;
     this.canvas = document.createElement('canvas');
     this.view = '';
+    /** @type {Band[]} */
     this.bands = [];
-    // For each place on the screen, the red of this picture is the index of the highest band there.
+    /** @type {?ImageData} For each place on the screen, its red is the index of the highest band there. */
     this.roofs = null;
   }
 
-  /** A canvas of this size in device pixels, with the bands between two heights. */
+  /**
+   * A canvas of this size in device pixels, with the bands between two heights.
+   * @param {number} width
+   * @param {number} height
+   * @param {Heights} heights
+   */
   picture(width, height, { lowest, highest }) {
     const { canvas, camera } = this;
     const view = [width, height, camera.x, camera.y, camera.scale, lowest, highest].join();
@@ -29,15 +47,18 @@ class Backdrop {
     this.view = view;
     this.bands = this.recording.bands.filter(band => band.height >= lowest && band.height <= highest);
     [canvas.width, canvas.height] = [width, height];
-    const pen = canvas.getContext('2d', { alpha: false });
+    const pen = penOf(canvas, { alpha: false });
     pen.scale(window.devicePixelRatio, window.devicePixelRatio);
     this.paint(pen);
-    const hasRoofs = this.bands.at(-1)?.height - this.bands[0]?.height >= this.recording.headroom;
+    const hasRoofs = this.bands.some(band => band.height - this.bands[0].height >= this.recording.headroom);
     this.roofs = hasRoofs ? this.surveyRoofs() : null;
     return canvas;
   }
 
-  /** Whether a place on the screen has a floor above it. */
+  /**
+   * Whether a place on the screen has a floor above it.
+   * @param {Place} place
+   */
   covers({ x, y, z }) {
     const { roofs, camera } = this;
     if (!roofs) return false;
@@ -47,6 +68,11 @@ class Backdrop {
     return this.bands[roofs.data[4 * (row * roofs.width + column)]]?.height >= z + this.recording.headroom;
   }
 
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Point[][]} outlines
+   * @param {string} colour
+   */
   fill(pen, outlines, colour) {
     pen.beginPath();
     for (const outline of outlines) this.camera.trace(pen, [...outline, outline[0]]);
@@ -54,6 +80,12 @@ class Backdrop {
     pen.fill();
   }
 
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Point[][]} edges
+   * @param {string} colour
+   * @param {number} width
+   */
   strokeEdges(pen, edges, colour, width) {
     pen.beginPath();
     for (const edge of edges) this.camera.trace(pen, edge);
@@ -62,7 +94,10 @@ class Backdrop {
     pen.stroke();
   }
 
-  /** From the lowest up. The edges that a higher floor hides then show through, faint and dashed. */
+  /**
+   * From the lowest up. The edges that a higher floor hides then show through, faint and dashed.
+   * @param {CanvasRenderingContext2D} pen
+   */
   paint(pen) {
     const { bands } = this;
     pen.fillStyle = this.recording.bands.length > 0 ? Palette.wall : Palette.floor;
@@ -86,7 +121,7 @@ class Backdrop {
     const canvas = document.createElement('canvas');
     canvas.width = Math.max(1, Math.ceil(this.camera.width / Backdrop.ROOF_GRAIN));
     canvas.height = Math.max(1, Math.ceil(this.camera.height / Backdrop.ROOF_GRAIN));
-    const pen = canvas.getContext('2d', { alpha: false, willReadFrequently: true });
+    const pen = penOf(canvas, { alpha: false, willReadFrequently: true });
     pen.scale(1 / Backdrop.ROOF_GRAIN, 1 / Backdrop.ROOF_GRAIN);
     this.bands.forEach(({ floor }, index) => this.fill(pen, floor, `rgb(${index},0,0)`));
     return pen.getImageData(0, 0, canvas.width, canvas.height);

@@ -1,47 +1,65 @@
-// The controls, and the clock that drives the page.
+// What the controls do, and the clock that drives the page.
 
 class Player {
   static ZOOM_STEP = 1.5;
-  static CLICK_SLACK = 4; // pixels that a pointer may move and still click
   static LONGEST_TICK = 0.25; // seconds; a hidden tab should not skip to the end
+  static PANES = ['agent', 'held', 'events', 'legend'];
 
+  /** @param {Recording} recording */
   constructor(recording) {
     this.recording = recording;
-    this.renderer = new Renderer(byId('view'), recording);
-    this.stuckList = new StuckList(agent => this.select(agent, true));
+    this.renderer = new Renderer(canvasById('view'), recording);
+    this.floors = new FloorPicker(recording);
+    this.marks = new HoldUpMarks(recording);
+    this.holdUpList = new HoldUpList(recording, agent => {
+      this.playing = false; // Or the list would soon have somebody else there.
+      this.select(agent);
+    });
     this.eventList = new EventList(recording, event => this.jumpTo(event));
     this.step = recording.start;
     this.playing = !matchMedia('(prefers-reduced-motion: reduce)').matches;
+    /** @type {(Agent | Thing | null)[]} In the order of their options. */
+    this.choices = [null, ...recording.agents, ...recording.things.filter(({ changes }) => (
+      changes.some(({ object }) => object?.details)))];
+    /** @type {Agent | Thing | null} */
     this.selected = null;
-    this.selectedObject = null;
+    /** @type {Agent | Thing | null} */
     this.toBringIntoView = null;
+    /** @type {?number} */
     this.lastTick = null;
     this.tickRequested = false;
 
     this.fillIn();
     this.listenToControls();
-    this.listenToPointer();
-    this.listenToKeys();
+    listenToPointer(this);
+    listenToKeys(this);
     this.redraw();
   }
 
+  get agent() { return this.selected instanceof Agent ? this.selected : null; }
+
   fillIn() {
-    const { title, agents, bands, lowest, highest, headroom, start, end, stepsPerSecond, cutShort } = this.recording;
+    const { recording } = this;
+    const { title, agents, start, end, cutShort } = recording;
     if (title) document.title = byId('title').textContent = title;
-    const forgotten = cutShort ? `; what came before ${(start / stepsPerSecond).toFixed(1)} s was forgotten` : '';
-    setText('summary', `${countOf(agents.length, 'agent')}, ${((end - start) / stepsPerSecond).toFixed(1)} s${forgotten}`);
+    const forgotten = cutShort ? `; what came before ${recording.timeText(start)} was forgotten` : '';
+    setText('summary', `${countOf(agents.length, 'agent')}, ${recording.timeText(end - start)}${forgotten}`);
     Object.assign(byId('scrub'), { min: start, max: end });
-    byId('agent').append(new Option('Choose an agent', ''));
-    for (const agent of agents) byId('agent').append(new Option(agent.name, agent.number));
-    if (bands.length > 1) {
-      byId('heights').hidden = false;
-      byId('lowest').value = lowest ?? Math.floor(bands[0].height - 0.5);
-      byId('highest').value = highest ?? Math.ceil(bands.at(-1).height + headroom);
+    const things = Object.assign(document.createElement('optgroup'), { label: 'Things' });
+    for (const choice of this.choices) {
+      (!choice || choice instanceof Agent ? byId('agent') : things).append(new Option(choice?.name ?? 'Choose an agent'));
     }
-    showLegend(this.recording);
+    if (things.hasChildNodes()) byId('agent').append(things);
+    showLegend(recording);
   }
 
-  /** Whatever the listener does, the page is drawn again. */
+  /**
+   * Whatever the listener does, the page is drawn again.
+   * @template {keyof HTMLElementEventMap} Type
+   * @param {HTMLElement} target
+   * @param {Type} type
+   * @param {(event: HTMLElementEventMap[Type]) => unknown} listener
+   */
   on(target, type, listener = () => {}) {
     target.addEventListener(type, event => {
       listener(event);
@@ -50,82 +68,33 @@ class Player {
   }
 
   listenToControls() {
-    const { camera } = this.renderer;
-    this.on(byId('play'), 'click', () => this.playOrPause());
-    this.on(byId('scrub'), 'input', () => this.pauseAt(byId('scrub').valueAsNumber));
-    this.on(byId('zoom-in'), 'click', () => camera.zoom(Player.ZOOM_STEP));
-    this.on(byId('zoom-out'), 'click', () => camera.zoom(1 / Player.ZOOM_STEP));
-    this.on(byId('fit'), 'click', () => this.fit());
-    this.on(byId('agent'), 'change', () => this.select(this.recording.agentsByNumber.get(Number(byId('agent').value)), true));
-    this.on(byId('filter'), 'input', () => this.eventList.narrow(this.selected, byId('filter').value));
-    this.on(byId('layers'), 'input');
-    this.on(byId('follow'), 'input');
-    this.on(byId('events'), 'scroll');
-    this.on(window, 'resize');
-  }
-
-  listenToPointer() {
-    const { canvas, camera } = this.renderer;
-    const placeOf = ({ clientX, clientY }) => {
-      const { left, top } = canvas.getBoundingClientRect();
-      return { x: clientX - left, y: clientY - top };
+    const buttons = {
+      play: () => this.playOrPause(),
+      'second-back': () => this.stepSecond(-1),
+      'second-on': () => this.stepSecond(1),
+      'frame-back': () => this.stepFrame(-1),
+      'frame-on': () => this.stepFrame(1),
+      'held-back': () => this.stepHoldUp(-1),
+      'held-on': () => this.stepHoldUp(1),
+      'zoom-in': () => this.zoom(1),
+      'zoom-out': () => this.zoom(-1),
+      fit: () => this.fit(),
     };
-    const pressed = new Map();
-    let travelled = 0;
-    this.on(canvas, 'pointerdown', event => {
-      if (pressed.size === 0) travelled = 0;
-      pressed.set(event.pointerId, placeOf(event));
-      canvas.setPointerCapture(event.pointerId);
+    for (const [id, act] of Object.entries(buttons)) this.on(byId(id), 'click', act);
+    this.on(byId('scrub'), 'input', () => this.pauseAt(inputById('scrub').valueAsNumber));
+    this.on(byId('agent'), 'change', () => this.select(this.choices[selectById('agent').selectedIndex]));
+    this.on(byId('filter'), 'input', () => this.eventList.narrow(this.agent));
+    this.on(byId('heights'), 'input', ({ target }) => {
+      inputById('follow').checked = false; // It would go straight back to the agent's floor.
+      if (target === byId('floor')) this.floors.applyChoice();
+      else this.floors.showChoice();
     });
-    canvas.addEventListener('pointermove', event => {
-      const before = pressed.get(event.pointerId);
-      const now = placeOf(event);
-      canvas.style.cursor = !before && this.renderer.pick(now.x, now.y) ? 'pointer' : '';
-      if (!before) return;
-      const other = [...pressed.values()].find(place => place !== before);
-      const gapTo = ({ x, y }) => Math.max(1, Math.hypot(x - other.x, y - other.y));
-      pressed.set(event.pointerId, now);
-      travelled += Math.hypot(now.x - before.x, now.y - before.y);
-      if (travelled <= Player.CLICK_SLACK) return;
-      byId('follow').checked = false;
-      if (other) camera.zoom(gapTo(now) / gapTo(before), other.x, other.y);
-      else camera.pan(now.x - before.x, now.y - before.y);
-      this.redraw();
-    });
-    this.on(canvas, 'pointerup', event => {
-      const { x, y } = placeOf(event);
-      if (!pressed.delete(event.pointerId) || travelled > Player.CLICK_SLACK) return;
-      this.select(this.renderer.pick(x, y));
-      if (!this.selected) this.selectedObject = this.recording.objects[this.renderer.pickObject(x, y)?.index];
-    });
-    this.on(canvas, 'pointercancel', event => pressed.delete(event.pointerId));
-    this.on(canvas, 'wheel', event => {
-      event.preventDefault();
-      const notches = event.deltaY / (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 100 : 3);
-      const { x, y } = placeOf(event);
-      camera.zoom(Player.ZOOM_STEP ** (-notches / 2), x, y);
-    });
-  }
-
-  listenToKeys() {
-    const { recording, renderer: { camera } } = this;
-    const actions = new Map([
-      [' ', () => this.playOrPause()],
-      ['ArrowLeft', () => this.pauseAt(recording.frames[recording.frameAt(this.step - 0.5)])],
-      ['ArrowRight', () => this.pauseAt(recording.frames[recording.frameAt(this.step) + 1] ?? recording.end)],
-      ['+', () => camera.zoom(Player.ZOOM_STEP)],
-      ['=', () => camera.zoom(Player.ZOOM_STEP)],
-      ['-', () => camera.zoom(1 / Player.ZOOM_STEP)],
-      ['0', () => this.fit()],
-      ['Escape', () => this.select(null)],
-    ]);
-    this.on(document.body, 'keydown', event => {
-      const typing = event.target.matches('select, input[type=search], input[type=number]');
-      const pressing = event.key === ' ' && event.target.matches('button, input[type=checkbox]');
-      if (typing || pressing || event.ctrlKey || event.metaKey || event.altKey || !actions.has(event.key)) return;
-      event.preventDefault();
-      actions.get(event.key)();
-    });
+    this.on(document.body, 'input');
+    for (const { list } of [this.eventList, this.holdUpList]) {
+      this.on(list.box, 'scroll');
+      this.on(list.box, 'click');
+    }
+    window.addEventListener('resize', () => this.redraw());
   }
 
   playOrPause() {
@@ -133,32 +102,98 @@ class Player {
     if (this.playing && this.step >= this.recording.end) this.step = this.recording.start;
   }
 
+  /** @param {number} step */
   pauseAt(step) {
     this.playing = false;
     this.step = Math.max(this.recording.start, Math.min(this.recording.end, step));
   }
 
-  fit() {
-    byId('follow').checked = false;
-    this.renderer.camera.fit();
+  /** @param {1 | -1} way */
+  stepFrame(way) {
+    const { recording } = this;
+    const frame = way < 0 ? recording.frameAt(this.step - 0.5) : recording.frameAt(this.step) + 1;
+    this.pauseAt(recording.frames[frame] ?? recording.end);
   }
 
-  select(agent, bringIntoView = false) {
-    this.selectedObject = null;
-    if (bringIntoView) this.toBringIntoView = agent;
-    this.redraw();
-    if ((agent ?? null) === this.selected) return;
-    this.selected = agent ?? null;
-    byId('agent').value = agent?.number ?? '';
-    this.eventList.narrow(this.selected, byId('filter').value);
+  /**
+   * To the next whole second that way.
+   * @param {1 | -1} way
+   */
+  stepSecond(way) {
+    const { stepsPerSecond } = this.recording;
+    this.pauseAt(way * (Math.floor(way * this.step / stepsPerSecond) + 1) * stepsPerSecond);
   }
 
-  /** To the first frame that shows what came of the event. */
+  /** @param {1 | -1} way */
+  stepHoldUp(way) {
+    this.pauseAt(this.marks.nextFrom(this.step, way) ?? this.step);
+  }
+
+  /**
+   * To the first frame that shows what came of the event.
+   * @param {WorldEvent} event
+   */
   jumpTo({ step, agent }) {
     const { frames } = this.recording;
     this.pauseAt(frames[this.recording.frameAt(step - 0.5) + 1] ?? step);
-    this.toBringIntoView = agent;
-    this.redraw();
+    this.toBringIntoView = agent ?? null;
+  }
+
+  /**
+   * @param {number} steps Negative ones zoom out.
+   * @param {Point} [about] On the screen.
+   */
+  zoom(steps, about) {
+    this.renderer.camera.zoom(Player.ZOOM_STEP ** steps, about?.x, about?.y);
+  }
+
+  /**
+   * @param {number} right
+   * @param {number} down
+   */
+  pan(right, down) {
+    inputById('follow').checked = false;
+    this.renderer.camera.pan(right, down);
+  }
+
+  fit() {
+    inputById('follow').checked = false;
+    this.renderer.camera.fit();
+  }
+
+  /** @param {Agent | Thing | null} choice */
+  select(choice) {
+    const before = this.agent;
+    this.selected = this.toBringIntoView = choice;
+    selectById('agent').selectedIndex = this.choices.indexOf(choice);
+    if (this.agent !== before) this.eventList.narrow(this.agent);
+  }
+
+  /** @param {Point} place On the screen. */
+  selectAt({ x, y }) {
+    const object = this.renderer.pickObject(x, y);
+    this.select(this.renderer.pick(x, y) ?? (object ? this.recording.things[object.index] : null));
+    this.toBringIntoView = null;
+    if (this.selected) inputById('tab-agent').checked = true;
+  }
+
+  /**
+   * Goes to the floor and the part of the map where something is, unless they are in view.
+   * @param {Agent | Thing} wanted
+   * @param {Moment} moment
+   * @param {boolean} centres Even if they are.
+   */
+  bringIntoView(wanted, moment, centres) {
+    const { floors, renderer: { camera } } = this;
+    const body = moment.bodies.find(({ agent }) => agent === wanted);
+    const object = moment.objects.find(({ index }) => this.recording.things[index] === wanted);
+    const place = body ?? (object && middleOf(object.points));
+    if (!place) return;
+    if (object ? !Renderer.isBetween(object, floors.heights) : !isWithin(place.z, floors.heights)) {
+      const height = object?.points[0].z ?? place.z;
+      floors.goTo(object?.kind === 'zone' ? Math.max(object.bottom, Math.min(object.top, height)) : height);
+    }
+    if (centres || !camera.shows(place, 0)) camera.centreOn(place);
   }
 
   redraw() {
@@ -167,36 +202,47 @@ class Player {
     requestAnimationFrame(now => this.tick(now));
   }
 
+  /** @param {number} now Milliseconds. */
   tick(now) {
-    const { recording, renderer } = this;
+    const { recording } = this;
     this.tickRequested = false;
     if (this.playing && this.lastTick !== null) {
-      const seconds = Math.min((now - this.lastTick) / 1000, Player.LONGEST_TICK) * Number(byId('speed').value);
+      const seconds = Math.min((now - this.lastTick) / 1000, Player.LONGEST_TICK) * Number(selectById('speed').value);
       this.step += seconds * recording.stepsPerSecond;
       if (this.step >= recording.end) this.pauseAt(recording.end);
     }
     this.lastTick = this.playing ? now : null;
 
     const moment = recording.moment(this.step);
-    const follows = byId('follow').checked;
-    const wanted = follows ? this.selected : this.toBringIntoView;
-    const body = moment.bodies.find(({ agent }) => agent === wanted);
-    if (body && (follows || !renderer.camera.shows(body, 0))) renderer.camera.centreOn(body);
-    this.toBringIntoView = null;
-
-    const heightIn = (id, otherwise) => (byId(id).value === '' ? otherwise : byId(id).valueAsNumber);
-    renderer.draw(moment, {
-      routes: byId('show-routes').checked, sight: byId('show-sight').checked, names: byId('show-names').checked,
-      lowest: heightIn('lowest', -Infinity), highest: heightIn('highest', Infinity), selected: this.selected,
-    });
-    this.eventList.show(this.step);
-    this.stuckList.show(moment);
-    showFacts(recording, this.selected, moment);
-    showThing(this.selectedObject, this.step);
-    setText('play', this.playing ? 'Pause' : 'Play');
-    setText('clock', `${(this.step / recording.stepsPerSecond).toFixed(1)} s, step ${Math.floor(this.step)}`);
-    byId('scrub').value = this.step;
+    this.showPanels(moment);
+    this.showMap(moment);
     if (this.playing) this.redraw();
+  }
+
+  /** @param {Moment} moment */
+  showMap(moment) {
+    const { renderer } = this;
+    renderer.camera.resize(renderer.canvas.clientWidth, renderer.canvas.clientHeight);
+    if (this.selected && inputById('follow').checked) this.bringIntoView(this.selected, moment, true);
+    else if (this.toBringIntoView) this.bringIntoView(this.toBringIntoView, moment, false);
+    this.toBringIntoView = null;
+    const [routes, sight, names] = ['routes', 'sight', 'names'].map(layer => inputById(`show-${layer}`).checked);
+    renderer.draw(moment, { routes, sight, names, ...this.floors.heights, selected: this.agent });
+  }
+
+  /** @param {Moment} moment */
+  showPanels(moment) {
+    const { recording, selected, step } = this;
+    for (const pane of Player.PANES) byId(`pane-${pane}`).classList.toggle('front', inputById(`tab-${pane}`).checked);
+    setText('play', this.playing ? 'Pause' : 'Play');
+    setText('clock', `${recording.timeText(step)}, step ${Math.floor(step)}`);
+    Object.assign(byId('scrub'), { valueAsNumber: step, ariaValueText: recording.timeText(step) });
+    byId('hint').hidden = selected !== null;
+    showFacts(recording, this.agent, moment);
+    showThing(selected instanceof Agent ? null : selected, step);
+    this.eventList.show(step);
+    this.holdUpList.show(moment);
+    this.marks.show();
   }
 }
 

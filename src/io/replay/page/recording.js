@@ -1,5 +1,35 @@
 // Reads what page.cpp wrote. Times are steps of the world, and lengths are metres from here on.
 
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {{x: number, y: number, z: number}} Place
+ * @typedef {{left: number, right: number, low: number, high: number}} Box
+ * @typedef {[step: number, text: number, waypoints: string]} OrderData
+ * @typedef {{number: number, name: string, labelled: boolean, poses: string, activities: string, profiles: string,
+ *   orders: OrderData[], steps: OrderData[], routes: [step: number, points: string][]}} AgentData
+ * @typedef {{height: number, shade: string, floor: string[], low: string[], edges: string,
+ *   terrain: [kind: string, outlines: string[]][]}} BandData
+ * @typedef {[step: number, concerned: number[], who: number, kind: number, sentence: number, said: ?number]} EventData
+ * @typedef {{kind: 'item'} | {kind: 'link', twoWay: boolean}
+ *   | {kind: 'zone', radius: number, bottom: number, top: number}
+ *   | {kind: 'door', openness: number, state: string, colour: string}} Fixture
+ * @typedef {{kind: 'tile' | 'obstacle', ground: number, height: number, walledSides: number}} GroundChange
+ * @typedef {(Fixture | GroundChange) & {name: string, details: string, points: string}} ObjectData
+ * @typedef {{title: string, yUp: boolean, stepsPerSecond: number, cutShort: boolean, frames: string, walls: string,
+ *   lowest: ?number, highest: ?number, agents: AgentData[], events: EventData[], texts: string[],
+ *   ground: {headroom: number, tints: [kind: string, tint: string][], bands: BandData[]},
+ *   objects: {name: string, changes: [step: number, object: ?ObjectData][]}[]}} RecordingData
+ *
+ * @typedef {{index: number, name: string, details: string, points: Place[], box: Box}} Placed
+ * @typedef {(Fixture | GroundChange) & Placed} WorldObject A thing as it is at one time.
+ * @typedef {Recording['things'][number]} Thing
+ * @typedef {Recording['bands'][number]} Band
+ * @typedef {Recording['events'][number]} WorldEvent
+ * @typedef {Place & {agent: Agent, facing: number, activity: Agent['activities'][number],
+ *   profile: Agent['profiles'][number]}} AgentBody
+ * @typedef {{step: number, bodies: AgentBody[], objects: WorldObject[]}} Moment
+ */
+
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 const DIGIT_VALUES = new Uint8Array(128);
 [...DIGITS].forEach((digit, value) => { DIGIT_VALUES[digit.charCodeAt(0)] = value; });
@@ -8,7 +38,11 @@ const DEGREE = Math.PI / 180;
 const Alarm = { quiet: 0, delayed: 1, stuck: 2 };
 const Ground = { free: 0, wall: 1, lowWall: 2 }; // as TileKind
 
-/** The cells of a table from packed_table.hpp, row by row. */
+/**
+ * The cells of a table from packed_table.hpp, row by row.
+ * @param {string} text
+ * @param {number} columns
+ */
 function unpack(text, columns) {
   const cells = new Float64Array(text.length);
   let count = 0;
@@ -27,6 +61,12 @@ function unpack(text, columns) {
   return cells.subarray(0, count);
 }
 
+/**
+ * @template Row
+ * @param {string} text
+ * @param {number} columns
+ * @param {(...cells: number[]) => Row} make
+ */
 function unpackRows(text, columns, make) {
   const cells = unpack(text, columns);
   const rows = [];
@@ -34,22 +74,33 @@ function unpackRows(text, columns, make) {
   return rows;
 }
 
+/** @param {string} text */
 function unpackPoints(text) {
   return unpackRows(text, 3, (x, y, z) => ({ x: x * CENTIMETRE, y: y * CENTIMETRE, z: z * CENTIMETRE }));
 }
 
+/** @param {string} text */
 function unpackLines(text) {
   const ends = unpackPoints(text);
   return Array.from({ length: ends.length / 2 }, (_, i) => [ends[2 * i], ends[2 * i + 1]]);
 }
 
-function unpackObject(object) {
+/**
+ * @param {ObjectData} object
+ * @param {number} index
+ * @returns {WorldObject}
+ */
+function unpackObject(object, index) {
   const points = unpackPoints(object.points);
   const box = { left: Infinity, right: -Infinity, low: Infinity, high: -Infinity };
   for (const point of points) stretchTo(box, point);
-  return { ...object, points, box };
+  return { ...object, index, points, box };
 }
 
+/**
+ * @param {Box} box
+ * @param {Point} point
+ */
 function stretchTo(box, { x, y }) {
   box.left = Math.min(box.left, x);
   box.right = Math.max(box.right, x);
@@ -57,7 +108,12 @@ function stretchTo(box, { x, y }) {
   box.high = Math.max(box.high, y);
 }
 
-/** Of `count` things in order of time, the last whose step is not after `step`, or -1. */
+/**
+ * Of `count` things in order of time, the last whose step is not after `step`, or -1.
+ * @param {number} step
+ * @param {number} count
+ * @param {(index: number) => number} stepOf
+ */
 function lastBy(step, count, stepOf) {
   let low = 0;
   for (let high = count; low < high;) {
@@ -68,7 +124,12 @@ function lastBy(step, count, stepOf) {
   return low - 1;
 }
 
-/** The change that holds at a step, if any. */
+/**
+ * The change that holds at a step. There is none before the first.
+ * @template {{step: number}} Change
+ * @param {Change[]} changes
+ * @param {number} step
+ */
 function changeAt(changes, step) {
   return changes[lastBy(step, changes.length, i => changes[i].step)];
 }
@@ -76,30 +137,49 @@ function changeAt(changes, step) {
 class Agent {
   static POSE_COLUMNS = 6;
 
+  /**
+   * @param {AgentData} data
+   * @param {string[]} texts
+   */
   constructor(data, texts) {
     this.number = data.number;
     this.name = data.name;
     this.labelled = data.labelled;
     this.poses = unpack(data.poses, Agent.POSE_COLUMNS);
-    this.activities = unpackRows(data.activities, 8, (step, present, colour, doing, state, why, alarm, waitEnds) => ({
+    this.activities = unpackRows(data.activities, 9, (step, present, colour, doing, state, why, aim, alarm, waitEnds) => ({
       step, present, alarm, waitEnds, colour: texts[colour], doing: texts[doing], state: texts[state], why: texts[why],
+      waitsFor: texts[aim],
     }));
+    /** @type {{step: number, end: number, alarm: number}[]} Each stretch of time for which it is delayed, or stuck. */
+    this.holdUps = [];
+    this.activities.forEach(({ step, alarm }, i) => {
+      if (alarm === Alarm.quiet) return;
+      const end = this.activities[i + 1]?.step ?? Infinity;
+      if (alarm === this.activities[i - 1]?.alarm) this.holdUps[this.holdUps.length - 1].end = end;
+      else this.holdUps.push({ step, end, alarm });
+    });
     this.profiles = unpackRows(data.profiles, 7, (step, radius, range, angle, tags, holds, userData) => ({
       step, radius: radius * CENTIMETRE, sightRange: range * CENTIMETRE, fieldOfView: angle * DEGREE,
       tags: texts[tags], holds: texts[holds], userData: texts[userData],
     }));
+    /** @param {OrderData} order */
     const readOrder = ([step, text, waypoints]) => ({ step, text: texts[text], waypoints });
     this.orders = data.orders.map(readOrder);
     this.routineSteps = data.steps.map(readOrder);
-    this.routes = data.routes.map(([step, packed]) => ({ step, packed, points: null }));
+    /** @type {{step: number, packed: string, points?: Place[]}[]} */
+    this.routes = data.routes.map(([step, packed]) => ({ step, packed }));
   }
 
-  /** The step of its routine or custom behaviour that is under way, if any. */
+  /**
+   * The step of its routine or custom behaviour that is under way, if any.
+   * @param {number} step
+   */
   routineStepAt(step) {
     const order = changeAt(this.routineSteps, step);
     return order.text === 'idle' ? null : order;
   }
 
+  /** @param {number} step */
   poseAt(step) {
     const { poses } = this;
     const columns = Agent.POSE_COLUMNS;
@@ -110,7 +190,13 @@ class Agent {
     };
   }
 
-  /** How it stands part of the way from one frame to the next, or null if it is not in the world. */
+  /**
+   * How it stands part of the way from one frame to the next, or null if it is not in the world.
+   * @param {number} from
+   * @param {number} to
+   * @param {number} share
+   * @returns {?AgentBody}
+   */
   between(from, to, share) {
     const activity = changeAt(this.activities, from);
     if (!activity?.present) return null;
@@ -125,7 +211,11 @@ class Agent {
     };
   }
 
-  /** The corners of its route that are still ahead of a position. */
+  /**
+   * The corners of its route that are still ahead of a position.
+   * @param {number} step
+   * @param {Place} position
+   */
   routeAhead(step, { x, y, z }) {
     const route = changeAt(this.routes, step);
     const points = route.points ??= unpackPoints(route.packed);
@@ -147,40 +237,54 @@ class Agent {
 }
 
 class Recording {
+  /** @param {RecordingData} data */
   constructor(data) {
     this.title = data.title;
     this.yUp = data.yUp;
     this.stepsPerSecond = data.stepsPerSecond;
     this.cutShort = data.cutShort;
-    this.frames = data.frames ? unpack(data.frames, 1) : [0];
+    this.frames = data.frames ? unpack(data.frames, 1) : Float64Array.of(0);
     this.lowest = data.lowest;
     this.highest = data.highest;
     this.headroom = data.ground.headroom;
     this.tints = new Map(data.ground.tints);
     this.bands = data.ground.bands.map(({ height, shade, floor, low, terrain, edges }) => ({
       height, shade, floor: floor.map(unpackPoints), low: low.map(unpackPoints), edges: unpackLines(edges),
-      terrain: terrain.map(([kind, outlines]) => ({ tint: this.tints.get(kind), outlines: outlines.map(unpackPoints) })),
+      terrain: terrain.map(([kind, outlines]) => ({ tint: this.tints.get(kind) ?? '', outlines: outlines.map(unpackPoints) })),
     }));
     this.walls = unpackLines(data.walls);
     this.agents = data.agents.map(agent => new Agent(agent, data.texts));
     this.agentsByNumber = new Map(this.agents.map(agent => [agent.number, agent]));
-    this.objects = data.objects.map((changes, index) => changes.map(([step, object]) => (
-      { step, object: object && unpackObject({ ...object, index }) })));
-    const { texts } = data;
-    this.events = data.events.map(([step, concerned, who, what, details, said]) => ({
-      step, concerned, agent: this.agentsByNumber.get(concerned[0]),
-      words: [texts[who], texts[what], texts[details]], said: texts[said],
+    this.things = data.objects.map(({ name, changes }, index) => ({
+      name, changes: changes.map(([step, object]) => ({ step, object: object && unpackObject(object, index) })),
     }));
-    this.sayings = this.events.filter(({ said }) => said !== undefined);
+    /** Each thing in each of its states. */
+    this.objects = this.things.flatMap(({ changes }) => changes.flatMap(({ object }) => object ?? []));
+    const { texts } = data;
+    this.events = data.events.map(([step, concerned, who, kind, sentence, said]) => ({
+      step, concerned, agent: this.agentsByNumber.get(concerned[0]),
+      who: texts[who], kind: texts[kind], sentence: texts[sentence], said: said === null ? null : texts[said],
+    }));
+    this.sayings = this.events.filter(({ said }) => said !== null);
     this.start = this.frames[0];
-    this.end = Math.max(this.frames.at(-1), this.events.at(-1)?.step ?? 0);
+    this.end = Math.max(this.frames[this.frames.length - 1], this.events.at(-1)?.step ?? 0);
   }
 
+  /** @param {number} step */
+  timeText(step) {
+    return `${(step / this.stepsPerSecond).toFixed(1)} s`;
+  }
+
+  /** @param {number} step */
   frameAt(step) {
     return Math.max(0, lastBy(step, this.frames.length, i => this.frames[i]));
   }
 
-  /** Everything that there is to show at a time, which need not be a whole step. */
+  /**
+   * Everything that there is to show at a time, which need not be a whole step.
+   * @param {number} step
+   * @returns {Moment}
+   */
   moment(step) {
     const frame = this.frameAt(step);
     const from = this.frames[frame];
@@ -188,24 +292,25 @@ class Recording {
     const share = to > from ? (step - from) / (to - from) : 0;
     return {
       step,
-      bodies: this.agents.map(agent => agent.between(from, to, share)).filter(Boolean),
-      objects: this.objects.map(changes => changeAt(changes, from)?.object).filter(Boolean),
+      bodies: this.agents.flatMap(agent => agent.between(from, to, share) ?? []),
+      objects: this.things.flatMap(({ changes }) => changeAt(changes, from)?.object ?? []),
     };
   }
 
   /** The box round the floor; on an open plane, round all that happens. */
   bounds() {
     const box = { left: Infinity, right: -Infinity, low: Infinity, high: -Infinity };
+    /** @param {Point} point */
     const include = point => stretchTo(box, point);
     for (const { floor, low } of this.bands) [...floor, ...low].forEach(outline => outline.forEach(include));
-    for (const { object } of this.objects.flat()) if (object?.kind === 'tile') object.points.forEach(include);
+    for (const object of this.objects) if (object.kind === 'tile') object.points.forEach(include);
     if (this.bands.length > 0) return box;
     for (const { poses } of this.agents) {
       for (let at = 0; at < poses.length; at += Agent.POSE_COLUMNS) {
         include({ x: poses[at + 1] * CENTIMETRE, y: poses[at + 2] * CENTIMETRE });
       }
     }
-    for (const { object } of this.objects.flat()) object?.points.forEach(include);
+    for (const object of this.objects) object.points.forEach(include);
     if (box.left > box.right) include({ x: 0, y: 0 });
     const room = 2;
     return { left: box.left - room, right: box.right + room, low: box.low - room, high: box.high + room };

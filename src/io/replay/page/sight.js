@@ -1,13 +1,18 @@
 // Cuts sight cones at walls, shut doors, obstacles and changed tiles. Doing that here keeps the outlines out of the file.
 
+/** @typedef {Place[]} Wall Its two ends. */
+
 class Sight {
   static CELL = 8; // metres
   static LONG = 100; // metres; a longer wall would fill too many cells
   static SAME_FLOOR = 1.5; // metres of height within which a wall is on the watcher's floor
   static ROUNDING = 0.02; // metres by which a wall and the side of its tile may differ
 
+  /** @param {Wall[]} walls */
   constructor(walls) {
+    /** @type {Map<number, Wall[]>} */
     this.cells = new Map();
+    /** @type {Wall[]} */
     this.longWalls = [];
     for (const wall of walls) {
       const [a, b] = wall;
@@ -17,20 +22,33 @@ class Sight {
       }
       Sight.forEachCell(Math.min(a.x, b.x), Math.min(a.y, b.y), Math.max(a.x, b.x), Math.max(a.y, b.y), key => {
         if (!this.cells.has(key)) this.cells.set(key, []);
-        this.cells.get(key).push(wall);
+        this.cells.get(key)?.push(wall);
       });
     }
     this.walls = walls;
   }
 
+  /**
+   * @param {number} left
+   * @param {number} low
+   * @param {number} right
+   * @param {number} high
+   * @param {(key: number) => void} visit
+   */
   static forEachCell(left, low, right, high, visit) {
+    /** @param {number} metres */
     const cell = metres => Math.floor(metres / Sight.CELL);
     for (let x = cell(left); x <= cell(right); ++x) {
       for (let y = cell(low); y <= cell(high); ++y) visit(x * 32768 + y);
     }
   }
 
-  /** One may be visited more than once. */
+  /**
+   * One may be visited more than once.
+   * @param {Point} point
+   * @param {number} range
+   * @param {(wall: Wall) => void} visit
+   */
   forEachWallNear({ x, y }, range, visit) {
     if ((2 * range / Sight.CELL) ** 2 > this.walls.length) {
       this.walls.forEach(visit);
@@ -40,7 +58,11 @@ class Sight {
     Sight.forEachCell(x - range, y - range, x + range, y + range, key => this.cells.get(key)?.forEach(visit));
   }
 
-  /** The sides of an obstacle or a changed tile that stop sight at a height. */
+  /**
+   * The sides of an obstacle or a changed tile that stop sight at a height.
+   * @param {GroundChange & Placed} change
+   * @param {number} z
+   */
   static sidesOf({ kind, ground, height, walledSides, points }, z) {
     const isInTheWay = kind === 'tile' || height < 0 || (z >= points[0].z - Sight.SAME_FLOOR && z <= points[0].z + height);
     if (!isInTheWay) return [];
@@ -48,23 +70,38 @@ class Sight {
       .filter((_, i) => ground === Ground.wall || walledSides >> i & 1);
   }
 
-  /** Whether a place on one of the map's walls went with a tile that has been opened. */
+  /**
+   * Whether a place on one of the map's walls went with a tile that has been opened.
+   * @param {Wall} wall
+   * @param {number} x
+   * @param {number} y
+   * @param {Placed[]} openedTiles
+   */
   static isBreached([a, b], x, y, openedTiles) {
     const [slackX, slackY] = a.x === b.x ? [Sight.ROUNDING, 0] : [0, Sight.ROUNDING];
     return openedTiles.some(({ box }) => (
       x >= box.left - slackX && x <= box.right + slackX && y >= box.low - slackY && y <= box.high + slackY));
   }
 
-  /** The ends of a fan of rays, from one edge of the body's view to the other. */
+  /**
+   * The ends of a fan of rays, from one edge of the body's view to the other.
+   * @param {AgentBody} body
+   * @param {Wall[]} shutDoors
+   * @param {(GroundChange & Placed)[]} changes
+   * @param {number} gaps
+   */
   cone(body, shutDoors, changes, gaps) {
     const { sightRange, fieldOfView } = body.profile;
+    /** @type {(Point & {length: number})[]} */
     const rays = [];
     for (let i = 0; i <= gaps; ++i) {
       const angle = body.facing + fieldOfView * (i / gaps - 0.5);
       rays.push({ x: Math.cos(angle), y: Math.sin(angle), length: sightRange });
     }
+    /** @param {Wall} wall */
     const isOnFloor = ([a, b]) => (
       Math.min(a.z, b.z) <= body.z + Sight.SAME_FLOOR && Math.max(a.z, b.z) >= body.z - Sight.SAME_FLOOR);
+    /** @type {(wall: Wall, openedTiles?: Placed[]) => void} */
     const cut = (wall, openedTiles = []) => {
       const [a, b] = wall;
       const ax = a.x - body.x;
