@@ -19,7 +19,7 @@ target_link_libraries(npc-scene-reader PRIVATE npc_internals nlohmann_json::nloh
 
 set(arguments "$<TARGET_FILE:npc-scene-reader>" "${PROJECT_SOURCE_DIR}")
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
-add_custom_target(scene-schema COMMAND ${python} "${here}/generate.py" ${arguments} --write VERBATIM)
+add_custom_target(scene-schema COMMAND ${python} -B "${here}/generate.py" ${arguments} --write VERBATIM)
 add_dependencies(scene-schema npc-scene-reader)
-add_test(NAME io/scene/schema/generate COMMAND ${python} "${here}/generate.py" ${arguments})
-add_test(NAME io/scene/schema/compare COMMAND ${python} "${here}/compare.py" ${arguments})
+add_test(NAME io/scene/schema/generate COMMAND ${python} -B "${here}/generate.py" ${arguments})
+add_test(NAME io/scene/schema/compare COMMAND ${python} -B "${here}/compare.py" ${arguments})

@@ -8,11 +8,15 @@ import json
 import pathlib
 import random
 import re
-import subprocess
 import sys
 import tomllib
+from collections.abc import Callable, Iterator, Sequence
 
 import jsonschema
+from scene_reader import Key, catalogue_of, errors_in
+
+Toml = dict[str, object]
+Put = Callable[[Toml], Toml]  # Makes a scene that holds a table.
 
 root = pathlib.Path(sys.argv[2])
 wanted = int(sys.argv[3]) if len(sys.argv) > 3 else 1500
@@ -20,12 +24,6 @@ draw = random.Random(int(sys.argv[4]) if len(sys.argv) > 4 else 1)
 schema = json.loads((root / "docs/scene.schema.json").read_text(encoding="utf-8"))
 jsonschema.Draft7Validator.check_schema(schema)
 validator = jsonschema.Draft7Validator(schema)
-
-
-def ask_reader(mode, given=None):
-    done = subprocess.run([sys.argv[1], mode], input=json.dumps(given).encode(), check=True, stdout=subprocess.PIPE)
-    return json.loads(done.stdout)
-
 
 samples = [file.read_text(encoding="utf-8") for file in root.glob("examples/scenes/*.toml")]
 samples += [file.read_text(encoding="utf-8") for file in root.glob("tests/io/scene/format-1/*.toml")]
@@ -37,9 +35,9 @@ for text in samples:
     validator.validate(tomllib.loads(text))
 
 BOX = [[0, 0], [4, 4]]
-CIRCLE = {"centre": [2, 2], "radius": 1}
+CIRCLE: Toml = {"centre": [2, 2], "radius": 1}
 # What the names in VALUES stand for. A scene gets only those that it mentions.
-NAMED = {
+NAMED: dict[str, Toml] = {
     "pen": {"places": {"pen": BOX}},
     "Bo": {"agents": [{"name": "Bo", "position": [9, 9]}]},
     "gate": {"doors": [{"name": "gate", "position": [8, 8], "span": [1, 0]}]},
@@ -48,46 +46,52 @@ NAMED = {
     "chores": {"routines": {"chores": "wait 1, say Hi"}},
     "hen": {"kinds": {"hen": {}}},
 }
-VALUES = [
+VALUES: list[object] = [
     *[True, False, "true", "False", "T_rue", "yes", "", " ", ",", *NAMED, "x", "banned", "Banned", "left", "NORTH"],
-    *[0, 1, 2, 2.0, 0.5, -1, -1.5, 1e40, "0", "-0", "2", " 2 ", "+2", "2.", ".5", "2.50", "-1", "-1.0", "2 m", "1-", "2e0"],
+    *[0, 1, 2, 2.0, 0.5, -1, -1.5, 1e40],
+    *["0", "-0", "2", " 2 ", "+2", "2.", ".5", "2.50", "-1", "-1.0", "2 m", "1-", "2e0"],
     *["90 degrees", "90deg", "-90°", "360.9 degrees", "361 degrees", "0.01 deg", "degrees", "90 Degrees"],
     *[[], [1], [1, 2], [1.5, 2], [0, 0], [0, 0, 0], ["0", "0.0"], [1, 2, 3], [1, 2, 3, 4], [1, 2, 3, 4, 5], ["1", "2"]],
-    *[[1, 10001], [1, "-10000"], ["1", "pen"], [1, True], "1, 2", "(1 2 3)", "1.5 2", "0, 0", "1, 10000.1", [""], ["a", "b"]],
-    *[BOX, [[0, 0]], [[0, 0], [4, 0], [0, 4]], [[0, 0], 4], ["0 0", "4 4"], [BOX], [CIRCLE], [{"tile": [1, 1]}], [[1, 2, 3, 4]]],
+    *[[1, 10001], [1, "-10000"], ["1", "pen"], [1, True]],
+    *["1, 2", "(1 2 3)", "1.5 2", "0, 0", "1, 10000.1", [""], ["a", "b"]],
+    *[BOX, [[0, 0]], [[0, 0], [4, 0], [0, 4]], [[0, 0], 4], ["0 0", "4 4"], [BOX]],
+    *[[CIRCLE], [{"tile": [1, 1]}], [[1, 2, 3, 4]]],
     *[{}, CIRCLE, {"centre": [2, 2]}, {"area": BOX}, {"area": [1, 1]}, {"tile": [1]}, [{}], [{"position": [1, 1]}]],
-    *[{"coin": 2}, {"coin": 0}, {"coin": "2"}, {"coin": 1.5}, "2 coin, key", "key, coin 0", "1.5 coin", "coin 2 ", "2 coin 0"],
+    *[{"coin": 2}, {"coin": 0}, {"coin": "2"}, {"coin": 1.5}],
+    *["2 coin, key", "key, coin 0", "1.5 coin", "coin 2 ", "2 coin 0"],
     *[["coin 2", {"kind": "key"}], ["-1 coin"], {"a": "b"}, {"ab": "b"}, {"a": ""}, {"mud": "banned"}, {"mud": 101}],
-    *["wander", "follow", "Go To", "give", "use", "face", "wait 1, wait 2", ["wait", ["idle"]], ["wait", []], ["wait", "loop"]],
-    *[{"do": "wander"}, {"do": "chase"}, {"do": ""}, {"do": 1}, {"do": ["wait"]}, [{"do": "take"}], {"on": "seen", "order": "flee"}],
+    *["wander", "follow", "Go To", "give", "use", "face", "wait 1, wait 2"],
+    *[["wait", ["idle"]], ["wait", []], ["wait", "loop"]],
+    *[{"do": "wander"}, {"do": "chase"}, {"do": ""}, {"do": 1}, {"do": ["wait"]}, [{"do": "take"}]],
+    {"on": "seen", "order": "flee"},
 ]
 
 
-def respelt(word):
+def respelt(word: str) -> str:
     return draw.choice([word.upper(), word.title().replace("_", ""), word.replace("_", "-") + "_", " ".join(word)])
 
 
-def values_near(key):
+def values_near(key: Key) -> Sequence[object]:
     """Those at the edges of what the key takes, which a fixed list cannot have."""
     words = key["words"] + [key["word"]] * bool(key["word"])
-    values = [form for word in words for form in (word, respelt(word), word + "s")]
+    values: list[object] = [form for word in words for form in (word, respelt(word), word + "s")]
     for bound in (key["low"], key["high"]) if key["low"] <= key["high"] else ():
         if key["form"] == "whole":
             near = [min(int(bound), 2**64 - 1) + step for step in (-1, 0, 1)]
-            values += [number for number in near if number < 2**63] + list(map(str, near))
+            values += [*(number for number in near if number < 2**63), *map(str, near)]
         else:
-            near = [bound * 0.999 - 1e-4, bound, bound * 1.001 + 1e-4]
-            values += near + [f"{number:.6f}" for number in near]
+            close = [bound * 0.999 - 1e-4, bound, bound * 1.001 + 1e-4]
+            values += [*close, *(f"{number:.6f}" for number in close)]
     return [[value] for value in values] if key["form"] == "numbers" else values
 
 
-def agent(**keys):
+def agent(**keys: object) -> Toml:
     return {"agents": [{"position": [1, 1]} | keys]}
 
 
 # For each table: sound ones, and how to put one in a scene.
 FLOOR = [[[0, 0], [20, 20]]]
-SITES = [
+SITES: list[tuple[str, list[Toml], Put]] = [
     ("scene", [{"seed": 1}], lambda t: t),
     ("map", [{}, {"ascii": "a...", "legend": {"floor": "a."}}, {"floors": FLOOR}], lambda t: {"map": t}),
     ("legend", [{}], lambda t: {"map": {"ascii": "...", "legend": t}}),
@@ -109,25 +113,28 @@ SITES = [
     ("obstacle", [{"area": BOX}, {"position": [1, 1], "radius": 1}], lambda t: {"obstacles": [t]}),
 ]
 WORDS = {"follow": "Bo", "go_to": "(1, 2)", "take": "gem", "operate_door": "gate", "wait": "2", "wander": "3"}
-WORDS |= {"patrol": "beat", "face": "left", "move": "2"} | dict.fromkeys(["give", "trade", "talk", "chase", "flee"], "Bo")
-reader = ask_reader("keys")
+WORDS |= {"patrol": "beat", "face": "left", "move": "2"}
+WORDS |= dict.fromkeys(["give", "trade", "talk", "chase", "flee"], "Bo")
+reader = catalogue_of(sys.argv[1])
 tables = reader["tables"]
 ORDERS = [("patrol", ["beat"]), ("routine", ["chores", "wait 1; say Hi"])]
 for verb, spellings in reader["verbs"].items():
     worded = f"{spellings[-1]} {WORDS.get(verb, 'coin')}"
     ORDERS.append((verb, [verb, respelt(verb).replace(" ", ""), worded, worded, "run " + worded]))
 for verb, texts in ORDERS:
-    sound = [{"do": text} for text in texts]
+    sound: list[Toml] = [{"do": text} for text in texts]
     SITES.append((verb, sound, lambda t: agent(order=t)))
     SITES.append((verb, sound, lambda t: agent(reactions={"on": "heard", "order": ["wait", t]})))
 assert {site[0] for site in SITES} == set(tables), "every table needs a place in SITES"
 
 # Values that the reader may well take, so that a table with several changes is often sound.
-LIKELY = {"number": [1, "2"], "whole": [1, "1"], "boolean": [True], "name": ["Bo", "coin"], "where": [[3, 3], "pen"]}
-LIKELY |= {"area": [BOX], "tile": [[1, 1]], "areas": [FLOOR], "direction": ["up"], "waypoints": [BOX], "steps": ["wait"]}
+LIKELY: dict[str, list[object]] = {
+    "number": [1, "2"], "whole": [1, "1"], "boolean": [True], "name": ["Bo", "coin"], "where": [[3, 3], "pen"],
+    "area": [BOX], "tile": [[1, 1]], "areas": [FLOOR], "direction": ["up"], "waypoints": [BOX], "steps": ["wait"],
+}
 
 
-def mutated(name, table):
+def mutated(name: str, table: Toml) -> Toml:
     table = dict(table)
     for _ in range(draw.randint(1, 3)):
         change = draw.random()
@@ -143,33 +150,43 @@ def mutated(name, table):
     return table
 
 
-def cases():
+def under(section: str) -> Put:
+    return lambda table: {section: table}
+
+
+def cases() -> Iterator[tuple[Put, Toml]]:
     for name, sound, put in SITES:
         for key in tables[name]["keys"]:
             # Text in `do` is an order or a name, which the sites vary.
             values = [value for value in VALUES if key["name"] != "do" or not isinstance(value, str)]
-            for value in values + 4 * values_near(key):
+            for value in values + 4 * list(values_near(key)):
                 yield put, draw.choice(sound) | {key["name"] if draw.random() < 0.8 else respelt(key["name"]): value}
                 yield put, mutated(name, draw.choice(sound))
     for value in VALUES:
         for section in ["places", "routes", "routines", "kinds"]:
-            yield (lambda t, section=section: {section: t}), {draw.choice(["a", "a", "go to", "left"]): value}
+            yield under(section), {draw.choice(["a", "a", "go to", "left"]): value}
 
 
-def scene_of(put, table):
+def scene_of(put: Put, table: Toml) -> Toml:
     scene = put(table)
     for name, more in NAMED.items():
         for section, things in more.items() if re.search(rf"\b{name}\b", json.dumps(table)) else ():
-            old = scene.get(section, type(things)())
-            if type(old) is type(things):
-                scene = scene | {section: old + things if isinstance(old, list) else old | things}
+            old = scene.get(section)
+            if old is None:
+                scene = scene | {section: things}
+            elif isinstance(old, list) and isinstance(things, list):
+                scene = scene | {section: old + things}
+            elif isinstance(old, dict) and isinstance(things, dict):
+                scene = scene | {section: old | things}
     return scene or {"seed": 1}
 
 
-def toml_of(value):
+def toml_of(value: object) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{toml_of(key)} = {toml_of(one)}" for key, one in value.items()) + "}"
-    return "[" + ", ".join(map(toml_of, value)) + "]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list):
+        return "[" + ", ".join(map(toml_of, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
 
 
 # The mistakes that docs/scenes.md says no schema can find: an error, and what the scene must hold for it to be one.
@@ -182,11 +199,12 @@ BEYOND_A_SCHEMA = [
     (r"is given twice", ""),
     # How values bear on each other, and on the floor.
     (r"to be no less|no step that takes any time|the map has the symbol|is not on the map", ""),
-    (r"no gap between walls|the map has no floor|no floor (here|within)|for this many tiles|^a corner of the obstacle|^TerrainPatch::top", ""),
+    (r"no gap between walls|the map has no floor|no floor (here|within)", ""),
+    (r"for this many tiles|^a corner of the obstacle|^TerrainPatch::top", ""),
 ]
 
 
-def is_beyond_a_schema(error, text):
+def is_beyond_a_schema(error: str, text: str) -> bool:
     return any(re.search(pattern, error) and re.search(context, text, re.S) for pattern, context in BEYOND_A_SCHEMA)
 
 
@@ -194,7 +212,7 @@ every_case = list(cases())
 scenes = [scene_of(*case) for case in draw.sample(every_case, min(wanted, len(every_case)))]
 texts = ["".join(f"{toml_of(key)} = {toml_of(value)}\n" for key, value in scene.items()) for scene in scenes]
 counts = {"accepted": 0, "refused": 0, "beyond a schema": 0, "judged differently": 0}
-for scene, text, errors in zip(scenes, texts, ask_reader("judge", texts), strict=True):
+for scene, text, errors in zip(scenes, texts, errors_in(sys.argv[1], texts), strict=True):
     if errors and all(is_beyond_a_schema(error, text) for error in errors):
         counts["beyond a schema"] += 1
     elif validator.is_valid(scene) == (not errors):
@@ -204,4 +222,5 @@ for scene, text, errors in zip(scenes, texts, ask_reader("judge", texts), strict
         print(f"The reader says: {'; '.join(errors) or 'it is sound'}\n{text}")
 print(f"{len(samples)} samples fit the schema. Of {len(scenes)} scenes out of {len(every_case)}: {counts}")
 assert counts["judged differently"] == 0
-assert min(counts["accepted"], counts["refused"]) > len(scenes) / 5 > counts["beyond a schema"], "too little was compared"
+rarer_verdict = min(counts["accepted"], counts["refused"])
+assert rarer_verdict > len(scenes) / 5 > counts["beyond a schema"], "too little was compared"

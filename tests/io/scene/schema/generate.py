@@ -10,13 +10,18 @@ import json
 import math
 import pathlib
 import re
-import subprocess
 import sys
+from collections.abc import Callable
+
+from scene_reader import Key, Rule, catalogue_of
+
+Schema = dict[str, object]
+Span = tuple[float, float]
 
 root = pathlib.Path(sys.argv[2])
-reader = json.loads(subprocess.run([sys.argv[1], "keys"], check=True, capture_output=True).stdout)
+reader = catalogue_of(sys.argv[1])
 tables = reader["tables"]
-definitions = {}
+definitions: dict[str, Schema] = {}
 
 # What an editor shows for a key: the comment on its field in a public header, or else one of these.
 STRUCTS = {"scene": "WorldDef", "map": "MapOptions", "legend": "AsciiLegend", "patch": "TerrainPatch"}
@@ -42,54 +47,54 @@ SCENE_KEYS = {
 HEADERS = "".join(file.read_text(encoding="utf-8") for file in sorted(root.glob("include/npc/**/*.hpp")))
 
 
-def description(table, key):
+def description(table: str, key: str) -> str | None:
     struct = STRUCTS.get(table, table.title().replace("_", ""))
     bodies = (re.search(rf"^struct {name} {{\n(.*?)^}};", HEADERS, re.M | re.S) for name in (struct + "Def", struct))
     body = next(filter(None, bodies), None)
     field = body and re.search(rf"((?:  /// .*\n)*)  \S.* {key}(?:{{.*}}| = .*);(?: +///< (.*))?", body[1])
-    comment = field and (field[2] or " ".join(field[1].replace("///", "").split()))
+    comment = (field[2] or " ".join(field[1].replace("///", "").split())) if field else None
     scene_only = SCENE_KEYS.get(f"{table}.{key}") or SCENE_KEYS.get(key)
     return (scene_only or comment) if table == "scene" else (comment or scene_only)
 
 
-def define(name, make):
+def define(name: str, make: Callable[[], Schema]) -> Schema:
     """A reference to a definition, which may refer to itself."""
     if name not in definitions:
-        definitions[name] = None
+        definitions[name] = {}
         definitions[name] = make()
     return {"$ref": f"#/definitions/{name}"}
 
 
-def any_of(*choices):
+def any_of(*choices: Schema) -> Schema:
     return choices[0] if len(choices) == 1 else {"anyOf": list(choices)}
 
 
-def matching(pattern):
+def matching(pattern: str) -> Schema:
     return {"type": "string", "pattern": pattern}
 
 
-def list_of(items, least=0, most=None):
+def list_of(items: Schema, least: int = 0, most: int | None = None) -> Schema:
     limits = {"minItems": least, "maxItems": most}
     return {"type": "array", "items": items} | {key: limit for key, limit in limits.items() if limit}
 
 
-def table_of(values, **more):
+def table_of(values: Schema, **more: object) -> Schema:
     return {"type": "object", "additionalProperties": values} | more
 
 
 # Keys and words match in any letter case, with any "_", "-" or spaces.
 
 
-def spelt(*words):
+def spelt(*words: str) -> str:
     letters = ["".join(f"[{c}{c.upper()}][-_ ]*" for c in word.replace("_", "")) for word in words]
     return "[-_ ]*" + (letters[0] if len(words) == 1 else f"(?:{'|'.join(letters)})")
 
 
-def one_of_words(*words):
+def one_of_words(*words: str) -> Schema:
     return any_of({"enum": list(words)}, matching(f"^{spelt(*words)}$"))
 
 
-def has(key):
+def has(key: str) -> Schema:
     return define(f"has_{key}", lambda: {"not": {"propertyNames": {"not": {"pattern": f"^{spelt(key)}$"}}}})
 
 
@@ -100,7 +105,7 @@ NUMBER = rf"[-+]?{DIGITS}(?:[eE][-+]?\d+)?"
 BLANKS = r"[ \t]*"
 
 
-def past(bound, or_equal):
+def past(bound: float, or_equal: bool) -> str:
     """Matches the start of the digits of a number that is above the bound."""
     whole, _, fraction = format(decimal.Decimal(bound if bound > 2**53 else repr(bound)), "f").partition(".")
     whole, fraction = whole.lstrip("0"), fraction.rstrip("0")
@@ -113,7 +118,7 @@ def past(bound, or_equal):
     return rf"0*(?:[1-9]\d{{{len(whole)}}}|{pattern})"
 
 
-def number_between(spans, is_whole=False):
+def number_between(spans: list[Span], is_whole: bool = False) -> str:
     digits = r"(?:\d+(?:\.0*)?|\.0+)" if is_whole else DIGITS
     choices = []
     for low, high in spans:
@@ -124,19 +129,20 @@ def number_between(spans, is_whole=False):
     return rf"(?:(?:{'|'.join(choices)}){digits}|[-+]?{DIGITS}[eE][-+]?\d+)"
 
 
-def span_of(key):
+def span_of(key: Key) -> Span:
     if key["form"] == "whole":
         return int(key["low"]), min(int(key["high"]), 2**64 - 1)
-    return tuple(int(bound) if bound.is_integer() and abs(bound) < 2**53 else bound for bound in (key["low"], key["high"]))
+    low, high = (int(end) if end.is_integer() and abs(end) < 2**53 else end for end in (key["low"], key["high"]))
+    return low, high
 
 
-def number(key):
+def number(key: Key) -> Schema:
     is_whole, is_angle = key["form"] == "whole", key["unit"].startswith("radians")
     low, high = span_of(key)
 
-    def make():
+    def make() -> Schema:
         spans = [(low, high)]
-        choices = [{"type": "integer" if is_whole else "number", "minimum": low, "maximum": high}]
+        choices: list[Schema] = [{"type": "integer" if is_whole else "number", "minimum": low, "maximum": high}]
         if key["word"]:
             choices.append(one_of_words(key["word"]))
             if not low <= key["value"] <= high:
@@ -152,29 +158,30 @@ def number(key):
     return define(f"{noun}_{low:g}_to_{high:g}_{key['word']}".replace("+", "").rstrip("_"), make)
 
 
-def key_of(table, name):
+def key_of(table: str, name: str) -> Key:
     return next(key for key in tables[table]["keys"] if key["name"] == name)
 
 
 # Places.
 
-NAME = {"type": "string", "minLength": 1}
+NAME: Schema = {"type": "string", "minLength": 1}
 BETWEEN = r"[ \t,()\[\]]"
 
 
-def numbers_in_text(one, more="{1,2}"):
+def numbers_in_text(one: str, more: str = "{1,2}") -> Schema:
     return matching(f"^{BETWEEN}*{one}(?:{BETWEEN}+{one}){more}{BETWEEN}*$")
 
 
-def coordinates(form="number"):
-    key = reader["coordinate"] | {"form": form}
+def coordinates(form: str = "number") -> Schema:
+    key = reader["coordinate"].copy()
+    key["form"] = form
     most, more = (2, "") if form == "whole" else (3, "{1,2}")
     typed = numbers_in_text(number_between([span_of(key)], form == "whole"), more)
     return define(f"{form}_coordinates", lambda: any_of(list_of(number(key), 2, most), typed))
 
 
-def area():
-    def make():
+def area() -> Schema:
+    def make() -> Schema:
         first_is_no_number = {"items": [{"not": matching(f"^{BLANKS}{NUMBER}{BLANKS}$")}]}
         corners = list_of(where(), 2, key_of("wander", "area")["most"]) | {"allOf": [first_is_no_number]}
         return any_of(NAME | {"not": numbers_in_text(NUMBER)}, corners, table("shape"))
@@ -182,17 +189,17 @@ def area():
     return define("area", make)
 
 
-def where():
+def where() -> Schema:
     return define("where", lambda: any_of(coordinates(), area()))
 
 
-def direction():
+def direction() -> Schema:
     zero = r"[-+]?[0.]+(?:[eE][-+]?\d+)?"
     zeros = any_of(list_of(any_of({"const": 0}, matching(f"^{BLANKS}{zero}{BLANKS}$"))), numbers_in_text(zero))
     return any_of(one_of_words(*reader["directions"]), {"allOf": [coordinates()], "not": zeros})
 
 
-def stacks(key):
+def stacks(key: Key) -> Schema:
     count_key = key_of("stack", "count")
     count, end = number_between([span_of(count_key)], True), rf"{BLANKS}(?:[,\n]|$)"
     bad_first = rf"(?!{count} ){NUMBER} {BLANKS}[^ \t,\n]"
@@ -203,9 +210,9 @@ def stacks(key):
     return any_of(typed, counts, list_of(any_of(typed, table("stack")), 0, key["most"]))
 
 
-def waypoint_list():
+def waypoint_list() -> Schema:
     is_waypoint = {"type": "object", "not": has("tile")}
-    element = {"if": is_waypoint, "then": table("waypoint"), "else": where()}
+    element: Schema = {"if": is_waypoint, "then": table("waypoint"), "else": where()}
     return define("waypoint_list", lambda: list_of(element, 1, key_of("patrol", "waypoints")["most"]))
 
 
@@ -215,20 +222,23 @@ STEP = r"""(?:"[^"\n]*"|\([^)\n]*\)|\[[^\]\n]*\]|[^,;\r\n"(\[])"""
 NO_STEP = r"[ \t,;\r\n]*"
 
 
-def needs(verb, is_open, has_words):
+def needs(verb: str, is_open: bool, has_words: bool) -> list[list[str]]:
     """Lists of keys, of each of which the order's table must have one."""
+
+    def is_given(key: Key) -> bool:
+        return (is_open and key["takes_subject"]) or (has_words and key["main"])
+
     keys = tables[verb]["keys"]
     lists = [[key] for key in keys if key["required"]] + [[key for key in keys if key["alternative"]]]
-    is_given = lambda key: (is_open and key["takes_subject"]) or (has_words and key["main"])
     return [[key["name"] for key in one] for one in lists if one and not any(map(is_given, one))]
 
 
-def says(pattern):
+def says(pattern: str) -> Schema:
     return {"patternProperties": {f"^{spelt('do')}$": {"pattern": pattern}}}
 
 
-def order_table(is_open):
-    def keys_of(verb, has_words):
+def order_table(is_open: bool) -> Schema:
+    def keys_of(verb: str, has_words: bool) -> Schema:
         return {"allOf": [table(verb, is_open)] + [any_of(*map(has, one)) for one in needs(verb, is_open, has_words)]}
 
     # A name may be that of a route or of a routine, and so may what "patrol" is given.
@@ -251,29 +261,30 @@ def order_table(is_open):
     return {"type": "object", "properties": {"do": verb_text()}, "allOf": [has("do")] + branches}
 
 
-def verb_text():
+def verb_text() -> Schema:
     return define("verb", lambda: matching(r"[^ \t,;\r\n]") | {"examples": list(reader["verbs"])})
 
 
-def steps(is_open):
+def steps(is_open: bool) -> Schema:
     # Any other text may be the name of a routine.
     lacking = [verb for verb in reader["reserved"] if verb != "patrol" and needs(verb, is_open, False)]
-    typed = {"allOf": [verb_text()], "not": {"pattern": f"^{spelt(*lacking)}$"}}
-    most = key_of("routine", "steps")["most"] + 1  # The last may be "loop".
+    typed: Schema = {"allOf": [verb_text()], "not": {"pattern": f"^{spelt(*lacking)}$"}}
+    most_steps = key_of("routine", "steps")["most"]
+    most = most_steps and most_steps + 1  # The last may be "loop".
     return define("open_steps" if is_open else "steps", lambda: any_of(typed, list_of(order(is_open), 1, most)))
 
 
-def order(is_open):
+def order(is_open: bool) -> Schema:
     return define("open_order" if is_open else "order", lambda: any_of(steps(is_open), order_table(is_open)))
 
 
-def named_order(name, needed):
+def named_order(name: str, needed: str) -> Schema:
     return {"allOf": [table(name, True), has(needed)]}
 
 
-def value(key, is_open):
+def value(key: Key, is_open: bool) -> Schema:
     form, most = key["form"], key["most"]
-    shared = {
+    shared: dict[str, Callable[[], Schema]] = {
         "boolean": lambda: any_of({"type": "boolean"}, matching(f"^{spelt('true', 'false')}$")),
         "text": lambda: {"type": "string"},
         "name": lambda: NAME,
@@ -300,7 +311,7 @@ def value(key, is_open):
             propertyNames={"not": {"pattern": f"^{spelt(*reader['reserved'])}$"}},
         ),
     }
-    own = {
+    own: dict[str, Callable[[], Schema]] = {
         "number": lambda: number(key),
         "whole": lambda: number(key),
         "word": lambda: define("_or_".join(key["words"][:3]), lambda: one_of_words(*key["words"])),
@@ -322,30 +333,33 @@ def value(key, is_open):
     return table(form) if form in tables else list_of(table(form.removesuffix("s")))
 
 
-def rule(given):
+def rule(given: Rule) -> Schema:
     if given["at_most_one"]:
         pairs = itertools.combinations(given["keys"], 2)
-        return {"not": any_of(*({"allOf": [has(a), has(b)]} for a, b in pairs))}
+        both: list[Schema] = [{"allOf": [has(a), has(b)]} for a, b in pairs]
+        return {"not": any_of(*both)}
     wanted = any_of(*map(has, given["keys"]))
     return {"if": has(given["when"]), "then": wanted} if given["when"] else wanted
 
 
-def table_body(name, is_open=False):
+def table_body(name: str, is_open: bool = False) -> Schema:
     """`properties` has the usual spellings, for an editor to suggest. `patternProperties` has the others."""
-    body = {"type": "object", "additionalProperties": False, "properties": {}, "patternProperties": {}}
+    usual: dict[str, Schema] = {}
+    others: dict[str, Schema] = {}
     for key in tables[name]["keys"]:
         schema, text = value(key, is_open), description(name, key["name"])
-        body["properties"][key["name"]] = {"description": text, "allOf": [schema]} if text else schema
-        body["patternProperties"][f"^(?!{key['name']}$){spelt(key['name'])}$"] = schema
+        usual[key["name"]] = {"description": text, "allOf": [schema]} if text else schema
+        others[f"^(?!{key['name']}$){spelt(key['name'])}$"] = schema
+    body = {"type": "object", "additionalProperties": False, "properties": usual, "patternProperties": others}
     return body | ({"allOf": list(map(rule, tables[name]["rules"]))} if tables[name]["rules"] else {})
 
 
-def table(name, is_open=False):
+def table(name: str, is_open: bool = False) -> Schema:
     is_open = is_open and any(key["form"] == "steps" for key in tables[name]["keys"])
     return define(f"{'open_' if is_open else ''}{name}_table", lambda: table_body(name, is_open))
 
 
-def text_of(node, indent=""):
+def text_of(node: object, indent: str = "") -> str:
     """A line for each key of a table, so that a change is easy to read."""
     line = json.dumps(node, ensure_ascii=False)
     if len(line) <= 120 or len(indent) >= 8 or not isinstance(node, (dict, list)):
