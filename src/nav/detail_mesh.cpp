@@ -59,14 +59,18 @@ Vec Facet::nearest_to(Vec point) const {
   return nearest;
 }
 
-float Facet::height_at(Vec point) const {
+double Facet::plane_at(Vec point) const {
   const Vec first = Vec(corners[1]) - corners[0];
   const Vec second = Vec(corners[2]) - corners[0];
   const Vec offset = point - corners[0];
   const double rise =
       cross(offset, second) * (heights[1] - heights[0]) + cross(first, offset) * (heights[2] - heights[0]);
+  return heights[0] + rise / cross(first, second);
+}
+
+float Facet::height_at(Vec point) const {
   const auto [lowest, highest] = std::minmax({heights[0], heights[1], heights[2]});
-  return std::clamp(static_cast<float>(heights[0] + rise / cross(first, second)), lowest, highest);
+  return std::clamp(static_cast<float>(plane_at(point)), lowest, highest);
 }
 
 DetailMesh::DetailMesh(Box bounds, std::span<const Facet> facets, std::span<const std::uint32_t> own)

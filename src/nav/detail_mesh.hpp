@@ -17,6 +17,8 @@ struct Facet {
   [[nodiscard]] Box box() const { return joined(joined(Box{corners[0], corners[0]}, corners[1]), corners[2]); }
   /// The nearest point of the triangle, seen from above.
   [[nodiscard]] Vec nearest_to(Vec point) const;
+  /// The height of its plane, at any point.
+  [[nodiscard]] double plane_at(Vec point) const;
   /// `point` must be within the triangle.
   [[nodiscard]] float height_at(Vec point) const;
 };

@@ -1,6 +1,7 @@
 #include "nav/layout.hpp"
 
 #include "nav/build/clip.hpp"
+#include "nav/build/height_mask.hpp"
 
 #include <numeric>
 
@@ -19,6 +20,15 @@ bool reaches_floor_of(const Layout& layout, ChunkId chunk, const Modifier& modif
   if (layout.shape == Layout::Shape::Flat)
     return modifier.bottom <= layout.elevation && layout.elevation <= modifier.top;
   return own.detail_mesh.has_floor_in(layout.facets, common(bounds, own.rect.box()), modifier.bottom, modifier.top);
+}
+
+void add_to_last_shape(ChunkSource& source, std::span<const LatticePoint> corners) {
+  const auto shape = static_cast<std::uint32_t>(source.shapes.size() - 1);
+  LatticePoint from = corners.back();
+  for (const LatticePoint to : corners) {
+    if (to != from) source.constraints.push_back({from, to, shape});
+    from = to;
+  }
 }
 
 }  // namespace
@@ -54,16 +64,19 @@ std::vector<ChunkId> chunks_under(const Layout& layout, const Modifier& modifier
   return chunks;
 }
 
-void add_modifier(ChunkSource& source, Rect rect, const Modifier& modifier) {
-  const std::vector<LatticePoint> corners = clipped(modifier.outline, rect);
+void add_modifier(ChunkSource& source, const Layout& layout, ChunkId chunk, const Modifier& modifier) {
+  const std::vector<LatticePoint> corners = clipped(modifier.outline, layout.chunks[chunk].rect);
   if (corners.size() < 3) return;
-  const auto shape = static_cast<std::uint32_t>(source.shapes.size());
   source.shapes.push_back(modifier.fill);
-  LatticePoint from = corners.back();
-  for (const LatticePoint to : corners) {
-    if (to != from) source.constraints.push_back({from, to, shape});
-    from = to;
-  }
+  add_to_last_shape(source, corners);
+  // A post is part of the map's own outline, and has to stay whole.
+  if (layout.shape != Layout::Shape::Surface || modifier.fill.layer == FillLayer::Map) return;
+  Box bounds;
+  for (const LatticePoint corner : corners) bounds = joined(bounds, to_metres(corner));
+  const std::vector<std::vector<LatticePoint>> mask =
+      floor_beyond_heights(layout, chunk, bounds, modifier.bottom, modifier.top);
+  if (!mask.empty()) source.shapes.push_back({.is_mask = true});
+  for (const std::vector<LatticePoint>& piece : mask) add_to_last_shape(source, piece);
 }
 
 bool apply_permanently(Layout& layout, const Modifier& modifier, BuildBudget& budget) {
@@ -72,7 +85,12 @@ bool apply_permanently(Layout& layout, const Modifier& modifier, BuildBudget& bu
   for (const ChunkId chunk : chunks_under(layout, modifier)) {
     budget.spend(for_each_chunk + 4 * modifier.outline.size());
     if (budget.is_used_up()) return false;
-    add_modifier(layout.chunks[chunk].source, layout.chunks[chunk].rect, modifier);
+    ChunkSource& source = layout.chunks[chunk].source;
+    const std::size_t before = source.constraints.size() + modifier.outline.size();
+    add_modifier(source, layout, chunk, modifier);
+    // A mask can have far more sides than the outline.
+    if (source.constraints.size() > before && source.shapes.back().is_mask)
+      budget.spend(for_each_chunk * (source.constraints.size() - before));
   }
   return true;
 }

@@ -78,8 +78,8 @@ std::optional<Layout> surface_layout(const SurfaceDef& def);
 
 /// The chunks that a modifier may change.
 std::vector<ChunkId> chunks_under(const Layout& layout, const Modifier& modifier);
-/// Adds the part of a modifier that is within a chunk to that chunk's source.
-void add_modifier(ChunkSource& source, Rect rect, const Modifier& modifier);
+/// Adds the part of a modifier that is within a chunk, and within its own heights, to that chunk's source.
+void add_modifier(ChunkSource& source, const Layout& layout, ChunkId chunk, const Modifier& modifier);
 /// Makes a modifier part of the map itself. False if the budget is used up.
 [[nodiscard]] bool apply_permanently(Layout& layout, const Modifier& modifier, BuildBudget& budget);
 

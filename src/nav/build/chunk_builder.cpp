@@ -24,10 +24,16 @@ void WindingCounter::start(const ChunkSource& source) {
   for (const Winding& winding : source.initial_windings) wind(winding.shape, winding.turns);
 }
 
-void WindingCounter::wind(std::uint32_t shape, std::int32_t turns) {
-  const bool covered = turns_[shape] != 0;
-  turns_[shape] += turns;
-  if (covered == (turns_[shape] != 0)) return;
+bool WindingCounter::covers(std::uint32_t shape) const {
+  const std::size_t next = std::size_t{shape} + 1;
+  return turns_[shape] != 0 && (next == shapes_.size() || !shapes_[next].is_mask || turns_[next] == 0);
+}
+
+void WindingCounter::wind(std::uint32_t crossed, std::int32_t turns) {
+  const std::uint32_t shape = shapes_[crossed].is_mask ? crossed - 1 : crossed;
+  const bool covered = covers(shape);
+  turns_[crossed] += turns;
+  if (covered == covers(shape)) return;
   const Fill& fill = shapes_[shape];
   covering_[static_cast<std::size_t>(fill.layer)][static_cast<std::size_t>(fill.ground)] += covered ? -1 : 1;
   if (fill.terrain == 0) return;

@@ -19,7 +19,8 @@ class WindingCounter {
   [[nodiscard]] TerrainKind terrain() const { return terrains_.empty() ? 0 : shapes_[*terrains_.rbegin()].terrain; }
 
  private:
-  void wind(std::uint32_t shape, std::int32_t turns);
+  [[nodiscard]] bool covers(std::uint32_t shape) const;
+  void wind(std::uint32_t crossed, std::int32_t turns);
   [[nodiscard]] std::optional<Ground> ground_of(FillLayer layer) const;
 
   std::span<const Fill> shapes_;

@@ -164,10 +164,10 @@ MeshBuilder MeshBuilder::working_copy() const {
 }
 
 ChunkSource MeshBuilder::modified_source(ChunkId id) const {
-  const ChunkLayout& chunk_layout = mesh().layout->chunks[id];
-  ChunkSource source = chunk_layout.source;
+  const Layout& layout = *mesh().layout;
+  ChunkSource source = layout.chunks[id].source;
   for (auto entry = modified_.lower_bound({id, 0}); entry != modified_.end() && entry->first == id; ++entry)
-    add_modifier(source, chunk_layout.rect, modifiers_.find(entry->second)->second);
+    add_modifier(source, layout, id, modifiers_.find(entry->second)->second);
   return source;
 }
 

@@ -28,6 +28,7 @@ struct Fill {
   Ground ground = Ground::Floor;
   FillLayer layer = FillLayer::Map;
   TerrainKind terrain = 0;
+  bool is_mask = false;  ///< It fills nothing, but cuts holes in the shape before it.
 
   bool operator==(const Fill&) const = default;
 };
