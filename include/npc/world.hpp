@@ -217,7 +217,7 @@ class NPC_API World {
   /// Continuous movement by the game: the route is kept, and a velocity is seen over the next frame's steps.
   /// A body that is `moved_by_host` goes exactly there; any other, to the nearest place that fits.
   Result<void> set_position(AgentId id, Point position);
-  /// A jump. The order is kept and planned afresh.
+  /// A jump, to the nearest place that fits and is clear of the others. The order is kept and planned afresh.
   Result<void> teleport(AgentId id, Point position);
   Result<void> set_facing(AgentId id, Point direction);
   Result<void> set_speeds(AgentId id, float walk_speed, float run_speed);

@@ -28,7 +28,7 @@ using Step = std::uint64_t;
 enum class Drive : std::uint8_t {
   Stand,
   Route,   ///< Follows its trip.
-  Return,  ///< Walks back to its post after stepping aside. Its arrival is not reported.
+  Return,  ///< Walks to its post, after stepping aside or out of a heap. Its arrival is not reported.
   Steer,   ///< Goes where the player points, and gives way to nobody.
   Line,    ///< Walks exactly straight to the end of its trip, and stops rather than dodges.
 };
@@ -195,6 +195,7 @@ struct YieldState {
   bool packed = false;         ///< It stopped against others with the same goal, so it need not return exactly.
   bool behind_waiter = false;  ///< Another body waits just ahead of it in the same queue.
   bool has_post = false;
+  bool is_parting = false;  ///< It is leaving a heap, for its post if it has one yet. See parting.hpp.
 };
 
 /// A body's avoidance memory: its current dodge, and the timers that detect stalls and deadlocks.

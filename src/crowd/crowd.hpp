@@ -3,6 +3,7 @@
 
 #include "base/heap.hpp"
 #include "base/not_copied.hpp"
+#include "crowd/avoidance/free_place.hpp"
 #include "crowd/avoidance/neighbour_grid.hpp"
 #include "crowd/body.hpp"
 #include "crowd/guarded.hpp"
@@ -68,6 +69,7 @@ struct Crowd {
   base::Vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
   base::Vector<HostMove> host_moves;
   base::Vector<Slot> host_moving;  ///< Bodies that the game has moved in this frame.
+  base::SortedSet<Slot> parting;   ///< Bodies whose `YieldState::is_parting`. They pass through the others.
   Barriers barriers;
   Links links;
   base::SortedMap<Slot, TerrainUser> terrain_users;
@@ -78,6 +80,7 @@ struct Crowd {
   const Kernels* kernels = &kernels_for(base::chosen_instruction_set());
   base::NotCopied<NeighbourGrid> grid;
   base::NotCopied<nav::MeshQuery> mesh_query;
+  base::NotCopied<FreePlaceScratch> free_place;
   base::NotCopied<base::Vector<Worker>> workers{1};  ///< The first also serves the single-threaded parts.
   base::Bits movers;    ///< Bodies that were awake in the latest step, and not in a traversal.
   base::Bits crowded;   ///< Movers that could touch another body in this step.
@@ -95,7 +98,9 @@ struct Crowd {
   [[nodiscard]] Step steps_in(double seconds) const {
     return static_cast<Step>(std::floor(seconds * steps_per_second + 0.5));
   }
-  [[nodiscard]] bool collides(Slot slot) const { return avoidance && params[slot].avoided; }
+  [[nodiscard]] bool collides(Slot slot) const {
+    return avoidance && params[slot].avoided && (parting.empty() || !parting.contains(slot));
+  }
   /// The radius that others avoid, or -1 if they do not.
   [[nodiscard]] float avoided_radius(Slot slot) const {
     return params[slot].present && collides(slot) ? bodies[slot].radius : -1;
@@ -103,9 +108,13 @@ struct Crowd {
   [[nodiscard]] bool has_floors() const { return mesh != nullptr && mesh->is_surface; }
   /// False if one is above the other, by more than any stair between them could climb.
   [[nodiscard]] bool are_level(Slot a, Slot b) const {
+    return !has_floors() ||
+           is_one_floor(bodies[a].height - bodies[b].height, distance(bodies[a].position, bodies[b].position));
+  }
+  /// The same for two places that are this far apart in height and across the ground.
+  [[nodiscard]] bool is_one_floor(double rise, double apart) const {
     constexpr double high_step = 0.5;  // metres
-    return !has_floors() || std::abs(bodies[a].height - bodies[b].height) <=
-                                high_step + distance(bodies[a].position, bodies[b].position);
+    return !has_floors() || std::abs(rise) <= high_step + apart;
   }
   [[nodiscard]] bool collide(Slot a, Slot b) const { return a != b && (params[a].layers & params[b].layers) != 0; }
 };

@@ -65,7 +65,8 @@ struct alignas(64) Worker {
   base::Vector<Slot> arrivals;  ///< Those that may have arrived.
   base::Vector<DeferredWork> deferred;
   base::Vector<Slot> woken;
-  float fastest = 0;  ///< The highest squared speed in this step.
+  base::Vector<Slot> overlapping;  ///< In order of slot. See `looks_for_heaps`.
+  float fastest = 0;               ///< The highest squared speed in this step.
   std::uint32_t scans = 0;
 
   // Scan candidates of the body that is deciding, and of the next.

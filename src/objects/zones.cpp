@@ -113,8 +113,9 @@ bool go_through_zones(ObjectStore& store, Slot slot, Vec from, bool may_teleport
     cross(store, slot, crossing.zone, crossing.enters, way.from + (way.to - way.from) * crossing.share);
     if (!exit) continue;
     if (was_goal) end_trip(crowd, slot, WalkState::Arrived);
-    place_body(crowd, slot, exit->first, exit->second);
-    if (was_goal) change_course(crowd, slot).trip.target.goal = {exit->first.position, exit->second};
+    const crowd::Placement landing = clear_of_others(crowd, slot, {exit->first, exit->second});
+    place_body(crowd, slot, landing.place, landing.height);
+    if (was_goal) change_course(crowd, slot).trip.target.goal = {landing.place.position, landing.height};
     appear_in_zones(store, slot);
     return true;
   }

@@ -141,11 +141,20 @@ void rebuild_working_state(detail::WorldState& world, bool map_has_changed, std:
   for (const FloorSample& sample : samples) {
     for (const crowd::Slot slot : sample.agents) sample_of[slot] = sample.spots;
   }
+  std::vector<crowd::Slot> moved;
   store.agent_ids.for_each([&](crowd::Slot slot) {
-    if (!valid.failed())
-      place_body({store, slot}, map_has_changed ? std::optional(sample_of[slot]) : std::nullopt, valid);
+    if (valid.failed()) return;
+    const base::Vec saved = store.crowd.bodies[slot].position;
+    place_body({store, slot}, map_has_changed ? std::optional(sample_of[slot]) : std::nullopt, valid);
+    if (store.crowd.bodies[slot].position != saved) moved.push_back(slot);
   });
   if (valid.failed()) return;
+  // Only now is everybody on the map, to be kept clear of.
+  for (const crowd::Slot slot : moved) {
+    const Placement beside =
+        clear_of_others(store.crowd, slot, {place_of(store.crowd, slot), store.crowd.bodies[slot].height});
+    relocate(store.crowd, slot, beside.place, beside.height);
+  }
   store.agent_ids.for_each([&](crowd::Slot slot) { replan_trip({store, slot}); });
   if (map_has_changed) store.agent_ids.for_each([&](crowd::Slot slot) { adapt_to_new_map({store, slot}); });
 }

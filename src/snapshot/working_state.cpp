@@ -43,6 +43,7 @@ void transfer_working_body(Io& io, behaviour::AgentStore& store, Slot slot) {
                crowd.skippable_scans[slot], store.agent_ids[slot].ever_targeted));
   if (crowd.mesh != nullptr) io.value("boundary", crowd.boundaries[slot]);
   if constexpr (Io::reads) {
+    if (crowd.avoidance_states[slot].yielding->is_parting) crowd.parting.insert(slot);
     crowd.views[slot].position = body.position;
     crowd.views[slot].radius = crowd.avoided_radius(slot);
   }

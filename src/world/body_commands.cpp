@@ -111,7 +111,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
   body.radius = def.radius;
   const Placement placement = find_placement(world, body, def.position, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
-  return store.agent_ids.id_of(world::add_agent(world, def, placement, facing));
+  return store.agent_ids.id_of(world::add_agent(world, def, placement, facing, world::IfTaken::WalkApart));
 }
 
 Result<void> World::remove(AgentId id) {
@@ -154,6 +154,7 @@ Result<void> World::teleport(AgentId id, Point position) {
   return state_->command("World::teleport", id, check, [&](Actor actor) {
     state_->seen_motion.forget(actor.slot);
     forget_posts(actor);
+    placement = clear_of_others(actor.crowd(), actor.slot, placement);
     place_body(actor.crowd(), actor.slot, placement.place, placement.height);
     world::conclude_crossings(actor.store);
     appear_in_zones(actor.store, actor.slot);

@@ -5,10 +5,7 @@
 
 namespace npc::world {
 
-struct Placement {
-  nav::Place place;
-  float height = 0;
-};
+using crowd::Placement;
 
 /// Where a body goes when the game puts it at a point. Without `needs_floor`, exactly there.
 Placement find_placement(detail::WorldState& world, const crowd::Body& body, const Point& point, bool needs_floor,
@@ -18,8 +15,12 @@ Placement find_placement(detail::WorldState& world, const crowd::Body& body, con
 void validate_room(int capacity, std::int64_t held, base::Validator& valid);
 void validate_zone(const ZoneDef& def, base::Validator& valid);
 
+/// Where a new agent goes if others are in its place.
+enum class IfTaken : bool { WalkApart, LandBeside };
+
 /// Adds an agent whose definition has been checked. `def.position` and `def.facing` are not read.
-crowd::Slot add_agent(detail::WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing);
+crowd::Slot add_agent(detail::WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing,
+                      IfTaken if_taken);
 /// Whatever it still holds goes with it.
 void remove_agent(detail::WorldState& world, crowd::Slot slot);
 

@@ -265,12 +265,19 @@ Result<void> World::cross_link(AgentId agent, LinkId id) {
     if (way == nav::none)
       valid.fail(ErrorCode::WrongState,
                  fmt::format("the agent is not within {} m of where the link starts", link_reach));
-    if (valid.failed() || crowd.mesh == nullptr) return;
-    const std::optional<nav::Place> room =
-        crowd.mesh_query.nearest(*crowd.mesh, landing, wall_radius(body), wall_radius(body) + nav::goal_leeway);
-    if (room) landing.ground = room->position;
-    if (!room)
-      valid.fail(ErrorCode::OffMap, fmt::format("the link's other end has no room for a radius of {} m", body.radius));
+    if (valid.failed()) return;
+    if (crowd.mesh != nullptr) {
+      const std::optional<nav::Place> room =
+          crowd.mesh_query.nearest(*crowd.mesh, landing, wall_radius(body), wall_radius(body) + nav::goal_leeway);
+      if (room) landing.ground = room->position;
+      if (!room)
+        valid.fail(ErrorCode::OffMap,
+                   fmt::format("the link's other end has no room for a radius of {} m", body.radius));
+    }
+    const std::optional<base::Spot> vacant = find_free_spot(crowd, actor.slot, landing, body.position);
+    if (vacant) landing = *vacant;
+    if (!vacant && !valid.failed())
+      valid.fail(ErrorCode::WrongState, "other agents fill all the floor at the link's other end");
   };
   return state_->command("World::cross_link", agent, check, [&](Actor actor) {
     actor.crowd().links.approaches.erase(actor.slot);

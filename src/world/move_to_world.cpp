@@ -1,5 +1,4 @@
 // From map to map.
-#include "base/trig.hpp"
 #include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "world/commands.hpp"
@@ -49,28 +48,6 @@ void require_behaviours(const Order& order, const behaviour::AgentStore& destina
   for (const std::string& name : missing_behaviours(destination, order))
     valid.fail(ErrorCode::InvalidArgument,
                fmt::format(R"(the destination has no behaviour named "{}"; call define_behaviour on it first)", name));
-}
-
-/// The first lands on the spot, and the others on a spiral round it, on the same side of every wall.
-world::Placement place_in_group(WorldState& world, const Traveller& traveller, const Point& position, std::size_t index,
-                                Validator& valid) {
-  constexpr double golden_angle = 2.399963229728653;
-  crowd::Body body;
-  body.radius = traveller.def.radius;
-  world::Placement placement = world::find_placement(world, body, position, true, valid);
-  if (valid.failed() || index == 0) return placement;
-  const double turns = static_cast<double>(index) * golden_angle / (2 * base::pi);
-  const Vec direction = base::direction_at((turns - std::floor(turns) - 0.5) * 2 * base::pi);
-  double metres = 2.2 * body.radius * std::sqrt(static_cast<double>(index));
-  crowd::Crowd& crowd = world.store.crowd;
-  if (crowd.mesh != nullptr)
-    metres = crowd.mesh_query.room_ahead(*crowd.mesh, placement.place, direction, wall_radius(body), metres);
-  const Vec spot = nearest_in(base::box_round({}, limits::coordinate), placement.place.position + direction * metres);
-  if (crowd.barriers.shut_across(crowd.mesh, placement.place, spot + direction * body.radius) > 0) return placement;
-  placement.place = {spot,
-                     crowd.mesh != nullptr ? nav::locate_from(*crowd.mesh, placement.place.triangle, spot) : nav::none};
-  placement.height = height_or(crowd.mesh, placement.place, placement.height);
-  return placement;
 }
 
 std::vector<behaviour::Suspended> orders_that_travel(const behaviour::Mind& mind, const Group& group) {
@@ -151,7 +128,9 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     traveller.orders = orders_that_travel(from.store.minds[traveller.slot], places);
     // The destination keeps the working memory of this search, and may outlive this world.
     const base::Call visiting = to.enter();
-    traveller.placement = place_in_group(to, traveller, position, i, valid);
+    crowd::Body body;
+    body.radius = traveller.def.radius;
+    traveller.placement = world::find_placement(to, body, position, true, valid);
     for (const behaviour::Suspended& aside : traveller.orders) require_behaviours(order_of(aside), to.store, valid);
     for (const Reaction& reaction : traveller.def.reactions) require_behaviours(reaction.order, to.store, valid);
   }
@@ -167,7 +146,8 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   }
   const base::Call arriving = to.enter();
   for (const Traveller& traveller : travellers) {
-    slots.push_back(world::add_agent(to, traveller.def, traveller.placement, traveller.facing));
+    slots.push_back(
+        world::add_agent(to, traveller.def, traveller.placement, traveller.facing, world::IfTaken::LandBeside));
     ids.push_back(to.store.agent_ids.id_of(slots.back()));
   }
   const auto translate = [&](Target& target, const schema::Spec&) { target = after_the_move(target, places, ids); };

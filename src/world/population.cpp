@@ -50,7 +50,8 @@ void validate_zone(const ZoneDef& def, Validator& valid) {
                "the zone covers no ground; give it an area of three corners or more, or a radius");
 }
 
-crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing) {
+crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing,
+                      IfTaken if_taken) {
   behaviour::AgentStore& store = world.store;
   const crowd::Slot slot = store.agent_ids.add(salt_for(store, def));
   store.agent_ids[slot].user_data = def.user_data;
@@ -76,6 +77,12 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
 
   if (!def.inventory.empty()) objects::adjust_inventory(store, slot, {}, def.inventory);
   set_terrain_rules(store.crowd, slot, def.terrain);
+  // Two that will never step aside could not walk apart.
+  if (if_taken == IfTaken::LandBeside || (store.crowd.views[slot].unyielding && !def.moved_by_host)) {
+    const crowd::Others others = if_taken == IfTaken::LandBeside ? crowd::Others::All : crowd::Others::Unyielding;
+    const Placement beside = clear_of_others(store.crowd, slot, placement, {.others = others});
+    relocate(store.crowd, slot, beside.place, beside.height);
+  }
   objects::set_senses(store, slot, def.senses);
   behaviour::set_reactions({store, slot}, def.reactions);
   objects::appear_in_zones(store, slot);

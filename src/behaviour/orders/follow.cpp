@@ -79,6 +79,9 @@ Progress on_tick(TaskContext self, FollowTask& task) {
     const double gap = distance(self.body().position, ahead.position);
     // A pack closes up when its leader comes nearer.
     task.settled_gap = std::min(task.settled_gap, static_cast<float>(gap));
+    // One that has to leave a heap round its leader settles wherever it finds room.
+    if (self.crowd().parting.contains(self.slot()) && length(ahead.velocity) < crawl)
+      task.settled_gap = static_cast<float>(gap);
     const float touching = self.body().radius + ahead.radius;
     if (gap > std::max({wanted, touching, task.settled_gap}) + slack ||
         (!ahead.in_traversal && !self.crowd().are_level(self.slot(), *leader)))

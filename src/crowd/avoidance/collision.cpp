@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 #include "crowd/avoidance/deadlocks.hpp"
+#include "crowd/avoidance/parting.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/locomotion/local_boundary.hpp"
 
@@ -10,8 +11,7 @@
 namespace npc::crowd {
 namespace {
 
-// Metres of overlap that are put down to rounding, and the share of a walk at which deeper overlap is undone.
-constexpr double overlap_tolerance = 0.004;
+// The share of a walk at which overlap is undone.
 constexpr double separation_pace = 1;
 // Bodies that overlap by more than this many radii do not limit each other, or none could leave a heap.
 constexpr double heap_depth = 0.25;
@@ -39,7 +39,8 @@ Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length)
     const double apart = length(offset);
     const double gap = apart - body.radius - crowd.views[other].radius;
     const Vec towards = apart > nav::lattice_step ? offset / apart : separation_direction(slot, other);
-    if (gap < -overlap_tolerance) {
+    // One that is in a traversal is only passing through, and will land clear.
+    if (gap < -overlap_tolerance && !crowd.bodies[other].in_traversal) {
       separation += towards * gap;
       worker.woken.push_back(other);
     }
@@ -110,6 +111,7 @@ Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
       wanted = no_longer_than(wanted + separation, step_length);
       worker.limits.clear();
       limit_by_bodies(crowd, worker, slot, step_length);
+      if (body.drive == Drive::Stand && looks_for_heaps(crowd)) worker.overlapping.push_back(slot);
       avoidance.calm_seconds = 0;
       avoidance.strayed = true;
       change_course(crowd, slot);

@@ -14,7 +14,29 @@ constexpr std::uint32_t least_side = 8;
 }  // namespace
 
 void NeighbourGrid::refresh(std::span<const NeighbourView> views, std::span<const BodyParams> params) {
-  if (is_stale_ || 2 * most_drift() + most_contact_range > pairing_gap) rebuild(views, params);
+  if (is_stale_ || !strays_.empty() || 2 * most_drift() + most_contact_range > pairing_gap) rebuild(views, params);
+}
+
+void NeighbourGrid::list_roughly(std::span<const NeighbourView> views, std::span<const BodyParams> params, Vec point,
+                                 double reach, base::Vector<Slot>& found) {
+  if (is_stale_ || most_drift() > cell_size) rebuild(views, params);
+  found.clear();
+  const auto add_if_near = [&](Slot slot) {
+    const NeighbourView& view = views[slot];
+    if (view.is_avoided() &&
+        length_squared(Vec(view.position) - point) <= base::squared(reach + view.radius + rounding))
+      found.push_back(slot);
+  };
+  for_each_run(point, static_cast<float>(reach) + most_drift(), [&](Run run) {
+    for (std::uint32_t entry = run.first; entry < run.end; ++entry) add_if_near(entries_[entry].slot);
+  });
+  std::for_each(strays_.begin(), strays_.end(), add_if_near);
+  base::sort_unique(found);
+}
+
+void NeighbourGrid::note_change(Slot slot) {
+  is_stale_ = is_stale_ || strays_.size() == most_strays();
+  if (!is_stale_) strays_.push_back(slot);
 }
 
 void NeighbourGrid::note_step(double metres) {
@@ -23,6 +45,7 @@ void NeighbourGrid::note_step(double metres) {
 }
 
 void NeighbourGrid::note_jump(Slot slot, double metres) {
+  if (metres > pairing_gap) return note_change(slot);
   if (is_stale_ || metres == 0 || slot >= jumped_.words() * base::Bits::per_word) return;
   // Jumps of different bodies do not add up, but repeated jumps of one body do.
   if (jumped_[slot]) {
@@ -40,6 +63,8 @@ void NeighbourGrid::rebuild(std::span<const NeighbourView> views, std::span<cons
   jumped_.clear();
   side_ = least_side;
   while (std::size_t{side_} * side_ < views.size()) side_ *= 2;
+  strays_.clear();
+  strays_.reserve(most_strays());
   first_.assign(std::size_t{side_} * side_ + 1, 0);
   for (const NeighbourView& view : views) {
     if (!view.is_avoided()) continue;

@@ -39,8 +39,14 @@ class NeighbourGrid {
 
   /// Builds it anew if a pair that is not listed could be about to touch.
   void refresh(std::span<const NeighbourView> views, std::span<const BodyParams> params);
-  /// A body has come or gone, or has changed its size or its layers.
+  /// Lists, once each and in order, at least the bodies whose edges are within `reach` of a point. It needs no
+  /// `refresh`, so a game that places many bodies between two steps does not pay for a build each time.
+  void list_roughly(std::span<const NeighbourView> views, std::span<const BodyParams> params, Vec point, double reach,
+                    base::Vector<Slot>& found);
+  /// Anything about any body may have changed.
   void note_change() { is_stale_ = true; }
+  /// One body has come or gone, or has changed its size.
+  void note_change(Slot slot);
   /// Any number of bodies have each moved this far at most.
   void note_step(double metres);
   /// One body has been put this far from where it was.
@@ -128,6 +134,8 @@ class NeighbourGrid {
     }
   }
 
+  /// About four times the root of the number of bodies, at which reading the strays costs as much as the builds saved.
+  [[nodiscard]] std::size_t most_strays() const { return std::size_t{4} * side_; }
   void rebuild(std::span<const NeighbourView> views, std::span<const BodyParams> params);
 
   std::uint32_t side_ = 1;  // cells; a power of two
@@ -137,6 +145,7 @@ class NeighbourGrid {
   float longest_jump_ = 0;  // of those in `jumped_`
   bool is_stale_ = true;
   base::Bits jumped_;
+  base::Vector<Slot> strays_;                // bodies of which the entries say nothing true any more
   base::Vector<std::uint32_t> first_{0, 0};  // for each cell, its first entry
   base::Vector<Entry> entries_;
 };

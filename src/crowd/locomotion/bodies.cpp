@@ -111,7 +111,7 @@ void publish_position(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   NeighbourView& view = crowd.views[slot];
   const float radius = crowd.avoided_radius(slot);
-  if (std::exchange(view.radius, radius) != radius) crowd.grid.note_change();
+  if (std::exchange(view.radius, radius) != radius) crowd.grid.note_change(slot);
   const Vec before = std::exchange(view.position, body.position);
   if (view.is_avoided() && before != Vec(view.position)) crowd.grid.note_jump(slot, distance(before, view.position));
 }
@@ -167,6 +167,7 @@ nav::Place place_of(const Crowd& crowd, Slot slot) {
 std::optional<nav::Place> nearest_valid_place(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const nav::Place place = place_of(crowd, slot);
+  if (crowd.mesh == nullptr) return place;
   const bool on_floor = crowd.mesh->is_floor(place.triangle);
   if (on_floor && !body.moved_by_host) return place;
   return crowd.mesh_query.nearest(*crowd.mesh, {body.position, body.height}, wall_radius(body), infinity);

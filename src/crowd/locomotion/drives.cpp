@@ -1,4 +1,5 @@
 // Setting bodies going, and stopping them.
+#include "crowd/avoidance/parting.hpp"
 #include "crowd/planning/progress.hpp"
 
 namespace npc::crowd {
@@ -15,6 +16,7 @@ Spot grounded(const Crowd& crowd, const Spot& goal) {
 
 void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace) {
   crowd.planner.cancel(crowd, slot);
+  stop_parting(crowd, slot);
   const BodyRecords own = change_course(crowd, slot);
   own.body.drive = drive;
   own.body.pace = pace;

@@ -113,15 +113,15 @@ bool can_walk_straight(const Crowd& crowd, Slot slot, const Spot& to) {
   return crowd.mesh == nullptr || can_walk_straight(crowd, slot, place_of(crowd, slot), to);
 }
 
-bool can_walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to) {
+nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to) {
   const nav::Mesh& mesh = *crowd.mesh;
-  if (place.triangle == none) return false;
+  if (place.triangle == none) return none;
   const float width = nav::width_for(wall_radius(crowd.bodies[slot]));
   const std::span<const float> costs = terrain_costs(crowd, slot);
   const nav::TriangleId end = nav::raycast(mesh, place, to.ground, nav::VertexSide::Left, [&](nav::EdgeId edge) {
     return mesh.edge(edge).width >= width && (costs.empty() || !leads_onto_ban(mesh, costs, edge));
   });
-  return end != none && is_level_with(mesh, {to.ground, end}, to.height);
+  return end != none && is_level_with(mesh, {to.ground, end}, to.height) ? end : none;
 }
 
 }  // namespace npc::crowd

@@ -28,7 +28,10 @@ void limit_by_bans(Crowd& crowd, Worker& worker, Slot slot, double step_length);
 
 /// Whether the body could go straight to a spot: through no gap too narrow for it, and over no banned ground.
 bool can_walk_straight(const Crowd& crowd, Slot slot, const Spot& to);
-/// The same on a mesh, given `place_of` the body.
-bool can_walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to);
+/// The triangle at the end of such a walk from any place on the mesh, or `none` if it could not.
+nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to);
+inline bool can_walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to) {
+  return walk_straight(crowd, slot, place, to) != none;
+}
 
 }  // namespace npc::crowd

@@ -3,6 +3,7 @@
 #include "base/call.hpp"
 #include "base/hints.hpp"
 #include "crowd/avoidance/deadlocks.hpp"
+#include "crowd/avoidance/parting.hpp"
 #include "crowd/locomotion/decision.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/progress.hpp"
@@ -229,6 +230,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
     }
     worker.woken.clear();
   }
+  part_heaps(crowd);
 }
 
 }  // namespace npc::crowd

@@ -69,9 +69,14 @@ void serve_link(Crowd& crowd, std::span<const Queuer> queue) {
       route.bends.empty() && distance(body.position, route.end) < take_off_metres + take_off_radii * body.radius;
   if (in_use != none) {
     if (is_there) avoidance.stalled_seconds = avoidance.no_progress_seconds = 0;
-  } else if (is_there && !crowd.trips[next->slot].wants_plan &&
-             !is_landing_taken(crowd, next->slot, next->approach->landing)) {
-    start_crossing(crowd, next->slot, served, next->approach->landing);
+    return;
+  }
+  const Spot& far_end = next->approach->landing;
+  const bool is_ready =
+      is_there && !crowd.trips[next->slot].wants_plan && !is_landing_taken(crowd, next->slot, far_end);
+  if (const std::optional<Spot> landing =
+          is_ready ? find_free_spot(crowd, next->slot, far_end, body.position) : std::nullopt) {
+    start_crossing(crowd, next->slot, served, *landing);
   } else if (avoidance.stalled_seconds > link_forfeit_after || body.pace == 0) {
     queue.front().approach->ticket = ++crowd.serial;
   }

@@ -111,7 +111,7 @@ void start_crossing(Crowd& crowd, Slot slot, LinkWay way, const Spot& landing);
 void ease_to(Crowd& crowd, Slot slot, const Spot& room);
 /// Advances every traversal by one step, and finishes those that have reached their end.
 void advance_traversals(Crowd& crowd);
-/// Ends a traversal at the nearest place to a spot that has room.
+/// Ends a traversal at the nearest place to a spot that has room, and after a link is clear of the others.
 void finish_traversal(Crowd& crowd, Slot slot, const Spot& near);
 /// Ends any traversal without moving the body, which the caller is about to do.
 void abort_traversal(Crowd& crowd, Slot slot);

@@ -1,4 +1,5 @@
 // Traversals: straight moves that ignore walls and bodies, across a link or out from under an obstacle.
+#include "crowd/avoidance/parting.hpp"
 #include "crowd/planning/progress.hpp"
 
 #include <npc/limits.hpp>
@@ -14,6 +15,8 @@ constexpr double arc_share = 0.2;
 constexpr double highest_arc = 1;
 // A body that the game's physics moves has landed once it is within this many metres.
 constexpr double landed_within = 0.25;
+// Metres from the end of a crossing within which a body veers off if somebody has taken its landing place.
+constexpr double veers_within = 2;
 
 void begin_traversal(Crowd& crowd, Slot slot, Traversal traversal, double seconds) {
   Body& body = change_course(crowd, slot).body;
@@ -22,6 +25,7 @@ void begin_traversal(Crowd& crowd, Slot slot, Traversal traversal, double second
   crowd.links.traversals[slot] = traversal;
   if (crowd.planner.suspended() == slot) crowd.planner.request(crowd, slot);
   if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
+  stop_parting(crowd, slot);
   body.in_traversal = true;
   stop_dead(crowd, slot);
   crowd.avoidance_states[slot].forget(&YieldState::has_post);
@@ -45,6 +49,25 @@ void end_traversal(Crowd& crowd, Slot slot, bool completed) {
   stop_dead(crowd, slot);
   reset_progress(crowd, slot);
   change_course(crowd, slot).route.ready = false;
+}
+
+/// The rest of the crossing becomes a new one, to a free place. It takes longer if that is further.
+void veer_if_landing_is_taken(Crowd& crowd, Slot slot, Traversal& traversal) {
+  const Body& body = crowd.bodies[slot];
+  const Step done = crowd.now - traversal.began;
+  if (traversal.way == none || traversal.kind == LinkKind::Teleport || traversal.taken_over || body.moved_by_host ||
+      done >= traversal.steps || done % crowd.scan_period != 0)
+    return;
+  const double left = length_of_way(spot_of(body), traversal.to);
+  if (left > veers_within) return;
+  const std::optional<Spot> landing = find_free_spot(crowd, slot, traversal.to, body.position);
+  if (!landing || landing->ground == traversal.to.ground) return;
+  const double further = std::max(0.0, length_of_way(spot_of(body), *landing) - left);
+  const double speed = std::max(length(body.velocity), least_traversal_speed);
+  traversal.steps += crowd.steps_in(further / speed) - done;
+  traversal.began = crowd.now;
+  traversal.from = spot_of(body);
+  traversal.to = *landing;
 }
 
 /// Returns whether the body has reached the end.
@@ -106,10 +129,13 @@ void ease_to(Crowd& crowd, Slot slot, const Spot& room) {
 
 void advance_traversals(Crowd& crowd) {
   for (auto entry = crowd.links.traversals.begin(); entry != crowd.links.traversals.end();) {
-    const auto [slot, traversal] = *entry++;
-    if (!advance_traversal(crowd, slot, traversal)) continue;
+    auto& [slot, traversal] = *entry++;
+    if (!advance_traversal(crowd, slot, traversal)) {
+      veer_if_landing_is_taken(crowd, slot, traversal);
+      continue;
+    }
     const Body& body = crowd.bodies[slot];
-    finish_traversal(crowd, slot, body.moved_by_host ? Spot{body.position, traversal.to.height} : traversal.to);
+    finish_traversal(crowd, slot, {body.moved_by_host ? body.position : traversal.to.ground, traversal.to.height});
   }
 }
 
@@ -121,8 +147,13 @@ void finish_traversal(Crowd& crowd, Slot slot, const Spot& near) {
     if (!body.moved_by_host && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(body)))
       place = crowd.mesh_query.nearest(*crowd.mesh, near, wall_radius(body), infinity).value_or(place);
   }
+  Placement landing{place, height_or(crowd.mesh, place, near.height.value_or(body.height))};
+  // One that is eased out must not jump, and one that the game has brought here is the game's to move.
+  const bool is_put_down =
+      crowd.links.traversals.find(slot)->second.way != none && !(body.moved_by_host && body.position == place.position);
+  if (is_put_down) landing = clear_of_others(crowd, slot, landing);
   end_traversal(crowd, slot, true);
-  relocate(crowd, slot, place, height_or(crowd.mesh, place, near.height.value_or(body.height)));
+  relocate(crowd, slot, landing.place, landing.height);
   replan(crowd, slot);
 }
 

@@ -50,9 +50,18 @@ bool comes_near(const Crowd& crowd, Slot slot, std::span<const nav::Bend> way, c
     if (found || !modifier.comes_near({start.position, to.position}, reach)) return;
     found = start.triangle == none || !crowd.has_floors();
     if (found) return;
-    const Vec nearest = nearest_on({start.position, to.position}, (modifier.box.low + modifier.box.high) / 2);
-    const float height = height_at(*crowd.mesh, place_along(*crowd.mesh, start, nearest));
-    found = height > modifier.bottom - nav::floor_tolerance && height < modifier.top + nav::floor_tolerance;
+    // On a ramp, only a part of the way past the modifier may be within its heights.
+    const base::Box box = modifier.box;
+    bool reaches_up = false;
+    bool reaches_down = false;
+    for (const Vec point :
+         {(box.low + box.high) / 2, box.low, box.high, Vec{box.low.x, box.high.y}, Vec{box.high.x, box.low.y}}) {
+      const float height =
+          height_at(*crowd.mesh, place_along(*crowd.mesh, start, nearest_on({start.position, to.position}, point)));
+      reaches_up = reaches_up || height > modifier.bottom - nav::floor_tolerance;
+      reaches_down = reaches_down || height < modifier.top + nav::floor_tolerance;
+    }
+    found = reaches_up && reaches_down;
   };
   const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : none;
   if (start == none) {
@@ -84,7 +93,12 @@ std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bar
                            !is_walkable_line(*bare, here, {there.position, height_at(mesh, there)});
     return !is_walled && crowd.barriers.shut_across(&mesh, there, body.position) == 0;
   };
-  if (!nearest || is_open_to(*nearest)) return nearest;
+  const auto beside_others = [&](nav::Place there) {
+    const nav::Place beside = clear_of_others(crowd, slot, {there, height_or(&mesh, there, body.height)}).place;
+    return is_open_to(beside) ? beside : there;
+  };
+  if (!nearest) return nearest;
+  if (is_open_to(*nearest)) return beside_others(*nearest);
   const Vec turn = base::direction_at(2 * base::pi / escape_directions);
   Vec direction{1, 0};
   for (int tried = 0; tried < escape_directions * escape_rings; ++tried, direction = rotated(direction, turn)) {
@@ -92,7 +106,7 @@ std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bar
     const Spot spot{body.position + direction * (escape_ring_spacing * ring), body.height};
     const std::optional<nav::Place> there =
         crowd.mesh_query.nearest(mesh, spot, wall_radius(body), escape_ring_spacing);
-    if (there && is_open_to(*there)) return there;
+    if (there && is_open_to(*there)) return beside_others(*there);
   }
   return nearest;
 }
