@@ -122,6 +122,36 @@ TEST_CASE("Followers get out from under the feet of a leader who turns back") {
   CHECK(stage.run_until(leader, WalkState::Arrived, 8));
 }
 
+TEST_CASE("A player who turns back in a corridor is held by its followers for 0.3 s at most") {
+  const float radius = GENERATE(0.35F, 0.45F);
+  const bool runs = GENERATE(false, true);
+  const bool has_stopped = GENERATE(false, true);
+  const bool is_first_nearest = GENERATE(false, true);
+  CAPTURE(radius, runs, has_stopped, is_first_nearest);
+  Stage stage(std::string(30, '.'));
+  const auto spawn_at = [&](int x) {
+    return stage.spawn({.position = {x, 0.5}, .radius = radius, .acceleration = instant, .turn_rate = instant});
+  };
+  const AgentId player = spawn_at(15);
+  stage.world.order(player, PlayerControlled{});
+  for (int i = 0; i < 3; ++i) {
+    stage.world.order(spawn_at(is_first_nearest ? 14 - i : 12 + i),
+                      Follow{.target = player, .run = runs, .match_pace = true});
+  }
+  stage.world.steer(player, {1, 0}, runs);
+  stage.run(2);
+  const float pace = stage.speed(player);
+  if (has_stopped) {
+    stage.world.steer(player, {0, 0});
+    stage.run(1.5);
+  }
+  const float turned_at = stage.position(player).x;
+  stage.world.steer(player, {-1, 0}, runs);
+  stage.run(2);
+  const float seconds_lost = 2 - (turned_at - stage.position(player).x) / pace;
+  CHECK(seconds_lost <= 0.3F);
+}
+
 TEST_CASE("Several followers who come from one side spread round their leader and rest") {
   Stage stage;
   const AgentId leader = stage.spawn({});

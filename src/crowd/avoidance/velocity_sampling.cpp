@@ -2,6 +2,7 @@
 
 #include "base/trig.hpp"
 #include "crowd/avoidance/deadlocks.hpp"
+#include "crowd/avoidance/single_file.hpp"
 #include "crowd/avoidance/velocity_obstacles.hpp"
 #include "crowd/locomotion/local_boundary.hpp"
 #include "crowd/passages/queueing.hpp"
@@ -56,6 +57,7 @@ struct Presser {
   Slot slot = none;
   Rank rank = 0;  // the highest that the body may inherit
   Vec aside;      // the way to step out of that one's path
+  Vec velocity;
 };
 
 Presser presser_in(const Crowd& crowd, const NeighbourSet& nearby, const VelocityObstacles& obstacles) {
@@ -67,7 +69,8 @@ Presser presser_in(const Crowd& crowd, const NeighbourSet& nearby, const Velocit
     if (presser.slot != none && rank <= presser.rank) continue;
     const Vec their_way = unit_or(obstacles.velocities[i], {});
     presser = {nearby.slots[i], rank,
-               left_of(their_way) * (cross(nearby.offsets[i], their_way) > 0 ? 1 : -1) - their_way};
+               left_of(their_way) * (cross(nearby.offsets[i], their_way) > 0 ? 1 : -1) - their_way,
+               obstacles.velocities[i]};
   }
   return presser;
 }
@@ -93,7 +96,7 @@ std::span<const WallAhead> walls_ahead(Crowd& crowd, Worker& worker, Slot slot, 
 
 /// Picks the cheapest sample velocity as the body's dodge. Returns whether that velocity is clear of neighbours.
 bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& nearby,
-                  const VelocityObstacles& obstacles, Vec preferred, Vec aside) {
+                  const VelocityObstacles& obstacles, Vec preferred, const Presser& presser) {
   static const SamplePattern pattern = make_pattern();
   const Body& body = crowd.bodies[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
@@ -101,6 +104,8 @@ bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& n
   const double pace = body.drive == Drive::Stand ? walk_speed : body.pace * body.speed_factor;
   double speed = is_zero(preferred) ? pace : std::max(length(preferred), pace * slowest_pattern);
   if (obstacles.pressing != 0) speed = std::max(pace, walk_speed);
+  if (makes_room_for_player(avoidance))
+    speed = std::max(speed, length(within_top_speed(crowd, slot, presser.velocity)));
   if (speed < least_dodge_speed) return false;
 
   Vec axis = unit_or(preferred, {});
@@ -111,7 +116,7 @@ bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& n
       .preferred = preferred,
       .capped_present = no_longer_than(body.velocity, speed),
       .present = body.velocity,
-      .reference = is_zero(preferred) ? aside * (speed * aside_share) : preferred,
+      .reference = is_zero(preferred) ? presser.aside * (speed * aside_share) : preferred,
       .effort_scale = static_cast<float>(1 / (speed * speed)),
       .keep_right = weight_left + weight_left_per_oncoming * static_cast<float>(std::popcount(obstacles.oncoming)),
       .walls = walls_ahead(crowd, worker, slot, speed),
@@ -153,6 +158,10 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
   if (!holds_its_ground) crowd.kernels->assess(crowd, slot, nearby, preferred, remaining, obstacles);
   Presser presser = presser_in(crowd, nearby, obstacles);
   if (presser.slot != none) avoidance.inherited_rank = inherit_rank(presser.rank);
+  if (makes_room_for_player(avoidance) && try_to_back_away(crowd, worker, slot, presser.slot, presser.velocity)) {
+    wake_those_ahead(crowd, worker, slot, nearby, preferred);
+    return {presser.slot, false, false};
+  }
   if (presser.slot != none && is_zero(preferred) && !crowd.views[presser.slot].rank_is_inherited()) {
     const Vec retreat = retreat_direction(crowd, worker, slot, presser.slot);
     if (!is_zero(retreat)) presser.aside = retreat / aside_share;
@@ -160,9 +169,8 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
   // One that is blocked, or keeps to a line, leaves its course only to make room.
   const bool keeps_course =
       (body.drive == Drive::Line || avoidance.walled_in) && presser.slot == none && avoidance.yielding->cornered == 0;
-  const bool is_clear =
-      obstacles.in_the_way == 0 ||
-      (!keeps_course && choose_dodge(crowd, worker, slot, nearby, obstacles, preferred, presser.aside));
+  const bool is_clear = obstacles.in_the_way == 0 ||
+                        (!keeps_course && choose_dodge(crowd, worker, slot, nearby, obstacles, preferred, presser));
   if (share < 1 && !avoidance.dodging) {
     avoidance.dodging = true;
     avoidance.dodge = preferred;

@@ -3,6 +3,7 @@
 #include "crowd/avoidance/collision.hpp"
 #include "crowd/avoidance/deadlocks.hpp"
 #include "crowd/avoidance/packing.hpp"
+#include "crowd/avoidance/single_file.hpp"
 #include "crowd/locomotion/steering.hpp"
 #include "crowd/passages/queueing.hpp"
 #include "crowd/planning/progress.hpp"
@@ -116,7 +117,8 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCa
   avoidance.strayed |= avoidance.dodging || waits;
   if (scan_due && avoidance.strayed && should_check_route(crowd, slot))
     deferred.is_off_route = has_lost_route(crowd, slot, own_course);
-  if (deferred.needs_review || deferred.is_off_route) worker.deferred.push_back(deferred);
+  if (deferred.needs_review || deferred.is_off_route || (deferred.presser != none && makes_room_for_player(avoidance)))
+    worker.deferred.push_back(deferred);
   if (body.drive == Drive::Line && deferred.needs_review) {
     // The review will end its line, so it stops now instead of dodging off it.
     change_course(crowd, slot);

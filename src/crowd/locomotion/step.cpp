@@ -4,6 +4,7 @@
 #include "base/hints.hpp"
 #include "crowd/avoidance/deadlocks.hpp"
 #include "crowd/avoidance/parting.hpp"
+#include "crowd/avoidance/single_file.hpp"
 #include "crowd/locomotion/decision.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/progress.hpp"
@@ -168,6 +169,7 @@ void make_moves(Crowd& crowd, Worker& worker) {
 void run_deferred(Crowd& crowd, const DeferredWork& deferred) {
   const Slot slot = deferred.slot;
   if (crowd.bodies[slot].drive != deferred.drive) return;
+  if (deferred.presser != none) pass_down_the_file(crowd, slot);
   if (deferred.needs_review) {
     resolve_deadlock(crowd, slot, deferred.presser);
     review_progress(crowd, slot, deferred.saw_blocker);
