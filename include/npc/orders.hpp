@@ -116,7 +116,7 @@ struct Face {
   bool operator==(const Face&) const = default;
 };
 
-/// A `GoTo` whose goal is measured from where the agent stands when it starts.
+/// Goes to a point that is measured from where the agent starts. With no short way there, it stops at the wall.
 struct Move {
   Point direction{1, 0};  ///< Of any length.
   float distance = 1;     ///< Metres.
