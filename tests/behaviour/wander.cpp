@@ -1,4 +1,5 @@
 #include "support/catch.hpp"
+#include "support/levels.hpp"
 #include "support/stage.hpp"
 
 #include <glm/geometric.hpp>
@@ -189,4 +190,45 @@ TEST_CASE("Where a wanderer goes depends on the seed, and not on agents spawned 
   };
   CHECK(end_point(1, false) == end_point(1, true));
   CHECK(end_point(1, false) != end_point(2, false));
+}
+
+TEST_CASE("A wanderer beside a long wall keeps to its own side") {
+  const std::string_view barrier = GENERATE("wall", "wall with a locked door", "river");
+  const bool has_area = GENERATE(false, true);
+  CAPTURE(barrier, has_area);
+  ShapeMapDef map{.floors = {box({-10, -30}, {10, 30})}, .walls = {box({1, -25}, {1.5, 25})}};
+  if (barrier == "wall with a locked door") map.walls = {box({1, -25}, {1.5, -1}), box({1, 1}, {1.5, 25})};
+  if (barrier == "river") map.terrain = {{.kind = "water", .area = std::exchange(map.walls, {}).front()}};
+  Stage stage({.map = Map::from_shapes(map).value(), .steps_per_second = 10});
+  if (map.walls.size() == 2) stage.world.add_door({.position = {1.25, 0}, .span = {0, 2}, .state = DoorState::Locked});
+  const AgentId sheep = stage.spawn({.terrain = {{.kind = "water", .banned = true}}});
+  stage.world.order(sheep, Wander{.radius = 4, .area = has_area ? box({-2.8, -2.8}, {2.8, 2.8}) : Polygon{}});
+  stage.run(200, [&] { REQUIRE((stage.distance(sheep, {0, 0}) <= 4.001 && stage.position(sheep).x < 1)); });
+  CHECK(stage.count<Arrived>() > 30);
+}
+
+TEST_CASE("A wanderer that is put on the far side of a wall goes back to the side that its home is on") {
+  const ShapeMapDef map{.floors = {box({-10, -30}, {10, 30})}, .walls = {box({1, -10}, {1.5, 10})}};
+  Stage stage({.map = Map::from_shapes(map).value(), .steps_per_second = 10});
+  const AgentId sheep = stage.spawn_at({GENERATE(2.5, 4.5), 0});
+  stage.world.order(sheep, Wander{.radius = 4, .home = Point{0, 0}});
+  stage.run(25);
+  stage.run(60, [&] { REQUIRE((stage.distance(sheep, {0, 0}) <= 4.001 && stage.position(sheep).x < 1)); });
+}
+
+TEST_CASE("A wanderer under a gallery stays on its floor") {
+  Stage stage({.map = Map::from_surface(test::hall_with_gallery()).value(), .steps_per_second = 10});
+  const AgentId sheep = stage.spawn_at({10, 5.5, 3});
+  stage.world.order(sheep, Wander{.radius = 4, .home = Point{10, 5.5, 0}});
+  stage.run(60);
+  stage.run(100, [&] { REQUIRE((stage.distance(sheep, {10, 5.5}) <= 4.001 && stage.agent(sheep).position.z == 0)); });
+}
+
+TEST_CASE("A wanderer that is locked out of its home roams on its own side of the door") {
+  Stage stage("#########\n#.h.#...#\n#.....w.#\n#...#...#\n#########", {.steps_per_second = 10});
+  stage.world.add_door({.position = {4.5, 2.5}, .state = DoorState::Locked}).value();
+  const AgentId sheep = stage.spawn_at(stage.at('w'));
+  stage.world.order(sheep, Wander{.radius = 6, .home = Point{stage.at('h')}});
+  stage.run(60);
+  CHECK(stage.count<Arrived>() > 10);
 }

@@ -79,23 +79,29 @@ Vec beside(TaskContext self, const ObstacleDef& obstacle) {
 
 }  // namespace
 
-std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area) {
+std::optional<RandomSpot> random_spot_from(TaskContext self, const base::Area& area, nav::Place from) {
   crowd::Crowd& crowd = self.crowd();
   const float height = self.body().height;
   if (crowd.mesh == nullptr) {
     const std::optional<Vec> point = area.random_point(base::box_round({}, limits::coordinate), self.random());
-    return point ? std::optional(base::Spot{*point, height}) : std::nullopt;
+    return point ? std::optional(RandomSpot{{*point, height}, true}) : std::nullopt;
   }
-  const std::optional<nav::Place> from = nearest_valid_place(crowd, self.slot());
-  for (int tries = 0; from && tries < tries_off_banned_ground; ++tries) {
-    const std::optional<nav::Place> spot =
-        crowd.mesh_query.random_place(*crowd.mesh, *from, area, wall_radius(self.body()), self.random());
-    if (!spot) break;
+  for (int tries = 0; tries < tries_off_banned_ground; ++tries) {
+    const std::optional<nav::RandomPlace> drawn =
+        crowd.mesh_query.random_place(*crowd.mesh, from, area, wall_radius(self.body()), self.random());
+    if (!drawn) break;
     // The floor that an open plane has for its obstacles reaches beyond its rim.
-    const Vec ground = nearest_in(base::box_round({}, limits::coordinate), spot->position);
-    if (!is_banned(crowd, self.slot(), *spot)) return base::Spot{ground, height_or(crowd.mesh, *spot, height)};
+    const Vec ground = nearest_in(base::box_round({}, limits::coordinate), drawn->place.position);
+    if (!is_banned(crowd, self.slot(), drawn->place))
+      return RandomSpot{{ground, height_or(crowd.mesh, drawn->place, height)}, drawn->is_joined};
   }
   return std::nullopt;
+}
+
+std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area) {
+  const std::optional<nav::Place> here = nearest_valid_place(self.crowd(), self.slot());
+  const std::optional<RandomSpot> drawn = here ? random_spot_from(self, area, *here) : std::nullopt;
+  return drawn ? std::optional(drawn->spot) : std::nullopt;
 }
 
 std::optional<base::Spot> locate_target(TaskContext self, const Target& target) {

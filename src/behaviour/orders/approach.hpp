@@ -10,6 +10,14 @@ namespace npc::behaviour {
 /// A random place in the area that the agent can walk to.
 std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area);
 
+struct RandomSpot {
+  base::Spot spot;
+  bool is_joined = false;  ///< As in `nav::RandomPlace`.
+};
+
+/// The same as if the body stood at `from`.
+std::optional<RandomSpot> random_spot_from(TaskContext self, const base::Area& area, nav::Place from);
+
 /// Where the target is now. If it has been removed, this raises `TargetGone` and stops the body.
 std::optional<base::Spot> locate_target(TaskContext self, const Target& target);
 /// The same, for the slot of an agent.

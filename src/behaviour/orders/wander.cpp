@@ -11,10 +11,12 @@ struct WanderTask {
   Vec home{};
   base::Spot spot{};  ///< Where it is heading, unless it `pauses`.
   bool pauses = true;
+  std::optional<float> home_height{};
 
   static constexpr auto fields() {
     return record("WanderTask", field(1, "order", &WanderTask::order), field(2, "home", &WanderTask::home),
-                  field(3, "spot", &WanderTask::spot), field(4, "pauses", &WanderTask::pauses));
+                  field(3, "spot", &WanderTask::spot), field(4, "pauses", &WanderTask::pauses),
+                  field(5, "home_height", &WanderTask::home_height, as::ground.since(2)));
   }
 };
 
@@ -25,19 +27,92 @@ base::Area area_of(const WanderTask& task) {
   return task.order.area.empty() ? base::Area(task.home, task.order.radius) : base::Area(task.order.area);
 }
 
-/// A spot that it can walk to without cutting across a notch in its area.
-std::optional<base::Spot> pick_spot(TaskContext self, const WanderTask& task) {
+bool is_line_within(const base::Area& area, base::Segment line) {
+  // Metres left off each end, since the corner of a wall may lie exactly on the outline.
+  constexpr double trim = 0.01;
+  const double metres = distance(line.from, line.to) - 2 * trim;
+  const Vec direction = unit_or(line.to - line.from, {1, 0});
+  const Vec start = line.from + direction * trim;
+  return metres <= 0 || (area.contains(start) && area.room_ahead(start, direction) >= metres);
+}
+
+/// Whether the shortest way between two places keeps within the area, and `is_open` holds for each of its legs.
+template <class IsOpen>
+bool is_way_within(TaskContext self, const base::Area& area, nav::Place from, const base::Spot& to, IsOpen is_open) {
+  const nav::Mesh* mesh = self.crowd().mesh;
+  const auto is_good = [&](nav::Place start, Vec end) {
+    return is_line_within(area, {start.position, end}) && is_open(start, end);
+  };
+  if (mesh == nullptr || can_walk_straight(self.crowd(), self.slot(), from, to)) return is_good(from, to.ground);
+  // A way that is longer than half round the area's box is no stroll, and that bounds the search.
+  const Vec size = area.bounds().high - area.bounds().low;
+  const nav::Place end{to.ground, nav::locate(*mesh, to)};
+  if (!mesh->is_floor(end.triangle) ||
+      !scout_path(self.objects(), {from, end, nav::width_for(wall_radius(self.body())), size.x + size.y}))
+    return false;
+  const auto& turns = self.objects().scouted;
+  for (std::size_t i = 1; i < turns.size(); ++i) {
+    if (!is_good(turns[i - 1].place, turns[i].place.position)) return false;
+  }
+  return true;
+}
+
+/// Whether anything but walls could cut the area in two for this body.
+bool has_bars(TaskContext self, const base::Area& area) {
+  const crowd::Barriers& barriers = self.crowd().barriers;
+  if (has_bans(self.crowd(), self.slot())) return true;
+  if (barriers.empty()) return false;
+  const std::span<const std::uint32_t> doors = barriers.near(area.bounds());
+  return std::any_of(doors.begin(), doors.end(),
+                     [&](std::uint32_t door) { return !barriers.lets_through(self.slot(), door); });
+}
+
+/// A spot that it can walk to from a place in its area, without leaving that to get round a wall, a notch, a door that
+/// it may not open or banned ground.
+std::optional<base::Spot> spot_joined_to(TaskContext self, const base::Area& area, nav::Place from) {
   constexpr int tries = 16;
-  const base::Area area = area_of(task);
-  const Vec here = self.body().position;
-  const bool minds_notches = !task.order.area.empty() && area.contains(here);
+  const crowd::Crowd& crowd = self.crowd();
+  const auto is_open = [&](nav::Place start, Vec end) {
+    const std::array<nav::Bend, 2> leg{{{start.position, 0}, {end, 0}}};
+    if (!crowd.barriers.empty() && crowd.barriers.first_stop(crowd.mesh, self.body(), self.slot(), start.triangle, leg))
+      return false;
+    return !has_bans(crowd, self.slot()) || can_walk_straight(crowd, self.slot(), start, {end, std::nullopt});
+  };
+  const bool has_only_walls = !has_bars(self, area);
   for (int i = 0; i < tries; ++i) {
-    const std::optional<base::Spot> spot = random_spot(self, area);
-    if (!spot || !minds_notches ||
-        area.room_ahead(here, unit_or(spot->ground - here, {1, 0})) >= distance(here, spot->ground))
-      return spot;
+    const std::optional<RandomSpot> drawn = random_spot_from(self, area, from);
+    if (!drawn) break;
+    const bool needs_no_search =
+        has_only_walls && drawn->is_joined && is_line_within(area, {from.position, drawn->spot.ground});
+    if (needs_no_search || is_way_within(self, area, from, drawn->spot, is_open)) return drawn->spot;
   }
   return std::nullopt;
+}
+
+/// The place nearest to its home that the body can walk to, if it has a home.
+std::optional<nav::Place> home_place(TaskContext self, const WanderTask& task, nav::Place here) {
+  crowd::Crowd& crowd = self.crowd();
+  if (crowd.mesh == nullptr || !task.order.area.empty()) return std::nullopt;
+  const base::Spot wanted = snap_to_floor(*crowd.mesh, {task.home, task.home_height.value_or(self.body().height)});
+  const std::optional<nav::Place> home =
+      crowd.mesh_query.nearest(*crowd.mesh, wanted, wall_radius(self.body()), task.order.radius, here.triangle);
+  return home && !is_banned(crowd, self.slot(), *home) ? home : std::nullopt;
+}
+
+std::optional<base::Spot> pick_spot(TaskContext self, const WanderTask& task) {
+  const base::Area area = area_of(task);
+  const std::optional<nav::Place> here = nearest_valid_place(self.crowd(), self.slot());
+  if (!here) return std::nullopt;
+  const bool is_inside = area.contains(here->position);
+  // A circle may reach over a wall or onto another floor. The part that counts is the one that its home is in.
+  if (const std::optional<nav::Place> home = home_place(self, task, *here)) {
+    const base::Spot spot{home->position, height_or(self.crowd().mesh, *home, self.body().height)};
+    // One that is locked out of its home makes do with its own side of the door.
+    const bool may_be_locked_out = is_inside && has_bars(self, area) &&
+                                   is_way_within(self, area, *here, spot, [](nav::Place, Vec) { return true; });
+    if (!may_be_locked_out) return spot_joined_to(self, area, *home).value_or(spot);
+  }
+  return is_inside ? spot_joined_to(self, area, *here) : random_spot(self, area);
 }
 
 void head_for_spot(TaskContext self, const WanderTask& task) {
@@ -115,7 +190,11 @@ Progress on_tick(TaskContext self, WanderTask& task) {
 
 Progress on_start(TaskContext self, WanderTask& task, Start start) {
   const auto* home = task.order.home.get_if<Point>();
-  if (start == Start::Fresh) task.home = home != nullptr ? self.spot_of(*home).ground : self.body().position;
+  if (start == Start::Fresh) {
+    const base::Spot spot = home != nullptr ? self.spot_of(*home) : spot_of(self.body());
+    task.home = spot.ground;
+    task.home_height = spot.height;
+  }
   if (!task.pauses) {
     head_for_spot(self, task);
     return running;

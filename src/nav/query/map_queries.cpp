@@ -96,8 +96,8 @@ Result<Vec3> Map::random_point(const RandomPointQuery& query) const {
   const std::optional<nav::Place> start = mesh_query.start(*mesh, from, query.radius);
   if (!start)
     return valid.fail(ErrorCode::OffMap, nav::off_map_message("from", query.from, query.radius, *this)).error();
-  return game_position(*mesh, mesh_query.random_place(*mesh, *start, area, query.radius, random).value_or(*start),
-                       up());
+  const std::optional<nav::RandomPlace> drawn = mesh_query.random_place(*mesh, *start, area, query.radius, random);
+  return game_position(*mesh, drawn ? drawn->place : *start, up());
 }
 
 Result<bool> Map::line_of_sight(Point from, Point to) const {

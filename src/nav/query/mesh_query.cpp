@@ -263,8 +263,8 @@ bool MeshQuery::spread_through(const Mesh& mesh, TriangleId start, const base::A
   return candidates_.size() < most_triangles;
 }
 
-std::optional<Place> MeshQuery::random_place(const Mesh& mesh, Place from, const base::Area& area, double radius,
-                                             base::Random& random) {
+std::optional<RandomPlace> MeshQuery::random_place(const Mesh& mesh, Place from, const base::Area& area, double radius,
+                                                   base::Random& random) {
   const float width = width_for(radius);
   const Island island = island_of(mesh, from.triangle, width);
   const Box bounds = common(area.bounds(), mesh.regions.island_bounds(island));
@@ -292,7 +292,7 @@ std::optional<Place> MeshQuery::random_place(const Mesh& mesh, Place from, const
       if (sample < plain_samples) continue;
       place = nearest(mesh, {*position, std::nullopt}, radius, infinity, from.triangle);
     }
-    if (place && area.contains(place->position) && is_candidate(place->triangle)) return place;
+    if (place && area.contains(place->position) && is_candidate(place->triangle)) return RandomPlace{*place, local};
   }
   return std::nullopt;
 }

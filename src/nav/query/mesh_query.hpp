@@ -28,6 +28,11 @@ struct Destination {
   bool is_goal = false;  ///< Otherwise it is only the nearest that can be reached.
 };
 
+struct RandomPlace {
+  Place place;
+  bool is_joined = false;  ///< It is known that no wall cuts it off from the start's part of the area.
+};
+
 /// Holds scratch memory for the queries, as Detour's `dtNavMeshQuery` does, so each thread needs its own.
 class MeshQuery {
  public:
@@ -48,8 +53,8 @@ class MeshQuery {
   /// How far the body can go along a unit direction before it touches a wall, up to `most`.
   double room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most);
   /// A random place in the area that the body can walk to, if possible without leaving the area.
-  std::optional<Place> random_place(const Mesh& mesh, Place from, const base::Area& area, double radius,
-                                    base::Random& random);
+  std::optional<RandomPlace> random_place(const Mesh& mesh, Place from, const base::Area& area, double radius,
+                                          base::Random& random);
 
   FloodFill& flood() { return flood_; }
   /// The total number of triangles visited.
