@@ -232,3 +232,16 @@ TEST_CASE("A wanderer that is locked out of its home roams on its own side of th
   stage.run(60);
   CHECK(stage.count<Arrived>() > 10);
 }
+
+TEST_CASE("Wanderers who jostle each other out of bounds come back on their own side of a wall") {
+  const ShapeMapDef map{.floors = {box({-10, -30}, {10, 30})}, .walls = {box({1, -25}, {1.5, 25})}};
+  Stage stage({.map = Map::from_shapes(map).value(), .steps_per_second = 10});
+  const Wander order{.radius = 4, .area = GENERATE(Polygon{}, box({-2, -2}, {6, 2}))};
+  std::vector<AgentId> herd(6);
+  for (AgentId& sheep : herd) stage.world.order(sheep = stage.spawn({}), order);
+  float furthest = 0;
+  stage.run(150, [&] {
+    for (const AgentId sheep : herd) furthest = std::max(furthest, stage.distance(sheep, {0, 0}));
+  });
+  CHECK(furthest < 5);
+}

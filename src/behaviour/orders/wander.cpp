@@ -9,7 +9,7 @@ namespace {
 struct WanderTask {
   Wander order;
   Vec home{};
-  base::Spot spot{};  ///< Where it is heading, unless it `pauses`.
+  base::Spot spot{};  ///< The latest that it picked, where it is heading unless it `pauses`. At first it has no height.
   bool pauses = true;
   std::optional<float> home_height{};
 
@@ -99,6 +99,13 @@ std::optional<nav::Place> home_place(TaskContext self, const WanderTask& task, n
   return home && !is_banned(crowd, self.slot(), *home) ? home : std::nullopt;
 }
 
+/// The place of its latest spot, if it has had one and can still walk there.
+std::optional<nav::Place> latest_place(TaskContext self, const WanderTask& task, nav::Place here) {
+  crowd::Crowd& crowd = self.crowd();
+  if (crowd.mesh == nullptr || !task.spot.height) return std::nullopt;
+  return crowd.mesh_query.nearest(*crowd.mesh, task.spot, wall_radius(self.body()), nav::goal_leeway, here.triangle);
+}
+
 std::optional<base::Spot> pick_spot(TaskContext self, const WanderTask& task) {
   const base::Area area = area_of(task);
   const std::optional<nav::Place> here = nearest_valid_place(self.crowd(), self.slot());
@@ -112,7 +119,12 @@ std::optional<base::Spot> pick_spot(TaskContext self, const WanderTask& task) {
                                    is_way_within(self, area, *here, spot, [](nav::Place, Vec) { return true; });
     if (!may_be_locked_out) return spot_joined_to(self, area, *home).value_or(spot);
   }
-  return is_inside ? spot_joined_to(self, area, *here) : random_spot(self, area);
+  if (is_inside) return spot_joined_to(self, area, *here);
+  // One that has been jostled or called out of its area goes back to the part that it was in.
+  const std::optional<nav::Place> latest = latest_place(self, task, *here);
+  const std::optional<base::Spot> spot =
+      latest && area.contains(latest->position) ? spot_joined_to(self, area, *latest) : std::nullopt;
+  return spot ? spot : random_spot(self, area);
 }
 
 void head_for_spot(TaskContext self, const WanderTask& task) {
