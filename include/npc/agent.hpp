@@ -40,6 +40,7 @@ struct AgentDef {
   bool opens_doors = true;  ///< A dog does not.
   std::vector<TerrainRule> terrain{};
   std::string name{};  ///< For orders to aim at, and `World::find`. Several may share one.
+  float reach = 1.5F;  ///< Metres that its hands reach over a low wall, from its edge to a thing or another's edge.
 };
 
 /// Which animation to play. Open.

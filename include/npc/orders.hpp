@@ -95,7 +95,7 @@ struct PlayerControlled {
 /// With no way there it goes as near as it can and says `NoWay`.
 struct GoTo {
   Target target{};
-  float stop_within = 0;  ///< Metres, with no wall between.
+  float stop_within = 0;  ///< Metres, with no wall between, except a low one that has no way round.
   bool run = false;
 
   bool operator==(const GoTo&) const = default;
@@ -201,7 +201,7 @@ struct OperateDoor {
 struct Talk {
   Target target{};        ///< An agent.
   float seconds = -1;     ///< -1 is until `World::end_talk`.
-  float distance = 1.5F;  ///< Metres between centres.
+  float distance = 1.5F;  ///< Metres between centres, also over a low wall.
   bool run = false;
 
   bool operator==(const Talk&) const = default;

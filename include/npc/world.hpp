@@ -318,8 +318,11 @@ class NPC_API World {
   [[nodiscard]] Result<std::vector<Vec3>> sight_cone(AgentId id) const;
   /// Those that it sees or remembers.
   [[nodiscard]] Result<std::vector<Sighting>> sightings(AgentId id) const;
-  /// For an action button: the nearest agent, item or door in front, within `reach` metres of its edge, or nothing.
-  [[nodiscard]] Result<Target> thing_in_front(AgentId id, float reach = 1) const;
+  /// For an action button: the nearest agent, item or door in front, or nothing. It has to be within 1 m of the agent's
+  /// edge, or over a low wall within `AgentDef::reach`.
+  [[nodiscard]] Result<Target> thing_in_front(AgentId id) const;
+  /// The same within `reach` metres, whether or not a low wall is between.
+  [[nodiscard]] Result<Target> thing_in_front(AgentId id, float reach) const;
 
   // Events.
 

@@ -36,6 +36,9 @@ class Bits {
   void make_room(std::size_t count) { words_.resize((count + per_word - 1) / per_word); }
   void clear() { std::fill(words_.begin(), words_.end(), 0); }
 
+  [[nodiscard]] bool empty() const {
+    return std::all_of(words_.begin(), words_.end(), [](Word word) { return word == 0; });
+  }
   [[nodiscard]] bool operator[](std::uint32_t index) const { return (words_[index / per_word] & bit(index)) != 0; }
   void set(std::uint32_t index, bool value = true) {
     Word& word = words_[index / per_word];

@@ -107,6 +107,13 @@ struct Gate {
   Role role = Role::Bottleneck;
 };
 
+/// How a route gets a body to its goal.
+enum class Ending : std::uint8_t {
+  OnFoot,
+  InReach,     ///< It ends where the goal is in reach over a wall or inside one. See reach.hpp.
+  ByTeleport,  ///< It leads into a teleport on purpose, and the body plans the rest where it comes out.
+};
+
 struct Route {
   base::ShortList<RouteBend> bends;  ///< The corners still ahead. Passed ones are dropped lazily.
   base::ShortList<Gate> gates;
@@ -116,6 +123,7 @@ struct Route {
   bool ready = false;
   bool reaches_goal = false;
   bool to_link = false;  ///< It ends where the trip goes on by a link.
+  Ending ending = Ending::OnFoot;
 };
 
 /// Where a trip is bound, and how near counts as arrived.
@@ -127,26 +135,35 @@ struct MoveTarget {
   Slot leader = none;
 };
 
+/// When a trip may end with a low wall between the body and its goal.
+enum class OverLowWall : std::uint8_t {
+  LastResort,  ///< Within `stop_within`, if there is no way round.
+  ByVoice,     ///< Within `stop_within`, if that is the shorter walk.
+  ByHand,      ///< Within the body's own reach, if that is the shorter walk.
+};
+
 struct TripOptions {
   bool passes_through = false;  ///< It does not slow down for `stop_within`, because another trip follows at once.
   bool all_or_nothing = false;  ///< If the goal is out of reach, it reports `NoWay` at once and takes no partial path.
-  bool to_post = false;         ///< It is no part of the agent's order, which is to stand. The crowd only keeps this.
+  OverLowWall over_low_wall = OverLowWall::LastResort;
+  bool to_post = false;  ///< It is no part of the agent's order, which is to stand. The crowd only keeps this.
 };
 
 /// One journey to a target. It lasts across any number of plans, each of which gives a new `Route`.
 struct Trip {
   MoveTarget target;
-  std::uint64_t plans = 0;
-  std::uint64_t serial = 0;      ///< Rises with each new trip. Older trips have right of way.
+  std::uint64_t serial = 0;  ///< Rises with each new trip. Older trips have right of way.
+  std::uint32_t plans = 0;
   std::uint32_t planned_at = 0;  ///< The low 32 bits of the step of its latest plan.
   float remaining = 0;           ///< Metres of route left. It is not updated while the body coasts.
+  std::uint16_t thrown = 0;      ///< Millimetres that the game has moved it off its course since its latest plan.
   bool wants_plan = false;
   bool avoid_blockers = false;  ///< Plans go round the bodies that will not move.
   bool goal_has_moved = false;  ///< The goal has moved since the search that is under way began.
   bool queued = false;
   TripOptions options{};
   WalkState state = WalkState::Stopped;
-  bool stopped_by_barrier = false;  ///< Its latest plan met a barrier that it may not open.
+  bool stopped_by_barrier = false;  ///< Its latest plan met a barrier that it may not open, or a teleport.
 
   void set(const MoveTarget& new_target, TripOptions new_options = {}) {
     target = new_target;

@@ -12,6 +12,8 @@
 #include "crowd/passages/passages.hpp"
 #include "crowd/planning/barriers.hpp"
 #include "crowd/planning/planner.hpp"
+#include "crowd/planning/shortcuts.hpp"
+#include "crowd/planning/teleports.hpp"
 #include "crowd/worker.hpp"
 #include "nav/search/terrain_rules.hpp"
 
@@ -71,7 +73,10 @@ struct Crowd {
   base::Vector<Slot> host_moving;  ///< Bodies that the game has moved in this frame.
   base::SortedSet<Slot> parting;   ///< Bodies whose `YieldState::is_parting`. They pass through the others.
   Barriers barriers;
+  Teleports teleports;
   Links links;
+  Shortcuts shortcuts;
+  base::SortedMap<Slot, float> hand_reaches;  ///< Those that differ from the default of `AgentDef::reach`.
   base::SortedMap<Slot, TerrainUser> terrain_users;
   Planner planner;
   Passages passages;
@@ -92,7 +97,9 @@ struct Crowd {
   Crowd(const nav::Mesh* map, int rate, bool avoid);
 
   /// The sets that carry over from one step to the next, and so belong in a snapshot.
-  [[nodiscard]] std::array<base::Bits*, 4> saved_sets() { return {&awake, &coasting, &near_wall, &no_passage}; }
+  [[nodiscard]] std::array<base::Bits*, 5> saved_sets() {
+    return {&awake, &coasting, &near_wall, &no_passage, &shortcuts.may_gain};
+  }
   [[nodiscard]] double scan_seconds() const { return static_cast<double>(scan_period) * step_seconds; }
   /// Rounded to the nearest step.
   [[nodiscard]] Step steps_in(double seconds) const {

@@ -23,12 +23,29 @@ void publish_keys(ObjectStore& store, Slot slot) {
   for (const Stack& holding : inventory->second) keys.grant(slot, holding.kind);
 }
 
+/// Returns whether no other teleport has its tag.
+bool add_teleport(ObjectStore& store, std::uint32_t zone) {
+  const auto& [def, bottom, top] = store.zones[zone];
+  const auto* exit = def.teleport_to.get_if<Point>();
+  if (exit == nullptr) return false;
+  const Vec centre = base::spot_of(def.centre, store.up).ground;
+  const bool is_circle = def.area.empty();
+  store.crowd.teleports.add(zone, {is_circle ? crowd::Teleport::outline_of_circle(centre, def.radius) : def.area,
+                                   centre, is_circle ? def.radius : 0, bottom, top, base::spot_of(*exit, store.up)});
+  return store.crowd.teleports.tags.require(zone, def.tag);
+}
+
 void publish_profile(ObjectStore& store, Slot slot) {
-  store.crowd.barriers.set_opens_doors(slot, store.profile(slot).opens_doors);
-  crowd::Permits& tags = store.crowd.links.tags;
-  if (tags.empty()) return;
-  tags.revoke_all(slot);
-  for (const std::string& tag : store.profile(slot).tags) tags.grant(slot, tag);
+  crowd::Crowd& crowd = store.crowd;
+  const Profile& profile = store.profile(slot);
+  crowd.barriers.set_opens_doors(slot, profile.opens_doors);
+  crowd.hand_reaches.erase(slot);
+  if (profile.reach != Profile{}.reach) crowd.hand_reaches[slot] = profile.reach;
+  for (crowd::Permits* tags : {&crowd.links.tags, &crowd.teleports.tags}) {
+    if (tags->empty()) continue;
+    tags->revoke_all(slot);
+    for (const std::string& tag : profile.tags) tags->grant(slot, tag);
+  }
 }
 
 void publish_all_keys(ObjectStore& store) {
@@ -54,7 +71,14 @@ void publish_link_access(ObjectStore& store, std::uint32_t link) {
   if (require_tag(store, link)) publish_all_profiles(store);
 }
 
+void publish_teleport(ObjectStore& store, std::uint32_t zone) {
+  if (add_teleport(store, zone)) publish_all_profiles(store);
+}
+
 void rebuild_access(ObjectStore& store) {
+  store.crowd.teleports = {};
+  store.crowd.hand_reaches.clear();
+  store.zones.for_each([&](std::uint32_t zone) { add_teleport(store, zone); });
   store.crowd.barriers.forget_access();
   store.crowd.links.tags = {};
   store.doors.for_each([&](std::uint32_t door) { require_key(store, door); });

@@ -1,4 +1,4 @@
-// Writes down into the crowd who may pass which doors and links, so that it can plan from plain data of its own.
+// Writes down into the crowd who may pass which doors, links and teleports, so that it can plan from its own data.
 #pragma once
 
 #include "objects/object_store.hpp"
@@ -11,6 +11,8 @@ void publish_agent_access(ObjectStore& store, Slot slot);
 void publish_door_access(ObjectStore& store, std::uint32_t door);
 /// Call when a link has been added.
 void publish_link_access(ObjectStore& store, std::uint32_t link);
+/// Call when a zone has been added.
+void publish_teleport(ObjectStore& store, std::uint32_t zone);
 /// Writes all of it anew. Call after a restore.
 void rebuild_access(ObjectStore& store);
 

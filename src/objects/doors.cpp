@@ -1,6 +1,7 @@
 #include "objects/doors.hpp"
 
 #include "crowd/planning/progress.hpp"
+#include "crowd/planning/reach.hpp"
 #include "objects/access.hpp"
 #include "objects/items.hpp"
 #include "objects/salt.hpp"
@@ -36,28 +37,6 @@ Slot operator_of(const ObjectStore& store, std::uint32_t door) {
   return store.agent_ids.slot_of(store.doors[door].operated_by).value_or(none);
 }
 
-/// Plans again for one whose route is barred, or, if `eased`, whose plan doors had cut short.
-void review_trip(ObjectStore& store, Slot slot, bool eased) {
-  crowd::Crowd& crowd = store.crowd;
-  const crowd::Body& body = crowd.bodies[slot];
-  const crowd::Trip& trip = crowd.trips[slot];
-  const bool walks = body.drive == crowd::Drive::Route || body.drive == crowd::Drive::Return;
-  if (eased && trip.stopped_by_barrier) {
-    store.let_through.push_back(slot);
-    const bool gave_up = trip.state == WalkState::NoWay && !trip.options.all_or_nothing;
-    if (body.drive == crowd::Drive::Route || gave_up) retarget_trip(crowd, slot, goal_spot_of(crowd, slot));
-  }
-  if (!walks || (eased && trip.stopped_by_barrier)) return;
-  const bool is_stale = crowd.planner.suspended() == slot && !eased;
-  const crowd::Route& route = crowd.routes[slot];
-  const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : none;
-  // A door beyond a link is not on the route yet, and the link may lead only one way.
-  if (is_stale || (route.to_link && !eased) ||
-      (route.ready && crowd.barriers.first_stop(crowd.mesh, body, slot, start, bends_ahead(route, body.position)))) {
-    crowd.planner.request(crowd, slot);
-  }
-}
-
 /// Tells those for whom a door has changed. `let_through_before` is how it was.
 template <class Before>
 void announce(ObjectStore& store, std::uint32_t door, Before let_through_before) {
@@ -82,8 +61,21 @@ void schedule_self_closing(ObjectStore& store, std::uint32_t door) {
   schedule(store, door, seconds < 0 ? never : store.crowd.now + std::max<Step>(1, store.crowd.steps_in(seconds)));
 }
 
+/// Tells those who could not reach through a hatch that it has opened.
+void announce_hatch(ObjectStore& store, std::uint32_t door) {
+  const crowd::Crowd& crowd = store.crowd;
+  store.agent_ids.for_each([&](Slot slot) {
+    const crowd::Trip& trip = crowd.trips[slot];
+    if (!trip.stopped_by_barrier) return;
+    const double reach = reach_over_low_wall(crowd, slot, trip.target, trip.options.over_low_wall);
+    if (distance_squared(crowd.barriers[door].line, goal_of(crowd, slot)) < base::squared(reach))
+      review_trip(store, slot, true);
+  });
+}
+
 void open_fully(ObjectStore& store, std::uint32_t door) {
   store.crowd.barriers.set_shut(door, false);
+  announce_hatch(store, door);
   store.raise(operator_of(store, door), DoorOpened{.door = store.doors.id_of(door)});
   schedule_self_closing(store, door);
 }
@@ -253,6 +245,30 @@ void operate_door(ObjectStore& store, std::uint32_t door, DoorState state, Slot 
   } else {
     schedule(store, door, store.crowd.now + opening_steps);
   }
+}
+
+void review_trip(ObjectStore& store, Slot slot, bool eased) {
+  crowd::Crowd& crowd = store.crowd;
+  const crowd::Body& body = crowd.bodies[slot];
+  const crowd::Trip& trip = crowd.trips[slot];
+  const bool walks = body.drive == crowd::Drive::Route || body.drive == crowd::Drive::Return;
+  if (eased && trip.stopped_by_barrier) {
+    store.let_through.push_back(slot);
+    const bool gave_up = trip.state == WalkState::NoWay && !trip.options.all_or_nothing;
+    if (body.drive == crowd::Drive::Route || gave_up) retarget_trip(crowd, slot, goal_spot_of(crowd, slot));
+  }
+  if (!walks || (eased && trip.stopped_by_barrier)) return;
+  const bool is_stale = crowd.planner.suspended() == slot && !eased;
+  const crowd::Route& route = crowd.routes[slot];
+  const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : none;
+  const auto is_barred = [&] {
+    const std::vector<nav::Bend> way = bends_ahead(route, body.position);
+    base::Vector<crowd::TeleportMeeting> meetings;
+    if (route.ending != crowd::Ending::ByTeleport) list_meetings(crowd, slot, start, way, meetings);
+    return !meetings.empty() || crowd.barriers.first_stop(crowd.mesh, body, slot, start, way);
+  };
+  // A door beyond a link is not on the route yet, and the link may lead only one way.
+  if (is_stale || (route.to_link && !eased) || (route.ready && is_barred())) crowd.planner.request(crowd, slot);
 }
 
 void review_doors(ObjectStore& store, Slot slot) {

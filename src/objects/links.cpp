@@ -25,6 +25,12 @@ void give_up_link(crowd::Crowd& crowd, Slot slot) {
   replan(crowd, slot);
 }
 
+void offer_link(crowd::Crowd& crowd, Slot slot, std::uint32_t link) {
+  if (!crowd.links.admits(slot, link)) return;
+  offer_shortcut(crowd, slot, shortcut_by_link(crowd, link, 0));
+  if (crowd.links[link].two_way) offer_shortcut(crowd, slot, shortcut_by_link(crowd, link, 1));
+}
+
 }  // namespace
 
 crowd::LinkEnds ends_of(const LinkDef& def, Up up) {
@@ -43,6 +49,7 @@ LinkId add_link(ObjectStore& store, const LinkDef& def) {
   store.crowd.links.set(link, ends_of(def, store.up));
   publish_link_access(store, link);
   store.a_way_may_have_opened = true;
+  store.agent_ids.for_each([&](Slot slot) { offer_link(store.crowd, slot, link); });
   return store.links.id_of(link);
 }
 
@@ -67,8 +74,16 @@ void remove_link(ObjectStore& store, std::uint32_t link) {
 
 void review_links(ObjectStore& store, Slot slot) {
   crowd::Crowd& crowd = store.crowd;
+  const base::Vector<std::string> for_links = crowd.links.tags.held_by(slot);
+  const base::Vector<std::string> for_teleports = crowd.teleports.tags.held_by(slot);
   publish_agent_access(store, slot);
+  if (crowd.teleports.tags.held_by(slot) != for_teleports) review_teleports(store, slot);
   if (crowd.links.empty()) return;
+  if (crowd.links.tags.held_by(slot) != for_links) {
+    store.links.for_each([&](std::uint32_t link) {
+      if (crowd.links.tags.asks_for_one(link)) offer_link(crowd, slot, link);
+    });
+  }
   if (crowd.planner.suspended() == slot) crowd.planner.request(crowd, slot);
   const auto approach = crowd.links.approaches.find(slot);
   if (approach != crowd.links.approaches.end() && !crowd.bodies[slot].in_traversal &&

@@ -99,6 +99,7 @@ struct Profile {
   int capacity = -1;
   bool opens_doors = true;
   std::string name{};
+  float reach = AgentDef{}.reach;
 
   [[nodiscard]] bool has_tag(std::string_view tag) const { return std::binary_search(tags.begin(), tags.end(), tag); }
   bool operator==(const Profile&) const = default;

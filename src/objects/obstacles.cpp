@@ -72,6 +72,8 @@ bool change_modifier(ObjectStore& store, std::uint64_t key, const std::optional<
 
   crowd::Crowd& crowd = store.crowd;
   crowd::MeshChange mesh_change(crowd, both);
+  if (before && before->fill.ground != nav::Ground::Floor) mesh_change.note_opening(*before);
+  if (modifier && modifier->fill.ground == nav::Ground::Floor) mesh_change.note_opening(*modifier);
   const bool had_mesh = crowd.mesh != nullptr;
   mesh_builder.set_modifier(key, modifier);
   const std::optional<nav::MeshBuilder::Rebuilt> rebuilt = mesh_builder.rebuild();

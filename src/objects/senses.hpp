@@ -28,7 +28,8 @@ void make_noise(ObjectStore& store, const Noise& noise);
 /// Whether the listener would hear a noise of this range that the other made.
 bool is_within_earshot(ObjectStore& store, Slot listener, Slot other, double range);
 
-/// The nearest agent, item or door in front of an agent, within `reach` of its edge.
-Target thing_in_front(const ObjectStore& store, Slot slot, double reach);
+/// The nearest agent, item or door in front of an agent: within `reach` of its edge, or `over_low_wall` if one is
+/// between.
+Target thing_in_front(const ObjectStore& store, Slot slot, double reach, double over_low_wall);
 
 }  // namespace npc::objects

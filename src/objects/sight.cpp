@@ -9,10 +9,18 @@ namespace {
 constexpr double fastest_tagged = 20;
 // The cosine of the angle from straight ahead within which a thing is in front.
 constexpr double in_front = 0.5;
+// Metres. That is the middle of a tile of 1 m from any angle, but not its far face.
+constexpr double deepest_in_wall = 0.75;
 
 bool has_line_of_sight(const crowd::Crowd& crowd, Slot slot, const base::Spot& to) {
   if (crowd.mesh != nullptr && !nav::is_sight_line(*crowd.mesh, place_of(crowd, slot), to)) return false;
   return !is_shut_off(crowd, slot, to.ground);
+}
+
+/// Whether something lies a little way inside a wall that is in view, as in a chest or a sign that is a solid tile.
+bool is_in_wall_ahead(const crowd::Crowd& crowd, Slot slot, const base::Spot& thing) {
+  return crowd.mesh != nullptr && !is_shut_off(crowd, slot, thing.ground) &&
+         depth_in_wall(*crowd.mesh, place_of(crowd, slot), thing).value_or(base::infinity) <= deepest_in_wall;
 }
 
 /// `least_cosine` is that of half the field of view.
@@ -189,11 +197,11 @@ void watch(ObjectStore& store) {
   }
 }
 
-Target thing_in_front(const ObjectStore& store, Slot slot, double reach) {
+Target thing_in_front(const ObjectStore& store, Slot slot, double reach, double over_low_wall) {
   const crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   Target best;
-  double nearest = reach;
+  double nearest = std::max(reach, over_low_wall);
   // `size` is how far the thing reaches towards the agent. What lies underfoot counts as in front.
   const auto consider = [&](const Target& thing, Vec there, float height, double size) {
     const Vec offset = there - body.position;
@@ -201,7 +209,9 @@ Target thing_in_front(const ObjectStore& store, Slot slot, double reach) {
     const double gap = std::max(0.0, apart - size - body.radius);
     if ((best ? gap >= nearest : gap > nearest) || (apart > body.radius && dot(body.facing, offset) < in_front * apart))
       return;
-    if (!has_line_of_sight(crowd, slot, {there - unit_or(offset, {}) * std::min(size, apart), height})) return;
+    const base::Spot face{there - unit_or(offset, {}) * std::min(size, apart), height};
+    if (!has_line_of_sight(crowd, slot, face) && !is_in_wall_ahead(crowd, slot, {there, height})) return;
+    if (gap > reach && has_clear_line(crowd, slot, face)) return;
     best = thing;
     nearest = gap;
   };

@@ -1,5 +1,7 @@
 #include "objects/zones.hpp"
 
+#include "objects/access.hpp"
+#include "objects/doors.hpp"
 #include "objects/salt.hpp"
 
 namespace npc::objects {
@@ -61,8 +63,14 @@ void list_crossings(ObjectStore& store, Slot slot, std::uint32_t zone, base::Seg
 }
 
 void erase_zone(ObjectStore& store, std::uint32_t zone) {
+  crowd::Crowd& crowd = store.crowd;
   store.zones.remove(zone);
   store.zone_index_is_stale = true;
+  if (!crowd.teleports.contains(zone)) return;
+  // A search that is under way may be going round it.
+  if (crowd.planner.suspended() != none) crowd.planner.request(crowd, crowd.planner.suspended());
+  crowd.teleports.remove(zone);
+  store.agent_ids.for_each([&](Slot slot) { review_teleports(store, slot); });
 }
 
 void cross(ObjectStore& store, Slot slot, std::uint32_t zone, bool enters, Vec where) {
@@ -148,6 +156,13 @@ ZoneId add_zone(ObjectStore& store, const ZoneDef& def) {
   const std::uint32_t zone = store.zones.add(std::move(data), salt_for(store, def));
   const ZoneId id = store.zones.id_of(zone);
   store.zone_index_is_stale = true;
+  publish_teleport(store, zone);
+  if (store.crowd.teleports.contains(zone)) {
+    store.crowd.coasting.clear();
+    store.agent_ids.for_each([&](Slot slot) {
+      if (store.crowd.teleports.takes(slot, zone)) review_trip(store, slot, false);
+    });
+  }
   for (Slot slot = 0; slot < store.agent_ids.slots() && store.zones.contains(zone); ++slot) {
     const Vec position = store.crowd.bodies[slot].position;
     if (store.agent_ids[slot].alive && counts(store, slot, zone) && area_of(store, zone).contains(position)) {
@@ -163,6 +178,12 @@ void remove_zone(ObjectStore& store, std::uint32_t zone) {
     if (inside == zone) cross(store, slot, zone, false, store.crowd.bodies[slot].position);
   }
   erase_zone(store, zone);
+}
+
+void review_teleports(ObjectStore& store, Slot slot) {
+  const crowd::Route& route = change_course(store.crowd, slot).route;
+  if (route.ready && route.ending == crowd::Ending::ByTeleport) replan(store.crowd, slot);
+  review_trip(store, slot, true);
 }
 
 bool cross_zones(ObjectStore& store, Slot slot, Vec from) { return go_through_zones(store, slot, from, true); }

@@ -13,6 +13,9 @@ ZoneId add_zone(ObjectStore& store, const ZoneDef& def);
 /// Those who stand in it leave it.
 void remove_zone(ObjectStore& store, std::uint32_t zone);
 
+/// Plans the agent's trip again if it has to. Call when the teleports that would take it have changed.
+void review_teleports(ObjectStore& store, Slot slot);
+
 /// Raises the events for a body that has gone straight from `from` to where it is, in the order of the way.
 /// Returns whether a zone teleported it.
 bool cross_zones(ObjectStore& store, Slot slot, Vec from);

@@ -62,7 +62,8 @@ template <> inline constexpr auto table<AgentDef> = record("AgentDef",
     field(18, "capacity", &AgentDef::capacity, as::between(0, limits::stack).or_word("any")),
     field(19, "opens_doors", &AgentDef::opens_doors),
     field(20, "terrain", &AgentDef::terrain, as::plain.up_to(limits::list)),
-    field(21, "name", &AgentDef::name, as::name.since(2)));
+    field(21, "name", &AgentDef::name, as::name.since(2)),
+    field(22, "reach", &AgentDef::reach, as::metres.since(2)));
 template <> inline constexpr auto table<DoorDef> = record("DoorDef",
     field(1, "position", &DoorDef::position, as::plain.required()),
     field(2, "span", &DoorDef::span, as::direction),

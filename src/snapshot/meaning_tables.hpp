@@ -52,13 +52,14 @@ template <> inline constexpr auto table<crowd::MoveTarget> = record("MoveTarget"
 template <> inline constexpr auto table<crowd::TripOptions> = record("TripOptions",
     field(1, "passes_through", &crowd::TripOptions::passes_through),
     field(2, "all_or_nothing", &crowd::TripOptions::all_or_nothing),
+    field(3, "over_low_wall", &crowd::TripOptions::over_low_wall, as::enumerator(crowd::OverLowWall::ByHand).since(2)),
     field(4, "to_post", &crowd::TripOptions::to_post, as::plain.since(2)));
 template <> inline constexpr auto table<crowd::Trip> = [] {
   using T = crowd::Trip;
   return record("Trip", field(1, "target", &T::target), field(2, "plans", &T::plans), field(3, "options", &T::options),
       field(4, "state", &T::state), field(5, "stopped_by_barrier", &T::stopped_by_barrier))
       .besides(&T::serial, &T::planned_at, &T::remaining, &T::wants_plan, &T::queued, &T::avoid_blockers,
-               &T::goal_has_moved);
+               &T::goal_has_moved, &T::thrown);
 }();
 template <> inline constexpr auto table<crowd::TripReport> = record("TripReport",
     field(1, "slot", &crowd::TripReport::slot), field(2, "outcome", &crowd::TripReport::outcome));
@@ -84,7 +85,8 @@ template <> inline constexpr auto table<objects::IdPool::Stored> = record("IdPoo
 template <> inline constexpr auto table<objects::Profile> = [] {
   using T = objects::Profile;
   return record("Profile", field(1, "tags", &T::tags, as::tag), field(2, "capacity", &T::capacity),
-      field(3, "opens_doors", &T::opens_doors), field(4, "name", &T::name, as::name.since(2)));
+      field(3, "opens_doors", &T::opens_doors), field(4, "name", &T::name, as::name.since(2)),
+      field(5, "reach", &T::reach, as::metres.since(2)));
 }();
 template <> inline constexpr auto table<objects::Retry> = record("Retry",
     field(1, "range", &objects::Retry::range, as::metres.since(2)),

@@ -39,8 +39,8 @@ void transfer_working_body(Io& io, behaviour::AgentStore& store, Slot slot) {
   transfer_each(
       io, "a body",
       std::tie(body.progress, trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.avoid_blockers,
-               trip.goal_has_moved, unguarded(crowd.routes)[slot], crowd.avoidance_states[slot], crowd.views[slot],
-               crowd.skippable_scans[slot], store.agent_ids[slot].ever_targeted));
+               trip.goal_has_moved, trip.thrown, unguarded(crowd.routes)[slot], crowd.avoidance_states[slot],
+               crowd.views[slot], crowd.skippable_scans[slot], store.agent_ids[slot].ever_targeted));
   if (crowd.mesh != nullptr) io.value("boundary", crowd.boundaries[slot]);
   if constexpr (Io::reads) {
     if (crowd.avoidance_states[slot].yielding->is_parting) crowd.parting.insert(slot);
@@ -96,7 +96,12 @@ bool are_slots_sound(WorldState& world) {
     return entry.first < slots && store.agent_ids[entry.first].alive &&
            (store.crowd.bodies[entry.first].in_traversal || store.links.contains(crowd::link_of(entry.second.way)));
   };
-  return std::all_of(store.crowd.links.approaches.begin(), store.crowd.links.approaches.end(), is_sound_approach) &&
+  const auto& awaited = store.crowd.shortcuts.awaited;
+  const auto awaits_bodies = [&](const auto& entry) {
+    return entry.first < slots && all_below(entry.second, slots, &crowd::AwaitedBlocker::slot);
+  };
+  return std::all_of(awaited.begin(), awaited.end(), awaits_bodies) &&
+         std::all_of(store.crowd.links.approaches.begin(), store.crowd.links.approaches.end(), is_sound_approach) &&
          all_below(store.crowd.host_moves, slots, &crowd::HostMove::slot) &&
          all_below(store.crowd.host_moving, slots, std::identity()) &&
          all_below(cells, slots, [](const auto& cell) { return cell.second; }) && large.empty() &&
@@ -118,7 +123,7 @@ void transfer_working_state(Io& io, WorldState& world) {
   io.value("serial", crowd.serial, as::counter);
   transfer_each(io, "the crowd",
                 std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves,
-                                        crowd.host_moving, store.tagged_index_is_stale),
+                                        crowd.host_moving, crowd.shortcuts.awaited, store.tagged_index_is_stale),
                                store.tagged_index.stored(), world.seen_motion.stored()));
   std::vector<std::uint64_t> names;
   if constexpr (!Io::reads) list_mesh_names(store, names);

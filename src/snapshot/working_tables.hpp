@@ -44,8 +44,11 @@ template <> inline constexpr auto table<crowd::Route> = [] {
   using T = crowd::Route;
   return record("Route", field(1, "bends", &T::bends), field(2, "gates", &T::gates), field(3, "end", &T::end),
       field(4, "end_height", &T::end_height, as::in_world), field(5, "ready", &T::ready),
-      field(6, "reaches_goal", &T::reaches_goal), field(7, "to_link", &T::to_link));
+      field(6, "reaches_goal", &T::reaches_goal), field(7, "to_link", &T::to_link),
+      field(8, "ending", &T::ending, as::enumerator(crowd::Ending::ByTeleport)));
 }();
+template <> inline constexpr auto table<crowd::AwaitedBlocker> = record("AwaitedBlocker",
+    field(1, "slot", &crowd::AwaitedBlocker::slot), field(2, "position", &crowd::AwaitedBlocker::position));
 template <> inline constexpr auto table<crowd::YieldState> = [] {
   using T = crowd::YieldState;
   return record("YieldState", field(1, "post", &T::post), field(2, "post_height", &T::post_height, as::in_world),

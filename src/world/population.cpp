@@ -61,6 +61,7 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
   store.set_tags(slot, def.tags);
   store.set_profile(slot, &objects::Profile::capacity, def.capacity);
   store.set_profile(slot, &objects::Profile::opens_doors, def.opens_doors);
+  store.set_profile(slot, &objects::Profile::reach, def.reach);
   set_name(store, store.agent_ids.id_of(slot), def.name);
   objects::publish_agent_access(store, slot);
   store.tagged_index_is_stale = store.tagged_index_is_stale || !def.tags.empty();

@@ -134,7 +134,8 @@ Result<AgentDef> World::definition(AgentId id) const {
         .capacity = store.profile(slot).capacity,
         .opens_doors = store.profile(slot).opens_doors,
         .terrain = terrain != store.crowd.terrain_users.end() ? terrain->second.rules : std::vector<TerrainRule>{},
-        .name = store.profile(slot).name};
+        .name = store.profile(slot).name,
+        .reach = store.profile(slot).reach};
   });
 }
 

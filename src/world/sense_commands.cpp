@@ -88,12 +88,19 @@ Result<std::vector<Sighting>> World::sightings(AgentId id) const {
   });
 }
 
+Result<Target> World::thing_in_front(AgentId id) const {
+  constexpr double usual_reach = 1;
+  return state_->query("World::thing_in_front", id, [&](Slot slot) {
+    return objects::thing_in_front(state_->store, slot, usual_reach, state_->store.profile(slot).reach);
+  });
+}
+
 Result<Target> World::thing_in_front(AgentId id, float reach) const {
   const base::Call entered = state_->enter();
   Validator valid("World::thing_in_front");
   const std::optional<Slot> slot = state_->find(id, valid);
   if (!slot || valid.metres("reach", reach).failed()) return valid.error();
-  return objects::thing_in_front(state_->store, *slot, reach);
+  return objects::thing_in_front(state_->store, *slot, reach, reach);
 }
 
 }  // namespace npc

@@ -192,7 +192,8 @@ class Dice {
             .capacity = one_in(4) ? static_cast<int>(below(8)) : -1,
             .opens_doors = !one_in(5),
             .terrain = terrain_rules(),
-            .name = name_or_none()};
+            .name = name_or_none(),
+            .reach = amount(3)};
   }
   DoorDef door_def() {
     const Vec2 span{amount(6) - 3, amount(6) - 3};

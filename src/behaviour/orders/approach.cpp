@@ -19,6 +19,8 @@ constexpr double end_of_route = 0.1;
 constexpr double near_end_of_route = 3;
 // Metres between a door and the edge of a body that stands before it.
 constexpr float door_step = 0.4F;
+// Metres from its place before a door within which a body takes that side of the door.
+constexpr double near_door = 2;
 // Enough to find the one tenth of an area that is not banned, mostly at the first go.
 constexpr int tries_off_banned_ground = 16;
 // Metres between edges that count as touching. Bodies stop a little short of each other.
@@ -34,10 +36,13 @@ base::Spot where_to_find(const crowd::Crowd& crowd, Slot leader) {
 void home_in(TaskContext self, const crowd::Body& leader) {
   crowd::Crowd& crowd = self.crowd();
   const crowd::Route& route = crowd.routes[self.slot()];
-  const bool is_on_last_leg = route.ready && route.reaches_goal && !route.to_link && route.bends.empty();
+  const bool is_on_last_leg = route.ready && route.reaches_goal && !route.to_link && route.bends.empty() &&
+                              route.ending == crowd::Ending::OnFoot;
   if (!is_on_last_leg || route.end == leader.position || leader.in_traversal) return;
   if (is_shut_off(crowd, self.slot(), leader.position) || !can_walk_straight(crowd, self.slot(), spot_of(leader)))
     return;
+  crowd.teleports.refresh_index();
+  if (is_behind_teleport(crowd, crowd.workers.front(), self.slot(), leader.position)) return;
   move_route_end(crowd, self.slot(), leader.position, leader.height);
 }
 
@@ -65,16 +70,68 @@ bool is_a_place(const Target& target) {
   return !schema::suits(target, schema::aim::agent | schema::aim::item | schema::aim::door);
 }
 
-/// Just outside the nearest point of its outline.
-Vec beside(TaskContext self, const ObstacleDef& obstacle) {
+/// Clear of the frame, on the side that the agent is on.
+Vec before_door(TaskContext self, DoorId door) {
+  const base::Segment line = self.objects().doors[self.objects().doors.index_of(door).value_or(none)].line;
+  const Vec middle = (line.from + line.to) / 2;
+  const Vec normal = left_of(unit_or(line.to - line.from, {1, 0}));
+  const double side = dot(normal, self.body().position - middle) < 0 ? -1 : 1;
+  return middle + normal * (side * (self.body().radius + door_step));
+}
+
+/// The way to a door may come to its other side first, and then that is the side to stand on.
+void keep_to_near_side(TaskContext self, DoorId door) {
+  const base::Spot goal = self.trip().target.goal;
+  const base::Spot before{before_door(self, door), goal.height};
+  if (self.trip().state == WalkState::OnWay && distance(before.ground, goal.ground) > door_step &&
+      distance(before.ground, self.body().position) < near_door && has_clear_line(self.crowd(), self.slot(), before))
+    retarget_trip(self.crowd(), self.slot(), before);
+}
+
+/// Where the agent could stand to touch a point of an obstacle's outline. The best are listed first.
+struct Stance {
+  enum class Room : std::uint8_t { OnOwnIsland, Elsewhere, Lacking };
+  Room room = Room::Lacking;
+  Vec position;
+};
+
+Stance stance_at(TaskContext self, Vec touched, Vec outwards, std::optional<float> height) {
+  crowd::Crowd& crowd = self.crowd();
+  const Vec wanted = touched + no_longer_than(outwards, self.body().radius + touching_gap);
+  if (crowd.mesh == nullptr) return {Stance::Room::OnOwnIsland, wanted};
+  const nav::Mesh& mesh = *crowd.mesh;
+  const double radius = wall_radius(self.body());
+  const std::optional<nav::Place> place =
+      crowd.mesh_query.nearest(mesh, snap_to_floor(mesh, {wanted, height}), radius, radius);
+  // A side that is against a wall must not be reached through that wall.
+  if (!place || !is_sight_line(mesh, *place, {touched + no_longer_than(outwards, touching_gap), std::nullopt}))
+    return {Stance::Room::Lacking, wanted};
+  const nav::TriangleId own = place_of(crowd, self.slot()).triangle;
+  const float width = nav::width_for(radius);
+  const bool is_joined = mesh.is_floor(own) && island_of(mesh, own, width) == island_of(mesh, place->triangle, width);
+  return {is_joined ? Stance::Room::OnOwnIsland : Stance::Room::Elsewhere, place->position};
+}
+
+/// Just outside the nearest side of an obstacle at which the agent can stand.
+Vec beside(TaskContext self, const ObstacleDef& obstacle, std::optional<float> height) {
   const std::vector<Vec> corners = objects::corners_of(obstacle, self.objects().up);
   const Vec here = self.body().position;
-  Vec nearest = corners.front();
+  const auto rank_of = [here](const Stance& stance) { return std::pair(stance.room, distance(stance.position, here)); };
+  Stance best{.position = {base::infinity, 0}};
+  const auto consider = [&](Vec touched, Vec outwards) {
+    const Stance stance = stance_at(self, touched, outwards, height);
+    if (rank_of(stance) < rank_of(best)) best = stance;
+  };
   for (std::size_t i = 0; i < corners.size(); ++i) {
-    const Vec point = nearest_on({corners[i], corners[(i + 1) % corners.size()]}, here);
-    if (distance(point, here) < distance(nearest, here)) nearest = point;
+    const base::Segment side{corners[i], corners[(i + 1) % corners.size()]};
+    const Vec foot = nearest_on(side, here);
+    // An outline may run either way round.
+    const Vec aside = left_of(unit_or(side.to - side.from, {1, 0})) * (self.body().radius + touching_gap);
+    consider(foot, here - foot);
+    consider((side.from + side.to) / 2, aside);
+    consider((side.from + side.to) / 2, -aside);
   }
-  return nearest + no_longer_than(here - nearest, self.body().radius + touching_gap);
+  return best.position;
 }
 
 }  // namespace
@@ -83,8 +140,12 @@ std::optional<RandomSpot> random_spot_from(TaskContext self, const base::Area& a
   crowd::Crowd& crowd = self.crowd();
   const float height = self.body().height;
   if (crowd.mesh == nullptr) {
-    const std::optional<Vec> point = area.random_point(base::box_round({}, limits::coordinate), self.random());
-    return point ? std::optional(RandomSpot{{*point, height}, true}) : std::nullopt;
+    for (int tries = 0; tries < tries_off_banned_ground; ++tries) {
+      const std::optional<Vec> point = area.random_point(base::box_round({}, limits::coordinate), self.random());
+      if (!point) break;
+      if (!is_in_teleport(crowd, self.slot(), {*point, height})) return RandomSpot{{*point, height}, true};
+    }
+    return std::nullopt;
   }
   for (int tries = 0; tries < tries_off_banned_ground; ++tries) {
     const std::optional<nav::RandomPlace> drawn =
@@ -92,8 +153,9 @@ std::optional<RandomSpot> random_spot_from(TaskContext self, const base::Area& a
     if (!drawn) break;
     // The floor that an open plane has for its obstacles reaches beyond its rim.
     const Vec ground = nearest_in(base::box_round({}, limits::coordinate), drawn->place.position);
-    if (!is_banned(crowd, self.slot(), drawn->place))
-      return RandomSpot{{ground, height_or(crowd.mesh, drawn->place, height)}, drawn->is_joined};
+    const base::Spot spot{ground, height_or(crowd.mesh, drawn->place, height)};
+    if (!is_banned(crowd, self.slot(), drawn->place) && !is_in_teleport(crowd, self.slot(), spot))
+      return RandomSpot{spot, drawn->is_joined};
   }
   return std::nullopt;
 }
@@ -128,9 +190,9 @@ float catching_distance(TaskContext self, Slot leader, float wanted) {
   return std::max(wanted, self.body().radius + ahead.radius + (solid ? touching_gap + strides : 0));
 }
 
-void set_off_after(TaskContext self, Slot leader, float wanted_distance, bool run) {
+void set_off_after(TaskContext self, Slot leader, float wanted_distance, bool run, crowd::TripOptions options) {
   self.objects().agent_ids[leader].ever_targeted = true;
-  start_trip(self.crowd(), self.slot(), target_behind(self, leader, wanted_distance), self.pace(run));
+  start_trip(self.crowd(), self.slot(), target_behind(self, leader, wanted_distance), self.pace(run), options);
   self.tick_soon();
 }
 
@@ -172,27 +234,25 @@ void keep_after(TaskContext self, Slot leader) {
   retarget_trip(crowd, self.slot(), there);
 }
 
-Progress approach(TaskContext self, const Target& target, float within, bool run) {
+Progress approach(TaskContext self, const Target& target, float within, bool run, crowd::OverLowWall over_low_wall) {
+  const crowd::TripOptions options{.over_low_wall = over_low_wall};
   const std::optional<base::Spot> spot = locate_target(self, target);
   if (!spot) return failed(Failure::TargetGone);
   if (const auto* leader = target.get_if<AgentId>()) {
-    set_off_after(self, self.objects().agent_ids.slot_of(*leader).value_or(none), within, run);
+    set_off_after(self, self.objects().agent_ids.slot_of(*leader).value_or(none), within, run, options);
     return running;
   }
   crowd::MoveTarget move_target{*spot, within};
   if (const auto* door = target.get_if<DoorId>()) {
-    // It stands before the door, clear of the frame.
-    const base::Segment line = self.objects().doors[self.objects().doors.index_of(*door).value_or(none)].line;
-    const Vec normal = left_of(unit_or(line.to - line.from, {1, 0}));
-    const double side = dot(normal, self.body().position - spot->ground) < 0 ? -1 : 1;
-    move_target.goal.ground += normal * (side * (self.body().radius + door_step));
+    move_target.goal.ground = before_door(self, *door);
     move_target.stop_within = std::max(within, door_step / 2);
   }
   if (const auto* obstacle = target.get_if<ObstacleId>()) {
     const auto& obstacles = self.objects().obstacles;
-    move_target.goal.ground = beside(self, obstacles[obstacles.index_of(*obstacle).value_or(none)].definition);
+    move_target.goal.ground =
+        beside(self, obstacles[obstacles.index_of(*obstacle).value_or(none)].definition, spot->height);
   }
-  start_trip(self.crowd(), self.slot(), move_target, self.pace(run));
+  start_trip(self.crowd(), self.slot(), move_target, self.pace(run), options);
   if (!is_a_place(target)) self.tick_soon();
   return running;
 }
@@ -201,6 +261,7 @@ Progress keep_approaching(TaskContext self, const Target& target, float within) 
   if (is_a_place(target)) return running;
   if (!locate_target(self, target)) return failed(Failure::TargetGone);
   self.tick_soon();
+  if (const auto* door = target.get_if<DoorId>()) keep_to_near_side(self, *door);
   if (const Slot leader = self.trip().target.leader; leader != none) {
     set_stop_within(self.crowd(), self.slot(), catching_distance(self, leader, within));
     keep_after(self, leader);

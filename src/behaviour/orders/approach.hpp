@@ -7,7 +7,7 @@
 
 namespace npc::behaviour {
 
-/// A random place in the area that the agent can walk to.
+/// A random place in the area that the agent can walk to, and that is in no teleport.
 std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area);
 
 struct RandomSpot {
@@ -26,7 +26,7 @@ std::optional<Slot> find_leader(TaskContext self, const Target& target);
 /// Metres between centres at which the agent has caught up: `wanted`, or touching if that is further.
 float catching_distance(TaskContext self, Slot leader, float wanted);
 
-void set_off_after(TaskContext self, Slot leader, float wanted_distance, bool run);
+void set_off_after(TaskContext self, Slot leader, float wanted_distance, bool run, crowd::TripOptions options = {});
 
 /// The same, but the plan waits if the agent has only just had one.
 void set_off_again(TaskContext self, Slot leader, float wanted_distance, bool run);
@@ -35,7 +35,8 @@ void set_off_again(TaskContext self, Slot leader, float wanted_distance, bool ru
 void keep_after(TaskContext self, Slot leader);
 
 /// Sets off for a target of any kind, to stop within this many metres of it. It fails if the target has gone.
-Progress approach(TaskContext self, const Target& target, float within, bool run);
+Progress approach(TaskContext self, const Target& target, float within, bool run,
+                  crowd::OverLowWall over_low_wall = crowd::OverLowWall::LastResort);
 /// Keeps that trip up with a target that can move or go. Call from `on_tick`.
 Progress keep_approaching(TaskContext self, const Target& target, float within);
 

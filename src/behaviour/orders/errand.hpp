@@ -30,7 +30,8 @@ template <class O, Progress (*Action)(TaskContext, const O&)>
 constexpr Traits<PlainTask<O>> errand_traits(const char* label) {
   const auto on_start = [](TaskContext self, PlainTask<O>& task, Start /*start*/) {
     const Target& target = task.order.target;
-    return target ? approach(self, target, reach_for(self, target), task.order.run) : Action(self, task.order);
+    return target ? approach(self, target, reach_for(self, target), task.order.run, crowd::OverLowWall::ByHand)
+                  : Action(self, task.order);
   };
   const auto on_tick = [](TaskContext self, PlainTask<O>& task) {
     return keep_approaching(self, task.order.target, reach_for(self, task.order.target));

@@ -127,6 +127,8 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
     if (crowd.mesh != nullptr)
       refuge = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(body), reach, from->triangle);
     if (refuge && is_banned(crowd, self.slot(), *refuge)) return;
+    if (refuge && is_in_teleport(crowd, self.slot(), {refuge->position, height_or(crowd.mesh, *refuge, body.height)}))
+      return;
     const double worth = refuge ? worth_of(flight, *refuge) + bonus : -base::infinity;
     if (!refuge || worth <= best_worth) return;
     best_worth = worth;

@@ -53,8 +53,9 @@ Progress begin_talk(TaskContext self, TalkTask& task) {
 }
 
 Progress on_start(TaskContext self, TalkTask& task, Start /*start*/) {
-  return task.phase == TalkPhase::Over ? succeeded
-                                       : approach(self, task.order.target, task.order.distance, task.order.run);
+  return task.phase == TalkPhase::Over
+             ? succeeded
+             : approach(self, task.order.target, task.order.distance, task.order.run, crowd::OverLowWall::ByVoice);
 }
 
 Progress on_tick(TaskContext self, TalkTask& task) {

@@ -158,6 +158,7 @@ double room_along(TaskContext self, const WanderTask& task, Vec direction, doubl
   constexpr double margin = 0.002;
   most = std::min({most, area_of(task).room_ahead(body.position, direction) - margin,
                    limits::coordinate - dot(body.position, direction)});
+  most = room_before_teleport(crowd, self.slot(), direction, most);
   if (crowd.mesh == nullptr || most <= 0) return most;
   const nav::Place place = place_of(crowd, self.slot());
   if (!crowd.mesh->is_floor(place.triangle)) return 0;

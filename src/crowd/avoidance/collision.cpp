@@ -119,6 +119,7 @@ Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
   }
   if (step_length == 0) return {};
   if (!crowd.barriers.empty()) limit_by_barriers(crowd, worker, slot, step_length);
+  if (!crowd.teleports.empty()) limit_by_teleports(crowd, worker, slot, step_length);
   if (body.uses_terrain && has_bans(crowd, slot)) limit_by_bans(crowd, worker, slot, step_length);
   if (body.drive == Drive::Line && !avoidance.strayed && !avoidance.dodging)
     return longest_allowed(wanted, worker.limits);

@@ -51,6 +51,7 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.links.approaches.erase(slot);
   crowd.links.traversals.erase(slot);
   crowd.terrain_users.erase(slot);
+  crowd.shortcuts.awaited.erase(slot);
   const BodyRecords own = change_course(crowd, slot);
   own.body = {};
   own.params.present = false;
@@ -85,6 +86,7 @@ void displace(Crowd& crowd, Slot slot, nav::Place place, float height) {
   const Body& body = crowd.bodies[slot];
   if (place.position == body.position && height == body.height) return;
   if (body.moved_by_host) crowd.host_moves.push_back({slot, place.position - body.position});
+  note_throw(crowd, slot, place.position - body.position);
   relocate(crowd, slot, place, height);
   crowd.avoidance_states[slot].strayed = true;
   const bool gave_up = body.drive == Drive::Stand && crowd.trips[slot].state == WalkState::NoWay;

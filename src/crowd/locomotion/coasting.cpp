@@ -45,13 +45,14 @@ double room_to_coast(const Crowd& crowd, Slot slot, const Course& course, double
              : std::min({to_goal, course.to_bend, course.straight - braking});
 }
 
-/// Whether it could touch a wall, a door or banned ground, as its velocity goes from the present to the intended one.
+/// Whether it could touch a wall, a door, a teleport or banned ground, as its velocity goes to the intended one.
 bool could_touch_something(Crowd& crowd, Worker& worker, Slot slot, Vec intent, double seconds, double travel) {
   const Body& body = crowd.bodies[slot];
   const double radius = wall_radius(body) - wall_give;
   const double reach = radius + travel;
   if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + reach > limits::coordinate) return true;
   if (body.uses_terrain && has_bans(crowd, slot)) return true;
+  if (!crowd.teleports.empty() && is_near_teleport(crowd, worker, slot, travel)) return true;
   bool touches = false;
   const auto test = [&](base::Segment wall) {
     const Vec offset = nearest_on(wall, body.position) - body.position;

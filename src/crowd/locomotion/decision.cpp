@@ -116,7 +116,7 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCa
     skippable_scans = scan_neighbours(crowd, worker, *candidates, preferred, move.remaining, deferred);
   avoidance.strayed |= avoidance.dodging || waits;
   if (scan_due && avoidance.strayed && should_check_route(crowd, slot))
-    deferred.is_off_route = has_lost_route(crowd, slot, own_course);
+    deferred.is_off_route = has_lost_route(crowd, worker, slot, own_course);
   if (deferred.needs_review || deferred.is_off_route || (deferred.presser != none && makes_room_for_player(avoidance)))
     worker.deferred.push_back(deferred);
   if (body.drive == Drive::Line && deferred.needs_review) {

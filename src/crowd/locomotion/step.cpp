@@ -207,6 +207,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
 
   resize_workers(crowd, jobs);
   crowd.barriers.refresh_index();
+  crowd.teleports.refresh_index();
   if (crowd.avoidance) {
     refresh_grid(crowd);
     mark_crowded(crowd, jobs);

@@ -3,6 +3,7 @@
 #include "base/area.hpp"
 #include "base/vectors.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/reach.hpp"
 #include "crowd/planning/route.hpp"
 #include "crowd/unguarded.hpp"
 
@@ -15,6 +16,8 @@ constexpr double replan_gap = 0.05;
 constexpr double narrowing_radii = 6;
 // A body that found no way sets off again if it can now get this many metres nearer to its goal.
 constexpr double worth_setting_off = 0.5;
+// Metres round an obstacle that are looked at for other walls. Few bodies are wider.
+constexpr double widest_way_round = 3;
 // The points that are tried, in rings, when the nearest way out from under an obstacle leads through a wall.
 constexpr int escape_directions = 16;
 constexpr double escape_ring_spacing = 0.25;
@@ -111,7 +114,7 @@ std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bar
   return nearest;
 }
 
-std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const Spot& goal, double close_enough) {
+std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const MoveTarget& target, OverLowWall rule) {
   const std::optional<nav::Place> from = nearest_valid_place(crowd, slot);
   if (!from) return std::nullopt;
   const double radius = wall_radius(crowd.bodies[slot]);
@@ -119,7 +122,35 @@ std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const Sp
   base::Vector<nav::Island> islands;
   crowd.links.list_connections(*crowd.mesh, slot, radius, connections);
   islands_by_connections(*crowd.mesh, *from, nav::width_for(radius), connections, islands);
-  return crowd.mesh_query.destination(*crowd.mesh, *from, goal, radius, close_enough, islands);
+  const nav::Destination end =
+      crowd.mesh_query.destination(*crowd.mesh, *from, target.goal, radius, target.stop_within, islands);
+  base::Vector<nav::Place> sides;
+  if (!end.is_goal) list_sides(crowd, slot, *from, target, rule, islands, sides);
+  return sides.empty() ? end : nav::Destination{sides.front(), true};
+}
+
+/// Metres from a modifier to the nearest wall that is not its own, or end of a link, up to `most`.
+double room_round(const Crowd& crowd, const Footprint& modifier, double most) {
+  const auto narrow_to = [&](base::Segment line) {
+    Vec last{modifier.outline.back().x, modifier.outline.back().y};
+    if (base::Area(modifier.outline).touches(line)) most = 0;
+    for (const Vec2& corner : modifier.outline) {
+      const base::Segment side{std::exchange(last, {corner.x, corner.y}), {corner.x, corner.y}};
+      most = std::min(most, std::sqrt(std::min({distance_squared(line, side.to), distance_squared(side, line.from),
+                                                distance_squared(side, line.to)})));
+    }
+  };
+  const auto is_own = [&](Vec point) { return modifier.comes_near({point, point}, 2 * nav::lattice_step); };
+  for_each_wall_in(*crowd.mesh, grown(modifier.box, most), [&](nav::EdgeId edge) {
+    const base::Segment wall = crowd.mesh->segment(edge);
+    if (most > 0 && !(is_own(wall.from) && is_own(wall.to))) narrow_to(wall);
+  });
+  for (std::uint32_t link = 0; link < crowd.links.size(); ++link) {
+    for (const Spot& end : crowd.links[link].ends) {
+      if (crowd.links[link].present) narrow_to({end.ground, end.ground});
+    }
+  }
+  return most;
 }
 
 }  // namespace
@@ -148,6 +179,17 @@ MeshChange::MeshChange(Crowd& crowd, std::span<const nav::Modifier> modifiers) :
     passing_.push_back(slot);
     if (passes_within(body.radius + replan_gap)) touched_.push_back(slot);
   }
+}
+
+void MeshChange::note_opening(const nav::Modifier& modifier) {
+  if (crowd_.mesh == nullptr || modifier.outline.empty()) return;
+  const Footprint footprint(modifier);
+  Shortcut shortcut{footprint.box, footprint.box};
+  // Going round a lone obstacle costs about half its outline at most, however winding the rest of the way is.
+  shortcut.way_round = room_round(crowd_, footprint, widest_way_round) - replan_gap;
+  const Vec size = footprint.box.high - footprint.box.low;
+  shortcut.most_saved = size.x + size.y;
+  offer_shortcut_to_all(crowd_, shortcut);
 }
 
 void MeshChange::locate_again(Slot slot, const nav::Mesh* bare) {
@@ -206,7 +248,9 @@ void MeshChange::finish(const nav::Mesh* mesh, const nav::Mesh* bare, const nav:
 }
 
 bool can_reach(Crowd& crowd, Slot slot, const Spot& goal, double close_enough) {
-  return crowd.mesh == nullptr || destination_of(crowd, slot, goal, close_enough).value_or(nav::Destination{}).is_goal;
+  if (crowd.mesh == nullptr) return true;
+  const MoveTarget target{snap_to_floor(*crowd.mesh, goal), static_cast<float>(close_enough)};
+  return destination_of(crowd, slot, target, OverLowWall::LastResort).value_or(nav::Destination{}).is_goal;
 }
 
 void retry_if_way_opened(Crowd& crowd, Slot slot) {
@@ -217,7 +261,9 @@ void retry_if_way_opened(Crowd& crowd, Slot slot) {
   if (!falls_short || trip.options.all_or_nothing || trip.wants_plan) return;
   const Spot goal = goal_spot_of(crowd, slot);
   const std::optional<nav::Destination> end =
-      crowd.mesh != nullptr ? destination_of(crowd, slot, goal, trip.target.stop_within) : nav::Destination{{}, true};
+      crowd.mesh != nullptr
+          ? destination_of(crowd, slot, {goal, trip.target.stop_within, trip.target.leader}, trip.options.over_low_wall)
+          : nav::Destination{{}, true};
   if (end && (end->is_goal ||
               distance(end->place.position, goal.ground) + worth_setting_off < distance(route.end, goal.ground)))
     retarget_trip(crowd, slot, goal);

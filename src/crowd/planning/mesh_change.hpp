@@ -13,6 +13,9 @@ class MeshChange {
   /// `modifiers` are those that are about to come or go.
   MeshChange(Crowd& crowd, std::span<const nav::Modifier> modifiers);
 
+  /// Says that the ground under one of those may become floor. Call before the mesh changes.
+  void note_opening(const nav::Modifier& modifier);
+
   /// `mesh` is the crowd's from now on. `bare` is the map without obstacles, or null on an open plane. A null `rebuilt`
   /// means that the whole mesh is new, so no triangle or bottleneck keeps its id.
   void finish(const nav::Mesh* mesh, const nav::Mesh* bare, const nav::MeshBuilder::Rebuilt* rebuilt);

@@ -32,6 +32,11 @@ class Permits {
   }
   void revoke_all(Slot slot) { held_.erase(slot); }
 
+  /// The permits that a body holds, of those that are asked for.
+  [[nodiscard]] base::Vector<std::string> held_by(Slot slot) const {
+    const auto held = held_.find(slot);
+    return held != held_.end() ? held->second : base::Vector<std::string>();
+  }
   [[nodiscard]] bool empty() const { return required_.empty(); }
   [[nodiscard]] bool is_required(std::string_view name) const { return uses_.contains(name); }
   [[nodiscard]] bool asks_for_one(std::uint32_t index) const { return required_.contains(index); }

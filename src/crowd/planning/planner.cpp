@@ -21,12 +21,10 @@ constexpr std::size_t long_queue = 256;
 constexpr std::uint64_t work_per_decider = 9;
 // What a plan costs besides its search.
 constexpr std::uint64_t work_per_plan = 90;
-// Looking at this many bodies costs about as much as crossing a triangle.
-constexpr std::size_t bodies_per_work = 4;
-// A detour goes round this many bodies at most, the nearest, which bounds the cost of preparing its search.
-constexpr std::size_t most_discs = 64;
-// Metres of extra room round a body that a detour passes, so that the route does not graze it.
-constexpr double disc_margin = 0.02;
+// A body that has a route looks for a shortcut at most this often, in seconds, and all of them use at most one part in
+// so many of the budget. That bounds what an obstacle costs that moves in every frame.
+constexpr double shortcut_interval = 1;
+constexpr std::uint64_t shortcut_budget_parts = 4;
 
 std::uint64_t budget_of(const Crowd& crowd) {
   std::uint64_t deciders = 0;
@@ -74,6 +72,7 @@ void note_plan(Crowd& crowd, Slot slot) {
   Trip& trip = unguarded(crowd.trips)[slot];
   trip.wants_plan = false;
   trip.planned_at = static_cast<std::uint32_t>(crowd.now);
+  trip.thrown = 0;
   ++trip.plans;
   ++crowd.plans;
 }
@@ -87,6 +86,7 @@ void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool
   if (std::exchange(route.to_link, false) && crowd.avoidance_states[slot].yielding->ticket == 0)
     crowd.avoidance_states[slot].passage_turn = RightOfWay::Walking;
   route.reaches_goal = reaches_goal;
+  route.ending = Ending::OnFoot;
   trip.remaining = static_cast<float>(follow_route(route, crowd.bodies[slot].position).remaining);
   if (crowd.bodies[slot].drive != Drive::Route) return;
   if (reaches_goal && trip.state == WalkState::NoWay) trip.state = WalkState::OnWay;
@@ -101,7 +101,8 @@ const nav::Mesh& mesh_to_search(const Crowd& crowd) {
 void Planner::request(Crowd& crowd, Slot slot) {
   Trip& trip = unguarded(crowd.trips)[slot];
   if (current_ == slot) current_ = none;
-  if (crowd.mesh == nullptr && !trip.avoid_blockers && crowd.barriers.empty() && crowd.links.empty()) {
+  if (crowd.mesh == nullptr && !trip.avoid_blockers && crowd.barriers.empty() && crowd.links.empty() &&
+      crowd.teleports.empty()) {
     const std::array<nav::Bend, 2> line{{{crowd.bodies[slot].position, 0}, {spot_to_reach(crowd, slot).ground, 0}}};
     note_plan(crowd, slot);
     adopt_route(crowd, slot, line, true);
@@ -119,28 +120,13 @@ void Planner::cancel(Crowd& crowd, Slot slot) {
 }
 
 std::uint64_t Planner::work(const Crowd& crowd) const {
-  return path_search_.work() + crowd.mesh_query.work() + overhead_;
-}
-
-void Planner::gather_blockers(const Crowd& crowd, Slot slot) {
-  const Vec position = crowd.bodies[slot].position;
-  blocking_bodies_.clear();
-  for (Slot other = 0; other < crowd.bodies.size(); ++other) {
-    if (is_blocker(crowd, slot, other))
-      blocking_bodies_.emplace_back(length_squared(crowd.bodies[other].position - position), other);
-  }
-  overhead_ += crowd.bodies.size() / bodies_per_work;
-  std::sort(blocking_bodies_.begin(), blocking_bodies_.end());
-  for (const auto& entry : std::span(blocking_bodies_).first(std::min(blocking_bodies_.size(), most_discs))) {
-    const Body& body = crowd.bodies[entry.second];
-    const nav::TriangleId triangle = nav::locate(*mesh_, spot_of(body));
-    if (mesh_->is_floor(triangle)) discs_.push_back({{body.position, triangle}, body.radius + disc_margin});
-  }
+  return path_search_.work() + exit_search_.work() + crowd.mesh_query.work() + overhead_;
 }
 
 void Planner::begin(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Trip& trip = crowd.trips[slot];
+  crowd.shortcuts.may_gain.set(slot, false);
   // A body in a traversal plans again when it lands.
   if (body.in_traversal) {
     cancel(crowd, slot);
@@ -149,15 +135,19 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   const MoveTarget target = body.drive == Drive::Route ? trip.target : MoveTarget{};
   const double radius = wall_radius(body);
   Spot goal = spot_to_reach(crowd, slot);
-  if (target.leader == none) goal.ground = crowd.barriers.clear_of_barred(body, slot, goal);
-  stage_ = Stage::Plain;
-  before_barrier_ = {};
-  barred_.clear();
+  if (target.leader == none) {
+    goal.ground = clear_of_teleports(crowd, slot, goal);
+    goal.ground = crowd.barriers.clear_of_barred(body, slot, goal);
+  }
   body_discs_ = 0;
+  clear_detour();
+  sides_.clear();
+  has_listed_sides_ = false;
+  side_ = best_side_ = none;
+  best_cost_ = 0;
   if (body.drive == Drive::Route) unguarded(crowd.trips)[slot].stopped_by_barrier = false;
   overhead_ += work_per_plan;
   current_ = slot;
-  discs_.clear();
   mesh_ = &mesh_to_search(crowd);
   const std::optional<nav::Place> from =
       crowd.mesh != nullptr ? nearest_valid_place(crowd, slot)
@@ -171,29 +161,46 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   islands_by_connections(*mesh_, *from, nav::width_for(radius), connections_, islands_);
   const nav::Destination end = crowd.mesh_query.destination(*mesh_, *from, goal, radius, target.stop_within, islands_);
   // A point that is too near a wall counts as reached from beside it. A leader has to be within `stop_within`.
-  reaches_goal_ =
+  nearest_is_goal_ =
       end.is_goal && (target.leader == none || distance(end.place.position, goal.ground) <= target.stop_within);
-  if (!reaches_goal_ && body.drive == Drive::Route && trip.options.all_or_nothing) {
-    finish(crowd, false);
-    return;
-  }
+  nearest_ = end.place;
+  radius_ = radius;
   request_ = {.from = *from,
               .to = end.place,
               .width = nav::width_for(radius),
               .reuses_paths = true,
               .is_weighted = waiting().size() >= long_queue};
+  if (body.drive == Drive::Route && (trip.options.over_low_wall != OverLowWall::LastResort || !nearest_is_goal_ ||
+                                     is_in_wall(*mesh_, goal, nearest_)))
+    find_sides(crowd);
+  if (!nearest_is_goal_ && sides_.empty() && body.drive == Drive::Route && trip.options.all_or_nothing) {
+    finish(crowd, false);
+    return;
+  }
   if (trip.avoid_blockers) gather_blockers(crowd, slot);
-  radius_ = radius;
   body_discs_ = static_cast<std::uint32_t>(discs_.size());
+  if (!try_next_side(crowd)) head_for(crowd, nearest_, nearest_is_goal_);
+}
+
+void Planner::head_for(Crowd& crowd, nav::Place end, bool is_goal) {
+  clear_detour();
+  request_.to = end;
+  reaches_goal_ = is_goal;
   start_search(crowd);
 }
 
 void Planner::start_search(Crowd& crowd) {
-  const bool detours = !discs_.empty() || !barred_.empty();
+  const bool detours = !discs_.empty() || !barred_.empty() || !shunned_.empty();
   if (detours) {
     blockers_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.mesh_query);
     blockers_.add_closed_lines(barred_);
+    for (const std::uint32_t index : shunned_) {
+      const Teleport& teleport = crowd.teleports[index];
+      blockers_.add_keep_out({teleport.outline, teleport.bottom, teleport.top}, radius_, crowd.mesh_query);
+    }
   }
+  const bool has_rival = side_ != none && best_side_ != none;
+  request_.longest = has_rival ? best_cost_ + unwalked(crowd, request_.to) : infinity;
   path_search_.start(*mesh_, request_, radius_, {terrain_costs(crowd, current_), connections_},
                      detours ? &blockers_ : nullptr);
   searched_ = 0;
@@ -213,73 +220,43 @@ void Planner::restore(std::span<const Slot> waiting, Slot suspended) {
   was_restored_ = true;
 }
 
-/// Runs a restored search up to where it was saved. One that is not valid on this mesh is started again.
-void Planner::catch_up(Crowd& crowd) {
-  mesh_ = &mesh_to_search(crowd);
+bool Planner::is_restored_search_sound(const Crowd& crowd) const {
   const auto is_sound = [this](const nav::Place& place) {
     return place.triangle < mesh_->triangles.size() &&
            nav::locate_from(*mesh_, place.triangle, place.position) == place.triangle;
   };
-  if (!is_sound(request_.from) || (stage_ != Stage::Plain && before_barrier_.triangle == none) ||
-      !is_sound(request_.to) || radius_ < least_wall_radius || radius_ > limits::radius ||
-      !std::all_of(discs_.begin(), discs_.end(), [&](const nav::Disc& disc) { return is_sound(disc.place); })) {
+  const auto is_side = [this](std::uint32_t side) { return side == none || side < sides_.size(); };
+  const auto is_teleport = [&](std::uint32_t index) { return crowd.teleports.contains(index); };
+  return is_sound(request_.from) && is_sound(request_.to) && is_sound(nearest_) &&
+         (stage_ != Stage::RoundBarriers || before_barrier_.triangle != none) && radius_ >= least_wall_radius &&
+         radius_ <= limits::radius && body_discs_ <= discs_.size() &&
+         std::all_of(discs_.begin(), discs_.end(), [&](const nav::Disc& disc) { return is_sound(disc.place); }) &&
+         std::all_of(sides_.begin(), sides_.end(), is_sound) && is_side(side_) && is_side(best_side_) &&
+         std::all_of(shunned_.begin(), shunned_.end(), is_teleport) &&
+         std::is_sorted(shunned_.begin(), shunned_.end()) && (teleport_ahead_ == none || is_teleport(teleport_ahead_));
+}
+
+/// Runs a restored search up to where it was saved. One that is not valid on this mesh is started again.
+void Planner::catch_up(Crowd& crowd) {
+  mesh_ = &mesh_to_search(crowd);
+  if (!is_restored_search_sound(crowd)) {
     request(crowd, current_);
     return;
   }
   list_connections(crowd, *mesh_, current_, connections_);
+  islands_by_connections(*mesh_, request_.from, request_.width, connections_, islands_);
   request_.reuses_paths = false;
   const std::uint64_t searched = searched_;
   start_search(crowd);
   run_search(crowd, searched);
 }
 
-void Planner::collect_barred(const Crowd& crowd) {
-  for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
-    if (!crowd.barriers.bars(crowd.bodies[current_], current_, index)) continue;
-    const Barrier& barrier = crowd.barriers[index];
-    barred_.push_back({barrier.line, barrier.height.value_or(0)});
-    for (std::size_t end = 0; end < 2; ++end) {
-      const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
-      const nav::TriangleId triangle = barrier.free_ends[end] ? nav::locate(*mesh_, {post, barrier.height}) : none;
-      if (mesh_->is_floor(triangle)) discs_.push_back({{post, triangle}, disc_margin});
-    }
-  }
-}
-
-/// Moves on to the next `Stage` if a barrier calls for it. Returns whether that started another search.
-bool Planner::try_round_barriers(Crowd& crowd, bool found) {
-  const Body& body = crowd.bodies[current_];
-  Trip& trip = unguarded(crowd.trips)[current_];
-  if (stage_ == Stage::RoundBarriers && !found && body_discs_ == 0) {
-    if (trip.options.all_or_nothing || body.drive != Drive::Route) return false;
-    stage_ = Stage::UpToBarrier;
-    reaches_goal_ = false;
-    request_.to = {before_barrier_.position,
-                   nav::locate_from(*mesh_, before_barrier_.triangle, before_barrier_.position)};
-    if (!mesh_->is_floor(request_.to.triangle)) return false;
-    discs_.clear();
-    barred_.clear();
-    start_search(crowd);
-    return true;
-  }
-  if (stage_ != Stage::Plain || !found) return false;
-  for (const nav::Leg& leg : path_search_.legs()) {
-    const std::optional<nav::Place> stop =
-        crowd.barriers.first_stop(mesh_, body, current_, leg.from.triangle, leg.bends);
-    if (!stop) continue;
-    stage_ = Stage::RoundBarriers;
-    before_barrier_ = *stop;
-    if (body.drive == Drive::Route) trip.stopped_by_barrier = true;
-    collect_barred(crowd);
-    start_search(crowd);
-    return true;
-  }
-  return false;
-}
-
 void Planner::finish(Crowd& crowd, bool found) {
   found = found && path_search_.finish(crowd.mesh_query);
-  if (try_round_barriers(crowd, found)) return;
+  if (found && try_detour(crowd)) return;
+  if ((!found || path_search_.ends_short()) && try_through_teleport(crowd)) return;
+  if (stage_ != Stage::UpToBarrier && try_other_sides(crowd, found)) return;
+  if (!found && try_up_to_barrier(crowd)) return;
   const Slot slot = std::exchange(current_, none);
   const Body& body = crowd.bodies[slot];
   if (!found && body_discs_ > 0) {
@@ -291,7 +268,7 @@ void Planner::finish(Crowd& crowd, bool found) {
     return;
   }
   note_plan(crowd, slot);
-  if (found && path_search_.ends_short()) {
+  if (found && path_search_.ends_short() && stage_ != Stage::ThroughTeleport) {
     const MoveTarget& target = crowd.trips[slot].target;
     const nav::Place end = path_search_.legs().back().to;
     // A goal on banned ground counts as reached if its edge is within `stop_within`.
@@ -322,6 +299,13 @@ void Planner::adopt_path_search(Crowd& crowd, Slot slot) {
   adopt_route(crowd, slot, leg.bends, reaches_goal_);
   route.end_height = height_or(mesh_, leg.to, route.end_height);
   if (leg.connection != none) approach_link(crowd, *mesh_, slot, path_search_.legs());
+  if (reaches_goal_ && !(nearest_is_goal_ && request_.to.position == nearest_.position)) route.ending = Ending::InReach;
+  if (stage_ == Stage::ThroughTeleport) route.ending = Ending::ByTeleport;
+  crowd.shortcuts.awaited.erase(slot);
+  if (body_discs_ > 0) {
+    list_blockers(crowd, slot);
+    for (const auto& entry : blocking_bodies_) await_blocker(crowd, slot, entry.second);
+  }
   if (!crowd.collides(slot)) return;
   gate_finder_.find(*mesh_, leg.from.triangle, leg.bends, radius_, largest_radius(crowd), crowd.mesh_query.flood(),
                     route.gates);
@@ -348,10 +332,33 @@ void Planner::finish_search(Crowd& crowd) {
   while (current_ != none) run_search(crowd, UINT64_MAX);
 }
 
+/// Plans again for bodies that may have a shortcut, while there is work to spare.
+void Planner::serve_shortcuts(Crowd& crowd, std::uint64_t until) {
+  base::Bits& may_gain = crowd.shortcuts.may_gain;
+  const Step interval = crowd.steps_in(shortcut_interval);
+  for (std::uint32_t i = 0; i < may_gain.words(); ++i) {
+    // Each step starts at another word, so that none is always last.
+    const auto word = static_cast<std::uint32_t>((crowd.now + i) % may_gain.words());
+    for (const Slot slot : SetBits(may_gain.word(word), word * base::Bits::per_word)) {
+      if (current_ != none || work(crowd) >= until) return;
+      const Drive drive = slot < crowd.bodies.size() ? crowd.bodies[slot].drive : Drive::Stand;
+      if ((drive != Drive::Route && drive != Drive::Return) || !crowd.routes[slot].ready) {
+        may_gain.set(slot, false);
+      } else if (static_cast<std::uint32_t>(crowd.now) - crowd.trips[slot].planned_at >= interval) {
+        unguarded(crowd.trips)[slot].wants_plan = true;
+        begin(crowd, slot);
+        while (current_ != none && work(crowd) < until) run_search(crowd, until - work(crowd));
+      }
+    }
+  }
+}
+
 void Planner::run(Crowd& crowd) {
   if (std::exchange(was_restored_, false) && current_ != none) catch_up(crowd);
-  const bool has_requests = current_ != none || head_ < queue_.size();
-  const std::uint64_t end = work(crowd) + (has_requests ? budget_of(crowd) : 0);
+  if (crowd.now % crowd.scan_period == 0) review_blockers(crowd);
+  const bool has_requests = current_ != none || head_ < queue_.size() || !crowd.shortcuts.may_gain.empty();
+  const std::uint64_t budget = has_requests ? budget_of(crowd) : 0;
+  const std::uint64_t end = work(crowd) + budget;
   while (work(crowd) < end) {
     if (current_ != none) {
       run_search(crowd, end - work(crowd));
@@ -363,6 +370,7 @@ void Planner::run(Crowd& crowd) {
       break;
     }
   }
+  if (has_requests) serve_shortcuts(crowd, std::min(end, work(crowd) + budget / shortcut_budget_parts));
   // No snapshot holds the paths that searches share, so none may outlast the step.
   const bool must_start_over = current_ != none && path_search_.is_reusing_paths();
   path_search_.forget_paths();

@@ -5,6 +5,7 @@
 #include "base/not_copied.hpp"
 #include "crowd/body.hpp"
 #include "crowd/passages/gates.hpp"
+#include "crowd/planning/teleports.hpp"
 #include "nav/search/path_search.hpp"
 
 #include <span>
@@ -19,9 +20,9 @@ const nav::Mesh& mesh_to_search(const Crowd& crowd);
 
 class Planner {
  public:
-  /// A plan ignores barriers until one turns out to be in its way. Then it searches for a way round them, and failing
-  /// that, for a way up to that barrier.
-  enum class Stage : std::uint8_t { Plain, RoundBarriers, UpToBarrier };
+  /// A plan ignores barriers and teleports until one turns out to be in its way. Then it searches for a way round them.
+  /// Failing that, it goes through a teleport that leads on to the goal, or up to what is in the way.
+  enum class Stage : std::uint8_t { Plain, RoundBarriers, ThroughTeleport, UpToBarrier };
 
   /// Plans the body's trip from wherever it is when its turn comes. A body that is already queued keeps its place.
   /// One that stands is only turned along the first leg of the way to its `Route::end`.
@@ -40,7 +41,9 @@ class Planner {
 
   /// What a snapshot holds of the suspended search: all that it was started from, and how far it has got.
   auto stored_search() {
-    return std::tie(request_, radius_, reaches_goal_, stage_, before_barrier_, barred_, discs_, body_discs_, searched_);
+    return std::tie(request_, radius_, reaches_goal_, stage_, before_barrier_, barred_, discs_, body_discs_, searched_,
+                    shunned_, teleport_ahead_, nearest_, nearest_is_goal_, sides_, has_listed_sides_, side_, best_side_,
+                    best_cost_);
   }
   /// Call after filling in `stored_search`. The search is run again up to the same point when it is next needed.
   void restore(std::span<const Slot> waiting, Slot suspended);
@@ -52,14 +55,32 @@ class Planner {
 
  private:
   void begin(Crowd& crowd, Slot slot);
-  void gather_blockers(const Crowd& crowd, Slot slot);
+  void head_for(Crowd& crowd, nav::Place end, bool is_goal);
   void start_search(Crowd& crowd);
   void run_search(Crowd& crowd, std::uint64_t allowance);
   void catch_up(Crowd& crowd);
-  bool try_round_barriers(Crowd& crowd, bool found);
-  void collect_barred(const Crowd& crowd);
+  [[nodiscard]] bool is_restored_search_sound(const Crowd& crowd) const;
+  void serve_shortcuts(Crowd& crowd, std::uint64_t until);
   void finish(Crowd& crowd, bool found);
   void adopt_path_search(Crowd& crowd, Slot slot);
+
+  // In planner_sides.cpp.
+  [[nodiscard]] double unwalked(const Crowd& crowd, nav::Place end) const;
+  void find_sides(Crowd& crowd);
+  bool try_next_side(Crowd& crowd);
+  bool try_other_sides(Crowd& crowd, bool& found);
+
+  // In planner_detours.cpp. Each `try_` returns whether it has started another search.
+  void list_blockers(const Crowd& crowd, Slot slot);
+  void gather_blockers(const Crowd& crowd, Slot slot);
+  void clear_detour();
+  void collect_barred(const Crowd& crowd);
+  bool try_round_barriers(Crowd& crowd);
+  bool is_door_before(const Crowd& crowd, const TeleportMeeting& meeting);
+  bool leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost);
+  bool try_detour(Crowd& crowd);
+  bool try_through_teleport(Crowd& crowd);
+  bool try_up_to_barrier(Crowd& crowd);
 
   base::Vector<Slot> queue_;
   std::size_t head_ = 0;
@@ -76,7 +97,24 @@ class Planner {
   nav::Place before_barrier_;
   base::Vector<nav::ClosedLine> barred_;
   std::uint32_t body_discs_ = 0;
+  base::Vector<std::uint32_t> shunned_;  // the teleports that it goes round, sorted
+  std::uint32_t teleport_ahead_ = none;  // the first on the plain path, if the body could walk into it
+
+  // A goal that is in reach from several sides gets a search to each, and the body takes the cheapest.
+  nav::Place nearest_;  // to the goal, of the places that the walls let it get to
+  bool nearest_is_goal_ = false;
+  base::Vector<nav::Place> sides_;
+  bool has_listed_sides_ = false;
+  std::uint32_t side_ = none;  // the one being searched for, while they are compared
+  std::uint32_t best_side_ = none;
+  double best_cost_ = 0;
+
   base::NotCopied<nav::PathSearch> path_search_;
+  base::NotCopied<nav::PathSearch> exit_search_;  // from where a teleport comes out
+  base::Vector<TeleportMeeting> meetings_;
+  base::Vector<TeleportMeeting> exit_meetings_;
+  base::Vector<nav::Island> exit_islands_;
+  base::Vector<nav::Bend> way_to_teleport_;
   base::NotCopied<GateFinder> gate_finder_;
   base::NotCopied<nav::Blockers> blockers_;
   base::Vector<std::pair<double, Slot>> blocking_bodies_;

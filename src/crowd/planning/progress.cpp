@@ -3,6 +3,7 @@
 #include "crowd/avoidance/deadlocks.hpp"
 #include "crowd/avoidance/packing.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/reach.hpp"
 #include "crowd/unguarded.hpp"
 
 namespace npc::crowd {
@@ -50,6 +51,27 @@ double arrival_tolerance(const Crowd& crowd, Slot slot) {
                        dot(body.facing, to_end) > facing_the_end * length(to_end) &&
                        length(body.next_velocity) * crowd.step_seconds < held_share * length(to_end);
   return is_held ? at_the_end_when_held : at_the_end;
+}
+
+/// Whether the body has arrived at a goal that is beyond a low wall or inside a wall. `is_near` is within
+/// `stop_within`.
+bool reaches_goal_off_floor(const Crowd& crowd, Slot slot, bool is_near, bool at_end) {
+  const Route& route = crowd.routes[slot];
+  const Trip& trip = crowd.trips[slot];
+  const bool is_last_leg = route.ready && !route.to_link;
+  if (is_last_leg && route.ending == Ending::InReach) {
+    // A body that the game moves stops only near the end, perhaps just out of reach.
+    if (at_end && crowd.mesh != nullptr && is_in_reach(crowd, slot, {route.end, locate(*crowd.mesh, end_of(route))}))
+      return true;
+    // It steps right up to a counter, unless others are in the way.
+    const bool is_held_up = crowd.avoidance_states[slot].stalled_seconds > give_up_after;
+    return (is_near || is_held_up) && is_in_reach(crowd, slot, place_of(crowd, slot));
+  }
+  if (!is_near) return false;
+  if (trip.options.over_low_wall == OverLowWall::ByVoice && is_in_reach(crowd, slot, place_of(crowd, slot)))
+    return true;
+  return trip.target.leader == none && is_last_leg && route.reaches_goal && route.end != trip.target.goal.ground &&
+         has_clear_line(crowd, slot, end_of(route));
 }
 
 bool is_post_taken(Crowd& crowd, Slot slot) {
@@ -216,7 +238,8 @@ bool may_have_arrived(const Crowd& crowd, Slot slot) {
   const MoveTarget& target = crowd.trips[slot].target;
   const Vec to_end = crowd.routes[slot].end - body.position;
   if (body.drive == Drive::Line) return dot(to_end, body.look) <= at_the_end_for_host;
-  return target.leader != none || length_squared(to_end) <= base::squared(at_the_end_for_host) ||
+  return target.leader != none || crowd.routes[slot].ending == Ending::InReach ||
+         length_squared(to_end) <= base::squared(at_the_end_for_host) ||
          length_squared(target.goal.ground - body.position) <= base::squared(target.stop_within + at_the_end_for_host);
 }
 
@@ -240,22 +263,26 @@ void check_arrival(Crowd& crowd, Slot slot) {
   const bool follows = trip.target.leader != none;
   const bool is_last_leg = route.ready && !route.to_link;
   const double reach = std::max<double>(trip.target.stop_within, follows ? 0 : tolerance);
-  if (length_squared(goal.ground - body.position) <= reach * reach &&
-      (has_clear_line(crowd, slot, goal) || (!follows && is_last_leg && route.reaches_goal &&
-                                             route.end != goal.ground && has_clear_line(crowd, slot, end_of(route))))) {
+  const bool is_near = length_squared(goal.ground - body.position) <= reach * reach;
+  if ((is_near && has_clear_line(crowd, slot, goal)) || reaches_goal_off_floor(crowd, slot, is_near, at_end)) {
     end_trip(crowd, slot, WalkState::Arrived);
+  } else if (is_last_leg && at_end && route.ending == Ending::InReach) {
+    // The goal has moved, or a hatch has shut.
+    if (may_plan_again(crowd, slot)) retarget_trip(crowd, slot, goal);
   } else if (is_last_leg && at_end && !trip.wants_plan && !(follows && route.reaches_goal)) {
     end_trip(crowd, slot, route.reaches_goal ? WalkState::Arrived : WalkState::NoWay);
   }
 }
 
-bool has_lost_route(Crowd& crowd, Slot slot, const Course& course) {
+bool has_lost_route(Crowd& crowd, Worker& worker, Slot slot, const Course& course) {
   const Route& route = crowd.routes[slot];
-  if (crowd.mesh == nullptr || !route.ready || !may_plan_again(crowd, slot)) return false;
+  if (!route.ready || !may_plan_again(crowd, slot)) return false;
   crowd.avoidance_states[slot].strayed = false;
+  Spot aim{crowd.bodies[slot].position + course.heading * course.to_bend, std::nullopt};
+  if (has_been_thrown(crowd, slot) || is_behind_teleport(crowd, worker, slot, aim.ground)) return true;
+  if (crowd.mesh == nullptr) return false;
   const nav::Place place = place_of(crowd, slot);
   if (!crowd.mesh->is_floor(place.triangle)) return false;
-  Spot aim{place.position + course.heading * course.to_bend, std::nullopt};
   if (course.next_bend == route.bends.size()) aim.height = route.end_height;
   return !can_walk_straight(crowd, slot, place, aim);
 }

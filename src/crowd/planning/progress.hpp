@@ -16,8 +16,8 @@ bool may_have_arrived(const Crowd& crowd, Slot slot);
 /// Ends the trip if the body has come to the end of it. Call once all bodies have moved.
 void check_arrival(Crowd& crowd, Slot slot);
 
-/// Whether a wall has come between the body and its next bend, so that it should plan again.
-bool has_lost_route(Crowd& crowd, Slot slot, const Course& course);
+/// Whether the body should plan again: it has been thrown aside, or a wall or a teleport is before its next bend.
+bool has_lost_route(Crowd& crowd, Worker& worker, Slot slot, const Course& course);
 
 /// Updates the body's progress timers after a scan. Returns whether `review_progress` may have something to do.
 bool note_progress(Crowd& crowd, Slot slot);

@@ -173,4 +173,27 @@ bool is_sight_line(const Mesh& mesh, Place from, const Spot& to) {
   });
 }
 
+std::optional<double> depth_in_wall(const Mesh& mesh, Place from, const Spot& to) {
+  if (is_sight_line(mesh, from, to)) return 0;
+  if (!mesh.is_floor(from.triangle)) return std::nullopt;
+  const TriangleId end = locate(mesh, {to.ground, to.height.value_or(height_at(mesh, from))});
+  if (end != none && mesh.triangles[end].ground() != Ground::Solid) return std::nullopt;
+  for (const VertexSide vertex_side : either_side) {
+    EdgeId face = none;
+    bool comes_out = false;
+    raycast(mesh, from, to.ground, vertex_side, [&](EdgeId edge) {
+      const bool is_solid = mesh.ground_beyond(edge) == Ground::Solid;
+      if (is_solid && face == none) face = edge;
+      comes_out = face != none && !is_solid;
+      return !comes_out && mesh.twin(edge) != none;
+    });
+    if (face == none || comes_out) continue;
+    const Segment wall = mesh.segment(face);
+    const double before = std::abs(cross(wall.to - wall.from, from.position - wall.from));
+    const double beyond = std::abs(cross(wall.to - wall.from, to.ground - wall.from));
+    return beyond > 0 ? distance(from.position, to.ground) * beyond / (before + beyond) : 0;
+  }
+  return std::nullopt;
+}
+
 }  // namespace npc::nav

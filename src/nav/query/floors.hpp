@@ -60,5 +60,26 @@ Place place_along(const Mesh& mesh, Place from, Vec to);
 bool is_walkable_line(const Mesh& mesh, Place from, const Spot& to);
 /// The same, but low walls do not count.
 bool is_sight_line(const Mesh& mesh, Place from, const Spot& to);
+/// For a line that may pass over low walls and end inside a wall: how many metres of it are in that wall. Nothing if it
+/// goes through a wall and comes out again.
+std::optional<double> depth_in_wall(const Mesh& mesh, Place from, const Spot& to);
+
+/// Visits the walls, high and low, of every floor in the chunks that meet a box. The floor is on each one's left.
+/// Returns how many triangles it looked at.
+template <class Visit>
+std::uint64_t for_each_wall_in(const Mesh& mesh, Box box, Visit visit) {
+  std::uint64_t work = 0;
+  mesh.layout->for_each_chunk_in(common(box, mesh.regions.floor_bounds()), [&](ChunkId id) {
+    const Chunk& chunk = mesh.chunks[id];
+    work += chunk.end - chunk.first;
+    for (TriangleId triangle = chunk.first; triangle < chunk.end; ++triangle) {
+      for (std::uint32_t side = 0; side < 3 && mesh.triangles[triangle].is_floor(); ++side) {
+        const EdgeId edge = edge_of(triangle, side);
+        if (mesh.is_wall(edge) && !is_empty(common(box, box_of(mesh.segment(edge))))) visit(edge);
+      }
+    }
+  });
+  return work;
+}
 
 }  // namespace npc::nav

@@ -3,6 +3,8 @@
 
 #include "nav/query/arc.hpp"
 
+#include <tuple>
+
 namespace npc::nav {
 namespace {
 
@@ -10,6 +12,14 @@ namespace {
 constexpr double overlap_tolerance = gap_tolerance / 2 + lattice_step / 2;
 // A point this far from a wall is still on the floor after rounding.
 constexpr double least_offset = 2 * lattice_step;
+
+// Each side costs a search, so only so many are listed, from so many of the nearest walls.
+constexpr std::size_t most_sides = 6;
+constexpr std::size_t most_walls_tried = 96;
+// A goal that is this many times deeper from one face of a wall than from another belongs to the other, as a sign does.
+constexpr double most_depth_ratio = 5;
+// Metres. The sides of a round table are all this near to its middle, but for rounding.
+constexpr double equally_near = 0.005;
 
 using Interval = std::pair<double, double>;
 constexpr Interval nowhere{infinity, -infinity};
@@ -236,7 +246,78 @@ Destination MeshQuery::destination(const Mesh& mesh, Place from, Spot goal, doub
   const Place wanted{goal.ground, mesh.is_surface && goal.height ? locate(mesh, goal)
                                                                  : locate_from(mesh, place.triangle, goal.ground)};
   if (short_by > close_enough + gap_tolerance && fits(mesh, wanted, radius)) return {place, false};
-  return {place, !mesh.is_floor(wanted.triangle) || is_walkable_line(mesh, place, goal)};
+  return {place, mesh.is_floor(wanted.triangle) ? is_walkable_line(mesh, place, goal)
+                                                : depth_in_wall(mesh, place, goal).has_value()};
+}
+
+std::optional<double> Reach::depth_from(const Mesh& mesh, Place from, const Spot& goal) const {
+  const double gap = base::distance(from.position, goal.ground);
+  if (from.triangle == none || gap > distance + gap_tolerance || floor_penalty(mesh, from, goal.height) > 2 * gap)
+    return std::nullopt;
+  const std::optional<double> inside = depth_in_wall(mesh, from, goal);
+  return inside && *inside <= depth + gap_tolerance ? inside : std::nullopt;
+}
+
+/// A place against this wall from which the goal is in reach: the nearest, or if a post or the frame of a hatch hides
+/// the goal from there, one further along.
+std::optional<Place> MeshQuery::side_at(NearestSearch& search, EdgeId wall, const Spot& goal, Reach reach) {
+  const Segment line = search.mesh.segment(wall);
+  const Vec along = line.to - line.from;
+  const double behind = -cross(unit_or(along, {1, 0}), goal.ground - line.from);
+  for (const double share : {-1.0, 0.5, 0.25, 0.75}) {
+    // The line from the goal by way of this point of the wall, carried on until the body is clear.
+    const Vec by_way_of = line.from + along * share;
+    search.wanted = share < 0 ? goal.ground : by_way_of + (by_way_of - goal.ground) * (search.offset / behind);
+    search.best_distance = reach.distance + gap_tolerance;
+    search.best.reset();
+    try_wall(search, wall);
+    if (search.best && reach.depth_from(search.mesh, *search.best, goal)) return search.best;
+    if (share < 0 && !search.best) break;
+  }
+  return std::nullopt;
+}
+
+void MeshQuery::list_sides(const Mesh& mesh, Place from, const Spot& goal, double radius, Reach reach,
+                           std::span<const Island> islands, base::Vector<Place>& sides) {
+  const float width = width_for(radius);
+  islands_.assign(islands.begin(), islands.end());
+  base::sorted_insert(islands_, island_of(mesh, from.triangle, width));
+  NearestSearch search{mesh, {}, goal.height, std::max(radius, least_offset), width, islands_, 0, std::nullopt};
+  walls_.clear();
+  scanned_ += for_each_wall_in(mesh, box_round(goal.ground, reach.distance), [&](EdgeId wall) {
+    const Segment line = mesh.segment(wall);
+    const double gap_squared = distance_squared(line, goal.ground);
+    if (gap_squared <= base::squared(reach.distance) && cross(line.to - line.from, goal.ground - line.from) < 0 &&
+        (reach.depth > 0 || mesh.ground_beyond(wall) == Ground::Low) && search.accepts(triangle_of(wall)))
+      walls_.emplace_back(gap_squared, wall);
+  });
+  // The order of ids depends on history, but only between chunks.
+  std::sort(walls_.begin(), walls_.end(), [&](const auto& a, const auto& b) {
+    return std::tuple(a.first, mesh.chunk_of(a.second), a.second) <
+           std::tuple(b.first, mesh.chunk_of(b.second), b.second);
+  });
+  walls_.resize(std::min(walls_.size(), most_walls_tried));
+
+  const auto depth_from = [&](Place side) { return reach.depth_from(mesh, side, goal).value_or(infinity); };
+  double least_depth = sides.empty() ? infinity : depth_from(sides.front());
+  for (const auto& entry : walls_) {
+    const std::optional<Place> side = side_at(search, entry.second, goal, reach);
+    if (!side) continue;
+    const double depth = depth_from(*side);
+    least_depth = std::min(least_depth, depth);
+    if (depth > most_depth_ratio * least_depth + gap_tolerance) continue;
+    const auto same = std::find_if(sides.begin(), sides.end(), [&](Place known) {
+      const TriangleId end = raycast(mesh, *side, known.position, VertexSide::Left,
+                                     [&](EdgeId edge) { return mesh.edge(edge).width >= width; });
+      return end != none && is_level_with(mesh, {known.position, end}, height_at(mesh, known));
+    });
+    if (same == sides.end()) {
+      if (sides.size() < most_sides) sides.push_back(*side);
+    } else if (distance(side->position, goal.ground) < distance(same->position, goal.ground) + equally_near &&
+               distance(side->position, from.position) + equally_near < distance(same->position, from.position)) {
+      *same = *side;
+    }
+  }
 }
 
 double MeshQuery::room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most) {

@@ -33,6 +33,23 @@ struct RandomPlace {
   bool is_joined = false;  ///< It is known that no wall cuts it off from the start's part of the area.
 };
 
+/// How far a goal may be from a body that reaches it over a low wall or into a wall, in metres.
+struct Reach {
+  double distance = 0;  ///< From the body's centre.
+  double depth = 0;     ///< The part of that which may be inside a wall.
+
+  /// For a goal that is inside a wall, high or low.
+  static Reach into_wall(double radius) { return {radius + goal_leeway, goal_leeway}; }
+  /// The metres of the line that are inside a wall, if the goal is within reach of a place.
+  [[nodiscard]] std::optional<double> depth_from(const Mesh& mesh, Place from, const Spot& goal) const;
+};
+
+/// Whether a goal is off the floor, given where a trip to it would end.
+inline bool is_in_wall(const Mesh& mesh, const Spot& goal, Place nearest) {
+  return nearest.position != goal.ground &&
+         !mesh.is_floor(locate(mesh, {goal.ground, goal.height.value_or(height_at(mesh, nearest))}));
+}
+
 /// Holds scratch memory for the queries, as Detour's `dtNavMeshQuery` does, so each thread needs its own.
 class MeshQuery {
  public:
@@ -50,6 +67,16 @@ class MeshQuery {
   Destination destination(const Mesh& mesh, Place from, Spot goal, double radius, double close_enough = 0,
                           std::span<const Island> islands = {});
 
+  /// Adds to `sides` a place on each side from which a body at `from` could reach a goal without walking to it: before
+  /// a counter that it is behind, or round a table that it is on. A side that is there already is not listed twice.
+  ///
+  ///            side
+  ///         ~~~~~~~~~~
+  ///    side ~~ goal ~~ side
+  ///         ##########
+  void list_sides(const Mesh& mesh, Place from, const Spot& goal, double radius, Reach reach,
+                  std::span<const Island> islands, base::Vector<Place>& sides);
+
   /// How far the body can go along a unit direction before it touches a wall, up to `most`.
   double room_ahead(const Mesh& mesh, Place from, Vec direction, double radius, double most);
   /// A random place in the area that the body can walk to, if possible without leaving the area.
@@ -66,6 +93,7 @@ class MeshQuery {
   void scan_chunk(NearestSearch& search, const Chunk& chunk);
   void try_wall(NearestSearch& search, EdgeId wall);
   void try_line(NearestSearch& search, Segment line, TriangleId near);
+  std::optional<Place> side_at(NearestSearch& search, EdgeId wall, const Spot& goal, Reach reach);
   bool spread_through(const Mesh& mesh, TriangleId start, const base::Area& area, float width);
 
   FloodFill flood_;

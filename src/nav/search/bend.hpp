@@ -8,6 +8,7 @@
 #include "nav/query/arc.hpp"
 
 #include <span>
+#include <utility>
 
 namespace npc::nav {
 
@@ -55,6 +56,14 @@ void for_each_path_point(std::span<const Bend> bends, Visit visit) {
     in = out;
   }
   visit(bends.back().centre);
+}
+
+/// In metres.
+inline double length_of(std::span<const Bend> bends) {
+  double total = 0;
+  Vec last = bends.front().centre;
+  for_each_path_point(bends, [&](Vec point) { total += distance(std::exchange(last, point), point); });
+  return total;
 }
 
 }  // namespace npc::nav

@@ -10,6 +10,8 @@ constexpr int ring_points = 12;
 constexpr double touch_tolerance = 0.02;
 // Metres beyond the wall at which a barrier ends, so that a line along the wall crosses it.
 constexpr double barrier_overhang = 0.002;
+// Metres from the corner of a polygon at which a path turns: the first of these that leaves the body room.
+constexpr std::array corner_margins{0.3, 0.1, 0.04};
 
 }  // namespace
 
@@ -28,6 +30,7 @@ void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double rad
   keep_out_.clear();
   barriers_.clear();
   closed_.clear();
+  fences_.clear();
   way_points_.clear();
   for (std::size_t i = 0; i < discs.size(); ++i) {
     const Disc& disc = discs[i];
@@ -50,6 +53,49 @@ void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double rad
   for (const Disc& disc : discs) add_ring(mesh, disc, radius, query);
 }
 
+bool Blockers::Fence::is_at(const Mesh& mesh, Place place) const {
+  if (!mesh.is_surface) return true;
+  const float height = height_at(mesh, place);
+  return height >= bottom && height <= top;
+}
+
+void Blockers::close_gaps_beside(const Fence& side, double radius) {
+  const double narrow = radius + corner_margins.back();
+  for_each_wall_in(*mesh_, grown(box_of(side.line), narrow), [&](EdgeId edge) {
+    const Segment wall = mesh_->segment(edge);
+    const auto close = [&](Vec on_side, Vec on_wall) {
+      if (distance(on_side, on_wall) < narrow && cross(wall.to - wall.from, on_side - wall.from) > 0 &&
+          side.is_at(*mesh_, {on_wall, triangle_of(edge)}))
+        fences_.push_back({{on_side, on_wall}, side.bottom, side.top});
+    };
+    close(side.line.from, nearest_on(wall, side.line.from));
+    for (const Vec end : {wall.from, wall.to}) close(nearest_on(side.line, end), end);
+  });
+}
+
+void Blockers::add_keep_out(const KeepOut& area, double radius, MeshQuery& query) {
+  const auto corner_at = [&](std::size_t index) {
+    const Vec2& corner = area.outline[index % area.outline.size()];
+    return Vec{corner.x, corner.y};
+  };
+  for (std::size_t i = 0; i < area.outline.size(); ++i) {
+    const Vec corner = corner_at(i + 1);
+    const Fence side{{corner_at(i), corner}, area.bottom, area.top};
+    fences_.push_back(side);
+    close_gaps_beside(side, radius);
+
+    const Vec outwards = unit_or(unit_or(corner - corner_at(i), {}) + unit_or(corner - corner_at(i + 2), {}), {});
+    const std::size_t before = way_points_.size();
+    for (const double margin : corner_margins) {
+      const Vec position = corner + outwards * margin;
+      if (way_points_.size() > before || is_zero(outwards) || base::Area(area.outline).contains(position)) break;
+      for_each_floor_at(*mesh_, position, [&](Place place) {
+        if (query.fits(*mesh_, place, radius)) way_points_.push_back(place);
+      });
+    }
+  }
+}
+
 /// Whether the line is on the floor of this height where it comes nearest to a point.
 bool Blockers::passes_at(Place place, Vec other_end, Vec near, float height) const {
   return !mesh_->is_surface ||
@@ -57,6 +103,19 @@ bool Blockers::passes_at(Place place, Vec other_end, Vec near, float height) con
 }
 
 bool Blockers::closes(Place place, Vec other_end) const {
+  const Segment way{place.position, other_end};
+  const Box bounds = grown(box_of(way), lattice_step);
+  const auto meets_fence = [&](const Fence& fence) {
+    if (is_empty(common(bounds, box_of(fence.line))) || !closer_than(way, fence.line, lattice_step)) return false;
+    if (!mesh_->is_surface) return true;
+    const Vec along = fence.line.to - fence.line.from;
+    const double before = std::abs(cross(along, way.from - fence.line.from));
+    const double beyond = std::abs(cross(along, way.to - fence.line.from));
+    const Vec met =
+        before > 0 ? way.from + (way.to - way.from) * (before / (before + beyond)) : nearest_on(way, fence.line.from);
+    return fence.is_at(*mesh_, place_along(*mesh_, place, met));
+  };
+  if (std::any_of(fences_.begin(), fences_.end(), meets_fence)) return true;
   return std::any_of(closed_.begin(), closed_.end(), [&](const ClosedLine& closed) {
     // A path that turned exactly on the line's end would get through without crossing it.
     const bool meets = crosses({place.position, other_end}, closed.line) ||

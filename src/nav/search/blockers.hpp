@@ -1,4 +1,4 @@
-// Things outside the mesh that one search must avoid: discs, such as bodies that will not move, and closed doors.
+// Things outside the mesh that one search must avoid: bodies that will not move, closed doors and teleports.
 #pragma once
 
 #include "base/heap.hpp"
@@ -19,6 +19,13 @@ struct ClosedLine {
   float height = 0;
 };
 
+/// A polygon that a body's centre has to keep out of, on the floors between two heights.
+struct KeepOut {
+  std::span<const Vec2> outline;
+  float bottom = 0;
+  float top = 0;
+};
+
 class Blockers {
  public:
   /// For a body of this radius, on a trip between these two points.
@@ -27,15 +34,28 @@ class Blockers {
   /// Call after `prepare`.
   void add_closed_lines(std::span<const ClosedLine> lines) { closed_.assign(lines.begin(), lines.end()); }
 
-  /// Points on a ring round each disc, at which a path may turn. Only those where the body fits are listed.
+  /// Call after `prepare`.
+  void add_keep_out(const KeepOut& area, double radius, MeshQuery& query);
+
+  /// Points round each disc and polygon, at which a path may turn. Only those where the body fits are listed.
   [[nodiscard]] std::span<const Place> way_points() const { return way_points_; }
-  /// Whether a disc or a closed line blocks the segment between a place and a point.
+  /// Whether anything blocks the segment between a place and a point.
   [[nodiscard]] bool blocks(Place place, Vec other_end) const;
-  /// The same for the closed lines alone.
+  /// The same for the closed lines and the polygons alone.
   [[nodiscard]] bool closes(Place place, Vec other_end) const;
-  [[nodiscard]] std::size_t size() const { return keep_out_.size() + barriers_.size(); }
+  [[nodiscard]] std::size_t size() const { return keep_out_.size() + barriers_.size() + fences_.size() / 4; }
 
  private:
+  /// A side of a `KeepOut`, or a line across a gap beside it that the body does not fit through.
+  struct Fence {
+    Segment line;
+    float bottom = 0;
+    float top = 0;
+
+    [[nodiscard]] bool is_at(const Mesh& mesh, Place place) const;
+  };
+
+  void close_gaps_beside(const Fence& side, double radius);
   [[nodiscard]] bool passes_at(Place place, Vec other_end, Vec near, float height) const;
   void add_ring(const Mesh& mesh, const Disc& disc, double radius, MeshQuery& query);
 
@@ -43,6 +63,7 @@ class Blockers {
   base::Vector<Disc> keep_out_;        // the discs, grown by the body's radius
   base::Vector<ClosedLine> barriers_;  // across each gap beside a disc that the body does not fit through
   base::Vector<ClosedLine> closed_;
+  base::Vector<Fence> fences_;
   base::Vector<Place> way_points_;
 };
 

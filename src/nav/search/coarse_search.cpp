@@ -41,6 +41,12 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   }
   std::sort(departures_.begin(), departures_.end());
   work_ += filter.connections.size();
+  turns_.clear();
+  for (const Place& place : blockers != nullptr ? blockers->way_points() : std::span<const Place>()) {
+    turns_.emplace_back(place.triangle, static_cast<std::uint32_t>(nodes_.size()));
+    nodes_.push_back({place});
+  }
+  std::sort(turns_.begin(), turns_.end());
   nearest_gap_ = infinity;
   open(start_node, none, 0);
 }
@@ -105,6 +111,9 @@ void CoarseSearch::expand(std::uint32_t index) {
     if (filter_.may_step(triangle, mesh_->triangles[link.to.triangle]))
       relax(first_landing + departure->second, link.from.position, link.cost);
   }
+  auto turn = std::lower_bound(turns_.begin(), turns_.end(), std::pair(at.place.triangle, 0U));
+  for (; turn != turns_.end() && turn->first == at.place.triangle; ++turn)
+    relax(turn->second, nodes_[turn->second].place.position, 0);
   for (std::uint32_t side = 0; side < 3; ++side) {
     const EdgeId edge = edge_of(at.place.triangle, side);
     if (edge == at.entered || mesh_->edge(edge).width < request_.width) continue;

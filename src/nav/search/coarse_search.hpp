@@ -79,10 +79,11 @@ class CoarseSearch {
   Vec nearest_point_;
   double nearest_gap_ = 0;
 
-  base::Vector<Node> nodes_;  // the start, the goal, where each connection lands, and then points on edges
+  base::Vector<Node> nodes_;  // the start, the goal, where each connection lands, way points, and points on edges
   base::Vector<std::pair<double, std::uint32_t>> queue_;
   base::Vector<std::uint32_t> first_node_;  // for each half-edge
   base::Vector<std::pair<TriangleId, std::uint32_t>> departures_;
+  base::Vector<std::pair<TriangleId, std::uint32_t>> turns_;  // the nodes of the blockers' way points
 };
 
 }  // namespace npc::nav

@@ -131,6 +131,7 @@ void PathSearch::drop_needless_turns(MeshQuery& query) {
 
 bool PathSearch::finish(MeshQuery& query) {
   leg_count_ = 0;
+  surcharge_ = 0;
   if (!uses_coarse_search_) {
     search_.trace_back(turns_);
     string_puller_.pull(*mesh_, turns_, radius_, query.flood(), add_leg(request_.from, request_.to).bends);
@@ -145,12 +146,26 @@ bool PathSearch::finish(MeshQuery& query) {
     if (!refine(first, last, query)) return false;
     drop_needless_turns(query);
     Leg& leg = add_leg(points_[first].place, points_[last].place);
-    for (const Stretch& stretch : stretches_)
+    for (const Stretch& stretch : stretches_) {
       leg.bends.insert(leg.bends.end(), stretch.bends.begin() + (leg.bends.empty() ? 0 : 1), stretch.bends.end());
+      // One that only brushes banned ground has no finite cost of its own.
+      surcharge_ +=
+          (stretch.cost != infinity ? stretch.cost : points_[stretch.last].cost - points_[stretch.first].cost) -
+          stretch.length;
+    }
     first = last + 1;
-    if (first < points_.size()) leg.connection = filter_.connections[points_[first].connection].name;
+    if (first == points_.size()) break;
+    const OffMeshConnection& link = filter_.connections[points_[first].connection];
+    leg.connection = link.name;
+    surcharge_ += link.cost;
   }
   return true;
+}
+
+double PathSearch::cost() const {
+  double total = surcharge_;
+  for (const Leg& leg : legs()) total += length_of(leg.bends);
+  return total;
 }
 
 }  // namespace npc::nav

@@ -39,6 +39,8 @@ class PathSearch {
 
   [[nodiscard]] std::span<const Leg> legs() const { return std::span(legs_).first(leg_count_); }
   [[nodiscard]] bool ends_short() const { return ends_short_; }
+  /// After `finish`: the metres of all the legs, priced by their terrain, and the costs of the links between them.
+  [[nodiscard]] double cost() const;
   /// The total work so far: about one for each triangle crossed.
   [[nodiscard]] std::uint64_t work() const { return search_.work() + coarse_.work(); }
 
@@ -65,6 +67,7 @@ class PathSearch {
   double radius_ = 0;
   bool uses_coarse_search_ = false;
   bool ends_short_ = false;
+  double surcharge_ = 0;  // what terrain and links add to the length
   ExactSearch search_;
   CoarseSearch coarse_;
   StringPuller string_puller_;
@@ -95,6 +98,7 @@ class PathQuery {
  private:
   MeshQuery mesh_query_;
   PathSearch path_search_;
+  base::Vector<Place> sides_;
 };
 
 }  // namespace npc::nav

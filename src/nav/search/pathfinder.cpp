@@ -36,8 +36,26 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   if (!place) return valid.fail(ErrorCode::OffMap, off_map_message("from", from, radius, map)).error();
   const Destination end = mesh_query_.destination(*mesh, *place, goal, radius);
   const TerrainTable table = terrain_table(mesh, terrain);
-  path_search_.start(*mesh, {*place, end.place, width_for(radius)}, radius, {table.costs, {}});
-  const bool found = path_search_.run(UINT64_MAX) == SearchStatus::Found && path_search_.finish(mesh_query_);
+  const auto search_to = [&](Place there) {
+    path_search_.start(*mesh, {*place, there, width_for(radius)}, radius, {table.costs, {}});
+    return path_search_.run(UINT64_MAX) == SearchStatus::Found && path_search_.finish(mesh_query_);
+  };
+  // A goal inside a wall may be equally near to several sides. The path goes to the one that is the shortest walk.
+  sides_.assign(1, end.place);
+  if (end.is_goal && end.place.position != goal.ground) {
+    const Spot grounded = snap_to_floor(*mesh, goal);
+    const Reach as_near{distance(end.place.position, goal.ground), goal_leeway};
+    if (is_in_wall(*mesh, grounded, end.place))
+      mesh_query_.list_sides(*mesh, *place, grounded, radius, as_near, {}, sides_);
+  }
+  Place best = sides_.front();
+  double least_cost = infinity;
+  for (std::size_t i = 0; sides_.size() > 1 && i < sides_.size(); ++i) {
+    if (!search_to(sides_[i]) || path_search_.ends_short() || path_search_.cost() >= least_cost) continue;
+    least_cost = path_search_.cost();
+    best = sides_[i];
+  }
+  const bool found = search_to(best);
   path.reaches_goal = found && end.is_goal && !path_search_.ends_short();
   // A curve takes a few points.
   path.points.reserve(found ? 4 * path_search_.legs().front().bends.size() : 2);

@@ -1,0 +1,197 @@
+// The planner's further searches, for when a body, a door or a teleport is in the way of the plain path.
+#include "base/vectors.hpp"
+#include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/planner.hpp"
+#include "crowd/planning/progress.hpp"
+#include "crowd/unguarded.hpp"
+
+namespace npc::crowd {
+namespace {
+
+// Looking at this many bodies costs about as much as crossing a triangle.
+constexpr std::size_t bodies_per_work = 4;
+// A detour goes round this many bodies at most, the nearest, which bounds the cost of preparing its search.
+constexpr std::size_t most_discs = 64;
+// Metres of extra room round a body that a detour passes, so that the route does not graze it.
+constexpr double disc_margin = 0.02;
+// Metres. A teleport is taken on purpose only if it saves more than this, which rounding never does.
+constexpr double least_teleport_gain = 1;
+// Metres from a teleport that is in the way within which the others are gone round too.
+constexpr double teleport_neighbourhood = 3;
+
+}  // namespace
+
+void Planner::list_blockers(const Crowd& crowd, Slot slot) {
+  const Vec position = crowd.bodies[slot].position;
+  blocking_bodies_.clear();
+  for (Slot other = 0; other < crowd.bodies.size(); ++other) {
+    if (is_blocker(crowd, slot, other))
+      blocking_bodies_.emplace_back(length_squared(crowd.bodies[other].position - position), other);
+  }
+  overhead_ += crowd.bodies.size() / bodies_per_work;
+  std::sort(blocking_bodies_.begin(), blocking_bodies_.end());
+  blocking_bodies_.resize(std::min(blocking_bodies_.size(), most_discs));
+}
+
+void Planner::gather_blockers(const Crowd& crowd, Slot slot) {
+  list_blockers(crowd, slot);
+  for (const auto& entry : blocking_bodies_) {
+    const Body& body = crowd.bodies[entry.second];
+    const nav::TriangleId triangle = nav::locate(*mesh_, spot_of(body));
+    if (mesh_->is_floor(triangle)) discs_.push_back({{body.position, triangle}, body.radius + disc_margin});
+  }
+}
+
+/// Leaves only the bodies to be gone round.
+void Planner::clear_detour() {
+  stage_ = Stage::Plain;
+  before_barrier_ = {};
+  barred_.clear();
+  shunned_.clear();
+  teleport_ahead_ = none;
+  discs_.resize(body_discs_);
+}
+
+void Planner::collect_barred(const Crowd& crowd) {
+  for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
+    if (!crowd.barriers.bars(crowd.bodies[current_], current_, index)) continue;
+    const Barrier& barrier = crowd.barriers[index];
+    barred_.push_back({barrier.line, barrier.height.value_or(0)});
+    for (std::size_t end = 0; end < 2; ++end) {
+      const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
+      const nav::TriangleId triangle = barrier.free_ends[end] ? nav::locate(*mesh_, {post, barrier.height}) : none;
+      if (mesh_->is_floor(triangle)) discs_.push_back({{post, triangle}, disc_margin});
+    }
+  }
+}
+
+/// For a path that has been found: searches again if a door bars it. Returns whether it does.
+bool Planner::try_round_barriers(Crowd& crowd) {
+  const Body& body = crowd.bodies[current_];
+  const bool is_first_path = barred_.empty() && shunned_.empty();
+  if (!barred_.empty() || (stage_ == Stage::UpToBarrier && is_first_path)) return false;
+  for (const nav::Leg& leg : path_search_.legs()) {
+    const std::optional<nav::Place> stop =
+        crowd.barriers.first_stop(mesh_, body, current_, leg.from.triangle, leg.bends);
+    if (!stop) continue;
+    if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
+    if (is_first_path) before_barrier_ = *stop;
+    if (body.drive == Drive::Route) unguarded(crowd.trips)[current_].stopped_by_barrier = true;
+    collect_barred(crowd);
+    start_search(crowd);
+    return true;
+  }
+  return false;
+}
+
+bool Planner::is_door_before(const Crowd& crowd, const TeleportMeeting& meeting) {
+  const nav::Leg& leg = path_search_.legs().front();
+  base::Vector<nav::Bend>& way = way_to_teleport_;
+  way.assign(1, {leg.from.position, 0});
+  double left = meeting.walked;
+  nav::for_each_path_point(leg.bends, [&](Vec to) {
+    const Vec from = way.back().centre;
+    if (left > 0) way.push_back({from + no_longer_than(to - from, left), 0});
+    left -= distance(from, to);
+  });
+  return crowd.barriers.first_stop(mesh_, crowd.bodies[current_], current_, leg.from.triangle, way).has_value();
+}
+
+/// Whether the goal can be walked to from a teleport's exit, for less than `most_cost`. That no body goes round in
+/// circles follows from this: with a limit it comes out nearer than it went in, and without one it must meet no other.
+bool Planner::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost) {
+  const Body& body = crowd.bodies[current_];
+  const MoveTarget& target = crowd.trips[current_].target;
+  // A body that does not fit at the exit just walks on.
+  const std::optional<nav::Place> exit = crowd.mesh_query.start(*mesh_, crowd.teleports[teleport].exit, radius_);
+  const nav::Place from = exit.value_or(request_.from);
+  islands_by_connections(*mesh_, from, request_.width, connections_, exit_islands_);
+  const Spot goal = reaches_goal_ ? Spot{request_.to.position, height_at(*mesh_, request_.to)} : target.goal;
+  const nav::Destination end =
+      crowd.mesh_query.destination(*mesh_, from, goal, radius_, target.stop_within, exit_islands_);
+  // With the goal out of reach from here as well, it is enough to get nearer. Another teleport may lead on from there.
+  if (!end.is_goal)
+    return !reaches_goal_ && distance(end.place.position, goal.ground) + least_teleport_gain <
+                                 distance(request_.to.position, goal.ground);
+  exit_search_.start(*mesh_, {from, end.place, request_.width, most_cost}, radius_,
+                     {terrain_costs(crowd, current_), connections_});
+  if (exit_search_.run(UINT64_MAX) != nav::SearchStatus::Found || !exit_search_.finish(crowd.mesh_query) ||
+      exit_search_.ends_short() || exit_search_.cost() >= most_cost)
+    return false;
+  exit_meetings_.clear();
+  for (const nav::Leg& leg : exit_search_.legs()) {
+    if (crowd.barriers.first_stop(mesh_, body, current_, leg.from.triangle, leg.bends)) return false;
+    if (most_cost == infinity) list_meetings(crowd, current_, leg.from.triangle, leg.bends, exit_meetings_);
+  }
+  return std::all_of(exit_meetings_.begin(), exit_meetings_.end(),
+                     [&](const TeleportMeeting& meeting) { return !exit && meeting.index == teleport; });
+}
+
+/// For a path that has been found: searches again if it meets a teleport or a door that the body has to go round.
+/// Returns whether it does.
+bool Planner::try_detour(Crowd& crowd) {
+  if (stage_ == Stage::ThroughTeleport) return false;
+  const bool is_on_trip = crowd.bodies[current_].drive == Drive::Route;
+  meetings_.clear();
+  for (const nav::Leg& leg : path_search_.legs()) {
+    list_meetings(crowd, current_, leg.from.triangle, leg.bends, meetings_);
+    const bool may_take_one = is_on_trip && &leg == path_search_.legs().data() && shunned_.empty() &&
+                              stage_ != Stage::UpToBarrier && !meetings_.empty() && meetings_.front().goes_in;
+    if (!may_take_one || is_door_before(crowd, meetings_.front())) continue;
+    if (barred_.empty()) teleport_ahead_ = meetings_.front().index;
+    const bool gets_there = reaches_goal_ && !path_search_.ends_short();
+    if (leads_on(crowd, meetings_.front().index,
+                 gets_there ? path_search_.cost() - meetings_.front().walked - least_teleport_gain : infinity)) {
+      stage_ = Stage::ThroughTeleport;
+      return false;
+    }
+  }
+  if (try_round_barriers(crowd)) return true;
+
+  std::erase_if(meetings_, [this](const TeleportMeeting& met) { return base::sorted_has(shunned_, met.index); });
+  if (meetings_.empty()) return false;
+  if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
+  if (barred_.empty() && shunned_.empty()) before_barrier_ = meetings_.front().stop;
+  if (is_on_trip) unguarded(crowd.trips)[current_].stopped_by_barrier = true;
+  const Spot here = spot_of(crowd.bodies[current_]);
+  for (const TeleportMeeting& meeting : meetings_) {
+    // A wide teleport is often a row of small ones. Finding them one by one would take a search each.
+    const base::Box nearby = grown(crowd.teleports[meeting.index].area().bounds(), teleport_neighbourhood);
+    for (const std::uint32_t index : crowd.teleports.near(nearby)) {
+      if (shuns(crowd, current_, index, here)) base::sorted_insert(shunned_, index);
+    }
+    base::sorted_insert(shunned_, meeting.index);
+  }
+  start_search(crowd);
+  return true;
+}
+
+/// With no way round a teleport, the way through it may still lead to the goal.
+bool Planner::try_through_teleport(Crowd& crowd) {
+  if (stage_ != Stage::RoundBarriers || teleport_ahead_ == none || body_discs_ > 0 ||
+      !leads_on(crowd, teleport_ahead_, infinity))
+    return false;
+  clear_detour();
+  stage_ = Stage::ThroughTeleport;
+  start_search(crowd);
+  return true;
+}
+
+bool Planner::try_up_to_barrier(Crowd& crowd) {
+  const bool was_detour = !barred_.empty() || !shunned_.empty();
+  if (stage_ == Stage::Plain || !was_detour || before_barrier_.triangle == none || body_discs_ > 0 ||
+      crowd.trips[current_].options.all_or_nothing || crowd.bodies[current_].drive != Drive::Route)
+    return false;
+  const nav::Place stop{before_barrier_.position,
+                        nav::locate_from(*mesh_, before_barrier_.triangle, before_barrier_.position)};
+  // The way up to one may meet another. Each stop must be a new one, so that this ends.
+  if (!mesh_->is_floor(stop.triangle) || stop.position == request_.to.position) return false;
+  clear_detour();
+  stage_ = Stage::UpToBarrier;
+  reaches_goal_ = false;
+  request_.to = stop;
+  start_search(crowd);
+  return true;
+}
+
+}  // namespace npc::crowd
