@@ -1,4 +1,5 @@
 // Counters, tables, chests and signs: what is reached without being walked to.
+#include "base/random.hpp"
 #include "support/catch.hpp"
 #include "support/stage.hpp"
 
@@ -208,4 +209,32 @@ TEST_CASE("The action button finds a keeper over a counter, and what is in a sol
   CHECK_FALSE(vault.world.thing_in_front(thief).value());
   const ItemId gold = vault.world.add_item({.kind = "gold", .position = {5.5, 3.5}}).value();
   CHECK(vault.world.thing_in_front(thief).value() == Target(gold));
+}
+
+TEST_CASE("Among random walls, counters, locked doors and links, every errand arrives within reach or says NoWay") {
+  const std::uint64_t seed = GENERATE(range(0U, 100U));
+  CAPTURE(seed);
+  base::Random random = base::Random::stream(seed, 0);
+  std::string art;
+  std::vector<Vec2> floor;
+  for (int y = 0; y < 7; ++y, art += '\n') {
+    for (int x = 0; x < 9; ++x) {
+      art += std::string_view("#~......")[random.below(8)];
+      if (art.back() == '.') floor.push_back(Vec2(x, y) + 0.5F);
+    }
+  }
+  const auto unused_tile = [&] {
+    std::swap(floor[random.below(static_cast<std::uint32_t>(floor.size()))], floor.back());
+    const Vec2 tile = floor.back();
+    floor.pop_back();
+    return tile;
+  };
+  Stage stage(art, {.steps_per_second = 20});
+  stage.world.add_link({.from = unused_tile(), .to = unused_tile(), .kind = LinkKind::Teleport}).value();
+  for (int i = 0; i < 4; ++i) stage.world.add_door({.position = unused_tile(), .state = DoorState::Locked}).value();
+  const AgentId keeper = stage.spawn_at(unused_tile());
+  const AgentId ann = stage.spawn({.position = unused_tile(), .walk_speed = 3, .inventory = {{"coin", 1}}});
+  stage.world.order(ann, seed % 2 == 0 ? Order(Talk{keeper, -1, 2.2F}) : Order(Give{keeper, "coin"}));
+  REQUIRE(stage.run_until([&] { return stage.count<Arrived>(ann) + stage.count<NoWay>(ann) == 1; }, 15));
+  CHECK((stage.count<NoWay>(ann) == 1 || stage.distance(ann, keeper) < 2.21));
 }

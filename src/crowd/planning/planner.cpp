@@ -256,9 +256,15 @@ void Planner::finish(Crowd& crowd, bool found) {
   if (found && try_detour(crowd)) return;
   if ((!found || path_search_.ends_short()) && try_through_teleport(crowd)) return;
   if (stage_ != Stage::UpToBarrier && try_other_sides(crowd, found)) return;
-  if (!found && try_up_to_barrier(crowd)) return;
+  // A coarse search that doors have cut off may end so near to one that the body would never get there.
+  const Body& body = crowd.bodies[current_];
+  const auto ends_at_door = [&] {
+    const nav::Leg& last = path_search_.legs().back();
+    return path_search_.ends_short() &&
+           crowd.barriers.first_stop(mesh_, body, current_, last.from.triangle, last.bends);
+  };
+  if ((!found || ends_at_door()) && try_up_to_barrier(crowd)) return;
   const Slot slot = std::exchange(current_, none);
-  const Body& body = crowd.bodies[slot];
   if (!found && body_discs_ > 0) {
     // No way leads round the bodies, so the plain route is the one to wait on.
     unguarded(crowd.trips)[slot].avoid_blockers = false;
