@@ -74,6 +74,7 @@ struct Crowd {
   base::SortedSet<Slot> parting;   ///< Bodies whose `YieldState::is_parting`. They pass through the others.
   Barriers barriers;
   Teleports teleports;
+  base::SortedMap<Slot, std::uint32_t> teleports_taken;  ///< For each route that has `Ending::ByTeleport`, which one.
   Links links;
   Shortcuts shortcuts;
   base::SortedMap<Slot, float> hand_reaches;  ///< Those that differ from the default of `AgentDef::reach`.

@@ -121,10 +121,11 @@ void transfer_working_state(Io& io, WorldState& world) {
     if constexpr (Io::reads) crowd.barriers.set(door, barrier);
   });
   io.value("serial", crowd.serial, as::counter);
-  transfer_each(io, "the crowd",
-                std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves,
-                                        crowd.host_moving, crowd.shortcuts.awaited, store.tagged_index_is_stale),
-                               store.tagged_index.stored(), world.seen_motion.stored()));
+  transfer_each(
+      io, "the crowd",
+      std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves, crowd.host_moving,
+                              crowd.shortcuts.awaited, crowd.teleports_taken, store.tagged_index_is_stale),
+                     store.tagged_index.stored(), world.seen_motion.stored()));
   std::vector<std::uint64_t> names;
   if constexpr (!Io::reads) list_mesh_names(store, names);
   io.value("mesh names", names);

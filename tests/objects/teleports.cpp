@@ -107,6 +107,21 @@ TEST_CASE("Teleports on the way that lead on to the goal are taken, one after an
   CHECK(stage.count<NoWay>() == 0);
 }
 
+TEST_CASE("A runner that is bound for one teleport does not swing wide into the one beside it") {
+  Stage stage(R"(
+      #.A####.#
+      ##....#.#
+      ###...#.#
+      #######.#
+      #######B#)");
+  stage.world.add_zone({.area = tile(3, 2), .teleport_to = stage.at('A')}).value();
+  stage.world.add_zone({.area = tile(4, 2), .teleport_to = {7.5, 0.5}}).value();
+  const AgentId runner = stage.spawn({.position = stage.at('A'), .walk_speed = GENERATE(3.0F, 5.0F)});
+  stage.world.order(runner, GoTo{stage.at('B')});
+  CHECK(stage.run_until(runner, WalkState::Arrived, 6));
+  CHECK(stage.count<ZoneEntered>() == 1);
+}
+
 TEST_CASE("The player walks into a teleport, and wanderers who jostle round it never do") {
   Stage stage(pad_hall);
   stage.world.add_zone(trap_in(stage)).value();

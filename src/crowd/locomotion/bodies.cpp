@@ -52,6 +52,7 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.links.traversals.erase(slot);
   crowd.terrain_users.erase(slot);
   crowd.shortcuts.awaited.erase(slot);
+  crowd.teleports_taken.erase(slot);
   const BodyRecords own = change_course(crowd, slot);
   own.body = {};
   own.params.present = false;

@@ -306,7 +306,11 @@ void Planner::adopt_path_search(Crowd& crowd, Slot slot) {
   route.end_height = height_or(mesh_, leg.to, route.end_height);
   if (leg.connection != none) approach_link(crowd, *mesh_, slot, path_search_.legs());
   if (reaches_goal_ && !(nearest_is_goal_ && request_.to.position == nearest_.position)) route.ending = Ending::InReach;
-  if (stage_ == Stage::ThroughTeleport) route.ending = Ending::ByTeleport;
+  crowd.teleports_taken.erase(slot);
+  if (stage_ == Stage::ThroughTeleport) {
+    route.ending = Ending::ByTeleport;
+    crowd.teleports_taken[slot] = teleport_ahead_;
+  }
   crowd.shortcuts.awaited.erase(slot);
   if (body_discs_ > 0) {
     list_blockers(crowd, slot);

@@ -143,6 +143,7 @@ bool Planner::try_detour(Crowd& crowd) {
     if (leads_on(crowd, meetings_.front().index,
                  gets_there ? path_search_.cost() - meetings_.front().walked - least_teleport_gain : infinity)) {
       stage_ = Stage::ThroughTeleport;
+      teleport_ahead_ = meetings_.front().index;
       return false;
     }
   }
@@ -171,8 +172,10 @@ bool Planner::try_through_teleport(Crowd& crowd) {
   if (stage_ != Stage::RoundBarriers || teleport_ahead_ == none || body_discs_ > 0 ||
       !leads_on(crowd, teleport_ahead_, infinity))
     return false;
+  const std::uint32_t teleport = teleport_ahead_;
   clear_detour();
   stage_ = Stage::ThroughTeleport;
+  teleport_ahead_ = teleport;
   start_search(crowd);
   return true;
 }

@@ -43,9 +43,11 @@ template <class Visit>
 void for_each_shunned(const Crowd& crowd, Worker& worker, Slot slot, base::Box box, Visit visit) {
   const Body& body = crowd.bodies[slot];
   const Route& route = crowd.routes[slot];
-  if (body.drive == Drive::Steer || body.drive == Drive::Line || (route.ready && route.ending == Ending::ByTeleport))
-    return;
+  if (body.drive == Drive::Steer || body.drive == Drive::Line) return;
+  const auto taken = crowd.teleports_taken.find(slot);
+  const bool takes_one = route.ready && route.ending == Ending::ByTeleport && taken != crowd.teleports_taken.end();
   for (const std::uint32_t index : crowd.teleports.near(box, worker.barriers)) {
+    if (takes_one && index == taken->second) continue;
     if (crowd.teleports[index].is_at(body.height) && shuns(crowd, slot, index, spot_of(body)))
       visit(crowd.teleports[index]);
   }
