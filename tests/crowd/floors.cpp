@@ -145,3 +145,16 @@ TEST_CASE("A body that goes several metres in a step keeps to its own floor") {
   CAPTURE(level);
   CHECK(farthest_off < 0.01);
 }
+
+TEST_CASE("A teleport is gone round only on its own floor") {
+  Stage stage(upstairs_hall());
+  const int floor = GENERATE(0, 3);
+  stage.world.add_zone({.centre = {12, 5.5, floor}, .radius = 0.3F, .teleport_to = {8, 5.5, 0}}).value();
+  const AgentId walker = stage.spawn_at({8, 5.5, 0});
+  stage.world.order(walker, GoTo{{16, 5.5, 0}});
+  float furthest_aside = 0;
+  stage.run(7, [&] { furthest_aside = std::max(furthest_aside, std::abs(stage.position(walker).y - 5.5F)); });
+  CHECK(stage.count<Arrived>() == 1);
+  CHECK(stage.count<ZoneEntered>() == 0);
+  CHECK((furthest_aside > 0.3F) == (floor == 0));
+}
