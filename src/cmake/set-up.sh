@@ -17,7 +17,7 @@ is_installed() {
   case $1 in
     g++) command -v "${CXX:-c++}" >/dev/null && return ;;
     cmake | npm | shellcheck) command -v "$1" >/dev/null && return ;;
-    chromium) [[ $(command -v chromium chromium-browser google-chrome) ]] && return ;;
+    chromium-headless-shell) [[ $(command -v "$1" chromium chromium-browser google-chrome) ]] && return ;;
     ninja-build) command -v ninja >/dev/null && return ;;
   esac
   [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]

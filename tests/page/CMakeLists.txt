@@ -3,7 +3,8 @@ target_link_libraries(npc-test-pages PRIVATE npc::io)
 target_include_directories(npc-test-pages PRIVATE ..)
 
 # The replay page in a real browser. NPC_REQUIRE_ALL does not insist on one, since it is a large thing to install.
-find_program(NPC_CHROMIUM NAMES chromium chromium-browser google-chrome DOC "The browser for the replay page's tests")
+find_program(NPC_CHROMIUM NAMES chromium-headless-shell chromium chromium-browser google-chrome
+             DOC "The browser for the replay page's tests")
 find_program(NPC_NODE node DOC "Node.js 18 or later, which drives that browser")
 find_path(NPC_NODE_MODULES playwright-core/package.json PATHS "${PROJECT_BINARY_DIR}/node/node_modules" NO_DEFAULT_PATH
           DOC "Where the packages of tests/page/package.json are installed")

@@ -42,6 +42,8 @@ std::string cause_text(Failure reason) {
       return "nothing suitable has that name";
     case Failure::GameFailed:
       return "the game said that it failed";
+    case Failure::TagsChanged:
+      return "the subject has lost the tag that it reacted to";
     default:
       return spaced(word_of(reason));
   }
@@ -142,7 +144,9 @@ class Wording {
 
   Predicate operator()(const Attacked& e) const { return {"attacks " + name(e.target) + gap(e), 5}; }
   Predicate operator()(const ChaseEnded& e) const {
-    return {"gives up chasing " + name(e.target) + (e.leashed ? ": it is at the end of its leash" : ""), 5};
+    return {"gives up chasing " + name(e.target) + (e.leashed ? " at the end of its leash" : "") +
+                (e.no_way ? ": there is no way there" : ""),
+            6};
   }
   Predicate operator()(const Escaped& e) const { return {"escapes" + labelled_text(" from ", name(e.target)), 4}; }
 
