@@ -135,7 +135,7 @@ if(TARGET npc::io)
 endif()
 target_precompile_headers(npc-tests PRIVATE support/catch.hpp <npc/npc.hpp>)
 target_compile_definitions(npc-tests PRIVATE NPC_REAL_MAPS="${NPC_REAL_MAPS}" NPC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-if(NOT MSVC)
+if(NOT MSVC AND NOT NPC_UNOPTIMISED)
   # Assertions take far longer to optimise fully than to run.
   target_compile_options(npc-tests PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
 endif()
