@@ -89,6 +89,10 @@ function(npc_add_library target name)
       # GCC's own pairing of numbers makes the crowd's step, the checksum and snapshots about a tenth slower.
       set_property(SOURCE ${files} APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND folder STREQUAL "base")
+      # It would guess the type of a game's memory resource, and so make every world link with std::pmr.
+      set_property(SOURCE ${files} APPEND PROPERTY COMPILE_OPTIONS -fno-devirtualize-speculatively)
+    endif()
     list(APPEND sources ${files})
   endforeach()
   add_library(${target} ${sources})

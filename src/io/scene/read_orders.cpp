@@ -179,7 +179,7 @@ class OrderReader {
     if (!by_name.best().empty()) advice = by_name.advice();
     if (same_keyword(step.text, "loop")) advice = "; loop comes last, after the steps that it repeats";
     if (number_in(word)) advice = "; decimals take a point, and a position goes in brackets, as in (3, 4)";
-    if (const std::string_view on_enum = reader_.advice_on_enum(step); !on_enum.empty()) advice = on_enum;
+    advice += reader_.advice_on_enum(step);
     reader_.spend(reader_.named_orders.size(), step.origin);
     return reader_.fail(step.origin, "{} is not an order{}", excerpt(step.text), advice);
   }

@@ -73,7 +73,8 @@ std::nullopt_t Reader::expected(const Node& node, std::string_view what, std::st
 }
 
 std::string_view Reader::advice_on_enum(const Node& node) const {
-  if (!is_from_map(node) || (!node.whole && !number_in(node.text))) return {};
+  // Typed text knows where it starts, and a map's property does not.
+  if (!is_from_map(node) || node.text_origin || (!node.whole && !number_in(node.text))) return {};
   return "; if this is an enum that Tiled saves as a number, have it saved as a string in the Custom Types Editor";
 }
 
