@@ -1,3 +1,4 @@
+#include "bake/solids.hpp"
 #include "bake/tile.hpp"
 #include "base/float_mode.hpp"
 
@@ -60,6 +61,7 @@ Result<SurfaceDef> bake_surface(const Level& level, const Settings& settings, do
   }
   stitch_seams(mesh, grid);
   drop_small_islands(mesh, settings.smallest_island / (grid.voxel_size * grid.voxel_size));
+  drop_floors_in_solids(mesh, *binned);
   if (mesh.polys.empty()) return no_floor(binned->stats, level, settings);
   report_progress(settings, share);
   return surface_of(mesh, grid, level.up);

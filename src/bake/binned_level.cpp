@@ -171,7 +171,9 @@ Result<BinnedLevel> prepare(const Level& level, const Settings& settings) {
   });
 
   LevelStats& stats = binned.stats;
-  if (const TurnedFloor turned = mend_winding(binned.faces, loose_faces, grid); turned.area > 0) {
+  const TurnedFloor turned = mend_winding(binned.faces, loose_faces, grid);
+  stats.may_be_roof = turned.may_be_roof;
+  if (turned.area > 0) {
     stats.turned_up = turned.area;
     stats.turned_at = swap_up(grid.origin + Position(turned.place), level.up);
     stats.facing_up = std::max(stats.facing_up, turned.area);

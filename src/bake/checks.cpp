@@ -155,6 +155,11 @@ std::vector<std::string> warnings_about(const LevelStats& stats, const Level& le
                     "({:.2f}, {:.2f}, {:.2f}).",
                     stats.turned_up, stats.turned_at.x, stats.turned_at.y, stats.turned_at.z));
   }
+  if (stats.may_be_roof && !level.is_clockwise) {
+    warnings.emplace_back(
+        "The level is taken for a solid block, with the floor on top. If it is a room that is wound clockwise, set "
+        "is_clockwise (npc-sim: --clockwise).");
+  }
   // A room that is small enough to pass the limits in centimetres is still very tall, with huge triangles.
   constexpr double tall = 150;
   constexpr double huge_triangle = 1'000;

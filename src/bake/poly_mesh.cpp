@@ -2,28 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
 #include <utility>
 
 namespace npc::bake {
 namespace {
-
-class UnionFind {
- public:
-  explicit UnionFind(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
-
-  std::uint32_t find(std::uint32_t member) {
-    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-    return member;
-  }
-  void join(std::uint32_t a, std::uint32_t b) {
-    const std::uint32_t root = find(a);
-    parents_[find(b)] = root;
-  }
-
- private:
-  std::vector<std::uint32_t> parents_;
-};
 
 class SeamStitcher {
  public:
@@ -91,17 +73,12 @@ void stitch_seams(PolyMesh& mesh, const Grid& grid) {
   }
 }
 
-void drop_small_islands(PolyMesh& mesh, double least_area) {
-  const auto count = static_cast<std::uint32_t>(mesh.polys.size());
-  UnionFind islands(count);
-  std::vector<double> areas(count);
+UnionFind find_islands(const PolyMesh& mesh) {
+  UnionFind islands(mesh.polys.size());
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> unmatched;  // From an edge to its polygon.
-  for (std::uint32_t poly = 0; poly < count; ++poly) {
+  for (std::uint32_t poly = 0; poly < mesh.polys.size(); ++poly) {
     std::uint32_t from = mesh.polys[poly].corners.back();
     for (const std::uint32_t to : mesh.polys[poly].corners) {
-      const glm::dvec2 a = mesh.corners[from].column;
-      const glm::dvec2 b = mesh.corners[to].column;
-      areas[poly] += (a.y * b.x - a.x * b.y) / 2;
       if (const auto twin = unmatched.extract({to, from})) {
         islands.join(twin.mapped(), poly);
       } else {
@@ -110,13 +87,21 @@ void drop_small_islands(PolyMesh& mesh, double least_area) {
       from = to;
     }
   }
-  std::vector<double> island_areas(count);
-  for (std::uint32_t poly = 0; poly < count; ++poly) island_areas[islands.find(poly)] += areas[poly];
-  std::vector<Poly> kept;
-  for (std::uint32_t poly = 0; poly < count; ++poly) {
-    if (island_areas[islands.find(poly)] >= least_area) kept.push_back(std::move(mesh.polys[poly]));
+  return islands;
+}
+
+void drop_small_islands(PolyMesh& mesh, double least_area) {
+  UnionFind islands = find_islands(mesh);
+  std::vector<double> areas(mesh.polys.size());
+  for (std::uint32_t poly = 0; poly < mesh.polys.size(); ++poly) {
+    glm::dvec2 from = mesh.corners[mesh.polys[poly].corners.back()].column;
+    for (const std::uint32_t corner : mesh.polys[poly].corners) {
+      const glm::dvec2 to = mesh.corners[corner].column;
+      areas[islands.find(poly)] += (from.y * to.x - from.x * to.y) / 2;
+      from = to;
+    }
   }
-  mesh.polys = std::move(kept);
+  drop_polys(mesh, [&](std::uint32_t poly) { return areas[islands.find(poly)] < least_area; });
 }
 
 }  // namespace npc::bake

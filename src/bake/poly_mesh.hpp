@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bake/binned_level.hpp"
+#include "bake/union_find.hpp"
 
 #include <array>
 #include <cstdint>
@@ -43,6 +44,19 @@ struct PolyMesh {
 
 /// Gives the polygons on the two sides of each seam the same corners, since the core joins only whole edges.
 void stitch_seams(PolyMesh& mesh, const Grid& grid);
+
+/// Groups the polygons that are joined by their edges.
+UnionFind find_islands(const PolyMesh& mesh);
+
+/// Leaves out each polygon for whose index `is_dropped` says so.
+template <class IsDropped>
+void drop_polys(PolyMesh& mesh, IsDropped is_dropped) {
+  std::vector<Poly> kept;
+  for (std::uint32_t poly = 0; poly < mesh.polys.size(); ++poly) {
+    if (!is_dropped(poly)) kept.push_back(std::move(mesh.polys[poly]));
+  }
+  mesh.polys = std::move(kept);
+}
 
 /// `least_area` is in square voxels.
 void drop_small_islands(PolyMesh& mesh, double least_area);

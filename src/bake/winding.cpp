@@ -6,12 +6,13 @@
 //     --^--^--  floor        --v--v--  underside      --v--v--  neither, so it is floor
 #include "bake/winding.hpp"
 
+#include "bake/face_edges.hpp"
+
 #include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <tuple>
 
 namespace npc::bake {
@@ -23,29 +24,14 @@ constexpr double most_hits = 2e6;                     // Beyond this the rays ar
 constexpr double least_load_ratio = 4;                // How many times larger a ground is than what stands on it.
 constexpr std::size_t most_room_per_furniture = 200;  // By area. Any less inside a solid may be a stray face.
 
-// Edge 3 * f + i runs from corner i of face f to the next.
-
-Vec3 edge_start(std::span<const Face> faces, std::uint32_t edge) { return faces[edge / 3].corners[edge % 3]; }
-Vec3 edge_end(std::span<const Face> faces, std::uint32_t edge) { return faces[edge / 3].corners[(edge + 1) % 3]; }
-
-/// For each edge, the one that lies on it, unless there are none or several. Exporters split vertices along creases, so
-/// this goes by position.
+/// For each edge, the one that lies on it, unless there are none or several.
 std::vector<std::uint32_t> find_twins(std::span<const Face> faces) {
-  const auto ends_of = [&](std::uint32_t edge) {
-    const Vec3 a = edge_start(faces, edge);
-    const Vec3 b = edge_end(faces, edge);
-    return std::min(std::array{a.x, a.y, a.z, b.x, b.y, b.z}, std::array{b.x, b.y, b.z, a.x, a.y, a.z});
-  };
-  std::vector<std::uint32_t> edges(3 * faces.size());
-  std::iota(edges.begin(), edges.end(), 0);
-  std::ranges::sort(edges, {}, ends_of);
-  std::vector<std::uint32_t> twins(edges.size(), no_index);
-  for (std::size_t first = 0, end = 0; first < edges.size(); first = end) {
-    while (end < edges.size() && ends_of(edges[end]) == ends_of(edges[first])) ++end;
-    if (end - first != 2) continue;
-    twins[edges[first]] = edges[first + 1];
-    twins[edges[first + 1]] = edges[first];
-  }
+  std::vector<std::uint32_t> twins(3 * faces.size(), no_index);
+  for_each_edge_group(faces, [&](std::span<const std::uint32_t> edges) {
+    if (edges.size() != 2) return;
+    twins[edges[0]] = edges[1];
+    twins[edges[1]] = edges[0];
+  });
   return twins;
 }
 
@@ -145,6 +131,9 @@ class WindingMender {
       if (is_turned_[i] && loose_[i].is_walkable)
         turned = {turned.area + area_of_face(loose_[i]), loose_[i].corners[0]};
     }
+    turned.may_be_roof = has_hollow_ && turned.area == 0 && std::ranges::none_of(patches_, [](const Patch& patch) {
+                           return is_floor_side(patch.up, patch.down);
+                         });
     return turned;
   }
 
@@ -247,6 +236,7 @@ class WindingMender {
     const bool may_be_underside = is_enclosed(hit) || (sheet + 1 < sheets_.size() && sheets_[sheet + 1].opposes(up));
     if (tops_a_solid || (!may_be_ceiling && !may_be_underside)) ++votes.sure;
     if (!may_be_ceiling && may_be_underside && !is_enclosed(hit)) ++votes.indoors;
+    if (!up && !may_be_ceiling && hit.face < loose_.size()) has_hollow_ = true;
   }
 
   void note_load(const Sheet& sheet) {
@@ -316,6 +306,7 @@ class WindingMender {
   std::vector<Patch> patches_;
   std::vector<std::uint32_t> open_;
   std::vector<Sheet> sheets_;  ///< Of the ray that is being counted.
+  bool has_hollow_ = false;    ///< Some face that looks down has headroom over it, and is no ceiling.
 };
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace npc::bake {
 struct TurnedFloor {
   double area = 0;      ///< Square metres.
   Vec3 place{0, 0, 0};  ///< A corner of it, from the grid's origin.
+  /// Nothing shows which way up the level is, and the other way there would be a floor under the one that it has.
+  bool may_be_roof = false;
 };
 
 /// Only the first `loose` faces may turn: the rest are those of boxes.

@@ -1,4 +1,4 @@
-// Faces that are wound back to front.
+// What the winding of faces shows: which of them are back to front, and what is inside a solid.
 #include "support/catch.hpp"
 #include "support/level_parts.hpp"
 
@@ -138,10 +138,72 @@ TEST_CASE("Ceilings and undersides are no floor") {
     CHECK(floor.area == Approx(side * side).epsilon(0.001));
     CHECK(floor.volume == Approx(side * side * height).margin(0.05));
   };
-  check_floor(block, 3.8, 3);
   check_floor(said_to_be_clockwise, 3.8, 3);
   check_floor(reversed(block), 4, 0);
   check_floor(ceiling, 3.8, 0);
   check_floor(over_box, 3.8, 0);
   check_floor(reversed(two_sided, 2), 3.8, 0);
+}
+
+TEST_CASE("A bare block that may as well be a clockwise room is read as a block, with a warning") {
+  bake::Level block{.up = Up::Y};
+  add_shell(block, {0, 0, 0}, {4, 3, 4});
+  bake::Level sheets{.up = Up::Y};
+  test::add_ramp(sheets, {0, 0, 0}, {4, 0, 4});
+  test::add_ramp(sheets, {0, 3, 0}, {4, 3, 4});
+  for (const bake::Level& level : {block, reversed(sheets, 0, 2)}) {
+    const BakedFloor floor = floor_of(level);
+    CHECK(floor.warnings.find("is_clockwise") != std::string::npos);
+    CHECK(floor.area == Approx(3.8 * 3.8).epsilon(0.001));
+    CHECK(floor.volume == Approx(3.8 * 3.8 * 3).margin(0.05));
+  }
+}
+
+TEST_CASE("The ground under a solid of triangles is no floor, as under a box") {
+  const float base = GENERATE(0.0F, -0.1F);
+  const bake::Level ground{.boxes = {{{0, -1, 0}, {6, 0, 6}}}, .up = Up::Y};
+  bake::Level boxed = ground;
+  boxed.boxes.push_back({{1, base, 1}, {4, 3, 4}});
+  bake::Level closed = ground;
+  add_shell(closed, {1, base, 1}, {4, 3, 4});
+  bake::Level bottomless = closed;
+  bottomless.indices.erase(bottomless.indices.begin() + 12, bottomless.indices.begin() + 18);
+  const double wanted = floor_of(boxed).area;
+  for (const bake::Level& level : {closed, bottomless, reversed(closed), test::with_z_up(closed)}) {
+    CHECK(floor_of(level).area == Approx(wanted).epsilon(0.001));
+  }
+
+  // The slab's floor, less a voxel at each drop, and the top of the wall.
+  bake::Level walled{.up = Up::Y};
+  add_shell(walled, {0, -1, 0}, {6, 0, 6});
+  add_shell(walled, {0, base, 0}, {6, 3, 0.5F});
+  CHECK(floor_of(reversed(walled)).area == Approx(5.8 * 5.4 + 5.8 * 0.3).epsilon(0.002));
+}
+
+TEST_CASE("A floor that nothing leads to is kept under a deck, in a room, and in a shell that has its own") {
+  const bake::Level ground{.boxes = {{{0, -1, 0}, {6, 0, 6}}}, .up = Up::Y};
+  const auto has_floor_inside = [](const bake::Level& level) {
+    const Result<Vec3> nearest = bake::to_map(level)->nearest_point({3, 0, 3});
+    return nearest && glm::distance(*nearest, Vec3(3, 0, 3)) < 0.2F;
+  };
+  bake::Level shell = ground;
+  add_shell(shell, {1, 0, 1}, {5, 3, 5});
+  CHECK_FALSE(has_floor_inside(shell));
+
+  bake::Level room = shell;
+  test::add_quad(room, {1, 2.5F, 1}, {5, 2.5F, 1}, {5, 2.5F, 5}, {1, 2.5F, 5});
+  CHECK(has_floor_inside(room));
+
+  bake::Level floored = shell;
+  test::add_ramp(floored, {1, 0.1F, 1}, {5, 0.1F, 5});
+  CHECK(has_floor_inside(floored));
+
+  bake::Level pen = ground;
+  pen.boxes.insert(
+      pen.boxes.end(),
+      {{{1, 0, 1}, {5, 1, 1.2F}}, {{1, 0, 4.8F}, {5, 1, 5}}, {{1, 0, 1}, {1.2F, 1, 5}}, {{4.8F, 0, 1}, {5, 1, 5}}});
+  test::add_ramp(pen, {1, 3, 1}, {5, 3, 5});
+  CHECK(has_floor_inside(pen));
+  test::add_quad(pen, {1, 3, 1}, {5, 3, 1}, {5, 3, 5}, {1, 3, 5});
+  CHECK(has_floor_inside(pen));
 }
