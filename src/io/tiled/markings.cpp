@@ -14,6 +14,9 @@ constexpr std::array<std::string_view, 5> usual_layers{"collision", "collisions"
 constexpr std::string_view usual_layer_ending = "_blocking";
 constexpr std::array<std::string_view, 2> usual_objects{"collision", "blocker"};
 constexpr std::array<std::string_view, 2> usual_properties{"collides", "ge_collide"};
+/// Properties that mark a wall by being false, and what messages and the collision option call that marking.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> floor_properties{
+    {{"walkable", "not walkable"}, {"passable", "not passable"}}};
 
 // The parts of names, which match in the plural too.
 constexpr std::array<std::string_view, 12> wall_words{"wall",    "solid",    "blocked",    "blocking",
@@ -60,7 +63,7 @@ Marking marking_by_words(std::string_view name, std::span<const std::string_view
 }
 
 /// "Collectable" and "no collision" are only a few slips away too, but are longer or start otherwise.
-bool is_misspelt_layer(std::string_view name) {
+bool is_misspelt_marking(std::string_view name) {
   const std::string_view meant = Speller(name, usual_layers).best();
   return !meant.empty() && name.size() <= meant.size() && lower_case(name.front()) == meant.front();
 }
@@ -112,13 +115,15 @@ Mark Markings::of_layer(const Layer& layer) {
     mark = surer(
         mark,
         {is_keyword(ending, usual_layer_ending) ? Marking::Firm : marking_by_words(name, wall_words_of_layers), name});
-    if (is_misspelt_layer(name)) mark = surer(mark, {Marking::Doubtful, name});
+    if (is_misspelt_marking(name)) mark = surer(mark, {Marking::Doubtful, name});
   }
   return mark;
 }
 
 Mark Markings::of_object(const Object& object) {
-  return surer(match(object.class_name, usual_objects), match(object.name, usual_objects));
+  const Mark mark = surer(match(object.class_name, usual_objects), match(object.name, usual_objects));
+  const bool is_suspect = options_.usual_collision && is_misspelt_marking(object.class_name);
+  return is_suspect ? surer(mark, {Marking::Doubtful, object.class_name}) : mark;
 }
 
 Mark Markings::of_tile(const Tile& tile) {
@@ -130,11 +135,24 @@ Mark Markings::of_tile(const Tile& tile) {
   return mark;
 }
 
+PropertyMark Markings::read_property(const Element& property) {
+  using enum PropertyMark::Value;
+  const std::string_view name = trimmed(property.value("name")).substr(0, longest_name);
+  const PropertyMark said{truth_of(property), match(name, usual_properties)};
+  if (said.mark.marking != Marking::Unmarked) return said;
+  for (const auto& [word, opposite] : floor_properties) {
+    if (!is_keyword(name, word)) continue;
+    const Mark usual = options_.usual_collision ? Mark{Marking::Likely, opposite} : Mark{};
+    const PropertyMark::Value flipped = said.value == True ? False : True;
+    return {said.value == Blank ? Blank : flipped, surer(usual, match(opposite, {}))};
+  }
+  return said;
+}
+
 PropertyMark Markings::read_list(const Element& list) {
   PropertyMark said;
   for (const Element& property : list.children) {
-    PropertyMark one{truth_of(property),
-                     match(trimmed(property.value("name")).substr(0, longest_name), usual_properties)};
+    PropertyMark one = read_property(property);
     if (const Element* members = property.child("properties")) {
       // As in physics.collides. A likely name may mean anything inside a game's own class.
       one = read_list(*members);

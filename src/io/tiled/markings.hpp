@@ -54,6 +54,7 @@ class Markings {
 
  private:
   Mark match(std::string_view name, std::span<const std::string_view> usual);
+  PropertyMark read_property(const Element& property);
   PropertyMark read_list(const Element& list);
 
   const MapOptions& options_;

@@ -157,6 +157,26 @@ TEST_CASE("What looks like a wall and is left as floor is named in a warning") {
   check_holds(remarks_of(with_tiles(R"(<imagelayer name="Collision"/>)")), "makes no walls, since images are not read");
 }
 
+TEST_CASE("What is said not to be walkable or passable is a wall") {
+  const std::string shut = with_property(GENERATE("walkable", "Passable"), "false");
+  const std::string open = with_property("walkable", "true");
+  CHECK(wall_area(with_tiles(plain_and_shaped("Houses", shut))) == 1.25);
+  CHECK(wall_area(with_tiles(plain_and_shaped("Houses", open))) == 0.25);
+  CHECK(wall_area(with_tiles(plain_and_shaped("Houses", shut), {.usual_collision = false})) == 0);
+
+  const std::string tiles = R"(<tileset firstgid="1" tilewidth="16" tileheight="16"><tile id="0">)" + shut +
+                            "</tile></tileset>" + one_tile("");
+  CHECK(wall_area(load_tiled(tmx(tiles))) == 1);
+  const std::string marked = tmx(tiles + collision_objects(R"(<object x="32" width="8" height="16"/>)"));
+  check_holds(remarks_of(load_tiled(marked)), "looks like a wall's mark, but has no effect on 1 tile");
+  CHECK(wall_area(load_tiled(marked, {}, {.collision = {"not walkable", "not passable"}})) == 1.5);
+}
+
+TEST_CASE("An object whose class is a misspelt collision gets a warning") {
+  check_holds(remarks_of(with_tiles(R"(<objectgroup><object type="colision" width="8" height="8"/></objectgroup>)")),
+              R"(warning: "colision" looks like a wall's mark)");
+}
+
 TEST_CASE("A tile that is called solid is a wall, if its game has no firmer mark for tiles") {
   for (const std::string& tile : {R"(<tile id="0">)" + with_property("isSolid", "true") + "</tile>",
                                   std::string(R"(<tile id="0" type="Wall"/>)")}) {
