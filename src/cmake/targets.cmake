@@ -8,6 +8,9 @@ set(npc_plain_glm EXPLICIT_CTOR ALIGNED DEFAULT_ALIGNED_GENTYPES SINGLE_ONLY)
 foreach(type INT UINT FLOAT DOUBLE)
   list(APPEND npc_plain_glm PRECISION_LOWP_${type} PRECISION_MEDIUMP_${type})
 endforeach()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  list(APPEND npc_plain_glm INLINE)  # GCC stops where it cannot inline what this asks it to.
+endif()
 list(TRANSFORM npc_plain_glm PREPEND -UGLM_FORCE_)
 
 function(npc_leave_out part dependency debian_package)
@@ -53,7 +56,7 @@ endfunction()
 
 # Keeps the linker from giving a library the game's copies of inline functions, which were compiled with other flags.
 function(npc_keep_own_inlines target)
-  # For Apple's systems, where neither of the means below exists. GCC cannot always inline what this asks it to.
+  # For Apple's systems, where neither of the means below exists.
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     target_compile_definitions(${target} PRIVATE GLM_FORCE_INLINE)
   endif()
