@@ -147,6 +147,8 @@ struct TripOptions {
   bool all_or_nothing = false;  ///< If the goal is out of reach, it reports `NoWay` at once and takes no partial path.
   OverLowWall over_low_wall = OverLowWall::LastResort;
   bool to_post = false;  ///< It is no part of the agent's order, which is to stand. The crowd only keeps this.
+  /// If its plain way is short, a door, a teleport or a body that it could only go a long way round stops it.
+  bool short_detours_only = false;
 };
 
 /// One journey to a target. It lasts across any number of plans, each of which gives a new `Route`.
@@ -156,7 +158,7 @@ struct Trip {
   std::uint32_t plans = 0;
   std::uint32_t planned_at = 0;  ///< The low 32 bits of the step of its latest plan.
   float remaining = 0;           ///< Metres of route left. It is not updated while the body coasts.
-  std::uint16_t thrown = 0;      ///< Millimetres that the game has moved it off its course since its latest plan.
+  std::uint8_t thrown = 0;       ///< How far the game has moved it off its course since its latest plan, in 2 mm.
   bool wants_plan = false;
   bool avoid_blockers = false;  ///< Plans go round the bodies that will not move.
   bool goal_has_moved = false;  ///< The goal has moved since the search that is under way began.

@@ -105,6 +105,13 @@ std::int64_t total_held(const ObjectStore& store, Slot slot) {
                          [](std::int64_t sum, const Stack& held) { return sum + held.count; });
 }
 
+bool is_within_reach_of_floor(const nav::Mesh* mesh, nav::Place nearest, Vec point) {
+  // The nearest floor is itself a little way off the wall.
+  const double depth = distance(nearest.position, point) - crowd::least_wall_radius - nav::lattice_step;
+  return depth <= nav::goal_leeway ||
+         (depth <= AgentDef{}.reach && mesh != nullptr && is_sight_line(*mesh, nearest, {point, std::nullopt}));
+}
+
 ItemId add_item(ObjectStore& store, const ItemDef& def, Vec position, float height) {
   ItemData data{def, position, height};
   data.definition.position = {};

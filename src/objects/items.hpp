@@ -24,6 +24,8 @@ std::vector<Stack> inventory_of(const ObjectStore& store, Slot slot);
 /// Of all kinds together.
 std::int64_t total_held(const ObjectStore& store, Slot slot);
 
+/// Whether an item at a point can be taken from the floor that is nearest to it, as from a table or a chest.
+bool is_within_reach_of_floor(const nav::Mesh* mesh, nav::Place nearest, Vec point);
 /// `position` is where it lies, whatever the definition says.
 ItemId add_item(ObjectStore& store, const ItemDef& def, Vec position, float height);
 Item view_item(const ObjectStore& store, std::uint32_t item);

@@ -53,7 +53,8 @@ template <> inline constexpr auto table<crowd::TripOptions> = record("TripOption
     field(1, "passes_through", &crowd::TripOptions::passes_through),
     field(2, "all_or_nothing", &crowd::TripOptions::all_or_nothing),
     field(3, "over_low_wall", &crowd::TripOptions::over_low_wall, as::enumerator(crowd::OverLowWall::ByHand).since(2)),
-    field(4, "to_post", &crowd::TripOptions::to_post, as::plain.since(2)));
+    field(4, "to_post", &crowd::TripOptions::to_post, as::plain.since(2)),
+    field(5, "short_detours_only", &crowd::TripOptions::short_detours_only, as::plain.since(2)));
 template <> inline constexpr auto table<crowd::Trip> = [] {
   using T = crowd::Trip;
   return record("Trip", field(1, "target", &T::target), field(2, "plans", &T::plans), field(3, "options", &T::options),

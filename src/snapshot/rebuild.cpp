@@ -2,6 +2,7 @@
 #include "crowd/unguarded.hpp"
 #include "objects/access.hpp"
 #include "objects/doors.hpp"
+#include "objects/items.hpp"
 #include "objects/links.hpp"
 #include "objects/obstacles.hpp"
 #include "objects/things.hpp"
@@ -84,8 +85,7 @@ void lift_items_out_of_walls(detail::WorldState& world) {
     objects::ItemData& item = world.store.items[index];
     const base::Spot spot{item.position, item.height};
     std::optional<Placement> floor = placement_near(world.store.crowd, spot, 0, std::nullopt);
-    // One that is only a little inside a wall lies on a table, and stays.
-    const bool moves = floor && distance(item.position, floor->place.position) >= nav::goal_leeway;
+    const bool moves = floor && !objects::is_within_reach_of_floor(world.store.crowd.mesh, floor->place, item.position);
     if (moves) floor = placement_near(world.store.crowd, spot, 0, std::span<const base::Spot>());
     if (!floor) return;
     item.height = floor->height;

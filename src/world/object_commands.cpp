@@ -165,10 +165,9 @@ Result<ItemId> World::add_item(const ItemDef& def) {
   schema::validate(def, valid.no_more_than("items on the ground", store.items.size() + 1, limits::objects));
   const world::Placement placement = world::find_placement(*state_, {}, def.position, true, valid);
   if (valid.failed()) return state_->refuse(valid.error());
-  // It stays where it was put if an agent can reach it there.
   const base::Vec given = base::spot_of(def.position, store.up).ground;
   const base::Vec position =
-      distance(given, placement.place.position) < nav::goal_leeway ? given : placement.place.position;
+      objects::is_within_reach_of_floor(store.crowd.mesh, placement.place, given) ? given : placement.place.position;
   return objects::add_item(store, def, position, placement.height);
 }
 

@@ -75,3 +75,30 @@ TEST_CASE("A Move onto a teleport zone arrives") {
   CHECK(stage.count<Arrived>() == 1);
   CHECK(stage.position(walker) == Vec2(12, 2));
 }
+
+TEST_CASE("A Move takes no long way round a locked door, a teleport or a body, and goes on when that has gone") {
+  const std::string_view bar = GENERATE("door", "teleport", "body");
+  const bool has_link = GENERATE(false, true);
+  CAPTURE(bar, has_link);
+  Stage stage("...#...\n.a.g.b.\n...#...\n...#...\n...#...\n...#...\n...#...\n...#...\n...#...\n.......");
+  World& world = stage.world;
+  // Any link makes the search a coarse one.
+  if (has_link) world.add_link({.from = {0.5, 9.5}, .to = {0.5, 8.5}}).value();
+  const Vec2 gap = stage.at('g');
+  std::function<void()> clear;
+  if (bar == "door") {
+    clear = [&, id = world.add_door({.position = gap, .state = DoorState::Locked}).value()] { world.remove(id); };
+  } else if (bar == "teleport") {
+    clear = [&, id = world.add_zone({.area = tile(3, 1), .teleport_to = Point{6, 9}}).value()] { world.remove(id); };
+  } else {
+    clear = [&, id = stage.spawn({.position = gap, .immovable = true})] { world.remove(id); };
+  }
+  const AgentId walker = stage.spawn_at(stage.at('a'));
+  world.order(walker, Move{{1, 0}, 4});
+  REQUIRE(world.restore(world.save()));
+  stage.run(6, [&] { REQUIRE(stage.distance(walker, gap) <= 2); });
+  CHECK(stage.state(walker) == (bar == "body" ? WalkState::Blocked : WalkState::NoWay));
+  clear();
+  REQUIRE(stage.run_until(walker, WalkState::Arrived, 5));
+  CHECK(stage.distance(walker, stage.at('b')) < 0.001);
+}

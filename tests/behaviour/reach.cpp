@@ -238,3 +238,19 @@ TEST_CASE("Among random walls, counters, locked doors and links, every errand ar
   REQUIRE(stage.run_until([&] { return stage.count<Arrived>(ann) + stage.count<NoWay>(ann) == 1; }, 15));
   CHECK((stage.count<NoWay>(ann) == 1 || stage.distance(ann, keeper) < 2.21));
 }
+
+TEST_CASE("A cup in the middle of a wide table or chest stays there, and is taken from the near side") {
+  const auto [half_width, is_low] = GENERATE(table<float, bool>({{1, false}, {1, true}, {1.5F, true}}));
+  const Vec2 side = GENERATE(Vec2(1, 0), Vec2(-1, 0), Vec2(0, 1), Vec2(0, -1));
+  CAPTURE(half_width, is_low, side.x, side.y);
+  ShapeMapDef map{.floors = {box({-5, -5}, {5, 5})}};
+  (is_low ? map.low_walls : map.walls).push_back(box(Vec2(-half_width), Vec2(half_width)));
+  Stage stage({.map = Map::from_shapes(map).value()});
+  const ItemId cup = stage.world.add_item({.kind = "cup", .position = {0, 0}}).value();
+  CHECK(stage.ground(stage.world.item(cup)->position) == Vec2(0, 0));
+  const AgentId ann = stage.spawn_at(side * 3.0F);
+  stage.world.order(ann, Take{cup});
+  stage.run(2);
+  CHECK(stage.count<ItemTaken>() == 1);
+  CHECK(stage.distance(ann, side * (half_width + 0.35F)) < 0.01);
+}

@@ -245,3 +245,28 @@ TEST_CASE("Wanderers who jostle each other out of bounds come back on their own 
   });
   CHECK(furthest < 5);
 }
+
+TEST_CASE("A wanderer takes no long way round a teleport or a body that fills a gap in a wall") {
+  const ShapeMapDef map{.floors = {box({-10, -30}, {10, 30})},
+                        .walls = {box({1, -25}, {1.5, -0.5}), box({1, 0.5}, {1.5, 25})}};
+  Stage stage({.map = Map::from_shapes(map).value(), .steps_per_second = 10});
+  if (GENERATE(false, true)) {
+    stage.spawn({.position = {1.25, 0}, .immovable = true});
+  } else {
+    stage.world.add_zone({.area = box({1, -0.5}, {1.5, 0.5}), .teleport_to = Point{9, 29}}).value();
+  }
+  const AgentId sheep = stage.spawn({});
+  stage.world.order(sheep, Wander{.radius = 4});
+  stage.run(200, [&] { REQUIRE(stage.distance(sheep, {0, 0}) <= 4.001); });
+  CHECK(stage.count<Arrived>() > 20);
+}
+
+TEST_CASE("A wanderer on the far side of a wall goes round a teleport on its long way home") {
+  const ShapeMapDef map{.floors = {box({-10, -30}, {10, 10})}, .walls = {box({1, -10}, {1.5, 10})}};
+  Stage stage({.map = Map::from_shapes(map).value(), .steps_per_second = 10});
+  stage.world.add_zone({.centre = {1.25, -10}, .radius = 1, .teleport_to = Point{9, 9}}).value();
+  const AgentId sheep = stage.spawn_at({2.5, 0});
+  stage.world.order(sheep, Wander{.radius = 4, .home = Point{0, 0}});
+  REQUIRE(stage.run_until(sheep, WalkState::Arrived, 25));
+  CHECK(stage.position(sheep).x < 1);
+}

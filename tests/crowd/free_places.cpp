@@ -225,3 +225,16 @@ TEST_CASE("Those whom a changed map moves out of a wall are restored clear of ea
   CHECK(worst_overlap(after) < rounding_share);
   CHECK((*after.agents().begin()).position == Vec3(5, 5, 0));
 }
+
+TEST_CASE("A free place is neither in a teleport nor beyond one") {
+  Stage stage("....................", {.steps_per_second = 10});
+  stage.world.add_zone({.area = tile(4, 0), .teleport_to = Point{19, 0.5}}).value();
+  const bool are_spawned = GENERATE(false, true);
+  for (int i = 0; i < 8; ++i) {
+    const AgentId body = stage.spawn_at({are_spawned ? 5.5 : 18, 0.5});
+    if (!are_spawned) stage.world.teleport(body, {5.5, 0.5});
+  }
+  if (are_spawned) stage.run(8);
+  CHECK(worst_overlap(stage.world) < rounding_share);
+  for (const Agent& agent : stage.world.agents()) CHECK(agent.position.x > 5);
+}

@@ -170,3 +170,19 @@ TEST_CASE("A walker that is thrown past a pillar goes on by the shortest way") {
   CHECK(stage.state(walker) == WalkState::Arrived);
   CHECK(walked == Approx(shortest).margin(0.3));
 }
+
+TEST_CASE("A way round a body that will not move may take a link, or leave one out") {
+  const bool bars_link = GENERATE(false, true);
+  CAPTURE(bars_link);
+  const std::string_view art =
+      bars_link ? "....~~....\n.###~~###.\n.###~~###.\n.........." : "..........\n.########.\n.########.\n....~~....";
+  Stage stage({.map = Map::from_ascii(art).value()});
+  const double row = bars_link ? 0.5 : 3.5;
+  stage.world.add_link({.from = {3.5, row}, .to = {6.5, row}}).value();
+  stage.spawn({.position = {3.5, 0.5}, .immovable = true});
+  const AgentId walker = stage.spawn_at({0.5, 0.5});
+  stage.world.order(walker, GoTo{{9.5, 0.5}});
+  REQUIRE(stage.run_until(walker, WalkState::Arrived, 20));
+  CHECK(stage.count<LinkStarted>() == (bars_link ? 0 : 1));
+  CHECK(stage.count<Blocked>() == 0);
+}

@@ -68,7 +68,7 @@ base::Spot aim_of(TaskContext self, const MoveTask& task) {
 }
 
 void head_for(TaskContext self, const MoveTask& task, const base::Spot& aim) {
-  start_trip(self.crowd(), self.slot(), {.goal = aim}, self.pace(task.order.run));
+  start_trip(self.crowd(), self.slot(), {.goal = aim}, self.pace(task.order.run), {.short_detours_only = true});
   self.tick_after(look_every);
 }
 

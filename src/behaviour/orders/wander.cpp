@@ -128,7 +128,11 @@ std::optional<base::Spot> pick_spot(TaskContext self, const WanderTask& task) {
 }
 
 void head_for_spot(TaskContext self, const WanderTask& task) {
-  start_trip(self.crowd(), self.slot(), {.goal = task.spot}, self.pace(task.order.run), {.all_or_nothing = true});
+  // Metres by which others may have jostled it out of its bounds. From further off it takes any way back.
+  constexpr double jostled = 1;
+  const Vec here = self.body().position;
+  start_trip(self.crowd(), self.slot(), {.goal = task.spot}, self.pace(task.order.run),
+             {.all_or_nothing = true, .short_detours_only = area_of(task).touches({here, here}, jostled)});
 }
 
 void set_off_for_new_spot(TaskContext self, WanderTask& task) {

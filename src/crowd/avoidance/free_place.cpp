@@ -94,6 +94,7 @@ class FreePlaceSearch {
   /// The place at the end of a straight line, if the body could follow that but for the others.
   [[nodiscard]] std::optional<nav::Place> walk(nav::Place from, const Spot& to) const {
     if (!crowd_.barriers.empty() && crowd_.barriers.shut_across(crowd_.mesh, from, to.ground) > 0) return std::nullopt;
+    if (meets_teleport(crowd_, slot_, {from.position, to.ground}, {origin_, wanted_.height})) return std::nullopt;
     if (crowd_.mesh == nullptr) return nav::Place{to.ground, none};
     const nav::TriangleId end = walk_straight(crowd_, slot_, from, to);
     return end != none ? std::optional(nav::Place{to.ground, end}) : std::nullopt;

@@ -47,7 +47,8 @@ struct FreePlaceScratch {
 };
 
 /// `wanted` if no other body is there or about to land there. Otherwise the nearest free place that the body could walk
-/// to from it if the others let it through: not beyond a wall, a shut door or banned ground. Nothing if all is taken.
+/// to from it if the others let it through: not beyond a wall, a shut door, a teleport or banned ground. Nothing if
+/// all is taken.
 std::optional<Placement> find_free_place(Crowd& crowd, Slot slot, const Placement& wanted,
                                          const FreePlaceOptions& options = {});
 /// The same for a spot where the body fits, at the end of a straight line.

@@ -190,7 +190,7 @@ void Planner::head_for(Crowd& crowd, nav::Place end, bool is_goal) {
 }
 
 void Planner::start_search(Crowd& crowd) {
-  const bool detours = !discs_.empty() || !barred_.empty() || !shunned_.empty();
+  const bool detours = is_detour();
   if (detours) {
     blockers_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.mesh_query);
     blockers_.add_closed_lines(barred_);
@@ -201,6 +201,7 @@ void Planner::start_search(Crowd& crowd) {
   }
   const bool has_rival = side_ != none && best_side_ != none;
   request_.longest = has_rival ? best_cost_ + unwalked(crowd, request_.to) : infinity;
+  if (detours) request_.longest = std::min(request_.longest, longest_detour(crowd));
   path_search_.start(*mesh_, request_, radius_, {terrain_costs(crowd, current_), connections_},
                      detours ? &blockers_ : nullptr);
   searched_ = 0;
@@ -252,7 +253,7 @@ void Planner::catch_up(Crowd& crowd) {
 }
 
 void Planner::finish(Crowd& crowd, bool found) {
-  found = found && path_search_.finish(crowd.mesh_query);
+  found = found && path_search_.finish(crowd.mesh_query) && accept_length(crowd);
   if (found && try_detour(crowd)) return;
   if ((!found || path_search_.ends_short()) && try_through_teleport(crowd)) return;
   if (stage_ != Stage::UpToBarrier && try_other_sides(crowd, found)) return;

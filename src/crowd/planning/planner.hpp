@@ -74,6 +74,9 @@ class Planner {
   void list_blockers(const Crowd& crowd, Slot slot);
   void gather_blockers(const Crowd& crowd, Slot slot);
   void clear_detour();
+  [[nodiscard]] bool is_detour() const { return !discs_.empty() || !barred_.empty() || !shunned_.empty(); }
+  [[nodiscard]] double longest_detour(const Crowd& crowd) const;
+  bool accept_length(Crowd& crowd);
   void collect_barred(const Crowd& crowd);
   bool try_round_barriers(Crowd& crowd);
   bool is_door_before(const Crowd& crowd, const TeleportMeeting& meeting);

@@ -18,6 +18,8 @@ constexpr double disc_margin = 0.02;
 constexpr double least_teleport_gain = 1;
 // Metres from a teleport that is in the way within which the others are gone round too.
 constexpr double teleport_neighbourhood = 3;
+// A way is short if it is at most this many times the straight line: round a pillar, but not round a long wall.
+constexpr double short_way_ratio = 3;
 
 }  // namespace
 
@@ -50,6 +52,25 @@ void Planner::clear_detour() {
   shunned_.clear();
   teleport_ahead_ = none;
   discs_.resize(body_discs_);
+}
+
+/// In metres of walking.
+double Planner::longest_detour(const Crowd& crowd) const {
+  const bool is_limited =
+      crowd.bodies[current_].drive == Drive::Route && crowd.trips[current_].options.short_detours_only;
+  return is_limited ? short_way_ratio * distance(request_.from.position, request_.to.position) : infinity;
+}
+
+/// For a path that has been found: false if it is too long a detour. A trip whose plain way is as long loses its limit.
+bool Planner::accept_length(Crowd& crowd) {
+  const double longest = longest_detour(crowd);
+  if (longest == infinity) return true;
+  double metres = 0;
+  for (const nav::Leg& leg : path_search_.legs()) metres += length_of(leg.bends);
+  if (metres <= longest) return true;
+  if (is_detour()) return false;
+  unguarded(crowd.trips)[current_].options.short_detours_only = false;
+  return true;
 }
 
 void Planner::collect_barred(const Crowd& crowd) {
@@ -97,8 +118,9 @@ bool Planner::is_door_before(const Crowd& crowd, const TeleportMeeting& meeting)
   return crowd.barriers.first_stop(mesh_, crowd.bodies[current_], current_, leg.from.triangle, way).has_value();
 }
 
-/// Whether the goal can be walked to from a teleport's exit, for less than `most_cost`. That no body goes round in
-/// circles follows from this: with a limit it comes out nearer than it went in, and without one it must meet no other.
+/// Whether the goal can be walked to from a teleport's exit, for less than `most_cost`. This keeps bodies from
+/// going round in circles: with a finite cost the exit is nearer to the goal than the entrance, and with an infinite
+/// one the way on must meet no teleport.
 bool Planner::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost) {
   const Body& body = crowd.bodies[current_];
   const MoveTarget& target = crowd.trips[current_].target;
@@ -170,7 +192,7 @@ bool Planner::try_detour(Crowd& crowd) {
 /// With no way round a teleport, the way through it may still lead to the goal.
 bool Planner::try_through_teleport(Crowd& crowd) {
   if (stage_ != Stage::RoundBarriers || teleport_ahead_ == none || body_discs_ > 0 ||
-      !leads_on(crowd, teleport_ahead_, infinity))
+      longest_detour(crowd) != infinity || !leads_on(crowd, teleport_ahead_, infinity))
     return false;
   const std::uint32_t teleport = teleport_ahead_;
   clear_detour();

@@ -12,8 +12,10 @@ constexpr double least_saving = 2;
 constexpr double least_saved_share = 0.05;
 // Metres that a body has to be from where it stood to have made room.
 constexpr double moved_aside = 0.1;
-// Millimetres off its course. Less cannot put a body on the other side of anything.
-constexpr int far_thrown = 500;
+// Metres in a unit of `Trip::thrown`.
+constexpr double thrown_unit = 0.002;
+// Half a metre off its course, in those units. Less cannot put a body on the other side of anything.
+constexpr int far_thrown = 250;
 // Metres. A longer move in one call is a throw even if it is straight ahead.
 constexpr double longest_stride = 1;
 
@@ -34,7 +36,7 @@ double least_cost_between(const Crowd& crowd, Vec point, base::Box box) {
   return std::min(gap_between(box, point), to_link + from_link);
 }
 
-/// The metres' worth that are left of its way, by links too, and where that ends.
+/// The cost in metres of the rest of the body's way, links included, and where that way ends.
 std::pair<double, Vec> rest_of_way(const Crowd& crowd, Slot slot) {
   double left = crowd.trips[slot].remaining;
   const auto approach = crowd.links.approaches.find(slot);
@@ -54,7 +56,7 @@ bool could_gain_much(const Crowd& crowd, Slot slot, const Shortcut& shortcut) {
     return false;
   const auto [left, end] = rest_of_way(crowd, slot);
   const double worth = std::max(least_saving, least_saved_share * left);
-  // Only walls were looked at for the way round.
+  // `way_round` allows for walls alone, so it says nothing about a body that a door, a ban or a blocker has diverted.
   const bool went_round = 2 * wall_radius(body) < shortcut.way_round && !trip.stopped_by_barrier &&
                           !trip.avoid_blockers && !has_bans(crowd, slot);
   if (went_round && shortcut.most_saved <= worth) return false;
@@ -110,8 +112,9 @@ void note_throw(Crowd& crowd, Slot slot, Vec by) {
   if (!crowd.routes[slot].ready) return;
   const Vec wish = unit_or(body.next_velocity, {});
   const double ahead = length_squared(by) < base::squared(longest_stride) ? std::max(dot(by, wish), 0.0) : 0;
-  std::uint16_t& thrown = unguarded(crowd.trips)[slot].thrown;
-  thrown = static_cast<std::uint16_t>(std::min<double>(thrown + 1000 * length(by - wish * ahead), far_thrown));
+  const double off_course = std::round(length(by - wish * ahead) / thrown_unit);
+  std::uint8_t& thrown = unguarded(crowd.trips)[slot].thrown;
+  thrown = static_cast<std::uint8_t>(std::min<double>(thrown + off_course, far_thrown));
 }
 
 bool has_been_thrown(const Crowd& crowd, Slot slot) {

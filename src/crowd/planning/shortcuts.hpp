@@ -17,8 +17,9 @@ struct Crowd;
 struct Shortcut {
   base::Box entry;
   base::Box exit;
-  double cost = 0;  ///< Metres' worth, between the two.
-  /// If a gap of `way_round` metres led all round what has gone, a body that fits that gains at most `most_saved`.
+  double cost = 0;  ///< Of getting from the one to the other, in metres of walking.
+  /// The narrowest gap, in metres, on the way round an obstacle that has gone. A body that fits through it could
+  /// already pass close by, and so gains at most `most_saved` metres.
   double way_round = 0;
   double most_saved = infinity;
 };

@@ -8,8 +8,10 @@ namespace {
 
 // Metres that a body's centre keeps from a teleport, so that rounding never leaves it inside.
 constexpr double teleport_margin = 0.01;
-// Metres. A path that passes nearer is planned round it, and a goal is moved this far off.
+// Metres. A path that passes nearer is planned round it.
 constexpr double teleport_clearance = 0.02;
+// Metres between a teleport's edge and a goal, so that the path to that does not count as passing too near.
+constexpr double goal_clearance = 2 * teleport_clearance;
 // Metres that a path has to lead into a teleport for a body on it to be sure to enter.
 constexpr double sure_depth = 0.05;
 // Metres between a teleport and the edge of a body that stops before it.
@@ -148,6 +150,17 @@ bool is_in_teleport(const Crowd& crowd, Slot slot, const Spot& spot) {
   });
 }
 
+bool meets_teleport(const Crowd& crowd, Slot slot, base::Segment line, const Spot& origin) {
+  const std::span<const std::uint32_t> nearby = crowd.teleports.near(grown(box_of(line), goal_clearance));
+  return std::any_of(nearby.begin(), nearby.end(), [&](std::uint32_t index) {
+    const Teleport& teleport = crowd.teleports[index];
+    const base::Area area = teleport.area();
+    return crowd.teleports.takes(slot, index) && teleport.is_at(origin.height) &&
+           !area.touches({origin.ground, origin.ground}) &&
+           (area.touches(line) || area.touches({line.to, line.to}, goal_clearance));
+  });
+}
+
 double room_before_teleport(const Crowd& crowd, Slot slot, Vec direction, double most) {
   if (crowd.teleports.empty() || most <= 0) return most;
   const Body& body = crowd.bodies[slot];
@@ -163,19 +176,18 @@ double room_before_teleport(const Crowd& crowd, Slot slot, Vec direction, double
 }
 
 Vec clear_of_teleports(const Crowd& crowd, Slot slot, const Spot& goal) {
-  constexpr double room = 2 * teleport_clearance;
   const Body& body = crowd.bodies[slot];
   Vec point = goal.ground;
-  for (const std::uint32_t index : crowd.teleports.near(box_round(point, room))) {
+  for (const std::uint32_t index : crowd.teleports.near(box_round(point, goal_clearance))) {
     const Teleport& teleport = crowd.teleports[index];
     const Vec edge = nearest_on_edge(teleport, point);
-    if (distance(edge, point) >= room || !teleport.is_at(crowd.has_floors() ? goal.height : body.height) ||
+    if (distance(edge, point) >= goal_clearance || !teleport.is_at(crowd.has_floors() ? goal.height : body.height) ||
         !crowd.teleports.takes(slot, index))
       continue;
     // One that is just inside is meant, and is moved further in.
     const base::Box bounds = teleport.area().bounds();
     const Vec outwards = unit_or(point - (bounds.low + bounds.high) / 2, {1, 0});
-    point = edge + unit_or(point - edge, teleport.area().contains(point) ? -outwards : outwards) * room;
+    point = edge + unit_or(point - edge, teleport.area().contains(point) ? -outwards : outwards) * goal_clearance;
   }
   return point;
 }

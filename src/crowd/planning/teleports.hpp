@@ -62,6 +62,8 @@ class Teleports {
 bool shuns(const Crowd& crowd, Slot slot, std::uint32_t index, const Spot& from);
 /// Whether a body that walked to this spot would be teleported there. For rules that pick their own goals.
 bool is_in_teleport(const Crowd& crowd, Slot slot, const Spot& spot);
+/// Whether a line comes to a teleport that would take the body, other than one that `origin` is in or on the edge of.
+bool meets_teleport(const Crowd& crowd, Slot slot, base::Segment line, const Spot& origin);
 /// Metres that the body can go along a unit direction before it comes to a teleport, up to `most`.
 double room_before_teleport(const Crowd& crowd, Slot slot, Vec direction, double most);
 /// The goal, moved off the very edge of any teleport that it is not in.

@@ -16,12 +16,13 @@ constexpr std::uint32_t first_landing = 2;
 }  // namespace
 
 void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double radius, QueryFilter filter,
-                         const Blockers* blockers) {
+                         const Blockers* blockers, Bodies bodies) {
   for (const Node& node : nodes_) {
     if (node.entered != none) first_node_[node.entered] = none;
   }
   mesh_ = &mesh;
   blockers_ = blockers;
+  bodies_ = bodies;
   request_ = request;
   filter_ = filter;
   radius_ = radius;
@@ -78,7 +79,10 @@ void CoarseSearch::open(std::uint32_t node, std::uint32_t from, double cost) {
 }
 
 bool CoarseSearch::is_closed(const Node& from, Vec to) const {
-  return blockers_ != nullptr && blockers_->closes({to, from.place.triangle}, from.place.position);
+  if (blockers_ == nullptr) return false;
+  const Place end{to, from.place.triangle};
+  return bodies_ == Bodies::Avoided ? blockers_->blocks(end, from.place.position)
+                                    : blockers_->closes(end, from.place.position);
 }
 
 void CoarseSearch::track_nearest(std::uint32_t from, Vec point) {

@@ -41,9 +41,13 @@ struct CoarsePoint {
 /// A sliced search: `start`, then `run` until it is no longer `Running`.
 class CoarseSearch {
  public:
+  /// Its points are too few to find every gap between the blockers' discs, so it normally leaves those to the exact
+  /// search.
+  enum class Bodies : bool { Ignored, Avoided };
+
   /// The arguments must not change until the search ends.
   void start(const Mesh& mesh, const SearchRequest& request, double radius, QueryFilter filter,
-             const Blockers* blockers);
+             const Blockers* blockers, Bodies bodies = Bodies::Ignored);
   SearchStatus run(std::uint64_t allowance);
   /// The path from the start to the goal, or after `Failed`, to the nearest point reached.
   void trace_back(base::Vector<CoarsePoint>& points) const;
@@ -68,6 +72,7 @@ class CoarseSearch {
 
   const Mesh* mesh_ = nullptr;
   const Blockers* blockers_ = nullptr;
+  Bodies bodies_ = Bodies::Ignored;
   SearchRequest request_;
   QueryFilter filter_;
   double radius_ = 0;

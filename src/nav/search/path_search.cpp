@@ -137,6 +137,19 @@ bool PathSearch::finish(MeshQuery& query) {
     string_puller_.pull(*mesh_, turns_, radius_, query.flood(), add_leg(request_.from, request_.to).bends);
     return true;
   }
+  if (refine_coarse_path(query)) return true;
+  // Bodies may bar the way that the coarse search chose. The exact search then finds any other way that is walked, but
+  // not one that takes other links.
+  if (blockers_ == nullptr || filter_.connections.empty()) return false;
+  coarse_.start(*mesh_, request_, radius_, filter_, blockers_, CoarseSearch::Bodies::Avoided);
+  if (coarse_.run(UINT64_MAX) != SearchStatus::Found) return false;
+  ends_short_ = false;
+  return refine_coarse_path(query);
+}
+
+bool PathSearch::refine_coarse_path(MeshQuery& query) {
+  leg_count_ = 0;
+  surcharge_ = 0;
   coarse_.trace_back(points_);
   if (ends_short_ && !fit_point(points_.size() - 1, query)) return false;
   for (std::size_t first = 0; first < points_.size();) {

@@ -59,6 +59,7 @@ class PathSearch {
   std::optional<Stretch> shortest_between(std::size_t first, std::size_t last, MeshQuery& query);
   bool refine(std::size_t first, std::size_t last, MeshQuery& query);
   void drop_needless_turns(MeshQuery& query);
+  bool refine_coarse_path(MeshQuery& query);
 
   const Mesh* mesh_ = nullptr;
   const Blockers* blockers_ = nullptr;
