@@ -5,6 +5,7 @@
 #include "objects/access.hpp"
 #include "objects/items.hpp"
 #include "objects/salt.hpp"
+#include "objects/senses.hpp"
 
 #include <npc/limits.hpp>
 
@@ -252,6 +253,7 @@ void review_trip(ObjectStore& store, Slot slot, bool eased) {
   const crowd::Body& body = crowd.bodies[slot];
   const crowd::Trip& trip = crowd.trips[slot];
   const bool walks = body.drive == crowd::Drive::Route || body.drive == crowd::Drive::Return;
+  if (eased) relax_retries(store, slot);
   if (eased && trip.stopped_by_barrier) {
     store.let_through.push_back(slot);
     const bool gave_up = trip.state == WalkState::NoWay && !trip.options.all_or_nothing;

@@ -3,6 +3,7 @@
 #include "crowd/planning/mesh_change.hpp"
 #include "objects/access.hpp"
 #include "objects/salt.hpp"
+#include "objects/senses.hpp"
 #include "objects/zones.hpp"
 
 namespace npc::objects {
@@ -49,6 +50,7 @@ LinkId add_link(ObjectStore& store, const LinkDef& def) {
   store.crowd.links.set(link, ends_of(def, store.up));
   publish_link_access(store, link);
   store.a_way_may_have_opened = true;
+  for (const auto& watcher : store.watchers) relax_retries(store, watcher.first);
   store.agent_ids.for_each([&](Slot slot) { offer_link(store.crowd, slot, link); });
   return store.links.id_of(link);
 }

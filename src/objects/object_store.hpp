@@ -62,14 +62,15 @@ struct ItemData {
   float height = 0;
 };
 
-/// When to react again to somebody who stays in sight, after a reaction gave up on them or got away from them. Any one
-/// of the three conditions is enough.
+/// When to react to somebody again, after a reaction gave up on them or got away from them. Any one of the conditions
+/// is enough.
 struct Retry {
   enum class Way : std::uint8_t { Ignored, Any, Straight };
 
   float range = 0;         ///< They come within this many metres of the watcher.
   float leash = 0;         ///< They come within this many metres of its post.
   Way way = Way::Ignored;  ///< There is such a way to them.
+  Step at = never;         ///< This step has come.
 };
 
 /// What a watcher knows of one agent.
@@ -81,9 +82,11 @@ struct Contact {
   bool in_view = false;  ///< At the latest look.
   bool in_sight = false;
   bool remembered = false;  ///< It has been noticed at some time.
-  /// The index of the watcher's reaction that has dealt with this sighting, or `none`. Nothing until they have seen it.
+  /// The index of the watcher's reaction that has dealt with this sighting, or `none` if one is still owed.
+  /// Empty until the watcher's reactions have been offered the sighting.
   std::optional<std::uint32_t> answered{};
-  std::optional<Retry> retry{};
+  std::optional<Retry> retry{};              ///< For the reaction to seeing this agent.
+  std::optional<Retry> retry_if_attacked{};  ///< For the reaction to being attacked by it.
 };
 
 struct Watcher {

@@ -14,6 +14,9 @@ void drop_focus(ObjectStore& store, Slot slot);
 /// What the watcher knows of an agent, or null.
 Contact* contact_with(ObjectStore& store, Slot slot, AgentId other);
 std::span<Contact> contacts_of(ObjectStore& store, Slot slot);
+/// Call when a door, a link or a terrain rule has changed in the agent's favour. Its reactions then have another try at
+/// those whom something other than walls kept it from.
+void relax_retries(ObjectStore& store, Slot slot);
 /// Whether the other has a tag that the agent watches for.
 bool watches_for(const ObjectStore& store, Slot slot, Slot other);
 /// Whether one is in the other's view at this moment, tags and the time to notice aside.

@@ -160,6 +160,14 @@ Contact* contact_with(ObjectStore& store, Slot slot, AgentId other) {
   return nullptr;
 }
 
+void relax_retries(ObjectStore& store, Slot slot) {
+  for (Contact& contact : contacts_of(store, slot)) {
+    for (std::optional<Retry>* retry : {&contact.retry, &contact.retry_if_attacked}) {
+      if (*retry && (*retry)->way == Retry::Way::Straight) (*retry)->way = Retry::Way::Any;
+    }
+  }
+}
+
 bool watches_for(const ObjectStore& store, Slot slot, Slot other) {
   return has_any_tag(store.profile(other), senses_of(store, slot).watches);
 }

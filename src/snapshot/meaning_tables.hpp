@@ -92,13 +92,15 @@ template <> inline constexpr auto table<objects::Profile> = [] {
 template <> inline constexpr auto table<objects::Retry> = record("Retry",
     field(1, "range", &objects::Retry::range, as::metres.since(2)),
     field(2, "leash", &objects::Retry::leash, as::metres.since(2)),
-    field(3, "way", &objects::Retry::way, as::enumerator(objects::Retry::Way::Straight).since(2)));
+    field(3, "way", &objects::Retry::way, as::enumerator(objects::Retry::Way::Straight).since(2)),
+    field(4, "at", &objects::Retry::at, as::plain.since(2)));
 template <> inline constexpr auto table<objects::Contact> = [] {
   using T = objects::Contact;
   return record("Contact", field(1, "agent", &T::agent), field(2, "position", &T::position),
       field(3, "in_view_at", &T::in_view_at), field(4, "exposure", &T::exposure), field(5, "in_view", &T::in_view),
       field(6, "in_sight", &T::in_sight), field(7, "remembered", &T::remembered),
-      field(8, "answered", &T::answered, as::plain.since(2)), field(9, "retry", &T::retry, as::plain.since(2)));
+      field(8, "answered", &T::answered, as::plain.since(2)), field(9, "retry", &T::retry, as::plain.since(2)),
+      field(10, "retry_if_attacked", &T::retry_if_attacked, as::plain.since(2)));
 }();
 template <> inline constexpr auto table<objects::Watcher> = record("Watcher",
     field(1, "senses", &objects::Watcher::senses), field(2, "least_cosine", &objects::Watcher::least_cosine),
@@ -135,7 +137,8 @@ template <> inline constexpr auto table<behaviour::Post> = [] {
 }();
 template <> inline constexpr auto table<behaviour::WayBack> = record("WayBack",
     field(1, "post", &behaviour::WayBack::post, as::plain.since(2)),
-    field(2, "from", &behaviour::WayBack::from, as::in_world.since(2)));
+    field(2, "from", &behaviour::WayBack::from, as::in_world.since(2)),
+    field(3, "owes_walk", &behaviour::WayBack::owes_walk, as::plain.since(2)));
 template <> inline constexpr auto table<behaviour::Patience> = record("Patience",
     field(1, "spent", &behaviour::Patience::spent, as::amount.since(2)),
     field(2, "least_gap", &behaviour::Patience::least_gap, as::amount.since(2)));
@@ -153,7 +156,8 @@ template <> inline constexpr auto table<behaviour::Agenda> = [] {
       field(3, "reaction_priority", &T::reaction_priority), field(4, "cause", &T::cause, as::plain.since(2)),
       field(5, "patience", &T::patience, as::plain.since(2)), field(6, "way_back", &T::way_back, as::plain.since(2)),
       field(7, "next_attack", &T::next_attack, as::plain.since(2)),
-      field(8, "ignores_failures_until", &T::ignores_failures_until, as::plain.since(2)));
+      field(8, "ignores_failures_until", &T::ignores_failures_until, as::plain.since(2)),
+      field(9, "ignores_arrivals_until", &T::ignores_arrivals_until, as::plain.since(2)));
 }();
 template <> inline constexpr auto table<behaviour::Mind> = record("Mind",
     field(1, "random", &behaviour::Mind::random), field(2, "task", &behaviour::Mind::task),

@@ -6,6 +6,7 @@
 #include "objects/links.hpp"
 #include "objects/obstacles.hpp"
 #include "objects/salt.hpp"
+#include "objects/senses.hpp"
 #include "world/commands.hpp"
 
 #include <npc/limits.hpp>
@@ -191,6 +192,7 @@ Result<void> World::set_terrain_rules(AgentId id, const std::vector<TerrainRule>
     if (!crowd::set_terrain_rules(actor.crowd(), actor.slot, rules)) return;
     retry_if_way_opened(actor.crowd(), actor.slot);
     actor.store.let_through.push_back(actor.slot);
+    relax_retries(actor.store, actor.slot);
     report_trip_ends(actor.store);
   });
 }

@@ -141,7 +141,8 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   for (Traveller& traveller : travellers) {
     const behaviour::Actor actor{from.store, traveller.slot};
     actor.mind().task->on_suspend(actor);
-    traveller.cooldown = behaviour::seconds_until(actor.crowd(), actor.agenda().next_attack);
+    traveller.cooldown =
+        std::min<double>(behaviour::seconds_until(actor.crowd(), actor.agenda().next_attack), limits::seconds);
     world::remove_agent(from, traveller.slot);
   }
   const base::Call arriving = to.enter();

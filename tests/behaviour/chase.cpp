@@ -258,3 +258,52 @@ TEST_CASE("A patrol that has moved on ties its leash afresh") {
   stage.spawn({.position = stage.position(guard) + Vec2{3, 0}, .tags = {"prey"}});
   CHECK(stage.run_until([&] { return stage.count<Attacked>() > 0; }, 4));
 }
+
+TEST_CASE("A guard does not run out again at every shot of an archer that it cannot get at") {
+  Stage stage(moat, {.steps_per_second = 20});
+  const bool is_leashed = GENERATE(false, true);
+  const AgentId guard = stage.spawn({.position = stage.at('p'),
+                                     .senses = {.sight_range = 20},
+                                     .reactions = {{Trigger::Attacked, Chase{.leash = is_leashed ? 3.0F : -1.0F}}}});
+  stage.world.order(guard, Patrol{{stage.at('p')}});
+  const AgentId archer = stage.spawn({.position = stage.at(is_leashed ? 'e' : 's'), .senses = {.sight_range = 20}});
+  stage.world.order(archer, Chase{.target = guard, .attack_range = 15, .shoots = true});
+  stage.run(20);
+  CHECK(stage.count<ChaseEnded>(guard) == 1);
+  CHECK(stage.distance(guard, stage.at('p')) < 0.01F);
+  stage.world.teleport(archer, stage.at('p') + Vec2{2, 0});
+  CHECK(stage.run_until([&] { return stage.count<Attacked>(guard) > 0; }, 3));
+}
+
+TEST_CASE("A chaser that has given up takes prey in plain view once what held it back has gone") {
+  Stage stage(R"(
+      ###########
+      #.w.~.s...#
+      #...~.....#
+      #...g.....#
+      ###########)",
+              {.steps_per_second = 20});
+  const AgentId wolf = stage.spawn(wolf_at(stage.at('w')));
+  stage.spawn({.position = stage.at('s'), .tags = {"prey"}});
+  const auto give_up = [&] { REQUIRE(stage.run_until([&] { return stage.count<ChaseEnded>() == 1; }, 60)); };
+  SECTION("A locked gate") {
+    const DoorId gate = stage.world.add_door({.position = stage.at('g'), .state = DoorState::Locked}).value();
+    stage.world.order(wolf, Patrol{{stage.at('w')}});
+    give_up();
+    stage.run(5);
+    stage.world.set_door_state(gate, DoorState::Closed);
+  }
+  SECTION("A body in the gap") {
+    const AgentId ox = stage.spawn({.position = stage.at('g'), .immovable = true});
+    give_up();
+    stage.world.remove(ox);
+  }
+  SECTION("A spell that took its speed") {
+    stage.world.set_speeds(wolf, 0, 0);
+    give_up();
+    stage.run(5);
+    stage.world.set_speeds(wolf, 1.4F, 4);
+  }
+  CHECK(stage.count<ChaseEnded>() == 1);
+  CHECK(stage.run_until([&] { return stage.count<Attacked>() > 0; }, 8));
+}

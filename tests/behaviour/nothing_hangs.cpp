@@ -182,8 +182,10 @@ void watch_over(Stage& stage, std::vector<Villager>& people) {
   stage.log.clear();
   stage.run(1);
   for (Villager& person : people) {
-    const bool has_news = std::any_of(stage.log.begin(), stage.log.end(),
-                                      [&](const Event& event) { return is_news_of(person.id, event); });
+    // A long ladder takes one climber at a time, and a queue for it is not stuck while they come and go.
+    const bool queue_moves = stage.world.waiting(person.id)->reason == WaitReason::Link && stage.count<LinkEnded>() > 0;
+    const bool has_news = queue_moves || std::any_of(stage.log.begin(), stage.log.end(),
+                                                     [&](const Event& event) { return is_news_of(person.id, event); });
     person.has_said_why = person.has_said_why || stage.count<NoWay>(person.id) + stage.count<Blocked>(person.id) > 0;
     const bool is_at_own = is_at_own_order(stage.world, person);
     if (std::exchange(person.was_at_own_order, is_at_own) != is_at_own || has_news ||

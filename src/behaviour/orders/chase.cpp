@@ -53,15 +53,16 @@ Progress give_up(TaskContext self, const ChaseTask& task, GivingUp why) {
   self.raise(ChaseEnded{.target = *order.target.get_if<AgentId>(),
                         .leashed = why == GivingUp::Leashed,
                         .no_way = why == GivingUp::NoWay});
-  objects::Retry retry{.range = order.shoots ? shooting_share * order.attack_range : 0};
+  objects::Retry retry;
   if (why == GivingUp::NoWay) {
-    retry.way = way_to_wait_for(self, order.target);
+    retry = retry_after_no_way(self, order.target);
   } else if (distance(task.last_seen.ground, task.origin) >= leash_share * order.leash) {
     retry.leash = leash_share * order.leash;
   } else {
     // Its quarry is near enough, but the way there is not.
     retry.way = objects::Retry::Way::Straight;
   }
+  if (order.shoots) retry.range = shooting_share * order.attack_range;
   if (why != GivingUp::NotFound) retry_later(self, order.target, retry);
   self.stand();
   return why == GivingUp::NoWay ? failed(Failure::NoWay) : succeeded;

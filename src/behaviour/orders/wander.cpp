@@ -12,16 +12,20 @@ struct WanderTask {
   base::Spot spot{};  ///< The latest that it picked, where it is heading unless it `pauses`. At first it has no height.
   bool pauses = true;
   std::optional<float> home_height{};
+  std::uint32_t misses = 0;  ///< Spots in a row that it found no way to, up to `most_misses`.
 
   static constexpr auto fields() {
     return record("WanderTask", field(1, "order", &WanderTask::order), field(2, "home", &WanderTask::home),
                   field(3, "spot", &WanderTask::spot), field(4, "pauses", &WanderTask::pauses),
-                  field(5, "home_height", &WanderTask::home_height, as::ground.since(2)));
+                  field(5, "home_height", &WanderTask::home_height, as::ground.since(2)),
+                  field(6, "misses", &WanderTask::misses, as::plain.since(2)));
   }
 };
 
 // Seconds before a wanderer that found nowhere to go looks again.
 constexpr double retry_after = 1;
+// A spot is its own idea, so one that it cannot get to is no news. This many in a row mean that it is cut off.
+constexpr std::uint32_t most_misses = 4;
 
 base::Area area_of(const WanderTask& task) {
   return task.order.area.empty() ? base::Area(task.home, task.order.radius) : base::Area(task.order.area);
@@ -135,6 +139,15 @@ void head_for_spot(TaskContext self, const WanderTask& task) {
              {.all_or_nothing = true, .short_detours_only = area_of(task).touches({here, here}, jostled)});
 }
 
+/// It says so once, until it has got somewhere again.
+void report_cut_off(TaskContext self, WanderTask& task) {
+  const base::Box bounds = area_of(task).bounds();
+  const Vec middle = (bounds.low + bounds.high) / 2;
+  stand_with_no_way(self.crowd(), self.slot(), {middle, std::nullopt});
+  if (std::exchange(task.misses, most_misses) != most_misses)
+    self.report_trip(WalkState::NoWay, self.objects().vector_at(self.slot(), middle));
+}
+
 void set_off_for_new_spot(TaskContext self, WanderTask& task) {
   const std::optional<base::Spot> spot = pick_spot(self, task);
   task.pauses = !spot;
@@ -143,14 +156,8 @@ void set_off_for_new_spot(TaskContext self, WanderTask& task) {
     head_for_spot(self, task);
     return;
   }
-  // Its area is out of reach. It says so once, and keeps looking.
-  const base::Box bounds = area_of(task).bounds();
-  const Vec middle = (bounds.low + bounds.high) / 2;
   const bool is_outside = !area_of(task).contains(self.body().position);
-  if (is_outside && self.trip().state != WalkState::NoWay) {
-    stand_with_no_way(self.crowd(), self.slot(), {middle, std::nullopt});
-    self.report_trip(WalkState::NoWay, self.objects().vector_at(self.slot(), middle));
-  }
+  if (is_outside && self.trip().state != WalkState::NoWay) report_cut_off(self, task);
   self.tick_after(retry_after);
 }
 
@@ -186,6 +193,7 @@ void set_off_along_an_axis(TaskContext self, WanderTask& task) {
     std::swap(untried[self.random().below(count)], untried[count - 1]);
     const double room = room_along(self, task, untried[count - 1], wanted);
     if (room < least_room) continue;
+    task.misses = 0;
     walk_line(self.crowd(), self.slot(), untried[count - 1], room, pace);
     self.tick_after(seconds);
     return;
@@ -224,10 +232,14 @@ Progress on_start(TaskContext self, WanderTask& task, Start start) {
 Progress on_trip_end(TaskContext self, WanderTask& task, WalkState state) {
   const bool to_spots = task.order.style == WanderStyle::Spots;
   task.pauses = true;
-  // A spot was its own idea, so one that it cannot get to is no news. It picks another.
+  if (state == WalkState::Arrived) task.misses = 0;
   if (state == WalkState::Arrived && to_spots) {
     self.report_trip(state, Point(self.objects().vector_at(task.spot)));
+  } else if (state == WalkState::NoWay &&
+             (task.misses + 1 >= most_misses || !area_of(task).contains(self.body().position))) {
+    report_cut_off(self, task);
   } else if (state != WalkState::Stopped) {
+    if (state == WalkState::NoWay) ++task.misses;
     self.stand();
   }
   self.tick_after(to_spots ? self.random().between(task.order.shortest_pause, task.order.longest_pause) : 0);

@@ -30,10 +30,11 @@ struct Post {
   bool holds_leash = false;  ///< A chase has counted its leash from here.
 };
 
-/// An agent has taken an order up again, and is not yet back in its stride.
+/// The post of an agent that has resumed an order somewhere else. It is kept until the agent is back, or has moved on.
 struct WayBack {
   Post post;
-  Vec from{};  ///< Where the interruption ended.
+  Vec from{};              ///< Where the interruption ended.
+  bool owes_walk = false;  ///< Its orders are only to stand, so they would not take it back themselves.
 };
 
 /// How long a reaction's current task has got nowhere. See reaction_review.cpp.
@@ -50,7 +51,7 @@ struct Suspended {
   int reaction_priority = not_a_reaction;
   Cause cause{};
   std::optional<Post> post{};    ///< None after a teleport, or from format 1.
-  bool has_said_no_way = false;  ///< And that set off the reaction which interrupted it.
+  bool has_said_no_way = false;  ///< Its `NoWay` set off the reaction that interrupted it, and is not repeated.
 };
 
 /// What there is to an agent's orders besides its current task.
@@ -64,11 +65,13 @@ struct Agenda {
   Step next_attack = 0;  ///< Kept here between chases.
   /// A reaction to a failure is not set off by its own failure, or it would never let go.
   Step ignores_failures_until = 0;
+  /// Nor is a reaction to `Arrived` set off when a resumed order finds that it is still at its goal.
+  Step ignores_arrivals_until = 0;
 
   [[nodiscard]] bool is_reacting() const { return reaction_priority != not_a_reaction; }
   [[nodiscard]] bool is_empty() const {
     return parents.empty() && suspended.empty() && !is_reacting() && !way_back && next_attack == 0 &&
-           ignores_failures_until == 0;
+           ignores_failures_until == 0 && ignores_arrivals_until == 0;
   }
 };
 

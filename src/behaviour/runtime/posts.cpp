@@ -1,5 +1,7 @@
 #include "behaviour/runtime/posts.hpp"
 
+#include "behaviour/runtime/reactions.hpp"
+
 namespace npc::behaviour {
 namespace {
 
@@ -22,7 +24,8 @@ Post post_of(Actor actor) {
   const crowd::Body& body = actor.body();
   const bool stands = body.drive == crowd::Drive::Stand;
   if (const std::optional<WayBack>& back = actor.agenda().way_back) {
-    // Its orders need not lead past the post. Once they have taken it as far as it had strayed, it is back on them.
+    // A resumed order need not lead past the post. So the post lapses once the agent has gone as far from the end of
+    // the interruption as the way back would have been.
     const bool has_moved_on =
         distance(body.position, back->from) > distance(back->post.spot.ground, back->from) + at_post;
     if (actor.trip().options.to_post || (!has_moved_on && !(stands && is_near(actor, back->post, at_post))))
@@ -39,16 +42,29 @@ void take_up_post(Actor actor, bool was_reacting) {
   if (!back || body.drive == crowd::Drive::Route || body.drive == crowd::Drive::Line) return;
   const Post post = back->post;
   const bool is_idle = actor.mind().task.is(kind_of(Behaviour::Idle));
-  const bool is_the_games = body.drive == crowd::Drive::Steer || (is_idle && body.moved_by_host);
+  const bool is_steered = body.drive == crowd::Drive::Steer;
   const bool is_there = is_near(actor, post, at_post);
   // An idle agent has nothing to go back for, unless it is on a leash.
-  const bool goes_back = !is_the_games && !is_there && (post.holds_leash || (was_reacting && !is_idle));
+  const bool goes_back = !is_steered && !is_there && (post.holds_leash || (was_reacting && !is_idle));
   if (!goes_back) back.reset();
-  if (is_the_games || !post.stood) return;
+  if (is_steered || !post.stood) return;
   if (is_there) turn_to(actor.crowd(), actor.slot, post.facing);
-  if (goes_back)
-    start_trip(actor.crowd(), actor.slot, {post.spot}, TaskContext(actor).pace(false),
+  if (!goes_back) return;
+  back->owes_walk = true;
+  TaskContext(actor).stand();
+}
+
+void walk_back_if_owed(Actor actor) {
+  const std::optional<WayBack>& back = actor.agenda().way_back;
+  if (!back || !back->owes_walk || actor.trip().options.to_post) return;
+  const WayBack owed = *back;
+  if (actor.trip().state != WalkState::Stopped || actor.body().drive == crowd::Drive::Steer) {
+    // Its orders have set it going.
+    actor.mind().agenda.edit().way_back = WayBack{owed.post, owed.from};
+  } else if (!would_flee_from(actor, owed.post.spot.ground)) {
+    start_trip(actor.crowd(), actor.slot, {owed.post.spot}, TaskContext(actor).pace(false),
                {.all_or_nothing = true, .to_post = true});
+  }
 }
 
 bool note_trip_end(Actor actor, WalkState outcome) {
@@ -57,8 +73,13 @@ bool note_trip_end(Actor actor, WalkState outcome) {
   const double leeway = at_post + 2.0 * actor.trip().target.stop_within;
   if (was_to_post) TaskContext(actor).stand();
   if (actor.agenda().way_back && (was_to_post || outcome == WalkState::Arrived)) {
-    const Post post = std::exchange(actor.mind().agenda.edit().way_back, std::nullopt)->post;
+    Agenda& agenda = actor.mind().agenda.edit();
+    const WayBack back = *std::exchange(agenda.way_back, std::nullopt);
+    const Post& post = back.post;
     if (post.stood && is_near(actor, post, leeway)) turn_to(actor.crowd(), actor.slot, post.facing);
+    const bool never_left =
+        post.stood && is_near(actor, post, at_post) && distance(back.from, post.spot.ground) <= at_post;
+    if (never_left) agenda.ignores_arrivals_until = actor.crowd().now + steps_to_react;
   }
   return was_to_post;
 }

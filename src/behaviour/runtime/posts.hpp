@@ -10,8 +10,10 @@ namespace npc::behaviour {
 Post post_of(Actor actor);
 /// Call when it has taken up an order that was set aside. One that is to stand turns back, or walks back.
 void take_up_post(Actor actor, bool was_reacting);
-/// Call before a task is told how a trip came out. Returns whether that was the walk back to the post, and none of its
-/// business.
+/// Sets off for the post if it owes that walk, still has nothing to do but stand, and has nobody to flee there.
+void walk_back_if_owed(Actor actor);
+/// Call before a task is told how a trip came out. Returns whether the trip was the walk back to the post, which the
+/// task did not ask for and must not be told of.
 bool note_trip_end(Actor actor, WalkState outcome);
 /// For one that the game has put somewhere else for good.
 void forget_posts(Actor actor);

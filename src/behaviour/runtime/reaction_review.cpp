@@ -19,21 +19,23 @@ constexpr float longest_without_gain = 30;
 constexpr float least_gain = 0.5F;
 // Patience comes back at this rate while the agent gets on, so that being stuck on and off adds up.
 constexpr float recovery_rate = 0.25F;
+// Seconds after which a reaction that bodies have blocked has another try. Nothing tells it when they have gone.
+constexpr double retry_after_blocked = 5;
 
 bool has_way(Actor actor, Slot other, Retry::Way way) {
   crowd::Crowd& crowd = actor.crowd();
   const crowd::Body& body = crowd.bodies[other];
+  if (TaskContext(actor).pace(false) == 0 && TaskContext(actor).pace(true) == 0) return false;
   if (way == Retry::Way::Straight) return can_walk_straight(crowd, actor.slot, spot_of(body));
   return way == Retry::Way::Any && can_reach(crowd, actor.slot, spot_of(body), actor.body().radius + body.radius);
 }
 
-bool is_due(Actor actor, const Contact& contact) {
-  const std::optional<Slot> other = actor.store.agent_ids.slot_of(contact.agent);
-  if (!contact.retry || !other) return false;
+bool is_due(Actor actor, AgentId subject, const std::optional<Retry>& retry) {
+  const std::optional<Slot> other = actor.store.agent_ids.slot_of(subject);
+  if (!retry || !other) return false;
   const Vec there = actor.crowd().bodies[*other].position;
-  return distance(actor.body().position, there) < contact.retry->range ||
-         distance(post_of(actor).spot.ground, there) < contact.retry->leash ||
-         has_way(actor, *other, contact.retry->way);
+  return actor.crowd().now >= retry->at || distance(actor.body().position, there) < retry->range ||
+         distance(post_of(actor).spot.ground, there) < retry->leash || has_way(actor, *other, retry->way);
 }
 
 /// The reaction to the contact as its tags are now, or `none`.
@@ -58,7 +60,7 @@ void answer_sightings(Actor actor, std::span<const Reaction> reactions) {
     const std::uint32_t owed = reaction_to(actor, reactions, contact);
     if (!contact.answered || owed == none) contact.answered = owed;
     if (owed == none || !is_free_for(actor.mind(), reactions[owed])) continue;
-    if (owed == contact.answered && !(contact.in_view && is_due(actor, contact))) continue;
+    if (owed == contact.answered && !(contact.in_view && is_due(actor, contact.agent, contact.retry))) continue;
     const std::pair rank(reactions[owed].priority, -distance(actor.body().position, contact.position.ground));
     if (first != nullptr && rank <= first_rank) continue;
     first = &contact;
@@ -106,7 +108,11 @@ void give_up_if_stuck(Actor actor) {
   Patience& patience = actor.mind().agenda.edit().patience;
   const float rate = impatience(actor, patience);
   patience.spent = std::max(0.0F, patience.spent + rate * static_cast<float>(actor.crowd().scan_seconds()));
-  if (patience.spent >= patience_seconds) end_at(actor, actor.agenda().parents.size(), failed(Failure::NoWay));
+  if (patience.spent < patience_seconds) return;
+  // Ending the task ends its trip, which says what was in the way.
+  actor.mind().task->on_suspend(actor);
+  note_failed_reaction(actor, Failure::NoWay);
+  end_at(actor, actor.agenda().parents.size(), failed(Failure::NoWay));
 }
 
 bool has_any_reaction_under_way(const Agenda& agenda) {
@@ -115,11 +121,12 @@ bool has_any_reaction_under_way(const Agenda& agenda) {
                      [](const Suspended& aside) { return aside.reaction_priority != not_a_reaction; });
 }
 
-bool flees_its_subject(const Order& order) {
+/// Metres that a reaction's order would put between the agent and the subject; 0 if it does not flee that.
+float flight_distance(const Order& order) {
   const auto* flee = std::get_if<Flee>(&order);
-  bool flees = flee != nullptr && !flee->target;
-  schema::for_each_child(order, [&](const Order& child) { flees = flees || flees_its_subject(child); });
-  return flees;
+  float metres = flee != nullptr && !flee->target ? flee->distance : 0;
+  schema::for_each_child(order, [&](const Order& child) { metres = std::max(metres, flight_distance(child)); });
+  return metres;
 }
 
 }  // namespace
@@ -131,14 +138,24 @@ void review_reactions(AgentStore& store) {
     if (actor.agenda().cause.subject) follow_tags(actor);
     give_up_if_stuck(actor);
     answer_sightings(actor, entry->second);
+    walk_back_if_owed(actor);
     const bool is_spent = entry->second.empty() && !has_any_reaction_under_way(actor.agenda());
     entry = is_spent ? store.reactions.erase(entry) : std::next(entry);
   }
 }
 
-bool is_out_of_reach(Actor actor, const Contact& contact) {
-  return contact.retry && (contact.retry->leash > 0 || contact.retry->way != Retry::Way::Ignored) &&
-         !is_due(actor, contact);
+bool is_out_of_reach(Actor actor, AgentId other, const std::optional<Retry>& retry) {
+  return retry && (retry->leash > 0 || retry->way != Retry::Way::Ignored || retry->at != never) &&
+         !is_due(actor, other, retry);
+}
+
+bool would_flee_from(Actor actor, Vec place) {
+  const std::span<const Reaction> reactions = reactions_of(actor);
+  const std::span<const Contact> contacts = contacts_of(actor.store, actor.slot);
+  return std::any_of(contacts.begin(), contacts.end(), [&](const Contact& contact) {
+    const std::uint32_t reaction = contact.remembered ? reaction_to(actor, reactions, contact) : none;
+    return reaction != none && distance(contact.position.ground, place) < flight_distance(reactions[reaction].order);
+  });
 }
 
 bool has_lost_subject(TaskContext self) {
@@ -157,12 +174,13 @@ bool has_lost_subject(TaskContext self, const Target& target) {
 void retry_later(TaskContext self, const Target& target, const Retry& retry) {
   const Actor actor = actor_of(self);
   const Cause& cause = actor.agenda().cause;
-  if (cause.trigger != Trigger::Seen || target != Target(cause.subject)) return;
-  Contact* contact = contact_with(actor.store, actor.slot, cause.subject);
-  // The order's own word comes first.
-  if (contact == nullptr || contact->retry) return;
-  contact->retry = retry;
-  if (retry.way != Retry::Way::Any) return;
+  Contact* contact = target == Target(cause.subject) ? contact_with(actor.store, actor.slot, cause.subject) : nullptr;
+  if (contact == nullptr) return;
+  std::optional<Retry>& kept = cause.trigger == Trigger::Seen ? contact->retry : contact->retry_if_attacked;
+  // An order that sets conditions of its own, as `Chase` and `Flee` do, has set them before the runtime comes to.
+  if (kept) return;
+  kept = retry;
+  if (cause.trigger != Trigger::Seen || retry.way != Retry::Way::Any) return;
   // It does not try each of a flock across the water in turn.
   for (Contact& other : contacts_of(actor.store, actor.slot)) {
     const std::uint32_t owed = other.in_sight ? reaction_to(actor, reactions_of(actor), other) : none;
@@ -174,14 +192,15 @@ void retry_later(TaskContext self, const Target& target, const Retry& retry) {
   }
 }
 
-Retry::Way way_to_wait_for(TaskContext self, const Target& target) {
+Retry retry_after_no_way(TaskContext self, const Target& target) {
   const auto* agent = target.get_if<AgentId>();
   const std::optional<Slot> other = agent != nullptr ? self.objects().agent_ids.slot_of(*agent) : std::nullopt;
-  // Where the walls allow a way, something else was against it: a door, banned ground, or bodies.
-  for (const Retry::Way way : {Retry::Way::Any, Retry::Way::Straight}) {
-    if (other && !has_way(actor_of(self), *other, way)) return way;
-  }
-  return Retry::Way::Ignored;
+  if (!other) return {};
+  if (!has_way(actor_of(self), *other, Retry::Way::Any)) return {.way = Retry::Way::Any};
+  // The walls allow a way, so something else was against it: bodies, a door or banned ground.
+  if (self.trip().state == WalkState::Blocked)
+    return {.at = self.crowd().now + self.crowd().steps_in(retry_after_blocked)};
+  return {.way = has_way(actor_of(self), *other, Retry::Way::Straight) ? Retry::Way::Ignored : Retry::Way::Straight};
 }
 
 std::vector<Vec> other_threats(TaskContext self, const Target& threat) {
@@ -200,7 +219,7 @@ std::vector<Vec> other_threats(TaskContext self, const Target& threat) {
     };
     // With no reaction to go by, it fears those that it watches for under the same tag.
     const std::uint32_t reaction = reaction_to(actor, reactions, contact);
-    if (reaction != none ? flees_its_subject(reactions[reaction].order)
+    if (reaction != none ? flight_distance(reactions[reaction].order) > 0
                          : std::any_of(watches.begin(), watches.end(), is_shared))
       threats.push_back(contact.position.ground);
   }

@@ -64,6 +64,7 @@ bool is_failure(Trigger trigger) {
 
 bool comes_to_notice(Actor actor, const Cue& cue) {
   if (is_failure(cue.trigger)) return actor.crowd().now >= actor.agenda().ignores_failures_until;
+  if (cue.trigger == Trigger::Arrived) return actor.crowd().now >= actor.agenda().ignores_arrivals_until;
   if (cue.range < 0) return true;
   const std::optional<Slot> source = actor.store.agent_ids.slot_of(*cue.subject.get_if<AgentId>());
   return source && (source == actor.slot || is_within_earshot(actor.store, actor.slot, *source, cue.range));
@@ -72,10 +73,13 @@ bool comes_to_notice(Actor actor, const Cue& cue) {
 void answer(Actor actor, std::span<const Reaction> reactions, const Cue& cue) {
   const std::uint32_t chosen = best_reaction(actor.store, reactions, cue);
   const bool is_free = chosen != none && is_free_for(actor.mind(), reactions[chosen]);
-  objects::Contact* contact =
-      cue.trigger == Trigger::Seen ? contact_with(actor.store, actor.slot, cue.tagged) : nullptr;
-  if (contact != nullptr) {
-    if (contact->answered == chosen && is_out_of_reach(actor, *contact)) return;
+  objects::Contact* contact = cue.tagged ? contact_with(actor.store, actor.slot, cue.tagged) : nullptr;
+  if (contact != nullptr && cue.trigger == Trigger::Attacked && is_free) {
+    if (is_out_of_reach(actor, cue.tagged, contact->retry_if_attacked)) return;
+    contact->retry_if_attacked.reset();
+  }
+  if (contact != nullptr && cue.trigger == Trigger::Seen) {
+    if (contact->answered == chosen && is_out_of_reach(actor, cue.tagged, contact->retry)) return;
     // Being in sight lasts, so one who is busy reacts later. But not if it is busy with that very agent.
     contact->answered = is_free || actor.store.watchers[actor.slot].focus == cue.tagged ? chosen : none;
     contact->retry.reset();
@@ -134,11 +138,10 @@ void fire(Actor actor, const Reaction& reaction, const Cue& cue) {
 
 void note_failed_reaction(Actor actor, Failure reason) {
   if (reason != Failure::NoWay) return;
-  // Its events are reacted to in this step or the next.
   if (is_failure(actor.agenda().cause.trigger))
-    actor.mind().agenda.edit().ignores_failures_until = actor.crowd().now + 2;
+    actor.mind().agenda.edit().ignores_failures_until = actor.crowd().now + steps_to_react;
   const Target target = actor.mind().task->target();
-  retry_later(actor, target, {.way = way_to_wait_for(actor, target)});
+  retry_later(actor, target, retry_after_no_way(actor, target));
 }
 
 void validate_reactions(Actor actor, std::span<const Reaction> reactions, base::Validator& valid) {
@@ -152,6 +155,7 @@ void set_reactions(Actor actor, const std::vector<Reaction>& reactions) {
   const std::vector<Reaction> old = std::exchange(actor.store.reactions[actor.slot], reactions);
   // A reaction that is still listed does not fire again for those in sight, and a new one does.
   for (objects::Contact& contact : contacts_of(actor.store, actor.slot)) {
+    if (reactions != old) contact.retry_if_attacked.reset();
     if (!contact.answered && !old.empty()) continue;
     const std::uint32_t was = contact.answered.value_or(none);
     const auto same = was < old.size() ? std::find(reactions.begin(), reactions.end(), old[was]) : reactions.end();

@@ -7,6 +7,8 @@ namespace npc::behaviour {
 
 /// Seconds for which a reaction, or any chase, puts up with having no way to its target.
 inline constexpr float patience_seconds = 5;
+/// An event is reacted to in the step in which it is raised, or in the next.
+inline constexpr Step steps_to_react = 2;
 
 /// What their table cannot say. It does nothing if there is a complaint already.
 void validate_reactions(Actor actor, std::span<const Reaction> reactions, base::Validator& valid);
@@ -25,8 +27,10 @@ void fire(Actor actor, const Reaction& reaction, const Cue& cue);
 /// For those whose turn it is: ends reactions that get nowhere or whose subject no longer matches, and fires those to
 /// somebody who was in sight already.
 void review_reactions(AgentStore& store);
-/// Whether a reaction has given up on the contact, and nothing has changed that would make another try end better.
-bool is_out_of_reach(Actor actor, const objects::Contact& contact);
+/// Whether a reaction has given up on the other, and nothing has changed that would make another try end better.
+bool is_out_of_reach(Actor actor, AgentId other, const std::optional<objects::Retry>& retry);
+/// Whether the agent last saw somebody whom a reaction of its own would flee, too near this place for it to stay there.
+bool would_flee_from(Actor actor, Vec place);
 /// Call when the current task, a reaction's, has failed.
 void note_failed_reaction(Actor actor, Failure reason);
 
@@ -36,10 +40,10 @@ void note_failed_reaction(Actor actor, Failure reason);
 bool has_lost_subject(TaskContext self);
 /// Whether the current order is a reaction to that very agent, and it has lost that tag.
 bool has_lost_subject(TaskContext self, const Target& target);
-/// If the current order is a reaction to seeing this target, says when it is to fire again.
+/// If the current order is a reaction to seeing this target or to its attack, says when it is to fire again.
 void retry_later(TaskContext self, const Target& target, const objects::Retry& retry);
-/// The least change in the way to a target that would make a try worth while, after one that found none.
-objects::Retry::Way way_to_wait_for(TaskContext self, const Target& target);
+/// What would make another try worth while, now that the agent's trip has found no way to a target.
+objects::Retry retry_after_no_way(TaskContext self, const Target& target);
 /// Where the agent last saw the others that it would flee, besides this threat.
 std::vector<Vec> other_threats(TaskContext self, const Target& threat);
 

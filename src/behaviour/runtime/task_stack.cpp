@@ -212,6 +212,8 @@ void carry_on(Actor actor, Progress progress) {
     progress = resume_next(actor);
   }
   if (has_resumed) take_up_post(actor, was_reacting);
+  // Each step of a routine that stands has stopped the walk back.
+  if (mind.agenda->way_back) walk_back_if_owed(actor);
 }
 
 void end_at(Actor actor, std::size_t depth, Progress progress) {
