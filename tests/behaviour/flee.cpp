@@ -85,3 +85,12 @@ TEST_CASE("One that has escaped flees again when the threat comes after it, thou
   stage.run(20, [&] { REQUIRE(stage.distance(deer, wolf) > 4); });
   CHECK(stage.count<Seen>() == 1);
 }
+
+TEST_CASE("One that the game moves also says when it is at bay") {
+  Stage stage({.map = Map::from_shapes({.floors = {box({0, 0}, {6, 6})}}).value(), .steps_per_second = 30});
+  const AgentId hen = stage.spawn({.position = {3, 3}, .moved_by_host = true});
+  stage.world.order(hen, Flee{{1, 1}});
+  for (int frame = 0; frame < 150; ++frame) stage.host_frame(1.0 / 30);
+  CHECK(stage.state(hen) == WalkState::NoWay);
+  CHECK(stage.count<NoWay>() == 1);
+}

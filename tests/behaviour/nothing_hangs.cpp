@@ -219,7 +219,8 @@ void stir_up(Countryside& land, const std::vector<Villager>& people) {
 }  // namespace
 
 TEST_CASE("Every agent finishes, resumes or says why not, whatever its orders and reactions") {
-  const std::uint64_t seed = GENERATE(from_range(test::seeds_to_try(10)));
+  // In seed 182, the prey jostles its chaser in a gap.
+  const std::uint64_t seed = GENERATE(from_range(test::seeds_to_try(10)), 182);
   CAPTURE(seed);
   Countryside land(seed);
   World& world = land.stage.world;

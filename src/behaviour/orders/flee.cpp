@@ -33,6 +33,8 @@ constexpr double cost_of_nearing = 1.5;   // for each metre by which the way the
 constexpr double cost_of_walking = 0.15;  // for each metre of the way
 constexpr double most_elbow_room = 2;     // a metre for each from the nearest wall, up to this
 constexpr double worth_of_keeping = 1;    // so that it does not dither between two
+// Metres. A nearer refuge is where it stands already: a body that the game moves arrives a little short of each.
+constexpr double least_move = 0.25;
 // Among several threats, it takes no way that brings it within this many metres of one.
 constexpr double least_berth = 3;
 // A reaction fires again when the threat has come within this share of the distance at which it left off.
@@ -121,20 +123,20 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
 
   std::optional<base::Spot> best;
   double best_worth = worth_of(flight, *from);
+  const bool is_fleeing = body.drive == crowd::Drive::Route;
   const auto consider = [&](base::Spot spot, double bonus) {
     spot.ground = nearest_in(base::box_round({}, limits::coordinate), spot.ground);
     std::optional<nav::Place> refuge = nav::Place{spot.ground, none};
     if (crowd.mesh != nullptr)
       refuge = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(body), reach, from->triangle);
-    if (refuge && is_banned(crowd, self.slot(), *refuge)) return;
-    if (refuge && is_in_teleport(crowd, self.slot(), {refuge->position, height_or(crowd.mesh, *refuge, body.height)}))
-      return;
-    const double worth = refuge ? worth_of(flight, *refuge) + bonus : -base::infinity;
-    if (!refuge || worth <= best_worth) return;
+    if (!refuge || (!is_fleeing && distance(refuge->position, body.position) < least_move)) return;
+    const base::Spot there{refuge->position, height_or(crowd.mesh, *refuge, body.height)};
+    if (is_banned(crowd, self.slot(), *refuge) || is_in_teleport(crowd, self.slot(), there)) return;
+    const double worth = worth_of(flight, *refuge) + bonus;
+    if (worth <= best_worth) return;
     best_worth = worth;
-    best = {refuge->position, height_or(crowd.mesh, *refuge, body.height)};
+    best = there;
   };
-  const bool is_fleeing = body.drive == crowd::Drive::Route;
   if (is_fleeing) consider(self.trip().target.goal, worth_of_keeping);
   const Vec turn = base::direction_at(2 * base::pi / directions);
   Vec away = unit_or(body.position - threat, body.facing);

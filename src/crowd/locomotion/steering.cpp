@@ -81,6 +81,12 @@ void turn_with(Body& body, Vec heading, Vec intent) {
 }
 
 double turn_for(Body& body, const Course& course, const AvoidanceState& avoidance) {
+  // One that has caught up with somebody keeps turning to them while it is jostled, or it would never strike.
+  if (body.drive == Drive::Stand && !is_zero(body.look) && (avoidance.dodging || !is_zero(course.heading)) &&
+      !avoidance.yielding->has_post) {
+    turn_towards(body, body.look);
+    return 1;
+  }
   if (avoidance.dodging) {
     turn_with(body, course.heading, avoidance.dodge);
     return 1;
