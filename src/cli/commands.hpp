@@ -53,7 +53,7 @@ template <class... T>
   throw std::runtime_error(fmt::format(pattern, std::forward<T>(values)...));
 }
 template <class T>
-T or_fail(Result<T> result) {
+T or_fail(Result<T>&& result) {
   if (!result) fail("{}", result.error().message);
   return std::move(result).value();
 }

@@ -207,6 +207,8 @@ struct YieldState {
   std::uint32_t lane_bottleneck = none;  ///< The bottleneck in which it keeps to the right, if any.
   float breaking_out = 0;                ///< Seconds for which it may still force its way out of a dead end.
   float next_detour = 0;                 ///< The value of `stalled_seconds` at which it plans again.
+  PackedVec held_at;                     ///< Where it stalled. Valid while `held_seconds` is not 0.
+  float held_seconds = 0;                ///< For which it has stayed near there since.
   std::uint8_t returns = 0;              ///< Attempts to get back to its post since a walker last moved it.
   std::uint8_t breaks = 0;   ///< Attempts to break out of a dead end, on this trip or since it was last at its post.
   std::int8_t circling = 0;  ///< +1 or -1 while it works its way round a pack, to the left or the right.

@@ -58,7 +58,9 @@ template <> inline constexpr auto table<crowd::YieldState> = [] {
       field(10, "next_detour", &T::next_detour), field(11, "returns", &T::returns), field(12, "breaks", &T::breaks),
       field(13, "circling", &T::circling, as::unit_vector), field(14, "lane_reversed", &T::lane_reversed),
       field(15, "packed", &T::packed), field(16, "behind_waiter", &T::behind_waiter),
-      field(17, "has_post", &T::has_post), field(18, "is_parting", &T::is_parting, as::plain.since(2)))
+      field(17, "has_post", &T::has_post), field(18, "is_parting", &T::is_parting, as::plain.since(2)),
+      field(19, "held_at", &T::held_at, as::plain.since(2)),
+      field(20, "held_seconds", &T::held_seconds, as::plain.since(2)))
       .besides(&T::passage, &T::lane_bottleneck);
 }();
 template <> inline constexpr auto table<crowd::AvoidanceState> = [] {

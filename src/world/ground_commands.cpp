@@ -78,6 +78,24 @@ crowd::Traversal* find_crossing(Actor actor, Validator& valid) {
   return nullptr;
 }
 
+/// Where a body that crosses to this end of a link comes down, clear of walls and of the others.
+base::Spot find_landing(Actor actor, base::Spot end, Validator& valid) {
+  crowd::Crowd& crowd = actor.crowd();
+  const crowd::Body& body = actor.body();
+  if (crowd.mesh != nullptr) {
+    const std::optional<nav::Place> room =
+        crowd.mesh_query.nearest(*crowd.mesh, end, wall_radius(body), wall_radius(body) + nav::goal_leeway);
+    if (!room) {
+      valid.fail(ErrorCode::OffMap, fmt::format("the link's other end has no room for a radius of {} m", body.radius));
+      return end;
+    }
+    end.ground = room->position;
+  }
+  const std::optional<base::Spot> vacant = find_free_spot(crowd, actor.slot, end, body.position);
+  if (!vacant) valid.fail(ErrorCode::WrongState, "other agents fill all the floor at the link's other end");
+  return vacant.value_or(end);
+}
+
 }  // namespace
 
 void world::validate_obstacle(const ObstacleDef& def, Up up, Validator& valid) {
@@ -268,18 +286,7 @@ Result<void> World::cross_link(AgentId agent, LinkId id) {
       valid.fail(ErrorCode::WrongState,
                  fmt::format("the agent is not within {} m of where the link starts", link_reach));
     if (valid.failed()) return;
-    if (crowd.mesh != nullptr) {
-      const std::optional<nav::Place> room =
-          crowd.mesh_query.nearest(*crowd.mesh, landing, wall_radius(body), wall_radius(body) + nav::goal_leeway);
-      if (room) landing.ground = room->position;
-      if (!room)
-        valid.fail(ErrorCode::OffMap,
-                   fmt::format("the link's other end has no room for a radius of {} m", body.radius));
-    }
-    const std::optional<base::Spot> vacant = find_free_spot(crowd, actor.slot, landing, body.position);
-    if (vacant) landing = *vacant;
-    if (!vacant && !valid.failed())
-      valid.fail(ErrorCode::WrongState, "other agents fill all the floor at the link's other end");
+    landing = find_landing(actor, landing, valid);
   };
   return state_->command("World::cross_link", agent, check, [&](Actor actor) {
     actor.crowd().links.approaches.erase(actor.slot);

@@ -162,7 +162,7 @@ TEST_CASE("A chaser gives up on prey that it cannot reach, says why, and goes ba
   stage.run(40);
   REQUIRE(stage.count<ChaseEnded>() == 1);
   CHECK(stage.events<ChaseEnded>()[0].no_way);
-  CHECK(stage.events<ChaseEnded>()[0].step < 6 * 60);
+  CHECK(stage.events<ChaseEnded>()[0].step < 360);
   CHECK(stage.events<OrderFailed>().at(0).reason == Failure::NoWay);
   CHECK(stage.distance(wolf, stage.at('p')) < 0.01F);
 

@@ -89,10 +89,10 @@ class Countryside {
  private:
   WorldDef lay_out(std::uint64_t seed) {
     std::vector<std::string> rows(fields_down * field_size + 1, std::string(fields_across * field_size + 1, '#'));
-    for (int y = 0; y < fields_down * field_size; y += field_size) {
-      for (int x = 0; x < fields_across * field_size; x += field_size) {
-        for (int row = 1; row < field_size; ++row)
-          rows[std::size_t(y + row)].replace(std::size_t(x + 1), field_size - 1, field_size - 1, '.');
+    for (std::size_t y = 0; y + 1 < rows.size(); y += field_size) {
+      for (std::size_t x = 0; x + 1 < rows[0].size(); x += field_size) {
+        for (std::size_t row = 1; row < field_size; ++row)
+          rows[y + row].replace(x + 1, field_size - 1, field_size - 1, '.');
         if (x > 0) part(rows, {x, y}, {0, 1});
         if (y > 0) part(rows, {x, y}, {1, 0});
       }
@@ -104,7 +104,8 @@ class Countryside {
 
   void part(std::vector<std::string>& rows, glm::ivec2 corner, glm::ivec2 along) {
     const auto tile = [&](int i) -> char& {
-      return rows[std::size_t(corner.y + i * along.y)][std::size_t(corner.x + i * along.x)];
+      const glm::uvec2 at(corner + i * along);
+      return rows[at.y][at.x];
     };
     const char line = any_of<char>({'#', '~', '~', 'w'});
     for (int i = 1; i < field_size; ++i) tile(i) = line;
@@ -219,8 +220,8 @@ void stir_up(Countryside& land, const std::vector<Villager>& people) {
 }  // namespace
 
 TEST_CASE("Every agent finishes, resumes or says why not, whatever its orders and reactions") {
-  // In seed 182, the prey jostles its chaser in a gap.
-  const std::uint64_t seed = GENERATE(from_range(test::seeds_to_try(10)), 182);
+  // In seed 182, the prey jostles its chaser in a gap. In 236, one circles another who stands in its way at a door.
+  const std::uint64_t seed = GENERATE(from_range(test::seeds_to_try(10)), 182, 236);
   CAPTURE(seed);
   Countryside land(seed);
   World& world = land.stage.world;

@@ -97,6 +97,7 @@ TEST_CASE("A teleport lands beside whoever is there, unless the two pass through
 TEST_CASE("Many who are teleported to one point between two steps all land clear") {
   Stage stage({.map = square_room(40)});
   std::vector<AgentId> ids;
+  ids.reserve(100);
   for (int i = 0; i < 100; ++i) ids.push_back(stage.spawn_at({20 + i % 10, 20 + i / 10}));
   stage.step();
   for (const AgentId id : ids) stage.world.teleport(id, {0.5, 0.5});

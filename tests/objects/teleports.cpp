@@ -132,7 +132,8 @@ TEST_CASE("The player walks into a teleport, and wanderers who jostle round it n
   stage.world.remove(player);
   for (int i = 0; i < 8; ++i) {
     const WanderStyle style = i % 2 == 0 ? WanderStyle::Spots : WanderStyle::FourDirections;
-    stage.world.order(stage.spawn({.position = {4.5 + i / 2, 2.5 + i % 2 * 2}, .walk_speed = 3}),
+    const int column = i / 2;
+    stage.world.order(stage.spawn({.position = {4.5 + column, 2.5 + i % 2 * 2}, .walk_speed = 3}),
                       Wander{2.5F, style, stage.at('P')});
   }
   stage.run(20);

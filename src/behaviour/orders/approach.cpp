@@ -226,7 +226,8 @@ void keep_after(TaskContext self, Slot leader) {
   const bool ran_out = walks && route.ready && !route.to_link && drift > 0 && route.end != ahead.position &&
                        distance(body.position, route.end) < end_of_route;
   const bool has_no_route = walks && !route.ready;
-  if (!(drift > allowed || ran_out || has_no_route) || !may_plan_again(crowd, self.slot())) return;
+  const bool needs_plan = drift > allowed || ran_out || has_no_route;
+  if (!needs_plan || !may_plan_again(crowd, self.slot())) return;
   // A leader that keeps moving out of reach would never let it come to the end of a route, and say so.
   const bool is_cut_off = walks && trip.state == WalkState::OnWay && route.ready && !route.reaches_goal &&
                           !route.to_link && distance(body.position, route.end) < near_end_of_route;

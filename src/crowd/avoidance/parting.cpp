@@ -37,21 +37,23 @@ HeapRole heap_role(Crowd& crowd, Slot slot) {
 void start_parting(Crowd& crowd) {
   const std::size_t before = crowd.parting.size();
   // From the highest slot down, so that of those on one point it is usually the first comer who stays.
-  for (auto worker = crowd.workers.rbegin(); worker != crowd.workers.rend(); ++worker) {
-    for (auto slot = worker->overlapping.rbegin(); slot != worker->overlapping.rend(); ++slot) {
-      const HeapRole role = heap_role(crowd, *slot);
+  for (std::size_t w = crowd.workers.size(); w-- > 0;) {
+    base::Vector<Slot>& overlapping = crowd.workers[w].overlapping;
+    for (std::size_t i = overlapping.size(); i-- > 0;) {
+      const Slot slot = overlapping[i];
+      const HeapRole role = heap_role(crowd, slot);
       if (role == HeapRole::Outside) continue;
-      YieldState& yielding = crowd.avoidance_states[*slot].yielding.edit();
+      YieldState& yielding = crowd.avoidance_states[slot].yielding.edit();
       // Free places are so close together that bodies which insisted on theirs would keep displacing each other.
       yielding.packed = true;
       if (role == HeapRole::Stays) continue;
-      const Body& body = crowd.bodies[*slot];
+      const Body& body = crowd.bodies[slot];
       if (!yielding.has_post) yielding.post_facing = is_zero(body.look) ? body.facing : body.look;
       yielding.has_post = false;
       yielding.is_parting = true;
-      crowd.parting.insert(*slot);
+      crowd.parting.insert(slot);
     }
-    worker->overlapping.clear();
+    overlapping.clear();
   }
   if (crowd.parting.size() == before) return;
   // Only now, since each of these would have had the grid built again for the next query.

@@ -30,6 +30,8 @@ constexpr float abandon_return_after = 4;  // stays where it is instead of going
 constexpr float blocked_after = 45;        // says that it is blocked, whatever the cause
 // Radii that a blocked body has to gain before it counts as on its way, or it would report each shuffle.
 constexpr float well_clear = 4;
+// A body that has stalled has got away once it is as far off as it walks in this many seconds.
+constexpr float getaway_seconds = 2;
 // Waiting for a turn at a passage counts towards `blocked_after` at this rate.
 constexpr float waiting_rate = 0.25F;
 // Seconds between plans, at most: for a body that is held up, and for one that waits for another way to open.
@@ -120,7 +122,21 @@ bool is_under_way(const Crowd& crowd, Slot slot) {
 /// Whether a walker that is making progress has no more use for its `YieldState`.
 bool is_finished_with(const YieldState& yielding) {
   return yielding.ticket == 0 && yielding.lane_bottleneck == none && yielding.promotion == 0 &&
-         yielding.cornered == 0 && yielding.breaking_out == 0 && yielding.breaks == 0 && yielding.circling == 0;
+         yielding.cornered == 0 && yielding.breaking_out == 0 && yielding.breaks == 0 && yielding.circling == 0 &&
+         yielding.held_seconds == 0;
+}
+
+/// A body that circles, or backs out and comes again, makes progress along each new route and yet gets nowhere.
+void count_time_held(const Body& body, AvoidanceState& avoidance, float seconds) {
+  if (avoidance.yielding->held_seconds > 0) {
+    YieldState& yielding = avoidance.yielding.edit();
+    const bool has_got_away =
+        distance(body.position, yielding.held_at) > getaway_seconds * body.pace * body.speed_factor;
+    yielding.held_seconds = has_got_away ? 0 : yielding.held_seconds + seconds;
+  } else if (avoidance.stalled_seconds >= detour_after && body.drive == Drive::Route) {
+    avoidance.yielding.edit().held_at = body.position;
+    avoidance.yielding.edit().held_seconds = avoidance.stalled_seconds;
+  }
 }
 
 void count_progress(Crowd& crowd, Slot slot) {
@@ -143,12 +159,13 @@ void count_progress(Crowd& crowd, Slot slot) {
       if (body.drive == Drive::Route && !waits && is_finished_with(*yielding)) avoidance.yielding.reset();
     }
   }
+  count_time_held(body, avoidance, waits ? 0 : seconds);
   const bool blocked = trip.state == WalkState::Blocked;
   if (avoidance.deficit > (blocked ? -well_clear * body.radius : -step_length)) return;
   avoidance.deficit = 0;
   avoidance.no_progress_seconds = 0;
   avoidance.walled_in = false;
-  if (blocked) trip.state = WalkState::OnWay;
+  if (blocked && avoidance.yielding->held_seconds <= blocked_after) trip.state = WalkState::OnWay;
 }
 
 bool is_due_a_detour(const Crowd& crowd, Slot slot) {
@@ -184,7 +201,8 @@ void review_trip(Crowd& crowd, Slot slot, bool saw_blocker) {
     if (settle_with_others(crowd, slot, nearby)) return;
     if (wants_a_detour) seek_a_detour(crowd, slot, nearby);
   }
-  if (avoidance.no_progress_seconds > blocked_after) report_blocked(crowd, slot);
+  if (std::max(avoidance.no_progress_seconds, avoidance.yielding->held_seconds) > blocked_after)
+    report_blocked(crowd, slot);
 }
 
 }  // namespace

@@ -73,10 +73,12 @@ void ask_a_map() {
 
 void draw(const npc::World& world) {
   int sound_shapes = 0;
+  // NOLINTBEGIN(performance-unnecessary-value-param): games take vectors by value, and that is what is on trial.
   const npc::DebugDraw draw{
       .line = [&](Vec3 from, Vec3 to, npc::Colour) { sound_shapes += int{from == Vec3(2, 3, 0) && to.y > 3}; },
       .circle = [&](Vec3 centre, float, npc::Colour) { sound_shapes += int{centre == Vec3(2, 3, 0)}; },
       .label = [&](Vec3 at, std::string_view, npc::Colour) { sound_shapes += int{at.x == 2}; }};
+  // NOLINTEND(performance-unnecessary-value-param)
   npc::debug_draw(world, draw, {.routes = false});
   expect(sound_shapes == 3, "the game is told what to draw");
   draw.line({}, {}, {});
