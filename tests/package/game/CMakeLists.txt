@@ -59,3 +59,13 @@ if(NPC_FOLDER OR NPC_GIT_URL)
   add_unruly_game(constructors game)
   add_custom_command(TARGET unruly-constructors POST_BUILD COMMAND unruly-constructors)
 endif()
+
+# It is the one build of the core with no optimising at all, so it also plays the golden scenes.
+if(NPC_GIT_URL)
+  find_package(fmt REQUIRED)
+  find_package(Threads REQUIRED)
+  add_executable(golden-scenes "${npc_SOURCE_DIR}/tests/portability/golden_scenes.cpp")
+  target_include_directories(golden-scenes PRIVATE "${npc_SOURCE_DIR}/tests" "${npc_SOURCE_DIR}/src")
+  target_link_libraries(golden-scenes PRIVATE npc::npc fmt::fmt Threads::Threads)
+  target_compile_options(golden-scenes PRIVATE -ffp-contract=off)
+endif()
