@@ -102,3 +102,20 @@ TEST_CASE("A Move takes no long way round a locked door, a teleport or a body, a
   REQUIRE(stage.run_until(walker, WalkState::Arrived, 5));
   CHECK(stage.distance(walker, stage.at('b')) < 0.001);
 }
+
+TEST_CASE("A move stops on its line before a body that holds its goal, and goes on when that has gone") {
+  Stage stage(GENERATE(WorldDef{}, WorldDef{.map = Map::from_shapes({.floors = {box({-5, -5}, {5, 5})}}).value()}));
+  const AgentId hero = stage.spawn({});
+  const AgentId statue = stage.spawn({.position = {2, 0.2}, .immovable = true});
+  stage.world.order(hero, Move{{1, 0}, 2});
+  if (GENERATE(true, false)) {
+    stage.run(3);
+    CHECK(stage.count<NoWay>() == 1);
+    CHECK(stage.position(hero).x == Approx(1.3).margin(0.05));
+    CHECK(stage.position(hero).y == Approx(0).margin(0.05));
+  }
+  CHECK(stage.count<Arrived>() == 0);
+  stage.world.remove(statue);
+  REQUIRE(stage.run_until([&] { return stage.count<Arrived>() == 1; }, 4));
+  CHECK(stage.distance(hero, {2, 0}) < 0.01F);
+}

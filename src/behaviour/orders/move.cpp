@@ -1,6 +1,7 @@
 #include "behaviour/runtime/task_of.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/mesh_change.hpp"
+#include "crowd/planning/progress.hpp"
 
 namespace npc::behaviour {
 namespace {
@@ -53,16 +54,40 @@ bool can_go_round(TaskContext self, const MoveTask& task, nav::Place here) {
   return scout_path(self.objects(), {here, *end, width, longest_walk(self, task)});
 }
 
-/// The goal, or else the place on the straight line there at which a wall or banned ground stops the body.
+/// Metres along the straight line to the goal before a body that covers the goal and will not move; infinity if none
+/// does.
+double room_before_blocker(TaskContext self, const MoveTask& task) {
+  crowd::Crowd& crowd = self.crowd();
+  const crowd::Body& body = self.body();
+  const Vec direction = unit_or(task.goal.ground - body.position, {1, 0});
+  double room = base::infinity;
+  if (!crowd.collides(self.slot())) return room;
+  for_each_near(crowd, self.slot(), task.goal.ground, body.radius - line_leeway, [&](Slot other, Vec /*offset*/) {
+    if (!is_blocker(crowd, self.slot(), other)) return;
+    const Vec offset = crowd.bodies[other].position - body.position;
+    const double apart = body.radius + crowd.bodies[other].radius + line_leeway / 2;
+    const double half_chord = std::sqrt(std::max(0.0, base::squared(apart) - base::squared(cross(direction, offset))));
+    room = std::min(room, std::max(0.0, dot(direction, offset) - half_chord));
+  });
+  return room;
+}
+
+bool is_goal_held(TaskContext self, const MoveTask& task) { return room_before_blocker(self, task) < base::infinity; }
+
+/// The goal, or else the place on the straight line there at which a wall, banned ground or such a body stops it.
 base::Spot aim_of(TaskContext self, const MoveTask& task) {
   crowd::Crowd& crowd = self.crowd();
-  const std::optional<nav::Place> here = nearest_valid_place(crowd, self.slot());
-  if (crowd.mesh == nullptr || !here) return task.goal;
+  const std::optional<nav::Place> here =
+      crowd.mesh != nullptr ? nearest_valid_place(crowd, self.slot()) : nav::Place{self.body().position, none};
+  if (!here) return task.goal;
   const double left = distance(here->position, task.goal.ground);
   const Vec direction = unit_or(task.goal.ground - here->position, {1, 0});
+  const double free = std::min(left, room_before_blocker(self, task));
+  if (crowd.mesh == nullptr)
+    return free < left ? base::Spot{here->position + direction * free, task.goal.height} : task.goal;
   const double room = crowd.mesh_query.room_ahead(*crowd.mesh, *here, direction, wall_radius(self.body()),
-                                                  room_before_ban(crowd, self.slot(), direction, left));
-  if (room >= left || can_go_round(self, task, *here)) return task.goal;
+                                                  room_before_ban(crowd, self.slot(), direction, free));
+  if (free == left && (room >= left || can_go_round(self, task, *here))) return task.goal;
   const nav::Place stop = place_along(*crowd.mesh, *here, here->position + direction * room);
   return {stop.position, height_or(crowd.mesh, stop, self.body().height)};
 }
@@ -91,7 +116,13 @@ Progress on_start(TaskContext self, MoveTask& task, Start start) {
 }
 
 Progress on_tick(TaskContext self, MoveTask& task) {
-  if (self.body().drive != crowd::Drive::Route) return running;
+  if (self.body().drive != crowd::Drive::Route) {
+    if (self.trip().state != WalkState::NoWay || !self.trip().options.all_or_nothing) return running;
+    // Nothing tells it when a body leaves its goal.
+    if (!is_goal_held(self, task)) return aim_again(self, task);
+    self.tick_after(look_every);
+    return running;
+  }
   self.tick_after(look_every);
   const crowd::Route& route = self.crowd().routes[self.slot()];
   const bool is_bent = route.ready && !route.to_link &&
@@ -101,8 +132,16 @@ Progress on_tick(TaskContext self, MoveTask& task) {
 }
 
 Progress on_trip_end(TaskContext self, MoveTask& task, WalkState state) {
-  const bool fell_short = distance(self.crowd().routes[self.slot()].end, task.goal.ground) > line_leeway;
-  if (state == WalkState::Arrived && fell_short && aim_of(self, task).ground != task.goal.ground) {
+  const auto is_short = [&](Vec end) { return distance(end, task.goal.ground) > line_leeway; };
+  const bool fell_short = state == WalkState::Arrived && is_short(self.crowd().routes[self.slot()].end);
+  const bool is_barred = (fell_short || (state == WalkState::Arrived && is_goal_held(self, task))) &&
+                         aim_of(self, task).ground != task.goal.ground;
+  // What it was to stop at has gone meanwhile.
+  if (fell_short && !is_barred && is_short(self.trip().target.goal.ground)) {
+    head_for(self, task, task.goal);
+    return running;
+  }
+  if (is_barred) {
     state = WalkState::NoWay;
     stand_with_no_way(self.crowd(), self.slot(), task.goal);
     turn_to(self.crowd(), self.slot(), unit_or(task.goal.ground - self.body().position, self.body().facing));
