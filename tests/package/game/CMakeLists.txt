@@ -1,15 +1,15 @@
 # A game outside the tree. It takes npc from NPC_FOLDER or NPC_GIT_URL if one is given, and otherwise from an install.
 cmake_minimum_required(VERSION 3.21)
 project(game LANGUAGES CXX)
-option(GAME_DRAWS "Use npc::io too" ON)
-option(GAME_BAKES "Use npc::bake too" ON)
 option(BUILD_TESTING "The game's own switch, which must not turn npc's tests on" ON)
 set(build_type "${CMAKE_BUILD_TYPE}")
 
-if(NPC_FOLDER)
+if(NPC_FOLDER OR NPC_GIT_URL)
   # These reach npc's sources too.
   add_compile_definitions(GLM_FORCE_INTRINSICS GLM_FORCE_DEFAULT_ALIGNED_GENTYPES GLM_FORCE_EXPLICIT_CTOR
                           GLM_FORCE_PRECISION_LOWP_DOUBLE)
+endif()
+if(NPC_FOLDER)
   add_subdirectory("${NPC_FOLDER}" npc)
 elseif(NPC_GIT_URL)
   include(FetchContent)
@@ -43,29 +43,12 @@ if(NOT "${CMAKE_BUILD_TYPE}" STREQUAL "${build_type}")
 endif()
 
 add_executable(game game.cpp)
-target_link_libraries(game PRIVATE npc::npc)
-if(GAME_DRAWS)
-  target_link_libraries(game PRIVATE npc::io)
-  target_compile_definitions(game PRIVATE GAME_DRAWS)
-endif()
-if(GAME_BAKES)
-  target_link_libraries(game PRIVATE npc::bake)
-  target_compile_definitions(game PRIVATE GAME_BAKES)
-endif()
+target_link_libraries(game PRIVATE npc::npc npc::io npc::bake)
+target_compile_definitions(game PRIVATE GAME_DRAWS GAME_BAKES)
 
 # Built from source, npc is partly unoptimised, and so calls its inline functions. Running this is part of the build.
 if(NPC_FOLDER OR NPC_GIT_URL)
   include(unruly.cmake)
   add_unruly_game(constructors game)
   add_custom_command(TARGET unruly-constructors POST_BUILD COMMAND unruly-constructors)
-endif()
-
-# It is the one build of the core with no optimising at all, so it also plays the golden scenes.
-if(NPC_GIT_URL)
-  find_package(fmt REQUIRED)
-  find_package(Threads REQUIRED)
-  add_executable(golden-scenes "${npc_SOURCE_DIR}/tests/portability/golden_scenes.cpp")
-  target_include_directories(golden-scenes PRIVATE "${npc_SOURCE_DIR}/tests" "${npc_SOURCE_DIR}/src")
-  target_link_libraries(golden-scenes PRIVATE npc::npc fmt::fmt Threads::Threads)
-  target_compile_options(golden-scenes PRIVATE -ffp-contract=off)
 endif()

@@ -14,4 +14,8 @@ function(add_unruly_game kind game)
   if(NOT MSVC)
     target_compile_options(unruly-${kind} PRIVATE -O0 -ffast-math)
   endif()
+  # A vector then has the same layout under another name, so UBSan would take the game's callbacks for the wrong type.
+  if(SIZE_T_LENGTH IN_LIST unruly_${kind} AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    target_compile_options(unruly-${kind} PRIVATE -fno-sanitize=function)
+  endif()
 endfunction()
