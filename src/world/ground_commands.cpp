@@ -266,7 +266,7 @@ Result<void> World::cross_link(AgentId agent, LinkId id) {
   const auto check = [&](Actor actor, Validator& valid) {
     const std::uint32_t index = world::find_in(actor.store.links, id, valid);
     if (valid.failed()) return;
-    crowd::Crowd& crowd = actor.crowd();
+    const crowd::Crowd& crowd = actor.crowd();
     const crowd::Body& body = actor.body();
     const crowd::LinkEnds& link = crowd.links[index];
     double nearest = body.radius + link_reach;
