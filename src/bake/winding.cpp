@@ -102,6 +102,7 @@ struct Patch {
   double level_area = 0;
   Votes up{};
   Votes down{};
+  bool is_room = false;  ///< As it is wound, it has a floor on no other ground, and headroom under its own ceiling.
 };
 
 /// Whether the faces with these votes are a patch's floor, and the opposite ones are not.
@@ -132,7 +133,7 @@ class WindingMender {
         turned = {turned.area + area_of_face(loose_[i]), loose_[i].corners[0]};
     }
     turned.may_be_roof = has_hollow_ && turned.area == 0 && std::ranges::none_of(patches_, [](const Patch& patch) {
-                           return is_floor_side(patch.up, patch.down);
+                           return patch.is_room || is_floor_side(patch.up, patch.down);
                          });
     return turned;
   }
@@ -225,6 +226,8 @@ class WindingMender {
   void vote(const Hit& hit, std::size_t sheet) {
     Votes& votes = own_votes(hit);
     const bool up = looks_up(hit);
+    const auto floors = std::ranges::count_if(sheets_[sheet].hits, [&](const Hit& one) { return looks_up(one); });
+    if (up && floors == 1 && is_enclosed(hit) && has_headroom(sheet)) patch_at(hit).is_room = true;
     const bool rests_on_another = sheets_[sheet].opposes(up) || (sheets_[sheet].hits.size() > 1 && is_enclosed(hit));
     if (rests_on_another || !has_headroom(sheet)) {
       votes.buried_ray = hit.ray;
@@ -275,13 +278,15 @@ class WindingMender {
     return reversed > upright || (furnished > 2 * clearly_upright && most_room_per_furniture * furnished > upright);
   }
 
-  /// A patch that could be either way up goes with the rest of the level.
+  /// A patch that could be either way up goes with the rest of the level. So does a room, since another room that
+  /// lies right above or below makes it look like a solid that is wound the wrong way.
   void turn_patches() {
     const bool is_reversed = is_level_reversed();
     for (std::uint32_t i = 0; i < loose_.size(); ++i) {
       const Patch& patch = patches_[patch_of_[i]];
       const bool could_turn = !is_floor_side(patch.up, patch.down) && 4 * patch.down.roomy >= patch.up.roomy;
-      if (is_floor_side(patch.down, patch.up) || (is_reversed && could_turn)) turn(i);
+      const bool looks_reversed = is_floor_side(patch.down, patch.up);
+      if (is_reversed ? looks_reversed || could_turn : looks_reversed && !patch.is_room) turn(i);
     }
   }
 

@@ -207,3 +207,15 @@ TEST_CASE("A floor that nothing leads to is kept under a deck, in a room, and in
   test::add_quad(pen, {1, 3, 1}, {5, 3, 1}, {5, 3, 5}, {1, 3, 5});
   CHECK(has_floor_inside(pen));
 }
+
+TEST_CASE("A sound room keeps its floor when another lies right on its ceiling") {
+  bake::Level level{.up = Up::Y};
+  add_shell(level, {0, 0, 0}, {6, 3, 6});
+  add_shell(level, {1, 3, 1}, {3, 6, 3});
+  level = reversed(level);
+  test::add_ramp(level, {7, 0, 0}, {17, 0, 10});
+  const BakedFloor floor = floor_of(level);
+  CHECK(floor.warnings.empty());
+  CHECK(floor.area == Approx(36 + 4 + 100).margin(5));
+  CHECK(floor.volume == Approx(3 * 4).margin(1));
+}
