@@ -173,6 +173,7 @@ Result<BinnedLevel> prepare(const Level& level, const Settings& settings) {
   LevelStats& stats = binned.stats;
   const TurnedFloor turned = mend_winding(binned.faces, loose_faces, grid);
   stats.may_be_roof = turned.may_be_roof;
+  stats.may_be_block = turned.may_be_block;
   if (turned.area > 0) {
     stats.turned_up = turned.area;
     stats.turned_at = swap_up(grid.origin + Position(turned.place), level.up);

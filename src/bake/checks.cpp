@@ -160,6 +160,11 @@ std::vector<std::string> warnings_about(const LevelStats& stats, const Level& le
         "The level is taken for a solid block, with the floor on top. If it is a room that is wound clockwise, set "
         "is_clockwise (npc-sim: --clockwise).");
   }
+  if (stats.may_be_block && !level.is_clockwise) {
+    warnings.emplace_back(
+        "The level is taken for a sealed room, with the floor inside. If it is a solid block that is wound clockwise, "
+        "set is_clockwise (npc-sim: --clockwise).");
+  }
   // A room that is small enough to pass the limits in centimetres is still very tall, with huge triangles.
   constexpr double tall = 150;
   constexpr double huge_triangle = 1'000;

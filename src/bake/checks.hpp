@@ -38,6 +38,7 @@ struct LevelStats {
   double turned_up = 0;         ///< Wound face down, but taken for floor.
   Position turned_at{0, 0, 0};  ///< A corner of that, in the game's axes.
   bool may_be_roof = false;     ///< The floor may be the roof of a room that is wound the other way.
+  bool may_be_block = false;    ///< It may be the underside of a block that is wound the other way.
 };
 
 /// Refuses numbers that are not finite or are out of range, and indices of no vertex.

@@ -23,6 +23,8 @@ constexpr double ray_spacing = 2;                     // Voxels.
 constexpr double most_hits = 2e6;                     // Beyond this the rays are spread out, to bound the memory.
 constexpr double least_load_ratio = 4;                // How many times larger a ground is than what stands on it.
 constexpr std::size_t most_room_per_furniture = 200;  // By area. Any less inside a solid may be a stray face.
+// Metres of floor area to half of its outline, as in a square 1.8 m across. Anything narrower is a wall or a pillar.
+constexpr double least_room_width = 0.9;
 
 /// For each edge, the one that lies on it, unless there are none or several.
 std::vector<std::uint32_t> find_twins(std::span<const Face> faces) {
@@ -100,9 +102,21 @@ struct Votes {
 
 struct Patch {
   double level_area = 0;
+  double wall_area = 0;
+  float low = std::numeric_limits<float>::max();
+  float high = std::numeric_limits<float>::lowest();
+  float highest_floor = std::numeric_limits<float>::lowest();
+  bool is_closed = true;
+  bool is_furnished = false;           ///< Something else lies between its floor and its ceiling.
+  bool is_on_reversed_ground = false;  ///< It is the load of a patch's faces that look down.
   Votes up{};
   Votes down{};
   bool is_room = false;  ///< As it is wound, it has a floor on no other ground, and headroom under its own ceiling.
+
+  /// Whether it makes sense as it is wound, as a room that is wide enough to walk about in.
+  [[nodiscard]] bool is_sound_room() const {
+    return is_room && level_area * (high - low) >= least_room_width * wall_area;
+  }
 };
 
 /// Whether the faces with these votes are a patch's floor, and the opposite ones are not.
@@ -135,6 +149,7 @@ class WindingMender {
     turned.may_be_roof = has_hollow_ && turned.area == 0 && std::ranges::none_of(patches_, [](const Patch& patch) {
                            return patch.is_room || is_floor_side(patch.up, patch.down);
                          });
+    turned.may_be_block = turned.area == 0 && has_only_bare_rooms();
     return turned;
   }
 
@@ -182,8 +197,33 @@ class WindingMender {
           return true;
         });
       }
-      if (faces_[i].is_level) patches_[patch_of_[i]].level_area += area_of_face(faces_[i]);
+      measure(i, patches_[patch_of_[i]]);
     }
+  }
+
+  void measure(std::uint32_t index, Patch& patch) const {
+    const Face& face = faces_[index];
+    (face.is_level ? patch.level_area : patch.wall_area) += area_of_face(face);
+    for (std::uint32_t i = 0; i < 3; ++i) {
+      const float height = face.corners[i].y;
+      patch.low = std::min(patch.low, height);
+      patch.high = std::max(patch.high, height);
+      if (face.is_walkable) patch.highest_floor = std::max(patch.highest_floor, height);
+      if (index < loose_.size() && twins_[3 * index + i] == no_index) patch.is_closed = false;
+    }
+  }
+
+  /// Whether all the floor that the loose faces have is in rooms that, turned over, would be blocks with flat
+  /// undersides.
+  [[nodiscard]] bool has_only_bare_rooms() const {
+    const std::span<const Patch> loose =
+        std::span(patches_).first(patches_.size() - (faces_.size() - loose_.size()) / faces_per_box);
+    const auto is_bare_room = [&](const Patch& patch) {
+      return patch.is_room && patch.is_closed && !patch.is_furnished &&
+             patch.highest_floor - patch.low <= grid_.voxel_height;
+    };
+    return std::ranges::any_of(loose, is_bare_room) &&
+           std::ranges::all_of(loose, [&](const Patch& patch) { return patch.up.roomy == 0 || is_bare_room(patch); });
   }
 
   [[nodiscard]] bool looks_up(const Hit& hit) const { return faces_[hit.face].normal.y > 0; }
@@ -228,6 +268,9 @@ class WindingMender {
     const bool up = looks_up(hit);
     const auto floors = std::ranges::count_if(sheets_[sheet].hits, [&](const Hit& one) { return looks_up(one); });
     if (up && floors == 1 && is_enclosed(hit) && has_headroom(sheet)) patch_at(hit).is_room = true;
+    const auto is_own = [&](const Hit& one) { return patch_of_[one.face] == patch_of_[hit.face]; };
+    if (up && is_enclosed(hit) && sheet + 1 < sheets_.size() && std::ranges::none_of(sheets_[sheet + 1].hits, is_own))
+      patch_at(hit).is_furnished = true;
     const bool rests_on_another = sheets_[sheet].opposes(up) || (sheets_[sheet].hits.size() > 1 && is_enclosed(hit));
     if (rests_on_another || !has_headroom(sheet)) {
       votes.buried_ray = hit.ray;
@@ -250,6 +293,7 @@ class WindingMender {
       if (is_enclosed(load) && !is_enclosed(ground) &&
           patch_at(ground).level_area > least_load_ratio * patch_at(load).level_area) {
         own_votes(ground).bears_load = true;
+        if (!looks_up(ground)) patch_at(load).is_on_reversed_ground = true;
       }
     }
   }
@@ -260,8 +304,13 @@ class WindingMender {
   }
 
   /// Whether most of the floor is clearly reversed, or what seem to be solids are rooms, with stairs and furniture in
-  /// them.
+  /// them. Rooms that lie on each other look like reversed solids too, so something else has to show it.
   [[nodiscard]] bool is_level_reversed() const {
+    const auto shows_it = [](const Patch& patch) {
+      return !patch.is_sound_room() &&
+             (is_floor_side(patch.down, patch.up) || patch.is_on_reversed_ground || patch.down.indoors > 0);
+    };
+    if (std::ranges::none_of(patches_, shows_it)) return false;
     std::size_t reversed = 0;
     std::size_t upright = 0;
     std::size_t clearly_upright = 0;

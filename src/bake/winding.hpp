@@ -13,6 +13,8 @@ struct TurnedFloor {
   Vec3 place{0, 0, 0};  ///< A corner of it, from the grid's origin.
   /// Nothing shows which way up the level is, and the other way there would be a floor under the one that it has.
   bool may_be_roof = false;
+  /// Nothing shows it either, and the other way its rooms would be solid, with the floor on top.
+  bool may_be_block = false;
 };
 
 /// Only the first `loose` faces may turn: the rest are those of boxes.

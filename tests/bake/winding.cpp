@@ -139,7 +139,9 @@ TEST_CASE("Ceilings and undersides are no floor") {
     CHECK(floor.volume == Approx(side * side * height).margin(0.05));
   };
   check_floor(said_to_be_clockwise, 3.8, 3);
-  check_floor(reversed(block), 4, 0);
+  bake::Level clockwise_room = block;
+  clockwise_room.is_clockwise = true;
+  check_floor(clockwise_room, 4, 0);
   check_floor(ceiling, 3.8, 0);
   check_floor(over_box, 3.8, 0);
   check_floor(reversed(two_sided, 2), 3.8, 0);
@@ -218,4 +220,35 @@ TEST_CASE("A sound room keeps its floor when another lies right on its ceiling")
   CHECK(floor.warnings.empty());
   CHECK(floor.area == Approx(36 + 4 + 100).margin(5));
   CHECK(floor.volume == Approx(3 * 4).margin(1));
+}
+
+TEST_CASE("A bare room that may as well be a clockwise block is read as a room, with a warning") {
+  bake::Level room{.up = Up::Y};
+  add_shell(room, {0, 0, 0}, {4, 3, 4});
+  room = reversed(room);
+  const BakedFloor floor = floor_of(room);
+  CHECK(floor.warnings.find("If it is a solid block") != std::string::npos);
+  CHECK(floor.area == Approx(16).epsilon(0.001));
+  CHECK(floor.volume == Approx(0).margin(0.05));
+
+  SECTION("A missing wall shows that it is no solid") {
+    room.indices.erase(room.indices.begin(), room.indices.begin() + 6);
+    CHECK(floor_of(room).warnings.empty());
+  }
+  SECTION("So does a crate inside") {
+    room.boxes = {{{1, 0, 1}, {2, 1, 2}}};
+    CHECK(floor_of(room).warnings.empty());
+  }
+}
+
+TEST_CASE("Rooms that lie on each other keep their floors, whichever is the larger") {
+  const auto [lower, upper] = GENERATE(table<float, float>({{8, 2}, {8, 3}, {4, 4}, {3, 8}}));
+  CAPTURE(lower, upper);
+  bake::Level level{.up = Up::Y};
+  add_shell(level, {-lower / 2, 0, -lower / 2}, {lower / 2, 3, lower / 2});
+  add_shell(level, {-upper / 2, 3, -upper / 2}, {upper / 2, 6, upper / 2});
+  const BakedFloor floor = floor_of(reversed(level));
+  CHECK(floor.warnings.find("seems to be reversed") == std::string::npos);
+  CHECK(floor.area == Approx(lower * lower + upper * upper).epsilon(0.001));
+  CHECK(floor.volume == Approx(3 * upper * upper).margin(0.2));
 }
