@@ -27,6 +27,12 @@ struct Move {
   float remaining = 0;
 };
 
+/// The move that a player, or one who makes room for a player, would like to make. See `move_files_in_step`.
+struct FileMove {
+  Slot slot = 0;
+  Vec wanted;
+};
+
 struct BendsPassed {
   Slot slot = 0;
   std::uint32_t count = 0;
@@ -64,6 +70,7 @@ struct alignas(64) Worker {
   base::Vector<BendsPassed> bends_passed;
   base::Vector<Slot> arrivals;  ///< Those that may have arrived.
   base::Vector<DeferredWork> deferred;
+  base::Vector<FileMove> file_moves;
   base::Vector<Slot> woken;
   base::Vector<Slot> overlapping;  ///< In order of slot. See `looks_for_heaps`.
   float fastest = 0;               ///< The highest squared speed in this step.

@@ -127,16 +127,19 @@ TEST_CASE("A player who turns back in a corridor is held by its followers for 0.
   const bool runs = GENERATE(false, true);
   const bool has_stopped = GENERATE(false, true);
   const bool is_first_nearest = GENERATE(false, true);
-  CAPTURE(radius, runs, has_stopped, is_first_nearest);
-  Stage stage(std::string(30, '.'));
+  const int rate = GENERATE(10, 20, 30, 60);
+  CAPTURE(radius, runs, has_stopped, is_first_nearest, rate);
+  Stage stage(std::string(30, '.'), {.steps_per_second = rate});
   const auto spawn_at = [&](int x) {
     return stage.spawn({.position = {x, 0.5}, .radius = radius, .acceleration = instant, .turn_rate = instant});
   };
   const AgentId player = spawn_at(15);
   stage.world.order(player, PlayerControlled{});
+  std::vector<AgentId> file(3);
   for (int i = 0; i < 3; ++i) {
-    stage.world.order(spawn_at(is_first_nearest ? 14 - i : 12 + i),
-                      Follow{.target = player, .run = runs, .match_pace = true});
+    const int place = is_first_nearest ? 2 - i : i;
+    const AgentId follower = file.at(static_cast<std::size_t>(place)) = spawn_at(12 + place);
+    stage.world.order(follower, Follow{.target = player, .run = runs, .match_pace = true});
   }
   stage.world.steer(player, {1, 0}, runs);
   stage.run(2);
@@ -147,7 +150,10 @@ TEST_CASE("A player who turns back in a corridor is held by its followers for 0.
   }
   const float turned_at = stage.position(player).x;
   stage.world.steer(player, {-1, 0}, runs);
-  stage.run(2);
+  file.push_back(player);
+  stage.run(2, [&] {
+    for (std::size_t i = 1; i < file.size(); ++i) REQUIRE(stage.distance(file[i - 1], file[i]) > 2 * radius - 1e-4F);
+  });
   const float seconds_lost = 2 - (turned_at - stage.position(player).x) / pace;
   CHECK(seconds_lost <= 0.3F);
 }

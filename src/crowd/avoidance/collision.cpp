@@ -24,7 +24,7 @@ Vec separation_direction(Slot from, Slot to) {
 
 /// Limits the move to half the gap to each neighbour, so that no two can come to overlap whatever the other does.
 /// Returns a move that would undo any overlap that there already is.
-Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length) {
+Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length, std::span<const FileMove> ahead = {}) {
   const Body& body = crowd.bodies[slot];
   Vec separation;
   const Vec position = crowd.views[slot].position;
@@ -44,7 +44,10 @@ Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length)
       separation += towards * gap;
       worker.woken.push_back(other);
     }
-    if (gap > -heap_depth * body.radius) worker.limits.push_back({towards, std::max(gap, 0.0) / 2});
+    const bool is_ahead = std::ranges::find(ahead, other, &FileMove::slot) != ahead.end();
+    const double vacated = is_ahead ? dot(crowd.bodies[other].next_velocity, towards) * crowd.step_seconds : 0;
+    if (gap > -heap_depth * body.radius)
+      worker.limits.push_back({towards, std::max(gap, 0.0) / 2 + std::max(vacated, 0.0)});
   }
   return separation;
 }
@@ -57,7 +60,16 @@ bool is_clear_of_bodies(const Crowd& crowd, Slot slot, double step_length) {
   return base::squared(beyond_margin) <= std::max(length_squared(view.velocity), length_squared(view.intent));
 }
 
-void limit_by_walls(Crowd& crowd, Worker& worker, Slot slot, double step_length) {
+/// The end of a wall limits a long step that would only pass it by, as where two walls meet in a straight line. The
+/// line that the wall lies on keeps the body off it just as well.
+HalfPlane limit_past_end(base::Segment wall, Vec position, double radius, Vec wanted, HalfPlane by_end) {
+  Vec towards = left_of(unit_or(wall.to - wall.from, {}));
+  if (dot(wall.from - position, towards) < 0) towards = -towards;
+  const double room = dot(wall.from - position, towards) - radius;
+  return room >= std::max(0.0, dot(wanted, towards)) ? HalfPlane{towards, room} : by_end;
+}
+
+void limit_by_walls(Crowd& crowd, Worker& worker, Slot slot, Vec wanted, double step_length) {
   const Body& body = crowd.bodies[slot];
   if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + step_length > limits::coordinate) {
     for (const Vec out : {Vec{1, 0}, Vec{0, 1}, Vec{-1, 0}, Vec{0, -1}}) {
@@ -69,7 +81,10 @@ void limit_by_walls(Crowd& crowd, Worker& worker, Slot slot, double step_length)
     const Vec offset = nearest_on(wall, body.position) - body.position;
     if (length_squared(offset) >= base::squared(radius + step_length)) return;
     const double apart = length(offset);
-    if (apart > 0) worker.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
+    if (apart == 0) return;
+    const HalfPlane limit{offset / apart, std::max(apart - radius, 0.0)};
+    const bool holds = dot(wanted, limit.towards) > limit.room;
+    worker.limits.push_back(holds ? limit_past_end(wall, body.position, radius, wanted, limit) : limit);
   });
 }
 
@@ -83,6 +98,20 @@ void limit_by_barriers(Crowd& crowd, Worker& worker, Slot slot, double step_leng
     if (crowd.barriers[index].shut && crowd.barriers[index].is_at(body.height) && apart > 0)
       worker.limits.push_back({offset / apart, std::max(apart - radius, 0.0)});
   }
+}
+
+/// The move nearest to the wanted one that the ground allows, and the limits that the worker has already.
+Vec allowed_on_ground(Crowd& crowd, Worker& worker, Slot slot, Vec wanted, double step_length) {
+  const Body& body = crowd.bodies[slot];
+  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  if (step_length == 0) return {};
+  if (!crowd.barriers.empty()) limit_by_barriers(crowd, worker, slot, step_length);
+  if (!crowd.teleports.empty()) limit_by_teleports(crowd, worker, slot, step_length);
+  if (body.uses_terrain && has_bans(crowd, slot)) limit_by_bans(crowd, worker, slot, step_length);
+  if (body.drive == Drive::Line && !avoidance.strayed && !avoidance.dodging)
+    return longest_allowed(wanted, worker.limits);
+  limit_by_walls(crowd, worker, slot, wanted, step_length);
+  return nearest_allowed(wanted, worker.limits);
 }
 
 }  // namespace
@@ -117,14 +146,14 @@ Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
       change_course(crowd, slot);
     }
   }
-  if (step_length == 0) return {};
-  if (!crowd.barriers.empty()) limit_by_barriers(crowd, worker, slot, step_length);
-  if (!crowd.teleports.empty()) limit_by_teleports(crowd, worker, slot, step_length);
-  if (body.uses_terrain && has_bans(crowd, slot)) limit_by_bans(crowd, worker, slot, step_length);
-  if (body.drive == Drive::Line && !avoidance.strayed && !avoidance.dodging)
-    return longest_allowed(wanted, worker.limits);
-  limit_by_walls(crowd, worker, slot, step_length);
-  return nearest_allowed(wanted, worker.limits);
+  return allowed_on_ground(crowd, worker, slot, wanted, step_length);
+}
+
+std::optional<Vec> allowed_move_behind(Crowd& crowd, Worker& worker, FileMove move, std::span<const FileMove> ahead) {
+  const double step_length = length(move.wanted);
+  worker.limits.clear();
+  if (!is_zero(limit_by_bodies(crowd, worker, move.slot, step_length, ahead))) return std::nullopt;
+  return allowed_on_ground(crowd, worker, move.slot, move.wanted, step_length);
 }
 
 }  // namespace npc::crowd

@@ -15,4 +15,8 @@ bool is_held_by_bodies(Crowd& crowd, Worker& worker, Slot slot, Vec wanted);
 /// The move nearest to the wanted one that walls and bodies allow, with a step out of any overlap added.
 Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted);
 
+/// The same for a body that may also take the room that those `ahead` leave in this step, whose next velocities must be
+/// final. Nothing if it overlaps another.
+std::optional<Vec> allowed_move_behind(Crowd& crowd, Worker& worker, FileMove move, std::span<const FileMove> ahead);
+
 }  // namespace npc::crowd

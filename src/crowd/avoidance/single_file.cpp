@@ -1,12 +1,16 @@
 #include "crowd/avoidance/single_file.hpp"
 
+#include "crowd/avoidance/collision.hpp"
 #include "crowd/avoidance/neighbour_scan.hpp"
+#include "crowd/unguarded.hpp"
 
 namespace npc::crowd {
 namespace {
 
 // Seconds ahead in which a body would touch the next in the file. That is time enough for the next one's own scan.
 constexpr double file_horizon = 0.3;
+// Metres per second that a body has to lose to count as held up. Less is rounding.
+constexpr double least_hold_up = 0.01;
 
 bool is_too_narrow_to_pass(Crowd& crowd, Worker& worker, Slot slot, Slot other, Vec their_way) {
   if (crowd.mesh == nullptr) return false;
@@ -33,6 +37,17 @@ Slot next_in_file(Crowd& crowd, Slot slot) {
   return nearest.second;
 }
 
+bool try_to_join_file(Crowd& crowd, Slot last, Slot next) {
+  NeighbourView& view = crowd.views[next];
+  // Any other body has to note its post first, which its scan does.
+  const bool is_free_follower = view.leader != none && !view.unyielding && !crowd.bodies[next].in_traversal;
+  if (!is_free_follower || !has_clear_line(crowd, last, spot_of(crowd.bodies[next])) ||
+      !try_to_back_away(crowd, crowd.workers.front(), next, last, crowd.views[last].intent))
+    return false;
+  view.intent = crowd.avoidance_states[next].dodge;
+  return true;
+}
+
 }  // namespace
 
 Vec within_top_speed(const Crowd& crowd, Slot slot, Vec velocity) {
@@ -55,18 +70,37 @@ void pass_down_the_file(Crowd& crowd, Slot slot) {
     const Slot next = next_in_file(crowd, slot);
     if (next == none) return;
     AvoidanceState& avoidance = crowd.avoidance_states[next];
-    NeighbourView& view = crowd.views[next];
-    // Any other body has to note its post first, which its scan does.
-    const bool is_free_follower = view.leader != none && !view.unyielding && !crowd.bodies[next].in_traversal;
-    if (!is_free_follower || makes_room_for_player(avoidance) ||
-        !has_clear_line(crowd, slot, spot_of(crowd.bodies[next])) ||
-        !try_to_back_away(crowd, crowd.workers.front(), next, slot, crowd.views[slot].intent))
-      return;
-    avoidance.inherited_rank = inherit_rank(crowd.avoidance_states[slot].inherited_rank);
-    view.intent = avoidance.dodge;
+    const Rank handed_on = inherit_rank(crowd.avoidance_states[slot].inherited_rank);
+    // One that has the player's rank at first hand would stop heeding those between, once the player was further off.
+    const bool is_backing = makes_room_for_player(avoidance);
+    if (is_backing ? avoidance.inherited_rank <= handed_on : !try_to_join_file(crowd, slot, next)) return;
+    avoidance.inherited_rank = handed_on;
     wake(crowd, next);
     slot = next;
   }
+}
+
+void move_files_in_step(Crowd& crowd) {
+  Worker& first = crowd.workers.front();
+  base::Vector<FileMove>& moves = first.file_moves;
+  for (Worker& worker : std::span(crowd.workers).subspan(1)) {
+    moves.insert(moves.end(), worker.file_moves.begin(), worker.file_moves.end());
+    worker.file_moves.clear();
+  }
+  // A rank counts down as it is handed along the file.
+  std::ranges::sort(moves, {}, [&](const FileMove& move) {
+    const bool is_player = crowd.bodies[move.slot].drive == Drive::Steer;
+    return std::tuple(is_player, crowd.views[move.slot].rank & inheritance_mask, move.slot);
+  });
+  for (std::size_t i = 1; i < moves.size(); ++i) {
+    const FileMove move = moves[i];
+    Body& body = unguarded(crowd.bodies)[move.slot];
+    const bool is_held = distance(body.next_velocity, move.wanted * crowd.steps_per_second) > least_hold_up;
+    if (!is_held || !crowd.collides(move.slot)) continue;
+    if (const std::optional<Vec> by = allowed_move_behind(crowd, first, move, std::span(moves).first(i)))
+      body.next_velocity = *by * crowd.steps_per_second;
+  }
+  moves.clear();
 }
 
 }  // namespace npc::crowd

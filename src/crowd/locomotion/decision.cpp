@@ -132,6 +132,7 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCa
                                   course, avoidance.dodging);
   change_course(crowd, slot);
   set_next_velocity(crowd, body, allowed_move(crowd, worker, slot, velocity * crowd.step_seconds), intent);
+  if (is_in_players_file(body, avoidance)) worker.file_moves.push_back({slot, velocity * crowd.step_seconds});
   move.intent = intent;
   if (share == 1 && !deferred.needs_review)
     try_to_coast(crowd, worker, slot, course, move.intent, scan_due ? std::optional(skippable_scans) : std::nullopt);

@@ -213,6 +213,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
     mark_crowded(crowd, jobs);
   }
   for_each_worker(crowd, jobs, decide_range);
+  move_files_in_step(crowd);
   for_each_worker(crowd, jobs, make_moves);
   float fastest = 0;
   for (const Worker& worker : crowd.workers) {
