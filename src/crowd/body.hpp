@@ -142,6 +142,9 @@ enum class OverLowWall : std::uint8_t {
   ByHand,      ///< Within the body's own reach, if that is the shorter walk.
 };
 
+/// A way is short if it is at most this many times the straight line: round a pillar, but not round a long wall.
+inline constexpr double short_way_ratio = 3;
+
 struct TripOptions {
   bool passes_through = false;  ///< It does not slow down for `stop_within`, because another trip follows at once.
   bool all_or_nothing = false;  ///< If the goal is out of reach, it reports `NoWay` at once and takes no partial path.

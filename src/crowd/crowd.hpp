@@ -261,6 +261,9 @@ void steer(Crowd& crowd, Slot slot, Vec direction, float pace);
 void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace);
 /// Slows down and stands.
 void stand(Crowd& crowd, Slot slot, WalkState state);
+/// Stands with no trip, but stays with another body as a follower does: if it is jostled, it keeps turning as it is
+/// told and has no place to go back to.
+void stand_before(Crowd& crowd, Slot slot, Slot other);
 /// Has a standing body turn to a unit direction, at its own rate.
 void turn_to(Crowd& crowd, Slot slot, Vec direction);
 /// Has a trip that waits for its first plan count as having found no way already, so that it does not report it again.

@@ -97,7 +97,8 @@ Waiting wait_while_standing(behaviour::AgentStore& store, Slot slot) {
     if (!trip.stopped_by_barrier) return {WaitReason::NoWay};
     return {WaitReason::DoorBarred, wait_at_door(store, slot, {}).value_or(Waiting{}).target};
   }
-  if (trip.state == WalkState::Blocked) return {WaitReason::Bodies};
+  if (trip.state == WalkState::Blocked)
+    return {WaitReason::Bodies, body_in_front(store, slot, store.crowd.bodies[slot].facing)};
   return own;
 }
 

@@ -244,3 +244,31 @@ TEST_CASE("Every agent finishes, resumes or says why not, whatever its orders an
     CHECK(has_settled(person));
   }
 }
+
+TEST_CASE("Nobody in a pack with one target hangs either") {
+  // In seed 15, shooters are jostled so that they would face away.
+  const std::uint64_t seed = GENERATE(from_range(test::seeds_to_try(7)), 15);
+  CAPTURE(seed);
+  Countryside land(seed);
+  World& world = land.stage.world;
+  const AgentId target = land.stage.spawn({.position = land.point(), .immovable = land.below(2) == 0});
+  const Order chase = Chase{
+      .target = target, .attack_range = land.any_of<float>({1, 2}), .shoots = land.below(3) == 0, .search_seconds = 3};
+  const Order errand = land.any_of<Order>({GoTo{target}, Follow{target}, Talk{target, 2}, Give{target, "coin"}});
+  std::vector<Villager> pack(14);
+  for (Villager& member : pack) {
+    member.id = land.stage.spawn({.position = land.point(), .senses = {.sight_range = 30}, .inventory = {{"coin", 1}}});
+    member.own = land.below(4) < seed % 5 ? errand : chase;
+    member.own_order_ends = true;
+    REQUIRE(world.order(member.id, member.own));
+  }
+  for (int second = 0; second < 70; ++second) {
+    if (second == 15) world.order(target, GoTo{land.point()});
+    watch_over(land.stage, pack);
+    // Close enough, for a chaser, is to be attacking.
+    for (const Villager& member : pack) {
+      if (world.agent(member.id)->behaviour == Behaviour::Chase && world.time() - member.stands_since > 5)
+        REQUIRE(world.waiting(member.id)->reason != WaitReason::CloseEnough);
+    }
+  }
+}

@@ -3,11 +3,12 @@
 #include "support/catch.hpp"
 #include "support/innards.hpp"
 #include "support/monkey.hpp"
+#include "support/seeds.hpp"
 
 #include <glm/geometric.hpp>
 
-#include <cstdlib>
 #include <set>
+#include <span>
 
 using namespace npc;
 using test::Monkey;
@@ -183,11 +184,11 @@ void play(Monkey& monkey, Keeper& keeper, std::uint64_t seed, int rounds) {
   }
 }
 
-void play_seeds(std::uint64_t first, std::uint64_t count) {
+void play_seeds(std::span<const std::uint64_t> seeds) {
   std::set<std::size_t> kinds_of_event;
   std::set<Behaviour> behaviours;
   std::vector<int> successes;
-  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+  for (const std::uint64_t seed : seeds) {
     Monkey monkey(seed);
     Keeper keeper(monkey);
     play(monkey, keeper, seed, 1'000);
@@ -205,11 +206,9 @@ void play_seeds(std::uint64_t first, std::uint64_t count) {
 }  // namespace
 
 TEST_CASE("Random calls keep bodies sound and items whole, and a restored twin does just the same") {
-  play_seeds(1, 12);
+  play_seeds(test::seeds_to_try(12, 1));
 }
 
 TEST_CASE("So do many more random calls", "[.long-monkey]") {
-  const char* first = std::getenv("NPC_FIRST_SEED");
-  const std::uint64_t seed = GENERATE(range(0U, 25U));
-  play_seeds((first != nullptr ? std::strtoull(first, nullptr, 10) : 100) + 20 * seed, 20);
+  play_seeds(GENERATE(chunk(20, from_range(test::seeds_to_try(500, 100)))));
 }

@@ -19,13 +19,18 @@ struct ChaseTask {
   Step next_look = never;  ///< When it next picks a spot to search.
   ChasePhase phase = ChasePhase::Closing;
   Step gives_up_at = never;  ///< While it is cut off from its quarry.
+  /// While it rests against a pack: the way from it to its quarry when it stopped, and the attackers at its last count.
+  std::optional<Vec> rest_offset{};
+  std::uint32_t attackers = 0;
 
   static constexpr auto fields() {
     return record("ChaseTask", field(1, "order", &ChaseTask::order), field(2, "origin", &ChaseTask::origin),
                   field(3, "last_seen", &ChaseTask::last_seen), field(4, "next_attack", &ChaseTask::next_attack),
                   field(5, "search_ends", &ChaseTask::search_ends), field(6, "next_look", &ChaseTask::next_look),
                   field(7, "phase", &ChaseTask::phase, as::enumerator(ChasePhase::Searching)),
-                  field(8, "gives_up_at", &ChaseTask::gives_up_at, as::plain.since(2)));
+                  field(8, "gives_up_at", &ChaseTask::gives_up_at, as::plain.since(2)),
+                  field(9, "rest_offset", &ChaseTask::rest_offset, as::plain.since(2)),
+                  field(10, "attackers", &ChaseTask::attackers, as::plain.since(2)));
   }
 };
 
@@ -36,6 +41,8 @@ constexpr double search_pause = 0.7;
 constexpr float shooting_share = 0.9F;
 // Metres that the target gains on one that has closed in, before that sets off again.
 constexpr double lunge = 0.15;
+// Metres that its quarry moves, or that it is jostled, before one that rests against a pack looks for a better place.
+constexpr double pack_slack = 0.5;
 // The cosines of the angles from straight ahead within which it shoots and strikes: 6 and 45 degrees.
 constexpr double shot_cosine = 0.995;
 constexpr double blow_cosine = 0.7;
@@ -85,9 +92,11 @@ void note_way(TaskContext self, ChaseTask& task) {
   if (walks && !route.ready && state != WalkState::Blocked && self.body().pace > 0) return;
   const bool comes_into_range = task.order.shoots && (route.to_link || distance(route.end, task.last_seen.ground) <=
                                                                            shooting_share * task.order.attack_range);
+  // A pack is worth waiting at only while it is one of attackers.
+  const bool is_shut_out = state == WalkState::NoWay || (state == WalkState::Blocked && task.attackers == 0);
   const bool is_cut_off =
       walks ? state == WalkState::Blocked || self.body().pace == 0 || !(route.reaches_goal || comes_into_range)
-            : state == WalkState::NoWay && task.phase == ChasePhase::Closing;
+            : is_shut_out && task.phase == ChasePhase::Closing;
   task.gives_up_at =
       is_cut_off ? std::min(task.gives_up_at, self.crowd().now + self.crowd().steps_in(patience_seconds)) : never;
 }
@@ -100,18 +109,68 @@ bool is_aimed_at(const crowd::Body& body, const crowd::Body& quarry, double leas
          (ahead > 0 && std::abs(cross(body.facing, apart)) <= length(quarry.velocity) * step_seconds);
 }
 
+/// Metres between centres within which it can attack.
+double range_of(TaskContext self, const Chase& order, Slot quarry) {
+  return std::max<double>(order.attack_range, catching_distance(self, quarry, 0) + lunge);
+}
+
+/// A blow needs a way for the feet.
+bool can_strike(TaskContext self, const Chase& order, Slot quarry) {
+  const base::Spot there = spot_of(self.crowd().bodies[quarry]);
+  return distance(self.body().position, there.ground) <= range_of(self, order, quarry) &&
+         has_clear_line(self.crowd(), self.slot(), there);
+}
+
+/// How many other chasers hold the places from which it could strike.
+std::uint32_t count_attackers(TaskContext self, const Chase& order, Slot quarry) {
+  crowd::Crowd& crowd = self.crowd();
+  std::uint32_t count = 0;
+  for_each_near(crowd, self.slot(), crowd.bodies[quarry].position, range_of(self, order, quarry) - self.body().radius,
+                [&](Slot other, Vec /*offset*/) {
+                  if (crowd.trips[other].target.leader == quarry && self.is_chasing(other)) ++count;
+                });
+  return count;
+}
+
+/// Stays where a pack has stopped it. If that is out of range, it is blocked.
+void rest_at_pack(TaskContext self, ChaseTask& task, Slot quarry) {
+  task.rest_offset = self.crowd().bodies[quarry].position - self.body().position;
+  task.attackers = count_attackers(self, task.order, quarry);
+  if (can_strike(self, task.order, quarry)) return;
+  stand(self.crowd(), self.slot(), WalkState::Blocked);
+  self.report_trip(WalkState::Blocked, task.order.target);
+}
+
+/// Whether one that rests at a pack has no reason to try for a better place.
+bool keeps_resting(TaskContext self, ChaseTask& task, Slot quarry, Vec rest_offset) {
+  crowd::Crowd& crowd = self.crowd();
+  if (distance(crowd.bodies[quarry].position - self.body().position, rest_offset) > pack_slack) return false;
+  const bool was_in_range = self.trip().state == WalkState::Arrived;
+  if (can_strike(self, task.order, quarry)) {
+    if (!was_in_range) stand(crowd, self.slot(), WalkState::Arrived);
+    return true;
+  }
+  if (was_in_range) return false;
+  if ((crowd.now + self.slot()) % crowd.scan_period != 0) return true;
+  const std::uint32_t before = std::exchange(task.attackers, count_attackers(self, task.order, quarry));
+  return task.attackers >= before;
+}
+
 void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double range) {
   const Chase& order = task.order;
   const crowd::Body& body = self.body();
   const bool stands = body.drive != crowd::Drive::Route;
   if (order.shoots && gap <= range * (task.phase == ChasePhase::Shooting ? 1 : shooting_share) &&
       objects::is_in_view(self.objects(), self.slot(), quarry)) {
-    if (std::exchange(task.phase, ChasePhase::Shooting) != ChasePhase::Shooting) self.stand();
+    if (std::exchange(task.phase, ChasePhase::Shooting) != ChasePhase::Shooting)
+      stand_before(self.crowd(), self.slot(), quarry);
   } else {
     const bool was_closing =
         std::exchange(task.phase, ChasePhase::Closing) == ChasePhase::Closing && self.trip().target.leader == quarry;
-    const bool has_got_away = gap > std::min(range, catching_distance(self, quarry, 0) + lunge);
-    if (was_closing && self.trip().state != WalkState::Arrived) {
+    const bool has_got_away = gap > catching_distance(self, quarry, 0) + lunge;
+    if (was_closing && stands && task.rest_offset) {
+      if (!keeps_resting(self, task, quarry, *task.rest_offset)) set_off_after(self, quarry, 0, order.run);
+    } else if (was_closing && self.trip().state != WalkState::Arrived) {
       set_stop_within(self.crowd(), self.slot(), catching_distance(self, quarry, 0));
       keep_after(self, quarry);
     } else if (!was_closing || (has_got_away && may_plan_again(self.crowd(), self.slot()))) {
@@ -127,12 +186,8 @@ void hunt(TaskContext self, ChaseTask& task, Slot quarry) {
   const Vec there = self.crowd().bodies[quarry].position;
   task.search_ends = never;
   const double gap = distance(self.body().position, there);
-  const double range = std::max<double>(task.order.attack_range, catching_distance(self, quarry, 0) + lunge);
-  close_in(self, task, quarry, gap, range);
-  // A blow needs a way for the feet, and a shot only one for the eyes.
-  const bool is_placed = task.order.shoots ? task.phase == ChasePhase::Shooting
-                                           : gap <= range && has_clear_line(self.crowd(), self.slot(),
-                                                                            spot_of(self.crowd().bodies[quarry]));
+  close_in(self, task, quarry, gap, range_of(self, task.order, quarry));
+  const bool is_placed = task.order.shoots ? task.phase == ChasePhase::Shooting : can_strike(self, task.order, quarry);
   if (!is_placed) return;
   task.gives_up_at = never;
   if (now < task.next_attack ||
@@ -192,7 +247,13 @@ Progress on_tick(TaskContext self, ChaseTask& task) {
 
 Progress on_trip_end(TaskContext self, ChaseTask& task, WalkState state) {
   if (task.phase == ChasePhase::Closing) {
-    if (state != WalkState::Arrived) self.report_trip(state, task.order.target);
+    const Slot quarry = self.trip().target.leader;
+    task.rest_offset.reset();
+    if (state != WalkState::Arrived) {
+      self.report_trip(state, task.order.target);
+    } else if (quarry != none && self.crowd().avoidance_states[self.slot()].yielding->packed) {
+      rest_at_pack(self, task, quarry);
+    }
     return running;
   }
   const Step now = self.crowd().now;

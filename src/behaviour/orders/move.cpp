@@ -17,8 +17,6 @@ struct MoveTask {
 
 // Metres by which a wall may shift the goal. A body that has stepped aside and gone back is off its line by less.
 constexpr double line_leeway = 0.1;
-// It goes round what is in the way if the walk is at most this many times the distance: a pillar, but not a long wall.
-constexpr double longest_detour = 3;
 // Seconds between looks at whether a change to the ground has bent its route.
 constexpr double look_every = 0.1;
 
@@ -38,7 +36,8 @@ base::Spot goal_for(TaskContext self, const Move& order) {
 }
 
 double longest_walk(TaskContext self, const MoveTask& task) {
-  return longest_detour * std::max<double>(task.order.distance, distance(self.body().position, task.goal.ground));
+  return crowd::short_way_ratio *
+         std::max<double>(task.order.distance, distance(self.body().position, task.goal.ground));
 }
 
 /// Whether the body can stand on its goal, and get there by a short way or by a link.

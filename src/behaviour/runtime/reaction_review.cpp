@@ -109,8 +109,7 @@ void give_up_if_stuck(Actor actor) {
   const float rate = impatience(actor, patience);
   patience.spent = std::max(0.0F, patience.spent + rate * static_cast<float>(actor.crowd().scan_seconds()));
   if (patience.spent < patience_seconds) return;
-  // Ending the task ends its trip, which says what was in the way.
-  actor.mind().task->on_suspend(actor);
+  // This comes first, because ending the task ends its trip, which says what was in the way.
   note_failed_reaction(actor, Failure::NoWay);
   end_at(actor, actor.agenda().parents.size(), failed(Failure::NoWay));
 }

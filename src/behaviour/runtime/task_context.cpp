@@ -14,6 +14,10 @@ void TaskContext::set_next_attack(Step step) const {
   if (step > next_attack()) actor_of(*this).mind().agenda.edit().next_attack = step;
 }
 
+bool TaskContext::is_chasing(Slot other) const {
+  return actor_of(*this).store.minds[other].task.is(kind_of(Behaviour::Chase));
+}
+
 void TaskContext::report_trip(WalkState state, const Target& target, int waypoint) const {
   const auto left = static_cast<float>(distance(body().position, goal_of(crowd(), slot_)));
   if (state == WalkState::Arrived) raise(Arrived{.target = target, .distance = left, .waypoint = waypoint});

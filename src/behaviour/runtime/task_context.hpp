@@ -65,6 +65,8 @@ class TaskContext {
   /// The step from which the agent may attack again. A task that attacks hands it on in `on_suspend`.
   [[nodiscard]] Step next_attack() const;
   void set_next_attack(Step step) const;
+  /// Whether another agent is in a chase just now, as anybody near it could see.
+  [[nodiscard]] bool is_chasing(Slot other) const;
 
   // `on_tick` is called once for each of these, and not otherwise.
 

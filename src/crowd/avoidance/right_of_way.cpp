@@ -88,6 +88,9 @@ void publish_right_of_way(Crowd& crowd, Slot slot) {
       body.drive == Drive::Stand && (trip.state == WalkState::Arrived || trip.state == WalkState::NoWay);
   const WalkState unsettled = avoidance.walled_in ? WalkState::Blocked : WalkState::Stopped;
   view.outcome = settled ? trip.state : unsettled;
+  // One that waits at the rim of a pack holds its place like the rest.
+  if (body.drive == Drive::Stand && trip.state == WalkState::Blocked && view.leader != none)
+    view.outcome = WalkState::Arrived;
   view.queue = 0;
   const bool on_route = (body.drive == Drive::Route || body.drive == Drive::Return) && crowd.routes[slot].ready;
   if (on_route) join_queue(crowd, slot, view);

@@ -20,6 +20,10 @@ inline RightOfWay right_of_way_of(Rank rank) { return static_cast<RightOfWay>(ra
 /// Whether they have settled at the goal that I am making for.
 inline bool has_settled_at_my_goal(const Crowd& crowd, Slot me, Slot them) {
   if (!crowd.views[them].has_settled() || crowd.bodies[me].drive != Drive::Route) return false;
+  // One that comes to talk or to use its hands has to get right there, and has no use for its place afterwards.
+  if (crowd.trips[me].options.over_low_wall != OverLowWall::LastResort ||
+      crowd.trips[them].options.over_low_wall != OverLowWall::LastResort)
+    return false;
   const MoveTarget& mine = crowd.trips[me].target;
   const MoveTarget& theirs = crowd.trips[them].target;
   return mine.leader == theirs.leader && (mine.leader != none || mine.goal.ground == theirs.goal.ground);

@@ -130,6 +130,11 @@ void stand(Crowd& crowd, Slot slot, WalkState state) {
   set_drive(crowd, slot, Drive::Stand, state, crowd.bodies[slot].pace);
 }
 
+void stand_before(Crowd& crowd, Slot slot, Slot other) {
+  change_course(crowd, slot).trip.set({.goal = spot_of(crowd.bodies[other]), .leader = other});
+  set_drive(crowd, slot, Drive::Stand, WalkState::Stopped, crowd.bodies[slot].pace);
+}
+
 void turn_to(Crowd& crowd, Slot slot, Vec direction) {
   const Body& body = crowd.bodies[slot];
   if (YieldState* yielding = crowd.avoidance_states[slot].yielding.edited()) yielding->post_facing = direction;

@@ -18,8 +18,6 @@ constexpr double disc_margin = 0.02;
 constexpr double least_teleport_gain = 1;
 // Metres from a teleport that is in the way within which the others are gone round too.
 constexpr double teleport_neighbourhood = 3;
-// A way is short if it is at most this many times the straight line: round a pillar, but not round a long wall.
-constexpr double short_way_ratio = 3;
 
 }  // namespace
 
