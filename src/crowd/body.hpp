@@ -185,7 +185,7 @@ enum class RightOfWay : std::uint8_t {
   Entering,  ///< It is its turn at a passage.
   Leaving,
   Inside,
-  Cornered,  ///< It should give way, and cannot.
+  Cornered,  ///< It should give way and cannot, or it follows the plan for a knot.
   Player,
 };
 
@@ -195,6 +195,13 @@ using Rank = std::uint64_t;
 inline constexpr std::uint32_t inheritance_mask = 0x3f;
 inline constexpr unsigned right_of_way_shift = 60;
 
+/// See knots/knots.hpp.
+enum class KnotRole : std::uint8_t {
+  Free,
+  Member,  ///< It follows a plan in place of its route.
+  Stuck,   ///< No plan would get it through. It keeps its trip, but stands and gives way like an idle body.
+};
+
 /// State that a body needs only while it is away from its post, in a queue, in a deadlock or at a pack. Most bodies
 /// have none, so it is allocated on demand.
 struct YieldState {
@@ -202,19 +209,18 @@ struct YieldState {
   float post_height = 0;
   PackedVec post_facing;
   PackedVec spacing;             ///< While it waits: a velocity away from others who wait, as a share of its pace.
-  PackedVec escape;              ///< A direction while `cornered`; a point to make for while `breaking_out`.
+  PackedVec escape;              ///< A direction, while `cornered`.
   float cornered = 0;            ///< Seconds for which it still counts as cornered.
   std::uint64_t promotion = 0;   ///< Of two bodies that were promoted, the later outranks the earlier.
   std::uint64_t ticket = 0;      ///< Its place in the queue at a passage; 0 if it is in none.
   std::uint32_t passage = none;  ///< The last bottleneck of the passage that the ticket is for.
   std::uint32_t lane_bottleneck = none;  ///< The bottleneck in which it keeps to the right, if any.
-  float breaking_out = 0;                ///< Seconds for which it may still force its way out of a dead end.
   float next_detour = 0;                 ///< The value of `stalled_seconds` at which it plans again.
   PackedVec held_at;                     ///< Where it stalled. Valid while `held_seconds` is not 0.
   float held_seconds = 0;                ///< For which it has stayed near there since.
   std::uint8_t returns = 0;              ///< Attempts to get back to its post since a walker last moved it.
-  std::uint8_t breaks = 0;   ///< Attempts to break out of a dead end, on this trip or since it was last at its post.
-  std::int8_t circling = 0;  ///< +1 or -1 while it works its way round a pack, to the left or the right.
+  std::int8_t circling = 0;              ///< +1 or -1 while it works its way round a pack, to the left or the right.
+  KnotRole knot_role = KnotRole::Free;
   bool lane_reversed = false;
   bool packed = false;         ///< It stopped against others with the same goal, so it need not return exactly.
   bool behind_waiter = false;  ///< Another body waits just ahead of it in the same queue.
@@ -245,6 +251,10 @@ struct AvoidanceState {
     if (YieldState* own = yielding.edited()) own->*field = YieldState{}.*field;
   }
 };
+
+inline bool is_stuck_in_knot(const AvoidanceState& avoidance) {
+  return avoidance.yielding->knot_role == KnotRole::Stuck;
+}
 
 /// What the others can see of a body, in one cache line. It is written only after all have decided, so no decision
 /// depends on their order. The kernels rely on the order of the fields.

@@ -8,6 +8,7 @@
 #include "crowd/body.hpp"
 #include "crowd/guarded.hpp"
 #include "crowd/kernels/kernels.hpp"
+#include "crowd/knots/knots.hpp"
 #include "crowd/passages/links.hpp"
 #include "crowd/passages/passages.hpp"
 #include "crowd/planning/barriers.hpp"
@@ -81,6 +82,7 @@ struct Crowd {
   base::SortedMap<Slot, TerrainUser> terrain_users;
   Planner planner;
   Passages passages;
+  Knots knots;
 
   // Working memory, which means nothing between steps.
   const Kernels* kernels = &kernels_for(base::chosen_instruction_set());

@@ -113,6 +113,8 @@ base::Segment way_ahead(crowd::Crowd& crowd, Slot slot) {
   const crowd::Body& body = crowd.bodies[slot];
   const double reach = arms_length + body.pace * crowd.step_seconds;
   if (body.drive == crowd::Drive::Steer) return {body.position, body.position + Vec(body.look) * reach};
+  if (crowd.knots.members.contains(slot))
+    return {body.position, body.position + Vec(crowd.views[slot].heading) * (body.radius + arms_length / 8)};
   const crowd::Course course = follow_route(crowd.routes[slot], body.position);
   return {body.position,
           body.position + course.heading * std::min({reach, course.to_bend + arms_length / 8, course.remaining})};
@@ -123,7 +125,8 @@ void reach_for_doors(ObjectStore& store, Slot slot) {
   const crowd::Body& body = crowd.bodies[slot];
   const bool on_route =
       (body.drive == crowd::Drive::Route || body.drive == crowd::Drive::Return) && crowd.routes[slot].ready;
-  if (body.pace == 0 || (!on_route && body.drive != crowd::Drive::Steer)) return;
+  const bool is_going = body.pace > 0 && (on_route || body.drive == crowd::Drive::Steer);
+  if (!is_going && !crowd.knots.members.contains(slot)) return;
   const std::span<const std::uint32_t> nearby =
       crowd.barriers.near(box_round(body.position, body.radius + arms_length + body.pace * crowd.step_seconds));
   if (nearby.empty()) return;

@@ -82,6 +82,16 @@ void transfer_planner(Io& io, behaviour::AgentStore& store) {
   }
 }
 
+bool are_knots_sound(const crowd::Knots& knots, Slot slots) {
+  const auto is_sound_member = [slots](const auto& entry) {
+    const crowd::KnotMember& member = entry.second;
+    return entry.first < slots && (member.awaited == none || member.awaited < slots) && member.next > 0 &&
+           member.next <= member.cleared && member.cleared <= member.points.size();
+  };
+  return std::all_of(knots.members.begin(), knots.members.end(), is_sound_member) &&
+         (knots.watches.empty() || knots.watches.rbegin()->first < slots);
+}
+
 /// Whether every list of slots names only slots that there are.
 bool are_slots_sound(WorldState& world) {
   behaviour::AgentStore& store = world.store;
@@ -100,7 +110,7 @@ bool are_slots_sound(WorldState& world) {
   const auto awaits_bodies = [&](const auto& entry) {
     return entry.first < slots && all_below(entry.second, slots, &crowd::AwaitedBlocker::slot);
   };
-  return std::all_of(awaited.begin(), awaited.end(), awaits_bodies) &&
+  return std::all_of(awaited.begin(), awaited.end(), awaits_bodies) && are_knots_sound(store.crowd.knots, slots) &&
          std::all_of(store.crowd.links.approaches.begin(), store.crowd.links.approaches.end(), is_sound_approach) &&
          all_below(store.crowd.host_moves, slots, &crowd::HostMove::slot) &&
          all_below(store.crowd.host_moving, slots, std::identity()) &&
@@ -121,11 +131,11 @@ void transfer_working_state(Io& io, WorldState& world) {
     if constexpr (Io::reads) crowd.barriers.set(door, barrier);
   });
   io.value("serial", crowd.serial, as::counter);
-  transfer_each(
-      io, "the crowd",
-      std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves, crowd.host_moving,
-                              crowd.shortcuts.awaited, crowd.teleports_taken, store.tagged_index_is_stale),
-                     store.tagged_index.stored(), world.seen_motion.stored()));
+  transfer_each(io, "the crowd",
+                std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves,
+                                        crowd.host_moving, crowd.shortcuts.awaited, crowd.teleports_taken,
+                                        crowd.knots.watches, crowd.knots.members, store.tagged_index_is_stale),
+                               store.tagged_index.stored(), world.seen_motion.stored()));
   std::vector<std::uint64_t> names;
   if constexpr (!Io::reads) list_mesh_names(store, names);
   io.value("mesh names", names);

@@ -54,13 +54,14 @@ template <> inline constexpr auto table<crowd::YieldState> = [] {
   return record("YieldState", field(1, "post", &T::post), field(2, "post_height", &T::post_height, as::in_world),
       field(3, "post_facing", &T::post_facing, as::unit_vector), field(4, "spacing", &T::spacing, as::unit_vector),
       field(5, "escape", &T::escape), field(6, "cornered", &T::cornered), field(7, "promotion", &T::promotion),
-      field(8, "ticket", &T::ticket), field(9, "breaking_out", &T::breaking_out),
-      field(10, "next_detour", &T::next_detour), field(11, "returns", &T::returns), field(12, "breaks", &T::breaks),
+      field(8, "ticket", &T::ticket),
+      field(10, "next_detour", &T::next_detour), field(11, "returns", &T::returns),
       field(13, "circling", &T::circling, as::unit_vector), field(14, "lane_reversed", &T::lane_reversed),
       field(15, "packed", &T::packed), field(16, "behind_waiter", &T::behind_waiter),
       field(17, "has_post", &T::has_post), field(18, "is_parting", &T::is_parting, as::plain.since(2)),
       field(19, "held_at", &T::held_at, as::plain.since(2)),
-      field(20, "held_seconds", &T::held_seconds, as::plain.since(2)))
+      field(20, "held_seconds", &T::held_seconds, as::plain.since(2)),
+      field(30, "knot_role", &T::knot_role, as::enumerator(crowd::KnotRole::Stuck).since(2)))
       .besides(&T::passage, &T::lane_bottleneck);
 }();
 template <> inline constexpr auto table<crowd::AvoidanceState> = [] {
@@ -84,6 +85,27 @@ template <> inline constexpr auto table<crowd::NeighbourView> = [] {
       field(9, "right_of_way", &T::right_of_way, as::enumerator(crowd::RightOfWay::Player)),
       field(10, "priority", &T::priority), field(11, "unyielding", &T::unyielding), field(12, "outcome", &T::outcome))
       .besides(&T::position, &T::radius);
+}();
+template <> inline constexpr auto table<crowd::KnotWatch> = [] {
+  using T = crowd::KnotWatch;
+  return record("KnotWatch", field(1, "goal", &T::goal), field(2, "place", &T::place),
+      field(3, "least_remaining", &T::least_remaining), field(4, "seconds", &T::seconds), field(5, "since", &T::since),
+      field(6, "next_look", &T::next_look), field(7, "next_search", &T::next_search), field(8, "scene", &T::scene),
+      field(9, "gains", &T::gains), field(10, "level", &T::level, as::between(0, crowd::roadmap_levels - 1)),
+      field(11, "dropped_plans", &T::dropped_plans), field(12, "failures", &T::failures));
+}();
+template <> inline constexpr auto table<crowd::PlanPoint> = [] {
+  using T = crowd::PlanPoint;
+  return record("PlanPoint", field(1, "position", &T::position, as::in_world),
+      field(2, "height", &T::height, as::in_world), field(3, "leg", &T::leg), field(4, "is_goal", &T::is_goal));
+}();
+template <> inline constexpr auto table<crowd::KnotMember> = [] {
+  using T = crowd::KnotMember;
+  return record("KnotMember", field(1, "knot", &T::knot), field(2, "since", &T::since), field(3, "points", &T::points),
+      field(4, "next", &T::next), field(5, "cleared", &T::cleared), field(6, "awaited", &T::awaited),
+      field(7, "goal", &T::goal), field(8, "stalled_seconds", &T::stalled_seconds, as::amount),
+      field(9, "had_trip", &T::had_trip), field(10, "is_seed", &T::is_seed), field(11, "is_served", &T::is_served),
+      field(12, "walks_on", &T::walks_on), field(13, "may_go_early", &T::may_go_early));
 }();
 template <> inline constexpr auto table<crowd::LinkApproach> = [] {
   using T = crowd::LinkApproach;

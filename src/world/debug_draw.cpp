@@ -24,6 +24,7 @@ constexpr Colour sight_ink{225, 165, 0, 170};
 constexpr Colour terrain_ink{95, 150, 70};
 constexpr Colour change_ink{217, 119, 43};
 constexpr Colour link_ink{190, 50, 150};
+constexpr Colour knot_ink{0, 160, 160};
 constexpr std::uint8_t route_alpha = 170;
 
 // Metres.
@@ -131,6 +132,19 @@ class DebugPainter {
     for (const Item& item : world_.items()) {
       circle(item.position, item_mark_radius, item_ink);
       label(item.position, item.count == 1 ? item.kind : fmt::format("{} x {}", item.count, item.kind), item_ink);
+    }
+  }
+
+  /// What each member of a knot has yet to walk.
+  void paint_knots() const {
+    const behaviour::AgentStore& store = detail::WorldAccess::state(world_).store;
+    for (const auto& [slot, member] : store.crowd.knots.members) {
+      if (!store.agent_ids.contains(slot) || (def_.only && def_.only != store.agent_ids.id_of(slot))) continue;
+      Vec3 from = vector_of(spot_of(store.crowd.bodies[slot]));
+      for (const crowd::PlanPoint& point : std::span(member.points).subspan(member.next)) {
+        const Vec3 to = vector_of({point.position, point.height});
+        line(std::exchange(from, to), to, knot_ink);
+      }
     }
   }
 
@@ -260,6 +274,7 @@ void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& d
   if (def.obstacles) painter.paint_obstacles();
   if (def.links) painter.paint_links();
   if (def.objects) painter.paint_objects();
+  if (def.routes) painter.paint_knots();
   if (!def.bodies && !def.routes && !def.sight && !def.states) return;
   if (!def.only) {
     for (const Agent& agent : world.agents()) painter.paint_agent(agent);

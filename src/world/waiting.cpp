@@ -78,6 +78,11 @@ Waiting wait_on_the_way(behaviour::AgentStore& store, Slot slot) {
   if (const std::optional<Waiting> door = wait_at_door(store, slot, body.facing);
       door && door->reason == WaitReason::DoorOpening)
     return *door;
+  if (const auto member = crowd.knots.members.find(slot); member != crowd.knots.members.end()) {
+    const Slot awaited = member->second.awaited;
+    if (!is_nearly_still(body) || avoidance.stalled_seconds < held_up_after) return {};
+    return {WaitReason::Bodies, store.agent_ids.contains(awaited) ? store.agent_ids.id_of(awaited) : Target{}};
+  }
   if (avoidance.passage_turn == crowd::RightOfWay::Waiting && !blocked)
     return is_nearly_still(body) ? Waiting{waits_at_link(crowd, slot) ? WaitReason::Link : WaitReason::Turn}
                                  : Waiting{};

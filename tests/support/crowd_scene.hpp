@@ -31,6 +31,7 @@ struct CrowdOutcome {
   int silently_stuck = 0;   ///< Walkers who have not left one spot in a minute, and have not said why.
   int blocked = 0;          ///< `Blocked` events.
   bool at_rest = false;     ///< Whether everybody came to a complete stop in time.
+  bool is_still = false;    ///< The same, whether or not all had arrived.
   float last_arrival = 0;   ///< Seconds.
   float overlap = 0;        ///< The deepest, as a share of the two radii.
   float wall_depth = 0;     ///< Metres.
@@ -75,7 +76,8 @@ class CrowdPlayer {
       count_events();
       measure_step();
       if (watch) watch(world_);
-      outcome_.at_rest = outcome_.missing == 0 && world_.time() > last_motion_ + rest_seconds;
+      outcome_.is_still = world_.time() > last_motion_ + rest_seconds;
+      outcome_.at_rest = outcome_.missing == 0 && outcome_.is_still;
     }
     for (const Agent& agent : outcome_.last) {
       const bool lingers = world_.time() - records_[agent.user_data].lingering_since > 60;

@@ -1,25 +1,53 @@
 // Seeded tile maps of the kind that 2D games have: small rooms in a maze of one-tile corridors and dead ends.
 //
 // Bodies cannot pass each other in a corridor, and starts, goals and idlers lie anywhere, so these are much harder than
-// the scenes of random_crowds.hpp. Nothing proves that one can be solved.
+// the scenes of random_crowds.hpp. Not all can be solved.
 #pragma once
 
 #include "base/random.hpp"
 #include "support/crowd_scene.hpp"
+#include "support/pebble_motion.hpp"
 
 namespace npc::test {
+
+/// Whether every walker of a scene on these tiles can get to its goal, by moves from tile to tile.
+inline bool is_solvable(const TileMapDef& tiles, std::span<const Person> people) {
+  const PebbleMotion solver(tiles);
+  const auto start_of = [](const Person& person) { return Vec2{person.body.position.x, person.body.position.y}; };
+  std::vector<Vec2> starts(people.size());
+  std::transform(people.begin(), people.end(), starts.begin(), start_of);
+  return std::all_of(people.begin(), people.end(), [&](const Person& person) {
+    return !person.goal || solver.can_reach(starts, start_of(person), *person.goal);
+  });
+}
 
 class RandomMaze {
  public:
   explicit RandomMaze(std::uint64_t seed) : random_(base::Random::stream(seed, 1)) {}
 
   CrowdScene make() {
-    tiles_.width = 2 * (5 + below(6)) + 1;
-    tiles_.height = 2 * (4 + below(5)) + 1;
+    dig_maze(5 + below(6), 4, 5);
+    for (int rooms = 2 + below(3); rooms > 0; --rooms) dig_room();
+    return with_people(2 + below(11));
+  }
+
+  /// A few corridors with no room at all, and up to eight people.
+  CrowdScene make_cramped() {
+    dig_maze(3 + below(2), 3, 2);
+    return with_people(3 + below(6));
+  }
+
+  [[nodiscard]] const TileMapDef& tiles() const { return tiles_; }
+
+ private:
+  void dig_maze(int columns, int least_rows, int row_choices) {
+    tiles_.width = 2 * columns + 1;
+    tiles_.height = 2 * (least_rows + below(row_choices)) + 1;
     tiles_.blocked.assign(index(0, tiles_.height), 1);
     dig_from(1, 1);
-    for (int rooms = 2 + below(3); rooms > 0; --rooms) dig_room();
+  }
 
+  CrowdScene with_people(int count) {
     std::vector<Vec2> starts;
     for (int y = 0; y < tiles_.height; ++y) {
       for (int x = 0; x < tiles_.width; ++x) {
@@ -28,7 +56,7 @@ class RandomMaze {
     }
     std::vector<Vec2> goals = starts;
     CrowdScene scene{Map::from_tiles(tiles_).value(), {}, 400};
-    for (int people = 2 + below(11); people > 0; --people) {
+    for (int people = count; people > 0; --people) {
       const Vec2 start = take(starts);
       const auto speed = static_cast<float>(random_.between(1, 2));
       const bool idles = below(5) == 0 && std::erase(goals, start) > 0;
@@ -38,7 +66,6 @@ class RandomMaze {
     return scene;
   }
 
- private:
   int below(int limit) { return static_cast<int>(random_.below(static_cast<std::uint32_t>(limit))); }
   [[nodiscard]] std::size_t index(int x, int y) const {
     return static_cast<std::size_t>(y) * static_cast<std::size_t>(tiles_.width) + static_cast<std::size_t>(x);

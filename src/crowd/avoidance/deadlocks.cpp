@@ -71,14 +71,12 @@ bool detect_deadlock(Crowd& crowd, Slot slot, const NeighbourSet& nearby, const 
   float squeeze_rate = -1;
   if (pressed && creeps) squeeze_rate = waits_for_room(avoidance, nearby) ? waiting_squeeze_rate : 1;
   avoidance.squeezed_seconds = std::max(0.0F, avoidance.squeezed_seconds + squeeze_rate * seconds);
-  return avoidance.yielding->breaking_out > 0 || avoidance.frozen_seconds > promoted_after ||
-         is_cornered(crowd, slot, result.presser);
+  return avoidance.frozen_seconds > promoted_after || is_cornered(crowd, slot, result.presser);
 }
 
 void resolve_deadlock(Crowd& crowd, Slot slot, Slot presser) {
   const Body& body = crowd.bodies[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  review_breakout(crowd, slot);
   if (avoidance.frozen_seconds > promoted_after) {
     avoidance.frozen_seconds = 0;
     avoidance.yielding.edit().promotion = ++crowd.serial;
@@ -86,7 +84,6 @@ void resolve_deadlock(Crowd& crowd, Slot slot, Slot presser) {
   if (!is_cornered(crowd, slot, presser)) return;
   const NeighbourView& theirs = crowd.views[presser];
   avoidance.squeezed_seconds = 0;
-  if (avoidance.yielding->breaking_out > 0 || try_to_break_out(crowd, slot, presser)) return;
   avoidance.yielding.edit().cornered = cornered_for;
   Vec their_way = unit_or(theirs.rank_is_inherited() ? theirs.intent : theirs.heading, unit_or(theirs.intent, {1, 0}));
   // At a bend, it escapes along the presser's route instead of straight ahead.

@@ -21,19 +21,6 @@ void resolve_deadlock(Crowd& crowd, Slot slot, Slot presser);
 /// The velocity of a cornered body: away from the walls that hold it, and in the direction that the presser is going.
 Vec escape_velocity(Crowd& crowd, Worker& worker, Slot slot);
 
-// A body that has been driven to the end of a dead end cannot give way any further. It breaks out instead: it takes
-// right of way and the passage, and backs the others out to where there is room to change places.
-//
-//     ######################
-//        room     <-- (a)(b)#     b has right of way now
-//     ######################
-
-/// For a body that is cornered by `presser`. False if this is no dead end, or breaking out would not help.
-bool try_to_break_out(Crowd& crowd, Slot slot, Slot presser);
-
-/// Stops breaking out once the body has left the passage, or has taken too long.
-void review_breakout(Crowd& crowd, Slot slot);
-
 /// The direction for a body that has no room to let the presser by: into a niche or a side passage, or else ahead of
 /// the presser along its route. Zero if there is room on both sides.
 Vec retreat_direction(Crowd& crowd, Worker& worker, Slot slot, Slot presser);

@@ -19,8 +19,9 @@ RightOfWay own_right_of_way(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
   if (body.drive == Drive::Steer || (body.moved_by_host && body.drive == Drive::Stand)) return RightOfWay::Player;
-  if (avoidance.yielding->cornered > 0 || avoidance.yielding->breaking_out > 0) return RightOfWay::Cornered;
-  if (body.drive == Drive::Stand || body.pace == 0) return RightOfWay::Idle;
+  if (avoidance.yielding->cornered > 0 || avoidance.yielding->knot_role == KnotRole::Member)
+    return RightOfWay::Cornered;
+  if (body.drive == Drive::Stand || body.pace == 0 || is_stuck_in_knot(avoidance)) return RightOfWay::Idle;
   if (body.drive != Drive::Route) return RightOfWay::Returning;
   return avoidance.walled_in ? RightOfWay::Returning : avoidance.passage_turn;
 }

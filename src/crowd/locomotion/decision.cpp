@@ -4,6 +4,7 @@
 #include "crowd/avoidance/deadlocks.hpp"
 #include "crowd/avoidance/packing.hpp"
 #include "crowd/avoidance/single_file.hpp"
+#include "crowd/knots/following.hpp"
 #include "crowd/locomotion/steering.hpp"
 #include "crowd/passages/queueing.hpp"
 #include "crowd/planning/progress.hpp"
@@ -22,14 +23,6 @@ constexpr Step scans_per_route_check = 5;
 
 // A neighbour is close if a body would cross the gap in these seconds.
 constexpr float roomy_seconds = 0.3F;
-
-void take_post(const Body& body, AvoidanceState& avoidance) {
-  YieldState& yielding = avoidance.yielding.edit();
-  yielding.has_post = true;
-  yielding.post = body.position;
-  yielding.post_height = body.height;
-  yielding.post_facing = is_zero(body.look) ? body.facing : body.look;
-}
 
 /// The velocity along the route, adjusted for escaping, waiting, keeping to a lane or circling a pack.
 Vec preferred_velocity(Crowd& crowd, Worker& worker, Slot slot, const Course& course) {
@@ -99,8 +92,9 @@ bool should_check_route(const Crowd& crowd, Slot slot) {
 Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCandidates* candidates) {
   Body& body = unguarded(crowd.bodies)[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  if (avoidance.yielding->knot_role == KnotRole::Member) return follow_knot_plan(crowd, worker, slot, scan_due);
   const Course own_course = course_of(crowd, slot);
-  Course course = own_course;
+  Course course = is_stuck_in_knot(avoidance) ? Course{} : own_course;
   const bool waits = avoidance.passage_turn == RightOfWay::Waiting;
   const Vec preferred = preferred_velocity(crowd, worker, slot, course);
   if (avoidance.yielding->cornered > 0) {

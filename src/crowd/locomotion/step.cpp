@@ -199,6 +199,7 @@ void list_movers(Crowd& crowd) {
 }  // namespace
 
 void move_bodies(Crowd& crowd, const Jobs& jobs) {
+  untie_knots(crowd);
   if (crowd.avoidance && crowd.mesh != nullptr && crowd.now % crowd.scan_period == 0)
     crowd.passages.assign_turns(crowd);
   queue_at_links(crowd);

@@ -33,7 +33,6 @@ constexpr int highest_priority = 127;
 
 /// Claims are served in this order.
 enum class Urgency : std::uint8_t {
-  BreakingOut,
   GoingThrough,
   GettingOut,  // inside without a turn; it may be leaving the dead end that the next kind is bound for
   GoingIn,
@@ -42,9 +41,8 @@ enum class Urgency : std::uint8_t {
   Returning,
 };
 
-Urgency urgency_of(const Body& body, const AvoidanceState& avoidance, bool inside, bool had_turn, bool ends_inside) {
-  if (avoidance.yielding->breaking_out > 0 && inside) return Urgency::BreakingOut;
-  if (avoidance.yielding->breaking_out == 0 && body.drive == Drive::Return) return Urgency::Returning;
+Urgency urgency_of(const Body& body, bool inside, bool had_turn, bool ends_inside) {
+  if (body.drive == Drive::Return) return Urgency::Returning;
   if (!inside) return had_turn ? Urgency::HasTurn : Urgency::New;
   if (ends_inside) return Urgency::GoingIn;
   return had_turn ? Urgency::GoingThrough : Urgency::GettingOut;
@@ -120,7 +118,8 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   avoidance.forget(&YieldState::lane_bottleneck);
   const RightOfWay before = std::exchange(avoidance.passage_turn, RightOfWay::Walking);
-  if (!route.ready || route.gates.empty() || body.pace == 0 || avoidance.walled_in) return;
+  if (!route.ready || route.gates.empty() || body.pace == 0 || avoidance.walled_in || is_stuck_in_knot(avoidance))
+    return;
 
   const std::span<const Gate> passage = next_passage(crowd, slot);
   const Gate* ahead = passage.empty() ? route.gates.data() + route.gates.size() : passage.data();
@@ -147,7 +146,7 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   }
 
   const bool ends_inside = passage.back().role == Gate::Role::DeadEnd;
-  const Urgency urgency = urgency_of(body, avoidance, inside, had_turn, ends_inside);
+  const Urgency urgency = urgency_of(body, inside, had_turn, ends_inside);
   const bool returns = urgency == Urgency::Returning;
   const bool is_overdue = urgency == Urgency::New && avoidance.no_progress_seconds > overdue_after;
   const int priority = is_overdue ? highest_priority : crowd.params[slot].priority;

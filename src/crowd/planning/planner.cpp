@@ -35,9 +35,7 @@ std::uint64_t budget_of(const Crowd& crowd) {
 
 Spot spot_to_reach(const Crowd& crowd, Slot slot) {
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  if (crowd.bodies[slot].drive == Drive::Return)
-    return avoidance.yielding->breaking_out > 0 ? Spot{avoidance.yielding->escape, std::nullopt}
-                                                : Spot{avoidance.yielding->post, avoidance.yielding->post_height};
+  if (crowd.bodies[slot].drive == Drive::Return) return {avoidance.yielding->post, avoidance.yielding->post_height};
   if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.routes[slot].end_height};
   return crowd.trips[slot].target.goal;
 }

@@ -98,7 +98,6 @@ void review_post(Crowd& crowd, Slot slot) {
           (avoidance.yielding->packed ? near_post_in_pack * body.radius : near_post) ||
       avoidance.yielding->returns >= most_returns) {
     avoidance.forget(&YieldState::has_post);
-    avoidance.forget(&YieldState::breaks);
     body.look = avoidance.yielding->post_facing;
   } else if (is_post_taken(crowd, slot)) {
     avoidance.calm_seconds = 0;
@@ -116,14 +115,13 @@ void review_post(Crowd& crowd, Slot slot) {
 bool is_under_way(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   if (body.drive == Drive::Stand || body.drive == Drive::Steer || body.pace == 0) return false;
-  return body.drive == Drive::Line || crowd.routes[slot].ready;
+  return body.drive == Drive::Line || (crowd.routes[slot].ready && !is_stuck_in_knot(crowd.avoidance_states[slot]));
 }
 
 /// Whether a walker that is making progress has no more use for its `YieldState`.
 bool is_finished_with(const YieldState& yielding) {
   return yielding.ticket == 0 && yielding.lane_bottleneck == none && yielding.promotion == 0 &&
-         yielding.cornered == 0 && yielding.breaking_out == 0 && yielding.breaks == 0 && yielding.circling == 0 &&
-         yielding.held_seconds == 0;
+         yielding.cornered == 0 && yielding.circling == 0 && yielding.held_seconds == 0;
 }
 
 /// A body that circles, or backs out and comes again, makes progress along each new route and yet gets nowhere.
@@ -214,10 +212,18 @@ void reset_progress(Crowd& crowd, Slot slot) {
   avoidance.no_progress_seconds = avoidance.stalled_seconds = avoidance.squeezed_seconds = avoidance.frozen_seconds = 0;
   avoidance.walled_in = false;
   if (YieldState* yielding = avoidance.yielding.edited()) {
-    yielding->next_detour = yielding->cornered = yielding->breaking_out = 0;
+    yielding->next_detour = yielding->cornered = 0;
     yielding->promotion = 0;
     yielding->circling = 0;
   }
+}
+
+void take_post(const Body& body, AvoidanceState& avoidance) {
+  YieldState& yielding = avoidance.yielding.edit();
+  yielding.has_post = true;
+  yielding.post = body.position;
+  yielding.post_height = body.height;
+  yielding.post_facing = is_zero(body.look) ? body.facing : body.look;
 }
 
 void finish_return(Crowd& crowd, Slot slot) {
@@ -324,7 +330,6 @@ void review_progress(Crowd& crowd, Slot slot, bool saw_blocker) {
   if (body.drive == Drive::Line) {
     if (avoidance.dodging || avoidance.stalled_seconds > give_up_after) end_trip(crowd, slot, WalkState::Stopped);
   } else if (body.drive == Drive::Return) {
-    if (avoidance.yielding->breaking_out > 0) return;
     if (avoidance.stalled_seconds > abandon_return_after || avoidance.no_progress_seconds > blocked_after ||
         (avoidance.stalled_seconds > give_up_after && is_post_taken(crowd, slot)))
       finish_return(crowd, slot);

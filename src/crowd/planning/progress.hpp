@@ -24,6 +24,8 @@ bool note_progress(Crowd& crowd, Slot slot);
 /// Acts on those timers: settles, plans a detour, reports `Blocked` or goes back to a post. Call once all have moved.
 void review_progress(Crowd& crowd, Slot slot, bool saw_blocker);
 
+/// Notes where a standing body is, for it to go back to.
+void take_post(const Body& body, AvoidanceState& avoidance);
 /// Stops a body that was going back to its post. If it is not there yet, it tries again later.
 void finish_return(Crowd& crowd, Slot slot);
 void report_blocked(Crowd& crowd, Slot slot);
