@@ -43,7 +43,7 @@ struct AgentDef {
   float reach = 1.5F;  ///< Metres that its hands reach over a low wall, from its edge to a thing or another's edge.
 };
 
-/// Which animation to play. Open.
+/// Which animation to play. It does not flicker: a change holds for a quarter of a second. Open.
 enum class Gait : std::uint8_t { Idle, Walk, Run };
 
 /// How the latest trip stands. Open.
@@ -69,6 +69,7 @@ struct Agent {
   Behaviour behaviour = Behaviour::Idle;
   WalkState walk_state = WalkState::Stopped;
   std::uint64_t user_data = 0;
+  Vec3 draw_facing{1, 0, 0};  ///< `facing` between the last two steps, as `draw_position` is.
 };
 
 /// A direction on the screen, clockwise from the right.
@@ -80,5 +81,10 @@ enum class ScreenY : std::uint8_t { Down, Up };
 /// `Right`, `Down`, `Left` or `Up`. Diagonals count as sideways, so a sprite that walks one does not flicker.
 [[nodiscard]] NPC_API SpriteDirection four_way(Point facing, ScreenY screen = ScreenY::Down);
 [[nodiscard]] NPC_API SpriteDirection eight_way(Point facing, ScreenY screen = ScreenY::Down);
+
+/// These keep the sprite's `last` direction until the facing is well past its border: 15 degrees for four ways, and 10
+/// for eight. A zero facing keeps it too.
+[[nodiscard]] NPC_API SpriteDirection four_way(Point facing, SpriteDirection last, ScreenY screen = ScreenY::Down);
+[[nodiscard]] NPC_API SpriteDirection eight_way(Point facing, SpriteDirection last, ScreenY screen = ScreenY::Down);
 
 }  // namespace npc

@@ -9,6 +9,7 @@
 
 #include <npc/agent.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -64,6 +65,27 @@ struct BodyParams {
   bool immovable = false;
   bool avoided = true;
   bool present = false;  ///< Otherwise the slot is free.
+};
+
+/// How a body was drawn as the latest step began. The crowd only keeps this. See world/poses.hpp.
+struct Pose {
+  std::int16_t facing_x = 0;  ///< In units of 1 / `facing_scale`.
+  std::int16_t facing_y = 0;
+  std::uint16_t hold = 0;  ///< Steps before the latest change of gait may be undone.
+  Gait gait = Gait::Idle;
+  bool has_sped_up = false;  ///< That change was to a faster gait.
+
+  static constexpr double facing_scale = 32'000;
+  static std::int16_t packed(double part) {
+    return static_cast<std::int16_t>(std::clamp(part, -1.0, 1.0) * facing_scale);
+  }
+
+  [[nodiscard]] Vec facing() const { return {facing_x / facing_scale, facing_y / facing_scale}; }
+  [[nodiscard]] bool has_facing(Vec unit) const { return facing_x == packed(unit.x) && facing_y == packed(unit.y); }
+  void set_facing(Vec unit) {
+    facing_x = packed(unit.x);
+    facing_y = packed(unit.y);
+  }
 };
 
 inline constexpr std::size_t cached_walls = 3;
@@ -146,7 +168,9 @@ enum class OverLowWall : std::uint8_t {
 inline constexpr double short_way_ratio = 3;
 
 struct TripOptions {
-  bool passes_through = false;  ///< It does not slow down for `stop_within`, because another trip follows at once.
+  /// It does not slow down for `stop_within`: another trip follows at once, or it keeps pace with a leader that walks
+  /// on. In that case it does not arrive either.
+  bool passes_through = false;
   bool all_or_nothing = false;  ///< If the goal is out of reach, it reports `NoWay` at once and takes no partial path.
   OverLowWall over_low_wall = OverLowWall::LastResort;
   bool to_post = false;  ///< It is no part of the agent's order, which is to stand. The crowd only keeps this.

@@ -9,6 +9,7 @@
 #include "crowd/guarded.hpp"
 #include "crowd/kernels/kernels.hpp"
 #include "crowd/knots/knots.hpp"
+#include "crowd/locomotion/host_pace.hpp"
 #include "crowd/passages/links.hpp"
 #include "crowd/passages/passages.hpp"
 #include "crowd/planning/barriers.hpp"
@@ -62,7 +63,9 @@ struct Crowd {
   Guarded<Route> routes;
   base::Vector<AvoidanceState> avoidance_states;
   base::Vector<NeighbourView> views;
-  base::Bits awake;  ///< A body at rest is skipped until something wakes it.
+  base::Vector<Pose> poses;
+  base::Bits changing_poses;  ///< The others' poses are up to date.
+  base::Bits awake;           ///< A body at rest is skipped until something wakes it.
   /// See `try_to_coast`. The next three are valid only for bodies that coast.
   base::Bits coasting;
   base::Bits near_wall;                        ///< It could touch a wall or a door before its next scan.
@@ -71,8 +74,9 @@ struct Crowd {
 
   base::Vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
   base::Vector<HostMove> host_moves;
-  base::Vector<Slot> host_moving;  ///< Bodies that the game has moved in this frame.
-  base::SortedSet<Slot> parting;   ///< Bodies whose `YieldState::is_parting`. They pass through the others.
+  base::Vector<Slot> host_moving;              ///< Bodies that the game has moved in this frame.
+  base::SortedMap<Slot, HostPace> host_paces;  ///< Of those that it has ever moved.
+  base::SortedSet<Slot> parting;               ///< Bodies whose `YieldState::is_parting`. They pass through the others.
   Barriers barriers;
   Teleports teleports;
   base::SortedMap<Slot, std::uint32_t> teleports_taken;  ///< For each route that has `Ending::ByTeleport`, which one.
@@ -100,8 +104,8 @@ struct Crowd {
   Crowd(const nav::Mesh* map, int rate, bool avoid);
 
   /// The sets that carry over from one step to the next, and so belong in a snapshot.
-  [[nodiscard]] std::array<base::Bits*, 5> saved_sets() {
-    return {&awake, &coasting, &near_wall, &no_passage, &shortcuts.may_gain};
+  [[nodiscard]] std::array<base::Bits*, 6> saved_sets() {
+    return {&awake, &coasting, &near_wall, &no_passage, &changing_poses, &shortcuts.may_gain};
   }
   [[nodiscard]] double scan_seconds() const { return static_cast<double>(scan_period) * step_seconds; }
   /// Rounded to the nearest step.
@@ -179,6 +183,12 @@ void place_body(Crowd& crowd, Slot slot, nav::Place place, float height);
 void displace(Crowd& crowd, Slot slot, nav::Place place, float height);
 /// Turns the movement by the game since the last call into velocities, for a frame of this many steps.
 void begin_frame(Crowd& crowd, Step steps);
+/// The body's velocity, but for one that the game moves, without the unevenness of frames. See host_pace.hpp.
+Vec steady_velocity(const Crowd& crowd, Slot slot);
+/// Metres by which that unevenness may put the body ahead of where it would be, or behind.
+double position_doubt(const Crowd& crowd, Slot slot);
+/// Has the body drawn just as it is from now on, with no gait held and no turn under way.
+void reset_pose(Crowd& crowd, Slot slot);
 /// Copies the body's position and radius to its `NeighbourView`. Call after changing either outside a step.
 void publish_position(Crowd& crowd, Slot slot);
 void set_pace(Crowd& crowd, Slot slot, float pace);
@@ -247,6 +257,7 @@ void retarget_trip(Crowd& crowd, Slot slot, Spot goal);
 void amend_trip(Crowd& crowd, Slot slot, const MoveTarget& target);
 /// Changes how near to its goal the trip ends, without a new plan.
 void set_stop_within(Crowd& crowd, Slot slot, float metres);
+void set_passes_through(Crowd& crowd, Slot slot, bool passes_through);
 /// Moves the end of the route without a new plan. The body must have a clear line there.
 void move_route_end(Crowd& crowd, Slot slot, Vec end, float height);
 /// The trip is no longer after another body.

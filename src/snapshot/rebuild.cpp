@@ -56,6 +56,7 @@ void place_body(Actor actor, std::optional<std::span<const base::Spot>> sample, 
   actor.store.agent_ids[actor.slot].ever_targeted = true;
   set_turn_rate(actor.crowd(), actor.slot, actor.crowd().params[actor.slot].turn_rate);
   relocate(actor.crowd(), actor.slot, placement->place, placement->height);
+  reset_pose(actor.crowd(), actor.slot);
 }
 
 /// An outcome that has been reported stands, and is not reported again.

@@ -40,7 +40,7 @@ void transfer_working_body(Io& io, behaviour::AgentStore& store, Slot slot) {
       io, "a body",
       std::tie(body.progress, trip.serial, trip.planned_at, trip.remaining, trip.wants_plan, trip.avoid_blockers,
                trip.goal_has_moved, trip.thrown, unguarded(crowd.routes)[slot], crowd.avoidance_states[slot],
-               crowd.views[slot], crowd.skippable_scans[slot], store.agent_ids[slot].ever_targeted));
+               crowd.views[slot], crowd.poses[slot], crowd.skippable_scans[slot], store.agent_ids[slot].ever_targeted));
   if (crowd.mesh != nullptr) io.value("boundary", crowd.boundaries[slot]);
   if constexpr (Io::reads) {
     if (crowd.avoidance_states[slot].yielding->is_parting) crowd.parting.insert(slot);
@@ -61,7 +61,8 @@ bool are_sets_sound(const behaviour::AgentStore& store) {
   const Slot slots = store.agent_ids.slots();
   const Slot end = crowd.awake.words() * base::Bits::per_word;
   for (Slot slot = store.agent_ids.population() == slots ? slots : 0; slot < end; ++slot) {
-    if (crowd.awake[slot] && (slot >= slots || !store.agent_ids[slot].alive)) return false;
+    if ((crowd.awake[slot] || crowd.changing_poses[slot]) && (slot >= slots || !store.agent_ids[slot].alive))
+      return false;
   }
   return true;
 }
@@ -114,6 +115,7 @@ bool are_slots_sound(WorldState& world) {
          std::all_of(store.crowd.links.approaches.begin(), store.crowd.links.approaches.end(), is_sound_approach) &&
          all_below(store.crowd.host_moves, slots, &crowd::HostMove::slot) &&
          all_below(store.crowd.host_moving, slots, std::identity()) &&
+         all_below(store.crowd.host_paces, slots, [](const auto& entry) { return entry.first; }) &&
          all_below(cells, slots, [](const auto& cell) { return cell.second; }) && large.empty() &&
          all_below(moving, seen.size(), std::identity());
 }
@@ -131,11 +133,12 @@ void transfer_working_state(Io& io, WorldState& world) {
     if constexpr (Io::reads) crowd.barriers.set(door, barrier);
   });
   io.value("serial", crowd.serial, as::counter);
-  transfer_each(io, "the crowd",
-                std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves,
-                                        crowd.host_moving, crowd.shortcuts.awaited, crowd.teleports_taken,
-                                        crowd.knots.watches, crowd.knots.members, store.tagged_index_is_stale),
-                               store.tagged_index.stored(), world.seen_motion.stored()));
+  transfer_each(
+      io, "the crowd",
+      std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves, crowd.host_moving,
+                              crowd.host_paces, crowd.shortcuts.awaited, crowd.teleports_taken, crowd.knots.watches,
+                              crowd.knots.members, store.tagged_index_is_stale),
+                     store.tagged_index.stored(), world.seen_motion.stored()));
   std::vector<std::uint64_t> names;
   if constexpr (!Io::reads) list_mesh_names(store, names);
   io.value("mesh names", names);

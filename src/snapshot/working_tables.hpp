@@ -114,6 +114,18 @@ template <> inline constexpr auto table<crowd::LinkApproach> = [] {
 }();
 template <> inline constexpr auto table<crowd::HostMove> = record("HostMove",
     field(1, "slot", &crowd::HostMove::slot), field(2, "by", &crowd::HostMove::by));
+template <> inline constexpr auto table<crowd::HostPace> = [] {
+  using T = crowd::HostPace;
+  return record("HostPace", field(1, "direction", &T::direction, as::unit_vector),
+      field(2, "speed", &T::speed, as::amount), field(3, "surplus", &T::surplus, as::ordinary),
+      field(4, "age", &T::age, as::amount), field(5, "interval", &T::interval, as::amount),
+      field(6, "pause", &T::pause, as::amount), field(7, "last_pause", &T::last_pause, as::amount));
+}();
+template <> inline constexpr auto table<crowd::Pose> = [] {
+  using T = crowd::Pose;
+  return record("Pose", field(1, "facing_x", &T::facing_x), field(2, "facing_y", &T::facing_y),
+      field(3, "hold", &T::hold), field(4, "gait", &T::gait), field(5, "has_sped_up", &T::has_sped_up));
+}();
 template <> inline constexpr auto table<crowd::Barrier> = record("Barrier",
     field(1, "line", &crowd::Barrier::line), field(2, "free_ends", &crowd::Barrier::free_ends),
     field(3, "height", &crowd::Barrier::height)).besides(&crowd::Barrier::present, &crowd::Barrier::shut);

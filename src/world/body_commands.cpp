@@ -48,6 +48,7 @@ void hand_over(WorldState& world, crowd::Slot slot) {
   if (body.moved_by_host) body.next_velocity = no_longer_than(body.velocity, length(body.next_velocity));
   body.moved_by_host = !body.moved_by_host;
   body.velocity = {};
+  reset_pose(world.store.crowd, slot);
   world.seen_motion.forget(slot);
 }
 
@@ -168,7 +169,10 @@ Result<void> World::set_facing(AgentId id, Point direction) {
   return state_->command(
       "World::set_facing", id,
       [&](Actor actor, Validator& valid) { facing = facing_from(direction, actor.store.up, valid); },
-      [&](Actor actor) { face(actor.crowd(), actor.slot, facing); });
+      [&](Actor actor) {
+        face(actor.crowd(), actor.slot, facing);
+        actor.crowd().poses[actor.slot].set_facing(actor.body().facing);
+      });
 }
 
 Result<void> World::set_speeds(AgentId id, float walk_speed, float run_speed) {

@@ -156,7 +156,7 @@ class DebugPainter {
     if (def_.routes) paint_route(agent, {colour.red, colour.green, colour.blue, route_alpha});
     if (def_.bodies) {
       circle(agent.draw_position, agent.radius, colour);
-      line(agent.draw_position, agent.draw_position + agent.facing * agent.radius, colour);
+      line(agent.draw_position, agent.draw_position + agent.draw_facing * agent.radius, colour);
     }
     if (!def_.states || !draw_.label) return;
     const WaitReason reason = world_.waiting(agent.id)->reason;

@@ -67,6 +67,7 @@ Result<void> World::halt(AgentId id) {
     give_order(actor, Idle{});
     if (was_players) give_order(actor, PlayerControlled{});
     stop_dead(actor.crowd(), actor.slot);
+    reset_pose(actor.crowd(), actor.slot);
   });
 }
 

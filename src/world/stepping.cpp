@@ -6,6 +6,7 @@
 #include "objects/senses.hpp"
 #include "objects/zones.hpp"
 #include "world/commands.hpp"
+#include "world/poses.hpp"
 
 #include <limits>
 
@@ -61,6 +62,7 @@ void run_step(WorldState& world, const World& front) {
   // Report.
   behaviour::report_trip_ends(store);
   behaviour::react(store);
+  world::note_changing_poses(crowd);
   world.counters = {static_cast<std::uint32_t>(store.agent_ids.population()),
                     crowd.stats.awake,
                     decisions,
@@ -76,10 +78,13 @@ void run_step(WorldState& world, const World& front) {
 /// `seconds` is the time that the game had for its own moves since the steps before.
 void run_steps(WorldState& world, const World& front, Step steps, double seconds) {
   if (steps == 0) return;
-  crowd::begin_frame(world.store.crowd, steps);
   world.seen_motion.close_frame(seconds);
   world.frames.seconds_unstepped = 0;
-  for (Step step = 0; step < steps; ++step) run_step(world, front);
+  for (Step step = 0; step < steps; ++step) {
+    world::remember_poses(world.store);
+    if (step == 0) crowd::begin_frame(world.store.crowd, steps);
+    run_step(world, front);
+  }
 }
 
 void run_whole_steps(WorldState& world, const World& front, Step steps) {

@@ -1,10 +1,10 @@
 // What the game is shown of an agent. Unlike the simulation, this may depend on the length of the game's frames.
 #include "base/hints.hpp"
+#include "world/poses.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
 
-using base::PackedVec;
 using base::Vec;
 using crowd::Drive;
 using crowd::Slot;
@@ -12,47 +12,8 @@ using detail::WorldState;
 
 namespace {
 
-// Metres per second below which a body that is jostled or nudged is drawn standing.
-constexpr float standing_speed = 0.05F;
-// Seconds for which a body on a trip keeps its legs going without getting anywhere, as when it turns on the spot.
-constexpr float marks_time_for = 0.5F;
-// The cosine of 25 degrees. A steered body that is further off its course is held back by the turn, not by a wall.
-constexpr double still_turning = 0.9;
 // Metres that a proposed move may graze a wall or pass a goal by, so that rounding does not slow it.
 constexpr double grazing = 0.01;
-
-/// It stands for one step only, as at a waypoint with no wait.
-bool is_between_legs(const behaviour::AgentStore& store, Slot slot) {
-  if (store.next_ticks[slot] != store.crowd.now + 1) return false;
-  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): this hook only reads.
-  return store.minds[slot].task->waiting({const_cast<behaviour::AgentStore&>(store), slot}).reason ==
-         WaitReason::NotWaiting;
-}
-
-/// Whether a body that is hardly moving is only starting, turning or passing a waypoint.
-NPC_NEVER_INLINE bool is_in_mid_stride(const behaviour::AgentStore& store, Slot slot) {
-  const crowd::Body& body = store.crowd.bodies[slot];
-  if (body.pace == 0) return false;
-  if (body.drive == Drive::Steer) return dot(body.facing, body.look) < still_turning;
-  if (body.drive == Drive::Stand) return is_between_legs(store, slot);
-  const crowd::AvoidanceState& avoidance = store.crowd.avoidance_states[slot];
-  return store.crowd.trips[slot].state == WalkState::OnWay && avoidance.stalled_seconds < marks_time_for &&
-         avoidance.passage_turn != crowd::RightOfWay::Waiting &&
-         (body.drive == Drive::Line || store.crowd.routes[slot].ready);
-}
-
-NPC_ALWAYS_INLINE Gait gait_of(const behaviour::AgentStore& store, Slot slot, PackedVec velocity) {
-  const crowd::BodyParams& params = store.crowd.params[slot];
-  const crowd::Body& body = store.crowd.bodies[slot];
-  const float speed_squared = velocity.x * velocity.x + velocity.y * velocity.y;
-  // On a ladder it walks without getting anywhere on the ground.
-  if (body.in_traversal && body.climb != 0 && speed_squared < params.walk_speed * params.walk_speed) return Gait::Walk;
-  const float walks_from = body.speed_factor * std::min(standing_speed, params.walk_speed / 2);
-  if (speed_squared <= walks_from * walks_from)
-    return !body.moved_by_host && is_in_mid_stride(store, slot) ? Gait::Walk : Gait::Idle;
-  const float runs_from = body.speed_factor * (params.walk_speed + params.run_speed) / 2;
-  return speed_squared > runs_from * runs_from && params.run_speed > params.walk_speed ? Gait::Run : Gait::Walk;
-}
 
 /// Metres that the body can go straight on before it is past its goal or in a wall, up to `most`.
 double room_to_go(const WorldState& world, Slot slot, Vec direction, double most) {
@@ -97,10 +58,11 @@ NPC_ALWAYS_INLINE Agent view_of(const WorldState& world, Slot slot, const crowd:
       .desired_velocity = game_vector(body.next_velocity, 0, Axis),
       .facing = game_vector(body.facing, 0, Axis),
       .radius = body.radius,
-      .gait = gait_of(store, slot, body.next_velocity),
+      .gait = world::gait_of(store, slot),
       .behaviour = store.behaviours[slot],
       .walk_state = store.crowd.trips[slot].state,
-      .user_data = store.agent_ids[slot].user_data};
+      .user_data = store.agent_ids[slot].user_data,
+      .draw_facing = game_vector(world::drawn_facing(store.crowd, slot, world.frames.blend), 0, Axis)};
 }
 
 /// For a body that the game moves, or has moved.
@@ -108,9 +70,7 @@ NPC_NEVER_INLINE void add_games_part(const WorldState& world, Slot slot, const c
   const behaviour::AgentStore& store = world.store;
   const Vec seen = world.seen_motion.velocity(slot);
   agent.velocity = game_vector(body.moved_by_host ? seen : seen + body.next_velocity, 0, store.up);
-  if (!body.moved_by_host) return;
-  agent.desired_velocity = game_vector(proposed_velocity(world, slot), 0, store.up);
-  agent.gait = gait_of(store, slot, seen);
+  if (body.moved_by_host) agent.desired_velocity = game_vector(proposed_velocity(world, slot), 0, store.up);
 }
 
 }  // namespace

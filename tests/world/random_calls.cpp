@@ -42,6 +42,7 @@ std::string_view fault_of(const World& world, const Agent& agent) {
     if (!is_finite(vector)) return "a vector is not finite";
   }
   if (std::abs(glm::length(agent.facing) - 1) > 1e-4) return "the facing is not a unit vector";
+  if (!(std::abs(glm::length(agent.draw_facing) - 1) <= 1e-4)) return "the drawn facing is not a unit vector";
   if (!std::isfinite(world.remaining_distance(agent.id).value())) return "the route has no end";
   if (world.current_order(agent.id)->index() != static_cast<std::size_t>(agent.behaviour))
     return "the order is another";

@@ -32,7 +32,8 @@ constexpr std::uint64_t sheep = 101;
 constexpr std::uint64_t robot = 102;
 }  // namespace look
 
-void draw_agent(Canvas& canvas, SDL_Point feet, const npc::Agent& agent, double seconds);
+void draw_agent(Canvas& canvas, SDL_Point feet, const npc::Agent& agent, npc::SpriteDirection direction,
+                double seconds);
 /// A key, or for any other kind a gem.
 void draw_item(Canvas& canvas, SDL_Point at, std::string_view kind);
 

@@ -129,9 +129,8 @@ void draw_shadow(Canvas& canvas, SDL_Point at) {
 
 }  // namespace
 
-void draw_agent(Canvas& canvas, SDL_Point feet, const npc::Agent& agent, double seconds) {
-  // All that a sprite needs from npc: which way it faces, and its gait.
-  const npc::SpriteDirection direction = npc::four_way(agent.facing);
+void draw_agent(Canvas& canvas, SDL_Point feet, const npc::Agent& agent, npc::SpriteDirection direction,
+                double seconds) {
   const bool moves = agent.gait != npc::Gait::Idle;
   const auto beat = static_cast<std::size_t>(seconds * (agent.gait == npc::Gait::Run ? 14 : 7)) + agent.user_data;
 

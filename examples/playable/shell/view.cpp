@@ -85,7 +85,13 @@ void View::draw(const npc::World& world, npc::AgentId player, std::string_view n
   std::vector<npc::Agent> agents(world.agents().begin(), world.agents().end());
   std::sort(agents.begin(), agents.end(),
             [](const npc::Agent& a, const npc::Agent& b) { return a.draw_position.y < b.draw_position.y; });
-  for (const npc::Agent& agent : agents) draw_agent(canvas_, pixel_of(agent.draw_position), agent, world.time());
+  std::erase_if(directions_, [&](const auto& entry) { return !world.contains(entry.first); });
+  for (const npc::Agent& agent : agents) {
+    // All that a sprite needs from npc: where it is, which way it faces, and its gait.
+    npc::SpriteDirection& direction = directions_.try_emplace(agent.id, npc::four_way(agent.facing)).first->second;
+    direction = npc::four_way(agent.draw_facing, direction);
+    draw_agent(canvas_, pixel_of(agent.draw_position), agent, direction, world.time());
+  }
 
   const SDL_Point marked = pixel_of(world.agent(player)->draw_position);
   for (int row = 0; row < 4; ++row) canvas_.fill({marked.x - 4 + row, marked.y - 18 + row, 8 - 2 * row, 1}, dark_ink);

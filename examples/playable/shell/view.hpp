@@ -32,6 +32,7 @@ class View {
   Canvas backdrop_;
   Canvas canvas_;
   std::map<npc::AgentId, Bubble> bubbles_;
+  std::map<npc::AgentId, npc::SpriteDirection> directions_;  ///< As each was last drawn.
 };
 
 }  // namespace shell

@@ -15,6 +15,9 @@ constexpr double drift_share = 0.1;
 constexpr double drift_with_no_way = 0.25;
 // Metres from the end of a route that has not led to the leader, at which it needs a new one.
 constexpr double end_of_route = 0.1;
+// One that keeps pace would not stop there, so it needs the new one this many seconds sooner: more than lie between
+// plans.
+constexpr double plans_ahead_by = 0.4;
 // Metres from the end of a route that falls short of a moving leader, within which it has come as near as it can.
 constexpr double near_end_of_route = 3;
 // Metres between a door and the edge of a body that stands before it.
@@ -32,6 +35,17 @@ base::Spot where_to_find(const crowd::Crowd& crowd, Slot leader) {
   return body.in_traversal ? crowd.links.traversals.find(leader)->second.to : spot_of(body);
 }
 
+/// Whether the body would brush a corner on the straight way to a point.
+bool would_brush_wall(TaskContext self, Vec to) {
+  crowd::Crowd& crowd = self.crowd();
+  if (crowd.mesh == nullptr) return false;
+  const nav::Place place = place_of(crowd, self.slot());
+  const double metres = distance(place.position, to);
+  const double radius = std::max(wall_radius(self.body()) - touching_gap, crowd::least_wall_radius);
+  return crowd.mesh->is_floor(place.triangle) &&
+         crowd.mesh_query.room_ahead(*crowd.mesh, place, unit_or(to - place.position, {1, 0}), radius, metres) < metres;
+}
+
 /// On the last leg, with a free line to the leader, the end of the route moves with it. That needs no plan.
 void home_in(TaskContext self, const crowd::Body& leader) {
   crowd::Crowd& crowd = self.crowd();
@@ -41,6 +55,8 @@ void home_in(TaskContext self, const crowd::Body& leader) {
   if (!is_on_last_leg || route.end == leader.position || leader.in_traversal) return;
   if (is_shut_off(crowd, self.slot(), leader.position) || !can_walk_straight(crowd, self.slot(), spot_of(leader)))
     return;
+  // Sliding round the corner would cost it the pace that it keeps.
+  if (self.trip().options.passes_through && would_brush_wall(self, leader.position)) return;
   crowd.teleports.refresh_index();
   if (is_behind_teleport(crowd, crowd.workers.front(), self.slot(), leader.position)) return;
   move_route_end(crowd, self.slot(), leader.position, leader.height);
@@ -185,7 +201,8 @@ float catching_distance(TaskContext self, Slot leader, float wanted) {
   const bool solid = crowd.collides(self.slot()) && crowd.collides(leader) && crowd.collide(self.slot(), leader);
   const crowd::Body& ahead = crowd.bodies[leader];
   // A body closes half of a gap in a step, so it comes no nearer than two strides of a leader that walks away.
-  const double receding = std::max(0.0, dot(ahead.velocity, unit_or(ahead.position - self.body().position, {})));
+  const double receding =
+      std::max(0.0, dot(steady_velocity(crowd, leader), unit_or(ahead.position - self.body().position, {})));
   const auto strides = static_cast<float>(2 * receding * crowd.step_seconds);
   return std::max(wanted, self.body().radius + ahead.radius + (solid ? touching_gap + strides : 0));
 }
@@ -223,8 +240,9 @@ void keep_after(TaskContext self, Slot leader) {
       std::max<double>(distance(trip.target.goal.ground, there.ground), std::abs(rise) - nav::floor_tolerance);
   const double allowed =
       trip.state == WalkState::NoWay && !walks ? drift_with_no_way : std::max(least_drift, drift_share * gap);
+  const double runs_out_within = end_of_route + (trip.options.passes_through ? plans_ahead_by * body.pace : 0);
   const bool ran_out = walks && route.ready && !route.to_link && drift > 0 && route.end != ahead.position &&
-                       distance(body.position, route.end) < end_of_route;
+                       distance(body.position, route.end) < runs_out_within;
   const bool has_no_route = walks && !route.ready;
   const bool needs_plan = drift > allowed || ran_out || has_no_route;
   if (!needs_plan || !may_plan_again(crowd, self.slot())) return;

@@ -7,6 +7,9 @@
 
 namespace npc::behaviour {
 
+/// Metres per second. A slower leader is taken to be standing, and one that keeps pace never goes slower.
+inline constexpr double crawl = 0.1;
+
 /// A random place in the area that the agent can walk to, and that is in no teleport.
 std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area);
 

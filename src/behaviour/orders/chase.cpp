@@ -1,4 +1,5 @@
 #include "behaviour/orders/approach.hpp"
+#include "behaviour/orders/trailing.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
@@ -41,6 +42,8 @@ constexpr double search_pause = 0.7;
 constexpr float shooting_share = 0.9F;
 // Metres that the target gains on one that has closed in, before that sets off again.
 constexpr double lunge = 0.15;
+// As `Station::leeway`. Twice this is less than a lunge, so it stays in range while it keeps pace.
+constexpr double chasing_leeway = 0.05;
 // Metres that its quarry moves, or that it is jostled, before one that rests against a pack looks for a better place.
 constexpr double pack_slack = 0.5;
 // The cosines of the angles from straight ahead within which it shoots and strikes: 6 and 45 degrees.
@@ -111,7 +114,8 @@ bool is_aimed_at(const crowd::Body& body, const crowd::Body& quarry, double leas
 
 /// Metres between centres within which it can attack.
 double range_of(TaskContext self, const Chase& order, Slot quarry) {
-  return std::max<double>(order.attack_range, catching_distance(self, quarry, 0) + lunge);
+  return std::max<double>(order.attack_range,
+                          catching_distance(self, quarry, 0) + position_doubt(self.crowd(), quarry) + lunge);
 }
 
 /// A blow needs a way for the feet.
@@ -176,6 +180,7 @@ void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double
     } else if (!was_closing || (has_got_away && may_plan_again(self.crowd(), self.slot()))) {
       set_off_after(self, quarry, 0, order.run);
     }
+    trail(self, quarry, {.leeway = chasing_leeway}, order.run);
   }
   if (stands && body.drive == crowd::Drive::Stand)
     turn_to(self.crowd(), self.slot(), unit_or(self.crowd().bodies[quarry].position - body.position, body.facing));

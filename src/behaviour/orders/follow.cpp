@@ -1,4 +1,5 @@
 #include "behaviour/orders/approach.hpp"
+#include "behaviour/orders/trailing.hpp"
 #include "behaviour/runtime/task_of.hpp"
 
 namespace npc::behaviour {
@@ -16,10 +17,6 @@ struct FollowTask {
 
 // Metres that the leader must gain before a follower that has stopped sets off again.
 constexpr float slack = 0.5F;
-// A follower that matches pace hovers in the middle of the slack, and closes on that at this rate per second.
-constexpr double closing_rate = 1.5;
-// Metres per second. A slower leader is taken to be standing, and a follower never trots slower.
-constexpr double crawl = 0.1;
 
 float wanted_distance(TaskContext self, const Follow& order) {
   return order.distance < 0 ? 2 * self.body().radius : order.distance;
@@ -28,16 +25,6 @@ float wanted_distance(TaskContext self, const Follow& order) {
 bool is_within(TaskContext self, Slot leader, double metres) {
   const base::Spot there = spot_of(self.crowd().bodies[leader]);
   return distance(self.body().position, there.ground) <= metres && has_clear_line(self.crowd(), self.slot(), there);
-}
-
-float matched_pace(TaskContext self, const Follow& order, const crowd::Body& leader) {
-  const float full_pace = self.pace(order.run);
-  if (!order.match_pace || length(leader.velocity) < crawl) return full_pace;
-  const Vec apart = leader.position - self.body().position;
-  const double gap = std::max<double>(length(apart), self.trip().remaining - slack);
-  const double receding = dot(leader.velocity, unit_or(apart, {}));
-  const double pace = receding + closing_rate * (gap - self.trip().target.stop_within - slack / 2);
-  return std::min(static_cast<float>(std::max(pace, crawl)), full_pace);
 }
 
 Progress on_start(TaskContext self, FollowTask& task, Start /*start*/) {
@@ -58,6 +45,7 @@ bool amend(TaskContext self, FollowTask& task, const Follow& order) {
   if (order.target != task.order.target || self.trip().target.leader == none) return false;
   const bool same_distance = wanted_distance(self, order) == wanted_distance(self, task.order);
   task.order = order;
+  if (!order.match_pace) set_passes_through(self.crowd(), self.slot(), false);
   on_body_change(self, task);
   const crowd::Trip& trip = self.trip();
   if (same_distance || trip.state == WalkState::OnWay || trip.state == WalkState::Blocked) return true;
@@ -90,8 +78,8 @@ Progress on_tick(TaskContext self, FollowTask& task) {
     end_trip(self.crowd(), self.slot(), WalkState::Arrived);
   } else {
     keep_after(self, *leader);
-    set_pace(self.crowd(), self.slot(), matched_pace(self, task.order, ahead));
   }
+  if (task.order.match_pace) trail(self, *leader, {wanted, slack / 2, true}, task.order.run);
   return running;
 }
 

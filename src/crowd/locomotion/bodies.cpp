@@ -27,7 +27,8 @@ Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
 
 void set_slot_count(Crowd& crowd, std::size_t count) {
   base::grow_to(count, unguarded(crowd.bodies), unguarded(crowd.params), unguarded(crowd.trips),
-                unguarded(crowd.routes), crowd.boundaries, crowd.avoidance_states, crowd.views, crowd.skippable_scans);
+                unguarded(crowd.routes), crowd.boundaries, crowd.avoidance_states, crowd.views, crowd.poses,
+                crowd.skippable_scans);
   for (base::Bits* bits : crowd.saved_sets()) bits->make_room(count);
   for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners}) bits->make_room(count);
 }
@@ -42,6 +43,7 @@ void add_body(Crowd& crowd, Slot slot, const Body& body, const BodyParams& param
   own.trip = {.target = {}, .queued = own.trip.queued};
   crowd.avoidance_states[slot] = {};
   crowd.views[slot] = {};
+  crowd.poses[slot] = {};
   set_turn_rate(crowd, slot, params.turn_rate);
 }
 
@@ -51,6 +53,7 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.links.approaches.erase(slot);
   crowd.links.traversals.erase(slot);
   crowd.terrain_users.erase(slot);
+  crowd.host_paces.erase(slot);
   crowd.shortcuts.awaited.erase(slot);
   crowd.teleports_taken.erase(slot);
   const BodyRecords own = change_course(crowd, slot);
@@ -80,6 +83,7 @@ void place_body(Crowd& crowd, Slot slot, nav::Place place, float height) {
   relocate(crowd, slot, place, height);
   forget_host_moves(crowd, slot);
   stop_dead(crowd, slot);
+  reset_pose(crowd, slot);
   restart_trip(crowd, slot);
 }
 
@@ -106,8 +110,31 @@ void begin_frame(Crowd& crowd, Step steps) {
     body.velocity = Vec(body.velocity) + move.by / seconds;
     crowd.awake.set(move.slot);
     crowd.host_moving.push_back(move.slot);
+    crowd.host_paces.try_emplace(move.slot);
   }
   crowd.host_moves.clear();
+  for (auto& [slot, pace] : crowd.host_paces) {
+    const Body& body = crowd.bodies[slot];
+    pace.add_frame(body.moved_by_host ? Vec(body.velocity) * seconds : Vec{}, seconds, crowd.step_seconds);
+  }
+}
+
+Vec steady_velocity(const Crowd& crowd, Slot slot) {
+  if (!crowd.bodies[slot].moved_by_host) return crowd.bodies[slot].velocity;
+  const auto found = crowd.host_paces.find(slot);
+  return found != crowd.host_paces.end() ? Vec(found->second.direction) * found->second.speed : Vec{};
+}
+
+double position_doubt(const Crowd& crowd, Slot slot) {
+  const auto found = crowd.bodies[slot].moved_by_host ? crowd.host_paces.find(slot) : crowd.host_paces.end();
+  return found != crowd.host_paces.end() ? found->second.speed * found->second.interval : 0;
+}
+
+void reset_pose(Crowd& crowd, Slot slot) {
+  crowd.poses[slot].hold = 0;
+  crowd.poses[slot].set_facing(crowd.bodies[slot].facing);
+  crowd.changing_poses.set(slot);
+  if (const auto found = crowd.host_paces.find(slot); found != crowd.host_paces.end()) found->second = {};
 }
 
 void publish_position(Crowd& crowd, Slot slot) {
@@ -144,6 +171,7 @@ void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate) {
 void face(Crowd& crowd, Slot slot, Vec direction) {
   Body& body = change_course(crowd, slot).body;
   body.facing = direction;
+  crowd.changing_poses.set(slot);
   if (YieldState* yielding = crowd.avoidance_states[slot].yielding.edited()) yielding->post_facing = direction;
   if (body.drive == Drive::Stand || body.drive == Drive::Return) body.look = {};
 }

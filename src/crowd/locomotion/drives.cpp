@@ -72,6 +72,10 @@ void set_stop_within(Crowd& crowd, Slot slot, float metres) {
   change_course(crowd, slot).trip.target.stop_within = metres;
 }
 
+void set_passes_through(Crowd& crowd, Slot slot, bool passes_through) {
+  change_course(crowd, slot).trip.options.passes_through = passes_through;
+}
+
 void move_route_end(Crowd& crowd, Slot slot, Vec end, float height) {
   Route& route = change_course(crowd, slot).route;
   route.end = end;
@@ -175,7 +179,7 @@ void end_trip(Crowd& crowd, Slot slot, WalkState outcome) {
   // Behind a leader that walks on, it keeps the leader's speed and slows down gradually.
   const bool has_caught_up = trip.target.leader != none && outcome == WalkState::Arrived;
   const double receding =
-      has_caught_up ? dot(crowd.bodies[trip.target.leader].velocity, unit_or(body.next_velocity, {})) : 0;
+      has_caught_up ? dot(steady_velocity(crowd, trip.target.leader), unit_or(body.next_velocity, {})) : 0;
   body.next_velocity = receding > 0 ? no_longer_than(body.next_velocity, receding) : Vec{};
 }
 

@@ -24,16 +24,24 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
   course.speed = pace * body.speed_factor;
 
   const MoveTarget& target = trip.target;
+  const Vec leaders_velocity = target.leader == none ? Vec{} : steady_velocity(crowd, target.leader);
+  const auto lead_at = [&](double speed) {
+    return speed * (speed / (2 * braking_share * body.acceleration) + 2 * crowd.step_seconds);
+  };
   const bool stops_short = target.stop_within > 0 && !trip.options.passes_through && body.drive == Drive::Route &&
                            route.reaches_goal && !route.to_link;
   if (stops_short && course.next_bend == route.bends.size()) {
     const double to_ring = distance(body.position, goal_of(crowd, slot)) - target.stop_within;
     // A body that is within `stop_within` and has not arrived must have a wall in between, and walks on. Behind a
     // leader that is walking away, it only has to slow to the leader's speed.
-    const double receding =
-        target.leader == none ? 0 : std::max(0.0, dot(crowd.bodies[target.leader].velocity, course.heading));
-    const double lead = receding * (receding / (2 * braking_share * body.acceleration) + 2 * crowd.step_seconds);
-    if (to_ring > 0) course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin) + lead;
+    const double receding = std::max(0.0, dot(leaders_velocity, course.heading));
+    if (to_ring > 0)
+      course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin) + lead_at(receding);
+  } else if (target.leader != none && trip.options.passes_through && body.drive == Drive::Route && !route.to_link) {
+    // Its pace keeps it clear of its leader. The end of its route moves on, and no corner holds it below their speed.
+    const double lead = course.next_bend == route.bends.size() ? infinity : lead_at(length(leaders_velocity));
+    course.straight += lead;
+    course.remaining += lead;
   }
   if (!has_ample_room(course.straight, course.speed, body.acceleration, crowd.step_seconds)) {
     course.speed = std::min(course.speed, braking_speed(course.straight, body.acceleration, crowd.step_seconds));

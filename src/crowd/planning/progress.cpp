@@ -285,6 +285,7 @@ void check_arrival(Crowd& crowd, Slot slot) {
 
   const Spot goal = goal_spot_of(crowd, slot);
   const bool follows = trip.target.leader != none;
+  if (follows && trip.options.passes_through) return;
   const bool is_last_leg = route.ready && !route.to_link;
   const double reach = std::max<double>(trip.target.stop_within, follows ? 0 : tolerance);
   const bool is_near = length_squared(goal.ground - body.position) <= reach * reach;
