@@ -83,7 +83,12 @@ void transfer_planner(Io& io, behaviour::AgentStore& store) {
   }
 }
 
-bool are_knots_sound(const crowd::Knots& knots, Slot slots) {
+bool are_knots_sound(const crowd::Crowd& crowd, Slot slots) {
+  const crowd::Knots& knots = crowd.knots;
+  for (Slot slot = 0; slot < slots; ++slot) {
+    if (crowd.avoidance_states[slot].yielding->knot_role == crowd::KnotRole::Member && !knots.members.contains(slot))
+      return false;
+  }
   const auto is_sound_member = [slots](const auto& entry) {
     const crowd::KnotMember& member = entry.second;
     return entry.first < slots && (member.awaited == none || member.awaited < slots) && member.next > 0 &&
@@ -111,7 +116,7 @@ bool are_slots_sound(WorldState& world) {
   const auto awaits_bodies = [&](const auto& entry) {
     return entry.first < slots && all_below(entry.second, slots, &crowd::AwaitedBlocker::slot);
   };
-  return std::all_of(awaited.begin(), awaited.end(), awaits_bodies) && are_knots_sound(store.crowd.knots, slots) &&
+  return std::all_of(awaited.begin(), awaited.end(), awaits_bodies) && are_knots_sound(store.crowd, slots) &&
          std::all_of(store.crowd.links.approaches.begin(), store.crowd.links.approaches.end(), is_sound_approach) &&
          all_below(store.crowd.host_moves, slots, &crowd::HostMove::slot) &&
          all_below(store.crowd.host_moving, slots, std::identity()) &&

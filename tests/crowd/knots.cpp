@@ -53,6 +53,12 @@ bool shows_a_plan(const World& world) {
   return found;
 }
 
+std::vector<Agent> all_agents(const World& world) {
+  std::vector<Agent> agents;
+  for (const Agent& agent : world.agents()) agents.push_back(agent);
+  return agents;
+}
+
 void run_into_plan(Stage& stage, double seconds = 2) {
   REQUIRE(stage.run_until([&] { return shows_a_plan(stage.world); }, 30));
   stage.run(seconds);
@@ -83,7 +89,7 @@ TEST_CASE("The members of a knot walk at the same time, within their pace, accel
   const AgentDef def{.walk_speed = 1.2F, .acceleration = 4, .turn_rate = 5};
   DeadEnd scene(rate, def);
   run_into_plan(scene.stage, 1);
-  std::vector<Agent> before = {scene.stage.world.agents().begin(), scene.stage.world.agents().end()};
+  std::vector<Agent> before = all_agents(scene.stage.world);
   int most_at_full_pace = 0;
   float fastest = 0;
   float sharpest_speeding_up = 0;
@@ -308,6 +314,47 @@ TEST_CASE("One who is blocked for good holds no turn against others, and makes r
   CHECK(stage.run_until(other, WalkState::Arrived, 20));
   CHECK(stage.count<Blocked>(stuck) == 1);
   CHECK(stage.distance(plug, stage.at('b')) < 1);
+}
+
+TEST_CASE("Whatever a game does in a cramped maze, bodies keep apart and a restored world keeps in step") {
+  const auto seed = static_cast<std::uint64_t>(GENERATE(1, 3, 4));
+  CAPTURE(seed);
+  test::RandomMaze maze(seed);
+  const test::CrowdScene scene = maze.make_cramped();
+  Stage stage({.map = scene.map, .steps_per_second = 10});
+  World& world = stage.world;
+  std::vector<AgentId> ids;
+  for (const test::Person& person : scene.people) ids.push_back(stage.spawn(person.body));
+  base::Random random = base::Random::stream(seed, 2);
+  const auto pick = [&] { return random.below(static_cast<std::uint32_t>(ids.size())); };
+  int plans_seen = 0;
+  for (int round = 0; round < 60; ++round) {
+    const std::uint32_t index = pick();
+    const AgentId id = ids[index];
+    const AgentId other = ids[(index + 1) % ids.size()];
+    const Point place = scene.people[pick()].body.position;
+    const std::array<Order, 6> orders{GoTo{place}, GoTo{place}, GoTo{place, 1}, Follow{other}, Wander{}, Idle{}};
+    const std::uint32_t choice = random.below(orders.size() + 2);
+    if (choice < orders.size()) {
+      world.order(id, orders[choice]).value();
+    } else if (choice == orders.size()) {
+      world.set_immovable(id, random.below(3) == 0).value();
+    } else {
+      const Agent before = stage.agent(id);
+      world.remove(id).value();
+      ids[index] = stage.spawn({.position = before.position, .radius = before.radius - 0.01F});
+    }
+    const std::vector<std::uint8_t> bytes = world.save();
+    world.run_for(2);
+    CHECK(test::deepest_overlap(all_agents(world)) < 1e-4F);
+    if (!shows_a_plan(world)) continue;
+    ++plans_seen;
+    const std::uint64_t hash = world.state_hash();
+    world.restore(bytes).value();
+    world.run_for(2);
+    REQUIRE(world.state_hash() == hash);
+  }
+  CHECK(plans_seen > 0);
 }
 
 TEST_CASE("The pebble solver knows how much room it takes to change places") {

@@ -45,9 +45,7 @@ Course course_to_wait(const KnotMember& member, const Body& body) {
 Move follow_knot_plan(Crowd& crowd, Worker& worker, Slot slot, bool scan_due) {
   Body& body = change_course(crowd, slot).body;
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  const auto found = crowd.knots.members.find(slot);
-  if (found == crowd.knots.members.end()) return {};
-  const KnotMember& member = found->second;
+  const KnotMember& member = crowd.knots.members.find(slot)->second;
 
   // Its route is kept up meanwhile, for its arrival, for its turns at passages and for when the plan ends.
   const Course own_course = course_of(crowd, slot);

@@ -1,5 +1,5 @@
-// Walking a plan. The search moved one body at a time, but a move has to wait only for those earlier ones that come
-// near it, so all walk at once where they can, each at its own pace. This is Hönig and others' action dependency graph.
+// Walking a plan. The search moved one body at a time, but a move has to wait only for the earlier ones that come near
+// it. So all walk at once where they can, each at its own pace, as in Hoenig and others' action dependency graph.
 //
 // A member does not dodge, and outranks all but the player. Walls and bodies still limit each step, so a plan that no
 // longer fits the world does no harm: it stalls, and is dropped.

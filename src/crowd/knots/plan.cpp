@@ -15,11 +15,12 @@ struct RoadmapLevel {
   double nodes_per_body = 0;  // along a file of bodies
   double margin = 0;          // metres between two who pass
   bool hugs_walls = false;
+  double fitting_reach = 0;  // metres round the seed within which it is made to fit the largest body
 };
 
 // For the usual body, the first covers 70 m of corridor and the second 300 m.
 constexpr std::array<RoadmapLevel, roadmap_levels> knot_levels{
-    {{192, 2, knot_margin, false}, {832, 2, knot_margin, false}, {832, 3, 0.005, true}}};
+    {{192, 2, knot_margin, false, 8}, {832, 2, knot_margin, false, 32}, {832, 3, 0.005, true, 16}}};
 // Edges that one search may look at.
 constexpr std::uint32_t most_knot_work = 120'000;
 // A roadmap ends before it takes in more bodies than this that could move.
@@ -41,13 +42,17 @@ bool can_take_part(const Crowd& crowd, Slot slot) {
 RoadmapDef roadmap_def_for(Crowd& crowd, Slot seed, const RoadmapLevel& level) {
   const Body& body = crowd.bodies[seed];
   double least = wall_radius(body);
+  double largest_near = least;
   double largest = least;
-  for_each_near(crowd, seed, body.position, sizing_reach + body.radius, [&](Slot other, Vec) {
+  for_each_near(crowd, seed, body.position, level.fitting_reach + body.radius, [&](Slot other, Vec offset) {
+    const double radius = wall_radius(crowd.bodies[other]);
     if (crowd.views[other].unyielding) return;
-    least = std::min(least, wall_radius(crowd.bodies[other]));
-    largest = std::max(largest, wall_radius(crowd.bodies[other]));
+    largest = std::max(largest, radius);
+    if (length(offset) > sizing_reach + body.radius + radius) return;
+    least = std::min(least, radius);
+    largest_near = std::max(largest_near, radius);
   });
-  const double width = std::min(least + largest, 4 * least) + level.margin;
+  const double width = std::min(least + largest_near, 4 * least) + level.margin;
   // Each try lays its nodes another way, so one that was unlucky is not repeated.
   base::Random random = base::Random::stream(crowd.now, seed);
   return {std::max(least_spacing, spacing_slack * width / level.nodes_per_body),
@@ -108,13 +113,17 @@ class KnotPlanner {
     if (is_walker(seed_piece)) {
       if (!search_->has_way(seed_piece, wishes_[seed_piece].node)) return KnotVerdict::NoKnot;
       if (watch_.dropped_plans < polite_plans) let_others_go_first();
-      if (!serve(seed_piece)) return KnotVerdict::NoSolution;
+      if (!serve(seed_piece)) {
+        search_->loosen();
+        if (!serve(seed_piece)) return KnotVerdict::NoSolution;
+      }
       serve_displaced_walkers();
     }
     const int served_before = served_count();
     send_home();
-    if (!is_walker(seed_piece) && !is_served(seed_piece)) return KnotVerdict::NoSolution;
-    if (!is_walker(seed_piece) && served_count() <= served_before) return KnotVerdict::NoKnot;
+    // It is no gain to get one back to its post by putting another off its own.
+    if (!is_walker(seed_piece) && (!is_served(seed_piece) || served_count() <= served_before))
+      return KnotVerdict::NoSolution;
     if (!is_worth_following()) return KnotVerdict::NoKnot;
     start();
     return KnotVerdict::Planned;
@@ -285,13 +294,12 @@ KnotVerdict plan_knot(Crowd& crowd, Slot seed, KnotWatch& watch, bool is_thoroug
     std::erase_if(others, [&](const BodyOnRoadmap& other) { return other.node >= crowded; });
   }
 
-  const auto member_of = [&](const BodyOnRoadmap& other) {
-    const auto found = crowd.knots.members.find(other.slot);
-    return found != crowd.knots.members.end() ? &found->second : nullptr;
-  };
-  for (const BodyOnRoadmap& other : others) {
-    if (member_of(other) != nullptr && member_of(other)->since <= watch.since) return KnotVerdict::Deferred;
-  }
+  // Those who follow an older plan will have moved on. If the two plans meet after all, the older is made again for
+  // all.
+  std::erase_if(others, [&](const BodyOnRoadmap& other) {
+    const auto member = crowd.knots.members.find(other.slot);
+    return member != crowd.knots.members.end() && member->second.since <= watch.since;
+  });
 
   const KnotVerdict verdict = KnotPlanner(crowd, seed, watch, *roadmap, others).run();
   if (verdict != KnotVerdict::NoSolution) return verdict;

@@ -8,7 +8,6 @@ namespace npc::crowd {
 enum class KnotVerdict : std::uint8_t {
   Planned,
   NoKnot,      ///< No body that could make way is in the seed's way.
-  Deferred,    ///< An older knot is being untied close by.
   TryAgain,    ///< At the level that the watch now has.
   TooCrowded,  ///< There is no plan for as many bodies as a search takes, and more are close by.
   NoSolution,  ///< No level gave a plan.

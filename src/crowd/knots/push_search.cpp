@@ -101,6 +101,12 @@ bool PushSearch::is_reserved(PieceId piece, NodeId node) {
   return false;
 }
 
+/// Another body's own spot will not do, as that may be wedged in a corner.
+bool PushSearch::is_aside(PieceId piece, NodeId node) {
+  return node != pieces_[piece].node && !roadmap_[node].is_exact && !is_wrong_side(piece, node) &&
+         !is_reserved(piece, node);
+}
+
 /// Finds the parts that the roadmap will fall into once the piece is at its goal.
 void PushSearch::label_sides(PieceId piece, NodeId goal, PieceSet pinned) {
   const NodeId start = pieces_[piece].node;
@@ -195,8 +201,7 @@ std::optional<PushSearch::Way> PushSearch::find_way(PieceId piece, const Target&
     const NodeId node = open_.pop().tag;
     if (std::exchange(visits_[node].is_closed, true)) continue;
     work_ += work_per_node;
-    if (target.node != none ? node != target.node
-                            : node == start || is_wrong_side(piece, node) || is_reserved(piece, node)) {
+    if (target.node != none ? node != target.node : !is_aside(piece, node)) {
       expand(piece, node, target, pinned | fixed_);
       continue;
     }
@@ -239,12 +244,16 @@ PieceSet PushSearch::clear(PieceId piece, const Way& way, PieceSet pinned, bool 
 bool PushSearch::push(PieceId piece, const Target& target, PieceSet pinned) {
   const std::size_t legs_before = legs_.size();
   while (std::optional<Way> way = find_way(piece, target, pinned | stuck_)) {
-    if (clear(piece, *way, pinned, true) == 0) {
+    const PieceSet stuck_before = stuck_;
+    const PieceSet left = clear(piece, *way, pinned, true);
+    if (left == 0) {
       put(piece, way->nodes.back());
       legs_.push_back({piece, std::move(way->nodes)});
       return true;
     }
     undo_to(legs_before);
+    // Another way is no help with one who is on the wrong side.
+    if ((left & stuck_before) != 0) break;
   }
   stuck_ |= only(piece);
   return false;
@@ -316,7 +325,9 @@ bool PushSearch::push_and_swap_to(PieceId piece, NodeId goal, PieceSet pinned) {
   const Target target{goal, to_goal};
   const std::size_t legs_before = legs_.size();
   std::size_t left = clear_most(piece, target, pinned);
-  while (left > 0 && left < most_pieces && swap(piece, target, pinned, left)) continue;
+  while (left > 0 && left < most_pieces) {
+    if (!swap(piece, target, pinned, left)) break;
+  }
   if (left == 0 && push_to(piece, goal, pinned)) return true;
   undo_to(legs_before);
   return false;
@@ -328,6 +339,13 @@ bool PushSearch::push_and_swap_home(PieceId piece, std::span<const NodeId> homes
   const bool is_home = push_and_swap_to(piece, homes[piece], pinned);
   homes_ = {};
   return is_home;
+}
+
+void PushSearch::loosen() {
+  for (PieceSet rest = present_ & ~fixed_; rest != 0; rest &= rest - 1) {
+    stuck_ = 0;
+    if (roadmap_[pieces_[lowest_piece(rest)].node].is_exact) push(lowest_piece(rest), {}, 0);
+  }
 }
 
 void PushSearch::leave() {

@@ -49,6 +49,9 @@ class PushSearch {
   bool push_and_swap_to(PieceId piece, NodeId goal, PieceSet pinned);
   /// The same, but it leaves each other piece on the side of it where that one's home is. `homes` may hold `none`.
   bool push_and_swap_home(PieceId piece, std::span<const NodeId> homes, PieceSet pinned);
+  /// Has each piece step off its own spot. Two who stand askew at a bend can be wedged so that the
+  /// one in front cannot go on until the one behind has stepped back, which no push would ask of it.
+  void loosen();
   /// Takes the piece of the latest leg off the roadmap.
   void leave();
 
@@ -94,6 +97,7 @@ class PushSearch {
   [[nodiscard]] PieceSet in_the_way(const Sweep& sweep, PieceSet among) const;
   [[nodiscard]] PieceSet near_to(PieceId piece, NodeId node) const;
   bool is_reserved(PieceId piece, NodeId node);
+  bool is_aside(PieceId piece, NodeId node);
   void label_sides(PieceId piece, NodeId goal, PieceSet pinned);
   [[nodiscard]] bool is_wrong_side(PieceId piece, NodeId node) const;
   [[nodiscard]] PieceSet on_wrong_side(PieceSet among) const;

@@ -95,6 +95,7 @@ Vec Roadmap::off_walls(Vec point, double wanted_gap) const {
     std::optional<Vec> other;
     for (const base::Segment& wall : walls_) {
       const Vec away = point - nearest_on(wall, point);
+      if (length_squared(away) >= base::squared(clearance + 2 * stride)) continue;
       const double apart = length(away);
       const double closing = apart > 0 ? gain - dot(away, direction) / apart : 0;
       if (closing < hugging_gap || apart - clearance >= stride * closing) continue;

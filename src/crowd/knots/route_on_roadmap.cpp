@@ -68,7 +68,8 @@ class RouteTracker {
     }
     has_left_ = apart(nearest_) > base::squared(off_roadmap * roadmap_.spacing() + own_.radius / 2);
     is_at_pack_ = std::any_of(pieces_.begin(), pieces_.end(), [&](const Piece& other) {
-      return has_settled_at_my_goal(crowd_, own_.slot, other.slot) && touches(nearest_, other);
+      const bool is_leader = other.slot == crowd_.trips[own_.slot].target.leader;
+      return (is_leader || has_settled_at_my_goal(crowd_, own_.slot, other.slot)) && touches(nearest_, other);
     });
     if (!has_left_ && !is_at_pack_ && is_free(nearest_)) last_free_ = nearest_;
   }

@@ -146,8 +146,10 @@ bool is_due_a_search(Crowd& crowd, Slot slot, KnotWatch& watch) {
 void search_for(Crowd& crowd, Slot slot, KnotWatch& watch) {
   const KnotVerdict verdict = plan_knot(crowd, slot, watch, watch.failures % failures_per_fine_search == 0);
   watch.next_search = crowd.now;
-  if (verdict == KnotVerdict::TryAgain) watch.next_look = crowd.now;
-  if (verdict == KnotVerdict::TryAgain || verdict == KnotVerdict::Deferred) return;
+  if (verdict == KnotVerdict::TryAgain) {
+    watch.next_look = crowd.now;
+    return;
+  }
   const bool has_failed = verdict == KnotVerdict::NoSolution;
   watch.failures = static_cast<std::uint8_t>(has_failed ? watch.failures + 1 : 0);
   if (verdict == KnotVerdict::Planned || verdict == KnotVerdict::NoKnot) watch.seconds = 0;

@@ -27,6 +27,7 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   avoidance.forget(&YieldState::has_post);
   avoidance.forget(&YieldState::ticket);
+  avoidance.forget(&YieldState::knot_role);
   avoidance.forget(&YieldState::lane_bottleneck);
   if (drive != Drive::Stand) avoidance.forget(&YieldState::packed);
   avoidance.passage_turn = RightOfWay::Walking;
