@@ -45,7 +45,7 @@ struct Body {
   float pace = 0;  ///< Metres per second, for the current drive. Rules change it with `set_pace`.
   float radius = 0;
   float progress = 0;  ///< Metres along its heading since its progress was last counted.
-  PackedVec look;      ///< The direction to turn to when standing, or to walk in with `Steer` and `Line`. May be zero.
+  PackedVec look;      ///< The direction that it turns to, and with `Steer` and `Line` walks in. May be zero.
   float height = 0;
   float speed_factor = 1;  ///< Multiplies its pace on the terrain underfoot.
   float climb = 0;         ///< Metres that it rose in the latest step.
@@ -226,6 +226,15 @@ enum class KnotRole : std::uint8_t {
   Stuck,   ///< No plan would get it through. It keeps its trip, but stands and gives way like an idle body.
 };
 
+/// A bottleneck whose queue a body would rather walk round. It is kept for the rest of the trip, so that a later plan
+/// does not lead back there.
+struct Shunned {
+  PackedVec from;
+  PackedVec to;
+  float height = 0;
+  float worth = 0;  ///< Metres that the way round may add. 0 if there is no such bottleneck.
+};
+
 /// State that a body needs only while it is away from its post, in a queue, in a deadlock or at a pack. Most bodies
 /// have none, so it is allocated on demand.
 struct YieldState {
@@ -238,14 +247,13 @@ struct YieldState {
   std::uint64_t promotion = 0;   ///< Of two bodies that were promoted, the later outranks the earlier.
   std::uint64_t ticket = 0;      ///< Its place in the queue at a passage; 0 if it is in none.
   std::uint32_t passage = none;  ///< The last bottleneck of the passage that the ticket is for.
-  std::uint32_t lane_bottleneck = none;  ///< The bottleneck in which it keeps to the right, if any.
-  float next_detour = 0;                 ///< The value of `stalled_seconds` at which it plans again.
-  PackedVec held_at;                     ///< Where it stalled. Valid while `held_seconds` is not 0.
-  float held_seconds = 0;                ///< For which it has stayed near there since.
-  std::uint8_t returns = 0;              ///< Attempts to get back to its post since a walker last moved it.
-  std::int8_t circling = 0;              ///< +1 or -1 while it works its way round a pack, to the left or the right.
+  Shunned shunned;
+  float next_detour = 0;     ///< The value of `stalled_seconds` at which it plans again.
+  PackedVec held_at;         ///< Where it stalled. Valid while `held_seconds` is not 0.
+  float held_seconds = 0;    ///< For which it has stayed near there since.
+  std::uint8_t returns = 0;  ///< Attempts to get back to its post since a walker last moved it.
+  std::int8_t circling = 0;  ///< +1 or -1 while it works its way round a pack, to the left or the right.
   KnotRole knot_role = KnotRole::Free;
-  bool lane_reversed = false;
   bool packed = false;         ///< It stopped against others with the same goal, so it need not return exactly.
   bool behind_waiter = false;  ///< Another body waits just ahead of it in the same queue.
   bool has_post = false;
@@ -255,19 +263,24 @@ struct YieldState {
 /// A body's avoidance memory: its current dodge, and the timers that detect stalls and deadlocks.
 struct AvoidanceState {
   base::Rare<YieldState> yielding;
-  PackedVec dodge;                                ///< The velocity that avoidance chose, while `dodging`.
-  Rank inherited_rank = 0;                        ///< The rank of the body for which it is making room, or 0.
-  float deficit = 0;                              ///< Metres that it must regain before it counts as making progress.
-  float recent_deficit = 0;                       ///< As `deficit`, but capped, so that old setbacks are forgotten.
-  float no_progress_seconds = 0;                  ///< Since `deficit` was last paid off.
-  float stalled_seconds = 0;                      ///< Since `recent_deficit` was last paid off.
-  float squeezed_seconds = 0;                     ///< For which it has been pressed and has not moved.
-  float frozen_seconds = 0;                       ///< For which it has neither moved nor been pressed.
-  float calm_seconds = 0;                         ///< Since it was last pressed.
+  PackedVec dodge;                ///< The velocity that avoidance chose, while `dodging`.
+  Rank inherited_rank = 0;        ///< The rank of the body for which it is making room, or 0.
+  float deficit = 0;              ///< Metres that it must regain before it counts as making progress.
+  float recent_deficit = 0;       ///< As `deficit`, but capped, so that old setbacks are forgotten.
+  float no_progress_seconds = 0;  ///< Since `deficit` was last paid off.
+  float stalled_seconds = 0;      ///< Since `recent_deficit` was last paid off.
+  float squeezed_seconds = 0;     ///< For which it has been pressed and has not moved.
+  float frozen_seconds = 0;       ///< For which it has neither moved nor been pressed.
+  float calm_seconds = 0;         ///< Since it was last pressed.
+  float lost_seconds = 0;  ///< That others have cost it on this trip, less some for each second of walking freely.
   RightOfWay passage_turn = RightOfWay::Walking;  ///< Its part in the traffic of the nearest passage.
   bool walled_in = false;  ///< Bodies that will not move block every route, so it waits against them.
   bool dodging = false;
   bool strayed = false;  ///< It may have left its route.
+  // See facing.hpp.
+  bool turns_gently = false;
+  bool turned_left = false;
+  std::uint16_t turned_at = 0;  ///< The low 16 bits of the step of its latest turn.
 
   /// Resets one field of its `YieldState`, without allocating one.
   template <class Field>

@@ -71,6 +71,8 @@ struct Crowd {
   base::Bits near_wall;                        ///< It could touch a wall or a door before its next scan.
   base::Bits no_passage;                       ///< It needs no turn at any passage.
   base::Vector<std::uint8_t> skippable_scans;  ///< How many of its next scans it will skip.
+  /// For how many more scans a body keeps to its lane. Its neighbours read this, so it changes only when it moves.
+  base::Vector<std::uint8_t> two_way;
 
   base::Vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
   base::Vector<HostMove> host_moves;
@@ -98,6 +100,7 @@ struct Crowd {
   base::Bits crowded;   ///< Movers that could touch another body in this step.
   base::Bits decided;   ///< Movers that have a `Move`.
   base::Bits scanners;  ///< Movers whose neighbour scan was due and not skipped.
+  base::Bits held;      ///< Those whose `HeldMove` has yet to be tried again.
   StepStats stats;
   std::uint32_t plans = 0;  ///< Plans finished since the step's counters were last read.
 

@@ -25,10 +25,11 @@ struct Move {
   PackedVec intent;
   PackedVec heading;
   float remaining = 0;
+  std::uint8_t two_way = 0;  ///< Valid after a scan.
 };
 
-/// The move that a player, or one who makes room for a player, would like to make. See `move_files_in_step`.
-struct FileMove {
+/// A move that other bodies have cut short. See `close_up`.
+struct HeldMove {
   Slot slot = 0;
   Vec wanted;
 };
@@ -70,7 +71,7 @@ struct alignas(64) Worker {
   base::Vector<BendsPassed> bends_passed;
   base::Vector<Slot> arrivals;  ///< Those that may have arrived.
   base::Vector<DeferredWork> deferred;
-  base::Vector<FileMove> file_moves;
+  base::Vector<HeldMove> held_moves;
   base::Vector<Slot> woken;
   base::Vector<Slot> overlapping;  ///< In order of slot. See `looks_for_heaps`.
   float fastest = 0;               ///< The highest squared speed in this step.
@@ -88,6 +89,8 @@ struct alignas(64) Worker {
   base::Vector<HalfPlane> limits;
   base::Vector<nav::EdgeId> walls;
   base::Vector<WallAhead> walls_ahead;
+  base::Vector<base::Segment> left_walls;
+  base::Vector<base::Segment> right_walls;
   base::Vector<std::uint32_t> barriers;
 };
 

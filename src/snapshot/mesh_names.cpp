@@ -41,10 +41,8 @@ void for_each_mesh_id(behaviour::AgentStore& store, Visit visit) {
   const nav::Mesh* mesh = crowd.mesh;
   store.agent_ids.for_each([&](crowd::Slot slot) {
     for (crowd::Gate& gate : unguarded(crowd.routes)[slot].gates) visit(mesh, MeshPart::Bottleneck, gate.bottleneck);
-    if (crowd::YieldState* yielding = crowd.avoidance_states[slot].yielding.edited()) {
+    if (crowd::YieldState* yielding = crowd.avoidance_states[slot].yielding.edited())
       visit(mesh, MeshPart::Bottleneck, yielding->passage);
-      visit(mesh, MeshPart::Bottleneck, yielding->lane_bottleneck);
-    }
     if (mesh == nullptr) return;
     visit(mesh, MeshPart::Triangle, crowd.boundaries[slot].triangle);
     for (nav::EdgeId& wall : crowd.boundaries[slot].walls) visit(mesh, MeshPart::Edge, wall);

@@ -49,6 +49,11 @@ template <> inline constexpr auto table<crowd::Route> = [] {
 }();
 template <> inline constexpr auto table<crowd::AwaitedBlocker> = record("AwaitedBlocker",
     field(1, "slot", &crowd::AwaitedBlocker::slot), field(2, "position", &crowd::AwaitedBlocker::position));
+template <> inline constexpr auto table<crowd::Shunned> = [] {
+  using T = crowd::Shunned;
+  return record("Shunned", field(1, "from", &T::from), field(2, "to", &T::to),
+      field(3, "height", &T::height, as::in_world), field(4, "worth", &T::worth, as::amount));
+}();
 template <> inline constexpr auto table<crowd::YieldState> = [] {
   using T = crowd::YieldState;
   return record("YieldState", field(1, "post", &T::post), field(2, "post_height", &T::post_height, as::in_world),
@@ -56,13 +61,14 @@ template <> inline constexpr auto table<crowd::YieldState> = [] {
       field(5, "escape", &T::escape), field(6, "cornered", &T::cornered), field(7, "promotion", &T::promotion),
       field(8, "ticket", &T::ticket),
       field(10, "next_detour", &T::next_detour), field(11, "returns", &T::returns),
-      field(13, "circling", &T::circling, as::unit_vector), field(14, "lane_reversed", &T::lane_reversed),
+      field(13, "circling", &T::circling, as::unit_vector),
       field(15, "packed", &T::packed), field(16, "behind_waiter", &T::behind_waiter),
       field(17, "has_post", &T::has_post), field(18, "is_parting", &T::is_parting, as::plain.since(2)),
       field(19, "held_at", &T::held_at, as::plain.since(2)),
       field(20, "held_seconds", &T::held_seconds, as::plain.since(2)),
+      field(21, "shunned", &T::shunned, as::plain.since(2)),
       field(30, "knot_role", &T::knot_role, as::enumerator(crowd::KnotRole::Stuck).since(2)))
-      .besides(&T::passage, &T::lane_bottleneck);
+      .besides(&T::passage);
 }();
 template <> inline constexpr auto table<crowd::AvoidanceState> = [] {
   using T = crowd::AvoidanceState;
@@ -73,7 +79,11 @@ template <> inline constexpr auto table<crowd::AvoidanceState> = [] {
       field(7, "stalled_seconds", &T::stalled_seconds, as::amount), field(8, "squeezed_seconds", &T::squeezed_seconds),
       field(9, "frozen_seconds", &T::frozen_seconds), field(10, "calm_seconds", &T::calm_seconds),
       field(11, "passage_turn", &T::passage_turn, as::enumerator(crowd::RightOfWay::Player)),
-      field(12, "walled_in", &T::walled_in), field(13, "dodging", &T::dodging), field(14, "strayed", &T::strayed));
+      field(12, "walled_in", &T::walled_in), field(13, "dodging", &T::dodging), field(14, "strayed", &T::strayed),
+      field(15, "turns_gently", &T::turns_gently, as::plain.since(2)),
+      field(16, "turned_left", &T::turned_left, as::plain.since(2)),
+      field(17, "turned_at", &T::turned_at, as::plain.since(2)),
+      field(18, "lost_seconds", &T::lost_seconds, as::amount.since(2)));
 }();
 template <> inline constexpr auto table<crowd::NeighbourView> = [] {
   using T = crowd::NeighbourView;

@@ -7,6 +7,7 @@
 #include "crowd/locomotion/local_boundary.hpp"
 
 #include <npc/limits.hpp>
+#include <tuple>
 
 namespace npc::crowd {
 namespace {
@@ -22,9 +23,12 @@ Vec separation_direction(Slot from, Slot to) {
   return base::direction_at(random.between(-base::pi, base::pi)) * (from < to ? 1 : -1);
 }
 
-/// Limits the move to half the gap to each neighbour, so that no two can come to overlap whatever the other does.
-/// Returns a move that would undo any overlap that there already is.
-Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length, std::span<const FileMove> ahead = {}) {
+enum class Round : bool { First, Second };
+
+/// Limits the move to half the gap to each neighbour, so that no two can come to overlap whatever the other does. In
+/// the second round it may have all that a neighbour's final move leaves. Returns a move that would undo any overlap
+/// that there already is.
+Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length, Round round = Round::First) {
   const Body& body = crowd.bodies[slot];
   Vec separation;
   const Vec position = crowd.views[slot].position;
@@ -44,10 +48,12 @@ Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length,
       separation += towards * gap;
       worker.woken.push_back(other);
     }
-    const bool is_ahead = std::ranges::find(ahead, other, &FileMove::slot) != ahead.end();
-    const double vacated = is_ahead ? dot(crowd.bodies[other].next_velocity, towards) * crowd.step_seconds : 0;
-    if (gap > -heap_depth * body.radius)
-      worker.limits.push_back({towards, std::max(gap, 0.0) / 2 + std::max(vacated, 0.0)});
+    if (gap <= -heap_depth * body.radius) continue;
+    const double room = std::max(gap, 0.0);
+    const bool is_final =
+        round == Round::Second && crowd.decided[other] && !crowd.held[other] && !crowd.bodies[other].moved_by_host;
+    const double vacated = is_final ? dot(crowd.bodies[other].next_velocity, towards) * crowd.step_seconds : -room / 2;
+    worker.limits.push_back({towards, std::max(room + vacated, room / 2)});
   }
   return separation;
 }
@@ -149,11 +155,29 @@ Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted) {
   return allowed_on_ground(crowd, worker, slot, wanted, step_length);
 }
 
-std::optional<Vec> allowed_move_behind(Crowd& crowd, Worker& worker, FileMove move, std::span<const FileMove> ahead) {
-  const double step_length = length(move.wanted);
-  worker.limits.clear();
-  if (!is_zero(limit_by_bodies(crowd, worker, move.slot, step_length, ahead))) return std::nullopt;
-  return allowed_on_ground(crowd, worker, move.slot, move.wanted, step_length);
+void close_up(Crowd& crowd) {
+  Worker& first = crowd.workers.front();
+  base::Vector<HeldMove>& moves = first.held_moves;
+  for (Worker& worker : std::span(crowd.workers).subspan(1)) {
+    moves.insert(moves.end(), worker.held_moves.begin(), worker.held_moves.end());
+    worker.held_moves.clear();
+  }
+  // A rank counts down as it is handed on, so those who make room move before those whom they make it for.
+  std::ranges::sort(moves, {}, [&](const HeldMove& move) {
+    const NeighbourView& view = crowd.views[move.slot];
+    return std::tuple(view.rank & inheritance_mask, view.queue_distance, move.slot);
+  });
+  for (const HeldMove& move : moves) crowd.held.set(move.slot);
+  for (const HeldMove& move : moves) {
+    const double step_length = length(move.wanted);
+    first.limits.clear();
+    if (is_zero(limit_by_bodies(crowd, first, move.slot, step_length, Round::Second)) && !first.limits.empty()) {
+      const Vec by = allowed_on_ground(crowd, first, move.slot, move.wanted, step_length);
+      change_course(crowd, move.slot).body.next_velocity = by * crowd.steps_per_second;
+    }
+    crowd.held.set(move.slot, false);
+  }
+  moves.clear();
 }
 
 }  // namespace npc::crowd

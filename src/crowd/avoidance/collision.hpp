@@ -15,8 +15,9 @@ bool is_held_by_bodies(Crowd& crowd, Worker& worker, Slot slot, Vec wanted);
 /// The move nearest to the wanted one that walls and bodies allow, with a step out of any overlap added.
 Vec allowed_move(Crowd& crowd, Worker& worker, Slot slot, Vec wanted);
 
-/// The same for a body that may also take the room that those `ahead` leave in this step, whose next velocities must be
-/// final. Nothing if it overlaps another.
-std::optional<Vec> allowed_move_behind(Crowd& crowd, Worker& worker, FileMove move, std::span<const FileMove> ahead);
+/// Call between deciding and moving. Half of each gap is little when steps are long, so a queue would walk slower the
+/// fewer steps a second there are. This tries each held move again, from the front of its queue back, with all the room
+/// that the neighbours' final moves leave.
+void close_up(Crowd& crowd);
 
 }  // namespace npc::crowd

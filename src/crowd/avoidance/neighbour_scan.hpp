@@ -77,6 +77,9 @@ struct NeighbourSet {
   NeighbourMask are_idle = 0;   ///< Their rank is that of a body which stands or is slowing to a stop.
   NeighbourMask may_sleep = 0;  ///< They may be asleep, and have to be woken to make room.
   NeighbourMask same_queue = 0;
+  NeighbourMask in_front = 0;  ///< They walk the same way, or to the same gate, and are ahead.
+  NeighbourMask same_way = 0;  ///< Their heading is within 60 degrees of its own.
+  NeighbourMask opposed = 0;   ///< It is within 60 degrees of the opposite.
   NeighbourMask lead_me = 0;
   NeighbourMask come_to_meet = 0;  ///< They lead the body and also follow it.
   NeighbourMask at_my_goal = 0;    ///< They have settled at the body's own goal.

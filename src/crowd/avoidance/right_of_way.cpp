@@ -12,8 +12,12 @@ constexpr unsigned priority_bits = 8;
 static_assert(inheritance_mask == (1U << inheritance_bits) - 1);
 static_assert(right_of_way_shift == inheritance_bits + seniority_bits + 1 + priority_bits);
 
+// Lost seconds that raise a body's priority by one. Each doubling raises it by one more: with even steps, a long jam
+// would split into many ranks that all push past each other.
+constexpr float overdue_seconds = 150;
+
 // Metres from a gate or a goal within which those bound for it form a queue.
-constexpr float queue_length = 20;
+constexpr float queue_length = 50;
 
 RightOfWay own_right_of_way(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
@@ -26,6 +30,13 @@ RightOfWay own_right_of_way(const Crowd& crowd, Slot slot) {
   return avoidance.walled_in ? RightOfWay::Returning : avoidance.passage_turn;
 }
 
+/// A queue that many join is unfair to those at its far end, so one who has lost much time goes before the rest.
+std::int8_t aged_priority(const BodyParams& params, float lost_seconds) {
+  constexpr float most_doublings = 255;
+  const auto times_overdue = static_cast<unsigned>(std::min(lost_seconds / overdue_seconds, most_doublings));
+  return static_cast<std::int8_t>(params.priority + static_cast<int>(std::bit_width(times_overdue)));
+}
+
 Rank own_rank(const Crowd& crowd, Slot slot, RightOfWay right_of_way) {
   const Trip& trip = crowd.trips[slot];
   constexpr Rank promoted = Rank{1} << (seniority_bits - 1);
@@ -35,7 +46,7 @@ Rank own_rank(const Crowd& crowd, Slot slot, RightOfWay right_of_way) {
       right_of_way == RightOfWay::Inside ? crowd.avoidance_states[slot].yielding->ticket : trip.serial;
   const Rank seniority = promotion != 0 ? promoted | (promotion & (promoted - 1)) : ~since & (promoted - 1);
   auto rank = static_cast<Rank>(right_of_way);
-  rank = rank << priority_bits | static_cast<Rank>(crowd.params[slot].priority + 128);
+  rank = rank << priority_bits | static_cast<Rank>(crowd.views[slot].priority + 128);
   rank = rank << 1U | (trip.target.leader == none ? 1U : 0U);
   return (rank << seniority_bits | seniority) << inheritance_bits | inheritance_mask;
 }
@@ -79,7 +90,7 @@ void publish_right_of_way(Crowd& crowd, Slot slot) {
   NeighbourView& view = crowd.views[slot];
 
   view.right_of_way = own_right_of_way(crowd, slot);
-  view.priority = params.priority;
+  view.priority = aged_priority(params, body.drive == Drive::Route ? avoidance.lost_seconds : 0);
   view.leader = trip.target.leader;
   const Rank rank = own_rank(crowd, slot, view.right_of_way);
   view.rank = std::max(rank, avoidance.inherited_rank);

@@ -1,16 +1,12 @@
 #include "crowd/avoidance/single_file.hpp"
 
-#include "crowd/avoidance/collision.hpp"
 #include "crowd/avoidance/neighbour_scan.hpp"
-#include "crowd/unguarded.hpp"
 
 namespace npc::crowd {
 namespace {
 
 // Seconds ahead in which a body would touch the next in the file. That is time enough for the next one's own scan.
 constexpr double file_horizon = 0.3;
-// Metres per second that a body has to lose to count as held up. Less is rounding.
-constexpr double least_hold_up = 0.01;
 
 bool is_too_narrow_to_pass(Crowd& crowd, Worker& worker, Slot slot, Slot other, Vec their_way) {
   if (crowd.mesh == nullptr) return false;
@@ -78,29 +74,6 @@ void pass_down_the_file(Crowd& crowd, Slot slot) {
     wake(crowd, next);
     slot = next;
   }
-}
-
-void move_files_in_step(Crowd& crowd) {
-  Worker& first = crowd.workers.front();
-  base::Vector<FileMove>& moves = first.file_moves;
-  for (Worker& worker : std::span(crowd.workers).subspan(1)) {
-    moves.insert(moves.end(), worker.file_moves.begin(), worker.file_moves.end());
-    worker.file_moves.clear();
-  }
-  // A rank counts down as it is handed along the file.
-  std::ranges::sort(moves, {}, [&](const FileMove& move) {
-    const bool is_player = crowd.bodies[move.slot].drive == Drive::Steer;
-    return std::tuple(is_player, crowd.views[move.slot].rank & inheritance_mask, move.slot);
-  });
-  for (std::size_t i = 1; i < moves.size(); ++i) {
-    const FileMove move = moves[i];
-    Body& body = unguarded(crowd.bodies)[move.slot];
-    const bool is_held = distance(body.next_velocity, move.wanted * crowd.steps_per_second) > least_hold_up;
-    if (!is_held || !crowd.collides(move.slot)) continue;
-    if (const std::optional<Vec> by = allowed_move_behind(crowd, first, move, std::span(moves).first(i)))
-      body.next_velocity = *by * crowd.steps_per_second;
-  }
-  moves.clear();
 }
 
 }  // namespace npc::crowd

@@ -3,7 +3,6 @@
 
 #include "crowd/avoidance/collision.hpp"
 #include "crowd/avoidance/neighbour_scan.hpp"
-#include "crowd/locomotion/steering.hpp"
 
 #include <array>
 #include <span>

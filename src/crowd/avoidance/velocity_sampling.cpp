@@ -3,6 +3,7 @@
 #include "base/trig.hpp"
 #include "crowd/avoidance/deadlocks.hpp"
 #include "crowd/avoidance/single_file.hpp"
+#include "crowd/avoidance/spacing.hpp"
 #include "crowd/avoidance/velocity_obstacles.hpp"
 #include "crowd/locomotion/local_boundary.hpp"
 #include "crowd/passages/queueing.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 // The cost of bearing left, and the extra for each oncoming body. That turns a melee into a roundabout.
 constexpr float weight_left = 0.1F;
-constexpr float weight_left_per_oncoming = 0.2F;
+constexpr float weight_left_per_oncoming = 0.5F;
 // Seconds without progress after which a body no longer trusts its route to keep it off walls.
 constexpr double off_route_after = 1;
 // Seconds for which a velocity must be clear of walls: time to brake from a walk, and to scan again.
@@ -25,6 +26,15 @@ constexpr double aside_share = 0.5;
 constexpr double slowest_pattern = 0.5;
 // Metres per second. Costs are relative to the speed, so a body that is slower than this has no choice to make.
 constexpr double least_dodge_speed = 1e-3;
+
+// The shares of a change of velocity that are made at one scan, in a dodge and on the way back from it.
+constexpr double dodge_share = 0.6;
+constexpr double return_share = 0.4;
+// The share of its speed by which a dodge may differ from the way that the body would go alone, and be dropped.
+constexpr double back_on_course = 0.1;
+// Seconds from its goal within which a body steers exactly, or it would circle the goal. Before a narrow door it does
+// so for twice as long.
+constexpr float last_approach = 1;
 
 // What a dodge may cost by passing others closely and still count as clear. A turn of 15 degrees costs about as much.
 constexpr float slight_risk = 0.07F;
@@ -75,7 +85,7 @@ Presser presser_in(const Crowd& crowd, const NeighbourSet& nearby, const Velocit
   return presser;
 }
 
-std::span<const WallAhead> walls_ahead(Crowd& crowd, Worker& worker, Slot slot, double speed) {
+std::span<const WallAhead> walls_ahead(Crowd& crowd, Worker& worker, Slot slot, double speed, const Lane* lane) {
   const Body& body = crowd.bodies[slot];
   const double radius = wall_radius(body) - wall_give;
   const double reach = radius + speed * wall_horizon;
@@ -91,12 +101,16 @@ std::span<const WallAhead> walls_ahead(Crowd& crowd, Worker& worker, Slot slot, 
                                   static_cast<float>(std::max(apart - radius, 0.0)) / wall_horizon + wall_creep,
                                   static_cast<float>(is_corner ? base::squared(std::min(radius / apart, 1.0)) : 2.0)});
   });
+  if (lane != nullptr && lane->room < speed * wall_horizon)
+    worker.walls_ahead.push_back(
+        {lane->to_edge, static_cast<float>(std::max(lane->room, 0.0)) / wall_horizon + wall_creep, 2});
   return worker.walls_ahead;
 }
 
 /// Picks the cheapest sample velocity as the body's dodge. Returns whether that velocity is clear of neighbours.
 bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& nearby,
-                  const VelocityObstacles& obstacles, Vec preferred, const Presser& presser) {
+                  const VelocityObstacles& obstacles, Vec preferred, const Presser& presser,
+                  const std::optional<Lane>& lane) {
   static const SamplePattern pattern = make_pattern();
   const Body& body = crowd.bodies[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
@@ -119,14 +133,25 @@ bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& n
       .reference = is_zero(preferred) ? presser.aside * (speed * aside_share) : preferred,
       .effort_scale = static_cast<float>(1 / (speed * speed)),
       .keep_right = weight_left + weight_left_per_oncoming * static_cast<float>(std::popcount(obstacles.oncoming)),
-      .walls = walls_ahead(crowd, worker, slot, speed),
-      .follows_route = avoidance.passage_turn != RightOfWay::Waiting && avoidance.yielding->circling == 0 &&
-                       avoidance.yielding->lane_bottleneck == none && avoidance.yielding->cornered == 0 &&
-                       avoidance.stalled_seconds < off_route_after};
+      .walls = walls_ahead(crowd, worker, slot, speed, lane && obstacles.pressing == 0 ? &*lane : nullptr),
+      .follows_route = avoidance.passage_turn != RightOfWay::Waiting && avoidance.yielding->circling == 0 && !lane &&
+                       avoidance.yielding->cornered == 0 && avoidance.stalled_seconds < off_route_after};
   const BestSample best = crowd.kernels->choose(nearby, obstacles, query);
   avoidance.dodge = best.velocity;
   avoidance.dodging = Vec(avoidance.dodge) != Vec(query.preferred);
   return best.risk < slight_risk;
+}
+
+/// Takes only a part of the change to the velocity just chosen. Two who dodge each other then share the dodge between
+/// them. If each made all of it, each would next find the way clear, and go back.
+void ease_dodge(AvoidanceState& avoidance, std::optional<Vec> last_dodge, Vec alone) {
+  const Vec before = last_dodge.value_or(alone);
+  if (!avoidance.dodging && length_squared(before - alone) <= base::squared(back_on_course) * length_squared(alone))
+    return;
+  const Vec change =
+      avoidance.dodging ? (Vec(avoidance.dodge) - before) * dodge_share : (alone - before) * return_share;
+  avoidance.dodging = true;
+  avoidance.dodge = before + change;
 }
 
 void wake_those_ahead(const Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& nearby, Vec preferred) {
@@ -144,15 +169,29 @@ void wake_those_ahead(const Crowd& crowd, Worker& worker, Slot slot, const Neigh
 }  // namespace
 
 AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& nearby, Vec preferred,
-                                 float remaining) {
+                                 float remaining, const std::optional<Lane>& lane) {
   const Body& body = crowd.bodies[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  avoidance.dodging = false;
+  const Vec alone = preferred;
+  const std::optional<Vec> last_dodge =
+      std::exchange(avoidance.dodging, false) ? std::optional<Vec>(avoidance.dodge) : std::nullopt;
+  const bool is_walking = body.drive == Drive::Route && !is_zero(alone) && avoidance.yielding->cornered == 0;
+  const bool in_file =
+      avoidance.passage_turn == RightOfWay::Entering || (avoidance.passage_turn == RightOfWay::Inside && !lane);
+  const float to_aim = in_file ? std::min(remaining, crowd.views[slot].queue_distance / 2) : remaining;
+  const bool may_ease = is_walking && to_aim > last_approach * body.pace * body.speed_factor;
   avoidance.inherited_rank = 0;
-  if (nearby.seen == 0) return {};
+  if (nearby.seen == 0 && !lane) {
+    if (may_ease) ease_dodge(avoidance, last_dodge, alone);
+    return {};
+  }
 
-  const double share = queueing_share(crowd, slot, nearby, preferred);
-  preferred = preferred * share;
+  if (lane && lane->turn.y != 0) preferred = rotated(preferred, lane->turn);
+  if (in_file) {
+    preferred = preferred * queueing_share(crowd, slot, nearby, preferred);
+  } else if (is_walking) {
+    preferred = kept_apart(crowd, slot, nearby, preferred);
+  }
   VelocityObstacles obstacles;
   const bool holds_its_ground = crowd.views[slot].unyielding && (body.drive == Drive::Steer || is_zero(preferred));
   if (!holds_its_ground) crowd.kernels->assess(crowd, slot, nearby, preferred, remaining, obstacles);
@@ -169,12 +208,14 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
   // One that is blocked, or keeps to a line, leaves its course only to make room.
   const bool keeps_course =
       (body.drive == Drive::Line || avoidance.walled_in) && presser.slot == none && avoidance.yielding->cornered == 0;
-  const bool is_clear = obstacles.in_the_way == 0 ||
-                        (!keeps_course && choose_dodge(crowd, worker, slot, nearby, obstacles, preferred, presser));
-  if (share < 1 && !avoidance.dodging) {
+  const bool is_clear =
+      obstacles.in_the_way == 0 ||
+      (!keeps_course && choose_dodge(crowd, worker, slot, nearby, obstacles, preferred, presser, lane));
+  if (preferred != alone && !avoidance.dodging) {
     avoidance.dodging = true;
     avoidance.dodge = preferred;
   }
+  if (may_ease && presser.slot == none) ease_dodge(avoidance, last_dodge, alone);
   wake_those_ahead(crowd, worker, slot, nearby, preferred);
   return {presser.slot, obstacles.followed != 0, is_clear};
 }

@@ -3,7 +3,7 @@
 // preferred velocity. It takes the cheapest.
 #pragma once
 
-#include "crowd/avoidance/neighbour_scan.hpp"
+#include "crowd/avoidance/lanes.hpp"
 
 namespace npc::crowd {
 
@@ -16,6 +16,6 @@ struct AvoidanceResult {
 /// Sets the body's dodge and its inherited rank, and wakes those who stand in its way. `preferred` is its velocity with
 /// nobody about, and `remaining` the metres before it stops.
 AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& nearby, Vec preferred,
-                                 float remaining);
+                                 float remaining, const std::optional<Lane>& lane);
 
 }  // namespace npc::crowd

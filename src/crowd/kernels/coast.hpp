@@ -1,6 +1,7 @@
-// One step of the coasting bodies, one in each lane. It does in floats what steering.cpp does for a body that decides.
+// One step of the coasting bodies, one in each lane. It does in floats what steering.cpp and facing.cpp do for a body
+// that decides.
 
-// A body is loaded as three quads of 16 bytes.
+// A body is loaded as quads of 16 bytes.
 static_assert(offsetof(Body, next_velocity) == offsetof(Body, velocity) + 8);
 static_assert(offsetof(Body, max_turn) == offsetof(Body, facing) + 8);
 static_assert(offsetof(Body, pace) == offsetof(Body, acceleration) + 4 &&
@@ -10,21 +11,20 @@ static_assert(offsetof(Body, pace) == offsetof(Body, acceleration) + 4 &&
 /// How many slots ahead records are prefetched.
 inline constexpr std::size_t bodies_ahead = 48;
 
-/// As `turn_with`, for a body that has a heading.
-NPC_ALWAYS_INLINE Vecs turned(Vecs facing, Vecs max_turn, Floats pace, Vecs heading, Vecs intent) {
-  const Vecs towards = plus(intent, times(heading, pace * 0.5F));
-  const Floats size = root(square(towards));
-  const Floats leftward = cross(facing, towards);
-  const Floats onward = dot(facing, towards);
-  const Mask turns = less(larger(smaller(Floats(sidestep_speed), pace * sidestep_share), Floats(tiny)), size) &
-                     !less(larger(leftward, -leftward), onward * facing_tolerance);
-  const Floats sine = select(is_negative(leftward), -max_turn.y, max_turn.y);
-  const Vecs part_way{facing.x * max_turn.x - facing.y * sine, facing.x * sine + facing.y * max_turn.x};
+/// As `ease_turn`.
+NPC_ALWAYS_INLINE Vecs eased(Vecs facing, Vecs max_turn, Vecs look, float share) {
+  const Floats leftward = cross(facing, look);
+  const Floats onward = dot(facing, look);
+  const Mask turns = less(onward * facing_tolerance, larger(leftward, -leftward));
+  if (bits_of(turns) == 0) return facing;
+  const Floats sine = select(is_negative(onward), Floats(1.0F), larger(leftward, -leftward)) * share;
+  const Floats cosine = Floats(1 - share) + larger(onward, Floats(0.0F)) * share;
+  const Floats size = root(sine * sine + cosine * cosine);
+  const Vecs turn = either(less(cosine, max_turn.x * size), max_turn, {cosine / size, sine / size});
+  const Floats signed_sine = select(is_negative(leftward), -turn.y, turn.y);
+  const Vecs turned{facing.x * turn.x - facing.y * signed_sine, facing.x * signed_sine + facing.y * turn.x};
   // One step of Newton's method keeps rounding from building up in its length.
-  const Vecs unit = times(part_way, Floats(1.5F) - square(part_way) * 0.5F);
-  const Floats divisor = larger(size, Floats(tiny));
-  return either(turns, either(less(onward, max_turn.x * size), unit, {towards.x / divisor, towards.y / divisor}),
-                facing);
+  return either(turns, times(turned, Floats(1.5F) - square(turned) * 0.5F), facing);
 }
 
 inline float coast(Crowd& crowd, std::span<const Slot> slots) {
@@ -32,6 +32,7 @@ inline float coast(Crowd& crowd, std::span<const Slot> slots) {
   const auto step = static_cast<float>(seconds);
   Body* const all_bodies = unguarded(crowd.bodies).data();
   NeighbourView* const all_views = crowd.views.data();
+  const float turn_share = eased_share(crowd);
   Floats fastest = 0.0F;
   for (std::size_t first = 0; first < slots.size(); first += width) {
     // The hardware prefetcher does not keep up with two arrays that are read with gaps.
@@ -45,6 +46,7 @@ inline float coast(Crowd& crowd, std::span<const Slot> slots) {
     const Quad turning = load_quad(bodies.data(), offsetof(Body, facing));
     Quad sizes = load_quad(bodies.data(), offsetof(Body, acceleration));
     const Vecs present = second_pair(load_quad(bodies.data(), offsetof(Body, velocity)));
+    const Vecs look = first_pair(load_quad(bodies.data(), offsetof(Body, look)));
     const Vecs intent = first_pair(course);
     const Vecs heading = second_pair(course);
 
@@ -54,7 +56,7 @@ inline float coast(Crowd& crowd, std::span<const Slot> slots) {
     const Vecs velocity =
         either(less(most_change, wanted_change),
                plus(present, times(change, most_change / larger(wanted_change, most_change))), intent);
-    const Vecs facing = turned(first_pair(turning), second_pair(turning), as_floats(sizes.b), heading, intent);
+    const Vecs facing = eased(first_pair(turning), second_pair(turning), look, turn_share);
     sizes.d = as_ints(as_floats(sizes.d) + dot(velocity, heading) * step);
     fastest = larger(fastest, square(velocity));
     store_quad(bodies.data(), offsetof(Body, velocity), quad_of(velocity, velocity));

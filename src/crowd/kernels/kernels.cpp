@@ -3,6 +3,7 @@
 #include "base/hints.hpp"
 #include "base/lanes/baseline.hpp"
 #include "crowd/avoidance/velocity_obstacles.hpp"
+#include "crowd/locomotion/facing.hpp"
 #include "crowd/unguarded.hpp"
 
 #if defined(NPC_HAS_AVX2)

@@ -96,12 +96,17 @@ NPC_ALWAYS_INLINE void observe_lanes(const Crowd& crowd, Slot slot, const LocalW
   relations.have_settled |= set_of(!(is_walled_in | equal(outcome, Ints(0))), first);
 
   const Mask same_queue = equal(sizes.d, in_each_lane(mine.queue)) & Mask(mine.queue != 0);
-  const Mask is_peer = equal(priority, my_priority) & can_queue_with(mine.right_of_way, right_of_way);
+  const Mask can_queue = can_queue_with(mine.right_of_way, right_of_way);
+  const Mask is_peer = equal(priority, my_priority) & can_queue;
   const Vecs my_heading = in_each_lane(mine.heading);
+  const Floats agreement = dot(my_heading, heading);
+  nearby.same_way |= set_of(less(Floats(same_way), agreement), first);
+  nearby.opposed |= set_of(less(agreement, Floats(-same_way)), first);
   const Floats lead_on_the_way =
-      select(less(Floats(same_way), dot(my_heading, heading)), dot(offset, plus(my_heading, heading)), Floats(0.0F));
+      select(less(Floats(same_way), agreement), dot(offset, plus(my_heading, heading)), Floats(0.0F));
   const Floats lead = select(same_queue, Floats(mine.queue_distance) - as_floats(sizes.c), lead_on_the_way);
   nearby.same_queue |= set_of(same_queue, first);
+  nearby.in_front |= set_of(can_queue & is_positive(lead), first);
   relations.ahead |= set_of(is_peer & is_positive(lead), first);
   relations.behind |= set_of(is_peer & is_negative(lead), first);
 }

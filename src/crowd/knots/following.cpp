@@ -1,6 +1,7 @@
 #include "crowd/knots/following.hpp"
 
 #include "crowd/avoidance/collision.hpp"
+#include "crowd/locomotion/facing.hpp"
 #include "crowd/locomotion/steering.hpp"
 #include "crowd/planning/progress.hpp"
 
@@ -59,8 +60,8 @@ Move follow_knot_plan(Crowd& crowd, Worker& worker, Slot slot, bool scan_due) {
     if (course.straight != infinity)
       course.speed = std::min(course.speed, braking_speed(course.straight, body.acceleration, crowd.step_seconds));
   }
-  avoidance.dodging = false;
-  const Vec intent = course.heading * (course.speed * turn_for(body, course, avoidance));
+  avoidance.dodging = avoidance.turns_gently = false;
+  const Vec intent = course.heading * (course.speed * turn_for(crowd, body, avoidance, course.heading, {}));
   const Vec velocity = accelerate(crowd, body, intent, course, false);
   body.next_velocity = allowed_move(crowd, worker, slot, velocity * crowd.step_seconds) * crowd.steps_per_second;
   return {intent, course.speed > 0 ? course.heading : Vec{}, static_cast<float>(course.remaining)};

@@ -28,9 +28,10 @@ Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
 void set_slot_count(Crowd& crowd, std::size_t count) {
   base::grow_to(count, unguarded(crowd.bodies), unguarded(crowd.params), unguarded(crowd.trips),
                 unguarded(crowd.routes), crowd.boundaries, crowd.avoidance_states, crowd.views, crowd.poses,
-                crowd.skippable_scans);
+                crowd.skippable_scans, crowd.two_way);
   for (base::Bits* bits : crowd.saved_sets()) bits->make_room(count);
-  for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners}) bits->make_room(count);
+  for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners, &crowd.held})
+    bits->make_room(count);
 }
 
 void add_body(Crowd& crowd, Slot slot, const Body& body, const BodyParams& params) {
@@ -62,7 +63,7 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.avoidance_states[slot].yielding.reset();
   own.route = {};
   for (base::Bits* bits : crowd.saved_sets()) bits->set(slot, false);
-  crowd.skippable_scans[slot] = 0;
+  crowd.skippable_scans[slot] = crowd.two_way[slot] = 0;
   publish_position(crowd, slot);
 }
 
@@ -173,7 +174,7 @@ void face(Crowd& crowd, Slot slot, Vec direction) {
   body.facing = direction;
   crowd.changing_poses.set(slot);
   if (YieldState* yielding = crowd.avoidance_states[slot].yielding.edited()) yielding->post_facing = direction;
-  if (body.drive == Drive::Stand || body.drive == Drive::Return) body.look = {};
+  if (body.drive != Drive::Steer && body.drive != Drive::Line) body.look = {};
 }
 
 void wake(Crowd& crowd, Slot slot) {

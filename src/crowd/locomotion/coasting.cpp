@@ -78,6 +78,8 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
   const bool is_at_its_pace = course.speed > 0 && course.speed == body.pace * body.speed_factor;
   if (!(is_at_its_pace || awaits_route(crowd, slot)) || !is_just_walking(crowd, slot)) return;
+  // A coasting body turns only gently.
+  if (!avoidance.turns_gently && !is_zero(body.look) && Vec(body.facing) != Vec(body.look)) return;
   // Its velocity only ever moves from the present one towards the intended one.
   const double speed =
       std::sqrt(std::max({base::squared(course.speed), length_squared(body.next_velocity), length_squared(intent)}));
@@ -88,8 +90,7 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
   const double room = room_to_coast(crowd, slot, course, speed) - speed * seconds;
   if (room <= 0) return;
 
-  const bool has_gates = !crowd.routes[slot].gates.empty() || avoidance.passage_turn != RightOfWay::Walking ||
-                         avoidance.yielding->lane_bottleneck != none;
+  const bool has_gates = !crowd.routes[slot].gates.empty() || avoidance.passage_turn != RightOfWay::Walking;
   const double may_pass = skippable_scans.value_or(0);
   const double per_scan = speed * crowd.scan_seconds();
   const auto passed = static_cast<std::uint8_t>(room >= may_pass * per_scan ? may_pass : room / per_scan);

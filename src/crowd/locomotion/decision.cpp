@@ -5,6 +5,7 @@
 #include "crowd/avoidance/packing.hpp"
 #include "crowd/avoidance/single_file.hpp"
 #include "crowd/knots/following.hpp"
+#include "crowd/locomotion/facing.hpp"
 #include "crowd/locomotion/steering.hpp"
 #include "crowd/passages/queueing.hpp"
 #include "crowd/planning/progress.hpp"
@@ -15,16 +16,17 @@ namespace {
 
 // Metres per second below which a body is at rest.
 constexpr double rest_speed = 1e-3;
-// Seconds without progress after which a body tries any part of a bottleneck, not just its lane.
-constexpr float leave_lane_after = 2;
 // Away from walls, a body that has strayed checks its route only once in this many scans. The number is prime, so that
 // a body which makes only every second or third scan still gets its check.
 constexpr Step scans_per_route_check = 5;
 
+// Metres per second that a body has to lose for its move to be tried again.
+constexpr double least_hold_up = 0.02;
+
 // A neighbour is close if a body would cross the gap in these seconds.
 constexpr float roomy_seconds = 0.3F;
 
-/// The velocity along the route, adjusted for escaping, waiting, keeping to a lane or circling a pack.
+/// The velocity along the route, adjusted for escaping, waiting or circling a pack.
 Vec preferred_velocity(Crowd& crowd, Worker& worker, Slot slot, const Course& course) {
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
   if (avoidance.yielding->cornered > 0) return escape_velocity(crowd, worker, slot);
@@ -33,9 +35,6 @@ Vec preferred_velocity(Crowd& crowd, Worker& worker, Slot slot, const Course& co
     preferred = waits_at_link(crowd, slot) ? link_waiting_velocity(crowd, slot, course.heading, preferred)
                                            : waiting_velocity(crowd, slot, preferred);
   }
-  if (avoidance.yielding->lane_bottleneck != none && avoidance.stalled_seconds < leave_lane_after &&
-      crowd.bodies[slot].drive == Drive::Route)
-    preferred = lane_velocity(crowd, slot, preferred);
   return avoidance.yielding->circling != 0 ? circling_velocity(avoidance, preferred) : preferred;
 }
 
@@ -55,14 +54,18 @@ std::uint8_t scans_to_skip(const Crowd& crowd, Slot slot, const NeighbourSet& ne
 
 /// Scans the neighbours, and updates the body's dodge and its timers. Returns how many scans it may skip.
 std::uint8_t scan_neighbours(Crowd& crowd, Worker& worker, const ScanCandidates& candidates, Vec preferred,
-                             float remaining, DeferredWork& deferred) {
+                             const Course& course, Move& move, DeferredWork& deferred) {
   const Slot slot = candidates.area.slot;
   const Body& body = crowd.bodies[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   ++worker.scans;
   const NeighbourSet nearby = find_neighbours(crowd, worker, candidates);
   if (avoidance.passage_turn == RightOfWay::Waiting) space_out(crowd, worker, slot, nearby);
-  const AvoidanceResult result = avoid_neighbours(crowd, worker, slot, nearby, preferred, remaining);
+  move.two_way = two_way_level(crowd, slot, nearby);
+  const bool keeps_lane = move.two_way > 0 && body.drive == Drive::Route && avoidance.yielding->cornered == 0 &&
+                          avoidance.yielding->circling == 0 && avoidance.passage_turn != RightOfWay::Waiting;
+  const std::optional<Lane> lane = keeps_lane ? find_lane(crowd, worker, slot, course) : std::nullopt;
+  const AvoidanceResult result = avoid_neighbours(crowd, worker, slot, nearby, preferred, move.remaining, lane);
   const bool is_deadlocked = detect_deadlock(crowd, slot, nearby, result);
   // A follower needs no post, since it goes back to its leader.
   if (body.drive == Drive::Stand && (avoidance.dodging || avoidance.yielding->cornered > 0 || is_deadlocked) &&
@@ -107,7 +110,7 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCa
   DeferredWork deferred{.slot = slot, .drive = body.drive};
   std::uint8_t skippable_scans = 0;
   if (candidates != nullptr)
-    skippable_scans = scan_neighbours(crowd, worker, *candidates, preferred, move.remaining, deferred);
+    skippable_scans = scan_neighbours(crowd, worker, *candidates, preferred, course, move, deferred);
   avoidance.strayed |= avoidance.dodging || waits;
   if (scan_due && avoidance.strayed && should_check_route(crowd, slot))
     deferred.is_off_route = has_lost_route(crowd, worker, slot, own_course);
@@ -121,12 +124,14 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCa
   }
 
   const Vec intent = avoidance.dodging ? Vec(avoidance.dodge) : preferred;
-  const double share = turn_for(body, course, avoidance);
+  const double share = turn_for(crowd, body, avoidance, course.heading, intent);
   const Vec velocity = accelerate(crowd, body, waits || avoidance.yielding->cornered > 0 ? intent : intent * share,
                                   course, avoidance.dodging);
   change_course(crowd, slot);
   set_next_velocity(crowd, body, allowed_move(crowd, worker, slot, velocity * crowd.step_seconds), intent);
-  if (is_in_players_file(body, avoidance)) worker.file_moves.push_back({slot, velocity * crowd.step_seconds});
+  if (length_squared(velocity - body.next_velocity) > base::squared(least_hold_up) && crowd.collides(slot) &&
+      !body.moved_by_host)
+    worker.held_moves.push_back({slot, velocity * crowd.step_seconds});
   move.intent = intent;
   if (share == 1 && !deferred.needs_review)
     try_to_coast(crowd, worker, slot, course, move.intent, scan_due ? std::optional(skippable_scans) : std::nullopt);
@@ -145,7 +150,7 @@ std::optional<Move> coast_with_limits(Crowd& crowd, Worker& worker, Slot slot) {
   // It has been deflected from the course that was checked against walls.
   crowd.near_wall.set(slot);
   crowd.skippable_scans[slot] = 0;
-  turn_with(body, view.heading, view.intent);
+  ease_turn(crowd, body);
   set_next_velocity(crowd, body, by, view.intent);
   return Move{view.intent, view.heading, view.remaining};
 }

@@ -28,7 +28,8 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
   avoidance.forget(&YieldState::has_post);
   avoidance.forget(&YieldState::ticket);
   avoidance.forget(&YieldState::knot_role);
-  avoidance.forget(&YieldState::lane_bottleneck);
+  avoidance.forget(&YieldState::shunned);
+  avoidance.turns_gently = false;
   if (drive != Drive::Stand) avoidance.forget(&YieldState::packed);
   avoidance.passage_turn = RightOfWay::Walking;
   reset_progress(crowd, slot);
@@ -46,6 +47,7 @@ void start_trip_unplanned(Crowd& crowd, Slot slot, const MoveTarget& target, flo
   trip.target.goal = grounded(crowd, target.goal);
   trip.serial = ++crowd.serial;
   crowd.avoidance_states[slot].yielding.reset();
+  crowd.avoidance_states[slot].lost_seconds = 0;
   set_drive(crowd, slot, Drive::Route, WalkState::OnWay, pace);
 }
 

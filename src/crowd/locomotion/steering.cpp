@@ -6,10 +6,6 @@ namespace {
 
 // Metres inside the arrival radius at which a body aims to stop, so that rounding leaves it inside.
 constexpr double arrival_margin = 0.002;
-// The cosines of the angles off its course at which a body that turns starts to walk, and reaches its pace: 60 and 25
-// degrees. Setting off sooner would look like skating.
-constexpr double sets_off_at = 0.5;
-constexpr double full_pace_at = 0.9;
 // Sideways drift is removed over at least this many steps, or the last step would miss the goal.
 constexpr double straightening_steps = 4;
 
@@ -49,15 +45,6 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
   return course;
 }
 
-void turn_towards(Body& body, Vec direction) {
-  if (dot(body.facing, direction) >= body.max_turn.x) {
-    body.facing = direction;
-    return;
-  }
-  const Vec turn{body.max_turn.x, cross(body.facing, direction) < 0 ? -body.max_turn.y : body.max_turn.y};
-  body.facing = unit_or(rotated(body.facing, turn), direction);
-}
-
 }  // namespace
 
 Course course_of(Crowd& crowd, Slot slot) {
@@ -79,33 +66,6 @@ Course course_of(Crowd& crowd, Slot slot) {
       break;
   }
   return {};
-}
-
-void turn_with(Body& body, Vec heading, Vec intent) {
-  const Vec towards = intent + heading * (body.pace / 2);
-  if (std::abs(cross(body.facing, towards)) < facing_tolerance * dot(body.facing, towards)) return;
-  const double least = is_zero(heading) ? sidestep_speed : std::min<double>(sidestep_speed, body.pace * sidestep_share);
-  if (length_squared(towards) > base::squared(least)) turn_towards(body, towards * (1 / length(towards)));
-}
-
-double turn_for(Body& body, const Course& course, const AvoidanceState& avoidance) {
-  // One that has caught up with somebody keeps turning to them while it is jostled, or it would never strike.
-  if (body.drive == Drive::Stand && !is_zero(body.look) && (avoidance.dodging || !is_zero(course.heading)) &&
-      !avoidance.yielding->has_post) {
-    turn_towards(body, body.look);
-    return 1;
-  }
-  if (avoidance.dodging) {
-    turn_with(body, course.heading, avoidance.dodge);
-    return 1;
-  }
-  if (is_zero(course.heading)) {
-    if (!is_zero(body.look)) turn_towards(body, body.look);
-    if (Vec(body.facing) == Vec(body.look)) body.look = {};
-    return 1;
-  }
-  turn_towards(body, course.heading);
-  return std::clamp((dot(body.facing, course.heading) - sets_off_at) / (full_pace_at - sets_off_at), 0.0, 1.0);
 }
 
 Vec accelerate(const Crowd& crowd, const Body& body, Vec preferred, const Course& course, bool dodging) {

@@ -2,6 +2,7 @@
 // Both phases run in parallel. Work that touches other bodies or the planner comes last, on one thread.
 #include "base/call.hpp"
 #include "base/hints.hpp"
+#include "crowd/avoidance/collision.hpp"
 #include "crowd/avoidance/deadlocks.hpp"
 #include "crowd/avoidance/parting.hpp"
 #include "crowd/avoidance/single_file.hpp"
@@ -122,6 +123,7 @@ void make_move(Crowd& crowd, Worker& worker, Slot slot, const Move& move) {
   view.heading = move.heading;
   if (crowd.scanners[slot] && crowd.collides(slot)) {
     view.remaining = move.remaining;
+    crowd.two_way[slot] = move.two_way;
     publish_right_of_way(crowd, slot);
   }
   if (body.drive == Drive::Stand || body.drive == Drive::Steer) {
@@ -214,7 +216,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
     mark_crowded(crowd, jobs);
   }
   for_each_worker(crowd, jobs, decide_range);
-  move_files_in_step(crowd);
+  close_up(crowd);
   for_each_worker(crowd, jobs, make_moves);
   float fastest = 0;
   for (const Worker& worker : crowd.workers) {

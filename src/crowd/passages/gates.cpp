@@ -9,8 +9,8 @@ namespace {
 constexpr double passing_margin = 0.25;
 // Two streams need a lane each, and room to sort themselves into those: this many times the sum of their radii.
 constexpr double stream_width = 3.2;
-// Up to this many times the sum of their radii, two streams have to be kept in lanes.
-constexpr double laned_width = 8;
+// Up to this many times the sum of their radii, two streams have to queue for it.
+constexpr double queued_width = 4.5;
 // To wait beside a wide bottleneck takes a disc of this many times its width.
 constexpr double widening = 1.3;
 // Passages are sized for others of up to this many times the body's radius. For larger ones it just steps aside.
@@ -42,7 +42,7 @@ void GateFinder::trace_route(nav::TriangleId start, std::span<const nav::Bend> b
     const nav::TriangleId triangle =
         nav::raycast(mesh, from.place, point, nav::VertexSide::Left, [&](nav::EdgeId edge) {
           if (mesh.is_wall(edge)) return false;
-          if (mesh.edge(edge).width >= laned_width * (radius + other_radius)) return true;
+          if (mesh.edge(edge).width >= queued_width * (radius + other_radius)) return true;
           const base::Segment rim = mesh.segment(edge);
           const double before = std::abs(cross(rim.to - rim.from, from.place.position - rim.from));
           const double after = std::abs(cross(rim.to - rim.from, point - rim.from));
@@ -106,7 +106,7 @@ Gate GateFinder::gate_at(double walked, const Crossing& crossing, Gate::Role rol
 void GateFinder::find(const nav::Mesh& mesh, nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
                       double largest_radius, nav::FloodFill& flood, base::ShortList<Gate>& gates) {
   const double other_radius = std::clamp(largest_radius, radius, largest_ratio * radius);
-  if (mesh.narrowest_bottleneck >= laned_width * (radius + other_radius)) return;
+  if (mesh.narrowest_bottleneck >= queued_width * (radius + other_radius)) return;
   mesh_ = &mesh;
   flood_ = &flood;
   const auto width_of = [&](const Crossing& crossing) {

@@ -1,6 +1,6 @@
 #include "crowd/passages/passages.hpp"
 
-#include "crowd/crowd.hpp"
+#include "crowd/avoidance/lanes.hpp"
 
 #include <tuple>
 
@@ -15,8 +15,18 @@ constexpr float queue_metres = 16;
 constexpr float held_up_after = 0.5F;
 // Metres before a bottleneck from which a body keeps to its lane.
 constexpr float lane_metres = 6;
-// Where both directions go at once, this many bodies may walk up to the mouth for each that fits across it.
-constexpr double approaching_per_width = 2;
+// Enough to hold a body in its lane until it is out of the bottleneck, and too little to spread far.
+constexpr std::uint8_t warning_level = 8;
+// A body is in a queue while others keep it below this share of its pace.
+constexpr float queueing_pace = 0.5F;
+// The floor beyond a passage is judged within a disc of this many radii. It is full once walkers cover this share of
+// it.
+constexpr double exit_radii = 10;
+constexpr float full_share = 0.16F;
+// Radii that each body takes up in a stream through a bottleneck, along it and across it.
+constexpr double stream_spacing = 3.2;
+// A body looks for a way round a queue of at least these seconds, and at most once in as many.
+constexpr double long_queue_seconds = 5;
 // Metres past a passage up to which a body keeps right of way over those who wait.
 constexpr float leaving_metres = 6;
 // Seconds for which one direction takes newcomers while others wait. Longer lets more through, and is less fair.
@@ -46,6 +56,23 @@ Urgency urgency_of(const Body& body, bool inside, bool had_turn, bool ends_insid
   if (!inside) return had_turn ? Urgency::HasTurn : Urgency::New;
   if (ends_inside) return Urgency::GoingIn;
   return had_turn ? Urgency::GoingThrough : Urgency::GettingOut;
+}
+
+bool is_slowed(const Body& body, const AvoidanceState& avoidance) {
+  return avoidance.dodging &&
+         length_squared(avoidance.dodge) < base::squared(queueing_pace * body.pace * body.speed_factor);
+}
+
+/// Seconds for this many bodies like this one to get through a bottleneck.
+double seconds_to_pass(const Body& body, const nav::Bottleneck& bottleneck, std::uint32_t count) {
+  const double spacing = stream_spacing * wall_radius(body);
+  return count * spacing / (body.pace * std::max(1.0, std::floor(bottleneck.width / spacing)));
+}
+
+const Gate* first_bottleneck(std::span<const Gate> gates) {
+  const auto gate =
+      std::find_if(gates.begin(), gates.end(), [](const Gate& each) { return each.role == Gate::Role::Bottleneck; });
+  return gate != gates.end() ? &*gate : nullptr;
 }
 
 /// A waiting body may be jostled back into the passage that it came by. Dropping those gates keeps it from claiming
@@ -116,7 +143,6 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   const Trip& trip = crowd.trips[slot];
   const Route& route = crowd.routes[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  avoidance.forget(&YieldState::lane_bottleneck);
   const RightOfWay before = std::exchange(avoidance.passage_turn, RightOfWay::Walking);
   if (!route.ready || route.gates.empty() || body.pace == 0 || avoidance.walled_in || is_stuck_in_knot(avoidance))
     return;
@@ -128,7 +154,8 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
     avoidance.passage_turn = RightOfWay::Leaving;
   const Gate* mouth = passage.empty() ? nullptr : mouth_of(route, passage.front());
   const float to_mouth = mouth != nullptr ? trip.remaining - mouth->beyond : -2 * jostled_in;
-  const bool in_queue = avoidance.yielding->ticket != 0 || avoidance.stalled_seconds > held_up_after;
+  const bool in_queue =
+      avoidance.yielding->ticket != 0 || avoidance.stalled_seconds > held_up_after || is_slowed(body, avoidance);
   if (passage.empty() || to_mouth > (in_queue ? queue_metres : 0) + claim_metres + claim_seconds * body.pace) {
     avoidance.forget(&YieldState::ticket);
     return;
@@ -161,7 +188,7 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   const auto nearness = static_cast<std::uint64_t>(std::max(0.0F, to_mouth + jostled_in) * places_per_metre);
   const std::uint64_t place = two_way && urgency == Urgency::New ? nearness : avoidance.yielding->ticket;
   const std::uint64_t order = group << ticket_bits | (place & ((std::uint64_t{1} << ticket_bits) - 1));
-  claims_.push_back({passage, order, slot, inside, had_turn && !returns, returns && ends_inside && !inside});
+  claims_.push_back({passage, order, slot, inside, had_turn && !returns, returns && ends_inside && !inside, two_way});
 }
 
 Passages::Traffic& Passages::traffic_at(const Crowd& crowd, const Gate& gate) {
@@ -182,8 +209,8 @@ Passages::Traffic& Passages::traffic_at(const Crowd& crowd, const Gate& gate) {
 bool Passages::is_free(const Crowd& crowd, const Claim& claim, const Gate& gate) {
   if (gate.bottleneck == none) return true;
   const Traffic& traffic = traffic_at(crowd, gate);
-  const Lane& oncoming = traffic.lanes[gate.reversed ? 0 : 1];
-  const Lane& own = traffic.lanes[gate.reversed ? 1 : 0];
+  const Stream& oncoming = traffic.lanes[gate.reversed ? 0 : 1];
+  const Stream& own = traffic.lanes[gate.reversed ? 1 : 0];
   const double width = crowd.mesh->bottlenecks[gate.bottleneck].width;
   const double radius = crowd.bodies[claim.slot].radius;
   if (claim.stays_inside && is_one_way(width, radius, std::max(own.widest, own.widest_waiting), 0)) return false;
@@ -192,8 +219,6 @@ bool Passages::is_free(const Crowd& crowd, const Claim& claim, const Gate& gate)
   // Those who wait count too, or two crowds would trickle through in twos and threes.
   const std::uint32_t users = committed ? 0 : std::max(traffic.claims, traffic.claims_before);
   if (is_one_way(width, radius, oncoming.widest, users)) return false;
-  // Where both can go at once, only a few may crowd up to the mouth, so that they do not block the way out.
-  if (!committed && oncoming.users > 0 && own.approaching * 2 * radius > approaching_per_width * width) return false;
   if (committed || !is_one_way(width, radius, oncoming.widest_waiting, stream_size)) return true;
   // Somebody who came earlier is waiting. Newcomers may only join a stream whose time is not up.
   const bool streaming =
@@ -204,7 +229,7 @@ bool Passages::is_free(const Crowd& crowd, const Claim& claim, const Gate& gate)
 void Passages::record(const Crowd& crowd, const Claim& claim, const Gate& gate, bool granted) {
   const float radius = crowd.bodies[claim.slot].radius;
   Traffic& traffic = traffic_at(crowd, gate);
-  Lane& lane = traffic.lanes[gate.reversed ? 1 : 0];
+  Stream& lane = traffic.lanes[gate.reversed ? 1 : 0];
   ++traffic.claims;
   if (!granted) {
     if (lane.widest_waiting == 0) lane.waiting_priority = crowd.params[claim.slot].priority;
@@ -213,30 +238,123 @@ void Passages::record(const Crowd& crowd, const Claim& claim, const Gate& gate, 
   }
   lane.widest = std::max(lane.widest, radius);
   ++lane.users;
-  if (!claim.inside) ++lane.approaching;
-  if (crowd.avoidance_states[claim.slot].stalled_seconds < held_up_after) traffic.moved_at = crowd.now;
+  if (crowd.avoidance_states[claim.slot].stalled_seconds < held_up_after &&
+      (claim.inside || !is_slowed(crowd.bodies[claim.slot], crowd.avoidance_states[claim.slot])))
+    traffic.moved_at = crowd.now;
   if (traffic.reversed != gate.reversed && traffic.lanes[gate.reversed ? 0 : 1].users == 0) {
     traffic.reversed = gate.reversed;
     traffic.flowing_since = crowd.now;
   }
 }
 
-void Passages::choose_lane(Crowd& crowd, const Claim& claim) {
+float Passages::crowding_beyond(Crowd& crowd, Slot slot, const Gate& gate, bool reversed) {
+  float& crowding = traffic_at(crowd, gate).lanes[reversed ? 1 : 0].crowding;
+  if (crowding >= 0) return crowding;
+  const nav::Bottleneck& bottleneck = crowd.mesh->bottlenecks[gate.bottleneck];
+  const double reach = exit_radii * wall_radius(crowd.bodies[slot]);
+  const Vec onwards = left_of(unit_or(Vec(bottleneck.to) - bottleneck.from, {1, 0})) * (reversed ? reach : -reach);
+  // Whole numbers add up the same in any order.
+  constexpr double parts = 4096;
+  std::int64_t covered = 0;
+  for_each_near(crowd, slot, Vec(gate.position) + onwards, reach - crowd.bodies[slot].radius, [&](Slot other, Vec) {
+    // Those who stand about step aside, and would not leave however long one waited.
+    if (crowd.bodies[other].drive == Drive::Route)
+      covered += static_cast<std::int64_t>(parts * std::min(1.0, base::squared(crowd.views[other].radius / reach)));
+  });
+  return crowding = static_cast<float>(static_cast<double>(covered) / parts);
+}
+
+/// Nobody is let through to a place that is full, and fuller than where they are. So the fullest place can always
+/// empty.
+bool Passages::has_room_beyond(Crowd& crowd, const Claim& claim) {
+  const Gate& mouth = claim.gates.front();
+  const Gate& tail = claim.gates.back();
+  if (claim.inside || claim.is_two_way || mouth.role != Gate::Role::Mouth || tail.role != Gate::Role::Tail ||
+      mouth.bottleneck == none || tail.bottleneck == none || traffic_at(crowd, tail).claims_before < stream_size)
+    return true;
+  const float beyond = crowding_beyond(crowd, claim.slot, tail, tail.reversed);
+  return beyond < full_share || beyond <= crowding_beyond(crowd, claim.slot, mouth, !mouth.reversed);
+}
+
+double Passages::seconds_of_queues(const Crowd& crowd, Slot slot, std::span<const Gate> gates) const {
+  double total = 0;
+  double longest = 0;
+  for (const Gate& gate : gates) {
+    const auto traffic = std::find_if(traffic_.begin(), traffic_.end(), [&](const Traffic& at) {
+      return at.bottleneck == gate.bottleneck && at.assigned_at + crowd.scan_period >= crowd.now;
+    });
+    if (gate.bottleneck != none && traffic != traffic_.end())
+      longest = std::max(
+          longest, seconds_to_pass(crowd.bodies[slot], crowd.mesh->bottlenecks[gate.bottleneck], traffic->claims));
+    // The bottlenecks of one passage have one queue.
+    if (gate.role >= Gate::Role::Tail) total += std::exchange(longest, 0);
+  }
+  return total;
+}
+
+/// Has a body that is far back in a queue look for another way. Call in the order in which claims are served.
+void Passages::weigh_queue(Crowd& crowd, const Claim& claim) {
+  const Body& body = crowd.bodies[claim.slot];
+  const Trip& trip = crowd.trips[claim.slot];
   AvoidanceState& avoidance = crowd.avoidance_states[claim.slot];
-  const float remaining = crowd.trips[claim.slot].remaining;
-  const float radius = crowd.bodies[claim.slot].radius;
-  const auto gate = std::find_if(claim.gates.begin(), claim.gates.end(),
-                                 [](const Gate& ahead) { return ahead.role == Gate::Role::Bottleneck; });
-  if (gate == claim.gates.end() || avoidance.passage_turn == RightOfWay::Waiting ||
-      remaining - gate->beyond > lane_metres)
+  const bool queues = avoidance.passage_turn == RightOfWay::Waiting || is_slowed(body, avoidance);
+  if (!queues || claim.inside || body.drive != Drive::Route || trip.target.leader != none || trip.wants_plan ||
+      static_cast<std::uint32_t>(crowd.now) - trip.planned_at < crowd.steps_in(long_queue_seconds))
     return;
-  const nav::Bottleneck& bottleneck = crowd.mesh->bottlenecks[gate->bottleneck];
-  const Lane& oncoming = traffic_at(crowd, *gate).lanes[gate->reversed ? 0 : 1];
-  if (oncoming.users == 0 || is_one_way(bottleneck.width, radius, oncoming.widest, 0)) return;
-  if (!has_clear_line(crowd, claim.slot, {(Vec(bottleneck.from) + bottleneck.to) / 2, std::nullopt})) return;
-  avoidance.yielding.edit().lane_bottleneck = gate->bottleneck;
-  avoidance.yielding.edit().lane_reversed = gate->reversed;
-  avoidance.strayed = true;
+  double wait = 0;
+  const nav::Bottleneck* worst = nullptr;
+  for (const Gate& gate : claim.gates) {
+    if (gate.role != Gate::Role::Bottleneck) continue;
+    const nav::Bottleneck& bottleneck = crowd.mesh->bottlenecks[gate.bottleneck];
+    const double seconds = seconds_to_pass(body, bottleneck, traffic_at(crowd, gate).claims);
+    if (seconds <= wait) continue;
+    wait = seconds;
+    worst = &bottleneck;
+  }
+  // A queue that does not move is longer than it looks.
+  wait += avoidance.no_progress_seconds;
+  if (worst == nullptr || wait < long_queue_seconds) return;
+  avoidance.yielding.edit().shunned = {worst->from, worst->to, body.height, static_cast<float>(wait * body.pace)};
+  crowd.planner.request(crowd, claim.slot);
+}
+
+/// A body that will meet others in a bottleneck with room for both takes to its lane before it sees them.
+void Passages::warn_of_oncoming(Crowd& crowd, const Claim& claim) {
+  const Gate* gate = first_bottleneck(claim.gates);
+  if (gate == nullptr || crowd.trips[claim.slot].remaining - gate->beyond > lane_metres) return;
+  const Stream& oncoming = traffic_at(crowd, *gate).lanes[gate->reversed ? 0 : 1];
+  const double width = crowd.mesh->bottlenecks[gate->bottleneck].width;
+  if (oncoming.users > 0 && !is_one_way(width, crowd.bodies[claim.slot].radius, oncoming.widest, 0))
+    crowd.two_way[claim.slot] = std::max(crowd.two_way[claim.slot], warning_level);
+}
+
+void Passages::serve(Crowd& crowd, const Claim& claim) {
+  AvoidanceState& avoidance = crowd.avoidance_states[claim.slot];
+  const bool has_room = has_room_beyond(crowd, claim);
+  const bool granted = has_room && std::all_of(claim.gates.begin(), claim.gates.end(),
+                                               [&](const Gate& gate) { return is_free(crowd, claim, gate); });
+  // A mouth or a tail stands for the bottleneck next to it.
+  std::uint32_t recorded = none;
+  // A body between two gates also occupies the one behind it.
+  const auto behind = static_cast<std::size_t>(granted && claim.gates.front().role != Gate::Role::Mouth &&
+                                               claim.gates.data() != crowd.routes[claim.slot].gates.data());
+  for (const Gate& gate : std::span(claim.gates.data() - behind, claim.gates.size() + behind)) {
+    if (gate.bottleneck == std::exchange(recorded, gate.bottleneck)) continue;
+    // Those who only go back to a post, or have no room to go to, keep nobody waiting.
+    if (granted || (has_room && crowd.bodies[claim.slot].drive == Drive::Route)) {
+      record(crowd, claim, gate, granted);
+    } else if (!has_room) {
+      ++traffic_at(crowd, gate).claims;
+    }
+  }
+  if (!granted) {
+    avoidance.passage_turn = RightOfWay::Waiting;
+    avoidance.forget(&YieldState::promotion);
+  } else if (claim.inside || !claim.is_two_way) {
+    // A turn at a wide passage is no privilege: those who come out of it go first.
+    avoidance.passage_turn = claim.inside ? RightOfWay::Inside : RightOfWay::Entering;
+  }
+  weigh_queue(crowd, claim);
 }
 
 void Passages::assign_turns(Crowd& crowd) {
@@ -253,25 +371,10 @@ void Passages::assign_turns(Crowd& crowd) {
   std::sort(claims_.begin(), claims_.end(),
             [](const Claim& a, const Claim& b) { return std::tie(a.order, a.slot) < std::tie(b.order, b.slot); });
 
-  for (const Claim& claim : claims_) {
-    const bool granted = std::all_of(claim.gates.begin(), claim.gates.end(),
-                                     [&](const Gate& gate) { return is_free(crowd, claim, gate); });
-    // A mouth or a tail stands for the bottleneck next to it. Those who only go back to a post keep nobody waiting.
-    std::uint32_t recorded = none;
-    // A body between two gates also occupies the one behind it.
-    const auto behind = static_cast<std::size_t>(granted && claim.gates.front().role != Gate::Role::Mouth &&
-                                                 claim.gates.data() != crowd.routes[claim.slot].gates.data());
-    for (const Gate& gate : std::span(claim.gates.data() - behind, claim.gates.size() + behind)) {
-      const bool is_new = gate.bottleneck != std::exchange(recorded, gate.bottleneck);
-      if (is_new && (granted || crowd.bodies[claim.slot].drive == Drive::Route)) record(crowd, claim, gate, granted);
-    }
-    const RightOfWay with_turn = claim.inside ? RightOfWay::Inside : RightOfWay::Entering;
-    crowd.avoidance_states[claim.slot].passage_turn = granted ? with_turn : RightOfWay::Waiting;
-    if (!granted) crowd.avoidance_states[claim.slot].forget(&YieldState::promotion);
-  }
+  for (const Claim& claim : claims_) serve(crowd, claim);
   for (const Claim& claim : claims_) {
     Route& route = change_course(crowd, claim.slot).route;
-    choose_lane(crowd, claim);
+    warn_of_oncoming(crowd, claim);
     if (crowd.avoidance_states[claim.slot].passage_turn != RightOfWay::Waiting) continue;
     // Waiting at a passage that nobody is getting through counts in full towards being blocked.
     const auto is_still = [&](const Gate& gate) { return gate.bottleneck == none || is_stagnant(crowd, gate); };

@@ -39,16 +39,16 @@ inline constexpr float jostled_in = 3;
 class Passages {
  public:
   /// One direction through a bottleneck, in the current round of assignment.
-  struct Lane {
+  struct Stream {
     float widest = 0;          // the largest radius that has a turn
     float widest_waiting = 0;  // the largest that was refused one
     std::uint32_t users = 0;
-    std::uint32_t approaching = 0;  // those of them who are not inside yet
+    float crowding = -1;  // the share of the floor beyond it that walkers cover, once that has been measured
     std::int8_t waiting_priority = 0;
   };
   struct Traffic {
     std::uint32_t bottleneck = none;
-    std::array<Lane, 2> lanes{};
+    std::array<Stream, 2> lanes{};
     std::uint32_t claims = 0;         // granted or not
     std::uint32_t claims_before = 0;  // the total of the previous round
     Step assigned_at = 0;
@@ -59,6 +59,8 @@ class Passages {
 
   /// Sets `AvoidanceState::passage_turn` for every body.
   void assign_turns(Crowd& crowd);
+  /// How long a body would queue at these gates, were it there now.
+  [[nodiscard]] double seconds_of_queues(const Crowd& crowd, Slot slot, std::span<const Gate> gates) const;
   /// What a snapshot holds.
   base::Vector<Traffic>& stored() { return traffic_; }
 
@@ -70,12 +72,17 @@ class Passages {
     bool inside = false;
     bool had_turn = false;
     bool stays_inside = false;  // it is going back to a post in the passage
+    bool is_two_way = false;    // streams can go both ways at once
   };
 
   void index_traffic(const Crowd& crowd);
   [[nodiscard]] bool has_traffic(std::uint32_t bottleneck) const;
   void collect_claim(Crowd& crowd, Slot slot);
-  void choose_lane(Crowd& crowd, const Claim& claim);
+  void serve(Crowd& crowd, const Claim& claim);
+  void warn_of_oncoming(Crowd& crowd, const Claim& claim);
+  void weigh_queue(Crowd& crowd, const Claim& claim);
+  float crowding_beyond(Crowd& crowd, Slot slot, const Gate& gate, bool reversed);
+  bool has_room_beyond(Crowd& crowd, const Claim& claim);
   void record(const Crowd& crowd, const Claim& claim, const Gate& gate, bool granted);
   [[nodiscard]] bool is_stagnant(const Crowd& crowd, const Gate& gate) const;
   Traffic& traffic_at(const Crowd& crowd, const Gate& gate);

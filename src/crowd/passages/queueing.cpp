@@ -29,14 +29,6 @@ constexpr double least_share = 0.02;
 constexpr double shifting_share = 0.7;
 constexpr double spacing_share = 0.6;
 constexpr double worth_a_step = 0.125;
-// Radii from the middle of a bottleneck to the middle of a lane.
-constexpr double lane_offset = 1.2;
-// Radii before a bottleneck by which it means to be in its lane.
-constexpr double lane_lead = 3;
-// Radii ahead at which it aims, at the least, or it would step into its lane sideways.
-constexpr double least_lane_aim = 2;
-// A route that leads away from the bottleneck by this share of the speed is going round something first.
-constexpr double turning_away = 0.25;
 
 /// Metres along the route to the mouth. Negative once the body is past it.
 double distance_to(const Gate* mouth, const Trip& trip) {
@@ -132,27 +124,6 @@ double queueing_share(const Crowd& crowd, Slot slot, const NeighbourSet& nearby,
     share = std::min(share, (their_speed + (nearby.gap(i) - kept_gap) / headway) / speed);
   }
   return std::max(share, least_share);
-}
-
-Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route) {
-  const Body& body = crowd.bodies[slot];
-  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  const nav::Bottleneck& bottleneck = crowd.mesh->bottlenecks[avoidance.yielding->lane_bottleneck];
-  const Vec right =
-      unit_or(Vec(bottleneck.to) - bottleneck.from, {1, 0}) * (avoidance.yielding->lane_reversed ? 1 : -1);
-  const Vec through = left_of(right);
-  const Vec from_middle = body.position - (Vec(bottleneck.from) + bottleneck.to) / 2;
-  const double to_go = -dot(from_middle, through);
-  const double speed = length(along_route);
-  const double onward = dot(along_route, through);
-  if (onward < -turning_away * speed) return along_route;
-
-  // It means to be in its own half a little before the bottleneck, and to stay there a little after.
-  const double edge_of_lane = std::min(body.radius * lane_offset, bottleneck.width / 2.0 - body.radius);
-  const double off_lane = edge_of_lane - dot(from_middle, right);
-  const Vec into_lane = unit_or(
-      right * off_lane + through * std::max(to_go - lane_lead * body.radius, least_lane_aim * body.radius), through);
-  return cross(into_lane, along_route) > 0 ? into_lane * speed : along_route;
 }
 
 }  // namespace npc::crowd

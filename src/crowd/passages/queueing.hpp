@@ -15,7 +15,4 @@ void space_out(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& near
 /// The share of its preferred speed at which a body that has its turn keeps its headway in the queue.
 double queueing_share(const Crowd& crowd, Slot slot, const NeighbourSet& nearby, Vec preferred);
 
-/// The velocity of a body that shares a bottleneck with oncoming traffic: through the right-hand half of it.
-Vec lane_velocity(const Crowd& crowd, Slot slot, Vec along_route);
-
 }  // namespace npc::crowd

@@ -213,7 +213,6 @@ void MeshChange::find_gates_again(Slot slot, const nav::MeshBuilder::Rebuilt* re
     return bottleneck != none && (rebuilt == nullptr || base::sorted_has(rebuilt->lost_bottlenecks, bottleneck));
   };
   AvoidanceState& avoidance = crowd_.avoidance_states[slot];
-  if (is_lost(avoidance.yielding->lane_bottleneck)) avoidance.forget(&YieldState::lane_bottleneck);
   if (is_lost(avoidance.yielding->passage)) avoidance.forget(&YieldState::passage);
   const Route& route = crowd_.routes[slot];
   const bool has_lost_one =

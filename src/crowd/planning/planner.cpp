@@ -139,6 +139,7 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   }
   body_discs_ = 0;
   clear_detour();
+  queue_line_.reset();
   sides_.clear();
   has_listed_sides_ = false;
   side_ = best_side_ = none;
@@ -177,6 +178,7 @@ void Planner::begin(Crowd& crowd, Slot slot) {
   }
   if (trip.avoid_blockers) gather_blockers(crowd, slot);
   body_discs_ = static_cast<std::uint32_t>(discs_.size());
+  shun_queue(crowd);
   if (!try_next_side(crowd)) head_for(crowd, nearest_, nearest_is_goal_);
 }
 
@@ -188,10 +190,11 @@ void Planner::head_for(Crowd& crowd, nav::Place end, bool is_goal) {
 }
 
 void Planner::start_search(Crowd& crowd) {
-  const bool detours = is_detour();
+  const bool detours = is_detour() || queue_line_;
   if (detours) {
     blockers_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.mesh_query);
     blockers_.add_closed_lines(barred_);
+    if (queue_line_) blockers_.add_closed_lines({&*queue_line_, 1});
     for (const std::uint32_t index : shunned_) {
       const Teleport& teleport = crowd.teleports[index];
       blockers_.add_keep_out({teleport.outline, teleport.bottom, teleport.top}, radius_, crowd.mesh_query);
@@ -200,6 +203,7 @@ void Planner::start_search(Crowd& crowd) {
   const bool has_rival = side_ != none && best_side_ != none;
   request_.longest = has_rival ? best_cost_ + unwalked(crowd, request_.to) : infinity;
   if (detours) request_.longest = std::min(request_.longest, longest_detour(crowd));
+  if (queue_line_) request_.longest = std::min(request_.longest, most_round_queue_);
   path_search_.start(*mesh_, request_, radius_, {terrain_costs(crowd, current_), connections_},
                      detours ? &blockers_ : nullptr);
   searched_ = 0;
@@ -253,6 +257,10 @@ void Planner::catch_up(Crowd& crowd) {
 void Planner::finish(Crowd& crowd, bool found) {
   found = found && path_search_.finish(crowd.mesh_query) && accept_length(crowd);
   if (found && try_detour(crowd)) return;
+  if (queue_line_ && !(found && is_worth_going_round(crowd))) {
+    join_queue_after_all(crowd);
+    return;
+  }
   if ((!found || path_search_.ends_short()) && try_through_teleport(crowd)) return;
   if (stage_ != Stage::UpToBarrier && try_other_sides(crowd, found)) return;
   // A coarse search that doors have cut off may end so near to one that the body would never get there.

@@ -43,7 +43,7 @@ class Planner {
   auto stored_search() {
     return std::tie(request_, radius_, reaches_goal_, stage_, before_barrier_, barred_, discs_, body_discs_, searched_,
                     shunned_, teleport_ahead_, nearest_, nearest_is_goal_, sides_, has_listed_sides_, side_, best_side_,
-                    best_cost_);
+                    best_cost_, queue_line_, most_round_queue_);
   }
   /// Call after filling in `stored_search`. The search is run again up to the same point when it is next needed.
   void restore(std::span<const Slot> waiting, Slot suspended);
@@ -85,6 +85,11 @@ class Planner {
   bool try_through_teleport(Crowd& crowd);
   bool try_up_to_barrier(Crowd& crowd);
 
+  // In planner_traffic.cpp.
+  void shun_queue(const Crowd& crowd);
+  bool is_worth_going_round(Crowd& crowd);
+  void join_queue_after_all(Crowd& crowd);
+
   base::Vector<Slot> queue_;
   std::size_t head_ = 0;
   std::uint64_t overhead_ = 0;
@@ -102,6 +107,9 @@ class Planner {
   std::uint32_t body_discs_ = 0;
   base::Vector<std::uint32_t> shunned_;  // the teleports that it goes round, sorted
   std::uint32_t teleport_ahead_ = none;  // the first on the plain path, if the body could walk into it
+
+  std::optional<nav::ClosedLine> queue_line_;  // across a bottleneck whose queue it tries to go round
+  double most_round_queue_ = 0;                // metres, with other queues counted as metres too
 
   // A goal that is in reach from several sides gets a search to each, and the body takes the cheapest.
   nav::Place nearest_;  // to the goal, of the places that the walls let it get to

@@ -20,6 +20,8 @@ constexpr double held_share = 1e-4;
 
 // A body has made progress once it has gained the distance that it walks in this many seconds.
 constexpr float progress_seconds = 0.15F;
+// Below this share of its pace a body is losing time, and above it it is making that up.
+constexpr float lagging_pace = 0.7F;
 // Metres. Ground lost beyond this is forgiven in judging whether a body is stalled now.
 constexpr float most_recent_deficit = 0.4F;
 
@@ -120,8 +122,8 @@ bool is_under_way(const Crowd& crowd, Slot slot) {
 
 /// Whether a walker that is making progress has no more use for its `YieldState`.
 bool is_finished_with(const YieldState& yielding) {
-  return yielding.ticket == 0 && yielding.lane_bottleneck == none && yielding.promotion == 0 &&
-         yielding.cornered == 0 && yielding.circling == 0 && yielding.held_seconds == 0;
+  return yielding.ticket == 0 && yielding.shunned.worth == 0 && yielding.promotion == 0 && yielding.cornered == 0 &&
+         yielding.circling == 0 && yielding.held_seconds == 0;
 }
 
 /// A body that circles, or backs out and comes again, makes progress along each new route and yet gets nowhere.
@@ -142,6 +144,8 @@ void count_progress(Crowd& crowd, Slot slot) {
   Body& body = unguarded(crowd.bodies)[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   Trip& trip = unguarded(crowd.trips)[slot];
+  const float lost = seconds * lagging_pace - body.progress / (body.pace * body.speed_factor);
+  avoidance.lost_seconds = std::max(0.0F, avoidance.lost_seconds + lost / lagging_pace);
   avoidance.deficit -= body.progress;
   avoidance.recent_deficit -= std::exchange(body.progress, 0.0F);
   const float step_length = body.pace * body.speed_factor * progress_seconds;

@@ -32,7 +32,9 @@ class Blockers {
   void prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, MeshQuery& query);
 
   /// Call after `prepare`.
-  void add_closed_lines(std::span<const ClosedLine> lines) { closed_.assign(lines.begin(), lines.end()); }
+  void add_closed_lines(std::span<const ClosedLine> lines) {
+    closed_.insert(closed_.end(), lines.begin(), lines.end());
+  }
 
   /// Call after `prepare`.
   void add_keep_out(const KeepOut& area, double radius, MeshQuery& query);
