@@ -1,4 +1,6 @@
 // Sends agents on random trips over a Moving AI map for ten minutes, to see whether the crowd silts up.
+#include "support/errands.hpp"
+
 #include <npc/io/moving_ai.hpp>
 #include <npc/npc.hpp>
 
@@ -28,9 +30,12 @@ npc::Point heart_of(const npc::TileMapDef& tiles) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const long agents = argc > 2 ? std::strtol(argv[2], nullptr, 10) : 200;
-  if (argc < 2 || argc > 4 || agents <= 0) {
-    std::fputs("usage: benchmark-crowd_trips FILE.map [AGENTS=200] [SEED=0]\n", stderr);
+  const auto number = [&](int index, int otherwise) {
+    return index < argc ? static_cast<int>(std::strtol(argv[index], nullptr, 10)) : otherwise;
+  };
+  const int agents = number(2, 200);
+  if (argc < 2 || argc > 5 || agents <= 0) {
+    std::fputs("usage: benchmark-crowd_trips FILE.map [AGENTS=200] [STEPS_A_SECOND=60] [SEED=0]\n", stderr);
     return 2;
   }
   const npc::Result<npc::TileMapDef> tiles = npc::io::read_moving_ai(argv[1]);
@@ -38,28 +43,15 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "{}\n", tiles.error().message);
     return 2;
   }
-  const npc::Map map = npc::Map::from_tiles(*tiles).value();
-  const npc::Point heart = heart_of(*tiles);
-  std::uint64_t draws = argc > 3 ? std::strtoull(argv[3], nullptr, 10) << 32U : 0;
-  const auto anywhere = [&] { return map.random_point({.from = heart, .seed = ++draws}).value(); };
-
-  npc::World world = npc::World::create({.map = map}).value();
-  for (long i = 0; i < agents; ++i) {
-    const npc::AgentId id = world.spawn({.position = anywhere()}).value();
-    world.order(id, npc::GoTo{anywhere()});
-  }
-  int arrived = 0;
+  npc::test::Errands errands(npc::Map::from_tiles(*tiles).value(), heart_of(*tiles), agents, {}, number(3, 60),
+                             static_cast<std::uint64_t>(number(4, 0)));
   int blocked = 0;
-  world.on<npc::Blocked>([&](const npc::Blocked&) { ++blocked; });
-  world.on<npc::Arrived>([&](const npc::Arrived& event) {
-    ++arrived;
-    world.order(event.agent, npc::GoTo{anywhere()});
-  });
+  errands.world.on<npc::Blocked>([&](const npc::Blocked&) { ++blocked; });
 
   std::array<int, 10> trips{};
   for (std::size_t minute = 0; minute < trips.size(); ++minute) {
-    world.run_for(60);
-    trips[minute] = std::exchange(arrived, 0);
+    errands.world.run_for(60);
+    trips[minute] = std::exchange(errands.trips, 0);
     fmt::print("minute {:2}: {:4} trips, {:3} Blocked\n", minute + 1, trips[minute], std::exchange(blocked, 0));
   }
   const double ratio = trips.back() / static_cast<double>(std::max(trips[1], 1));

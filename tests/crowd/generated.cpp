@@ -11,9 +11,9 @@ void check_all_arrive(const test::CrowdScene& scene) {
   CHECK(outcome.missing == 0);
   CHECK(outcome.repeated == 0);
   CHECK(outcome.at_rest);
-  CHECK(outcome.overlap < 0.05F);
+  CHECK(outcome.overlap < test::rounding_overlap);
   CHECK(outcome.wall_depth < 0.01F);
-  CHECK(outcome.speed_ratio < 1.5F);
+  CHECK(outcome.speed_ratio < test::rounding_speed_ratio);
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ TEST_CASE("In generated scenes everybody arrives once, touches nothing and comes
 }
 
 TEST_CASE("Generated scenes end as well at other step rates") {
-  const int rate = GENERATE(20, 30, 120);
+  const int rate = GENERATE(10, 20, 30, 120);
   const int seed = GENERATE(range(16, 20));
   CAPTURE(rate, seed);
   test::CrowdScene scene = test::RandomCrowd(static_cast<std::uint64_t>(seed)).make();

@@ -14,9 +14,9 @@ test::CrowdOutcome check_all_arrive_within(float seconds, const test::HardPlace&
   CHECK(outcome.repeated == 0);
   CHECK(outcome.last_arrival < seconds);
   CHECK(outcome.at_rest);
-  CHECK(outcome.overlap < 0.05F);
+  CHECK(outcome.overlap < test::rounding_overlap);
   CHECK(outcome.wall_depth < 0.01F);
-  CHECK(outcome.speed_ratio < 1.5F);
+  CHECK(outcome.speed_ratio < test::rounding_speed_ratio);
   return outcome;
 }
 

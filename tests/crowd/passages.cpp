@@ -89,7 +89,7 @@ TEST_CASE("Twenty against twenty pass in a 2 m corridor with thin walls") {
   CHECK(outcome.missing == 0);
   CHECK(outcome.at_rest);
   CHECK(outcome.wall_depth < 0.01F);
-  CHECK(outcome.overlap < 0.01F);
+  CHECK(outcome.overlap < test::rounding_overlap);
 }
 
 TEST_CASE("Three who meet at a junction of one-tile corridors all get through") {

@@ -13,6 +13,10 @@
 
 namespace npc::test {
 
+/// The most that the rounding of positions to floats can add to `CrowdOutcome::overlap` and make of `speed_ratio`.
+inline constexpr float rounding_overlap = 1e-4F;
+inline constexpr float rounding_speed_ratio = 1.002F;
+
 struct Person {
   AgentDef body;
   std::optional<Vec2> goal;  ///< Without one, it stands.

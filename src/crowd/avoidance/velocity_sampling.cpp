@@ -175,7 +175,8 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
   const Vec alone = preferred;
   const std::optional<Vec> last_dodge =
       std::exchange(avoidance.dodging, false) ? std::optional<Vec>(avoidance.dodge) : std::nullopt;
-  const bool is_walking = body.drive == Drive::Route && !is_zero(alone) && avoidance.yielding->cornered == 0;
+  const bool is_walking =
+      body.drive == Drive::Route && !is_zero(alone) && avoidance.yielding->cornered == 0 && !avoidance.walled_in;
   const bool in_file =
       avoidance.passage_turn == RightOfWay::Entering || (avoidance.passage_turn == RightOfWay::Inside && !lane);
   const float to_aim = in_file ? std::min(remaining, crowd.views[slot].queue_distance / 2) : remaining;

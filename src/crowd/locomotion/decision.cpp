@@ -63,7 +63,8 @@ std::uint8_t scan_neighbours(Crowd& crowd, Worker& worker, const ScanCandidates&
   if (avoidance.passage_turn == RightOfWay::Waiting) space_out(crowd, worker, slot, nearby);
   move.two_way = two_way_level(crowd, slot, nearby);
   const bool keeps_lane = move.two_way > 0 && body.drive == Drive::Route && avoidance.yielding->cornered == 0 &&
-                          avoidance.yielding->circling == 0 && avoidance.passage_turn != RightOfWay::Waiting;
+                          avoidance.yielding->circling == 0 && !avoidance.walled_in &&
+                          avoidance.passage_turn != RightOfWay::Waiting;
   const std::optional<Lane> lane = keeps_lane ? find_lane(crowd, worker, slot, course) : std::nullopt;
   const AvoidanceResult result = avoid_neighbours(crowd, worker, slot, nearby, preferred, move.remaining, lane);
   const bool is_deadlocked = detect_deadlock(crowd, slot, nearby, result);
