@@ -44,6 +44,8 @@ constexpr float longest_walled_in = 3;
 constexpr float return_after = 0.7F;
 constexpr double near_post = 0.05;
 constexpr double near_post_in_pack = 4;  // radii
+// Radii from a post that is taken at which a body stops, to wait for it. It sets off from twice as far.
+constexpr double beside_post = 4;
 // Bodies whose posts are too close together would otherwise displace each other for ever.
 constexpr std::uint8_t most_returns = 6;
 
@@ -96,12 +98,12 @@ void review_post(Crowd& crowd, Slot slot) {
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   if (!avoidance.yielding->has_post || avoidance.calm_seconds < return_after) return;
   const double rise = std::abs(body.height - avoidance.yielding->post_height) - nav::floor_tolerance;
-  if (std::max(distance(body.position, avoidance.yielding->post), crowd.has_floors() ? rise : 0) <
-          (avoidance.yielding->packed ? near_post_in_pack * body.radius : near_post) ||
+  const double away = std::max(distance(body.position, avoidance.yielding->post), crowd.has_floors() ? rise : 0);
+  if (away < (avoidance.yielding->packed ? near_post_in_pack * body.radius : near_post) ||
       avoidance.yielding->returns >= most_returns) {
     avoidance.forget(&YieldState::has_post);
     body.look = avoidance.yielding->post_facing;
-  } else if (is_post_taken(crowd, slot)) {
+  } else if (away < 2 * beside_post * body.radius && is_post_taken(crowd, slot)) {
     avoidance.calm_seconds = 0;
   } else {
     ++avoidance.yielding.edit().returns;
@@ -111,6 +113,11 @@ void review_post(Crowd& crowd, Slot slot) {
     change_course(crowd, slot).trip.serial = ++crowd.serial;
     crowd.planner.request(crowd, slot);
   }
+}
+
+bool is_nearly_back(const Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  return body.drive == Drive::Return && crowd.trips[slot].remaining < beside_post * body.radius;
 }
 
 /// Whether it has a route or a line, and the pace to follow it.
@@ -324,7 +331,7 @@ bool note_progress(Crowd& crowd, Slot slot) {
   count_progress(crowd, slot);
   if (body.drive == Drive::Line) return avoidance.dodging || avoidance.stalled_seconds > give_up_after;
   return avoidance.no_progress_seconds >= settle_after || avoidance.stalled_seconds > give_up_after ||
-         avoidance.yielding->circling != 0;
+         avoidance.yielding->circling != 0 || is_nearly_back(crowd, slot);
 }
 
 void review_progress(Crowd& crowd, Slot slot, bool saw_blocker) {
@@ -336,7 +343,7 @@ void review_progress(Crowd& crowd, Slot slot, bool saw_blocker) {
     if (avoidance.dodging || avoidance.stalled_seconds > give_up_after) end_trip(crowd, slot, WalkState::Stopped);
   } else if (body.drive == Drive::Return) {
     if (avoidance.stalled_seconds > abandon_return_after || avoidance.no_progress_seconds > blocked_after ||
-        (avoidance.stalled_seconds > give_up_after && is_post_taken(crowd, slot)))
+        ((avoidance.stalled_seconds > give_up_after || is_nearly_back(crowd, slot)) && is_post_taken(crowd, slot)))
       finish_return(crowd, slot);
   } else {
     review_trip(crowd, slot, saw_blocker);
