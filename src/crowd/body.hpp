@@ -69,23 +69,10 @@ struct BodyParams {
 
 /// How a body was drawn as the latest step began. The crowd only keeps this. See world/poses.hpp.
 struct Pose {
-  std::int16_t facing_x = 0;  ///< In units of 1 / `facing_scale`.
-  std::int16_t facing_y = 0;
+  PackedVec facing{{1, 0}};
   std::uint16_t hold = 0;  ///< Steps before the latest change of gait may be undone.
   Gait gait = Gait::Idle;
   bool has_sped_up = false;  ///< That change was to a faster gait.
-
-  static constexpr double facing_scale = 32'000;
-  static std::int16_t packed(double part) {
-    return static_cast<std::int16_t>(std::clamp(part, -1.0, 1.0) * facing_scale);
-  }
-
-  [[nodiscard]] Vec facing() const { return {facing_x / facing_scale, facing_y / facing_scale}; }
-  [[nodiscard]] bool has_facing(Vec unit) const { return facing_x == packed(unit.x) && facing_y == packed(unit.y); }
-  void set_facing(Vec unit) {
-    facing_x = packed(unit.x);
-    facing_y = packed(unit.y);
-  }
 };
 
 inline constexpr std::size_t cached_walls = 3;

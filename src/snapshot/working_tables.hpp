@@ -133,8 +133,8 @@ template <> inline constexpr auto table<crowd::HostPace> = [] {
 }();
 template <> inline constexpr auto table<crowd::Pose> = [] {
   using T = crowd::Pose;
-  return record("Pose", field(1, "facing_x", &T::facing_x), field(2, "facing_y", &T::facing_y),
-      field(3, "hold", &T::hold), field(4, "gait", &T::gait), field(5, "has_sped_up", &T::has_sped_up));
+  return record("Pose", field(1, "facing", &T::facing, as::unit_vector), field(2, "hold", &T::hold),
+      field(3, "gait", &T::gait), field(4, "has_sped_up", &T::has_sped_up));
 }();
 template <> inline constexpr auto table<crowd::Barrier> = record("Barrier",
     field(1, "line", &crowd::Barrier::line), field(2, "free_ends", &crowd::Barrier::free_ends),

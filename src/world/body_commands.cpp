@@ -171,7 +171,7 @@ Result<void> World::set_facing(AgentId id, Point direction) {
       [&](Actor actor, Validator& valid) { facing = facing_from(direction, actor.store.up, valid); },
       [&](Actor actor) {
         face(actor.crowd(), actor.slot, facing);
-        actor.crowd().poses[actor.slot].set_facing(actor.body().facing);
+        actor.crowd().poses[actor.slot].facing = actor.body().facing;
       });
 }
 

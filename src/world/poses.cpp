@@ -1,7 +1,5 @@
 #include "world/poses.hpp"
 
-#include "base/hints.hpp"
-
 namespace npc::world {
 namespace {
 
@@ -9,12 +7,8 @@ using base::Vec;
 using crowd::Drive;
 using crowd::Slot;
 
-// Metres per second from which a body that stands is drawn walking. It stands again at this share of that.
-constexpr float standing_speed = 0.05F;
+// A body stands again at this share of `standing_speed`, and drops out of a run at this in place of `runs_from`.
 constexpr float stopping_share = 0.5F;
-// Shares of the way from a body's walking speed to its running speed at which it breaks into a run, and drops out of
-// it.
-constexpr float runs_from = 0.5F;
 constexpr float runs_down_to = 0.35F;
 // Seconds for which a change of gait is not undone: about one stride.
 constexpr double least_gait_seconds = 0.25;
@@ -72,27 +66,27 @@ bool has_let_go(const crowd::Crowd& crowd, Slot slot) {
 bool is_steady(const crowd::Crowd& crowd, Slot slot) {
   const crowd::Pose& pose = crowd.poses[slot];
   const crowd::Body& body = crowd.bodies[slot];
-  if (pose.hold > 0 || !pose.has_facing(body.facing)) return false;
+  if (pose.hold > 0 || Vec(pose.facing) != Vec(body.facing)) return false;
   return crowd.coasting[slot] ? Vec(body.next_velocity) == Vec(crowd.views[slot].intent) : pose.gait == Gait::Idle;
 }
 
 }  // namespace
 
-Gait gait_of(const behaviour::AgentStore& store, Slot slot) {
+NPC_NEVER_INLINE Gait changing_gait(const behaviour::AgentStore& store, Slot slot) {
   const crowd::Pose& pose = store.crowd.poses[slot];
   const Gait fitting = fitting_gait(store, slot, pose.gait);
   if (fitting == pose.gait || pose.hold == 0 || (fitting > pose.gait) == pose.has_sped_up) return fitting;
   return fitting == Gait::Idle && has_let_go(store.crowd, slot) ? fitting : pose.gait;
 }
 
-Vec drawn_facing(const crowd::Crowd& crowd, Slot slot, double blend) {
+NPC_NEVER_INLINE Vec drawn_wide_turn(const crowd::Crowd& crowd, Slot slot, float blend) {
   const Vec after = crowd.bodies[slot].facing;
   const crowd::Pose& pose = crowd.poses[slot];
-  if (blend == 1 || pose.has_facing(after) || crowd.params[slot].turn_rate >= instant) return after;
-  const Vec before = unit_or(pose.facing(), after);
+  if (blend == 1 || crowd.params[slot].turn_rate >= instant) return after;
+  const Vec before = pose.facing;
   // A chord is a poor guide to a wide turn, and none to an about-turn, so the turn is halved first.
   const Vec middle = unit_or(before + after, left_of(before));
-  const Vec from = blend < 0.5 ? before : after;
+  const Vec from = blend < 0.5F ? before : after;
   return unit_or(middle + (from - middle) * std::abs(2 * blend - 1), after);
 }
 
@@ -108,7 +102,7 @@ void remember_poses(behaviour::AgentStore& store) {
     }
     if (is_steady(crowd, slot)) crowd.changing_poses.set(slot, false);
     if (pose.hold > 0) --pose.hold;
-    pose.set_facing(crowd.bodies[slot].facing);
+    pose.facing = crowd.bodies[slot].facing;
   });
 }
 

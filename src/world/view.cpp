@@ -62,7 +62,8 @@ NPC_ALWAYS_INLINE Agent view_of(const WorldState& world, Slot slot, const crowd:
       .behaviour = store.behaviours[slot],
       .walk_state = store.crowd.trips[slot].state,
       .user_data = store.agent_ids[slot].user_data,
-      .draw_facing = game_vector(world::drawn_facing(store.crowd, slot, world.frames.blend), 0, Axis)};
+      .draw_facing =
+          game_vector(world::drawn_facing(store.crowd, slot, static_cast<float>(world.frames.blend)), 0, Axis)};
 }
 
 /// For a body that the game moves, or has moved.

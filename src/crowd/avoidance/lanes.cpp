@@ -3,11 +3,14 @@
 namespace npc::crowd {
 namespace {
 
-// A body has met a stream when it sees this many neighbours, and this many of them come towards it.
-constexpr int throng_size = 6;
+// Lanes lengthen the way, so they are only for a crowd: this many neighbours within this many radii of a body's edge.
+constexpr std::uint32_t crowd_size = 6;
+constexpr double crowd_reach = 3.7;
+// In a crowd it has met a stream if one comes towards it and it has been held up for these seconds.
+constexpr float lane_wanted_after = 2;
+// Or if this many come towards it, and all the neighbours that a scan can hold are within this many radii.
 constexpr int least_oncoming = 2;
-// Or when one comes towards it and it has been held up for these seconds.
-constexpr float lane_wanted_after = 0.5F;
+constexpr double throng_reach = 2.9;
 // What a level loses in passing from one body to the next. So it reaches twenty bodies back, and dies out.
 constexpr int level_per_hop = 3;
 
@@ -109,11 +112,15 @@ class LaneFinder {
 }  // namespace
 
 std::uint8_t two_way_level(const Crowd& crowd, Slot slot, const NeighbourSet& nearby) {
-  const int oncoming = std::popcount(nearby.opposed & nearby.seen);
-  const bool is_held_up = crowd.avoidance_states[slot].stalled_seconds > lane_wanted_after;
-  if ((oncoming >= least_oncoming && std::popcount(nearby.seen) >= throng_size) || (oncoming > 0 && is_held_up))
-    return full_two_way;
   int level = std::max(crowd.two_way[slot] - 1, 0);
+  const auto are_within = [&](std::uint32_t count, double radii) {
+    return nearby.count >= count && nearby.gap(count - 1) < radii * crowd.bodies[slot].radius;
+  };
+  if (!are_within(crowd_size, crowd_reach)) return static_cast<std::uint8_t>(level);
+  const int oncoming = std::popcount(nearby.opposed & nearby.seen);
+  if ((oncoming > 0 && crowd.avoidance_states[slot].stalled_seconds > lane_wanted_after) ||
+      (oncoming >= least_oncoming && are_within(most_neighbours, throng_reach)))
+    return full_two_way;
   for (const std::uint32_t i : SetBits(nearby.seen & nearby.same_way))
     level = std::max(level, crowd.two_way[nearby.slots[i]] - level_per_hop);
   return static_cast<std::uint8_t>(level);

@@ -28,8 +28,8 @@ constexpr double slowest_pattern = 0.5;
 constexpr double least_dodge_speed = 1e-3;
 
 // The shares of a change of velocity that are made at one scan, in a dodge and on the way back from it.
-constexpr double dodge_share = 0.6;
-constexpr double return_share = 0.4;
+constexpr double dodge_share = 0.7;
+constexpr double return_share = 0.5;
 // The share of its speed by which a dodge may differ from the way that the body would go alone, and be dropped.
 constexpr double back_on_course = 0.1;
 // Seconds from its goal within which a body steers exactly, or it would circle the goal. Before a narrow door it does

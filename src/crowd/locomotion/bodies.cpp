@@ -133,7 +133,7 @@ double position_doubt(const Crowd& crowd, Slot slot) {
 
 void reset_pose(Crowd& crowd, Slot slot) {
   crowd.poses[slot].hold = 0;
-  crowd.poses[slot].set_facing(crowd.bodies[slot].facing);
+  crowd.poses[slot].facing = crowd.bodies[slot].facing;
   crowd.changing_poses.set(slot);
   if (const auto found = crowd.host_paces.find(slot); found != crowd.host_paces.end()) found->second = {};
 }

@@ -23,6 +23,8 @@ constexpr Step scans_per_route_check = 5;
 // Metres per second that a body has to lose for its move to be tried again.
 constexpr double least_hold_up = 0.02;
 
+// Metres per second. A faster body gets through what it has scanned sooner, and skips fewer scans.
+constexpr float brisk_pace = 2;
 // A neighbour is close if a body would cross the gap in these seconds.
 constexpr float roomy_seconds = 0.3F;
 
@@ -48,8 +50,11 @@ std::uint8_t scans_to_skip(const Crowd& crowd, Slot slot, const NeighbourSet& ne
     return 0;
   const bool has_room =
       nearby.count == 0 || nearby.distances[0] - nearby.radii[0] > roomy_seconds * body.pace * body.speed_factor;
-  if (has_room && result.is_clear && !avoidance.dodging) return 2;
-  return has_room || result.is_clear ? 1 : 0;
+  if (!has_room) return result.is_clear ? 1 : 0;
+  if (crowd.two_way[slot] > 0) return 1;
+  if (body.pace * body.speed_factor > brisk_pace) return result.is_clear && !avoidance.dodging ? 2 : 1;
+  if (!result.is_clear) return 2;
+  return avoidance.dodging ? 3 : 4;
 }
 
 /// Scans the neighbours, and updates the body's dodge and its timers. Returns how many scans it may skip.
