@@ -16,8 +16,9 @@ static_assert(right_of_way_shift == inheritance_bits + seniority_bits + 1 + prio
 // would split into many ranks that all push past each other.
 constexpr float overdue_seconds = 150;
 
-// Metres from a gate or a goal within which those bound for it form a queue.
-constexpr float queue_length = 50;
+// Metres from a gate, and from a goal, within which those bound for it form a queue.
+constexpr float gate_queue_length = 50;
+constexpr float goal_queue_length = 20;
 
 RightOfWay own_right_of_way(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
@@ -77,7 +78,8 @@ void join_queue(const Crowd& crowd, Slot slot, NeighbourView& view) {
     }
     view.queue_distance = trip.remaining;
   }
-  if (view.queue_distance < queue_length) view.queue = static_cast<std::uint32_t>(base::scrambled(name + 1)) | 1U;
+  if (view.queue_distance < (gate != passage.end() ? gate_queue_length : goal_queue_length))
+    view.queue = static_cast<std::uint32_t>(base::scrambled(name + 1)) | 1U;
 }
 
 }  // namespace

@@ -18,13 +18,15 @@ constexpr double creeping_share = 0.02;
 // Making room on one side may use up the room on another, so each neighbour is looked at this often.
 constexpr int spacing_passes = 2;
 
+bool queues_for_gate(const Crowd& crowd, Slot slot) {
+  const NeighbourView& mine = crowd.views[slot];
+  return mine.queue != 0 && mine.queue_distance + mine.radius < crowd.trips[slot].remaining;
+}
+
 /// Metres by which the body widens its gap.
 double widening_of(const Crowd& crowd, Slot slot) {
   const NeighbourView& mine = crowd.views[slot];
-  const bool queues_for_gate = crowd.two_way[slot] > 0 && mine.queue != 0 &&
-                               mine.right_of_way <= RightOfWay::Entering &&
-                               mine.queue_distance + mine.radius < crowd.trips[slot].remaining;
-  if (!queues_for_gate) return 0;
+  if (crowd.two_way[slot] == 0 || mine.right_of_way > RightOfWay::Entering || !queues_for_gate(crowd, slot)) return 0;
   return std::clamp((mine.queue_distance - widens_from * mine.radius) * widening_rate, 0.0,
                     most_widening * mine.radius);
 }
@@ -32,7 +34,10 @@ double widening_of(const Crowd& crowd, Slot slot) {
 }  // namespace
 
 Vec kept_apart(const Crowd& crowd, Slot slot, const NeighbourSet& nearby, Vec preferred) {
-  const NeighbourMask in_front = nearby.in_front & nearby.seen & ~nearby.lead_me;
+  NeighbourMask in_front = nearby.in_front & nearby.seen & ~nearby.lead_me;
+  // Those who are about to pack round one goal have no use for gaps.
+  if ((in_front & nearby.same_queue) != 0 && crowd.two_way[slot] == 0 && !queues_for_gate(crowd, slot))
+    in_front &= ~nearby.same_queue;
   if (in_front == 0) return preferred;
   const double least_kept = following_gap * crowd.views[slot].radius;
   const double widening = widening_of(crowd, slot);

@@ -157,11 +157,13 @@ void ease_dodge(AvoidanceState& avoidance, std::optional<Vec> last_dodge, Vec al
 void wake_those_ahead(const Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& nearby, Vec preferred) {
   const Body& body = crowd.bodies[slot];
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  // Those who walk are awake anyhow.
-  for (const std::uint32_t i : SetBits(nearby.seen & nearby.may_sleep & ~nearby.unyielding)) {
-    const Vec own = avoidance.dodging ? Vec(avoidance.dodge) : preferred;
-    const Vec intent = body.moved_by_host && body.drive == Drive::Stand ? Vec(body.velocity) : own;
-    if (would_touch(nearby.offsets[i], intent, nearby.radii[i] + comfort, standing_horizon))
+  const Vec own = avoidance.dodging ? Vec(avoidance.dodge) : preferred;
+  const Vec intent = body.moved_by_host && body.drive == Drive::Stand ? Vec(body.velocity) : own;
+  // Those who walk are awake anyhow, but may be skipping their scans for longer than a fast body takes to reach them.
+  const bool is_brisk = length_squared(intent) > base::squared(brisk_pace);
+  for (const std::uint32_t i : SetBits(nearby.seen & (nearby.may_sleep | all_if(is_brisk)) & ~nearby.unyielding)) {
+    const Vec closing = (nearby.may_sleep >> i & 1U) != 0 ? intent : intent - nearby.velocities[i];
+    if (would_touch(nearby.offsets[i], closing, nearby.radii[i] + comfort, standing_horizon))
       worker.woken.push_back(nearby.slots[i]);
   }
 }

@@ -7,6 +7,9 @@
 
 namespace npc::crowd {
 
+/// Metres per second. A faster body skips fewer scans, and makes those in its way scan too.
+inline constexpr float brisk_pace = 2;
+
 struct AvoidanceResult {
   Slot presser = none;    ///< The highest in rank of those with right of way who are about to touch the body.
   bool queueing = false;  ///< It is close behind somebody who goes first.

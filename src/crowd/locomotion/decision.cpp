@@ -23,8 +23,6 @@ constexpr Step scans_per_route_check = 5;
 // Metres per second that a body has to lose for its move to be tried again.
 constexpr double least_hold_up = 0.02;
 
-// Metres per second. A faster body gets through what it has scanned sooner, and skips fewer scans.
-constexpr float brisk_pace = 2;
 // A neighbour is close if a body would cross the gap in these seconds.
 constexpr float roomy_seconds = 0.3F;
 

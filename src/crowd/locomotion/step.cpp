@@ -234,6 +234,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
     for (const Slot slot : worker.woken) {
       crowd.awake.set(slot);
       crowd.avoidance_states[slot].calm_seconds = 0;
+      crowd.skippable_scans[slot] = 0;
     }
     worker.woken.clear();
   }
