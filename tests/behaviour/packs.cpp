@@ -99,3 +99,46 @@ TEST_CASE("Each of a pack with an errand to one target gets within reach of it, 
   CHECK(stage.run_until([&] { return std::all_of(pack.begin(), pack.end(), is_done); }, 90));
   CHECK(furthest <= (kind == 0 ? 1.5F : 1.101F));
 }
+
+TEST_CASE("A pack of chasers comes to rest at a prey in a corner, or down a dead end that hides it from some") {
+  const bool is_in_corner = GENERATE(false, true);
+  const bool shoots = GENERATE(false, true);
+  CAPTURE(is_in_corner, shoots);
+  const Map map = Map::from_shapes({.floors = {box({3, -4}, {12, 8}), box({-3, 1.5}, {4, 2.5})}}).value();
+  Stage stage({.map = map, .steps_per_second = 10});
+  const AgentId prey = stage.spawn({.position = is_in_corner ? Vec2{11.6, 7.6} : Vec2{-2.5, 2}, .immovable = true});
+  const std::vector<AgentId> pack =
+      send_pack(stage, 20, Chase{.target = prey, .attack_range = shoots ? 2.5F : 1, .shoots = shoots});
+  stage.run(90);
+  CHECK_FALSE(attackers_among(stage, pack).empty());
+  CHECK(stage.count<Blocked>() == 0);
+  for (const AgentId chaser : pack) {
+    CHECK(stage.speed(chaser) == 0);
+    const bool has_given_up = stage.agent(chaser).behaviour == Behaviour::Idle;
+    CHECK((stage.count<Attacked>(chaser) > 0 || stage.state(chaser) == WalkState::Blocked || has_given_up));
+  }
+}
+
+TEST_CASE("Chasers that rest behind others are still blocked after a plan for a knot has moved them") {
+  Stage stage(R"(
+    ###############
+    #######.#######
+    #######.#######
+    #######.#######
+    #######.#######
+    #p.bzcdef....a#
+    ###############)",
+              {.steps_per_second = 10});
+  const AgentId prey = stage.spawn({.position = stage.at('p'), .immovable = true});
+  std::vector<AgentId> pack;
+  for (const char place : {'b', 'z', 'c', 'd', 'e', 'f'}) {
+    pack.push_back(stage.spawn({.position = stage.at(place)}));
+    stage.world.order(pack.back(), Chase{prey});
+  }
+  stage.run(10);
+  const AgentId walker = stage.spawn({.position = stage.at('a')});
+  stage.world.order(walker, GoTo{stage.at('z')});
+  stage.run(90);
+  CHECK(stage.state(walker) == WalkState::Arrived);
+  for (const AgentId chaser : pack) CHECK(stage.state(chaser) != WalkState::OnWay);
+}

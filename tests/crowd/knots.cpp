@@ -388,3 +388,32 @@ TEST_CASE("In cramped mazes that can be solved, everybody arrives and comes to r
   }
   CHECK(solvable >= 4);
 }
+
+TEST_CASE("A tiny body beyond a wall does not keep a plan from reaching a siding that is far off") {
+  Stage stage(R"(
+    ########################
+    ##############.#########
+    #t############.#########
+    ##############.#########
+    #zba...................#
+    ########################)",
+              {.steps_per_second = 10});
+  stage.spawn({.position = stage.at('t'), .radius = GENERATE(0.0F, 0.05F)});
+  stage.spawn({.position = stage.at('b')});
+  const AgentId walker = stage.spawn({.position = stage.at('a')});
+  stage.world.order(walker, GoTo{stage.at('z')});
+  CHECK(stage.run_until([&] { return stage.state(walker) == WalkState::Arrived; }, 60));
+}
+
+TEST_CASE("Those who stand between a blocked walker and what blocks it come to rest") {
+  Stage stage("a.....bcd.z", {.steps_per_second = GENERATE(10, 30)});
+  stage.spawn({.position = stage.at('d'), .immovable = true});
+  stage.spawn({.position = stage.at('c')});
+  if (GENERATE(false, true)) stage.spawn({.position = stage.at('b')});
+  const AgentId walker = stage.spawn({.position = stage.at('a')});
+  stage.world.order(walker, GoTo{stage.at('z')});
+  stage.run(60);
+  CHECK(stage.state(walker) == WalkState::Blocked);
+  const auto is_moving = [](const Agent& agent) { return glm::length(agent.velocity) > 0.01F; };
+  CHECK_FALSE(stage.run_until([&] { return std::ranges::any_of(all_agents(stage.world), is_moving); }, 10));
+}

@@ -20,9 +20,10 @@ struct ChaseTask {
   Step next_look = never;  ///< When it next picks a spot to search.
   ChasePhase phase = ChasePhase::Closing;
   Step gives_up_at = never;  ///< While it is cut off from its quarry.
-  /// While it rests against a pack: the way from it to its quarry when it stopped, and the attackers at its last count.
-  std::optional<Vec> rest_offset{};
+  /// While it rests against a pack: where its quarry was when it stopped, and the attackers at its last count.
+  std::optional<Vec> quarry_stood_at{};
   std::uint32_t attackers = 0;
+  float milled_seconds = 0;  ///< For which it has been on the move beside a pack, with no chance to attack.
 
   static constexpr auto fields() {
     return record("ChaseTask", field(1, "order", &ChaseTask::order), field(2, "origin", &ChaseTask::origin),
@@ -30,8 +31,9 @@ struct ChaseTask {
                   field(5, "search_ends", &ChaseTask::search_ends), field(6, "next_look", &ChaseTask::next_look),
                   field(7, "phase", &ChaseTask::phase, as::enumerator(ChasePhase::Searching)),
                   field(8, "gives_up_at", &ChaseTask::gives_up_at, as::plain.since(2)),
-                  field(9, "rest_offset", &ChaseTask::rest_offset, as::plain.since(2)),
-                  field(10, "attackers", &ChaseTask::attackers, as::plain.since(2)));
+                  field(9, "quarry_stood_at", &ChaseTask::quarry_stood_at, as::plain.since(2)),
+                  field(10, "attackers", &ChaseTask::attackers, as::plain.since(2)),
+                  field(11, "milled_seconds", &ChaseTask::milled_seconds, as::amount.since(2)));
   }
 };
 
@@ -44,8 +46,15 @@ constexpr float shooting_share = 0.9F;
 constexpr double lunge = 0.15;
 // As `Station::leeway`. Twice this is less than a lunge, so it stays in range while it keeps pace.
 constexpr double chasing_leeway = 0.05;
-// Metres that its quarry moves, or that it is jostled, before one that rests against a pack looks for a better place.
+// Metres that its quarry moves before one that rests against a pack looks for a better place. A shove is no reason to,
+// or each that set off would shove the next.
 constexpr double pack_slack = 0.5;
+// Seconds between its counts of the attackers meanwhile. The pack takes turns, so that not all rush for one free place.
+constexpr double counting_interval = 2;
+// Radii from its edge within which another chaser that stands counts as a pack.
+constexpr double beside_pack = 5;
+// Seconds of milling about there after which it rests. Below a pace of 1 m/s, time counts more slowly.
+constexpr float longest_milling = 6;
 // The cosines of the angles from straight ahead within which it shoots and strikes: 6 and 45 degrees.
 constexpr double shot_cosine = 0.995;
 constexpr double blow_cosine = 0.7;
@@ -138,24 +147,53 @@ std::uint32_t count_attackers(TaskContext self, const Chase& order, Slot quarry)
 
 /// Stays where a pack has stopped it. If that is out of range, it is blocked.
 void rest_at_pack(TaskContext self, ChaseTask& task, Slot quarry) {
-  task.rest_offset = self.crowd().bodies[quarry].position - self.body().position;
+  task.quarry_stood_at = self.crowd().bodies[quarry].position;
   task.attackers = count_attackers(self, task.order, quarry);
   if (can_strike(self, task.order, quarry)) return;
   stand(self.crowd(), self.slot(), WalkState::Blocked);
   self.report_trip(WalkState::Blocked, task.order.target);
 }
 
-/// Whether one that rests at a pack has no reason to try for a better place.
-bool keeps_resting(TaskContext self, ChaseTask& task, Slot quarry, Vec rest_offset) {
+/// Each shove, and each glimpse of its quarry round a corner, starts a new trip. So the crowd cannot tell that a chaser
+/// gets nowhere, and it has to count the time itself.
+void rest_if_milling(TaskContext self, ChaseTask& task, Slot quarry) {
   crowd::Crowd& crowd = self.crowd();
-  if (distance(crowd.bodies[quarry].position - self.body().position, rest_offset) > pack_slack) return false;
+  const crowd::Body& body = self.body();
+  if ((crowd.now + self.slot()) % crowd.scan_period != 0 || body.drive != crowd::Drive::Route || body.in_traversal)
+    return;
+  bool is_beside_pack = false;
+  if (task.phase != ChasePhase::Searching && length(steady_velocity(crowd, quarry)) < crawl) {
+    for_each_near(crowd, self.slot(), body.position, (1 + beside_pack) * body.radius, [&](Slot other, Vec /*offset*/) {
+      is_beside_pack = is_beside_pack || (crowd.bodies[other].drive == crowd::Drive::Stand &&
+                                          crowd.trips[other].target.leader == quarry && self.is_chasing(other));
+    });
+  }
+  const float seconds = static_cast<float>(crowd.scan_seconds()) * std::min(body.pace * body.speed_factor, 1.0F);
+  task.milled_seconds = std::max(0.0F, task.milled_seconds + (is_beside_pack ? seconds : -seconds));
+  if (const std::uint32_t attackers = is_beside_pack ? count_attackers(self, task.order, quarry) : 0;
+      attackers > task.attackers) {
+    // The pack is still filling, so its own turn may come.
+    task.attackers = attackers;
+    task.milled_seconds = 0;
+  }
+  if (task.milled_seconds < longest_milling) return;
+  task.milled_seconds = 0;
+  task.phase = ChasePhase::Closing;
+  stand_before(crowd, self.slot(), quarry);
+  rest_at_pack(self, task, quarry);
+}
+
+/// Whether one that rests at a pack has no reason to try for a better place.
+bool keeps_resting(TaskContext self, ChaseTask& task, Slot quarry, Vec quarry_stood_at) {
+  crowd::Crowd& crowd = self.crowd();
+  if (distance(crowd.bodies[quarry].position, quarry_stood_at) > pack_slack) return false;
   const bool was_in_range = self.trip().state == WalkState::Arrived;
   if (can_strike(self, task.order, quarry)) {
     if (!was_in_range) stand(crowd, self.slot(), WalkState::Arrived);
     return true;
   }
   if (was_in_range) return false;
-  if ((crowd.now + self.slot()) % crowd.scan_period != 0) return true;
+  if ((crowd.now + self.slot() * crowd.scan_period) % crowd.steps_in(counting_interval) != 0) return true;
   const std::uint32_t before = std::exchange(task.attackers, count_attackers(self, task.order, quarry));
   return task.attackers >= before;
 }
@@ -164,7 +202,8 @@ void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double
   const Chase& order = task.order;
   const crowd::Body& body = self.body();
   const bool stands = body.drive != crowd::Drive::Route;
-  if (order.shoots && gap <= range * (task.phase == ChasePhase::Shooting ? 1 : shooting_share) &&
+  const bool stays = task.phase == ChasePhase::Shooting || (stands && task.quarry_stood_at);
+  if (order.shoots && gap <= range * (stays ? 1 : shooting_share) &&
       objects::is_in_view(self.objects(), self.slot(), quarry)) {
     if (std::exchange(task.phase, ChasePhase::Shooting) != ChasePhase::Shooting)
       stand_before(self.crowd(), self.slot(), quarry);
@@ -172,8 +211,8 @@ void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double
     const bool was_closing =
         std::exchange(task.phase, ChasePhase::Closing) == ChasePhase::Closing && self.trip().target.leader == quarry;
     const bool has_got_away = gap > catching_distance(self, quarry, 0) + lunge;
-    if (was_closing && stands && task.rest_offset) {
-      if (!keeps_resting(self, task, quarry, *task.rest_offset)) set_off_after(self, quarry, 0, order.run);
+    if (was_closing && stands && task.quarry_stood_at) {
+      if (!keeps_resting(self, task, quarry, *task.quarry_stood_at)) set_off_after(self, quarry, 0, order.run);
     } else if (was_closing && self.trip().state != WalkState::Arrived) {
       set_stop_within(self.crowd(), self.slot(), catching_distance(self, quarry, 0));
       keep_after(self, quarry);
@@ -195,6 +234,7 @@ void hunt(TaskContext self, ChaseTask& task, Slot quarry) {
   const bool is_placed = task.order.shoots ? task.phase == ChasePhase::Shooting : can_strike(self, task.order, quarry);
   if (!is_placed) return;
   task.gives_up_at = never;
+  task.milled_seconds = 0;
   if (now < task.next_attack ||
       !is_aimed_at(self.body(), self.crowd().bodies[quarry], task.order.shoots ? shot_cosine : blow_cosine,
                    self.crowd().step_seconds) ||
@@ -204,8 +244,12 @@ void hunt(TaskContext self, ChaseTask& task, Slot quarry) {
   self.raise(Attacked{.target = self.objects().agent_ids.id_of(quarry), .distance = static_cast<float>(gap)});
 }
 
-Progress search(TaskContext self, ChaseTask& task) {
+Progress search(TaskContext self, ChaseTask& task, Slot quarry) {
   const crowd::Crowd& crowd = self.crowd();
+  // A pack may reach round a corner. Those at its back would only shove the rest if they went to look.
+  const bool is_shut_out = task.phase == ChasePhase::Closing && self.body().drive == crowd::Drive::Stand &&
+                           self.trip().state == WalkState::Blocked;
+  if (is_shut_out && task.quarry_stood_at && keeps_resting(self, task, quarry, *task.quarry_stood_at)) return running;
   if (task.phase == ChasePhase::Closing || task.phase == ChasePhase::Shooting) {
     task.phase = ChasePhase::GoingToLook;
     go_to(self, task.last_seen, task.order.run);
@@ -223,6 +267,8 @@ Progress on_start(TaskContext self, ChaseTask& task, Start start) {
   if (start == Start::Fresh && task.order.leash >= 0) task.origin = tie_leash(self);
   task.next_attack = std::max(task.next_attack, self.next_attack());
   task.gives_up_at = never;
+  task.milled_seconds = 0;
+  task.attackers = 0;
   const std::optional<Slot> quarry = find_leader(self, task.order.target);
   if (!quarry) return failed(Failure::TargetGone);
   // It is told where its quarry is now. From then on it has only its own eyes.
@@ -243,9 +289,10 @@ Progress on_tick(TaskContext self, ChaseTask& task) {
   note_way(self, task);
   if (contact != nullptr && contact->in_view) {
     hunt(self, task, *quarry);
-  } else if (const Progress progress = search(self, task); progress.outcome) {
+  } else if (const Progress progress = search(self, task, *quarry); progress.outcome) {
     return progress;
   }
+  rest_if_milling(self, task, *quarry);
   if (is_held_by_leash(self, task)) return give_up(self, task, GivingUp::Leashed);
   return self.crowd().now >= task.gives_up_at ? give_up(self, task, GivingUp::NoWay) : running;
 }
@@ -253,7 +300,7 @@ Progress on_tick(TaskContext self, ChaseTask& task) {
 Progress on_trip_end(TaskContext self, ChaseTask& task, WalkState state) {
   if (task.phase == ChasePhase::Closing) {
     const Slot quarry = self.trip().target.leader;
-    task.rest_offset.reset();
+    task.quarry_stood_at.reset();
     if (state != WalkState::Arrived) {
       self.report_trip(state, task.order.target);
     } else if (quarry != none && self.crowd().avoidance_states[self.slot()].yielding->packed) {

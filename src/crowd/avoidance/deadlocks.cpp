@@ -69,7 +69,9 @@ bool detect_deadlock(Crowd& crowd, Slot slot, const NeighbourSet& nearby, const 
   if (YieldState* yielding = avoidance.yielding.edited())
     yielding->cornered = std::max(0.0F, yielding->cornered - seconds);
   float squeeze_rate = -1;
-  if (pressed && creeps) squeeze_rate = waits_for_room(avoidance, nearby) ? waiting_squeeze_rate : 1;
+  // Breaking out would be of no use to a presser who has no way on in any case.
+  if (pressed && creeps && crowd.views[result.presser].outcome != WalkState::Blocked)
+    squeeze_rate = waits_for_room(avoidance, nearby) ? waiting_squeeze_rate : 1;
   avoidance.squeezed_seconds = std::max(0.0F, avoidance.squeezed_seconds + squeeze_rate * seconds);
   return avoidance.frozen_seconds > promoted_after || is_cornered(crowd, slot, result.presser);
 }

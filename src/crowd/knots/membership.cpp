@@ -150,7 +150,7 @@ void hold_member(Crowd& crowd, Slot slot, const KnotMember& member) {
   if (std::exchange(yielding.knot_role, KnotRole::Member) != KnotRole::Member) publish_right_of_way(crowd, slot);
   if (member.next <= moves_to_unblock) return;
   avoidance.deficit = avoidance.no_progress_seconds = yielding.held_seconds = 0;
-  if (own.trip.state == WalkState::Blocked) own.trip.state = WalkState::OnWay;
+  if (own.body.drive == Drive::Route && own.trip.state == WalkState::Blocked) own.trip.state = WalkState::OnWay;
 }
 
 void count_stall(Crowd& crowd, Slot slot, KnotMember& member) {

@@ -16,11 +16,12 @@ struct RoadmapLevel {
   double margin = 0;          // metres between two who pass
   bool hugs_walls = false;
   double fitting_reach = 0;  // metres round the seed within which it is made to fit the largest body
+  bool fits_smaller = true;  // it is made fine enough for those who are smaller than the seed, which shortens its reach
 };
 
 // For the usual body, the first covers 70 m of corridor and the second 300 m.
 constexpr std::array<RoadmapLevel, roadmap_levels> knot_levels{
-    {{192, 2, knot_margin, false, 8}, {832, 2, knot_margin, false, 32}, {832, 3, 0.005, true, 16}}};
+    {{192, 2, knot_margin, false, 8}, {832, 2, knot_margin, false, 32, false}, {832, 3, 0.005, true, 16}}};
 // Edges that one search may look at.
 constexpr std::uint32_t most_knot_work = 120'000;
 // A roadmap ends before it takes in more bodies than this that could move.
@@ -49,7 +50,7 @@ RoadmapDef roadmap_def_for(Crowd& crowd, Slot seed, const RoadmapLevel& level) {
     if (crowd.views[other].unyielding) return;
     largest = std::max(largest, radius);
     if (length(offset) > sizing_reach + body.radius + radius) return;
-    least = std::min(least, radius);
+    if (level.fits_smaller) least = std::min(least, radius);
     largest_near = std::max(largest_near, radius);
   });
   const double width = std::min(least + largest_near, 4 * least) + level.margin;
