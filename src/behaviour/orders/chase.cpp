@@ -23,7 +23,8 @@ struct ChaseTask {
   /// While it rests against a pack: where its quarry was when it stopped, and the attackers at its last count.
   std::optional<Vec> quarry_stood_at{};
   std::uint32_t attackers = 0;
-  float milled_seconds = 0;  ///< For which it has been on the move beside a pack, with no chance to attack.
+  float milled_seconds = 0;     ///< For which it has been on the move beside a pack, with no chance to attack.
+  std::uint32_t pack_size = 0;  ///< Counted with `attackers`, while it rests.
 
   static constexpr auto fields() {
     return record("ChaseTask", field(1, "order", &ChaseTask::order), field(2, "origin", &ChaseTask::origin),
@@ -33,7 +34,8 @@ struct ChaseTask {
                   field(8, "gives_up_at", &ChaseTask::gives_up_at, as::plain.since(2)),
                   field(9, "quarry_stood_at", &ChaseTask::quarry_stood_at, as::plain.since(2)),
                   field(10, "attackers", &ChaseTask::attackers, as::plain.since(2)),
-                  field(11, "milled_seconds", &ChaseTask::milled_seconds, as::amount.since(2)));
+                  field(11, "milled_seconds", &ChaseTask::milled_seconds, as::amount.since(2)),
+                  field(12, "pack_size", &ChaseTask::pack_size, as::plain.since(2)));
   }
 };
 
@@ -51,6 +53,8 @@ constexpr double chasing_leeway = 0.05;
 constexpr double pack_slack = 0.5;
 // Seconds between its counts of the attackers meanwhile. The pack takes turns, so that not all rush for one free place.
 constexpr double counting_interval = 2;
+// Metres beyond its range within which chasers of the same quarry belong to the pack.
+constexpr double pack_depth = 10;
 // Radii from its edge within which another chaser that stands counts as a pack.
 constexpr double beside_pack = 5;
 // Seconds of milling about there after which it rests. Below a pace of 1 m/s, time counts more slowly.
@@ -134,21 +138,33 @@ bool can_strike(TaskContext self, const Chase& order, Slot quarry) {
          has_clear_line(self.crowd(), self.slot(), there);
 }
 
-/// How many other chasers hold the places from which it could strike.
-std::uint32_t count_attackers(TaskContext self, const Chase& order, Slot quarry) {
+/// How many others chase the quarry within these metres of it.
+std::uint32_t count_chasers(TaskContext self, Slot quarry, double reach) {
   crowd::Crowd& crowd = self.crowd();
   std::uint32_t count = 0;
-  for_each_near(crowd, self.slot(), crowd.bodies[quarry].position, range_of(self, order, quarry) - self.body().radius,
-                [&](Slot other, Vec /*offset*/) {
-                  if (crowd.trips[other].target.leader == quarry && self.is_chasing(other)) ++count;
-                });
+  for_each_near(crowd, self.slot(), crowd.bodies[quarry].position, reach, [&](Slot other, Vec /*offset*/) {
+    if (crowd.trips[other].target.leader == quarry && self.is_chasing(other)) ++count;
+  });
   return count;
+}
+
+/// Those who hold the places from which it could strike.
+std::uint32_t count_attackers(TaskContext self, const Chase& order, Slot quarry) {
+  return count_chasers(self, quarry, range_of(self, order, quarry) - self.body().radius);
+}
+
+/// Counts again. Returns whether an attacker has left the pack, and has not just been shoved out of range.
+bool recount_pack(TaskContext self, ChaseTask& task, Slot quarry) {
+  const std::uint32_t attackers = std::exchange(task.attackers, count_attackers(self, task.order, quarry));
+  const std::uint32_t pack_size =
+      std::exchange(task.pack_size, count_chasers(self, quarry, range_of(self, task.order, quarry) + pack_depth));
+  return task.attackers < attackers && task.pack_size < pack_size;
 }
 
 /// Stays where a pack has stopped it. If that is out of range, it is blocked.
 void rest_at_pack(TaskContext self, ChaseTask& task, Slot quarry) {
   task.quarry_stood_at = self.crowd().bodies[quarry].position;
-  task.attackers = count_attackers(self, task.order, quarry);
+  recount_pack(self, task, quarry);
   if (can_strike(self, task.order, quarry)) return;
   stand(self.crowd(), self.slot(), WalkState::Blocked);
   self.report_trip(WalkState::Blocked, task.order.target);
@@ -194,8 +210,7 @@ bool keeps_resting(TaskContext self, ChaseTask& task, Slot quarry, Vec quarry_st
   }
   if (was_in_range) return false;
   if ((crowd.now + self.slot() * crowd.scan_period) % crowd.steps_in(counting_interval) != 0) return true;
-  const std::uint32_t before = std::exchange(task.attackers, count_attackers(self, task.order, quarry));
-  return task.attackers >= before;
+  return !recount_pack(self, task, quarry);
 }
 
 void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double range) {
