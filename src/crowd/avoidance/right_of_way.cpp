@@ -38,6 +38,13 @@ std::int8_t aged_priority(const BodyParams& params, float lost_seconds) {
   return static_cast<std::int8_t>(params.priority + static_cast<int>(std::bit_width(times_overdue)));
 }
 
+/// Priority only orders those with the same right of way, so alone it would not get a body across a stream that is
+/// leaving a passage. One that waits is raised just enough not to be swept along.
+RightOfWay raised(RightOfWay right_of_way) {
+  if (right_of_way < RightOfWay::Waiting) return right_of_way;
+  return right_of_way == RightOfWay::Waiting ? RightOfWay::Entering : std::max(right_of_way, RightOfWay::Inside);
+}
+
 Rank own_rank(const Crowd& crowd, Slot slot, RightOfWay right_of_way) {
   const Trip& trip = crowd.trips[slot];
   constexpr Rank promoted = Rank{1} << (seniority_bits - 1);
@@ -46,7 +53,7 @@ Rank own_rank(const Crowd& crowd, Slot slot, RightOfWay right_of_way) {
   const std::uint64_t since =
       right_of_way == RightOfWay::Inside ? crowd.avoidance_states[slot].yielding->ticket : trip.serial;
   const Rank seniority = promotion != 0 ? promoted | (promotion & (promoted - 1)) : ~since & (promoted - 1);
-  auto rank = static_cast<Rank>(right_of_way);
+  auto rank = static_cast<Rank>(is_starving(crowd.avoidance_states[slot]) ? raised(right_of_way) : right_of_way);
   rank = rank << priority_bits | static_cast<Rank>(crowd.views[slot].priority + 128);
   rank = rank << 1U | (trip.target.leader == none ? 1U : 0U);
   return (rank << seniority_bits | seniority) << inheritance_bits | inheritance_mask;

@@ -13,6 +13,13 @@ namespace npc::crowd {
 /// Updates the parts of a body's `NeighbourView` that change only at a scan or a command: its rank, queue and flags.
 void publish_right_of_way(Crowd& crowd, Slot slot);
 
+/// Whether a trip has lost so much time that the body stops queueing behind the others, and has them make room. A queue
+/// that is fed from two sides may serve one alone for many minutes. Few lose this long, so it hardly slows the rest.
+inline bool is_starving(const AvoidanceState& avoidance) {
+  constexpr float starving_seconds = 200;
+  return avoidance.lost_seconds > starving_seconds;
+}
+
 /// The rank that a body gets by making room for one of this rank.
 inline Rank inherit_rank(Rank rank) { return (rank & inheritance_mask) == 0 ? 0 : rank - 1; }
 inline RightOfWay right_of_way_of(Rank rank) { return static_cast<RightOfWay>(rank >> right_of_way_shift); }

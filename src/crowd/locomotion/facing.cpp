@@ -13,8 +13,9 @@ constexpr double sidestep_speed = 0.7;
 // slower one without turning.
 constexpr double retreat_speed = 0.42;
 constexpr double retreat_share = 0.3;
-// Seconds after a turn before a body turns back.
+// Seconds after a turn before a body turns back, and the same for one that walks sideways or backwards meanwhile.
 constexpr double turn_hold = 0.5;
+constexpr double crabwise_hold = 0.2;
 // The sine of 5 degrees. A body does not turn back for less, and going on turning by less does not prolong the hold.
 constexpr double slight_turn = 0.087;
 // The cosine of 45 degrees. A route that turns back by less than this, within the hold, only zigzags.
@@ -38,8 +39,8 @@ void note_turn(const Crowd& crowd, AvoidanceState& avoidance, double leftward) {
   avoidance.turned_at = static_cast<std::uint16_t>(crowd.now);
 }
 
-bool holds_its_turn(const Crowd& crowd, const AvoidanceState& avoidance) {
-  return static_cast<std::uint16_t>(crowd.now - avoidance.turned_at) * crowd.step_seconds < turn_hold;
+double seconds_since_turn(const Crowd& crowd, const AvoidanceState& avoidance) {
+  return static_cast<std::uint16_t>(crowd.now - avoidance.turned_at) * crowd.step_seconds;
 }
 
 /// Its chest stays partly towards where it is bound, so that a sidestep does not spin it round.
@@ -61,9 +62,10 @@ void turn_gently(const Crowd& crowd, Body& body, AvoidanceState& avoidance, Vec 
   const double leftward = cross(body.facing, wanted);
   const bool turns_back = avoidance.turned_left != (leftward > 0);
   const bool is_slight = std::abs(leftward) < slight_turn && dot(body.facing, wanted) > 0;
-  const bool would_rather_not = turns_back && ((is_slight && avoidance.dodging) || holds_its_turn(crowd, avoidance));
-  if (is_zero(wanted) ||
-      (would_rather_not && !(is_moving && dot(body.facing, intent) < crabwise * std::sqrt(speed_squared)))) {
+  const bool is_crabwise = is_moving && dot(body.facing, intent) < crabwise * std::sqrt(speed_squared);
+  const bool holds = seconds_since_turn(crowd, avoidance) < (is_crabwise ? crabwise_hold : turn_hold) ||
+                     (is_slight && avoidance.dodging && !is_crabwise);
+  if (is_zero(wanted) || (turns_back && holds)) {
     body.look = body.facing;
     return;
   }
@@ -76,7 +78,7 @@ double turn_on_route(const Crowd& crowd, Body& body, AvoidanceState& avoidance, 
   const double onward = dot(body.facing, heading);
   const double leftward = cross(body.facing, heading);
   const bool zigzags = onward < recovered && onward > zigzag && avoidance.turned_left != (leftward > 0) &&
-                       holds_its_turn(crowd, avoidance);
+                       seconds_since_turn(crowd, avoidance) < turn_hold;
   if (avoidance.dodging || avoidance.yielding->cornered > 0 || zigzags) {
     avoidance.turns_gently = true;
   } else if (onward > recovered) {

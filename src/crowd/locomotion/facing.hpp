@@ -1,8 +1,8 @@
 // Which way a body faces.
 //
 // With nobody about it turns to its course at its own rate. Among others it turns gently, and once it has turned one
-// way it does not turn back for half a second, unless it would otherwise walk backwards. So it neither wobbles nor
-// flickers between two sprites. On a route, `Body::look` is the direction that it is turning to.
+// way it does not turn back for half a second, or a fifth if it would otherwise walk backwards. So it neither wobbles
+// nor flickers between two sprites. On a route, `Body::look` is the direction that it is turning to.
 #pragma once
 
 #include "crowd/crowd.hpp"

@@ -1,6 +1,7 @@
 #include "crowd/passages/passages.hpp"
 
 #include "crowd/avoidance/lanes.hpp"
+#include "crowd/avoidance/right_of_way.hpp"
 
 #include <tuple>
 
@@ -73,6 +74,20 @@ const Gate* first_bottleneck(std::span<const Gate> gates) {
   const auto gate =
       std::find_if(gates.begin(), gates.end(), [](const Gate& each) { return each.role == Gate::Role::Bottleneck; });
   return gate != gates.end() ? &*gate : nullptr;
+}
+
+/// A packed street jostles one body after another into the mouth of a nook, so that is never free. One who is starving
+/// for a place in the nook does not wait for it.
+std::span<const Gate> gates_to_wait_for(const Crowd& crowd, Slot slot, std::span<const Gate> passage) {
+  if (passage.back().role != Gate::Role::DeadEnd || !is_starving(crowd.avoidance_states[slot])) return passage;
+  const double radius = crowd.bodies[slot].radius;
+  const auto narrow = std::find_if(passage.begin(), passage.end(), [&](const Gate& gate) {
+    return gate.role == Gate::Role::Bottleneck &&
+           is_one_way(crowd.mesh->bottlenecks[gate.bottleneck].width, radius, radius, stream_size);
+  });
+  return {
+      std::find_if(narrow, passage.end(), [&](const Gate& gate) { return gate.beyond < narrow->beyond - jostled_in; }),
+      passage.end()};
 }
 
 /// A waiting body may be jostled back into the passage that it came by. Dropping those gates keeps it from claiming
@@ -331,7 +346,8 @@ void Passages::warn_of_oncoming(Crowd& crowd, const Claim& claim) {
 void Passages::serve(Crowd& crowd, const Claim& claim) {
   AvoidanceState& avoidance = crowd.avoidance_states[claim.slot];
   const bool has_room = has_room_beyond(crowd, claim);
-  const bool granted = has_room && std::all_of(claim.gates.begin(), claim.gates.end(),
+  const std::span<const Gate> needed = gates_to_wait_for(crowd, claim.slot, claim.gates);
+  const bool granted = has_room && std::all_of(needed.begin(), needed.end(),
                                                [&](const Gate& gate) { return is_free(crowd, claim, gate); });
   // A mouth or a tail stands for the bottleneck next to it.
   std::uint32_t recorded = none;

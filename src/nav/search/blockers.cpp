@@ -117,9 +117,11 @@ bool Blockers::closes(Place place, Vec other_end) const {
   };
   if (std::any_of(fences_.begin(), fences_.end(), meets_fence)) return true;
   return std::any_of(closed_.begin(), closed_.end(), [&](const ClosedLine& closed) {
-    // A path that turned exactly on the line's end would get through without crossing it.
-    const bool meets = crosses({place.position, other_end}, closed.line) ||
-                       distance_squared(closed.line, place.position) < base::squared(2 * lattice_step);
+    // A path that turned exactly on the line's end, or ran exactly through it, would get past without crossing.
+    const double touching = base::squared(2 * lattice_step);
+    const bool meets = crosses(way, closed.line) || distance_squared(closed.line, place.position) < touching ||
+                       distance_squared(way, closed.line.from) < touching ||
+                       distance_squared(way, closed.line.to) < touching;
     return meets && passes_at(place, other_end, (closed.line.from + closed.line.to) / 2, closed.height);
   });
 }
