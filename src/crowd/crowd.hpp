@@ -54,7 +54,8 @@ struct Crowd {
   double step_seconds = 0;
   Step scan_period = 1;  ///< Steps between a body's neighbour scans, which are staggered by slot.
   Step now = 0;
-  std::uint64_t serial = 0;  ///< The latest number given to a trip or a ticket.
+  std::uint64_t serial = 0;                ///< The latest number given to a trip or a ticket.
+  float starving_after = limits::seconds;  ///< Seconds lost on a trip. See `is_starving`.
 
   Guarded<Body> bodies;
   Guarded<BodyParams> params;

@@ -138,6 +138,7 @@ void transfer_working_state(Io& io, WorldState& world) {
     if constexpr (Io::reads) crowd.barriers.set(door, barrier);
   });
   io.value("serial", crowd.serial, as::counter);
+  io.value("starving_after", crowd.starving_after, as::amount);
   transfer_each(
       io, "the crowd",
       std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves, crowd.host_moving,

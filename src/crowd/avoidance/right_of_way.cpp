@@ -38,6 +38,14 @@ std::int8_t aged_priority(const BodyParams& params, float lost_seconds) {
   return static_cast<std::int8_t>(params.priority + static_cast<int>(std::bit_width(times_overdue)));
 }
 
+/// Such a body has to let out whoever is in there, however late it is itself.
+bool is_entering_dead_end(const Crowd& crowd, Slot slot) {
+  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  if (avoidance.lost_seconds < overdue_seconds || avoidance.passage_turn != RightOfWay::Inside) return false;
+  const std::span<const Gate> passage = next_passage(crowd, slot);
+  return !passage.empty() && passage.back().role == Gate::Role::DeadEnd;
+}
+
 /// Priority only orders those with the same right of way, so alone it would not get a body across a stream that is
 /// leaving a passage. One that waits is raised just enough not to be swept along.
 RightOfWay raised(RightOfWay right_of_way) {
@@ -53,7 +61,7 @@ Rank own_rank(const Crowd& crowd, Slot slot, RightOfWay right_of_way) {
   const std::uint64_t since =
       right_of_way == RightOfWay::Inside ? crowd.avoidance_states[slot].yielding->ticket : trip.serial;
   const Rank seniority = promotion != 0 ? promoted | (promotion & (promoted - 1)) : ~since & (promoted - 1);
-  auto rank = static_cast<Rank>(is_starving(crowd.avoidance_states[slot]) ? raised(right_of_way) : right_of_way);
+  auto rank = static_cast<Rank>(is_starving(crowd, slot) ? raised(right_of_way) : right_of_way);
   rank = rank << priority_bits | static_cast<Rank>(crowd.views[slot].priority + 128);
   rank = rank << 1U | (trip.target.leader == none ? 1U : 0U);
   return (rank << seniority_bits | seniority) << inheritance_bits | inheritance_mask;
@@ -99,7 +107,8 @@ void publish_right_of_way(Crowd& crowd, Slot slot) {
   NeighbourView& view = crowd.views[slot];
 
   view.right_of_way = own_right_of_way(crowd, slot);
-  view.priority = aged_priority(params, body.drive == Drive::Route ? avoidance.lost_seconds : 0);
+  const bool ages = body.drive == Drive::Route && !is_entering_dead_end(crowd, slot);
+  view.priority = aged_priority(params, ages ? avoidance.lost_seconds : 0);
   view.leader = trip.target.leader;
   const Rank rank = own_rank(crowd, slot, view.right_of_way);
   view.rank = std::max(rank, avoidance.inherited_rank);

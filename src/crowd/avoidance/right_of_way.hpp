@@ -14,10 +14,13 @@ namespace npc::crowd {
 void publish_right_of_way(Crowd& crowd, Slot slot);
 
 /// Whether a trip has lost so much time that the body stops queueing behind the others, and has them make room. A queue
-/// that is fed from two sides may serve one alone for many minutes. Few lose this long, so it hardly slows the rest.
-inline bool is_starving(const AvoidanceState& avoidance) {
-  constexpr float starving_seconds = 200;
-  return avoidance.lost_seconds > starving_seconds;
+/// that is fed from two sides may serve one alone for many minutes. One that is near its goal only has to get across
+/// the queue, which costs the others little, so it waits less.
+inline bool is_starving(const Crowd& crowd, Slot slot) {
+  constexpr float seconds_near_goal = 150;
+  constexpr float near_goal = 15;  // metres
+  const float lost = crowd.avoidance_states[slot].lost_seconds;
+  return lost > seconds_near_goal && (crowd.trips[slot].remaining < near_goal || lost > crowd.starving_after);
 }
 
 /// The rank that a body gets by making room for one of this rank.

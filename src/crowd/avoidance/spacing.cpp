@@ -40,7 +40,7 @@ Vec kept_apart(const Crowd& crowd, Slot slot, const NeighbourSet& nearby, Vec pr
   // Those who are about to pack round one goal have no use for gaps.
   if ((in_front & nearby.same_queue) != 0 && crowd.two_way[slot] == 0 && !queues_for_gate(crowd, slot))
     in_front &= ~nearby.same_queue;
-  if (is_starving(crowd.avoidance_states[slot])) in_front &= ~nearby.priority_lower;
+  if (is_starving(crowd, slot)) in_front &= ~nearby.priority_lower;
   if (in_front == 0) return preferred;
   const double least_kept = following_gap * crowd.views[slot].radius;
   const double widening = widening_of(crowd, slot);

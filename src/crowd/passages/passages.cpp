@@ -37,6 +37,10 @@ constexpr double forfeit_after = 6;
 
 // A body whose `no_progress_seconds` has reached this goes before any priority, so that none starves.
 constexpr float overdue_after = 8;
+// A body is starving once it has lost this many seconds, and this many times as much as the mean of those who queue.
+// Were many to push past at once, they would jam the way for all.
+constexpr double least_starving_seconds = 350;
+constexpr double starving_ratio = 4;
 // A queue that goes by distance sorts by whole centimetres, which tell any two bodies apart.
 constexpr float places_per_metre = 100;
 // Above any that a game can set.
@@ -77,14 +81,21 @@ const Gate* first_bottleneck(std::span<const Gate> gates) {
 }
 
 /// A packed street jostles one body after another into the mouth of a nook, so that is never free. One who is starving
-/// for a place in the nook does not wait for it.
-std::span<const Gate> gates_to_wait_for(const Crowd& crowd, Slot slot, std::span<const Gate> passage) {
-  if (passage.back().role != Gate::Role::DeadEnd || !is_starving(crowd.avoidance_states[slot])) return passage;
+/// for a place in the nook waits only for those who are well inside.
+std::span<const Gate> gates_to_wait_for(Crowd& crowd, Slot slot, std::span<const Gate> passage) {
+  if (passage.back().role != Gate::Role::DeadEnd || !is_starving(crowd, slot)) return passage;
   const double radius = crowd.bodies[slot].radius;
   const auto narrow = std::find_if(passage.begin(), passage.end(), [&](const Gate& gate) {
     return gate.role == Gate::Role::Bottleneck &&
            is_one_way(crowd.mesh->bottlenecks[gate.bottleneck].width, radius, radius, stream_size);
   });
+  if (narrow != passage.end()) {
+    const Vec inwards = crowd.routes[slot].end - narrow->position;
+    const Vec middle = Vec(narrow->position) + inwards / 2 + unit_or(inwards, {}) * radius;
+    bool is_taken = false;
+    for_each_near(crowd, slot, middle, length(inwards) / 2 - radius, [&](Slot, Vec) { is_taken = true; });
+    if (is_taken) return passage;
+  }
   return {
       std::find_if(narrow, passage.end(), [&](const Gate& gate) { return gate.beyond < narrow->beyond - jostled_in; }),
       passage.end()};
@@ -387,6 +398,10 @@ void Passages::assign_turns(Crowd& crowd) {
   std::sort(claims_.begin(), claims_.end(),
             [](const Claim& a, const Claim& b) { return std::tie(a.order, a.slot) < std::tie(b.order, b.slot); });
 
+  double lost = 0;
+  for (const Claim& claim : claims_) lost += crowd.avoidance_states[claim.slot].lost_seconds;
+  const double mean_lost = claims_.empty() ? 0 : lost / static_cast<double>(claims_.size());
+  crowd.starving_after = static_cast<float>(std::max(least_starving_seconds, starving_ratio * mean_lost));
   for (const Claim& claim : claims_) serve(crowd, claim);
   for (const Claim& claim : claims_) {
     Route& route = change_course(crowd, claim.slot).route;
