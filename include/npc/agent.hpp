@@ -41,6 +41,7 @@ struct AgentDef {
   std::vector<TerrainRule> terrain{};
   std::string name{};  ///< For orders to aim at, and `World::find`. Several may share one.
   float reach = 1.5F;  ///< Metres that its hands reach over a low wall, from its edge to a thing or another's edge.
+  bool suspended = false;  ///< It keeps its orders, but does not move, decide or sense, and others pass through it.
 };
 
 /// Which animation to play. It does not flicker: a change holds for a quarter of a second. Open.

@@ -46,6 +46,7 @@ struct DebugDrawDef {
   bool terrain = true;                 ///< The borders of each kind, with its name.
   bool obstacles = true;               ///< Their outlines, and those of changed tiles.
   bool links = true;                   ///< An arrow for each way across, with its name.
+  bool viewers = false;                ///< The range of each.
 };
 
 /// Draws the world as it is now. It changes nothing, so a run repeats with it or without.

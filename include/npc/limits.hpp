@@ -26,6 +26,7 @@ inline constexpr std::size_t routine_depth = 8;       ///< Routines and custom r
 inline constexpr std::size_t list = 1'000;            ///< An agent's tags or reactions, or the stacks in one call.
 inline constexpr std::size_t objects = 1'000'000;     ///< Doors, zones, obstacles or loose items: each, in one world.
 inline constexpr std::size_t links = 10'000;          ///< In one world.
+inline constexpr std::size_t viewers = 10'000;        ///< Of one world.
 inline constexpr int stack = 1'000'000'000;           ///< Items of one kind in one place.
 
 }  // namespace npc::limits

@@ -22,5 +22,6 @@
 #include <npc/terrain.hpp>
 #include <npc/text.hpp>
 #include <npc/version.hpp>
+#include <npc/viewers.hpp>
 #include <npc/waiting.hpp>
 #include <npc/world.hpp>

@@ -26,6 +26,7 @@ enum class WaitReason : std::uint8_t {
   Host,         ///< It is `moved_by_host`, and the game has not been moving it along.
   Link,         ///< For its turn at a link.
   Crossing,     ///< For the game to finish a crossing that it has taken over.
+  Suspended,    ///< Until `set_suspended` lets it go on.
 };
 
 struct Waiting {

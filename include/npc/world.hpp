@@ -14,6 +14,7 @@
 #include <npc/pathfinder.hpp>
 #include <npc/result.hpp>
 #include <npc/text.hpp>
+#include <npc/viewers.hpp>
 #include <npc/waiting.hpp>
 
 #include <cstdint>
@@ -163,6 +164,12 @@ class NPC_API World {
   /// Those whose centres are within `distance` across the ground, nearest first. Walls do not count. On a
   /// map from a surface, heights count too if the point has one.
   [[nodiscard]] Result<std::vector<AgentId>> agents_near(Point point, float distance) const;
+  // A call that takes a vector replaces what that holds, and reuses its memory. If it fails, the vector is as it was.
+  Result<void> agents_near(Point point, float distance, std::vector<AgentId>& found) const;
+  /// One agent for each id, in the same order.
+  Result<void> read_agents(std::span<const AgentId> ids, std::vector<Agent>& agents) const;
+  /// Every agent that may stand, face or move otherwise than before the latest frame that ran a step.
+  void read_moved_agents(std::vector<Agent>& agents) const;
   [[nodiscard]] WalkState walk_state(AgentId id) const;
   /// Why it is not getting anywhere at this moment, if it is not.
   [[nodiscard]] Result<Waiting> waiting(AgentId id) const;
@@ -172,6 +179,7 @@ class NPC_API World {
   [[nodiscard]] Result<Order> current_step(AgentId id) const;
   /// From the agent to the end of its trip: a straight line until it is planned, and empty with no trip.
   [[nodiscard]] Result<std::vector<Vec3>> route(AgentId id) const;
+  Result<void> route(AgentId id, std::vector<Vec3>& points) const;
   /// Metres along `route`.
   [[nodiscard]] Result<float> remaining_distance(AgentId id) const;
   /// The agent as it is now, in the form that `spawn` takes.
@@ -217,6 +225,8 @@ class NPC_API World {
   /// Continuous movement by the game: the route is kept, and a velocity is seen over the next frame's steps.
   /// A body that is `moved_by_host` goes exactly there; any other, to the nearest place that fits.
   Result<void> set_position(AgentId id, Point position);
+  /// `set_position` for each pair in turn. If any would fail, none is moved.
+  Result<void> set_positions(std::span<const AgentId> ids, std::span<const Vec3> positions);
   /// A jump, to the nearest place that fits and is clear of the others. The order is kept and planned afresh.
   Result<void> teleport(AgentId id, Point position);
   Result<void> set_facing(AgentId id, Point direction);
@@ -233,6 +243,15 @@ class NPC_API World {
 
   Result<void> set_tags(AgentId id, const std::vector<std::string>& tags);
   Result<void> set_opens_doors(AgentId id, bool opens_doors);
+
+  // Level of detail.
+
+  /// Agents that are far from all of these become coarse. With an empty list, all do. Call it as the viewers move.
+  Result<void> set_viewers(const std::vector<Viewer>& viewers);
+  /// Puts every agent in full detail again, as in a new world.
+  Result<void> remove_viewers();
+  Result<void> set_suspended(AgentId id, bool suspended);
+  [[nodiscard]] Result<Detail> detail_of(AgentId id) const;
 
   // Doors and zones. The calls that take an agent act at once, from any distance; the orders walk there first.
 
@@ -318,6 +337,7 @@ class NPC_API World {
   [[nodiscard]] Result<std::vector<Vec3>> sight_cone(AgentId id) const;
   /// Those that it sees or remembers.
   [[nodiscard]] Result<std::vector<Sighting>> sightings(AgentId id) const;
+  Result<void> sightings(AgentId id, std::vector<Sighting>& known) const;
   /// For an action button: the nearest agent, item or door in front, or nothing. It has to be within 1 m of the agent's
   /// edge, or over a low wall within `AgentDef::reach`.
   [[nodiscard]] Result<Target> thing_in_front(AgentId id) const;

@@ -36,6 +36,8 @@ class Bits {
   void make_room(std::size_t count) { words_.resize((count + per_word - 1) / per_word); }
   void clear() { std::fill(words_.begin(), words_.end(), 0); }
 
+  /// With every number that it has room for.
+  void fill() { std::fill(words_.begin(), words_.end(), ~Word{0}); }
   [[nodiscard]] bool empty() const {
     return std::all_of(words_.begin(), words_.end(), [](Word word) { return word == 0; });
   }

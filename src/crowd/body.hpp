@@ -65,6 +65,7 @@ struct BodyParams {
   bool immovable = false;
   bool avoided = true;
   bool present = false;  ///< Otherwise the slot is free.
+  bool suspended = false;
 };
 
 /// How a body was drawn as the latest step began. The crowd only keeps this. See world/poses.hpp.
@@ -133,6 +134,7 @@ struct Route {
   bool reaches_goal = false;
   bool to_link = false;  ///< It ends where the trip goes on by a link.
   Ending ending = Ending::OnFoot;
+  bool has_head_start = false;  ///< It is not `ready`, but holds the first few metres of a likely way.
 };
 
 /// Where a trip is bound, and how near counts as arrived.
@@ -176,7 +178,7 @@ struct Trip {
   bool wants_plan = false;
   bool avoid_blockers = false;  ///< Plans go round the bodies that will not move.
   bool goal_has_moved = false;  ///< The goal has moved since the search that is under way began.
-  bool queued = false;
+  std::uint8_t queued = 0;      ///< A bit for each of the planner's queues that it is in.
   TripOptions options{};
   WalkState state = WalkState::Stopped;
   bool stopped_by_barrier = false;  ///< Its latest plan met a barrier that it may not open, or a teleport.

@@ -6,13 +6,16 @@
 #include "crowd/avoidance/free_place.hpp"
 #include "crowd/avoidance/neighbour_grid.hpp"
 #include "crowd/body.hpp"
+#include "crowd/body_index.hpp"
 #include "crowd/guarded.hpp"
 #include "crowd/kernels/kernels.hpp"
 #include "crowd/knots/knots.hpp"
 #include "crowd/locomotion/host_pace.hpp"
+#include "crowd/locomotion/viewers.hpp"
 #include "crowd/passages/links.hpp"
 #include "crowd/passages/passages.hpp"
 #include "crowd/planning/barriers.hpp"
+#include "crowd/planning/budget.hpp"
 #include "crowd/planning/planner.hpp"
 #include "crowd/planning/shortcuts.hpp"
 #include "crowd/planning/teleports.hpp"
@@ -78,7 +81,8 @@ struct Crowd {
   base::Vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
   base::Vector<HostMove> host_moves;
   base::Vector<Slot> host_moving;              ///< Bodies that the game has moved in this frame.
-  base::SortedMap<Slot, HostPace> host_paces;  ///< Of those that it has ever moved.
+  base::Bits paced;                            ///< Bodies that it has ever moved,
+  base::Vector<HostPace> host_paces;           ///< and their paces. This ends after the last of them.
   base::SortedSet<Slot> parting;               ///< Bodies whose `YieldState::is_parting`. They pass through the others.
   Barriers barriers;
   Teleports teleports;
@@ -87,13 +91,27 @@ struct Crowd {
   Shortcuts shortcuts;
   base::SortedMap<Slot, float> hand_reaches;  ///< Those that differ from the default of `AgentDef::reach`.
   base::SortedMap<Slot, TerrainUser> terrain_users;
+  base::Bits doubted;  ///< Bodies whose routes a door may have come to bar.
+  SearchBudget budget;
   Planner planner;
   Passages passages;
   Knots knots;
 
+  // See locomotion/detail.hpp.
+  Viewers viewers;
+  base::Bits coarse;    ///< Bodies that avoid nobody, because they are far from every viewer or suspended.
+  base::Bits striding;  ///< Those of them that are on their way, and yet not awake.
+  base::Bits suspended;
+  base::Vector<Stride> strides;  ///< Appended to, for the layer above to take at once.
+
+  /// For the game alone: bodies that may look different after its latest frame, and those that commands have changed.
+  base::Bits moved;
+  base::Bits placed;
+
   // Working memory, which means nothing between steps.
   const Kernels* kernels = &kernels_for(base::chosen_instruction_set());
   base::NotCopied<NeighbourGrid> grid;
+  mutable base::NotCopied<BodyIndex> index;
   base::NotCopied<nav::MeshQuery> mesh_query;
   base::NotCopied<FreePlaceScratch> free_place;
   base::NotCopied<base::Vector<Worker>> workers{1};  ///< The first also serves the single-threaded parts.
@@ -108,8 +126,8 @@ struct Crowd {
   Crowd(const nav::Mesh* map, int rate, bool avoid);
 
   /// The sets that carry over from one step to the next, and so belong in a snapshot.
-  [[nodiscard]] std::array<base::Bits*, 6> saved_sets() {
-    return {&awake, &coasting, &near_wall, &no_passage, &changing_poses, &shortcuts.may_gain};
+  [[nodiscard]] std::array<base::Bits*, 10> saved_sets() {
+    return {&awake, &coasting, &near_wall, &no_passage, &changing_poses, &shortcuts.may_gain, &doubted, &paced, &coarse, &striding};
   }
   [[nodiscard]] double scan_seconds() const { return static_cast<double>(scan_period) * step_seconds; }
   /// Rounded to the nearest step.
@@ -117,7 +135,7 @@ struct Crowd {
     return static_cast<Step>(std::floor(seconds * steps_per_second + 0.5));
   }
   [[nodiscard]] bool collides(Slot slot) const {
-    return avoidance && params[slot].avoided && (parting.empty() || !parting.contains(slot));
+    return avoidance && params[slot].avoided && !coarse[slot] && (parting.empty() || !parting.contains(slot));
   }
   /// The radius that others avoid, or -1 if they do not.
   [[nodiscard]] float avoided_radius(Slot slot) const {
@@ -167,6 +185,8 @@ inline double wall_radius(const Body& body) { return std::max<double>(body.radiu
 /// Call when another crowd has been copied over this one. Its `NotCopied` members are then out of date.
 inline void forget_working_memory(Crowd& crowd) {
   crowd.grid.note_change();
+  crowd.index.note_change();
+  crowd.placed.fill();
   crowd.links.forget_connections();
   crowd.planner.note_copied();
   crowd.plans = 0;
@@ -246,6 +266,16 @@ template <class Visit>
 void for_each_near(Crowd& crowd, Slot slot, Vec point, double reach, Visit visit, Floors floors = Floors::Own) {
   refresh_grid(crowd);
   for_each_near(crowd, crowd.workers.front(), slot, point, reach, visit, floors);
+}
+
+/// Every body, avoided or not and on any floor, whose centre is within `reach` of a point, and maybe some further off.
+/// Their order must not be relied on. The list is valid until the next call.
+inline std::span<const Slot> bodies_near(const Crowd& crowd, Vec point, double reach) {
+  return crowd.index.near(crowd.bodies.all(), crowd.params.all(), point, reach, BodyIndex::Measure::ToCentre);
+}
+/// The same for those whose edges are.
+inline std::span<const Slot> bodies_touching(const Crowd& crowd, Vec point, double reach) {
+  return crowd.index.near(crowd.bodies.all(), crowd.params.all(), point, reach, BodyIndex::Measure::ToEdge);
 }
 
 // Drives.

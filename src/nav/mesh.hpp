@@ -130,6 +130,8 @@ struct Mesh {
   float narrowest_bottleneck = open_width;
   bool is_surface = false;  ///< Its floors have heights, and may lie above each other.
 
+  /// The map's own mesh, without obstacles.
+  [[nodiscard]] const Mesh& original() const { return dirty.original != nullptr ? *dirty.original : *this; }
   [[nodiscard]] const Edge& edge(EdgeId id) const { return triangles[triangle_of(id)].edges[side_index(id)]; }
   [[nodiscard]] Edge& edge(EdgeId id) { return triangles[triangle_of(id)].edges[side_index(id)]; }
   [[nodiscard]] Vec start(EdgeId id) const { return edge(id).start; }
@@ -173,6 +175,12 @@ struct Mesh {
     }
   }
 };
+
+/// The id in `other` of an edge of `mesh`. Its chunk must be the same in both.
+inline EdgeId same_edge_in(const Mesh& other, const Mesh& mesh, EdgeId edge) {
+  const ChunkId chunk = mesh.chunk_of(edge);
+  return edge - edge_of(mesh.chunks[chunk].first, 0) + edge_of(other.chunks[chunk].first, 0);
+}
 
 /// A position and the triangle that holds it, which also says what floor it is on.
 struct Place {

@@ -25,27 +25,17 @@ void schedule(ObjectStore& store, std::uint32_t door, Step due) {
 
 bool has_body_in_frame(const ObjectStore& store, std::uint32_t door) {
   const crowd::Barrier& barrier = store.crowd.barriers[door];
-  for (Slot slot = 0; slot < store.agent_ids.slots(); ++slot) {
+  const Vec middle = (barrier.line.from + barrier.line.to) / 2;
+  const double reach = distance(middle, barrier.line.to) + crowd::least_wall_radius;
+  return std::ranges::any_of(bodies_touching(store.crowd, middle, reach), [&](Slot slot) {
     const crowd::Body& body = store.crowd.bodies[slot];
-    if (distance_squared(barrier.line, body.position) < base::squared(wall_radius(body) - brushing / 4) &&
-        barrier.is_at(body.height) && store.agent_ids[slot].alive)
-      return true;
-  }
-  return false;
+    return distance_squared(barrier.line, body.position) < base::squared(wall_radius(body) - brushing / 4) &&
+           barrier.is_at(body.height);
+  });
 }
 
 Slot operator_of(const ObjectStore& store, std::uint32_t door) {
   return store.agent_ids.slot_of(store.doors[door].operated_by).value_or(none);
-}
-
-/// Tells those for whom a door has changed. `let_through_before` is how it was.
-template <class Before>
-void announce(ObjectStore& store, std::uint32_t door, Before let_through_before) {
-  for (Slot slot = 0; slot < store.agent_ids.slots(); ++slot) {
-    if (!store.agent_ids[slot].alive) continue;
-    const bool passes = !store.doors.contains(door) || store.crowd.barriers.lets_through(slot, door);
-    if (passes != let_through_before(slot)) review_trip(store, slot, passes);
-  }
 }
 
 void set_state(ObjectStore& store, std::uint32_t door, DoorState state) {
@@ -54,7 +44,7 @@ void set_state(ObjectStore& store, std::uint32_t door, DoorState state) {
   data.changed_at = store.crowd.now;
   if (before != DoorState::Open) data.resting_state = before;
   store.crowd.barriers.set_state(door, state);
-  announce(store, door, [&](Slot slot) { return store.crowd.barriers.lets_through(slot, door, before); });
+  store.news.doors_were.try_emplace(door, before);
 }
 
 void schedule_self_closing(ObjectStore& store, std::uint32_t door) {
@@ -62,21 +52,9 @@ void schedule_self_closing(ObjectStore& store, std::uint32_t door) {
   schedule(store, door, seconds < 0 ? never : store.crowd.now + std::max<Step>(1, store.crowd.steps_in(seconds)));
 }
 
-/// Tells those who could not reach through a hatch that it has opened.
-void announce_hatch(ObjectStore& store, std::uint32_t door) {
-  const crowd::Crowd& crowd = store.crowd;
-  store.agent_ids.for_each([&](Slot slot) {
-    const crowd::Trip& trip = crowd.trips[slot];
-    if (!trip.stopped_by_barrier) return;
-    const double reach = reach_over_low_wall(crowd, slot, trip.target, trip.options.over_low_wall);
-    if (distance_squared(crowd.barriers[door].line, goal_of(crowd, slot)) < base::squared(reach))
-      review_trip(store, slot, true);
-  });
-}
-
 void open_fully(ObjectStore& store, std::uint32_t door) {
   store.crowd.barriers.set_shut(door, false);
-  announce_hatch(store, door);
+  base::sorted_insert(store.news.doors_opened, door);
   store.raise(operator_of(store, door), DoorOpened{.door = store.doors.id_of(door)});
   schedule_self_closing(store, door);
 }
@@ -148,6 +126,58 @@ void reach_for_doors(ObjectStore& store, Slot slot) {
   }
 }
 
+/// For an agent that something may have ceased to bar. Returns whether its plan had been diverted.
+bool ease_trip(ObjectStore& store, Slot slot) {
+  crowd::Crowd& crowd = store.crowd;
+  const crowd::Trip& trip = crowd.trips[slot];
+  relax_retries(store, slot);
+  if (!trip.stopped_by_barrier) return false;
+  store.let_through.push_back(slot);
+  const bool gave_up = trip.state == WalkState::NoWay && !trip.options.all_or_nothing;
+  if (crowd.bodies[slot].drive == crowd::Drive::Route || gave_up) retarget_trip(crowd, slot, goal_spot_of(crowd, slot));
+  return true;
+}
+
+void announce_states(ObjectStore& store) {
+  crowd::Crowd& crowd = store.crowd;
+  base::Vector<std::pair<std::uint32_t, DoorState>>& changed = store.changed_doors;
+  changed.clear();
+  bool has_lock_turned = false;
+  const auto state_of = [&](std::uint32_t door) { return store.doors[door].definition.state; };
+  for (const auto& [door, was] : store.news.doors_were) {
+    if (was == state_of(door)) continue;
+    changed.emplace_back(door, was);
+    has_lock_turned = has_lock_turned || std::max(was, state_of(door)) == DoorState::Locked;
+  }
+  // The states are in order of how many they keep out.
+  const auto stricter = std::partition(changed.begin(), changed.end(), [&](const auto& it) { return state_of(it.first) < it.second; });
+  const auto tell = [&](Slot slot) {
+    const auto matters = [&](const auto& it) {
+      return crowd.barriers.lets_through(slot, it.first) != crowd.barriers.lets_through(slot, it.first, it.second);
+    };
+    if (std::any_of(changed.begin(), stricter, matters)) ease_trip(store, slot);
+    if (std::none_of(stricter, changed.end(), matters)) return;
+    crowd.doubted.set(slot);
+    if (crowd.planner.suspended() == slot) crowd.planner.restart_search(crowd);
+  };
+  if (has_lock_turned) return store.agent_ids.for_each(tell);
+  std::for_each(crowd.barriers.cannot_open().begin(), crowd.barriers.cannot_open().end(), tell);
+}
+
+/// Tells those who could not reach through a hatch that it has opened.
+void announce_hatches(ObjectStore& store) {
+  const crowd::Crowd& crowd = store.crowd;
+  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    const crowd::Trip& trip = crowd.trips[slot];
+    if (!trip.stopped_by_barrier || !crowd.params[slot].present) continue;
+    const double reach = reach_over_low_wall(crowd, slot, trip.target, trip.options.over_low_wall);
+    const auto is_hatch = [&](std::uint32_t door) {
+      return distance_squared(crowd.barriers[door].line, goal_of(crowd, slot)) < base::squared(reach);
+    };
+    if (std::ranges::any_of(store.news.doors_opened, is_hatch)) ease_trip(store, slot);
+  }
+}
+
 }  // namespace
 
 std::optional<base::Segment> narrowest_gap(ObjectStore& store, nav::Place place) {
@@ -196,7 +226,7 @@ std::uint32_t add_door(ObjectStore& store, const DoorDef& def, base::Segment lin
   } else {
     try_to_shut(store, door);
   }
-  announce(store, door, [](Slot) { return true; });
+  store.news.doors_were.try_emplace(door, DoorState::Open);
   return door;
 }
 
@@ -204,7 +234,13 @@ void remove_door(ObjectStore& store, std::uint32_t door) {
   schedule(store, door, never);
   store.crowd.barriers.set(door, {});
   store.doors.remove(door);
-  announce(store, door, [&](Slot slot) { return store.crowd.barriers.lets_through(slot, door); });
+  const auto unannounced = store.news.doors_were.extract(door);
+  std::erase(store.news.doors_opened, door);
+  store.agent_ids.for_each([&](Slot slot) {
+    const crowd::Barriers& barriers = store.crowd.barriers;
+    if (!barriers.lets_through(slot, door) || (unannounced && !barriers.lets_through(slot, door, unannounced.mapped())))
+      ease_trip(store, slot);
+  });
   store.crowd.barriers.keys.require(door, {});
 }
 
@@ -253,27 +289,19 @@ void operate_door(ObjectStore& store, std::uint32_t door, DoorState state, Slot 
 
 void review_trip(ObjectStore& store, Slot slot, bool eased) {
   crowd::Crowd& crowd = store.crowd;
-  const crowd::Body& body = crowd.bodies[slot];
-  const crowd::Trip& trip = crowd.trips[slot];
-  const bool walks = body.drive == crowd::Drive::Route || body.drive == crowd::Drive::Return;
-  if (eased) relax_retries(store, slot);
-  if (eased && trip.stopped_by_barrier) {
-    store.let_through.push_back(slot);
-    const bool gave_up = trip.state == WalkState::NoWay && !trip.options.all_or_nothing;
-    if (body.drive == crowd::Drive::Route || gave_up) retarget_trip(crowd, slot, goal_spot_of(crowd, slot));
-  }
-  if (!walks || (eased && trip.stopped_by_barrier)) return;
-  const bool is_stale = crowd.planner.suspended() == slot && !eased;
+  const crowd::Drive drive = crowd.bodies[slot].drive;
+  if ((eased && ease_trip(store, slot)) || (drive != crowd::Drive::Route && drive != crowd::Drive::Return)) return;
   const crowd::Route& route = crowd.routes[slot];
-  const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : none;
-  const auto is_barred = [&] {
-    const std::vector<nav::Bend> way = bends_ahead(route, body.position);
-    base::Vector<crowd::TeleportMeeting> meetings;
-    if (route.ending != crowd::Ending::ByTeleport) list_meetings(crowd, slot, start, way, meetings);
-    return !meetings.empty() || crowd.barriers.first_stop(crowd.mesh, body, slot, start, way);
-  };
-  // A door beyond a link is not on the route yet, and the link may lead only one way.
-  if (is_stale || (route.to_link && !eased) || (route.ready && is_barred())) crowd.planner.request(crowd, slot);
+  // What lies beyond a link is not on the route yet, and the link may lead only one way.
+  if ((!eased && (crowd.planner.suspended() == slot || route.to_link)) || (route.ready && is_route_barred(crowd, slot)))
+    crowd.planner.request(crowd, slot);
+}
+
+void announce_doors(ObjectStore& store) {
+  if (!store.news.doors_were.empty()) announce_states(store);
+  if (!store.news.doors_opened.empty()) announce_hatches(store);
+  store.news.doors_were.clear();
+  store.news.doors_opened.clear();
 }
 
 void review_doors(ObjectStore& store, Slot slot) {

@@ -25,6 +25,8 @@ void review_trip(ObjectStore& store, Slot slot, bool eased);
 /// Plans the agent's trip again if doors now bar it, or have ceased to. Call when what it may open has changed.
 void review_doors(ObjectStore& store, Slot slot);
 
+/// Tells agents of the doors that have changed since the last call. Call before they plan.
+void announce_doors(ObjectStore& store);
 /// Opens the doors that bodies have walked up to, and moves those that are due. Call once bodies have moved.
 void touch_doors(ObjectStore& store);
 

@@ -1,3 +1,5 @@
+#include "objects/hearing.hpp"
+
 #include "objects/senses.hpp"
 
 namespace npc::objects {
@@ -5,6 +7,11 @@ namespace {
 
 // Metres of its range that a noise loses at each shut door.
 constexpr double door_muffling = 5;
+// Seconds within which a noise has reached everybody.
+constexpr double longest_spreading = 1;
+// The work of looking along a straight line to a listener: this much, and one more for each of so many metres.
+constexpr std::uint64_t work_per_listener = 10;
+constexpr double metres_per_work = 4;
 
 /// Metres that a noise travels to a listener, if the listener hears it. It goes over low walls, and round others.
 std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot slot, double noise_range) {
@@ -14,11 +21,12 @@ std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot s
   const Vec ear = crowd.bodies[slot].position;
   if (hearing == 0 || distance(source.position, ear) > range) return std::nullopt;
   double travelled = 0;
+  crowd.budget.side_work += work_per_listener + static_cast<std::uint64_t>(distance(source.position, ear) / metres_per_work);
   if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, spot_of(crowd.bodies[slot]))) {
     travelled = distance(source.position, ear) + door_muffling * crowd.barriers.shut_across(crowd.mesh, source, ear);
   } else {
     const std::optional<nav::Place> listener = nearest_valid_place(crowd, slot);
-    if (!listener || !scout_path(store, {source, *listener, 0, range})) return std::nullopt;
+    if (!listener || !scout_path(store, {.from = *listener, .to = source, .longest = range, .reuses_paths = true})) return std::nullopt;
     // The way turns exactly at jambs, so a door is met at a turn as often as between two.
     base::SortedSet<std::uint32_t> doors;
     for (std::size_t i = 1; i < store.scouted.size(); ++i) {
@@ -41,32 +49,91 @@ std::optional<nav::Place> source_of_sound(crowd::Crowd& crowd, const base::Spot&
   return crowd.mesh_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0, range);
 }
 
+/// Takes a noise to at least so many of its listeners, and to more while the budget lasts.
+void spread(ObjectStore& store, SpreadingNoise& noise, std::size_t at_least, const Hear& hear) {
+  crowd::Crowd& crowd = store.crowd;
+  if (noise.listeners.empty() || (at_least == 0 && spare_work(crowd) == 0)) return;
+  const std::optional<nav::Place> source = source_of_sound(crowd, noise.from, noise.range);
+  if (!source) return noise.listeners.clear();
+  for (std::size_t count = 0; !noise.listeners.empty() && (count < at_least || spare_work(crowd) > 0); ++count) {
+    const std::optional<Slot> slot = store.agent_ids.slot_of(noise.listeners.back());
+    noise.listeners.pop_back();
+    if (!slot || crowd.suspended[*slot]) continue;
+    if (const std::optional<double> travelled = way_of_sound(store, *source, *slot, noise.range))
+      hear(noise, *slot, height_or(crowd.mesh, *source, crowd.bodies[*slot].height), *travelled);
+  }
+  store.scout.forget_paths();
+}
+
+Hear raises_heard(ObjectStore& store) {
+  return [&store](const SpreadingNoise& noise, Slot listener, float height, double metres) {
+    store.raise(listener, Heard{.name = noise.name,
+                                .position = store.vector_at({noise.from.ground, height}),
+                                .distance = static_cast<float>(metres),
+                                .source = noise.source});
+  };
+}
+
 }  // namespace
 
-bool is_within_earshot(ObjectStore& store, Slot listener, Slot other, double range) {
-  const base::Spot spot = spot_of(store.crowd.bodies[other]);
-  if (distance(spot.ground, store.crowd.bodies[listener].position) > range * senses_of(store, listener).hearing)
-    return false;
-  const std::optional<nav::Place> source = source_of_sound(store.crowd, spot, range);
-  return source && way_of_sound(store, *source, listener, range);
+SpreadingNoise& prepare_noise(ObjectStore& store, const base::Spot& from, float range, std::string_view name, AgentId source) {
+  SpreadingNoise& noise = store.new_noise;
+  noise.from = from;
+  noise.range = range;
+  noise.name = name;
+  noise.source = source;
+  noise.due = store.crowd.now + store.crowd.steps_in(longest_spreading);
+  noise.listeners.clear();
+  // One in a wall comes from the floor beside it, which is somewhat nearer to some.
+  const std::optional<nav::Place> place = source_of_sound(store.crowd, from, range);
+  if (!place) return noise;
+  const std::span<const Slot> near = bodies_near(store.crowd, place->position, double{range} * store.keenest_hearing);
+  store.found.assign(near.begin(), near.end());
+  std::sort(store.found.begin(), store.found.end(), std::greater<>());
+  for (const Slot slot : store.found) {
+    const double hearing = senses_of(store, slot).hearing;
+    if (hearing > 0 && store.agent_ids.id_of(slot) != source &&
+        distance(place->position, store.crowd.bodies[slot].position) <= range * hearing)
+      noise.listeners.push_back(store.agent_ids.id_of(slot));
+  }
+  return noise;
+}
+
+void start_noise(ObjectStore& store, base::Vector<SpreadingNoise>& spreading, const Hear& hear) {
+  SpreadingNoise& noise = store.new_noise;
+  // A few hear it in the order of their slots. Many may not all hear it at once.
+  constexpr std::size_t few = 32;
+  if (noise.listeners.size() > few) {
+    base::Vector<std::pair<double, Slot>> by_distance;
+    for (const AgentId id : noise.listeners) {
+      const Slot slot = store.agent_ids.slot_of(id).value_or(none);
+      by_distance.emplace_back(length_squared(store.crowd.bodies[slot].position - noise.from.ground), slot);
+    }
+    std::sort(by_distance.begin(), by_distance.end(), std::greater<>());
+    std::ranges::transform(by_distance, noise.listeners.begin(), [&](const auto& it) { return store.agent_ids.id_of(it.second); });
+  }
+  spread(store, noise, 0, hear);
+  if (noise.listeners.empty()) return;
+  // Small ones come first.
+  const auto is_smaller = [&](const SpreadingNoise& other) { return other.listeners.size() <= noise.listeners.size(); };
+  spreading.insert(std::find_if_not(spreading.begin(), spreading.end(), is_smaller), noise);
+}
+
+void spread_noises(ObjectStore& store, base::Vector<SpreadingNoise>& spreading, const Hear& hear) {
+  for (SpreadingNoise& noise : spreading) {
+    const Step steps_left = noise.due > store.crowd.now ? noise.due - store.crowd.now + 1 : 1;
+    spread(store, noise, static_cast<std::size_t>(noise.listeners.size() / steps_left), hear);
+  }
+  std::erase_if(spreading, [](const SpreadingNoise& noise) { return noise.listeners.empty(); });
 }
 
 void make_noise(ObjectStore& store, const Noise& noise) {
-  crowd::Crowd& crowd = store.crowd;
-  const base::Spot spot = base::spot_of(noise.position, store.up);
-  const std::optional<nav::Place> source = source_of_sound(crowd, spot, noise.range);
-  if (!source) return;
-  for (Slot slot = 0; slot < store.agent_ids.slots(); ++slot) {
-    if (!store.agent_ids[slot].alive || store.agent_ids.id_of(slot) == noise.source) continue;
-    const std::optional<double> travelled = way_of_sound(store, *source, slot, noise.range);
-    if (!travelled) continue;
-    store.raise(
-        slot,
-        Heard{.name = noise.name,
-              .position = store.vector_at({spot.ground, height_or(crowd.mesh, *source, crowd.bodies[slot].height)}),
-              .distance = static_cast<float>(*travelled),
-              .source = noise.source});
-  }
+  prepare_noise(store, base::spot_of(noise.position, store.up), noise.range, noise.name, noise.source);
+  start_noise(store, store.noises, raises_heard(store));
+}
+
+void spread_noises(ObjectStore& store) {
+  if (!store.noises.empty()) spread_noises(store, store.noises, raises_heard(store));
 }
 
 }  // namespace npc::objects

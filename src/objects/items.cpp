@@ -115,7 +115,29 @@ bool is_within_reach_of_floor(const nav::Mesh* mesh, nav::Place nearest, Vec poi
 ItemId add_item(ObjectStore& store, const ItemDef& def, Vec position, float height) {
   ItemData data{def, position, height};
   data.definition.position = {};
-  return store.items.id_of(store.items.add(std::move(data), salt_for(store, def)));
+  const std::uint32_t item = store.items.add(std::move(data), salt_for(store, def));
+  // Past about the root of their number, looking at these one by one costs more than building the index anew.
+  constexpr std::size_t always_unindexed = 32;
+  const std::size_t unindexed = store.unindexed_items.size();
+  if (unindexed > always_unindexed && unindexed * unindexed > store.items.size()) store.item_index_is_stale = true;
+  if (!store.item_index_is_stale) store.unindexed_items.push_back(item);
+  return store.items.id_of(item);
+}
+
+std::span<const std::uint32_t> items_near(ObjectStore& store, base::Box box) {
+  if (std::exchange(store.item_index_is_stale, false)) {
+    store.unindexed_items.clear();
+    store.item_index.clear();
+    store.items.for_each([&](std::uint32_t item) { store.item_index.add(item, box_round(store.items[item].position, 0)); });
+    store.item_index.sort();
+  }
+  store.item_index.find(box, store.found);
+  store.found.insert(store.found.end(), store.unindexed_items.begin(), store.unindexed_items.end());
+  std::erase_if(store.found, [&](std::uint32_t item) {
+    return !store.items.contains(item) || nearest_in(box, store.items[item].position) != store.items[item].position;
+  });
+  base::sort_unique(store.found);
+  return store.found;
 }
 
 Item view_item(const ObjectStore& store, std::uint32_t item) {

@@ -28,6 +28,8 @@ std::int64_t total_held(const ObjectStore& store, Slot slot);
 bool is_within_reach_of_floor(const nav::Mesh* mesh, nav::Place nearest, Vec point);
 /// `position` is where it lies, whatever the definition says.
 ItemId add_item(ObjectStore& store, const ItemDef& def, Vec position, float height);
+/// The items in a box, on any floor, in ascending order. The list is `store.found`.
+std::span<const std::uint32_t> items_near(ObjectStore& store, base::Box box);
 Item view_item(const ObjectStore& store, std::uint32_t item);
 
 /// Takes some stacks out of an inventory and puts others in. Nothing moves anywhere: the game makes and destroys.

@@ -45,11 +45,11 @@ crowd::LinkEnds ends_of(const LinkDef& def, Up up) {
 }
 
 LinkId add_link(ObjectStore& store, const LinkDef& def) {
-  store.crowd.planner.finish_search(store.crowd);
+  store.crowd.planner.restart_search(store.crowd);
   const std::uint32_t link = store.links.add({def}, salt_for(store, def));
   store.crowd.links.set(link, ends_of(def, store.up));
   publish_link_access(store, link);
-  store.a_way_may_have_opened = true;
+  store.news.a_way_may_have_opened = true;
   for (const auto& watcher : store.watchers) relax_retries(store, watcher.first);
   store.agent_ids.for_each([&](Slot slot) { offer_link(store.crowd, slot, link); });
   return store.links.id_of(link);
@@ -57,7 +57,7 @@ LinkId add_link(ObjectStore& store, const LinkDef& def) {
 
 void remove_link(ObjectStore& store, std::uint32_t link) {
   crowd::Crowd& crowd = store.crowd;
-  crowd.planner.finish_search(crowd);
+  crowd.planner.restart_search(crowd);
   // Their crossing ends now, as far as the game is told, and they are carried on like those who are eased out.
   for (auto& [slot, traversal] : crowd.links.traversals) {
     if (traversal.way == none || crowd::link_of(traversal.way) != link) continue;

@@ -8,6 +8,7 @@
 #include "base/not_copied.hpp"
 #include "base/vectors.hpp"
 #include "crowd/crowd.hpp"
+#include "crowd/planning/mesh_change.hpp"
 #include "nav/map_data.hpp"
 #include "objects/pool.hpp"
 
@@ -108,6 +109,39 @@ struct Profile {
   bool operator==(const Profile&) const = default;
 };
 
+/// A noise that has yet to find its way to some who may hear it.
+struct SpreadingNoise {
+  base::Spot from;
+  float range = 0;
+  std::string name;
+  AgentId source;
+  base::Vector<AgentId> listeners;  ///< The next comes last.
+  Step due = 0;                     ///< By when it has reached them all, whatever that costs.
+};
+
+/// What has changed since agents were last told. Telling them takes a look at each, so it is done once for all of it.
+struct News {
+  bool a_way_may_have_opened = false;
+  base::SortedMap<std::uint32_t, DoorState> doors_were;  ///< For those whose state has been set.
+  base::Vector<std::uint32_t> doors_opened;
+};
+
+/// What the crowd's mesh has in place of the obstacles and tiles that have changed since it was built.
+struct BuiltGround {
+  base::SortedMap<std::uint32_t, std::optional<ObstacleDef>> obstacles;
+  base::SortedMap<std::uint32_t, TileKind> tiles;
+
+  [[nodiscard]] bool is_current() const { return obstacles.empty() && tiles.empty(); }
+};
+
+/// The ground as it is now, built early for a query. See obstacles.hpp.
+struct GroundPreview {
+  bool is_shown = false;
+  bool is_outdated = false;
+  std::vector<std::uint64_t> names;         ///< Of the crowd's ids in the mesh that it had.
+  std::optional<crowd::MeshChange> change;  ///< If one rebuild led from that mesh to this.
+};
+
 struct ObjectStore {
   ObjectStore(crowd::Crowd bodies, std::uint16_t tag, Up axis) : crowd(std::move(bodies)), agent_ids(tag), up(axis) {}
 
@@ -133,18 +167,27 @@ struct ObjectStore {
   Pool<ObstacleId, ObstacleData> obstacles{agent_ids.tag()};
   base::SortedMap<std::uint32_t, TileKind> tiles;  ///< Those that are not as on the map, counted row by row.
   Pool<LinkId, LinkData> links{agent_ids.tag()};
-  bool a_way_may_have_opened = false;  ///< Only within a command.
+  BuiltGround built;
+  base::NotCopied<GroundPreview> preview;
+  News news;
 
   base::SortedMap<Slot, Watcher> watchers;
   base::NotCopied<std::function<bool(Slot, Slot)>> sight_test;
+  base::Vector<SpreadingNoise> noises;
+  float keenest_hearing = 1;  ///< Nobody has keener.
 
   // Working memory, and indexes that are rebuilt when stale.
   base::BoxIndex zone_index;
   bool zone_index_is_stale = false;
+  base::BoxIndex item_index;
+  base::Vector<std::uint32_t> unindexed_items;  ///< Put down since that was built, unless it is stale.
+  bool item_index_is_stale = true;
   base::BoxIndex tagged_index;
   bool tagged_index_is_stale = false;
   base::Vector<std::uint32_t> found;
+  base::Vector<std::pair<std::uint32_t, DoorState>> changed_doors;
   base::Vector<Slot> landed;
+  base::NotCopied<SpreadingNoise> new_noise;
   base::NotCopied<base::Vector<std::string_view>> watched_tags;
   base::NotCopied<std::vector<std::uint8_t>> salt_bytes;
   base::NotCopied<nav::ExactSearch> scout;
@@ -186,12 +229,14 @@ struct ObjectStore {
   }
 };
 
-/// Looks for a path at once, outside the planner's budget, and leaves it in `scouted`. `longest` bounds the work.
+/// Looks for a path at once, as work on the side of the budget, and leaves it in `scouted`. `longest` bounds the work.
 inline bool scout_path(ObjectStore& store, const nav::SearchRequest& request) {
+  const std::uint64_t before = store.scout.work();
   store.scout.start(*store.crowd.mesh, request);
-  if (store.scout.run(UINT64_MAX) != nav::SearchStatus::Found) return false;
-  store.scout.trace_back(store.scouted);
-  return true;
+  const bool found = store.scout.run(UINT64_MAX) == nav::SearchStatus::Found;
+  store.crowd.budget.side_work += store.scout.work() - before;
+  if (found) store.scout.trace_back(store.scouted);
+  return found;
 }
 
 }  // namespace npc::objects

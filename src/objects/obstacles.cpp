@@ -1,7 +1,7 @@
 #include "objects/obstacles.hpp"
 
 #include "base/trig.hpp"
-#include "crowd/planning/mesh_change.hpp"
+#include "crowd/planning/mesh_names.hpp"
 
 namespace npc::objects {
 namespace {
@@ -59,33 +59,80 @@ const nav::Mesh* mesh_in_use(const ObjectStore& store) {
   return store.mesh_builder ? &store.mesh_builder->mesh() : &store.map->mesh_builder->mesh();
 }
 
-bool change_modifier(ObjectStore& store, std::uint64_t key, const std::optional<nav::Modifier>& modifier) {
-  if (!modifier && !store.mesh_builder) return true;
-  nav::MeshBuilder& mesh_builder = own_mesh_builder(store);
-  const auto known = mesh_builder.modifiers().find(key);
-  const std::optional<nav::Modifier> before =
-      known != mesh_builder.modifiers().end() ? std::optional(known->second) : std::nullopt;
-  if (before == modifier) return true;
-  std::vector<nav::Modifier> both;
-  if (before) both.push_back(*before);
-  if (modifier) both.push_back(*modifier);
+std::optional<nav::Modifier> modifier_of(const ObjectStore& store, std::uint32_t tile, TileKind kind) {
+  return kind == kind_on_map(*store.map, tile) ? std::nullopt : std::optional(modifier_of(store.map->tiles, tile, kind));
+}
 
-  crowd::Crowd& crowd = store.crowd;
-  crowd::MeshChange mesh_change(crowd, both);
-  if (before && before->fill.ground != nav::Ground::Floor) mesh_change.note_opening(*before);
-  if (modifier && modifier->fill.ground == nav::Ground::Floor) mesh_change.note_opening(*modifier);
-  const bool had_mesh = crowd.mesh != nullptr;
-  mesh_builder.set_modifier(key, modifier);
-  const std::optional<nav::MeshBuilder::Rebuilt> rebuilt = mesh_builder.rebuild();
-  if (!rebuilt) {
-    mesh_builder.set_modifier(key, before);
-    mesh_builder.start_over(bare_mesh_builder(store));
+std::optional<nav::Modifier> present_modifier(const ObjectStore& store, std::uint64_t key) {
+  if (!store.mesh_builder) return std::nullopt;
+  const auto known = store.mesh_builder->modifiers().find(key);
+  return known != store.mesh_builder->modifiers().end() ? std::optional(known->second) : std::nullopt;
+}
+
+using Modifiers = base::SortedMap<std::uint64_t, std::optional<nav::Modifier>>;
+
+Modifiers modifiers_of(const ObjectStore& store, const BuiltGround& built) {
+  Modifiers modifiers;
+  for (const auto& [tile, kind] : built.tiles) modifiers[tile] = modifier_of(store, tile, kind);
+  for (const auto& [index, def] : built.obstacles)
+    modifiers[first_obstacle_key + index] = def ? std::optional(modifier_of(*def, store.up)) : std::nullopt;
+  return modifiers;
+}
+
+/// Nothing if every id in the mesh is new.
+std::optional<nav::MeshBuilder::Rebuilt> rebuild(ObjectStore& store) {
+  std::optional<nav::MeshBuilder::Rebuilt> rebuilt = store.mesh_builder->rebuild();
+  if (!rebuilt) store.mesh_builder->start_over(bare_mesh_builder(store));
+  return store.crowd.mesh != nullptr && mesh_in_use(store) != nullptr ? rebuilt : std::nullopt;
+}
+
+/// Builds the crowd's mesh with some modifiers in place of the present ones, which are left to be built. If that
+/// fails, the world is left with no mesh of its own.
+bool build_in_place_of(ObjectStore& store, Modifiers modifiers) {
+  const auto swap = [&] {
+    for (auto& [key, modifier] : modifiers)
+      own_mesh_builder(store).set_modifier(key, std::exchange(modifier, present_modifier(store, key)));
+  };
+  swap();
+  const bool is_built = !store.mesh_builder || store.mesh_builder->rebuild();
+  if (!is_built) store.mesh_builder.reset();
+  store.crowd.mesh = mesh_in_use(store);
+  store.crowd.links.forget_connections();
+  if (is_built) swap();
+  return is_built;
+}
+
+void begin_preview(ObjectStore& store) {
+  if (!std::exchange(store.preview.is_shown, true)) list_mesh_names(store.crowd, store.preview.names);
+  store.preview.change.reset();
+  store.preview.is_outdated = false;
+}
+
+void locate_bodies(ObjectStore& store) {
+  crowd::MeshChange(store.crowd, {}, {}).switch_mesh(store.crowd, mesh_in_use(store), std::nullopt);
+}
+
+/// Tells the builder of a change, unless that would take the mesh past the limits.
+bool change_modifier(ObjectStore& store, std::uint64_t key, const std::optional<nav::Modifier>& modifier) {
+  const std::optional<nav::Modifier> before = present_modifier(store, key);
+  nav::MeshBuilder& builder = own_mesh_builder(store);
+  builder.set_modifier(key, modifier);
+  store.preview.is_outdated = true;
+  if (!builder.is_surely_within_limits()) {
+    begin_preview(store);
+    const bool is_built = builder.rebuild().has_value();
+    if (!is_built) {
+      builder.set_modifier(key, before);
+      builder.start_over(bare_mesh_builder(store));
+    }
+    locate_bodies(store);
+    if (!is_built) {
+      end_preview(store);
+      return false;
+    }
   }
-  const nav::Mesh* mesh = mesh_in_use(store);
-  mesh_change.finish(mesh, store.map != nullptr ? &bare_mesh_builder(store).mesh() : nullptr,
-                     rebuilt && had_mesh && mesh != nullptr ? &*rebuilt : nullptr);
-  store.a_way_may_have_opened |= before || (modifier && modifier->fill.ground == nav::Ground::Floor);
-  return rebuilt.has_value();
+  store.news.a_way_may_have_opened |= before || (modifier && modifier->fill.ground == nav::Ground::Floor);
+  return true;
 }
 
 }  // namespace
@@ -110,18 +157,79 @@ std::vector<Vec> corners_of(const ObstacleDef& def, Up up) {
 }
 
 bool shape_obstacle(ObjectStore& store, std::uint32_t index, const ObstacleDef* def) {
-  return change_modifier(store, first_obstacle_key + index,
-                         def != nullptr ? std::optional(modifier_of(*def, store.up)) : std::nullopt);
+  const std::uint64_t key = first_obstacle_key + index;
+  const std::optional<nav::Modifier> modifier = def != nullptr ? std::optional(modifier_of(*def, store.up)) : std::nullopt;
+  if (modifier == present_modifier(store, key)) return true;
+  const auto [built, is_new] = store.built.obstacles.try_emplace(index);
+  if (is_new && store.obstacles.contains(index)) built->second = store.obstacles[index].definition;
+  if (change_modifier(store, key, modifier)) return true;
+  if (is_new) store.built.obstacles.erase(built);
+  return false;
 }
 
 bool set_tile(ObjectStore& store, std::uint32_t tile, TileKind kind) {
-  const bool as_on_map = kind == kind_on_map(*store.map, tile);
-  if (!change_modifier(store, tile,
-                       as_on_map ? std::nullopt : std::optional(modifier_of(store.map->tiles, tile, kind))))
+  const TileKind before = tile_kind(store, tile);
+  if (kind == before) return true;
+  const auto [built, is_new] = store.built.tiles.try_emplace(tile, before);
+  const std::optional<nav::Modifier> modifier = modifier_of(store, tile, kind);
+  if (!change_modifier(store, tile, modifier)) {
+    if (is_new) store.built.tiles.erase(built);
     return false;
+  }
   store.tiles[tile] = kind;
-  if (as_on_map) store.tiles.erase(tile);
+  if (!modifier) store.tiles.erase(tile);
   return true;
+}
+
+void preview_ground(ObjectStore& store) {
+  if (store.built.is_current() || (store.preview.is_shown && !store.preview.is_outdated)) return;
+  if (store.preview.is_shown) {
+    begin_preview(store);
+    rebuild(store);
+    return locate_bodies(store);
+  }
+  std::vector<nav::Modifier> changes;
+  std::vector<nav::Modifier> openings;
+  for (const auto& [key, before] : modifiers_of(store, store.built)) {
+    const std::optional<nav::Modifier> after = present_modifier(store, key);
+    if (before == after) continue;
+    if (before) changes.push_back(*before);
+    if (after) changes.push_back(*after);
+    if (before && before->fill.ground != nav::Ground::Floor) openings.push_back(*before);
+    if (after && after->fill.ground == nav::Ground::Floor) openings.push_back(*after);
+  }
+  begin_preview(store);
+  crowd::MeshChange& change = store.preview.change.emplace(store.crowd, changes, openings);
+  std::optional<nav::MeshBuilder::Rebuilt> rebuilt = rebuild(store);
+  change.switch_mesh(store.crowd, mesh_in_use(store), std::move(rebuilt));
+}
+
+void end_preview(ObjectStore& store) {
+  if (!std::exchange(store.preview.is_shown, false)) return;
+  store.preview.change.reset();
+  // It was built before, and has the chunks that it had then, so every name is there.
+  build_in_place_of(store, modifiers_of(store, store.built));
+  static_cast<void>(apply_mesh_names(store.crowd, store.preview.names));
+  for (crowd::LocalBoundary& boundary : store.crowd.boundaries) {
+    if (store.crowd.mesh == nullptr) boundary.triangle = none;
+  }
+  store.crowd.planner.note_copied();
+}
+
+void prepare_ground(ObjectStore& store) {
+  if (store.preview.is_outdated || !store.preview.change) end_preview(store);
+  preview_ground(store);
+}
+
+void commit_ground(ObjectStore& store) {
+  if (store.built.is_current()) return;
+  prepare_ground(store);
+  // A search cannot resume in another mesh.
+  store.crowd.planner.restart_search(store.crowd);
+  std::optional<crowd::MeshChange> change = std::exchange(store.preview.change, std::nullopt);
+  store.preview.is_shown = false;
+  store.built = {};
+  if (change) change->finish(store.crowd, store.map != nullptr ? &bare_mesh_builder(store).mesh() : nullptr);
 }
 
 TileKind tile_kind(const ObjectStore& store, std::uint32_t tile) {
@@ -139,12 +247,9 @@ bool rebuild_ground(ObjectStore& store, const ObjectStore& source) {
     wanted[first_obstacle_key + index] = modifier_of(source.obstacles[index].definition, store.up);
   });
   for (auto& [key, modifier] : wanted) own_mesh_builder(store).set_modifier(key, std::move(modifier));
-  const std::optional<nav::MeshBuilder::Rebuilt> rebuilt =
-      store.mesh_builder ? store.mesh_builder->rebuild() : nav::MeshBuilder::Rebuilt{};
-  if (!rebuilt) store.mesh_builder.reset();
-  store.crowd.mesh = mesh_in_use(store);
-  store.crowd.links.forget_connections();
-  return rebuilt.has_value();
+  store.preview.is_shown = false;
+  store.preview.change.reset();
+  return build_in_place_of(store, modifiers_of(store, source.built));
 }
 
 }  // namespace npc::objects

@@ -1,4 +1,4 @@
-// Sight and hearing. Each watcher looks ten times a second, and not all in the same step.
+// Sight. Each watcher looks ten times a second, and not all in the same step.
 #pragma once
 
 #include "objects/object_store.hpp"
@@ -26,13 +26,9 @@ bool is_in_view(const ObjectStore& store, Slot slot, Slot other);
 std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store);
 /// Has the watchers whose turn it is look round.
 void watch(ObjectStore& store);
-/// Raises `Heard` for all within earshot.
-void make_noise(ObjectStore& store, const Noise& noise);
-/// Whether the listener would hear a noise of this range that the other made.
-bool is_within_earshot(ObjectStore& store, Slot listener, Slot other, double range);
 
 /// The nearest agent, item or door in front of an agent: within `reach` of its edge, or `over_low_wall` if one is
 /// between.
-Target thing_in_front(const ObjectStore& store, Slot slot, double reach, double over_low_wall);
+Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_low_wall);
 
 }  // namespace npc::objects

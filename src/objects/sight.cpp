@@ -1,5 +1,6 @@
 #include "base/no_destructor.hpp"
 #include "base/trig.hpp"
+#include "objects/items.hpp"
 #include "objects/senses.hpp"
 
 namespace npc::objects {
@@ -129,6 +130,7 @@ void set_senses(ObjectStore& store, Slot slot, const Senses& senses) {
   if (senses == senses_of(store, slot)) return;
   Watcher& watcher = store.watchers[slot];
   watcher.senses = senses;
+  store.keenest_hearing = std::max(store.keenest_hearing, senses.hearing);
 
   watcher.least_cosine = least_cosine_of(senses);
   store.tagged_index_is_stale = true;
@@ -196,6 +198,7 @@ void watch(ObjectStore& store) {
   for (auto entry = store.watchers.lower_bound(first); entry != end; ++entry) {
     const Slot slot = entry->first;
     Watcher& watcher = entry->second;
+    if (store.crowd.suspended[slot]) continue;
     look(store, slot, watcher);
     std::size_t kept = 0;
     for (Contact& contact : watcher.contacts) {
@@ -205,7 +208,7 @@ void watch(ObjectStore& store) {
   }
 }
 
-Target thing_in_front(const ObjectStore& store, Slot slot, double reach, double over_low_wall) {
+Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_low_wall) {
   const crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   Target best;
@@ -226,18 +229,24 @@ Target thing_in_front(const ObjectStore& store, Slot slot, double reach, double 
   // An item may lie on a counter or in a niche, and a door is seen by its face.
   constexpr double item_size = 0.25;
   constexpr double door_size = 0.02;
-  for (Slot other = 0; other < store.agent_ids.slots(); ++other) {
-    if (other != slot && store.agent_ids[other].alive)
-      consider(store.agent_ids.id_of(other), crowd.bodies[other].position, crowd.bodies[other].height,
-               crowd.bodies[other].radius);
+  const double range = nearest + body.radius;
+  const std::span<const Slot> bodies = bodies_touching(crowd, body.position, range);
+  // Of things that are equally near, the first counts.
+  store.found.assign(bodies.begin(), bodies.end());
+  std::sort(store.found.begin(), store.found.end());
+  for (const Slot other : store.found) {
+    const crowd::Body& theirs = crowd.bodies[other];
+    if (other != slot) consider(store.agent_ids.id_of(other), theirs.position, theirs.height, theirs.radius);
   }
-  store.items.for_each([&](std::uint32_t item) {
+  for (const std::uint32_t item : items_near(store, box_round(body.position, range + item_size)))
     consider(store.items.id_of(item), store.items[item].position, store.items[item].height, item_size);
-  });
-  store.doors.for_each([&](std::uint32_t door) {
+  const std::span<const std::uint32_t> doors = crowd.barriers.near(box_round(body.position, range + door_size));
+  // Looking at one asks about barriers again, so the list is copied.
+  store.found.assign(doors.begin(), doors.end());
+  for (const std::uint32_t door : store.found) {
     consider(store.doors.id_of(door), nearest_on(store.doors[door].line, body.position), store.doors[door].height,
              door_size);
-  });
+  }
   return best;
 }
 

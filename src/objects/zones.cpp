@@ -68,7 +68,7 @@ void erase_zone(ObjectStore& store, std::uint32_t zone) {
   store.zone_index_is_stale = true;
   if (!crowd.teleports.contains(zone)) return;
   // A search that is under way may be going round it.
-  if (crowd.planner.suspended() != none) crowd.planner.request(crowd, crowd.planner.suspended());
+  crowd.planner.restart_search(crowd);
   crowd.teleports.remove(zone);
   store.agent_ids.for_each([&](Slot slot) { review_teleports(store, slot); });
 }
@@ -103,11 +103,10 @@ std::optional<std::pair<nav::Place, float>> exit_of(ObjectStore& store, Slot slo
   return std::pair(*place, height_or(mesh, *place, spot.height.value_or(body.height)));
 }
 
-bool go_through_zones(ObjectStore& store, Slot slot, Vec from, bool may_teleport) {
+bool go_through_zones(ObjectStore& store, Slot slot, base::Segment way, bool may_teleport) {
   if (store.zones.size() == 0) return false;
   crowd::Crowd& crowd = store.crowd;
-  const base::Segment way{from, crowd.bodies[slot].position};
-  find_zones(store, slot, joined(base::Box{from, from}, way.to));
+  find_zones(store, slot, box_of(way));
   base::Vector<Crossing> crossings;
   for (const std::uint32_t zone : store.found) list_crossings(store, slot, zone, way, crossings);
 
@@ -186,10 +185,18 @@ void review_teleports(ObjectStore& store, Slot slot) {
   review_trip(store, slot, true);
 }
 
-bool cross_zones(ObjectStore& store, Slot slot, Vec from) { return go_through_zones(store, slot, from, true); }
+bool cross_zones(ObjectStore& store, Slot slot, Vec from) {
+  return go_through_zones(store, slot, {from, store.crowd.bodies[slot].position}, true);
+}
+
+void cross_zones_in_strides(ObjectStore& store) {
+  // No stride comes near a teleport.
+  for (const crowd::Stride& stride : store.crowd.strides) go_through_zones(store, stride.slot, stride.way, false);
+  store.crowd.strides.clear();
+}
 
 void appear_in_zones(ObjectStore& store, Slot slot) {
-  go_through_zones(store, slot, store.crowd.bodies[slot].position, false);
+  go_through_zones(store, slot, {store.crowd.bodies[slot].position, store.crowd.bodies[slot].position}, false);
 }
 
 void forget_zones(ObjectStore& store, Slot slot) {

@@ -63,7 +63,12 @@ template <> inline constexpr auto table<AgentDef> = record("AgentDef",
     field(19, "opens_doors", &AgentDef::opens_doors),
     field(20, "terrain", &AgentDef::terrain, as::plain.up_to(limits::list)),
     field(21, "name", &AgentDef::name, as::name.since(2)),
-    field(22, "reach", &AgentDef::reach, as::metres.since(2)));
+    field(22, "reach", &AgentDef::reach, as::metres.since(2)),
+    field(23, "suspended", &AgentDef::suspended, as::plain.since(2)));
+
+template <> inline constexpr auto table<Viewer> = record("Viewer",
+    field(1, "position", &Viewer::position, as::plain.required().since(2)),
+    field(2, "range", &Viewer::range, as::metres.since(2)));
 template <> inline constexpr auto table<DoorDef> = record("DoorDef",
     field(1, "position", &DoorDef::position, as::plain.required()),
     field(2, "span", &DoorDef::span, as::direction),

@@ -7,6 +7,7 @@
 #include <npc/links.hpp>
 #include <npc/obstacles.hpp>
 #include <npc/result.hpp>
+#include <npc/viewers.hpp>
 #include <npc/waiting.hpp>
 
 namespace npc::schema {
@@ -37,7 +38,8 @@ template <> inline constexpr auto table<Trigger> = enumeration("Trigger",
     "ZoneEntered", "ZoneLeft", "DoorOpened", "ItemTaken", "ItemGiven", "Traded", "TalkStarted", "TalkEnded");
 template <> inline constexpr auto table<WaitReason> = enumeration("WaitReason",
     "NotWaiting", "NoOrder", "Plan", "DoorOpening", "DoorBarred", "Turn", "Bodies", "NoWay", "Waypoint", "Pause",
-    "Talk", "CloseEnough", "Steering", "NoSpeed", "Host", "Link", "Crossing");
+    "Talk", "CloseEnough", "Steering", "NoSpeed", "Host", "Link", "Crossing", "Suspended");
+template <> inline constexpr auto table<Detail> = enumeration("Detail", "Full", "Coarse", "Suspended");
 template <> inline constexpr auto table<ErrorCode> = enumeration("ErrorCode",
     "InvalidArgument", "UnknownId", "OffMap", "LimitExceeded", "WrongState", "NotHeld", "NoRoom", "BadFile",
     "NewerFormat", "WrongMap");

@@ -1,4 +1,5 @@
 // Rollback. A checkpoint is a plain copy of the `Simulation`, but for the mesh, which is too large to copy.
+#include "crowd/planning/mesh_names.hpp"
 #include "objects/obstacles.hpp"
 #include "snapshot/parts.hpp"
 
@@ -18,9 +19,10 @@ namespace {
 
 /// Gives the world the obstacles and tiles of another. If that fails, it is as it was.
 bool adopt_ground(behaviour::AgentStore& store, const objects::ObjectStore& wanted, std::vector<std::uint64_t>& names) {
-  snapshot::list_mesh_names(store, names);
+  objects::end_preview(store);
+  list_mesh_names(store.crowd, names);
   if (objects::rebuild_ground(store, wanted)) return true;
-  static_cast<void>(objects::rebuild_ground(store, store) && snapshot::apply_mesh_names(store, names));
+  static_cast<void>(objects::rebuild_ground(store, store) && apply_mesh_names(store.crowd, names));
   return false;
 }
 
@@ -37,6 +39,10 @@ Result<void> World::save(Checkpoint& checkpoint) const {
   detail::WorldState& world = *state_;
   const base::Validator valid = world.validator("World::save");
   if (valid.failed()) return world.refuse(valid.error());
+  if (world.store.preview.is_shown) {
+    const base::Call in_world = world.enter();
+    objects::end_preview(world.store);
+  }
   if (checkpoint.data_) {
     checkpoint.data_->simulation = world;
   } else {
@@ -49,7 +55,7 @@ Result<void> World::save(Checkpoint& checkpoint) const {
   saved.rule_names.clear();
   for (const auto& rule : world.store.custom_rules) saved.rule_names.push_back(rule.first);
   saved.has_own_mesh = world.store.mesh_builder != nullptr;
-  if (saved.has_own_mesh) snapshot::list_mesh_names(world.store, saved.mesh_names);
+  if (saved.has_own_mesh) list_mesh_names(world.store.crowd, saved.mesh_names);
   return {};
 }
 
@@ -75,12 +81,12 @@ Result<void> World::restore(const Checkpoint& checkpoint) {
   const detail::MapData* map = store.map;
   const nav::Mesh* mesh = store.crowd.mesh;
   static_cast<detail::Simulation&>(world) = saved.simulation;
-  if (remaps && !saved.has_own_mesh) snapshot::list_mesh_names(store, world.mesh_names);
+  if (remaps && !saved.has_own_mesh) list_mesh_names(store.crowd, world.mesh_names);
   store.map = map;
   store.crowd.mesh = mesh;
   // The chunks are those of the same obstacles, so every name is there.
   if (remaps)
-    static_cast<void>(snapshot::apply_mesh_names(store, saved.has_own_mesh ? saved.mesh_names : world.mesh_names));
+    static_cast<void>(apply_mesh_names(store.crowd, saved.has_own_mesh ? saved.mesh_names : world.mesh_names));
   forget_working_memory(store.crowd);
   world.dispatcher.start_over(saved.undelivered);
   world.counters = {};

@@ -132,6 +132,10 @@ void transfer_simulation(Io& io, WorldState& world) {
   if constexpr (Io::reads) read_waiting_sightings(io, 20, store);
   io.field(21, "let_through", store.let_through);
   io.field(22, "trip_reports", store.crowd.reports);
+  io.field(23, "news", store.news);
+  io.field(24, "noises", store.noises);
+  io.field(25, "emitted", store.emitted);
+  io.field(26, "viewers", store.crowd.viewers);
 }
 
 template <class Io>

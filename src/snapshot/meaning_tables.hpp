@@ -44,7 +44,7 @@ template <> inline constexpr auto table<crowd::BodyParams> = [] {
   return record("BodyParams", field(1, "walk_speed", &T::walk_speed, as::pace),
       field(2, "run_speed", &T::run_speed, as::pace), field(3, "turn_rate", &T::turn_rate, as::agility),
       field(4, "layers", &T::layers), field(5, "priority", &T::priority), field(6, "immovable", &T::immovable),
-      field(7, "avoided", &T::avoided)).besides(&T::present);
+      field(7, "avoided", &T::avoided), field(8, "suspended", &T::suspended, as::plain.since(2))).besides(&T::present);
 }();
 template <> inline constexpr auto table<crowd::MoveTarget> = record("MoveTarget",
     field(1, "goal", &crowd::MoveTarget::goal), field(2, "stop_within", &crowd::MoveTarget::stop_within, as::amount),
@@ -73,6 +73,28 @@ template <> inline constexpr auto table<crowd::Traversal> = [] {
       field(3, "to", &T::to, as::in_world), field(4, "kind", &T::kind), field(5, "began", &T::began, as::counter),
       field(6, "steps", &T::steps, as::counter), field(7, "taken_over", &T::taken_over));
 }();
+
+template <> inline constexpr auto table<crowd::Viewpoint> = record("Viewpoint",
+    field(1, "position", &crowd::Viewpoint::position, as::in_world.since(2)),
+    field(2, "range", &crowd::Viewpoint::range, as::metres.since(2)));
+
+template <> inline constexpr auto table<crowd::Viewers> = record("Viewers",
+    field(1, "are_set", &crowd::Viewers::are_set, as::plain.since(2)),
+    field(2, "all", &crowd::Viewers::all, as::plain.up_to(limits::viewers).since(2)))
+    .besides(&crowd::Viewers::longest_range);
+
+template <> inline constexpr auto table<objects::SpreadingNoise> = [] {
+  using T = objects::SpreadingNoise;
+  return record("SpreadingNoise", field(1, "from", &T::from, as::in_world.since(2)),
+      field(2, "range", &T::range, as::metres.since(2)), field(3, "name", &T::name, as::name.since(2)),
+      field(4, "source", &T::source, as::plain.since(2)), field(5, "listeners", &T::listeners, as::plain.since(2)),
+      field(6, "due", &T::due, as::counter.since(2)));
+}();
+
+template <> inline constexpr auto table<objects::News> = record("News",
+    field(1, "a_way_may_have_opened", &objects::News::a_way_may_have_opened, as::plain.since(2)),
+    field(2, "doors_were", &objects::News::doors_were, as::plain.since(2)),
+    field(3, "doors_opened", &objects::News::doors_opened, as::plain.since(2)));
 
 template <> inline constexpr auto table<objects::IdPool::Entry> = [] {
   using T = objects::IdPool::Entry;

@@ -86,12 +86,4 @@ void complain_of_ground(base::Validator& valid);
 void rebuild_working_state(detail::WorldState& world, bool map_has_changed, std::span<const FloorSample> samples,
                            base::Validator& valid);
 
-// mesh_names.cpp. The working state refers to triangles, edges and bottlenecks by ids, which depend on the obstacles
-// that came and went. So it is saved with names that last: a chunk, and a place in one of that chunk's lists.
-
-/// For every such id in the store, in a fixed order.
-void list_mesh_names(behaviour::AgentStore& store, std::vector<std::uint64_t>& names);
-/// Sets those ids for the store's present mesh. False if the names are not those of its parts.
-[[nodiscard]] bool apply_mesh_names(behaviour::AgentStore& store, std::span<const std::uint64_t> names);
-
 }  // namespace npc::snapshot

@@ -1,4 +1,5 @@
 // Loading the meaning alone. Bodies are put on the mesh again, and every trip under way is planned afresh.
+#include "behaviour/runtime/reactions.hpp"
 #include "crowd/unguarded.hpp"
 #include "objects/access.hpp"
 #include "objects/doors.hpp"
@@ -111,6 +112,8 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
   store.zone_index_is_stale = true;
   store.agent_ids.for_each([&](crowd::Slot slot) {
     unguarded(crowd.params)[slot].present = true;
+    crowd.suspended.set(slot, crowd.params[slot].suspended);
+    crowd.coarse.set(slot, crowd.params[slot].suspended);
     behaviour::note_behaviour({store, slot});
     if (!store.minds[slot].agenda->is_empty()) store.rule_users.insert(slot);
   });
@@ -120,6 +123,10 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
   store.links.for_each(
       [&](std::uint32_t link) { crowd.links.set(link, objects::ends_of(store.links[link].definition, store.up)); });
   objects::rebuild_access(store);
+  for (const auto& [slot, reactions] : store.reactions) index_reactions(store, slot, reactions);
+  for (const auto& entry : store.watchers) store.keenest_hearing = std::max(store.keenest_hearing, entry.second.senses.hearing);
+  for (const crowd::Viewpoint& viewer : crowd.viewers.all) crowd.viewers.longest_range = std::max(crowd.viewers.longest_range, viewer.range);
+  crowd.placed.fill();
   for (const auto& entry : crowd.links.traversals) unguarded(crowd.bodies)[entry.first].in_traversal = true;
   for (auto& [slot, user] : crowd.terrain_users) {
     user.table = nav::terrain_table(crowd.mesh, user.rules);

@@ -1,8 +1,11 @@
 // What makes a restore exact: routes, the suspended search, and what bodies remember of walls and of each other.
+#include "crowd/planning/mesh_names.hpp"
 #include "crowd/unguarded.hpp"
+#include "objects/obstacles.hpp"
 #include "snapshot/archive.hpp"
 #include "snapshot/parts.hpp"
 #include "snapshot/working_tables.hpp"
+#include "world/commands.hpp"
 
 namespace npc::snapshot {
 namespace {
@@ -23,7 +26,7 @@ bool is_sound(const crowd::Route& route) {
 template <class Io, class Tuple>
 void transfer_each(Io& io, std::string_view name, Tuple members) {
   const auto transfer = [&]<class T>(T& member) {
-    io.value(name, member, std::is_enum_v<T> ? as::enumerator(crowd::Planner::Stage::UpToBarrier) : as::plain);
+    io.value(name, member, std::is_enum_v<T> ? as::enumerator(crowd::RouteSearch::Stage::UpToBarrier) : as::plain);
   };
   std::apply([&](auto&... member) { (transfer(member), ...); }, members);
 }
@@ -61,8 +64,8 @@ bool are_sets_sound(const behaviour::AgentStore& store) {
   const Slot slots = store.agent_ids.slots();
   const Slot end = crowd.awake.words() * base::Bits::per_word;
   for (Slot slot = store.agent_ids.population() == slots ? slots : 0; slot < end; ++slot) {
-    if ((crowd.awake[slot] || crowd.changing_poses[slot]) && (slot >= slots || !store.agent_ids[slot].alive))
-      return false;
+    const bool is_listed = crowd.awake[slot] || crowd.changing_poses[slot] || crowd.paced[slot] || crowd.coarse[slot] || crowd.striding[slot];
+    if (is_listed && (slot >= slots || !store.agent_ids[slot].alive)) return false;
   }
   return true;
 }
@@ -70,17 +73,47 @@ bool are_sets_sound(const behaviour::AgentStore& store) {
 template <class Io>
 void transfer_planner(Io& io, behaviour::AgentStore& store) {
   crowd::Planner& planner = store.crowd.planner;
-  std::vector<Slot> waiting(planner.waiting().begin(), planner.waiting().end());
-  Slot suspended = planner.suspended();
-  transfer_each(io, "the planner", std::tie(waiting, suspended));
-  if (suspended != none) transfer_each(io, "a search", planner.stored_search());
-  if constexpr (Io::reads) {
-    for (const Slot slot : waiting) {
-      io.require(slot < store.agent_ids.slots() && !std::exchange(unguarded(store.crowd.trips)[slot].queued, true));
+  for (std::size_t tier = 0; tier < crowd::Planner::tiers; ++tier) {
+    std::vector<Slot> waiting(planner.queue(tier).begin(), planner.queue(tier).end());
+    io.value("a queue", waiting);
+    if constexpr (Io::reads) {
+      for (const Slot slot : waiting) {
+        io.require(slot < store.agent_ids.slots() && (store.crowd.trips[slot].queued >> tier & 1U) == 0);
+        if (!io.failed()) unguarded(store.crowd.trips)[slot].queued |= static_cast<std::uint8_t>(1U << tier);
+      }
+      planner.restore_queue(tier, waiting);
     }
-    io.require(suspended == none || (suspended < store.agent_ids.slots() && store.agent_ids[suspended].alive));
-    planner.restore(waiting, suspended);
   }
+  Slot suspended = planner.suspended();
+  transfer_each(io, "the planner", std::tuple_cat(std::tie(suspended, store.crowd.budget), planner.stored()));
+  if (suspended != none) transfer_each(io, "a search", planner.long_search().stored_search());
+  if constexpr (Io::reads) {
+    io.require(suspended == none || (suspended < store.agent_ids.slots() && store.agent_ids[suspended].alive));
+    planner.long_search().restore(suspended);
+  }
+}
+
+/// The working state is of the mesh as it was before any changes that have yet to be built.
+template <class Io>
+void transfer_built_ground(Io& io, behaviour::AgentStore& store) {
+  io.value("the built ground", store.built);
+  if constexpr (Io::reads) {
+    if (io.failed() || store.built.is_current()) return;
+    const detail::TileGrid grid = store.map != nullptr ? store.map->tiles : detail::TileGrid{};
+    io.require(store.built.tiles.empty() || store.built.tiles.rbegin()->first < grid.width * grid.height);
+    for (const auto& entry : store.built.obstacles) {
+      if (entry.second) world::validate_obstacle(*entry.second, store.up, io.faults);
+    }
+    io.require(!io.failed() && !io.faults.failed() && objects::rebuild_ground(store, store));
+  }
+}
+
+template <class Io>
+void transfer_host_paces(Io& io, crowd::Crowd& crowd) {
+  crowd.paced.for_each([&](Slot slot) {
+    if (slot >= crowd.host_paces.size()) crowd.host_paces.resize(std::size_t{slot} + 1);
+    io.value("a pace", crowd.host_paces[slot]);
+  });
 }
 
 bool are_knots_sound(const crowd::Crowd& crowd, Slot slots) {
@@ -120,7 +153,6 @@ bool are_slots_sound(WorldState& world) {
          std::all_of(store.crowd.links.approaches.begin(), store.crowd.links.approaches.end(), is_sound_approach) &&
          all_below(store.crowd.host_moves, slots, &crowd::HostMove::slot) &&
          all_below(store.crowd.host_moving, slots, std::identity()) &&
-         all_below(store.crowd.host_paces, slots, [](const auto& entry) { return entry.first; }) &&
          all_below(cells, slots, [](const auto& cell) { return cell.second; }) && large.empty() &&
          all_below(moving, seen.size(), std::identity());
 }
@@ -129,8 +161,10 @@ template <class Io>
 void transfer_working_state(Io& io, WorldState& world) {
   behaviour::AgentStore& store = world.store;
   crowd::Crowd& crowd = store.crowd;
-  store.agent_ids.for_each([&](Slot slot) { transfer_working_body(io, store, slot); });
+  transfer_built_ground(io, store);
   transfer_sets(io, crowd);
+  store.agent_ids.for_each([&](Slot slot) { transfer_working_body(io, store, slot); });
+  transfer_host_paces(io, crowd);
   transfer_planner(io, store);
   store.doors.for_each([&](std::uint32_t door) {
     crowd::Barrier barrier = crowd.barriers[door];
@@ -142,13 +176,13 @@ void transfer_working_state(Io& io, WorldState& world) {
   transfer_each(
       io, "the crowd",
       std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves, crowd.host_moving,
-                              crowd.host_paces, crowd.shortcuts.awaited, crowd.teleports_taken, crowd.knots.watches,
+                              crowd.shortcuts.awaited, crowd.teleports_taken, crowd.knots.watches,
                               crowd.knots.members, store.tagged_index_is_stale),
                      store.tagged_index.stored(), world.seen_motion.stored()));
   std::vector<std::uint64_t> names;
-  if constexpr (!Io::reads) list_mesh_names(store, names);
+  if constexpr (!Io::reads) list_mesh_names(crowd, names);
   io.value("mesh names", names);
-  if constexpr (Io::reads) io.require(!io.failed() && apply_mesh_names(store, names));
+  if constexpr (Io::reads) io.require(!io.failed() && apply_mesh_names(crowd, names));
 }
 
 }  // namespace

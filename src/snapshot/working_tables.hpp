@@ -1,5 +1,5 @@
 // The tables of the working state. Change them freely, and raise `simulation_version`. A member that holds an id in the
-// mesh is left to mesh_names.cpp.
+// mesh is left to crowd/planning/mesh_names.hpp.
 #pragma once
 
 #include "snapshot/meaning_tables.hpp"
@@ -21,7 +21,7 @@ template <> inline constexpr auto table<nav::SearchRequest> = [] {
   using T = nav::SearchRequest;
   return record("SearchRequest", field(1, "from", &T::from), field(2, "to", &T::to),
       field(3, "width", &T::width, as::width), field(4, "is_weighted", &T::is_weighted))
-      .besides(&T::longest, &T::reuses_paths);
+      .besides(&T::longest, &T::reuses_paths, &T::is_nearly_straight);
 }();
 template <> inline constexpr auto table<crowd::LocalBoundary> = [] {
   using T = crowd::LocalBoundary;
@@ -45,10 +45,27 @@ template <> inline constexpr auto table<crowd::Route> = [] {
   return record("Route", field(1, "bends", &T::bends), field(2, "gates", &T::gates), field(3, "end", &T::end),
       field(4, "end_height", &T::end_height, as::in_world), field(5, "ready", &T::ready),
       field(6, "reaches_goal", &T::reaches_goal), field(7, "to_link", &T::to_link),
-      field(8, "ending", &T::ending, as::enumerator(crowd::Ending::ByTeleport)));
+      field(8, "ending", &T::ending, as::enumerator(crowd::Ending::ByTeleport)),
+      field(9, "has_head_start", &T::has_head_start));
 }();
 template <> inline constexpr auto table<crowd::AwaitedBlocker> = record("AwaitedBlocker",
     field(1, "slot", &crowd::AwaitedBlocker::slot), field(2, "position", &crowd::AwaitedBlocker::position));
+template <> inline constexpr auto table<crowd::SearchBudget> = [] {
+  using T = crowd::SearchBudget;
+  return record("SearchBudget", field(1, "debt", &T::debt, as::counter),
+      field(2, "side_work", &T::side_work, as::counter), field(3, "first_refused", &T::first_refused),
+      field(4, "first_refused_now", &T::first_refused_now));
+}();
+
+template <> inline constexpr auto table<crowd::Guides::Account> = [] {
+  using T = crowd::Guides::Account;
+  return record("Account", field(1, "costs", &T::costs, as::between(0.005, base::infinity)), field(2, "links", &T::links),
+      field(3, "paid", &T::paid, as::counter), field(4, "owed", &T::owed, as::counter));
+}();
+
+template <> inline constexpr auto table<objects::BuiltGround> = record("BuiltGround",
+    field(1, "obstacles", &objects::BuiltGround::obstacles), field(2, "tiles", &objects::BuiltGround::tiles));
+
 template <> inline constexpr auto table<crowd::Shunned> = [] {
   using T = crowd::Shunned;
   return record("Shunned", field(1, "from", &T::from), field(2, "to", &T::to),

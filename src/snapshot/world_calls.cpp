@@ -3,6 +3,7 @@
 // A snapshot is read into a new state, which takes the place of the world's once all is known to be well. So a refusal
 // leaves the world untouched.
 #include "nav/map_data.hpp"
+#include "objects/obstacles.hpp"
 #include "snapshot/container.hpp"
 #include "snapshot/parts.hpp"
 
@@ -69,6 +70,7 @@ void require_same_map(const Heading& saved, WorldState& world, const RestoreOpti
 }
 
 void write_snapshot(WorldState& world, std::vector<std::uint8_t>& bytes) {
+  objects::end_preview(world.store);
   base::ByteWriter out(bytes);
   out.put_bytes(magic);
   const std::size_t meaning = begin_part(out, format_version);

@@ -77,9 +77,46 @@ Result<void> reshape(WorldState& world, std::string_view call, AgentId id, std::
     displace(actor.crowd(), actor.slot, placement.place, placement.height);
     wake(actor.crowd(), actor.slot);
     appear_in_zones(actor.store, actor.slot);
+    world::review_detail(actor);
     if (resized) restart_trip(actor.crowd(), actor.slot);
     report_body_change(actor);
   });
+}
+
+bool is_games_to_move(Actor actor) {
+  return actor.body().moved_by_host || (actor.body().in_traversal && actor.crowd().links.traversals[actor.slot].taken_over);
+}
+
+/// Where `set_position` puts a body. Most moves are short, so it first walks there from where the body is.
+Placement end_of_move(WorldState& world, Actor actor, Point position, Validator& valid) {
+  constexpr double short_move = 2;  // metres
+  crowd::Crowd& crowd = actor.crowd();
+  const crowd::Body& body = actor.body();
+  // With no height given, it stays on its floor.
+  if (!position.has_height && crowd.has_floors()) position = actor.store.vector_at(actor.slot, {position.x, position.y});
+  const base::Spot spot = base::spot_of(position, actor.store.up);
+  nav::Place place{spot.ground, crowd.boundaries[actor.slot].triangle};
+  if (crowd.mesh != nullptr && crowd.mesh->is_floor(place.triangle) && !body.in_traversal && base::is_in_world(position) &&
+      length_squared(spot.ground - body.position) < base::squared(short_move)) {
+    if (!is_inside(*crowd.mesh, place)) place.triangle = walk_to(*crowd.mesh, place_of(crowd, actor.slot), spot.ground);
+    if (place.triangle != nav::none && (body.moved_by_host || crowd.mesh_query.fits(*crowd.mesh, place, wall_radius(body)))) {
+      const float height = height_or(crowd.mesh, place, spot.height.value_or(body.height));
+      if (nav::stands_on(height, spot.height.value_or(height))) return {place, height};
+    }
+  }
+  return find_placement(world, body, position, !is_games_to_move(actor), valid);
+}
+
+void move_to(WorldState& world, Actor actor, const Placement& placement) {
+  const base::Vec from = actor.body().position;
+  world.seen_motion.add(actor.slot, placement.place.position - from);
+  if (!is_games_to_move(actor)) abort_traversal(actor.crowd(), actor.slot);
+  displace(actor.crowd(), actor.slot, placement.place, placement.height);
+  if (!actor.body().in_traversal && cross_zones(actor.store, actor.slot, from)) world.seen_motion.forget(actor.slot);
+  if (actor.crowd().coarse[actor.slot]) world::review_detail(actor);
+  world::conclude_crossings(actor.store);
+  report_body_change(actor);
+  if (!actor.crowd().reports.empty()) report_trip_ends(actor.store);
 }
 
 template <class Field>
@@ -100,7 +137,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
   behaviour::AgentStore& store = world.store;
-  Validator valid = world.validator("World::spawn");
+  Validator valid = world.validator_on_ground("World::spawn");
   if (!schema::validate(def, valid)) return world.refuse(valid.error());
   if (store.agent_ids.is_full())
     valid.fail(ErrorCode::LimitExceeded, fmt::format("the world is full; the limit is {} agents", limits::agents));
@@ -112,6 +149,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
   body.radius = def.radius;
   const Placement placement = find_placement(world, body, def.position, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
+  world.commit_ground();
   return store.agent_ids.id_of(world::add_agent(world, def, placement, facing, world::IfTaken::WalkApart));
 }
 
@@ -123,28 +161,31 @@ Result<void> World::remove(AgentId id) {
 }
 
 Result<void> World::set_position(AgentId id, Point position) {
-  bool is_games_to_move = false;
   Placement placement;
-  const auto check = [&](Actor actor, Validator& valid) {
-    const crowd::Body& body = actor.body();
-    // With no height given, it stays on its floor.
-    if (!position.has_height && actor.crowd().has_floors())
-      position = actor.store.vector_at(actor.slot, {position.x, position.y});
-    is_games_to_move =
-        body.moved_by_host || (body.in_traversal && actor.crowd().links.traversals[actor.slot].taken_over);
-    placement = find_placement(*state_, body, position, !is_games_to_move, valid);
-  };
-  return state_->command("World::set_position", id, check, [&](Actor actor) {
-    const base::Vec from = actor.body().position;
-    state_->seen_motion.add(actor.slot, placement.place.position - from);
-    if (!is_games_to_move) abort_traversal(actor.crowd(), actor.slot);
-    displace(actor.crowd(), actor.slot, placement.place, placement.height);
-    if (!actor.body().in_traversal && cross_zones(actor.store, actor.slot, from))
-      state_->seen_motion.forget(actor.slot);
-    world::conclude_crossings(actor.store);
-    report_body_change(actor);
-    report_trip_ends(actor.store);
-  });
+  return state_->command(
+      "World::set_position", id, [&](Actor actor, Validator& valid) { placement = end_of_move(*state_, actor, position, valid); },
+      [&](Actor actor) { move_to(*state_, actor, placement); });
+}
+
+Result<void> World::set_positions(std::span<const AgentId> ids, std::span<const Vec3> positions) {
+  const base::Call entered = state_->enter();
+  WorldState& world = *state_;
+  Validator valid = world.validator_on_ground("World::set_positions");
+  if (ids.size() != positions.size())
+    valid.fail(ErrorCode::InvalidArgument, fmt::format("there are {} ids and {} positions", ids.size(), positions.size()));
+  if (valid.failed()) return world.refuse(valid.error());
+  world.placements.clear();
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (const std::optional<crowd::Slot> slot = world.find(ids[i], valid))
+      world.placements.emplace_back(*slot, end_of_move(world, {world.store, *slot}, positions[i], valid));
+    if (!valid.failed()) continue;
+    Error error = valid.error();
+    error.message += fmt::format(" (at index {})", i);
+    return world.refuse(error);
+  }
+  world.commit_ground();
+  for (const auto& [slot, placement] : world.placements) move_to(world, {world.store, slot}, placement);
+  return {};
 }
 
 Result<void> World::teleport(AgentId id, Point position) {
@@ -159,6 +200,7 @@ Result<void> World::teleport(AgentId id, Point position) {
     place_body(actor.crowd(), actor.slot, placement.place, placement.height);
     world::conclude_crossings(actor.store);
     appear_in_zones(actor.store, actor.slot);
+    world::review_detail(actor);
     report_body_change(actor);
     report_trip_ends(actor.store);
   });

@@ -26,6 +26,8 @@ void remove_agent(detail::WorldState& world, crowd::Slot slot);
 
 void validate_obstacle(const ObstacleDef& def, Up up, base::Validator& valid);
 
+/// Call when an agent has been put somewhere, or handed to the game.
+void review_detail(behaviour::Actor actor);
 /// Call after anything that may have started or ended a crossing.
 void conclude_crossings(behaviour::AgentStore& store);
 

@@ -135,6 +135,11 @@ class DebugPainter {
     }
   }
 
+  void paint_viewers() const {
+    for (const crowd::Viewpoint& viewer : detail::WorldAccess::state(world_).store.crowd.viewers.all)
+      circle(vector_of({viewer.position, height_for({viewer.position, std::nullopt})}), viewer.range, sight_ink);
+  }
+
   /// What each member of a knot has yet to walk.
   void paint_knots() const {
     const behaviour::AgentStore& store = detail::WorldAccess::state(world_).store;
@@ -268,12 +273,14 @@ class DebugPainter {
 
 void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& def) {
   const base::StandardFloatMode float_mode;
+  detail::WorldAccess::show_ground(world);
   const DebugPainter painter(world, draw, def);
   if (def.terrain) painter.paint_terrain();
   if (def.walls || def.low_walls) painter.paint_walls();
   if (def.obstacles) painter.paint_obstacles();
   if (def.links) painter.paint_links();
   if (def.objects) painter.paint_objects();
+  if (def.viewers) painter.paint_viewers();
   if (def.routes) painter.paint_knots();
   if (!def.bodies && !def.routes && !def.sight && !def.states) return;
   if (!def.only) {
@@ -306,7 +313,7 @@ std::string_view debug_text(WaitReason reason) {
   return word_for(reason, "not waiting", "has no order", "waits for its route", "waits for a door to open",
                   "cannot open a door", "waits its turn at a narrow place", "held up by others", "walls leave no way",
                   "pauses at a waypoint", "pauses", "in a talk", "close enough", "not steered", "its speed is 0",
-                  "the game is not moving it", "waits its turn at a link", "the game is taking it across a link");
+                  "the game is not moving it", "waits its turn at a link", "the game is taking it across a link", "suspended");
 }
 
 }  // namespace npc

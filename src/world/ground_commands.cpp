@@ -26,15 +26,12 @@ constexpr double link_reach = 1.5;
 // Metres from where it should land within which a body that the game has carried stays where the game left it.
 constexpr double landing_leeway = 2;
 
-/// Runs a change to the ground unless there is a complaint, and sets off those for whom it opens a way.
+/// Runs a change to the obstacles or tiles unless there is a complaint.
 template <class Change>
 Result<void> change_ground(WorldState& world, Validator& valid, Change change) {
   const base::Call entered = world.enter();
   if (valid.failed()) return world.refuse(valid.error());
-  const bool changed = change();
-  behaviour::report_changed_ground(world.store);
-  behaviour::report_trip_ends(world.store);
-  if (changed) return {};
+  if (change()) return {};
   return world.refuse(valid
                           .fail(ErrorCode::LimitExceeded,
                                 fmt::format("the obstacles and walls there would have too many corners and crossings; "
@@ -98,6 +95,23 @@ base::Spot find_landing(Actor actor, base::Spot end, Validator& valid) {
 
 }  // namespace
 
+void WorldState::prepare_ground() {
+  const base::Call entered = enter();
+  objects::prepare_ground(store);
+}
+
+void WorldState::announce_ground() {
+  objects::commit_ground(store);
+  behaviour::report_changed_ground(store);
+  behaviour::report_trip_ends(store);
+}
+
+void WorldState::show_ground() {
+  if (store.built.is_current()) return;
+  const base::Call entered = enter();
+  objects::preview_ground(store);
+}
+
 void world::validate_obstacle(const ObstacleDef& def, Up up, Validator& valid) {
   if (schema::validate(def, valid) && def.outline.empty() && def.radius == 0)
     valid.fail(ErrorCode::InvalidArgument,
@@ -109,7 +123,10 @@ void world::validate_obstacle(const ObstacleDef& def, Up up, Validator& valid) {
 
 void world::conclude_crossings(behaviour::AgentStore& store) {
   if (store.crowd.links.reports.empty()) return;
-  for (const crowd::Slot slot : objects::report_crossings(store)) behaviour::report_body_change({store, slot});
+  for (const crowd::Slot slot : objects::report_crossings(store)) {
+    review_detail({store, slot});
+    behaviour::report_body_change({store, slot});
+  }
 }
 
 Result<ObstacleId> World::add_obstacle(const ObstacleDef& def) {
@@ -200,6 +217,7 @@ std::vector<ChangedTile> World::changed_tiles() const {
 }
 
 Result<Path> World::find_path(Point from, Point to, float radius, const std::vector<TerrainRule>& terrain) const {
+  state_->show_ground();
   if (!state_->path_query) state_->path_query = std::make_unique<nav::PathQuery>();
   return state_->path_query->find("World::find_path", state_->map, state_->store.crowd.mesh, from, to, radius, terrain);
 }
@@ -218,26 +236,23 @@ Result<void> World::set_terrain_rules(AgentId id, const std::vector<TerrainRule>
 Result<LinkId> World::add_link(const LinkDef& def) {
   const base::Call entered = state_->enter();
   behaviour::AgentStore& store = state_->store;
-  Validator valid = state_->validator("World::add_link");
+  Validator valid = state_->validator_on_ground("World::add_link");
   schema::validate(def, valid.no_more_than("links", store.links.size() + 1, limits::links));
   LinkDef placed = def;
   placed.from = link_end(*state_, "from", def.from, valid);
   placed.to = link_end(*state_, "to", def.to, valid);
-  LinkId id;
-  const Result<void> result = change_ground(*state_, valid, [&] {
-    id = objects::add_link(store, placed);
-    return true;
-  });
-  if (!result) return result.error();
+  if (valid.failed()) return state_->refuse(valid.error());
+  state_->commit_ground();
+  const LinkId id = objects::add_link(store, placed);
+  state_->commit_ground();
   return id;
 }
 
 Result<void> World::remove(LinkId id) {
-  Validator valid = state_->validator("World::remove");
-  const std::uint32_t link = world::find_in(state_->store.links, id, valid);
-  return change_ground(*state_, valid, [&] {
+  return state_->command("World::remove", state_->store.links, id, [&](std::uint32_t link, Validator&) {
+    state_->commit_ground();
     objects::remove_link(state_->store, link);
-    return true;
+    behaviour::report_trip_ends(state_->store);
   });
 }
 

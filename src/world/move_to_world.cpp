@@ -108,7 +108,8 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   const base::Call entered = state_->enter();
   WorldState& from = *state_;
   WorldState& to = *destination.state_;
-  Validator valid = from.validator("World::move_to_world");
+  Validator valid = from.validator_on_ground("World::move_to_world");
+  if (!to.in_rule) to.prepare_ground();
   if (&from == &to) valid.fail(ErrorCode::InvalidArgument, "the destination is this world; use teleport");
   if (to.in_rule)
     valid.fail(ErrorCode::WrongState, "the destination is in the middle of a custom rule or a sight test");
@@ -136,6 +137,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   }
   if (valid.failed()) return from.refuse(valid.error());
 
+  from.commit_ground();
   std::vector<AgentId> ids;
   std::vector<Slot> slots;
   for (Traveller& traveller : travellers) {
@@ -146,6 +148,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     world::remove_agent(from, traveller.slot);
   }
   const base::Call arriving = to.enter();
+  to.commit_ground();
   for (const Traveller& traveller : travellers) {
     slots.push_back(
         world::add_agent(to, traveller.def, traveller.placement, traveller.facing, world::IfTaken::LandBeside));

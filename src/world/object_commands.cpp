@@ -67,12 +67,13 @@ base::Segment line_of(WorldState& world, const DoorDef& def, const world::Placem
 Result<DoorId> World::add_door(const DoorDef& def) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
-  Validator valid = world.validator("World::add_door");
+  Validator valid = world.validator_on_ground("World::add_door");
   schema::validate(def, valid.no_more_than("doors", world.store.doors.size() + 1, limits::objects));
   const world::Placement middle = world::find_placement(world, {}, def.position, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
   const base::Segment line = line_of(world, def, middle, valid);
   if (valid.failed()) return world.refuse(valid.error());
+  world.commit_ground();
   return world.store.doors.id_of(objects::add_door(world.store, def, line, middle.height));
 }
 
@@ -136,10 +137,11 @@ Result<void> World::set_opens_doors(AgentId id, bool opens_doors) {
 Result<ZoneId> World::add_zone(const ZoneDef& def) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
-  Validator valid = world.validator("World::add_zone");
+  Validator valid = world.validator_on_ground("World::add_zone");
   world::validate_zone(def, valid.no_more_than("zones", world.store.zones.size() + 1, limits::objects));
   if (const auto* exit = def.teleport_to.get_if<Point>()) world::find_placement(world, {}, *exit, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
+  world.commit_ground();
   return objects::add_zone(world.store, def);
 }
 
@@ -161,10 +163,11 @@ std::vector<Zone> World::zones() const { return world::list(*this, state_->store
 Result<ItemId> World::add_item(const ItemDef& def) {
   const base::Call entered = state_->enter();
   behaviour::AgentStore& store = state_->store;
-  Validator valid = state_->validator("World::add_item");
+  Validator valid = state_->validator_on_ground("World::add_item");
   schema::validate(def, valid.no_more_than("items on the ground", store.items.size() + 1, limits::objects));
   const world::Placement placement = world::find_placement(*state_, {}, def.position, true, valid);
   if (valid.failed()) return state_->refuse(valid.error());
+  state_->commit_ground();
   const base::Vec given = base::spot_of(def.position, store.up).ground;
   const base::Vec position =
       objects::is_within_reach_of_floor(store.crowd.mesh, placement.place, given) ? given : placement.place.position;

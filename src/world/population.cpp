@@ -3,6 +3,7 @@
 #include "behaviour/runtime/scheduler.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "nav/map_data.hpp"
+#include "crowd/locomotion/detail.hpp"
 #include "objects/access.hpp"
 #include "objects/items.hpp"
 #include "objects/salt.hpp"
@@ -87,6 +88,7 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
   objects::set_senses(store, slot, def.senses);
   behaviour::set_reactions({store, slot}, def.reactions);
   objects::appear_in_zones(store, slot);
+  set_suspended(store.crowd, slot, def.suspended);
   return slot;
 }
 
@@ -102,6 +104,7 @@ void remove_agent(WorldState& world, crowd::Slot slot) {
   store.inventories.erase(slot);
   objects::publish_agent_access(store, slot);
   store.watchers.erase(slot);
+  behaviour::set_reactions({store, slot}, {});
   store.reactions.erase(slot);
   objects::forget_zones(store, slot);
   if (store.agent_ids[slot].ever_targeted) report_removal(store, id);

@@ -28,7 +28,7 @@ bool is_between_legs(const behaviour::AgentStore& store, Slot slot) {
 /// Whether a body that is hardly moving is only starting, turning or passing a waypoint.
 NPC_NEVER_INLINE bool is_in_mid_stride(const behaviour::AgentStore& store, Slot slot) {
   const crowd::Body& body = store.crowd.bodies[slot];
-  if (body.pace == 0 || body.moved_by_host) return false;
+  if (body.pace == 0 || body.moved_by_host || store.crowd.suspended[slot]) return false;
   if (body.drive == Drive::Steer) return dot(body.facing, body.look) < still_turning;
   if (body.drive == Drive::Stand) return is_between_legs(store, slot);
   const crowd::AvoidanceState& avoidance = store.crowd.avoidance_states[slot];

@@ -50,7 +50,33 @@ Result<Agent> World::agent(AgentId id) const {
 
 AgentRange World::agents() const { return AgentRange(*state_); }
 
+Result<void> World::read_agents(std::span<const AgentId> ids, std::vector<Agent>& agents) const {
+  const base::Call entered = state_->enter();
+  base::Validator valid("World::read_agents");
+  for (const AgentId id : ids) {
+    if (!state_->find(id, valid)) return valid.error();
+  }
+  agents.clear();
+  for (const AgentId id : ids) agents.push_back(state_->view(state_->store.agent_ids.slot_of(id).value_or(nav::none)));
+  return {};
+}
+
+void World::read_moved_agents(std::vector<Agent>& agents) const {
+  const base::Call entered = state_->enter();
+  const crowd::Crowd& crowd = state_->store.crowd;
+  agents.clear();
+  for (std::uint32_t word = 0; word < crowd.moved.words(); ++word) {
+    for (const Slot slot : base::SetBits(crowd.moved.word(word) | crowd.placed.word(word), word * base::Bits::per_word)) {
+      if (state_->store.agent_ids.contains(slot)) agents.push_back(state_->view(slot));
+    }
+  }
+}
+
 Result<std::vector<AgentId>> World::agents_near(Point point, float distance) const {
+  return world::collected<AgentId>([&](std::vector<AgentId>& found) { return agents_near(point, distance, found); });
+}
+
+Result<void> World::agents_near(Point point, float distance, std::vector<AgentId>& found) const {
   const base::Call entered = state_->enter();
   base::Validator valid("World::agents_near");
   if (valid.position("the point", point).metres("distance", distance).failed()) return valid.error();
@@ -58,19 +84,19 @@ Result<std::vector<AgentId>> World::agents_near(Point point, float distance) con
   const base::Spot centre = base::spot_of(point, store.up);
   const bool heights_count = store.crowd.has_floors() && centre.height;
   const float floor = heights_count ? snap_to_floor(*store.crowd.mesh, centre).height.value_or(0) : 0;
-  std::vector<std::pair<double, Slot>> found;
-  for (Slot slot = 0; slot < store.agent_ids.slots(); ++slot) {
+  base::Vector<std::pair<double, Slot>>& by_distance = state_->by_distance;
+  by_distance.clear();
+  for (const Slot slot : bodies_near(store.crowd, centre.ground, distance)) {
     const crowd::Body& body = store.crowd.bodies[slot];
     // Measured to the position that the game is shown, so that an agent is within any distance of that.
     const double gap_squared = length_squared(Vec(base::PackedVec(body.position)) - centre.ground) +
                                (heights_count ? base::squared(body.height - floor) : 0);
-    if (gap_squared <= base::squared(distance) && store.agent_ids[slot].alive) found.emplace_back(gap_squared, slot);
+    if (gap_squared <= base::squared(distance)) by_distance.emplace_back(gap_squared, slot);
   }
-  std::sort(found.begin(), found.end());
-  std::vector<AgentId> ids;
-  ids.reserve(found.size());
-  for (const auto& entry : found) ids.push_back(store.agent_ids.id_of(entry.second));
-  return ids;
+  std::sort(by_distance.begin(), by_distance.end());
+  found.resize(by_distance.size());
+  std::ranges::transform(by_distance, found.begin(), [&](const auto& entry) { return store.agent_ids.id_of(entry.second); });
+  return {};
 }
 
 WalkState World::walk_state(AgentId id) const {
@@ -85,14 +111,19 @@ Result<Order> World::current_order(AgentId id) const {
   });
 }
 
+Result<void> World::route(AgentId id, std::vector<Vec3>& points) const {
+  const base::Call entered = state_->enter();
+  base::Validator valid("World::route");
+  const std::optional<Slot> slot = state_->find(id, valid);
+  if (!slot) return valid.error();
+  const behaviour::AgentStore& store = state_->store;
+  points.clear();
+  for_each_route_point(store.crowd, *slot, [&](Vec point, float height) { points.push_back(game_vector(point, height, store.up)); });
+  return {};
+}
+
 Result<std::vector<Vec3>> World::route(AgentId id) const {
-  return state_->query("World::route", id, [&](Slot slot) {
-    const behaviour::AgentStore& store = state_->store;
-    std::vector<Vec3> points;
-    for_each_route_point(store.crowd, slot,
-                         [&](Vec point, float height) { points.push_back(game_vector(point, height, store.up)); });
-    return points;
-  });
+  return world::collected<Vec3>([&](std::vector<Vec3>& points) { return route(id, points); });
 }
 
 Result<float> World::remaining_distance(AgentId id) const {
@@ -135,7 +166,8 @@ Result<AgentDef> World::definition(AgentId id) const {
         .opens_doors = store.profile(slot).opens_doors,
         .terrain = terrain != store.crowd.terrain_users.end() ? terrain->second.rules : std::vector<TerrainRule>{},
         .name = store.profile(slot).name,
-        .reach = store.profile(slot).reach};
+        .reach = store.profile(slot).reach,
+        .suspended = params.suspended};
   });
 }
 

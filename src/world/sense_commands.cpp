@@ -1,6 +1,7 @@
 // The World's calls about tags, senses and reactions.
 #include "behaviour/runtime/reactions.hpp"
 #include "objects/links.hpp"
+#include "objects/hearing.hpp"
 #include "objects/senses.hpp"
 #include "objects/zones.hpp"
 #include "schema/definitions.hpp"
@@ -58,9 +59,10 @@ Result<void> World::set_sight_test(std::function<bool(const Agent& watcher, cons
 
 Result<void> World::make_noise(const Noise& noise) {
   const base::Call entered = state_->enter();
-  Validator valid = state_->validator("World::make_noise");
+  Validator valid = state_->validator_on_ground("World::make_noise");
   if (noise.source) state_->find(noise.source, valid, "the source's id");
   if (!schema::validate(noise, valid)) return state_->refuse(valid.error());
+  state_->commit_ground();
   objects::make_noise(state_->store, noise);
   return {};
 }
@@ -71,26 +73,31 @@ Result<bool> World::can_see(AgentId id, AgentId other) const {
   const std::optional<Slot> watcher = state_->find(id, valid);
   const std::optional<Slot> target = state_->find(other, valid, "the other agent's id");
   if (!watcher || !target) return valid.error();
+  state_->show_ground();
   return is_in_view(state_->store, *watcher, *target);
 }
 
+Result<void> World::sightings(AgentId id, std::vector<Sighting>& known) const {
+  const base::Call entered = state_->enter();
+  Validator valid("World::sightings");
+  const std::optional<Slot> slot = state_->find(id, valid);
+  if (!slot) return valid.error();
+  known.clear();
+  for (const objects::Contact& contact : contacts_of(state_->store, *slot)) {
+    if (contact.remembered)
+      known.push_back({contact.agent, state_->store.vector_at(contact.position), contact.in_view_at, contact.in_sight});
+  }
+  return {};
+}
+
 Result<std::vector<Sighting>> World::sightings(AgentId id) const {
-  return state_->query("World::sightings", id, [&](Slot slot) {
-    const behaviour::AgentStore& store = state_->store;
-    std::vector<Sighting> known;
-    const auto watcher = store.watchers.find(slot);
-    if (watcher == store.watchers.end()) return known;
-    for (const objects::Contact& contact : watcher->second.contacts) {
-      if (contact.remembered)
-        known.push_back({contact.agent, store.vector_at(contact.position), contact.in_view_at, contact.in_sight});
-    }
-    return known;
-  });
+  return world::collected<Sighting>([&](std::vector<Sighting>& known) { return sightings(id, known); });
 }
 
 Result<Target> World::thing_in_front(AgentId id) const {
   constexpr double usual_reach = 1;
   return state_->query("World::thing_in_front", id, [&](Slot slot) {
+    state_->show_ground();
     return objects::thing_in_front(state_->store, slot, usual_reach, state_->store.profile(slot).reach);
   });
 }
@@ -100,6 +107,7 @@ Result<Target> World::thing_in_front(AgentId id, float reach) const {
   Validator valid("World::thing_in_front");
   const std::optional<Slot> slot = state_->find(id, valid);
   if (!slot || valid.metres("reach", reach).failed()) return valid.error();
+  state_->show_ground();
   return objects::thing_in_front(state_->store, *slot, reach, reach);
 }
 

@@ -99,6 +99,7 @@ class ConeTracer {
 }  // namespace
 
 Result<std::vector<Vec3>> World::sight_cone(AgentId id) const {
+  state_->show_ground();
   return state_->query("World::sight_cone", id, [&](Slot slot) { return ConeTracer(state_->store, slot).trace(); });
 }
 

@@ -2,7 +2,9 @@
 #include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
+#include "crowd/locomotion/detail.hpp"
 #include "objects/doors.hpp"
+#include "objects/hearing.hpp"
 #include "objects/senses.hpp"
 #include "objects/zones.hpp"
 #include "world/commands.hpp"
@@ -27,8 +29,9 @@ void touch_zones(behaviour::AgentStore& store) {
   store.crowd.movers.for_each([&](crowd::Slot slot) {
     const crowd::Body& body = store.crowd.bodies[slot];
     if (body.moved_by_host || is_zero(body.velocity)) return;
-    if (cross_zones(store, slot, body.position - base::Vec(body.velocity) * store.crowd.step_seconds))
-      behaviour::report_body_change({store, slot});
+    if (!cross_zones(store, slot, body.position - base::Vec(body.velocity) * store.crowd.step_seconds)) return;
+    world::review_detail({store, slot});
+    behaviour::report_body_change({store, slot});
   });
 }
 
@@ -42,18 +45,21 @@ void run_custom_rules(WorldState& world, const World& front) {
 void run_step(WorldState& world, const World& front) {
   behaviour::AgentStore& store = world.store;
   crowd::Crowd& crowd = store.crowd;
+  world.commit_ground();
+  objects::announce_doors(store);
   ++crowd.now;
   // Sense.
   objects::watch(store);
+  objects::spread_noises(store);
   // Decide.
   behaviour::report_opened_ways(store);
   run_custom_rules(world, front);
   const std::uint32_t decisions = behaviour::tick_due_tasks(store);
   // Plan and move.
-  const std::uint64_t work_before = crowd.planner.work(crowd);
-  crowd.planner.run(crowd);
-  const std::uint64_t search_work = crowd.planner.work(crowd) - work_before;
-  const std::size_t plans_waiting = crowd.planner.waiting().size() + (crowd.planner.suspended() != nav::none ? 1 : 0);
+  const std::uint64_t search_work = crowd.planner.run(crowd);
+  const std::size_t plans_waiting = crowd.planner.waiting() + (crowd.planner.suspended() != nav::none ? 1 : 0);
+  crowd::take_strides(crowd);
+  objects::cross_zones_in_strides(store);
   crowd::move_bodies(crowd, world.jobs);
   // Touch.
   objects::touch_doors(store);
@@ -80,6 +86,8 @@ void run_steps(WorldState& world, const World& front, Step steps, double seconds
   if (steps == 0) return;
   world.seen_motion.close_frame(seconds);
   world.frames.seconds_unstepped = 0;
+  std::swap(world.store.crowd.moved, world.store.crowd.placed);
+  world.store.crowd.placed.clear();
   for (Step step = 0; step < steps; ++step) {
     world::remember_poses(world.store);
     if (step == 0) crowd::begin_frame(world.store.crowd, steps);

@@ -117,6 +117,7 @@ Result<Waiting> World::waiting(AgentId id) const {
   return state_->query("World::waiting", id, [&](Slot slot) {
     behaviour::AgentStore& store = state_->store;
     const Drive drive = store.crowd.bodies[slot].drive;
+    if (store.crowd.suspended[slot]) return Waiting{WaitReason::Suspended};
     if (store.crowd.bodies[slot].in_traversal)
       return store.crowd.links.traversals.find(slot)->second.taken_over ? Waiting{WaitReason::Crossing} : Waiting{};
     if (drive == Drive::Steer) return wait_while_steered(store, slot);

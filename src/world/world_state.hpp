@@ -34,6 +34,14 @@ std::vector<View> list(const World& world, const objects::Pool<Id, T>& pool, Res
   return all;
 }
 
+/// What a query puts into a vector.
+template <class T, class Fill>
+Result<std::vector<T>> collected(Fill fill) {
+  std::vector<T> all;
+  if (const Result<void> filled = fill(all); !filled) return filled.error();
+  return all;
+}
+
 }  // namespace npc::world
 
 namespace npc::detail {
@@ -69,6 +77,8 @@ struct WorldState : HeapOwner, Simulation {
   StepCounters counters{};
   world::Dispatcher dispatcher{};
   mutable nav::MeshQuery view_query{};  ///< Working memory for `view`.
+  base::Vector<std::pair<double, crowd::Slot>> by_distance{};         ///< For `agents_near`.
+  base::Vector<std::pair<crowd::Slot, crowd::Placement>> placements{};  ///< For `set_positions`.
   bool running = false;                 ///< Inside `update` or its kin.
   bool reporting_error = false;
   bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.
@@ -82,6 +92,19 @@ struct WorldState : HeapOwner, Simulation {
 
   /// For a command, which is refused in the middle of a step.
   [[nodiscard]] base::Validator validator(std::string_view call) const;
+  /// The same for one that may read the mesh or the bodies' routes. Call `commit_ground` once it has been accepted.
+  [[nodiscard]] base::Validator validator_on_ground(std::string_view call) {
+    if (!store.built.is_current()) prepare_ground();
+    return validator(call);
+  }
+  /// Builds the obstacles and tiles that have changed into the crowd's mesh, and tells the agents.
+  void commit_ground() {
+    if (!store.built.is_current() || store.news.a_way_may_have_opened) announce_ground();
+  }
+  void prepare_ground();
+  void announce_ground();
+  /// For a query that needs those changes.
+  void show_ground();
   /// For a call that is refused in any callback. `only` is such as "time can only be advanced".
   [[nodiscard]] base::Validator validator_outside_callbacks(std::string_view call, std::string_view only) const;
 
@@ -95,12 +118,13 @@ struct WorldState : HeapOwner, Simulation {
   template <class Check, class Act>
   Result<void> command(std::string_view call, AgentId id, Check check, Act act) {
     const base::Call entered = enter();
-    base::Validator valid = validator(call);
+    base::Validator valid = validator_on_ground(call);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot || valid.failed()) return refuse(valid.error());
     const behaviour::Actor actor{store, *slot};
     check(actor, valid);
     if (valid.failed()) return refuse(valid.error());
+    commit_ground();
     act(actor);
     return {};
   }
@@ -114,10 +138,12 @@ struct WorldState : HeapOwner, Simulation {
   template <class Id, class T, class Act>
   Result<void> command(std::string_view call, const objects::Pool<Id, T>& pool, Id id, Act act) {
     const base::Call entered = enter();
-    base::Validator valid = validator(call);
+    base::Validator valid = validator_on_ground(call);
     const std::uint32_t index = world::find_in(pool, id, valid);
     if (!valid.failed()) act(index, valid);
-    return valid.failed() ? refuse(valid.error()) : Result<void>();
+    if (valid.failed()) return refuse(valid.error());
+    commit_ground();
+    return {};
   }
 
   template <class Read>
@@ -147,6 +173,7 @@ struct WorldState : HeapOwner, Simulation {
 
 struct WorldAccess {
   static const WorldState& state(const World& world) { return *world.state_; }
+  static void show_ground(const World& world) { world.state_->show_ground(); }
 };
 
 /// Sets a flag for as long as it lives, also when a callback throws.

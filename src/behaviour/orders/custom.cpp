@@ -51,7 +51,7 @@ bool hand_out_events(Actor actor) {
     for (Task& parent : parents) {
       auto* rule = parent.get_if<CustomTask>();
       has_rule = has_rule || rule != nullptr;
-      if (rule == nullptr || (!is_current && rule->call_at + 1 < actor.crowd().now)) continue;
+      if (rule == nullptr || actor.crowd().suspended[actor.slot] || (!is_current && rule->call_at + 1 < actor.crowd().now)) continue;
       for (auto own = first; own != index.end() && own->first == id; ++own)
         rule->events.push_back(actor.store.events_for_rules[own->second]);
     }
@@ -96,6 +96,7 @@ void run_custom_rules(AgentStore& store, const RuleHost& host) {
   store.events_for_rules.clear();  // Or a rule that throws would have them handed out again.
 
   for (const Slot slot : store.rule_users) {
+    if (store.crowd.suspended[slot]) continue;
     base::ShortList<Task>& parents = store.minds[slot].agenda.edit().parents;
     for (std::size_t depth = 0; depth < parents.size(); ++depth) {
       auto* task = parents[depth].get_if<CustomTask>();

@@ -11,10 +11,11 @@ struct FleeTask {
   Flee order;
   Vec threat_was{};  ///< When it last chose a refuge.
   Step chose_at = 0;
+  Step waits_since = never;  ///< For its turn to search for a refuge. Meanwhile it only runs straight away.
 
   static constexpr auto fields() {
     return record("FleeTask", field(1, "order", &FleeTask::order), field(2, "threat_was", &FleeTask::threat_was),
-                  field(3, "chose_at", &FleeTask::chose_at));
+                  field(3, "chose_at", &FleeTask::chose_at), field(4, "waits_since", &FleeTask::waits_since, as::plain.since(2)));
   }
 };
 
@@ -39,12 +40,24 @@ constexpr double least_move = 0.25;
 constexpr double least_berth = 3;
 // A reaction fires again when the threat has come within this share of the distance at which it left off.
 constexpr double alarm_share = 0.8;
+// Metres that it runs straight away at a time, while it waits for its turn to search.
+constexpr double longest_dash = 12;
+// The work of a choice, besides its searches.
+constexpr std::uint64_t work_per_choice = 150;
 
 struct Flight {
   TaskContext self;
   std::vector<Vec> threats;
   double safe = 0;
   nav::Place from;
+};
+
+struct Refuge {
+  nav::Place place;
+  base::Spot spot;
+  double bonus = 0;
+  double most_worth = 0;
+  std::size_t number = 0;
 };
 
 /// The scout knows nothing of terrain. One that stands on banned ground may cross it to get off.
@@ -70,6 +83,11 @@ bool leads_onto_ban(const Flight& flight, std::span<const nav::Bend> way) {
     }
   }
   return false;
+}
+
+/// Getting to safety counts double, so that a corner that is nearly far enough does not win.
+double gain_at(const Flight& flight, double apart) {
+  return std::min(apart, beyond_safe * flight.safe) + (apart > flight.safe ? flight.safe : 0);
 }
 
 /// How good a refuge is, or -infinity if there is no way to it.
@@ -104,14 +122,53 @@ double worth_of(const Flight& flight, nav::Place refuge) {
     nearing = std::max(nearing, now - nearest);
     apart = std::min(apart, distance(refuge.position, threat));
   }
-  // Getting to safety counts double, so that a corner that is nearly far enough does not win.
-  const double gain = std::min(apart, beyond_safe * flight.safe) + (apart > flight.safe ? flight.safe : 0);
-  return gain + elbow_room - cost_of_nearing * nearing - cost_of_walking * walked;
+  return gain_at(flight, apart) + elbow_room - cost_of_nearing * nearing - cost_of_walking * walked;
+}
+
+/// No way to a refuge makes it worth more than this.
+double most_worth_of(const Flight& flight, Vec refuge) {
+  double apart = base::infinity;
+  for (const Vec threat : flight.threats) apart = std::min(apart, distance(refuge, threat));
+  return gain_at(flight, apart) + most_elbow_room - cost_of_walking * distance(flight.from.position, refuge);
+}
+
+/// Runs on the line that leads furthest from the threat, of a few that need no search.
+void dash_away(TaskContext self, const FleeTask& task, Vec threat) {
+  crowd::Crowd& crowd = self.crowd();
+  const crowd::Body& body = self.body();
+  const nav::Place here = place_of(crowd, self.slot());
+  if (crowd.mesh != nullptr && !crowd.mesh->is_floor(here.triangle)) return;
+  const Vec away = unit_or(body.position - threat, body.facing);
+  constexpr double diagonal = std::numbers::sqrt2 / 2;
+  Vec best;
+  for (const Vec turn : {Vec{1, 0}, Vec{diagonal, diagonal}, Vec{diagonal, -diagonal}}) {
+    if (dot(best, away) >= longest_dash * turn.x) break;
+    const Vec direction = rotated(away, turn);
+    double room = room_before_teleport(crowd, self.slot(), direction, room_before_ban(crowd, self.slot(), direction, longest_dash));
+    if (crowd.mesh != nullptr) room = crowd.mesh_query.room_ahead(*crowd.mesh, here, direction, wall_radius(body), room);
+    if (room * turn.x > dot(best, away)) best = direction * room;
+  }
+  if (length(best) < least_move) return;
+  const Vec end = nearest_in(base::box_round({}, limits::coordinate), body.position + best);
+  const float height = crowd.has_floors() ? height_at(*crowd.mesh, place_along(*crowd.mesh, here, end)) : body.height;
+  start_trip(crowd, self.slot(), {.goal = {end, height}}, self.pace(task.order.run), {.short_detours_only = true});
 }
 
 void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
   crowd::Crowd& crowd = self.crowd();
   const crowd::Body& body = self.body();
+  const bool was_waiting = task.waits_since != never;
+  task.waits_since = std::min(task.waits_since, crowd.now);
+  if (!may_search_on_the_side(crowd, task.waits_since)) {
+    const bool is_due = !was_waiting || (crowd.now + self.slot()) % crowd.steps_in(1) == 0 || self.trip().state == WalkState::Arrived;
+    if (is_due && body.drive != crowd::Drive::Route && self.trip().state != WalkState::NoWay) {
+      self.stand();
+      dash_away(self, task, threat);
+    }
+    return;
+  }
+  task.waits_since = never;
+  const std::uint64_t work_before = crowd.mesh_query.work();
   task.threat_was = threat;
   task.chose_at = crowd.now;
   const std::optional<nav::Place> from =
@@ -124,6 +181,7 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
   std::optional<base::Spot> best;
   double best_worth = worth_of(flight, *from);
   const bool is_fleeing = body.drive == crowd::Drive::Route;
+  std::vector<Refuge> refuges;
   const auto consider = [&](base::Spot spot, double bonus) {
     spot.ground = nearest_in(base::box_round({}, limits::coordinate), spot.ground);
     std::optional<nav::Place> refuge = nav::Place{spot.ground, none};
@@ -132,10 +190,7 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
     if (!refuge || (!is_fleeing && distance(refuge->position, body.position) < least_move)) return;
     const base::Spot there{refuge->position, height_or(crowd.mesh, *refuge, body.height)};
     if (is_banned(crowd, self.slot(), *refuge) || is_in_teleport(crowd, self.slot(), there)) return;
-    const double worth = worth_of(flight, *refuge) + bonus;
-    if (worth <= best_worth) return;
-    best_worth = worth;
-    best = there;
+    refuges.push_back({*refuge, there, bonus, most_worth_of(flight, refuge->position) + bonus, refuges.size()});
   };
   if (is_fleeing) consider(self.trip().target.goal, worth_of_keeping);
   const Vec turn = base::direction_at(2 * base::pi / directions);
@@ -149,11 +204,21 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
       consider(*spot, 0);
   }
 
+  // The most promising come first, so that most of the others need no search.
+  std::ranges::sort(refuges, {}, [](const Refuge& it) { return std::pair(-it.most_worth, it.number); });
+  for (const Refuge& refuge : refuges) {
+    if (refuge.most_worth <= best_worth) break;
+    const double worth = worth_of(flight, refuge.place) + refuge.bonus;
+    if (worth <= best_worth) continue;
+    best_worth = worth;
+    best = refuge.spot;
+  }
+  crowd.budget.side_work += work_per_choice + crowd.mesh_query.work() - work_before;
   if (!best) {
     if (self.trip().state == WalkState::NoWay) return;
     stand_with_no_way(crowd, self.slot(), {threat, std::nullopt});
     self.report_trip(WalkState::NoWay, task.order.target);
-  } else if (!is_fleeing) {
+  } else if (!is_fleeing || self.trip().options.short_detours_only) {
     start_trip(crowd, self.slot(), {.goal = *best}, self.pace(task.order.run));
   } else if (best->ground != self.trip().target.goal.ground) {
     retarget_trip(crowd, self.slot(), *best);
@@ -164,6 +229,7 @@ Progress on_start(TaskContext self, FleeTask& task, Start /*start*/) {
   const std::optional<base::Spot> threat = locate_target(self, task.order.target);
   if (!threat) return failed(Failure::TargetGone);
   self.stand();
+  task.waits_since = never;
   if (const auto* agent = task.order.target.get_if<AgentId>())
     self.objects().agent_ids[self.objects().agent_ids.slot_of(*agent).value_or(none)].ever_targeted = true;
   if (distance(self.body().position, threat->ground) < task.order.distance) choose_refuge(self, task, threat->ground);
@@ -183,7 +249,8 @@ Progress on_tick(TaskContext self, FleeTask& task) {
   // At bay, with the threat standing still, it looks for a way out less often.
   const crowd::Crowd& crowd = self.crowd();
   const Step since = crowd.now - task.chose_at;
-  if (since < crowd.steps_in(choose_every)) return running;
+  if (task.waits_since != never) choose_refuge(self, task, threat->ground);
+  if (task.waits_since != never || task.chose_at == crowd.now || since < crowd.steps_in(choose_every)) return running;
   const bool threats_move = distance(threat->ground, task.threat_was) > threat_drift ||
                             (since % crowd.scan_period == 0 && !other_threats(self, task.order.target).empty());
   if (threats_move || (self.trip().state != WalkState::OnWay && since >= crowd.steps_in(4 * choose_every)))
@@ -192,6 +259,11 @@ Progress on_tick(TaskContext self, FleeTask& task) {
 }
 
 Progress on_trip_end(TaskContext self, FleeTask& task, WalkState state) {
+  // A dash that has met a door says nothing about the flight.
+  if (task.waits_since != never && state != WalkState::Arrived) {
+    self.stand();
+    return running;
+  }
   if (state != WalkState::Arrived) self.report_trip(state, task.order.target);
   // It would only choose the same refuge again.
   if (state == WalkState::NoWay) return running;

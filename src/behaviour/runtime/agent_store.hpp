@@ -100,6 +100,9 @@ struct AgentStore : objects::ObjectStore {
 
   /// An empty list stays until the reactions that its agent is carrying out are over.
   base::SortedMap<Slot, std::vector<Reaction>> reactions;
+  /// Who has a reaction to `Emitted`, by its `only`.
+  base::SortedMap<std::string, base::SortedSet<Slot>, std::less<>> emit_listeners;
+  base::Vector<objects::SpreadingNoise> emitted;  ///< Events with a range that are still on their way to some of those.
   base::Vector<Event> unanswered;  ///< Events that reactions raised, which are reacted to in the next step.
 
   base::NotCopied<base::SortedMap<std::string, CustomRule, std::less<>>> custom_rules;
@@ -109,6 +112,7 @@ struct AgentStore : objects::ObjectStore {
   // Working memory.
   base::NotCopied<base::Vector<Event>> answering;
   base::NotCopied<base::Vector<Cue>> cues;
+  base::NotCopied<base::Vector<Slot>> listeners;
   base::NotCopied<base::Vector<std::pair<AgentId, std::size_t>>> events_by_agent;
 };
 

@@ -134,10 +134,12 @@ void review_reactions(AgentStore& store) {
   const auto [first, last] = slots_in_turn(store);
   for (auto entry = store.reactions.lower_bound(first); entry != store.reactions.end() && entry->first < last;) {
     const Actor actor{store, entry->first};
-    if (actor.agenda().cause.subject) follow_tags(actor);
-    give_up_if_stuck(actor);
-    answer_sightings(actor, entry->second);
-    walk_back_if_owed(actor);
+    if (!store.crowd.suspended[actor.slot]) {
+      if (actor.agenda().cause.subject) follow_tags(actor);
+      give_up_if_stuck(actor);
+      answer_sightings(actor, entry->second);
+      walk_back_if_owed(actor);
+    }
     const bool is_spent = entry->second.empty() && !has_any_reaction_under_way(actor.agenda());
     entry = is_spent ? store.reactions.erase(entry) : std::next(entry);
   }

@@ -1,12 +1,13 @@
 #include "behaviour/runtime/reactions.hpp"
 
 #include "behaviour/runtime/task_stack.hpp"
+#include "objects/hearing.hpp"
 #include "objects/senses.hpp"
 
 namespace npc::behaviour {
 namespace {
 
-/// Lists what an event means to those whom it concerns. A null agent stands for all.
+/// Lists what an event means to those whom it concerns. An emitted one has no agent, since it concerns all.
 struct CuesOf {
   base::Vector<Cue>& cues;
 
@@ -64,13 +65,11 @@ bool is_failure(Trigger trigger) {
 
 bool comes_to_notice(Actor actor, const Cue& cue) {
   if (is_failure(cue.trigger)) return actor.crowd().now >= actor.agenda().ignores_failures_until;
-  if (cue.trigger == Trigger::Arrived) return actor.crowd().now >= actor.agenda().ignores_arrivals_until;
-  if (cue.range < 0) return true;
-  const std::optional<Slot> source = actor.store.agent_ids.slot_of(*cue.subject.get_if<AgentId>());
-  return source && (source == actor.slot || is_within_earshot(actor.store, actor.slot, *source, cue.range));
+  return cue.trigger != Trigger::Arrived || actor.crowd().now >= actor.agenda().ignores_arrivals_until;
 }
 
 void answer(Actor actor, std::span<const Reaction> reactions, const Cue& cue) {
+  if (actor.crowd().suspended[actor.slot]) return;
   const std::uint32_t chosen = best_reaction(actor.store, reactions, cue);
   const bool is_free = chosen != none && is_free_for(actor.mind(), reactions[chosen]);
   objects::Contact* contact = cue.tagged ? contact_with(actor.store, actor.slot, cue.tagged) : nullptr;
@@ -87,13 +86,45 @@ void answer(Actor actor, std::span<const Reaction> reactions, const Cue& cue) {
   if (is_free && comes_to_notice(actor, cue)) fire(actor, reactions[chosen], cue);
 }
 
-void answer_all(AgentStore& store, const Cue& cue) {
-  if (!cue.agent) {
-    for (const auto& entry : store.reactions) answer({store, entry.first}, entry.second, cue);
+void answer(AgentStore& store, Slot slot, const Cue& cue) {
+  const auto found = store.reactions.find(slot);
+  if (found != store.reactions.end()) answer({store, slot}, found->second, cue);
+}
+
+objects::Hear answers_emitted(AgentStore& store) {
+  return [&store](const objects::SpreadingNoise& noise, Slot listener, float /*height*/, double /*metres*/) {
+    if (store.agent_ids.slot_of(noise.source)) answer(store, listener, {Trigger::Emitted, {}, noise.source, noise.name});
+  };
+}
+
+void answer_emitted(AgentStore& store, const Cue& cue) {
+  const auto listeners_to = [&](std::string_view name) -> const base::SortedSet<Slot>& {
+    const auto found = store.emit_listeners.find(name);
+    return found != store.emit_listeners.end() ? found->second : base::defaults_of<base::SortedSet<Slot>>();
+  };
+  const base::SortedSet<Slot>& to_name = listeners_to(cue.name);
+  const base::SortedSet<Slot>& to_any = listeners_to({});
+  if (to_name.empty() && to_any.empty()) return;
+  if (cue.range < 0) {
+    store.listeners.clear();
+    std::ranges::set_union(to_name, to_any, std::back_inserter(store.listeners));
+    for (const Slot slot : store.listeners) answer(store, slot, cue);
     return;
   }
-  const auto found = store.reactions.find(store.agent_ids.slot_of(cue.agent).value_or(none));
-  if (found != store.reactions.end()) answer({store, found->first}, found->second, cue);
+  const AgentId id = *cue.subject.get_if<AgentId>();
+  const std::optional<Slot> source = store.agent_ids.slot_of(id);
+  if (!source) return;
+  answer(store, *source, cue);
+  std::erase_if(prepare_noise(store, spot_of(store.crowd.bodies[*source]), cue.range, cue.name, id).listeners, [&](AgentId other) {
+    const Slot slot = store.agent_ids.slot_of(other).value_or(none);
+    return !to_name.contains(slot) && !to_any.contains(slot);
+  });
+  start_noise(store, store.emitted, answers_emitted(store));
+}
+
+void answer_all(AgentStore& store, const Cue& cue) {
+  if (cue.trigger == Trigger::Emitted) return answer_emitted(store, cue);
+  answer(store, store.agent_ids.slot_of(cue.agent).value_or(none), cue);
 }
 
 Cause cause_of(Actor actor, const Reaction& reaction, const Cue& cue) {
@@ -150,9 +181,22 @@ void validate_reactions(Actor actor, std::span<const Reaction> reactions, base::
   }
 }
 
+void index_reactions(AgentStore& store, Slot slot, std::span<const Reaction> reactions) {
+  for (const Reaction& reaction : reactions) {
+    if (reaction.on == Trigger::Emitted) store.emit_listeners[reaction.only].insert(slot);
+  }
+}
+
 void set_reactions(Actor actor, const std::vector<Reaction>& reactions) {
   if (reactions.empty() && !actor.store.reactions.contains(actor.slot)) return;
   const std::vector<Reaction> old = std::exchange(actor.store.reactions[actor.slot], reactions);
+  for (const Reaction& reaction : old) {
+    const auto listeners = actor.store.emit_listeners.find(reaction.only);
+    if (reaction.on != Trigger::Emitted || listeners == actor.store.emit_listeners.end()) continue;
+    listeners->second.erase(actor.slot);
+    if (listeners->second.empty()) actor.store.emit_listeners.erase(listeners);
+  }
+  index_reactions(actor.store, actor.slot, reactions);
   // A reaction that is still listed does not fire again for those in sight, and a new one does.
   for (objects::Contact& contact : contacts_of(actor.store, actor.slot)) {
     if (reactions != old) contact.retry_if_attacked.reset();
@@ -168,7 +212,7 @@ void react(AgentStore& store) {
   base::Vector<Event>& events = store.answering;
   events.assign(store.unanswered.begin(), store.unanswered.end());
   store.unanswered.clear();
-  if (store.reactions.empty()) return;
+  if (store.reactions.empty()) return store.emitted.clear();
   events.insert(events.end(), store.raised.begin(), store.raised.end());
   const auto answered = static_cast<std::ptrdiff_t>(store.raised.size());
 
@@ -176,6 +220,7 @@ void react(AgentStore& store) {
   cues.clear();
   for (const Event& event : events) std::visit(CuesOf{cues}, event);
   for (const Cue& cue : cues) answer_all(store, cue);
+  if (!store.emitted.empty()) spread_noises(store, store.emitted, answers_emitted(store));
   review_reactions(store);
   store.unanswered.assign(store.raised.begin() + answered, store.raised.end());
 }

@@ -12,6 +12,8 @@ inline constexpr Step steps_to_react = 2;
 
 /// What their table cannot say. It does nothing if there is a complaint already.
 void validate_reactions(Actor actor, std::span<const Reaction> reactions, base::Validator& valid);
+/// Adds them to `AgentStore::emit_listeners`, as `set_reactions` does.
+void index_reactions(AgentStore& store, Slot slot, std::span<const Reaction> reactions);
 void set_reactions(Actor actor, const std::vector<Reaction>& reactions);
 
 /// Fires the reactions to the events that have been raised. Those that this raises in turn wait for the next step,

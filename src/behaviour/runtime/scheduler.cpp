@@ -24,7 +24,7 @@ std::uint32_t tick_each(AgentStore& store, std::span<const Slot> due) {
                        crowd.routes[later], crowd.avoidance_states[later], crowd.views[later]);
     base::prefetch(store.minds[due[std::min(i + lead, due.size() - 1)]].task->state());
     // Another's tick may have given it a new order.
-    if (store.next_ticks[due[i]] > crowd.now) continue;
+    if (store.next_ticks[due[i]] > crowd.now || crowd.suspended[due[i]]) continue;
     tick({store, due[i]});
     ++ticks;
   }
@@ -72,9 +72,10 @@ void report_body_change(Actor actor) {
 }
 
 void report_removal(AgentStore& store, const Target& removed) {
-  store.agent_ids.for_each([&](Slot slot) {
-    if (store.next_ticks[slot] == 0 && store.minds[slot].task->target() == removed) tick({store, slot});
-  });
+  for (Slot slot = 0; slot < store.next_ticks.size(); ++slot) {
+    if (store.next_ticks[slot] == 0 && store.minds[slot].task->target() == removed && store.agent_ids[slot].alive)
+      tick({store, slot});
+  }
 }
 
 void report_opened_ways(AgentStore& store) {
@@ -85,7 +86,7 @@ void report_opened_ways(AgentStore& store) {
 }
 
 void report_changed_ground(AgentStore& store) {
-  if (!std::exchange(store.a_way_may_have_opened, false)) return;
+  if (!std::exchange(store.news.a_way_may_have_opened, false)) return;
   store.agent_ids.for_each([&](Slot slot) {
     const Actor actor{store, slot};
     retry_if_way_opened(store.crowd, slot);

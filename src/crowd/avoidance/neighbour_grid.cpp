@@ -35,6 +35,8 @@ void NeighbourGrid::list_roughly(std::span<const NeighbourView> views, std::span
 }
 
 void NeighbourGrid::note_change(Slot slot) {
+  if (slot >= members_.words() * base::Bits::per_word) members_.make_room(std::size_t{slot} + 1);
+  members_.set(slot);
   is_stale_ = is_stale_ || strays_.size() == most_strays();
   if (!is_stale_) strays_.push_back(slot);
 }
@@ -61,26 +63,33 @@ void NeighbourGrid::rebuild(std::span<const NeighbourView> views, std::span<cons
   drift_ = longest_jump_ = largest_radius_ = 0;
   jumped_.make_room(views.size());
   jumped_.clear();
+  members_.make_room(views.size());
+  if (!std::exchange(knows_members_, true)) members_.fill();
+  std::size_t count = 0;
+  members_.for_each([&](Slot slot) {
+    if (slot < views.size() && views[slot].is_avoided()) {
+      ++count;
+    } else {
+      members_.set(slot, false);
+    }
+  });
   side_ = least_side;
-  while (std::size_t{side_} * side_ < views.size()) side_ *= 2;
+  while (std::size_t{side_} * side_ < count) side_ *= 2;
   strays_.clear();
   strays_.reserve(most_strays());
   first_.assign(std::size_t{side_} * side_ + 1, 0);
-  for (const NeighbourView& view : views) {
-    if (!view.is_avoided()) continue;
-    ++first_[index_of(view.position)];
-    largest_radius_ = std::max(largest_radius_, view.radius);
-  }
+  members_.for_each([&](Slot slot) {
+    ++first_[index_of(views[slot].position)];
+    largest_radius_ = std::max(largest_radius_, views[slot].radius);
+  });
   std::partial_sum(first_.begin(), first_.end(), first_.begin());
-
   base::grow_to(size() + max_lanes, entries_);
   common_layers_ = ~0U;
-  for (auto slot = static_cast<Slot>(views.size()); slot-- > 0;) {
+  members_.for_each([&](Slot slot) {
     const NeighbourView& view = views[slot];
-    if (!view.is_avoided()) continue;
     entries_[--first_[index_of(view.position)]] = {view.position, view.radius, slot};
     common_layers_ &= params[slot].layers;
-  }
+  });
 }
 
 }  // namespace npc::crowd

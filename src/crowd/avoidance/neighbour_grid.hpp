@@ -44,7 +44,10 @@ class NeighbourGrid {
   void list_roughly(std::span<const NeighbourView> views, std::span<const BodyParams> params, Vec point, double reach,
                     base::Vector<Slot>& found);
   /// Anything about any body may have changed.
-  void note_change() { is_stale_ = true; }
+  void note_change() {
+    is_stale_ = true;
+    knows_members_ = false;
+  }
   /// One body has come or gone, or has changed its size.
   void note_change(Slot slot);
   /// Any number of bodies have each moved this far at most.
@@ -144,6 +147,8 @@ class NeighbourGrid {
   float drift_ = 0;
   float longest_jump_ = 0;  // of those in `jumped_`
   bool is_stale_ = true;
+  bool knows_members_ = false;
+  base::Bits members_;  // at least the bodies that are avoided, so that a build need not look at the rest
   base::Bits jumped_;
   base::Vector<Slot> strays_;                // bodies of which the entries say nothing true any more
   base::Vector<std::uint32_t> first_{0, 0};  // for each cell, its first entry

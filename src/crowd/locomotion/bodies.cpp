@@ -16,6 +16,40 @@ void forget_host_moves(Crowd& crowd, Slot slot) {
   std::erase_if(crowd.host_moves, [slot](const HostMove& move) { return move.slot == slot; });
 }
 
+/// Whether the game has only walked a body of its own a little further over the floor.
+bool is_plain_step(const Crowd& crowd, Slot slot, nav::Place place) {
+  constexpr double longest_step = 0.5;  // metres
+  const Body& body = crowd.bodies[slot];
+  const nav::TriangleId triangle = crowd.boundaries[slot].triangle;
+  return body.moved_by_host && !body.in_traversal && (crowd.mesh == nullptr) == (place.triangle == none) && body.drive != Drive::Return && !crowd.coarse[slot] &&
+         length_squared(place.position - body.position) < base::squared(longest_step) &&
+         (crowd.mesh == nullptr ||
+          (crowd.mesh->is_floor(triangle) &&
+           (triangle == place.triangle || walk_to(*crowd.mesh, {body.position, triangle}, place.position) == place.triangle)));
+}
+
+/// As `relocate`, but the body keeps the walls that it knows, and may go on coasting: see `begin_frame`.
+void step_for_host(Crowd& crowd, Slot slot, nav::Place place, float height) {
+  Body& body = unguarded(crowd.bodies)[slot];
+  body.position = place.position;
+  body.height = height;
+  crowd.boundaries[slot].triangle = place.triangle;
+  if (body.uses_terrain) update_speed_factor(crowd, slot);
+  AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  avoidance.forget(&YieldState::has_post);
+  avoidance.calm_seconds = 0;
+  crowd.awake.set(slot);
+  publish_position(crowd, slot);
+}
+
+/// Whether the game has moved a body about as it was asked to, or has held it back.
+bool keeps_to_wish(Vec velocity, Vec wish) {
+  constexpr double most_drift = 0.15;
+  const double whole = length_squared(wish);
+  const double ahead = dot(velocity, wish);
+  return ahead >= 0 && ahead <= most_host_haste * whole && std::abs(cross(velocity, wish)) <= most_drift * whole;
+}
+
 }  // namespace
 
 Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
@@ -30,7 +64,7 @@ void set_slot_count(Crowd& crowd, std::size_t count) {
                 unguarded(crowd.routes), crowd.boundaries, crowd.avoidance_states, crowd.views, crowd.poses,
                 crowd.skippable_scans, crowd.two_way);
   for (base::Bits* bits : crowd.saved_sets()) bits->make_room(count);
-  for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners, &crowd.held})
+  for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners, &crowd.held, &crowd.suspended, &crowd.moved, &crowd.placed})
     bits->make_room(count);
 }
 
@@ -54,12 +88,12 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.links.approaches.erase(slot);
   crowd.links.traversals.erase(slot);
   crowd.terrain_users.erase(slot);
-  crowd.host_paces.erase(slot);
+  crowd.suspended.set(slot, false);
   crowd.shortcuts.awaited.erase(slot);
   crowd.teleports_taken.erase(slot);
   const BodyRecords own = change_course(crowd, slot);
   own.body = {};
-  own.params.present = false;
+  own.params.present = own.params.suspended = false;
   crowd.avoidance_states[slot].yielding.reset();
   own.route = {};
   for (base::Bits* bits : crowd.saved_sets()) bits->set(slot, false);
@@ -93,7 +127,11 @@ void displace(Crowd& crowd, Slot slot, nav::Place place, float height) {
   if (place.position == body.position && height == body.height) return;
   if (body.moved_by_host) crowd.host_moves.push_back({slot, place.position - body.position});
   note_throw(crowd, slot, place.position - body.position);
-  relocate(crowd, slot, place, height);
+  if (is_plain_step(crowd, slot, place)) {
+    step_for_host(crowd, slot, place, height);
+  } else {
+    relocate(crowd, slot, place, height);
+  }
   crowd.avoidance_states[slot].strayed = true;
   const bool gave_up = body.drive == Drive::Stand && crowd.trips[slot].state == WalkState::NoWay;
   if (gave_up && distance(place.position, crowd.routes[slot].end) > worth_another_try) restart_trip(crowd, slot);
@@ -101,46 +139,52 @@ void displace(Crowd& crowd, Slot slot, nav::Place place, float height) {
 
 void begin_frame(Crowd& crowd, Step steps) {
   for (const Slot slot : crowd.host_moving) {
-    if (crowd.bodies[slot].moved_by_host) change_course(crowd, slot).body.velocity = {};
+    if (crowd.bodies[slot].moved_by_host) unguarded(crowd.bodies)[slot].velocity = {};
   }
   crowd.host_moving.clear();
   const double seconds = static_cast<double>(steps) * crowd.step_seconds;
   for (const HostMove& move : crowd.host_moves) {
-    if (!crowd.bodies[move.slot].moved_by_host) continue;
-    Body& body = change_course(crowd, move.slot).body;
-    body.velocity = Vec(body.velocity) + move.by / seconds;
+    Body& body = unguarded(crowd.bodies)[move.slot];
+    if (!body.moved_by_host) continue;
+    body.velocity = Vec(body.velocity) + move.by * (1 / seconds);
     crowd.awake.set(move.slot);
     crowd.host_moving.push_back(move.slot);
-    crowd.host_paces.try_emplace(move.slot);
+    if (crowd.paced[move.slot]) continue;
+    crowd.paced.set(move.slot);
+    if (move.slot >= crowd.host_paces.size()) base::grow_to(std::size_t{move.slot} + 1, crowd.host_paces);
+    crowd.host_paces[move.slot] = {};
   }
   crowd.host_moves.clear();
-  for (auto& [slot, pace] : crowd.host_paces) {
+  if (crowd.host_paces.empty()) return;
+  crowd.paced.for_each([&](Slot slot) {
     const Body& body = crowd.bodies[slot];
-    pace.add_frame(body.moved_by_host ? Vec(body.velocity) * seconds : Vec{}, seconds, crowd.step_seconds);
-  }
+    crowd.host_paces[slot].add_frame(body.moved_by_host ? Vec(body.velocity) * seconds : Vec{}, seconds, crowd.step_seconds);
+    if (body.moved_by_host && !keeps_to_wish(body.velocity, body.next_velocity)) change_course(crowd, slot);
+  });
 }
 
 Vec steady_velocity(const Crowd& crowd, Slot slot) {
   if (!crowd.bodies[slot].moved_by_host) return crowd.bodies[slot].velocity;
-  const auto found = crowd.host_paces.find(slot);
-  return found != crowd.host_paces.end() ? Vec(found->second.direction) * found->second.speed : Vec{};
+  return crowd.paced[slot] ? Vec(crowd.host_paces[slot].direction) * crowd.host_paces[slot].speed : Vec{};
 }
 
 double position_doubt(const Crowd& crowd, Slot slot) {
-  const auto found = crowd.bodies[slot].moved_by_host ? crowd.host_paces.find(slot) : crowd.host_paces.end();
-  return found != crowd.host_paces.end() ? found->second.speed * found->second.interval : 0;
+  if (!crowd.bodies[slot].moved_by_host || !crowd.paced[slot]) return 0;
+  return crowd.host_paces[slot].speed * crowd.host_paces[slot].interval;
 }
 
 void reset_pose(Crowd& crowd, Slot slot) {
   crowd.poses[slot].hold = 0;
   crowd.poses[slot].facing = crowd.bodies[slot].facing;
   crowd.changing_poses.set(slot);
-  if (const auto found = crowd.host_paces.find(slot); found != crowd.host_paces.end()) found->second = {};
+  if (crowd.paced[slot]) crowd.host_paces[slot] = {};
 }
 
 void publish_position(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   NeighbourView& view = crowd.views[slot];
+  crowd.placed.set(slot);
+  crowd.index.note_change(slot, body, crowd.params[slot].present);
   const float radius = crowd.avoided_radius(slot);
   if (std::exchange(view.radius, radius) != radius) crowd.grid.note_change(slot);
   const Vec before = std::exchange(view.position, body.position);
@@ -172,6 +216,7 @@ void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate) {
 void face(Crowd& crowd, Slot slot, Vec direction) {
   Body& body = change_course(crowd, slot).body;
   body.facing = direction;
+  crowd.placed.set(slot);
   crowd.changing_poses.set(slot);
   if (YieldState* yielding = crowd.avoidance_states[slot].yielding.edited()) yielding->post_facing = direction;
   if (body.drive != Drive::Steer && body.drive != Drive::Line) body.look = {};
@@ -179,6 +224,7 @@ void face(Crowd& crowd, Slot slot, Vec direction) {
 
 void wake(Crowd& crowd, Slot slot) {
   crowd.awake.set(slot);
+  crowd.striding.set(slot, false);
   publish_position(crowd, slot);
   change_course(crowd, slot);
   crowd.avoidance_states[slot].calm_seconds = 0;

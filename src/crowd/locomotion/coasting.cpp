@@ -16,14 +16,15 @@ constexpr double straight_on = 1e-5;
 bool is_just_walking(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  if (body.moved_by_host || avoidance.yielding->cornered > 0) return false;
-  if (body.drive == Drive::Line) return !avoidance.strayed && !avoidance.dodging;
+  if ((body.moved_by_host && !crowd.paced[slot]) || avoidance.yielding->cornered > 0) return false;
+  if (body.drive == Drive::Line) return !body.moved_by_host && !avoidance.strayed && !avoidance.dodging;
   return body.drive == Drive::Route && crowd.trips[slot].target.leader == none && !crowd.routes[slot].to_link &&
          avoidance.passage_turn != RightOfWay::Waiting && avoidance.yielding->circling == 0;
 }
 
-bool awaits_route(const Crowd& crowd, Slot slot) {
-  return crowd.bodies[slot].drive == Drive::Route && !crowd.routes[slot].ready;
+/// And stands meanwhile.
+bool awaits_route(const Crowd& crowd, Slot slot, const Course& course) {
+  return crowd.bodies[slot].drive == Drive::Route && !crowd.routes[slot].ready && is_zero(course.heading);
 }
 
 /// Metres that the body can go before it has to turn, to slow down, or to see whether it has arrived.
@@ -40,7 +41,7 @@ double room_to_coast(const Crowd& crowd, Slot slot, const Course& course, double
   // A route may lead past its goal before it ends there.
   const double to_goal = std::min(course.remaining, distance(body.position, target.goal.ground)) - approach;
   // A dodge ignores bends, so they do not limit it.
-  return crowd.avoidance_states[slot].dodging || awaits_route(crowd, slot)
+  return crowd.avoidance_states[slot].dodging || awaits_route(crowd, slot, course)
              ? to_goal
              : std::min({to_goal, course.to_bend, course.straight - braking});
 }
@@ -77,7 +78,7 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
   const Body& body = crowd.bodies[slot];
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
   const bool is_at_its_pace = course.speed > 0 && course.speed == body.pace * body.speed_factor;
-  if (!(is_at_its_pace || awaits_route(crowd, slot)) || !is_just_walking(crowd, slot)) return;
+  if (!(is_at_its_pace || awaits_route(crowd, slot, course)) || !is_just_walking(crowd, slot)) return;
   // A coasting body turns only gently.
   if (!avoidance.turns_gently && !is_zero(body.look) && Vec(body.facing) != Vec(body.look)) return;
   // Its velocity only ever moves from the present one towards the intended one.
@@ -87,7 +88,7 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
   const std::uint32_t steps =
       skippable_scans ? period : period - static_cast<std::uint32_t>((crowd.now + period - slot % period) % period);
   double seconds = steps * crowd.step_seconds;
-  const double room = room_to_coast(crowd, slot, course, speed) - speed * seconds;
+  const double room = room_to_coast(crowd, slot, course, speed) / (body.moved_by_host ? most_host_haste : 1) - speed * seconds;
   if (room <= 0) return;
 
   const bool has_gates = !crowd.routes[slot].gates.empty() || avoidance.passage_turn != RightOfWay::Walking;

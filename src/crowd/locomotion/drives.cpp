@@ -23,7 +23,7 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
   own.body.look = {};
   own.trip.state = state;
   own.trip.avoid_blockers = false;
-  own.route.ready = own.route.to_link = false;
+  own.route.ready = own.route.to_link = own.route.has_head_start = false;
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   avoidance.forget(&YieldState::has_post);
   avoidance.forget(&YieldState::ticket);

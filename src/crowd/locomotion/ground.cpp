@@ -33,12 +33,14 @@ void follow_ground(Crowd& crowd, Slot slot) {
   const nav::Place was{body.position - Vec(body.velocity) * crowd.step_seconds, crowd.boundaries[slot].triangle};
   if (was.triangle == none) return;
   // A long step is traced through the mesh, since its end alone cannot tell a ramp from the floor beside it.
-  const nav::Place place = crowd.has_floors() ? place_along(*crowd.mesh, was, body.position) : place_of(crowd, slot);
+  nav::Place place{body.position, was.triangle};
+  if (!is_inside(*crowd.mesh, place))
+    place = crowd.has_floors() ? place_along(*crowd.mesh, was, body.position) : place_of(crowd, slot);
   if (place.triangle == none) return;
   crowd.boundaries[slot].triangle = place.triangle;
   const float before = std::exchange(body.height, height_at(*crowd.mesh, place));
   body.climb = body.height - before;
-  update_speed_factor_at(crowd, slot, place.triangle);
+  if (body.uses_terrain) update_speed_factor_at(crowd, slot, place.triangle);
 }
 
 void update_speed_factor(Crowd& crowd, Slot slot) {

@@ -10,6 +10,9 @@
 
 namespace npc::crowd {
 
+/// A body that the game moves coasts only while that is at most this many times as fast as it was asked to.
+inline constexpr double most_host_haste = 1.3;
+
 struct HostPace {
   PackedVec direction;   ///< Of its latest move.
   float speed = 0;       ///< Metres per second.

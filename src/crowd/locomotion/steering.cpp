@@ -9,11 +9,21 @@ constexpr double arrival_margin = 0.002;
 // Sideways drift is removed over at least this many steps, or the last step would miss the goal.
 constexpr double straightening_steps = 4;
 
+/// It ends at a wall's corner, so the body stops short of that.
+Course course_of_head_start(const Crowd& crowd, const Body& body, const Route& route) {
+  Course course = follow_route(route, body.position);
+  course.remaining = std::max(0.0, course.remaining - 2 * body.radius);
+  if (course.remaining == 0) return {};
+  course.straight = std::min(course.straight, course.remaining);
+  course.speed = std::min<double>(body.pace * body.speed_factor, braking_speed(course.straight, body.acceleration, crowd.step_seconds));
+  return course;
+}
+
 Course course_of_trip(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Route& route = crowd.routes[slot];
   Trip& trip = unguarded(crowd.trips)[slot];
-  if (!route.ready) return {};
+  if (!route.ready) return route.has_head_start ? course_of_head_start(crowd, body, route) : Course{};
   Course course = follow_route(route, body.position);
   trip.remaining = static_cast<float>(course.remaining);
   const float pace = body.drive == Drive::Return ? crowd.params[slot].walk_speed : body.pace;

@@ -7,6 +7,7 @@
 #include "crowd/avoidance/parting.hpp"
 #include "crowd/avoidance/single_file.hpp"
 #include "crowd/locomotion/decision.hpp"
+#include "crowd/locomotion/facing.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/progress.hpp"
 #include "crowd/unguarded.hpp"
@@ -133,6 +134,18 @@ void make_move(Crowd& crowd, Worker& worker, Slot slot, const Move& move) {
   }
 }
 
+/// What the kernel does for other coasting bodies, but for moving them.
+void coast_for_host(Crowd& crowd, Slot slot) {
+  Body& body = unguarded(crowd.bodies)[slot];
+  NeighbourView& view = crowd.views[slot];
+  const Vec wish = body.next_velocity;
+  if (wish != Vec(view.intent))
+    body.next_velocity = wish + no_longer_than(Vec(view.intent) - wish, body.acceleration * crowd.step_seconds);
+  if (Vec(body.facing) != Vec(body.look)) ease_turn(crowd, body);
+  body.progress += static_cast<float>(dot(body.velocity, view.heading) * crowd.step_seconds);
+  view.velocity = body.velocity;
+}
+
 void make_moves(Crowd& crowd, Worker& worker) {
   worker.arrivals.clear();
   worker.fastest = 0;
@@ -156,8 +169,13 @@ void make_moves(Crowd& crowd, Worker& worker) {
       const Bits::Word decided = crowd.decided.word(word);
       for (const Slot slot : SetBits(decided, word * Bits::per_word))
         base::prefetch_all(crowd.routes[slot], crowd.trips[slot], crowd.avoidance_states[slot], crowd.params[slot]);
-      for (const Slot slot : SetBits(crowd.movers.word(word) & ~decided, word * Bits::per_word))
-        coasters[count++] = slot;
+      Bits::Word coasting = crowd.movers.word(word) & ~decided;
+      for (const Slot slot : SetBits(coasting & crowd.paced.word(word), word * Bits::per_word)) {
+        if (!crowd.bodies[slot].moved_by_host) continue;
+        coast_for_host(crowd, slot);
+        coasting &= ~(Bits::Word{1} << slot % Bits::per_word);
+      }
+      for (const Slot slot : SetBits(coasting, word * Bits::per_word)) coasters[count++] = slot;
     }
     if (count > 0) {
       std::fill_n(&coasters[count], max_lanes, coasters[count - 1]);
@@ -191,10 +209,12 @@ void run_all_deferred(Crowd& crowd, std::span<const DeferredWork> deferred) {
 }
 
 void list_movers(Crowd& crowd) {
-  crowd.movers = crowd.awake;
   crowd.stats = {};
-  for (std::uint32_t word = 0; word < crowd.movers.words(); ++word)
-    crowd.stats.awake += static_cast<std::uint32_t>(std::popcount(crowd.movers.word(word)));
+  for (std::uint32_t word = 0; word < crowd.movers.words(); ++word) {
+    const Bits::Word awake = crowd.movers.word(word) = crowd.awake.word(word) &= ~crowd.suspended.word(word);
+    crowd.moved.word(word) |= awake;
+    if (awake != 0) crowd.stats.awake += static_cast<std::uint32_t>(std::popcount(awake));
+  }
   for (const auto& entry : crowd.links.traversals) crowd.movers.set(entry.first, false);
 }
 
@@ -206,7 +226,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
     crowd.passages.assign_turns(crowd);
   queue_at_links(crowd);
   list_movers(crowd);
-  if (crowd.stats.awake == 0) return;
+  if (crowd.stats.awake == 0) return advance_traversals(crowd);
 
   resize_workers(crowd, jobs);
   crowd.barriers.refresh_index();
@@ -224,6 +244,7 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
     crowd.stats.scans += worker.scans;
   }
   crowd.grid.note_step(std::sqrt(fastest) * crowd.step_seconds);
+  crowd.index.note_step(std::sqrt(fastest) * crowd.step_seconds);
   advance_traversals(crowd);
 
   for (const Worker& worker : crowd.workers) {

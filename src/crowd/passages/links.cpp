@@ -7,8 +7,8 @@
 namespace npc::crowd {
 namespace {
 
-// A game has few sizes of body. With more than this many, the cache is cleared now and then.
-constexpr std::size_t most_remembered_radii = 16;
+// A game has few sizes of body and sets of tags. With more than this many, the cache is cleared now and then.
+constexpr std::size_t most_remembered_kinds = 32;
 // Metres from a link within which a body is in its queue.
 constexpr float link_queue_length = 10;
 // Radii from the link at which the first of those who wait stands, and within which it backs away.
@@ -24,7 +24,7 @@ constexpr float lands_anyway_after = 1;
 
 bool is_bound_for_link(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
-  return body.drive == Drive::Route && !body.in_traversal && crowd.routes[slot].ready && crowd.routes[slot].to_link;
+  return body.drive == Drive::Route && !body.in_traversal && crowd.routes[slot].ready && crowd.routes[slot].to_link && !crowd.suspended[slot];
 }
 
 /// Whether a walking body is where this one would land. It is worth waiting for, as it will soon have gone.
@@ -38,6 +38,17 @@ bool is_landing_taken(Crowd& crowd, Slot slot, const Spot& landing) {
   };
   for_each_near(crowd, slot, landing.ground, crowd.bodies[slot].radius, look_at, Floors::All);
   return taken;
+}
+
+std::uint64_t hash_of_link(std::uint32_t index, const LinkEnds& link) {
+  if (!link.present) return 0;
+  std::uint64_t hash = index;
+  const auto absorb = [&](double number) { hash = base::scrambled(hash + 1) ^ std::bit_cast<std::uint64_t>(number); };
+  for (const Spot& end : link.ends) {
+    for (const double number : {end.ground.x, end.ground.y, double{end.height.value_or(0)}}) absorb(number);
+  }
+  absorb(link.cost);
+  return base::scrambled(hash);
 }
 
 struct Queuer {
@@ -87,49 +98,48 @@ void serve_link(Crowd& crowd, std::span<const Queuer> queue) {
 void Links::set(std::uint32_t index, const LinkEnds& link) {
   if (index >= all_.size()) all_.resize(index + 1);
   if (all_[index].present) --count_;
+  hash_ ^= hash_of_link(index, all_[index]) ^ hash_of_link(index, link);
   all_[index] = link;
   if (link.present) ++count_;
   forget_connections();
 }
 
-void Links::list_connections(const nav::Mesh& mesh, Slot slot, double radius,
-                             base::Vector<nav::OffMeshConnection>& connections) {
-  connections.clear();
-  if (empty()) return;
-  if (!connections_.contains(radius) && connections_.size() == most_remembered_radii) forget_connections();
-  const auto [known, is_new] = connections_.try_emplace(radius);
-  for (std::uint32_t index = 0; is_new && index < all_.size(); ++index) {
+std::shared_ptr<const nav::Connections> Links::connections_for(const nav::Mesh& mesh, Slot slot, double radius) {
+  if (empty()) return nullptr;
+  const std::pair kind(radius, tags.held_by(slot));
+  if (const auto known = connections_.find(kind); known != connections_.end()) return known->second;
+  if (connections_.size() == most_remembered_kinds) forget_connections();
+  base::Vector<nav::OffMeshConnection> ways;
+  for (std::uint32_t index = 0; index < all_.size(); ++index) {
     const LinkEnds& link = all_[index];
-    if (!link.present) continue;
+    if (!link.present || !admits(slot, index)) continue;
     const std::optional<nav::Place> from = mesh_query_.nearest(mesh, link.ends[0], radius, radius + nav::goal_leeway);
     const std::optional<nav::Place> to = mesh_query_.nearest(mesh, link.ends[1], radius, radius + nav::goal_leeway);
     if (!from || !to) continue;
-    known->second.push_back({*from, *to, link.cost, 2 * index});
-    if (link.two_way) known->second.push_back({*to, *from, link.cost, 2 * index + 1});
+    ways.push_back({*from, *to, link.cost, 2 * index});
+    if (link.two_way) ways.push_back({*to, *from, link.cost, 2 * index + 1});
   }
-  std::copy_if(known->second.begin(), known->second.end(), std::back_inserter(connections),
-               [&](const nav::OffMeshConnection& connection) { return admits(slot, link_of(connection.name)); });
+  return connections_[kind] = ways.empty() ? nullptr
+                                           : std::allocate_shared<nav::Connections>(base::Allocator<nav::Connections>(), mesh,
+                                                                                    nav::width_for(radius), std::move(ways));
 }
 
-void islands_by_connections(const nav::Mesh& mesh, nav::Place from, float width,
-                            std::span<const nav::OffMeshConnection> connections, base::Vector<nav::Island>& islands) {
-  islands.clear();
-  if (connections.empty()) return;
-  base::Vector<std::pair<nav::Island, nav::Island>> ways;
-  for (const nav::OffMeshConnection& connection : connections)
-    ways.emplace_back(island_of(mesh, connection.from.triangle, width), island_of(mesh, connection.to.triangle, width));
-  base::sort_unique(ways);
-  islands = {island_of(mesh, from.triangle, width)};
-  for (base::Vector<nav::Island> pending = islands; !pending.empty();) {
-    const nav::Island island = pending.back();
-    pending.pop_back();
-    for (auto way = std::lower_bound(ways.begin(), ways.end(), std::pair(island, nav::Island{0}));
-         way != ways.end() && way->first == island; ++way) {
-      if (base::sorted_has(islands, way->second)) continue;
-      base::sorted_insert(islands, way->second);
-      pending.push_back(way->second);
-    }
+base::Vector<nav::OffMeshConnection> Links::on_map(const nav::Mesh& map) const {
+  base::Vector<nav::OffMeshConnection> ways;
+  nav::MeshQuery query;
+  for (const LinkEnds& link : all_) {
+    if (!link.present) continue;
+    const std::optional<nav::Place> from = query.nearest(map, link.ends[0], 0, nav::goal_leeway);
+    const std::optional<nav::Place> to = query.nearest(map, link.ends[1], 0, nav::goal_leeway);
+    if (from && to) ways.push_back({*from, *to, link.cost});
   }
+  return ways;
+}
+
+void list_islands(const nav::Mesh& mesh, nav::Place from, double radius, const nav::Connections* connections,
+                  base::Vector<nav::Island>& islands) {
+  islands.clear();
+  if (connections != nullptr) connections->list_islands(island_of(mesh, from.triangle, nav::width_for(radius)), islands);
 }
 
 void queue_at_links(Crowd& crowd) {

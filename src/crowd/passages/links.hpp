@@ -82,21 +82,26 @@ class Links {
   }
   /// Call when the mesh has changed.
   void forget_connections() { connections_.clear(); }
-  /// Lists the link directions that a body may take, and has room at both ends of.
-  void list_connections(const nav::Mesh& mesh, Slot slot, double radius,
-                        base::Vector<nav::OffMeshConnection>& connections);
+  /// The link directions that a body may take, and has room at both ends of. Null if there are none.
+  std::shared_ptr<const nav::Connections> connections_for(const nav::Mesh& mesh, Slot slot, double radius);
+  /// One direction of each link that has both its ends on this mesh's floor.
+  [[nodiscard]] base::Vector<nav::OffMeshConnection> on_map(const nav::Mesh& map) const;
+  /// Of where the links are and what they cost.
+  [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
  private:
   base::Vector<LinkEnds> all_;
   std::size_t count_ = 0;
-  // A cache by radius. It has a query of its own, so that a miss does not count against the planner's budget.
-  base::NotCopied<base::SortedMap<double, base::Vector<nav::OffMeshConnection>>> connections_;
+  std::uint64_t hash_ = 0;
+  // A cache by radius and tags. It has a query of its own, so that a miss does not count against the planner's budget.
+  base::NotCopied<base::SortedMap<std::pair<double, base::Vector<std::string>>, std::shared_ptr<const nav::Connections>>>
+      connections_;
   base::NotCopied<nav::MeshQuery> mesh_query_;
 };
 
-/// The islands that these connections lead to from a place, sorted.
-void islands_by_connections(const nav::Mesh& mesh, nav::Place from, float width,
-                            std::span<const nav::OffMeshConnection> connections, base::Vector<nav::Island>& islands);
+/// The islands that a body can get to from a place by these connections, sorted. With none, the list is empty.
+void list_islands(const nav::Mesh& mesh, nav::Place from, double radius, const nav::Connections* connections,
+                  base::Vector<nav::Island>& islands);
 
 /// Marks who has to wait at each link, and starts the traversal of the body whose turn it is once it gets there.
 void queue_at_links(Crowd& crowd);

@@ -38,6 +38,7 @@ class Barriers {
   /// The state that bodies plan by. `Barrier::shut` follows it later, once the door has moved.
   void set_state(std::uint32_t index, DoorState state) { states_[index] = state; }
   void set_opens_doors(Slot slot, bool opens_doors);
+  [[nodiscard]] const base::SortedSet<Slot>& cannot_open() const { return cannot_open_; }
   /// Forgets all keys, and lets every body open doors.
   void forget_access();
   [[nodiscard]] const Barrier& operator[](std::uint32_t index) const { return all_[index]; }

@@ -18,6 +18,8 @@ constexpr double narrowing_radii = 6;
 constexpr double worth_setting_off = 0.5;
 // Metres round an obstacle that are looked at for other walls. Few bodies are wider.
 constexpr double widest_way_round = 3;
+// More openings than this count as one that spans them all.
+constexpr std::size_t most_openings = 16;
 // The points that are tried, in rings, when the nearest way out from under an obstacle leads through a wall.
 constexpr int escape_directions = 16;
 constexpr double escape_ring_spacing = 0.25;
@@ -76,6 +78,17 @@ bool comes_near(const Crowd& crowd, Slot slot, std::span<const nav::Bend> way, c
   return found;
 }
 
+/// A quick test, by the lines between the centres of the bends.
+bool may_come_near(std::span<const nav::Bend> way, base::Box box, double reach) {
+  const Vec middle = (box.low + box.high) / 2;
+  reach += distance(middle, box.high);
+  for (std::size_t i = 1; i < way.size(); ++i) {
+    const double aside = 2 * std::max(std::abs(way[i - 1].offset), std::abs(way[i].offset));
+    if (distance_squared({way[i - 1].centre, way[i].centre}, middle) <= base::squared(reach + aside)) return true;
+  }
+  return false;
+}
+
 /// A box that holds the rest of the body's way.
 base::Box bounds_of_way(const Body& body, const Route& route) {
   base::Box box = base::box_of({body.position, route.end});
@@ -118,10 +131,8 @@ std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const Mo
   const std::optional<nav::Place> from = nearest_valid_place(crowd, slot);
   if (!from) return std::nullopt;
   const double radius = wall_radius(crowd.bodies[slot]);
-  base::Vector<nav::OffMeshConnection> connections;
   base::Vector<nav::Island> islands;
-  crowd.links.list_connections(*crowd.mesh, slot, radius, connections);
-  islands_by_connections(*crowd.mesh, *from, nav::width_for(radius), connections, islands);
+  list_islands(*crowd.mesh, *from, radius, crowd.links.connections_for(*crowd.mesh, slot, radius).get(), islands);
   const nav::Destination end =
       crowd.mesh_query.destination(*crowd.mesh, *from, target.goal, radius, target.stop_within, islands);
   base::Vector<nav::Place> sides;
@@ -155,11 +166,16 @@ double room_round(const Crowd& crowd, const Footprint& modifier, double most) {
 
 }  // namespace
 
-MeshChange::MeshChange(Crowd& crowd, std::span<const nav::Modifier> modifiers) : crowd_(crowd) {
-  // A search cannot resume in another mesh. It is finished, as restarting it would let a moving obstacle starve it.
-  crowd.planner.finish_search(crowd);
+MeshChange::MeshChange(const Crowd& crowd, std::span<const nav::Modifier> modifiers, std::span<const nav::Modifier> openings) {
   const base::Vector<Footprint> footprints(modifiers.begin(), modifiers.end());
-  for (const Footprint& modifier : footprints) changed_ = joined(changed_, modifier.box);
+  base::BoxIndex by_place;
+  for (std::uint32_t index = 0; index < footprints.size(); ++index) {
+    changed_ = joined(changed_, footprints[index].box);
+    by_place.add(index, footprints[index].box);
+  }
+  by_place.sort();
+  note_openings(crowd, openings);
+  base::Vector<std::uint32_t> nearby;
   for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
     const Body& body = crowd.bodies[slot];
     const Route& route = crowd.routes[slot];
@@ -171,9 +187,11 @@ MeshChange::MeshChange(Crowd& crowd, std::span<const nav::Modifier> modifiers) :
     const std::vector<nav::Bend> way = body.drive == Drive::Line
                                            ? std::vector<nav::Bend>{{body.position, 0}, {route.end, 0}}
                                            : bends_ahead(route, body.position);
+    by_place.find(grown(bounds_of_way(body, route), narrowing), nearby);
+    std::erase_if(nearby, [&](std::uint32_t index) { return !may_come_near(way, footprints[index].box, narrowing); });
     const auto passes_within = [&](double reach) {
-      return std::any_of(footprints.begin(), footprints.end(),
-                         [&](const Footprint& modifier) { return comes_near(crowd, slot, way, modifier, reach); });
+      return std::any_of(nearby.begin(), nearby.end(),
+                         [&](std::uint32_t index) { return comes_near(crowd, slot, way, footprints[index], reach); });
     };
     if (!passes_within(narrowing)) continue;
     passing_.push_back(slot);
@@ -181,68 +199,73 @@ MeshChange::MeshChange(Crowd& crowd, std::span<const nav::Modifier> modifiers) :
   }
 }
 
-void MeshChange::note_opening(const nav::Modifier& modifier) {
-  if (crowd_.mesh == nullptr || modifier.outline.empty()) return;
-  const Footprint footprint(modifier);
-  Shortcut shortcut{footprint.box, footprint.box};
-  // Going round a lone obstacle costs about half its outline at most, however winding the rest of the way is.
-  shortcut.way_round = room_round(crowd_, footprint, widest_way_round) - replan_gap;
-  const Vec size = footprint.box.high - footprint.box.low;
-  shortcut.most_saved = size.x + size.y;
-  offer_shortcut_to_all(crowd_, shortcut);
+void MeshChange::note_openings(const Crowd& crowd, std::span<const nav::Modifier> openings) {
+  if (crowd.mesh == nullptr) return;
+  if (openings.size() > most_openings) return shortcuts_.push_back({changed_, changed_});
+  for (const nav::Modifier& modifier : openings) {
+    const Footprint footprint(modifier);
+    Shortcut& shortcut = shortcuts_.emplace_back(Shortcut{footprint.box, footprint.box});
+    // Going round a lone obstacle costs about half its outline at most, however winding the rest of the way is.
+    shortcut.way_round = room_round(crowd, footprint, widest_way_round) - replan_gap;
+    const Vec size = footprint.box.high - footprint.box.low;
+    shortcut.most_saved = size.x + size.y;
+  }
 }
 
-void MeshChange::locate_again(Slot slot, const nav::Mesh* bare) {
-  const Body& body = change_course(crowd_, slot).body;
-  const nav::Mesh* mesh = crowd_.mesh;
-  const nav::Place place{body.position, mesh != nullptr ? nav::locate(*mesh, {body.position, body.height}) : none};
-  crowd_.boundaries[slot] = {.anchor = nav::snapped(body.position), .triangle = place.triangle};
-  update_speed_factor(crowd_, slot);
+void MeshChange::switch_mesh(Crowd& crowd, const nav::Mesh* mesh, std::optional<nav::MeshBuilder::Rebuilt> rebuilt) {
+  crowd.mesh = mesh;
+  crowd.links.forget_connections();
+  rebuilt_ = std::move(rebuilt);
+  const auto box_of_chunk = [&](nav::ChunkId chunk) { return mesh->layout->chunks[chunk].rect.box(); };
+  base::Box all_replaced;
+  for (const nav::ChunkId chunk : rebuilt_ ? std::span<const nav::ChunkId>(rebuilt_->chunks) : std::span<const nav::ChunkId>())
+    all_replaced = joined(all_replaced, box_of_chunk(chunk));
+  displaced_.clear();
+  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    const Body& body = crowd.bodies[slot];
+    LocalBoundary& boundary = crowd.boundaries[slot];
+    const base::Box remembered =
+        grown(base::box_of({boundary.anchor, body.position}), boundary.known_radius + body.radius + replan_gap);
+    if (!crowd.params[slot].present || (rebuilt_ && is_empty(common(remembered, all_replaced)))) continue;
+    displaced_.push_back(slot);
+    boundary.triangle = mesh != nullptr ? nav::locate(*mesh, spot_of(body)) : none;
+  }
+}
 
-  const auto traversal = crowd_.links.traversals.find(slot);
+void MeshChange::make_room(Crowd& crowd, Slot slot, const nav::Mesh* bare) const {
+  const Body& body = change_course(crowd, slot).body;
+  const nav::Mesh* mesh = crowd.mesh;
+  const nav::Place place{body.position, crowd.boundaries[slot].triangle};
+  crowd.boundaries[slot] = {.anchor = nav::snapped(body.position), .triangle = place.triangle};
+  update_speed_factor(crowd, slot);
+
+  const auto traversal = crowd.links.traversals.find(slot);
   const bool is_eased = body.in_traversal && traversal->second.way == none;
   if (mesh == nullptr || body.moved_by_host || (body.in_traversal && !is_eased)) return;
   if (!is_eased && distance(nearest_in(changed_, body.position), body.position) > wall_radius(body)) return;
-  if (!is_eased && crowd_.mesh_query.may_stay(*mesh, place, wall_radius(body))) return;
-  if (const std::optional<nav::Place> room = room_for(crowd_, slot, bare))
-    ease_to(crowd_, slot, {room->position, height_or(mesh, *room, body.height)});
+  if (!is_eased && crowd.mesh_query.may_stay(*mesh, place, wall_radius(body))) return;
+  if (const std::optional<nav::Place> room = room_for(crowd, slot, bare))
+    ease_to(crowd, slot, {room->position, height_or(mesh, *room, body.height)});
 }
 
-void MeshChange::find_gates_again(Slot slot, const nav::MeshBuilder::Rebuilt* rebuilt) {
-  const auto is_lost = [&](std::uint32_t bottleneck) {
-    return bottleneck != none && (rebuilt == nullptr || base::sorted_has(rebuilt->lost_bottlenecks, bottleneck));
-  };
-  AvoidanceState& avoidance = crowd_.avoidance_states[slot];
-  if (is_lost(avoidance.yielding->passage)) avoidance.forget(&YieldState::passage);
-  const Route& route = crowd_.routes[slot];
-  const bool has_lost_one =
-      std::any_of(route.gates.begin(), route.gates.end(), [&](const Gate& gate) { return is_lost(gate.bottleneck); });
-  if (has_lost_one) unguarded(crowd_.routes)[slot].gates.clear();
-  if (has_lost_one || base::sorted_has(passing_, slot)) crowd_.planner.find_gates_again(crowd_, slot);
+bool MeshChange::is_lost(std::uint32_t bottleneck) const {
+  return bottleneck != none && (!rebuilt_ || base::sorted_has(rebuilt_->lost_bottlenecks, bottleneck));
 }
 
-void MeshChange::finish(const nav::Mesh* mesh, const nav::Mesh* bare, const nav::MeshBuilder::Rebuilt* rebuilt) {
-  Crowd& crowd = crowd_;
-  crowd.mesh = mesh;
-  crowd.links.forget_connections();
-  base::Box replaced;
-  for (std::size_t i = 0; rebuilt != nullptr && i < rebuilt->chunks.size(); ++i)
-    replaced = joined(replaced, mesh->layout->chunks[rebuilt->chunks[i]].rect.box());
-  std::erase_if(crowd.passages.stored(), [&](const Passages::Traffic& traffic) {
-    return rebuilt == nullptr || base::sorted_has(rebuilt->lost_bottlenecks, traffic.bottleneck);
-  });
-
+void MeshChange::finish(Crowd& crowd, const nav::Mesh* bare) {
+  std::erase_if(crowd.passages.stored(), [&](const Passages::Traffic& traffic) { return is_lost(traffic.bottleneck); });
   for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
-    const Body& body = crowd.bodies[slot];
-    const LocalBoundary& boundary = crowd.boundaries[slot];
-    const base::Box remembered =
-        grown(base::box_of({boundary.anchor, body.position}), boundary.known_radius + body.radius + replan_gap);
-    if (crowd.params[slot].present && (rebuilt == nullptr || !is_empty(common(remembered, replaced))))
-      locate_again(slot, bare);
+    AvoidanceState& avoidance = crowd.avoidance_states[slot];
+    if (is_lost(avoidance.yielding->passage)) avoidance.forget(&YieldState::passage);
+    base::ShortList<Gate>& gates = unguarded(crowd.routes)[slot].gates;
+    if (std::none_of(gates.begin(), gates.end(), [&](const Gate& gate) { return is_lost(gate.bottleneck); })) continue;
+    gates.clear();
+    passing_.push_back(slot);
   }
-  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
-    if (crowd.params[slot].present) find_gates_again(slot, rebuilt);
-  }
+  base::sort_unique(passing_);
+  for (const Shortcut& shortcut : shortcuts_) offer_shortcut_to_all(crowd, shortcut);
+  for (const Slot slot : displaced_) make_room(crowd, slot, bare);
+  for (const Slot slot : passing_) crowd.planner.find_gates_again(crowd, slot);
   for (const Slot slot : touched_) replan(crowd, slot);
 }
 

@@ -7,27 +7,29 @@
 
 namespace npc::crowd {
 
-/// Notes which routes a change will affect. Construct it before the mesh changes, and call `finish` afterwards.
+/// Construct it before the mesh changes, then call `switch_mesh`, and then `finish`. Only that has any lasting effect.
 class MeshChange {
  public:
-  /// `modifiers` are those that are about to come or go.
-  MeshChange(Crowd& crowd, std::span<const nav::Modifier> modifiers);
-
-  /// Says that the ground under one of those may become floor. Call before the mesh changes.
-  void note_opening(const nav::Modifier& modifier);
-
-  /// `mesh` is the crowd's from now on. `bare` is the map without obstacles, or null on an open plane. A null `rebuilt`
-  /// means that the whole mesh is new, so no triangle or bottleneck keeps its id.
-  void finish(const nav::Mesh* mesh, const nav::Mesh* bare, const nav::MeshBuilder::Rebuilt* rebuilt);
+  /// `modifiers` are those that are about to come or go. The ground under `openings`, which are among them, may become
+  /// floor.
+  MeshChange(const Crowd& crowd, std::span<const nav::Modifier> modifiers, std::span<const nav::Modifier> openings);
+  /// Gives the crowd its new mesh, and each body its triangle in that, which is all that queries need. With no
+  /// `rebuilt`, the whole mesh is new, so no triangle or bottleneck keeps its id.
+  void switch_mesh(Crowd& crowd, const nav::Mesh* mesh, std::optional<nav::MeshBuilder::Rebuilt> rebuilt);
+  /// Eases bodies out from under obstacles, and mends routes. `bare` is the map, or null on an open plane.
+  void finish(Crowd& crowd, const nav::Mesh* bare);
 
  private:
-  void locate_again(Slot slot, const nav::Mesh* bare);
-  void find_gates_again(Slot slot, const nav::MeshBuilder::Rebuilt* rebuilt);
+  void note_openings(const Crowd& crowd, std::span<const nav::Modifier> openings);
+  void make_room(Crowd& crowd, Slot slot, const nav::Mesh* bare) const;
+  [[nodiscard]] bool is_lost(std::uint32_t bottleneck) const;
 
-  Crowd& crowd_;
   base::Box changed_;
-  base::Vector<Slot> touched_;  // bodies whose routes meet a modifier
-  base::Vector<Slot> passing_;  // bodies whose routes pass near enough to one for a passage to come or go
+  std::optional<nav::MeshBuilder::Rebuilt> rebuilt_;
+  base::Vector<Shortcut> shortcuts_;
+  base::Vector<Slot> displaced_;  // bodies that remember walls of a chunk that has been rebuilt
+  base::Vector<Slot> touched_;    // bodies whose routes meet a modifier
+  base::Vector<Slot> passing_;    // bodies whose routes pass near enough to one for a passage to come or go
 };
 
 /// Whether the walls would let the body get to a spot, by the links that it may take too.

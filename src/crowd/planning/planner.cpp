@@ -1,401 +1,244 @@
 #include "crowd/planning/planner.hpp"
 
 #include "base/vectors.hpp"
-#include "crowd/locomotion/ground.hpp"
-#include "crowd/planning/progress.hpp"
 #include "crowd/planning/route.hpp"
 #include "crowd/unguarded.hpp"
-#include "nav/build/mesh_builder.hpp"
-
-#include <npc/limits.hpp>
 
 namespace npc::crowd {
 namespace {
 
-// Work is counted in triangles crossed. The budget grows with the crowd, so planning stays a steady share of a step.
-constexpr std::uint64_t base_budget = 20'000;
-constexpr std::uint64_t budget_per_body = 15;
+// Metres within which a goal is near.
+constexpr double near_goal_metres = 40;
+// The most work on one request in the first two queues.
+constexpr std::array<std::uint64_t, 2> most_quick_work{5'000, 30'000};
 // While this many wait, searches use an inflated heuristic: a good route now beats the best one later.
 constexpr std::size_t long_queue = 256;
-// Taken off the budget for each body that is not coasting, as none is after new orders. That evens out step times.
-constexpr std::uint64_t work_per_decider = 9;
-// What a plan costs besides its search.
-constexpr std::uint64_t work_per_plan = 90;
-// A body that has a route looks for a shortcut at most this often, in seconds, and all of them use at most one part in
-// so many of the budget. That bounds what an obstacle costs that moves in every frame.
+// Each of the later queues is sure of one part in this many of the budget. Checks, head starts and shortcuts get at
+// most as much as they say.
+constexpr std::uint64_t sure_parts = 8;
+constexpr std::uint64_t check_parts = 3;
+constexpr std::uint64_t head_start_parts = 2;
+constexpr std::uint64_t shortcut_parts = 4;
+// The first so many in the queue for far goals will soon have routes, and get no head start.
+constexpr std::size_t soon_served = 128;
+// The work of the search for a head start, at most, and of what comes with it.
+constexpr std::uint64_t head_start_search_work = 60;
+constexpr std::uint64_t head_start_work = 30;
+// Of checking a route, for each of its legs.
+constexpr std::uint64_t check_work_per_leg = 20;
+// A body that has a route looks for a shortcut at most this often, in seconds. That bounds what an obstacle costs that
+// moves in every frame.
 constexpr double shortcut_interval = 1;
-constexpr std::uint64_t shortcut_budget_parts = 4;
 
-std::uint64_t budget_of(const Crowd& crowd) {
-  std::uint64_t deciders = 0;
-  for (std::uint32_t word = 0; word < crowd.awake.words(); ++word)
-    deciders += static_cast<std::uint64_t>(std::popcount(crowd.awake.word(word) & ~crowd.coasting.word(word)));
-  return base_budget + budget_per_body * crowd.bodies.size() - work_per_decider * deciders;
+std::uint8_t bit_of(std::size_t tier) { return static_cast<std::uint8_t>(1U << tier); }
+
+/// Visits the slots of a set for as long as `visit` returns true. Each step starts at another word, so that none is
+/// always last.
+template <class Visit>
+void visit_in_turn(const Crowd& crowd, const base::Bits& set, Visit visit) {
+  for (std::uint32_t i = 0; i < set.words(); ++i) {
+    const auto word = static_cast<std::uint32_t>((crowd.now + i) % set.words());
+    for (const Slot slot : SetBits(set.word(word), word * base::Bits::per_word)) {
+      if (!visit(slot)) return;
+    }
+  }
 }
 
-Spot spot_to_reach(const Crowd& crowd, Slot slot) {
-  const AvoidanceState& avoidance = crowd.avoidance_states[slot];
-  if (crowd.bodies[slot].drive == Drive::Return) return {avoidance.yielding->post, avoidance.yielding->post_height};
-  if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.routes[slot].end_height};
-  return crowd.trips[slot].target.goal;
-}
-
-/// Lists the links that the body may take. One that only walks back to its post takes none.
-void list_connections(Crowd& crowd, const nav::Mesh& mesh, Slot slot,
-                      base::Vector<nav::OffMeshConnection>& connections) {
-  connections.clear();
-  if (crowd.bodies[slot].drive != Drive::Return)
-    crowd.links.list_connections(mesh, slot, wall_radius(crowd.bodies[slot]), connections);
-}
-
-/// Tells the queue at a link of a route that ends there. A body that was in that queue keeps its place.
-void approach_link(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::span<const nav::Leg> legs) {
-  const auto spot_at = [&](nav::Place place) {
-    return Spot{place.position, height_or(&mesh, place, crowd.bodies[slot].height)};
-  };
-  LinkApproach& approach = crowd.links.approaches[slot];
-  const LinkWay way = legs.front().connection;
-  if (std::exchange(approach.way, way) != way) approach.ticket = 0;
-  approach.landing = spot_at(legs[1].from);
-  const std::optional<float> given_height = crowd.links[link_of(way)].ends[1 - way % 2].height;
-  if (mesh.layout->shape == nav::Layout::Shape::OpenPlane && given_height) approach.landing.height = given_height;
-  approach.onward.clear();
-  for (const nav::Leg& leg : legs.subspan(1))
-    for_each_path_place(mesh, leg.from.triangle, leg.bends,
-                        [&](nav::Place place) { approach.onward.push_back(spot_at(place)); });
-  change_course(crowd, slot).route.to_link = true;
-}
-
-void note_plan(Crowd& crowd, Slot slot) {
-  Trip& trip = unguarded(crowd.trips)[slot];
-  trip.wants_plan = false;
-  trip.planned_at = static_cast<std::uint32_t>(crowd.now);
-  trip.thrown = 0;
-  ++trip.plans;
-  ++crowd.plans;
-}
-
-void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool reaches_goal) {
-  Trip& trip = change_course(crowd, slot).trip;
-  Route& route = change_course(crowd, slot).route;
-  set_route(route, bends);
-  route.gates = {};
-  route.end_height = crowd.bodies[slot].height;
-  if (std::exchange(route.to_link, false) && crowd.avoidance_states[slot].yielding->ticket == 0)
-    crowd.avoidance_states[slot].passage_turn = RightOfWay::Walking;
-  route.reaches_goal = reaches_goal;
-  route.ending = Ending::OnFoot;
-  trip.remaining = static_cast<float>(follow_route(route, crowd.bodies[slot].position).remaining);
-  if (crowd.bodies[slot].drive != Drive::Route) return;
-  if (reaches_goal && trip.state == WalkState::NoWay) trip.state = WalkState::OnWay;
+bool walks_route(const Crowd& crowd, Slot slot) {
+  const Drive drive = slot < crowd.bodies.size() ? crowd.bodies[slot].drive : Drive::Stand;
+  return (drive == Drive::Route || drive == Drive::Return) && crowd.routes[slot].ready;
 }
 
 }  // namespace
 
-const nav::Mesh& mesh_to_search(const Crowd& crowd) {
-  return crowd.mesh != nullptr ? *crowd.mesh : nav::MeshBuilder::open_plane().mesh();
+std::size_t Planner::waiting() const { return queue(Near).size() + queue(Far).size() + queue(Long).size(); }
+
+std::uint64_t Planner::work(const Crowd& crowd) const {
+  return quick_.work(crowd) + long_.work(crowd) - crowd.mesh_query.work() + sketch_.work() + overhead_;
+}
+
+void Planner::enqueue(Crowd& crowd, Slot slot, Tier tier) {
+  std::uint8_t& queued = unguarded(crowd.trips)[slot].queued;
+  if ((queued & bit_of(tier)) != 0) return;
+  queued |= bit_of(tier);
+  base::Vector<Slot>& slots = queues_[tier].slots;
+  if (tier != Long) base::reserve(std::max(slots.size() + 1, crowd.bodies.size()), slots);
+  slots.push_back(slot);
 }
 
 void Planner::request(Crowd& crowd, Slot slot) {
   Trip& trip = unguarded(crowd.trips)[slot];
-  if (current_ == slot) current_ = none;
+  if (long_.slot() == slot) long_.drop();
   if (crowd.mesh == nullptr && !trip.avoid_blockers && crowd.barriers.empty() && crowd.links.empty() &&
-      crowd.teleports.empty()) {
-    const std::array<nav::Bend, 2> line{{{crowd.bodies[slot].position, 0}, {spot_to_reach(crowd, slot).ground, 0}}};
-    note_plan(crowd, slot);
-    adopt_route(crowd, slot, line, true);
-    return;
+      crowd.teleports.empty())
+    return adopt_straight_line(crowd, slot);
+  const bool was_waiting = std::exchange(trip.wants_plan, true);
+  if (length_squared(spot_to_reach(crowd, slot).ground - crowd.bodies[slot].position) < base::squared(near_goal_metres)) {
+    enqueue(crowd, slot, Near);
+  } else if (!was_waiting || (trip.queued & bit_of(Long)) == 0) {
+    enqueue(crowd, slot, Far);
   }
-  trip.wants_plan = true;
-  if (std::exchange(trip.queued, true)) return;
-  base::reserve(std::max(queue_.size() + 1, crowd.bodies.size()), queue_);
-  queue_.push_back(slot);
 }
 
 void Planner::cancel(Crowd& crowd, Slot slot) {
   unguarded(crowd.trips)[slot].wants_plan = false;
-  if (current_ == slot) current_ = none;
+  if (long_.slot() == slot) long_.drop();
 }
 
-std::uint64_t Planner::work(const Crowd& crowd) const {
-  return path_search_.work() + exit_search_.work() + crowd.mesh_query.work() + overhead_;
+void Planner::restart_search(Crowd& crowd) {
+  const Slot slot = long_.slot();
+  if (slot == none) return;
+  long_.drop();
+  // It gets twice as far each time, so an obstacle that moves in every frame cannot starve it.
+  advance_ = 2 * long_work_;
+  Queue& waiting = queues_[Long];
+  const auto first = waiting.slots.begin() + static_cast<std::ptrdiff_t>(waiting.head);
+  waiting.slots.erase(std::remove(first, waiting.slots.end(), slot), waiting.slots.end());
+  waiting.slots.insert(waiting.slots.begin() + static_cast<std::ptrdiff_t>(waiting.head), slot);
+  unguarded(crowd.trips)[slot].queued |= bit_of(Long);
 }
 
-void Planner::begin(Crowd& crowd, Slot slot) {
-  const Body& body = crowd.bodies[slot];
-  const Trip& trip = crowd.trips[slot];
-  crowd.shortcuts.may_gain.set(slot, false);
-  // A body in a traversal plans again when it lands.
-  if (body.in_traversal) {
-    cancel(crowd, slot);
-    return;
+/// Takes the next that still wants a plan off a queue.
+Slot Planner::next_in(Crowd& crowd, Tier tier) {
+  for (Queue& waiting = queues_[tier]; waiting.head < waiting.slots.size();) {
+    const Slot slot = waiting.slots[waiting.head++];
+    Trip& trip = unguarded(crowd.trips)[slot];
+    trip.queued &= static_cast<std::uint8_t>(~bit_of(tier));
+    if (trip.wants_plan && slot != long_.slot()) return slot;
   }
-  const MoveTarget target = body.drive == Drive::Route ? trip.target : MoveTarget{};
-  const double radius = wall_radius(body);
-  Spot goal = spot_to_reach(crowd, slot);
-  if (target.leader == none) {
-    goal.ground = clear_of_teleports(crowd, slot, goal);
-    goal.ground = crowd.barriers.clear_of_barred(body, slot, goal);
-  }
-  body_discs_ = 0;
-  clear_detour();
-  queue_line_.reset();
-  sides_.clear();
-  has_listed_sides_ = false;
-  side_ = best_side_ = none;
-  best_cost_ = 0;
-  if (body.drive == Drive::Route) unguarded(crowd.trips)[slot].stopped_by_barrier = false;
-  overhead_ += work_per_plan;
-  current_ = slot;
-  mesh_ = &mesh_to_search(crowd);
-  const std::optional<nav::Place> from =
-      crowd.mesh != nullptr ? nearest_valid_place(crowd, slot)
-                            : crowd.mesh_query.nearest(*mesh_, {body.position, std::nullopt}, radius, infinity);
-  if (!from) {
-    finish(crowd, false);
-    return;
-  }
-
-  list_connections(crowd, *mesh_, slot, connections_);
-  islands_by_connections(*mesh_, *from, nav::width_for(radius), connections_, islands_);
-  const nav::Destination end = crowd.mesh_query.destination(*mesh_, *from, goal, radius, target.stop_within, islands_);
-  // A point that is too near a wall counts as reached from beside it. A leader has to be within `stop_within`.
-  nearest_is_goal_ =
-      end.is_goal && (target.leader == none || distance(end.place.position, goal.ground) <= target.stop_within);
-  nearest_ = end.place;
-  radius_ = radius;
-  request_ = {.from = *from,
-              .to = end.place,
-              .width = nav::width_for(radius),
-              .reuses_paths = true,
-              .is_weighted = waiting().size() >= long_queue};
-  if (body.drive == Drive::Route && (trip.options.over_low_wall != OverLowWall::LastResort || !nearest_is_goal_ ||
-                                     is_in_wall(*mesh_, goal, nearest_)))
-    find_sides(crowd);
-  if (!nearest_is_goal_ && sides_.empty() && body.drive == Drive::Route && trip.options.all_or_nothing) {
-    finish(crowd, false);
-    return;
-  }
-  if (trip.avoid_blockers) gather_blockers(crowd, slot);
-  body_discs_ = static_cast<std::uint32_t>(discs_.size());
-  shun_queue(crowd);
-  if (!try_next_side(crowd)) head_for(crowd, nearest_, nearest_is_goal_);
+  return none;
 }
 
-void Planner::head_for(Crowd& crowd, nav::Place end, bool is_goal) {
-  clear_detour();
-  request_.to = end;
-  reaches_goal_ = is_goal;
-  start_search(crowd);
+void Planner::try_quickly(Crowd& crowd, Slot slot, Tier tier) {
+  quick_.begin(crowd, slot, waiting() >= long_queue);
+  quick_.run(crowd, most_quick_work[tier]);
+  if (quick_.slot() == none) return;
+  quick_.drop();
+  enqueue(crowd, slot, tier == Near ? Far : Long);
 }
 
-void Planner::start_search(Crowd& crowd) {
-  const bool detours = is_detour() || queue_line_;
-  if (detours) {
-    blockers_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.mesh_query);
-    blockers_.add_closed_lines(barred_);
-    if (queue_line_) blockers_.add_closed_lines({&*queue_line_, 1});
-    for (const std::uint32_t index : shunned_) {
-      const Teleport& teleport = crowd.teleports[index];
-      blockers_.add_keep_out({teleport.outline, teleport.bottom, teleport.top}, radius_, crowd.mesh_query);
+void Planner::serve(Crowd& crowd, Tier tier, std::uint64_t until) {
+  while (work(crowd) < until) {
+    if (tier == Far && guides.are_owed_work()) {
+      overhead_ += guides.build(crowd, until - work(crowd));
+      continue;
     }
-  }
-  const bool has_rival = side_ != none && best_side_ != none;
-  request_.longest = has_rival ? best_cost_ + unwalked(crowd, request_.to) : infinity;
-  if (detours) request_.longest = std::min(request_.longest, longest_detour(crowd));
-  if (queue_line_) request_.longest = std::min(request_.longest, most_round_queue_);
-  path_search_.start(*mesh_, request_, radius_, {terrain_costs(crowd, current_), connections_},
-                     detours ? &blockers_ : nullptr);
-  searched_ = 0;
-}
-
-void Planner::run_search(Crowd& crowd, std::uint64_t allowance) {
-  const std::uint64_t before = path_search_.work();
-  const nav::SearchStatus status = path_search_.run(allowance);
-  searched_ += path_search_.work() - before;
-  if (status != nav::SearchStatus::Running) finish(crowd, status == nav::SearchStatus::Found);
-}
-
-void Planner::restore(std::span<const Slot> waiting, Slot suspended) {
-  queue_.assign(waiting.begin(), waiting.end());
-  head_ = 0;
-  current_ = suspended;
-  was_restored_ = true;
-}
-
-bool Planner::is_restored_search_sound(const Crowd& crowd) const {
-  const auto is_sound = [this](const nav::Place& place) {
-    return place.triangle < mesh_->triangles.size() &&
-           nav::locate_from(*mesh_, place.triangle, place.position) == place.triangle;
-  };
-  const auto is_side = [this](std::uint32_t side) { return side == none || side < sides_.size(); };
-  const auto is_teleport = [&](std::uint32_t index) { return crowd.teleports.contains(index); };
-  return is_sound(request_.from) && is_sound(request_.to) && is_sound(nearest_) &&
-         (stage_ != Stage::RoundBarriers || before_barrier_.triangle != none) && radius_ >= least_wall_radius &&
-         radius_ <= limits::radius && body_discs_ <= discs_.size() &&
-         std::all_of(discs_.begin(), discs_.end(), [&](const nav::Disc& disc) { return is_sound(disc.place); }) &&
-         std::all_of(sides_.begin(), sides_.end(), is_sound) && is_side(side_) && is_side(best_side_) &&
-         std::all_of(shunned_.begin(), shunned_.end(), is_teleport) &&
-         std::is_sorted(shunned_.begin(), shunned_.end()) && (teleport_ahead_ == none || is_teleport(teleport_ahead_));
-}
-
-/// Runs a restored search up to where it was saved. One that is not valid on this mesh is started again.
-void Planner::catch_up(Crowd& crowd) {
-  mesh_ = &mesh_to_search(crowd);
-  if (!is_restored_search_sound(crowd)) {
-    request(crowd, current_);
-    return;
-  }
-  list_connections(crowd, *mesh_, current_, connections_);
-  islands_by_connections(*mesh_, request_.from, request_.width, connections_, islands_);
-  request_.reuses_paths = false;
-  const std::uint64_t searched = searched_;
-  start_search(crowd);
-  run_search(crowd, searched);
-}
-
-void Planner::finish(Crowd& crowd, bool found) {
-  found = found && path_search_.finish(crowd.mesh_query) && accept_length(crowd);
-  if (found && try_detour(crowd)) return;
-  if (queue_line_ && !(found && is_worth_going_round(crowd))) {
-    join_queue_after_all(crowd);
-    return;
-  }
-  if ((!found || path_search_.ends_short()) && try_through_teleport(crowd)) return;
-  if (stage_ != Stage::UpToBarrier && try_other_sides(crowd, found)) return;
-  // A coarse search that doors have cut off may end so near to one that the body would never get there.
-  const Body& body = crowd.bodies[current_];
-  const auto ends_at_door = [&] {
-    const nav::Leg& last = path_search_.legs().back();
-    return path_search_.ends_short() &&
-           crowd.barriers.first_stop(mesh_, body, current_, last.from.triangle, last.bends);
-  };
-  if ((!found || ends_at_door()) && try_up_to_barrier(crowd)) return;
-  const Slot slot = std::exchange(current_, none);
-  if (!found && body_discs_ > 0) {
-    // No way leads round the bodies, so the plain route is the one to wait on.
-    unguarded(crowd.trips)[slot].avoid_blockers = false;
-    crowd.avoidance_states[slot].walled_in = true;
-    report_blocked(crowd, slot);
-    request(crowd, slot);
-    return;
-  }
-  note_plan(crowd, slot);
-  if (found && path_search_.ends_short() && stage_ != Stage::ThroughTeleport) {
-    const MoveTarget& target = crowd.trips[slot].target;
-    const nav::Place end = path_search_.legs().back().to;
-    // A goal on banned ground counts as reached if its edge is within `stop_within`.
-    reaches_goal_ = reaches_goal_ && stage_ == Stage::Plain &&
-                    distance(end.position, target.goal.ground) < target.stop_within &&
-                    is_walkable_line(*mesh_, end, target.goal);
-    found = body.drive == Drive::Route && (reaches_goal_ || !crowd.trips[slot].options.all_or_nothing);
-  }
-  if (!found) {
-    change_course(crowd, slot).route.end = body.position;
-    give_up(crowd, slot);
-    return;
-  }
-  if (crowd.trips[slot].avoid_blockers) crowd.avoidance_states[slot].walled_in = false;
-  if (body.drive == Drive::Stand) {
-    const base::Vector<nav::Bend>& bends = path_search_.legs().front().bends;
-    change_course(crowd, slot).body.look = tangent_between(bends[0], bends[1]).direction;
-    wake(crowd, slot);
-  } else {
-    adopt_path_search(crowd, slot);
+    const Slot slot = next_in(crowd, tier);
+    if (slot == none) return;
+    try_quickly(crowd, slot, tier);
   }
 }
 
-void Planner::adopt_path_search(Crowd& crowd, Slot slot) {
-  const nav::Leg& leg = path_search_.legs().front();
-  Route& route = change_course(crowd, slot).route;
-  const std::optional<Stretch> stretch = stretch_of(crowd, slot);
-  adopt_route(crowd, slot, leg.bends, reaches_goal_);
-  route.end_height = height_or(mesh_, leg.to, route.end_height);
-  if (leg.connection != none) approach_link(crowd, *mesh_, slot, path_search_.legs());
-  if (reaches_goal_ && !(nearest_is_goal_ && request_.to.position == nearest_.position)) route.ending = Ending::InReach;
-  crowd.teleports_taken.erase(slot);
-  if (stage_ == Stage::ThroughTeleport) {
-    route.ending = Ending::ByTeleport;
-    crowd.teleports_taken[slot] = teleport_ahead_;
+void Planner::serve_long(Crowd& crowd, std::uint64_t until) {
+  while (work(crowd) < until) {
+    const std::uint64_t before = work(crowd);
+    if (long_.slot() == none) {
+      const Slot slot = next_in(crowd, Long);
+      if (slot == none) return;
+      long_work_ = 0;
+      long_.begin(crowd, slot, waiting() >= long_queue);
+    }
+    long_.run(crowd, until - before + std::exchange(advance_, 0));
+    long_work_ += work(crowd) - before;
   }
-  crowd.shortcuts.awaited.erase(slot);
-  if (body_discs_ > 0) {
-    list_blockers(crowd, slot);
-    for (const auto& entry : blocking_bodies_) await_blocker(crowd, slot, entry.second);
-  }
-  if (!crowd.collides(slot)) return;
-  gate_finder_.find(*mesh_, leg.from.triangle, leg.bends, radius_, largest_radius(crowd), crowd.mesh_query.flood(),
-                    route.gates);
-  if (stretch) keep_stretch(*stretch, route.gates);
 }
 
-void Planner::find_gates_again(Crowd& crowd, Slot slot) {
-  const Body& body = crowd.bodies[slot];
-  if (crowd.mesh == nullptr || !crowd.routes[slot].ready || body.in_traversal || !crowd.collides(slot)) return;
-  const nav::Place place = place_of(crowd, slot);
-  if (!crowd.mesh->is_floor(place.triangle)) return;
-  const std::optional<Stretch> stretch = stretch_of(crowd, slot);
-  // Gates do not change its course. It only has to be offered turns at any new ones.
-  Route& route = unguarded(crowd.routes)[slot];
-  crowd.no_passage.set(slot, false);
-  route.gates = {};
-  gate_finder_.find(*crowd.mesh, place.triangle, bends_ahead(route, body.position), wall_radius(body),
-                    largest_radius(crowd), crowd.mesh_query.flood(), route.gates);
-  if (stretch) keep_stretch(*stretch, route.gates);
+void Planner::check_doubted_routes(Crowd& crowd, std::uint64_t until) {
+  visit_in_turn(crowd, crowd.doubted, [&](Slot slot) {
+    crowd.doubted.set(slot, false);
+    if (!walks_route(crowd, slot) || crowd.trips[slot].wants_plan) return true;
+    overhead_ += check_work_per_leg * (crowd.routes[slot].bends.size() + 1);
+    // A door beyond a link is not on the route yet, and the link may lead only one way.
+    if (crowd.routes[slot].to_link || is_route_barred(crowd, slot)) request(crowd, slot);
+    return work(crowd) < until;
+  });
 }
 
-void Planner::finish_search(Crowd& crowd) {
-  if (std::exchange(was_restored_, false) && current_ != none) catch_up(crowd);
-  while (current_ != none) run_search(crowd, UINT64_MAX);
-}
-
-/// Plans again for bodies that may have a shortcut, while there is work to spare.
-void Planner::serve_shortcuts(Crowd& crowd, std::uint64_t until) {
-  base::Bits& may_gain = crowd.shortcuts.may_gain;
-  const Step interval = crowd.steps_in(shortcut_interval);
-  for (std::uint32_t i = 0; i < may_gain.words(); ++i) {
-    // Each step starts at another word, so that none is always last.
-    const auto word = static_cast<std::uint32_t>((crowd.now + i) % may_gain.words());
-    for (const Slot slot : SetBits(may_gain.word(word), word * base::Bits::per_word)) {
-      if (current_ != none || work(crowd) >= until) return;
-      const Drive drive = slot < crowd.bodies.size() ? crowd.bodies[slot].drive : Drive::Stand;
-      if ((drive != Drive::Route && drive != Drive::Return) || !crowd.routes[slot].ready) {
-        may_gain.set(slot, false);
-      } else if (static_cast<std::uint32_t>(crowd.now) - crowd.trips[slot].planned_at >= interval) {
-        unguarded(crowd.trips)[slot].wants_plan = true;
-        begin(crowd, slot);
-        while (current_ != none && work(crowd) < until) run_search(crowd, until - work(crowd));
+/// Those who will wait long for a route set off for the corner at which a search of the bare map would start.
+void Planner::give_head_starts(Crowd& crowd, std::uint64_t until) {
+  const auto give = [&](Slot slot) {
+    const Body& body = crowd.bodies[slot];
+    if (crowd.routes[slot].ready || crowd.routes[slot].has_head_start || !crowd.trips[slot].wants_plan ||
+        body.drive != Drive::Route || body.in_traversal || work(crowd) >= until)
+      return;
+    overhead_ += head_start_work;
+    const nav::Mesh& map = crowd.mesh->original();
+    const Spot& goal = crowd.trips[slot].target.goal;
+    const double radius = wall_radius(body);
+    const nav::SearchRequest request{.from = {body.position, nav::locate(map, spot_of(body))},
+                                     .to = {goal.ground, nav::locate(map, goal)},
+                                     .width = nav::width_for(radius),
+                                     .is_weighted = true};
+    // With no idea of the way, it stays where it is.
+    head_start_.assign(2, {body.position, 0});
+    if (map.is_floor(request.from.triangle) && map.is_floor(request.to.triangle) &&
+        island_of(map, request.from.triangle, request.width) == island_of(map, request.to.triangle, request.width)) {
+      sketch_.start(map, request);
+      const nav::SearchStatus status = sketch_.run(head_start_search_work);
+      if (status == nav::SearchStatus::Found || (status == nav::SearchStatus::Running && sketch_.settle_for_best_start())) {
+        sketch_.trace_back(sketched_);
+        head_start_.clear();
+        for (const nav::Turn& turn : sketched_) head_start_.push_back({turn.place.position, turn.side * radius});
       }
     }
-  }
+    Route& route = change_course(crowd, slot).route;
+    set_route(route, head_start_);
+    route.gates = {};
+    route.ready = false;
+    route.has_head_start = true;
+  };
+  if (crowd.mesh == nullptr) return;
+  if (long_.slot() != none) give(long_.slot());
+  for (const Slot slot : queue(Long)) give(slot);
+  const std::span<const Slot> far = queue(Far);
+  for (std::size_t place = far.size(); place > (guides.are_owed_work() ? 0 : soon_served); --place) give(far[place - 1]);
 }
 
-void Planner::run(Crowd& crowd) {
-  if (std::exchange(was_restored_, false) && current_ != none) catch_up(crowd);
-  if (crowd.now % crowd.scan_period == 0) review_blockers(crowd);
-  const bool has_requests = current_ != none || head_ < queue_.size() || !crowd.shortcuts.may_gain.empty();
-  const std::uint64_t budget = has_requests ? budget_of(crowd) : 0;
-  const std::uint64_t end = work(crowd) + budget;
-  while (work(crowd) < end) {
-    if (current_ != none) {
-      run_search(crowd, end - work(crowd));
-    } else if (head_ < queue_.size()) {
-      const Slot slot = queue_[head_++];
-      unguarded(crowd.trips)[slot].queued = false;
-      if (crowd.trips[slot].wants_plan) begin(crowd, slot);
-    } else {
-      break;
+/// Plans again for bodies that may have a shortcut.
+void Planner::serve_shortcuts(Crowd& crowd, std::uint64_t until) {
+  const Step interval = crowd.steps_in(shortcut_interval);
+  visit_in_turn(crowd, crowd.shortcuts.may_gain, [&](Slot slot) {
+    if (work(crowd) >= until) return false;
+    if (!walks_route(crowd, slot) || crowd.trips[slot].wants_plan) {
+      crowd.shortcuts.may_gain.set(slot, false);
+    } else if (static_cast<std::uint32_t>(crowd.now) - crowd.trips[slot].planned_at >= interval) {
+      unguarded(crowd.trips)[slot].wants_plan = true;
+      try_quickly(crowd, slot, Far);
     }
+    return true;
+  });
+}
+
+std::uint64_t Planner::run(Crowd& crowd) {
+  long_.catch_up(crowd);
+  if (crowd.now % crowd.scan_period == 0) review_blockers(crowd);
+  const std::uint64_t budget = open_budget(crowd);
+  const std::uint64_t began = work(crowd);
+  const std::uint64_t end = began + budget;
+  const auto part = [&](std::uint64_t parts) { return std::min(end, work(crowd) + budget / parts); };
+
+  check_doubted_routes(crowd, part(check_parts));
+  const std::uint64_t kept_back = waiting() > queue(Near).size() || long_.slot() != none ? 2 * budget / sure_parts : 0;
+  serve(crowd, Near, end - kept_back);
+  const bool is_solvent = crowd.budget.debt == 0;
+  if (is_solvent) serve_long(crowd, work(crowd) + budget / sure_parts);
+  // There is no point in head starts for those whom this step will serve.
+  if (queue(Far).size() > soon_served) give_head_starts(crowd, part(head_start_parts));
+  if (is_solvent) serve(crowd, Far, std::max(end, work(crowd) + 1));
+  serve(crowd, Near, end);
+  if (is_solvent) serve_long(crowd, end);
+  if (queue(Far).size() <= soon_served) give_head_starts(crowd, work(crowd) + budget / sure_parts);
+  if (is_solvent) serve_shortcuts(crowd, part(shortcut_parts));
+  const std::uint64_t spent = work(crowd) - began;
+  close_budget(crowd, budget, spent);
+
+  quick_.end_step(crowd);
+  long_.end_step(crowd);
+  for (Queue& waiting : queues_) {
+    if (2 * waiting.head < waiting.slots.size()) continue;
+    waiting.slots.erase(waiting.slots.begin(), waiting.slots.begin() + static_cast<std::ptrdiff_t>(std::exchange(waiting.head, 0)));
   }
-  if (has_requests) serve_shortcuts(crowd, std::min(end, work(crowd) + budget / shortcut_budget_parts));
-  // No snapshot holds the paths that searches share, so none may outlast the step.
-  const bool must_start_over = current_ != none && path_search_.is_reusing_paths();
-  path_search_.forget_paths();
-  request_.reuses_paths = false;
-  if (must_start_over) start_search(crowd);
-  if (2 * head_ >= queue_.size()) {
-    queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(std::exchange(head_, 0)));
-  }
+  return spent;
 }
 
 }  // namespace npc::crowd

@@ -1,137 +1,74 @@
-// A time-sliced path queue: plans routes first come, first served, within a budget of work for each step.
+// A time-sliced path queue. It plans routes within each step's budget, and never keeps a short search waiting behind a
+// long one.
+//
+// There are three queues, each first come, first served. A request joins the first or the second by the distance to its
+// goal. A search that outgrows its queue's limit is dropped, and starts again from the next. Only those of the last
+// are left part-way between steps.
 #pragma once
 
-#include "base/heap.hpp"
-#include "base/not_copied.hpp"
-#include "crowd/body.hpp"
-#include "crowd/passages/gates.hpp"
-#include "crowd/planning/teleports.hpp"
-#include "nav/search/path_search.hpp"
-
-#include <span>
-#include <tuple>
+#include "crowd/planning/guides.hpp"
+#include "crowd/planning/route_search.hpp"
 
 namespace npc::crowd {
 
-struct Crowd;
-
-/// On a bare open plane, searches run on a floor as large as the world.
-const nav::Mesh& mesh_to_search(const Crowd& crowd);
-
 class Planner {
  public:
-  /// A plan ignores barriers and teleports until one turns out to be in its way. Then it searches for a way round them.
-  /// Failing that, it goes through a teleport that leads on to the goal, or up to what is in the way.
-  enum class Stage : std::uint8_t { Plain, RoundBarriers, ThroughTeleport, UpToBarrier };
+  /// The queues, as indices, and as bits of `Trip::queued`.
+  enum Tier : std::uint8_t { Near, Far, Long };
+  static constexpr std::size_t tiers = 3;
+
+  Guides guides;
 
   /// Plans the body's trip from wherever it is when its turn comes. A body that is already queued keeps its place.
-  /// One that stands is only turned along the first leg of the way to its `Route::end`.
   void request(Crowd& crowd, Slot slot);
   /// Drops the body's request, and its search if that is under way.
   void cancel(Crowd& crowd, Slot slot);
-  void run(Crowd& crowd);
-  /// Runs a search that was left part-way to its end. Call before changing the mesh or the links.
-  void finish_search(Crowd& crowd);
-  /// Finds the gates of a route again, without planning, after a change of the mesh.
-  void find_gates_again(Crowd& crowd, Slot slot);
+  /// Returns the work that it did.
+  std::uint64_t run(Crowd& crowd);
+  /// Has a search that was left part-way start again. Call before changing anything that it reads.
+  void restart_search(Crowd& crowd);
+  void find_gates_again(Crowd& crowd, Slot slot) { quick_.find_gates_again(crowd, slot); }
 
-  [[nodiscard]] std::span<const Slot> waiting() const { return std::span(queue_).subspan(head_); }
-  /// The body whose search was left part-way, if any.
-  [[nodiscard]] Slot suspended() const { return current_; }
-
-  /// What a snapshot holds of the suspended search: all that it was started from, and how far it has got.
-  auto stored_search() {
-    return std::tie(request_, radius_, reaches_goal_, stage_, before_barrier_, barred_, discs_, body_discs_, searched_,
-                    shunned_, teleport_ahead_, nearest_, nearest_is_goal_, sides_, has_listed_sides_, side_, best_side_,
-                    best_cost_, queue_line_, most_round_queue_);
+  /// How many requests are in the queues.
+  [[nodiscard]] std::size_t waiting() const;
+  [[nodiscard]] std::span<const Slot> queue(std::size_t tier) const {
+    return std::span(queues_[tier].slots).subspan(queues_[tier].head);
   }
-  /// Call after filling in `stored_search`. The search is run again up to the same point when it is next needed.
-  void restore(std::span<const Slot> waiting, Slot suspended);
-  /// The same for a planner that has been copied, as the copy has no search under way.
-  void note_copied() { was_restored_ = true; }
+  /// The body whose search was left part-way, if any.
+  [[nodiscard]] Slot suspended() const { return long_.slot(); }
 
-  /// All the work done so far, in triangles crossed.
-  [[nodiscard]] std::uint64_t work(const Crowd& crowd) const;
+  // For snapshots.
+  void restore_queue(std::size_t tier, std::span<const Slot> slots) { queues_[tier] = {{slots.begin(), slots.end()}}; }
+  RouteSearch& long_search() { return long_; }
+  auto stored() { return std::tie(long_work_, advance_, guides.stored()); }
+  /// Call for a planner that has been copied, as the copy has no search under way.
+  void note_copied() { long_.restore(long_.slot()); }
 
  private:
-  void begin(Crowd& crowd, Slot slot);
-  void head_for(Crowd& crowd, nav::Place end, bool is_goal);
-  void start_search(Crowd& crowd);
-  void run_search(Crowd& crowd, std::uint64_t allowance);
-  void catch_up(Crowd& crowd);
-  [[nodiscard]] bool is_restored_search_sound(const Crowd& crowd) const;
+  struct Queue {
+    base::Vector<Slot> slots;
+    std::size_t head = 0;
+  };
+
+  [[nodiscard]] std::uint64_t work(const Crowd& crowd) const;
+  void enqueue(Crowd& crowd, Slot slot, Tier tier);
+  Slot next_in(Crowd& crowd, Tier tier);
+  void try_quickly(Crowd& crowd, Slot slot, Tier tier);
+  void serve(Crowd& crowd, Tier tier, std::uint64_t until);
+  void serve_long(Crowd& crowd, std::uint64_t until);
+  void check_doubted_routes(Crowd& crowd, std::uint64_t until);
+  void give_head_starts(Crowd& crowd, std::uint64_t until);
   void serve_shortcuts(Crowd& crowd, std::uint64_t until);
-  void finish(Crowd& crowd, bool found);
-  void adopt_path_search(Crowd& crowd, Slot slot);
 
-  // In planner_sides.cpp.
-  [[nodiscard]] double unwalked(const Crowd& crowd, nav::Place end) const;
-  void find_sides(Crowd& crowd);
-  bool try_next_side(Crowd& crowd);
-  bool try_other_sides(Crowd& crowd, bool& found);
-
-  // In planner_detours.cpp. Each `try_` returns whether it has started another search.
-  void list_blockers(const Crowd& crowd, Slot slot);
-  void gather_blockers(const Crowd& crowd, Slot slot);
-  void clear_detour();
-  [[nodiscard]] bool is_detour() const { return !discs_.empty() || !barred_.empty() || !shunned_.empty(); }
-  [[nodiscard]] double longest_detour(const Crowd& crowd) const;
-  bool accept_length(Crowd& crowd);
-  void collect_barred(const Crowd& crowd);
-  bool try_round_barriers(Crowd& crowd);
-  bool is_door_before(const Crowd& crowd, const TeleportMeeting& meeting);
-  bool leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost);
-  bool try_detour(Crowd& crowd);
-  bool try_through_teleport(Crowd& crowd);
-  bool try_up_to_barrier(Crowd& crowd);
-
-  // In planner_traffic.cpp.
-  void shun_queue(const Crowd& crowd);
-  bool is_worth_going_round(Crowd& crowd);
-  void join_queue_after_all(Crowd& crowd);
-
-  base::Vector<Slot> queue_;
-  std::size_t head_ = 0;
+  std::array<Queue, tiers> queues_;
+  RouteSearch quick_;
+  RouteSearch long_;
+  std::uint64_t long_work_ = 0;  // done on the request that `long_` has
+  std::uint64_t advance_ = 0;    // that it may borrow in its next turn
   std::uint64_t overhead_ = 0;
-
-  Slot current_ = none;
-  const nav::Mesh* mesh_ = nullptr;
-  nav::SearchRequest request_;
-  double radius_ = 0;
-  std::uint64_t searched_ = 0;  // the work done on the request
-  bool was_restored_ = false;   // so `path_search_` has not done that work yet
-  bool reaches_goal_ = false;
-  Stage stage_ = Stage::Plain;
-  nav::Place before_barrier_;
-  base::Vector<nav::ClosedLine> barred_;
-  std::uint32_t body_discs_ = 0;
-  base::Vector<std::uint32_t> shunned_;  // the teleports that it goes round, sorted
-  std::uint32_t teleport_ahead_ = none;  // the first on the plain path, if the body could walk into it
-
-  std::optional<nav::ClosedLine> queue_line_;  // across a bottleneck whose queue it tries to go round
-  double most_round_queue_ = 0;                // metres, with other queues counted as metres too
-
-  // A goal that is in reach from several sides gets a search to each, and the body takes the cheapest.
-  nav::Place nearest_;  // to the goal, of the places that the walls let it get to
-  bool nearest_is_goal_ = false;
-  base::Vector<nav::Place> sides_;
-  bool has_listed_sides_ = false;
-  std::uint32_t side_ = none;  // the one being searched for, while they are compared
-  std::uint32_t best_side_ = none;
-  double best_cost_ = 0;
-
-  base::NotCopied<nav::PathSearch> path_search_;
-  base::NotCopied<nav::PathSearch> exit_search_;  // from where a teleport comes out
-  base::Vector<TeleportMeeting> meetings_;
-  base::Vector<TeleportMeeting> exit_meetings_;
-  base::Vector<nav::Island> exit_islands_;
-  base::Vector<nav::Bend> way_to_teleport_;
-  base::NotCopied<GateFinder> gate_finder_;
-  base::NotCopied<nav::Blockers> blockers_;
-  base::Vector<std::pair<double, Slot>> blocking_bodies_;
-  base::Vector<nav::Disc> discs_;
-  base::Vector<nav::OffMeshConnection> connections_;
-  base::Vector<nav::Island> islands_;
+  base::NotCopied<nav::ExactSearch> sketch_;
+  base::Vector<nav::Turn> sketched_;
+  base::Vector<nav::Bend> head_start_;
 };
 
 }  // namespace npc::crowd

@@ -1,5 +1,7 @@
 #include "crowd/planning/route.hpp"
 
+#include "crowd/crowd.hpp"
+
 namespace npc::crowd {
 namespace {
 
@@ -77,6 +79,15 @@ std::vector<nav::Bend> bends_ahead(const Route& route, Vec position) {
   }
   bends.push_back({route.end, 0});
   return bends;
+}
+
+bool is_route_barred(const Crowd& crowd, Slot slot) {
+  const Route& route = crowd.routes[slot];
+  const nav::TriangleId start = crowd.has_floors() ? place_of(crowd, slot).triangle : none;
+  const std::vector<nav::Bend> way = bends_ahead(route, crowd.bodies[slot].position);
+  base::Vector<TeleportMeeting> meetings;
+  if (route.ending != Ending::ByTeleport) list_meetings(crowd, slot, start, way, meetings);
+  return !meetings.empty() || crowd.barriers.first_stop(crowd.mesh, crowd.bodies[slot], slot, start, way);
 }
 
 }  // namespace npc::crowd

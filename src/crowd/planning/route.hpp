@@ -30,6 +30,11 @@ Course follow_route(const Route& route, Vec position);
 /// What is left of the route, from the body to the end.
 std::vector<nav::Bend> bends_ahead(const Route& route, Vec position);
 
+struct Crowd;
+
+/// Whether a door that the body may not open, or a teleport that it does not mean to take, lies on its route.
+bool is_route_barred(const Crowd& crowd, Slot slot);
+
 /// The share of its acceleration with which a body means to brake. The rest is kept back for steering.
 inline constexpr double braking_share = 0.9;
 

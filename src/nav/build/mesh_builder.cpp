@@ -79,12 +79,16 @@ ChunkSource finished_source(const Mesh& rough, ChunkId id, std::span<const Bottl
   return source;
 }
 
+Box bounds_of(const Modifier& modifier) {
+  Box bounds;
+  for (const LatticePoint corner : modifier.outline) bounds = joined(bounds, to_metres(corner));
+  return bounds;
+}
+
 /// A box round all the modifiers, with a margin for any bottlenecks that lead from them to the edge of the world.
 Box bounds_of(const std::map<std::uint64_t, Modifier>& modifiers) {
   Box bounds;
-  for (const auto& entry : modifiers) {
-    for (const LatticePoint corner : entry.second.outline) bounds = joined(bounds, to_metres(corner));
-  }
+  for (const auto& entry : modifiers) bounds = joined(bounds, bounds_of(entry.second));
   return grown(bounds, 2 * limits::radius + 1);
 }
 
@@ -119,6 +123,26 @@ const MeshBuilder& MeshBuilder::open_plane() {
   return *plane;
 }
 
+/// Adds a modifier's corners to a chunk's bound, with a crossing for each pair of its sides and those near it.
+void MeshBuilder::count_corners(ChunkId id, const Modifier& added) {
+  const Box box = grown(bounds_of(added), lattice_step);
+  std::size_t near = added.outline.size();
+  const bool is_tile = added.fill.layer == FillLayer::Tile;
+  // Tiles cross neither each other nor the map's own walls, and have the lowest keys.
+  for (auto entry = std::make_reverse_iterator(modified_.lower_bound({id + 1, 0}));
+       entry != modified_.rend() && entry->first == id; ++entry) {
+    const Modifier& other = modifiers_.find(entry->second)->second;
+    if (is_tile && other.fill.layer == FillLayer::Tile) break;
+    if (!is_empty(common(box, bounds_of(other)))) near += other.outline.size();
+  }
+  for (const Constraint& wall : is_tile ? std::span<const Constraint>() : mesh().layout->chunks[id].source.constraints)
+    near += is_empty(common(box, base::box_of({to_metres(wall.from), to_metres(wall.to)}))) ? 0U : 1U;
+  const Chunk& built = rough_.mesh.chunks[id];
+  std::size_t& corners = most_corners_.try_emplace(id, built.end - built.first).first->second;
+  corners += added.outline.size() * near;
+  may_exceed_limits_ = may_exceed_limits_ || corners > limits::map_corners_nearby / 2;
+}
+
 void MeshBuilder::set_modifier(std::uint64_t key, std::optional<Modifier> modifier) {
   const Layout& layout = *mesh().layout;
   if (const auto old = modifiers_.find(key); old != modifiers_.end()) {
@@ -132,6 +156,7 @@ void MeshBuilder::set_modifier(std::uint64_t key, std::optional<Modifier> modifi
   }
   if (!modifier) return;
   for (const ChunkId chunk : chunks_under(layout, *modifier)) {
+    count_corners(chunk, *modifier);
     modified_.emplace(chunk, key);
     outdated_.push_back(chunk);
   }
@@ -173,6 +198,8 @@ ChunkSource MeshBuilder::modified_source(ChunkId id) const {
 
 std::optional<MeshBuilder::Rebuilt> MeshBuilder::rebuild() {
   std::vector<ChunkId> changed = std::exchange(outdated_, {});
+  most_corners_.clear();
+  may_exceed_limits_ = false;
   if (changed.empty()) return Rebuilt{};
   base::sort_unique(changed);
   std::size_t constraints = 0;
@@ -208,7 +235,7 @@ std::optional<MeshBuilder::Rebuilt> MeshBuilder::rebuild() {
   changed = chunks_of(*batch);
   mesh.regions.update(mesh, changed);
   if (mesh.layout->shape == Layout::Shape::OpenPlane) mesh.corner_bounds = bounds_of(modifiers_);
-  if (mesh.dirty.original != nullptr && mesh.search_index) {
+  if (mesh.dirty.original != nullptr) {
     mesh.dirty.update(mesh, changed);
     mesh.dirty.has_new_floor = freed_tiles_ > 0;
   }

@@ -29,6 +29,8 @@ class MeshBuilder {
 
   /// Adds, replaces or removes the modifier with this key. The mesh is as it was until `rebuild`.
   void set_modifier(std::uint64_t key, std::optional<Modifier> modifier);
+  /// Whether the changes since the latest `rebuild` are so simple that the next cannot fail.
+  [[nodiscard]] bool is_surely_within_limits() const { return !may_exceed_limits_; }
   /// Nothing if the modifiers take it past the limits. The mesh is then unusable until `start_over`.
   std::optional<Rebuilt> rebuild();
   /// Recovers from a failed rebuild: copies `original`, and applies the present modifiers to it one by one.
@@ -38,6 +40,7 @@ class MeshBuilder {
 
  private:
   explicit MeshBuilder(const std::shared_ptr<const Layout>& layout) : rough_(layout), finished_(layout) {}
+  void count_corners(ChunkId id, const Modifier& added);
   [[nodiscard]] ChunkSource modified_source(ChunkId id) const;
 
   ChunkStitcher rough_;
@@ -47,6 +50,8 @@ class MeshBuilder {
   std::map<std::uint64_t, Modifier> modifiers_;
   std::set<std::pair<ChunkId, std::uint64_t>> modified_;
   std::vector<ChunkId> outdated_;
+  std::map<ChunkId, std::size_t> most_corners_;  // that each of those may have after the next rebuild
+  bool may_exceed_limits_ = false;
   std::size_t freed_tiles_ = 0;
 };
 

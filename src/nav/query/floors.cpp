@@ -115,6 +115,8 @@ Spot snap_to_floor(const Mesh& mesh, Spot spot) {
   return spot;
 }
 
+bool stands_on(float floor, float given) { return given >= floor - sunk_depth && given <= floor + waist_height; }
+
 TriangleId locate(const Mesh& mesh, const Spot& spot) {
   const Vec point = snapped(spot.ground);
   if (!mesh.is_surface) return locate_in(mesh, mesh.layout->grid.cell_at(to_lattice(point)), point);
@@ -141,10 +143,10 @@ TriangleId locate_from(const Mesh& mesh, TriangleId near, Vec point) {
   return locate(mesh, {point, height_at(mesh, {outline.nearest_to(point), near})});
 }
 
-TriangleId walk_to(const Mesh& mesh, Place from, Vec to) {
+TriangleId walk_to(const Mesh& mesh, Place from, Vec to, float width) {
   from.triangle = floor_triangle_towards(mesh, from, to);
   for (const VertexSide vertex_side : either_side) {
-    const TriangleId end = raycast(mesh, from, to, vertex_side, [&](EdgeId edge) { return !mesh.is_wall(edge); });
+    const TriangleId end = raycast(mesh, from, to, vertex_side, [&](EdgeId edge) { return mesh.edge(edge).width >= width; });
     if (end != none) return end;
   }
   return none;

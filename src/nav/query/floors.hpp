@@ -30,6 +30,19 @@ inline bool is_level_with(const Mesh& mesh, Place place, std::optional<float> he
 /// floor at or somewhat below it, here or close by. A spot with no height, or far from any floor, is unchanged.
 Spot snap_to_floor(const Mesh& mesh, Spot spot);
 
+/// Whether something at the height `given` is most likely on a floor at this one, whatever other floors there are.
+bool stands_on(float floor, float given);
+
+/// Whether a place is inside its triangle, and not on an edge of it.
+inline bool is_inside(const Mesh& mesh, Place place) {
+  const auto& [first, second, third] = mesh.triangles[place.triangle].edges;
+  const Vec point = snapped(place.position);
+  const Vec a = first.start - point;
+  const Vec b = second.start - point;
+  const Vec c = third.start - point;
+  return std::min({cross(a, b), cross(b, c), cross(c, a)}) > 0;
+}
+
 /// The triangle at a spot, floor or not, or `none`. On a surface it is that of the floor at the spot's height, or
 /// with no height, of the lowest.
 TriangleId locate(const Mesh& mesh, const Spot& spot);
@@ -52,8 +65,9 @@ void for_each_floor_at(const Mesh& mesh, Vec point, Visit visit) {
                                  [&](ChunkId chunk) { visit_floor(locate_in(mesh, chunk, point)); });
 }
 
-/// The triangle at the end of a line that no wall crosses, high or low. Otherwise `none`.
-TriangleId walk_to(const Mesh& mesh, Place from, Vec to);
+/// The triangle at the end of a line that crosses no wall, high or low, and no gap narrower than `width`. Otherwise
+/// `none`.
+TriangleId walk_to(const Mesh& mesh, Place from, Vec to, float width = 0);
 /// The place reached by walking straight to `to`. If a wall is in the way, the place at `to` on the wall's floor.
 Place place_along(const Mesh& mesh, Place from, Vec to);
 /// Whether no wall, high or low, crosses the line, and it ends on the floor that the spot is on.

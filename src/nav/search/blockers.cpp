@@ -104,7 +104,7 @@ bool Blockers::passes_at(Place place, Vec other_end, Vec near, float height) con
 
 bool Blockers::closes(Place place, Vec other_end) const {
   const Segment way{place.position, other_end};
-  const Box bounds = grown(box_of(way), lattice_step);
+  const Box bounds = grown(box_of(way), 2 * lattice_step);
   const auto meets_fence = [&](const Fence& fence) {
     if (is_empty(common(bounds, box_of(fence.line))) || !closer_than(way, fence.line, lattice_step)) return false;
     if (!mesh_->is_surface) return true;
@@ -117,6 +117,7 @@ bool Blockers::closes(Place place, Vec other_end) const {
   };
   if (std::any_of(fences_.begin(), fences_.end(), meets_fence)) return true;
   return std::any_of(closed_.begin(), closed_.end(), [&](const ClosedLine& closed) {
+    if (is_empty(common(bounds, box_of(closed.line)))) return false;
     // A path that turned exactly on the line's end, or ran exactly through it, would get past without crossing.
     const double touching = base::squared(2 * lattice_step);
     const bool meets = crosses(way, closed.line) || distance_squared(closed.line, place.position) < touching ||
@@ -124,6 +125,19 @@ bool Blockers::closes(Place place, Vec other_end) const {
                        distance_squared(way, closed.line.to) < touching;
     return meets && passes_at(place, other_end, (closed.line.from + closed.line.to) / 2, closed.height);
   });
+}
+
+const Segment& Blockers::line(std::size_t index) const {
+  if (index < closed_.size()) return closed_[index].line;
+  index -= closed_.size();
+  return index < barriers_.size() ? barriers_[index].line : fences_[index - barriers_.size()].line;
+}
+
+bool Blockers::is_on_floor(std::size_t index, Place place) const {
+  if (index < closed_.size()) return is_level_with(*mesh_, place, closed_[index].height);
+  index -= closed_.size();
+  return index < barriers_.size() ? is_level_with(*mesh_, place, barriers_[index].height)
+                                  : fences_[index - barriers_.size()].is_at(*mesh_, place);
 }
 
 bool Blockers::blocks(Place place, Vec other_end) const {

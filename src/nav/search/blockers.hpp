@@ -45,7 +45,16 @@ class Blockers {
   [[nodiscard]] bool blocks(Place place, Vec other_end) const;
   /// The same for the closed lines and the polygons alone.
   [[nodiscard]] bool closes(Place place, Vec other_end) const;
-  [[nodiscard]] std::size_t size() const { return keep_out_.size() + barriers_.size() + fences_.size() / 4; }
+  /// The work of one call to `blocks`.
+  [[nodiscard]] std::size_t size() const {
+    return (keep_out_.size() + barriers_.size()) / 4 + (fences_.size() + closed_.size()) / 16 + 1;
+  }
+
+  /// All the lines that no path may cross. Those round the discs close just the gaps that the discs do.
+  [[nodiscard]] std::size_t line_count() const { return closed_.size() + barriers_.size() + fences_.size(); }
+  [[nodiscard]] const Segment& line(std::size_t index) const;
+  /// Whether one of those is on the floor of a place that it passes through.
+  [[nodiscard]] bool is_on_floor(std::size_t index, Place place) const;
 
  private:
   /// A side of a `KeepOut`, or a line across a gap beside it that the body does not fit through.

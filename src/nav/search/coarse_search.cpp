@@ -3,96 +3,122 @@
 namespace npc::nav {
 namespace {
 
-// The metres between points on an edge, and the most points that one edge gets.
-constexpr double coarse_spacing = 1.5;
-constexpr std::uint32_t most_on_an_edge = 6;
+// The share by which a guided search overrates the rest of the way, and the same for a weighted one. Many ways through
+// the points cost nearly the same, and their zigzags hide more than this.
+#define guided_excess TUNE(GE, 0.05)
+#define weighted_guided_excess TUNE(WE, 0.1)
 // Metres. A path that cannot reach its goal ends at least this far from banned ground.
 constexpr double ban_margin = 0.05;
 
 constexpr std::uint32_t start_node = 0;
 constexpr std::uint32_t goal_node = 1;
-constexpr std::uint32_t first_landing = 2;
 
 }  // namespace
 
 void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double radius, QueryFilter filter,
                          const Blockers* blockers, Bodies bodies) {
   for (const Node& node : nodes_) {
-    if (node.entered != none) first_node_[node.entered] = none;
+    if (node.connection != none) landings_[node.connection] = none;
   }
+  for (const EdgeId edge : listed_edges_) rows_[edge] = {};
+  listed_edges_.clear();
   mesh_ = &mesh;
   blockers_ = blockers;
   bodies_ = bodies;
   request_ = request;
   filter_ = filter;
   radius_ = radius;
-  first_node_.resize(4 * mesh.triangles.size(), none);
+  if (rows_.size() < 4 * mesh.triangles.size()) rows_.resize(4 * mesh.triangles.size());
   least_cost_ = filter.costs.empty() ? 1 : *std::min_element(filter.costs.begin(), filter.costs.end());
-  nodes_ = {{request.from}, {request.to}};
+  nodes_ = {Node::at(request.from), Node::at(request.to)};
   queue_.clear();
-  departures_.clear();
   by_short_cut_ = infinity;
-  for (std::uint32_t index = 0; index < filter.connections.size(); ++index) {
-    const OffMeshConnection& link = filter.connections[index];
-    nodes_.push_back({.place = link.to, .connection = index});
-    departures_.emplace_back(link.from.triangle, index);
-    if (link.cost < least_cost_ * distance(link.from.position, link.to.position))
-      by_short_cut_ =
-          std::min(by_short_cut_, link.cost + least_cost_ * distance(link.to.position, request.to.position));
+  if (filter.connections != nullptr) {
+    const std::span<const OffMeshConnection> links = filter.connections->all();
+    if (landings_.size() < links.size()) landings_.resize(links.size(), none);
+    // Rounding alone can make a link seem a little cheaper than the walk.
+    const bool has_short_cuts = filter.connections->least_price() < 0.99 * least_cost_;
+    for (const OffMeshConnection& link : links.first(has_short_cuts ? links.size() : 0)) {
+      if (link.cost < 0.99 * least_cost_ * distance(link.from.position, link.to.position))
+        by_short_cut_ =
+            std::min(by_short_cut_, link.cost + least_cost_ * distance(link.to.position, request.to.position));
+    }
+    work_ += has_short_cuts ? links.size() / 8 : 0;
   }
-  std::sort(departures_.begin(), departures_.end());
-  work_ += filter.connections.size();
+  weight_ = 1;
+  if (filter.guide != nullptr) {
+    goal_costs_ = filter.guide->at(mesh, request.to);
+    weight_ += (float)(request.is_weighted ? weighted_guided_excess : guided_excess);
+  }
   turns_.clear();
   for (const Place& place : blockers != nullptr ? blockers->way_points() : std::span<const Place>()) {
     turns_.emplace_back(place.triangle, static_cast<std::uint32_t>(nodes_.size()));
-    nodes_.push_back({place});
+    nodes_.push_back(Node::at(place));
   }
   std::sort(turns_.begin(), turns_.end());
   nearest_gap_ = infinity;
   open(start_node, none, 0);
 }
 
-/// Makes an edge's nodes on first use. They keep a radius from both ends, where there may be a wall.
-std::uint32_t CoarseSearch::first_node_on(EdgeId entered) {
-  if (first_node_[entered] != none) return first_node_[entered];
-  const auto first = first_node_[entered] = static_cast<std::uint32_t>(nodes_.size());
-  const Segment portal = mesh_->segment(entered);
-  const double whole = distance(portal.from, portal.to);
-  const auto count = static_cast<std::uint32_t>(
-      std::clamp((whole - 2 * radius_) / coarse_spacing + 1.8, 1.0, double{most_on_an_edge}));
-  const double inset = count == 1 ? 0.5 : std::max(radius_, ban_margin) / whole;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    const double share = i == 0 ? inset : inset + (1 - 2 * inset) * i / (count - 1);
-    nodes_.push_back(
-        {.place = {portal.from + (portal.to - portal.from) * share, triangle_of(entered)}, .entered = entered});
+/// Makes an edge's nodes on first use.
+CoarseSearch::Row CoarseSearch::row_on(EdgeId entered) {
+  if (rows_[entered].end != 0) return rows_[entered];
+  const EdgePoints points(*mesh_, entered);
+  const auto first = static_cast<std::uint32_t>(nodes_.size());
+  const auto [known, is_backwards] =
+      filter_.guide != nullptr ? filter_.guide->on(*mesh_, entered) : std::pair<const Guide::Costs*, bool>();
+  for (std::uint32_t i = 0; i < points.count; ++i) {
+    Node& node = nodes_.emplace_back();
+    node.position = points[i];
+    if (known != nullptr) node.to_go = Guide::least_between(known[is_backwards ? points.count - 1 - i : i], goal_costs_);
   }
-  return first;
+  for (const EdgeId half : {entered, mesh_->twin(entered)}) {
+    rows_[half] = {first, first + points.count};
+    listed_edges_.push_back(half);
+  }
+  return rows_[entered];
 }
 
-void CoarseSearch::open(std::uint32_t node, std::uint32_t from, double cost) {
-  nodes_[node].cost = cost;
-  nodes_[node].parent = from;
-  const double to_go = least_cost_ * distance(nodes_[node].place.position, request_.to.position);
-  queue_.emplace_back(cost + std::min(to_go, by_short_cut_), node);
-  std::push_heap(queue_.begin(), queue_.end(), std::greater<>());
-  work_ += 2;
+std::uint32_t CoarseSearch::landing_of(std::uint32_t connection) {
+  if (landings_[connection] == none) {
+    landings_[connection] = static_cast<std::uint32_t>(nodes_.size());
+    nodes_.push_back(Node::at((*filter_.connections)[connection].to));
+    nodes_.back().connection = connection;
+  }
+  return landings_[connection];
+}
+
+void CoarseSearch::open(std::uint32_t index, std::uint32_t from, float cost) {
+  Node& node = nodes_[index];
+  if (node.cost == open_width) {
+    if (node.to_go < 0 && filter_.guide != nullptr) {
+      node.to_go = Guide::least_between(filter_.guide->at(*mesh_, node.place()), goal_costs_);
+      work_ += 4;
+    }
+    const double straight = least_cost_ * distance(node.position, request_.to.position);
+    node.to_go = weight_ * std::max(node.to_go, static_cast<float>(std::min(straight, by_short_cut_)));
+  }
+  node.cost = cost;
+  node.parent = from;
+  queue_.push({cost + node.to_go, index});
+  ++work_;
 }
 
 bool CoarseSearch::is_closed(const Node& from, Vec to) const {
   if (blockers_ == nullptr) return false;
-  const Place end{to, from.place.triangle};
-  return bodies_ == Bodies::Avoided ? blockers_->blocks(end, from.place.position)
-                                    : blockers_->closes(end, from.place.position);
+  const Place end{to, triangle_of(from.entered)};
+  return bodies_ == Bodies::Avoided ? blockers_->blocks(end, from.position)
+                                    : blockers_->closes(end, from.position);
 }
 
 void CoarseSearch::track_nearest(std::uint32_t from, Vec point) {
   const Node& node = nodes_[from];
+  if (length_squared(request_.to.position - point) >= nearest_gap_ * nearest_gap_) return;
   double gap = distance(point, request_.to.position);
-  if (gap >= nearest_gap_) return;
-  gap += std::abs(height_at(*mesh_, {point, node.place.triangle}) - height_at(*mesh_, request_.to));
+  if (mesh_->is_surface) gap += std::abs(height_at(*mesh_, {point, triangle_of(node.entered)}) - height_at(*mesh_, request_.to));
   // Ending on banned ground is the last resort.
-  if (filter_.cost_of(mesh_->triangles[node.place.triangle]) == QueryFilter::banned) gap += 4 * limits::coordinate;
-  if (gap >= nearest_gap_ || (point != node.place.position && is_closed(node, point))) return;
+  if (filter_.cost_of(mesh_->triangles[triangle_of(node.entered)]) == QueryFilter::banned) gap += 4 * limits::coordinate;
+  if (gap >= nearest_gap_ || (point != node.position && is_closed(node, point))) return;
   nearest_gap_ = gap;
   nearest_node_ = from;
   nearest_point_ = point;
@@ -100,36 +126,43 @@ void CoarseSearch::track_nearest(std::uint32_t from, Vec point) {
 
 void CoarseSearch::expand(std::uint32_t index) {
   const Node at = nodes_[index];
-  const Triangle& triangle = mesh_->triangles[at.place.triangle];
+  const Triangle& triangle = mesh_->triangles[triangle_of(at.entered)];
   const double price = filter_.price_of(triangle);
   const auto relax = [&](std::uint32_t node, Vec by_way_of, double extra) {
-    const double cost = at.cost + price * distance(at.place.position, by_way_of) + extra;
+    const auto cost = static_cast<float>(at.cost + price * distance(at.position, by_way_of) + extra);
     if (cost < nodes_[node].cost && !nodes_[node].is_done && !is_closed(at, by_way_of)) open(node, index, cost);
   };
-  track_nearest(index, at.place.position);
-  if (at.place.triangle == request_.to.triangle && filter_.cost_of(triangle) != QueryFilter::banned)
+  track_nearest(index, at.position);
+  if (triangle_of(at.entered) == request_.to.triangle && filter_.cost_of(triangle) != QueryFilter::banned)
     relax(goal_node, request_.to.position, 0);
-  auto departure = std::lower_bound(departures_.begin(), departures_.end(), std::pair(at.place.triangle, 0U));
-  for (; departure != departures_.end() && departure->first == at.place.triangle; ++departure) {
-    const OffMeshConnection& link = filter_.connections[departure->second];
-    if (filter_.may_step(triangle, mesh_->triangles[link.to.triangle]))
-      relax(first_landing + departure->second, link.from.position, link.cost);
+  if (filter_.connections != nullptr) {
+    for (const Connections::End& end : filter_.connections->leaving(triangle_of(at.entered))) {
+      const OffMeshConnection& link = (*filter_.connections)[end.second];
+      if (filter_.may_step(triangle, mesh_->triangles[link.to.triangle]))
+        relax(landing_of(end.second), link.from.position, link.cost);
+    }
   }
-  auto turn = std::lower_bound(turns_.begin(), turns_.end(), std::pair(at.place.triangle, 0U));
-  for (; turn != turns_.end() && turn->first == at.place.triangle; ++turn)
-    relax(turn->second, nodes_[turn->second].place.position, 0);
+  auto turn = std::lower_bound(turns_.begin(), turns_.end(), std::pair(triangle_of(at.entered), 0U));
+  for (; turn != turns_.end() && turn->first == triangle_of(at.entered); ++turn)
+    relax(turn->second, nodes_[turn->second].position, 0);
   for (std::uint32_t side = 0; side < 3; ++side) {
-    const EdgeId edge = edge_of(at.place.triangle, side);
+    const EdgeId edge = edge_of(triangle_of(at.entered), side);
     if (edge == at.entered || mesh_->edge(edge).width < request_.width) continue;
     if (!filter_.may_step(triangle, mesh_->triangles[triangle_of(mesh_->twin(edge))])) {
       const Segment ban_edge = mesh_->segment(edge);
       const Vec nearest = nearest_on(ban_edge, request_.to.position);
-      track_nearest(index, nearest + no_longer_than(at.place.position - nearest, std::max(radius_, ban_margin)));
+      track_nearest(index, nearest + no_longer_than(at.position - nearest, std::max(radius_, ban_margin)));
       continue;
     }
-    const std::uint32_t first = first_node_on(mesh_->twin(edge));
-    for (std::uint32_t node = first; node < nodes_.size() && nodes_[node].entered == mesh_->twin(edge); ++node)
-      relax(node, nodes_[node].place.position, 0);
+    const EdgeId beyond = mesh_->twin(edge);
+    const Row row = row_on(beyond);
+    for (std::uint32_t node = row.first; node < row.end; ++node) {
+      Node& next = nodes_[node];
+      const auto cost = static_cast<float>(at.cost + price * distance(at.position, next.position));
+      if (cost >= next.cost || next.is_done || is_closed(at, next.position)) continue;
+      next.entered = beyond;
+      open(node, index, cost);
+    }
     ++work_;
   }
 }
@@ -138,25 +171,23 @@ void CoarseSearch::expand(std::uint32_t index) {
 /// lines between the connections serve instead.
 void CoarseSearch::expand_on_open_plane(std::uint32_t index) {
   const Node at = nodes_[index];
-  const Island island = island_of(*mesh_, at.place.triangle, request_.width);
+  const Island island = island_of(*mesh_, triangle_of(at.entered), request_.width);
   const auto relax = [&](std::uint32_t node, Place by_way_of, double extra) {
-    const double cost = at.cost + distance(at.place.position, by_way_of.position) + extra;
+    const auto cost = static_cast<float>(at.cost + distance(at.position, by_way_of.position) + extra);
     if (cost < nodes_[node].cost && island_of(*mesh_, by_way_of.triangle, request_.width) == island)
       open(node, index, cost);
   };
-  track_nearest(index, at.place.position);
+  track_nearest(index, at.position);
   relax(goal_node, request_.to, 0);
-  for (std::uint32_t i = 0; i < filter_.connections.size(); ++i)
-    relax(first_landing + i, filter_.connections[i].from, filter_.connections[i].cost);
-  work_ += filter_.connections.size();
+  const std::span<const OffMeshConnection> links = filter_.connections->all();
+  for (std::uint32_t i = 0; i < links.size(); ++i) relax(landing_of(i), links[i].from, links[i].cost);
+  work_ += links.size();
 }
 
 SearchStatus CoarseSearch::run(std::uint64_t allowance) {
   for (const std::uint64_t began = work_; work_ - began < allowance;) {
     if (queue_.empty()) return SearchStatus::Failed;
-    std::pop_heap(queue_.begin(), queue_.end(), std::greater<>());
-    const std::uint32_t index = queue_.back().second;
-    queue_.pop_back();
+    const std::uint32_t index = queue_.pop().tag;
     ++work_;
     if (std::exchange(nodes_[index].is_done, true)) continue;
     if (index == goal_node) return SearchStatus::Found;
@@ -175,15 +206,15 @@ void CoarseSearch::trace_back(base::Vector<CoarsePoint>& points) const {
   const Node& nearest = nodes_[nearest_node_];
   if (!found) {
     const double rest =
-        filter_.price_of(mesh_->triangles[nearest.place.triangle]) * distance(nearest.place.position, nearest_point_);
-    points.push_back({{nearest_point_, nearest.place.triangle}, nearest.cost + rest});
+        filter_.price_of(mesh_->triangles[triangle_of(nearest.entered)]) * distance(nearest.position, nearest_point_);
+    points.push_back({{nearest_point_, triangle_of(nearest.entered)}, nearest.cost + rest});
   }
   for (std::uint32_t index = found ? goal_node : nearest_node_; index != none; index = nodes_[index].parent) {
     const Node& node = nodes_[index];
-    points.push_back({node.place, node.cost, node.connection});
-    if (node.connection != none)
-      points.push_back(
-          {filter_.connections[node.connection].from, node.cost - filter_.connections[node.connection].cost});
+    points.push_back({node.place(), node.cost, node.connection, side_index(node.entered) < 3 ? node.entered : none});
+    if (node.connection == none) continue;
+    const OffMeshConnection& link = (*filter_.connections)[node.connection];
+    points.push_back({link.from, node.cost - link.cost});
   }
   std::reverse(points.begin(), points.end());
 }

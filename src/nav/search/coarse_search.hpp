@@ -1,41 +1,20 @@
 // A coarse search for the cheapest way, where ground has costs or there are links. The exact search knows neither.
 //
 // It is A* over a few points on each edge. Its path zigzags and only picks the route, which path_search.hpp refines.
+// With a guide it hardly strays from that route. With none, it spreads much as Dijkstra's method does.
 #pragma once
 
 #include "base/heap.hpp"
 #include "nav/search/exact_search.hpp"
+#include "nav/search/guide.hpp"
 
 namespace npc::nav {
-
-/// One direction of a link, for one body.
-struct OffMeshConnection {
-  Place from;
-  Place to;
-  double cost = 0;
-  std::uint32_t name = none;  ///< An id that the caller chooses.
-};
-
-/// One body's terrain costs and the links that it may take, like Detour's `dtQueryFilter`.
-struct QueryFilter {
-  static constexpr float banned = open_width;
-
-  /// What a metre of each kind of terrain costs. If empty, 1 everywhere.
-  std::span<const float> costs;
-  std::span<const OffMeshConnection> connections;
-
-  [[nodiscard]] float cost_of(const Triangle& floor) const { return costs.empty() ? 1 : costs[floor.terrain]; }
-  /// Like `cost_of`, but finite on banned ground: a body that stands there can leave, and does so by the shortest way.
-  [[nodiscard]] double price_of(const Triangle& floor) const { return std::min(cost_of(floor), 1'000.0F); }
-  [[nodiscard]] bool may_step(const Triangle& from, const Triangle& to) const {
-    return cost_of(to) != banned || cost_of(from) == banned;
-  }
-};
 
 struct CoarsePoint {
   Place place;  ///< Its triangle is the one that the way goes on through.
   double cost = 0;
   std::uint32_t connection = none;  ///< The index of the connection by which it is reached.
+  EdgeId entered = none;            ///< The edge of that triangle that it lies on, if any.
 };
 
 /// A sliced search: `start`, then `run` until it is no longer `Running`.
@@ -55,16 +34,27 @@ class CoarseSearch {
 
  private:
   struct Node {
-    Place place;
-    double cost = infinity;
+    Vec position;
+    float cost = open_width;
+    float to_go = -1;         // the heuristic, once it is known
     std::uint32_t parent = none;
-    EdgeId entered = none;            // if it lies on an edge
+    /// The edge that it lies on, on the side that the way goes on through. Off the edges, 3 sides past a triangle's first.
+    EdgeId entered = none;
     std::uint32_t connection = none;  // if it is the far end of one
     bool is_done = false;
+
+    static Node at(Place place) { return {.position = place.position, .entered = edge_of(place.triangle, 3)}; }
+    [[nodiscard]] Place place() const { return {position, triangle_of(entered)}; }
+  };
+  /// The nodes of one edge, which its twin shares.
+  struct Row {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
   };
 
-  std::uint32_t first_node_on(EdgeId entered);
-  void open(std::uint32_t node, std::uint32_t from, double cost);
+  Row row_on(EdgeId entered);
+  std::uint32_t landing_of(std::uint32_t connection);
+  void open(std::uint32_t index, std::uint32_t from, float cost);
   void track_nearest(std::uint32_t from, Vec point);
   void expand(std::uint32_t index);
   void expand_on_open_plane(std::uint32_t index);
@@ -78,16 +68,19 @@ class CoarseSearch {
   double radius_ = 0;
   double least_cost_ = 1;    // of a metre
   double by_short_cut_ = 0;  // a lower bound on any path by a connection that is cheaper than walking
+  float weight_ = 1;        // of the heuristic
+  Guide::Costs goal_costs_{};
   std::uint64_t work_ = 0;
   // The nearest to the goal so far: a node, and a point that can be walked to straight from it.
   std::uint32_t nearest_node_ = 0;
   Vec nearest_point_;
   double nearest_gap_ = 0;
 
-  base::Vector<Node> nodes_;  // the start, the goal, where each connection lands, way points, and points on edges
-  base::Vector<std::pair<double, std::uint32_t>> queue_;
-  base::Vector<std::uint32_t> first_node_;  // for each half-edge
-  base::Vector<std::pair<TriangleId, std::uint32_t>> departures_;
+  base::Vector<Node> nodes_;  // the start, the goal, way points, and then landings and points on edges as they are met
+  base::PriorityQueue queue_;
+  base::Vector<EdgeId> listed_edges_;
+  base::Vector<Row> rows_;  // for each half-edge
+  base::Vector<std::uint32_t> landings_;    // for each connection
   base::Vector<std::pair<TriangleId, std::uint32_t>> turns_;  // the nodes of the blockers' way points
 };
 

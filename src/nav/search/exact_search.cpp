@@ -288,6 +288,28 @@ SearchStatus ExactSearch::run(std::uint64_t allowance) {
   return SearchStatus::Running;
 }
 
+bool ExactSearch::settle_for_best_start() {
+  // Metres. A nearer corner says little about which way to go.
+  constexpr double least_way = 3;
+  std::pair best{true, infinity};
+  for (std::uint32_t index = 1; index < nodes_.size(); ++index) {
+    const Node& node = nodes_[index];
+    if (node.side == 0 || !mesh_->corners[node.point].is_reflex) continue;
+    const std::pair rank{node.cost < least_way, node.cost + heuristic(node)};
+    if (rank >= best) continue;
+    best = rank;
+    found_ = index;
+  }
+  if (found_ == none) return false;
+  // It ends there as it would at a goal.
+  nodes_.push_back(nodes_[found_]);
+  nodes_.back().side = 0;
+  found_ = static_cast<std::uint32_t>(nodes_.size() - 1);
+  request_.to.position = nodes_.back().position;
+  forget_paths();
+  return true;
+}
+
 void ExactSearch::trace_back(base::Vector<Turn>& turns) const {
   turns.clear();
   for (std::uint32_t index = found_; index != none; index = nodes_[index].parent) {

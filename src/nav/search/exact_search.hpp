@@ -35,6 +35,8 @@ struct SearchRequest {
   /// Uses weighted A*, which skips most near ties: see `heuristic_excess`. A search that also reuses paths inherits the
   /// excess of the path that it joins.
   bool is_weighted = false;
+  /// The path is known to be nearly straight, so cones find it for less than it costs to consult the search index.
+  bool is_nearly_straight = false;
 };
 
 enum class SearchStatus : std::uint8_t { Running, Found, Failed };
@@ -56,6 +58,8 @@ class ExactSearch {
   SearchStatus run(std::uint64_t allowance);
   /// After `Found`: the start, each turn, and the goal.
   void trace_back(base::Vector<Turn>& turns) const;
+  /// While it is `Running`: has `trace_back` give the way to the most promising corner so far. False if it has none.
+  bool settle_for_best_start();
   /// The total work so far: about one for each triangle crossed.
   [[nodiscard]] std::uint64_t work() const { return work_; }
   /// Call before the mesh changes, if paths are reused. A search that is under way then stores no path either.
@@ -122,9 +126,6 @@ class ExactSearch {
   void restart();
   bool sweep(const Mesh& mesh, Place eye);
   [[nodiscard]] bool are_wedges_valid() const;
-  [[nodiscard]] const Mesh& original_mesh() const {
-    return mesh_->dirty.original != nullptr ? *mesh_->dirty.original : *mesh_;
-  }
   [[nodiscard]] std::span<const VisibilityWedge> wedges_into(TriangleId triangle) const;
   [[nodiscard]] std::uint64_t listing_work() const;
   bool find_wedges(Place eye);

@@ -16,12 +16,6 @@ constexpr double near_goal_share = 0.5;
 // Where listing the corners in sight takes less work than this, cones have nothing to gain.
 constexpr std::uint64_t least_listing_work = 100;
 
-/// The id in `other` of an edge of `mesh`. Its chunk must be the same in both.
-EdgeId same_edge_in(const Mesh& other, const Mesh& mesh, EdgeId edge) {
-  const ChunkId chunk = mesh.chunk_of(edge);
-  return edge - edge_of(mesh.chunks[chunk].first, 0) + edge_of(other.chunks[chunk].first, 0);
-}
-
 /// From such a place a raycast may be stopped although the line is clear, so cones have to look for the goal.
 bool is_on_a_wall_or_vertex(const Mesh& mesh, Place place, float width) {
   for (std::uint32_t side = 0; side < 3; ++side) {
@@ -60,7 +54,7 @@ bool ExactSearch::are_wedges_valid() const {
 
 /// The wedges must be valid.
 std::span<const VisibilityWedge> ExactSearch::wedges_into(TriangleId triangle) const {
-  return mesh_->search_index->wedges.into(triangle_of(same_edge_in(original_mesh(), *mesh_, edge_of(triangle, 0))));
+  return mesh_->search_index->wedges.into(triangle_of(same_edge_in(mesh_->original(), *mesh_, edge_of(triangle, 0))));
 }
 
 /// About what it takes to list the corners in sight of both ends, and to queue those of the start.
@@ -73,7 +67,7 @@ std::uint64_t ExactSearch::listing_work() const {
 bool ExactSearch::find_wedges(Place eye) {
   if (!are_wedges_valid() || is_on_a_wall_or_vertex(*mesh_, eye, request_.width)) return false;
 
-  const Mesh& original = original_mesh();
+  const Mesh& original = mesh_->original();
   std::size_t count = 0;
   for (const TriangleId triangle : triangles_at(*mesh_, eye)) {
     const std::span<const VisibilityWedge> all = wedges_into(triangle);
@@ -93,7 +87,7 @@ bool ExactSearch::find_wedges(Place eye) {
 void ExactSearch::use_search_index() {
   const SearchIndex* index = mesh_->search_index.get();
   if (index == nullptr) return;
-  const Mesh& original = original_mesh();
+  const Mesh& original = mesh_->original();
   const TriangleId triangle = &original == mesh_
                                   ? request_.to.triangle
                                   : locate_in(original, mesh_->triangles[request_.to.triangle].chunk, goal_);
@@ -139,7 +133,7 @@ std::uint32_t ExactSearch::original_corner_at(EdgeId spoke) const {
 /// Relaxes the corners that the start sees, by way of the wedges. False if it may have missed some.
 bool ExactSearch::relax_visible_corners(Place start) {
   if (!find_wedges(start)) return false;
-  const Mesh& original = original_mesh();
+  const Mesh& original = mesh_->original();
   bool is_sure = true;
   for (const VisibilityWedge* wedge : std::span(visible_wedges_).first(visible_wedge_count_)) {
     const Corner& corner = original.corners[wedge->corner()];
@@ -176,6 +170,7 @@ void ExactSearch::expand_start() {
   });
   if (end != none) relax_sites(end, 0, nullptr);
   if (best_[goal_point_].node != none) return;
+  if (request_.is_nearly_straight) return expand_point(0);
 
   if (const SearchIndex* index = mesh_->search_index.get(); index != nullptr && !is_reusing_ && restart_at_ != 0) {
     // Cones find a near goal for less than it costs to list the corners in sight of both ends.

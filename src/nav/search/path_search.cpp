@@ -3,32 +3,17 @@
 namespace npc::nav {
 namespace {
 
-// How much more an exact path may cost than the coarse one, which cuts corners that a body cannot.
+// How much more an exact path may cost than the straightened one, which cuts corners that a body cannot: a share, and
+// radii for each corner.
 constexpr double cost_tolerance = 0.01;
-
-/// The cost of walking straight from `at` to `to`. Moves `at` there.
-double cost_of_line(const Mesh& mesh, const QueryFilter& filter, Place& at, Vec to) {
-  const Place from = at;
-  const double whole = distance(from.position, to);
-  double cost = 0;
-  double done = 0;
-  const TriangleId end = raycast(mesh, from, to, VertexSide::Left, [&](EdgeId edge) {
-    if (mesh.is_wall(edge)) return false;
-    const Segment portal = mesh.segment(edge);
-    const double before = std::abs(cross(portal.to - portal.from, from.position - portal.from));
-    const double after = std::abs(cross(portal.to - portal.from, to - portal.from));
-    const double share = std::max(done, before / (before + after + 1e-12));
-    const Triangle& here = mesh.triangles[at.triangle];
-    cost += filter.price_of(here) * whole * (share - std::exchange(done, share));
-    at.triangle = triangle_of(mesh.twin(edge));
-    if (!filter.may_step(here, mesh.triangles[at.triangle])) cost = infinity;
-    return true;
-  });
-  cost += filter.price_of(mesh.triangles[at.triangle]) * whole * (1 - done);
-  at = end != none ? Place{to, end} : place_along(mesh, from, to);
-  if (!mesh.is_floor(at.triangle)) at.triangle = from.triangle;
-  return cost;
-}
+constexpr double corner_tolerance = 0.5;
+// Metres within which a goal is sought among the obstacles straight away.
+constexpr double near_among_obstacles = 20;
+// The share by which detours round obstacles may lengthen the path of a weighted search.
+constexpr double detour_share = 0.02;
+// A search with blockers that has done this much work takes turns with a flood, each of them for this much at a time.
+constexpr std::uint64_t work_before_flood = 1'000;
+constexpr std::uint64_t flood_turn = 250;
 
 }  // namespace
 
@@ -40,19 +25,68 @@ void PathSearch::start(const Mesh& mesh, const SearchRequest& request, double ra
   filter_ = filter;
   radius_ = radius;
   ends_short_ = false;
-  uses_coarse_search_ = !filter.costs.empty() || !filter.connections.empty();
-  if (uses_coarse_search_) {
+  flood_ = blockers != nullptr ? Flood::NotYet : Flood::Over;
+  flood_due_ = search_work() + work_before_flood;
+  if (!filter.is_plain()) {
+    method_ = Method::Coarse;
     coarse_.start(mesh, request, radius, filter, blockers);
+  } else if (start_on_original()) {
+    method_ = Method::OnOriginal;
   } else {
+    method_ = Method::Exact;
     search_.start(mesh, request, blockers);
   }
 }
 
+/// See path_repair.hpp.
+bool PathSearch::start_on_original() {
+  if (!mesh_->dirty.has_changed() || mesh_->dirty.has_new_floor || !mesh_->search_index || blockers_ != nullptr ||
+      distance(request_.from.position, request_.to.position) < near_among_obstacles)
+    return false;
+  SearchRequest request = request_;
+  for (Place* end : {&request.from, &request.to}) {
+    end->triangle = locate_in(mesh_->original(), mesh_->triangles[end->triangle].chunk, end->position);
+    if (!mesh_->original().is_floor(end->triangle)) return false;
+  }
+  search_.start(mesh_->original(), request);
+  return true;
+}
+
+SearchStatus PathSearch::search(std::uint64_t allowance) {
+  if (method_ == Method::Coarse) {
+    const SearchStatus status = coarse_.run(allowance);
+    ends_short_ = status == SearchStatus::Failed;
+    return ends_short_ ? SearchStatus::Found : status;
+  }
+  const SearchStatus status = search_.run(allowance);
+  if (status == SearchStatus::Found) search_.trace_back(turns_);
+  if (method_ == Method::Exact || status == SearchStatus::Running) return status;
+  if (status == SearchStatus::Found) {
+    double metres = 0;
+    for (std::size_t i = 1; i < turns_.size(); ++i) metres += distance(turns_[i - 1].place.position, turns_[i].place.position);
+    if (repair_.repair(*mesh_, request_, request_.is_weighted ? detour_share * metres : 0, turns_)) return status;
+  }
+  method_ = Method::Exact;
+  search_.start(*mesh_, request_);
+  return SearchStatus::Running;
+}
+
 SearchStatus PathSearch::run(std::uint64_t allowance) {
-  if (!uses_coarse_search_) return search_.run(allowance);
-  const SearchStatus status = coarse_.run(allowance);
-  ends_short_ = status == SearchStatus::Failed;
-  return ends_short_ ? SearchStatus::Found : status;
+  for (const std::uint64_t began = work(); work() - began < allowance;) {
+    if (flood_ == Flood::Over || search_work() < flood_due_) {
+      const std::uint64_t left = allowance - (work() - began);
+      const SearchStatus status = search(flood_ == Flood::Over ? left : std::min(left, flood_due_ - search_work()));
+      if (status != SearchStatus::Running) return status;
+      continue;
+    }
+    if (std::exchange(flood_, Flood::Running) == Flood::NotYet)
+      connectivity_.start(*mesh_, request_, *blockers_, filter_.connections);
+    const SearchStatus status = connectivity_.run(flood_turn);
+    if (status == SearchStatus::Failed) return status;
+    if (status == SearchStatus::Found) flood_ = Flood::Over;
+    flood_due_ = search_work() + flood_turn;
+  }
+  return SearchStatus::Running;
 }
 
 Leg& PathSearch::add_leg(Place from, Place to) {
@@ -65,82 +99,83 @@ Leg& PathSearch::add_leg(Place from, Place to) {
   return leg;
 }
 
-/// Moves a point of the coarse path to where the body has room. False if it cannot turn there.
-bool PathSearch::fit_point(std::size_t index, MeshQuery& query) {
-  Place& place = points_[index].place;
-  const std::optional<Place> fitted = query.nearest(*mesh_, {place.position, height_at(*mesh_, place)}, radius_,
-                                                    2 * radius_ + goal_leeway, place.triangle);
+/// Moves a turn to where the body has room. False if it cannot turn there.
+bool PathSearch::fit(Place& place, MeshQuery& query) {
+  const std::optional<Place> fitted =
+      query.fits(*mesh_, place, radius_)
+          ? place
+          : query.nearest(*mesh_, {place.position, height_at(*mesh_, place)}, radius_, 2 * radius_ + goal_leeway, place.triangle);
   if (!fitted || (blockers_ != nullptr && blockers_->blocks(*fitted, fitted->position))) return false;
   place = *fitted;
   return true;
 }
 
-std::optional<PathSearch::Stretch> PathSearch::shortest_between(std::size_t first, std::size_t last, MeshQuery& query) {
-  search_.start(*mesh_, {points_[first].place, points_[last].place, request_.width}, blockers_);
-  if (search_.run(UINT64_MAX) != SearchStatus::Found) return std::nullopt;
-  search_.trace_back(turns_);
-  Stretch stretch{first, last, {}};
-  string_puller_.pull(*mesh_, turns_, radius_, query.flood(), stretch.bends);
-  if (filter_.costs.empty()) return stretch;
-  Place at = points_[first].place;
-  for_each_path_point(stretch.bends, [&](Vec point) {
-    stretch.length += distance(at.position, point);
-    stretch.cost += cost_of_line(*mesh_, filter_, at, point);
-  });
-  return stretch;
-}
-
+/// Adds the way between two of `points_` to the latest leg.
 bool PathSearch::refine(std::size_t first, std::size_t last, MeshQuery& query) {
-  std::optional<Stretch> stretch = shortest_between(first, last, query);
-  if (!stretch) return false;
-  double least_price = infinity;
-  for (std::size_t i = first; i < last; ++i)
-    least_price = std::min(least_price, filter_.price_of(mesh_->triangles[points_[i].place.triangle]));
-  const double allowed = std::max(points_[last].cost - points_[first].cost, least_price * stretch->length);
+  const bool has_terrain = !filter_.costs.empty();
+  search_.start(*mesh_,
+                {.from = points_[first].place,
+                 .to = points_[last].place,
+                 .width = request_.width,
+                 .is_weighted = request_.is_weighted && !has_terrain,
+                 .is_nearly_straight = has_terrain && last - first <= 2},
+                blockers_);
+  if (search_.run(UINT64_MAX) != SearchStatus::Found) return false;
+  search_.trace_back(turns_);
+  string_puller_.pull(*mesh_, turns_, radius_, query.flood(), stretch_);
 
-  base::Vector<std::pair<double, std::size_t>> strays;
-  for (std::size_t i = first + 1; i < last && stretch->cost > allowed + cost_tolerance; ++i) {
-    double nearest = infinity;
-    for (std::size_t bend = 1; bend < stretch->bends.size(); ++bend) {
-      const Segment piece{stretch->bends[bend - 1].centre, stretch->bends[bend].centre};
-      nearest = std::min(nearest, distance_squared(piece, points_[i].place.position));
+  const double planned = points_[last].cost - points_[first].cost;
+  double cost = planned;
+  if (last - first > 1) {
+    cost = 0;
+    Place at = points_[first].place;
+    for_each_path_point(stretch_, [&](Vec point) { cost += cost_of_line(*mesh_, filter_, wall_width, at, point, work_); });
+  }
+  if (cost > planned * (1 + cost_tolerance) + corner_tolerance * radius_ * static_cast<double>(last - first)) {
+    base::Vector<std::pair<double, std::size_t>> strays;
+    for (std::size_t i = first + 1; i < last; ++i) {
+      double nearest = infinity;
+      for (std::size_t bend = 1; bend < stretch_.size(); ++bend) {
+        const Segment piece{stretch_[bend - 1].centre, stretch_[bend].centre};
+        nearest = std::min(nearest, distance_squared(piece, points_[i].place.position));
+      }
+      strays.emplace_back(-nearest, i);
     }
-    strays.emplace_back(-nearest, i);
+    std::sort(strays.begin(), strays.end());
+    for (const auto& [gap, stray] : strays) {
+      if (fit(points_[stray].place, query)) return refine(first, stray, query) && refine(stray, last, query);
+    }
   }
-  std::sort(strays.begin(), strays.end());
-  for (const auto& stray : strays) {
-    if (fit_point(stray.second, query)) return refine(first, stray.second, query) && refine(stray.second, last, query);
-  }
-  stretches_.push_back(std::move(*stretch));
+  // One that only brushes banned ground has no finite cost of its own.
+  if (has_terrain) surcharge_ += (cost != infinity ? cost : planned) - length_of(stretch_);
+  base::Vector<Bend>& bends = legs_[leg_count_ - 1].bends;
+  bends.insert(bends.end(), stretch_.begin() + (bends.empty() ? 0 : 1), stretch_.end());
   return true;
 }
 
-void PathSearch::drop_needless_turns(MeshQuery& query) {
-  std::size_t kept = 0;
-  for (std::size_t next = 1; next < stretches_.size(); ++next) {
-    std::optional<Stretch> both = shortest_between(stretches_[kept].first, stretches_[next].last, query);
-    if (both && both->cost != infinity &&
-        both->cost <= stretches_[kept].cost + stretches_[next].cost + cost_tolerance) {
-      stretches_[kept] = std::move(*both);
-    } else if (++kept != next) {
-      stretches_[kept] = std::move(stretches_[next]);
-    }
+bool PathSearch::refine_leg(std::span<const CoarsePoint> path, MeshQuery& query) {
+  add_leg(path.front().place, path.back().place);
+  points_ = {{path.front().place}, {path.back().place}};
+  if (!filter_.costs.empty()) corridor_.straighten(*mesh_, filter_, radius_, path, points_);
+  std::size_t first = 0;
+  for (std::size_t last = 1; last < points_.size(); ++last) {
+    if (last + 1 < points_.size() && (points_[last].is_at_wall || !fit(points_[last].place, query))) continue;
+    if (!refine(std::exchange(first, last), last, query)) return false;
   }
-  stretches_.resize(kept + 1);
+  return true;
 }
 
 bool PathSearch::finish(MeshQuery& query) {
   leg_count_ = 0;
   surcharge_ = 0;
-  if (!uses_coarse_search_) {
-    search_.trace_back(turns_);
+  if (method_ != Method::Coarse) {
     string_puller_.pull(*mesh_, turns_, radius_, query.flood(), add_leg(request_.from, request_.to).bends);
     return true;
   }
   if (refine_coarse_path(query)) return true;
   // Bodies may bar the way that the coarse search chose. The exact search then finds any other way that is walked, but
   // not one that takes other links.
-  if (blockers_ == nullptr || filter_.connections.empty()) return false;
+  if (blockers_ == nullptr || filter_.connections == nullptr) return false;
   coarse_.start(*mesh_, request_, radius_, filter_, blockers_, CoarseSearch::Bodies::Avoided);
   if (coarse_.run(UINT64_MAX) != SearchStatus::Found) return false;
   ends_short_ = false;
@@ -150,29 +185,18 @@ bool PathSearch::finish(MeshQuery& query) {
 bool PathSearch::refine_coarse_path(MeshQuery& query) {
   leg_count_ = 0;
   surcharge_ = 0;
-  coarse_.trace_back(points_);
-  if (ends_short_ && !fit_point(points_.size() - 1, query)) return false;
-  for (std::size_t first = 0; first < points_.size();) {
-    std::size_t last = first + 1;
-    while (last + 1 < points_.size() && points_[last + 1].connection == none) ++last;
-    stretches_.clear();
-    if (!refine(first, last, query)) return false;
-    drop_needless_turns(query);
-    Leg& leg = add_leg(points_[first].place, points_[last].place);
-    for (const Stretch& stretch : stretches_) {
-      leg.bends.insert(leg.bends.end(), stretch.bends.begin() + (leg.bends.empty() ? 0 : 1), stretch.bends.end());
-      // One that only brushes banned ground has no finite cost of its own.
-      surcharge_ +=
-          (stretch.cost != infinity ? stretch.cost : points_[stretch.last].cost - points_[stretch.first].cost) -
-          stretch.length;
-    }
-    first = last + 1;
-    if (first == points_.size()) break;
-    const OffMeshConnection& link = filter_.connections[points_[first].connection];
-    leg.connection = link.name;
+  coarse_.trace_back(coarse_path_);
+  if (ends_short_ && !fit(coarse_path_.back().place, query)) return false;
+  for (std::span<const CoarsePoint> rest = coarse_path_;;) {
+    const auto landing =
+        std::find_if(rest.begin() + 1, rest.end(), [](const CoarsePoint& point) { return point.connection != none; });
+    if (!refine_leg({rest.begin(), landing}, query)) return false;
+    if (landing == rest.end()) return true;
+    const OffMeshConnection& link = (*filter_.connections)[landing->connection];
+    legs_[leg_count_ - 1].connection = link.name;
     surcharge_ += link.cost;
+    rest = {landing, rest.end()};
   }
-  return true;
 }
 
 double PathSearch::cost() const {

@@ -1,14 +1,17 @@
 // Finds a body's whole path from one place to another.
 //
 // On plain ground that is one exact search, and then string pulling. With terrain or links, a coarse search goes first.
-// Each stretch of its path is then replaced by the exact shortest path between the stretch's ends, if that costs no
-// more. Otherwise the stretch is split where the two are furthest apart.
+// Its path is straightened, and each stretch of that is replaced by the exact shortest path between the stretch's ends,
+// if that costs no more. Otherwise the stretch is split where the two are furthest apart.
 #pragma once
 
 #include "base/heap.hpp"
-#include "nav/search/coarse_search.hpp"
+#include "nav/search/connectivity.hpp"
+#include "nav/search/corridor.hpp"
+#include "nav/search/path_repair.hpp"
 #include "nav/search/string_puller.hpp"
 
+#include <memory>
 #include <npc/pathfinder.hpp>
 
 namespace npc::nav {
@@ -27,38 +30,36 @@ class PathSearch {
   /// The arguments must not change until `finish`.
   void start(const Mesh& mesh, const SearchRequest& request, double radius, QueryFilter filter = {},
              const Blockers* blockers = nullptr);
-  /// Goes on until it ends or has used about this much work. Where terrain or a closed line keeps the body from its
-  /// goal, it is still `Found`, and ends short.
+  /// Goes on until it ends or has used about this much work. Where terrain keeps the body from its goal, it is still
+  /// `Found`, and ends short. So it may be where a closed line does.
   SearchStatus run(std::uint64_t allowance);
   /// After `Found`: makes the legs. False if it turns out that the blockers leave no way through.
   bool finish(MeshQuery& query);
 
   /// See `SearchRequest::reuses_paths`.
   void forget_paths() { search_.forget_paths(); }
-  [[nodiscard]] bool is_reusing_paths() const { return !uses_coarse_search_ && search_.is_reusing_paths(); }
+  [[nodiscard]] bool is_reusing_paths() const { return method_ != Method::Coarse && search_.is_reusing_paths(); }
 
   [[nodiscard]] std::span<const Leg> legs() const { return std::span(legs_).first(leg_count_); }
   [[nodiscard]] bool ends_short() const { return ends_short_; }
   /// After `finish`: the metres of all the legs, priced by their terrain, and the costs of the links between them.
   [[nodiscard]] double cost() const;
   /// The total work so far: about one for each triangle crossed.
-  [[nodiscard]] std::uint64_t work() const { return search_.work() + coarse_.work(); }
+  [[nodiscard]] std::uint64_t work() const { 
+    return search_.work() + coarse_.work() + corridor_.work() + repair_.work() + connectivity_.work() + work_;
+  }
 
  private:
-  /// An exact path between two points of the coarse path.
-  struct Stretch {
-    std::size_t first = 0;
-    std::size_t last = 0;
-    base::Vector<Bend> bends;
-    double cost = 0;
-    double length = 0;
-  };
+  enum class Method : std::uint8_t { Exact, OnOriginal, Coarse };
+  enum class Flood : std::uint8_t { NotYet, Running, Over };
 
+  [[nodiscard]] std::uint64_t search_work() const { return search_.work() + coarse_.work(); }
+  bool start_on_original();
+  SearchStatus search(std::uint64_t allowance);
   Leg& add_leg(Place from, Place to);
-  bool fit_point(std::size_t index, MeshQuery& query);
-  std::optional<Stretch> shortest_between(std::size_t first, std::size_t last, MeshQuery& query);
+  bool fit(Place& place, MeshQuery& query);
   bool refine(std::size_t first, std::size_t last, MeshQuery& query);
-  void drop_needless_turns(MeshQuery& query);
+  bool refine_leg(std::span<const CoarsePoint> path, MeshQuery& query);
   bool refine_coarse_path(MeshQuery& query);
 
   const Mesh* mesh_ = nullptr;
@@ -66,15 +67,22 @@ class PathSearch {
   SearchRequest request_;
   QueryFilter filter_;
   double radius_ = 0;
-  bool uses_coarse_search_ = false;
+  Method method_ = Method::Exact;
+  Flood flood_ = Flood::Over;
+  std::uint64_t flood_due_ = 0;  // the value of `search_work` at which the flood has its next turn
+  std::uint64_t work_ = 0;
   bool ends_short_ = false;
   double surcharge_ = 0;  // what terrain and links add to the length
   ExactSearch search_;
   CoarseSearch coarse_;
+  Corridor corridor_;
+  PathRepair repair_;
+  Connectivity connectivity_;
   StringPuller string_puller_;
   base::Vector<Turn> turns_;
-  base::Vector<CoarsePoint> points_;
-  base::Vector<Stretch> stretches_;
+  base::Vector<CoarsePoint> coarse_path_;
+  base::Vector<Corridor::Point> points_;
+  base::Vector<Bend> stretch_;
   base::Vector<Leg> legs_;
   std::size_t leg_count_ = 0;
 };
@@ -97,6 +105,9 @@ class PathQuery {
                     const std::vector<TerrainRule>& terrain);
 
  private:
+  const Guide& guide_for(const Mesh& mesh, std::span<const float> costs);
+
+  std::vector<std::unique_ptr<Guide>> guides_;  // the latest used comes last
   MeshQuery mesh_query_;
   PathSearch path_search_;
   base::Vector<Place> sides_;

@@ -7,6 +7,25 @@
 
 namespace npc {
 
+namespace {
+
+constexpr std::uint64_t most_unguided_work = 2'000;
+constexpr std::size_t most_query_guides = 8;
+
+}  // namespace
+
+const nav::Guide& nav::PathQuery::guide_for(const Mesh& mesh, std::span<const float> costs) {
+  const auto known = std::ranges::find_if(guides_, [&](const auto& guide) { return guide->is_for(costs); });
+  if (known != guides_.end()) {
+    std::rotate(known, known + 1, guides_.end());
+  } else {
+    if (guides_.size() == most_query_guides) guides_.erase(guides_.begin());
+    guides_.push_back(std::make_unique<Guide>(mesh.original(), costs, std::span<const OffMeshConnection>()));
+    guides_.back()->build(UINT64_MAX);
+  }
+  return *guides_.back();
+}
+
 Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const Mesh* mesh, Point from, Point to,
                                   float radius, const std::vector<TerrainRule>& terrain) {
   const base::StandardFloatMode float_mode;
@@ -37,8 +56,15 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   const Destination end = mesh_query_.destination(*mesh, *place, goal, radius);
   const TerrainTable table = terrain_table(mesh, terrain);
   const auto search_to = [&](Place there) {
-    path_search_.start(*mesh, {*place, there, width_for(radius)}, radius, {table.costs, {}});
-    return path_search_.run(UINT64_MAX) == SearchStatus::Found && path_search_.finish(mesh_query_);
+    const SearchRequest request{*place, there, width_for(radius)};
+    path_search_.start(*mesh, request, radius, {table.costs});
+    // Short searches never use a guide, so that they need not wait for one, and give the same path with it or without.
+    SearchStatus status = path_search_.run(table.costs.empty() || !Guide::suits(*mesh) ? UINT64_MAX : most_unguided_work);
+    if (status == SearchStatus::Running) {
+      path_search_.start(*mesh, request, radius, {table.costs, nullptr, &guide_for(*mesh, table.costs)});
+      status = path_search_.run(UINT64_MAX);
+    }
+    return status == SearchStatus::Found && path_search_.finish(mesh_query_);
   };
   // A goal inside a wall may be equally near to several sides. The path goes to the one that is the shortest walk.
   sides_.assign(1, end.place);

@@ -1,8 +1,8 @@
-#include "crowd/unguarded.hpp"
-#include "snapshot/parts.hpp"
-#include "snapshot/working_tables.hpp"
+#include "crowd/planning/mesh_names.hpp"
 
-namespace npc::snapshot {
+#include "crowd/unguarded.hpp"
+
+namespace npc::crowd {
 namespace {
 
 enum class MeshPart : std::uint8_t { Triangle, Edge, Bottleneck };
@@ -36,44 +36,36 @@ std::optional<std::uint32_t> id_named(const nav::Mesh* mesh, MeshPart part, std:
 }
 
 template <class Visit>
-void for_each_mesh_id(behaviour::AgentStore& store, Visit visit) {
-  crowd::Crowd& crowd = store.crowd;
+void for_each_mesh_id(Crowd& crowd, Visit visit) {
   const nav::Mesh* mesh = crowd.mesh;
-  store.agent_ids.for_each([&](crowd::Slot slot) {
-    for (crowd::Gate& gate : unguarded(crowd.routes)[slot].gates) visit(mesh, MeshPart::Bottleneck, gate.bottleneck);
-    if (crowd::YieldState* yielding = crowd.avoidance_states[slot].yielding.edited())
+  for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+    if (!crowd.params[slot].present) continue;
+    for (Gate& gate : unguarded(crowd.routes)[slot].gates) visit(mesh, MeshPart::Bottleneck, gate.bottleneck);
+    if (YieldState* yielding = crowd.avoidance_states[slot].yielding.edited())
       visit(mesh, MeshPart::Bottleneck, yielding->passage);
-    if (mesh == nullptr) return;
+    if (mesh == nullptr) continue;
     visit(mesh, MeshPart::Triangle, crowd.boundaries[slot].triangle);
     for (nav::EdgeId& wall : crowd.boundaries[slot].walls) visit(mesh, MeshPart::Edge, wall);
-  });
-  for (crowd::Passages::Traffic& traffic : crowd.passages.stored())
-    visit(mesh, MeshPart::Bottleneck, traffic.bottleneck);
-  if (crowd.planner.suspended() == nav::none) return;
-  std::apply(
-      [&](auto&... member) {
-        (schema::for_each<nav::Place>(member,
-                                      [&](nav::Place& place, const schema::Spec&) {
-                                        visit(&mesh_to_search(crowd), MeshPart::Triangle, place.triangle);
-                                      }),
-         ...);
-      },
-      crowd.planner.stored_search());
+  }
+  for (Passages::Traffic& traffic : crowd.passages.stored()) visit(mesh, MeshPart::Bottleneck, traffic.bottleneck);
+  if (crowd.planner.suspended() == none) return;
+  crowd.planner.long_search().for_each_place(
+      [&](nav::Place& place) { visit(&mesh_to_search(crowd), MeshPart::Triangle, place.triangle); });
 }
 
 }  // namespace
 
-void list_mesh_names(behaviour::AgentStore& store, std::vector<std::uint64_t>& names) {
+void list_mesh_names(Crowd& crowd, std::vector<std::uint64_t>& names) {
   names.clear();
-  for_each_mesh_id(store, [&](const nav::Mesh* mesh, MeshPart part, std::uint32_t& id) {
+  for_each_mesh_id(crowd, [&](const nav::Mesh* mesh, MeshPart part, std::uint32_t& id) {
     names.push_back(lasting_name(mesh, part, id));
   });
 }
 
-bool apply_mesh_names(behaviour::AgentStore& store, std::span<const std::uint64_t> names) {
+bool apply_mesh_names(Crowd& crowd, std::span<const std::uint64_t> names) {
   std::size_t next = 0;
   bool fits = true;
-  for_each_mesh_id(store, [&](const nav::Mesh* mesh, MeshPart part, std::uint32_t& id) {
+  for_each_mesh_id(crowd, [&](const nav::Mesh* mesh, MeshPart part, std::uint32_t& id) {
     const std::optional<std::uint32_t> found = next < names.size() ? id_named(mesh, part, names[next++]) : std::nullopt;
     fits = fits && found;
     id = found.value_or(nav::none);
@@ -81,4 +73,4 @@ bool apply_mesh_names(behaviour::AgentStore& store, std::span<const std::uint64_
   return fits && next == names.size();
 }
 
-}  // namespace npc::snapshot
+}  // namespace npc::crowd

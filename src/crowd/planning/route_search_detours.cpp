@@ -1,7 +1,7 @@
-// The planner's further searches, for when a body, a door or a teleport is in the way of the plain path.
+// The route search's further searches, for when a body, a door or a teleport is in the way of the plain path.
 #include "base/vectors.hpp"
 #include "crowd/locomotion/ground.hpp"
-#include "crowd/planning/planner.hpp"
+#include "crowd/planning/route_search.hpp"
 #include "crowd/planning/progress.hpp"
 #include "crowd/unguarded.hpp"
 
@@ -21,7 +21,7 @@ constexpr double teleport_neighbourhood = 3;
 
 }  // namespace
 
-void Planner::list_blockers(const Crowd& crowd, Slot slot) {
+void RouteSearch::list_blockers(const Crowd& crowd, Slot slot) {
   const Vec position = crowd.bodies[slot].position;
   blocking_bodies_.clear();
   for (Slot other = 0; other < crowd.bodies.size(); ++other) {
@@ -33,7 +33,7 @@ void Planner::list_blockers(const Crowd& crowd, Slot slot) {
   blocking_bodies_.resize(std::min(blocking_bodies_.size(), most_discs));
 }
 
-void Planner::gather_blockers(const Crowd& crowd, Slot slot) {
+void RouteSearch::gather_blockers(const Crowd& crowd, Slot slot) {
   list_blockers(crowd, slot);
   for (const auto& entry : blocking_bodies_) {
     const Body& body = crowd.bodies[entry.second];
@@ -43,7 +43,7 @@ void Planner::gather_blockers(const Crowd& crowd, Slot slot) {
 }
 
 /// Leaves only the bodies to be gone round.
-void Planner::clear_detour() {
+void RouteSearch::clear_detour() {
   stage_ = Stage::Plain;
   before_barrier_ = {};
   barred_.clear();
@@ -53,27 +53,28 @@ void Planner::clear_detour() {
 }
 
 /// In metres of walking.
-double Planner::longest_detour(const Crowd& crowd) const {
+double RouteSearch::longest_detour(const Crowd& crowd) const {
   const bool is_limited =
-      crowd.bodies[current_].drive == Drive::Route && crowd.trips[current_].options.short_detours_only;
+      crowd.bodies[slot_].drive == Drive::Route && crowd.trips[slot_].options.short_detours_only;
   return is_limited ? short_way_ratio * distance(request_.from.position, request_.to.position) : infinity;
 }
 
 /// For a path that has been found: false if it is too long a detour. A trip whose plain way is as long loses its limit.
-bool Planner::accept_length(Crowd& crowd) {
+bool RouteSearch::accept_length(Crowd& crowd) {
   const double longest = longest_detour(crowd);
   if (longest == infinity) return true;
   double metres = 0;
   for (const nav::Leg& leg : path_search_.legs()) metres += length_of(leg.bends);
   if (metres <= longest) return true;
   if (is_detour()) return false;
-  unguarded(crowd.trips)[current_].options.short_detours_only = false;
+  unguarded(crowd.trips)[slot_].options.short_detours_only = false;
   return true;
 }
 
-void Planner::collect_barred(const Crowd& crowd) {
+void RouteSearch::collect_barred(const Crowd& crowd) {
+  overhead_ += crowd.barriers.all().size();
   for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
-    if (!crowd.barriers.bars(crowd.bodies[current_], current_, index)) continue;
+    if (!crowd.barriers.bars(crowd.bodies[slot_], slot_, index)) continue;
     const Barrier& barrier = crowd.barriers[index];
     barred_.push_back({barrier.line, barrier.height.value_or(0)});
     for (std::size_t end = 0; end < 2; ++end) {
@@ -85,17 +86,17 @@ void Planner::collect_barred(const Crowd& crowd) {
 }
 
 /// For a path that has been found: searches again if a door bars it. Returns whether it does.
-bool Planner::try_round_barriers(Crowd& crowd) {
-  const Body& body = crowd.bodies[current_];
+bool RouteSearch::try_round_barriers(Crowd& crowd) {
+  const Body& body = crowd.bodies[slot_];
   const bool is_first_path = barred_.empty() && shunned_.empty();
   if (!barred_.empty() || (stage_ == Stage::UpToBarrier && is_first_path)) return false;
   for (const nav::Leg& leg : path_search_.legs()) {
     const std::optional<nav::Place> stop =
-        crowd.barriers.first_stop(mesh_, body, current_, leg.from.triangle, leg.bends);
+        crowd.barriers.first_stop(mesh_, body, slot_, leg.from.triangle, leg.bends);
     if (!stop) continue;
     if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
     if (is_first_path) before_barrier_ = *stop;
-    if (body.drive == Drive::Route) unguarded(crowd.trips)[current_].stopped_by_barrier = true;
+    if (body.drive == Drive::Route) unguarded(crowd.trips)[slot_].stopped_by_barrier = true;
     collect_barred(crowd);
     start_search(crowd);
     return true;
@@ -103,7 +104,7 @@ bool Planner::try_round_barriers(Crowd& crowd) {
   return false;
 }
 
-bool Planner::is_door_before(const Crowd& crowd, const TeleportMeeting& meeting) {
+bool RouteSearch::is_door_before(const Crowd& crowd, const TeleportMeeting& meeting) {
   const nav::Leg& leg = path_search_.legs().front();
   base::Vector<nav::Bend>& way = way_to_teleport_;
   way.assign(1, {leg.from.position, 0});
@@ -113,19 +114,19 @@ bool Planner::is_door_before(const Crowd& crowd, const TeleportMeeting& meeting)
     if (left > 0) way.push_back({from + no_longer_than(to - from, left), 0});
     left -= distance(from, to);
   });
-  return crowd.barriers.first_stop(mesh_, crowd.bodies[current_], current_, leg.from.triangle, way).has_value();
+  return crowd.barriers.first_stop(mesh_, crowd.bodies[slot_], slot_, leg.from.triangle, way).has_value();
 }
 
 /// Whether the goal can be walked to from a teleport's exit, for less than `most_cost`. This keeps bodies from
 /// going round in circles: with a finite cost the exit is nearer to the goal than the entrance, and with an infinite
 /// one the way on must meet no teleport.
-bool Planner::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost) {
-  const Body& body = crowd.bodies[current_];
-  const MoveTarget& target = crowd.trips[current_].target;
+bool RouteSearch::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost) {
+  const Body& body = crowd.bodies[slot_];
+  const MoveTarget& target = crowd.trips[slot_].target;
   // A body that does not fit at the exit just walks on.
   const std::optional<nav::Place> exit = crowd.mesh_query.start(*mesh_, crowd.teleports[teleport].exit, radius_);
   const nav::Place from = exit.value_or(request_.from);
-  islands_by_connections(*mesh_, from, request_.width, connections_, exit_islands_);
+  list_islands(*mesh_, from, radius_, connections_.get(), exit_islands_);
   const Spot goal = reaches_goal_ ? Spot{request_.to.position, height_at(*mesh_, request_.to)} : target.goal;
   const nav::Destination end =
       crowd.mesh_query.destination(*mesh_, from, goal, radius_, target.stop_within, exit_islands_);
@@ -134,14 +135,14 @@ bool Planner::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost) {
     return !reaches_goal_ && distance(end.place.position, goal.ground) + least_teleport_gain <
                                  distance(request_.to.position, goal.ground);
   exit_search_.start(*mesh_, {from, end.place, request_.width, most_cost}, radius_,
-                     {terrain_costs(crowd, current_), connections_});
+                     filter(crowd));
   if (exit_search_.run(UINT64_MAX) != nav::SearchStatus::Found || !exit_search_.finish(crowd.mesh_query) ||
       exit_search_.ends_short() || exit_search_.cost() >= most_cost)
     return false;
   exit_meetings_.clear();
   for (const nav::Leg& leg : exit_search_.legs()) {
-    if (crowd.barriers.first_stop(mesh_, body, current_, leg.from.triangle, leg.bends)) return false;
-    if (most_cost == infinity) list_meetings(crowd, current_, leg.from.triangle, leg.bends, exit_meetings_);
+    if (crowd.barriers.first_stop(mesh_, body, slot_, leg.from.triangle, leg.bends)) return false;
+    if (most_cost == infinity) list_meetings(crowd, slot_, leg.from.triangle, leg.bends, exit_meetings_);
   }
   return std::all_of(exit_meetings_.begin(), exit_meetings_.end(),
                      [&](const TeleportMeeting& meeting) { return !exit && meeting.index == teleport; });
@@ -149,12 +150,12 @@ bool Planner::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost) {
 
 /// For a path that has been found: searches again if it meets a teleport or a door that the body has to go round.
 /// Returns whether it does.
-bool Planner::try_detour(Crowd& crowd) {
+bool RouteSearch::try_detour(Crowd& crowd) {
   if (stage_ == Stage::ThroughTeleport) return false;
-  const bool is_on_trip = crowd.bodies[current_].drive == Drive::Route;
+  const bool is_on_trip = crowd.bodies[slot_].drive == Drive::Route;
   meetings_.clear();
   for (const nav::Leg& leg : path_search_.legs()) {
-    list_meetings(crowd, current_, leg.from.triangle, leg.bends, meetings_);
+    list_meetings(crowd, slot_, leg.from.triangle, leg.bends, meetings_);
     const bool may_take_one = is_on_trip && &leg == path_search_.legs().data() && shunned_.empty() &&
                               stage_ != Stage::UpToBarrier && !meetings_.empty() && meetings_.front().goes_in;
     if (!may_take_one || is_door_before(crowd, meetings_.front())) continue;
@@ -173,13 +174,13 @@ bool Planner::try_detour(Crowd& crowd) {
   if (meetings_.empty()) return false;
   if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
   if (barred_.empty() && shunned_.empty()) before_barrier_ = meetings_.front().stop;
-  if (is_on_trip) unguarded(crowd.trips)[current_].stopped_by_barrier = true;
-  const Spot here = spot_of(crowd.bodies[current_]);
+  if (is_on_trip) unguarded(crowd.trips)[slot_].stopped_by_barrier = true;
+  const Spot here = spot_of(crowd.bodies[slot_]);
   for (const TeleportMeeting& meeting : meetings_) {
     // A wide teleport is often a row of small ones. Finding them one by one would take a search each.
     const base::Box nearby = grown(crowd.teleports[meeting.index].area().bounds(), teleport_neighbourhood);
     for (const std::uint32_t index : crowd.teleports.near(nearby)) {
-      if (shuns(crowd, current_, index, here)) base::sorted_insert(shunned_, index);
+      if (shuns(crowd, slot_, index, here)) base::sorted_insert(shunned_, index);
     }
     base::sorted_insert(shunned_, meeting.index);
   }
@@ -188,7 +189,7 @@ bool Planner::try_detour(Crowd& crowd) {
 }
 
 /// With no way round a teleport, the way through it may still lead to the goal.
-bool Planner::try_through_teleport(Crowd& crowd) {
+bool RouteSearch::try_through_teleport(Crowd& crowd) {
   if (stage_ != Stage::RoundBarriers || teleport_ahead_ == none || body_discs_ > 0 ||
       longest_detour(crowd) != infinity || !leads_on(crowd, teleport_ahead_, infinity))
     return false;
@@ -200,10 +201,10 @@ bool Planner::try_through_teleport(Crowd& crowd) {
   return true;
 }
 
-bool Planner::try_up_to_barrier(Crowd& crowd) {
+bool RouteSearch::try_up_to_barrier(Crowd& crowd) {
   const bool was_detour = !barred_.empty() || !shunned_.empty();
   if (stage_ == Stage::Plain || !was_detour || before_barrier_.triangle == none || body_discs_ > 0 ||
-      crowd.trips[current_].options.all_or_nothing || crowd.bodies[current_].drive != Drive::Route)
+      crowd.trips[slot_].options.all_or_nothing || crowd.bodies[slot_].drive != Drive::Route)
     return false;
   const nav::Place stop{before_barrier_.position,
                         nav::locate_from(*mesh_, before_barrier_.triangle, before_barrier_.position)};
