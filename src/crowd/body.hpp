@@ -53,6 +53,7 @@ struct Body {
   bool moved_by_host = false;
   bool in_traversal = false;  ///< See `Traversal`.
   bool uses_terrain = false;  ///< It has a rule for some kind of terrain that is on the map.
+  nav::TerrainKind terrain = 0;  ///< What `speed_factor` is for, if it does.
 };
 
 /// A body's settings, which the game chooses.
@@ -85,6 +86,7 @@ struct LocalBoundary {
   float known_radius = 0;  ///< Metres from the anchor within which there are no other walls than these.
   float free_radius = 0;   ///< Metres from the anchor within which there are no walls at all.
   std::array<nav::EdgeId, cached_walls> walls{none, none, none};
+  std::uint32_t facet = none;  ///< Of a surface: the one that it was last on.
 };
 
 /// A corner that a route goes round.

@@ -12,19 +12,11 @@ Segment side_of_facet(const Facet& facet, std::size_t index) {
   return {facet.corners[index], facet.corners[(index + 1) % 3]};
 }
 
-bool holds(const Facet& facet, Vec point) {
-  for (std::size_t i = 0; i < 3; ++i) {
-    const Segment side = side_of_facet(facet, i);
-    if (cross(side.to - side.from, point - side.from) < 0) return false;
-  }
-  return true;
-}
-
 /// Visits the corners of the part of a facet that is within a box.
 template <class Visit>
 void for_each_corner_within(const Facet& facet, Box box, Visit visit) {
   for (const Vec corner : {box.low, Vec{box.high.x, box.low.y}, box.high, Vec{box.low.x, box.high.y}}) {
-    if (holds(facet, corner)) visit(corner);
+    if (facet.holds(corner)) visit(corner);
   }
   for (std::size_t i = 0; i < 3; ++i) {
     const Segment side = side_of_facet(facet, i);
@@ -50,7 +42,7 @@ void for_each_corner_within(const Facet& facet, Box box, Visit visit) {
 }  // namespace
 
 Vec Facet::nearest_to(Vec point) const {
-  if (holds(*this, point)) return point;
+  if (holds(point)) return point;
   Vec nearest = corners[0];
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec on_side = nearest_on(side_of_facet(*this, i), point);
@@ -85,13 +77,19 @@ DetailMesh::DetailMesh(Box bounds, std::span<const Facet> facets, std::span<cons
     for_each_bin(facets[facet].box(), [&](std::uint32_t bin) { entries_[--first_[bin]] = facet; });
 }
 
-float DetailMesh::height_at(std::span<const Facet> facets, Vec point) const {
-  const Facet* best = nullptr;
-  for_each_in({point, point}, [&](std::uint32_t index) {
-    if (best == nullptr && holds(facets[index], point)) best = &facets[index];
+std::uint32_t DetailMesh::facet_at(std::span<const Facet> facets, Vec point) const {
+  std::uint32_t found = UINT32_MAX;
+  for_each_bin({point, point}, [&](std::uint32_t bin) {
+    for (std::uint32_t i = first_[bin]; i < first_[bin + 1] && found == UINT32_MAX; ++i) {
+      if (facets[entries_[i]].holds(point)) found = entries_[i];
+    }
   });
-  if (best != nullptr) return best->height_at(point);
+  return found;
+}
 
+float DetailMesh::height_at(std::span<const Facet> facets, Vec point) const {
+  if (const std::uint32_t index = facet_at(facets, point); index != UINT32_MAX) return facets[index].height_at(point);
+  const Facet* best = nullptr;
   double nearest = infinity;
   const auto consider = [&](std::uint32_t index) {
     const double gap_squared = length_squared(facets[index].nearest_to(point) - point);

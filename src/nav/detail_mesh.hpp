@@ -15,6 +15,12 @@ struct Facet {
   std::array<float, 3> heights{};
 
   [[nodiscard]] Box box() const { return joined(joined(Box{corners[0], corners[0]}, corners[1]), corners[2]); }
+  [[nodiscard]] bool holds(Vec point) const {
+    const Vec a = corners[0] - point;
+    const Vec b = corners[1] - point;
+    const Vec c = corners[2] - point;
+    return std::min({cross(a, b), cross(b, c), cross(c, a)}) >= 0;
+  }
   /// The nearest point of the triangle, seen from above.
   [[nodiscard]] Vec nearest_to(Vec point) const;
   /// The height of its plane, at any point.
@@ -31,6 +37,8 @@ class DetailMesh {
 
   /// The height of the facet that covers a point, or of a nearby facet if none does.
   [[nodiscard]] float height_at(std::span<const Facet> facets, Vec point) const;
+  /// The index of the facet that covers a point, or `UINT32_MAX`.
+  [[nodiscard]] std::uint32_t facet_at(std::span<const Facet> facets, Vec point) const;
   /// Whether some of the ground in a box lies between two heights.
   [[nodiscard]] bool has_floor_in(std::span<const Facet> facets, Box box, float bottom, float top) const;
 

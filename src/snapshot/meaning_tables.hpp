@@ -37,7 +37,8 @@ template <> inline constexpr auto table<crowd::Body> = [] {
       field(6, "pace", &T::pace, as::pace), field(7, "radius", &T::radius, as::body_radius),
       field(8, "look", &T::look, as::unit_vector), field(9, "height", &T::height, as::in_world),
       field(10, "drive", &T::drive, as::enumerator(crowd::Drive::Line)), field(11, "moved_by_host", &T::moved_by_host))
-      .besides(&T::max_turn, &T::progress, &T::speed_factor, &T::climb, &T::in_traversal, &T::uses_terrain);
+      .besides(&T::max_turn, &T::progress, &T::speed_factor, &T::climb, &T::in_traversal, &T::uses_terrain,
+               &T::terrain);
 }();
 template <> inline constexpr auto table<crowd::BodyParams> = [] {
   using T = crowd::BodyParams;

@@ -40,7 +40,7 @@ void transfer_working_body(Io& io, behaviour::AgentStore& store, Slot slot) {
   io.value("speed_factor", body.speed_factor, as::between(0.04, 10));
   io.value("climb", body.climb, as::ground);
   transfer_each(io, "a body",
-                std::tie(body.progress, trip.serial, trip.planned_at, trip.remaining, trip.wants_plan,
+                std::tie(body.progress, body.terrain, trip.serial, trip.planned_at, trip.remaining, trip.wants_plan,
                          trip.avoid_blockers, trip.goal_has_moved, trip.thrown, unguarded(crowd.routes)[slot],
                          crowd.avoidance_states[slot], crowd.views[slot], crowd.poses[slot],
                          crowd.skippable_scans[slot], crowd.two_way[slot], store.agent_ids[slot].ever_targeted));

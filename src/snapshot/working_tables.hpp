@@ -20,13 +20,15 @@ template <> inline constexpr auto table<nav::ClosedLine> = record("ClosedLine",
 template <> inline constexpr auto table<nav::SearchRequest> = [] {
   using T = nav::SearchRequest;
   return record("SearchRequest", field(1, "from", &T::from), field(2, "to", &T::to),
-      field(3, "width", &T::width, as::width), field(4, "is_weighted", &T::is_weighted))
+      field(3, "width", &T::width, as::width), field(4, "is_weighted", &T::is_weighted),
+      field(5, "detour_share", &T::detour_share, as::between(0, 1)))
       .besides(&T::longest, &T::reuses_paths, &T::is_nearly_straight);
 }();
 template <> inline constexpr auto table<crowd::LocalBoundary> = [] {
   using T = crowd::LocalBoundary;
   return record("LocalBoundary", field(1, "anchor", &T::anchor), field(2, "known_radius", &T::known_radius, as::amount),
-      field(3, "free_radius", &T::free_radius, as::amount)).besides(&T::triangle, &T::walls);
+      field(3, "free_radius", &T::free_radius, as::amount), field(4, "facet", &T::facet))
+      .besides(&T::triangle, &T::walls);
 }();
 template <> inline constexpr auto table<crowd::RouteBend> = [] {
   using T = crowd::RouteBend;

@@ -3,6 +3,7 @@
 #include "behaviour/runtime/scheduler.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "nav/map_data.hpp"
+#include "crowd/avoidance/parting.hpp"
 #include "crowd/locomotion/detail.hpp"
 #include "objects/access.hpp"
 #include "objects/items.hpp"
@@ -85,6 +86,7 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
     const Placement beside = clear_of_others(store.crowd, slot, placement, {.others = others});
     relocate(store.crowd, slot, beside.place, beside.height);
   }
+  part_from_heap(store.crowd, slot);
   objects::set_senses(store, slot, def.senses);
   behaviour::set_reactions({store, slot}, def.reactions);
   objects::appear_in_zones(store, slot);

@@ -91,6 +91,13 @@ struct Cue {
   float range = -1;         ///< Metres from the subject, an agent, within which it is heard; -1 is everywhere.
 };
 
+/// Who has asked to be told at once of the removal of what. It is made at the first removal after a step.
+struct RemovalIndex {
+  bool is_made = false;
+  base::Vector<std::pair<std::uint64_t, Slot>> by_target;  ///< Sorted by the value of the target's id.
+  base::Vector<Slot> later;                                ///< Those who have asked since.
+};
+
 struct AgentStore : objects::ObjectStore {
   using ObjectStore::ObjectStore;
 
@@ -113,6 +120,12 @@ struct AgentStore : objects::ObjectStore {
   base::NotCopied<base::Vector<Event>> answering;
   base::NotCopied<base::Vector<Cue>> cues;
   base::NotCopied<base::Vector<Slot>> listeners;
+  RemovalIndex removal_index;
+
+  void set_next_tick(Slot slot, Step step) {
+    next_ticks[slot] = step;
+    if (step == 0 && removal_index.is_made) removal_index.later.push_back(slot);
+  }
   base::NotCopied<base::Vector<std::pair<AgentId, std::size_t>>> events_by_agent;
 };
 

@@ -13,6 +13,17 @@ void tick(Actor actor) {
   carry_on(actor, actor.mind().task->on_tick(actor));
 }
 
+/// 0 for a target that is no id.
+std::uint64_t id_value_of(const Target& target) {
+  return target.visit([](const auto& held) -> std::uint64_t {
+    if constexpr (requires { held.value; }) {
+      return held.value;
+    } else {
+      return 0;
+    }
+  });
+}
+
 /// They lie far apart in memory, so their records are asked for ahead, and then what those point to.
 std::uint32_t tick_each(AgentStore& store, std::span<const Slot> due) {
   constexpr std::size_t lead = 3;
@@ -36,6 +47,7 @@ std::uint32_t tick_each(AgentStore& store, std::span<const Slot> due) {
 std::uint32_t tick_due_tasks(AgentStore& store) {
   // Most are not due, so they are passed over in blocks, with no branch for each.
   constexpr Slot block = 32;
+  store.removal_index.is_made = false;
   const Step now = store.crowd.now;
   const auto slots = static_cast<Slot>(store.next_ticks.size());
   std::array<Slot, std::size_t{8} * block> due;
@@ -72,9 +84,23 @@ void report_body_change(Actor actor) {
 }
 
 void report_removal(AgentStore& store, const Target& removed) {
-  for (Slot slot = 0; slot < store.next_ticks.size(); ++slot) {
-    if (store.next_ticks[slot] == 0 && store.minds[slot].task->target() == removed && store.agent_ids[slot].alive)
-      tick({store, slot});
+  RemovalIndex& index = store.removal_index;
+  constexpr std::size_t most_later = 256;
+  if (!std::exchange(index.is_made, true) || index.later.size() > most_later) {
+    index.by_target.clear();
+    index.later.clear();
+    for (Slot slot = 0; slot < store.next_ticks.size(); ++slot) {
+      if (store.next_ticks[slot] == 0) index.by_target.emplace_back(id_value_of(store.minds[slot].task->target()), slot);
+    }
+    std::sort(index.by_target.begin(), index.by_target.end());
+  }
+  base::Vector<Slot> concerned = index.later;
+  for (auto entry = std::lower_bound(index.by_target.begin(), index.by_target.end(), std::pair(id_value_of(removed), Slot{0}));
+       entry != index.by_target.end() && entry->first == id_value_of(removed); ++entry)
+    concerned.push_back(entry->second);
+  base::sort_unique(concerned);
+  for (const Slot slot : concerned) {
+    if (store.next_ticks[slot] == 0 && store.minds[slot].task->target() == removed) tick({store, slot});
   }
 }
 

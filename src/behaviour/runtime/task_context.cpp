@@ -6,7 +6,7 @@ base::Random& TaskContext::random() const { return actor_of(*this).mind().random
 
 Step TaskContext::next_tick() const { return actor_of(*this).store.next_ticks[slot_]; }
 
-void TaskContext::tick_at(Step step) const { actor_of(*this).store.next_ticks[slot_] = step; }
+void TaskContext::tick_at(Step step) const { actor_of(*this).store.set_next_tick(slot_, step); }
 
 Step TaskContext::next_attack() const { return actor_of(*this).agenda().next_attack; }
 

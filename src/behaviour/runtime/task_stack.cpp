@@ -33,7 +33,7 @@ constexpr Traits<PauseTask> pause_traits{
 
 void set_task(Actor actor, Task task, Step next_tick) {
   actor.mind().task = std::move(task);
-  actor.store.next_ticks[actor.slot] = next_tick;
+  actor.store.set_next_tick(actor.slot, next_tick);
   if (Agenda* agenda = actor.mind().agenda.edited()) agenda->patience = {};
   note_behaviour(actor);
 }

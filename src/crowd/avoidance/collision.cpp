@@ -16,11 +16,26 @@ namespace {
 constexpr double separation_pace = 1;
 // Bodies that overlap by more than this many radii do not limit each other, or none could leave a heap.
 constexpr double heap_depth = 0.25;
+// A body backs away from this many of those at most.
+constexpr std::uint32_t most_in_heap = 12;
 
 /// The direction in which to separate two bodies on the same point. Each gets the opposite of the other's.
 Vec separation_direction(Slot from, Slot to) {
   base::Random random = base::Random::stream(std::min(from, to), std::max(from, to));
   return base::direction_at(random.between(-base::pi, base::pi)) * (from < to ? 1 : -1);
+}
+
+/// Leaves out all but a few of those that the body is deep inside, which set it no limit anyway.
+void thin_out_heap(const Crowd& crowd, Worker& worker, Slot slot) {
+  const float radius = crowd.bodies[slot].radius;
+  const auto deep = std::partition(worker.ranked.begin(), worker.ranked.end(), [&](const auto& entry) {
+    return entry.first - radius - crowd.views[entry.second].radius > -heap_depth * radius;
+  });
+  if (worker.ranked.end() - deep <= static_cast<std::ptrdiff_t>(most_in_heap)) return;
+  // Each takes those that follow it, so that they do not all back away from the same few.
+  const auto end = deep + most_in_heap;
+  std::nth_element(deep, end, worker.ranked.end(), [slot](const auto& a, const auto& b) { return a.second - slot < b.second - slot; });
+  worker.ranked.erase(end, worker.ranked.end());
 }
 
 enum class Round : bool { First, Second };
@@ -35,6 +50,7 @@ Vec limit_by_bodies(Crowd& crowd, Worker& worker, Slot slot, double step_length,
   worker.ranked.clear();
   for_each_near(crowd, worker, slot, position, body.radius + 2 * step_length,
                 [&](Slot other, Vec offset) { worker.ranked.emplace_back(length(offset), other); });
+  if (worker.ranked.size() > most_in_heap) thin_out_heap(crowd, worker, slot);
   // The order of the limits affects the last bits of the move, so it must not depend on the grid.
   if (worker.ranked.size() > 1) std::sort(worker.ranked.begin(), worker.ranked.end());
   for (const auto& entry : worker.ranked) {

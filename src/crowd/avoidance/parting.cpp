@@ -6,8 +6,8 @@
 namespace npc::crowd {
 namespace {
 
-// Discs that the searches for free places may look at in a simulated second. That parts 500 bodies in about two.
-constexpr std::uint64_t parting_work_per_second = 6'000'000;
+// Discs that the searches for free places may look at in a simulated second. That parts 500 bodies in about three.
+constexpr std::uint64_t parting_work_per_second = 4'000'000;
 // Seconds without moving after which a body gives up on its place, as when a door has been locked in its way.
 constexpr float parting_patience = 3;
 
@@ -34,6 +34,18 @@ HeapRole heap_role(Crowd& crowd, Slot slot) {
   return leaving > 0 ? HeapRole::Stays : HeapRole::Outside;
 }
 
+void take_role(Crowd& crowd, Slot slot, HeapRole role) {
+  YieldState& yielding = crowd.avoidance_states[slot].yielding.edit();
+  // Free places are so close together that bodies which insisted on theirs would keep displacing each other.
+  yielding.packed = true;
+  if (role == HeapRole::Stays) return;
+  const Body& body = crowd.bodies[slot];
+  if (!yielding.has_post) yielding.post_facing = is_zero(body.look) ? body.facing : body.look;
+  yielding.has_post = false;
+  yielding.is_parting = true;
+  crowd.parting.insert(slot);
+}
+
 void start_parting(Crowd& crowd) {
   const std::size_t before = crowd.parting.size();
   // From the highest slot down, so that of those on one point it is usually the first comer who stays.
@@ -43,15 +55,7 @@ void start_parting(Crowd& crowd) {
       const Slot slot = overlapping[i];
       const HeapRole role = heap_role(crowd, slot);
       if (role == HeapRole::Outside) continue;
-      YieldState& yielding = crowd.avoidance_states[slot].yielding.edit();
-      // Free places are so close together that bodies which insisted on theirs would keep displacing each other.
-      yielding.packed = true;
-      if (role == HeapRole::Stays) continue;
-      const Body& body = crowd.bodies[slot];
-      if (!yielding.has_post) yielding.post_facing = is_zero(body.look) ? body.facing : body.look;
-      yielding.has_post = false;
-      yielding.is_parting = true;
-      crowd.parting.insert(slot);
+      take_role(crowd, slot, role);
     }
     overlapping.clear();
   }
@@ -91,6 +95,21 @@ void give_up_if_stalled(Crowd& crowd, Slot slot) {
 }
 
 }  // namespace
+
+void part_from_heap(Crowd& crowd, Slot slot) {
+  constexpr std::ptrdiff_t least_heap = 4;
+  const Body& body = crowd.bodies[slot];
+  if (!crowd.collides(slot) || crowd.views[slot].unyielding || crowd.params[slot].walk_speed == 0) return;
+  base::Vector<Slot>& near = crowd.free_place.slots;
+  crowd.grid.list_roughly(crowd.views, crowd.params.all(), body.position, 0, near);
+  const auto covers_it = [&](Slot other) {
+    return crowd.collide(slot, other) && crowd.are_level(slot, other) &&
+           distance(crowd.bodies[other].position, body.position) < crowd.bodies[other].radius;
+  };
+  if (std::ranges::count_if(near, covers_it) < least_heap) return;
+  take_role(crowd, slot, HeapRole::Leaves);
+  wake(crowd, slot);
+}
 
 void part_heaps(Crowd& crowd) {
   if (looks_for_heaps(crowd)) start_parting(crowd);

@@ -13,6 +13,9 @@ inline bool looks_for_heaps(const Crowd& crowd) {
   return crowd.now % (look_every * crowd.scan_period) == 0;
 }
 
+/// Starts a body that has just been added parting, if it is on top of several others. A heap of solid bodies would cost
+/// the square of their number in each step.
+void part_from_heap(Crowd& crowd, Slot slot);
 /// Starts those listed bodies parting that need to, and gives places to as many as the step's budget allows.
 void part_heaps(Crowd& crowd);
 

@@ -34,6 +34,7 @@ void step_for_host(Crowd& crowd, Slot slot, nav::Place place, float height) {
   body.position = place.position;
   body.height = height;
   crowd.boundaries[slot].triangle = place.triangle;
+  crowd.boundaries[slot].facet = none;
   if (body.uses_terrain) update_speed_factor(crowd, slot);
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   avoidance.forget(&YieldState::has_post);

@@ -114,6 +114,7 @@ bool stride(Crowd& crowd, Slot slot) {
   body.position = place.position;
   if (crowd.has_floors()) body.height = height_or(crowd.mesh, place, body.height);
   crowd.boundaries[slot].triangle = place.triangle;
+  crowd.boundaries[slot].facet = none;
   if (body.uses_terrain) update_speed_factor(crowd, slot);
   unguarded(crowd.trips)[slot].remaining = static_cast<float>(course.remaining);
   if (!is_zero(course.heading)) body.facing = body.look = course.heading;

@@ -21,6 +21,7 @@ bool leads_onto_ban(const nav::Mesh& mesh, std::span<const float> costs, nav::Ed
 void update_speed_factor_at(Crowd& crowd, Slot slot, nav::TriangleId triangle) {
   const std::vector<float>& speeds = table_of(crowd, slot).speeds;
   const float factor = speeds.empty() || triangle == none ? 1 : speeds[crowd.mesh->triangles[triangle].terrain];
+  unguarded(crowd.bodies)[slot].terrain = triangle == none ? 0 : crowd.mesh->triangles[triangle].terrain;
   if (crowd.bodies[slot].speed_factor != factor) change_course(crowd, slot).body.speed_factor = factor;
 }
 
@@ -34,13 +35,18 @@ void follow_ground(Crowd& crowd, Slot slot) {
   if (was.triangle == none) return;
   // A long step is traced through the mesh, since its end alone cannot tell a ramp from the floor beside it.
   nav::Place place{body.position, was.triangle};
-  if (!is_inside(*crowd.mesh, place))
+  LocalBoundary& boundary = crowd.boundaries[slot];
+  if (!is_inside(*crowd.mesh, place)) {
     place = crowd.has_floors() ? place_along(*crowd.mesh, was, body.position) : place_of(crowd, slot);
-  if (place.triangle == none) return;
-  crowd.boundaries[slot].triangle = place.triangle;
-  const float before = std::exchange(body.height, height_at(*crowd.mesh, place));
-  body.climb = body.height - before;
-  if (body.uses_terrain) update_speed_factor_at(crowd, slot, place.triangle);
+    if (place.triangle == none) return;
+    boundary.triangle = place.triangle;
+  }
+  if (crowd.has_floors()) {
+    const float before = std::exchange(body.height, height_near(*crowd.mesh, place, boundary.facet));
+    body.climb = body.height - before;
+  }
+  if (body.uses_terrain && crowd.mesh->triangles[place.triangle].terrain != body.terrain)
+    update_speed_factor_at(crowd, slot, place.triangle);
 }
 
 void update_speed_factor(Crowd& crowd, Slot slot) {

@@ -13,6 +13,9 @@ namespace {
 
 // What a plan costs besides its search.
 constexpr std::uint64_t work_per_plan = 90;
+// See `nav::SearchRequest`.
+constexpr float detour_share = 0.005F;
+constexpr float hurried_detour_share = 0.02F;
 
 /// Tells the queue at a link of a route that ends there. A body that was in that queue keeps its place.
 void approach_link(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::span<const nav::Leg> legs) {
@@ -139,7 +142,8 @@ void RouteSearch::begin(Crowd& crowd, Slot slot, bool is_weighted) {
               .to = end.place,
               .width = nav::width_for(radius),
               .reuses_paths = true,
-              .is_weighted = is_weighted};
+              .is_weighted = is_weighted,
+.detour_share = is_weighted ? hurried_detour_share : detour_share};
   if (body.drive == Drive::Route && (trip.options.over_low_wall != OverLowWall::LastResort || !nearest_is_goal_ ||
                                      is_in_wall(*mesh_, goal, nearest_)))
     find_sides(crowd);

@@ -15,6 +15,14 @@ inline float height_at(const Mesh& mesh, Place place) {
   return mesh.layout->height_in(mesh.triangles[place.triangle].chunk, place.position);
 }
 
+/// The same on a surface, for something that has moved over the floor from that facet, or from `none`. Updates that.
+inline float height_near(const Mesh& mesh, Place place, std::uint32_t& facet) {
+  const std::vector<Facet>& facets = mesh.layout->facets;
+  if (facet >= facets.size() || !facets[facet].holds(place.position))
+    facet = mesh.layout->chunks[mesh.triangles[place.triangle].chunk].detail_mesh.facet_at(facets, place.position);
+  return facet != none ? facets[facet].height_at(place.position) : height_at(mesh, place);
+}
+
 /// The height of a body at a place. On an open plane, and off the map, that is up to the game.
 inline float height_or(const Mesh* mesh, Place place, float otherwise) {
   const bool is_known = mesh != nullptr && place.triangle != none && mesh->layout->shape != Layout::Shape::OpenPlane;

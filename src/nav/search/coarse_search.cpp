@@ -5,11 +5,12 @@ namespace {
 
 // The share by which a guided search overrates the rest of the way, and the same for a weighted one. Many ways through
 // the points cost nearly the same, and their zigzags hide more than this.
-#define guided_excess TUNE(GE, 0.05)
-#define weighted_guided_excess TUNE(WE, 0.1)
+constexpr float guided_excess = 0.05F;
+constexpr float weighted_guided_excess = 0.2F;
 // Metres. A path that cannot reach its goal ends at least this far from banned ground.
 constexpr double ban_margin = 0.05;
 
+constexpr std::uint32_t most_in_row = EdgePoints::most;
 constexpr std::uint32_t start_node = 0;
 constexpr std::uint32_t goal_node = 1;
 
@@ -20,7 +21,7 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   for (const Node& node : nodes_) {
     if (node.connection != none) landings_[node.connection] = none;
   }
-  for (const EdgeId edge : listed_edges_) rows_[edge] = {};
+  for (const EdgeId edge : listed_edges_) rows_[edge] = 0;
   listed_edges_.clear();
   mesh_ = &mesh;
   blockers_ = blockers;
@@ -48,7 +49,7 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   weight_ = 1;
   if (filter.guide != nullptr) {
     goal_costs_ = filter.guide->at(mesh, request.to);
-    weight_ += (float)(request.is_weighted ? weighted_guided_excess : guided_excess);
+    weight_ += request.is_weighted ? weighted_guided_excess : guided_excess;
   }
   turns_.clear();
   for (const Place& place : blockers != nullptr ? blockers->way_points() : std::span<const Place>()) {
@@ -61,8 +62,9 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
 }
 
 /// Makes an edge's nodes on first use.
-CoarseSearch::Row CoarseSearch::row_on(EdgeId entered) {
-  if (rows_[entered].end != 0) return rows_[entered];
+CoarseSearch::Row CoarseSearch::row_on(EdgeId entered, EdgeId twin) {
+  const EdgeId name = std::min(entered, twin);
+  if (rows_[name] != 0) return {rows_[name] / most_in_row, rows_[name] / most_in_row + rows_[name] % most_in_row + 1};
   const EdgePoints points(*mesh_, entered);
   const auto first = static_cast<std::uint32_t>(nodes_.size());
   const auto [known, is_backwards] =
@@ -72,11 +74,9 @@ CoarseSearch::Row CoarseSearch::row_on(EdgeId entered) {
     node.position = points[i];
     if (known != nullptr) node.to_go = Guide::least_between(known[is_backwards ? points.count - 1 - i : i], goal_costs_);
   }
-  for (const EdgeId half : {entered, mesh_->twin(entered)}) {
-    rows_[half] = {first, first + points.count};
-    listed_edges_.push_back(half);
-  }
-  return rows_[entered];
+  rows_[name] = first * most_in_row + points.count - 1;
+  listed_edges_.push_back(name);
+  return {first, first + points.count};
 }
 
 std::uint32_t CoarseSearch::landing_of(std::uint32_t connection) {
@@ -155,12 +155,13 @@ void CoarseSearch::expand(std::uint32_t index) {
       continue;
     }
     const EdgeId beyond = mesh_->twin(edge);
-    const Row row = row_on(beyond);
+    const Row row = row_on(beyond, edge);
     for (std::uint32_t node = row.first; node < row.end; ++node) {
       Node& next = nodes_[node];
       const auto cost = static_cast<float>(at.cost + price * distance(at.position, next.position));
       if (cost >= next.cost || next.is_done || is_closed(at, next.position)) continue;
       next.entered = beyond;
+      base::prefetch(&mesh_->triangles[triangle_of(beyond)]);
       open(node, index, cost);
     }
     ++work_;

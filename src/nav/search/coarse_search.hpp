@@ -52,7 +52,7 @@ class CoarseSearch {
     std::uint32_t end = 0;
   };
 
-  Row row_on(EdgeId entered);
+  Row row_on(EdgeId entered, EdgeId twin);
   std::uint32_t landing_of(std::uint32_t connection);
   void open(std::uint32_t index, std::uint32_t from, float cost);
   void track_nearest(std::uint32_t from, Vec point);
@@ -79,7 +79,7 @@ class CoarseSearch {
   base::Vector<Node> nodes_;  // the start, the goal, way points, and then landings and points on edges as they are met
   base::PriorityQueue queue_;
   base::Vector<EdgeId> listed_edges_;
-  base::Vector<Row> rows_;  // for each half-edge
+  base::Vector<std::uint32_t> rows_;  // for the lower half of each edge: its first node and their number, packed, or 0
   base::Vector<std::uint32_t> landings_;    // for each connection
   base::Vector<std::pair<TriangleId, std::uint32_t>> turns_;  // the nodes of the blockers' way points
 };

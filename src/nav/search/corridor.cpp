@@ -8,6 +8,7 @@ constexpr double least_inset = 0.05;
 // Metres to which a crossing is placed, and of cost that is given up for one turn fewer.
 constexpr double crossing_tolerance = 0.1;
 constexpr double cost_of_turn = 0.02;
+constexpr int refracting_rounds = 2;
 
 }  // namespace
 
@@ -136,7 +137,7 @@ void Corridor::straighten(const Mesh& mesh, const QueryFilter& filter, double ra
     narrow(portals_.size() - 1, {});
   }
   run_funnels();
-  for (int round = 0; round < TUNE(RO, 2); ++round) {
+  for (int round = 0; round < refracting_rounds; ++round) {
     refract(round == 0);
     run_funnels();
   }

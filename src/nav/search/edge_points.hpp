@@ -2,22 +2,24 @@
 #pragma once
 
 #include "nav/mesh.hpp"
-#include "/tmp/w/tune.hpp"
 
 namespace npc::nav {
 
 /// Cuts an edge into equal parts, with a point in the middle of each. Its twin has the same points, backwards.
 struct EdgePoints {
+  static constexpr std::uint32_t most = 4;
+
   Vec first;
   Vec stride;
   std::uint32_t count = 1;
 
   EdgePoints(const Mesh& mesh, EdgeId edge) {
-    const double spacing = TUNE(SP, 6);  // metres
-    const double most = TUNE(MO, 4);
+    // The metres of an edge that gets two points, three and four. More would cost time, and gain under 1%.
+    constexpr std::array lengths{6.0, 12.0, 18.0};
+    constexpr std::array<double, most> shares{1.0, 1.0 / 2, 1.0 / 3, 1.0 / 4};
     const Segment portal = mesh.segment(edge);
-    count = static_cast<std::uint32_t>(std::min(distance(portal.from, portal.to) / spacing + 1, most));
-    stride = (portal.to - portal.from) / count;
+    for (const double metres : lengths) count += length_squared(portal.to - portal.from) >= metres * metres ? 1U : 0U;
+    stride = (portal.to - portal.from) * shares[count - 1];
     first = portal.from + stride / 2;
   }
 

@@ -9,8 +9,6 @@ constexpr double cost_tolerance = 0.01;
 constexpr double corner_tolerance = 0.5;
 // Metres within which a goal is sought among the obstacles straight away.
 constexpr double near_among_obstacles = 20;
-// The share by which detours round obstacles may lengthen the path of a weighted search.
-constexpr double detour_share = 0.02;
 // A search with blockers that has done this much work takes turns with a flood, each of them for this much at a time.
 constexpr std::uint64_t work_before_flood = 1'000;
 constexpr std::uint64_t flood_turn = 250;
@@ -64,7 +62,7 @@ SearchStatus PathSearch::search(std::uint64_t allowance) {
   if (status == SearchStatus::Found) {
     double metres = 0;
     for (std::size_t i = 1; i < turns_.size(); ++i) metres += distance(turns_[i - 1].place.position, turns_[i].place.position);
-    if (repair_.repair(*mesh_, request_, request_.is_weighted ? detour_share * metres : 0, turns_)) return status;
+    if (repair_.repair(*mesh_, request_, request_.detour_share * metres, turns_)) return status;
   }
   method_ = Method::Exact;
   search_.start(*mesh_, request_);
@@ -118,7 +116,7 @@ bool PathSearch::refine(std::size_t first, std::size_t last, MeshQuery& query) {
                  .to = points_[last].place,
                  .width = request_.width,
                  .is_weighted = request_.is_weighted && !has_terrain,
-                 .is_nearly_straight = has_terrain && last - first <= 2},
+                 .is_nearly_straight = has_terrain},
                 blockers_);
   if (search_.run(UINT64_MAX) != SearchStatus::Found) return false;
   search_.trace_back(turns_);
