@@ -24,10 +24,11 @@ void BodyIndex::relink(Slot slot, const Body& body, bool is_present) {
   largest_radius_ = std::max(largest_radius_, body.radius);
   const std::uint32_t cell = is_present ? cell_at(index_cell_of(body.position.x), index_cell_of(body.position.y)) : none;
   Entry& entry = entries_[slot];
+  entry.position = body.position;
   if (entry.cell == cell) return;
   if (entry.cell != none) (entry.previous != none ? entries_[entry.previous].next : first_[entry.cell]) = entry.next;
   if (entry.next != none) entries_[entry.next].previous = entry.previous;
-  entry = {cell, cell != none ? std::exchange(first_[cell], slot) : none, none};
+  entry = {entry.position, cell, cell != none ? std::exchange(first_[cell], slot) : none, none};
   if (entry.next != none) entries_[entry.next].previous = slot;
 }
 
@@ -44,8 +45,8 @@ void BodyIndex::rebuild(std::span<const Body> bodies, std::span<const BodyParams
 
 std::span<const Slot> BodyIndex::near(std::span<const Body> bodies, std::span<const BodyParams> params, Vec point,
                                       double reach, Measure measure) {
-  // Metres. More than the rounding of a position at the edge of the world.
-  constexpr double rounding = 0.004;
+  // Metres. More than the rounding of two positions at the edge of the world.
+  constexpr double rounding = 0.008;
   if (is_stale_) rebuild(bodies, params);
   // A longer reach covers the whole world anyway.
   reach = std::min(reach, 8.0 * limits::coordinate);
@@ -55,15 +56,17 @@ std::span<const Slot> BodyIndex::near(std::span<const Body> bodies, std::span<co
   // A query that is wider than the whole hash has to visit each cell only once.
   const std::uint32_t columns = std::min(index_cell_of(point.x + reach + drift_) - left + 1, side_);
   const std::uint32_t rows = std::min(index_cell_of(point.y + reach + drift_) - bottom + 1, side_);
-  found_.clear();
+  found_.resize(entries_.size() + 1);
+  std::size_t count = 0;
   for (std::uint32_t row = 0; row < rows; ++row) {
     for (std::uint32_t column = 0; column < columns; ++column) {
       for (Slot slot = first_[cell_at(left + column, bottom + row)]; slot != none; slot = entries_[slot].next) {
-        if (length_squared(bodies[slot].position - point) <= reach * reach) found_.push_back(slot);
+        found_[count] = slot;
+        count += length_squared(Vec(entries_[slot].position) - point) <= base::squared(reach + drift_) ? 1U : 0U;
       }
     }
   }
-  return found_;
+  return std::span(found_).first(count);
 }
 
 }  // namespace npc::crowd

@@ -34,6 +34,7 @@ class BodyIndex {
 
  private:
   struct Entry {
+    PackedVec position;  // when it was listed
     std::uint32_t cell = none;
     Slot next = none;
     Slot previous = none;

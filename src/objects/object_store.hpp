@@ -11,6 +11,7 @@
 #include "crowd/planning/mesh_change.hpp"
 #include "nav/map_data.hpp"
 #include "objects/pool.hpp"
+#include "objects/slot_map.hpp"
 
 #include <npc/events.hpp>
 #include <npc/links.hpp>
@@ -105,7 +106,9 @@ struct Profile {
   std::string name{};
   float reach = AgentDef{}.reach;
 
-  [[nodiscard]] bool has_tag(std::string_view tag) const { return std::binary_search(tags.begin(), tags.end(), tag); }
+  [[nodiscard]] bool has_tag(std::string_view tag) const {
+    return tags.size() == 1 ? tags.front() == tag : std::binary_search(tags.begin(), tags.end(), tag);
+  }
   bool operator==(const Profile&) const = default;
 };
 
@@ -149,7 +152,7 @@ struct ObjectStore {
   IdPool agent_ids;
   Up up;
   base::Vector<Event> raised;               ///< For the world to deliver.
-  base::SortedMap<Slot, Profile> profiles;  ///< None has only defaults.
+  SlotMap<Profile> profiles;  ///< None has only defaults.
 
   Pool<DoorId, DoorData> doors{agent_ids.tag()};
   base::SortedSet<std::pair<Step, std::uint32_t>> doors_due;
@@ -171,7 +174,7 @@ struct ObjectStore {
   base::NotCopied<GroundPreview> preview;
   News news;
 
-  base::SortedMap<Slot, Watcher> watchers;
+  SlotMap<Watcher> watchers;
   base::NotCopied<std::function<bool(Slot, Slot)>> sight_test;
   base::Vector<SpreadingNoise> noises;
   float keenest_hearing = 1;  ///< Nobody has keener.
@@ -194,8 +197,8 @@ struct ObjectStore {
   base::Vector<nav::Turn> scouted;
 
   [[nodiscard]] const Profile& profile(Slot slot) const {
-    const auto own = profiles.find(slot);
-    return own != profiles.end() ? own->second : base::defaults_of<Profile>();
+    const Profile* own = profiles.find(slot);
+    return own != nullptr ? *own : base::defaults_of<Profile>();
   }
   /// Returns whether that changed it.
   template <class Field>

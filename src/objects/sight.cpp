@@ -122,8 +122,8 @@ bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& c
 }  // namespace
 
 const Senses& senses_of(const ObjectStore& store, Slot slot) {
-  const auto found = store.watchers.find(slot);
-  return found == store.watchers.end() ? base::defaults_of<Senses>() : found->second.senses;
+  const Watcher* watcher = store.watchers.find(slot);
+  return watcher != nullptr ? watcher->senses : base::defaults_of<Senses>();
 }
 
 void set_senses(ObjectStore& store, Slot slot, const Senses& senses) {
@@ -147,12 +147,12 @@ void focus_on(ObjectStore& store, Slot slot, Slot other) {
 }
 
 void drop_focus(ObjectStore& store, Slot slot) {
-  if (const auto found = store.watchers.find(slot); found != store.watchers.end()) found->second.focus = {};
+  if (Watcher* watcher = store.watchers.find(slot)) watcher->focus = {};
 }
 
 std::span<Contact> contacts_of(ObjectStore& store, Slot slot) {
-  const auto watcher = store.watchers.find(slot);
-  return watcher != store.watchers.end() ? std::span<Contact>(watcher->second.contacts) : std::span<Contact>();
+  Watcher* watcher = store.watchers.find(slot);
+  return watcher != nullptr ? std::span<Contact>(watcher->contacts) : std::span<Contact>();
 }
 
 Contact* contact_with(ObjectStore& store, Slot slot, AgentId other) {
@@ -175,8 +175,8 @@ bool watches_for(const ObjectStore& store, Slot slot, Slot other) {
 }
 
 bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
-  const auto watcher = store.watchers.find(slot);
-  const bool is_focus = watcher != store.watchers.end() && watcher->second.focus == store.agent_ids.id_of(other);
+  const Watcher* watcher = store.watchers.find(slot);
+  const bool is_focus = watcher != nullptr && watcher->focus == store.agent_ids.id_of(other);
   const Senses& senses = senses_of(store, slot);
   return is_in_cone(store, slot, other, senses.sight_range, is_focus ? all_round : least_cosine_of(senses)) &&
          is_unhidden(store, slot, other);

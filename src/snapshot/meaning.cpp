@@ -113,9 +113,9 @@ void transfer_simulation(Io& io, WorldState& world) {
   io.field(1, "seed", world.seed);
   io.field(2, "step", store.crowd.now, as::counter);
   transfer_agents(io, 3, store);
-  io.field(4, "profiles", store.profiles);
+  io.field(4, "profiles", store.profiles.stored());
   io.field(5, "inventories", store.inventories);
-  io.field(6, "watchers", store.watchers);
+  io.field(6, "watchers", store.watchers.stored());
   io.field(7, "reactions", store.reactions);
   transfer_pool(io, 8, store.doors);
   transfer_shut_doors(io, 9, store);

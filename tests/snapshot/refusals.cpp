@@ -120,10 +120,11 @@ TEST_CASE("A forged snapshot is either refused or safe to step") {
 }
 
 TEST_CASE("So is one with a forged search under way") {
-  World world = World::create({.map = test::rooms(65), .on_error = [](const Error&) {}}).value();
+  World world = World::create({.map = test::rooms(385), .on_error = [](const Error&) {}}).value();
   world.add_door({.position = {8.5, 3.5}, .state = DoorState::Locked}).value();
   world.add_link({.from = {4, 4}, .to = {12, 12}}).value();
-  for (int i = 0; i < 40; ++i) world.order(world.spawn({.position = {2 + i % 5, 2 + i / 10}}).value(), GoTo{{60, 60}});
+  for (int i = 0; i < 40; ++i)
+    world.order(world.spawn({.position = {2 + i % 5, 2 + i / 10}}).value(), GoTo{{380, 380}});
   REQUIRE(world.run_until([&] { return test::innards_of(world)->store.crowd.planner.suspended() != nav::none; }, 1)
               .value());
   const Snapshot original = world.save();

@@ -193,7 +193,8 @@ class Dice {
             .opens_doors = !one_in(5),
             .terrain = terrain_rules(),
             .name = name_or_none(),
-            .reach = amount(3)};
+            .reach = amount(3),
+            .suspended = one_in(20)};
   }
   DoorDef door_def() {
     const Vec2 span{amount(6) - 3, amount(6) - 3};

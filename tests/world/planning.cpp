@@ -78,3 +78,90 @@ TEST_CASE("An agent whose goal is changed in every step still gets going on a la
   stage.run(2, [&] { stage.world.order(chaser, GoTo{{500, 300 + stage.world.time()}}); });
   CHECK(stage.distance(chaser, {2, 2}) > 2);
 }
+
+TEST_CASE("A short walk is planned at once while many are sent to a room that is locked or guarded") {
+  const bool is_guarded = GENERATE(false, true);
+  Stage stage({.map = pillared_hall(256)});
+  stage.world.set_tile(200, 205, TileKind::Free).value();
+  if (is_guarded) {
+    stage.spawn({.position = {200.5, 205.5}, .immovable = true});
+  } else {
+    stage.world.add_door({.position = {200.5, 205.5}, .state = DoorState::Locked}).value();
+  }
+  for (int i = 0; i < 20; ++i) stage.world.order(stage.spawn_at({190, 195 + i}), GoTo{{206, 206}});
+  const AgentId bystander = stage.spawn_at({2, 2});
+  std::uint64_t work = 0;
+  stage.world.on_step([&](const World& world) { work += world.counters().search_work; });
+  for (int trip = 0; trip < 15; ++trip) {
+    stage.world.order(bystander, GoTo{{trip % 2 == 0 ? 14 : 2, 6}});
+    REQUIRE(stage.run_until([&] { return stage.world.waiting(bystander)->reason != WaitReason::Plan; }, 0.1));
+    stage.run(1);
+  }
+  CHECK(stage.count<NoWay>() + stage.count<Blocked>() > 0);
+  // One search that failed by itself would take more than this.
+  CHECK(work / total_plans(stage) < 20'000);
+}
+
+TEST_CASE("Many long routes take as long at any step rate, and those who wait for one set off meanwhile") {
+  // The way to the goal starts in the opposite direction, round the end of a long wall.
+  const Map map = Map::from_shapes({.floors = {box({0, 0}, {200, 200})}, .walls = {box({10, 99}, {200, 101})}, .terrain = {{"mud", box({0, 150}, {150, 160})}}}).value();
+  const auto seconds_at = [&](int rate) {
+    Stage stage({.map = pillared_hall(192), .steps_per_second = rate, .avoidance = false});
+    for (int i = 0; i < 2'000; ++i) stage.world.order(stage.spawn_at(Vec2(i % 50, i / 50) + 1.5F), GoTo{Vec2(i % 37, i % 41) + 140.5F});
+    const auto has_routes = [&] { return stage.world.time() > 0 && stage.world.counters().plans_waiting == 0; };
+    REQUIRE(stage.world.run_until(has_routes, 20).value());
+    return stage.world.time();
+  };
+  CHECK(seconds_at(10) == Approx(seconds_at(60)).epsilon(0.3));
+
+  World world = World::create({.map = map, .avoidance = false}).value();
+  for (int i = 0; i < 6'000; ++i) {
+    const AgentDef def{.position = {100 + i % 90, 90 - i / 90}, .terrain = {{.kind = "mud", .cost = 2 + static_cast<float>(i % 50)}}};
+    world.order(world.spawn(def).value(), GoTo{{190, 190}});
+  }
+  world.run_for(0.5);
+  int waiting = 0;
+  for (const Agent& agent : world.agents()) {
+    if (world.waiting(agent.id)->reason != WaitReason::Plan) continue;
+    waiting += agent.velocity.x < -0.5F ? 1 : 0;
+    REQUIRE(agent.velocity.x <= 0);
+  }
+  CHECK(waiting > 500);
+}
+
+TEST_CASE("A search that takes many steps is not starved by an obstacle that moves in each") {
+  World world = World::create({.map = pillared_hall(512), .steps_per_second = 240}).value();
+  const ObstacleId cart = world.add_obstacle({.position = {4, 100}, .radius = 1}).value();
+  const AgentId walker = world.spawn({.position = {2, 2}}).value();
+  world.order(walker, GoTo{{500, 400}});
+  int taken = 0;
+  for (; world.stats(walker)->plans == 0 && taken < 200; ++taken) {
+    world.move_obstacle(cart, {4, 100 + 0.01 * taken});
+    REQUIRE(world.stats(walker)->plans == 0);
+    world.step();
+  }
+  CHECK(taken > 2);
+  CHECK(taken < 200);
+}
+
+TEST_CASE("A noise or an alarm reaches thousands within a second, the nearest first, and all run at once") {
+  const bool is_emitted = GENERATE(false, true);
+  World world = World::create({.map = pillared_hall(192), .avoidance = false}).value();
+  const AgentId crier = world.spawn({.position = {1.5, 1.5}}).value();
+  const Reaction flees{.on = is_emitted ? Trigger::Emitted : Trigger::Heard, .order = Flee{.distance = 250}};
+  std::vector<AgentId> ids;
+  for (int i = 0; i < 1'600; ++i) ids.push_back(world.spawn({.position = Vec2(i % 40, i / 40) * 4.0F + 2.5F, .reactions = {flees}}).value());
+  if (is_emitted) {
+    world.order(crier, Emit{.name = "fire", .range = 400});
+  } else {
+    world.make_noise({.position = {1.5, 1.5}, .range = 400});
+  }
+  world.run_for(0.05);
+  CHECK(world.agent(ids.front())->behaviour == Behaviour::Flee);
+  CHECK(world.agent(ids.back())->behaviour == Behaviour::Idle);
+  world.restore(world.save(), {.drop_working_state = true}).value();
+  world.run_for(1);
+  CHECK(std::ranges::all_of(ids, [&](AgentId id) { return world.agent(id)->behaviour == Behaviour::Flee; }));
+  world.run_for(1);
+  CHECK(std::ranges::count_if(ids, [&](AgentId id) { return world.agent(id)->gait == Gait::Run; }) > 1'500);
+}

@@ -26,6 +26,8 @@ bool may_be_off_the_floor(const World& world, AgentId id) {
   const auto state = test::innards_of(world);
   crowd::Crowd& crowd = state->store.crowd;
   const crowd::Body& body = crowd.bodies[state->store.agent_ids.slot_of(id).value()];
+  // Bodies start to leave a new obstacle in the next step.
+  if (!detail::WorldAccess::state(world).store.built.is_current()) return true;
   return body.in_traversal || !crowd.mesh_query.nearest(*crowd.mesh, spot_of(body), wall_radius(body), base::infinity);
 }
 

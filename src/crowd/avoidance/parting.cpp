@@ -97,7 +97,7 @@ void give_up_if_stalled(Crowd& crowd, Slot slot) {
 }  // namespace
 
 void part_from_heap(Crowd& crowd, Slot slot) {
-  constexpr std::ptrdiff_t least_heap = 4;
+  constexpr std::ptrdiff_t least_heap = 16;
   const Body& body = crowd.bodies[slot];
   if (!crowd.collides(slot) || crowd.views[slot].unyielding || crowd.params[slot].walk_speed == 0) return;
   base::Vector<Slot>& near = crowd.free_place.slots;

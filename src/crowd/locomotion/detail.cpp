@@ -111,6 +111,12 @@ bool stride(Crowd& crowd, Slot slot) {
     route.bends.erase(route.bends.begin(), route.bends.begin() + course.next_bend);
     course = follow_route(route, to);
   }
+  // A line from beside the route may brush a corner.
+  if (is_clear && crowd.mesh != nullptr && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(body))) {
+    const Spot spot{place.position, height_at(*crowd.mesh, place)};
+    place = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(body), infinity, place.triangle).value_or(place);
+    crowd.strides.back().way.to = place.position;
+  }
   body.position = place.position;
   if (crowd.has_floors()) body.height = height_or(crowd.mesh, place, body.height);
   crowd.boundaries[slot].triangle = place.triangle;

@@ -29,7 +29,7 @@ bool read_settings(Reader& reader, const Node& scene, WorldDef& def) {
   fields.read("longest_frame", def.longest_frame, as::seconds);
   fields.read("avoidance", def.avoidance);
   for (const std::string_view key :
-       {"map", "places", "routes", "routines", "kinds", "agents", "doors", "zones", "items", "links", "obstacles"}) {
+       {"map", "places", "routes", "routines", "kinds", "agents", "doors", "zones", "items", "links", "obstacles", "viewers"}) {
     fields.take({key, key});
   }
   // A section under a misspelt heading is not read, so its names are missing.
@@ -46,6 +46,16 @@ void read_places(Reader& reader, Directory& directory, const Nodes& entries) {
     claim_name(reader, place, entry->key, *entry);
     directory.add(std::move(place));
   }
+}
+
+void read_viewers(Reader& reader, const Nodes& entries, World& world) {
+  std::vector<Viewer> viewers;
+  for (const Node* entry : entries) {
+    Viewer viewer;
+    if (Fields(reader, *entry, "viewer").read_record(viewer).finish()) viewers.push_back(viewer);
+  }
+  if (viewers.empty()) return;
+  if (const Result<void> set = world.set_viewers(viewers); !set) reader.fail(entries.front()->origin, "{}", set.error().message);
 }
 
 void list_named_orders(Reader& reader, NamedOrders& named, const Nodes& entries, bool are_routes) {
@@ -171,6 +181,7 @@ LoadedScene load_scene(const SceneSource& source, const SceneOptions& options, P
   list_named_orders(reader, file.named_orders, section(reader, file, "routines"), false);
   read_objects(reader, loaded);
   read_agents(reader, loaded, def.seed, options);
+  read_viewers(reader, section(reader, file, "viewers", limits::viewers), loaded.world);
   for (const auto& named : file.named_orders) proofread_named_order(reader, named.first);
   define_terrain_words(reader, def.map);
   reader.warn_of_misspelt_words();

@@ -45,7 +45,7 @@ void BottleneckIndex::store(ChunkId id, std::vector<BottleneckPart>& parts, Mesh
   for (std::uint32_t index = 0; index < bottlenecks.size(); ++index) mesh.bottlenecks[bottlenecks[index]].index = index;
 
   std::sort(parts.begin(), parts.end(), part_comes_first);
-  std::vector<BottleneckPart>& stored = chunks_[id].parts;
+  std::vector<BottleneckPart>& stored = chunks_[id].edit().parts;
   std::vector<BottleneckPart> differing;
   std::set_symmetric_difference(stored.begin(), stored.end(), parts.begin(), parts.end(), std::back_inserter(differing),
                                 part_comes_first);
@@ -53,7 +53,7 @@ void BottleneckIndex::store(ChunkId id, std::vector<BottleneckPart>& parts, Mesh
   for (const BottleneckPart& part : differing) {
     if (std::exchange(last, part.chunk) == part.chunk) continue;
     changes.chunks.push_back(part.chunk);
-    std::vector<ChunkId>& contributors = chunks_[part.chunk].contributors;
+    std::vector<ChunkId>& contributors = chunks_[part.chunk].edit().contributors;
     if (parts_within(parts, part.chunk).empty()) {
       std::erase(contributors, id);
     } else {
@@ -84,7 +84,7 @@ BottleneckIndex::Changes BottleneckIndex::update(const Mesh& rough, std::span<co
       if (seen.low != seen.high || layout.chunks[id].rect.has_on_border(to_lattice(seen.low)))
         origins.push_back({wall - first, seen});
     }
-    chunks_[id].origins = std::vector(origins);
+    chunks_[id].edit().origins = std::vector(origins);
     store(id, parts, mesh, changes);
     if (changed.size() == chunks_.size()) continue;
     layout.for_each_chunk_in(grown(layout.chunks[id].rect.box(), 2 * limits::radius + 1), [&](ChunkId other) {
@@ -99,7 +99,7 @@ BottleneckIndex::Changes BottleneckIndex::update(const Mesh& rough, std::span<co
     const auto end = std::find_if(near, neighbours.end(), [id](const auto& entry) { return entry.first != id; });
     parts.clear();
     stale.clear();
-    for (Origin& origin : chunks_[id].origins) {
+    for (Origin& origin : chunks_[id].edit().origins) {
       const auto saw = [&](const auto& entry) {
         return !is_empty(common(origin.seen, layout.chunks[entry.second].rect.box()));
       };
@@ -108,7 +108,7 @@ BottleneckIndex::Changes BottleneckIndex::update(const Mesh& rough, std::span<co
       origin.seen = finder.add_bottlenecks_from(edge_of(rough.chunks[id].first, 0) + origin.leaving, parts);
     }
     near = end;
-    const std::vector<BottleneckPart>& stored = chunks_[id].parts;
+    const std::vector<BottleneckPart>& stored = chunks_[id]->parts;
     const auto is_stale = [&](const BottleneckPart& part) { return base::sorted_has(stale, part.found_from); };
     // Usually these corners find just what they found before, and nothing needs storing.
     const auto is_stored = [&](const BottleneckPart& part) {
@@ -129,8 +129,8 @@ BottleneckIndex::Changes BottleneckIndex::update(const Mesh& rough, std::span<co
 
 std::vector<BottleneckPart> BottleneckIndex::parts_in(ChunkId chunk) const {
   std::vector<BottleneckPart> parts;
-  for (const ChunkId owner : chunks_[chunk].contributors) {
-    const std::span<const BottleneckPart> more = parts_within(chunks_[owner].parts, chunk);
+  for (const ChunkId owner : chunks_[chunk]->contributors) {
+    const std::span<const BottleneckPart> more = parts_within(chunks_[owner]->parts, chunk);
     const auto added = parts.insert(parts.end(), more.begin(), more.end());
     std::inplace_merge(parts.begin(), added, parts.end(), part_comes_first);
   }

@@ -1,6 +1,7 @@
 // Stores the rough mesh's bottlenecks and the area that each depends on, so that a change finds only nearby ones again.
 #pragma once
 
+#include "base/shared.hpp"
 #include "nav/build/bottleneck_finder.hpp"
 
 namespace npc::nav {
@@ -32,7 +33,7 @@ class BottleneckIndex {
 
   void store(ChunkId id, std::vector<BottleneckPart>& parts, Mesh& mesh, Changes& changes);
 
-  std::vector<ChunkEntry> chunks_;
+  std::vector<base::Shared<ChunkEntry>> chunks_;
   std::vector<std::uint32_t> free_ids_;
 };
 

@@ -15,10 +15,11 @@ namespace {
 // Bottlenecks and their feet on the walls come on top of the corners that the limits count.
 constexpr std::size_t allowance_for_bottlenecks = 16;
 // A chunk that grows moves to the end of the arrays. So a working copy reserves their size again, plus this many
-// entries for each chunk, within the two bounds. Reserved memory costs no pages until it is used.
+// entries for each chunk, within the bounds. Reserved memory costs no pages until it is used.
 constexpr std::size_t entries_for_a_crate = 8;
 constexpr std::size_t least_spare_entries = 1024;
-constexpr std::size_t most_spare_entries = 262'144;
+constexpr std::size_t spare_entries_for_any_map = 32'768;
+constexpr std::size_t spare_parts_of_large_map = 16;
 
 Fill fill_of(const Triangle& triangle) { return {triangle.ground(), FillLayer::Map, triangle.terrain}; }
 
@@ -174,17 +175,19 @@ void MeshBuilder::start_over(const MeshBuilder& original) {
 }
 
 MeshBuilder MeshBuilder::working_copy() const {
-  MeshBuilder copy = *this;
-  copy.finished_.mesh.dirty.original = &mesh();
+  MeshBuilder copy(mesh().layout);
   // Without this, some later obstacle would reallocate the whole mesh in the middle of play.
-  const auto reserve_more = [for_crates = entries_for_a_crate * mesh().chunks.size()](auto& list) {
-    list.reserve(list.size() + std::clamp(list.size() + for_crates, least_spare_entries, most_spare_entries));
+  const auto make_room = [for_crates = entries_for_a_crate * mesh().chunks.size()](auto& list, std::size_t size) {
+    const std::size_t most = std::max(spare_entries_for_any_map, size / spare_parts_of_large_map);
+    list.reserve(size + std::clamp(size + for_crates, least_spare_entries, most));
   };
-  reserve_more(copy.rough_.mesh.triangles);
-  reserve_more(copy.finished_.mesh.triangles);
-  reserve_more(copy.finished_.mesh.corners);
+  make_room(copy.rough_.mesh.triangles, rough_.mesh.triangles.size());
+  make_room(copy.finished_.mesh.triangles, mesh().triangles.size());
+  make_room(copy.finished_.mesh.corners, mesh().corners.size());
+  make_room(copy.finished_.mesh.bottlenecks, mesh().bottlenecks.size());
   for (Mesh* own : {&copy.rough_.mesh, &copy.finished_.mesh}) own->corner_ids.reserve(4 * own->triangles.capacity());
-  reserve_more(copy.finished_.mesh.bottlenecks);
+  copy = *this;
+  copy.finished_.mesh.dirty.original = &mesh();
   return copy;
 }
 

@@ -7,6 +7,9 @@ namespace {
 // the points cost nearly the same, and their zigzags hide more than this.
 constexpr float guided_excess = 0.05F;
 constexpr float weighted_guided_excess = 0.2F;
+// Metres. A short trip needs points that are closer together, and can afford them.
+constexpr double short_trip = 20;
+constexpr double spacing_for_short_trip = 1.5;
 // Metres. A path that cannot reach its goal ends at least this far from banned ground.
 constexpr double ban_margin = 0.05;
 
@@ -46,6 +49,8 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
     }
     work_ += has_short_cuts ? links.size() / 8 : 0;
   }
+  const bool is_short = distance(request.from.position, request.to.position) < short_trip;
+  spacing_ = is_short && filter.guide == nullptr ? spacing_for_short_trip : EdgePoints::usual_spacing;
   weight_ = 1;
   if (filter.guide != nullptr) {
     goal_costs_ = filter.guide->at(mesh, request.to);
@@ -65,7 +70,7 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
 CoarseSearch::Row CoarseSearch::row_on(EdgeId entered, EdgeId twin) {
   const EdgeId name = std::min(entered, twin);
   if (rows_[name] != 0) return {rows_[name] / most_in_row, rows_[name] / most_in_row + rows_[name] % most_in_row + 1};
-  const EdgePoints points(*mesh_, entered);
+  const EdgePoints points(*mesh_, entered, spacing_);
   const auto first = static_cast<std::uint32_t>(nodes_.size());
   const auto [known, is_backwards] =
       filter_.guide != nullptr ? filter_.guide->on(*mesh_, entered) : std::pair<const Guide::Costs*, bool>();

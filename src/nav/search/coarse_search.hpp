@@ -66,6 +66,7 @@ class CoarseSearch {
   SearchRequest request_;
   QueryFilter filter_;
   double radius_ = 0;
+  double spacing_ = 0;  // of the points on an edge
   double least_cost_ = 1;    // of a metre
   double by_short_cut_ = 0;  // a lower bound on any path by a connection that is cheaper than walking
   float weight_ = 1;        // of the heuristic

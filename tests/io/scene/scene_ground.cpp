@@ -184,3 +184,17 @@ TEST_CASE("The check knows of floors, chains of links, their tags, obstacles and
   check_holds(check_of(lane + "map.ascii = '.......'\nobstacles = [{ area.tile = [3, 0] }]"), "is unreachable");
   check_holds(check_of(lane + "map = { ascii = '...w...', legend.terrain.water = 'w' }"), "is unreachable");
 }
+
+TEST_CASE("A scene's viewers turn level of detail on, and an agent can start suspended") {
+  io::Scene scene = scene_from(R"(
+viewers = [{ position = [0, 0], range = 20 }]
+agents = [{ name = "near", position = [5, 0] }, { name = "far", position = [90, 0] },
+          { name = "asleep", position = [2, 2], suspended = true }]
+)");
+  World& world = scene.world();
+  world.run_for(1);
+  const auto detail = [&](std::string_view name) { return world.detail_of(world.find<AgentId>(name).value()).value(); };
+  CHECK(detail("near") == Detail::Full);
+  CHECK(detail("far") == Detail::Coarse);
+  CHECK(detail("asleep") == Detail::Suspended);
+}

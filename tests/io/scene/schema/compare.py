@@ -111,6 +111,7 @@ SITES: list[tuple[str, list[Toml], Put]] = [
     ("item", [{"position": [1, 1], "kind": "coin"}, {"position": [1, 1], "name": "a"}], lambda t: {"items": [t]}),
     ("link", [{"from": [1, 1], "to": [5, 5]}], lambda t: {"links": [t]}),
     ("obstacle", [{"area": BOX}, {"position": [1, 1], "radius": 1}], lambda t: {"obstacles": [t]}),
+    ("viewer", [{"position": [1, 1]}], lambda t: {"viewers": [t]}),
 ]
 WORDS = {"follow": "Bo", "go_to": "(1, 2)", "take": "gem", "operate_door": "gate", "wait": "2", "wander": "3"}
 WORDS |= {"patrol": "beat", "face": "left", "move": "2"}

@@ -26,6 +26,7 @@ zones = [{}]
 items = [{}]
 links = [{}]
 obstacles = [{}]
+viewers = [{}]
 routines.d.steps = [)";
   for (const std::string& verb : io::words_of<Behaviour>()) text += "{ do = '" + verb + "' },";
   text += ']';

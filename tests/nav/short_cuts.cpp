@@ -1,0 +1,124 @@
+// The ways in which a search saves work, each against the plain exact search.
+#include "base/random.hpp"
+#include "nav/map_data.hpp"
+#include "nav/search/path_search.hpp"
+#include "support/catch.hpp"
+
+using namespace npc;
+
+namespace {
+
+Map rubble(base::Random& random, int side, double share) {
+  TileMapDef def{.width = side, .height = side};
+  for (int i = 0; i < side * side; ++i) def.blocked.push_back(random.between(0, 1) < share ? 1 : 0);
+  return Map::from_tiles(def).value();
+}
+
+nav::Place place_in(const nav::Mesh& mesh, base::Random& random, double side, double radius) {
+  return nav::MeshQuery().nearest(mesh, {{random.between(0, side), random.between(0, side)}, std::nullopt}, radius, side).value();
+}
+
+}  // namespace
+
+TEST_CASE("The flood never calls a goal cut off that a search reaches, and finds nearly all that are") {
+  const bool is_on_grid = GENERATE(false, true);
+  base::Random random = base::Random::stream(11, 0);
+  constexpr double radius = 0.3;
+  int cut_off = 0;
+  int noticed = 0;
+  for (int round = 0; round < 40; ++round) {
+    const Map map = rubble(random, 20, 0.27);
+    const nav::Mesh& mesh = *detail::MapAccess::mesh(map);
+    std::vector<nav::ClosedLine> lines;
+    std::vector<nav::Disc> discs;
+    for (int i = 0; i < 7; ++i) {
+      base::Vec middle = place_in(mesh, random, 20, radius).position;
+      base::Vec along = unit_or({random.between(-1, 1), random.between(-1, 1)}, {1, 0});
+      // As doors lie on a tile map: through vertices, and along edges and walls.
+      if (is_on_grid) middle = {std::floor(middle.x) + 0.5, std::floor(middle.y) + (i % 4 == 0 ? 0 : 0.5)};
+      if (is_on_grid) along = i % 2 == 0 ? base::Vec{1, 0} : base::Vec{0, 1};
+      const auto end_in_wall = [&](base::Vec way) {
+        base::Vec end = middle;
+        const auto is_floor = [&](base::Vec point) { return mesh.is_floor(nav::locate(mesh, {point, std::nullopt})); };
+        while (is_floor(end) || is_floor(end + base::Vec{0, -0.002})) end += way * 0.04;
+        return end + way * 0.02;
+      };
+      lines.push_back({{end_in_wall(along), end_in_wall(-along)}});
+      if (i < 4) discs.push_back({place_in(mesh, random, 20, radius), radius});
+    }
+    for (int trip = 0; trip < 10; ++trip) {
+      const nav::SearchRequest request{place_in(mesh, random, 20, radius), place_in(mesh, random, 20, radius), nav::width_for(radius)};
+      nav::MeshQuery query;
+      nav::Blockers blockers;
+      blockers.prepare(mesh, discs, radius, {request.from.position, request.to.position}, query);
+      blockers.add_closed_lines(lines);
+      nav::ExactSearch search;
+      search.start(mesh, request, &blockers);
+      const bool has_way = search.run(UINT64_MAX) == nav::SearchStatus::Found;
+      nav::Connectivity flood;
+      flood.start(mesh, request, blockers, nullptr);
+      const bool is_cut_off = flood.run(UINT64_MAX) == nav::SearchStatus::Failed;
+      CAPTURE(round, trip);
+      REQUIRE_FALSE((has_way && is_cut_off));
+      cut_off += has_way ? 0 : 1;
+      noticed += is_cut_off ? 1 : 0;
+    }
+  }
+  CHECK(cut_off > 100);
+  CHECK(cut_off < 380);
+  CHECK(noticed > 0.9 * cut_off);
+}
+
+TEST_CASE("A closed line stops a path that would run exactly through its end") {
+  const Map map = Map::from_shapes({.floors = {box({0, 0}, {10, 10})}}).value();
+  const nav::Mesh& mesh = *detail::MapAccess::mesh(map);
+  nav::MeshQuery query;
+  nav::Blockers blockers;
+  blockers.prepare(mesh, {}, 0.3, {}, query);
+  blockers.add_closed_lines(std::array{nav::ClosedLine{{{5, 5}, {8, 5}}}});
+  const nav::Place from{{4, 4}, nav::locate(mesh, {{4, 4}, std::nullopt})};
+  CHECK(blockers.closes(from, {6, 6}));
+  CHECK_FALSE(blockers.closes(from, {5, 6}));
+}
+
+TEST_CASE("A path that is mended round obstacles is clear of them, and as short as it is allowed to be") {
+  const float share = GENERATE(0.0F, 0.02F);
+  base::Random random = base::Random::stream(12, 0);
+  constexpr double radius = 0.35;
+  const Map map = rubble(random, 80, 0.05);
+  nav::MeshBuilder builder = detail::MapAccess::data(map)->mesh_builder->working_copy();
+  for (std::uint64_t key = 0; key < 60; ++key) {
+    const base::Vec middle{random.between(1, 79), random.between(1, 79)};
+    nav::Modifier crate{{nav::Ground::Solid, nav::FillLayer::Obstacle}, {}};
+    for (const base::Vec corner : {base::Vec{0.6, 0}, {0, 0.6}, {-0.6, 0}, {0, -0.6}}) crate.outline.push_back(nav::to_lattice(middle + corner));
+    builder.set_modifier(key, crate);
+  }
+  REQUIRE(builder.rebuild());
+  const nav::Mesh& mesh = builder.mesh();
+  nav::MeshQuery query;
+  nav::PathSearch search;
+  nav::ExactSearch exact;
+  base::Vector<nav::Turn> turns;
+  base::Vector<nav::Bend> shortest;
+  for (int trip = 0; trip < 300; ++trip) {
+    CAPTURE(trip);
+    const nav::SearchRequest request{.from = place_in(mesh, random, 80, radius), .to = place_in(mesh, random, 80, radius), .width = nav::width_for(radius), .detour_share = share};
+    exact.start(mesh, request);
+    search.start(mesh, request, radius);
+    const nav::SearchStatus status = exact.run(UINT64_MAX);
+    REQUIRE(search.run(UINT64_MAX) == status);
+    if (status != nav::SearchStatus::Found) continue;
+    REQUIRE(search.finish(query));
+    exact.trace_back(turns);
+    nav::StringPuller().pull(mesh, turns, radius, query.flood(), shortest);
+    // Of two ways that are nearly as long for a point, a body may find either the longer.
+    REQUIRE(search.cost() <= length_of(shortest) * (1 + 2 * share) + 1e-6);
+    nav::Place at = request.from;
+    nav::for_each_path_point(search.legs().front().bends, [&](base::Vec point) {
+      if (distance(at.position, point) < 1e-3) return;
+      const double metres = distance(at.position, point);
+      if (query.room_ahead(mesh, at, (point - at.position) / metres, radius - 0.015, metres) < metres) FAIL("it meets a wall after " << at.position.x << ", " << at.position.y << " to " << point.x << " " << point.y << " share " << share << " cost " << search.cost() << " " << length_of(shortest));
+      at = place_along(mesh, at, point);
+    });
+  }
+}
