@@ -42,6 +42,8 @@ class DetourLevel {
     load(*polygons, *detail, settings);
   }
 
+  [[nodiscard]] dtNavMesh& mesh() { return mesh_; }
+
   /// Uniform over the floor. The sequence is the same on every run.
   Spot random_spot() {
     const auto share = [] {

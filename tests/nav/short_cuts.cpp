@@ -33,13 +33,13 @@ TEST_CASE("The flood never calls a goal cut off that a search reaches, and finds
     std::vector<nav::Disc> discs;
     for (int i = 0; i < 7; ++i) {
       base::Vec middle = place_in(mesh, random, 20, radius).position;
-      base::Vec along = unit_or({random.between(-1, 1), random.between(-1, 1)}, {1, 0});
+      base::Vec along = base::unit_or({random.between(-1, 1), random.between(-1, 1)}, {1, 0});
       // As doors lie on a tile map: through vertices, and along edges and walls.
       if (is_on_grid) middle = {std::floor(middle.x) + 0.5, std::floor(middle.y) + (i % 4 == 0 ? 0 : 0.5)};
       if (is_on_grid) along = i % 2 == 0 ? base::Vec{1, 0} : base::Vec{0, 1};
       const auto end_in_wall = [&](base::Vec way) {
         base::Vec end = middle;
-        const auto is_floor = [&](base::Vec point) { return mesh.is_floor(nav::locate(mesh, {point, std::nullopt})); };
+        const auto is_floor = [&](base::Vec point) { return std::min(point.x, point.y) > 0 && std::max(point.x, point.y) < 20 && mesh.is_floor(nav::locate(mesh, {point, std::nullopt})); };
         while (is_floor(end) || is_floor(end + base::Vec{0, -0.002})) end += way * 0.04;
         return end + way * 0.02;
       };

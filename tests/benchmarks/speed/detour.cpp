@@ -1,3 +1,4 @@
+#include "benchmarks/detour_level.hpp"
 #include "detour_paths.hpp"
 #include "walkers.hpp"
 
@@ -23,6 +24,9 @@ using Triple = std::array<float, 3>;
 
 /// Detour has y up.
 Triple lifted(Vec2 point, float height = 0) { return {point.x, height, point.y}; }
+
+/// Area 0 is Recast's wall.
+unsigned char area_of(std::size_t terrain) { return static_cast<unsigned char>(terrain + 1); }
 
 void insist(bool worked, const char* what) {
   if (worked) return;
@@ -54,7 +58,7 @@ std::shared_ptr<rcCompactHeightfield> voxels_of(rcContext& context, const Boxes&
 
 /// For voxels that have been cut into regions. Outlines may stray by `leeway` cells, and their sides are `longest`
 /// cells at most; 0 is any length.
-void make_mesh(rcContext& context, rcCompactHeightfield& voxels, float leeway, int longest, dtNavMesh& mesh) {
+void make_mesh(rcContext& context, rcCompactHeightfield& voxels, float leeway, int longest, dtNavMesh& mesh, std::span<const LinkDef> links = {}) {
   const std::shared_ptr<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
   const std::shared_ptr<rcPolyMesh> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
   insist(rcBuildContours(&context, voxels, leeway, longest, *contours) &&
@@ -77,6 +81,22 @@ void make_mesh(rcContext& context, rcCompactHeightfield& voxels, float leeway, i
   tile.cs = voxels.cs;
   tile.ch = cell_height;
   tile.buildBvTree = true;
+
+  std::vector<Triple> ends;
+  for (const LinkDef& link : links) {
+    for (const Point end : {link.from, link.to}) ends.push_back(lifted({end.x, end.y}));
+  }
+  const std::vector<float> radii(links.size(), default_body.radius);
+  const std::vector<unsigned short> flags(links.size(), 1);
+  const std::vector<unsigned char> areas(links.size(), area_of(0));
+  const std::vector<unsigned char> directions(links.size(), DT_OFFMESH_CON_BIDIR);
+  tile.offMeshConVerts = ends.empty() ? nullptr : ends.front().data();
+  tile.offMeshConRad = radii.data();
+  tile.offMeshConFlags = flags.data();
+  tile.offMeshConAreas = areas.data();
+  tile.offMeshConDir = directions.data();
+  tile.offMeshConCount = static_cast<int>(links.size());
+
   unsigned char* bytes = nullptr;
   int size = 0;
   insist(dtCreateNavMeshData(&tile, &bytes, &size) && dtStatusSucceed(mesh.init(bytes, size, DT_TILE_FREE_DATA)),
@@ -85,34 +105,43 @@ void make_mesh(rcContext& context, rcCompactHeightfield& voxels, float leeway, i
 
 }  // namespace
 
-DetourPaths::DetourPaths(const TileMapDef& tiles)
+DetourPaths::DetourPaths(const TileMapDef& tiles, std::span<const TerrainRule> rules, std::span<const LinkDef> links)
     : mesh_(dtAllocNavMesh(), dtFreeNavMesh), query_(dtAllocNavMeshQuery(), dtFreeNavMeshQuery) {
   rcContext context(false);
   const std::shared_ptr<rcCompactHeightfield> voxels =
       voxels_of(context, {{{0, 0}, Vec2(tiles.width, tiles.height)}}, 1);
-  std::transform(tiles.blocked.begin(), tiles.blocked.end(), voxels->areas,
-                 [](std::uint8_t tile) { return tile == 0 ? RC_WALKABLE_AREA : RC_NULL_AREA; });
+  for (std::size_t i = 0; i < tiles.blocked.size(); ++i)
+    voxels->areas[i] = tiles.blocked[i] != 0 ? RC_NULL_AREA : area_of(tiles.terrain.empty() ? 0 : tiles.terrain[i]);
+  // Detour's estimate holds only if nothing costs less than 1.
+  float cheapest = 1;
+  for (const TerrainRule& rule : rules) cheapest = std::min(cheapest, rule.cost);
+  filter_.setAreaCost(area_of(0), 1 / cheapest);
+  for (std::size_t i = 0; i < rules.size(); ++i) filter_.setAreaCost(area_of(i + 1), rules[i].cost / cheapest);
   insist(rcBuildDistanceField(&context, *voxels) && rcBuildRegions(&context, *voxels, 0, 0, 20 * 20), "find regions");
-  make_mesh(context, *voxels, 0, 0, *mesh_);
+  make_mesh(context, *voxels, 0, 0, *mesh_, links);
   insist(dtStatusSucceed(query_->init(mesh_.get(), UINT16_MAX)), "make a query");
 }
 
 bool DetourPaths::find(Vec2 from, Vec2 to) {
-  const dtQueryFilter anywhere;
   const auto polygon_at = [&](Vec2 point) {
     dtPolyRef polygon = 0;
-    query_->findNearestPoly(lifted(point).data(), Triple{0.1F, 1, 0.1F}.data(), &anywhere, &polygon, nullptr);
+    query_->findNearestPoly(lifted(point).data(), Triple{0.1F, 1, 0.1F}.data(), &filter_, &polygon, nullptr);
     return polygon;
   };
   const dtPolyRef goal = polygon_at(to);
   int crossed = 0;
-  int turns = 0;
-  query_->findPath(polygon_at(from), goal, lifted(from).data(), lifted(to).data(), &anywhere, polygons_.data(),
+  query_->findPath(polygon_at(from), goal, lifted(from).data(), lifted(to).data(), &filter_, polygons_.data(),
                    &crossed, longest_path);
   if (crossed == 0) return false;
   query_->findStraightPath(lifted(from).data(), lifted(to).data(), polygons_.data(), crossed, points_.data(), nullptr,
-                           nullptr, &turns, longest_path);
+                           nullptr, &turns_, longest_path);
   return polygons_[static_cast<std::size_t>(crossed - 1)] == goal;
+}
+
+std::vector<Vec3> DetourPaths::points() const {
+  std::vector<Vec3> path;
+  for (std::size_t i = 0; i < 3 * static_cast<std::size_t>(turns_); i += 3) path.emplace_back(points_[i], points_[i + 2], 0);
+  return path;
 }
 
 DetourWalkers::DetourWalkers(const Boxes& level)
@@ -126,6 +155,11 @@ DetourWalkers::DetourWalkers(const Boxes& level)
              rcBuildRegions(&context, *voxels, 0, 8 * 8, 20 * 20),
          "find regions");
   make_mesh(context, *voxels, 1.3F, static_cast<int>(12 / cell), *mesh_);
+}
+
+DetourWalkers::DetourWalkers(const Hills& level) : crowd_(dtAllocCrowd(), dtFreeCrowd), height_at_(Hills::height_at) {
+  const auto baked = std::make_shared<DetourLevel>(level.level(Up::Y), bake::Settings{}, default_body.radius);
+  mesh_ = std::shared_ptr<dtNavMesh>(baked, &baked->mesh());
 }
 
 void DetourWalkers::spawn(std::span<const Vec2> starts) {
@@ -147,7 +181,7 @@ void DetourWalkers::spawn(std::span<const Vec2> starts) {
   body.updateFlags =
       DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
   for (const Vec2 start : starts) {
-    const int index = crowd_->addAgent(lifted(start).data(), &body);
+    const int index = crowd_->addAgent(lifted(start, height_at_(start)).data(), &body);
     insist(index >= 0 && crowd_->getAgent(index)->state == DT_CROWDAGENT_STATE_WALKING, "place a walker");
   }
 }
@@ -155,7 +189,7 @@ void DetourWalkers::spawn(std::span<const Vec2> starts) {
 void DetourWalkers::send(std::size_t walker, Vec2 goal) {
   dtPolyRef polygon = 0;
   Triple on_mesh{};
-  crowd_->getNavMeshQuery()->findNearestPoly(lifted(goal).data(), crowd_->getQueryExtents(), crowd_->getFilter(0),
+  crowd_->getNavMeshQuery()->findNearestPoly(lifted(goal, height_at_(goal)).data(), crowd_->getQueryExtents(), crowd_->getFilter(0),
                                              &polygon, on_mesh.data());
   insist(crowd_->requestMoveTarget(static_cast<int>(walker), polygon, on_mesh.data()), "find a goal");
 }

@@ -1,98 +1,14 @@
-// What a step costs in a busy town, where everybody walks to random spots. Each benchmark takes turns between the two
-// things that it compares, so that a change in the machine's speed meets both.
+// What a step costs in a busy town. Each benchmark takes turns between the two things that it compares, so that a
+// change in the machine's speed meets both.
 #include "base/instruction_set.hpp"
-#include "clocks.hpp"
-#include "heap_bytes.hpp"
-#include "walkers.hpp"
+#include "traffic.hpp"
 
 #include <npc/thread_pool.hpp>
 
 #include <benchmark/benchmark.h>
 
-#include <numeric>
-
 namespace npc::test {
 namespace {
-
-// Seconds to spread out in, and as many again that are measured.
-constexpr int seconds_of_each = 10;
-// Blocks along a side. The large town has as many for each of 100,000 walkers as the small for each of 10,000.
-constexpr int small_town = 16;
-constexpr int large_town = 51;
-// Metres from its goal at which a walker is given the next.
-constexpr float near_enough = 0.5F;
-
-template <class Walkers>
-class Traffic {
- public:
-  /// Only the first `walking` are ever sent anywhere.
-  Traffic(int blocks, std::size_t agents, std::size_t walking)
-      : town_(blocks), positions_(town_.starts(agents)), goals_(walking), due_(walking), walkers(town_.boxes()) {
-    std::iota(due_.begin(), due_.end(), 0);
-    for (const std::size_t walker : due_) goals_[walker] = town_.goal_from(positions_[walker]);
-    frames_.reserve(std::size_t{seconds_of_each} * step_rate);
-    const double before = heap_bytes();
-    walkers.spawn(positions_);
-    for (int second = 0; second < seconds_of_each; ++second) {
-      frames_.clear();
-      run_a_second();
-    }
-    bytes_each = (heap_bytes() - before) / static_cast<double>(agents);
-    frames_.clear();
-    trips = stepping_ = 0;
-  }
-  Traffic(int blocks, std::size_t agents) : Traffic(blocks, agents, agents) {}
-
-  void run_a_second() { run(step_rate, processor_seconds); }
-
-  /// A frame is giving the new orders, the step, and reading every position.
-  void run(int steps, double (*clock)()) {
-    for (int step = 0; step < steps; ++step) {
-      const double start = clock();
-      for (const std::size_t walker : due_) walkers.send(walker, goals_[walker]);
-      walkers.step();
-      const double stepped = clock();
-      walkers.read(positions_);
-      frames_.push_back(clock() - start);
-      stepping_ += stepped - start;
-
-      due_.clear();
-      for (std::size_t walker = 0; walker < goals_.size(); ++walker) {
-        if (glm::distance(positions_[walker], goals_[walker]) >= near_enough) continue;
-        goals_[walker] = town_.goal_from(positions_[walker]);
-        due_.push_back(walker);
-        ++trips;
-      }
-    }
-  }
-
-  /// Nanoseconds for each agent and step, with and without the reading.
-  [[nodiscard]] double frame_ns() const { return each(std::accumulate(frames_.begin(), frames_.end(), 0.0)); }
-  [[nodiscard]] double step_ns() const { return each(stepping_); }
-  [[nodiscard]] double frame_ms(std::size_t percentile) {
-    std::sort(frames_.begin(), frames_.end());
-    return 1e3 * frames_[frames_.size() * percentile / 100];
-  }
-
- private:
-  [[nodiscard]] double each(double seconds) const {
-    return 1e9 * seconds / static_cast<double>(frames_.size() * positions_.size());
-  }
-
-  Town town_;
-  std::vector<Vec2> positions_;
-  std::vector<Vec2> goals_;
-  std::vector<std::size_t> due_;
-  std::vector<double> frames_;
-  double stepping_ = 0;
-
- public:
-  Walkers walkers;
-  double trips = 0;
-  double bytes_each = 0;
-};
-
-using NpcTraffic = Traffic<NpcWalkers>;
 
 void town_beside_detour(benchmark::State& state) {
   const auto agents = static_cast<std::size_t>(state.range(0));
@@ -112,6 +28,31 @@ void town_beside_detour(benchmark::State& state) {
                     {"p99_over_median", ours.frame_ms(99) / ours.frame_ms(50)}};
 }
 BENCHMARK(town_beside_detour)->Arg(200)->Arg(1'000)->Arg(10'000)->Iterations(seconds_of_each)->Unit(benchmark::kSecond);
+
+/// The same town, baked on hills; and both with bodies that the game moves.
+void town_in_a_3d_game(benchmark::State& state) {
+  constexpr int blocks = 8;
+  const auto agents = static_cast<std::size_t>(state.range(0));
+  NpcTraffic flat(blocks, agents);
+  Traffic<NpcWalkers, Hills> baked(blocks, agents);
+  Traffic<PhysicsWalkers> physics_flat(blocks, agents);
+  Traffic<PhysicsWalkers, Hills> physics_baked(blocks, agents);
+  Traffic<DetourWalkers, Hills> peer(blocks, agents);
+  const auto each = [&](auto visit) {
+    visit("flat", flat);
+    visit("baked", baked);
+    visit("physics_flat", physics_flat);
+    visit("physics_baked", physics_baked);
+    visit("detour_baked", peer);
+  };
+  while (state.KeepRunning()) each([](const std::string&, auto& town) { town.run_a_second(); });
+  each([&](const std::string& name, const auto& town) {
+    state.counters["ns_" + name] = town.frame_ns();
+    state.counters["over_flat_" + name] = town.frame_ns() / flat.frame_ns();
+    state.counters["trips_" + name] = town.trips;
+  });
+}
+BENCHMARK(town_in_a_3d_game)->Arg(300)->Arg(3'000)->Iterations(seconds_of_each)->Unit(benchmark::kSecond);
 
 void town_ten_times_larger(benchmark::State& state) {
   NpcTraffic small(small_town, 10'000);

@@ -2,7 +2,7 @@
 // second.
 #pragma once
 
-#include "support/boxes.hpp"
+#include "hills.hpp"
 
 #include <memory>
 #include <span>
@@ -17,7 +17,8 @@ inline constexpr int step_rate = 60;
 /// With default settings, through the public API.
 class NpcWalkers {
  public:
-  explicit NpcWalkers(const Boxes& level) : world(World::create({.map = level.map()}).value()) {}
+  template <class Level>
+  explicit NpcWalkers(const Level& level) : world(World::create({.map = level.map()}).value()) {}
 
   void spawn(std::span<const Vec2> starts) {
     ids_.reserve(starts.size());
@@ -28,6 +29,7 @@ class NpcWalkers {
   void read(std::span<Vec2> positions) const {
     for (const Agent& agent : world.agents()) positions[agent.user_data] = ground(agent);
   }
+  [[nodiscard]] std::span<const AgentId> ids() const { return ids_; }
 
   World world;
 
@@ -35,10 +37,39 @@ class NpcWalkers {
   std::vector<AgentId> ids_;
 };
 
+/// Moved by a game's physics, which gives each body the velocity that npc asks for.
+class PhysicsWalkers {
+ public:
+  template <class Level>
+  explicit PhysicsWalkers(const Level& level) : world_(World::create({.map = level.map()}).value()) {}
+
+  void spawn(std::span<const Vec2> starts) {
+    for (const Vec2 start : starts) ids_.push_back(world_.spawn({.position = start, .moved_by_host = true}).value());
+  }
+  void send(std::size_t walker, Vec2 goal) { world_.order(ids_[walker], GoTo{goal}).value(); }
+  void step() {
+    world_.update(1.0 / step_rate);
+    world_.read_agents(ids_, agents_).value();
+    moved_.clear();
+    for (const Agent& agent : agents_) moved_.push_back(agent.position + agent.desired_velocity / float{step_rate});
+    world_.set_positions(ids_, moved_).value();
+  }
+  void read(std::span<Vec2> positions) const {
+    std::ranges::transform(moved_, positions.begin(), [](Vec3 point) { return Vec2(point); });
+  }
+
+ private:
+  World world_;
+  std::vector<AgentId> ids_;
+  std::vector<Agent> agents_;
+  std::vector<Vec3> moved_;
+};
+
 /// Tuned for speed: the lowest of its demo's avoidance presets, no separation, and neighbours within four radii.
 class DetourWalkers {
  public:
   explicit DetourWalkers(const Boxes& level);
+  explicit DetourWalkers(const Hills& level);
 
   void spawn(std::span<const Vec2> starts);
   void send(std::size_t walker, Vec2 goal);
@@ -48,6 +79,7 @@ class DetourWalkers {
  private:
   std::shared_ptr<dtNavMesh> mesh_;
   std::shared_ptr<dtCrowd> crowd_;
+  float (*height_at_)(Vec2) = [](Vec2) { return 0.0F; };
 };
 
 }  // namespace npc::test
