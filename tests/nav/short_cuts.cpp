@@ -117,7 +117,7 @@ TEST_CASE("A path that is mended round obstacles is clear of them, and as short 
     nav::for_each_path_point(search.legs().front().bends, [&](base::Vec point) {
       if (distance(at.position, point) < 1e-3) return;
       const double metres = distance(at.position, point);
-      if (query.room_ahead(mesh, at, (point - at.position) / metres, radius - 0.015, metres) < metres) FAIL("it meets a wall after " << at.position.x << ", " << at.position.y << " to " << point.x << " " << point.y << " share " << share << " cost " << search.cost() << " " << length_of(shortest));
+      REQUIRE(query.room_ahead(mesh, at, (point - at.position) / metres, radius - 0.015, metres) >= metres);
       at = place_along(mesh, at, point);
     });
   }

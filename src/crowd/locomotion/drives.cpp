@@ -184,6 +184,8 @@ void end_trip(Crowd& crowd, Slot slot, WalkState outcome) {
   const double receding =
       has_caught_up ? dot(steady_velocity(crowd, trip.target.leader), unit_or(body.next_velocity, {})) : 0;
   body.next_velocity = receding > 0 ? no_longer_than(body.next_velocity, receding) : Vec{};
+  // Or a neighbour that looks in the next step would make way for a walker that has stopped.
+  crowd.views[slot].intent = crowd.views[slot].velocity = body.next_velocity;
 }
 
 Spot goal_spot_of(const Crowd& crowd, Slot slot) {

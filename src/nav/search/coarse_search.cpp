@@ -152,7 +152,9 @@ void CoarseSearch::expand(std::uint32_t index) {
     relax(turn->second, nodes_[turn->second].position, 0);
   for (std::uint32_t side = 0; side < 3; ++side) {
     const EdgeId edge = edge_of(triangle_of(at.entered), side);
-    if (edge == at.entered || mesh_->edge(edge).width < request_.width) continue;
+    if (mesh_->edge(edge).width < request_.width) continue;
+    // It goes back over the same edge only to follow the border of cheaper ground for a while.
+    if (edge == at.entered && !(price < filter_.cost_of(mesh_->triangles[triangle_of(mesh_->twin(edge))]))) continue;
     if (!filter_.may_step(triangle, mesh_->triangles[triangle_of(mesh_->twin(edge))])) {
       const Segment ban_edge = mesh_->segment(edge);
       const Vec nearest = nearest_on(ban_edge, request_.to.position);

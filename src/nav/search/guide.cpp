@@ -54,7 +54,8 @@ void Guide::add_arcs(Place from, EdgeId on) {
   const float price = QueryFilter{costs_}.cost_of(map_->triangles[from.triangle]);
   // Or the landmarks, which are as far apart as can be, would all lie in the middle of lakes.
   if (price == QueryFilter::banned) return;
-  for_each_node_of(from.triangle, on, [&](std::uint32_t node, Vec position) {
+  const bool is_border = on != none && price < QueryFilter{costs_}.cost_of(map_->triangles[triangle_of(map_->twin(on))]);
+  for_each_node_of(from.triangle, is_border ? none : on, [&](std::uint32_t node, Vec position) {
     arcs_.push_back({node, price * static_cast<float>(distance(from.position, position))});
   });
 }

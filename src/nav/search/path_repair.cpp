@@ -1,25 +1,28 @@
 #include "nav/search/path_repair.hpp"
 
 namespace npc::nav {
-namespace {
 
-bool is_taut(Vec before, const Turn& turn, Vec after) {
-  return cross(turn.place.position - before, after - turn.place.position) * turn.side > 0;
-}
-
-}  // namespace
-
-bool PathRepair::has_intact_corner(TriangleId triangle, Vec position) const {
-  for (std::uint32_t side = 0; side < 3 && mesh_->is_floor(triangle); ++side) {
-    const EdgeId edge = edge_of(triangle, side);
-    if (mesh_->start(edge) != position || mesh_->corner_at(edge) == none) continue;
+/// Null if an obstacle has changed the corner, or leaves no room beside it.
+const Corner* PathRepair::intact_corner(Place place) const {
+  for (std::uint32_t side = 0; side < 3 && mesh_->is_floor(place.triangle); ++side) {
+    const EdgeId edge = edge_of(place.triangle, side);
+    if (mesh_->start(edge) != place.position || mesh_->corner_at(edge) == none) continue;
     const Corner& corner = mesh_->corners[mesh_->corner_at(edge)];
-    return corner.is_plain() && corner.narrowest_bottleneck >= request_.width;
+    return corner.is_plain() && corner.narrowest_bottleneck >= request_.width ? &corner : nullptr;
   }
-  return false;
+  return nullptr;
 }
 
-/// Nothing if an obstacle covers its corner, or leaves no room beside it.
+/// Whether the path turns to the turn's side, with the corner's wall inside the bend.
+bool PathRepair::is_taut(Vec before, const Turn& turn, Vec after) const {
+  const Corner* corner = intact_corner(turn.place);
+  if (corner == nullptr) return false;
+  const Vec in = turn.place.position - before;
+  const Vec out = after - turn.place.position;
+  const Vec wall = Vec(corner->first) + corner->last - turn.place.position * 2;
+  return cross(in, out) * turn.side > 0 && cross(in, wall) * turn.side > 0 && cross(out, wall) * turn.side > 0;
+}
+
 std::optional<Turn> PathRepair::turn_on_mesh(std::span<const Turn> turns, std::size_t index) const {
   if (index + 1 == turns.size()) return Turn{request_.to};
   const Place& corner = turns[index].place;
@@ -28,7 +31,7 @@ std::optional<Turn> PathRepair::turn_on_mesh(std::span<const Turn> turns, std::s
   constexpr double just_inside = 0.02;  // metres
   const TriangleId triangle =
       locate_in(*mesh_, original.chunk, corner.position + no_longer_than(middle - corner.position, just_inside));
-  if (!has_intact_corner(triangle, corner.position)) return std::nullopt;
+  if (intact_corner({corner.position, triangle}) == nullptr) return std::nullopt;
   return Turn{{corner.position, triangle}, turns[index].side};
 }
 
@@ -76,7 +79,7 @@ bool PathRepair::repair(const Mesh& mesh, const SearchRequest& request, double m
     const Vec to = turns[next].place.position;
     const TriangleId end = walk_to(mesh, repaired_.back().place, to, request.width);
     work_ += static_cast<std::uint64_t>(distance(repaired_.back().place.position, to) / metres_per_work);
-    if (end != none && (next + 1 == turns.size() || has_intact_corner(end, to))) {
+    if (end != none && (next + 1 == turns.size() || intact_corner({to, end}) != nullptr)) {
       repaired_.push_back({{to, end}, turns[next].side});
       continue;
     }

@@ -16,7 +16,8 @@ class PathRepair {
   [[nodiscard]] std::uint64_t work() const { return work_ + search_.work(); }
 
  private:
-  [[nodiscard]] bool has_intact_corner(TriangleId triangle, Vec position) const;
+  [[nodiscard]] const Corner* intact_corner(Place place) const;
+  [[nodiscard]] bool is_taut(Vec before, const Turn& turn, Vec after) const;
   [[nodiscard]] std::optional<Turn> turn_on_mesh(std::span<const Turn> turns, std::size_t index) const;
   std::optional<std::size_t> go_round(std::span<const Turn> turns, std::size_t next, double& spare);
 
