@@ -102,6 +102,8 @@ struct Crowd {
   base::Bits coarse;    ///< Bodies that avoid nobody, because they are far from every viewer or suspended.
   base::Bits striding;  ///< Those of them that are on their way, and yet not awake.
   base::Bits suspended;
+  base::Bits to_review;  ///< Bodies whose detail is about to change.
+  base::Vector<Nap> naps;  ///< For each coarse body.
   base::Vector<Stride> strides;  ///< Appended to, for the layer above to take at once.
 
   /// For the game alone: bodies that may look different after its latest frame, and those that commands have changed.
@@ -126,8 +128,8 @@ struct Crowd {
   Crowd(const nav::Mesh* map, int rate, bool avoid);
 
   /// The sets that carry over from one step to the next, and so belong in a snapshot.
-  [[nodiscard]] std::array<base::Bits*, 10> saved_sets() {
-    return {&awake, &coasting, &near_wall, &no_passage, &changing_poses, &shortcuts.may_gain, &doubted, &paced, &coarse, &striding};
+  [[nodiscard]] std::array<base::Bits*, 11> saved_sets() {
+    return {&awake, &coasting, &near_wall, &no_passage, &changing_poses, &shortcuts.may_gain, &doubted, &paced, &coarse, &striding, &to_review};
   }
   [[nodiscard]] double scan_seconds() const { return static_cast<double>(scan_period) * step_seconds; }
   /// Rounded to the nearest step.
@@ -241,7 +243,7 @@ enum class Floors : bool { Own, All };
 inline void refresh_grid(Crowd& crowd) { crowd.grid.refresh(crowd.views, crowd.params.all()); }
 /// The largest radius among the bodies that others avoid.
 inline float largest_radius(Crowd& crowd) {
-  refresh_grid(crowd);
+  if (!crowd.grid.knows_largest_radius()) refresh_grid(crowd);
   return crowd.grid.largest_radius();
 }
 /// The broad phase. Appends every body that this one collides with whose edge is within `reach` of a point, and maybe

@@ -82,7 +82,7 @@ template <> inline constexpr auto table<crowd::Viewpoint> = record("Viewpoint",
 template <> inline constexpr auto table<crowd::Viewers> = record("Viewers",
     field(1, "are_set", &crowd::Viewers::are_set, as::plain.since(2)),
     field(2, "all", &crowd::Viewers::all, as::plain.up_to(limits::viewers).since(2)))
-    .besides(&crowd::Viewers::longest_range);
+    .besides(&crowd::Viewers::longest_range, &crowd::Viewers::unsearched);
 
 template <> inline constexpr auto table<objects::SpreadingNoise> = [] {
   using T = objects::SpreadingNoise;

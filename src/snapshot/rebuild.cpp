@@ -114,6 +114,7 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
     unguarded(crowd.params)[slot].present = true;
     crowd.suspended.set(slot, crowd.params[slot].suspended);
     crowd.coarse.set(slot, crowd.params[slot].suspended);
+    if (crowd.coarse[slot]) crowd.naps.resize(crowd.bodies.size());
     behaviour::note_behaviour({store, slot});
     if (!store.minds[slot].agenda->is_empty()) store.rule_users.insert(slot);
   });

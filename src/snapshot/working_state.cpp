@@ -64,7 +64,7 @@ bool are_sets_sound(const behaviour::AgentStore& store) {
   const Slot slots = store.agent_ids.slots();
   const Slot end = crowd.awake.words() * base::Bits::per_word;
   for (Slot slot = store.agent_ids.population() == slots ? slots : 0; slot < end; ++slot) {
-    const bool is_listed = crowd.awake[slot] || crowd.changing_poses[slot] || crowd.paced[slot] || crowd.coarse[slot] || crowd.striding[slot];
+    const bool is_listed = crowd.awake[slot] || crowd.changing_poses[slot] || crowd.paced[slot] || crowd.coarse[slot] || crowd.striding[slot] || crowd.to_review[slot];
     if (is_listed && (slot >= slots || !store.agent_ids[slot].alive)) return false;
   }
   return true;
@@ -113,6 +113,18 @@ void transfer_host_paces(Io& io, crowd::Crowd& crowd) {
   crowd.paced.for_each([&](Slot slot) {
     if (slot >= crowd.host_paces.size()) crowd.host_paces.resize(std::size_t{slot} + 1);
     io.value("a pace", crowd.host_paces[slot]);
+  });
+}
+
+template <class Io>
+void transfer_naps(Io& io, crowd::Crowd& crowd) {
+  io.value("the viewers' way", crowd.viewers.unsearched);
+  for (std::uint32_t word = 0; word < crowd.coarse.words(); ++word) {
+    if constexpr (Io::reads) io.require((crowd.striding.word(word) & ~crowd.coarse.word(word)) == 0);
+  }
+  crowd.coarse.for_each([&](Slot slot) {
+    if (slot >= crowd.naps.size()) crowd.naps.resize(std::size_t{slot} + 1);
+    transfer_each(io, "a nap", std::tie(crowd.naps[slot].from, crowd.naps[slot].until));
   });
 }
 
@@ -165,6 +177,7 @@ void transfer_working_state(Io& io, WorldState& world) {
   transfer_sets(io, crowd);
   store.agent_ids.for_each([&](Slot slot) { transfer_working_body(io, store, slot); });
   transfer_host_paces(io, crowd);
+  transfer_naps(io, crowd);
   transfer_planner(io, store);
   store.doors.for_each([&](std::uint32_t door) {
     crowd::Barrier barrier = crowd.barriers[door];

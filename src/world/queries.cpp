@@ -65,8 +65,17 @@ void World::read_moved_agents(std::vector<Agent>& agents) const {
   const base::Call entered = state_->enter();
   const crowd::Crowd& crowd = state_->store.crowd;
   agents.clear();
+  const auto moved_in = [&](std::uint32_t word) {
+    return base::SetBits(crowd.moved.word(word) | crowd.placed.word(word), word * base::Bits::per_word);
+  };
+  // They may be few and far between, so the processor cannot guess them.
+  constexpr std::uint32_t words_ahead = 3;
   for (std::uint32_t word = 0; word < crowd.moved.words(); ++word) {
-    for (const Slot slot : base::SetBits(crowd.moved.word(word) | crowd.placed.word(word), word * base::Bits::per_word)) {
+    for (const Slot slot : moved_in(std::min(word + words_ahead, crowd.moved.words() - 1))) {
+      if (slot >= crowd.bodies.size()) break;
+      base::prefetch_all(crowd.bodies[slot], crowd.params[slot], crowd.poses[slot], crowd.trips[slot].state, state_->store.agent_ids[slot]);
+    }
+    for (const Slot slot : moved_in(word)) {
       if (state_->store.agent_ids.contains(slot)) agents.push_back(state_->view(slot));
     }
   }

@@ -41,6 +41,18 @@ void NeighbourGrid::note_change(Slot slot) {
   if (!is_stale_) strays_.push_back(slot);
 }
 
+void NeighbourGrid::count_radius(float radius) {
+  if (radius > largest_radius_) largest_bodies_ = 0;
+  largest_radius_ = std::max(largest_radius_, radius);
+  largest_bodies_ += radius == largest_radius_ ? 1 : 0;
+}
+
+void NeighbourGrid::note_radius(Slot slot, float before, float after) {
+  note_change(slot);
+  if (before == largest_radius_ && largest_bodies_ > 0) --largest_bodies_;
+  count_radius(after);
+}
+
 void NeighbourGrid::note_step(double metres) {
   if (longest_jump_ > 0) jumped_.clear();
   drift_ += static_cast<float>(metres) + std::exchange(longest_jump_, 0.0F);
@@ -61,6 +73,7 @@ void NeighbourGrid::note_jump(Slot slot, double metres) {
 void NeighbourGrid::rebuild(std::span<const NeighbourView> views, std::span<const BodyParams> params) {
   is_stale_ = has_pairs = false;
   drift_ = longest_jump_ = largest_radius_ = 0;
+  largest_bodies_ = 0;
   jumped_.make_room(views.size());
   jumped_.clear();
   members_.make_room(views.size());
@@ -80,7 +93,7 @@ void NeighbourGrid::rebuild(std::span<const NeighbourView> views, std::span<cons
   first_.assign(std::size_t{side_} * side_ + 1, 0);
   members_.for_each([&](Slot slot) {
     ++first_[index_of(views[slot].position)];
-    largest_radius_ = std::max(largest_radius_, views[slot].radius);
+    count_radius(views[slot].radius);
   });
   std::partial_sum(first_.begin(), first_.end(), first_.begin());
   base::grow_to(size() + max_lanes, entries_);

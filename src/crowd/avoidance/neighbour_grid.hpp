@@ -50,6 +50,8 @@ class NeighbourGrid {
   }
   /// One body has come or gone, or has changed its size.
   void note_change(Slot slot);
+  /// A radius is negative for a body that is not avoided.
+  void note_radius(Slot slot, float before, float after);
   /// Any number of bodies have each moved this far at most.
   void note_step(double metres);
   /// One body has been put this far from where it was.
@@ -61,6 +63,8 @@ class NeighbourGrid {
   [[nodiscard]] bool shares_a_layer() const { return common_layers_ != 0; }
   [[nodiscard]] std::uint32_t size() const { return first_.back(); }
   [[nodiscard]] float largest_radius() const { return largest_radius_; }
+  /// Whether that is exact, even without a `refresh`.
+  [[nodiscard]] bool knows_largest_radius() const { return !is_stale_ && largest_bodies_ > 0; }
   /// Metres that any body may be from its entry.
   [[nodiscard]] float most_drift() const { return drift_ + longest_jump_ + rounding; }
 
@@ -139,11 +143,13 @@ class NeighbourGrid {
 
   /// About four times the root of the number of bodies, at which reading the strays costs as much as the builds saved.
   [[nodiscard]] std::size_t most_strays() const { return std::size_t{4} * side_; }
+  void count_radius(float radius);
   void rebuild(std::span<const NeighbourView> views, std::span<const BodyParams> params);
 
   std::uint32_t side_ = 1;  // cells; a power of two
   std::uint32_t common_layers_ = 0;
   float largest_radius_ = 0;
+  std::uint32_t largest_bodies_ = 0;  // how many have that radius
   float drift_ = 0;
   float longest_jump_ = 0;  // of those in `jumped_`
   bool is_stale_ = true;

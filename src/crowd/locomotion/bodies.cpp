@@ -187,7 +187,7 @@ void publish_position(Crowd& crowd, Slot slot) {
   crowd.placed.set(slot);
   crowd.index.note_change(slot, body, crowd.params[slot].present);
   const float radius = crowd.avoided_radius(slot);
-  if (std::exchange(view.radius, radius) != radius) crowd.grid.note_change(slot);
+  if (view.radius != radius) crowd.grid.note_radius(slot, std::exchange(view.radius, radius), radius);
   const Vec before = std::exchange(view.position, body.position);
   if (view.is_avoided() && before != Vec(view.position)) crowd.grid.note_jump(slot, distance(before, view.position));
 }
@@ -225,6 +225,7 @@ void face(Crowd& crowd, Slot slot, Vec direction) {
 
 void wake(Crowd& crowd, Slot slot) {
   crowd.awake.set(slot);
+  if (crowd.striding[slot]) crowd.naps[slot].until = static_cast<std::uint32_t>(crowd.now);
   crowd.striding.set(slot, false);
   publish_position(crowd, slot);
   change_course(crowd, slot);

@@ -11,31 +11,51 @@
 namespace npc::crowd {
 namespace {
 
-constexpr double stride_interval = 0.5;  // seconds
+// Seconds between a body's turns. It may sit out every other one.
+constexpr double turn_interval = 0.5;
+// Seconds between the steps in which bodies change their detail. Each such step has to sort the neighbour grid again.
+constexpr double review_interval = 0.25;
 // Metres outside a viewer's range at which a body is made whole, besides one stride, and metres more before it is coarse
 // again.
-constexpr double detail_margin = 4;
-constexpr double detail_hysteresis = 3;
+constexpr double detail_margin = 3;
+constexpr double detail_hysteresis = 2;
+// Metres that viewers may move before the bodies round them are searched again.
+constexpr double most_unsearched = 0.5;
 // Metres. A stride goes round a corner in lines of this length.
 constexpr double arc_line = 0.1;
 // Metres from a stride within which a door or a teleport needs ordinary steps.
 constexpr double stride_clearance = 0.6;
 
-Step stride_steps(const Crowd& crowd) { return std::max<Step>(1, crowd.steps_in(stride_interval)); }
+std::int32_t turn_period(const Crowd& crowd) {
+  return std::max(1, static_cast<std::int32_t>(crowd.steps_in(turn_interval)));
+}
+std::int32_t longest_nap(const Crowd& crowd) { return 2 * turn_period(crowd); }
 
-double stride_length(const Crowd& crowd, const Body& body) {
-  return body.pace * body.speed_factor * static_cast<double>(stride_steps(crowd)) * crowd.step_seconds;
+double metres_in(const Crowd& crowd, const Body& body, std::int32_t steps) {
+  return static_cast<double>(body.pace * body.speed_factor) * steps * crowd.step_seconds;
+}
+
+/// Negative for a step that is yet to come.
+std::int32_t steps_since(const Crowd& crowd, std::uint32_t step) {
+  constexpr std::int32_t ages = 1 << 24;
+  return std::clamp(static_cast<std::int32_t>(static_cast<std::uint32_t>(crowd.now) - step), -ages, ages);
+}
+
+std::uint32_t step_in(const Crowd& crowd, std::int32_t steps) {
+  return static_cast<std::uint32_t>(crowd.now) + static_cast<std::uint32_t>(steps);
 }
 
 bool needs_detail(const Crowd& crowd, Slot slot, double more_margin) {
   const Body& body = crowd.bodies[slot];
   return !crowd.viewers.are_set || body.moved_by_host || body.drive == Drive::Steer ||
-         crowd.viewers.cover(body.position, detail_margin + stride_length(crowd, body) + more_margin);
+         crowd.viewers.cover(body.position, detail_margin + metres_in(crowd, body, longest_nap(crowd)) + more_margin);
 }
 
 void make_coarse(Crowd& crowd, Slot slot) {
   stop_parting(crowd, slot);
   crowd.coarse.set(slot);
+  if (slot >= crowd.naps.size()) crowd.naps.resize(crowd.bodies.size());
+  crowd.naps[slot] = {};
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   avoidance.dodging = false;
   avoidance.inherited_rank = 0;
@@ -67,38 +87,36 @@ void make_whole(Crowd& crowd, Slot slot) {
   crowd.planner.find_gates_again(crowd, slot);
 }
 
-/// Whether nothing but walking is due within the next stride.
-bool may_stride(const Crowd& crowd, Slot slot) {
+/// Metres, up to `most`, for which nothing but walking is due.
+double free_metres(const Crowd& crowd, Slot slot, double most) {
   const Body& body = crowd.bodies[slot];
   const Trip& trip = crowd.trips[slot];
   if (body.drive != Drive::Route || !crowd.routes[slot].ready || trip.target.leader != none || body.pace == 0 ||
       body.in_traversal || (crowd.routes[slot].to_link && waits_at_link(crowd, slot)))
-    return false;
-  const double stride = stride_length(crowd, body);
+    return 0;
+  const double to_goal = std::min<double>(trip.remaining, distance(trip.target.goal.ground, body.position));
   const double braking = base::squared(body.pace * body.speed_factor) / body.acceleration;
-  const double room = stride + braking + trip.target.stop_within;
-  if (trip.remaining <= room || length_squared(trip.target.goal.ground - body.position) <= room * room) return false;
-  if (crowd.barriers.empty() && crowd.teleports.empty()) return true;
-  const double reach = stride + body.radius + stride_clearance;
-  const base::Box box = box_round(body.position, reach);
-  const auto is_door_near = [&](std::uint32_t door) {
-    return distance_squared(crowd.barriers[door].line, body.position) < reach * reach;
-  };
-  const auto is_teleport_near = [&](std::uint32_t zone) {
-    return !is_empty(common(box, crowd.teleports[zone].area().bounds()));
-  };
-  return std::ranges::none_of(crowd.barriers.near(box), is_door_near) &&
-         std::ranges::none_of(crowd.teleports.near(box), is_teleport_near);
+  most = std::min(most, to_goal - braking - trip.target.stop_within);
+  if (most <= 0 || (crowd.barriers.empty() && crowd.teleports.empty())) return most;
+  const double clearance = body.radius + stride_clearance;
+  const base::Box box = box_round(body.position, most + clearance);
+  for (const std::uint32_t door : crowd.barriers.near(box))
+    most = std::min(most, std::sqrt(distance_squared(crowd.barriers[door].line, body.position)) - clearance);
+  for (const std::uint32_t zone : crowd.teleports.near(box)) {
+    const Vec nearest = nearest_in(crowd.teleports[zone].area().bounds(), body.position);
+    most = std::min(most, distance(nearest, body.position) - clearance);
+  }
+  return most;
 }
 
 /// False if a wall has stopped it, as that of a new obstacle may.
-bool stride(Crowd& crowd, Slot slot) {
+bool stride(Crowd& crowd, Slot slot, double length) {
   Body& body = unguarded(crowd.bodies)[slot];
   Route& route = unguarded(crowd.routes)[slot];
   nav::Place place = place_of(crowd, slot);
   Course course = follow_route(route, place.position);
   bool is_clear = crowd.mesh == nullptr || crowd.mesh->is_floor(place.triangle);
-  for (double left = stride_length(crowd, body); is_clear && left > 0;) {
+  for (double left = length; is_clear && left > 0;) {
     const double metres = std::min(left, std::max(course.to_bend, arc_line));
     const Vec to = place.position + course.heading * metres;
     const nav::TriangleId end =
@@ -130,31 +148,112 @@ bool stride(Crowd& crowd, Slot slot) {
   return is_clear;
 }
 
+/// Works out how long a body may sleep, whose walking is owed from the step `from` on. False if not until its next turn.
+bool plan_nap(Crowd& crowd, Slot slot, std::uint32_t from) {
+  const Body& body = crowd.bodies[slot];
+  const std::int32_t period = turn_period(crowd);
+  const auto cycle = static_cast<Step>(period);
+  const auto to_turn = static_cast<std::int32_t>(cycle - (crowd.now + cycle - slot / base::Bits::per_word % cycle) % cycle);
+  const double longest = metres_in(crowd, body, longest_nap(crowd));
+  const double free = free_metres(crowd, slot, longest);
+  if (free <= 0 || free < std::min(longest, metres_in(crowd, body, steps_since(crowd, from) + to_turn))) return false;
+  crowd.naps[slot] = {from, from + static_cast<std::uint32_t>(longest_nap(crowd) * (free / longest))};
+  return true;
+}
+
+/// Seconds that a body loses by getting up to speed and turning, against one that is already on its way.
+double seconds_to_set_off(const Body& body, float turn_rate, Vec heading) {
+  const double pace = body.pace * body.speed_factor;
+  const double speeding_up = length_squared(heading * pace - Vec(body.next_velocity)) / (2 * body.acceleration * pace);
+  const double turning = turn_rate > 0 ? (1 - dot(heading, Vec(body.facing))) / turn_rate : 0;
+  return std::max(speeding_up, turning);
+}
+
+void try_to_nap(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  if (body.drive != Drive::Route || !crowd.routes[slot].ready || body.pace == 0) return;
+  const Course course = follow_route(crowd.routes[slot], body.position);
+  unguarded(crowd.trips)[slot].remaining = static_cast<float>(course.remaining);
+  const double seconds_lost = seconds_to_set_off(body, crowd.params[slot].turn_rate, course.heading);
+  if (!(seconds_lost <= turn_interval)) return;
+  // What it had walked when it was woken is made good, or new orders would slow it down.
+  const Nap last = crowd.naps[slot];
+  const std::int32_t awake_for = steps_since(crowd, last.until);
+  const bool was_just_woken = awake_for >= 0 && awake_for <= turn_period(crowd);
+  const std::int32_t longest = longest_nap(crowd);
+  const std::int32_t arrears = was_just_woken ? std::clamp(steps_since(crowd, last.from) - awake_for, -longest, 2 * longest) : 0;
+  if (!plan_nap(crowd, slot, step_in(crowd, static_cast<std::int32_t>(crowd.steps_in(seconds_lost)) - arrears - 1))) return;
+
+  Body& own = change_course(crowd, slot).body;
+  own.climb = 0;
+  if (!is_zero(course.heading)) own.facing = own.look = course.heading;
+  own.velocity = own.next_velocity = course.heading * (body.pace * body.speed_factor);
+  crowd.striding.set(slot);
+  crowd.awake.set(slot, false);
+  crowd.placed.set(slot);
+  crowd.changing_poses.set(slot, false);
+  crowd.poses[slot] = {.facing = body.facing, .gait = std::max(crowd.poses[slot].gait, Gait::Walk)};
+}
+
+void end_nap(Crowd& crowd, Slot slot) {
+  Nap& nap = crowd.naps[slot];
+  const std::int32_t steps = std::clamp(steps_since(crowd, nap.from), 0, longest_nap(crowd));
+  const double metres = metres_in(crowd, crowd.bodies[slot], steps);
+  // A door may have been put in its way meanwhile.
+  const bool goes_on = steps == 0 || (free_metres(crowd, slot, metres) == metres && stride(crowd, slot, metres));
+  nap.from = goes_on ? nap.from + static_cast<std::uint32_t>(steps) : step_in(crowd, 0);
+  if (goes_on && plan_nap(crowd, slot, nap.from)) return;
+  crowd.avoidance_states[slot].strayed = !goes_on;
+  wake(crowd, slot);
+}
+
 void take_turn(Crowd& crowd, Slot slot) {
-  if (!crowd.coarse[slot]) {
-    if (crowd.params[slot].present && !needs_detail(crowd, slot, detail_hysteresis)) make_coarse(crowd, slot);
-    return;
+  if (crowd.striding[slot]) {
+    end_nap(crowd, slot);
+  } else if (crowd.coarse[slot]) {
+    try_to_nap(crowd, slot);
   }
-  const bool was_striding = crowd.striding[slot];
-  const bool is_stopped = was_striding && !(may_stride(crowd, slot) && stride(crowd, slot));
-  if (needs_detail(crowd, slot, 0)) return make_whole(crowd, slot);
-  if (!was_striding && !crowd.awake[slot]) return;
-  if (!was_striding && crowd.routes[slot].ready) {
-    unguarded(crowd.trips)[slot].remaining =
-        static_cast<float>(follow_route(crowd.routes[slot], crowd.bodies[slot].position).remaining);
+  const bool is_coarse = crowd.coarse[slot];
+  if (needs_detail(crowd, slot, is_coarse ? 0 : detail_hysteresis) == is_coarse) crowd.to_review.set(slot);
+}
+
+/// Those of one word of slots. Coarse bodies that stand need no turn, since `set_viewers` finds them.
+void take_turns(Crowd& crowd, std::uint32_t word) {
+  const Slot first = word * base::Bits::per_word;
+  const base::Bits::Word striding = crowd.striding.word(word);
+  base::Bits::Word due = (~crowd.coarse.word(word) | crowd.awake.word(word) | striding) & ~crowd.suspended.word(word);
+  for (const Slot slot : SetBits(due, first)) {
+    if (slot >= crowd.bodies.size() || (crowd.striding[slot] && steps_since(crowd, crowd.naps[slot].until) <= -turn_period(crowd))) {
+      due &= ~(base::Bits::Word{1} << (slot - first));
+    } else if (crowd.striding[slot]) {
+      base::prefetch_all(crowd.bodies[slot], crowd.routes[slot], crowd.trips[slot], crowd.boundaries[slot], crowd.views[slot], crowd.params[slot]);
+    }
   }
-  if (!is_stopped && may_stride(crowd, slot)) {
-    // From a stand, it first has to get up to speed and turn.
-    if (was_striding || is_zero(crowd.bodies[slot].velocity)) return;
-    change_course(crowd, slot).body.climb = 0;
-    crowd.striding.set(slot);
-    crowd.awake.set(slot, false);
-    crowd.changing_poses.set(slot, false);
-    crowd.poses[slot] = {.facing = crowd.bodies[slot].facing, .gait = std::max(crowd.poses[slot].gait, Gait::Walk)};
-  } else if (was_striding) {
-    crowd.avoidance_states[slot].strayed = is_stopped;
-    wake(crowd, slot);
+  for (const Slot slot : SetBits(due & striding, first)) {
+    base::prefetch(crowd.routes[slot].bends.block());
+    if (const nav::TriangleId triangle = crowd.boundaries[slot].triangle; triangle != none)
+      base::prefetch(&crowd.mesh->triangles[triangle]);
   }
+  for (const Slot slot : SetBits(due, first)) {
+    if (crowd.params[slot].present) take_turn(crowd, slot);
+  }
+}
+
+void change_details(Crowd& crowd) {
+  crowd.to_review.for_each([&](Slot slot) {
+    if (crowd.coarse[slot]) return review_detail(crowd, slot);
+    if (!needs_detail(crowd, slot, detail_hysteresis)) make_coarse(crowd, slot);
+  });
+  crowd.to_review.clear();
+}
+
+/// Metres by which the rim of any viewer's range has moved outwards, at most.
+double advance_between(std::span<const Viewpoint> before, std::span<const Viewpoint> after) {
+  if (before.size() != after.size()) return infinity;
+  double most = 0;
+  for (std::size_t i = 0; i < after.size(); ++i)
+    most = std::max(most, distance(before[i].position, after[i].position) + after[i].range - before[i].range);
+  return most;
 }
 
 }  // namespace
@@ -164,19 +263,25 @@ void review_detail(Crowd& crowd, Slot slot) {
 }
 
 void set_viewers(Crowd& crowd, std::optional<std::span<const Viewpoint>> viewers) {
+  base::Vector<Viewpoint> sorted;
+  if (viewers) sorted.assign(viewers->begin(), viewers->end());
+  std::ranges::sort(sorted, {}, [](const Viewpoint& it) { return std::tuple(it.position.x, it.position.y, it.range); });
   Viewers& own = crowd.viewers;
+  own.unsearched += own.are_set ? advance_between(own.all, sorted) : infinity;
   own.are_set = viewers.has_value();
-  own.all.clear();
-  if (viewers) own.all.assign(viewers->begin(), viewers->end());
-  std::ranges::sort(own.all, {}, [](const Viewpoint& it) { return std::tuple(it.position.x, it.position.y, it.range); });
+  own.all = std::move(sorted);
   own.longest_range = 0;
+  for (const Viewpoint& viewer : own.all) own.longest_range = std::max(own.longest_range, viewer.range);
+  if (own.are_set && own.unsearched < most_unsearched) return;
+
+  own.unsearched = 0;
   base::Vector<Slot> seen;
   for (const Viewpoint& viewer : own.all) {
-    own.longest_range = std::max(own.longest_range, viewer.range);
-    for (const Slot slot : bodies_near(crowd, viewer.position, viewer.range + detail_margin / 2)) {
-      const double reach = viewer.range + detail_margin / 2;
-      if (crowd.coarse[slot] && length_squared(crowd.bodies[slot].position - viewer.position) <= reach * reach)
-        seen.push_back(slot);
+    for (const Slot slot : bodies_near(crowd, viewer.position, viewer.range + detail_margin)) {
+      if (!crowd.coarse[slot]) continue;
+      const double beyond = distance(crowd.bodies[slot].position, viewer.position) - viewer.range;
+      if (beyond <= detail_margin) crowd.to_review.set(slot);
+      if (beyond <= detail_margin / 2) seen.push_back(slot);
     }
   }
   if (!viewers) crowd.coarse.for_each([&](Slot slot) { seen.push_back(slot); });
@@ -202,21 +307,17 @@ void set_suspended(Crowd& crowd, Slot slot, bool suspended) {
 
 void take_strides(Crowd& crowd) {
   if (!crowd.viewers.are_set) return;
-  const auto period = static_cast<std::uint32_t>(stride_steps(crowd));
-  const auto slots = static_cast<Slot>(crowd.bodies.size());
-  constexpr Slot ahead = 6;
-  for (auto word = static_cast<std::uint32_t>(crowd.now % period); word < crowd.coarse.words(); word += period) {
-    const Slot first = word * base::Bits::per_word;
-    const Slot end = std::min(first + base::Bits::per_word, slots);
-    for (Slot slot = first; slot < end; ++slot) {
-      if (slot + ahead < end && crowd.striding[slot + ahead]) {
-        base::prefetch(crowd.routes[slot + ahead].bends.block());
-        if (const nav::TriangleId triangle = crowd.boundaries[slot + ahead].triangle; triangle != none)
-          base::prefetch(&crowd.mesh->triangles[triangle]);
-      }
-      if (!crowd.suspended[slot]) take_turn(crowd, slot);
+  const auto period = static_cast<std::uint32_t>(turn_period(crowd));
+  for (auto word = static_cast<std::uint32_t>(crowd.now % period); word < crowd.coarse.words(); word += period)
+    take_turns(crowd, word);
+  // One that has just been given a route need not wait for its turn.
+  for (std::uint32_t word = 0; word < crowd.coarse.words(); ++word) {
+    const base::Bits::Word active = crowd.coarse.word(word) & crowd.awake.word(word) & ~crowd.suspended.word(word);
+    for (const Slot slot : SetBits(active & ~crowd.coasting.word(word), word * base::Bits::per_word)) {
+      if (steps_since(crowd, crowd.trips[slot].planned_at) <= 1) try_to_nap(crowd, slot);
     }
   }
+  if (crowd.now % std::max<Step>(1, crowd.steps_in(review_interval)) == 0) change_details(crowd);
 }
 
 }  // namespace npc::crowd

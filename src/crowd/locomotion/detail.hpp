@@ -1,6 +1,6 @@
 // Level of detail. A body that is far from every viewer is coarse: it avoids nobody, and nobody avoids it.
 //
-// While it only has to walk along its route, it also sleeps, and twice a second makes one stride of all that it would
+// While it only has to walk along its route, it also sleeps, and once or twice a second makes one stride of all that it would
 // have walked. Near its goal, a door or a teleport it wakes and takes ordinary steps, so whatever happens there needs
 // no second mechanism.
 //

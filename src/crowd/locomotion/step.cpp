@@ -155,6 +155,9 @@ void make_moves(Crowd& crowd, Worker& worker) {
     if (bends.empty()) bends = {};
   }
   const WorkRange share(crowd, worker, crowd.movers.words());
+  // The processor fetches ahead by itself only where most bodies move.
+  const bool is_sparse = std::size_t{4} * crowd.stats.awake < crowd.bodies.size();
+  constexpr std::uint32_t sparse_lead = 3 * batch_words;
   auto move = worker.moves.begin();
   std::array<Slot, batch_slots + max_lanes> coasters;
   for (std::uint32_t batch = share.first; batch < share.end; batch += batch_words) {
@@ -164,6 +167,10 @@ void make_moves(Crowd& crowd, Worker& worker) {
         for (const Slot slot : SetBits(set.word(word), word * Bits::per_word)) visit(slot);
       }
     };
+    for (std::uint32_t word = batch + sparse_lead; is_sparse && word < std::min(end + sparse_lead, share.end); ++word) {
+      for (const Slot slot : SetBits(crowd.movers.word(word), word * Bits::per_word))
+        base::prefetch_all(crowd.bodies[slot], crowd.views[slot]);
+    }
     std::size_t count = 0;
     for (std::uint32_t word = batch; word < end; ++word) {
       const Bits::Word decided = crowd.decided.word(word);

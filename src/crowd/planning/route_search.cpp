@@ -168,6 +168,7 @@ void RouteSearch::start_search(Crowd& crowd) {
   const bool detours = is_detour() || queue_line_;
   if (detours) {
     blockers_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.mesh_query);
+    overhead_ += nav::Blockers::work_to_prepare(discs_.size());
     blockers_.add_closed_lines(barred_);
     if (queue_line_) blockers_.add_closed_lines({&*queue_line_, 1});
     for (const std::uint32_t index : shunned_) {

@@ -19,6 +19,18 @@ constexpr double least_teleport_gain = 1;
 // Metres from a teleport that is in the way within which the others are gone round too.
 constexpr double teleport_neighbourhood = 3;
 
+/// Whether another door that bars the body goes straight on from this end of one, as the other leaf of a gate does.
+bool is_continued(const Crowd& crowd, Slot slot, const Barrier& barrier, Vec post) {
+  constexpr double in_line = 0.9999;
+  const Vec onward = unit_or(post * 2 - barrier.line.from - barrier.line.to, {});
+  return std::ranges::any_of(crowd.barriers.near(box_round(post, nav::lattice_step)), [&](std::uint32_t index) {
+    const Barrier& other = crowd.barriers[index];
+    return other.height == barrier.height && distance_squared(other.line, post) < base::squared(nav::lattice_step) &&
+           dot(onward, unit_or(other.line.from + other.line.to - post * 2, {})) > in_line &&
+           crowd.barriers.bars(crowd.bodies[slot], slot, index);
+  });
+}
+
 }  // namespace
 
 void RouteSearch::list_blockers(const Crowd& crowd, Slot slot) {
@@ -79,7 +91,10 @@ void RouteSearch::collect_barred(const Crowd& crowd) {
     barred_.push_back({barrier.line, barrier.height.value_or(0)});
     for (std::size_t end = 0; end < 2; ++end) {
       const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
-      const nav::TriangleId triangle = barrier.free_ends[end] ? nav::locate(*mesh_, {post, barrier.height}) : none;
+      if (!barrier.free_ends[end]) continue;
+      ++overhead_;
+      if (is_continued(crowd, slot_, barrier, post)) continue;
+      const nav::TriangleId triangle = nav::locate(*mesh_, {post, barrier.height});
       if (mesh_->is_floor(triangle)) discs_.push_back({{post, triangle}, disc_margin});
     }
   }

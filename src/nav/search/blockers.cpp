@@ -18,10 +18,16 @@ constexpr std::array corner_margins{0.3, 0.1, 0.04};
 void Blockers::add_ring(const Mesh& mesh, const Disc& disc, double radius, MeshQuery& query) {
   const Vec turn = base::direction_at(2 * base::pi / ring_points);
   Vec spoke{(disc.radius + radius) / base::direction_at(base::pi / ring_points).x, 0};
+  near_ring_.clear();
+  for (const Disc& other : keep_out_) {
+    if (length_squared(other.place.position - disc.place.position) < base::squared(spoke.x + other.radius))
+      near_ring_.push_back(other);
+  }
   for (int i = 0; i < ring_points; ++i, spoke = rotated(spoke, turn)) {
     const Vec position = disc.place.position + spoke;
     const Place place{position, locate_from(mesh, disc.place.triangle, position)};
-    if (query.fits(mesh, place, radius) && !blocks(place, position)) way_points_.push_back(place);
+    const auto covers = [&](const Disc& other) { return enters(place, position, other); };
+    if (query.fits(mesh, place, radius) && std::ranges::none_of(near_ring_, covers)) way_points_.push_back(place);
   }
 }
 
@@ -46,7 +52,7 @@ void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double rad
       barriers_.push_back({{centre, foot + unit_or(foot - centre, {}) * barrier_overhang}, height});
     });
     for (const Disc& other : discs.first(i)) {
-      if (distance(centre, other.place.position) < narrow + other.radius && is_level_with(mesh, other.place, height))
+      if (length_squared(other.place.position - centre) < base::squared(narrow + other.radius) && is_level_with(mesh, other.place, height))
         barriers_.push_back({{centre, other.place.position}, height});
     }
   }
@@ -140,16 +146,18 @@ bool Blockers::is_on_floor(std::size_t index, Place place) const {
                                   : fences_[index - barriers_.size()].is_at(*mesh_, place);
 }
 
+bool Blockers::enters(Place place, Vec other_end, const Disc& disc) const {
+  return distance_squared(Segment{place.position, other_end}, disc.place.position) < base::squared(disc.radius) &&
+         passes_at(place, other_end, disc.place.position, height_at(*mesh_, disc.place));
+}
+
 bool Blockers::blocks(Place place, Vec other_end) const {
   const Segment line{place.position, other_end};
-  const auto enters = [&](const Disc& disc) {
-    return distance_squared(line, disc.place.position) < base::squared(disc.radius) &&
-           passes_at(place, other_end, disc.place.position, height_at(*mesh_, disc.place));
-  };
+  const auto enters_disc = [&](const Disc& disc) { return enters(place, other_end, disc); };
   const auto crosses_line = [&](const ClosedLine& barrier) {
     return crosses(line, barrier.line) && passes_at(place, other_end, barrier.line.from, barrier.height);
   };
-  return closes(place, other_end) || std::any_of(keep_out_.begin(), keep_out_.end(), enters) ||
+  return closes(place, other_end) || std::any_of(keep_out_.begin(), keep_out_.end(), enters_disc) ||
          std::any_of(barriers_.begin(), barriers_.end(), crosses_line);
 }
 

@@ -31,6 +31,9 @@ class Blockers {
   /// For a body of this radius, on a trip between these two points.
   void prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, MeshQuery& query);
 
+  /// The work of `prepare`: a ring of points for each disc, and a test of each pair.
+  static std::size_t work_to_prepare(std::size_t discs) { return discs * (24 + discs / 16); }
+
   /// Call after `prepare`.
   void add_closed_lines(std::span<const ClosedLine> lines) {
     closed_.insert(closed_.end(), lines.begin(), lines.end());
@@ -68,6 +71,7 @@ class Blockers {
 
   void close_gaps_beside(const Fence& side, double radius);
   [[nodiscard]] bool passes_at(Place place, Vec other_end, Vec near, float height) const;
+  [[nodiscard]] bool enters(Place place, Vec other_end, const Disc& disc) const;
   void add_ring(const Mesh& mesh, const Disc& disc, double radius, MeshQuery& query);
 
   const Mesh* mesh_ = nullptr;
@@ -76,6 +80,7 @@ class Blockers {
   base::Vector<ClosedLine> closed_;
   base::Vector<Fence> fences_;
   base::Vector<Place> way_points_;
+  base::Vector<Disc> near_ring_;
 };
 
 }  // namespace npc::nav
