@@ -364,7 +364,11 @@ class Monkey {
           const Stack one{how.kind, how.consumes && !how.kind.empty() ? 1 : 0};
           return tally(static_cast<bool>(w->use(who, how)), {&one, 1}, -1);
         },
-        [=, &d] { return w->trade(who, other, {stack}, d.stacks()); },
+        [=, &d] {
+          // Stacks drawn at random are seldom held.
+          if (flag && w->contains(who)) return w->trade(who, other, w->inventory(who).value(), {});
+          return w->trade(who, other, {stack}, d.stacks());
+        },
     };
   }
 

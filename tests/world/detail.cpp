@@ -52,6 +52,19 @@ TEST_CASE("A coarse agent has the same events on its way, in nearly the same tim
   CHECK(coarse.awake_steps < full.awake_steps / 3);
 }
 
+TEST_CASE("Orders that are given again and again do not slow a coarse agent down") {
+  const int steps_between = GENERATE(1, 7, 30, 45, 100);
+  CAPTURE(steps_between);
+  Stage stage({.map = Map::from_shapes({.floors = {box({0, 0}, {200, 20})}}).value()});
+  const AgentId walker = stage.spawn_at({2, 10});
+  stage.world.set_viewers({}).value();
+  for (int step = 0; step < 60 * 60; ++step) {
+    if (step % steps_between == 0) stage.world.order(walker, GoTo{Vec2(190, 9 + step / steps_between % 3)});
+    stage.world.step();
+  }
+  CHECK(stage.distance(walker, {2, 10}) == Approx(60 * AgentDef{}.walk_speed).epsilon(0.03));
+}
+
 TEST_CASE("Within a viewer's range nobody is coarse, jumps or overlaps, however the viewer moves") {
   const float speed = GENERATE(0.0F, 6.0F, 400.0F);
   CAPTURE(speed);
