@@ -21,7 +21,15 @@ class PriorityQueue {
 
   void push(Entry entry) {
     keys_.emplace_back();
-    raise(keys_.size() - 1, std::uint64_t{std::bit_cast<std::uint32_t>(entry.cost)} << 32U | entry.tag);
+    raise(keys_.size() - 1, key_of(entry));
+  }
+
+  /// As `push` and then `pop`, but free if the entry is the least.
+  Entry push_and_pop(Entry entry) {
+    const std::uint64_t key = key_of(entry);
+    if (keys_.empty() || key <= keys_.front()) return entry;
+    keys_.push_back(key);
+    return pop();
   }
 
   Entry pop() {
@@ -40,6 +48,8 @@ class PriorityQueue {
   }
 
  private:
+  static std::uint64_t key_of(Entry entry) { return std::uint64_t{std::bit_cast<std::uint32_t>(entry.cost)} << 32U | entry.tag; }
+
   void raise(std::size_t gap, std::uint64_t key) {
     for (; gap > 0 && key < keys_[(gap - 1) / 2]; gap = (gap - 1) / 2) keys_[gap] = keys_[(gap - 1) / 2];
     keys_[gap] = key;

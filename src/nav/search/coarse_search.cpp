@@ -34,8 +34,15 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   radius_ = radius;
   if (rows_.size() < 4 * mesh.triangles.size()) rows_.resize(4 * mesh.triangles.size());
   least_cost_ = filter.costs.empty() ? 1 : *std::min_element(filter.costs.begin(), filter.costs.end());
-  nodes_ = {Node::at(request.from), Node::at(request.to)};
+  cannot_fail_ = blockers == nullptr && std::ranges::count(filter.costs, QueryFilter::banned) == 0;
+  // A guide underrates what it costs to get deep into dear ground, but not what it costs to get out.
+  is_backwards_ = cannot_fail_ && filter.guide != nullptr && filter.connections == nullptr &&
+                  filter.cost_of(mesh.triangles[request.to.triangle]) > filter.cost_of(mesh.triangles[request.from.triangle]) &&
+                  island_of(mesh, request.from.triangle, request.width) == island_of(mesh, request.to.triangle, request.width);
+  if (is_backwards_) std::swap(request_.from, request_.to);
+  nodes_ = {Node::at(request_.from), Node::at(request_.to)};
   queue_.clear();
+  favourite_.tag = none;
   by_short_cut_ = infinity;
   if (filter.connections != nullptr) {
     const std::span<const OffMeshConnection> links = filter.connections->all();
@@ -53,7 +60,7 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   spacing_ = is_short && filter.guide == nullptr ? spacing_for_short_trip : EdgePoints::usual_spacing;
   weight_ = 1;
   if (filter.guide != nullptr) {
-    goal_costs_ = filter.guide->at(mesh, request.to);
+    goal_costs_ = filter.guide->at(mesh, request_.to);
     weight_ += request.is_weighted ? weighted_guided_excess : guided_excess;
   }
   turns_.clear();
@@ -105,7 +112,9 @@ void CoarseSearch::open(std::uint32_t index, std::uint32_t from, float cost) {
   }
   node.cost = cost;
   node.parent = from;
-  queue_.push({cost + node.to_go, index});
+  base::PriorityQueue::Entry entry{cost + node.to_go, index};
+  if (favourite_.tag == none || entry.cost < favourite_.cost) std::swap(entry, favourite_);
+  if (entry.tag != none) queue_.push(entry);
   ++work_;
 }
 
@@ -127,6 +136,11 @@ void CoarseSearch::track_nearest(std::uint32_t from, Vec point) {
   nearest_gap_ = gap;
   nearest_node_ = from;
   nearest_point_ = point;
+}
+
+bool CoarseSearch::is_of_no_interest(TriangleId dead_end) const {
+  return cannot_fail_ && dead_end != request_.to.triangle &&
+         (filter_.connections == nullptr || filter_.connections->leaving(dead_end).empty());
 }
 
 void CoarseSearch::expand(std::uint32_t index) {
@@ -153,9 +167,10 @@ void CoarseSearch::expand(std::uint32_t index) {
   for (std::uint32_t side = 0; side < 3; ++side) {
     const EdgeId edge = edge_of(triangle_of(at.entered), side);
     if (mesh_->edge(edge).width < request_.width) continue;
+    if ((triangle.dead_ends >> side & 1U) != 0 && is_of_no_interest(triangle_of(mesh_->twin(edge)))) continue;
     // It goes back over the same edge only to follow the border of cheaper ground for a while.
     if (edge == at.entered && !(price < filter_.cost_of(mesh_->triangles[triangle_of(mesh_->twin(edge))]))) continue;
-    if (!filter_.may_step(triangle, mesh_->triangles[triangle_of(mesh_->twin(edge))])) {
+    if (!cannot_fail_ && !filter_.may_step(triangle, mesh_->triangles[triangle_of(mesh_->twin(edge))])) {
       const Segment ban_edge = mesh_->segment(edge);
       const Vec nearest = nearest_on(ban_edge, request_.to.position);
       track_nearest(index, nearest + no_longer_than(at.position - nearest, std::max(radius_, ban_margin)));
@@ -194,8 +209,9 @@ void CoarseSearch::expand_on_open_plane(std::uint32_t index) {
 
 SearchStatus CoarseSearch::run(std::uint64_t allowance) {
   for (const std::uint64_t began = work_; work_ - began < allowance;) {
-    if (queue_.empty()) return SearchStatus::Failed;
-    const std::uint32_t index = queue_.pop().tag;
+    if (favourite_.tag == none && queue_.empty()) return SearchStatus::Failed;
+    const std::uint32_t index = (favourite_.tag != none ? queue_.push_and_pop(favourite_) : queue_.pop()).tag;
+    favourite_.tag = none;
     ++work_;
     if (std::exchange(nodes_[index].is_done, true)) continue;
     if (index == goal_node) return SearchStatus::Found;
@@ -224,7 +240,14 @@ void CoarseSearch::trace_back(base::Vector<CoarsePoint>& points) const {
     const OffMeshConnection& link = (*filter_.connections)[node.connection];
     points.push_back({link.from, node.cost - link.cost});
   }
-  std::reverse(points.begin(), points.end());
+  if (!is_backwards_) return std::reverse(points.begin(), points.end());
+  const double whole = points.front().cost;
+  for (CoarsePoint& point : points) {
+    point.cost = whole - point.cost;
+    if (point.entered == none) continue;
+    point.entered = mesh_->twin(point.entered);
+    point.place.triangle = triangle_of(point.entered);
+  }
 }
 
 }  // namespace npc::nav

@@ -58,6 +58,7 @@ class CoarseSearch {
   void track_nearest(std::uint32_t from, Vec point);
   void expand(std::uint32_t index);
   void expand_on_open_plane(std::uint32_t index);
+  [[nodiscard]] bool is_of_no_interest(TriangleId dead_end) const;
   [[nodiscard]] bool is_closed(const Node& from, Vec to) const;
 
   const Mesh* mesh_ = nullptr;
@@ -66,6 +67,8 @@ class CoarseSearch {
   SearchRequest request_;
   QueryFilter filter_;
   double radius_ = 0;
+  bool cannot_fail_ = false;  // if the goal is on an island that can be reached; so the nearest point does not matter
+  bool is_backwards_ = false;  // the ends of `request_` are swapped
   double spacing_ = 0;  // of the points on an edge
   double least_cost_ = 1;    // of a metre
   double by_short_cut_ = 0;  // a lower bound on any path by a connection that is cheaper than walking
@@ -79,6 +82,7 @@ class CoarseSearch {
 
   base::Vector<Node> nodes_;  // the start, the goal, way points, and then landings and points on edges as they are met
   base::PriorityQueue queue_;
+  base::PriorityQueue::Entry favourite_;  // the best of the latest expansion, kept aside since it is often the next
   base::Vector<EdgeId> listed_edges_;
   base::Vector<std::uint32_t> rows_;  // for the lower half of each edge: its first node and their number, packed, or 0
   base::Vector<std::uint32_t> landings_;    // for each connection

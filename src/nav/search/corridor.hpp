@@ -14,7 +14,7 @@ class Corridor {
   struct Point {
     Place place;
     double cost = 0;          ///< From the first.
-    bool is_at_wall = false;  ///< It only stands for a wall's corner that the path goes round.
+    std::optional<Turn> wall{};  ///< The corner that it stands for, if the path only turns here to go round one.
   };
 
   /// `path` has no connection in it. The result keeps about a radius from every vertex, and includes both ends.

@@ -108,9 +108,36 @@ bool PathSearch::fit(Place& place, MeshQuery& query) {
   return true;
 }
 
+/// Sets `turns_` to the corners that the straightened path goes round between two of `points_`, if those are a path.
+bool PathSearch::list_corners(std::size_t first, std::size_t last) {
+  turns_.assign(1, {points_[first].place});
+  for (std::size_t i = first + 1; i <= last; ++i) {
+    if (i < last && !points_[i].wall) return false;
+    const Turn turn = i < last ? points_[i].wall.value_or(Turn{}) : Turn{points_[last].place};
+    if (turn.side != 0 && turn.place.position == turns_.back().place.position) continue;
+    const TriangleId end = walk_to(*mesh_, turns_.back().place, turn.place.position, request_.width);
+    if (end == none || !is_level_with(*mesh_, {turn.place.position, end}, height_at(*mesh_, turn.place))) return false;
+    work_ += 8;
+    turns_.push_back(turn);
+  }
+  return true;
+}
+
+void PathSearch::add_stretch(double cost) {
+  if (!filter_.costs.empty()) surcharge_ += cost - length_of(stretch_);
+  base::Vector<Bend>& bends = legs_[leg_count_ - 1].bends;
+  bends.insert(bends.end(), stretch_.begin() + (bends.empty() ? 0 : 1), stretch_.end());
+}
+
 /// Adds the way between two of `points_` to the latest leg.
 bool PathSearch::refine(std::size_t first, std::size_t last, MeshQuery& query) {
   const bool has_terrain = !filter_.costs.empty();
+  const double planned = points_[last].cost - points_[first].cost;
+  if (has_terrain && blockers_ == nullptr && list_corners(first, last)) {
+    string_puller_.pull(*mesh_, turns_, radius_, query.flood(), stretch_);
+    add_stretch(planned);
+    return true;
+  }
   search_.start(*mesh_,
                 {.from = points_[first].place,
                  .to = points_[last].place,
@@ -122,7 +149,6 @@ bool PathSearch::refine(std::size_t first, std::size_t last, MeshQuery& query) {
   search_.trace_back(turns_);
   string_puller_.pull(*mesh_, turns_, radius_, query.flood(), stretch_);
 
-  const double planned = points_[last].cost - points_[first].cost;
   double cost = planned;
   if (last - first > 1) {
     cost = 0;
@@ -145,9 +171,7 @@ bool PathSearch::refine(std::size_t first, std::size_t last, MeshQuery& query) {
     }
   }
   // One that only brushes banned ground has no finite cost of its own.
-  if (has_terrain) surcharge_ += (cost != infinity ? cost : planned) - length_of(stretch_);
-  base::Vector<Bend>& bends = legs_[leg_count_ - 1].bends;
-  bends.insert(bends.end(), stretch_.begin() + (bends.empty() ? 0 : 1), stretch_.end());
+  add_stretch(cost != infinity ? cost : planned);
   return true;
 }
 
@@ -157,7 +181,7 @@ bool PathSearch::refine_leg(std::span<const CoarsePoint> path, MeshQuery& query)
   if (!filter_.costs.empty()) corridor_.straighten(*mesh_, filter_, radius_, path, points_);
   std::size_t first = 0;
   for (std::size_t last = 1; last < points_.size(); ++last) {
-    if (last + 1 < points_.size() && (points_[last].is_at_wall || !fit(points_[last].place, query))) continue;
+    if (last + 1 < points_.size() && (points_[last].wall || !fit(points_[last].place, query))) continue;
     if (!refine(std::exchange(first, last), last, query)) return false;
   }
   return true;

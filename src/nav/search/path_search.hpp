@@ -58,6 +58,8 @@ class PathSearch {
   SearchStatus search(std::uint64_t allowance);
   Leg& add_leg(Place from, Place to);
   bool fit(Place& place, MeshQuery& query);
+  bool list_corners(std::size_t first, std::size_t last);
+  void add_stretch(double cost);
   bool refine(std::size_t first, std::size_t last, MeshQuery& query);
   bool refine_leg(std::span<const CoarsePoint> path, MeshQuery& query);
   bool refine_coarse_path(MeshQuery& query);
