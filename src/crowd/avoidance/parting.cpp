@@ -119,6 +119,9 @@ void part_heaps(Crowd& crowd) {
     const Slot slot = *next++;
     if (crowd.bodies[slot].drive == Drive::Return) {
       give_up_if_stalled(crowd, slot);
+    } else if (float& stalled = crowd.avoidance_states[slot].stalled_seconds; stalled == 0) {
+      // The frame that made the heap has had enough to do.
+      stalled = static_cast<float>(crowd.step_seconds);
     } else if (crowd.free_place.work < work_limit) {
       send_to_free_place(crowd, slot);
     }

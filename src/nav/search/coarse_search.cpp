@@ -5,8 +5,11 @@ namespace {
 
 // The share by which a guided search overrates the rest of the way, and the same for a weighted one. Many ways through
 // the points cost nearly the same, and their zigzags hide more than this.
-constexpr float guided_excess = 0.05F;
-constexpr float weighted_guided_excess = 0.2F;
+constexpr float guided_excess = 0.08F;
+constexpr float weighted_guided_excess = 0.25F;
+// So much of that goes by the straight line to the goal, since landmarks rate whole branches of ways alike.
+constexpr float straight_share = 0.8F;
+constexpr float most_over_straight = 2;
 // Metres. A short trip needs points that are closer together, and can afford them.
 constexpr double short_trip = 20;
 constexpr double spacing_for_short_trip = 1.5;
@@ -35,9 +38,8 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   if (rows_.size() < 4 * mesh.triangles.size()) rows_.resize(4 * mesh.triangles.size());
   least_cost_ = filter.costs.empty() ? 1 : *std::min_element(filter.costs.begin(), filter.costs.end());
   cannot_fail_ = blockers == nullptr && std::ranges::count(filter.costs, QueryFilter::banned) == 0;
-  // A guide underrates what it costs to get deep into dear ground, but not what it costs to get out.
   is_backwards_ = cannot_fail_ && filter.guide != nullptr && filter.connections == nullptr &&
-                  filter.cost_of(mesh.triangles[request.to.triangle]) > filter.cost_of(mesh.triangles[request.from.triangle]) &&
+                  Guide::leads_better_backwards(filter.guide->at(mesh, request.from), filter.guide->at(mesh, request.to)) &&
                   island_of(mesh, request.from.triangle, request.width) == island_of(mesh, request.to.triangle, request.width);
   if (is_backwards_) std::swap(request_.from, request_.to);
   nodes_ = {Node::at(request_.from), Node::at(request_.to)};
@@ -59,9 +61,14 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   const bool is_short = distance(request.from.position, request.to.position) < short_trip;
   spacing_ = is_short && filter.guide == nullptr ? spacing_for_short_trip : EdgePoints::usual_spacing;
   weight_ = 1;
+  pull_ = 0;
   if (filter.guide != nullptr) {
     goal_costs_ = filter.guide->at(mesh, request_.to);
-    weight_ += request.is_weighted ? weighted_guided_excess : guided_excess;
+    const float excess = request.is_weighted ? weighted_guided_excess : guided_excess;
+    const float guided = Guide::least_between(filter.guide->at(mesh, request_.from), goal_costs_);
+    const float straight = straight_cost(request_.from.position);
+    weight_ += excess * (1 - straight_share);
+    if (straight > 0) pull_ = excess * straight_share * std::clamp(guided / straight, 1.0F, most_over_straight);
   }
   turns_.clear();
   for (const Place& place : blockers != nullptr ? blockers->way_points() : std::span<const Place>()) {
@@ -100,6 +107,11 @@ std::uint32_t CoarseSearch::landing_of(std::uint32_t connection) {
   return landings_[connection];
 }
 
+/// A lower bound on the rest of the way that knows no walls.
+float CoarseSearch::straight_cost(Vec from) const {
+  return static_cast<float>(std::min(least_cost_ * distance(from, request_.to.position), by_short_cut_));
+}
+
 void CoarseSearch::open(std::uint32_t index, std::uint32_t from, float cost) {
   Node& node = nodes_[index];
   if (node.cost == open_width) {
@@ -107,8 +119,8 @@ void CoarseSearch::open(std::uint32_t index, std::uint32_t from, float cost) {
       node.to_go = Guide::least_between(filter_.guide->at(*mesh_, node.place()), goal_costs_);
       work_ += 4;
     }
-    const double straight = least_cost_ * distance(node.position, request_.to.position);
-    node.to_go = weight_ * std::max(node.to_go, static_cast<float>(std::min(straight, by_short_cut_)));
+    const float straight = straight_cost(node.position);
+    node.to_go = weight_ * std::max(node.to_go, straight) + pull_ * straight;
   }
   node.cost = cost;
   node.parent = from;

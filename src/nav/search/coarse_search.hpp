@@ -54,6 +54,7 @@ class CoarseSearch {
 
   Row row_on(EdgeId entered, EdgeId twin);
   std::uint32_t landing_of(std::uint32_t connection);
+  [[nodiscard]] float straight_cost(Vec from) const;
   void open(std::uint32_t index, std::uint32_t from, float cost);
   void track_nearest(std::uint32_t from, Vec point);
   void expand(std::uint32_t index);
@@ -73,6 +74,7 @@ class CoarseSearch {
   double least_cost_ = 1;    // of a metre
   double by_short_cut_ = 0;  // a lower bound on any path by a connection that is cheaper than walking
   float weight_ = 1;        // of the heuristic
+  float pull_ = 0;  // the weight of `straight_cost`, on top of that
   Guide::Costs goal_costs_{};
   std::uint64_t work_ = 0;
   // The nearest to the goal so far: a node, and a point that can be walked to straight from it.

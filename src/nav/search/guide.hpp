@@ -51,6 +51,17 @@ class Guide {
     return -least_of(-most);
   }
 
+  /// A landmark beyond a search's goal draws it along one way, but one behind its start sends it down many.
+  static bool leads_better_backwards(const Costs& from, const Costs& to) {
+    float beyond = 0;
+    float behind = 0;
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      beyond = std::max(beyond, from[i] - to[i]);
+      behind = std::max(behind, to[i] - from[i]);
+    }
+    return behind > beyond;
+  }
+
  private:
   enum class Stage : std::uint8_t { Numbering, Joining, Labelling, Measuring, Finished };
   struct Arc {
