@@ -6,7 +6,7 @@ namespace {
 // The share by which a guided search overrates the rest of the way, and the same for a weighted one. Many ways through
 // the points cost nearly the same, and their zigzags hide more than this.
 constexpr float guided_excess = 0.08F;
-constexpr float weighted_guided_excess = 0.25F;
+constexpr float weighted_guided_excess = 0.3F;
 // So much of that goes by the straight line to the goal, since landmarks rate whole branches of ways alike.
 constexpr float straight_share = 0.8F;
 constexpr float most_over_straight = 2;
@@ -189,13 +189,13 @@ void CoarseSearch::expand(std::uint32_t index) {
       continue;
     }
     const EdgeId beyond = mesh_->twin(edge);
+    base::prefetch_all(mesh_->triangles[triangle_of(beyond)], rows_[beyond]);
     const Row row = row_on(beyond, edge);
     for (std::uint32_t node = row.first; node < row.end; ++node) {
       Node& next = nodes_[node];
       const auto cost = static_cast<float>(at.cost + price * distance(at.position, next.position));
       if (cost >= next.cost || next.is_done || is_closed(at, next.position)) continue;
       next.entered = beyond;
-      base::prefetch(&mesh_->triangles[triangle_of(beyond)]);
       open(node, index, cost);
     }
     ++work_;

@@ -8,7 +8,6 @@ constexpr double least_inset = 0.05;
 // Metres to which a crossing is placed, and of cost that is given up for one turn fewer.
 constexpr double crossing_tolerance = 0.1;
 constexpr double cost_of_turn = 0.02;
-constexpr int refracting_rounds = 2;
 
 }  // namespace
 
@@ -123,7 +122,7 @@ Place Corridor::place_near(EdgeId edge, const Portal& portal, double price_befor
   return {portal.crossing, mesh_->is_floor(holder) ? holder : triangle_of(edge)};
 }
 
-void Corridor::straighten(const Mesh& mesh, const QueryFilter& filter, double radius, std::span<const CoarsePoint> path,
+void Corridor::straighten(const Mesh& mesh, const QueryFilter& filter, double radius, std::span<const CoarsePoint> path, int rounds,
                           base::Vector<Point>& points) {
   mesh_ = &mesh;
   path_ = path;
@@ -137,7 +136,7 @@ void Corridor::straighten(const Mesh& mesh, const QueryFilter& filter, double ra
     narrow(portals_.size() - 1, {});
   }
   run_funnels();
-  for (int round = 0; round < refracting_rounds; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     refract(round == 0);
     run_funnels();
   }

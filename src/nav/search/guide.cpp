@@ -5,6 +5,8 @@ namespace {
 
 // A guide takes about 80 bytes for each triangle, and twice as much again while it is built.
 constexpr std::size_t most_guided_triangles = 400'000;
+// From each point.
+constexpr std::uint32_t usual_arcs = 7;
 // How many arcs cost one unit of work to make, and to follow.
 constexpr std::uint64_t arcs_made_per_work = 3;
 constexpr std::uint32_t arcs_followed_per_work = 8;
@@ -133,7 +135,10 @@ void Guide::advance() {
   const std::size_t arcs_before = arcs_.size();
   switch (stage_) {
     case Stage::Numbering:
-      if (next_ == map_->triangles.size()) return go_on_to(Stage::Joining);
+      if (next_ == map_->triangles.size()) {
+        arcs_.reserve(std::size_t{usual_arcs} * points_);
+        return go_on_to(Stage::Joining);
+      }
       number_points(next_++);
       ++work_;
       return;

@@ -178,7 +178,7 @@ bool PathSearch::refine(std::size_t first, std::size_t last, MeshQuery& query) {
 bool PathSearch::refine_leg(std::span<const CoarsePoint> path, MeshQuery& query) {
   add_leg(path.front().place, path.back().place);
   points_ = {{path.front().place}, {path.back().place}};
-  if (!filter_.costs.empty()) corridor_.straighten(*mesh_, filter_, radius_, path, points_);
+  if (!filter_.costs.empty()) corridor_.straighten(*mesh_, filter_, radius_, path, request_.is_weighted ? 1 : 2, points_);
   std::size_t first = 0;
   for (std::size_t last = 1; last < points_.size(); ++last) {
     if (last + 1 < points_.size() && (points_[last].wall || !fit(points_[last].place, query))) continue;
