@@ -60,6 +60,21 @@ TEST_CASE("Queries, saves and failed commands between changes to the ground leav
   }
 }
 
+TEST_CASE("Where an obstacle has been between two steps makes no difference") {
+  const Map map = test::rooms(129);
+  const auto play = [&](bool makes_a_detour) {
+    World world = World::create({.map = map, .tag = 1}).value();
+    const ObstacleId crate = world.add_obstacle({.position = {3, 3}, .radius = 0.5F}).value();
+    world.order(world.spawn({.position = {122, 122}}).value(), GoTo{{100, 100}});
+    world.run_for(1);
+    if (makes_a_detour) world.move_obstacle(crate, {123, 123}).value();
+    world.move_obstacle(crate, {4, 3}).value();
+    world.step();
+    return world.save();
+  };
+  CHECK((play(true) == play(false)));
+}
+
 TEST_CASE("Each query sees every change before it, though no step has built them") {
   World world = World::create({.map = Map::from_shapes({.floors = {box({0, 0}, {20, 3})}}).value()}).value();
   const AgentId watcher = world.spawn({.position = {1, 1.5}}).value();

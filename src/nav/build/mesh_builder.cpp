@@ -104,8 +104,8 @@ std::vector<ChunkId> chunks_of(const ChunkBatch& batch, std::vector<ChunkId> oth
 std::optional<MeshBuilder> MeshBuilder::build(Layout layout) {
   const std::size_t chunks = layout.chunks.size();
   MeshBuilder builder(std::make_shared<const Layout>(std::move(layout)));
-  builder.outdated_.resize(chunks);
-  std::iota(builder.outdated_.begin(), builder.outdated_.end(), 0);
+  builder.unbuilt_.resize(chunks);
+  std::iota(builder.unbuilt_.begin(), builder.unbuilt_.end(), 0);
   if (!builder.rebuild()) return std::nullopt;
   builder.finished_.mesh.search_index = build_search_index(builder.mesh());
   return builder;
@@ -148,18 +148,16 @@ void MeshBuilder::set_modifier(std::uint64_t key, std::optional<Modifier> modifi
   const Layout& layout = *mesh().layout;
   if (const auto old = modifiers_.find(key); old != modifiers_.end()) {
     if (old->second == modifier) return;
-    for (const ChunkId chunk : chunks_under(layout, old->second)) {
-      modified_.erase({chunk, key});
-      outdated_.push_back(chunk);
-    }
+    as_built_.try_emplace(key, old->second);
+    for (const ChunkId chunk : chunks_under(layout, old->second)) modified_.erase({chunk, key});
     freed_tiles_ -= old->second.fill.ground == Ground::Floor ? 1U : 0U;
     modifiers_.erase(old);
   }
   if (!modifier) return;
+  as_built_.try_emplace(key);
   for (const ChunkId chunk : chunks_under(layout, *modifier)) {
     count_corners(chunk, *modifier);
     modified_.emplace(chunk, key);
-    outdated_.push_back(chunk);
   }
   freed_tiles_ += modifier->fill.ground == Ground::Floor ? 1U : 0U;
   modifiers_.emplace(key, std::move(*modifier));
@@ -199,8 +197,24 @@ ChunkSource MeshBuilder::modified_source(ChunkId id) const {
   return source;
 }
 
+/// Where a modifier has been in between does not count, since no save holds that.
+std::vector<ChunkId> MeshBuilder::take_outdated_chunks() {
+  std::vector<ChunkId> chunks = std::exchange(unbuilt_, {});
+  const auto add_under = [&](const Modifier& modifier) {
+    for (const ChunkId chunk : chunks_under(*mesh().layout, modifier)) chunks.push_back(chunk);
+  };
+  for (const auto& [key, before] : as_built_) {
+    const auto now = modifiers_.find(key);
+    if (now != modifiers_.end() && before == now->second) continue;
+    if (before) add_under(*before);
+    if (now != modifiers_.end()) add_under(now->second);
+  }
+  as_built_.clear();
+  return chunks;
+}
+
 std::optional<MeshBuilder::Rebuilt> MeshBuilder::rebuild() {
-  std::vector<ChunkId> changed = std::exchange(outdated_, {});
+  std::vector<ChunkId> changed = take_outdated_chunks();
   most_corners_.clear();
   may_exceed_limits_ = false;
   if (changed.empty()) return Rebuilt{};

@@ -41,6 +41,7 @@ class MeshBuilder {
  private:
   explicit MeshBuilder(const std::shared_ptr<const Layout>& layout) : rough_(layout), finished_(layout) {}
   void count_corners(ChunkId id, const Modifier& added);
+  std::vector<ChunkId> take_outdated_chunks();
   [[nodiscard]] ChunkSource modified_source(ChunkId id) const;
 
   ChunkStitcher rough_;
@@ -49,8 +50,9 @@ class MeshBuilder {
   std::vector<std::uint32_t> free_corners_;
   std::map<std::uint64_t, Modifier> modifiers_;
   std::set<std::pair<ChunkId, std::uint64_t>> modified_;
-  std::vector<ChunkId> outdated_;
-  std::map<ChunkId, std::size_t> most_corners_;  // that each of those may have after the next rebuild
+  std::vector<ChunkId> unbuilt_;
+  std::map<std::uint64_t, std::optional<Modifier>> as_built_;  // those that have been set since the latest rebuild
+  std::map<ChunkId, std::size_t> most_corners_;  // that each changed chunk may have after the next rebuild
   bool may_exceed_limits_ = false;
   std::size_t freed_tiles_ = 0;
 };
