@@ -31,11 +31,11 @@ bool may_be_off_the_floor(const World& world, AgentId id) {
   return body.in_traversal || !crowd.mesh_query.nearest(*crowd.mesh, spot_of(body), wall_radius(body), base::infinity);
 }
 
-bool walks_back_to_leash(const World& world, AgentId id) {
+bool walks_back_to_post(const World& world, AgentId id) {
   const behaviour::AgentStore& store = detail::WorldAccess::state(world).store;
   const crowd::Slot slot = store.agent_ids.slot_of(id).value();
   const std::optional<behaviour::WayBack>& back = store.minds[slot].agenda->way_back;
-  return store.crowd.trips[slot].options.to_post && back && back->post.holds_leash;
+  return store.crowd.trips[slot].options.to_post && back && back->owes_walk;
 }
 
 /// What is wrong with an agent, if anything.
@@ -49,7 +49,7 @@ std::string_view fault_of(const World& world, const Agent& agent) {
   if (world.current_order(agent.id)->index() != static_cast<std::size_t>(agent.behaviour))
     return "the order is another";
   if (agent.behaviour == Behaviour::Idle && agent.walk_state == WalkState::OnWay &&
-      !walks_back_to_leash(world, agent.id))
+      !walks_back_to_post(world, agent.id))
     return "it is idle and on its way";
   if (world.definition(agent.id)->moved_by_host) return {};
   // A path starts at the nearest place that has room.

@@ -58,10 +58,7 @@ void walk_back_if_owed(Actor actor) {
   const std::optional<WayBack>& back = actor.agenda().way_back;
   if (!back || !back->owes_walk || actor.trip().options.to_post) return;
   const WayBack owed = *back;
-  if (actor.mind().task.is(kind_of(Behaviour::Idle)) && !owed.post.holds_leash) {
-    // The order that it was going back for has ended meanwhile.
-    actor.mind().agenda.edit().way_back.reset();
-  } else if (actor.trip().state != WalkState::Stopped || actor.body().drive == crowd::Drive::Steer) {
+  if (actor.trip().state != WalkState::Stopped || actor.body().drive == crowd::Drive::Steer) {
     // Its orders have set it going.
     actor.mind().agenda.edit().way_back = WayBack{owed.post, owed.from};
   } else if (!would_flee_from(actor, owed.post.spot.ground)) {
