@@ -39,8 +39,8 @@ struct AgentDef {
   int capacity = -1;        ///< Items of all kinds that it can hold; -1 is any number.
   bool opens_doors = true;  ///< A dog does not.
   std::vector<TerrainRule> terrain{};
-  std::string name{};  ///< For orders to aim at, and `World::find`. Several may share one.
-  float reach = 1.5F;  ///< Metres that its hands reach over a low wall, from its edge to a thing or another's edge.
+  std::string name{};      ///< For orders to aim at, and `World::find`. Several may share one.
+  float reach = 1.5F;      ///< Metres that its hands reach over a low wall, from its edge to a thing or another's edge.
   bool suspended = false;  ///< It keeps its orders, but does not move, decide or sense, and others pass through it.
 };
 

@@ -48,7 +48,9 @@ class PriorityQueue {
   }
 
  private:
-  static std::uint64_t key_of(Entry entry) { return std::uint64_t{std::bit_cast<std::uint32_t>(entry.cost)} << 32U | entry.tag; }
+  static std::uint64_t key_of(Entry entry) {
+    return std::uint64_t{std::bit_cast<std::uint32_t>(entry.cost)} << 32U | entry.tag;
+  }
 
   void raise(std::size_t gap, std::uint64_t key) {
     for (; gap > 0 && key < keys_[(gap - 1) / 2]; gap = (gap - 1) / 2) keys_[gap] = keys_[(gap - 1) / 2];

@@ -51,8 +51,8 @@ struct Body {
   float climb = 0;         ///< Metres that it rose in the latest step.
   Drive drive = Drive::Stand;
   bool moved_by_host = false;
-  bool in_traversal = false;  ///< See `Traversal`.
-  bool uses_terrain = false;  ///< It has a rule for some kind of terrain that is on the map.
+  bool in_traversal = false;     ///< See `Traversal`.
+  bool uses_terrain = false;     ///< It has a rule for some kind of terrain that is on the map.
   nav::TerrainKind terrain = 0;  ///< What `speed_factor` is for, if it does.
 };
 

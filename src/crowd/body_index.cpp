@@ -22,7 +22,8 @@ void BodyIndex::relink(Slot slot, const Body& body, bool is_present) {
     base::grow_to(std::size_t{slot} + 1, entries_);
   }
   largest_radius_ = std::max(largest_radius_, body.radius);
-  const std::uint32_t cell = is_present ? cell_at(index_cell_of(body.position.x), index_cell_of(body.position.y)) : none;
+  const std::uint32_t cell =
+      is_present ? cell_at(index_cell_of(body.position.x), index_cell_of(body.position.y)) : none;
   Entry& entry = entries_[slot];
   entry.position = body.position;
   if (entry.cell == cell) return;

@@ -80,10 +80,10 @@ struct Crowd {
 
   base::Vector<TripReport> reports;  ///< Appended to by a step, for the rules to take.
   base::Vector<HostMove> host_moves;
-  base::Vector<Slot> host_moving;              ///< Bodies that the game has moved in this frame.
-  base::Bits paced;                            ///< Bodies that it has ever moved,
-  base::Vector<HostPace> host_paces;           ///< and their paces. This ends after the last of them.
-  base::SortedSet<Slot> parting;               ///< Bodies whose `YieldState::is_parting`. They pass through the others.
+  base::Vector<Slot> host_moving;     ///< Bodies that the game has moved in this frame.
+  base::Bits paced;                   ///< Bodies that it has ever moved,
+  base::Vector<HostPace> host_paces;  ///< and their paces. This ends after the last of them.
+  base::SortedSet<Slot> parting;      ///< Bodies whose `YieldState::is_parting`. They pass through the others.
   Barriers barriers;
   Teleports teleports;
   base::SortedMap<Slot, std::uint32_t> teleports_taken;  ///< For each route that has `Ending::ByTeleport`, which one.
@@ -102,8 +102,8 @@ struct Crowd {
   base::Bits coarse;    ///< Bodies that avoid nobody, because they are far from every viewer or suspended.
   base::Bits striding;  ///< Those of them that are on their way, and yet not awake.
   base::Bits suspended;
-  base::Bits to_review;  ///< Bodies whose detail is about to change.
-  base::Vector<Nap> naps;  ///< For each coarse body.
+  base::Bits to_review;          ///< Bodies whose detail is about to change.
+  base::Vector<Nap> naps;        ///< For each coarse body.
   base::Vector<Stride> strides;  ///< Appended to, for the layer above to take at once.
 
   /// For the game alone: bodies that may look different after its latest frame, and those that commands have changed.
@@ -129,7 +129,8 @@ struct Crowd {
 
   /// The sets that carry over from one step to the next, and so belong in a snapshot.
   [[nodiscard]] std::array<base::Bits*, 11> saved_sets() {
-    return {&awake, &coasting, &near_wall, &no_passage, &changing_poses, &shortcuts.may_gain, &doubted, &paced, &coarse, &striding, &to_review};
+    return {&awake,   &coasting, &near_wall, &no_passage, &changing_poses, &shortcuts.may_gain,
+            &doubted, &paced,    &coarse,    &striding,   &to_review};
   }
   [[nodiscard]] double scan_seconds() const { return static_cast<double>(scan_period) * step_seconds; }
   /// Rounded to the nearest step.

@@ -150,7 +150,8 @@ void announce_states(ObjectStore& store) {
     has_lock_turned = has_lock_turned || std::max(was, state_of(door)) == DoorState::Locked;
   }
   // The states are in order of how many they keep out.
-  const auto stricter = std::partition(changed.begin(), changed.end(), [&](const auto& it) { return state_of(it.first) < it.second; });
+  const auto stricter =
+      std::partition(changed.begin(), changed.end(), [&](const auto& it) { return state_of(it.first) < it.second; });
   const auto tell = [&](Slot slot) {
     const auto matters = [&](const auto& it) {
       return crowd.barriers.lets_through(slot, it.first) != crowd.barriers.lets_through(slot, it.first, it.second);

@@ -21,12 +21,14 @@ std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot s
   const Vec ear = crowd.bodies[slot].position;
   if (hearing == 0 || distance(source.position, ear) > range) return std::nullopt;
   double travelled = 0;
-  crowd.budget.side_work += work_per_listener + static_cast<std::uint64_t>(distance(source.position, ear) / metres_per_work);
+  crowd.budget.side_work +=
+      work_per_listener + static_cast<std::uint64_t>(distance(source.position, ear) / metres_per_work);
   if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, spot_of(crowd.bodies[slot]))) {
     travelled = distance(source.position, ear) + door_muffling * crowd.barriers.shut_across(crowd.mesh, source, ear);
   } else {
     const std::optional<nav::Place> listener = nearest_valid_place(crowd, slot);
-    if (!listener || !scout_path(store, {.from = *listener, .to = source, .longest = range, .reuses_paths = true})) return std::nullopt;
+    if (!listener || !scout_path(store, {.from = *listener, .to = source, .longest = range, .reuses_paths = true}))
+      return std::nullopt;
     // The way turns exactly at jambs, so a door is met at a turn as often as between two.
     base::SortedSet<std::uint32_t> doors;
     for (std::size_t i = 1; i < store.scouted.size(); ++i) {
@@ -76,7 +78,8 @@ Hear raises_heard(ObjectStore& store) {
 
 }  // namespace
 
-SpreadingNoise& prepare_noise(ObjectStore& store, const base::Spot& from, float range, std::string_view name, AgentId source) {
+SpreadingNoise& prepare_noise(ObjectStore& store, const base::Spot& from, float range, std::string_view name,
+                              AgentId source) {
   SpreadingNoise& noise = store.new_noise;
   noise.from = from;
   noise.range = range;
@@ -110,7 +113,8 @@ void start_noise(ObjectStore& store, base::Vector<SpreadingNoise>& spreading, co
       by_distance.emplace_back(length_squared(store.crowd.bodies[slot].position - noise.from.ground), slot);
     }
     std::sort(by_distance.begin(), by_distance.end(), std::greater<>());
-    std::ranges::transform(by_distance, noise.listeners.begin(), [&](const auto& it) { return store.agent_ids.id_of(it.second); });
+    std::ranges::transform(by_distance, noise.listeners.begin(),
+                           [&](const auto& it) { return store.agent_ids.id_of(it.second); });
   }
   spread(store, noise, 0, hear);
   if (noise.listeners.empty()) return;

@@ -128,7 +128,8 @@ std::span<const std::uint32_t> items_near(ObjectStore& store, base::Box box) {
   if (std::exchange(store.item_index_is_stale, false)) {
     store.unindexed_items.clear();
     store.item_index.clear();
-    store.items.for_each([&](std::uint32_t item) { store.item_index.add(item, box_round(store.items[item].position, 0)); });
+    store.items.for_each(
+        [&](std::uint32_t item) { store.item_index.add(item, box_round(store.items[item].position, 0)); });
     store.item_index.sort();
   }
   store.item_index.find(box, store.found);

@@ -151,8 +151,8 @@ struct ObjectStore {
   crowd::Crowd crowd;
   IdPool agent_ids;
   Up up;
-  base::Vector<Event> raised;               ///< For the world to deliver.
-  SlotMap<Profile> profiles;  ///< None has only defaults.
+  base::Vector<Event> raised;  ///< For the world to deliver.
+  SlotMap<Profile> profiles;   ///< None has only defaults.
 
   Pool<DoorId, DoorData> doors{agent_ids.tag()};
   base::SortedSet<std::pair<Step, std::uint32_t>> doors_due;

@@ -60,7 +60,8 @@ const nav::Mesh* mesh_in_use(const ObjectStore& store) {
 }
 
 std::optional<nav::Modifier> modifier_of(const ObjectStore& store, std::uint32_t tile, TileKind kind) {
-  return kind == kind_on_map(*store.map, tile) ? std::nullopt : std::optional(modifier_of(store.map->tiles, tile, kind));
+  return kind == kind_on_map(*store.map, tile) ? std::nullopt
+                                               : std::optional(modifier_of(store.map->tiles, tile, kind));
 }
 
 std::optional<nav::Modifier> present_modifier(const ObjectStore& store, std::uint64_t key) {
@@ -158,7 +159,8 @@ std::vector<Vec> corners_of(const ObstacleDef& def, Up up) {
 
 bool shape_obstacle(ObjectStore& store, std::uint32_t index, const ObstacleDef* def) {
   const std::uint64_t key = first_obstacle_key + index;
-  const std::optional<nav::Modifier> modifier = def != nullptr ? std::optional(modifier_of(*def, store.up)) : std::nullopt;
+  const std::optional<nav::Modifier> modifier =
+      def != nullptr ? std::optional(modifier_of(*def, store.up)) : std::nullopt;
   if (modifier == present_modifier(store, key)) return true;
   const auto [built, is_new] = store.built.obstacles.try_emplace(index);
   if (is_new && store.obstacles.contains(index)) built->second = store.obstacles[index].definition;

@@ -125,8 +125,10 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
       [&](std::uint32_t link) { crowd.links.set(link, objects::ends_of(store.links[link].definition, store.up)); });
   objects::rebuild_access(store);
   for (const auto& [slot, reactions] : store.reactions) index_reactions(store, slot, reactions);
-  for (const auto& entry : store.watchers) store.keenest_hearing = std::max(store.keenest_hearing, entry.second.senses.hearing);
-  for (const crowd::Viewpoint& viewer : crowd.viewers.all) crowd.viewers.longest_range = std::max(crowd.viewers.longest_range, viewer.range);
+  for (const auto& entry : store.watchers)
+    store.keenest_hearing = std::max(store.keenest_hearing, entry.second.senses.hearing);
+  for (const crowd::Viewpoint& viewer : crowd.viewers.all)
+    crowd.viewers.longest_range = std::max(crowd.viewers.longest_range, viewer.range);
   crowd.placed.fill();
   for (const auto& entry : crowd.links.traversals) unguarded(crowd.bodies)[entry.first].in_traversal = true;
   for (auto& [slot, user] : crowd.terrain_users) {

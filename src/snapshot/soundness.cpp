@@ -89,10 +89,13 @@ class Inspection {
     store_.obstacles.for_each([&](std::uint32_t obstacle) {
       world::validate_obstacle(store_.obstacles[obstacle].definition, store_.up, faults_);
     });
-    for (const auto& entry : store_.news.doors_were) require(store_.doors.contains(entry.first), "a door that has changed is missing");
-    for (const std::uint32_t door : store_.news.doors_opened) require(store_.doors.contains(door), "a door that has opened is missing");
-    require(std::ranges::is_sorted(store_.crowd.viewers.all, {}, [](const crowd::Viewpoint& it) { return it.position.x; }),
-            "the viewers are out of order");
+    for (const auto& entry : store_.news.doors_were)
+      require(store_.doors.contains(entry.first), "a door that has changed is missing");
+    for (const std::uint32_t door : store_.news.doors_opened)
+      require(store_.doors.contains(door), "a door that has opened is missing");
+    require(
+        std::ranges::is_sorted(store_.crowd.viewers.all, {}, [](const crowd::Viewpoint& it) { return it.position.x; }),
+        "the viewers are out of order");
     faults_.no_more_than("links", store_.links.size(), limits::links);
     for (const auto& [slot, crossing] : store_.crowd.links.traversals) {
       require(is_agent(slot) && (crossing.way == none || store_.links.contains(crowd::link_of(crossing.way))),

@@ -64,7 +64,8 @@ bool are_sets_sound(const behaviour::AgentStore& store) {
   const Slot slots = store.agent_ids.slots();
   const Slot end = crowd.awake.words() * base::Bits::per_word;
   for (Slot slot = store.agent_ids.population() == slots ? slots : 0; slot < end; ++slot) {
-    const bool is_listed = crowd.awake[slot] || crowd.changing_poses[slot] || crowd.paced[slot] || crowd.coarse[slot] || crowd.striding[slot] || crowd.to_review[slot];
+    const bool is_listed = crowd.awake[slot] || crowd.changing_poses[slot] || crowd.paced[slot] || crowd.coarse[slot] ||
+                           crowd.striding[slot] || crowd.to_review[slot];
     if (is_listed && (slot >= slots || !store.agent_ids[slot].alive)) return false;
   }
   return true;
@@ -186,12 +187,11 @@ void transfer_working_state(Io& io, WorldState& world) {
   });
   io.value("serial", crowd.serial, as::counter);
   io.value("starving_after", crowd.starving_after, as::amount);
-  transfer_each(
-      io, "the crowd",
-      std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves, crowd.host_moving,
-                              crowd.shortcuts.awaited, crowd.teleports_taken, crowd.knots.watches,
-                              crowd.knots.members, store.tagged_index_is_stale),
-                     store.tagged_index.stored(), world.seen_motion.stored()));
+  transfer_each(io, "the crowd",
+                std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves,
+                                        crowd.host_moving, crowd.shortcuts.awaited, crowd.teleports_taken,
+                                        crowd.knots.watches, crowd.knots.members, store.tagged_index_is_stale),
+                               store.tagged_index.stored(), world.seen_motion.stored()));
   std::vector<std::uint64_t> names;
   if constexpr (!Io::reads) list_mesh_names(crowd, names);
   io.value("mesh names", names);

@@ -84,7 +84,8 @@ Result<void> reshape(WorldState& world, std::string_view call, AgentId id, std::
 }
 
 bool is_games_to_move(Actor actor) {
-  return actor.body().moved_by_host || (actor.body().in_traversal && actor.crowd().links.traversals[actor.slot].taken_over);
+  return actor.body().moved_by_host ||
+         (actor.body().in_traversal && actor.crowd().links.traversals[actor.slot].taken_over);
 }
 
 /// Where `set_position` puts a body. Most moves are short, so it first walks there from where the body is.
@@ -93,13 +94,15 @@ Placement end_of_move(WorldState& world, Actor actor, Point position, Validator&
   crowd::Crowd& crowd = actor.crowd();
   const crowd::Body& body = actor.body();
   // With no height given, it stays on its floor.
-  if (!position.has_height && crowd.has_floors()) position = actor.store.vector_at(actor.slot, {position.x, position.y});
+  if (!position.has_height && crowd.has_floors())
+    position = actor.store.vector_at(actor.slot, {position.x, position.y});
   const base::Spot spot = base::spot_of(position, actor.store.up);
   nav::Place place{spot.ground, crowd.boundaries[actor.slot].triangle};
-  if (crowd.mesh != nullptr && crowd.mesh->is_floor(place.triangle) && !body.in_traversal && base::is_in_world(position) &&
-      length_squared(spot.ground - body.position) < base::squared(short_move)) {
+  if (crowd.mesh != nullptr && crowd.mesh->is_floor(place.triangle) && !body.in_traversal &&
+      base::is_in_world(position) && length_squared(spot.ground - body.position) < base::squared(short_move)) {
     if (!is_inside(*crowd.mesh, place)) place.triangle = walk_to(*crowd.mesh, place_of(crowd, actor.slot), spot.ground);
-    if (place.triangle != nav::none && (body.moved_by_host || crowd.mesh_query.fits(*crowd.mesh, place, wall_radius(body)))) {
+    if (place.triangle != nav::none &&
+        (body.moved_by_host || crowd.mesh_query.fits(*crowd.mesh, place, wall_radius(body)))) {
       const float height = height_or(crowd.mesh, place, spot.height.value_or(body.height));
       if (nav::stands_on(height, spot.height.value_or(height))) return {place, height};
     }
@@ -163,7 +166,8 @@ Result<void> World::remove(AgentId id) {
 Result<void> World::set_position(AgentId id, Point position) {
   Placement placement;
   return state_->command(
-      "World::set_position", id, [&](Actor actor, Validator& valid) { placement = end_of_move(*state_, actor, position, valid); },
+      "World::set_position", id,
+      [&](Actor actor, Validator& valid) { placement = end_of_move(*state_, actor, position, valid); },
       [&](Actor actor) { move_to(*state_, actor, placement); });
 }
 
@@ -172,7 +176,8 @@ Result<void> World::set_positions(std::span<const AgentId> ids, std::span<const 
   WorldState& world = *state_;
   Validator valid = world.validator_on_ground("World::set_positions");
   if (ids.size() != positions.size())
-    valid.fail(ErrorCode::InvalidArgument, fmt::format("there are {} ids and {} positions", ids.size(), positions.size()));
+    valid.fail(ErrorCode::InvalidArgument,
+               fmt::format("there are {} ids and {} positions", ids.size(), positions.size()));
   if (valid.failed()) return world.refuse(valid.error());
   world.placements.clear();
   for (std::size_t i = 0; i < ids.size(); ++i) {

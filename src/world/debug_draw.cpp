@@ -313,7 +313,8 @@ std::string_view debug_text(WaitReason reason) {
   return word_for(reason, "not waiting", "has no order", "waits for its route", "waits for a door to open",
                   "cannot open a door", "waits its turn at a narrow place", "held up by others", "walls leave no way",
                   "pauses at a waypoint", "pauses", "in a talk", "close enough", "not steered", "its speed is 0",
-                  "the game is not moving it", "waits its turn at a link", "the game is taking it across a link", "suspended");
+                  "the game is not moving it", "waits its turn at a link", "the game is taking it across a link",
+                  "suspended");
 }
 
 }  // namespace npc

@@ -73,7 +73,8 @@ void World::read_moved_agents(std::vector<Agent>& agents) const {
   for (std::uint32_t word = 0; word < crowd.moved.words(); ++word) {
     for (const Slot slot : moved_in(std::min(word + words_ahead, crowd.moved.words() - 1))) {
       if (slot >= crowd.bodies.size()) break;
-      base::prefetch_all(crowd.bodies[slot], crowd.params[slot], crowd.poses[slot], crowd.trips[slot].state, state_->store.agent_ids[slot]);
+      base::prefetch_all(crowd.bodies[slot], crowd.params[slot], crowd.poses[slot], crowd.trips[slot].state,
+                         state_->store.agent_ids[slot]);
     }
     for (const Slot slot : moved_in(word)) {
       if (state_->store.agent_ids.contains(slot)) agents.push_back(state_->view(slot));
@@ -104,7 +105,8 @@ Result<void> World::agents_near(Point point, float distance, std::vector<AgentId
   }
   std::sort(by_distance.begin(), by_distance.end());
   found.resize(by_distance.size());
-  std::ranges::transform(by_distance, found.begin(), [&](const auto& entry) { return store.agent_ids.id_of(entry.second); });
+  std::ranges::transform(by_distance, found.begin(),
+                         [&](const auto& entry) { return store.agent_ids.id_of(entry.second); });
   return {};
 }
 
@@ -127,7 +129,8 @@ Result<void> World::route(AgentId id, std::vector<Vec3>& points) const {
   if (!slot) return valid.error();
   const behaviour::AgentStore& store = state_->store;
   points.clear();
-  for_each_route_point(store.crowd, *slot, [&](Vec point, float height) { points.push_back(game_vector(point, height, store.up)); });
+  for_each_route_point(store.crowd, *slot,
+                       [&](Vec point, float height) { points.push_back(game_vector(point, height, store.up)); });
   return {};
 }
 

@@ -1,7 +1,7 @@
 // The World's calls about tags, senses and reactions.
 #include "behaviour/runtime/reactions.hpp"
-#include "objects/links.hpp"
 #include "objects/hearing.hpp"
+#include "objects/links.hpp"
 #include "objects/senses.hpp"
 #include "objects/zones.hpp"
 #include "schema/definitions.hpp"

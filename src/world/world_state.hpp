@@ -76,10 +76,10 @@ struct WorldState : HeapOwner, Simulation {
   Jobs jobs{};
   StepCounters counters{};
   world::Dispatcher dispatcher{};
-  mutable nav::MeshQuery view_query{};  ///< Working memory for `view`.
-  base::Vector<std::pair<double, crowd::Slot>> by_distance{};         ///< For `agents_near`.
+  mutable nav::MeshQuery view_query{};                                  ///< Working memory for `view`.
+  base::Vector<std::pair<double, crowd::Slot>> by_distance{};           ///< For `agents_near`.
   base::Vector<std::pair<crowd::Slot, crowd::Placement>> placements{};  ///< For `set_positions`.
-  bool running = false;                 ///< Inside `update` or its kin.
+  bool running = false;                                                 ///< Inside `update` or its kin.
   bool reporting_error = false;
   bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.
   bool in_sight_test = false;

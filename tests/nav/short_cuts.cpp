@@ -15,7 +15,9 @@ Map rubble(base::Random& random, int side, double share) {
 }
 
 nav::Place place_in(const nav::Mesh& mesh, base::Random& random, double side, double radius) {
-  return nav::MeshQuery().nearest(mesh, {{random.between(0, side), random.between(0, side)}, std::nullopt}, radius, side).value();
+  return nav::MeshQuery()
+      .nearest(mesh, {{random.between(0, side), random.between(0, side)}, std::nullopt}, radius, side)
+      .value();
 }
 
 }  // namespace
@@ -39,7 +41,10 @@ TEST_CASE("The flood never calls a goal cut off that a search reaches, and finds
       if (is_on_grid) along = i % 2 == 0 ? base::Vec{1, 0} : base::Vec{0, 1};
       const auto end_in_wall = [&](base::Vec way) {
         base::Vec end = middle;
-        const auto is_floor = [&](base::Vec point) { return std::min(point.x, point.y) > 0 && std::max(point.x, point.y) < 20 && mesh.is_floor(nav::locate(mesh, {point, std::nullopt})); };
+        const auto is_floor = [&](base::Vec point) {
+          return std::min(point.x, point.y) > 0 && std::max(point.x, point.y) < 20 &&
+                 mesh.is_floor(nav::locate(mesh, {point, std::nullopt}));
+        };
         while (is_floor(end) || is_floor(end + base::Vec{0, -0.002})) end += way * 0.04;
         return end + way * 0.02;
       };
@@ -47,7 +52,8 @@ TEST_CASE("The flood never calls a goal cut off that a search reaches, and finds
       if (i < 4) discs.push_back({place_in(mesh, random, 20, radius), radius});
     }
     for (int trip = 0; trip < 10; ++trip) {
-      const nav::SearchRequest request{place_in(mesh, random, 20, radius), place_in(mesh, random, 20, radius), nav::width_for(radius)};
+      const nav::SearchRequest request{place_in(mesh, random, 20, radius), place_in(mesh, random, 20, radius),
+                                       nav::width_for(radius)};
       nav::MeshQuery query;
       nav::Blockers blockers;
       blockers.prepare(mesh, discs, radius, {request.from.position, request.to.position}, query);
@@ -90,7 +96,8 @@ TEST_CASE("A path that is mended round obstacles is clear of them, and as short 
   for (std::uint64_t key = 0; key < 60; ++key) {
     const base::Vec middle{random.between(1, 79), random.between(1, 79)};
     nav::Modifier crate{{nav::Ground::Solid, nav::FillLayer::Obstacle}, {}};
-    for (const base::Vec corner : {base::Vec{0.6, 0}, {0, 0.6}, {-0.6, 0}, {0, -0.6}}) crate.outline.push_back(nav::to_lattice(middle + corner));
+    for (const base::Vec corner : {base::Vec{0.6, 0}, {0, 0.6}, {-0.6, 0}, {0, -0.6}})
+      crate.outline.push_back(nav::to_lattice(middle + corner));
     builder.set_modifier(key, crate);
   }
   REQUIRE(builder.rebuild());
@@ -102,7 +109,10 @@ TEST_CASE("A path that is mended round obstacles is clear of them, and as short 
   base::Vector<nav::Bend> shortest;
   for (int trip = 0; trip < 300; ++trip) {
     CAPTURE(trip);
-    const nav::SearchRequest request{.from = place_in(mesh, random, 80, radius), .to = place_in(mesh, random, 80, radius), .width = nav::width_for(radius), .detour_share = share};
+    const nav::SearchRequest request{.from = place_in(mesh, random, 80, radius),
+                                     .to = place_in(mesh, random, 80, radius),
+                                     .width = nav::width_for(radius),
+                                     .detour_share = share};
     exact.start(mesh, request);
     search.start(mesh, request, radius);
     const nav::SearchStatus status = exact.run(UINT64_MAX);

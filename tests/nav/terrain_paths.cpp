@@ -30,7 +30,8 @@ class Country {
         const int length = 3 + up_to(longest);
         const int width = 2 + up_to(widest);
         for (int a = along; a < std::min(along + length, country_side); ++a) {
-          for (int b = across; b < std::min(across + width, country_side); ++b) layer[i % 2 == 0 ? index_of(a, b) : index_of(b, a)] = kind;
+          for (int b = across; b < std::min(across + width, country_side); ++b)
+            layer[i % 2 == 0 ? index_of(a, b) : index_of(b, a)] = kind;
         }
       }
     };
@@ -66,7 +67,8 @@ class Country {
       for (int way = 0; way < 49 && -gain <= least[index_of(from_x, from_y)]; ++way) {
         const int to_x = from_x + way % 7 - 3;
         const int to_y = from_y + way / 7 - 3;
-        if (std::gcd(way % 7 - 3, way / 7 - 3) != 1 || !is_free(to_x, to_y) || least[index_of(to_x, to_y)] <= -gain) continue;
+        if (std::gcd(way % 7 - 3, way / 7 - 3) != 1 || !is_free(to_x, to_y) || least[index_of(to_x, to_y)] <= -gain)
+          continue;
         const double cost = -gain + cost_of(Vec2(from_x, from_y) + 0.5F, Vec2(to_x, to_y) + 0.5F, 4);
         if (cost >= least[index_of(to_x, to_y)]) continue;
         least[index_of(to_x, to_y)] = cost;
@@ -76,7 +78,9 @@ class Country {
     return least;
   }
 
-  static std::size_t index_of(int x, int y) { return static_cast<std::size_t>(y) * country_side + static_cast<std::size_t>(x); }
+  static std::size_t index_of(int x, int y) {
+    return static_cast<std::size_t>(y) * country_side + static_cast<std::size_t>(x);
+  }
 };
 
 }  // namespace
@@ -102,10 +106,12 @@ TEST_CASE("Paths over terrain cost within 3% of the cheapest on average, also am
       const auto [x, y] = any_tile();
       const double cheapest = least[Country::index_of(x, y)];
       if (cheapest >= 1e5 || cheapest < 5) continue;
-      const Path path = world.find_path(Vec2(start.first, start.second) + 0.5F, Vec2(x, y) + 0.5F, 0.2F, country.rules).value();
+      const Path path =
+          world.find_path(Vec2(start.first, start.second) + 0.5F, Vec2(x, y) + 0.5F, 0.2F, country.rules).value();
       REQUIRE(path.reaches_goal);
       double cost = 0;
-      for (std::size_t leg = 1; leg < path.points.size(); ++leg) cost += country.cost_of(path.points[leg - 1], path.points[leg], 10);
+      for (std::size_t leg = 1; leg < path.points.size(); ++leg)
+        cost += country.cost_of(path.points[leg - 1], path.points[leg], 10);
       ratios.push_back(cost / cheapest);
     }
     CAPTURE(crates);

@@ -40,7 +40,10 @@ std::vector<std::uint8_t> play_with_looks(const Map& map, Look look) {
         crates.pop_back();
       }
       if (kind == 4 && !map.is_open_plane())
-        world.set_tile(static_cast<int>(place.x), static_cast<int>(place.y), frame % 2 == 0 ? TileKind::Wall : TileKind::Free).value();
+        world
+            .set_tile(static_cast<int>(place.x), static_cast<int>(place.y),
+                      frame % 2 == 0 ? TileKind::Wall : TileKind::Free)
+            .value();
       take_a_look();
       if (random.below(6) == 0) world.set_priority(agents[0], frame).value();
     }
@@ -54,7 +57,8 @@ std::vector<std::uint8_t> play_with_looks(const Map& map, Look look) {
 TEST_CASE("Queries, saves and failed commands between changes to the ground leave the run as it was") {
   const Map map = GENERATE(test::rooms(33), Map());
   const std::vector<std::uint8_t> unobserved = play_with_looks(map, Look::None);
-  for (const Look look : {Look::FindsPath, Look::FailsCommand, Look::Saves, Look::RestoresSnapshot, Look::RestoresCheckpoint}) {
+  for (const Look look :
+       {Look::FindsPath, Look::FailsCommand, Look::Saves, Look::RestoresSnapshot, Look::RestoresCheckpoint}) {
     CAPTURE(look);
     CHECK((play_with_looks(map, look) == unobserved));
   }

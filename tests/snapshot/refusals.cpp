@@ -129,7 +129,8 @@ TEST_CASE("So is one with a forged search under way") {
               .value());
   const Snapshot original = world.save();
   // The search is stored after the bodies, and begins with the place that it starts from.
-  const base::Vec start = std::get<0>(test::innards_of(world)->store.crowd.planner.long_search().stored_search()).from.position;
+  const base::Vec start =
+      std::get<0>(test::innards_of(world)->store.crowd.planner.long_search().stored_search()).from.position;
   const Snapshot marker = schema::encode(start);
   const auto search = std::find_end(original.begin(), original.end(), marker.begin(), marker.end()) - original.begin();
   int accepted = 0;

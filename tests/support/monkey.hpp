@@ -306,10 +306,13 @@ class Monkey {
         [=, &d] { return flag ? w->set_position(who, d.point()) : w->teleport(who, d.point()); },
         [=, &d] {
           const Point there = d.point();
-          return w->set_positions(std::array{who, d.agent()}, std::array{Vec3(there.x, there.y, there.z), Vec3(2, 0, 2)});
+          return w->set_positions(std::array{who, d.agent()},
+                                  std::array{Vec3(there.x, there.y, there.z), Vec3(2, 0, 2)});
         },
         [=, &d] { return w->set_suspended(who, d.one_in(4)); },
-        [=, &d] { return flag ? w->set_viewers({{d.point(), d.amount(4)}}) : w->remove_viewers(); },
+        [=, &d] {
+          return flag ? w->set_viewers({{d.point(), d.amount(4)}}) : w->remove_viewers();
+        },
         [=, &d] { return flag ? w->set_facing(who, d.direction()) : w->set_radius(who, size); },
         [=, &d] {
           return flag ? w->set_speeds(who, d.amount(5), 9 * size) : w->set_agility(who, d.amount(30), 9 * size);

@@ -18,9 +18,10 @@ struct Journey {
 
 /// Through a door and a small zone, round a wall and over a link.
 Journey journey(bool is_coarse, int steps_per_second, bool run) {
-  const Map map = Map::from_shapes({.floors = {box({0, 0}, {80, 20}), box({84, 0}, {120, 20})},
-                                    .walls = {box({20, 0}, {21, 9}), box({20, 10.2}, {21, 20}), box({50, 4}, {51, 20})}})
-                      .value();
+  const Map map =
+      Map::from_shapes({.floors = {box({0, 0}, {80, 20}), box({84, 0}, {120, 20})},
+                        .walls = {box({20, 0}, {21, 9}), box({20, 10.2}, {21, 20}), box({50, 4}, {51, 20})}})
+          .value();
   Stage stage({.map = map, .steps_per_second = steps_per_second});
   stage.world.add_door({.position = {20.5, 9.6}, .opening_seconds = 1, .closes_after = 1}).value();
   stage.world.add_zone({.area = box({35, 0}, {35.1, 20})}).value();
@@ -70,7 +71,8 @@ TEST_CASE("Within a viewer's range nobody is coarse, jumps or overlaps, however 
   CAPTURE(speed);
   World world = World::create({.map = test::rooms(65), .steps_per_second = 30}).value();
   for (int i = 0; i < 256; ++i) {
-    const AgentId id = world.spawn({.position = {2 + 4 * (i % 16), 2 + 4 * (i / 16)}, .user_data = std::uint64_t(i)}).value();
+    const AgentId id =
+        world.spawn({.position = {2 + 4 * (i % 16), 2 + 4 * (i / 16)}, .user_data = std::uint64_t(i)}).value();
     // Coarse agents that share a goal end up on top of each other.
     world.order(id, i % 2 == 0 ? Order(Wander{.radius = 20}) : Order(GoTo{{4 + 8 * (i % 7), 28}}));
   }

@@ -104,10 +104,14 @@ TEST_CASE("A short walk is planned at once while many are sent to a room that is
 
 TEST_CASE("Many long routes take as long at any step rate, and those who wait for one set off meanwhile") {
   // The way to the goal starts in the opposite direction, round the end of a long wall.
-  const Map map = Map::from_shapes({.floors = {box({0, 0}, {200, 200})}, .walls = {box({10, 99}, {200, 101})}, .terrain = {{"mud", box({0, 150}, {150, 160})}}}).value();
+  const Map map = Map::from_shapes({.floors = {box({0, 0}, {200, 200})},
+                                    .walls = {box({10, 99}, {200, 101})},
+                                    .terrain = {{"mud", box({0, 150}, {150, 160})}}})
+                      .value();
   const auto seconds_at = [&](int rate) {
     Stage stage({.map = pillared_hall(192), .steps_per_second = rate, .avoidance = false});
-    for (int i = 0; i < 2'000; ++i) stage.world.order(stage.spawn_at(Vec2(i % 50, i / 50) + 1.5F), GoTo{Vec2(i % 37, i % 41) + 140.5F});
+    for (int i = 0; i < 2'000; ++i)
+      stage.world.order(stage.spawn_at(Vec2(i % 50, i / 50) + 1.5F), GoTo{Vec2(i % 37, i % 41) + 140.5F});
     const auto has_routes = [&] { return stage.world.time() > 0 && stage.world.counters().plans_waiting == 0; };
     REQUIRE(stage.world.run_until(has_routes, 20).value());
     return stage.world.time();
@@ -116,7 +120,8 @@ TEST_CASE("Many long routes take as long at any step rate, and those who wait fo
 
   World world = World::create({.map = map, .avoidance = false}).value();
   for (int i = 0; i < 6'000; ++i) {
-    const AgentDef def{.position = {100 + i % 90, 90 - i / 90}, .terrain = {{.kind = "mud", .cost = 2 + static_cast<float>(i % 50)}}};
+    const AgentDef def{.position = {100 + i % 90, 90 - i / 90},
+                       .terrain = {{.kind = "mud", .cost = 2 + static_cast<float>(i % 50)}}};
     world.order(world.spawn(def).value(), GoTo{{190, 190}});
   }
   world.run_for(0.5);
@@ -150,7 +155,8 @@ TEST_CASE("A noise or an alarm reaches thousands within a second, the nearest fi
   const AgentId crier = world.spawn({.position = {1.5, 1.5}}).value();
   const Reaction flees{.on = is_emitted ? Trigger::Emitted : Trigger::Heard, .order = Flee{.distance = 250}};
   std::vector<AgentId> ids;
-  for (int i = 0; i < 1'600; ++i) ids.push_back(world.spawn({.position = Vec2(i % 40, i / 40) * 4.0F + 2.5F, .reactions = {flees}}).value());
+  for (int i = 0; i < 1'600; ++i)
+    ids.push_back(world.spawn({.position = Vec2(i % 40, i / 40) * 4.0F + 2.5F, .reactions = {flees}}).value());
   if (is_emitted) {
     world.order(crier, Emit{.name = "fire", .range = 400});
   } else {

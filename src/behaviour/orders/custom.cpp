@@ -51,7 +51,9 @@ bool hand_out_events(Actor actor) {
     for (Task& parent : parents) {
       auto* rule = parent.get_if<CustomTask>();
       has_rule = has_rule || rule != nullptr;
-      if (rule == nullptr || actor.crowd().suspended[actor.slot] || (!is_current && rule->call_at + 1 < actor.crowd().now)) continue;
+      if (rule == nullptr || actor.crowd().suspended[actor.slot] ||
+          (!is_current && rule->call_at + 1 < actor.crowd().now))
+        continue;
       for (auto own = first; own != index.end() && own->first == id; ++own)
         rule->events.push_back(actor.store.events_for_rules[own->second]);
     }

@@ -15,7 +15,8 @@ struct FleeTask {
 
   static constexpr auto fields() {
     return record("FleeTask", field(1, "order", &FleeTask::order), field(2, "threat_was", &FleeTask::threat_was),
-                  field(3, "chose_at", &FleeTask::chose_at), field(4, "waits_since", &FleeTask::waits_since, as::plain.since(2)));
+                  field(3, "chose_at", &FleeTask::chose_at),
+                  field(4, "waits_since", &FleeTask::waits_since, as::plain.since(2)));
   }
 };
 
@@ -144,8 +145,10 @@ void dash_away(TaskContext self, const FleeTask& task, Vec threat) {
   for (const Vec turn : {Vec{1, 0}, Vec{diagonal, diagonal}, Vec{diagonal, -diagonal}}) {
     if (dot(best, away) >= longest_dash * turn.x) break;
     const Vec direction = rotated(away, turn);
-    double room = room_before_teleport(crowd, self.slot(), direction, room_before_ban(crowd, self.slot(), direction, longest_dash));
-    if (crowd.mesh != nullptr) room = crowd.mesh_query.room_ahead(*crowd.mesh, here, direction, wall_radius(body), room);
+    double room = room_before_teleport(crowd, self.slot(), direction,
+                                       room_before_ban(crowd, self.slot(), direction, longest_dash));
+    if (crowd.mesh != nullptr)
+      room = crowd.mesh_query.room_ahead(*crowd.mesh, here, direction, wall_radius(body), room);
     if (room * turn.x > dot(best, away)) best = direction * room;
   }
   if (length(best) < least_move) return;
@@ -160,7 +163,8 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
   const bool was_waiting = task.waits_since != never;
   task.waits_since = std::min(task.waits_since, crowd.now);
   if (!may_search_on_the_side(crowd, task.waits_since)) {
-    const bool is_due = !was_waiting || (crowd.now + self.slot()) % crowd.steps_in(1) == 0 || self.trip().state == WalkState::Arrived;
+    const bool is_due =
+        !was_waiting || (crowd.now + self.slot()) % crowd.steps_in(1) == 0 || self.trip().state == WalkState::Arrived;
     if (is_due && body.drive != crowd::Drive::Route && self.trip().state != WalkState::NoWay) {
       self.stand();
       dash_away(self, task, threat);

@@ -93,7 +93,8 @@ void answer(AgentStore& store, Slot slot, const Cue& cue) {
 
 objects::Hear answers_emitted(AgentStore& store) {
   return [&store](const objects::SpreadingNoise& noise, Slot listener, float /*height*/, double /*metres*/) {
-    if (store.agent_ids.slot_of(noise.source)) answer(store, listener, {Trigger::Emitted, {}, noise.source, noise.name});
+    if (store.agent_ids.slot_of(noise.source))
+      answer(store, listener, {Trigger::Emitted, {}, noise.source, noise.name});
   };
 }
 
@@ -115,10 +116,11 @@ void answer_emitted(AgentStore& store, const Cue& cue) {
   const std::optional<Slot> source = store.agent_ids.slot_of(id);
   if (!source) return;
   answer(store, *source, cue);
-  std::erase_if(prepare_noise(store, spot_of(store.crowd.bodies[*source]), cue.range, cue.name, id).listeners, [&](AgentId other) {
-    const Slot slot = store.agent_ids.slot_of(other).value_or(none);
-    return !to_name.contains(slot) && !to_any.contains(slot);
-  });
+  std::erase_if(prepare_noise(store, spot_of(store.crowd.bodies[*source]), cue.range, cue.name, id).listeners,
+                [&](AgentId other) {
+                  const Slot slot = store.agent_ids.slot_of(other).value_or(none);
+                  return !to_name.contains(slot) && !to_any.contains(slot);
+                });
   start_noise(store, store.emitted, answers_emitted(store));
 }
 

@@ -90,12 +90,14 @@ void report_removal(AgentStore& store, const Target& removed) {
     index.by_target.clear();
     index.later.clear();
     for (Slot slot = 0; slot < store.next_ticks.size(); ++slot) {
-      if (store.next_ticks[slot] == 0) index.by_target.emplace_back(id_value_of(store.minds[slot].task->target()), slot);
+      if (store.next_ticks[slot] == 0)
+        index.by_target.emplace_back(id_value_of(store.minds[slot].task->target()), slot);
     }
     std::sort(index.by_target.begin(), index.by_target.end());
   }
   base::Vector<Slot> concerned = index.later;
-  for (auto entry = std::lower_bound(index.by_target.begin(), index.by_target.end(), std::pair(id_value_of(removed), Slot{0}));
+  for (auto entry =
+           std::lower_bound(index.by_target.begin(), index.by_target.end(), std::pair(id_value_of(removed), Slot{0}));
        entry != index.by_target.end() && entry->first == id_value_of(removed); ++entry)
     concerned.push_back(entry->second);
   base::sort_unique(concerned);

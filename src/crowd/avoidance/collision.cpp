@@ -34,7 +34,8 @@ void thin_out_heap(const Crowd& crowd, Worker& worker, Slot slot) {
   if (worker.ranked.end() - deep <= static_cast<std::ptrdiff_t>(most_in_heap)) return;
   // Each takes those that follow it, so that they do not all back away from the same few.
   const auto end = deep + most_in_heap;
-  std::nth_element(deep, end, worker.ranked.end(), [slot](const auto& a, const auto& b) { return a.second - slot < b.second - slot; });
+  std::nth_element(deep, end, worker.ranked.end(),
+                   [slot](const auto& a, const auto& b) { return a.second - slot < b.second - slot; });
   worker.ranked.erase(end, worker.ranked.end());
 }
 

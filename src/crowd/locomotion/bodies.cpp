@@ -21,11 +21,12 @@ bool is_plain_step(const Crowd& crowd, Slot slot, nav::Place place) {
   constexpr double longest_step = 0.5;  // metres
   const Body& body = crowd.bodies[slot];
   const nav::TriangleId triangle = crowd.boundaries[slot].triangle;
-  return body.moved_by_host && !body.in_traversal && (crowd.mesh == nullptr) == (place.triangle == none) && body.drive != Drive::Return && !crowd.coarse[slot] &&
+  return body.moved_by_host && !body.in_traversal && (crowd.mesh == nullptr) == (place.triangle == none) &&
+         body.drive != Drive::Return && !crowd.coarse[slot] &&
          length_squared(place.position - body.position) < base::squared(longest_step) &&
-         (crowd.mesh == nullptr ||
-          (crowd.mesh->is_floor(triangle) &&
-           (triangle == place.triangle || walk_to(*crowd.mesh, {body.position, triangle}, place.position) == place.triangle)));
+         (crowd.mesh == nullptr || (crowd.mesh->is_floor(triangle) &&
+                                    (triangle == place.triangle || walk_to(*crowd.mesh, {body.position, triangle},
+                                                                           place.position) == place.triangle)));
 }
 
 /// As `relocate`, but the body keeps the walls that it knows, and may go on coasting: see `begin_frame`.
@@ -65,7 +66,8 @@ void set_slot_count(Crowd& crowd, std::size_t count) {
                 unguarded(crowd.routes), crowd.boundaries, crowd.avoidance_states, crowd.views, crowd.poses,
                 crowd.skippable_scans, crowd.two_way);
   for (base::Bits* bits : crowd.saved_sets()) bits->make_room(count);
-  for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners, &crowd.held, &crowd.suspended, &crowd.moved, &crowd.placed})
+  for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners, &crowd.held,
+                           &crowd.suspended, &crowd.moved, &crowd.placed})
     bits->make_room(count);
 }
 
@@ -159,7 +161,8 @@ void begin_frame(Crowd& crowd, Step steps) {
   if (crowd.host_paces.empty()) return;
   crowd.paced.for_each([&](Slot slot) {
     const Body& body = crowd.bodies[slot];
-    crowd.host_paces[slot].add_frame(body.moved_by_host ? Vec(body.velocity) * seconds : Vec{}, seconds, crowd.step_seconds);
+    crowd.host_paces[slot].add_frame(body.moved_by_host ? Vec(body.velocity) * seconds : Vec{}, seconds,
+                                     crowd.step_seconds);
     if (body.moved_by_host && !keeps_to_wish(body.velocity, body.next_velocity)) change_course(crowd, slot);
   });
 }

@@ -88,7 +88,8 @@ void try_to_coast(Crowd& crowd, Worker& worker, Slot slot, const Course& course,
   const std::uint32_t steps =
       skippable_scans ? period : period - static_cast<std::uint32_t>((crowd.now + period - slot % period) % period);
   double seconds = steps * crowd.step_seconds;
-  const double room = room_to_coast(crowd, slot, course, speed) / (body.moved_by_host ? most_host_haste : 1) - speed * seconds;
+  const double room =
+      room_to_coast(crowd, slot, course, speed) / (body.moved_by_host ? most_host_haste : 1) - speed * seconds;
   if (room <= 0) return;
 
   const bool has_gates = !crowd.routes[slot].gates.empty() || avoidance.passage_turn != RightOfWay::Walking;

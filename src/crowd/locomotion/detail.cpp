@@ -15,8 +15,8 @@ namespace {
 constexpr double turn_interval = 0.5;
 // Seconds between the steps in which bodies change their detail. Each such step has to sort the neighbour grid again.
 constexpr double review_interval = 0.25;
-// Metres outside a viewer's range at which a body is made whole, besides one stride, and metres more before it is coarse
-// again.
+// Metres outside a viewer's range at which a body is made whole, besides one stride, and metres more before it is
+// coarse again.
 constexpr double detail_margin = 3;
 constexpr double detail_hysteresis = 2;
 // Metres that viewers may move before the bodies round them are searched again.
@@ -148,12 +148,14 @@ bool stride(Crowd& crowd, Slot slot, double length) {
   return is_clear;
 }
 
-/// Works out how long a body may sleep, whose walking is owed from the step `from` on. False if not until its next turn.
+/// Works out how long a body may sleep, whose walking is owed from the step `from` on. False if not until its next
+/// turn.
 bool plan_nap(Crowd& crowd, Slot slot, std::uint32_t from) {
   const Body& body = crowd.bodies[slot];
   const std::int32_t period = turn_period(crowd);
   const auto cycle = static_cast<Step>(period);
-  const auto to_turn = static_cast<std::int32_t>(cycle - (crowd.now + cycle - slot / base::Bits::per_word % cycle) % cycle);
+  const auto to_turn =
+      static_cast<std::int32_t>(cycle - (crowd.now + cycle - slot / base::Bits::per_word % cycle) % cycle);
   const double longest = metres_in(crowd, body, longest_nap(crowd));
   const double free = free_metres(crowd, slot, longest);
   if (free <= 0 || free < std::min(longest, metres_in(crowd, body, steps_since(crowd, from) + to_turn))) return false;
@@ -181,8 +183,10 @@ void try_to_nap(Crowd& crowd, Slot slot) {
   const std::int32_t awake_for = steps_since(crowd, last.until);
   const bool was_just_woken = awake_for >= 0 && awake_for <= turn_period(crowd);
   const std::int32_t longest = longest_nap(crowd);
-  const std::int32_t arrears = was_just_woken ? std::clamp(steps_since(crowd, last.from) - awake_for, -longest, 2 * longest) : 0;
-  if (!plan_nap(crowd, slot, step_in(crowd, static_cast<std::int32_t>(crowd.steps_in(seconds_lost)) - arrears - 1))) return;
+  const std::int32_t arrears =
+      was_just_woken ? std::clamp(steps_since(crowd, last.from) - awake_for, -longest, 2 * longest) : 0;
+  if (!plan_nap(crowd, slot, step_in(crowd, static_cast<std::int32_t>(crowd.steps_in(seconds_lost)) - arrears - 1)))
+    return;
 
   Body& own = change_course(crowd, slot).body;
   own.climb = 0;
@@ -223,10 +227,12 @@ void take_turns(Crowd& crowd, std::uint32_t word) {
   const base::Bits::Word striding = crowd.striding.word(word);
   base::Bits::Word due = (~crowd.coarse.word(word) | crowd.awake.word(word) | striding) & ~crowd.suspended.word(word);
   for (const Slot slot : SetBits(due, first)) {
-    if (slot >= crowd.bodies.size() || (crowd.striding[slot] && steps_since(crowd, crowd.naps[slot].until) <= -turn_period(crowd))) {
+    if (slot >= crowd.bodies.size() ||
+        (crowd.striding[slot] && steps_since(crowd, crowd.naps[slot].until) <= -turn_period(crowd))) {
       due &= ~(base::Bits::Word{1} << (slot - first));
     } else if (crowd.striding[slot]) {
-      base::prefetch_all(crowd.bodies[slot], crowd.routes[slot], crowd.trips[slot], crowd.boundaries[slot], crowd.views[slot], crowd.params[slot]);
+      base::prefetch_all(crowd.bodies[slot], crowd.routes[slot], crowd.trips[slot], crowd.boundaries[slot],
+                         crowd.views[slot], crowd.params[slot]);
     }
   }
   for (const Slot slot : SetBits(due & striding, first)) {

@@ -1,8 +1,8 @@
 // Level of detail. A body that is far from every viewer is coarse: it avoids nobody, and nobody avoids it.
 //
-// While it only has to walk along its route, it also sleeps, and once or twice a second makes one stride of all that it would
-// have walked. Near its goal, a door or a teleport it wakes and takes ordinary steps, so whatever happens there needs
-// no second mechanism.
+// While it only has to walk along its route, it also sleeps, and once or twice a second makes one stride of all that it
+// would have walked. Near its goal, a door or a teleport it wakes and takes ordinary steps, so whatever happens there
+// needs no second mechanism.
 //
 // It is made whole again some way outside the viewer's range, and at a place that is clear of the others.
 #pragma once

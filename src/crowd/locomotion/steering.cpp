@@ -15,7 +15,8 @@ Course course_of_head_start(const Crowd& crowd, const Body& body, const Route& r
   course.remaining = std::max(0.0, course.remaining - 2 * body.radius);
   if (course.remaining == 0) return {};
   course.straight = std::min(course.straight, course.remaining);
-  course.speed = std::min<double>(body.pace * body.speed_factor, braking_speed(course.straight, body.acceleration, crowd.step_seconds));
+  course.speed = std::min<double>(body.pace * body.speed_factor,
+                                  braking_speed(course.straight, body.acceleration, crowd.step_seconds));
   return course;
 }
 

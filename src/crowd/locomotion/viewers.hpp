@@ -20,15 +20,15 @@ struct Stride {
   base::Segment way;
 };
 
-/// The low 32 bits of two steps: the one after which a coarse body's walking has yet to be made, and the last to which it
-/// may sleep. Once it is awake, the second is the one at which it woke.
+/// The low 32 bits of two steps: the one after which a coarse body's walking has yet to be made, and the last to which
+/// it may sleep. Once it is awake, the second is the one at which it woke.
 struct Nap {
   std::uint32_t from = 0;
   std::uint32_t until = 0;
 };
 
 struct Viewers {
-  bool are_set = false;          ///< Otherwise every body is in full detail.
+  bool are_set = false;         ///< Otherwise every body is in full detail.
   base::Vector<Viewpoint> all;  ///< Sorted by x.
   float longest_range = 0;
   double unsearched = 0;  ///< Metres that they have moved since the bodies round them were last searched.

@@ -24,7 +24,8 @@ constexpr float lands_anyway_after = 1;
 
 bool is_bound_for_link(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
-  return body.drive == Drive::Route && !body.in_traversal && crowd.routes[slot].ready && crowd.routes[slot].to_link && !crowd.suspended[slot];
+  return body.drive == Drive::Route && !body.in_traversal && crowd.routes[slot].ready && crowd.routes[slot].to_link &&
+         !crowd.suspended[slot];
 }
 
 /// Whether a walking body is where this one would land. It is worth waiting for, as it will soon have gone.
@@ -119,9 +120,10 @@ std::shared_ptr<const nav::Connections> Links::connections_for(const nav::Mesh& 
     ways.push_back({*from, *to, link.cost, 2 * index});
     if (link.two_way) ways.push_back({*to, *from, link.cost, 2 * index + 1});
   }
-  return connections_[kind] = ways.empty() ? nullptr
-                                           : std::allocate_shared<nav::Connections>(base::Allocator<nav::Connections>(), mesh,
-                                                                                    nav::width_for(radius), std::move(ways));
+  return connections_[kind] = ways.empty()
+                                  ? nullptr
+                                  : std::allocate_shared<nav::Connections>(base::Allocator<nav::Connections>(), mesh,
+                                                                           nav::width_for(radius), std::move(ways));
 }
 
 base::Vector<nav::OffMeshConnection> Links::on_map(const nav::Mesh& map) const {
@@ -139,7 +141,8 @@ base::Vector<nav::OffMeshConnection> Links::on_map(const nav::Mesh& map) const {
 void list_islands(const nav::Mesh& mesh, nav::Place from, double radius, const nav::Connections* connections,
                   base::Vector<nav::Island>& islands) {
   islands.clear();
-  if (connections != nullptr) connections->list_islands(island_of(mesh, from.triangle, nav::width_for(radius)), islands);
+  if (connections != nullptr)
+    connections->list_islands(island_of(mesh, from.triangle, nav::width_for(radius)), islands);
 }
 
 void queue_at_links(Crowd& crowd) {

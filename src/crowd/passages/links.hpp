@@ -94,7 +94,8 @@ class Links {
   std::size_t count_ = 0;
   std::uint64_t hash_ = 0;
   // A cache by radius and tags. It has a query of its own, so that a miss does not count against the planner's budget.
-  base::NotCopied<base::SortedMap<std::pair<double, base::Vector<std::string>>, std::shared_ptr<const nav::Connections>>>
+  base::NotCopied<
+      base::SortedMap<std::pair<double, base::Vector<std::string>>, std::shared_ptr<const nav::Connections>>>
       connections_;
   base::NotCopied<nav::MeshQuery> mesh_query_;
 };

@@ -54,7 +54,8 @@ std::uint64_t open_budget(Crowd& crowd) {
 }
 
 void close_budget(Crowd& crowd, std::uint64_t allowed, std::uint64_t spent) {
-  crowd.budget.debt = std::min(crowd.budget.debt + spent - std::min(spent, allowed), work_per_second(crowd) / debt_parts);
+  crowd.budget.debt =
+      std::min(crowd.budget.debt + spent - std::min(spent, allowed), work_per_second(crowd) / debt_parts);
 }
 
 }  // namespace npc::crowd

@@ -30,7 +30,9 @@ std::shared_ptr<nav::Guide> Guides::guide_of(const Crowd& crowd, const Account& 
       return std::ranges::none_of(accounts_, [&](const Account& owner) { return is_for(each, owner); });
     });
     const nav::Mesh& map = crowd.mesh->original();
-    cached = cache_.insert(cache_.end(), {account.links, std::allocate_shared<nav::Guide>(base::Allocator<nav::Guide>(), map, account.costs, crowd.links.on_map(map))});
+    cached = cache_.insert(cache_.end(),
+                           {account.links, std::allocate_shared<nav::Guide>(base::Allocator<nav::Guide>(), map,
+                                                                            account.costs, crowd.links.on_map(map))});
   }
   cached->guide->build(account.paid);
   return cached->guide;
@@ -38,8 +40,7 @@ std::shared_ptr<nav::Guide> Guides::guide_of(const Crowd& crowd, const Account& 
 
 std::shared_ptr<const nav::Guide> Guides::peek(const Crowd& crowd, std::span<const float> costs) {
   const auto account = account_for(crowd, costs);
-  if (account == accounts_.end() || crowd.mesh == nullptr || !nav::Guide::suits(*crowd.mesh))
-    return nullptr;
+  if (account == accounts_.end() || crowd.mesh == nullptr || !nav::Guide::suits(*crowd.mesh)) return nullptr;
   std::shared_ptr<const nav::Guide> guide = guide_of(crowd, *account);
   return guide->is_finished() && guide->work() <= account->paid ? guide : nullptr;
 }
@@ -68,7 +69,8 @@ void Guides::note_unguided(const Crowd& crowd, std::span<const float> costs, std
 std::uint64_t Guides::build(const Crowd& crowd, std::uint64_t allowance) {
   std::uint64_t spent = 0;
   for (Account& account : accounts_) {
-    const bool is_of_use = crowd.mesh != nullptr && account.links == crowd.links.hash() && nav::Guide::suits(*crowd.mesh) &&
+    const bool is_of_use = crowd.mesh != nullptr && account.links == crowd.links.hash() &&
+                           nav::Guide::suits(*crowd.mesh) &&
                            (account.costs.empty() || account.costs.size() == crowd.mesh->layout->terrain_kinds.size());
     if (!is_of_use) account.owed = 0;
     if (account.owed == 0 || spent == allowance) continue;

@@ -166,7 +166,8 @@ double room_round(const Crowd& crowd, const Footprint& modifier, double most) {
 
 }  // namespace
 
-MeshChange::MeshChange(const Crowd& crowd, std::span<const nav::Modifier> modifiers, std::span<const nav::Modifier> openings) {
+MeshChange::MeshChange(const Crowd& crowd, std::span<const nav::Modifier> modifiers,
+                       std::span<const nav::Modifier> openings) {
   const base::Vector<Footprint> footprints(modifiers.begin(), modifiers.end());
   base::BoxIndex by_place;
   for (std::uint32_t index = 0; index < footprints.size(); ++index) {
@@ -218,7 +219,8 @@ void MeshChange::switch_mesh(Crowd& crowd, const nav::Mesh* mesh, std::optional<
   rebuilt_ = std::move(rebuilt);
   const auto box_of_chunk = [&](nav::ChunkId chunk) { return mesh->layout->chunks[chunk].rect.box(); };
   base::Box all_replaced;
-  for (const nav::ChunkId chunk : rebuilt_ ? std::span<const nav::ChunkId>(rebuilt_->chunks) : std::span<const nav::ChunkId>())
+  for (const nav::ChunkId chunk :
+       rebuilt_ ? std::span<const nav::ChunkId>(rebuilt_->chunks) : std::span<const nav::ChunkId>())
     all_replaced = joined(all_replaced, box_of_chunk(chunk));
   displaced_.clear();
   for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {

@@ -73,7 +73,8 @@ void Planner::request(Crowd& crowd, Slot slot) {
       crowd.teleports.empty())
     return adopt_straight_line(crowd, slot);
   const bool was_waiting = std::exchange(trip.wants_plan, true);
-  if (length_squared(spot_to_reach(crowd, slot).ground - crowd.bodies[slot].position) < base::squared(near_goal_metres)) {
+  if (length_squared(spot_to_reach(crowd, slot).ground - crowd.bodies[slot].position) <
+      base::squared(near_goal_metres)) {
     enqueue(crowd, slot, Near);
   } else if (!was_waiting || (trip.queued & bit_of(Long)) == 0) {
     enqueue(crowd, slot, Far);
@@ -175,7 +176,8 @@ void Planner::give_head_starts(Crowd& crowd, std::uint64_t until) {
         island_of(map, request.from.triangle, request.width) == island_of(map, request.to.triangle, request.width)) {
       sketch_.start(map, request);
       const nav::SearchStatus status = sketch_.run(head_start_search_work);
-      if (status == nav::SearchStatus::Found || (status == nav::SearchStatus::Running && sketch_.settle_for_best_start())) {
+      if (status == nav::SearchStatus::Found ||
+          (status == nav::SearchStatus::Running && sketch_.settle_for_best_start())) {
         sketch_.trace_back(sketched_);
         head_start_.clear();
         for (const nav::Turn& turn : sketched_) head_start_.push_back({turn.place.position, turn.side * radius});
@@ -191,7 +193,8 @@ void Planner::give_head_starts(Crowd& crowd, std::uint64_t until) {
   if (long_.slot() != none) give(long_.slot());
   for (const Slot slot : queue(Long)) give(slot);
   const std::span<const Slot> far = queue(Far);
-  for (std::size_t place = far.size(); place > (guides.are_owed_work() ? 0 : soon_served); --place) give(far[place - 1]);
+  for (std::size_t place = far.size(); place > (guides.are_owed_work() ? 0 : soon_served); --place)
+    give(far[place - 1]);
 }
 
 /// Plans again for bodies that may have a shortcut.
@@ -236,7 +239,8 @@ std::uint64_t Planner::run(Crowd& crowd) {
   long_.end_step(crowd);
   for (Queue& waiting : queues_) {
     if (2 * waiting.head < waiting.slots.size()) continue;
-    waiting.slots.erase(waiting.slots.begin(), waiting.slots.begin() + static_cast<std::ptrdiff_t>(std::exchange(waiting.head, 0)));
+    waiting.slots.erase(waiting.slots.begin(),
+                        waiting.slots.begin() + static_cast<std::ptrdiff_t>(std::exchange(waiting.head, 0)));
   }
   return spent;
 }

@@ -247,8 +247,8 @@ void finish_return(Crowd& crowd, Slot slot) {
 
 bool is_blocker(const Crowd& crowd, Slot slot, Slot other) {
   const Body& body = crowd.bodies[other];
-  return crowd.params[other].present && crowd.views[other].unyielding && crowd.params[other].avoided && !crowd.coarse[other] &&
-         crowd.collide(slot, other) && other != crowd.trips[slot].target.leader &&
+  return crowd.params[other].present && crowd.views[other].unyielding && crowd.params[other].avoided &&
+         !crowd.coarse[other] && crowd.collide(slot, other) && other != crowd.trips[slot].target.leader &&
          length_squared(body.velocity) < base::squared(creeping_speed);
 }
 

@@ -81,7 +81,8 @@ void adopt_straight_line(Crowd& crowd, Slot slot) {
 
 /// One that only walks back to its post takes none.
 void RouteSearch::look_up_links(Crowd& crowd, nav::Place from) {
-  connections_ = crowd.bodies[slot_].drive != Drive::Return ? crowd.links.connections_for(*mesh_, slot_, radius_) : nullptr;
+  connections_ =
+      crowd.bodies[slot_].drive != Drive::Return ? crowd.links.connections_for(*mesh_, slot_, radius_) : nullptr;
   list_islands(*mesh_, from, radius_, connections_.get(), islands_);
 }
 
@@ -143,7 +144,7 @@ void RouteSearch::begin(Crowd& crowd, Slot slot, bool is_weighted) {
               .width = nav::width_for(radius),
               .reuses_paths = true,
               .is_weighted = is_weighted,
-.detour_share = is_weighted ? hurried_detour_share : detour_share};
+              .detour_share = is_weighted ? hurried_detour_share : detour_share};
   if (body.drive == Drive::Route && (trip.options.over_low_wall != OverLowWall::LastResort || !nearest_is_goal_ ||
                                      is_in_wall(*mesh_, goal, nearest_)))
     find_sides(crowd);
@@ -180,8 +181,7 @@ void RouteSearch::start_search(Crowd& crowd) {
   request_.longest = has_rival ? best_cost_ + unwalked(crowd, request_.to) : infinity;
   if (detours) request_.longest = std::min(request_.longest, longest_detour(crowd));
   if (queue_line_) request_.longest = std::min(request_.longest, most_round_queue_);
-  path_search_.start(*mesh_, request_, radius_, filter(crowd),
-                     detours ? &blockers_ : nullptr);
+  path_search_.start(*mesh_, request_, radius_, filter(crowd), detours ? &blockers_ : nullptr);
   searched_ = 0;
 }
 
@@ -248,8 +248,7 @@ void RouteSearch::finish(Crowd& crowd, bool found) {
   const Body& body = crowd.bodies[slot_];
   const auto ends_at_door = [&] {
     const nav::Leg& last = path_search_.legs().back();
-    return path_search_.ends_short() &&
-           crowd.barriers.first_stop(mesh_, body, slot_, last.from.triangle, last.bends);
+    return path_search_.ends_short() && crowd.barriers.first_stop(mesh_, body, slot_, last.from.triangle, last.bends);
   };
   if ((!found || ends_at_door()) && try_up_to_barrier(crowd)) return;
   const Slot slot = std::exchange(slot_, none);

@@ -1,8 +1,8 @@
 // The route search's further searches, for when a body, a door or a teleport is in the way of the plain path.
 #include "base/vectors.hpp"
 #include "crowd/locomotion/ground.hpp"
-#include "crowd/planning/route_search.hpp"
 #include "crowd/planning/progress.hpp"
+#include "crowd/planning/route_search.hpp"
 #include "crowd/unguarded.hpp"
 
 namespace npc::crowd {
@@ -66,8 +66,7 @@ void RouteSearch::clear_detour() {
 
 /// In metres of walking.
 double RouteSearch::longest_detour(const Crowd& crowd) const {
-  const bool is_limited =
-      crowd.bodies[slot_].drive == Drive::Route && crowd.trips[slot_].options.short_detours_only;
+  const bool is_limited = crowd.bodies[slot_].drive == Drive::Route && crowd.trips[slot_].options.short_detours_only;
   return is_limited ? short_way_ratio * distance(request_.from.position, request_.to.position) : infinity;
 }
 
@@ -106,8 +105,7 @@ bool RouteSearch::try_round_barriers(Crowd& crowd) {
   const bool is_first_path = barred_.empty() && shunned_.empty();
   if (!barred_.empty() || (stage_ == Stage::UpToBarrier && is_first_path)) return false;
   for (const nav::Leg& leg : path_search_.legs()) {
-    const std::optional<nav::Place> stop =
-        crowd.barriers.first_stop(mesh_, body, slot_, leg.from.triangle, leg.bends);
+    const std::optional<nav::Place> stop = crowd.barriers.first_stop(mesh_, body, slot_, leg.from.triangle, leg.bends);
     if (!stop) continue;
     if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
     if (is_first_path) before_barrier_ = *stop;
@@ -149,8 +147,7 @@ bool RouteSearch::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cos
   if (!end.is_goal)
     return !reaches_goal_ && distance(end.place.position, goal.ground) + least_teleport_gain <
                                  distance(request_.to.position, goal.ground);
-  exit_search_.start(*mesh_, {from, end.place, request_.width, most_cost}, radius_,
-                     filter(crowd));
+  exit_search_.start(*mesh_, {from, end.place, request_.width, most_cost}, radius_, filter(crowd));
   if (exit_search_.run(UINT64_MAX) != nav::SearchStatus::Found || !exit_search_.finish(crowd.mesh_query) ||
       exit_search_.ends_short() || exit_search_.cost() >= most_cost)
     return false;

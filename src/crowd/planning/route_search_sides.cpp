@@ -1,7 +1,8 @@
-// The route search's choice of the side from which to reach a goal: one search to each, cut off at the best cost so far.
+// The route search's choice of the side from which to reach a goal: one search to each, cut off at the best cost so
+// far.
 #include "crowd/locomotion/ground.hpp"
-#include "crowd/planning/route_search.hpp"
 #include "crowd/planning/reach.hpp"
+#include "crowd/planning/route_search.hpp"
 #include "crowd/unguarded.hpp"
 
 namespace npc::crowd {
@@ -49,8 +50,7 @@ bool RouteSearch::try_other_sides(Crowd& crowd, bool& found) {
   if (side_ == none) {
     // The walls leave a way round, but a door, a teleport or banned ground does not.
     const bool is_cut_off = !gets_there && (found || stage_ == Stage::RoundBarriers);
-    if (!is_cut_off || has_listed_sides_ || body_discs_ > 0 || crowd.bodies[slot_].drive != Drive::Route)
-      return false;
+    if (!is_cut_off || has_listed_sides_ || body_discs_ > 0 || crowd.bodies[slot_].drive != Drive::Route) return false;
     find_sides(crowd);
     std::erase_if(sides_, [this](nav::Place side) { return side.position == nearest_.position; });
     return try_next_side(crowd);

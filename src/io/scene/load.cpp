@@ -28,8 +28,8 @@ bool read_settings(Reader& reader, const Node& scene, WorldDef& def) {
   fields.read("steps_per_second", def.steps_per_second, as::between(1, limits::steps_per_second));
   fields.read("longest_frame", def.longest_frame, as::seconds);
   fields.read("avoidance", def.avoidance);
-  for (const std::string_view key :
-       {"map", "places", "routes", "routines", "kinds", "agents", "doors", "zones", "items", "links", "obstacles", "viewers"}) {
+  for (const std::string_view key : {"map", "places", "routes", "routines", "kinds", "agents", "doors", "zones",
+                                     "items", "links", "obstacles", "viewers"}) {
     fields.take({key, key});
   }
   // A section under a misspelt heading is not read, so its names are missing.
@@ -55,7 +55,8 @@ void read_viewers(Reader& reader, const Nodes& entries, World& world) {
     if (Fields(reader, *entry, "viewer").read_record(viewer).finish()) viewers.push_back(viewer);
   }
   if (viewers.empty()) return;
-  if (const Result<void> set = world.set_viewers(viewers); !set) reader.fail(entries.front()->origin, "{}", set.error().message);
+  if (const Result<void> set = world.set_viewers(viewers); !set)
+    reader.fail(entries.front()->origin, "{}", set.error().message);
 }
 
 void list_named_orders(Reader& reader, NamedOrders& named, const Nodes& entries, bool are_routes) {

@@ -146,7 +146,8 @@ TriangleId locate_from(const Mesh& mesh, TriangleId near, Vec point) {
 TriangleId walk_to(const Mesh& mesh, Place from, Vec to, float width) {
   from.triangle = floor_triangle_towards(mesh, from, to);
   for (const VertexSide vertex_side : either_side) {
-    const TriangleId end = raycast(mesh, from, to, vertex_side, [&](EdgeId edge) { return mesh.edge(edge).width >= width; });
+    const TriangleId end =
+        raycast(mesh, from, to, vertex_side, [&](EdgeId edge) { return mesh.edge(edge).width >= width; });
     if (end != none) return end;
   }
   return none;

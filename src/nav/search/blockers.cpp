@@ -52,7 +52,8 @@ void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double rad
       barriers_.push_back({{centre, foot + unit_or(foot - centre, {}) * barrier_overhang}, height});
     });
     for (const Disc& other : discs.first(i)) {
-      if (length_squared(other.place.position - centre) < base::squared(narrow + other.radius) && is_level_with(mesh, other.place, height))
+      if (length_squared(other.place.position - centre) < base::squared(narrow + other.radius) &&
+          is_level_with(mesh, other.place, height))
         barriers_.push_back({{centre, other.place.position}, height});
     }
   }

@@ -38,9 +38,10 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   if (rows_.size() < 4 * mesh.triangles.size()) rows_.resize(4 * mesh.triangles.size());
   least_cost_ = filter.costs.empty() ? 1 : *std::min_element(filter.costs.begin(), filter.costs.end());
   cannot_fail_ = blockers == nullptr && std::ranges::count(filter.costs, QueryFilter::banned) == 0;
-  is_backwards_ = cannot_fail_ && filter.guide != nullptr && filter.connections == nullptr &&
-                  Guide::leads_better_backwards(filter.guide->at(mesh, request.from), filter.guide->at(mesh, request.to)) &&
-                  island_of(mesh, request.from.triangle, request.width) == island_of(mesh, request.to.triangle, request.width);
+  is_backwards_ =
+      cannot_fail_ && filter.guide != nullptr && filter.connections == nullptr &&
+      Guide::leads_better_backwards(filter.guide->at(mesh, request.from), filter.guide->at(mesh, request.to)) &&
+      island_of(mesh, request.from.triangle, request.width) == island_of(mesh, request.to.triangle, request.width);
   if (is_backwards_) std::swap(request_.from, request_.to);
   nodes_ = {Node::at(request_.from), Node::at(request_.to)};
   queue_.clear();
@@ -91,7 +92,8 @@ CoarseSearch::Row CoarseSearch::row_on(EdgeId entered, EdgeId twin) {
   for (std::uint32_t i = 0; i < points.count; ++i) {
     Node& node = nodes_.emplace_back();
     node.position = points[i];
-    if (known != nullptr) node.to_go = Guide::least_between(known[is_backwards ? points.count - 1 - i : i], goal_costs_);
+    if (known != nullptr)
+      node.to_go = Guide::least_between(known[is_backwards ? points.count - 1 - i : i], goal_costs_);
   }
   rows_[name] = first * most_in_row + points.count - 1;
   listed_edges_.push_back(name);
@@ -133,17 +135,18 @@ void CoarseSearch::open(std::uint32_t index, std::uint32_t from, float cost) {
 bool CoarseSearch::is_closed(const Node& from, Vec to) const {
   if (blockers_ == nullptr) return false;
   const Place end{to, triangle_of(from.entered)};
-  return bodies_ == Bodies::Avoided ? blockers_->blocks(end, from.position)
-                                    : blockers_->closes(end, from.position);
+  return bodies_ == Bodies::Avoided ? blockers_->blocks(end, from.position) : blockers_->closes(end, from.position);
 }
 
 void CoarseSearch::track_nearest(std::uint32_t from, Vec point) {
   const Node& node = nodes_[from];
   if (length_squared(request_.to.position - point) >= nearest_gap_ * nearest_gap_) return;
   double gap = distance(point, request_.to.position);
-  if (mesh_->is_surface) gap += std::abs(height_at(*mesh_, {point, triangle_of(node.entered)}) - height_at(*mesh_, request_.to));
+  if (mesh_->is_surface)
+    gap += std::abs(height_at(*mesh_, {point, triangle_of(node.entered)}) - height_at(*mesh_, request_.to));
   // Ending on banned ground is the last resort.
-  if (filter_.cost_of(mesh_->triangles[triangle_of(node.entered)]) == QueryFilter::banned) gap += 4 * limits::coordinate;
+  if (filter_.cost_of(mesh_->triangles[triangle_of(node.entered)]) == QueryFilter::banned)
+    gap += 4 * limits::coordinate;
   if (gap >= nearest_gap_ || (point != node.position && is_closed(node, point))) return;
   nearest_gap_ = gap;
   nearest_node_ = from;

@@ -36,9 +36,10 @@ class CoarseSearch {
   struct Node {
     Vec position;
     float cost = open_width;
-    float to_go = -1;         // the heuristic, once it is known
+    float to_go = -1;  // the heuristic, once it is known
     std::uint32_t parent = none;
-    /// The edge that it lies on, on the side that the way goes on through. Off the edges, 3 sides past a triangle's first.
+    /// The edge that it lies on, on the side that the way goes on through. Off the edges, 3 sides past a triangle's
+    /// first.
     EdgeId entered = none;
     std::uint32_t connection = none;  // if it is the far end of one
     bool is_done = false;
@@ -68,13 +69,13 @@ class CoarseSearch {
   SearchRequest request_;
   QueryFilter filter_;
   double radius_ = 0;
-  bool cannot_fail_ = false;  // if the goal is on an island that can be reached; so the nearest point does not matter
+  bool cannot_fail_ = false;   // if the goal is on an island that can be reached; so the nearest point does not matter
   bool is_backwards_ = false;  // the ends of `request_` are swapped
-  double spacing_ = 0;  // of the points on an edge
-  double least_cost_ = 1;    // of a metre
-  double by_short_cut_ = 0;  // a lower bound on any path by a connection that is cheaper than walking
-  float weight_ = 1;        // of the heuristic
-  float pull_ = 0;  // the weight of `straight_cost`, on top of that
+  double spacing_ = 0;         // of the points on an edge
+  double least_cost_ = 1;      // of a metre
+  double by_short_cut_ = 0;    // a lower bound on any path by a connection that is cheaper than walking
+  float weight_ = 1;           // of the heuristic
+  float pull_ = 0;             // the weight of `straight_cost`, on top of that
   Guide::Costs goal_costs_{};
   std::uint64_t work_ = 0;
   // The nearest to the goal so far: a node, and a point that can be walked to straight from it.
@@ -87,7 +88,7 @@ class CoarseSearch {
   base::PriorityQueue::Entry favourite_;  // the best of the latest expansion, kept aside since it is often the next
   base::Vector<EdgeId> listed_edges_;
   base::Vector<std::uint32_t> rows_;  // for the lower half of each edge: its first node and their number, packed, or 0
-  base::Vector<std::uint32_t> landings_;    // for each connection
+  base::Vector<std::uint32_t> landings_;                      // for each connection
   base::Vector<std::pair<TriangleId, std::uint32_t>> turns_;  // the nodes of the blockers' way points
 };
 

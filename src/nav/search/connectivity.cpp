@@ -100,8 +100,9 @@ void Connectivity::list_cuts(TriangleId triangle) {
 bool Connectivity::are_separated(double one, double other) const {
   const auto is_between = [&](const Cut& cut) { return cut.at > one && cut.at < other; };
   return std::ranges::any_of(cuts_, [&](const Cut& inner) {
-    return is_between(inner) &&
-           std::ranges::any_of(cuts_, [&](const Cut& outer) { return outer.group == inner.group && !is_between(outer); });
+    return is_between(inner) && std::ranges::any_of(cuts_, [&](const Cut& outer) {
+             return outer.group == inner.group && !is_between(outer);
+           });
   });
 }
 
@@ -180,7 +181,8 @@ void Connectivity::spread(std::size_t flood, Face from) {
   ++work_;
   if (connections_ == nullptr) return;
   // The flood from the goal takes links backwards.
-  for (const Connections::End& end : flood == 0 ? connections_->leaving(cell.triangle) : connections_->arriving(cell.triangle)) {
+  for (const Connections::End& end :
+       flood == 0 ? connections_->leaving(cell.triangle) : connections_->arriving(cell.triangle)) {
     const OffMeshConnection& link = (*connections_)[end.second];
     reach(flood, flood == 0 ? link.to : link.from);
   }

@@ -75,7 +75,8 @@ void Corridor::refract(bool narrows) {
     Vec right = portal.right;
     while (length_squared(right - left) > base::squared(crossing_tolerance)) {
       const Vec middle = (left + right) / 2;
-      const Vec slope = unit_or(middle - before.crossing, {}) * before.price + unit_or(middle - after, {}) * portal.price;
+      const Vec slope =
+          unit_or(middle - before.crossing, {}) * before.price + unit_or(middle - after, {}) * portal.price;
       (dot(slope, right - left) > 0 ? right : left) = middle;
     }
     portal.crossing = (left + right) / 2;
@@ -122,8 +123,8 @@ Place Corridor::place_near(EdgeId edge, const Portal& portal, double price_befor
   return {portal.crossing, mesh_->is_floor(holder) ? holder : triangle_of(edge)};
 }
 
-void Corridor::straighten(const Mesh& mesh, const QueryFilter& filter, double radius, std::span<const CoarsePoint> path, int rounds,
-                          base::Vector<Point>& points) {
+void Corridor::straighten(const Mesh& mesh, const QueryFilter& filter, double radius, std::span<const CoarsePoint> path,
+                          int rounds, base::Vector<Point>& points) {
   mesh_ = &mesh;
   path_ = path;
   radius_ = radius;

@@ -13,14 +13,14 @@ class Corridor {
   /// A point at which the straightened path turns.
   struct Point {
     Place place;
-    double cost = 0;          ///< From the first.
+    double cost = 0;             ///< From the first.
     std::optional<Turn> wall{};  ///< The corner that it stands for, if the path only turns here to go round one.
   };
 
   /// `path` has no connection in it. The result keeps about a radius from every vertex, and includes both ends.
   /// A second round makes it about 0.2% cheaper than the first.
-  void straighten(const Mesh& mesh, const QueryFilter& filter, double radius, std::span<const CoarsePoint> path, int rounds,
-                  base::Vector<Point>& points);
+  void straighten(const Mesh& mesh, const QueryFilter& filter, double radius, std::span<const CoarsePoint> path,
+                  int rounds, base::Vector<Point>& points);
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
  private:
@@ -28,7 +28,7 @@ class Corridor {
     Vec left;
     Vec right;
     Vec crossing;
-    double price = 0;  // beyond it
+    double price = 0;        // beyond it
     bool is_anchor = false;  // the funnel starts anew here
     std::int8_t turn = 0;    // +1 if the path turns at its left end, and -1 at its right
   };

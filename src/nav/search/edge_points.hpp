@@ -20,7 +20,7 @@ struct EdgePoints {
     constexpr std::array<double, most> shares{1.0, 1.0 / 2, 1.0 / 3, 1.0 / 4};
     const Segment portal = mesh.segment(edge);
     for (std::uint32_t more = 1; more < most; ++more)
- count += length_squared(portal.to - portal.from) >= base::squared(more * spacing) ? 1U : 0U;
+      count += length_squared(portal.to - portal.from) >= base::squared(more * spacing) ? 1U : 0U;
     stride = (portal.to - portal.from) * shares[count - 1];
     first = portal.from + stride / 2;
   }

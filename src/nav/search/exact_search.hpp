@@ -37,7 +37,8 @@ struct SearchRequest {
   bool is_weighted = false;
   /// The path is known to be nearly straight, so cones find it for less than it costs to consult the search index.
   bool is_nearly_straight = false;
-  /// `PathSearch` may keep to the way that is the shortest but for obstacles, if going round them adds this share at most.
+  /// `PathSearch` may keep to the way that is the shortest but for obstacles, if going round them adds this share at
+  /// most.
   float detour_share = 0;
 };
 

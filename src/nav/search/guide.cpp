@@ -56,7 +56,8 @@ void Guide::add_arcs(Place from, EdgeId on) {
   const float price = QueryFilter{costs_}.cost_of(map_->triangles[from.triangle]);
   // Or the landmarks, which are as far apart as can be, would all lie in the middle of lakes.
   if (price == QueryFilter::banned) return;
-  const bool is_border = on != none && price < QueryFilter{costs_}.cost_of(map_->triangles[triangle_of(map_->twin(on))]);
+  const bool is_border =
+      on != none && price < QueryFilter{costs_}.cost_of(map_->triangles[triangle_of(map_->twin(on))]);
   for_each_node_of(from.triangle, is_border ? none : on, [&](std::uint32_t node, Vec position) {
     arcs_.push_back({node, price * static_cast<float>(distance(from.position, position))});
   });
@@ -117,7 +118,8 @@ void Guide::start_measuring() {
 void Guide::finish_landmark() {
   for (std::size_t node = 0; node < reached_at_.size(); ++node) {
     to_landmarks_[node][next_] = reached_at_[node];
-    to_nearest_landmark_[node] = next_ == 0 ? reached_at_[node] : std::min(to_nearest_landmark_[node], reached_at_[node]);
+    to_nearest_landmark_[node] =
+        next_ == 0 ? reached_at_[node] : std::min(to_nearest_landmark_[node], reached_at_[node]);
   }
   if (++next_ < Costs().size()) return start_measuring();
   stage_ = Stage::Finished;

@@ -61,7 +61,8 @@ SearchStatus PathSearch::search(std::uint64_t allowance) {
   if (method_ == Method::Exact || status == SearchStatus::Running) return status;
   if (status == SearchStatus::Found) {
     double metres = 0;
-    for (std::size_t i = 1; i < turns_.size(); ++i) metres += distance(turns_[i - 1].place.position, turns_[i].place.position);
+    for (std::size_t i = 1; i < turns_.size(); ++i)
+      metres += distance(turns_[i - 1].place.position, turns_[i].place.position);
     if (repair_.repair(*mesh_, request_, request_.detour_share * metres, turns_)) return status;
   }
   method_ = Method::Exact;
@@ -99,10 +100,10 @@ Leg& PathSearch::add_leg(Place from, Place to) {
 
 /// Moves a turn to where the body has room. False if it cannot turn there.
 bool PathSearch::fit(Place& place, MeshQuery& query) {
-  const std::optional<Place> fitted =
-      query.fits(*mesh_, place, radius_)
-          ? place
-          : query.nearest(*mesh_, {place.position, height_at(*mesh_, place)}, radius_, 2 * radius_ + goal_leeway, place.triangle);
+  const std::optional<Place> fitted = query.fits(*mesh_, place, radius_)
+                                          ? place
+                                          : query.nearest(*mesh_, {place.position, height_at(*mesh_, place)}, radius_,
+                                                          2 * radius_ + goal_leeway, place.triangle);
   if (!fitted || (blockers_ != nullptr && blockers_->blocks(*fitted, fitted->position))) return false;
   place = *fitted;
   return true;
@@ -153,7 +154,8 @@ bool PathSearch::refine(std::size_t first, std::size_t last, MeshQuery& query) {
   if (last - first > 1) {
     cost = 0;
     Place at = points_[first].place;
-    for_each_path_point(stretch_, [&](Vec point) { cost += cost_of_line(*mesh_, filter_, wall_width, at, point, work_); });
+    for_each_path_point(stretch_,
+                        [&](Vec point) { cost += cost_of_line(*mesh_, filter_, wall_width, at, point, work_); });
   }
   if (cost > planned * (1 + cost_tolerance) + corner_tolerance * radius_ * static_cast<double>(last - first)) {
     base::Vector<std::pair<double, std::size_t>> strays;
@@ -178,7 +180,8 @@ bool PathSearch::refine(std::size_t first, std::size_t last, MeshQuery& query) {
 bool PathSearch::refine_leg(std::span<const CoarsePoint> path, MeshQuery& query) {
   add_leg(path.front().place, path.back().place);
   points_ = {{path.front().place}, {path.back().place}};
-  if (!filter_.costs.empty()) corridor_.straighten(*mesh_, filter_, radius_, path, request_.is_weighted ? 1 : 2, points_);
+  if (!filter_.costs.empty())
+    corridor_.straighten(*mesh_, filter_, radius_, path, request_.is_weighted ? 1 : 2, points_);
   std::size_t first = 0;
   for (std::size_t last = 1; last < points_.size(); ++last) {
     if (last + 1 < points_.size() && (points_[last].wall || !fit(points_[last].place, query))) continue;

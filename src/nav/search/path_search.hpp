@@ -45,7 +45,7 @@ class PathSearch {
   /// After `finish`: the metres of all the legs, priced by their terrain, and the costs of the links between them.
   [[nodiscard]] double cost() const;
   /// The total work so far: about one for each triangle crossed.
-  [[nodiscard]] std::uint64_t work() const { 
+  [[nodiscard]] std::uint64_t work() const {
     return search_.work() + coarse_.work() + corridor_.work() + repair_.work() + connectivity_.work() + work_;
   }
 

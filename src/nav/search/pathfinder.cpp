@@ -59,7 +59,8 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
     const SearchRequest request{*place, there, width_for(radius)};
     path_search_.start(*mesh, request, radius, {table.costs});
     // Short searches never use a guide, so that they need not wait for one, and give the same path with it or without.
-    SearchStatus status = path_search_.run(table.costs.empty() || !Guide::suits(*mesh) ? UINT64_MAX : most_unguided_work);
+    SearchStatus status =
+        path_search_.run(table.costs.empty() || !Guide::suits(*mesh) ? UINT64_MAX : most_unguided_work);
     if (status == SearchStatus::Running) {
       path_search_.start(*mesh, request, radius, {table.costs, nullptr, &guide_for(*mesh, table.costs)});
       status = path_search_.run(UINT64_MAX);

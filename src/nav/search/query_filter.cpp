@@ -11,7 +11,8 @@ Connections::Connections(const Mesh& mesh, float width, base::Vector<OffMeshConn
     arrivals_.emplace_back(to.triangle, index);
     for (const Place& end : {from, to}) may_have_end_[end.triangle % may_have_end_.size()] = true;
     crossings_.emplace_back(island_of(mesh, from.triangle, width), island_of(mesh, to.triangle, width));
-    if (from.position != to.position) least_price_ = std::min(least_price_, cost / distance(from.position, to.position));
+    if (from.position != to.position)
+      least_price_ = std::min(least_price_, cost / distance(from.position, to.position));
   }
   std::sort(departures_.begin(), departures_.end());
   std::sort(arrivals_.begin(), arrivals_.end());

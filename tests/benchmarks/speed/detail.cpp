@@ -65,7 +65,8 @@ std::vector<double> trip_times(const Map& map, std::span<const std::pair<Vec2, V
     ++arrivals;
   });
   std::uint64_t index = 0;
-  for (const auto& [from, to] : trips) world.order(world.spawn({.position = from, .user_data = index++}).value(), GoTo{to}).value();
+  for (const auto& [from, to] : trips)
+    world.order(world.spawn({.position = from, .user_data = index++}).value(), GoTo{to}).value();
   while (arrivals < trips.size()) world.step();
   return seconds;
 }

@@ -58,7 +58,8 @@ std::shared_ptr<rcCompactHeightfield> voxels_of(rcContext& context, const Boxes&
 
 /// For voxels that have been cut into regions. Outlines may stray by `leeway` cells, and their sides are `longest`
 /// cells at most; 0 is any length.
-void make_mesh(rcContext& context, rcCompactHeightfield& voxels, float leeway, int longest, dtNavMesh& mesh, std::span<const LinkDef> links = {}) {
+void make_mesh(rcContext& context, rcCompactHeightfield& voxels, float leeway, int longest, dtNavMesh& mesh,
+               std::span<const LinkDef> links = {}) {
   const std::shared_ptr<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
   const std::shared_ptr<rcPolyMesh> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
   insist(rcBuildContours(&context, voxels, leeway, longest, *contours) &&
@@ -130,8 +131,8 @@ bool DetourPaths::find(Vec2 from, Vec2 to) {
   };
   const dtPolyRef goal = polygon_at(to);
   int crossed = 0;
-  query_->findPath(polygon_at(from), goal, lifted(from).data(), lifted(to).data(), &filter_, polygons_.data(),
-                   &crossed, longest_path);
+  query_->findPath(polygon_at(from), goal, lifted(from).data(), lifted(to).data(), &filter_, polygons_.data(), &crossed,
+                   longest_path);
   if (crossed == 0) return false;
   query_->findStraightPath(lifted(from).data(), lifted(to).data(), polygons_.data(), crossed, points_.data(), nullptr,
                            nullptr, &turns_, longest_path);
@@ -140,7 +141,8 @@ bool DetourPaths::find(Vec2 from, Vec2 to) {
 
 std::vector<Vec3> DetourPaths::points() const {
   std::vector<Vec3> path;
-  for (std::size_t i = 0; i < 3 * static_cast<std::size_t>(turns_); i += 3) path.emplace_back(points_[i], points_[i + 2], 0);
+  for (std::size_t i = 0; i < 3 * static_cast<std::size_t>(turns_); i += 3)
+    path.emplace_back(points_[i], points_[i + 2], 0);
   return path;
 }
 
@@ -189,8 +191,8 @@ void DetourWalkers::spawn(std::span<const Vec2> starts) {
 void DetourWalkers::send(std::size_t walker, Vec2 goal) {
   dtPolyRef polygon = 0;
   Triple on_mesh{};
-  crowd_->getNavMeshQuery()->findNearestPoly(lifted(goal, height_at_(goal)).data(), crowd_->getQueryExtents(), crowd_->getFilter(0),
-                                             &polygon, on_mesh.data());
+  crowd_->getNavMeshQuery()->findNearestPoly(lifted(goal, height_at_(goal)).data(), crowd_->getQueryExtents(),
+                                             crowd_->getFilter(0), &polygon, on_mesh.data());
   insist(crowd_->requestMoveTarget(static_cast<int>(walker), polygon, on_mesh.data()), "find a goal");
 }
 

@@ -14,7 +14,8 @@ namespace npc::test {
 class DetourPaths {
  public:
   /// `rules` has one for each of the map's kinds of terrain, in their order. Links are two-way.
-  explicit DetourPaths(const TileMapDef& tiles, std::span<const TerrainRule> rules = {}, std::span<const LinkDef> links = {});
+  explicit DetourPaths(const TileMapDef& tiles, std::span<const TerrainRule> rules = {},
+                       std::span<const LinkDef> links = {});
 
   /// Whether the path reaches its goal.
   bool find(Vec2 from, Vec2 to);

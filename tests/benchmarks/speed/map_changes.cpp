@@ -38,7 +38,8 @@ void changing_the_map(benchmark::State& state, const TileMapDef& tiles) {
     double pushing = 0;
     const Vec2 way = glm::normalize(places[0].first - places[0].second) / 60.0F;
     for (int push = 0; push < pushes; ++push)
-      pushing += frame_with([&] { world.move_obstacle(first, places[0].second + static_cast<float>(push) * way).value(); });
+      pushing +=
+          frame_with([&] { world.move_obstacle(first, places[0].second + static_cast<float>(push) * way).value(); });
     report("pushed", pushing / pushes);
 
     double adding = 0;
@@ -47,11 +48,11 @@ void changing_the_map(benchmark::State& state, const TileMapDef& tiles) {
 
     world = World::create({.map = map}).value();
     report("all_at_once", frame_with([&] {
-      for (const auto& place : places) world.add_obstacle(crate_at(place.first)).value();
-      for (int y = 100; y < 140; ++y) {
-        for (int x = 100; x < 150; ++x) world.set_tile(x, y, TileKind::Wall).value();
-      }
-    }));
+             for (const auto& place : places) world.add_obstacle(crate_at(place.first)).value();
+             for (int y = 100; y < 140; ++y) {
+               for (int x = 100; x < 150; ++x) world.set_tile(x, y, TileKind::Wall).value();
+             }
+           }));
   }
   state.counters["build_ms"] = 1e3 * building;
 }

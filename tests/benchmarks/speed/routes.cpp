@@ -42,7 +42,8 @@ struct Rush {
 
 /// Everybody is sent off in one frame. It steps until the last has a route.
 Rush rush_on(const Furnished& level, const Trips& trips, int steps_a_second = 60) {
-  World world = World::create({.map = Map::from_tiles(level.tiles).value(), .steps_per_second = steps_a_second}).value();
+  World world =
+      World::create({.map = Map::from_tiles(level.tiles).value(), .steps_per_second = steps_a_second}).value();
   for (const LinkDef& link : level.links) world.add_link(link).value();
   for (const Vec2 at : level.crates) world.add_obstacle({.position = at, .radius = 0.45F}).value();
   world.step();
@@ -70,7 +71,8 @@ double cost_along(const Furnished& level, const std::vector<Vec3>& points) {
     const float metres = glm::distance(points[i - 1], points[i]);
     const int samples = 1 + static_cast<int>(metres / sample);
     for (int k = 0; k < samples; ++k) {
-      const glm::ivec2 tile = glm::min(glm::ivec2(glm::mix(points[i - 1], points[i], (k + 0.5) / samples)), glm::ivec2(level.tiles.width, level.tiles.height) - 1);
+      const glm::ivec2 tile = glm::min(glm::ivec2(glm::mix(points[i - 1], points[i], (k + 0.5) / samples)),
+                                       glm::ivec2(level.tiles.width, level.tiles.height) - 1);
       const int index = tile.y * level.tiles.width + tile.x;
       const std::size_t kind = level.tiles.terrain[static_cast<std::size_t>(index)];
       cost += (kind == 0 ? 1.0 : level.rules[kind - 1].cost) * metres / samples;
@@ -98,7 +100,8 @@ void routes_with_features(benchmark::State& state, const TileMapDef& tiles) {
   Trips trips = trips_on(map, tiles, trips_on_a_map + things_on_a_map);
   std::vector<Vec2> places;
   for (; trips.size() > trips_on_a_map; trips.pop_back()) places.push_back(trips.back().first);
-  const std::vector<std::pair<std::string, Furnished>> levels{{"plain", {.tiles = tiles}},
+  const std::vector<std::pair<std::string, Furnished>> levels{
+      {"plain", {.tiles = tiles}},
       {"crates", {.tiles = tiles, .crates = places}},
       {"links", {.tiles = tiles, .links = jumps_from(map, places)}},
       {"terrain", with_roads_and_mud(tiles)}};

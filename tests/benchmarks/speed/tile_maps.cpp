@@ -84,7 +84,8 @@ Trips trips_on(const Map& map, const TileMapDef& tiles, std::size_t count) {
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a folder that cannot be read may end a benchmark.
-bool measure_on_maps(const char* name, void (*measure)(benchmark::State&, const TileMapDef&), int least_side, int rounds) noexcept {
+bool measure_on_maps(const char* name, void (*measure)(benchmark::State&, const TileMapDef&), int least_side,
+                     int rounds) noexcept {
   static const std::map<std::string, TileMapDef> maps = all_maps();
   for (const auto& [map, tiles] : maps) {
     if (std::min(tiles.width, tiles.height) >= least_side)

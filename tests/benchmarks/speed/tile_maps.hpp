@@ -16,6 +16,7 @@ Trips trips_on(const Map& map, const TileMapDef& tiles, std::size_t count);
 
 /// Registers a benchmark for each map with at least `least_side` tiles each way: two generated ones of 512 x 512, and
 /// the Moving AI .map files in the folder that NPC_MAPS names. It returns a value so that it can initialise a global.
-bool measure_on_maps(const char* name, void (*measure)(benchmark::State&, const TileMapDef&), int least_side, int rounds = 1) noexcept;
+bool measure_on_maps(const char* name, void (*measure)(benchmark::State&, const TileMapDef&), int least_side,
+                     int rounds = 1) noexcept;
 
 }  // namespace npc::test
