@@ -1,5 +1,6 @@
 #include "objects/hearing.hpp"
 
+#include "base/vectors.hpp"
 #include "objects/senses.hpp"
 
 namespace npc::objects {
@@ -90,9 +91,16 @@ SpreadingNoise& prepare_noise(ObjectStore& store, const base::Spot& from, float 
   // One in a wall comes from the floor beside it, which is somewhat nearer to some.
   const std::optional<nav::Place> place = source_of_sound(store.crowd, from, range);
   if (!place) return noise;
-  const std::span<const Slot> near = bodies_near(store.crowd, place->position, double{range} * store.keenest_hearing);
-  store.found.assign(near.begin(), near.end());
-  std::sort(store.found.begin(), store.found.end(), std::greater<>());
+  // The few keenest are asked wherever they are, so that they do not widen the search for all the rest.
+  constexpr std::size_t few_keen = 64;
+  store.found.clear();
+  auto keen = store.keen_ears.rbegin();
+  for (; keen != store.keen_ears.rend() && store.found.size() < few_keen; ++keen) store.found.push_back(keen->second);
+  const double reach = double{range} * (keen != store.keen_ears.rend() ? keen->first : 1);
+  const std::span<const Slot> near = bodies_near(store.crowd, place->position, reach);
+  store.found.insert(store.found.end(), near.begin(), near.end());
+  base::sort_unique(store.found);
+  std::reverse(store.found.begin(), store.found.end());
   for (const Slot slot : store.found) {
     const double hearing = senses_of(store, slot).hearing;
     if (hearing > 0 && store.agent_ids.id_of(slot) != source &&

@@ -127,6 +127,7 @@ struct News {
   bool a_way_may_have_opened = false;
   base::SortedMap<std::uint32_t, DoorState> doors_were;  ///< For those whose state has been set.
   base::Vector<std::uint32_t> doors_opened;
+  std::uint64_t retry_at = 0;  ///< The step in which those at a barred door are to hear of a change, if not 0.
 };
 
 /// What the crowd's mesh has in place of the obstacles and tiles that have changed since it was built.
@@ -177,7 +178,7 @@ struct ObjectStore {
   SlotMap<Watcher> watchers;
   base::NotCopied<std::function<bool(Slot, Slot)>> sight_test;
   base::Vector<SpreadingNoise> noises;
-  float keenest_hearing = 1;  ///< Nobody has keener.
+  base::SortedSet<std::pair<float, Slot>> keen_ears;  ///< The hearing of each agent for which it is above 1.
 
   // Working memory, and indexes that are rebuilt when stale.
   base::BoxIndex zone_index;

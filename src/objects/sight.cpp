@@ -129,9 +129,9 @@ const Senses& senses_of(const ObjectStore& store, Slot slot) {
 void set_senses(ObjectStore& store, Slot slot, const Senses& senses) {
   if (senses == senses_of(store, slot)) return;
   Watcher& watcher = store.watchers[slot];
+  store.keen_ears.erase({watcher.senses.hearing, slot});
+  if (senses.hearing > 1) store.keen_ears.emplace(senses.hearing, slot);
   watcher.senses = senses;
-  store.keenest_hearing = std::max(store.keenest_hearing, senses.hearing);
-
   watcher.least_cosine = least_cosine_of(senses);
   store.tagged_index_is_stale = true;
 }

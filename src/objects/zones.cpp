@@ -19,9 +19,8 @@ base::Area area_of(const ObjectStore& store, std::uint32_t zone) {
   return def.area.empty() ? base::Area(base::spot_of(def.centre, store.up).ground, def.radius) : base::Area(def.area);
 }
 
-bool counts(const ObjectStore& store, Slot slot, std::uint32_t zone) {
+bool counts(const ObjectStore& store, Slot slot, float height, std::uint32_t zone) {
   const ZoneData& data = store.zones[zone];
-  const float height = store.crowd.bodies[slot].height;
   if (height < data.bottom || height > data.top) return false;
   return data.definition.tag.empty() || store.profile(slot).has_tag(data.definition.tag);
 }
@@ -40,10 +39,10 @@ void find_zones(ObjectStore& store, Slot slot, base::Box box) {
   }
 }
 
-void list_crossings(ObjectStore& store, Slot slot, std::uint32_t zone, base::Segment way,
+void list_crossings(ObjectStore& store, Slot slot, std::uint32_t zone, base::Segment way, float height,
                     base::Vector<Crossing>& crossings) {
   const base::Area area = area_of(store, zone);
-  const bool counted = counts(store, slot, zone);
+  const bool counted = counts(store, slot, height, zone);
   bool inside = store.in_zones.contains({slot, zone});
   const auto look_at = [&](Vec point, double since) {
     if ((counted && area.contains(point)) == inside) return;
@@ -103,12 +102,12 @@ std::optional<std::pair<nav::Place, float>> exit_of(ObjectStore& store, Slot slo
   return std::pair(*place, height_or(mesh, *place, spot.height.value_or(body.height)));
 }
 
-bool go_through_zones(ObjectStore& store, Slot slot, base::Segment way, bool may_teleport) {
+bool go_through_zones(ObjectStore& store, Slot slot, base::Segment way, float height, bool may_teleport) {
   if (store.zones.size() == 0) return false;
   crowd::Crowd& crowd = store.crowd;
   find_zones(store, slot, box_of(way));
   base::Vector<Crossing> crossings;
-  for (const std::uint32_t zone : store.found) list_crossings(store, slot, zone, way, crossings);
+  for (const std::uint32_t zone : store.found) list_crossings(store, slot, zone, way, height, crossings);
 
   for (const Crossing& crossing : crossings) {
     if (!store.zones.contains(crossing.zone)) continue;
@@ -164,7 +163,7 @@ ZoneId add_zone(ObjectStore& store, const ZoneDef& def) {
   }
   for (Slot slot = 0; slot < store.agent_ids.slots() && store.zones.contains(zone); ++slot) {
     const Vec position = store.crowd.bodies[slot].position;
-    if (store.agent_ids[slot].alive && counts(store, slot, zone) && area_of(store, zone).contains(position)) {
+    if (store.agent_ids[slot].alive && counts(store, slot, store.crowd.bodies[slot].height, zone) && area_of(store, zone).contains(position)) {
       cross(store, slot, zone, true, position);
     }
   }
@@ -186,17 +185,18 @@ void review_teleports(ObjectStore& store, Slot slot) {
 }
 
 bool cross_zones(ObjectStore& store, Slot slot, Vec from) {
-  return go_through_zones(store, slot, {from, store.crowd.bodies[slot].position}, true);
+  return go_through_zones(store, slot, {from, store.crowd.bodies[slot].position}, store.crowd.bodies[slot].height, true);
 }
 
 void cross_zones_in_strides(ObjectStore& store) {
   // No stride comes near a teleport.
-  for (const crowd::Stride& stride : store.crowd.strides) go_through_zones(store, stride.slot, stride.way, false);
+  for (const crowd::Stride& stride : store.crowd.strides)
+    go_through_zones(store, stride.slot, stride.way, stride.height, false);
   store.crowd.strides.clear();
 }
 
 void appear_in_zones(ObjectStore& store, Slot slot) {
-  go_through_zones(store, slot, {store.crowd.bodies[slot].position, store.crowd.bodies[slot].position}, false);
+  go_through_zones(store, slot, {store.crowd.bodies[slot].position, store.crowd.bodies[slot].position}, store.crowd.bodies[slot].height, false);
 }
 
 void forget_zones(ObjectStore& store, Slot slot) {

@@ -95,7 +95,8 @@ template <> inline constexpr auto table<objects::SpreadingNoise> = [] {
 template <> inline constexpr auto table<objects::News> = record("News",
     field(1, "a_way_may_have_opened", &objects::News::a_way_may_have_opened, as::plain.since(2)),
     field(2, "doors_were", &objects::News::doors_were, as::plain.since(2)),
-    field(3, "doors_opened", &objects::News::doors_opened, as::plain.since(2)));
+    field(3, "doors_opened", &objects::News::doors_opened, as::plain.since(2)),
+    field(4, "retry_at", &objects::News::retry_at, as::counter.since(2)));
 
 template <> inline constexpr auto table<objects::IdPool::Entry> = [] {
   using T = objects::IdPool::Entry;

@@ -125,7 +125,7 @@ void transfer_naps(Io& io, crowd::Crowd& crowd) {
   }
   crowd.coarse.for_each([&](Slot slot) {
     if (slot >= crowd.naps.size()) crowd.naps.resize(std::size_t{slot} + 1);
-    transfer_each(io, "a nap", std::tie(crowd.naps[slot].from, crowd.naps[slot].until));
+    transfer_each(io, "a nap", std::tie(crowd.naps[slot].from, crowd.naps[slot].until, crowd.naps[slot].pursued_at));
   });
 }
 

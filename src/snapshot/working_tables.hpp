@@ -62,7 +62,8 @@ template <> inline constexpr auto table<crowd::SearchBudget> = [] {
 template <> inline constexpr auto table<crowd::Guides::Account> = [] {
   using T = crowd::Guides::Account;
   return record("Account", field(1, "costs", &T::costs, as::between(0.005, base::infinity)), field(2, "links", &T::links),
-      field(3, "paid", &T::paid, as::counter), field(4, "owed", &T::owed, as::counter));
+      field(3, "paid", &T::paid, as::counter), field(4, "owed", &T::owed, as::counter),
+      field(5, "used_at", &T::used_at, as::counter));
 }();
 
 template <> inline constexpr auto table<objects::BuiltGround> = record("BuiltGround",

@@ -88,6 +88,12 @@ bool is_games_to_move(Actor actor) {
          (actor.body().in_traversal && actor.crowd().links.traversals[actor.slot].taken_over);
 }
 
+/// The game's own physics knows its obstacles. Any other body has to be kept out of them.
+WorldState::Ground ground_for_move(const WorldState& world, AgentId id) {
+  const std::optional<crowd::Slot> slot = world.store.agent_ids.slot_of(id);
+  return slot && world.store.crowd.bodies[*slot].moved_by_host ? WorldState::Ground::AsBuilt : WorldState::Ground::Current;
+}
+
 /// Where `set_position` puts a body. Most moves are short, so it first walks there from where the body is.
 Placement end_of_move(WorldState& world, Actor actor, Point position, Validator& valid) {
   constexpr double short_move = 2;  // metres
@@ -168,13 +174,15 @@ Result<void> World::set_position(AgentId id, Point position) {
   return state_->command(
       "World::set_position", id,
       [&](Actor actor, Validator& valid) { placement = end_of_move(*state_, actor, position, valid); },
-      [&](Actor actor) { move_to(*state_, actor, placement); });
+      [&](Actor actor) { move_to(*state_, actor, placement); }, ground_for_move(*state_, id));
 }
 
 Result<void> World::set_positions(std::span<const AgentId> ids, std::span<const Vec3> positions) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
-  Validator valid = world.validator_on_ground("World::set_positions");
+  const auto needs_current = [&](AgentId id) { return ground_for_move(world, id) == WorldState::Ground::Current; };
+  const bool is_current = !world.store.built.is_current() && std::ranges::any_of(ids, needs_current);
+  Validator valid = world.validator_on_ground("World::set_positions", is_current ? WorldState::Ground::Current : WorldState::Ground::AsBuilt);
   if (ids.size() != positions.size())
     valid.fail(ErrorCode::InvalidArgument,
                fmt::format("there are {} ids and {} positions", ids.size(), positions.size()));
@@ -188,7 +196,7 @@ Result<void> World::set_positions(std::span<const AgentId> ids, std::span<const 
     error.message += fmt::format(" (at index {})", i);
     return world.refuse(error);
   }
-  world.commit_ground();
+  if (is_current) world.commit_ground();
   for (const auto& [slot, placement] : world.placements) move_to(world, {world.store, slot}, placement);
   return {};
 }
@@ -219,7 +227,7 @@ Result<void> World::set_facing(AgentId id, Point direction) {
       [&](Actor actor) {
         face(actor.crowd(), actor.slot, facing);
         actor.crowd().poses[actor.slot].facing = actor.body().facing;
-      });
+      }, WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_speeds(AgentId id, float walk_speed, float run_speed) {
@@ -235,7 +243,7 @@ Result<void> World::set_speeds(AgentId id, float walk_speed, float run_speed) {
     params.run_speed = run_speed;
     report_body_change(actor);
     wake(actor.crowd(), actor.slot);
-  });
+  }, WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_agility(AgentId id, float acceleration, float turn_rate) {
@@ -246,7 +254,7 @@ Result<void> World::set_agility(AgentId id, float acceleration, float turn_rate)
   return state_->command("World::set_agility", id, check, [&](Actor actor) {
     change_course(actor.crowd(), actor.slot).body.acceleration = acceleration;
     set_turn_rate(actor.crowd(), actor.slot, turn_rate);
-  });
+  }, WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_radius(AgentId id, float radius) {
@@ -259,28 +267,28 @@ Result<void> World::set_moved_by_host(AgentId id, bool moved_by_host) {
 
 Result<void> World::set_user_data(AgentId id, std::uint64_t user_data) {
   return state_->command("World::set_user_data", id,
-                         [&](Actor actor) { actor.store.agent_ids[actor.slot].user_data = user_data; });
+                         [&](Actor actor) { actor.store.agent_ids[actor.slot].user_data = user_data; }, WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_priority(AgentId id, int priority) {
   return state_->command(
       "World::set_priority", id, [&](Actor, Validator& valid) { validate_field(&AgentDef::priority, priority, valid); },
-      [&](Actor actor) { set_trait(actor, &crowd::BodyParams::priority, static_cast<std::int8_t>(priority)); });
+      [&](Actor actor) { set_trait(actor, &crowd::BodyParams::priority, static_cast<std::int8_t>(priority)); }, WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_immovable(AgentId id, bool immovable) {
   return state_->command("World::set_immovable", id,
-                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::immovable, immovable); });
+                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::immovable, immovable); }, WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_avoided(AgentId id, bool avoided) {
   return state_->command("World::set_avoided", id,
-                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::avoided, avoided); });
+                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::avoided, avoided); }, WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_layers(AgentId id, std::uint32_t layers) {
   return state_->command("World::set_layers", id,
-                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::layers, layers); });
+                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::layers, layers); }, WorldState::Ground::AsBuilt);
 }
 
 }  // namespace npc

@@ -1,4 +1,5 @@
 // The World's calls about level of detail.
+#include "behaviour/orders/commands.hpp"
 #include "crowd/locomotion/detail.hpp"
 #include "objects/zones.hpp"
 #include "schema/definitions.hpp"
@@ -41,6 +42,8 @@ Result<void> World::remove_viewers() {
 
 Result<void> World::set_suspended(AgentId id, bool suspended) {
   return state_->command("World::set_suspended", id, [&](behaviour::Actor actor) {
+    // Its partner would wait for it for ever.
+    if (suspended && behaviour::has_talked(actor.mind().task)) behaviour::end_talk(actor);
     crowd::set_suspended(actor.crowd(), actor.slot, suspended);
     cross_zones_in_strides(actor.store);
   });

@@ -95,8 +95,9 @@ base::Spot find_landing(Actor actor, base::Spot end, Validator& valid) {
 
 }  // namespace
 
-void WorldState::prepare_ground() {
+void WorldState::prepare_ground(Ground ground) {
   const base::Call entered = enter();
+  if (ground == Ground::AsBuilt) return objects::end_preview(store);
   objects::prepare_ground(store);
 }
 

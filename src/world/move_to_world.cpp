@@ -109,7 +109,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   WorldState& from = *state_;
   WorldState& to = *destination.state_;
   Validator valid = from.validator_on_ground("World::move_to_world");
-  if (!to.in_rule) to.prepare_ground();
+  if (!to.in_rule) to.prepare_ground(detail::WorldState::Ground::Current);
   if (&from == &to) valid.fail(ErrorCode::InvalidArgument, "the destination is this world; use teleport");
   if (to.in_rule)
     valid.fail(ErrorCode::WrongState, "the destination is in the middle of a custom rule or a sight test");

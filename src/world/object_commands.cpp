@@ -200,7 +200,7 @@ Result<void> World::set_capacity(AgentId id, int capacity) {
   };
   return state_->command("World::set_capacity", id, check, [&](Actor actor) {
     actor.store.set_profile(actor.slot, &objects::Profile::capacity, capacity);
-  });
+  }, detail::WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::take(AgentId agent, ItemId id) {

@@ -91,7 +91,7 @@ Result<void> World::steer(AgentId id, Point direction, bool run) {
   };
   return state_->command("World::steer", id, check, [&](Actor actor) {
     steer_player(actor, base::spot_of(direction, actor.store.up).ground, run);
-  });
+  }, detail::WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::transfer_control(AgentId from, AgentId to) {

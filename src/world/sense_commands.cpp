@@ -27,7 +27,7 @@ Result<void> World::set_tags(AgentId id, const std::vector<std::string>& tags) {
 Result<void> World::set_senses(AgentId id, const Senses& senses) {
   return state_->command(
       "World::set_senses", id, [&](Actor, Validator& valid) { schema::validate(senses, valid); },
-      [&](Actor actor) { objects::set_senses(actor.store, actor.slot, senses); });
+      [&](Actor actor) { objects::set_senses(actor.store, actor.slot, senses); }, detail::WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_reactions(AgentId id, const std::vector<Reaction>& reactions) {

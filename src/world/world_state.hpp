@@ -90,18 +90,21 @@ struct WorldState : HeapOwner, Simulation {
   /// Opens a call from the game.
   [[nodiscard]] base::Call enter() const { return base::Call(heap.get()); }
 
+  /// A command that may as well have come before the frame's changes to the ground leaves them to be built together.
+  enum class Ground : bool { Current, AsBuilt };
+
   /// For a command, which is refused in the middle of a step.
   [[nodiscard]] base::Validator validator(std::string_view call) const;
   /// The same for one that may read the mesh or the bodies' routes. Call `commit_ground` once it has been accepted.
-  [[nodiscard]] base::Validator validator_on_ground(std::string_view call) {
-    if (!store.built.is_current()) prepare_ground();
+  [[nodiscard]] base::Validator validator_on_ground(std::string_view call, Ground ground = Ground::Current) {
+    if (!store.built.is_current()) prepare_ground(ground);
     return validator(call);
   }
   /// Builds the obstacles and tiles that have changed into the crowd's mesh, and tells the agents.
   void commit_ground() {
     if (!store.built.is_current() || store.news.a_way_may_have_opened) announce_ground();
   }
-  void prepare_ground();
+  void prepare_ground(Ground ground);
   void announce_ground();
   /// For a query that needs those changes.
   void show_ground();
@@ -116,22 +119,22 @@ struct WorldState : HeapOwner, Simulation {
 
   /// Runs `act` unless the id is bad or `check` complains.
   template <class Check, class Act>
-  Result<void> command(std::string_view call, AgentId id, Check check, Act act) {
+  Result<void> command(std::string_view call, AgentId id, Check check, Act act, Ground ground = Ground::Current) {
     const base::Call entered = enter();
-    base::Validator valid = validator_on_ground(call);
+    base::Validator valid = validator_on_ground(call, ground);
     const std::optional<crowd::Slot> slot = find(id, valid);
     if (!slot || valid.failed()) return refuse(valid.error());
     const behaviour::Actor actor{store, *slot};
     check(actor, valid);
     if (valid.failed()) return refuse(valid.error());
-    commit_ground();
+    if (ground == Ground::Current) commit_ground();
     act(actor);
     return {};
   }
   template <class Act>
-  Result<void> command(std::string_view call, AgentId id, Act act) {
+  Result<void> command(std::string_view call, AgentId id, Act act, Ground ground = Ground::Current) {
     return command(
-        call, id, [](behaviour::Actor, base::Validator&) {}, act);
+        call, id, [](behaviour::Actor, base::Validator&) {}, act, ground);
   }
 
   /// The same for an object. `act` is given its index, and may complain before it changes anything.

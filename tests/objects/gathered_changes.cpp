@@ -92,3 +92,26 @@ TEST_CASE("Each query sees every change before it, though no step has built them
   CHECK(world.can_see(watcher, other).value());
   CHECK(world.agent(world.spawn({.position = {5.4, 2.5}}).value())->position.x == Approx(4.65).margin(0.01));
 }
+
+TEST_CASE("One who waits at a locked door does not search at each move of a cart, and sets off once that clears a way") {
+  World world = World::create({.map = Map::from_ascii(R"(
+    ....#.......
+    ............
+    ....#.......
+    ....#.......
+    ............)").value()}).value();
+  world.add_door({.position = {4.5, 1.5}, .state = DoorState::Locked}).value();
+  const ObstacleId cart = world.add_obstacle({.position = {4.5, 4.5}, .radius = 0.4F}).value();
+  const AgentId visitor = world.spawn({.position = {1, 1.5}}).value();
+  world.order(visitor, GoTo{{10, 1.5}});
+  world.run_for(5);
+  const std::uint64_t plans = world.stats(visitor)->plans;
+  for (int frame = 0; frame < 120; ++frame) {
+    world.move_obstacle(cart, {4.5 + 0.001 * frame, 4.5}).value();
+    world.step();
+  }
+  CHECK(world.stats(visitor)->plans - plans <= 3);
+  world.move_obstacle(cart, {10, 4}).value();
+  world.run_for(12);
+  CHECK(world.walk_state(visitor) == WalkState::Arrived);
+}

@@ -104,6 +104,73 @@ TEST_CASE("Within a viewer's range nobody is coarse, jumps or overlaps, however 
   for (const Agent& agent : world.agents()) CHECK(world.detail_of(agent.id).value() == Detail::Full);
 }
 
+TEST_CASE("A runner who meets a running viewer never strides into its range") {
+  for (int start = 0; start < 40; ++start) {
+    CAPTURE(start);
+    Stage stage;
+    const AgentId runner = stage.spawn_at({60 + 0.3 * start, 0});
+    stage.world.order(runner, GoTo{.target = {-100, 0}, .run = true});
+    for (int step = 0; step < 400; ++step) {
+      const Vec2 camera(0.1 * step, 0);
+      const Vec3 before = stage.world.agent(runner)->position;
+      stage.world.set_viewers({{camera, 15}}).value();
+      stage.world.step();
+      if (stage.distance(runner, camera) > 15) continue;
+      REQUIRE(glm::distance(before, stage.world.agent(runner)->position) < 0.1F);
+    }
+  }
+}
+
+TEST_CASE("A chaser does not catch one as fast as itself just because nobody is watching") {
+  Stage stage;
+  const AgentId prey = stage.spawn_at({4, 0});
+  const AgentId hunter = stage.spawn_at({0, 0});
+  stage.world.set_viewers({}).value();
+  stage.world.order(prey, GoTo{.target = {500, 0}, .run = true});
+  stage.world.order(hunter, Chase{prey});
+  stage.run(30);
+  CHECK(stage.count<Attacked>() == 0);
+  CHECK(stage.distance(hunter, prey) == Approx(4).margin(0.5));
+}
+
+TEST_CASE("A coarse walker takes as long as any other over strips of slow and fast ground") {
+  const float speed = GENERATE(0.05F, 3.0F);
+  ShapeMapDef field{.floors = {box({0, 0}, {60, 10})}};
+  for (int x = 5; x < 55; x += 7) field.terrain.push_back({"strip", box({x, 0}, {x + 1.5, 10})});
+  const auto seconds = [&](bool is_coarse) {
+    Stage stage({.map = Map::from_shapes(field).value()});
+    const AgentId walker = stage.spawn({.position = {1, 5}, .terrain = {{.kind = "strip", .speed = speed}}});
+    if (is_coarse) stage.world.set_viewers({}).value();
+    stage.world.order(walker, GoTo{{59, 5}});
+    REQUIRE(stage.run_until(walker, WalkState::Arrived, 400));
+    return stage.world.time();
+  };
+  CHECK(seconds(true) == Approx(seconds(false)).epsilon(0.1));
+}
+
+TEST_CASE("A coarse walker enters a zone that is only a band of heights on a ramp") {
+  const Map ramp = Map::from_surface({.vertices = {{0, 0, 0}, {40, 0, 16}, {40, 4, 16}, {0, 4, 0}}, .polygons = {{0, 1, 2, 3}}}).value();
+  Stage stage({.map = ramp});
+  stage.world.add_zone({.area = box({0, 0}, {40, 4}), .bottom = 8, .top = 8.2F}).value();
+  stage.world.set_viewers({}).value();
+  for (int i = 0; i < 10; ++i) stage.world.order(stage.spawn_at({1 + 0.83 * i, 2}), GoTo{{38, 2}});
+  stage.run(30);
+  CHECK(stage.count<ZoneEntered>() == 10);
+  CHECK(stage.count<ZoneLeft>() == 10);
+}
+
+TEST_CASE("Suspending either party ends a talk") {
+  const bool is_starter = GENERATE(false, true);
+  Stage stage;
+  const AgentId starter = stage.spawn_at({0, 0});
+  const AgentId partner = stage.spawn_at({1, 0});
+  stage.world.order(starter, Talk{partner});
+  REQUIRE(stage.run_until([&] { return stage.count<TalkStarted>() > 0; }, 5));
+  stage.world.set_suspended(is_starter ? starter : partner, true).value();
+  stage.run(0.1);
+  CHECK(stage.world.agent(is_starter ? partner : starter)->behaviour == Behaviour::Idle);
+}
+
 TEST_CASE("A coarse agent goes round a new obstacle, and stops at a door that has been locked") {
   Stage stage({.map = Map::from_shapes({.floors = {box({0, 0}, {60, 4})}}).value()});
   const DoorId door = stage.world.add_door({.position = {40, 2}, .state = DoorState::Open}).value();

@@ -203,6 +203,7 @@ void play_seeds(std::span<const std::uint64_t> seeds) {
   // It would prove little if the calls were all refused. `Emit` is over before it can be seen.
   CHECK(kinds_of_event.size() == std::variant_size_v<Event>);
   CHECK(behaviours.size() == std::variant_size_v<Order> - 1);
+  CAPTURE(successes);
   CHECK(std::count(successes.begin(), successes.end(), 0) == 0);
 }
 

@@ -1,5 +1,6 @@
 #include "behaviour/orders/approach.hpp"
 
+#include "crowd/locomotion/detail.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/route.hpp"
 #include "objects/obstacles.hpp"
@@ -193,7 +194,9 @@ std::optional<base::Spot> locate_target(TaskContext self, const Target& target) 
 
 std::optional<Slot> find_leader(TaskContext self, const Target& target) {
   if (!locate_target(self, target)) return std::nullopt;
-  return self.objects().agent_ids.slot_of(*target.get_if<AgentId>());
+  const std::optional<Slot> leader = self.objects().agent_ids.slot_of(*target.get_if<AgentId>());
+  if (leader) note_pursuit(self.crowd(), self.slot(), *leader);
+  return leader;
 }
 
 float catching_distance(TaskContext self, Slot leader, float wanted) {
@@ -282,6 +285,7 @@ Progress keep_approaching(TaskContext self, const Target& target, float within) 
   self.tick_soon();
   if (const auto* door = target.get_if<DoorId>()) keep_to_near_side(self, *door);
   if (const Slot leader = self.trip().target.leader; leader != none) {
+    note_pursuit(self.crowd(), self.slot(), leader);
     set_stop_within(self.crowd(), self.slot(), catching_distance(self, leader, within));
     keep_after(self, leader);
   }

@@ -107,6 +107,12 @@ void report_removal(AgentStore& store, const Target& removed) {
 }
 
 void report_opened_ways(AgentStore& store) {
+  if (store.news.retry_at != 0 && store.news.retry_at <= store.crowd.now) {
+    store.news.retry_at = 0;
+    store.agent_ids.for_each([&](Slot slot) {
+      if (store.crowd.trips[slot].stopped_by_barrier) retry_if_way_opened(store.crowd, slot);
+    });
+  }
   for (const Slot slot : std::exchange(store.let_through, {})) {
     const Actor actor{store, slot};
     carry_on(actor, actor.mind().task->on_way_opened(actor, Opening::Likely));
@@ -115,9 +121,16 @@ void report_opened_ways(AgentStore& store) {
 
 void report_changed_ground(AgentStore& store) {
   if (!std::exchange(store.news.a_way_may_have_opened, false)) return;
+  // Only a search can tell whether there is now a way round a door, and an obstacle may move in every frame.
+  const Step patience = store.crowd.steps_in(1);
   store.agent_ids.for_each([&](Slot slot) {
     const Actor actor{store, slot};
-    retry_if_way_opened(store.crowd, slot);
+    const crowd::Trip& trip = actor.trip();
+    if (!trip.stopped_by_barrier || static_cast<std::uint32_t>(store.crowd.now) - trip.planned_at >= patience) {
+      retry_if_way_opened(store.crowd, slot);
+    } else if (store.news.retry_at == 0) {
+      store.news.retry_at = store.crowd.now + patience;
+    }
     carry_on(actor, actor.mind().task->on_way_opened(actor, Opening::Possible));
   });
 }

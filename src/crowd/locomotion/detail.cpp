@@ -23,6 +23,12 @@ constexpr double detail_hysteresis = 2;
 constexpr double most_unsearched = 0.5;
 // Metres. A stride goes round a corner in lines of this length.
 constexpr double arc_line = 0.1;
+// Metres. So it does over terrain that changes its speed, and on a surface, where zones count heights.
+constexpr double terrain_line = 0.1;
+constexpr double surface_line = 0.35;
+constexpr double fastest_terrain = 10;  // see `TerrainRule::speed`
+// Metres outside a viewer's range at which a stride ends, at the least.
+constexpr double least_beyond_view = 1;
 // Metres from a stride within which a door or a teleport needs ordinary steps.
 constexpr double stride_clearance = 0.6;
 
@@ -47,8 +53,9 @@ std::uint32_t step_in(const Crowd& crowd, std::int32_t steps) {
 
 bool needs_detail(const Crowd& crowd, Slot slot, double more_margin) {
   const Body& body = crowd.bodies[slot];
+  const double margin = detail_margin + metres_in(crowd, body, longest_nap(crowd)) + more_margin;
   return !crowd.viewers.are_set || body.moved_by_host || body.drive == Drive::Steer ||
-         crowd.viewers.cover(body.position, detail_margin + metres_in(crowd, body, longest_nap(crowd)) + more_margin);
+         crowd.viewers.gap(body.position, margin) < margin;
 }
 
 void make_coarse(Crowd& crowd, Slot slot) {
@@ -68,23 +75,6 @@ void make_coarse(Crowd& crowd, Slot slot) {
   own.trip.avoid_blockers = false;
   if (own.body.drive == Drive::Route && own.trip.state == WalkState::Blocked) own.trip.state = WalkState::OnWay;
   wake(crowd, slot);
-}
-
-void make_whole(Crowd& crowd, Slot slot) {
-  const Body& body = crowd.bodies[slot];
-  if (!body.in_traversal && !body.moved_by_host) {
-    const Placement here{place_of(crowd, slot), body.height};
-    const Placement there = clear_of_others(crowd, slot, here);
-    if (there.place.position != here.place.position) {
-      crowd.strides.push_back({slot, {here.place.position, there.place.position}});
-      relocate(crowd, slot, there.place, there.height);
-      crowd.avoidance_states[slot].strayed = true;
-    }
-  }
-  crowd.coarse.set(slot, false);
-  reset_progress(crowd, slot);
-  wake(crowd, slot);
-  crowd.planner.find_gates_again(crowd, slot);
 }
 
 /// Metres, up to `most`, for which nothing but walking is due.
@@ -109,43 +99,89 @@ double free_metres(const Crowd& crowd, Slot slot, double most) {
   return most;
 }
 
-/// False if a wall has stopped it, as that of a new obstacle may.
-bool stride(Crowd& crowd, Slot slot, double length) {
+double longest_line(const Crowd& crowd, Slot slot) {
+  if (has_speeds(crowd, slot)) return terrain_line;
+  return crowd.has_floors() ? surface_line : infinity;
+}
+
+/// Walks the body along its route for these seconds, but no more than `most` metres. Returns the seconds that are left.
+/// If a wall stops it, as that of a new obstacle may, it has strayed.
+double stride(Crowd& crowd, Slot slot, double seconds, double most) {
   Body& body = unguarded(crowd.bodies)[slot];
   Route& route = unguarded(crowd.routes)[slot];
+  bool& strayed = crowd.avoidance_states[slot].strayed;
+  const double line = longest_line(crowd, slot);
+  const std::size_t lines_before = crowd.strides.size();
   nav::Place place = place_of(crowd, slot);
   Course course = follow_route(route, place.position);
-  bool is_clear = crowd.mesh == nullptr || crowd.mesh->is_floor(place.triangle);
-  for (double left = length; is_clear && left > 0;) {
-    const double metres = std::min(left, std::max(course.to_bend, arc_line));
+  strayed = crowd.mesh != nullptr && !crowd.mesh->is_floor(place.triangle);
+  while (!strayed && seconds > 0 && most > 0) {
+    const double speed = body.pace * body.speed_factor;
+    const double metres = std::min({seconds * speed, most, line, std::max(course.to_bend, arc_line)});
     const Vec to = place.position + course.heading * metres;
     const nav::TriangleId end =
         crowd.mesh != nullptr ? walk_to(*crowd.mesh, place, to, nav::width_for(wall_radius(body))) : none;
-    is_clear = crowd.mesh == nullptr || end != none;
-    if (!is_clear) break;
-    crowd.strides.push_back({slot, {place.position, to}});
+    strayed = crowd.mesh != nullptr && end == none;
+    if (strayed) break;
+    if (crowd.has_floors()) body.height = height_at(*crowd.mesh, {to, end});
+    crowd.strides.push_back({slot, {place.position, to}, body.height});
     place = {to, end};
-    left -= metres;
+    seconds = metres == seconds * speed ? 0 : seconds - metres / speed;
+    most -= metres;
+    if (body.uses_terrain) update_speed_factor_at(crowd, slot, end);
     route.bends.erase(route.bends.begin(), route.bends.begin() + course.next_bend);
     course = follow_route(route, to);
   }
+  if (crowd.strides.size() == lines_before) return seconds;
   // A line from beside the route may brush a corner.
-  if (is_clear && crowd.mesh != nullptr && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(body))) {
+  if (crowd.mesh != nullptr && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(body))) {
     const Spot spot{place.position, height_at(*crowd.mesh, place)};
     place = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(body), infinity, place.triangle).value_or(place);
+    if (crowd.has_floors()) body.height = height_or(crowd.mesh, place, body.height);
+    if (body.uses_terrain) update_speed_factor_at(crowd, slot, place.triangle);
     crowd.strides.back().way.to = place.position;
   }
   body.position = place.position;
-  if (crowd.has_floors()) body.height = height_or(crowd.mesh, place, body.height);
   crowd.boundaries[slot].triangle = place.triangle;
   crowd.boundaries[slot].facet = none;
-  if (body.uses_terrain) update_speed_factor(crowd, slot);
   unguarded(crowd.trips)[slot].remaining = static_cast<float>(course.remaining);
   if (!is_zero(course.heading)) body.facing = body.look = course.heading;
-  body.velocity = body.next_velocity = course.heading * (body.pace * body.speed_factor);
+  body.next_velocity = course.heading * (body.pace * body.speed_factor);
   crowd.poses[slot].facing = body.facing;
   publish_position(crowd, slot);
-  return is_clear;
+  return seconds;
+}
+
+/// Makes the walking that a sleeping body is owed. False if something is in the way, or it would come into view.
+bool catch_up(Crowd& crowd, Slot slot) {
+  Nap& nap = crowd.naps[slot];
+  const Body& body = crowd.bodies[slot];
+  const std::int32_t steps = std::min(steps_since(crowd, nap.from), longest_nap(crowd));
+  if (steps <= 0) return true;
+  const double seconds = steps * crowd.step_seconds;
+  const double utmost = seconds * body.pace * (has_speeds(crowd, slot) ? fastest_terrain : body.speed_factor) + arc_line;
+  const double out_of_view = crowd.viewers.gap(body.position, utmost + least_beyond_view) - least_beyond_view;
+  const double left = stride(crowd, slot, seconds, free_metres(crowd, slot, out_of_view));
+  nap.from += static_cast<std::uint32_t>(steps) - static_cast<std::uint32_t>(crowd.steps_in(left));
+  return left == 0;
+}
+
+void make_whole(Crowd& crowd, Slot slot) {
+  const Body& body = crowd.bodies[slot];
+  if (crowd.striding[slot]) catch_up(crowd, slot);
+  if (!body.in_traversal && !body.moved_by_host) {
+    const Placement here{place_of(crowd, slot), body.height};
+    const Placement there = clear_of_others(crowd, slot, here);
+    if (there.place.position != here.place.position) {
+      crowd.strides.push_back({slot, {here.place.position, there.place.position}, there.height});
+      relocate(crowd, slot, there.place, there.height);
+      crowd.avoidance_states[slot].strayed = true;
+    }
+  }
+  crowd.coarse.set(slot, false);
+  reset_progress(crowd, slot);
+  wake(crowd, slot);
+  crowd.planner.find_gates_again(crowd, slot);
 }
 
 /// Works out how long a body may sleep, whose walking is owed from the step `from` on. False if not until its next
@@ -153,13 +189,16 @@ bool stride(Crowd& crowd, Slot slot, double length) {
 bool plan_nap(Crowd& crowd, Slot slot, std::uint32_t from) {
   const Body& body = crowd.bodies[slot];
   const std::int32_t period = turn_period(crowd);
+  Nap& nap = crowd.naps[slot];
+  if (nap.pursued_at != 0 && steps_since(crowd, nap.pursued_at) <= period) return false;
   const auto cycle = static_cast<Step>(period);
   const auto to_turn =
       static_cast<std::int32_t>(cycle - (crowd.now + cycle - slot / base::Bits::per_word % cycle) % cycle);
   const double longest = metres_in(crowd, body, longest_nap(crowd));
   const double free = free_metres(crowd, slot, longest);
   if (free <= 0 || free < std::min(longest, metres_in(crowd, body, steps_since(crowd, from) + to_turn))) return false;
-  crowd.naps[slot] = {from, from + static_cast<std::uint32_t>(longest_nap(crowd) * (free / longest))};
+  nap.from = from;
+  nap.until = from + static_cast<std::uint32_t>(longest_nap(crowd) * (free / longest));
   return true;
 }
 
@@ -169,6 +208,10 @@ double seconds_to_set_off(const Body& body, float turn_rate, Vec heading) {
   const double speeding_up = length_squared(heading * pace - Vec(body.next_velocity)) / (2 * body.acceleration * pace);
   const double turning = turn_rate > 0 ? (1 - dot(heading, Vec(body.facing))) / turn_rate : 0;
   return std::max(speeding_up, turning);
+}
+
+void end_nap(Crowd& crowd, Slot slot) {
+  if (!catch_up(crowd, slot) || !plan_nap(crowd, slot, crowd.naps[slot].from)) wake(crowd, slot);
 }
 
 void try_to_nap(Crowd& crowd, Slot slot) {
@@ -191,24 +234,15 @@ void try_to_nap(Crowd& crowd, Slot slot) {
   Body& own = change_course(crowd, slot).body;
   own.climb = 0;
   if (!is_zero(course.heading)) own.facing = own.look = course.heading;
-  own.velocity = own.next_velocity = course.heading * (body.pace * body.speed_factor);
+  own.velocity = {};
+  own.next_velocity = course.heading * (body.pace * body.speed_factor);
   crowd.striding.set(slot);
   crowd.awake.set(slot, false);
   crowd.placed.set(slot);
   crowd.changing_poses.set(slot, false);
   crowd.poses[slot] = {.facing = body.facing, .gait = std::max(crowd.poses[slot].gait, Gait::Walk)};
-}
-
-void end_nap(Crowd& crowd, Slot slot) {
-  Nap& nap = crowd.naps[slot];
-  const std::int32_t steps = std::clamp(steps_since(crowd, nap.from), 0, longest_nap(crowd));
-  const double metres = metres_in(crowd, crowd.bodies[slot], steps);
-  // A door may have been put in its way meanwhile.
-  const bool goes_on = steps == 0 || (free_metres(crowd, slot, metres) == metres && stride(crowd, slot, metres));
-  nap.from = goes_on ? nap.from + static_cast<std::uint32_t>(steps) : step_in(crowd, 0);
-  if (goes_on && plan_nap(crowd, slot, nap.from)) return;
-  crowd.avoidance_states[slot].strayed = !goes_on;
-  wake(crowd, slot);
+  // It may be woken again before its turn.
+  if (arrears > 0) end_nap(crowd, slot);
 }
 
 void take_turn(Crowd& crowd, Slot slot) {
@@ -266,6 +300,16 @@ double advance_between(std::span<const Viewpoint> before, std::span<const Viewpo
 
 void review_detail(Crowd& crowd, Slot slot) {
   if (crowd.coarse[slot] && !crowd.params[slot].suspended && needs_detail(crowd, slot, 0)) make_whole(crowd, slot);
+}
+
+void note_pursuit(Crowd& crowd, Slot pursuer, Slot slot) {
+  if (!crowd.coarse[slot]) return;
+  const Body& body = crowd.bodies[slot];
+  const double strides = metres_in(crowd, body, longest_nap(crowd)) + metres_in(crowd, crowd.bodies[pursuer], longest_nap(crowd));
+  if (distance(crowd.bodies[pursuer].position, body.position) > crowd.trips[pursuer].target.stop_within + detail_margin + 2 * strides) return;
+  Nap& nap = crowd.naps[slot];
+  nap.pursued_at = step_in(crowd, 0);
+  if (crowd.striding[slot]) nap.until = nap.pursued_at;
 }
 
 void set_viewers(Crowd& crowd, std::optional<std::span<const Viewpoint>> viewers) {

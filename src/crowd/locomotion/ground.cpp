@@ -18,6 +18,8 @@ bool leads_onto_ban(const nav::Mesh& mesh, std::span<const float> costs, nav::Ed
                                                mesh.triangles[nav::triangle_of(mesh.twin(edge))]);
 }
 
+}  // namespace
+
 void update_speed_factor_at(Crowd& crowd, Slot slot, nav::TriangleId triangle) {
   const std::vector<float>& speeds = table_of(crowd, slot).speeds;
   const float factor = speeds.empty() || triangle == none ? 1 : speeds[crowd.mesh->triangles[triangle].terrain];
@@ -25,7 +27,7 @@ void update_speed_factor_at(Crowd& crowd, Slot slot, nav::TriangleId triangle) {
   if (crowd.bodies[slot].speed_factor != factor) change_course(crowd, slot).body.speed_factor = factor;
 }
 
-}  // namespace
+bool has_speeds(const Crowd& crowd, Slot slot) { return !table_of(crowd, slot).speeds.empty(); }
 
 void follow_ground(Crowd& crowd, Slot slot) {
   Body& body = unguarded(crowd.bodies)[slot];

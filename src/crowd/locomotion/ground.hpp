@@ -13,6 +13,9 @@ inline bool has_uneven_ground(const Crowd& crowd) {
 void follow_ground(Crowd& crowd, Slot slot);
 /// Sets `Body::speed_factor` from the terrain underfoot.
 void update_speed_factor(Crowd& crowd, Slot slot);
+void update_speed_factor_at(Crowd& crowd, Slot slot, nav::TriangleId triangle);
+/// Whether some terrain changes its speed.
+bool has_speeds(const Crowd& crowd, Slot slot);
 
 /// Returns whether the rules differ from the body's old ones. If so, its trip is planned again.
 bool set_terrain_rules(Crowd& crowd, Slot slot, std::span<const TerrainRule> rules);

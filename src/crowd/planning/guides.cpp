@@ -6,6 +6,8 @@ namespace npc::crowd {
 namespace {
 
 constexpr std::size_t most_guides = 8;
+// Seconds for which a guide must have lain unused to be given up. Tables that ousted each other would all go without.
+constexpr double least_disuse = 10;
 // A search that takes less work than this would gain little from a guide.
 constexpr std::uint64_t least_work_to_guide = 1'500;
 // Those who wait will probably want the same guide, and up to this many of them pay in advance.
@@ -46,8 +48,10 @@ std::shared_ptr<const nav::Guide> Guides::peek(const Crowd& crowd, std::span<con
 }
 
 std::shared_ptr<const nav::Guide> Guides::find(const Crowd& crowd, std::span<const float> costs) {
-  if (const auto account = account_for(crowd, costs); account != accounts_.end())
+  if (const auto account = account_for(crowd, costs); account != accounts_.end()) {
+    account->used_at = crowd.now;
     std::rotate(account, account + 1, accounts_.end());
+  }
   return peek(crowd, costs);
 }
 
@@ -59,9 +63,11 @@ void Guides::note_unguided(const Crowd& crowd, std::span<const float> costs, std
     if (accounts_.size() == most_guides) {
       // A suspended search may be using one, and would not find it again after a restore.
       if (crowd.planner.suspended() != none) return;
+      if (crowd.now - accounts_.front().used_at < crowd.steps_in(least_disuse)) return;
       accounts_.erase(accounts_.begin());
     }
     account = accounts_.insert(accounts_.end(), {{costs.begin(), costs.end()}, crowd.links.hash()});
+    account->used_at = crowd.now;
   }
   account->owed += work * (1 + std::min(crowd.planner.waiting(), most_prepaying) / accounts_.size());
 }

@@ -22,6 +22,7 @@ class Guides {
     std::uint64_t links = 0;  ///< The hash of those that the guide knows.
     std::uint64_t paid = 0;
     std::uint64_t owed = 0;
+    std::uint64_t used_at = 0;  ///< A step.
   };
 
   /// Null unless it has been paid for. This counts as a use.
