@@ -163,7 +163,8 @@ ZoneId add_zone(ObjectStore& store, const ZoneDef& def) {
   }
   for (Slot slot = 0; slot < store.agent_ids.slots() && store.zones.contains(zone); ++slot) {
     const Vec position = store.crowd.bodies[slot].position;
-    if (store.agent_ids[slot].alive && counts(store, slot, store.crowd.bodies[slot].height, zone) && area_of(store, zone).contains(position)) {
+    if (store.agent_ids[slot].alive && counts(store, slot, store.crowd.bodies[slot].height, zone) &&
+        area_of(store, zone).contains(position)) {
       cross(store, slot, zone, true, position);
     }
   }
@@ -185,7 +186,8 @@ void review_teleports(ObjectStore& store, Slot slot) {
 }
 
 bool cross_zones(ObjectStore& store, Slot slot, Vec from) {
-  return go_through_zones(store, slot, {from, store.crowd.bodies[slot].position}, store.crowd.bodies[slot].height, true);
+  return go_through_zones(store, slot, {from, store.crowd.bodies[slot].position}, store.crowd.bodies[slot].height,
+                          true);
 }
 
 void cross_zones_in_strides(ObjectStore& store) {
@@ -196,7 +198,8 @@ void cross_zones_in_strides(ObjectStore& store) {
 }
 
 void appear_in_zones(ObjectStore& store, Slot slot) {
-  go_through_zones(store, slot, {store.crowd.bodies[slot].position, store.crowd.bodies[slot].position}, store.crowd.bodies[slot].height, false);
+  go_through_zones(store, slot, {store.crowd.bodies[slot].position, store.crowd.bodies[slot].position},
+                   store.crowd.bodies[slot].height, false);
 }
 
 void forget_zones(ObjectStore& store, Slot slot) {

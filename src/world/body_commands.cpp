@@ -91,7 +91,8 @@ bool is_games_to_move(Actor actor) {
 /// The game's own physics knows its obstacles. Any other body has to be kept out of them.
 WorldState::Ground ground_for_move(const WorldState& world, AgentId id) {
   const std::optional<crowd::Slot> slot = world.store.agent_ids.slot_of(id);
-  return slot && world.store.crowd.bodies[*slot].moved_by_host ? WorldState::Ground::AsBuilt : WorldState::Ground::Current;
+  return slot && world.store.crowd.bodies[*slot].moved_by_host ? WorldState::Ground::AsBuilt
+                                                               : WorldState::Ground::Current;
 }
 
 /// Where `set_position` puts a body. Most moves are short, so it first walks there from where the body is.
@@ -182,7 +183,8 @@ Result<void> World::set_positions(std::span<const AgentId> ids, std::span<const 
   WorldState& world = *state_;
   const auto needs_current = [&](AgentId id) { return ground_for_move(world, id) == WorldState::Ground::Current; };
   const bool is_current = !world.store.built.is_current() && std::ranges::any_of(ids, needs_current);
-  Validator valid = world.validator_on_ground("World::set_positions", is_current ? WorldState::Ground::Current : WorldState::Ground::AsBuilt);
+  Validator valid = world.validator_on_ground("World::set_positions",
+                                              is_current ? WorldState::Ground::Current : WorldState::Ground::AsBuilt);
   if (ids.size() != positions.size())
     valid.fail(ErrorCode::InvalidArgument,
                fmt::format("there are {} ids and {} positions", ids.size(), positions.size()));
@@ -227,7 +229,8 @@ Result<void> World::set_facing(AgentId id, Point direction) {
       [&](Actor actor) {
         face(actor.crowd(), actor.slot, facing);
         actor.crowd().poses[actor.slot].facing = actor.body().facing;
-      }, WorldState::Ground::AsBuilt);
+      },
+      WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_speeds(AgentId id, float walk_speed, float run_speed) {
@@ -235,15 +238,18 @@ Result<void> World::set_speeds(AgentId id, float walk_speed, float run_speed) {
     validate_field(&AgentDef::walk_speed, walk_speed, valid);
     validate_field(&AgentDef::run_speed, run_speed, valid);
   };
-  return state_->command("World::set_speeds", id, check, [&](Actor actor) {
-    const crowd::BodyParams& before = actor.crowd().params[actor.slot];
-    if (before.walk_speed == walk_speed && before.run_speed == run_speed) return;
-    crowd::BodyParams& params = change_course(actor.crowd(), actor.slot).params;
-    params.walk_speed = walk_speed;
-    params.run_speed = run_speed;
-    report_body_change(actor);
-    wake(actor.crowd(), actor.slot);
-  }, WorldState::Ground::AsBuilt);
+  return state_->command(
+      "World::set_speeds", id, check,
+      [&](Actor actor) {
+        const crowd::BodyParams& before = actor.crowd().params[actor.slot];
+        if (before.walk_speed == walk_speed && before.run_speed == run_speed) return;
+        crowd::BodyParams& params = change_course(actor.crowd(), actor.slot).params;
+        params.walk_speed = walk_speed;
+        params.run_speed = run_speed;
+        report_body_change(actor);
+        wake(actor.crowd(), actor.slot);
+      },
+      WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_agility(AgentId id, float acceleration, float turn_rate) {
@@ -251,10 +257,13 @@ Result<void> World::set_agility(AgentId id, float acceleration, float turn_rate)
     validate_field(&AgentDef::acceleration, acceleration, valid);
     validate_field(&AgentDef::turn_rate, turn_rate, valid);
   };
-  return state_->command("World::set_agility", id, check, [&](Actor actor) {
-    change_course(actor.crowd(), actor.slot).body.acceleration = acceleration;
-    set_turn_rate(actor.crowd(), actor.slot, turn_rate);
-  }, WorldState::Ground::AsBuilt);
+  return state_->command(
+      "World::set_agility", id, check,
+      [&](Actor actor) {
+        change_course(actor.crowd(), actor.slot).body.acceleration = acceleration;
+        set_turn_rate(actor.crowd(), actor.slot, turn_rate);
+      },
+      WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_radius(AgentId id, float radius) {
@@ -266,29 +275,34 @@ Result<void> World::set_moved_by_host(AgentId id, bool moved_by_host) {
 }
 
 Result<void> World::set_user_data(AgentId id, std::uint64_t user_data) {
-  return state_->command("World::set_user_data", id,
-                         [&](Actor actor) { actor.store.agent_ids[actor.slot].user_data = user_data; }, WorldState::Ground::AsBuilt);
+  return state_->command(
+      "World::set_user_data", id, [&](Actor actor) { actor.store.agent_ids[actor.slot].user_data = user_data; },
+      WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_priority(AgentId id, int priority) {
   return state_->command(
       "World::set_priority", id, [&](Actor, Validator& valid) { validate_field(&AgentDef::priority, priority, valid); },
-      [&](Actor actor) { set_trait(actor, &crowd::BodyParams::priority, static_cast<std::int8_t>(priority)); }, WorldState::Ground::AsBuilt);
+      [&](Actor actor) { set_trait(actor, &crowd::BodyParams::priority, static_cast<std::int8_t>(priority)); },
+      WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_immovable(AgentId id, bool immovable) {
-  return state_->command("World::set_immovable", id,
-                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::immovable, immovable); }, WorldState::Ground::AsBuilt);
+  return state_->command(
+      "World::set_immovable", id, [&](Actor actor) { set_trait(actor, &crowd::BodyParams::immovable, immovable); },
+      WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_avoided(AgentId id, bool avoided) {
-  return state_->command("World::set_avoided", id,
-                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::avoided, avoided); }, WorldState::Ground::AsBuilt);
+  return state_->command(
+      "World::set_avoided", id, [&](Actor actor) { set_trait(actor, &crowd::BodyParams::avoided, avoided); },
+      WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_layers(AgentId id, std::uint32_t layers) {
-  return state_->command("World::set_layers", id,
-                         [&](Actor actor) { set_trait(actor, &crowd::BodyParams::layers, layers); }, WorldState::Ground::AsBuilt);
+  return state_->command(
+      "World::set_layers", id, [&](Actor actor) { set_trait(actor, &crowd::BodyParams::layers, layers); },
+      WorldState::Ground::AsBuilt);
 }
 
 }  // namespace npc

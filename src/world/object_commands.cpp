@@ -198,9 +198,10 @@ Result<void> World::set_capacity(AgentId id, int capacity) {
     schema::validate_field(&AgentDef::capacity, capacity, valid);
     world::validate_room(capacity, total_held(actor.store, actor.slot), valid);
   };
-  return state_->command("World::set_capacity", id, check, [&](Actor actor) {
-    actor.store.set_profile(actor.slot, &objects::Profile::capacity, capacity);
-  }, detail::WorldState::Ground::AsBuilt);
+  return state_->command(
+      "World::set_capacity", id, check,
+      [&](Actor actor) { actor.store.set_profile(actor.slot, &objects::Profile::capacity, capacity); },
+      detail::WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::take(AgentId agent, ItemId id) {

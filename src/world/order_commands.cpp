@@ -89,9 +89,10 @@ Result<void> World::steer(AgentId id, Point direction, bool run) {
     require_player(actor, valid);
     valid.direction("the direction", direction);
   };
-  return state_->command("World::steer", id, check, [&](Actor actor) {
-    steer_player(actor, base::spot_of(direction, actor.store.up).ground, run);
-  }, detail::WorldState::Ground::AsBuilt);
+  return state_->command(
+      "World::steer", id, check,
+      [&](Actor actor) { steer_player(actor, base::spot_of(direction, actor.store.up).ground, run); },
+      detail::WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::transfer_control(AgentId from, AgentId to) {

@@ -93,13 +93,16 @@ TEST_CASE("Each query sees every change before it, though no step has built them
   CHECK(world.agent(world.spawn({.position = {5.4, 2.5}}).value())->position.x == Approx(4.65).margin(0.01));
 }
 
-TEST_CASE("One who waits at a locked door does not search at each move of a cart, and sets off once that clears a way") {
+TEST_CASE(
+    "One who waits at a locked door does not search at each move of a cart, and sets off once that clears a way") {
   World world = World::create({.map = Map::from_ascii(R"(
     ....#.......
     ............
     ....#.......
     ....#.......
-    ............)").value()}).value();
+    ............)")
+                                          .value()})
+                    .value();
   world.add_door({.position = {4.5, 1.5}, .state = DoorState::Locked}).value();
   const ObstacleId cart = world.add_obstacle({.position = {4.5, 4.5}, .radius = 0.4F}).value();
   const AgentId visitor = world.spawn({.position = {1, 1.5}}).value();

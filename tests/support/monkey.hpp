@@ -397,7 +397,13 @@ class Monkey {
           return remember(w->add_link(d.link_def(where_is(*w, who))), ids->links);
         },
         [=, &d] { return d.one_in(3) ? w->remove(d.link()) : w->cross_link(who, d.link()); },
-        [=] { return flag ? w->take_over_crossing(who) : w->finish_crossing(who); },
+        [=] {
+          // Few are on a link at any moment.
+          AgentId crosser = who;
+          for (const Agent& agent : w->agents())
+            crosser = w->contains(w->crossing(agent.id).value()) ? agent.id : crosser;
+          return flag ? w->take_over_crossing(crosser) : w->finish_crossing(crosser);
+        },
     };
   }
 

@@ -149,7 +149,9 @@ TEST_CASE("A coarse walker takes as long as any other over strips of slow and fa
 }
 
 TEST_CASE("A coarse walker enters a zone that is only a band of heights on a ramp") {
-  const Map ramp = Map::from_surface({.vertices = {{0, 0, 0}, {40, 0, 16}, {40, 4, 16}, {0, 4, 0}}, .polygons = {{0, 1, 2, 3}}}).value();
+  const Map ramp =
+      Map::from_surface({.vertices = {{0, 0, 0}, {40, 0, 16}, {40, 4, 16}, {0, 4, 0}}, .polygons = {{0, 1, 2, 3}}})
+          .value();
   Stage stage({.map = ramp});
   stage.world.add_zone({.area = box({0, 0}, {40, 4}), .bottom = 8, .top = 8.2F}).value();
   stage.world.set_viewers({}).value();

@@ -131,7 +131,9 @@ TEST_CASE("Hundreds who are spawned on one point part, and come to rest") {
 TEST_CASE("Keen ears hear from further off, whether few or many have them") {
   const int keen = GENERATE(3, 200);
   World world;
-  for (int i = 0; i < keen; ++i) world.spawn({.position = {30, i * 0.1}, .avoided = false, .senses = {.hearing = 8 + 0.01F * static_cast<float>(i)}}).value();
+  for (int i = 0; i < keen; ++i)
+    world.spawn({.position = {30, i * 0.1}, .avoided = false, .senses = {.hearing = 8 + 0.01F * static_cast<float>(i)}})
+        .value();
   world.spawn({.position = {30, -2}}).value();
   world.remove(world.spawn({.senses = {.hearing = 50}}).value()).value();
   int heard = 0;

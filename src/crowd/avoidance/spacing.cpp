@@ -5,16 +5,19 @@
 namespace npc::crowd {
 namespace {
 
-// Radii kept behind another, and the seconds in which a gap that is wider or narrower is made good.
-constexpr double following_gap = 0.43;
-constexpr double closing_seconds = 0.3;
+struct Manner {
+  double following_gap;    // radii kept behind another
+  double closing_seconds;  // in which a gap that is wider or narrower is made good
+  double backing_share;    // of its speed, at which a body that is too close steps back
+};
+constexpr Manner in_the_open{0.43, 0.3, 0.2};
+// A looser queue lets more through, and more evenly, since it does not arch over the way out.
+constexpr Manner before_a_gate{0.52, 0.36, 0.35};
 // In a two-way queue for a narrow place the gap widens, from this many radii before it, by this much for each radius
 // further back, and by this many radii at most. Those who come out can then walk through the queue.
 constexpr double widens_from = 6;
 constexpr double widening_rate = 0.15;
 constexpr double most_widening = 1.15;
-// The share of its speed at which a body that is too close steps back.
-constexpr double backing_share = 0.2;
 // The least share of its speed that it prefers. With none, avoidance would treat it as a standing body.
 constexpr double creeping_share = 0.02;
 // Making room on one side may use up the room on another, so each neighbour is looked at this often.
@@ -42,6 +45,8 @@ Vec kept_apart(const Crowd& crowd, Slot slot, const NeighbourSet& nearby, Vec pr
     in_front &= ~nearby.same_queue;
   if (is_starving(crowd, slot)) in_front &= ~nearby.priority_lower;
   if (in_front == 0) return preferred;
+  const auto [following_gap, closing_seconds, backing_share] =
+      queues_for_gate(crowd, slot) ? before_a_gate : in_the_open;
   const double least_kept = following_gap * crowd.views[slot].radius;
   const double widening = widening_of(crowd, slot);
   const double speed = length(preferred);

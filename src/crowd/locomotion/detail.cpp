@@ -159,7 +159,8 @@ bool catch_up(Crowd& crowd, Slot slot) {
   const std::int32_t steps = std::min(steps_since(crowd, nap.from), longest_nap(crowd));
   if (steps <= 0) return true;
   const double seconds = steps * crowd.step_seconds;
-  const double utmost = seconds * body.pace * (has_speeds(crowd, slot) ? fastest_terrain : body.speed_factor) + arc_line;
+  const double utmost =
+      seconds * body.pace * (has_speeds(crowd, slot) ? fastest_terrain : body.speed_factor) + arc_line;
   const double out_of_view = crowd.viewers.gap(body.position, utmost + least_beyond_view) - least_beyond_view;
   const double left = stride(crowd, slot, seconds, free_metres(crowd, slot, out_of_view));
   nap.from += static_cast<std::uint32_t>(steps) - static_cast<std::uint32_t>(crowd.steps_in(left));
@@ -305,8 +306,11 @@ void review_detail(Crowd& crowd, Slot slot) {
 void note_pursuit(Crowd& crowd, Slot pursuer, Slot slot) {
   if (!crowd.coarse[slot]) return;
   const Body& body = crowd.bodies[slot];
-  const double strides = metres_in(crowd, body, longest_nap(crowd)) + metres_in(crowd, crowd.bodies[pursuer], longest_nap(crowd));
-  if (distance(crowd.bodies[pursuer].position, body.position) > crowd.trips[pursuer].target.stop_within + detail_margin + 2 * strides) return;
+  const double strides =
+      metres_in(crowd, body, longest_nap(crowd)) + metres_in(crowd, crowd.bodies[pursuer], longest_nap(crowd));
+  if (distance(crowd.bodies[pursuer].position, body.position) >
+      crowd.trips[pursuer].target.stop_within + detail_margin + 2 * strides)
+    return;
   Nap& nap = crowd.naps[slot];
   nap.pursued_at = step_in(crowd, 0);
   if (crowd.striding[slot]) nap.until = nap.pursued_at;

@@ -17,8 +17,8 @@ void set_viewers(Crowd& crowd, std::optional<std::span<const Viewpoint>> viewers
 void set_suspended(Crowd& crowd, Slot slot, bool suspended);
 /// Makes a coarse body whole if it has to be. Call when it has been put somewhere, or handed to the game.
 void review_detail(Crowd& crowd, Slot slot);
-/// Call in each step in which one body is after another. Once it is near, the other takes ordinary steps, or it would be
-/// caught where it no longer is.
+/// Call in each step in which one body is after another. Once it is near, the other takes ordinary steps, or it would
+/// be caught where it no longer is.
 void note_pursuit(Crowd& crowd, Slot pursuer, Slot slot);
 /// For those whose turn it is: makes their strides, and changes their detail.
 void take_strides(Crowd& crowd);

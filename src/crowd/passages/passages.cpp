@@ -39,7 +39,7 @@ constexpr double forfeit_after = 6;
 constexpr float overdue_after = 8;
 // A body is starving once it has lost this many seconds, and this many times as much as the mean of those who queue.
 // Were many to push past at once, they would jam the way for all.
-constexpr double least_starving_seconds = 350;
+constexpr double least_starving_seconds = 300;
 constexpr double starving_ratio = 4;
 // A queue that goes by distance sorts by whole centimetres, which tell any two bodies apart.
 constexpr float places_per_metre = 100;
