@@ -41,6 +41,8 @@ constexpr float overdue_after = 8;
 // Were many to push past at once, they would jam the way for all.
 constexpr double least_starving_seconds = 300;
 constexpr double starving_ratio = 4;
+// Radii from a nook at which such a body waits for it.
+constexpr double starving_wait_radii = 3.5;
 // A queue that goes by distance sorts by whole centimetres, which tell any two bodies apart.
 constexpr float places_per_metre = 100;
 // Above any that a game can set.
@@ -81,7 +83,8 @@ const Gate* first_bottleneck(std::span<const Gate> gates) {
 }
 
 /// A packed street jostles one body after another into the mouth of a nook, so that is never free. One who is starving
-/// for a place in the nook waits only for those who are well inside.
+/// for a place in the nook waits only for those who are well inside, and does so close by, or it would be too late each
+/// time.
 std::span<const Gate> gates_to_wait_for(Crowd& crowd, Slot slot, std::span<const Gate> passage) {
   if (passage.back().role != Gate::Role::DeadEnd || !is_starving(crowd, slot)) return passage;
   const double radius = crowd.bodies[slot].radius;
@@ -90,6 +93,7 @@ std::span<const Gate> gates_to_wait_for(Crowd& crowd, Slot slot, std::span<const
            is_one_way(crowd.mesh->bottlenecks[gate.bottleneck].width, radius, radius, stream_size);
   });
   if (narrow != passage.end()) {
+    if (crowd.trips[slot].remaining - narrow->beyond > starving_wait_radii * radius) return {};
     const Vec inwards = crowd.routes[slot].end - narrow->position;
     const Vec middle = Vec(narrow->position) + inwards / 2 + unit_or(inwards, {}) * radius;
     bool is_taken = false;
