@@ -401,7 +401,7 @@ class Monkey {
           // Few are on a link at any moment.
           AgentId crosser = who;
           for (const Agent& agent : w->agents())
-            crosser = w->contains(w->crossing(agent.id).value()) ? agent.id : crosser;
+            crosser = w->crossing(agent.id).value() != LinkId{} ? agent.id : crosser;
           return flag ? w->take_over_crossing(crosser) : w->finish_crossing(crosser);
         },
     };
