@@ -42,9 +42,10 @@ test::CrowdScene two_doors(float aside) {
   test::CrowdScene scene{
       .map = test::Boxes{{{-14, -8}, {20, aside + 2}}, walls}.map(), .people = {}, .steps_per_second = 20};
   for (int i = 0; i < 40; ++i) {
-    const Vec2 start(-4 - i / 5, i % 5 - 2);
+    const int rank = i / 5;
+    const Vec2 start(-4 - rank, i % 5 - 2);
     scene.people.push_back(
-        {{.position = start}, Vec2(18 + start.x / 2 - 0.7F * static_cast<float>(i / 5), 2 * start.y)});
+        {{.position = start}, Vec2(18 + start.x / 2 - 0.7F * static_cast<float>(rank), 2 * start.y)});
   }
   return scene;
 }

@@ -324,6 +324,7 @@ TEST_CASE("Whatever a game does in a cramped maze, bodies keep apart and a resto
   Stage stage({.map = scene.map, .steps_per_second = 10});
   World& world = stage.world;
   std::vector<AgentId> ids;
+  ids.reserve(scene.people.size());
   for (const test::Person& person : scene.people) ids.push_back(stage.spawn(person.body));
   base::Random random = base::Random::stream(seed, 2);
   const auto pick = [&] { return random.below(static_cast<std::uint32_t>(ids.size())); };

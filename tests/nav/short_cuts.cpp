@@ -20,6 +20,16 @@ nav::Place place_in(const nav::Mesh& mesh, base::Random& random, double side, do
       .value();
 }
 
+/// On a map of 20 x 20 m.
+base::Vec end_in_wall(const nav::Mesh& mesh, base::Vec end, base::Vec way) {
+  const auto is_floor = [&](base::Vec point) {
+    return std::min(point.x, point.y) > 0 && std::max(point.x, point.y) < 20 &&
+           mesh.is_floor(nav::locate(mesh, {point, std::nullopt}));
+  };
+  while (is_floor(end) || is_floor(end + base::Vec{0, -0.002})) end += way * 0.04;
+  return end + way * 0.02;
+}
+
 }  // namespace
 
 TEST_CASE("The flood never calls a goal cut off that a search reaches, and finds nearly all that are") {
@@ -39,16 +49,7 @@ TEST_CASE("The flood never calls a goal cut off that a search reaches, and finds
       // As doors lie on a tile map: through vertices, and along edges and walls.
       if (is_on_grid) middle = {std::floor(middle.x) + 0.5, std::floor(middle.y) + (i % 4 == 0 ? 0 : 0.5)};
       if (is_on_grid) along = i % 2 == 0 ? base::Vec{1, 0} : base::Vec{0, 1};
-      const auto end_in_wall = [&](base::Vec way) {
-        base::Vec end = middle;
-        const auto is_floor = [&](base::Vec point) {
-          return std::min(point.x, point.y) > 0 && std::max(point.x, point.y) < 20 &&
-                 mesh.is_floor(nav::locate(mesh, {point, std::nullopt}));
-        };
-        while (is_floor(end) || is_floor(end + base::Vec{0, -0.002})) end += way * 0.04;
-        return end + way * 0.02;
-      };
-      lines.push_back({{end_in_wall(along), end_in_wall(-along)}});
+      lines.push_back({{end_in_wall(mesh, middle, along), end_in_wall(mesh, middle, -along)}});
       if (i < 4) discs.push_back({place_in(mesh, random, 20, radius), radius});
     }
     for (int trip = 0; trip < 10; ++trip) {

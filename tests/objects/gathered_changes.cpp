@@ -9,6 +9,17 @@ namespace {
 
 enum class Look : std::uint8_t { None, FindsPath, FailsCommand, Saves, RestoresSnapshot, RestoresCheckpoint };
 
+void take_a_look(World& world, std::span<const AgentId> agents, Look look) {
+  Checkpoint checkpoint;
+  if (look == Look::FindsPath) static_cast<void>(world.find_path({2, 2}, {30, 30}));
+  if (look == Look::FindsPath) world.can_see(agents[0], agents[1]).value();
+  if (look == Look::FailsCommand) REQUIRE_FALSE(world.teleport(agents[0], {9'999'999, 0}));
+  if (look >= Look::Saves) static_cast<void>(world.find_path({2, 2}, {30, 30}));
+  if (look == Look::Saves) REQUIRE_FALSE(world.save().empty());
+  if (look == Look::RestoresSnapshot) world.restore(world.save()).value();
+  if (look == Look::RestoresCheckpoint) REQUIRE((world.save(checkpoint) && world.restore(checkpoint)));
+}
+
 std::vector<std::uint8_t> play_with_looks(const Map& map, Look look) {
   World world = World::create({.map = map, .steps_per_second = 10, .on_error = [](const Error&) {}, .tag = 1}).value();
   base::Random random = base::Random::stream(5, 0);
@@ -18,16 +29,6 @@ std::vector<std::uint8_t> play_with_looks(const Map& map, Look look) {
     agents.push_back(world.spawn({.position = {2 + 4 * (i % 8), 2 + 8 * (i / 8)}}).value());
     world.order(agents.back(), Wander{.radius = 25, .shortest_pause = 0, .longest_pause = 0});
   }
-  Checkpoint checkpoint;
-  const auto take_a_look = [&] {
-    if (look == Look::FindsPath) static_cast<void>(world.find_path({2, 2}, {30, 30}));
-    if (look == Look::FindsPath) world.can_see(agents[0], agents[1]).value();
-    if (look == Look::FailsCommand) REQUIRE_FALSE(world.teleport(agents[0], {9'999'999, 0}));
-    if (look >= Look::Saves) static_cast<void>(world.find_path({2, 2}, {30, 30}));
-    if (look == Look::Saves) REQUIRE_FALSE(world.save().empty());
-    if (look == Look::RestoresSnapshot) world.restore(world.save()).value();
-    if (look == Look::RestoresCheckpoint) REQUIRE((world.save(checkpoint) && world.restore(checkpoint)));
-  };
   std::vector<ObstacleId> crates;
   for (int frame = 0; frame < 40; ++frame) {
     for (std::uint32_t changes = random.below(4); changes > 0; --changes) {
@@ -44,7 +45,7 @@ std::vector<std::uint8_t> play_with_looks(const Map& map, Look look) {
             .set_tile(static_cast<int>(place.x), static_cast<int>(place.y),
                       frame % 2 == 0 ? TileKind::Wall : TileKind::Free)
             .value();
-      take_a_look();
+      take_a_look(world, agents, look);
       if (random.below(6) == 0) world.set_priority(agents[0], frame).value();
     }
     world.run_for(0.3);

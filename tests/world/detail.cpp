@@ -81,7 +81,7 @@ TEST_CASE("Within a viewer's range nobody is coarse, jumps or overlaps, however 
   int coarse = 0;
   for (int step = 0; step < 900; ++step) {
     // The fastest cuts from place to place once a second.
-    const float seconds = speed > 100 ? static_cast<float>(step / 30) : static_cast<float>(step) / 30;
+    const float seconds = speed > 100 ? std::floor(static_cast<float>(step) / 30) : static_cast<float>(step) / 30;
     const Vec3 eye(std::abs(std::fmod(speed * seconds * 1.03F, 120.0F) - 60), 28, 0);
     world.set_viewers({{.position = eye, .range = range}}).value();
     world.step();

@@ -98,6 +98,7 @@ TEST_CASE("A game that draws only the agents that moved draws them all as they a
   const double frame = GENERATE(1.0 / 144, 1.0 / 25);
   World world;
   std::vector<AgentId> ids;
+  ids.reserve(40);
   for (int i = 0; i < 40; ++i) ids.push_back(world.spawn({.position = {4 * i, 0}}).value());
   for (std::size_t i = 0; i < 8; ++i) world.order(ids[4 * i], Wander{.radius = 3});
   std::map<AgentId, Agent> drawn;

@@ -155,6 +155,7 @@ TEST_CASE("A noise or an alarm reaches thousands within a second, the nearest fi
   const AgentId crier = world.spawn({.position = {1.5, 1.5}}).value();
   const Reaction flees{.on = is_emitted ? Trigger::Emitted : Trigger::Heard, .order = Flee{.distance = 250}};
   std::vector<AgentId> ids;
+  ids.reserve(1'600);
   for (int i = 0; i < 1'600; ++i)
     ids.push_back(world.spawn({.position = Vec2(i % 40, i / 40) * 4.0F + 2.5F, .reactions = {flees}}).value());
   if (is_emitted) {

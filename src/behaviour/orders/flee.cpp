@@ -157,21 +157,28 @@ void dash_away(TaskContext self, const FleeTask& task, Vec threat) {
   start_trip(crowd, self.slot(), {.goal = {end, height}}, self.pace(task.order.run), {.short_detours_only = true});
 }
 
+/// Until it has, it runs straight away from the threat.
+bool has_turn_to_choose(TaskContext self, FleeTask& task, Vec threat) {
+  crowd::Crowd& crowd = self.crowd();
+  const bool was_waiting = task.waits_since != never;
+  task.waits_since = std::min(task.waits_since, crowd.now);
+  if (may_search_on_the_side(crowd, task.waits_since)) {
+    task.waits_since = never;
+    return true;
+  }
+  const bool is_due =
+      !was_waiting || (crowd.now + self.slot()) % crowd.steps_in(1) == 0 || self.trip().state == WalkState::Arrived;
+  if (is_due && self.body().drive != crowd::Drive::Route && self.trip().state != WalkState::NoWay) {
+    self.stand();
+    dash_away(self, task, threat);
+  }
+  return false;
+}
+
 void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
   crowd::Crowd& crowd = self.crowd();
   const crowd::Body& body = self.body();
-  const bool was_waiting = task.waits_since != never;
-  task.waits_since = std::min(task.waits_since, crowd.now);
-  if (!may_search_on_the_side(crowd, task.waits_since)) {
-    const bool is_due =
-        !was_waiting || (crowd.now + self.slot()) % crowd.steps_in(1) == 0 || self.trip().state == WalkState::Arrived;
-    if (is_due && body.drive != crowd::Drive::Route && self.trip().state != WalkState::NoWay) {
-      self.stand();
-      dash_away(self, task, threat);
-    }
-    return;
-  }
-  task.waits_since = never;
+  if (!has_turn_to_choose(self, task, threat)) return;
   const std::uint64_t work_before = crowd.mesh_query.work();
   task.threat_was = threat;
   task.chose_at = crowd.now;

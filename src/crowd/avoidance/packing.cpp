@@ -10,6 +10,8 @@ namespace {
 constexpr float circle_for = 12;
 // Seconds that it then has to walk straight in before it stops.
 constexpr float drop_for = 1;
+// Seconds lost on its trip after which it does so at once. Each small gain would otherwise start that time anew.
+constexpr float weary_after = 30;
 // Radii nearer to the goal that another place must be to be worth going round to, and more for each second spent.
 constexpr double worth_moving = 0.9;
 constexpr double worth_moving_growth = 0.1;
@@ -72,6 +74,7 @@ RimSpot best_rim_spot(Crowd& crowd, Slot slot, Vec goal) {
 bool has_its_place(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  if (avoidance.lost_seconds > weary_after) return true;
   if (avoidance.no_progress_seconds > circle_for) return avoidance.no_progress_seconds > circle_for + drop_for;
   const Vec goal = crowd.trips[slot].target.leader == none ? crowd.routes[slot].end : goal_of(crowd, slot);
   const RimSpot spot = best_rim_spot(crowd, slot, goal);

@@ -154,6 +154,15 @@ void ease_dodge(AvoidanceState& avoidance, std::optional<Vec> last_dodge, Vec al
   avoidance.dodge = before + change;
 }
 
+bool walks_freely(const Body& body, const AvoidanceState& avoidance, Vec preferred) {
+  return body.drive == Drive::Route && !is_zero(preferred) && avoidance.yielding->cornered == 0 && !avoidance.walled_in;
+}
+
+/// One that is blocked, or keeps to a line, leaves its course only to make room.
+bool is_bound_to_course(const Body& body, const AvoidanceState& avoidance) {
+  return (body.drive == Drive::Line || avoidance.walled_in) && avoidance.yielding->cornered == 0;
+}
+
 void wake_those_ahead(const Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& nearby, Vec preferred) {
   const Body& body = crowd.bodies[slot];
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
@@ -177,8 +186,7 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
   const Vec alone = preferred;
   const std::optional<Vec> last_dodge =
       std::exchange(avoidance.dodging, false) ? std::optional<Vec>(avoidance.dodge) : std::nullopt;
-  const bool is_walking =
-      body.drive == Drive::Route && !is_zero(alone) && avoidance.yielding->cornered == 0 && !avoidance.walled_in;
+  const bool is_walking = walks_freely(body, avoidance, alone);
   const bool in_file =
       avoidance.passage_turn == RightOfWay::Entering || (avoidance.passage_turn == RightOfWay::Inside && !lane);
   const float to_aim = in_file ? std::min(remaining, crowd.views[slot].queue_distance / 2) : remaining;
@@ -208,9 +216,7 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
     const Vec retreat = retreat_direction(crowd, worker, slot, presser.slot);
     if (!is_zero(retreat)) presser.aside = retreat / aside_share;
   }
-  // One that is blocked, or keeps to a line, leaves its course only to make room.
-  const bool keeps_course =
-      (body.drive == Drive::Line || avoidance.walled_in) && presser.slot == none && avoidance.yielding->cornered == 0;
+  const bool keeps_course = presser.slot == none && is_bound_to_course(body, avoidance);
   const bool is_clear =
       obstacles.in_the_way == 0 ||
       (!keeps_course && choose_dodge(crowd, worker, slot, nearby, obstacles, preferred, presser, lane));

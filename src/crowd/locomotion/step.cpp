@@ -146,14 +146,25 @@ void coast_for_host(Crowd& crowd, Slot slot) {
   view.velocity = body.velocity;
 }
 
-void make_moves(Crowd& crowd, Worker& worker) {
-  worker.arrivals.clear();
-  worker.fastest = 0;
+NPC_ALWAYS_INLINE void prefetch_movers(const Crowd& crowd, std::uint32_t first_word, std::uint32_t end_word) {
+  for (std::uint32_t word = first_word; word < end_word; ++word) {
+    for (const Slot slot : SetBits(crowd.movers.word(word), word * Bits::per_word))
+      base::prefetch_all(crowd.bodies[slot], crowd.views[slot]);
+  }
+}
+
+void drop_passed_bends(Crowd& crowd, const Worker& worker) {
   for (const BendsPassed& passed : worker.bends_passed) {
     base::ShortList<RouteBend>& bends = unguarded(crowd.routes)[passed.slot].bends;
     bends.erase(bends.begin(), bends.begin() + passed.count);
     if (bends.empty()) bends = {};
   }
+}
+
+void make_moves(Crowd& crowd, Worker& worker) {
+  worker.arrivals.clear();
+  worker.fastest = 0;
+  drop_passed_bends(crowd, worker);
   const WorkRange share(crowd, worker, crowd.movers.words());
   // The processor fetches ahead by itself only where most bodies move.
   const bool is_sparse = std::size_t{4} * crowd.stats.awake < crowd.bodies.size();
@@ -167,10 +178,7 @@ void make_moves(Crowd& crowd, Worker& worker) {
         for (const Slot slot : SetBits(set.word(word), word * Bits::per_word)) visit(slot);
       }
     };
-    for (std::uint32_t word = batch + sparse_lead; is_sparse && word < std::min(end + sparse_lead, share.end); ++word) {
-      for (const Slot slot : SetBits(crowd.movers.word(word), word * Bits::per_word))
-        base::prefetch_all(crowd.bodies[slot], crowd.views[slot]);
-    }
+    if (is_sparse) prefetch_movers(crowd, batch + sparse_lead, std::min(end + sparse_lead, share.end));
     std::size_t count = 0;
     for (std::uint32_t word = batch; word < end; ++word) {
       const Bits::Word decided = crowd.decided.word(word);

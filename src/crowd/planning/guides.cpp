@@ -44,7 +44,8 @@ std::shared_ptr<const nav::Guide> Guides::peek(const Crowd& crowd, std::span<con
   const auto account = account_for(crowd, costs);
   if (account == accounts_.end() || crowd.mesh == nullptr || !nav::Guide::suits(*crowd.mesh)) return nullptr;
   std::shared_ptr<const nav::Guide> guide = guide_of(crowd, *account);
-  return guide->is_finished() && guide->work() <= account->paid ? guide : nullptr;
+  if (!guide->is_finished() || guide->work() > account->paid) guide.reset();
+  return guide;
 }
 
 std::shared_ptr<const nav::Guide> Guides::find(const Crowd& crowd, std::span<const float> costs) {

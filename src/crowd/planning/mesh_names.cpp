@@ -13,7 +13,7 @@ std::uint64_t name_from(nav::ChunkId chunk, std::uint32_t place) { return (std::
 
 /// `mesh` is null where there is none, and so no id but `none`.
 std::uint64_t lasting_name(const nav::Mesh* mesh, MeshPart part, std::uint32_t id) {
-  if (id == nav::none) return nameless;
+  if (id == nav::none || mesh == nullptr) return nameless;
   if (part == MeshPart::Bottleneck) return name_from(mesh->bottlenecks[id].chunk, mesh->bottlenecks[id].index);
   const nav::ChunkId chunk = part == MeshPart::Edge ? mesh->chunk_of(id) : mesh->triangles[id].chunk;
   const nav::TriangleId first = mesh->chunks[chunk].first;

@@ -47,18 +47,7 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   queue_.clear();
   favourite_.tag = none;
   by_short_cut_ = infinity;
-  if (filter.connections != nullptr) {
-    const std::span<const OffMeshConnection> links = filter.connections->all();
-    if (landings_.size() < links.size()) landings_.resize(links.size(), none);
-    // Rounding alone can make a link seem a little cheaper than the walk.
-    const bool has_short_cuts = filter.connections->least_price() < 0.99 * least_cost_;
-    for (const OffMeshConnection& link : links.first(has_short_cuts ? links.size() : 0)) {
-      if (link.cost < 0.99 * least_cost_ * distance(link.from.position, link.to.position))
-        by_short_cut_ =
-            std::min(by_short_cut_, link.cost + least_cost_ * distance(link.to.position, request.to.position));
-    }
-    work_ += has_short_cuts ? links.size() / 8 : 0;
-  }
+  if (filter.connections != nullptr) look_over_links(*filter.connections);
   const bool is_short = distance(request.from.position, request.to.position) < short_trip;
   spacing_ = is_short && filter.guide == nullptr ? spacing_for_short_trip : EdgePoints::usual_spacing;
   weight_ = 1;
@@ -79,6 +68,20 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   std::sort(turns_.begin(), turns_.end());
   nearest_gap_ = infinity;
   open(start_node, none, 0);
+}
+
+void CoarseSearch::look_over_links(const Connections& connections) {
+  const std::span<const OffMeshConnection> links = connections.all();
+  if (landings_.size() < links.size()) landings_.resize(links.size(), none);
+  // Rounding alone can make a link seem a little cheaper than the walk.
+  const double short_cut_price = 0.99 * least_cost_;
+  if (connections.least_price() >= short_cut_price) return;
+  for (const OffMeshConnection& link : links) {
+    if (link.cost < short_cut_price * distance(link.from.position, link.to.position))
+      by_short_cut_ =
+          std::min(by_short_cut_, link.cost + least_cost_ * distance(link.to.position, request_.to.position));
+  }
+  work_ += links.size() / 8;
 }
 
 /// Makes an edge's nodes on first use.
@@ -158,6 +161,20 @@ bool CoarseSearch::is_of_no_interest(TriangleId dead_end) const {
          (filter_.connections == nullptr || filter_.connections->leaving(dead_end).empty());
 }
 
+inline void CoarseSearch::cross_edge(std::uint32_t index, const Node& at, EdgeId edge, double price) {
+  const EdgeId beyond = mesh_->twin(edge);
+  base::prefetch_all(mesh_->triangles[triangle_of(beyond)], rows_[beyond]);
+  const Row row = row_on(beyond, edge);
+  for (std::uint32_t node = row.first; node < row.end; ++node) {
+    Node& next = nodes_[node];
+    const auto cost = static_cast<float>(at.cost + price * distance(at.position, next.position));
+    if (cost >= next.cost || next.is_done || is_closed(at, next.position)) continue;
+    next.entered = beyond;
+    open(node, index, cost);
+  }
+  ++work_;
+}
+
 void CoarseSearch::expand(std::uint32_t index) {
   const Node at = nodes_[index];
   const Triangle& triangle = mesh_->triangles[triangle_of(at.entered)];
@@ -191,17 +208,7 @@ void CoarseSearch::expand(std::uint32_t index) {
       track_nearest(index, nearest + no_longer_than(at.position - nearest, std::max(radius_, ban_margin)));
       continue;
     }
-    const EdgeId beyond = mesh_->twin(edge);
-    base::prefetch_all(mesh_->triangles[triangle_of(beyond)], rows_[beyond]);
-    const Row row = row_on(beyond, edge);
-    for (std::uint32_t node = row.first; node < row.end; ++node) {
-      Node& next = nodes_[node];
-      const auto cost = static_cast<float>(at.cost + price * distance(at.position, next.position));
-      if (cost >= next.cost || next.is_done || is_closed(at, next.position)) continue;
-      next.entered = beyond;
-      open(node, index, cost);
-    }
-    ++work_;
+    cross_edge(index, at, edge, price);
   }
 }
 

@@ -53,11 +53,13 @@ class CoarseSearch {
     std::uint32_t end = 0;
   };
 
+  void look_over_links(const Connections& connections);
   Row row_on(EdgeId entered, EdgeId twin);
   std::uint32_t landing_of(std::uint32_t connection);
   [[nodiscard]] float straight_cost(Vec from) const;
   void open(std::uint32_t index, std::uint32_t from, float cost);
   void track_nearest(std::uint32_t from, Vec point);
+  void cross_edge(std::uint32_t index, const Node& at, EdgeId edge, double price);
   void expand(std::uint32_t index);
   void expand_on_open_plane(std::uint32_t index);
   [[nodiscard]] bool is_of_no_interest(TriangleId dead_end) const;
