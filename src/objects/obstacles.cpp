@@ -84,7 +84,8 @@ Modifiers modifiers_of(const ObjectStore& store, const BuiltGround& built) {
 std::optional<nav::MeshBuilder::Rebuilt> rebuild(ObjectStore& store) {
   std::optional<nav::MeshBuilder::Rebuilt> rebuilt = store.mesh_builder->rebuild();
   if (!rebuilt) store.mesh_builder->start_over(bare_mesh_builder(store));
-  return store.crowd.mesh != nullptr && mesh_in_use(store) != nullptr ? rebuilt : std::nullopt;
+  if (store.crowd.mesh == nullptr || mesh_in_use(store) == nullptr) rebuilt.reset();
+  return rebuilt;
 }
 
 /// Builds the crowd's mesh with some modifiers in place of the present ones, which are left to be built. If that

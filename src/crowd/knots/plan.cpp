@@ -190,7 +190,7 @@ class KnotPlanner {
   /// It disturbs those who have got to their goals only if it must.
   bool serve(PieceId piece) {
     const NodeId goal = wishes_[piece].node;
-    if (!(settled_ != 0 && search_->push_to(piece, goal, settled_)) && !search_->push_and_swap_to(piece, goal, 0))
+    if ((settled_ == 0 || !search_->push_to(piece, goal, settled_)) && !search_->push_and_swap_to(piece, goal, 0))
       return false;
     note_served(piece);
     return true;

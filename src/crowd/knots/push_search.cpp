@@ -223,7 +223,7 @@ PieceSet PushSearch::clear(PieceId piece, const Way& way, PieceSet pinned, bool 
   const std::size_t reserved_before = reserved_.size();
   reserved_.insert(reserved_.end(), way.sweeps.begin(), way.sweeps.end());
   PieceSet left = 0;
-  for (std::size_t i = 0; i <= way.sweeps.size() && !(insists && left != 0);) {
+  for (std::size_t i = 0; i <= way.sweeps.size() && (!insists || left == 0);) {
     const PieceSet others = present_ & ~only(piece) & ~left;
     // For the one that is being brought home, those on the wrong side of its home are in the way too.
     const PieceSet blockers = i < way.sweeps.size() ? in_the_way(way.sweeps[i], others)

@@ -7,9 +7,12 @@ namespace npc::test {
 namespace {
 
 /// A game with viewers, which reads only the agents that have moved.
-class WatchedWalkers : public NpcWalkers {
+class WatchedWalkers {
  public:
-  using NpcWalkers::NpcWalkers;
+  explicit WatchedWalkers(const Boxes& level) : plain_(level) {}
+
+  void spawn(std::span<const Vec2> starts) { plain_.spawn(starts); }
+  void send(std::size_t walker, Vec2 goal) { plain_.send(walker, goal); }
 
   void step() {
     // Four players jog round the middle of the town. About 2,000 agents are within their range.
@@ -18,19 +21,25 @@ class WatchedWalkers : public NpcWalkers {
     constexpr double speed = 4;
     viewers_.clear();
     for (int player = 0; player < 4; ++player) {
-      const double angle = player * std::numbers::pi / 2 + world.time() * speed / radius;
+      const double angle = player * std::numbers::pi / 2 + plain_.world.time() * speed / radius;
       viewers_.push_back({.position = middle + Vec2(radius * std::cos(angle), radius * std::sin(angle)), .range = 33});
     }
-    world.set_viewers(viewers_).value();
-    NpcWalkers::step();
+    plain_.world.set_viewers(viewers_).value();
+    plain_.step();
   }
 
   void read(std::span<Vec2> positions) {
-    world.read_moved_agents(moved_);
+    plain_.world.read_moved_agents(moved_);
     for (const Agent& agent : moved_) positions[agent.user_data] = ground(agent);
   }
 
+  [[nodiscard]] std::ptrdiff_t in_full_detail() const {
+    return std::ranges::count_if(plain_.ids(),
+                                 [&](AgentId id) { return plain_.world.detail_of(id).value() == Detail::Full; });
+  }
+
  private:
+  NpcWalkers plain_;
   std::vector<Viewer> viewers_;
   std::vector<Agent> moved_;
 };
@@ -42,13 +51,12 @@ void town_with_viewers(benchmark::State& state) {
     full.run_a_second();
     watched.run_a_second();
   }
-  const auto is_whole = [&](AgentId id) { return watched.walkers.world.detail_of(id).value() == Detail::Full; };
   state.counters = {{"ms_full", full.frame_ns() / 10},
                     {"ms_watched", watched.frame_ns() / 10},
                     {"frame_percent", 100 * watched.frame_ns() / full.frame_ns()},
                     {"step_percent", 100 * watched.step_ns() / full.step_ns()},
                     {"p99_over_median", watched.frame_ms(99) / watched.frame_ms(50)},
-                    {"in_full_detail", static_cast<double>(std::ranges::count_if(watched.walkers.ids(), is_whole))},
+                    {"in_full_detail", static_cast<double>(watched.walkers.in_full_detail())},
                     {"trips_full", full.trips},
                     {"trips_watched", watched.trips}};
 }

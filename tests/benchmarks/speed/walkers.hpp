@@ -7,8 +7,8 @@
 #include <memory>
 #include <span>
 
-class dtCrowd;  // NOLINT(readability-identifier-naming): Detour names it.
-class dtNavMesh;
+class dtCrowd;    // NOLINT(readability-identifier-naming): Detour names it.
+class dtNavMesh;  // NOLINT(readability-identifier-naming)
 
 namespace npc::test {
 
