@@ -18,7 +18,7 @@ constexpr double review_interval = 0.25;
 // Metres outside a viewer's range at which a body is made whole, besides one stride, and metres more before it is
 // coarse again.
 constexpr double detail_margin = 3;
-constexpr double detail_hysteresis = 2;
+constexpr double detail_hysteresis = 1;
 // Metres that viewers may move before the bodies round them are searched again.
 constexpr double most_unsearched = 0.5;
 // Metres. A stride goes round a corner in lines of this length.
