@@ -144,8 +144,7 @@ bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& n
 
 /// Takes only a part of the change to the velocity just chosen. Two who dodge each other then share the dodge between
 /// them. If each made all of it, each would next find the way clear, and go back.
-void ease_dodge(AvoidanceState& avoidance, std::optional<Vec> last_dodge, Vec alone) {
-  const Vec before = last_dodge.value_or(alone);
+void ease_dodge(AvoidanceState& avoidance, Vec before, Vec alone) {
   if (!avoidance.dodging && length_squared(before - alone) <= base::squared(back_on_course) * length_squared(alone))
     return;
   const Vec change =
@@ -184,8 +183,7 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
   const Body& body = crowd.bodies[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   const Vec alone = preferred;
-  const std::optional<Vec> last_dodge =
-      std::exchange(avoidance.dodging, false) ? std::optional<Vec>(avoidance.dodge) : std::nullopt;
+  const Vec last_choice = std::exchange(avoidance.dodging, false) ? Vec(avoidance.dodge) : alone;
   const bool is_walking = walks_freely(body, avoidance, alone);
   const bool in_file =
       avoidance.passage_turn == RightOfWay::Entering || (avoidance.passage_turn == RightOfWay::Inside && !lane);
@@ -193,7 +191,7 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
   const bool may_ease = is_walking && to_aim > last_approach * body.pace * body.speed_factor;
   avoidance.inherited_rank = 0;
   if (nearby.seen == 0 && !lane) {
-    if (may_ease) ease_dodge(avoidance, last_dodge, alone);
+    if (may_ease) ease_dodge(avoidance, last_choice, alone);
     return {};
   }
 
@@ -224,7 +222,7 @@ AvoidanceResult avoid_neighbours(Crowd& crowd, Worker& worker, Slot slot, const 
     avoidance.dodging = true;
     avoidance.dodge = preferred;
   }
-  if (may_ease && presser.slot == none) ease_dodge(avoidance, last_dodge, alone);
+  if (may_ease && presser.slot == none) ease_dodge(avoidance, last_choice, alone);
   wake_those_ahead(crowd, worker, slot, nearby, preferred);
   return {presser.slot, obstacles.followed != 0, is_clear};
 }
