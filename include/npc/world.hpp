@@ -179,7 +179,7 @@ class NPC_API World {
   [[nodiscard]] Result<Order> current_step(AgentId id) const;
   /// From the agent to the end of its trip: a straight line until it is planned, and empty with no trip.
   [[nodiscard]] Result<std::vector<Vec3>> route(AgentId id) const;
-  Result<void> route(AgentId id, std::vector<Vec3>& points) const;
+  Result<void> route(AgentId id, std::vector<Point>& points) const;
   /// Metres along `route`.
   [[nodiscard]] Result<float> remaining_distance(AgentId id) const;
   /// The agent as it is now, in the form that `spawn` takes.
@@ -226,7 +226,7 @@ class NPC_API World {
   /// A body that is `moved_by_host` goes exactly there; any other, to the nearest place that fits.
   Result<void> set_position(AgentId id, Point position);
   /// `set_position` for each pair in turn. If any would fail, none is moved.
-  Result<void> set_positions(std::span<const AgentId> ids, std::span<const Vec3> positions);
+  Result<void> set_positions(std::span<const AgentId> ids, std::span<const Point> positions);
   /// A jump, to the nearest place that fits and is clear of the others. The order is kept and planned afresh.
   Result<void> teleport(AgentId id, Point position);
   Result<void> set_facing(AgentId id, Point direction);

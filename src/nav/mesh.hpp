@@ -73,6 +73,11 @@ struct Corner {
 
   /// Reflex, but not the tip of a wall of no thickness, where a direction does not say which face a line follows.
   [[nodiscard]] bool is_plain() const { return is_reflex && cross(Vec(first) - position, Vec(last) - position) != 0; }
+  /// Whether a path through it has the wall on this side, +1 for left, both on the way in and on the way out.
+  [[nodiscard]] bool is_passed_on(int side, Vec before, Vec after) const {
+    const Vec wall = Vec(first) + last - Vec(position) * 2;
+    return cross(Vec(position) - before, wall) * side > 0 && cross(after - Vec(position), wall) * side > 0;
+  }
 };
 
 struct Bottleneck {

@@ -178,7 +178,7 @@ Result<void> World::set_position(AgentId id, Point position) {
       [&](Actor actor) { move_to(*state_, actor, placement); }, ground_for_move(*state_, id));
 }
 
-Result<void> World::set_positions(std::span<const AgentId> ids, std::span<const Vec3> positions) {
+Result<void> World::set_positions(std::span<const AgentId> ids, std::span<const Point> positions) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
   const auto needs_current = [&](AgentId id) { return ground_for_move(world, id) == WorldState::Ground::Current; };

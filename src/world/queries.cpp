@@ -122,7 +122,7 @@ Result<Order> World::current_order(AgentId id) const {
   });
 }
 
-Result<void> World::route(AgentId id, std::vector<Vec3>& points) const {
+Result<void> World::route(AgentId id, std::vector<Point>& points) const {
   const base::Call entered = state_->enter();
   base::Validator valid("World::route");
   const std::optional<Slot> slot = state_->find(id, valid);
@@ -130,12 +130,18 @@ Result<void> World::route(AgentId id, std::vector<Vec3>& points) const {
   const behaviour::AgentStore& store = state_->store;
   points.clear();
   for_each_route_point(store.crowd, *slot,
-                       [&](Vec point, float height) { points.push_back(game_vector(point, height, store.up)); });
+                       [&](Vec point, float height) { points.emplace_back(game_vector(point, height, store.up)); });
   return {};
 }
 
 Result<std::vector<Vec3>> World::route(AgentId id) const {
-  return world::collected<Vec3>([&](std::vector<Vec3>& points) { return route(id, points); });
+  return state_->query("World::route", id, [&](Slot slot) {
+    std::vector<Vec3> points;
+    for_each_route_point(state_->store.crowd, slot, [&](Vec point, float height) {
+      points.push_back(game_vector(point, height, state_->store.up));
+    });
+    return points;
+  });
 }
 
 Result<float> World::remaining_distance(AgentId id) const {

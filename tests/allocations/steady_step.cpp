@@ -126,7 +126,9 @@ bool obstacles_leave_nothing_behind() {
   for (std::size_t round = 0; round < held.size(); ++round) {
     for (const Vec2 place : std::span(places).subspan(round * at_once, at_once))
       world.add_obstacle({.position = place, .outline = box({-0.5, -0.5}, {0.5, 0.5})}).value();
+    world.step();
     for (const Obstacle& crate : world.obstacles()) world.remove(crate.id).value();
+    world.step();
     held[round] = bytes_held;
   }
   fmt::print("after obstacles: {} bytes held, and {} after the second round\n", held.back(), held[1]);

@@ -90,7 +90,8 @@ TEST_CASE("Paths over terrain cost within 3% of the cheapest on average, also am
   Country country(random);
   World world = World::create({.map = Map::from_tiles(country.tiles).value()}).value();
   const auto any_tile = [&] {
-    return std::pair(static_cast<int>(random.below(country_side)), static_cast<int>(random.below(country_side)));
+    const auto y = static_cast<int>(random.below(country_side));
+    return std::pair(static_cast<int>(random.below(country_side)), y);
   };
   for (const int crates : {0, 40}) {
     for (int i = 0; i < crates; ++i) {

@@ -307,7 +307,7 @@ class Monkey {
         [=, &d] {
           const Point there = d.point();
           return w->set_positions(std::array{who, d.agent()},
-                                  std::array{Vec3(there.x, there.y, there.z), Vec3(2, 0, 2)});
+                                  std::array{Point(Vec3(there.x, there.y, there.z)), Point(Vec3(2, 0, 2))});
         },
         [=, &d] { return w->set_suspended(who, d.one_in(4)); },
         [=, &d] {

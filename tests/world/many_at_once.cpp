@@ -69,11 +69,11 @@ TEST_CASE("set_positions does what set_position does for each, or else nothing")
     REQUIRE(together.spawn(def) == ids.back());
   }
   std::vector<Agent> agents;
-  std::vector<Vec3> positions;
+  std::vector<Point> positions;
   for (int step = 0; step < 30; ++step) {
     together.world.read_agents(ids, agents).value();
     positions.clear();
-    for (const Agent& agent : agents) positions.push_back(agent.position + Vec3(0.03F, 0, 0));
+    for (const Agent& agent : agents) positions.emplace_back(agent.position + Vec3(0.03F, 0, 0));
     together.world.set_positions(ids, positions).value();
     for (std::size_t i = 0; i < ids.size(); ++i) singly.world.set_position(ids[i], positions[i]).value();
     together.step();

@@ -150,8 +150,10 @@ void Corridor::straighten(const Mesh& mesh, const QueryFilter& filter, double ra
     const std::uint32_t corner = portal.is_anchor ? none : mesh.corner_at(portal.turn > 0 ? edge : next(edge));
     points.push_back({{portal.crossing, path[turns_[i]].place.triangle},
                       points.back().cost + before.price * distance(before.crossing, portal.crossing)});
-    if (corner != none && mesh.corners[corner].is_reflex)
+    if (corner != none && mesh.corners[corner].is_reflex) {
       points.back().wall = Turn{{mesh.corners[corner].position, triangle_of(edge)}, portal.turn};
+      points.back().corner = &mesh.corners[corner];
+    }
     if (edge != none) points.back().place = place_near(edge, portal, before.price);
   }
   drop_needless_points(filter, points);

@@ -13,8 +13,9 @@ class Corridor {
   /// A point at which the straightened path turns.
   struct Point {
     Place place;
-    double cost = 0;             ///< From the first.
-    std::optional<Turn> wall{};  ///< The corner that it stands for, if the path only turns here to go round one.
+    double cost = 0;                 ///< From the first.
+    std::optional<Turn> wall{};      ///< The corner that it stands for, if the path only turns here to go round one.
+    const Corner* corner = nullptr;  ///< Of `wall`.
   };
 
   /// `path` has no connection in it. The result keeps about a radius from every vertex, and includes both ends.

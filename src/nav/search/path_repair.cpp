@@ -16,11 +16,8 @@ const Corner* PathRepair::intact_corner(Place place) const {
 /// Whether the path turns to the turn's side, with the corner's wall inside the bend.
 bool PathRepair::is_taut(Vec before, const Turn& turn, Vec after) const {
   const Corner* corner = intact_corner(turn.place);
-  if (corner == nullptr) return false;
-  const Vec in = turn.place.position - before;
-  const Vec out = after - turn.place.position;
-  const Vec wall = Vec(corner->first) + corner->last - turn.place.position * 2;
-  return cross(in, out) * turn.side > 0 && cross(in, wall) * turn.side > 0 && cross(out, wall) * turn.side > 0;
+  return corner != nullptr && corner->is_passed_on(turn.side, before, after) &&
+         cross(turn.place.position - before, after - turn.place.position) * turn.side > 0;
 }
 
 std::optional<Turn> PathRepair::turn_on_mesh(std::span<const Turn> turns, std::size_t index) const {

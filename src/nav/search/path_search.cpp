@@ -112,10 +112,15 @@ bool PathSearch::fit(Place& place, MeshQuery& query) {
 /// Sets `turns_` to the corners that the straightened path goes round between two of `points_`, if those are a path.
 bool PathSearch::list_corners(std::size_t first, std::size_t last) {
   turns_.assign(1, {points_[first].place});
+  const Corner* latest = nullptr;
   for (std::size_t i = first + 1; i <= last; ++i) {
     if (i < last && !points_[i].wall) return false;
     const Turn turn = i < last ? points_[i].wall.value_or(Turn{}) : Turn{points_[last].place};
     if (turn.side != 0 && turn.place.position == turns_.back().place.position) continue;
+    if (latest != nullptr &&
+        !latest->is_passed_on(turns_.back().side, turns_[turns_.size() - 2].place.position, turn.place.position))
+      return false;
+    latest = points_[i].corner;
     const TriangleId end = walk_to(*mesh_, turns_.back().place, turn.place.position, request_.width);
     if (end == none || !is_level_with(*mesh_, {turn.place.position, end}, height_at(*mesh_, turn.place))) return false;
     work_ += 8;

@@ -51,18 +51,18 @@ class PhysicsWalkers {
     world_.update(1.0 / step_rate);
     world_.read_agents(ids_, agents_).value();
     moved_.clear();
-    for (const Agent& agent : agents_) moved_.push_back(agent.position + agent.desired_velocity / float{step_rate});
+    for (const Agent& agent : agents_) moved_.emplace_back(agent.position + agent.desired_velocity / float{step_rate});
     world_.set_positions(ids_, moved_).value();
   }
   void read(std::span<Vec2> positions) const {
-    std::ranges::transform(moved_, positions.begin(), [](Vec3 point) { return Vec2(point); });
+    std::ranges::transform(moved_, positions.begin(), [](Point point) { return Vec2(point.x, point.y); });
   }
 
  private:
   World world_;
   std::vector<AgentId> ids_;
   std::vector<Agent> agents_;
-  std::vector<Vec3> moved_;
+  std::vector<Point> moved_;
 };
 
 /// Tuned for speed: the lowest of its demo's avoidance presets, no separation, and neighbours within four radii.
