@@ -116,11 +116,11 @@ bool memory_comes_from_the_game() {
   return from_new < 32'768;
 }
 
-/// Crates come and go, mostly in chunks that none has touched before.
+/// Crates come and go, each in a new place. A chunk's first change copies its index, so the early rounds do not count.
 bool obstacles_leave_nothing_behind() {
   test::Town town(12);
   World world = World::create({.map = town.boxes().map()}).value();
-  const std::vector<Vec2> places = town.starts(240);
+  const std::vector<Vec2> places = town.starts(480);
   constexpr std::size_t at_once = 20;
   std::vector<std::size_t> held(places.size() / at_once);
   for (std::size_t round = 0; round < held.size(); ++round) {
@@ -131,9 +131,9 @@ bool obstacles_leave_nothing_behind() {
     world.step();
     held[round] = bytes_held;
   }
-  fmt::print("after obstacles: {} bytes held, and {} after the second round\n", held.back(), held[1]);
+  fmt::print("after obstacles: {} bytes held, and {} halfway\n", held.back(), held[held.size() / 2]);
   // The lists of free places in the mesh's arrays keep their longest length.
-  return held.back() <= held[1] + 2'048;
+  return held.back() <= held[held.size() / 2] + 2'048;
 }
 
 }  // namespace
