@@ -175,6 +175,16 @@ bool has_turn_to_choose(TaskContext self, FleeTask& task, Vec threat) {
   return false;
 }
 
+/// An open plane needs none.
+base::Vector<base::Spot> random_spots_within(TaskContext self, double metres) {
+  base::Vector<base::Spot> spots;
+  for (int i = 0; i < random_refuges && self.crowd().mesh != nullptr; ++i) {
+    if (const std::optional<base::Spot> spot = random_spot(self, base::Area(self.body().position, metres)))
+      spots.push_back(*spot);
+  }
+  return spots;
+}
+
 void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
   crowd::Crowd& crowd = self.crowd();
   const crowd::Body& body = self.body();
@@ -210,10 +220,7 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
     consider({threat + away * reach, std::nullopt}, 0);
     if (flight.threats.size() > 1) consider({body.position + away * reach, std::nullopt}, 0);
   }
-  for (int i = 0; i < random_refuges && crowd.mesh != nullptr; ++i) {
-    if (const std::optional<base::Spot> spot = random_spot(self, base::Area(body.position, 2 * reach)))
-      consider(*spot, 0);
-  }
+  for (const base::Spot& spot : random_spots_within(self, 2 * reach)) consider(spot, 0);
 
   // The most promising come first, so that most of the others need no search.
   std::ranges::sort(refuges, {}, [](const Refuge& it) { return std::pair(-it.most_worth, it.number); });
