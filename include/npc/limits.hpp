@@ -8,6 +8,7 @@ namespace npc::limits {
 inline constexpr float coordinate = 10'000;  ///< Metres from the origin, along each axis.
 inline constexpr float radius = 8;           ///< Metres.
 inline constexpr float speed = 1'000;        ///< Metres per second.
+inline constexpr float terrain_speed = 10;   ///< Times the pace.
 inline constexpr float seconds = 1e9F;       ///< Any wait or run.
 inline constexpr int steps_per_second = 1'000;
 inline constexpr int threads = 256;  ///< That one world is lent.

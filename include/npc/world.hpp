@@ -179,7 +179,13 @@ class NPC_API World {
   [[nodiscard]] Result<Order> current_step(AgentId id) const;
   /// From the agent to the end of its trip: a straight line until it is planned, and empty with no trip.
   [[nodiscard]] Result<std::vector<Vec3>> route(AgentId id) const;
-  Result<void> route(AgentId id, std::vector<Point>& points) const;
+  Result<void> route(AgentId id, std::vector<Vec3>& points) const {
+    const Result<std::span<const Point>> found = route_points(id);
+    if (!found) return found.error();
+    points.clear();
+    for (const Point& point : *found) points.emplace_back(point.x, point.y, point.z);
+    return {};
+  }
   /// Metres along `route`.
   [[nodiscard]] Result<float> remaining_distance(AgentId id) const;
   /// The agent as it is now, in the form that `spawn` takes.
@@ -387,6 +393,8 @@ class NPC_API World {
  private:
   friend struct detail::WorldAccess;
   [[nodiscard]] Result<Target> find_one(std::string_view name, const Target& kind, std::string_view kind_name) const;
+  /// Valid until the next call.
+  [[nodiscard]] Result<std::span<const Point>> route_points(AgentId id) const;
   [[nodiscard]] Result<DoorDef> definition_of(DoorId id) const;
   [[nodiscard]] Result<ZoneDef> definition_of(ZoneId id) const;
   [[nodiscard]] Result<ObstacleDef> definition_of(ObstacleId id) const;

@@ -31,4 +31,7 @@ void watch(ObjectStore& store);
 /// between.
 Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_low_wall);
 
+/// Keeps `ObjectStore::keen_ears` up to date.
+void index_hearing(ObjectStore& store, Slot slot, const Senses& before, const Senses& after);
+
 }  // namespace npc::objects

@@ -126,11 +126,15 @@ const Senses& senses_of(const ObjectStore& store, Slot slot) {
   return watcher != nullptr ? watcher->senses : base::defaults_of<Senses>();
 }
 
+void index_hearing(ObjectStore& store, Slot slot, const Senses& before, const Senses& after) {
+  store.keen_ears.erase({before.hearing, slot});
+  if (after.hearing > 1) store.keen_ears.emplace(after.hearing, slot);
+}
+
 void set_senses(ObjectStore& store, Slot slot, const Senses& senses) {
   if (senses == senses_of(store, slot)) return;
   Watcher& watcher = store.watchers[slot];
-  store.keen_ears.erase({watcher.senses.hearing, slot});
-  if (senses.hearing > 1) store.keen_ears.emplace(senses.hearing, slot);
+  index_hearing(store, slot, watcher.senses, senses);
   watcher.senses = senses;
   watcher.least_cosine = least_cosine_of(senses);
   store.tagged_index_is_stale = true;

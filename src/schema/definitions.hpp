@@ -28,7 +28,7 @@ template <> inline constexpr auto table<Reaction> = record("Reaction",
 template <> inline constexpr auto table<TerrainRule> = record("TerrainRule",
     field(1, "kind", &TerrainRule::kind, Spec{.role = Role::Terrain}.required()),
     field(2, "cost", &TerrainRule::cost, terrain_cost),
-    field(3, "speed", &TerrainRule::speed, as::between(0.05, 10)),
+    field(3, "speed", &TerrainRule::speed, as::between(0.05, limits::terrain_speed)),
     field(4, "banned", &TerrainRule::banned));
 template <> inline constexpr auto table<RuleMemory> = record("RuleMemory",
     field(1, "numbers", &RuleMemory::numbers, as::unchecked),

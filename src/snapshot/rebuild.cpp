@@ -125,9 +125,7 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
       [&](std::uint32_t link) { crowd.links.set(link, objects::ends_of(store.links[link].definition, store.up)); });
   objects::rebuild_access(store);
   for (const auto& [slot, reactions] : store.reactions) index_reactions(store, slot, reactions);
-  for (const auto& entry : store.watchers) {
-    if (entry.second.senses.hearing > 1) store.keen_ears.emplace(entry.second.senses.hearing, entry.first);
-  }
+  for (const auto& entry : store.watchers) objects::index_hearing(store, entry.first, {}, entry.second.senses);
   for (const crowd::Viewpoint& viewer : crowd.viewers.all)
     crowd.viewers.longest_range = std::max(crowd.viewers.longest_range, viewer.range);
   crowd.placed.fill();

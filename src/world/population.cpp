@@ -105,7 +105,7 @@ void remove_agent(WorldState& world, crowd::Slot slot) {
   store.profiles.erase(slot);
   store.inventories.erase(slot);
   objects::publish_agent_access(store, slot);
-  store.keen_ears.erase({senses_of(store, slot).hearing, slot});
+  objects::index_hearing(store, slot, senses_of(store, slot), {});
   store.watchers.erase(slot);
   behaviour::set_reactions({store, slot}, {});
   store.reactions.erase(slot);

@@ -122,26 +122,21 @@ Result<Order> World::current_order(AgentId id) const {
   });
 }
 
-Result<void> World::route(AgentId id, std::vector<Point>& points) const {
-  const base::Call entered = state_->enter();
-  base::Validator valid("World::route");
-  const std::optional<Slot> slot = state_->find(id, valid);
-  if (!slot) return valid.error();
-  const behaviour::AgentStore& store = state_->store;
-  points.clear();
-  for_each_route_point(store.crowd, *slot,
-                       [&](Vec point, float height) { points.emplace_back(game_vector(point, height, store.up)); });
-  return {};
+Result<std::span<const Point>> World::route_points(AgentId id) const {
+  return state_->query("World::route", id, [&](Slot slot) {
+    base::Vector<Point>& points = state_->route_points;
+    points.clear();
+    for_each_route_point(state_->store.crowd, slot, [&](Vec point, float height) {
+      points.emplace_back(game_vector(point, height, state_->store.up));
+    });
+    return std::span<const Point>(points);
+  });
 }
 
 Result<std::vector<Vec3>> World::route(AgentId id) const {
-  return state_->query("World::route", id, [&](Slot slot) {
-    std::vector<Vec3> points;
-    for_each_route_point(state_->store.crowd, slot, [&](Vec point, float height) {
-      points.push_back(game_vector(point, height, state_->store.up));
-    });
-    return points;
-  });
+  std::vector<Vec3> points;
+  if (const Result<void> read = route(id, points); !read) return read.error();
+  return points;
 }
 
 Result<float> World::remaining_distance(AgentId id) const {

@@ -79,6 +79,7 @@ struct WorldState : HeapOwner, Simulation {
   mutable nav::MeshQuery view_query{};                                  ///< Working memory for `view`.
   base::Vector<std::pair<double, crowd::Slot>> by_distance{};           ///< For `agents_near`.
   base::Vector<std::pair<crowd::Slot, crowd::Placement>> placements{};  ///< For `set_positions`.
+  base::Vector<Point> route_points{};                                   ///< For `route`.
   bool running = false;                                                 ///< Inside `update` or its kin.
   bool reporting_error = false;
   bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.

@@ -2,6 +2,7 @@
 #include "base/random.hpp"
 #include "nav/map_data.hpp"
 #include "nav/search/path_search.hpp"
+#include "nav/search/terrain_rules.hpp"
 #include "support/catch.hpp"
 
 using namespace npc;
@@ -28,6 +29,14 @@ base::Vec end_in_wall(const nav::Mesh& mesh, base::Vec end, base::Vec way) {
   };
   while (is_floor(end) || is_floor(end + base::Vec{0, -0.002})) end += way * 0.04;
   return end + way * 0.02;
+}
+
+nav::Modifier crate_in(base::Random& random, double side) {
+  const base::Vec middle{random.between(1, side - 1), random.between(1, side - 1)};
+  nav::Modifier crate{{nav::Ground::Solid, nav::FillLayer::Obstacle}, {}};
+  for (const base::Vec corner : {base::Vec{0.6, 0}, {0, 0.6}, {-0.6, 0}, {0, -0.6}})
+    crate.outline.push_back(nav::to_lattice(middle + corner));
+  return crate;
 }
 
 }  // namespace
@@ -63,7 +72,7 @@ TEST_CASE("The flood never calls a goal cut off that a search reaches, and finds
       search.start(mesh, request, &blockers);
       const bool has_way = search.run(UINT64_MAX) == nav::SearchStatus::Found;
       nav::Connectivity flood;
-      flood.start(mesh, request, blockers, nullptr);
+      flood.start(mesh, request, &blockers);
       const bool is_cut_off = flood.run(UINT64_MAX) == nav::SearchStatus::Failed;
       CAPTURE(round, trip);
       REQUIRE_FALSE((has_way && is_cut_off));
@@ -94,13 +103,7 @@ TEST_CASE("A path that is mended round obstacles is clear of them, and as short 
   constexpr double radius = 0.35;
   const Map map = rubble(random, 80, 0.05);
   nav::MeshBuilder builder = detail::MapAccess::data(map)->mesh_builder->working_copy();
-  for (std::uint64_t key = 0; key < 60; ++key) {
-    const base::Vec middle{random.between(1, 79), random.between(1, 79)};
-    nav::Modifier crate{{nav::Ground::Solid, nav::FillLayer::Obstacle}, {}};
-    for (const base::Vec corner : {base::Vec{0.6, 0}, {0, 0.6}, {-0.6, 0}, {0, -0.6}})
-      crate.outline.push_back(nav::to_lattice(middle + corner));
-    builder.set_modifier(key, crate);
-  }
+  for (std::uint64_t key = 0; key < 60; ++key) builder.set_modifier(key, crate_in(random, 80));
   REQUIRE(builder.rebuild());
   const nav::Mesh& mesh = builder.mesh();
   nav::MeshQuery query;
@@ -115,11 +118,10 @@ TEST_CASE("A path that is mended round obstacles is clear of them, and as short 
                                      .width = nav::width_for(radius),
                                      .detour_share = share};
     exact.start(mesh, request);
-    search.start(mesh, request, radius);
+    search.start({&mesh, &query, request, radius});
     const nav::SearchStatus status = exact.run(UINT64_MAX);
     REQUIRE(search.run(UINT64_MAX) == status);
     if (status != nav::SearchStatus::Found) continue;
-    REQUIRE(search.finish(query));
     exact.trace_back(turns);
     nav::StringPuller().pull(mesh, turns, radius, query.flood(), shortest);
     // Of two ways that are nearly as long for a point, a body may find either the longer.
@@ -132,4 +134,51 @@ TEST_CASE("A path that is mended round obstacles is clear of them, and as short 
       at = place_along(mesh, at, point);
     });
   }
+}
+
+TEST_CASE("A search can be left at any point, and comes to the same path by the same work") {
+  const bool has_terrain = GENERATE(false, true);
+  base::Random random = base::Random::stream(13, 0);
+  constexpr double radius = 0.35;
+  ShapeMapDef def{.floors = {box({0, 0}, {90, 90})}};
+  for (int i = 0; i < 300; ++i) {
+    const Vec2 low{random.between(0, 88), random.between(0, 88)};
+    if (i % 2 == 0) def.walls.push_back(box(low, low + 1.5F));
+    if (i % 2 == 1) def.terrain.push_back({i % 4 == 1 ? "mud" : "water", box(low, low + 6.0F)});
+  }
+  const Map map = Map::from_shapes(def).value();
+  nav::MeshBuilder builder = detail::MapAccess::data(map)->mesh_builder->working_copy();
+  for (std::uint64_t key = 0; key < 60; ++key) builder.set_modifier(key, crate_in(random, 90));
+  REQUIRE(builder.rebuild());
+  const nav::Mesh& mesh = builder.mesh();
+  const std::vector<TerrainRule> rules{{.kind = "mud", .cost = 3}, {.kind = "water", .banned = true}};
+  const nav::TerrainTable table = nav::terrain_table(&mesh, rules);
+  nav::MeshQuery query;
+  nav::PathSearch whole;
+  nav::PathSearch sliced;
+  std::uint64_t longest_slice = 0;
+  for (int trip = 0; trip < 100; ++trip) {
+    CAPTURE(trip);
+    nav::PathProblem problem{.mesh = &mesh,
+                             .query = &query,
+                             .request = {.from = place_in(mesh, random, 90, radius),
+                                         .to = place_in(mesh, random, 90, radius),
+                                         .width = nav::width_for(radius),
+                                         .detour_share = 0.05F},
+                             .radius = radius};
+    if (has_terrain) problem.filter.costs = table.costs;
+    whole.start(problem);
+    const nav::SearchStatus expected = whole.run(UINT64_MAX);
+    sliced.start(problem);
+    nav::SearchStatus status = nav::SearchStatus::Running;
+    while (status == nav::SearchStatus::Running) {
+      const std::uint64_t before = sliced.work();
+      status = sliced.run(1);
+      longest_slice = std::max(longest_slice, sliced.work() - before);
+    }
+    REQUIRE(status == expected);
+    REQUIRE(sliced.work() == whole.work());
+    if (status == nav::SearchStatus::Found) REQUIRE(sliced.cost() == whole.cost());
+  }
+  CHECK(longest_slice < 1'000);
 }

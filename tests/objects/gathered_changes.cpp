@@ -1,6 +1,7 @@
 // Changes to the ground are built together, and nothing that looks at them sooner alters the run.
 #include "base/random.hpp"
 #include "support/catch.hpp"
+#include "support/innards.hpp"
 #include "support/rooms.hpp"
 
 using namespace npc;
@@ -118,4 +119,16 @@ TEST_CASE(
   world.move_obstacle(cart, {10, 4}).value();
   world.run_for(12);
   CHECK(world.walk_state(visitor) == WalkState::Arrived);
+}
+
+TEST_CASE("Settings that do not depend on the ground leave its changes to be built together") {
+  World world = World::create({.map = test::rooms(33)}).value();
+  const AgentId agent = world.spawn({.position = {2, 2}}).value();
+  const auto is_built = [&] { return detail::WorldAccess::state(world).store.built.is_current(); };
+  world.add_obstacle({.position = {10, 10}, .radius = 0.5F}).value();
+  world.set_user_data(agent, 7).value();
+  world.set_priority(agent, 2).value();
+  CHECK_FALSE(is_built());
+  world.step();
+  CHECK(is_built());
 }

@@ -21,6 +21,35 @@ Map pillared_hall(int side) {
   return Map::from_tiles(def).value();
 }
 
+/// Pillars and bogs, and a lake from 20 to 50 each way. In that, one island is from 33 to 37, and one lies beside it.
+Map lake_country() {
+  ShapeMapDef def{.floors = {box({0, 0}, {256, 256})}};
+  for (int y = 0; y < 256; y += 8) {
+    for (int x = 0; x < 256; x += 8) {
+      const Vec2 low(x, y);
+      if (std::max(x, y) < 56) continue;
+      def.walls.push_back(box(low, low + 1.0F));
+      if ((x / 8 + 3 * (y / 8)) % 7 == 0) def.terrain.push_back({"mud", box(low + 2.0F, low + 7.0F)});
+    }
+  }
+  def.terrain.insert(
+      def.terrain.end(),
+      {{"water", box({20, 20}, {50, 50})}, {"sand", box({33, 33}, {37, 37})}, {"sand", box({39, 33}, {42, 37})}});
+  return Map::from_shapes(def).value();
+}
+
+/// Steps until nobody waits for a route.
+std::uint64_t work_to_plan(World& world) {
+  std::uint64_t work = 0;
+  for (bool is_waiting = true; is_waiting;) {
+    world.step();
+    work += world.counters().search_work;
+    is_waiting = std::ranges::any_of(
+        world.agents(), [&](const Agent& agent) { return world.waiting(agent.id)->reason == WaitReason::Plan; });
+  }
+  return work;
+}
+
 std::uint64_t total_plans(const Stage& stage) {
   std::uint64_t plans = 0;
   for (const Agent& agent : stage.world.agents()) plans += stage.plans(agent.id);
@@ -171,4 +200,38 @@ TEST_CASE("A noise or an alarm reaches thousands within a second, the nearest fi
   CHECK(std::ranges::all_of(ids, [&](AgentId id) { return world.agent(id)->behaviour == Behaviour::Flee; }));
   world.run_for(1);
   CHECK(std::ranges::count_if(ids, [&](AgentId id) { return world.agent(id)->gait == Gait::Run; }) > 1'500);
+}
+
+TEST_CASE("A goal in a lake or on an island is sought only as far as the nearest shore") {
+  const Vec2 goal = GENERATE(Vec2(45, 30), Vec2(36, 35));
+  Stage stage({.map = lake_country()});
+  const AgentId walker = stage.spawn({.position = {62, 12}, .terrain = {{.kind = "water", .banned = true}}});
+  stage.world.order(walker, GoTo{goal});
+  // Searching the whole map takes over 100,000.
+  CHECK(work_to_plan(stage.world) < 6'000);
+  REQUIRE(stage.run_until(walker, WalkState::NoWay));
+  CHECK(stage.distance(walker, {50.35F, goal.y}) < 0.6F);
+}
+
+TEST_CASE("An agent on an island finds out at once that it cannot leave") {
+  Stage stage({.map = lake_country()});
+  const AgentId castaway = stage.spawn({.position = {34, 34}, .terrain = {{.kind = "water", .banned = true}}});
+  stage.world.order(castaway, GoTo{{250, 250}});
+  CHECK(work_to_plan(stage.world) < 2'000);
+  REQUIRE(stage.run_until(castaway, WalkState::NoWay));
+  CHECK(stage.distance(castaway, {37, 37}) < 0.6F);
+}
+
+TEST_CASE("Agents who each have their own terrain costs search little more than those who share them") {
+  const Map map = lake_country();
+  const auto work_with = [&](int tables) {
+    World world = World::create({.map = map, .avoidance = false}).value();
+    for (int i = 0; i < 600; ++i) {
+      const float cost = 3 + static_cast<float>(i % tables) / 16;
+      const AgentDef def{.position = {60.5 + i % 30, 3 + i / 30 * 8}, .terrain = {{.kind = "mud", .cost = cost}}};
+      world.order(world.spawn(def).value(), GoTo{{250.5 - i % 23, 251 - i % 19 * 8}});
+    }
+    return work_to_plan(world);
+  };
+  CHECK(work_with(40) < 3 * work_with(1));
 }

@@ -13,6 +13,18 @@ constexpr std::uint64_t least_work_to_guide = 1'500;
 // Those who wait will probably want the same guide, and up to this many of them pay in advance.
 constexpr std::size_t most_prepaying = 200;
 
+/// 0 if a guide for the one table is of no use for the other. Scaling weakens it everywhere, and ground that it
+/// underrates only there, so that just breaks ties.
+double likeness_of(std::span<const float> lent, std::span<const float> wanted) {
+  constexpr double tie_break = 0.1;
+  return nav::Guide::scale_between(lent, wanted) * (1 + tie_break * nav::Guide::scale_between(wanted, lent));
+}
+
+bool is_of_use(const Crowd& crowd, const Guides::Account& account) {
+  return crowd.mesh != nullptr && account.links == crowd.links.hash() && nav::Guide::suits(*crowd.mesh) &&
+         (account.costs.empty() || account.costs.size() == crowd.mesh->layout->terrain_kinds.size());
+}
+
 }  // namespace
 
 base::Vector<Guides::Account>::iterator Guides::account_for(const Crowd& crowd, std::span<const float> costs) {
@@ -42,7 +54,7 @@ std::shared_ptr<nav::Guide> Guides::guide_of(const Crowd& crowd, const Account& 
 
 std::shared_ptr<const nav::Guide> Guides::peek(const Crowd& crowd, std::span<const float> costs) {
   const auto account = account_for(crowd, costs);
-  if (account == accounts_.end() || crowd.mesh == nullptr || !nav::Guide::suits(*crowd.mesh)) return nullptr;
+  if (account == accounts_.end() || !is_of_use(crowd, *account)) return nullptr;
   std::shared_ptr<const nav::Guide> guide = guide_of(crowd, *account);
   if (!guide->is_finished() || guide->work() > account->paid) guide.reset();
   return guide;
@@ -53,7 +65,18 @@ std::shared_ptr<const nav::Guide> Guides::find(const Crowd& crowd, std::span<con
     account->used_at = crowd.now;
     std::rotate(account, account + 1, accounts_.end());
   }
-  return peek(crowd, costs);
+  std::shared_ptr<const nav::Guide> best = peek(crowd, costs);
+  if (best) return best;
+  double best_likeness = 0;
+  for (const Account& account : accounts_) {
+    const double likeness = likeness_of(account.costs, costs);
+    if (likeness <= best_likeness) continue;
+    if (std::shared_ptr<const nav::Guide> guide = peek(crowd, account.costs)) {
+      best = std::move(guide);
+      best_likeness = likeness;
+    }
+  }
+  return best;
 }
 
 void Guides::note_unguided(const Crowd& crowd, std::span<const float> costs, std::uint64_t work) {
@@ -76,10 +99,7 @@ void Guides::note_unguided(const Crowd& crowd, std::span<const float> costs, std
 std::uint64_t Guides::build(const Crowd& crowd, std::uint64_t allowance) {
   std::uint64_t spent = 0;
   for (Account& account : accounts_) {
-    const bool is_of_use = crowd.mesh != nullptr && account.links == crowd.links.hash() &&
-                           nav::Guide::suits(*crowd.mesh) &&
-                           (account.costs.empty() || account.costs.size() == crowd.mesh->layout->terrain_kinds.size());
-    if (!is_of_use) account.owed = 0;
+    if (!is_of_use(crowd, account)) account.owed = 0;
     if (account.owed == 0 || spent == allowance) continue;
     const std::uint64_t before = account.paid;
     const std::uint64_t instalment = std::min(account.owed, allowance - spent);

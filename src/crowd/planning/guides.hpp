@@ -25,11 +25,12 @@ class Guides {
     std::uint64_t used_at = 0;  ///< A step.
   };
 
-  /// Null unless it has been paid for. This counts as a use.
+  /// The guide for these costs if that has been paid for, which counts as a use. Otherwise the one that is the most
+  /// like it, or null.
   std::shared_ptr<const nav::Guide> find(const Crowd& crowd, std::span<const float> costs);
-  /// The same without counting as one.
+  /// Only the one for these costs, and without counting as a use.
   std::shared_ptr<const nav::Guide> peek(const Crowd& crowd, std::span<const float> costs);
-  /// Call when a search has done this much work without a guide.
+  /// Call when a search has done this much work without a guide for its costs.
   void note_unguided(const Crowd& crowd, std::span<const float> costs, std::uint64_t work);
   /// Builds on those that are owed work. Returns how much of the allowance that took.
   std::uint64_t build(const Crowd& crowd, std::uint64_t allowance);

@@ -134,6 +134,8 @@ void RouteSearch::begin(Crowd& crowd, Slot slot, bool is_weighted) {
   look_up_links(crowd, *from);
   guide_ = filter(crowd).is_plain() ? nullptr : crowd.planner.guides.find(crowd, terrain_costs(crowd, slot));
   is_guided_ = guide_ != nullptr;
+  guide_costs_.clear();
+  if (is_guided_) guide_costs_.assign(guide_->costs().begin(), guide_->costs().end());
   const nav::Destination end = crowd.mesh_query.destination(*mesh_, *from, goal, radius, target.stop_within, islands_);
   // A point that is too near a wall counts as reached from beside it. A leader has to be within `stop_within`.
   nearest_is_goal_ =
@@ -181,7 +183,7 @@ void RouteSearch::start_search(Crowd& crowd) {
   request_.longest = has_rival ? best_cost_ + unwalked(crowd, request_.to) : infinity;
   if (detours) request_.longest = std::min(request_.longest, longest_detour(crowd));
   if (queue_line_) request_.longest = std::min(request_.longest, most_round_queue_);
-  path_search_.start(*mesh_, request_, radius_, filter(crowd), detours ? &blockers_ : nullptr);
+  path_search_.start({mesh_, &crowd.mesh_query, request_, radius_, filter(crowd), detours ? &blockers_ : nullptr});
   searched_ = 0;
 }
 
@@ -194,7 +196,8 @@ void RouteSearch::run_search(Crowd& crowd, std::uint64_t allowance) {
 
 void RouteSearch::run(Crowd& crowd, std::uint64_t allowance) {
   const std::uint64_t began = work(crowd);
-  const bool needs_guide = slot_ != none && !is_guided_ && !filter(crowd).is_plain();
+  const bool needs_guide =
+      slot_ != none && !filter(crowd).is_plain() && !(guide_ && guide_->is_for(filter(crowd).costs));
   const Slot slot = slot_;
   while (slot_ != none && work(crowd) - began < allowance) run_search(crowd, allowance - (work(crowd) - began));
   if (needs_guide) crowd.planner.guides.note_unguided(crowd, terrain_costs(crowd, slot), work(crowd) - began);
@@ -228,7 +231,7 @@ void RouteSearch::catch_up(Crowd& crowd) {
   mesh_ = &mesh_to_search(crowd);
   if (!is_restored_search_sound(crowd)) return crowd.planner.request(crowd, slot_);
   look_up_links(crowd, request_.from);
-  guide_ = is_guided_ ? crowd.planner.guides.peek(crowd, terrain_costs(crowd, slot_)) : nullptr;
+  guide_ = is_guided_ ? crowd.planner.guides.peek(crowd, guide_costs_) : nullptr;
   request_.reuses_paths = false;
   const std::uint64_t searched = searched_;
   start_search(crowd);
@@ -236,7 +239,7 @@ void RouteSearch::catch_up(Crowd& crowd) {
 }
 
 void RouteSearch::finish(Crowd& crowd, bool found) {
-  found = found && path_search_.finish(crowd.mesh_query) && accept_length(crowd);
+  found = found && accept_length(crowd);
   if (found && try_detour(crowd)) return;
   if (queue_line_ && !(found && is_worth_going_round(crowd))) {
     join_queue_after_all(crowd);

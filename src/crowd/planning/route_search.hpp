@@ -46,7 +46,7 @@ class RouteSearch {
   auto stored_search() {
     return std::tie(request_, radius_, reaches_goal_, stage_, before_barrier_, barred_, discs_, body_discs_, searched_,
                     shunned_, teleport_ahead_, nearest_, nearest_is_goal_, sides_, has_listed_sides_, side_, best_side_,
-                    best_cost_, queue_line_, most_round_queue_, is_guided_);
+                    best_cost_, queue_line_, most_round_queue_, is_guided_, guide_costs_);
   }
   /// Visits every place among those.
   template <class Visit>
@@ -111,6 +111,7 @@ class RouteSearch {
   std::uint64_t searched_ = 0;  // the work done on the request
   bool was_restored_ = false;   // so `path_search_` has not done that work yet
   bool is_guided_ = false;
+  base::Vector<float> guide_costs_;  // those that its guide is for
   bool reaches_goal_ = false;
   Stage stage_ = Stage::Plain;
   nav::Place before_barrier_;

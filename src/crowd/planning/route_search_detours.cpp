@@ -147,9 +147,9 @@ bool RouteSearch::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cos
   if (!end.is_goal)
     return !reaches_goal_ && distance(end.place.position, goal.ground) + least_teleport_gain <
                                  distance(request_.to.position, goal.ground);
-  exit_search_.start(*mesh_, {from, end.place, request_.width, most_cost}, radius_, filter(crowd));
-  if (exit_search_.run(UINT64_MAX) != nav::SearchStatus::Found || !exit_search_.finish(crowd.mesh_query) ||
-      exit_search_.ends_short() || exit_search_.cost() >= most_cost)
+  exit_search_.start({mesh_, &crowd.mesh_query, {from, end.place, request_.width, most_cost}, radius_, filter(crowd)});
+  if (exit_search_.run(UINT64_MAX) != nav::SearchStatus::Found || exit_search_.ends_short() ||
+      exit_search_.cost() >= most_cost)
     return false;
   exit_meetings_.clear();
   for (const nav::Leg& leg : exit_search_.legs()) {

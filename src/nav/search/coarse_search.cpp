@@ -23,7 +23,7 @@ constexpr std::uint32_t goal_node = 1;
 }  // namespace
 
 void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double radius, QueryFilter filter,
-                         const Blockers* blockers, Bodies bodies) {
+                         const Blockers* blockers, Bodies bodies, std::optional<Place> shore) {
   for (const Node& node : nodes_) {
     if (node.connection != none) landings_[node.connection] = none;
   }
@@ -33,16 +33,28 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   blockers_ = blockers;
   bodies_ = bodies;
   request_ = request;
+  request_.to = shore.value_or(request.to);
+  out_of_reach_ = shore ? std::optional(request.to) : std::nullopt;
   filter_ = filter;
   radius_ = radius;
   if (rows_.size() < 4 * mesh.triangles.size()) rows_.resize(4 * mesh.triangles.size());
   least_cost_ = filter.costs.empty() ? 1 : *std::min_element(filter.costs.begin(), filter.costs.end());
-  cannot_fail_ = blockers == nullptr && std::ranges::count(filter.costs, QueryFilter::banned) == 0;
+  is_unhindered_ = blockers == nullptr && !filter.has_bans();
+  Guide::Costs start_costs{};
+  if (filter.guide != nullptr) {
+    start_costs = filter.guide->at(mesh, request_.from);
+    goal_costs_ = filter.guide->at(mesh, request_.to);
+    guide_scale_ = filter.guide->scale_for(filter.costs);
+    work_ += 8;
+  }
   is_backwards_ =
-      cannot_fail_ && filter.guide != nullptr && filter.connections == nullptr &&
-      Guide::leads_better_backwards(filter.guide->at(mesh, request.from), filter.guide->at(mesh, request.to)) &&
+      is_unhindered_ && filter.guide != nullptr && filter.connections == nullptr &&
+      Guide::leads_better_backwards(start_costs, goal_costs_) &&
       island_of(mesh, request.from.triangle, request.width) == island_of(mesh, request.to.triangle, request.width);
-  if (is_backwards_) std::swap(request_.from, request_.to);
+  if (is_backwards_) {
+    std::swap(request_.from, request_.to);
+    std::swap(start_costs, goal_costs_);
+  }
   nodes_ = {Node::at(request_.from), Node::at(request_.to)};
   queue_.clear();
   favourite_.tag = none;
@@ -53,9 +65,10 @@ void CoarseSearch::start(const Mesh& mesh, const SearchRequest& request, double 
   weight_ = 1;
   pull_ = 0;
   if (filter.guide != nullptr) {
-    goal_costs_ = filter.guide->at(mesh, request_.to);
     const float excess = request.is_weighted ? weighted_guided_excess : guided_excess;
-    const float guided = Guide::least_between(filter.guide->at(mesh, request_.from), goal_costs_);
+    const float guided = guided_cost(start_costs);
+    nodes_[start_node].to_go = guided;
+    nodes_[goal_node].to_go = 0;
     const float straight = straight_cost(request_.from.position);
     weight_ += excess * (1 - straight_share);
     if (straight > 0) pull_ = excess * straight_share * std::clamp(guided / straight, 1.0F, most_over_straight);
@@ -95,8 +108,7 @@ CoarseSearch::Row CoarseSearch::row_on(EdgeId entered, EdgeId twin) {
   for (std::uint32_t i = 0; i < points.count; ++i) {
     Node& node = nodes_.emplace_back();
     node.position = points[i];
-    if (known != nullptr)
-      node.to_go = Guide::least_between(known[is_backwards ? points.count - 1 - i : i], goal_costs_);
+    if (known != nullptr) node.to_go = guided_cost(known[is_backwards ? points.count - 1 - i : i]);
   }
   rows_[name] = first * most_in_row + points.count - 1;
   listed_edges_.push_back(name);
@@ -121,7 +133,7 @@ void CoarseSearch::open(std::uint32_t index, std::uint32_t from, float cost) {
   Node& node = nodes_[index];
   if (node.cost == open_width) {
     if (node.to_go < 0 && filter_.guide != nullptr) {
-      node.to_go = Guide::least_between(filter_.guide->at(*mesh_, node.place()), goal_costs_);
+      node.to_go = guided_cost(filter_.guide->at(*mesh_, node.place()));
       work_ += 4;
     }
     const float straight = straight_cost(node.position);
@@ -143,10 +155,11 @@ bool CoarseSearch::is_closed(const Node& from, Vec to) const {
 
 void CoarseSearch::track_nearest(std::uint32_t from, Vec point) {
   const Node& node = nodes_[from];
-  if (length_squared(request_.to.position - point) >= nearest_gap_ * nearest_gap_) return;
-  double gap = distance(point, request_.to.position);
+  const Place goal = out_of_reach_.value_or(request_.to);
+  if (length_squared(goal.position - point) >= nearest_gap_ * nearest_gap_) return;
+  double gap = distance(point, goal.position);
   if (mesh_->is_surface)
-    gap += std::abs(height_at(*mesh_, {point, triangle_of(node.entered)}) - height_at(*mesh_, request_.to));
+    gap += std::abs(height_at(*mesh_, {point, triangle_of(node.entered)}) - height_at(*mesh_, goal));
   // Ending on banned ground is the last resort.
   if (filter_.cost_of(mesh_->triangles[triangle_of(node.entered)]) == QueryFilter::banned)
     gap += 4 * limits::coordinate;
@@ -157,7 +170,7 @@ void CoarseSearch::track_nearest(std::uint32_t from, Vec point) {
 }
 
 bool CoarseSearch::is_of_no_interest(TriangleId dead_end) const {
-  return cannot_fail_ && dead_end != request_.to.triangle &&
+  return is_unhindered_ && dead_end != request_.to.triangle &&
          (filter_.connections == nullptr || filter_.connections->leaving(dead_end).empty());
 }
 
@@ -202,9 +215,9 @@ void CoarseSearch::expand(std::uint32_t index) {
     if ((triangle.dead_ends >> side & 1U) != 0 && is_of_no_interest(triangle_of(mesh_->twin(edge)))) continue;
     // It goes back over the same edge only to follow the border of cheaper ground for a while.
     if (edge == at.entered && !(price < filter_.cost_of(mesh_->triangles[triangle_of(mesh_->twin(edge))]))) continue;
-    if (!cannot_fail_ && !filter_.may_step(triangle, mesh_->triangles[triangle_of(mesh_->twin(edge))])) {
+    if (!is_unhindered_ && !filter_.may_step(triangle, mesh_->triangles[triangle_of(mesh_->twin(edge))])) {
       const Segment ban_edge = mesh_->segment(edge);
-      const Vec nearest = nearest_on(ban_edge, request_.to.position);
+      const Vec nearest = nearest_on(ban_edge, out_of_reach_.value_or(request_.to).position);
       track_nearest(index, nearest + no_longer_than(at.position - nearest, std::max(radius_, ban_margin)));
       continue;
     }
@@ -236,7 +249,7 @@ SearchStatus CoarseSearch::run(std::uint64_t allowance) {
     favourite_.tag = none;
     ++work_;
     if (std::exchange(nodes_[index].is_done, true)) continue;
-    if (index == goal_node) return SearchStatus::Found;
+    if (index == goal_node) return has_reached_goal() ? SearchStatus::Found : SearchStatus::Failed;
     if (mesh_->layout->shape == Layout::Shape::OpenPlane) {
       expand_on_open_plane(index);
     } else {
@@ -246,9 +259,11 @@ SearchStatus CoarseSearch::run(std::uint64_t allowance) {
   return SearchStatus::Running;
 }
 
+bool CoarseSearch::has_reached_goal() const { return nodes_[goal_node].is_done && !out_of_reach_; }
+
 void CoarseSearch::trace_back(base::Vector<CoarsePoint>& points) const {
   points.clear();
-  const bool found = nodes_[goal_node].is_done;
+  const bool found = has_reached_goal();
   const Node& nearest = nodes_[nearest_node_];
   if (!found) {
     const double rest =

@@ -26,9 +26,11 @@ class CoarseSearch {
 
   /// The arguments must not change until the search ends.
   void start(const Mesh& mesh, const SearchRequest& request, double radius, QueryFilter filter,
-             const Blockers* blockers, Bodies bodies = Bodies::Ignored);
+             const Blockers* blockers, Bodies bodies = Bodies::Ignored, std::optional<Place> shore = std::nullopt);
+  /// With a `shore`, it heads there instead of for the goal, and has `Failed` once it gets there.
   SearchStatus run(std::uint64_t allowance);
-  /// The path from the start to the goal, or after `Failed`, to the nearest point reached.
+  [[nodiscard]] bool has_reached_goal() const;
+  /// The path from the start to the goal, or after `Failed`, to the point reached that is nearest to it.
   void trace_back(base::Vector<CoarsePoint>& points) const;
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
@@ -57,6 +59,9 @@ class CoarseSearch {
   Row row_on(EdgeId entered, EdgeId twin);
   std::uint32_t landing_of(std::uint32_t connection);
   [[nodiscard]] float straight_cost(Vec from) const;
+  [[nodiscard]] float guided_cost(const Guide::Costs& from) const {
+    return guide_scale_ * Guide::least_between(from, goal_costs_);
+  }
   void open(std::uint32_t index, std::uint32_t from, float cost);
   void track_nearest(std::uint32_t from, Vec point);
   void cross_edge(std::uint32_t index, const Node& at, EdgeId edge, double price);
@@ -71,13 +76,15 @@ class CoarseSearch {
   SearchRequest request_;
   QueryFilter filter_;
   double radius_ = 0;
-  bool cannot_fail_ = false;   // if the goal is on an island that can be reached; so the nearest point does not matter
-  bool is_backwards_ = false;  // the ends of `request_` are swapped
-  double spacing_ = 0;         // of the points on an edge
-  double least_cost_ = 1;      // of a metre
-  double by_short_cut_ = 0;    // a lower bound on any path by a connection that is cheaper than walking
-  float weight_ = 1;           // of the heuristic
-  float pull_ = 0;             // the weight of `straight_cost`, on top of that
+  std::optional<Place> out_of_reach_;  // the goal, if `request_` has a shore in its place
+  bool is_unhindered_ = false;         // by blockers or bans, so it gets to any goal on an island that it can reach
+  bool is_backwards_ = false;          // the ends of `request_` are swapped
+  double spacing_ = 0;                 // of the points on an edge
+  double least_cost_ = 1;              // of a metre
+  double by_short_cut_ = 0;            // a lower bound on any path by a connection that is cheaper than walking
+  float weight_ = 1;                   // of the heuristic
+  float pull_ = 0;                     // the weight of `straight_cost`, on top of that
+  float guide_scale_ = 1;
   Guide::Costs goal_costs_{};
   std::uint64_t work_ = 0;
   // The nearest to the goal so far: a node, and a point that can be walked to straight from it.

@@ -13,11 +13,11 @@ constexpr std::size_t boxes_per_work = 16;
 
 }  // namespace
 
-void Connectivity::start(const Mesh& mesh, const SearchRequest& request, const Blockers& blockers,
-                         const Connections* connections) {
+void Connectivity::start(const Mesh& mesh, const SearchRequest& request, const Blockers* blockers, QueryFilter filter) {
   mesh_ = &mesh;
-  blockers_ = &blockers;
-  connections_ = connections;
+  blockers_ = blockers;
+  filter_ = filter;
+  starts_on_ban_ = filter.cost_of(mesh.triangles[request.from.triangle]) == QueryFilter::banned;
   width_ = request.width;
   have_met_ = false;
   for (const Cell& cell : cells_) cell_ids_[cell.triangle] = none;
@@ -34,6 +34,7 @@ void Connectivity::start(const Mesh& mesh, const SearchRequest& request, const B
 }
 
 std::span<const std::uint32_t> Connectivity::lines_in(ChunkId chunk) {
+  if (blockers_ == nullptr) return {};
   if (std::exchange(latest_chunk_, chunk) != chunk) {
     const auto [known, is_new] = chunk_lines_.try_emplace(chunk, line_ids_.size(), 0);
     if (is_new) {
@@ -135,6 +136,12 @@ Vec Connectivity::point_at(TriangleId triangle, double at) const {
   return edge.from + (edge.to - edge.from) * (at - side);
 }
 
+bool Connectivity::may_spread(std::size_t flood, TriangleId from, TriangleId to) const {
+  const Triangle& here = mesh_->triangles[from];
+  const Triangle& there = mesh_->triangles[to];
+  return flood == 1 && starts_on_ban_ ? filter_.may_step(there, here) : filter_.may_step(here, there);
+}
+
 void Connectivity::reach(std::size_t flood, std::uint32_t cell, std::uint32_t piece) {
   const std::uint32_t face = pieces_[piece].face;
   const auto own = static_cast<Floods>(1U << flood);
@@ -168,7 +175,8 @@ void Connectivity::spread(std::size_t flood, Face from) {
     const Piece piece = pieces_[index];
     const auto side = static_cast<std::uint32_t>(piece.from);
     const Edge& edge = mesh_->edge(edge_of(cell.triangle, side));
-    if (piece.face != from.face || edge.width < width_) continue;
+    if (piece.face != from.face || edge.width < width_ || !may_spread(flood, cell.triangle, triangle_of(edge.twin)))
+      continue;
     const std::uint32_t beyond = cell_of(triangle_of(edge.twin));
     // The twin runs the other way. Its cuts differ by rounding, which must not count as an overlap.
     const double mirror = side + side_index(edge.twin) + 1;
@@ -179,12 +187,13 @@ void Connectivity::spread(std::size_t flood, Face from) {
     }
   }
   ++work_;
-  if (connections_ == nullptr) return;
+  const Connections* links = filter_.connections;
+  if (links == nullptr) return;
   // The flood from the goal takes links backwards.
-  for (const Connections::End& end :
-       flood == 0 ? connections_->leaving(cell.triangle) : connections_->arriving(cell.triangle)) {
-    const OffMeshConnection& link = (*connections_)[end.second];
-    reach(flood, flood == 0 ? link.to : link.from);
+  for (const Connections::End& end : flood == 0 ? links->leaving(cell.triangle) : links->arriving(cell.triangle)) {
+    const OffMeshConnection& link = (*links)[end.second];
+    const Place beyond = flood == 0 ? link.to : link.from;
+    if (may_spread(flood, cell.triangle, beyond.triangle)) reach(flood, beyond);
   }
 }
 

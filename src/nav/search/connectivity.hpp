@@ -1,4 +1,4 @@
-// Finds out whether shut doors, bodies or teleports cut a goal off, far sooner than a search would by failing.
+// Finds out whether shut doors, bodies, teleports or bans cut a goal off, far sooner than a search would by failing.
 //
 // It floods the triangles from both ends in turn, until the floods meet or one has nowhere left to go. So a goal in a
 // locked room costs only that room. The blockers' lines cut some triangles into faces, which are flooded one by one:
@@ -18,10 +18,17 @@ namespace npc::nav {
 /// A sliced flood: `start`, then `run` until it is no longer `Running`.
 class Connectivity {
  public:
-  /// The arguments must not change until it ends. `connections` may be null.
-  void start(const Mesh& mesh, const SearchRequest& request, const Blockers& blockers, const Connections* connections);
+  /// The arguments must not change until it ends. `blockers` may be null.
+  void start(const Mesh& mesh, const SearchRequest& request, const Blockers* blockers, QueryFilter filter = {});
   /// `Failed` means that there is no way.
   SearchStatus run(std::uint64_t allowance);
+  /// After `Failed`: whether it is the goal that is shut in, and not the start.
+  [[nodiscard]] bool is_goal_shut_in() const { return heads_[0] < queues_[0].size(); }
+  /// Visits the triangles that the flood from the goal has reached.
+  template <class Visit>
+  void for_each_round_goal(Visit visit) const {
+    for (const Face& face : queues_[1]) visit(cells_[face.cell].triangle);
+  }
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
  private:
@@ -53,13 +60,15 @@ class Connectivity {
   [[nodiscard]] bool are_separated(double one, double other) const;
   std::uint32_t cell_of(TriangleId triangle);
   [[nodiscard]] Vec point_at(TriangleId triangle, double at) const;
+  [[nodiscard]] bool may_spread(std::size_t flood, TriangleId from, TriangleId to) const;
   void reach(std::size_t flood, std::uint32_t cell, std::uint32_t piece);
   void reach(std::size_t flood, Place place);
   void spread(std::size_t flood, Face from);
 
   const Mesh* mesh_ = nullptr;
   const Blockers* blockers_ = nullptr;
-  const Connections* connections_ = nullptr;
+  QueryFilter filter_;
+  bool starts_on_ban_ = false;
   float width_ = 0;
   bool have_met_ = false;
   std::uint64_t work_ = 0;

@@ -90,7 +90,7 @@ void Corridor::drop_needless_points(const QueryFilter& filter, base::Vector<Poin
   double saved = 0;
   for (std::size_t i = 1; i < points.size(); ++i) {
     points[i].cost -= saved;
-    if (i + 1 < points.size() && !points[i].wall) {
+    if (i + 1 < points.size() && points[i].corner == nullptr) {
       Place at = points[kept].place;
       const Place& next = points[i + 1].place;
       const double straight = cost_of_line(*mesh_, filter, width_for(radius_), at, next.position, work_);
@@ -151,7 +151,7 @@ void Corridor::straighten(const Mesh& mesh, const QueryFilter& filter, double ra
     points.push_back({{portal.crossing, path[turns_[i]].place.triangle},
                       points.back().cost + before.price * distance(before.crossing, portal.crossing)});
     if (corner != none && mesh.corners[corner].is_reflex) {
-      points.back().wall = Turn{{mesh.corners[corner].position, triangle_of(edge)}, portal.turn};
+      points.back().turn = Turn{{mesh.corners[corner].position, triangle_of(edge)}, portal.turn};
       points.back().corner = &mesh.corners[corner];
     }
     if (edge != none) points.back().place = place_near(edge, portal, before.price);

@@ -14,8 +14,8 @@ class Corridor {
   struct Point {
     Place place;
     double cost = 0;                 ///< From the first.
-    std::optional<Turn> wall{};      ///< The corner that it stands for, if the path only turns here to go round one.
-    const Corner* corner = nullptr;  ///< Of `wall`.
+    const Corner* corner = nullptr;  ///< The one that it stands for, if the path only turns here to go round one.
+    Turn turn{};                     ///< Round that corner.
   };
 
   /// `path` has no connection in it. The result keeps about a radius from every vertex, and includes both ends.

@@ -30,6 +30,18 @@ bool Guide::suits(const Mesh& mesh) {
          mesh.original().triangles.size() <= most_guided_triangles;
 }
 
+float Guide::scale_between(std::span<const float> own, std::span<const float> other) {
+  const auto cost_in = [](std::span<const float> costs, std::size_t kind) {
+    return kind < costs.size() ? costs[kind] : 1;
+  };
+  float scale = 1;
+  for (std::size_t kind = 0; kind < std::max(own.size(), other.size()); ++kind) {
+    if (cost_in(other, kind) >= cost_in(own, kind)) continue;
+    scale = cost_in(own, kind) == QueryFilter::banned ? 0 : std::min(scale, cost_in(other, kind) / cost_in(own, kind));
+  }
+  return scale;
+}
+
 /// Visits the number and the position of each point and link of a triangle, but for those on one edge.
 template <class Visit>
 void Guide::for_each_node_of(TriangleId triangle, EdgeId except, Visit visit) const {

@@ -26,7 +26,11 @@ class Guide {
   void build(std::uint64_t until);
   [[nodiscard]] bool is_finished() const { return stage_ == Stage::Finished; }
   [[nodiscard]] std::uint64_t work() const { return work_; }
+  [[nodiscard]] std::span<const float> costs() const { return costs_; }
   [[nodiscard]] bool is_for(std::span<const float> costs) const { return std::ranges::equal(costs, costs_); }
+  /// What its figures have to be multiplied by to stay a lower bound for other costs: from 0 to 1.
+  [[nodiscard]] float scale_for(std::span<const float> costs) const { return scale_between(costs_, costs); }
+  static float scale_between(std::span<const float> own, std::span<const float> other);
 
   // `mesh` is the map, perhaps with obstacles.
 

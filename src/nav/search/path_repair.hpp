@@ -8,21 +8,33 @@
 
 namespace npc::nav {
 
+/// Sliced: `start`, then `run` until it is no longer `Running`.
 class PathRepair {
  public:
-  /// Changes `turns` into a taut path on `mesh`, between the request's ends. False if that would take more than these
-  /// metres of detours, which leaves them unusable.
-  bool repair(const Mesh& mesh, const SearchRequest& request, double most_detour, base::Vector<Turn>& turns);
+  /// `turns` are between the request's ends, on the map without obstacles.
+  void start(const Mesh& mesh, const SearchRequest& request, double most_detour, std::span<const Turn> turns);
+  /// `Failed` means that it would take more metres of detours than it may.
+  SearchStatus run(std::uint64_t allowance);
+  /// After `Found`: a taut path on the mesh.
+  [[nodiscard]] std::span<const Turn> repaired() const { return repaired_; }
   [[nodiscard]] std::uint64_t work() const { return work_ + search_.work(); }
 
  private:
   [[nodiscard]] const Corner* intact_corner(Place place) const;
   [[nodiscard]] bool is_taut(Vec before, const Turn& turn, Vec after) const;
-  [[nodiscard]] std::optional<Turn> turn_on_mesh(std::span<const Turn> turns, std::size_t index) const;
-  std::optional<std::size_t> go_round(std::span<const Turn> turns, std::size_t next, double& spare);
+  [[nodiscard]] std::optional<Turn> turn_on_mesh(std::size_t index) const;
+  bool walk_to_next();
+  void skip_turn();
+  void start_detour();
+  void end_detour(const Turn& end);
 
   const Mesh* mesh_ = nullptr;
   SearchRequest request_;
+  base::Vector<Turn> turns_;
+  std::size_t next_ = 0;            // the first of those that is not repaired yet
+  double spare_ = 0;                // metres
+  double replaced_ = 0;             // metres of the old path, by the detour under way
+  std::optional<Turn> detour_end_;  // while that is searched for
   ExactSearch search_;
   base::Vector<Turn> repaired_;
   base::Vector<Turn> detour_;

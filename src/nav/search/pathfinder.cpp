@@ -56,16 +56,17 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   const Destination end = mesh_query_.destination(*mesh, *place, goal, radius);
   const TerrainTable table = terrain_table(mesh, terrain);
   const auto search_to = [&](Place there) {
-    const SearchRequest request{*place, there, width_for(radius)};
-    path_search_.start(*mesh, request, radius, {table.costs});
+    PathProblem problem{mesh, &mesh_query_, {*place, there, width_for(radius)}, radius, {table.costs}};
+    path_search_.start(problem);
     // Short searches never use a guide, so that they need not wait for one, and give the same path with it or without.
     SearchStatus status =
         path_search_.run(table.costs.empty() || !Guide::suits(*mesh) ? UINT64_MAX : most_unguided_work);
     if (status == SearchStatus::Running) {
-      path_search_.start(*mesh, request, radius, {table.costs, nullptr, &guide_for(*mesh, table.costs)});
+      problem.filter.guide = &guide_for(*mesh, table.costs);
+      path_search_.start(problem);
       status = path_search_.run(UINT64_MAX);
     }
-    return status == SearchStatus::Found && path_search_.finish(mesh_query_);
+    return status == SearchStatus::Found;
   };
   // A goal inside a wall may be equally near to several sides. The path goes to the one that is the shortest walk.
   sides_.assign(1, end.place);

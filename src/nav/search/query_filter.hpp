@@ -58,9 +58,10 @@ struct QueryFilter {
   /// What a metre of each kind of terrain costs. If empty, 1 everywhere.
   std::span<const float> costs;
   const Connections* connections = nullptr;  ///< Null if there are none.
-  const Guide* guide = nullptr;              ///< If given, it is finished, and is for these costs.
+  const Guide* guide = nullptr;              ///< If given, it is finished. It may be for other costs.
 
   [[nodiscard]] bool is_plain() const { return costs.empty() && connections == nullptr; }
+  [[nodiscard]] bool has_bans() const { return std::ranges::find(costs, banned) != costs.end(); }
   [[nodiscard]] float cost_of(const Triangle& floor) const { return costs.empty() ? 1 : costs[floor.terrain]; }
   /// Like `cost_of`, but finite on banned ground: a body that stands there can leave, and does so by the shortest way.
   [[nodiscard]] double price_of(const Triangle& floor) const { return std::min(cost_of(floor), 1'000.0F); }
