@@ -12,9 +12,19 @@ target_link_libraries(npc-example-shell PUBLIC npc::npc SDL2::SDL2)
 # The examples keep their own main, and SDL need not bring in the compiler's vector headers.
 target_compile_definitions(npc-example-shell PUBLIC SDL_MAIN_HANDLED SDL_DISABLE_IMMINTRIN_H)
 
-foreach(game town village courtyard guard)
+set(games town courtyard guard)
+get_target_property(has_toml npc_io NPC_HAS_TOML)
+if(has_toml)
+  list(APPEND games village)
+endif()
+
+foreach(game IN LISTS games)
   npc_add_program(npc-${game} ${game}.cpp)
   target_link_libraries(npc-${game} PRIVATE npc-example-shell)
+  if(game STREQUAL village)
+    target_link_libraries(npc-village PRIVATE npc::io fmt::fmt)
+    target_compile_definitions(npc-village PRIVATE NPC_VILLAGE_SCENE="${PROJECT_SOURCE_DIR}/examples/scenes/village.toml")
+  endif()
   if(npc_testing)
     add_test(NAME examples/${game}
              COMMAND "${CMAKE_COMMAND}" "-DGAME=$<TARGET_FILE:npc-${game}>" "-DSCRIPT=${CMAKE_CURRENT_SOURCE_DIR}/${game}.script"

@@ -1,34 +1,48 @@
-// Village: doors, a script tile, a shop, and a key that moves your control to another villager.
+// Village: a day in scenes/village.toml, which holds all that the villagers do. The game adds a player and a cut-scene.
 #include "shell/shell.hpp"
 
-#include <array>
-#include <utility>
+#include <npc/io/scene.hpp>
 
-constexpr std::string_view plan = R"(
-  TTT..T..TT...T...TT..T...TTTTT
-  T.########...########.......TT
-  ..#______#.T.#xx___x#.#######.
-  ..#x_____#...#______#.#x___x#.
-  .*#______#.*.#cccccc#.#_____#.
-  ..#______#...#______#.#_____#.
-  T.###_####...#______#.###_###.
-  .....,.*.....###_####....,..*.
-  ..*..,..........,...*....,....
-  ,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,
-  ,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,
-  ...*......,,,......T..........
-  .fffffff..,,,...*.....~~~~~..T
-  .f*****f..,,,........~~~~~~~..
-  .f*****...,,,..T...*..~~~~~~.T
-  Tfffffff..,,,..........~~~..TT
-  TT...T..T.,,,.TT..T.T......TTT)";
+#include <fmt/format.h>
 
-constexpr std::array names{"Robin", "the elder", "the gardener"};
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <sstream>
 
 namespace {
 
-void act(shell::Shell& shell, npc::World& world, npc::AgentId player, npc::AgentId keeper) {
-  const npc::Target thing = world.thing_in_front(player, 1.5F).value();
+/// The picture is painted from the same art as the scene's map.
+std::string plan_in(const char* scene_file) {
+  std::ostringstream text;
+  text << std::ifstream(scene_file).rdbuf();
+  const std::string_view quotes = "'''";
+  const std::string rest = text.str().substr(text.str().find(quotes) + quotes.size());
+  return rest.substr(0, rest.find(quotes));
+}
+
+shell::Sky sky_of(const npc::World& world) {
+  const npc::Clock clock = world.clock();
+  const bool rains = world.fact("raining")->truth();
+  const double night = std::clamp((std::abs(clock.hour - 13) - 6) / 2, 0.0, 1.0);
+  const auto minute = static_cast<int>(clock.hour * 60);
+  return {std::max(night, rains ? 0.4 : 0), rains,
+          fmt::format("{} {:02}:{:02}", npc::to_string(clock.weekday()), minute / 60, minute % 60)};
+}
+
+/// Such as "farmer 2: lunch, eat".
+std::string business_of(const npc::io::Scene& scene, npc::AgentId villager) {
+  std::string text = scene.name_of(villager);
+  const char* separator = ": ";
+  for (const npc::Reason& reason : scene.world().why(villager).value()) {
+    if (!reason.name.empty()) text += std::exchange(separator, ", ") + reason.name;
+  }
+  return text;
+}
+
+void act(shell::Shell& shell, npc::io::Scene& scene, npc::AgentId player) {
+  npc::World& world = scene.world();
+  const npc::Target thing = world.thing_in_front(player, 2).value();
   if (const auto* item = thing.get_if<npc::ItemId>()) world.take(player, *item);
   if (const auto* door = thing.get_if<npc::DoorId>()) {
     const npc::DoorState state = world.door(*door)->state;
@@ -36,83 +50,72 @@ void act(shell::Shell& shell, npc::World& world, npc::AgentId player, npc::Agent
       return shell.tell("It is locked.");
     world.operate_door(player, *door, state == npc::DoorState::Open ? npc::DoorState::Closed : npc::DoorState::Open);
   }
-  if (const auto* other = thing.get_if<npc::AgentId>(); other == nullptr || *other != keeper) return;
-  const bool sold =
-      world.count_held(player, "coin").value() >= 3 && world.trade(player, keeper, {{"coin", 3}}, {{"key"}});
-  shell.say(keeper, sold ? "It fits the store next door." : "No coins, no key.");
+  const auto* other = thing.get_if<npc::AgentId>();
+  if (other == nullptr) return;
+  if (*other != scene.agent("Shopkeeper").value()) return shell.tell(business_of(scene, *other));
+  const bool sold = world.count_held(player, "coin").value() >= 3 && world.count_held(*other, "key").value() > 0 &&
+                    world.trade(player, *other, {{"coin", 3}}, {{"key"}});
+  shell.say(*other, sold ? "It fits the store by the pond." : "No coins, no key.");
   shell.tell(sold ? "You buy the key for 3 coins." : "The key costs 3 coins.");
+}
+
+/// The player waits at the meeting until the watchman has handed over his gift.
+void welcome(npc::World& world, npc::AgentId player, npc::AgentId watchman) {
+  const npc::Routine greeting{
+      .steps = {npc::Say{"Wait there!"}, npc::GoTo{player, 1.2F, true},
+                npc::Say{"Take these, and buy yourself the key.", 2}, npc::Give{player, "coin", 3}, npc::Meet{"gift"}},
+      .muted = true};
+  world.interrupt(watchman, greeting, "welcome");
+  world.interrupt(player, npc::Meet{"gift"}, "welcome");
 }
 
 }  // namespace
 
 int main(int count, char** arguments) {
+  npc::io::Scene scene = npc::io::Scene::load(NPC_VILLAGE_SCENE).value();
+  npc::World& world = scene.world();
+  const std::string plan = plan_in(NPC_VILLAGE_SCENE);
   shell::Shell shell(count, arguments,
                      {"Village", plan,
-                      "Arrows: walk     Space: buy, take, open or shut     Tab: be somebody else     F1: debug draw"});
-  npc::World world = npc::World::create({.map = shell::map_of(plan), .seed = 2}).value();
+                      "Arrows: walk     Space: ask, buy, take or open     Tab: let an hour pass     "
+                      "Enter: skip the cut-scene     F1: debug draw"});
 
-  const auto villager = [&](npc::Point position, std::uint64_t look) {
-    return world
-        .spawn({.position = position,
-                .facing = {0, 1},
-                .walk_speed = 2.5F,
-                .acceleration = npc::instant,
-                .user_data = look})
-        .value();
-  };
-  const std::array villagers{villager({11.5, 15.5}, shell::look::hero), villager({6.5, 3.5}, 3),
-                             villager({4.5, 14}, 5)};
-  const npc::AgentId elder = villagers[1];
-  std::size_t playing = 0;
-  world.order(villagers[0], npc::PlayerControlled{});
-  world.set_tags(villagers[0], {"newcomer"});
-  world.order(villagers[2], npc::Wander{.area = npc::box({2, 13}, {7, 15})});
-  const npc::AgentId keeper =
-      world
-          .spawn({.position = {16.5, 3.5}, .facing = {0, 1}, .user_data = 2, .immovable = true, .inventory = {{"key"}}})
-          .value();
+  const npc::AgentId player = world
+                                  .spawn({.position = {22.5, 24.5},
+                                          .facing = {0, -1},
+                                          .walk_speed = 2.5F,
+                                          .acceleration = npc::instant,
+                                          .user_data = shell::look::hero,
+                                          .tags = {"newcomer"}})
+                                  .value();
+  world.order(player, npc::PlayerControlled{});
 
-  // Whoever walks into a door opens it, if they may.
-  for (const npc::Point doorway : {npc::Point{5.5, 6.5}, npc::Point{16.5, 7.5}})
-    world.add_door({.position = doorway, .closes_after = 2});
-  const npc::DoorId store =
-      world.add_door({.position = {25.5, 6.5}, .state = npc::DoorState::Locked, .key = "key"}).value();
-  world.add_item({.kind = "gem", .position = {25.5, 3.5}});
-
-  // The script tile holds the newcomer while the elder comes out with a gift.
-  world.add_zone({.area = npc::box({10, 11}, {13, 12}), .tag = "newcomer", .once = true});
+  const npc::ZoneId script_tile =
+      world.add_zone({.area = npc::box({21, 21}, {24, 22}), .tag = "newcomer", .once = true}).value();
   world.on<npc::ZoneEntered>([&](const npc::ZoneEntered& entered) {
-    shell.tell("Somebody calls from the house.");
-    world.interrupt(entered.agent, npc::Idle{});
-    world.add_to_inventory(elder, {"coin", 3});
-    world.order(elder, npc::Routine{{npc::Say{"Wait there!"}, npc::GoTo{entered.agent, 1.2F, true},
-                                     npc::Say{"Take these, and buy yourself the key.", 1}, npc::Talk{entered.agent, 2},
-                                     npc::Give{entered.agent, "coin", 3}, npc::GoTo{{6.5, 3.5}}}});
+    if (entered.zone != script_tile) return;
+    shell.tell("Somebody calls from the square.");
+    welcome(world, player, scene.agent("Watchman").value());
   });
   world.on<npc::ItemGiven>([&](const npc::ItemGiven& gift) {
-    shell.tell("The elder gives you 3 coins.");
-    world.resume(gift.receiver);
+    if (gift.receiver == player) shell.tell("The watchman gives you 3 coins.");
   });
-  world.on<npc::ItemTaken>([&](const npc::ItemTaken& taken) { shell.tell("You have found the " + taken.kind + '!'); });
-  world.on<npc::DoorOpened>([&](const npc::DoorOpened& opened) {
-    if (opened.agent == villagers[playing])
-      shell.tell(std::string("You, ") + names[playing] +
-                 (opened.door == store ? ", unlock the store." : ", open a door."));
+  world.on<npc::ItemTaken>([&](const npc::ItemTaken& taken) {
+    if (taken.agent == player) shell.tell("You have found the " + taken.kind + '!');
+  });
+  world.on<npc::FactSet>([&](const npc::FactSet& set) {
+    if (set.name == "raining" && set.value.truth()) shell.tell("It starts to rain.");
   });
 
   shell.tell("Follow the path into the village.");
   while (shell.next_frame()) {
-    const bool is_free = world.agent(villagers[playing])->behaviour == npc::Behaviour::PlayerControlled;
-    if (is_free && shell.pressed(SDLK_TAB)) {
-      const std::size_t before = std::exchange(playing, (playing + 1) % villagers.size());
-      world.transfer_control(villagers[before], villagers[playing]);
-      shell.tell(std::string("You are now ") + names[playing] + '.');
-    }
-    const npc::AgentId player = villagers[playing];
+    const bool is_free = world.agent(player)->behaviour == npc::Behaviour::PlayerControlled;
     if (is_free) world.steer(player, shell.direction(), shell.shift_held());
-    if (is_free && shell.pressed(SDLK_SPACE)) act(shell, world, player, keeper);
+    if (is_free && shell.pressed(SDLK_SPACE)) act(shell, scene, player);
+    if (is_free && shell.pressed(SDLK_TAB)) world.run_for(world.clock().day_seconds / 24);
+    if (shell.pressed(SDLK_RETURN)) world.finish_interruption("welcome");
     world.update(shell.frame_seconds());
-    shell.draw(world, player);
+    shell.draw(world, player, sky_of(world));
   }
   return shell.finish();
 }

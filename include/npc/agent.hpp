@@ -42,6 +42,9 @@ struct AgentDef {
   std::string name{};      ///< For orders to aim at, and `World::find`. Several may share one.
   float reach = 1.5F;      ///< Metres that its hands reach over a low wall, from its edge to a thing or another's edge.
   bool suspended = false;  ///< It keeps its orders, but does not move, decide or sense, and others pass through it.
+  std::vector<Fact> facts{};  ///< Its own, which hide the world's of the same name.
+  std::string faction{};
+  bool muted = false;  ///< None of its reactions fires.
 };
 
 /// Which animation to play. It does not flicker: a change holds for a quarter of a second. Open.
@@ -61,7 +64,7 @@ enum class WalkState : std::uint8_t {
 struct Agent {
   AgentId id{};
   Vec3 position{0, 0, 0};          ///< The feet, after the latest step.
-  Vec3 draw_position{0, 0, 0};     ///< Between the last two steps, so that motion is smooth at any frame rate.
+  Vec3 draw_position{0, 0, 0};     ///< Between the last two steps, for smooth motion; or on the furniture that it uses.
   Vec3 velocity{0, 0, 0};          ///< Metres per second.
   Vec3 desired_velocity{0, 0, 0};  ///< Metres per second: apply it for a frame to a body `moved_by_host`.
   Vec3 facing{1, 0, 0};            ///< A unit vector along the ground.

@@ -10,6 +10,7 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 namespace npc {
@@ -35,6 +36,10 @@ class NPC_API RuleContext {
   [[nodiscard]] Agent agent() const;
   [[nodiscard]] const Custom& order() const;
   [[nodiscard]] RuleMemory& memory();
+  /// Named memory: the agent's own fact of that name, or else the world's, or nothing.
+  [[nodiscard]] Value fact(std::string_view name) const;
+  /// Sets the agent's own. To set the world's, `act` a `Set`.
+  Result<void> set_fact(std::string_view name, const Value& value);
   /// The agent's own events since the rule was last called, however long it slept.
   [[nodiscard]] std::vector<Event> events() const;
   /// From 0 up to 1, from the agent's own seeded stream.

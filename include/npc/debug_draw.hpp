@@ -35,7 +35,7 @@ struct DebugDraw {
 struct DebugDrawDef {
   bool walls = true;                   ///< The edges that stop feet and sight.
   bool low_walls = true;               ///< The edges that stop feet only.
-  bool objects = true;                 ///< Doors, zones and items, with their names.
+  bool objects = true;                 ///< Doors, zones, items and spots, with their names.
   bool bodies = true;                  ///< Each with a line for its facing.
   bool routes = true;                  ///< From each agent to the end of its trip.
   bool sight = true;                   ///< The sight cones of those who watch for something.

@@ -69,12 +69,14 @@ enum class Failure : std::uint8_t {
   NoRoom,
   NoKey,
   CannotOpenDoors,
-  Busy,         ///< The other agent is in a talk already, or has too many orders set aside.
-  EndlessLoop,  ///< A looped routine went all the way round in no time.
+  Busy,         ///< The other agent is in a talk or has too many orders set aside, or no spot is free.
+  EndlessLoop,  ///< A looped routine or a choice went all the way round in no time.
   RuleFailed,   ///< A custom rule said so.
   UnknownName,  ///< When the order started, nothing that suits it had the name that it aims at.
   GameFailed,   ///< The game said so, in `World::finish`.
   TagsChanged,  ///< It was a reaction's, and the subject has lost the tag that set the reaction off.
+  NoOption,     ///< Each option of a choice has failed, or is ruled out.
+  Deadlock,     ///< Those whom it waits for at a `Meet` wait for it at another.
 };
 
 /// An order could not be carried out, and has ended.
@@ -347,10 +349,69 @@ struct ActStarted {
   bool operator==(const ActStarted&) const = default;
 };
 
+/// Once for each `ActStarted`, unless the agent is removed.
+struct ActEnded {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  std::string name{};
+  bool completed = false;  ///< Otherwise it failed, or was cut short, and the game should stop playing it.
+
+  bool operator==(const ActEnded&) const = default;
+};
+
+/// A `Set` order has been carried out.
+struct FactSet {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  std::string name{};
+  Value value{};
+  bool is_own = false;  ///< Otherwise the fact is the world's.
+
+  bool operator==(const FactSet&) const = default;
+};
+
+/// A choice has started an option, or a schedule an entry.
+struct Chose {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  Behaviour behaviour = Behaviour::Choose;
+  int index = 0;
+  std::string name{};  ///< Of the option or entry.
+
+  bool operator==(const Chose&) const = default;
+};
+
+/// The agent has got to the spot that it claimed.
+struct SpotOccupied {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  SpotId spot{};
+  std::string activity{};
+  std::uint64_t spot_user_data = 0;
+
+  bool operator==(const SpotOccupied&) const = default;
+};
+
+/// Once for each `SpotOccupied`, unless the agent is removed.
+struct SpotLeft {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  SpotId spot{};
+  std::string activity{};
+  std::uint64_t spot_user_data = 0;
+
+  bool operator==(const SpotLeft&) const = default;
+};
+
 /// Open: later releases add events. Read one with `std::get_if`, not with an exhaustive visit.
-using Event =
-    std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened, DoorClosed,
-                 ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded, TalkStarted, TalkEnded,
-                 Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted, LinkEnded, ActStarted>;
+using Event = std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened,
+                           DoorClosed, ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded,
+                           TalkStarted, TalkEnded, Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted,
+                           LinkEnded, ActStarted, ActEnded, FactSet, Chose, SpotOccupied, SpotLeft>;
 
 }  // namespace npc

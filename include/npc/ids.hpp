@@ -28,6 +28,7 @@ struct ItemTag { static constexpr const char* name = "ItemId"; };
 struct ZoneTag { static constexpr const char* name = "ZoneId"; };
 struct ObstacleTag { static constexpr const char* name = "ObstacleId"; };
 struct LinkTag { static constexpr const char* name = "LinkId"; };
+struct SpotTag { static constexpr const char* name = "SpotId"; };
 struct SubscriptionTag { static constexpr const char* name = "SubscriptionId"; };
 // clang-format on
 }  // namespace detail
@@ -38,6 +39,7 @@ using ItemId = Id<detail::ItemTag>;
 using ZoneId = Id<detail::ZoneTag>;
 using ObstacleId = Id<detail::ObstacleTag>;
 using LinkId = Id<detail::LinkTag>;
+using SpotId = Id<detail::SpotTag>;
 using SubscriptionId = Id<detail::SubscriptionTag>;
 
 }  // namespace npc

@@ -23,11 +23,18 @@ inline constexpr std::size_t agents = 4'000'000;      ///< In one world.
 inline constexpr std::size_t waypoints = 100'000;     ///< Of a patrol, or corners of a wander area.
 inline constexpr std::size_t interruptions = 16;      ///< Orders that one agent has set aside.
 inline constexpr std::size_t routine_steps = 10'000;  ///< Of a routine and those inside it.
-inline constexpr std::size_t routine_depth = 8;       ///< Routines and custom rules inside each other.
-inline constexpr std::size_t list = 1'000;            ///< An agent's tags or reactions, or the stacks in one call.
-inline constexpr std::size_t objects = 1'000'000;     ///< Doors, zones, obstacles or loose items: each, in one world.
-inline constexpr std::size_t links = 10'000;          ///< In one world.
-inline constexpr std::size_t viewers = 10'000;        ///< Of one world.
-inline constexpr int stack = 1'000'000'000;           ///< Items of one kind in one place.
+inline constexpr std::size_t routine_depth = 16;  ///< Routines and other orders that hold orders, inside each other.
+inline constexpr std::size_t list = 1'000;        ///< An agent's tags or reactions, or the stacks in one call.
+inline constexpr std::size_t objects =
+    1'000'000;                                  ///< Doors, zones, spots, obstacles or loose items: each, in one world.
+inline constexpr std::size_t links = 10'000;    ///< In one world.
+inline constexpr std::size_t viewers = 10'000;  ///< Of one world.
+inline constexpr int stack = 1'000'000'000;     ///< Items of one kind in one place.
+
+inline constexpr double number = 1e15;                 ///< Of a fact, either way from 0.
+inline constexpr std::size_t facts = 10'000;           ///< Of the world, and of each agent.
+inline constexpr std::size_t condition_bytes = 1'000;  ///< Of a condition or a formula.
+inline constexpr std::size_t condition_depth = 32;     ///< Brackets, `not` and signs inside each other.
+inline constexpr int days = 1'000'000;                 ///< That the clock can be set to.
 
 }  // namespace npc::limits

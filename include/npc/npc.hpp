@@ -2,9 +2,12 @@
 #pragma once
 
 #include <npc/agent.hpp>
+#include <npc/clock.hpp>
 #include <npc/custom_rule.hpp>
 #include <npc/debug_draw.hpp>
 #include <npc/events.hpp>
+#include <npc/factions.hpp>
+#include <npc/facts.hpp>
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
 #include <npc/jobs.hpp>
@@ -18,10 +21,12 @@
 #include <npc/reactions.hpp>
 #include <npc/result.hpp>
 #include <npc/senses.hpp>
+#include <npc/spots.hpp>
 #include <npc/target.hpp>
 #include <npc/terrain.hpp>
 #include <npc/text.hpp>
 #include <npc/version.hpp>
 #include <npc/viewers.hpp>
 #include <npc/waiting.hpp>
+#include <npc/why.hpp>
 #include <npc/world.hpp>

@@ -1,6 +1,8 @@
 // What an agent can be told to do. An order is a plain value.
 #pragma once
 
+#include <npc/clock.hpp>
+#include <npc/facts.hpp>
 #include <npc/geometry.hpp>
 #include <npc/objects.hpp>
 #include <npc/target.hpp>
@@ -8,6 +10,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -210,7 +213,7 @@ struct Talk {
 /// Hunts an agent by sight and raises `Attacked` while it is in range. On losing it, searches where it was last seen.
 /// Ends with `ChaseEnded`.
 struct Chase {
-  Target target{};         ///< An agent.
+  Target target{};         ///< An agent. A tag, a faction or "enemy" has it choose among several.
   float attack_range = 1;  ///< Metres between centres. Touching is always in range.
   float cooldown = 1;      ///< Seconds after an attack before the agent's next, under any order.
   bool shoots = false;     ///< Stands while the target is in range and in sight, instead of closing in.
@@ -223,7 +226,7 @@ struct Chase {
 
 /// Makes for open ground away from a threat, and ends with `Escaped`.
 struct Flee {
-  Target target{};      ///< The threat: an agent, or a place.
+  Target target{};      ///< The threat: an agent or a place; or a tag, a faction or "enemy", for all such.
   float distance = 10;  ///< Metres from the threat at which it is safe.
   bool run = true;
 
@@ -240,7 +243,7 @@ struct Custom {
 };
 
 /// Something that only the game can play out, such as an animation or a line of speech. Raises `ActStarted`, and stands
-/// until `World::finish`, or for `seconds`.
+/// until `World::finish`, or for `seconds`. However it ends, it raises `ActEnded`.
 struct Act {
   std::string name{};
   Target target{};  ///< Passed on to the game. The agent neither walks nor turns to it.
@@ -250,22 +253,144 @@ struct Act {
   bool operator==(const Act&) const = default;
 };
 
+/// Sets a fact, raises `FactSet` and ends at once. It is the agent's own if it has one of that name, or else the
+/// world's.
+struct Set {
+  std::string name{};
+  Value value{};
+  std::string formula{};  ///< Or what this comes to: "coins + 1".
+  Target target{};        ///< Or this thing, with a name looked up, or a reaction's subject.
+
+  bool operator==(const Set&) const = default;
+};
+
+/// Claims the free spot that is the shortest walk away, goes there and stays. With none free, it queues.
+struct Occupy {
+  Target target{};     ///< A spot, or the name or a tag of some.
+  float seconds = -1;  ///< At the spot; -1 is until the next order.
+  bool waits = true;   ///< If false, it fails with `Busy` instead of queueing.
+  bool run = false;
+
+  bool operator==(const Occupy&) const = default;
+};
+
+/// Passes the time in an area until the next order: strolls, uses its spots, and chats with others who potter.
+struct Potter {
+  float radius = 8;         ///< Metres from home.
+  Target home{};            ///< A point. By default, where the agent stands when ordered.
+  Polygon area{};           ///< If given, it replaces `radius` and `home`.
+  std::string spots{};      ///< If given, it uses only spots with this name or tag.
+  float shortest_stay = 5;  ///< Seconds for a stroll, a spot or a chat.
+  float longest_stay = 15;  ///< Seconds.
+  bool chats = true;
+
+  bool operator==(const Potter&) const = default;
+};
+
+/// Stands until all whose routines have a `Meet` of this name ahead have come to it. They go on in the same step.
+struct Meet {
+  std::string name{};
+  int actors = 1;  ///< It also waits until at least this many are there.
+
+  bool operator==(const Meet&) const = default;
+};
+
 struct Routine;
+struct Choose;
+struct Schedule;
+struct Until;
 
 /// Open: later releases add orders. Read one with `std::get_if`, not with an exhaustive visit.
 using Order = std::variant<Idle, Wander, Patrol, Follow, PlayerControlled, GoTo, Wait, Face, Move, Say, Emit, Take,
-                           Drop, Give, Use, Trade, OperateDoor, Talk, Chase, Flee, Custom, Routine, Act>;
+                           Drop, Give, Use, Trade, OperateDoor, Talk, Chase, Flee, Custom, Routine, Act, Set, Occupy,
+                           Potter, Meet, Choose, Schedule, Until>;
+
+// Members that hold orders have no initialisers from here on, since those would need every order to be complete.
 
 enum class OnFailure : std::uint8_t { Skip, Stop };
 
 /// Carries out orders in turn, and ends with `RoutineEnded`. A step that fails or finds no way raises `OrderFailed`.
 struct Routine {
-  std::vector<Order> steps{};
+  std::vector<Order> steps;
   bool loop = false;
   OnFailure on_failure = OnFailure::Skip;
+  bool muted = false;  ///< None of the agent's reactions fires meanwhile: for a cut-scene.
 
   NPC_API bool operator==(const Routine& other) const;
 };
+
+enum class ChooseBy : std::uint8_t {
+  Order,   ///< The first whose condition holds.
+  Score,   ///< The highest score.
+  Chance,  ///< At random, by weight. No other takes over from it.
+};
+
+/// Whether a `Choose` chooses again when its option has ended well.
+enum class Repeat : std::uint8_t {
+  IfAlone,  ///< Unless something waits for it to end: a routine or a choice round it, or an order that it interrupts.
+  Always,
+  Never,
+};
+
+struct Option;
+
+/// Carries out the best of its options, and changes to a better one as soon as there is one.
+struct Choose {
+  std::vector<Option> options;
+  ChooseBy by = ChooseBy::Order;
+  float margin = 0.1F;  ///< By which another's score has to beat that of the option under way.
+  Repeat repeat = Repeat::IfAlone;
+  float retry_after = 30;  ///< Seconds after which an option that has failed may take over again.
+
+  NPC_API bool operator==(const Choose& other) const;
+};
+
+struct ScheduleEntry;
+
+/// Carries out the latest entry whose time has passed and whose condition holds, until the next order.
+struct Schedule {
+  std::vector<ScheduleEntry> entries;
+
+  NPC_API bool operator==(const Schedule& other) const;
+};
+
+/// Ends another order well, once a condition holds or after a while. `until` and `for_seconds` make one.
+struct Until {
+  std::vector<Order> order;  ///< Just one.
+  std::string condition{};
+  float seconds = -1;  ///< Not counting interruptions; -1 is no limit.
+
+  NPC_API bool operator==(const Until& other) const;
+};
+
+struct Option {
+  Order order;
+  std::string when{};   ///< A condition. By default it always holds.
+  std::string score{};  ///< A formula, for choosing by score.
+  float weight = 1;     ///< For choosing by chance.
+  float cooldown = 0;   ///< Seconds after it has ended or been replaced before it is chosen again.
+  bool sticks = false;  ///< Once begun, it goes on even if `when` stops holding.
+  std::string name{};   ///< For `Chose` and `World::why`.
+
+  bool operator==(const Option&) const = default;
+};
+
+struct ScheduleEntry {
+  double at = 0;  ///< Hours since midnight.
+  Order order;
+  std::string when{};           ///< A condition. By default it always holds.
+  std::vector<Weekday> days{};  ///< On which it starts. By default, all.
+  std::string name{};           ///< For `Chose` and `World::why`.
+
+  bool operator==(const ScheduleEntry&) const = default;
+};
+
+[[nodiscard]] inline Until until(std::string condition, Order order) {
+  return {std::vector<Order>(1, std::move(order)), std::move(condition)};
+}
+[[nodiscard]] inline Until for_seconds(float seconds, Order order) {
+  return {std::vector<Order>(1, std::move(order)), {}, seconds};
+}
 
 /// How an order ended.
 enum class Outcome : std::uint8_t { Succeeded, Failed };
@@ -295,6 +420,13 @@ enum class Behaviour : std::uint8_t {
   Custom = 20,
   Routine = 21,
   Act = 22,
+  Set = 23,
+  Occupy = 24,
+  Potter = 25,
+  Meet = 26,
+  Choose = 27,
+  Schedule = 28,
+  Until = 29,
 };
 
 }  // namespace npc

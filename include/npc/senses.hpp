@@ -11,13 +11,14 @@
 namespace npc {
 
 struct Senses {
-  std::vector<std::string> watches{};  ///< The tags that it looks out for. With none, sight costs nothing.
-  float sight_range = 10;              ///< Metres.
-  float field_of_view = 2.1F;          ///< Radians, from edge to edge. 6.3 is all round.
-  float notice_seconds = 0;            ///< For which somebody must be in view before `Seen`.
-  float lose_seconds = 0.5F;           ///< For which they must be out of view before `Lost`.
-  float memory_seconds = 30;           ///< For which it then remembers where they were.
-  float hearing = 1;                   ///< Multiplies the range of noises. 0 is deaf.
+  std::vector<std::string>
+      watches{};           ///< The tags, factions or relations that it looks out for. With none, sight costs nothing.
+  float sight_range = 10;  ///< Metres.
+  float field_of_view = 2.1F;  ///< Radians, from edge to edge. 6.3 is all round.
+  float notice_seconds = 0;    ///< For which somebody must be in view before `Seen`.
+  float lose_seconds = 0.5F;   ///< For which they must be out of view before `Lost`.
+  float memory_seconds = 30;   ///< For which it then remembers where they were.
+  float hearing = 1;           ///< Multiplies the range of noises. 0 is deaf.
 
   bool operator==(const Senses&) const = default;
 };

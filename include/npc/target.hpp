@@ -74,7 +74,8 @@ class Target {
   bool operator==(const Target&) const = default;
 
  private:
-  std::variant<std::monostate, Point, AgentId, ItemId, DoorId, ZoneId, LinkId, ObstacleId, detail::SharedName> content_;
+  std::variant<std::monostate, Point, AgentId, ItemId, DoorId, ZoneId, LinkId, ObstacleId, detail::SharedName, SpotId>
+      content_;
 };
 
 }  // namespace npc

@@ -5,10 +5,13 @@
 #include <npc/agent.hpp>
 #include <npc/events.hpp>
 #include <npc/export.hpp>
+#include <npc/factions.hpp>
 #include <npc/links.hpp>
 #include <npc/obstacles.hpp>
 #include <npc/result.hpp>
+#include <npc/spots.hpp>
 #include <npc/waiting.hpp>
+#include <npc/why.hpp>
 
 #include <iosfwd>
 #include <string>
@@ -18,6 +21,7 @@ namespace npc {
 
 namespace detail {
 NPC_API std::string id_text(std::string_view kind, std::uint64_t value);
+NPC_API std::string value_text(const Value& value);
 }  // namespace detail
 
 template <class Kind>
@@ -55,6 +59,21 @@ template <class Kind>
 [[nodiscard]] NPC_API std::string to_string(const LinkDef& value);
 [[nodiscard]] NPC_API std::string to_string(const ObstacleDef& value);
 [[nodiscard]] NPC_API std::string to_string(const ZoneDef& value);
+[[nodiscard]] NPC_API std::string to_string(ChooseBy value);
+[[nodiscard]] NPC_API std::string to_string(Relation value);
+[[nodiscard]] NPC_API std::string to_string(Repeat value);
+[[nodiscard]] NPC_API std::string to_string(ValueKind value);
+[[nodiscard]] NPC_API std::string to_string(Weekday value);
+[[nodiscard]] NPC_API std::string to_string(const Clock& value);
+[[nodiscard]] NPC_API std::string to_string(const Fact& value);
+[[nodiscard]] NPC_API std::string to_string(const SpotDef& value);
+/// A template, so that what converts to both a `Value` and a `Target` is taken as a `Target`.
+template <std::same_as<Value> V>
+[[nodiscard]] std::string to_string(const V& value) {
+  return detail::value_text(value);
+}
+/// In words, on one line: `choose 2 "eat" [1: raining = false; 2: hunger > 0.7 = true]`. It counts from 1.
+[[nodiscard]] NPC_API std::string to_string(const Reason& value);
 
 namespace detail::lookup {
 // Hides those above, so that the call below finds them only for npc's own types, and not for what converts to one.

@@ -27,6 +27,9 @@ enum class WaitReason : std::uint8_t {
   Link,         ///< For its turn at a link.
   Crossing,     ///< For the game to finish a crossing that it has taken over.
   Suspended,    ///< Until `set_suspended` lets it go on.
+  Spot,         ///< It occupies the spot that is the target.
+  Queue,        ///< For its turn at the spot that is the target, or at one like it.
+  Meeting,      ///< For the other actors. The target is one of them, if any is on its way.
 };
 
 struct Waiting {

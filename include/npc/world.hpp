@@ -6,6 +6,7 @@
 #include <npc/custom_rule.hpp>
 #include <npc/events.hpp>
 #include <npc/export.hpp>
+#include <npc/factions.hpp>
 #include <npc/jobs.hpp>
 #include <npc/links.hpp>
 #include <npc/map.hpp>
@@ -13,9 +14,11 @@
 #include <npc/orders.hpp>
 #include <npc/pathfinder.hpp>
 #include <npc/result.hpp>
+#include <npc/spots.hpp>
 #include <npc/text.hpp>
 #include <npc/viewers.hpp>
 #include <npc/waiting.hpp>
+#include <npc/why.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -133,7 +136,7 @@ class NPC_API World {
   /// Replaces `WorldDef::jobs`. Not from a callback.
   Result<void> set_jobs(Jobs jobs);
 
-  // Names. Agents, doors, zones, items, links and obstacles may have one, and several may share it.
+  // Names. Agents, doors, zones, items, spots, links and obstacles may have one, and several may share it.
 
   /// The one thing of that kind with that name: `find<AgentId>("Ann")`. It is an error if there are none, or several.
   template <class ThingId>
@@ -175,8 +178,10 @@ class NPC_API World {
   [[nodiscard]] Result<Waiting> waiting(AgentId id) const;
   /// An order that has ended reads as `Idle`.
   [[nodiscard]] Result<Order> current_order(AgentId id) const;
-  /// The step of a routine or custom behaviour that is under way. For any other order, that order.
+  /// The innermost step of a routine, a choice or the like. For an order that holds no others, that order.
   [[nodiscard]] Result<Order> current_step(AgentId id) const;
+  /// From its outermost order to that step, with the present value of each condition on the way.
+  [[nodiscard]] Result<std::vector<Reason>> why(AgentId id) const;
   /// From the agent to the end of its trip: a straight line until it is planned, and empty with no trip.
   [[nodiscard]] Result<std::vector<Vec3>> route(AgentId id) const;
   Result<void> route(AgentId id, std::vector<Vec3>& points) const {
@@ -190,7 +195,7 @@ class NPC_API World {
   [[nodiscard]] Result<float> remaining_distance(AgentId id) const;
   /// The agent as it is now, in the form that `spawn` takes.
   [[nodiscard]] Result<AgentDef> definition(AgentId id) const;
-  /// The same for a door, a zone, an item, a link or an obstacle: a `DoorDef`, and so on.
+  /// The same for a door, a zone, an item, a spot, a link or an obstacle: a `DoorDef`, and so on.
   template <class Kind>
   [[nodiscard]] auto definition(Id<Kind> id) const {
     return definition_of(id);
@@ -205,6 +210,12 @@ class NPC_API World {
   Result<void> interrupt(AgentId id, const Order& order);
   /// Ends the interruption. With nothing set aside it does nothing.
   Result<void> resume(AgentId id);
+  /// The same as `interrupt`, under a name that the actors of one cut-scene share.
+  Result<void> interrupt(AgentId id, const Order& order, std::string_view name);
+  /// Ends every agent's interruption of that name, however much has interrupted it in turn.
+  Result<void> end_interruption(std::string_view name);
+  /// Carries out the rest of each at once: the actors are put where their trips would end, and their acts are done.
+  Result<void> finish_interruption(std::string_view name);
   /// Ends the agent's innermost order of that kind, even one that is set aside, and with no event but `OrderFailed`. A
   /// routine or a rule that it is part of goes on. If the agent has no such order, it does nothing.
   Result<void> finish(AgentId id, Behaviour behaviour, Outcome outcome = Outcome::Succeeded);
@@ -222,9 +233,58 @@ class NPC_API World {
   Result<void> end_talk(AgentId id);
   /// Replaces the list. One that is being carried out runs its course.
   Result<void> set_reactions(AgentId id, const std::vector<Reaction>& reactions);
+  /// While it is muted, no reaction fires.
+  Result<void> set_muted(AgentId id, bool muted);
   /// Gives a meaning to `Custom{name}`, or a new one.
   Result<void> define_behaviour(std::string_view name, CustomRule rule);
   [[nodiscard]] bool has_behaviour(std::string_view name) const;
+
+  // Facts. The calls that take an agent are about its own, and the others about the world's.
+
+  /// Makes the fact if it is new. One that drifts goes on drifting from this value.
+  Result<void> set_fact(std::string_view name, const Value& value);
+  Result<void> set_fact(AgentId id, std::string_view name, const Value& value);
+  /// Makes or replaces it, drift and bounds included.
+  Result<void> define_fact(const Fact& fact);
+  Result<void> define_fact(AgentId id, const Fact& fact);
+  /// Conditions that still name it read nothing.
+  Result<void> remove_fact(std::string_view name);
+  Result<void> remove_fact(AgentId id, std::string_view name);
+  /// It is an error if there is none of that name.
+  [[nodiscard]] Result<Value> fact(std::string_view name) const;
+  /// Its own, or else the world's.
+  [[nodiscard]] Result<Value> fact(AgentId id, std::string_view name) const;
+  /// By name, in alphabetical order.
+  [[nodiscard]] std::vector<Fact> facts() const;
+  [[nodiscard]] Result<std::vector<Fact>> facts(AgentId id) const;
+  /// What a condition or a formula comes to for this agent now.
+  [[nodiscard]] Result<Value> evaluate(AgentId id, std::string_view text) const;
+
+  // The clock and factions.
+
+  [[nodiscard]] Clock clock() const;
+  /// Schedules and conditions follow it in the next step. Nothing else jumps.
+  Result<void> set_clock(const Clock& clock);
+
+  /// An empty name is no faction.
+  Result<void> set_faction(AgentId id, std::string_view faction);
+  /// Both ways round.
+  Result<void> set_relation(std::string_view faction, std::string_view other, Relation relation);
+  [[nodiscard]] Relation relation(std::string_view faction, std::string_view other) const;
+  /// That of their factions.
+  [[nodiscard]] Result<Relation> relation(AgentId id, AgentId other) const;
+  /// Those that have been set, each pair once.
+  [[nodiscard]] std::vector<Standing> relations() const;
+
+  // Spots.
+
+  Result<SpotId> add_spot(const SpotDef& def);
+  /// Its holder and its queue look for another.
+  Result<void> remove(SpotId id);
+  [[nodiscard]] Result<Spot> spot(SpotId id) const;
+  [[nodiscard]] std::vector<Spot> spots() const;
+  /// The spot that the agent has got to and occupies, or a null id.
+  [[nodiscard]] Result<SpotId> occupied_spot(AgentId id) const;
 
   // Bodies.
 
@@ -399,6 +459,7 @@ class NPC_API World {
   [[nodiscard]] Result<ZoneDef> definition_of(ZoneId id) const;
   [[nodiscard]] Result<ObstacleDef> definition_of(ObstacleId id) const;
   [[nodiscard]] Result<LinkDef> definition_of(LinkId id) const;
+  [[nodiscard]] Result<SpotDef> definition_of(SpotId id) const;
   [[nodiscard]] Result<ItemDef> definition_of(ItemId id) const;
   explicit World(std::unique_ptr<detail::WorldState> state);
   std::unique_ptr<detail::WorldState> state_;

@@ -10,12 +10,12 @@
 namespace npc::base {
 
 /// A position that the game named. It has not been looked up on the map yet.
-struct Spot {
+struct Location {
   Vec ground;
   std::optional<float> height;
 };
 
-inline Spot spot_of(const Point& point, Up up) {
+inline Location location_of(const Point& point, Up up) {
   if (!point.has_height) return {{point.x, point.y}, std::nullopt};
   if (up == Up::Y) return {{point.x, point.z}, point.y};
   return {{point.x, point.y}, point.z};

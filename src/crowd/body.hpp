@@ -16,9 +16,9 @@
 namespace npc::crowd {
 
 using base::infinity;
+using base::Location;
 using base::PackedVec;
 using base::SetBits;
-using base::Spot;
 using base::Vec;
 using nav::none;
 
@@ -56,6 +56,9 @@ struct Body {
   nav::TerrainKind terrain = 0;  ///< What `speed_factor` is for, if it does.
 };
 
+/// Whether a body occupies a spot. One on furniture stands beside that, where nobody minds it.
+enum class Seat : std::uint8_t { Unseated, OnFloor, OnFurniture };
+
 /// A body's settings, which the game chooses.
 struct BodyParams {
   float walk_speed = 0;
@@ -67,6 +70,10 @@ struct BodyParams {
   bool avoided = true;
   bool present = false;  ///< Otherwise the slot is free.
   bool suspended = false;
+  Seat seat = Seat::Unseated;
+
+  [[nodiscard]] bool is_immovable() const { return immovable || seat != Seat::Unseated; }
+  [[nodiscard]] bool is_avoided() const { return avoided && seat != Seat::OnFurniture; }
 };
 
 /// How a body was drawn as the latest step began. The crowd only keeps this. See world/poses.hpp.
@@ -141,7 +148,7 @@ struct Route {
 
 /// Where a trip is bound, and how near counts as arrived.
 struct MoveTarget {
-  Spot goal;
+  Location goal;
   float stop_within = 0;
   /// The body that it follows, if any. Arrival is then judged by that body's position, and `goal` is only where that
   /// was at the latest plan.

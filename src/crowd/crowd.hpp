@@ -19,6 +19,7 @@
 #include "crowd/planning/planner.hpp"
 #include "crowd/planning/shortcuts.hpp"
 #include "crowd/planning/teleports.hpp"
+#include "crowd/planning/way_finder.hpp"
 #include "crowd/worker.hpp"
 #include "nav/search/terrain_rules.hpp"
 
@@ -116,6 +117,7 @@ struct Crowd {
   mutable base::NotCopied<BodyIndex> index;
   base::NotCopied<nav::MeshQuery> mesh_query;
   base::NotCopied<FreePlaceScratch> free_place;
+  base::NotCopied<WayFinder> way_finder;
   base::NotCopied<base::Vector<Worker>> workers{1};  ///< The first also serves the single-threaded parts.
   base::Bits movers;    ///< Bodies that were awake in the latest step, and not in a traversal.
   base::Bits crowded;   ///< Movers that could touch another body in this step.
@@ -138,7 +140,7 @@ struct Crowd {
     return static_cast<Step>(std::floor(seconds * steps_per_second + 0.5));
   }
   [[nodiscard]] bool collides(Slot slot) const {
-    return avoidance && params[slot].avoided && !coarse[slot] && (parting.empty() || !parting.contains(slot));
+    return avoidance && params[slot].is_avoided() && !coarse[slot] && (parting.empty() || !parting.contains(slot));
   }
   /// The radius that others avoid, or -1 if they do not.
   [[nodiscard]] float avoided_radius(Slot slot) const {
@@ -221,6 +223,8 @@ void publish_position(Crowd& crowd, Slot slot);
 void set_pace(Crowd& crowd, Slot slot, float pace);
 void set_turn_rate(Crowd& crowd, Slot slot, float turn_rate);
 void face(Crowd& crowd, Slot slot, Vec direction);
+/// Call after changing how it gives way, or whom it avoids.
+void reset_avoidance(Crowd& crowd, Slot slot);
 /// Makes the next step move the body, and updates what its neighbours see. Call after changing its `BodyParams`.
 void wake(Crowd& crowd, Slot slot);
 /// Where the body is on the mesh. The triangle may be off the floor, or `none`, for one that the game moves.
@@ -228,10 +232,10 @@ nav::Place place_of(const Crowd& crowd, Slot slot);
 /// The nearest place that fits, for a body that may be in a wall.
 std::optional<nav::Place> nearest_valid_place(Crowd& crowd, Slot slot);
 /// Whether a spot is on the body's floor, with no wall, high or low, and no shut door between them.
-bool has_clear_line(const Crowd& crowd, Slot slot, const Spot& to);
+bool has_clear_line(const Crowd& crowd, Slot slot, const Location& to);
 /// Whether a shut door is between the body and a point.
 bool is_shut_off(const Crowd& crowd, Slot slot, Vec to);
-inline Spot spot_of(const Body& body) { return {body.position, body.height}; }
+inline Location location_of(const Body& body) { return {body.position, body.height}; }
 
 /// Lays a barrier over the map. It may lie across a course that was clear, so every body stops coasting.
 void add_barrier(Crowd& crowd, std::uint32_t index, const Barrier& barrier);
@@ -288,7 +292,7 @@ void start_trip(Crowd& crowd, Slot slot, const MoveTarget& target, float pace, T
 /// The body is on its way, but has no route until `retarget_trip`.
 void start_trip_unplanned(Crowd& crowd, Slot slot, const MoveTarget& target, float pace, TripOptions options = {});
 /// Plans the same trip for a goal that has moved. The body keeps to its old route until then.
-void retarget_trip(Crowd& crowd, Slot slot, Spot goal);
+void retarget_trip(Crowd& crowd, Slot slot, Location goal);
 /// As `retarget_trip`, but a search that is under way for the body is left to finish, or a goal that moves in every
 /// frame would never get a route. Then it sets `Trip::goal_has_moved`, and has to be called again in a later step.
 void amend_trip(Crowd& crowd, Slot slot, const MoveTarget& target);
@@ -300,7 +304,7 @@ void move_route_end(Crowd& crowd, Slot slot, Vec end, float height);
 /// The trip is no longer after another body.
 void forget_leader(Crowd& crowd, Slot slot);
 /// Stands as if a trip to this goal had found no way. Nothing is reported.
-void stand_with_no_way(Crowd& crowd, Slot slot, const Spot& goal);
+void stand_with_no_way(Crowd& crowd, Slot slot, const Location& goal);
 /// Plans a trip that is under way, or that found no way, again from the start.
 void restart_trip(Crowd& crowd, Slot slot);
 /// Call when the ground has changed. A route is planned again for the same trip, and a line ends.
@@ -319,13 +323,13 @@ void turn_to(Crowd& crowd, Slot slot, Vec direction);
 /// Has a trip that waits for its first plan count as having found no way already, so that it does not report it again.
 void keep_no_way(Crowd& crowd, Slot slot);
 /// Turns a standing body the way that it would set off for a goal.
-void look_towards(Crowd& crowd, Slot slot, const Spot& goal);
+void look_towards(Crowd& crowd, Slot slot, const Location& goal);
 void stop_dead(Crowd& crowd, Slot slot);
 /// Ends the body's trip where it is, and reports that unless it was reported before.
 void end_trip(Crowd& crowd, Slot slot, WalkState outcome);
 /// Where the trip is bound for now: its goal, or its leader.
-Spot goal_spot_of(const Crowd& crowd, Slot slot);
-inline Vec goal_of(const Crowd& crowd, Slot slot) { return goal_spot_of(crowd, slot).ground; }
+Location goal_location_of(const Crowd& crowd, Slot slot);
+inline Vec goal_of(const Crowd& crowd, Slot slot) { return goal_location_of(crowd, slot).ground; }
 /// Whether enough time has passed since the body's latest plan. No body plans more than four times a second of its own
 /// accord.
 bool may_plan_again(const Crowd& crowd, Slot slot);

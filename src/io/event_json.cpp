@@ -23,6 +23,8 @@ Json json_of(const T& value, const Namer& namer) {
     return name.empty() ? fmt::format("{:#x}", value.value) : name;
   } else if constexpr (std::same_as<T, std::monostate>) {
     return nullptr;
+  } else if constexpr (std::same_as<T, Value>) {
+    return schema::visit_value(value, [&](const auto& held) { return json_of(held, namer); });
   } else if constexpr (std::same_as<T, Target>) {
     return value.visit([&](const auto& held) { return json_of(held, namer); });
   } else if constexpr (std::convertible_to<T, Point>) {

@@ -28,10 +28,11 @@ bool add_teleport(ObjectStore& store, std::uint32_t zone) {
   const auto& [def, bottom, top] = store.zones[zone];
   const auto* exit = def.teleport_to.get_if<Point>();
   if (exit == nullptr) return false;
-  const Vec centre = base::spot_of(def.centre, store.up).ground;
+  const Vec centre = base::location_of(def.centre, store.up).ground;
   const bool is_circle = def.area.empty();
-  store.crowd.teleports.add(zone, {is_circle ? crowd::Teleport::outline_of_circle(centre, def.radius) : def.area,
-                                   centre, is_circle ? def.radius : 0, bottom, top, base::spot_of(*exit, store.up)});
+  store.crowd.teleports.add(zone,
+                            {is_circle ? crowd::Teleport::outline_of_circle(centre, def.radius) : def.area, centre,
+                             is_circle ? def.radius : 0, bottom, top, base::location_of(*exit, store.up)});
   return store.crowd.teleports.tags.require(zone, def.tag);
 }
 

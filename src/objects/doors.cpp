@@ -134,7 +134,8 @@ bool ease_trip(ObjectStore& store, Slot slot) {
   if (!trip.stopped_by_barrier) return false;
   store.let_through.push_back(slot);
   const bool gave_up = trip.state == WalkState::NoWay && !trip.options.all_or_nothing;
-  if (crowd.bodies[slot].drive == crowd::Drive::Route || gave_up) retarget_trip(crowd, slot, goal_spot_of(crowd, slot));
+  if (crowd.bodies[slot].drive == crowd::Drive::Route || gave_up)
+    retarget_trip(crowd, slot, goal_location_of(crowd, slot));
   return true;
 }
 

@@ -24,7 +24,7 @@ std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot s
   double travelled = 0;
   crowd.budget.side_work +=
       work_per_listener + static_cast<std::uint64_t>(distance(source.position, ear) / metres_per_work);
-  if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, spot_of(crowd.bodies[slot]))) {
+  if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, location_of(crowd.bodies[slot]))) {
     travelled = distance(source.position, ear) + door_muffling * crowd.barriers.shut_across(crowd.mesh, source, ear);
   } else {
     const std::optional<nav::Place> listener = nearest_valid_place(crowd, slot);
@@ -47,7 +47,7 @@ std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot s
 }
 
 /// A knock on a wall comes from the floor beside it.
-std::optional<nav::Place> source_of_sound(crowd::Crowd& crowd, const base::Spot& spot, double range) {
+std::optional<nav::Place> source_of_sound(crowd::Crowd& crowd, const base::Location& spot, double range) {
   if (crowd.mesh == nullptr) return nav::Place{spot.ground, none};
   return crowd.mesh_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0, range);
 }
@@ -79,7 +79,7 @@ Hear raises_heard(ObjectStore& store) {
 
 }  // namespace
 
-SpreadingNoise& prepare_noise(ObjectStore& store, const base::Spot& from, float range, std::string_view name,
+SpreadingNoise& prepare_noise(ObjectStore& store, const base::Location& from, float range, std::string_view name,
                               AgentId source) {
   SpreadingNoise& noise = store.new_noise;
   noise.from = from;
@@ -140,7 +140,7 @@ void spread_noises(ObjectStore& store, base::Vector<SpreadingNoise>& spreading, 
 }
 
 void make_noise(ObjectStore& store, const Noise& noise) {
-  prepare_noise(store, base::spot_of(noise.position, store.up), noise.range, noise.name, noise.source);
+  prepare_noise(store, base::location_of(noise.position, store.up), noise.range, noise.name, noise.source);
   start_noise(store, store.noises, raises_heard(store));
 }
 

@@ -12,7 +12,7 @@ namespace npc::objects {
 using Hear = std::function<void(const SpreadingNoise& noise, Slot listener, float height, double metres)>;
 
 /// Empties `store.new_noise` and fills it in, with all who are near enough to hear it but its source.
-SpreadingNoise& prepare_noise(ObjectStore& store, const base::Spot& from, float range, std::string_view name,
+SpreadingNoise& prepare_noise(ObjectStore& store, const base::Location& from, float range, std::string_view name,
                               AgentId source);
 /// Starts that noise off, and adds it to a list if it has not reached everybody.
 void start_noise(ObjectStore& store, base::Vector<SpreadingNoise>& spreading, const Hear& hear);

@@ -41,6 +41,7 @@ Attempt check_change(const ObjectStore& store, Slot slot, std::string_view who, 
 
 void apply_change(ObjectStore& store, Slot slot, std::span<const Stack> out, std::span<const Stack> in) {
   if (out.empty() && in.empty()) return;
+  store.wakeups.note_change(slot, topic::belongings);
   base::Vector<Stack>& holdings = store.inventories[slot];
   bool may_open_other_doors = false;
   const auto add = [&](const Stack& stack, int sign) {

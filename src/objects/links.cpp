@@ -35,8 +35,8 @@ void offer_link(crowd::Crowd& crowd, Slot slot, std::uint32_t link) {
 }  // namespace
 
 crowd::LinkEnds ends_of(const LinkDef& def, Up up) {
-  const base::Spot from = base::spot_of(def.from, up);
-  const base::Spot to = base::spot_of(def.to, up);
+  const base::Location from = base::location_of(def.from, up);
+  const base::Location to = base::location_of(def.to, up);
   const auto length = static_cast<float>(crowd::length_of_way(from, to));
   const float usual_cost = def.kind == LinkKind::Teleport ? teleport_cost : length;
   return {{from, to},  std::max(def.cost < 0 ? usual_cost : def.cost, least_link_cost),

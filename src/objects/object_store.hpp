@@ -12,6 +12,9 @@
 #include "nav/map_data.hpp"
 #include "objects/pool.hpp"
 #include "objects/slot_map.hpp"
+#include "objects/society.hpp"
+#include "objects/spot_data.hpp"
+#include "objects/wakeups.hpp"
 
 #include <npc/events.hpp>
 #include <npc/links.hpp>
@@ -28,8 +31,6 @@ using base::Vec;
 using crowd::Slot;
 using crowd::Step;
 using nav::none;
-
-inline constexpr Step never = UINT64_MAX;
 
 /// Whether it is physically shut is kept by the crowd, in the barrier of the same index.
 struct DoorData {
@@ -78,10 +79,10 @@ struct Retry {
 /// What a watcher knows of one agent.
 struct Contact {
   AgentId agent;
-  base::Spot position;   ///< Where it was last in view.
-  Step in_view_at = 0;   ///< When.
-  float exposure = 0;    ///< Seconds in view, towards being noticed.
-  bool in_view = false;  ///< At the latest look.
+  base::Location position;  ///< Where it was last in view.
+  Step in_view_at = 0;      ///< When.
+  float exposure = 0;       ///< Seconds in view, towards being noticed.
+  bool in_view = false;     ///< At the latest look.
   bool in_sight = false;
   bool remembered = false;  ///< It has been noticed at some time.
   /// The index of the watcher's reaction that has dealt with this sighting, or `none` if one is still owed.
@@ -105,6 +106,8 @@ struct Profile {
   bool opens_doors = true;
   std::string name{};
   float reach = AgentDef{}.reach;
+  std::string faction{};
+  bool muted = false;
 
   [[nodiscard]] bool has_tag(std::string_view tag) const {
     return tags.size() == 1 ? tags.front() == tag : std::binary_search(tags.begin(), tags.end(), tag);
@@ -114,7 +117,7 @@ struct Profile {
 
 /// A noise that has yet to find its way to some who may hear it.
 struct SpreadingNoise {
-  base::Spot from;
+  base::Location from;
   float range = 0;
   std::string name;
   AgentId source;
@@ -175,6 +178,13 @@ struct ObjectStore {
   base::NotCopied<GroundPreview> preview;
   News news;
 
+  Pool<SpotId, SpotData> spots{agent_ids.tag()};
+  SpotClaims claims;
+
+  Society society;
+  SlotMap<Facts> own_facts;  ///< None is empty.
+  Wakeups wakeups;
+
   SlotMap<Watcher> watchers;
   base::NotCopied<std::function<bool(Slot, Slot)>> sight_test;
   base::Vector<SpreadingNoise> noises;
@@ -186,6 +196,9 @@ struct ObjectStore {
   base::BoxIndex item_index;
   base::Vector<std::uint32_t> unindexed_items;  ///< Put down since that was built, unless it is stale.
   bool item_index_is_stale = true;
+  base::BoxIndex spot_index;
+  bool spot_index_is_stale = true;
+  base::Vector<std::pair<double, std::uint32_t>> spot_candidates;
   base::BoxIndex tagged_index;
   bool tagged_index_is_stale = false;
   base::Vector<std::uint32_t> found;
@@ -206,6 +219,7 @@ struct ObjectStore {
   bool set_profile(Slot slot, Field Profile::*field, Field value) {
     if (profile(slot).*field == value) return false;
     profiles[slot].*field = std::move(value);
+    wakeups.note_change(slot, topic::belongings);
     if (profiles[slot] == Profile{}) profiles.erase(slot);
     return true;
   }
@@ -218,7 +232,7 @@ struct ObjectStore {
     return base::game_vector(ground, crowd.bodies[slot].height, up);
   }
 
-  [[nodiscard]] Vec3 vector_at(const base::Spot& spot) const {
+  [[nodiscard]] Vec3 vector_at(const base::Location& spot) const {
     return base::game_vector(spot.ground, spot.height.value_or(0), up);
   }
 

@@ -19,7 +19,7 @@ constexpr std::uint64_t first_obstacle_key = std::uint64_t{1} << 32U;
 nav::Modifier modifier_of(const ObstacleDef& def, Up up) {
   nav::Modifier modifier{{def.low ? nav::Ground::Low : nav::Ground::Solid, nav::FillLayer::Obstacle}, {}};
   for (const Vec corner : corners_of(def, up)) modifier.outline.push_back(nav::to_lattice(corner));
-  if (const std::optional<float> base = base::spot_of(def.position, up).height) {
+  if (const std::optional<float> base = base::location_of(def.position, up).height) {
     modifier.bottom = *base - obstacle_headroom;
     modifier.top = *base + def.height;
   }
@@ -140,7 +140,7 @@ bool change_modifier(ObjectStore& store, std::uint64_t key, const std::optional<
 }  // namespace
 
 std::vector<Vec> corners_of(const ObstacleDef& def, Up up) {
-  const Vec origin = base::spot_of(def.position, up).ground;
+  const Vec origin = base::location_of(def.position, up).ground;
   std::vector<Vec> corners;
   if (!def.outline.empty()) {
     const double turns = def.angle / (2 * base::pi);

@@ -21,6 +21,8 @@ void relax_retries(ObjectStore& store, Slot slot);
 bool watches_for(const ObjectStore& store, Slot slot, Slot other);
 /// Whether one is in the other's view at this moment, tags and the time to notice aside.
 bool is_in_view(const ObjectStore& store, Slot slot, Slot other);
+/// Whether no wall or shut door is between them, whichever way they face.
+bool is_in_sight_line(const ObjectStore& store, Slot slot, Slot other);
 
 /// The slots whose turn it is in this step, from the first to before the second.
 std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store);

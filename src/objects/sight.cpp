@@ -1,5 +1,6 @@
 #include "base/no_destructor.hpp"
 #include "base/trig.hpp"
+#include "objects/factions.hpp"
 #include "objects/items.hpp"
 #include "objects/senses.hpp"
 
@@ -13,13 +14,13 @@ constexpr double in_front = 0.5;
 // Metres. That is the middle of a tile of 1 m from any angle, but not its far face.
 constexpr double deepest_in_wall = 0.75;
 
-bool has_line_of_sight(const crowd::Crowd& crowd, Slot slot, const base::Spot& to) {
+bool has_line_of_sight(const crowd::Crowd& crowd, Slot slot, const base::Location& to) {
   if (crowd.mesh != nullptr && !nav::is_sight_line(*crowd.mesh, place_of(crowd, slot), to)) return false;
   return !is_shut_off(crowd, slot, to.ground);
 }
 
 /// Whether something lies a little way inside a wall that is in view, as in a chest or a sign that is a solid tile.
-bool is_in_wall_ahead(const crowd::Crowd& crowd, Slot slot, const base::Spot& thing) {
+bool is_in_wall_ahead(const crowd::Crowd& crowd, Slot slot, const base::Location& thing) {
   return crowd.mesh != nullptr && !is_shut_off(crowd, slot, thing.ground) &&
          depth_in_wall(*crowd.mesh, place_of(crowd, slot), thing).value_or(base::infinity) <= deepest_in_wall;
 }
@@ -34,12 +35,12 @@ bool is_in_cone(const ObjectStore& store, Slot slot, Slot other, double range, d
 }
 
 bool is_unhidden(const ObjectStore& store, Slot slot, Slot other) {
-  return has_line_of_sight(store.crowd, slot, spot_of(store.crowd.bodies[other])) &&
+  return has_line_of_sight(store.crowd, slot, location_of(store.crowd.bodies[other])) &&
          (!store.sight_test || store.sight_test(slot, other));
 }
 
-bool has_any_tag(const Profile& profile, std::span<const std::string> tags) {
-  return std::any_of(tags.begin(), tags.end(), [&](const std::string& tag) { return profile.has_tag(tag); });
+bool counts_as_any(const ObjectStore& store, Slot slot, Slot other, std::span<const std::string> words) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return counts_as(store, slot, other, word); });
 }
 
 constexpr double all_round = -2;
@@ -57,13 +58,25 @@ Contact& contact_for(Watcher& watcher, AgentId agent) {
 void index_tagged(ObjectStore& store) {
   store.tagged_index.clear();
   store.watched_tags.clear();
+  bool has_sides = false;
+  bool has_neutrals = false;
   for (const auto& entry : store.watchers) {
-    for (const std::string_view tag : entry.second.senses.watches) base::sorted_insert(store.watched_tags, tag);
+    for (const std::string_view tag : entry.second.senses.watches) {
+      base::sorted_insert(store.watched_tags, tag);
+      if (!relation_called(tag) || store.profile(entry.first).faction.empty()) continue;
+      (relation_called(tag) == Relation::Neutral ? has_neutrals : has_sides) = true;
+    }
   }
+  const auto add = [&](Slot slot) { store.tagged_index.add(slot, box_round(store.crowd.bodies[slot].position, 0)); };
   const auto is_watched = [&](std::string_view tag) { return base::sorted_has(store.watched_tags, tag); };
-  for (const auto& [slot, profile] : store.profiles) {
-    if (std::any_of(profile.tags.begin(), profile.tags.end(), is_watched))
-      store.tagged_index.add(slot, box_round(store.crowd.bodies[slot].position, 0));
+  if (has_neutrals) {
+    store.agent_ids.for_each(add);
+  } else {
+    for (const auto& [slot, profile] : store.profiles) {
+      if (std::ranges::any_of(profile.tags, is_watched) ||
+          (!profile.faction.empty() && (has_sides || is_watched(profile.faction))))
+        add(slot);
+    }
   }
   store.tagged_index.sort();
 }
@@ -82,8 +95,9 @@ void look(ObjectStore& store, Slot slot, Watcher& watcher) {
   store.tagged_index.find(box_round(crowd.bodies[slot].position, range + fastest_tagged * crowd.scan_seconds()),
                           store.found);
   for (const Slot other : store.found) {
-    if (other != slot && other != focus && is_in_cone(store, slot, other, range, watcher.least_cosine) &&
-        has_any_tag(store.profile(other), watcher.senses.watches))
+    if (other != slot && other != focus && crowd.params[other].present &&
+        is_in_cone(store, slot, other, range, watcher.least_cosine) &&
+        counts_as_any(store, slot, other, watcher.senses.watches))
       try_to_see(other);
   }
 }
@@ -99,11 +113,12 @@ bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& c
         contact.in_sight || contact.exposure >= senses.notice_seconds || contact.agent == watcher.focus;
     contact.exposure = std::min(contact.exposure + seconds, senses.notice_seconds);
     if (!noticed) return true;
-    contact.position = spot_of(crowd.bodies[*other]);
+    contact.position = location_of(crowd.bodies[*other]);
     contact.in_view_at = crowd.now;
     contact.remembered = true;
-    if (!std::exchange(contact.in_sight, true))
-      store.raise(slot, Seen{.target = contact.agent, .position = store.vector_at(contact.position)});
+    if (std::exchange(contact.in_sight, true)) return true;
+    store.raise(slot, Seen{.target = contact.agent, .position = store.vector_at(contact.position)});
+    store.wakeups.note_change(slot, topic::sightings);
     return true;
   }
 
@@ -112,6 +127,7 @@ bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& c
   const Step unseen = crowd.now - contact.in_view_at;
   if (contact.in_sight && (!other || unseen > crowd.steps_in(senses.lose_seconds))) {
     contact.in_sight = false;
+    store.wakeups.note_change(slot, topic::sightings);
     store.raise(slot, Lost{.target = contact.agent, .position = store.vector_at(contact.position)});
   }
   const bool recent = unseen <= crowd.steps_in(senses.lose_seconds) + crowd.steps_in(senses.memory_seconds);
@@ -144,7 +160,7 @@ void focus_on(ObjectStore& store, Slot slot, Slot other) {
   Watcher& watcher = store.watchers[slot];
   watcher.focus = store.agent_ids.id_of(other);
   Contact& contact = contact_for(watcher, watcher.focus);
-  contact.position = spot_of(store.crowd.bodies[other]);
+  contact.position = location_of(store.crowd.bodies[other]);
   contact.in_view_at = store.crowd.now;
   contact.in_view = true;
   contact.remembered = true;
@@ -175,7 +191,7 @@ void relax_retries(ObjectStore& store, Slot slot) {
 }
 
 bool watches_for(const ObjectStore& store, Slot slot, Slot other) {
-  return has_any_tag(store.profile(other), senses_of(store, slot).watches);
+  return counts_as_any(store, slot, other, senses_of(store, slot).watches);
 }
 
 bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
@@ -184,6 +200,10 @@ bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
   const Senses& senses = senses_of(store, slot);
   return is_in_cone(store, slot, other, senses.sight_range, is_focus ? all_round : least_cosine_of(senses)) &&
          is_unhidden(store, slot, other);
+}
+
+bool is_in_sight_line(const ObjectStore& store, Slot slot, Slot other) {
+  return has_line_of_sight(store.crowd, slot, location_of(store.crowd.bodies[other]));
 }
 
 std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store) {
@@ -224,7 +244,7 @@ Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_l
     const double gap = std::max(0.0, apart - size - body.radius);
     if ((best ? gap >= nearest : gap > nearest) || (apart > body.radius && dot(body.facing, offset) < in_front * apart))
       return;
-    const base::Spot face{there - unit_or(offset, {}) * std::min(size, apart), height};
+    const base::Location face{there - unit_or(offset, {}) * std::min(size, apart), height};
     if (!has_line_of_sight(crowd, slot, face) && !is_in_wall_ahead(crowd, slot, {there, height})) return;
     if (gap > reach && has_clear_line(crowd, slot, face)) return;
     best = thing;

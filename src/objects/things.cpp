@@ -1,5 +1,6 @@
 #include "objects/things.hpp"
 
+#include "objects/spots.hpp"
 #include "objects/zones.hpp"
 
 namespace npc::objects {
@@ -12,6 +13,7 @@ void for_each_pool(Store& store, Visit visit) {
   visit(store.zones);
   visit(store.links);
   visit(store.obstacles);
+  visit(store.spots);
 }
 
 /// Calls `visit(pool, index)` if the target is the id of an object in this world.
@@ -29,12 +31,15 @@ std::optional<Slot> agent_in(const ObjectStore& store, const Target& target) {
   return id != nullptr ? store.agent_ids.slot_of(*id) : std::nullopt;
 }
 
-base::Spot middle_of(const ItemData& item, Up /*up*/) { return {item.position, item.height}; }
-base::Spot middle_of(const DoorData& door, Up /*up*/) { return {(door.line.from + door.line.to) / 2, door.height}; }
-base::Spot middle_of(const LinkData& link, Up up) { return base::spot_of(link.definition.from, up); }
-base::Spot middle_of(const ObstacleData& obstacle, Up up) { return base::spot_of(obstacle.definition.position, up); }
-base::Spot middle_of(const ZoneData& zone, Up up) {
-  base::Spot middle = base::spot_of(zone.definition.centre, up);
+base::Location middle_of(const ItemData& item, Up /*up*/) { return {item.position, item.height}; }
+base::Location middle_of(const DoorData& door, Up /*up*/) { return {(door.line.from + door.line.to) / 2, door.height}; }
+base::Location middle_of(const SpotData& spot, Up /*up*/) { return spot.location; }
+base::Location middle_of(const LinkData& link, Up up) { return base::location_of(link.definition.from, up); }
+base::Location middle_of(const ObstacleData& obstacle, Up up) {
+  return base::location_of(obstacle.definition.position, up);
+}
+base::Location middle_of(const ZoneData& zone, Up up) {
+  base::Location middle = base::location_of(zone.definition.centre, up);
   if (!zone.definition.area.empty()) middle.ground = inner_point(zone.definition.area);
   return middle;
 }
@@ -64,10 +69,14 @@ void set_name(ObjectStore& store, const Target& thing, std::string_view name) {
     store.agent_ids.rename(*slot, store.profile(*slot).name, name);
     store.set_profile(*slot, &Profile::name, std::string(name));
   }
+  const auto* id = thing.get_if<SpotId>();
+  const std::optional<std::uint32_t> spot = id != nullptr ? store.spots.index_of(*id) : std::nullopt;
+  if (spot) unlist_spot(store, *spot);
   visit_object(store, thing, [&](auto& pool, std::uint32_t index) {
     pool.ids().rename(index, pool[index].definition.name, name);
     pool[index].definition.name = name;
   });
+  if (spot) list_spot(store, *spot);
 }
 
 std::vector<Target> find_named(const ObjectStore& store, const std::string& name) {
@@ -86,10 +95,10 @@ void index_names(ObjectStore& store) {
   });
 }
 
-std::optional<base::Spot> position_of(const ObjectStore& store, const Target& target) {
-  if (const auto* point = target.get_if<Point>()) return base::spot_of(*point, store.up);
-  if (const std::optional<Slot> slot = agent_in(store, target)) return spot_of(store.crowd.bodies[*slot]);
-  std::optional<base::Spot> spot;
+std::optional<base::Location> position_of(const ObjectStore& store, const Target& target) {
+  if (const auto* point = target.get_if<Point>()) return base::location_of(*point, store.up);
+  if (const std::optional<Slot> slot = agent_in(store, target)) return location_of(store.crowd.bodies[*slot]);
+  std::optional<base::Location> spot;
   visit_object(store, target, [&](const auto& pool, std::uint32_t index) { spot = middle_of(pool[index], store.up); });
   return spot;
 }

@@ -1,4 +1,4 @@
-// Agents, doors, zones, items, links and obstacles alike, by `Target`: what they are called, and where they are.
+// Agents, doors, zones, items, spots, links and obstacles alike, by `Target`: what they are called, and where they are.
 #pragma once
 
 #include "objects/object_store.hpp"
@@ -18,6 +18,6 @@ void index_names(ObjectStore& store);
 
 /// Where the point or thing is now, unless it has been removed. For a zone that is its middle, and for a link its
 /// start.
-std::optional<base::Spot> position_of(const ObjectStore& store, const Target& target);
+std::optional<base::Location> position_of(const ObjectStore& store, const Target& target);
 
 }  // namespace npc::objects

@@ -16,7 +16,8 @@ struct Crossing {
 
 base::Area area_of(const ObjectStore& store, std::uint32_t zone) {
   const ZoneDef& def = store.zones[zone].definition;
-  return def.area.empty() ? base::Area(base::spot_of(def.centre, store.up).ground, def.radius) : base::Area(def.area);
+  return def.area.empty() ? base::Area(base::location_of(def.centre, store.up).ground, def.radius)
+                          : base::Area(def.area);
 }
 
 bool counts(const ObjectStore& store, Slot slot, float height, std::uint32_t zone) {
@@ -94,7 +95,7 @@ std::optional<std::pair<nav::Place, float>> exit_of(ObjectStore& store, Slot slo
   const auto* point = store.zones[zone].definition.teleport_to.get_if<Point>();
   if (point == nullptr) return std::nullopt;
   const crowd::Body& body = store.crowd.bodies[slot];
-  const base::Spot spot = base::spot_of(*point, store.up);
+  const base::Location spot = base::location_of(*point, store.up);
   const nav::Mesh* mesh = store.crowd.mesh;
   if (mesh == nullptr) return std::pair(nav::Place{spot.ground, none}, spot.height.value_or(body.height));
   const std::optional<nav::Place> place = store.crowd.mesh_query.start(*mesh, spot, wall_radius(body));
@@ -147,7 +148,7 @@ Vec inner_point(const Polygon& outline) {
 ZoneId add_zone(ObjectStore& store, const ZoneDef& def) {
   ZoneData data{def, def.bottom, def.top};
   if (store.crowd.has_floors() && def.centre.has_height) {
-    const float floor = snap_to_floor(*store.crowd.mesh, base::spot_of(def.centre, store.up)).height.value_or(0);
+    const float floor = snap_to_floor(*store.crowd.mesh, base::location_of(def.centre, store.up)).height.value_or(0);
     data.bottom = std::max(data.bottom, floor - nav::storey_tolerance);
     data.top = std::min(data.top, floor + nav::storey_tolerance);
   }

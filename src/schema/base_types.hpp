@@ -31,8 +31,8 @@ template <> inline constexpr auto table<base::PackedVec> = record("PackedVec",
     field(1, "x", &base::PackedVec::x), field(2, "y", &base::PackedVec::y));
 template <> inline constexpr auto table<base::Segment> = record("Segment",
     field(1, "from", &base::Segment::from), field(2, "to", &base::Segment::to));
-template <> inline constexpr auto table<base::Spot> = record("Spot",
-    field(1, "ground", &base::Spot::ground), field(2, "height", &base::Spot::height, as::ground));
+template <> inline constexpr auto table<base::Location> = record("Location",
+    field(1, "ground", &base::Location::ground), field(2, "height", &base::Location::height, as::ground));
 template <> inline constexpr auto table<base::Random> = record("Random", field(1, "state", &base::Random::state));
 
 template <> inline constexpr Range usual_range<base::Vec> = as::ground.range;

@@ -24,7 +24,23 @@ template <> inline constexpr auto table<Reaction> = record("Reaction",
     field(1, "on", &Reaction::on, as::plain.required()),
     field(2, "order", &Reaction::order, Spec{.awaits_subject = true}.required()),
     field(3, "only", &Reaction::only, as::name),
-    field(4, "priority", &Reaction::priority, as::between(-1'000'000, 1'000'000)));
+    field(4, "priority", &Reaction::priority, as::between(-1'000'000, 1'000'000)),
+    field(5, "when", &Reaction::when, as::condition.since(2)));
+template <> inline constexpr auto table<Fact> = record("Fact",
+    field(1, "name", &Fact::name, as::name.required().since(2)),
+    field(2, "value", &Fact::value, as::plain.since(2)),
+    field(3, "drift", &Fact::drift, as::fact_number.since(2)),
+    field(4, "lowest", &Fact::lowest, as::fact_number.since(2)),
+    field(5, "highest", &Fact::highest, as::fact_number.upper_bound().since(2)));
+template <> inline constexpr auto table<Clock> = record("Clock",
+    field(1, "hour", &Clock::hour, as::hours.since(2)),
+    field(2, "day", &Clock::day, as::between(1, limits::days).since(2)),
+    field(3, "day_seconds", &Clock::day_seconds, as::between(1, limits::seconds, "seconds").since(2)),
+    field(4, "paused", &Clock::paused, as::plain.since(2)));
+template <> inline constexpr auto table<Standing> = record("Standing",
+    field(1, "faction", &Standing::faction, as::name.required().since(2)),
+    field(2, "other", &Standing::other, as::name.required().since(2)),
+    field(3, "relation", &Standing::relation, as::plain.since(2)));
 template <> inline constexpr auto table<TerrainRule> = record("TerrainRule",
     field(1, "kind", &TerrainRule::kind, Spec{.role = Role::Terrain}.required()),
     field(2, "cost", &TerrainRule::cost, terrain_cost),
@@ -64,7 +80,10 @@ template <> inline constexpr auto table<AgentDef> = record("AgentDef",
     field(20, "terrain", &AgentDef::terrain, as::plain.up_to(limits::list)),
     field(21, "name", &AgentDef::name, as::name.since(2)),
     field(22, "reach", &AgentDef::reach, as::metres.since(2)),
-    field(23, "suspended", &AgentDef::suspended, as::plain.since(2)));
+    field(23, "suspended", &AgentDef::suspended, as::plain.since(2)),
+    field(24, "facts", &AgentDef::facts, as::plain.up_to(limits::facts).since(2)),
+    field(25, "faction", &AgentDef::faction, as::name.since(2)),
+    field(26, "muted", &AgentDef::muted, as::plain.since(2)));
 
 template <> inline constexpr auto table<Viewer> = record("Viewer",
     field(1, "position", &Viewer::position, as::plain.required().since(2)),
@@ -114,6 +133,15 @@ template <> inline constexpr auto table<LinkDef> = record("LinkDef",
     field(7, "tag", &LinkDef::tag, as::tag),
     field(8, "name", &LinkDef::name, as::name),
     field(9, "user_data", &LinkDef::user_data));
+template <> inline constexpr auto table<SpotDef> = record("SpotDef",
+    field(1, "position", &SpotDef::position, as::plain.required().since(2)),
+    field(2, "facing", &SpotDef::facing, as::direction.since(2)),
+    field(3, "name", &SpotDef::name, as::name.since(2)),
+    field(4, "tags", &SpotDef::tags, as::name.up_to(limits::list).since(2)),
+    field(5, "only", &SpotDef::only, as::name.since(2)),
+    field(6, "activity", &SpotDef::activity, as::name.since(2)),
+    field(7, "queue", &SpotDef::queue, as::direction.since(2)),
+    field(8, "user_data", &SpotDef::user_data, as::plain.since(2)));
 // clang-format on
 
 }  // namespace npc::schema

@@ -25,7 +25,7 @@ constexpr auto lasting_event(std::uint8_t number, std::string_view type_name, F.
 // clang-format off
 template <> inline constexpr auto table<Failure> = enumeration("Failure",
     "NoWay", "TargetGone", "WrongTarget", "NotHeld", "NoRoom", "NoKey", "CannotOpenDoors", "Busy", "EndlessLoop",
-    "RuleFailed", "UnknownName", "GameFailed", "TagsChanged");
+    "RuleFailed", "UnknownName", "GameFailed", "TagsChanged", "NoOption", "Deadlock");
 
 template <> inline constexpr auto table<Arrived> = event<Arrived>(0, "Arrived",
     field(4, "target", &Arrived::target), field(5, "distance", &Arrived::distance, as::amount),
@@ -101,7 +101,25 @@ template <> inline constexpr auto table<ActStarted> = event<ActStarted>(27, "Act
     field(4, "name", &ActStarted::name, as::plain.since(2)), field(5, "target", &ActStarted::target, as::plain.since(2)),
     field(6, "text", &ActStarted::text, as::plain.since(2)),
     field(7, "seconds", &ActStarted::seconds, as::plain.since(2)));
-
+template <> inline constexpr auto table<ActEnded> = event<ActEnded>(28, "ActEnded",
+    field(4, "name", &ActEnded::name, as::plain.since(2)),
+    field(5, "completed", &ActEnded::completed, as::plain.since(2)));
+template <> inline constexpr auto table<FactSet> = event<FactSet>(29, "FactSet",
+    field(4, "name", &FactSet::name, as::plain.since(2)),
+    field(5, "value", &FactSet::value, as::plain.since(2)),
+    field(6, "is_own", &FactSet::is_own, as::plain.since(2)));
+template <> inline constexpr auto table<Chose> = event<Chose>(30, "Chose",
+    field(4, "behaviour", &Chose::behaviour, as::plain.since(2)),
+    field(5, "index", &Chose::index, as::plain.since(2)),
+    field(6, "name", &Chose::name, as::plain.since(2)));
+template <> inline constexpr auto table<SpotOccupied> = event<SpotOccupied>(31, "SpotOccupied",
+    field(4, "spot", &SpotOccupied::spot, as::plain.since(2)),
+    field(5, "activity", &SpotOccupied::activity, as::plain.since(2)),
+    field(6, "spot_user_data", &SpotOccupied::spot_user_data, as::plain.since(2)));
+template <> inline constexpr auto table<SpotLeft> = event<SpotLeft>(32, "SpotLeft",
+    field(4, "spot", &SpotLeft::spot, as::plain.since(2)),
+    field(5, "activity", &SpotLeft::activity, as::plain.since(2)),
+    field(6, "spot_user_data", &SpotLeft::spot_user_data, as::plain.since(2)));
 // clang-format on
 
 inline AgentId agent_of(const Event& happened) {

@@ -83,7 +83,7 @@ template <> inline constexpr auto table<Talk> = alternative(Behaviour::Talk, "Ta
     field(3, "distance", &Talk::distance, as::metres),
     field(4, "run", &Talk::run));
 template <> inline constexpr auto table<Chase> = alternative(Behaviour::Chase, "Chase",
-    field(1, "target", &Chase::target, as::target(aim::agent)),
+    field(1, "target", &Chase::target, as::target(aim::agent).or_group()),
     field(2, "attack_range", &Chase::attack_range, as::metres),
     field(3, "cooldown", &Chase::cooldown, as::seconds),
     field(4, "shoots", &Chase::shoots),
@@ -91,7 +91,7 @@ template <> inline constexpr auto table<Chase> = alternative(Behaviour::Chase, "
     field(6, "leash", &Chase::leash, as::metres.or_word("none")),
     field(7, "run", &Chase::run));
 template <> inline constexpr auto table<Flee> = alternative(Behaviour::Flee, "Flee",
-    field(1, "target", &Flee::target, as::target(aim::anything)),
+    field(1, "target", &Flee::target, as::target(aim::anything).or_group()),
     field(2, "distance", &Flee::distance, as::metres),
     field(3, "run", &Flee::run));
 template <> inline constexpr auto table<Custom> = alternative(Behaviour::Custom, "Custom",
@@ -101,13 +101,60 @@ template <> inline constexpr auto table<Custom> = alternative(Behaviour::Custom,
 template <> inline constexpr auto table<Routine> = alternative(Behaviour::Routine, "Routine",
     field(1, "steps", &Routine::steps, as::plain.up_to(limits::routine_steps).required()),
     field(2, "loop", &Routine::loop),
-    field(3, "on_failure", &Routine::on_failure));
+    field(3, "on_failure", &Routine::on_failure),
+    field(4, "muted", &Routine::muted, as::plain.since(2)));
 template <> inline constexpr auto table<Act> = alternative(Behaviour::Act, "Act",
     field(1, "name", &Act::name, as::name.required().main().since(2)),
     field(2, "target", &Act::target, as::plain.or_subject().since(2)),
     field(3, "text", &Act::text, as::plain.since(2)),
     field(4, "seconds", &Act::seconds, as::duration.or_word("until_finished").since(2)));
-
+template <> inline constexpr auto table<Set> = alternative(Behaviour::Set, "Set",
+    field(1, "name", &Set::name, Spec{.role = Role::Fact}.required().main().since(2)),
+    field(2, "value", &Set::value, as::plain.alternative().since(2)),
+    field(3, "formula", &Set::formula, as::condition.alternative().since(2)),
+    field(4, "target", &Set::target, as::plain.alternative().or_subject().since(2)));
+template <> inline constexpr auto table<Occupy> = alternative(Behaviour::Occupy, "Occupy",
+    field(1, "target", &Occupy::target, as::target(aim::spot).with(&Spec::keeps_name, true).since(2)),
+    field(2, "seconds", &Occupy::seconds, as::seconds.or_word("until_ended").since(2)),
+    field(3, "waits", &Occupy::waits, as::plain.since(2)),
+    field(4, "run", &Occupy::run, as::plain.since(2)));
+template <> inline constexpr auto table<Potter> = alternative(Behaviour::Potter, "Potter",
+    field(1, "radius", &Potter::radius, as::metres.since(2)),
+    field(2, "home", &Potter::home, Spec{.aims = aim::point | aim::name}.since(2)),
+    field(3, "area", &Potter::area, as::plain.up_to(limits::waypoints).main().since(2)),
+    field(4, "spots", &Potter::spots, Spec{.role = Role::SpotName}.since(2)),
+    field(5, "shortest_stay", &Potter::shortest_stay, as::between(0.1, limits::seconds, "seconds").since(2)),
+    field(6, "longest_stay", &Potter::longest_stay, as::seconds.upper_bound().since(2)),
+    field(7, "chats", &Potter::chats, as::plain.since(2)));
+template <> inline constexpr auto table<Meet> = alternative(Behaviour::Meet, "Meet",
+    field(1, "name", &Meet::name, as::name.required().main().since(2)),
+    field(2, "actors", &Meet::actors, as::between(1, limits::agents).since(2)));
+template <> inline constexpr auto table<Option> = record("Option",
+    field(1, "order", &Option::order, as::plain.required().since(2)),
+    field(2, "when", &Option::when, as::condition.since(2)),
+    field(3, "score", &Option::score, as::condition.since(2)),
+    field(4, "weight", &Option::weight, as::between(0, 1e9).since(2)),
+    field(5, "cooldown", &Option::cooldown, as::seconds.since(2)),
+    field(6, "sticks", &Option::sticks, as::plain.since(2)),
+    field(7, "name", &Option::name, as::name.since(2)));
+template <> inline constexpr auto table<Choose> = alternative(Behaviour::Choose, "Choose",
+    field(1, "options", &Choose::options, as::plain.up_to(limits::list).required().since(2)),
+    field(2, "by", &Choose::by, as::plain.since(2)),
+    field(3, "margin", &Choose::margin, as::amount.since(2)),
+    field(4, "repeat", &Choose::repeat, as::plain.since(2)),
+    field(5, "retry_after", &Choose::retry_after, as::between(0.1, limits::seconds, "seconds").since(2)));
+template <> inline constexpr auto table<ScheduleEntry> = record("ScheduleEntry",
+    field(1, "at", &ScheduleEntry::at, as::hours.required().since(2)),
+    field(2, "order", &ScheduleEntry::order, as::plain.required().since(2)),
+    field(3, "when", &ScheduleEntry::when, as::condition.since(2)),
+    field(4, "days", &ScheduleEntry::days, as::plain.up_to(7).since(2)),
+    field(5, "name", &ScheduleEntry::name, as::name.since(2)));
+template <> inline constexpr auto table<Schedule> = alternative(Behaviour::Schedule, "Schedule",
+    field(1, "entries", &Schedule::entries, as::plain.up_to(limits::list).required().since(2)));
+template <> inline constexpr auto table<Until> = alternative(Behaviour::Until, "Until",
+    field(1, "order", &Until::order, as::plain.up_to(1).required().since(2)),
+    field(2, "condition", &Until::condition, as::condition.since(2)),
+    field(3, "seconds", &Until::seconds, as::seconds.or_word("none").since(2)));
 // clang-format on
 
 /// Two orders with one number would leave a gap, which does not compile.
@@ -127,14 +174,17 @@ inline Behaviour behaviour_of(const Order& given) { return static_cast<Behaviour
 
 /// Whether an order is sure to be over in the step in which it starts.
 inline bool takes_no_time(const Order& given, int steps_per_second) {
-  if (const auto* routine = std::get_if<Routine>(&given))
-    return std::ranges::all_of(routine->steps,
-                               [&](const Order& step) { return takes_no_time(step, steps_per_second); });
-  bool is_instant = std::holds_alternative<Emit>(given);
-  for_each<float>(given, [&](double seconds, const Spec& spec) {
-    if (spec.is_duration) is_instant = seconds >= 0 && seconds * steps_per_second < 0.5;
-  });
-  return is_instant;
+  const auto is_instant = [&](const Order& inner) { return takes_no_time(inner, steps_per_second); };
+  if (const auto* routine = std::get_if<Routine>(&given)) return std::ranges::all_of(routine->steps, is_instant);
+  if (const auto* limited = std::get_if<Until>(&given)) return std::ranges::all_of(limited->order, is_instant);
+  bool is_over = std::holds_alternative<Emit>(given) || std::holds_alternative<Set>(given);
+  const auto note_duration = [&]<class T>(const FieldInfo& info, const T& seconds) {
+    if constexpr (std::same_as<T, float>) {
+      if (info.spec.is_duration) is_over = seconds >= 0 && double{seconds} * steps_per_second < 0.5;
+    }
+  };
+  std::visit([&](const auto& held) { for_each_field(held, note_duration); }, given);
+  return is_over;
 }
 
 /// Calls `visit` with each order that lies directly inside this one, such as a routine's steps.
@@ -142,6 +192,14 @@ template <class AnOrder, class Visit>
 void for_each_child(AnOrder& given, const Visit& visit) {
   std::visit([&](auto& held) { schema::for_each<Order>(held, [&](auto& child, const Spec&) { visit(child); }); },
              given);
+}
+
+/// Whether an order, or any inside it, is of this kind and passes a test.
+template <class O, class Test>
+bool has_order(const Order& given, const Test& test) {
+  bool has_one = std::holds_alternative<O>(given) && test(*std::get_if<O>(&given));
+  for_each_child(given, [&](const Order& child) { has_one = has_one || has_order<O>(child, test); });
+  return has_one;
 }
 
 /// Calls `visit(target, spec, has_alternative)` for each of an order's own targets, but not for those of its children.

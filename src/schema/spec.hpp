@@ -20,7 +20,19 @@ struct Range {
 };
 
 /// What a text or a point stands for, where its type does not say.
-enum class Role : std::uint8_t { Plain, Direction, Name, Tag, ItemKind, EventName, Terrain };
+enum class Role : std::uint8_t {
+  Plain,
+  Direction,
+  Name,
+  Tag,
+  ItemKind,
+  EventName,
+  Terrain,
+  Condition,
+  TimeOfDay,
+  Fact,
+  SpotName
+};
 
 /// What a `Target` may be, a bit for each alternative.
 namespace aim {
@@ -29,7 +41,8 @@ inline constexpr unsigned agent = 1U << 2U;
 inline constexpr unsigned item = 1U << 3U;
 inline constexpr unsigned door = 1U << 4U;
 inline constexpr unsigned name = 1U << 8U;
-inline constexpr unsigned anything = 0x1feU;
+inline constexpr unsigned spot = 1U << 9U;
+inline constexpr unsigned anything = 0x3feU;
 }  // namespace aim
 
 /// For a list, `range` and `role` are those of its elements.
@@ -43,6 +56,8 @@ struct Spec {
   bool is_alternative = false;  ///< At least one of the record's fields that say so has to be set.
   bool is_main = false;         ///< It is what the words after the verb give, in an order written as text.
   bool takes_subject = false;   ///< In a reaction, this target may be left for the event's subject to fill.
+  bool takes_groups = false;    ///< This target may be a tag, a faction or a relation, to choose among several.
+  bool keeps_name = false;      ///< The order looks this target's name up itself.
   bool awaits_subject = false;  ///< This is the order of a reaction.
   bool is_upper_bound = false;  ///< It is no less than the field before it.
   bool is_duration = false;     ///< The order lasts just this many seconds, if they are not negative.
@@ -63,6 +78,7 @@ struct Spec {
   [[nodiscard]] constexpr Spec alternative() const { return with(&Spec::is_alternative, true); }
   [[nodiscard]] constexpr Spec main() const { return with(&Spec::is_main, true); }
   [[nodiscard]] constexpr Spec or_subject() const { return with(&Spec::takes_subject, true); }
+  [[nodiscard]] constexpr Spec or_group() const { return with(&Spec::takes_groups, true); }
   [[nodiscard]] constexpr Spec upper_bound() const { return with(&Spec::is_upper_bound, true); }
 };
 
@@ -87,6 +103,9 @@ inline constexpr Spec direction{.role = Role::Direction};
 inline constexpr Spec name{.role = Role::Name};
 inline constexpr Spec tag{.role = Role::Tag};
 inline constexpr Spec item_kind{.role = Role::ItemKind};
+inline constexpr Spec condition{.role = Role::Condition};
+inline constexpr Spec hours = between(0, 24, "hours").with(&Spec::role, Role::TimeOfDay);
+inline constexpr Spec fact_number = between(-limits::number, limits::number);
 /// What an order is about: one of those kinds of thing, or its name.
 constexpr Spec target(unsigned aims) { return Spec{.aims = aims | aim::name}.required().or_subject().main(); }
 }  // namespace as

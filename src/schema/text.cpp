@@ -27,6 +27,8 @@ std::string text_of(const T& value) {
     return fmt::format(R"("{}")", value);
   } else if constexpr (std::same_as<T, std::monostate>) {
     return "nothing";
+  } else if constexpr (std::same_as<T, Value>) {
+    return schema::visit_value(value, [](const auto& held) { return text_of(held); });
   } else if constexpr (std::same_as<T, Target>) {
     return value.visit([](const auto& held) { return text_of(held); });
   } else if constexpr (std::same_as<T, Point> || std::same_as<T, Vec2> || std::same_as<T, Vec3>) {
@@ -84,5 +86,27 @@ std::string to_string(const ItemDef& value) { return text_of(value); }
 std::string to_string(const LinkDef& value) { return text_of(value); }
 std::string to_string(const ObstacleDef& value) { return text_of(value); }
 std::string to_string(const ZoneDef& value) { return text_of(value); }
+std::string to_string(ChooseBy value) { return text_of(value); }
+std::string to_string(Relation value) { return text_of(value); }
+std::string to_string(Repeat value) { return text_of(value); }
+std::string to_string(ValueKind value) { return text_of(value); }
+std::string to_string(Weekday value) { return text_of(value); }
+std::string to_string(const Clock& value) { return text_of(value); }
+std::string to_string(const Fact& value) { return text_of(value); }
+std::string to_string(const SpotDef& value) { return text_of(value); }
+std::string detail::value_text(const Value& value) { return text_of(value); }
+
+std::string to_string(const Reason& value) {
+  std::string text = value.cause.empty() ? "" : value.cause + ": ";
+  text += schema::snake_case(to_string(value.behaviour));
+  if (value.index >= 0) text += fmt::format(" {}", value.index + 1);
+  if (!value.name.empty()) text += ' ' + text_of(value.name);
+  std::string_view before = " [";
+  for (const auto& [index, words, worth] : value.considerations) {
+    text += fmt::format("{}{}{} = {}", std::exchange(before, "; "), index < 0 ? "" : fmt::format("{}: ", index + 1),
+                        words, worth.kind == ValueKind::Number ? fmt::format("{:.4g}", worth.number) : text_of(worth));
+  }
+  return value.considerations.empty() ? text : text + ']';
+}
 
 }  // namespace npc

@@ -1,5 +1,7 @@
 #include "schema/validate.hpp"
 
+#include "schema/condition.hpp"
+
 #include <fmt/format.h>
 
 namespace npc::schema {
@@ -27,7 +29,8 @@ void FieldChecker::check(const Target& target, const Spec& spec, const FieldPath
     if (spec.is_required && !awaits_subject_) refuse(path, "is not set; give a point, an id or a name");
   } else if (!suits(target, spec.aims)) {
     constexpr std::array<std::string_view, 5> kinds{"", "a point", "an agent", "an item", "a door"};
-    const std::string_view wanted = kinds.at(static_cast<std::size_t>(std::countr_zero(spec.aims)));
+    const auto first = static_cast<std::size_t>(std::countr_zero(spec.aims));
+    const std::string_view wanted = first < kinds.size() ? kinds[first] : "a spot";
     refuse(path, fmt::format("is not {}; give one{}", wanted, (spec.aims & aim::name) != 0 ? ", or a name" : ""));
   } else if (const auto* point = target.get_if<Point>()) {
     check(*point, spec, path);
@@ -35,6 +38,25 @@ void FieldChecker::check(const Target& target, const Spec& spec, const FieldPath
              name != nullptr && spec.range.low != as::unchecked.range.low) {
     check(*name, as::name.required(), path);
   }
+}
+
+void FieldChecker::check(const Value& value, const Spec& /*spec*/, const FieldPath& path) {
+  check_record(value, as::plain, path);
+  const auto remade = []<class T>(const T& held) {
+    if constexpr (std::same_as<T, std::monostate>) {
+      return Value();
+    } else {
+      return Value(held);
+    }
+  };
+  if (!valid_.failed() && value != visit_value(value, remade)) refuse(path, "holds something that its kind does not");
+}
+
+void FieldChecker::check_condition(std::string_view text, const FieldPath& path) {
+  const Condition parsed(text);
+  if (parsed.mistake.empty()) return;
+  refuse(path, mistake_text(text, parsed.offset, parsed.mistake),
+         parsed.is_past_limit ? ErrorCode::LimitExceeded : ErrorCode::InvalidArgument);
 }
 
 void FieldChecker::refuse(const FieldPath& path, std::string_view complaint, ErrorCode code) {

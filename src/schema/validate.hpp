@@ -43,6 +43,7 @@ class FieldChecker {
       if (spec.range.is_set()) check_number(static_cast<double>(value), spec.range, path);
     } else if constexpr (Text<T>) {
       if (value.empty() && spec.is_required) refuse(path, "is empty; it must be a name");
+      if (spec.role == Role::Condition && !value.empty()) check_condition(value, path);
     } else if constexpr (Optional<T>) {
       if (value) check(*value, spec, path);
     } else if constexpr (Variant<T>) {
@@ -65,6 +66,7 @@ class FieldChecker {
     check(*rare, spec, path);
   }
   void check(const Target& target, const Spec& spec, const FieldPath& path);
+  void check(const Value& value, const Spec& spec, const FieldPath& path);
   void check(const Order& order, const Spec& spec, const FieldPath& path);
 
  private:
@@ -119,7 +121,7 @@ class FieldChecker {
       } else {
         checker.check(member, std::is_floating_point_v<T> ? outer : info.spec.with(&Spec::range, outer.range), place);
       }
-      if constexpr (std::same_as<T, float>) {
+      if constexpr (std::is_floating_point_v<T>) {
         if (info.spec.is_upper_bound && member < value_before)
           checker.refuse_bound(member, name_before, value_before, place);
         name_before = info.name;
@@ -138,6 +140,7 @@ class FieldChecker {
     if (!fields.alternatives[1].empty() && !fields.has_alternative) refuse_neither(fields.alternatives, path);
   }
 
+  void check_condition(std::string_view text, const FieldPath& path);
   void refuse(const FieldPath& path, std::string_view complaint, ErrorCode code = ErrorCode::InvalidArgument);
   void refuse_number(double value, const Range& range, const FieldPath& path);
   void refuse_size(std::size_t size, bool is_polygon, const Spec& spec, const FieldPath& path);

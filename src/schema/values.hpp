@@ -4,9 +4,11 @@
 #include "schema/table.hpp"
 
 #include <npc/agent.hpp>
+#include <npc/factions.hpp>
 #include <npc/links.hpp>
 #include <npc/obstacles.hpp>
 #include <npc/result.hpp>
+#include <npc/spots.hpp>
 #include <npc/viewers.hpp>
 #include <npc/waiting.hpp>
 
@@ -35,10 +37,18 @@ template <> inline constexpr auto table<SpriteDirection> = enumeration("SpriteDi
     "Right", "DownRight", "Down", "DownLeft", "Left", "UpLeft", "Up", "UpRight");
 template <> inline constexpr auto table<Trigger> = enumeration("Trigger",
     "Seen", "Lost", "Heard", "Attacked", "Emitted", "Arrived", "NoWay", "Blocked", "TargetGone", "OrderFailed",
-    "ZoneEntered", "ZoneLeft", "DoorOpened", "ItemTaken", "ItemGiven", "Traded", "TalkStarted", "TalkEnded");
+    "ZoneEntered", "ZoneLeft", "DoorOpened", "ItemTaken", "ItemGiven", "Traded", "TalkStarted", "TalkEnded",
+    "AllyAttacked", "Condition");
 template <> inline constexpr auto table<WaitReason> = enumeration("WaitReason",
     "NotWaiting", "NoOrder", "Plan", "DoorOpening", "DoorBarred", "Turn", "Bodies", "NoWay", "Waypoint", "Pause",
-    "Talk", "CloseEnough", "Steering", "NoSpeed", "Host", "Link", "Crossing", "Suspended");
+    "Talk", "CloseEnough", "Steering", "NoSpeed", "Host", "Link", "Crossing", "Suspended", "Spot", "Queue", "Meeting");
+template <> inline constexpr auto table<ValueKind> = enumeration("ValueKind",
+    "Nothing", "Number", "Truth", "Text", "Target");
+template <> inline constexpr auto table<Weekday> = enumeration("Weekday",
+    "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday");
+template <> inline constexpr auto table<Relation> = enumeration("Relation", "Neutral", "Ally", "Enemy");
+template <> inline constexpr auto table<ChooseBy> = enumeration("ChooseBy", "Order", "Score", "Chance");
+template <> inline constexpr auto table<Repeat> = enumeration("Repeat", "IfAlone", "Always", "Never");
 template <> inline constexpr auto table<Detail> = enumeration("Detail", "Full", "Coarse", "Suspended");
 template <> inline constexpr auto table<ErrorCode> = enumeration("ErrorCode",
     "InvalidArgument", "UnknownId", "OffMap", "LimitExceeded", "WrongState", "NotHeld", "NoRoom", "BadFile",
@@ -58,6 +68,9 @@ template <> inline constexpr auto table<Waypoint> = record("Waypoint",
 template <> inline constexpr auto table<Stack> = record("Stack",
     field(1, "kind", &Stack::kind, as::item_kind.required()),
     field(2, "count", &Stack::count, as::item_count));
+template <> inline constexpr auto table<Value> = record("Value",
+    field(1, "kind", &Value::kind, as::plain.since(2)), field(2, "number", &Value::number, as::fact_number.since(2)),
+    field(3, "text", &Value::text, as::plain.since(2)), field(4, "target", &Value::target, as::plain.since(2)));
 template <> inline constexpr auto table<Waiting> = record("Waiting",
     field(1, "reason", &Waiting::reason), field(2, "target", &Waiting::target),
     field(3, "seconds_left", &Waiting::seconds_left));
@@ -65,7 +78,7 @@ template <> inline constexpr auto table<Waiting> = record("Waiting",
 
 /// What a `Target` may hold, in the order of their stored numbers and of the bits in `aim`.
 using StoredTarget =
-    std::variant<std::monostate, Point, AgentId, ItemId, DoorId, ZoneId, LinkId, ObstacleId, std::string>;
+    std::variant<std::monostate, Point, AgentId, ItemId, DoorId, ZoneId, LinkId, ObstacleId, std::string, SpotId>;
 
 inline std::uint8_t alternative_of(const Target& target) {
   return target.visit([]<class Held>(const Held& /*held*/) {
@@ -75,10 +88,20 @@ inline std::uint8_t alternative_of(const Target& target) {
 
 inline bool suits(const Target& target, unsigned aims) { return (aims >> alternative_of(target) & 1U) != 0; }
 
+/// Calls `visit` with the number, the `bool`, the text or the target, or with `std::monostate` for nothing.
+template <class Visit>
+auto visit_value(const Value& value, Visit visit) {
+  if (value.kind == ValueKind::Number) return visit(value.number);
+  if (value.kind == ValueKind::Truth) return visit(value.truth());
+  if (value.kind == ValueKind::Text) return visit(value.text);
+  return value.kind == ValueKind::Target ? visit(value.target) : visit(std::monostate());
+}
+
 /// Whether a field that is one of several alternatives has been given.
 template <class T>
 bool is_set(const T& value) {
-  if constexpr (Text<T> || std::same_as<T, Target> || std::same_as<T, Point>) return value != T{};
+  if constexpr (Text<T> || std::same_as<T, Target> || std::same_as<T, Point> || std::same_as<T, Value>)
+    return value != T{};
   return true;
 }
 

@@ -136,6 +136,12 @@ void transfer_simulation(Io& io, WorldState& world) {
   io.field(24, "noises", store.noises);
   io.field(25, "emitted", store.emitted);
   io.field(26, "viewers", store.crowd.viewers);
+  io.field(27, "society", store.society);
+  io.field(28, "own_facts", store.own_facts.stored());
+  transfer_pool(io, 29, store.spots);
+  io.field(30, "claims", store.claims.all.stored());
+  io.field(31, "perches", store.claims.perches.stored());
+  io.field(32, "claim_serial", store.claims.serial, as::counter);
 }
 
 template <class Io>

@@ -45,7 +45,8 @@ template <> inline constexpr auto table<crowd::BodyParams> = [] {
   return record("BodyParams", field(1, "walk_speed", &T::walk_speed, as::pace),
       field(2, "run_speed", &T::run_speed, as::pace), field(3, "turn_rate", &T::turn_rate, as::agility),
       field(4, "layers", &T::layers), field(5, "priority", &T::priority), field(6, "immovable", &T::immovable),
-      field(7, "avoided", &T::avoided), field(8, "suspended", &T::suspended, as::plain.since(2))).besides(&T::present);
+      field(7, "avoided", &T::avoided), field(8, "suspended", &T::suspended, as::plain.since(2)))
+      .besides(&T::present, &T::seat);
 }();
 template <> inline constexpr auto table<crowd::MoveTarget> = record("MoveTarget",
     field(1, "goal", &crowd::MoveTarget::goal), field(2, "stop_within", &crowd::MoveTarget::stop_within, as::amount),
@@ -111,7 +112,8 @@ template <> inline constexpr auto table<objects::Profile> = [] {
   using T = objects::Profile;
   return record("Profile", field(1, "tags", &T::tags, as::tag), field(2, "capacity", &T::capacity),
       field(3, "opens_doors", &T::opens_doors), field(4, "name", &T::name, as::name.since(2)),
-      field(5, "reach", &T::reach, as::metres.since(2)));
+      field(5, "reach", &T::reach, as::metres.since(2)), field(6, "faction", &T::faction, as::name.since(2)),
+      field(7, "muted", &T::muted, as::plain.since(2)));
 }();
 template <> inline constexpr auto table<objects::Retry> = record("Retry",
     field(1, "range", &objects::Retry::range, as::metres.since(2)),
@@ -146,12 +148,46 @@ template <> inline constexpr auto table<objects::LinkData> = record("LinkData",
     field(1, "definition", &objects::LinkData::definition));
 template <> inline constexpr auto table<objects::ObstacleData> = record("ObstacleData",
     field(1, "definition", &objects::ObstacleData::definition));
+template <> inline constexpr auto table<objects::FactData> = record("FactData",
+    field(1, "fact", &objects::FactData::fact, as::plain.since(2)),
+    field(2, "since", &objects::FactData::since, as::counter.since(2)));
+template <> inline constexpr auto table<objects::ClockData> = [] {
+  using T = objects::ClockData;
+  return record("ClockData", field(1, "seconds", &T::seconds, as::amount.since(2)),
+      field(2, "since", &T::since, as::counter.since(2)),
+      field(3, "day_seconds", &T::day_seconds, as::between(1, limits::seconds).since(2)),
+      field(4, "paused", &T::paused, as::plain.since(2)));
+}();
+template <> inline constexpr auto table<objects::Society> = record("Society",
+    field(1, "facts", &objects::Society::facts, as::plain.up_to(limits::facts).since(2)),
+    field(2, "clock", &objects::Society::clock, as::plain.since(2)),
+    field(3, "relations", &objects::Society::relations, as::plain.since(2)));
+template <> inline constexpr auto table<objects::SpotData> = [] {
+  using T = objects::SpotData;
+  return record("SpotData", field(1, "definition", &T::definition, as::plain.since(2)),
+      field(2, "location", &T::location, as::in_world.since(2)), field(3, "line", &T::line, as::in_world.since(2)))
+      .besides(&T::holder, &T::queue);
+}();
+template <> inline constexpr auto table<objects::Claim> = [] {
+  using T = objects::Claim;
+  return record("Claim", field(1, "wanted", &T::wanted, as::target(aim::spot).since(2)),
+      field(2, "spot", &T::spot, as::plain.since(2)),
+      field(3, "stage", &T::stage, as::enumerator(T::Stage::Seated).since(2)),
+      field(4, "serial", &T::serial, as::counter.since(2)), field(5, "ticket", &T::ticket, as::counter.since(2)),
+      field(6, "entry", &T::entry, as::in_world.since(2)),
+      field(7, "is_set_aside", &T::is_set_aside, as::plain.since(2)));
+}();
+template <> inline constexpr auto table<objects::Perch> = record("Perch",
+    field(1, "on", &objects::Perch::on, as::in_world.since(2)),
+    field(2, "since", &objects::Perch::since, as::counter.since(2)),
+    field(3, "is_leaving", &objects::Perch::is_leaving, as::plain.since(2)));
 
 template <> inline constexpr auto table<behaviour::Cause> = [] {
   using T = behaviour::Cause;
   return record("Cause", field(1, "trigger", &T::trigger, as::plain.since(2)),
       field(2, "subject", &T::subject, as::plain.since(2)), field(3, "only", &T::only, as::plain.since(2)),
-      field(4, "is_watched", &T::is_watched, as::plain.since(2)));
+      field(4, "is_watched", &T::is_watched, as::plain.since(2)),
+      field(5, "when", &T::when, as::condition.since(2)), field(6, "name", &T::name, as::name.since(2)));
 }();
 template <> inline constexpr auto table<behaviour::Post> = [] {
   using T = behaviour::Post;
@@ -171,7 +207,8 @@ template <> inline constexpr auto table<behaviour::Suspended> = [] {
   return record("Suspended", field(1, "task", &T::task), field(2, "parents", &T::parents),
       field(3, "steps_to_tick", &T::steps_to_tick), field(4, "reaction_priority", &T::reaction_priority),
       field(5, "cause", &T::cause, as::plain.since(2)), field(6, "post", &T::post, as::plain.since(2)),
-      field(7, "has_said_no_way", &T::has_said_no_way, as::plain.since(2)));
+      field(7, "has_said_no_way", &T::has_said_no_way, as::plain.since(2)),
+      field(8, "since", &T::since, as::counter.since(2)));
 }();
 template <> inline constexpr auto table<behaviour::Agenda> = [] {
   using T = behaviour::Agenda;
@@ -181,7 +218,9 @@ template <> inline constexpr auto table<behaviour::Agenda> = [] {
       field(5, "patience", &T::patience, as::plain.since(2)), field(6, "way_back", &T::way_back, as::plain.since(2)),
       field(7, "next_attack", &T::next_attack, as::plain.since(2)),
       field(8, "ignores_failures_until", &T::ignores_failures_until, as::plain.since(2)),
-      field(9, "ignores_arrivals_until", &T::ignores_arrivals_until, as::plain.since(2)));
+      field(9, "ignores_arrivals_until", &T::ignores_arrivals_until, as::plain.since(2)),
+      field(10, "cooldowns", &T::cooldowns, as::plain.since(2)),
+      field(11, "spent_reactions", &T::spent_reactions, as::plain.since(2)));
 }();
 template <> inline constexpr auto table<behaviour::Mind> = record("Mind",
     field(1, "random", &behaviour::Mind::random), field(2, "task", &behaviour::Mind::task),

@@ -14,7 +14,7 @@ namespace npc::snapshot {
 
 /// Of one island of the map.
 struct FloorSample {
-  std::vector<base::Spot> spots;
+  std::vector<base::Location> spots;
   std::vector<crowd::Slot> agents;  ///< Those on it, in ascending order.
 
   static constexpr auto fields() {
@@ -29,8 +29,8 @@ std::vector<FloorSample> sample_floors(const objects::ObjectStore& store);
 
 /// The nearest place with room that is joined to a fair share of `sample`, or failing that, the nearest of all. With no
 /// sample, the floor round the spot stands in for it.
-std::optional<nav::Place> resettle(crowd::Crowd& crowd, const base::Spot& spot, double radius,
-                                   std::span<const base::Spot> sample);
+std::optional<nav::Place> resettle(crowd::Crowd& crowd, const base::Location& spot, double radius,
+                                   std::span<const base::Location> sample);
 
 /// What has to be known before there is a world to read into.
 struct Heading {

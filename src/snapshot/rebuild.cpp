@@ -1,4 +1,5 @@
 // Loading the meaning alone. Bodies are put on the mesh again, and every trip under way is planned afresh.
+#include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "crowd/unguarded.hpp"
 #include "objects/access.hpp"
@@ -6,6 +7,7 @@
 #include "objects/items.hpp"
 #include "objects/links.hpp"
 #include "objects/obstacles.hpp"
+#include "objects/spots.hpp"
 #include "objects/things.hpp"
 #include "objects/zones.hpp"
 #include "snapshot/parts.hpp"
@@ -22,8 +24,8 @@ using world::Placement;
 
 /// Exactly there if a body of this radius may stand there, and otherwise the nearest place where it may. On a patched
 /// map, `sample` is of the floor that it could walk to before, and it also leaves a pocket that was built round it.
-std::optional<Placement> placement_near(crowd::Crowd& crowd, const base::Spot& spot, double radius,
-                                        std::optional<std::span<const base::Spot>> sample) {
+std::optional<Placement> placement_near(crowd::Crowd& crowd, const base::Location& spot, double radius,
+                                        std::optional<std::span<const base::Location>> sample) {
   const nav::Mesh& mesh = *crowd.mesh;
   std::optional<nav::Place> place = nav::Place{spot.ground, nav::locate(mesh, spot)};
   const bool may_stay = crowd.mesh_query.may_stay(mesh, *place, radius);
@@ -38,13 +40,13 @@ std::optional<Placement> placement_near(crowd::Crowd& crowd, const base::Spot& s
   return Placement{*place, height_or(&mesh, *place, spot.height.value_or(0))};
 }
 
-void place_body(Actor actor, std::optional<std::span<const base::Spot>> sample, base::Validator& valid) {
+void place_body(Actor actor, std::optional<std::span<const base::Location>> sample, base::Validator& valid) {
   crowd::Body& body = change_course(actor.crowd(), actor.slot).body;
   const nav::Mesh* mesh = actor.crowd().mesh;
-  const nav::Place as_saved{body.position, mesh != nullptr ? nav::locate(*mesh, spot_of(body)) : nav::none};
+  const nav::Place as_saved{body.position, mesh != nullptr ? nav::locate(*mesh, location_of(body)) : nav::none};
   const bool needs_floor = mesh != nullptr && !body.moved_by_host && !body.in_traversal;
   std::optional<Placement> placement =
-      needs_floor ? placement_near(actor.crowd(), spot_of(body), wall_radius(body), sample) : std::nullopt;
+      needs_floor ? placement_near(actor.crowd(), location_of(body), wall_radius(body), sample) : std::nullopt;
   // Obstacles can leave a body no room at all, and the world that was saved put up with that.
   if (!needs_floor || (!placement && !sample)) placement = {as_saved, height_or(mesh, as_saved, body.height)};
   if (!placement) {
@@ -76,7 +78,7 @@ void adapt_to_new_map(Actor actor) {
   const crowd::Trip& trip = actor.trip();
   if (actor.body().drive == Drive::Line) stand(actor.crowd(), actor.slot, WalkState::Stopped);
   if (trip.state == WalkState::NoWay && !trip.options.all_or_nothing)
-    retarget_trip(actor.crowd(), actor.slot, goal_spot_of(actor.crowd(), actor.slot));
+    retarget_trip(actor.crowd(), actor.slot, goal_location_of(actor.crowd(), actor.slot));
   actor.store.let_through.push_back(actor.slot);
   appear_in_zones(actor.store, actor.slot);
   report_body_change(actor);
@@ -85,10 +87,10 @@ void adapt_to_new_map(Actor actor) {
 void lift_items_out_of_walls(detail::WorldState& world) {
   world.store.items.for_each([&](std::uint32_t index) {
     objects::ItemData& item = world.store.items[index];
-    const base::Spot spot{item.position, item.height};
+    const base::Location spot{item.position, item.height};
     std::optional<Placement> floor = placement_near(world.store.crowd, spot, 0, std::nullopt);
     const bool moves = floor && !objects::is_within_reach_of_floor(world.store.crowd.mesh, floor->place, item.position);
-    if (moves) floor = placement_near(world.store.crowd, spot, 0, std::span<const base::Spot>());
+    if (moves) floor = placement_near(world.store.crowd, spot, 0, std::span<const base::Location>());
     if (!floor) return;
     item.height = floor->height;
     if (moves) item.position = floor->place.position;
@@ -109,6 +111,8 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
   crowd::Crowd& crowd = store.crowd;
   if (!objects::rebuild_ground(store, store)) return complain_of_ground(valid);
   index_names(store);
+  index_claims(store);
+  store.luck = world.seed;
   store.zone_index_is_stale = true;
   store.agent_ids.for_each([&](crowd::Slot slot) {
     unguarded(crowd.params)[slot].present = true;
@@ -117,6 +121,7 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
     if (crowd.coarse[slot]) crowd.naps.resize(crowd.bodies.size());
     behaviour::note_behaviour({store, slot});
     if (!store.minds[slot].agenda->is_empty()) store.rule_users.insert(slot);
+    if (may_meet(store.minds[slot])) store.meeters.insert(slot);
   });
   store.doors.for_each([&](std::uint32_t door) {
     if (store.doors[door].due != objects::never) store.doors_due.emplace(store.doors[door].due, door);
@@ -140,6 +145,10 @@ void rebuild_working_state(detail::WorldState& world, bool map_has_changed, std:
                            base::Validator& valid) {
   behaviour::AgentStore& store = world.store;
   store.tagged_index_is_stale = true;
+  store.agent_ids.for_each([&](crowd::Slot slot) {
+    if (!store.minds[slot].agenda->parents.empty() || store.reactions.contains(slot))
+      store.wakeups.add(slot, {.until = 0});
+  });
   store.doors.for_each([&](std::uint32_t door) {
     crowd::Barrier barrier = barrier_along(store, store.doors[door].line, store.doors[door].height);
     barrier.shut = store.crowd.barriers[door].shut;
@@ -147,7 +156,7 @@ void rebuild_working_state(detail::WorldState& world, bool map_has_changed, std:
   });
   if (map_has_changed && store.crowd.mesh != nullptr) lift_items_out_of_walls(world);
 
-  std::map<crowd::Slot, std::span<const base::Spot>> sample_of;
+  std::map<crowd::Slot, std::span<const base::Location>> sample_of;
   for (const FloorSample& sample : samples) {
     for (const crowd::Slot slot : sample.agents) sample_of[slot] = sample.spots;
   }

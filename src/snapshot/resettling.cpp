@@ -12,9 +12,9 @@ constexpr double least_share = 0.125;
 constexpr double local_reach = 8;
 
 template <class Wanted>
-std::vector<base::Spot> sample_floor(const nav::Mesh& mesh, base::Box bounds, Wanted is_wanted) {
+std::vector<base::Location> sample_floor(const nav::Mesh& mesh, base::Box bounds, Wanted is_wanted) {
   constexpr std::size_t most_tries = 10 * spots_in_sample;
-  std::vector<base::Spot> spots;
+  std::vector<base::Location> spots;
   base::Random random;
   for (std::size_t tries = 0; tries < most_tries && spots.size() < spots_in_sample; ++tries) {
     const base::Vec point{random.between(bounds.low.x, bounds.high.x), random.between(bounds.low.y, bounds.high.y)};
@@ -46,10 +46,10 @@ std::vector<FloorSample> sample_floors(const objects::ObjectStore& store) {
   return samples;
 }
 
-std::optional<nav::Place> resettle(crowd::Crowd& crowd, const base::Spot& spot, double radius,
-                                   std::span<const base::Spot> sample) {
+std::optional<nav::Place> resettle(crowd::Crowd& crowd, const base::Location& spot, double radius,
+                                   std::span<const base::Location> sample) {
   const nav::Mesh& mesh = *crowd.mesh;
-  std::vector<base::Spot> local;
+  std::vector<base::Location> local;
   if (sample.empty())
     sample = local = sample_floor(mesh, box_round(spot.ground, local_reach), [](nav::TriangleId) { return true; });
 
@@ -60,7 +60,7 @@ std::optional<nav::Place> resettle(crowd::Crowd& crowd, const base::Spot& spot, 
   };
   std::vector<Share> shares;
   double most = 0;
-  for (const base::Spot& before : sample) {
+  for (const base::Location& before : sample) {
     const nav::TriangleId triangle = nav::locate(mesh, before);
     if (!mesh.is_floor(triangle)) continue;
     const nav::Island island = island_of(mesh, triangle, nav::width_for(radius));

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace npc::snapshot {
 namespace {
 
@@ -29,6 +31,7 @@ class Inspection {
     store_.agent_ids.for_each([&](Slot slot) { inspect_agent({store_, slot}); });
     inspect_belongings();
     inspect_objects();
+    inspect_society();
     if (faults_.failed()) valid.fail(ErrorCode::BadFile, faults_.error().message);
   }
 
@@ -104,6 +107,26 @@ class Inspection {
           crossing.steps > 0 && crossing.began <= store_.crowd.now && (crossing.way != none || !crossing.taken_over),
           "a crossing is as none can be");
     }
+  }
+
+  void inspect_facts(const objects::Facts& facts) {
+    const auto name_of = [](const objects::FactData& data) { return std::string_view(data.fact.name); };
+    require(std::ranges::adjacent_find(facts, std::greater_equal(), name_of) == facts.end(), "facts are out of order");
+  }
+
+  void inspect_society() {
+    inspect_facts(store_.society.facts);
+    for (const auto& [slot, facts] : store_.own_facts) {
+      require(is_agent(slot) && !facts.empty(), "facts belong to nobody");
+      inspect_facts(facts);
+    }
+    require(store_.society.clock.since <= store_.crowd.now, "the clock was set in a step that is yet to come");
+    std::set<std::uint32_t> held;
+    for (const auto& [slot, claim] : store_.claims.all) {
+      require(is_agent(slot) && store_.spots.contains(claim.spot), "a spot or the agent that claims it is missing");
+      require(!claim.holds() || held.insert(claim.spot).second, "a spot has two holders");
+    }
+    for (const auto& entry : store_.claims.perches) require(is_agent(entry.first), "nobody is on the furniture");
   }
 
   behaviour::AgentStore& store_;

@@ -167,7 +167,7 @@ bool are_slots_sound(WorldState& world) {
          all_below(store.crowd.host_moves, slots, &crowd::HostMove::slot) &&
          all_below(store.crowd.host_moving, slots, std::identity()) &&
          all_below(cells, slots, [](const auto& cell) { return cell.second; }) && large.empty() &&
-         all_below(moving, seen.size(), std::identity());
+         store.wakeups.is_sound(slots) && all_below(moving, seen.size(), std::identity());
 }
 
 template <class Io>
@@ -191,7 +191,7 @@ void transfer_working_state(Io& io, WorldState& world) {
                 std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves,
                                         crowd.host_moving, crowd.shortcuts.awaited, crowd.teleports_taken,
                                         crowd.knots.watches, crowd.knots.members, store.tagged_index_is_stale),
-                               store.tagged_index.stored(), world.seen_motion.stored()));
+                               store.tagged_index.stored(), world.seen_motion.stored(), store.wakeups.stored()));
   std::vector<std::uint64_t> names;
   if constexpr (!Io::reads) list_mesh_names(crowd, names);
   io.value("mesh names", names);

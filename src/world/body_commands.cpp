@@ -1,4 +1,5 @@
 // The World's calls that add, remove, move and change bodies.
+#include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
@@ -24,7 +25,7 @@ namespace {
 
 base::Vec facing_from(const Point& direction, Up up, Validator& valid) {
   if (valid.direction("facing", direction).failed()) return {};
-  const base::Vec ground = base::spot_of(direction, up).ground;
+  const base::Vec ground = base::location_of(direction, up).ground;
   if (is_zero(ground)) {
     valid.fail(ErrorCode::InvalidArgument,
                fmt::format("facing is {}; it must have some length along the ground", base::describe(direction)));
@@ -103,7 +104,7 @@ Placement end_of_move(WorldState& world, Actor actor, Point position, Validator&
   // With no height given, it stays on its floor.
   if (!position.has_height && crowd.has_floors())
     position = actor.store.vector_at(actor.slot, {position.x, position.y});
-  const base::Spot spot = base::spot_of(position, actor.store.up);
+  const base::Location spot = base::location_of(position, actor.store.up);
   nav::Place place{spot.ground, crowd.boundaries[actor.slot].triangle};
   if (crowd.mesh != nullptr && crowd.mesh->is_floor(place.triangle) && !body.in_traversal &&
       base::is_in_world(position) && length_squared(spot.ground - body.position) < base::squared(short_move)) {
@@ -133,12 +134,8 @@ template <class Field>
 void set_trait(Actor actor, Field crowd::BodyParams::*field, Field value) {
   if (actor.crowd().params[actor.slot].*field == value) return;
   change_course(actor.crowd(), actor.slot).params.*field = value;
-  crowd::AvoidanceState& avoidance = actor.crowd().avoidance_states[actor.slot];
-  avoidance.dodging = false;
-  avoidance.inherited_rank = 0;
   actor.crowd().grid.note_change();
-  avoidance.passage_turn = crowd::RightOfWay::Walking;
-  wake(actor.crowd(), actor.slot);
+  reset_avoidance(actor.crowd(), actor.slot);
 }
 
 }  // namespace
@@ -152,6 +149,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
   if (store.agent_ids.is_full())
     valid.fail(ErrorCode::LimitExceeded, fmt::format("the world is full; the limit is {} agents", limits::agents));
   behaviour::validate_reactions({store, nav::none}, def.reactions, valid);
+  behaviour::require_facts({store, nav::none}, def.reactions, def.facts, valid);
   validate_inventory(def, valid);
 
   const base::Vec facing = facing_from(def.facing, store.up, valid);

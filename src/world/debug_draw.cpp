@@ -25,10 +25,12 @@ constexpr Colour terrain_ink{95, 150, 70};
 constexpr Colour change_ink{217, 119, 43};
 constexpr Colour link_ink{190, 50, 150};
 constexpr Colour knot_ink{0, 160, 160};
+constexpr Colour spot_ink{204, 121, 167};
 constexpr std::uint8_t route_alpha = 170;
 
 // Metres.
 constexpr float item_mark_radius = 0.15F;
+constexpr float spot_mark_radius = 0.25F;
 constexpr float jamb_mark_radius = 0.06F;
 constexpr float goal_mark_radius = 0.08F;
 constexpr float link_mark_radius = 0.18F;
@@ -105,14 +107,14 @@ class DebugPainter {
     for (const ChangedTile& tile : world_.changed_tiles())
       outline(raised(box(tile.low, tile.high), mesh_->layout->elevation), change_ink);
     for (const Obstacle& obstacle : world_.obstacles())
-      outline(raised(obstacle.footprint, height_for(base::spot_of(obstacle.definition.position, up_))), change_ink);
+      outline(raised(obstacle.footprint, height_for(base::location_of(obstacle.definition.position, up_))), change_ink);
   }
 
   void paint_links() const {
     for (const Link& link : world_.links()) {
       const LinkDef& def = link.definition;
-      const base::Spot from = base::spot_of(def.from, up_);
-      const base::Spot to = base::spot_of(def.to, up_);
+      const base::Location from = base::location_of(def.from, up_);
+      const base::Location to = base::location_of(def.to, up_);
       line(vector_of(from), vector_of(to), link_ink);
       paint_way(from, to);
       if (def.two_way) paint_way(to, from);
@@ -133,6 +135,7 @@ class DebugPainter {
       circle(item.position, item_mark_radius, item_ink);
       label(item.position, item.count == 1 ? item.kind : fmt::format("{} x {}", item.count, item.kind), item_ink);
     }
+    for (const Spot& spot : world_.spots()) paint_spot(spot);
   }
 
   void paint_viewers() const {
@@ -145,7 +148,7 @@ class DebugPainter {
     const behaviour::AgentStore& store = detail::WorldAccess::state(world_).store;
     for (const auto& [slot, member] : store.crowd.knots.members) {
       if (!store.agent_ids.contains(slot) || (def_.only && def_.only != store.agent_ids.id_of(slot))) continue;
-      Vec3 from = vector_of(spot_of(store.crowd.bodies[slot]));
+      Vec3 from = vector_of(location_of(store.crowd.bodies[slot]));
       for (const crowd::PlanPoint& point : std::span(member.points).subspan(member.next)) {
         const Vec3 to = vector_of({point.position, point.height});
         line(std::exchange(from, to), to, knot_ink);
@@ -166,6 +169,10 @@ class DebugPainter {
     if (!def_.states || !draw_.label) return;
     const WaitReason reason = world_.waiting(agent.id)->reason;
     std::string text(debug_text(agent.behaviour));
+    const behaviour::AgentStore& store = detail::WorldAccess::state(world_).store;
+    // These say little by themselves.
+    if (agent.behaviour >= Behaviour::Choose && agent.behaviour <= Behaviour::Until)
+      text.append(", ").append(store.minds[store.agent_ids.slot_of(agent.id).value_or(0)].task->kind().label);
     if (reason != WaitReason::NotWaiting && reason != WaitReason::NoOrder) {
       text.append(": ").append(debug_text(reason));
     } else if (world_.crossing(agent.id).value()) {
@@ -199,15 +206,15 @@ class DebugPainter {
   [[nodiscard]] Vec3 on_floor(nav::Place place) const {
     return base::game_vector(place.position, height_at(*mesh_, place), up_);
   }
-  [[nodiscard]] Vec3 vector_of(const base::Spot& spot) const {
+  [[nodiscard]] Vec3 vector_of(const base::Location& spot) const {
     return base::game_vector(spot.ground, spot.height.value_or(0), up_);
   }
 
   /// What has no height of its own is drawn at that of the floor nearest to it.
-  [[nodiscard]] float height_for(const base::Spot& spot) const {
+  [[nodiscard]] float height_for(const base::Location& spot) const {
     if (spot.height) return *spot.height;
     const Result<Vec3> floor = world_.map().nearest_point({spot.ground.x, spot.ground.y});
-    return floor ? base::spot_of(*floor, up_).height.value_or(0) : 0;
+    return floor ? base::location_of(*floor, up_).height.value_or(0) : 0;
   }
 
   [[nodiscard]] std::vector<Vec3> raised(const Polygon& polygon, float height) const {
@@ -236,7 +243,7 @@ class DebugPainter {
   }
 
   /// A ring where it starts, and a flat arrowhead where it ends, if the ends are far enough apart across the ground.
-  void paint_way(const base::Spot& from, const base::Spot& to) const {
+  void paint_way(const base::Location& from, const base::Location& to) const {
     circle(vector_of(from), link_mark_radius, link_ink);
     const double span = distance(from.ground, to.ground);
     if (span < arrowhead_length) return;
@@ -251,8 +258,18 @@ class DebugPainter {
     if (!route.empty()) circle(route.back(), goal_mark_radius, colour);
   }
 
+  /// With a line for its facing, and one to its holder.
+  void paint_spot(const Spot& spot) const {
+    const base::Vec facing = unit_or(base::location_of(spot.definition.facing, up_).ground, {});
+    circle(spot.position, spot_mark_radius, spot_ink);
+    if (!is_zero(facing))
+      line(spot.position, spot.position + base::game_vector(facing * spot_mark_radius, 0, up_), spot_ink);
+    if (spot.holder && !spot.is_occupied) line(spot.position, world_.agent(spot.holder)->draw_position, spot_ink);
+    if (!spot.is_occupied) label(spot.position, spot.definition.name, spot_ink);
+  }
+
   void paint_zone(const ZoneDef& zone) const {
-    base::Spot middle = base::spot_of(zone.centre, up_);
+    base::Location middle = base::location_of(zone.centre, up_);
     if (!zone.area.empty()) middle.ground = {};
     for (const Vec2 corner : zone.area)
       middle.ground += base::Vec{corner.x, corner.y} / static_cast<double>(zone.area.size());
@@ -314,7 +331,7 @@ std::string_view debug_text(WaitReason reason) {
                   "cannot open a door", "waits its turn at a narrow place", "held up by others", "walls leave no way",
                   "pauses at a waypoint", "pauses", "in a talk", "close enough", "not steered", "its speed is 0",
                   "the game is not moving it", "waits its turn at a link", "the game is taking it across a link",
-                  "suspended");
+                  "suspended", "occupies a spot", "queues for a spot", "waits for the other actors");
 }
 
 }  // namespace npc

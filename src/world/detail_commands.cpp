@@ -21,7 +21,7 @@ Result<void> World::set_viewers(const std::vector<Viewer>& viewers) {
   base::Vector<crowd::Viewpoint> points;
   for (const Viewer& viewer : viewers) {
     if (!schema::validate(viewer, valid)) return state_->refuse(valid.error());
-    points.push_back({base::spot_of(viewer.position, state_->store.up).ground, viewer.range});
+    points.push_back({base::location_of(viewer.position, state_->store.up).ground, viewer.range});
   }
   if (valid.failed()) return state_->refuse(valid.error());
   state_->commit_ground();

@@ -54,7 +54,7 @@ std::uint32_t find_tile(const behaviour::AgentStore& store, int x, int y, Valida
 Point link_end(WorldState& world, std::string_view name, const Point& point, Validator& valid) {
   const nav::Mesh* mesh = detail::MapAccess::mesh(world.map);
   if (mesh == nullptr || valid.failed()) return point;
-  const base::Spot spot = base::spot_of(point, world.store.up);
+  const base::Location spot = base::location_of(point, world.store.up);
   // A tile that has been freed is floor too, and an obstacle may move on.
   for (const nav::Mesh* ground : {world.store.crowd.mesh, mesh}) {
     const std::optional<nav::Place> place = world.store.crowd.mesh_query.start(*ground, spot, 0);
@@ -76,7 +76,7 @@ crowd::Traversal* find_crossing(Actor actor, Validator& valid) {
 }
 
 /// Where a body that crosses to this end of a link comes down, clear of walls and of the others.
-base::Spot find_landing(Actor actor, base::Spot end, Validator& valid) {
+base::Location find_landing(Actor actor, base::Location end, Validator& valid) {
   crowd::Crowd& crowd = actor.crowd();
   const crowd::Body& body = actor.body();
   if (crowd.mesh != nullptr) {
@@ -88,7 +88,7 @@ base::Spot find_landing(Actor actor, base::Spot end, Validator& valid) {
     }
     end.ground = room->position;
   }
-  const std::optional<base::Spot> vacant = find_free_spot(crowd, actor.slot, end, body.position);
+  const std::optional<base::Location> vacant = find_free_location(crowd, actor.slot, end, body.position);
   if (!vacant) valid.fail(ErrorCode::WrongState, "other agents fill all the floor at the link's other end");
   return vacant.value_or(end);
 }
@@ -278,7 +278,7 @@ Result<LinkId> World::crossing(AgentId id) const {
 
 Result<void> World::cross_link(AgentId agent, LinkId id) {
   crowd::LinkWay way = nav::none;
-  base::Spot landing;
+  base::Location landing;
   const auto check = [&](Actor actor, Validator& valid) {
     const std::uint32_t index = world::find_in(actor.store.links, id, valid);
     if (valid.failed()) return;
@@ -325,7 +325,7 @@ Result<void> World::finish_crossing(AgentId id) {
   const crowd::Traversal* traversal = nullptr;
   const auto check = [&](Actor actor, Validator& valid) { traversal = find_crossing(actor, valid); };
   return state_->command("World::finish_crossing", id, check, [&](Actor actor) {
-    base::Spot landing = traversal->to;
+    base::Location landing = traversal->to;
     const base::Vec position = actor.body().position;
     const double gap = distance(position, landing.ground);
     const nav::Mesh* mesh = actor.crowd().mesh;

@@ -1,6 +1,8 @@
 // From map to map.
 #include "behaviour/orders/commands.hpp"
+#include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/reactions.hpp"
+#include "objects/facts.hpp"
 #include "world/commands.hpp"
 
 #include <npc/limits.hpp>
@@ -38,6 +40,7 @@ bool travels(const Order& order, const Group& group) {
     const auto* agent = target.get_if<AgentId>();
     is_portable &= !target || target.get_if<std::string>() != nullptr || (agent != nullptr && group.contains(*agent));
   });
+  if (const auto* set = std::get_if<Set>(&order)) is_portable &= !set->value.target;
   schema::for_each_child(order, [&](const Order& child) { is_portable &= travels(child, group); });
   return is_portable;
 }
@@ -76,7 +79,7 @@ void give_orders_again(behaviour::Actor actor, std::vector<behaviour::Suspended>
     if (&aside != orders.data()) {
       interrupt(actor, order, aside.reaction_priority, aside.cause);
     } else {
-      if (is_reaction) {
+      if (is_reaction || !aside.cause.name.empty()) {
         actor.mind().agenda.edit().reaction_priority = aside.reaction_priority;
         actor.mind().agenda.edit().cause = aside.cause;
       }
@@ -132,7 +135,11 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     crowd::Body body;
     body.radius = traveller.def.radius;
     traveller.placement = world::find_placement(to, body, position, true, valid);
-    for (const behaviour::Suspended& aside : traveller.orders) require_behaviours(order_of(aside), to.store, valid);
+    for (const behaviour::Suspended& aside : traveller.orders) {
+      require_behaviours(order_of(aside), to.store, valid);
+      behaviour::require_facts({to.store, nav::none}, order_of(aside), traveller.def.facts, valid);
+    }
+    behaviour::require_facts({to.store, nav::none}, traveller.def.reactions, traveller.def.facts, valid);
     for (const Reaction& reaction : traveller.def.reactions) require_behaviours(reaction.order, to.store, valid);
   }
   if (valid.failed()) return from.refuse(valid.error());
@@ -159,6 +166,10 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     const behaviour::Actor actor{to.store, slots[i]};
     for (Reaction& reaction : travellers[i].def.reactions) schema::for_each<Target>(reaction.order, translate);
     behaviour::set_reactions(actor, travellers[i].def.reactions);
+    for (Fact& fact : travellers[i].def.facts) {
+      translate(fact.value.target, {});
+      objects::define_fact(to.store, slots[i], fact);
+    }
     if (travellers[i].cooldown > 0)
       behaviour::TaskContext(actor).set_next_attack(actor.crowd().now + actor.crowd().steps_in(travellers[i].cooldown));
     give_orders_again(actor, travellers[i].orders, translate);

@@ -42,8 +42,8 @@ auto checks_stack(const Stack& stack) {
 
 /// The doorway that a definition means.
 base::Segment line_of(WorldState& world, const DoorDef& def, const world::Placement& middle, Validator& valid) {
-  const base::Vec given = base::spot_of(def.position, world.store.up).ground;
-  const base::Vec span = base::spot_of(def.span, world.store.up).ground;
+  const base::Vec given = base::location_of(def.position, world.store.up).ground;
+  const base::Vec span = base::location_of(def.span, world.store.up).ground;
   constexpr double on_the_floor = 0.01;
   if (distance(given, middle.place.position) > on_the_floor) {
     valid.fail(ErrorCode::OffMap,
@@ -168,7 +168,7 @@ Result<ItemId> World::add_item(const ItemDef& def) {
   const world::Placement placement = world::find_placement(*state_, {}, def.position, true, valid);
   if (valid.failed()) return state_->refuse(valid.error());
   state_->commit_ground();
-  const base::Vec given = base::spot_of(def.position, store.up).ground;
+  const base::Vec given = base::location_of(def.position, store.up).ground;
   const base::Vec position =
       objects::is_within_reach_of_floor(store.crowd.mesh, placement.place, given) ? given : placement.place.position;
   return objects::add_item(store, def, position, placement.height);

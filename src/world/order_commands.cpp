@@ -35,13 +35,18 @@ Result<void> World::order(AgentId id, const Order& order) {
       [&](Actor actor) { give_order(actor, order); });
 }
 
-Result<void> World::interrupt(AgentId id, const Order& order) {
+Result<void> World::interrupt(AgentId id, const Order& order) { return interrupt(id, order, {}); }
+
+Result<void> World::interrupt(AgentId id, const Order& order, std::string_view name) {
+  const auto is_repeat = [&](Actor actor) {
+    return is_live(actor, order) && (name.empty() || actor.agenda().cause.name == name);
+  };
   const auto check = [&](Actor actor, Validator& valid) {
     behaviour::validate_order_now(actor, order, valid);
-    if (!is_live(actor, order)) require_room_to_interrupt(actor, valid);
+    if (!is_repeat(actor)) require_room_to_interrupt(actor, valid);
   };
   return state_->command("World::interrupt", id, check, [&](Actor actor) {
-    if (!is_live(actor, order)) behaviour::interrupt(actor, order);
+    if (!is_repeat(actor)) behaviour::interrupt(actor, order, behaviour::not_a_reaction, {.name = std::string(name)});
   });
 }
 
@@ -91,7 +96,7 @@ Result<void> World::steer(AgentId id, Point direction, bool run) {
   };
   return state_->command(
       "World::steer", id, check,
-      [&](Actor actor) { steer_player(actor, base::spot_of(direction, actor.store.up).ground, run); },
+      [&](Actor actor) { steer_player(actor, base::location_of(direction, actor.store.up).ground, run); },
       detail::WorldState::Ground::AsBuilt);
 }
 

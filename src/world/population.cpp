@@ -6,6 +6,7 @@
 #include "crowd/locomotion/ground.hpp"
 #include "nav/map_data.hpp"
 #include "objects/access.hpp"
+#include "objects/facts.hpp"
 #include "objects/items.hpp"
 #include "objects/salt.hpp"
 #include "objects/senses.hpp"
@@ -24,7 +25,7 @@ Placement find_placement(WorldState& world, const crowd::Body& body, const Point
                          Validator& valid) {
   if (valid.position("position", point).failed()) return {};
   crowd::Crowd& crowd = world.store.crowd;
-  const base::Spot spot = base::spot_of(point, world.store.up);
+  const base::Location spot = base::location_of(point, world.store.up);
   const float given_height = spot.height.value_or(body.height);
   if (crowd.mesh == nullptr) return {{spot.ground, nav::none}, given_height};
 
@@ -35,7 +36,7 @@ Placement find_placement(WorldState& world, const crowd::Body& body, const Point
     valid.fail(ErrorCode::OffMap, nav::off_map_message("position", point, body.radius, world.map));
     return {};
   }
-  const base::Spot floor = snap_to_floor(mesh, {spot.ground, given_height});
+  const base::Location floor = snap_to_floor(mesh, {spot.ground, given_height});
   const nav::Place place{spot.ground, nav::locate(mesh, floor)};
   if (body.in_traversal) return {place, given_height};
   return {place, height_or(&mesh, place, mesh.is_surface ? floor.height.value_or(0) : body.height)};
@@ -64,9 +65,12 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
   store.set_profile(slot, &objects::Profile::capacity, def.capacity);
   store.set_profile(slot, &objects::Profile::opens_doors, def.opens_doors);
   store.set_profile(slot, &objects::Profile::reach, def.reach);
+  store.set_profile(slot, &objects::Profile::faction, def.faction);
+  store.set_profile(slot, &objects::Profile::muted, def.muted);
+  for (const Fact& fact : def.facts) define_fact(store, slot, fact);
   set_name(store, store.agent_ids.id_of(slot), def.name);
   objects::publish_agent_access(store, slot);
-  store.tagged_index_is_stale = store.tagged_index_is_stale || !def.tags.empty();
+  store.tagged_index_is_stale = store.tagged_index_is_stale || !def.tags.empty() || !def.faction.empty();
 
   crowd::Body body;
   body.facing = facing;
@@ -104,12 +108,16 @@ void remove_agent(WorldState& world, crowd::Slot slot) {
   store.minds[slot] = {};
   store.profiles.erase(slot);
   store.inventories.erase(slot);
+  store.own_facts.erase(slot);
+  store.claims.perches.erase(slot);
+  store.meeters.erase(slot);
   objects::publish_agent_access(store, slot);
   objects::index_hearing(store, slot, senses_of(store, slot), {});
   store.watchers.erase(slot);
   behaviour::set_reactions({store, slot}, {});
   store.reactions.erase(slot);
   objects::forget_zones(store, slot);
+  store.wakeups.clear(slot);
   if (store.agent_ids[slot].ever_targeted) report_removal(store, id);
   remove_body(store.crowd, slot);
 }

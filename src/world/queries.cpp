@@ -1,5 +1,6 @@
 // What the game can ask a World.
 #include "crowd/planning/route.hpp"
+#include "objects/facts.hpp"
 #include "objects/items.hpp"
 #include "objects/senses.hpp"
 #include "world/world_state.hpp"
@@ -31,11 +32,11 @@ void for_each_route_point(const crowd::Crowd& crowd, Slot slot, Visit visit) {
   }
   const auto approach = crowd.links.approaches.find(slot);
   if (route.ready && route.to_link && approach != crowd.links.approaches.end()) {
-    for (const base::Spot& spot : approach->second.onward) visit(spot.ground, spot.height.value_or(body.height));
+    for (const base::Location& spot : approach->second.onward) visit(spot.ground, spot.height.value_or(body.height));
     return;
   }
   // A goal that has moved lies beyond the old route until the new one is planned.
-  const base::Spot goal = goal_spot_of(crowd, slot);
+  const base::Location goal = goal_location_of(crowd, slot);
   if (!has_route || (crowd.trips[slot].wants_plan && route.reaches_goal && goal.ground != route.end))
     visit(goal.ground, crowd.has_floors() ? goal.height.value_or(body.height) : body.height);
 }
@@ -91,7 +92,7 @@ Result<void> World::agents_near(Point point, float distance, std::vector<AgentId
   base::Validator valid("World::agents_near");
   if (valid.position("the point", point).metres("distance", distance).failed()) return valid.error();
   const behaviour::AgentStore& store = state_->store;
-  const base::Spot centre = base::spot_of(point, store.up);
+  const base::Location centre = base::location_of(point, store.up);
   const bool heights_count = store.crowd.has_floors() && centre.height;
   const float floor = heights_count ? snap_to_floor(*store.crowd.mesh, centre).height.value_or(0) : 0;
   base::Vector<std::pair<double, Slot>>& by_distance = state_->by_distance;
@@ -180,7 +181,10 @@ Result<AgentDef> World::definition(AgentId id) const {
         .terrain = terrain != store.crowd.terrain_users.end() ? terrain->second.rules : std::vector<TerrainRule>{},
         .name = store.profile(slot).name,
         .reach = store.profile(slot).reach,
-        .suspended = params.suspended};
+        .suspended = params.suspended,
+        .facts = list_facts(store, slot),
+        .faction = store.profile(slot).faction,
+        .muted = store.profile(slot).muted};
   });
 }
 

@@ -1,4 +1,5 @@
 // The World's calls about tags, senses and reactions.
+#include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "objects/hearing.hpp"
 #include "objects/links.hpp"
@@ -36,8 +37,16 @@ Result<void> World::set_reactions(AgentId id, const std::vector<Reaction>& react
       [&](Actor actor, Validator& valid) {
         schema::validate_field(&AgentDef::reactions, reactions, valid);
         validate_reactions(actor, reactions, valid);
+        behaviour::require_facts(actor, reactions, {}, valid);
       },
       [&](Actor actor) { behaviour::set_reactions(actor, reactions); });
+}
+
+Result<void> World::set_muted(AgentId id, bool muted) {
+  return state_->command(
+      "World::set_muted", id,
+      [&](Actor actor) { actor.store.set_profile(actor.slot, &objects::Profile::muted, muted); },
+      WorldState::Ground::AsBuilt);
 }
 
 Result<void> World::set_sight_test(std::function<bool(const Agent& watcher, const Agent& target)> test) {

@@ -6,6 +6,7 @@
 #include "objects/doors.hpp"
 #include "objects/hearing.hpp"
 #include "objects/senses.hpp"
+#include "objects/spots.hpp"
 #include "objects/zones.hpp"
 #include "world/commands.hpp"
 #include "world/poses.hpp"
@@ -52,9 +53,11 @@ void run_step(WorldState& world, const World& front) {
   objects::watch(store);
   objects::spread_noises(store);
   // Decide.
+  behaviour::review_due_conditions(store);
   behaviour::report_opened_ways(store);
   run_custom_rules(world, front);
   const std::uint32_t decisions = behaviour::tick_due_tasks(store);
+  objects::review_claims(store);
   // Plan and move.
   const std::uint64_t search_work = crowd.planner.run(crowd);
   const std::size_t plans_waiting = crowd.planner.waiting() + (crowd.planner.suspended() != nav::none ? 1 : 0);

@@ -1,5 +1,6 @@
 // What the game is shown of an agent. Unlike the simulation, this may depend on the length of the game's frames.
 #include "base/hints.hpp"
+#include "objects/spots.hpp"
 #include "world/poses.hpp"
 #include "world/world_state.hpp"
 
@@ -74,12 +75,24 @@ NPC_NEVER_INLINE void add_games_part(const WorldState& world, Slot slot, const c
   if (body.moved_by_host) agent.desired_velocity = game_vector(proposed_velocity(world, slot), 0, store.up);
 }
 
+NPC_NEVER_INLINE void draw_on_perch(const WorldState& world, Slot slot, Agent& agent) {
+  const objects::Perch* perch = world.store.claims.perches.find(slot);
+  if (perch == nullptr) return;
+  const double share = share_perched(world.store, *perch, 1 - world.frames.blend);
+  const base::Location drawn = base::location_of(agent.draw_position, world.store.up);
+  const float height = drawn.height.value_or(0);
+  agent.draw_position =
+      game_vector(drawn.ground + (perch->on.ground - drawn.ground) * share,
+                  height + (perch->on.height.value_or(height) - height) * static_cast<float>(share), world.store.up);
+}
+
 }  // namespace
 
 Agent WorldState::view(Slot slot) const {
   const crowd::Body& body = store.crowd.bodies[slot];
   Agent agent = store.up == Up::Z ? view_of<Up::Z>(*this, slot, body) : view_of<Up::Y>(*this, slot, body);
   if (body.moved_by_host || seen_motion.is_listed(slot)) add_games_part(*this, slot, body, agent);
+  if (!store.claims.perches.empty()) draw_on_perch(*this, slot, agent);
   return agent;
 }
 

@@ -1,4 +1,6 @@
-// Reads from an agent's body and task why it is not getting anywhere. The simulation never asks.
+// Reads from an agent's body and task why it does what it does, and why it is not getting anywhere.
+// The simulation never asks.
+#include "behaviour/runtime/conditions.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
@@ -97,7 +99,8 @@ Waiting wait_on_the_way(behaviour::AgentStore& store, Slot slot) {
 Waiting wait_while_standing(behaviour::AgentStore& store, Slot slot) {
   const crowd::Trip& trip = store.crowd.trips[slot];
   Waiting own = store.minds[slot].task->waiting({store, slot});
-  if (own.reason == WaitReason::Talk || own.reason == WaitReason::Steering) return own;
+  if (own.reason == WaitReason::Talk || own.reason == WaitReason::Spot || own.reason == WaitReason::Steering)
+    return own;
   if (trip.state == WalkState::NoWay) {
     if (!trip.stopped_by_barrier) return {WaitReason::NoWay};
     return {WaitReason::DoorBarred, wait_at_door(store, slot, {}).value_or(Waiting{}).target};
@@ -111,6 +114,27 @@ Waiting wait_while_standing(behaviour::AgentStore& store, Slot slot) {
 
 Result<Order> World::current_step(AgentId id) const {
   return state_->query("World::current_step", id, [&](Slot slot) { return state_->store.minds[slot].task->order(); });
+}
+
+Result<std::vector<Reason>> World::why(AgentId id) const {
+  return state_->query("World::why", id, [&](Slot slot) {
+    state_->show_ground();
+    const behaviour::Actor actor{state_->store, slot};
+    const behaviour::Agenda& agenda = actor.agenda();
+    std::vector<Reason> chain;
+    for (const behaviour::Task& parent : agenda.parents) {
+      if (!parent.is(behaviour::name_lookup_kind()))
+        parent->explain(actor, chain.emplace_back(Reason{parent.behaviour()}));
+    }
+    chain.push_back({actor.mind().task.behaviour()});
+    Reason& first = chain.front();
+    if (!agenda.suspended.empty()) first.cause = agenda.cause.name.empty() ? "interruption" : agenda.cause.name;
+    if (agenda.is_reacting()) first.cause = "on " + schema::snake_case(to_string(agenda.cause.trigger));
+    if (const std::string& when = agenda.cause.when; !when.empty())
+      first.considerations.insert(first.considerations.begin(),
+                                  {-1, when, behaviour::Judge(actor, agenda.cause.subject).holds(when, {})});
+    return chain;
+  });
 }
 
 Result<Waiting> World::waiting(AgentId id) const {

@@ -61,6 +61,7 @@ std::unique_ptr<WorldState> world::make_state(const WorldDef& def, std::shared_p
                               def.tag != 0 ? def.tag : draw_tag(), def.map.up());
   auto state = std::make_unique<WorldState>(
       WorldState{{heap}, {std::move(store), def.seed, {def.longest_frame}}, def.map, def.on_error, def.jobs});
+  state->store.luck = def.seed;
   state->store.map = detail::MapAccess::data(def.map);
   state->subscription_tag = std::uint64_t{state->store.agent_ids.tag()} << schema::tag_shift;
   return state;

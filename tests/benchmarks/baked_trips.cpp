@@ -57,8 +57,8 @@ Tally compare(const Map& map, test::DetourLevel& detour, const bake::Settings& s
   Pathfinder pathfinder(map);
   Tally tally;
   for (int tried = 0; tried < trips;) {
-    const test::DetourLevel::Spot start = detour.random_spot();
-    const test::DetourLevel::Spot goal = detour.random_spot();
+    const test::DetourLevel::Location start = detour.random_location();
+    const test::DetourLevel::Location goal = detour.random_location();
     const Vec3 from = start.point;
     const Vec3 to = goal.point;
     const std::optional<std::vector<Vec3>> theirs = detour.path(start, goal);

@@ -22,7 +22,7 @@ namespace npc::test {
 
 class DetourLevel {
  public:
-  struct Spot {
+  struct Location {
     Vec3 point{0, 0, 0};
     dtPolyRef polygon = 0;
   };
@@ -45,12 +45,12 @@ class DetourLevel {
   [[nodiscard]] dtNavMesh& mesh() { return mesh_; }
 
   /// Uniform over the floor. The sequence is the same on every run.
-  Spot random_spot() {
+  Location random_location() {
     const auto share = [] {
       static std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): Detour passes no context
       return static_cast<float>(random() >> 8U) / (1U << 24U);
     };
-    Spot spot;
+    Location spot;
     // It fails where a polygon's heights do not quite cover it.
     for (int tries = 1; dtStatusFailed(query_.findRandomPoint(&filter_, share, &spot.polygon, &spot.point.x));
          ++tries) {
@@ -60,7 +60,7 @@ class DetourLevel {
   }
 
   /// Nothing unless it gets all the way.
-  std::optional<std::vector<Vec3>> path(const Spot& from, const Spot& to) {
+  std::optional<std::vector<Vec3>> path(const Location& from, const Location& to) {
     constexpr int most = 4096;
     std::vector<dtPolyRef> corridor(most);
     int length = 0;

@@ -1,7 +1,8 @@
 # The samples on a page of the manual do what it says.
 #
-# Each toml block starts with `# NAME`, and is written to that file. It must pass a strict check and run with no failure,
-# unless its name starts with "wrong". A text block is written to the .map file that is named just before it. Each
+# Each toml block starts with `# NAME` or `# add to NAME`, and goes in that file. That must pass a strict check and run
+# with no failure, unless its name starts with "wrong".
+# A text block is written to the .map file that is named just before it. Each
 # `$ npc-sim` command of a console block must print the lines below it, in which ... stands for anything.
 include("${CMAKE_CURRENT_LIST_DIR}/support.cmake")
 
@@ -16,11 +17,14 @@ function(take_until mark from into)
 endfunction()
 
 function(try_scene block)
-  if(NOT block MATCHES "^# ([a-z_]+\\.toml)\n")
+  if(NOT block MATCHES "^# (add to )?([a-z_]+\\.toml)\n")
     message(FATAL_ERROR "a scene in ${PAGE} does not start with its file's name:\n${block}")
   endif()
-  set(name "${CMAKE_MATCH_1}")
-  file(WRITE "${name}" "${block}")
+  set(name "${CMAKE_MATCH_2}")
+  if(NOT CMAKE_MATCH_1)
+    file(REMOVE "${name}")
+  endif()
+  file(APPEND "${name}" "${block}")
   if(NOT name MATCHES "^wrong")
     sim(0 check "${name}" --strict)
     sim(0 run "${name}" --seconds 60 --json)

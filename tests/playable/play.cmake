@@ -8,9 +8,9 @@ if(NOT status EQUAL 0 OR NOT errors STREQUAL "")
   message(FATAL_ERROR "The game ended with ${status}:\n${errors}")
 endif()
 
-# "BM", and at byte 18 a width of 960 and a height of 596.
+# "BM", and at byte 18 a width of 960 and a height of 596, or for the village 1440 and 884.
 file(READ "${WORK}/screenshot.bmp" header LIMIT 26 HEX)
-if(NOT header MATCHES "^424d.*c003000054020000$")
+if(NOT header MATCHES "^424d.*(c003000054020000|a005000074030000)$")
   message(FATAL_ERROR "The screenshot is not a bitmap of the window's size: ${header}")
 endif()
 file(READ "${WORK}/screenshot.bmp" rows OFFSET 800000 LIMIT 150000 HEX)

@@ -6,6 +6,7 @@
 //     golden-scenes threads   plays them on several threads at once, which share the maps, and lends threads to a crowd
 #include "base/checksum.hpp"
 #include "support/castle.hpp"
+#include "support/hamlet.hpp"
 #include "support/market_town.hpp"
 #include "support/monkey.hpp"
 #include "support/throng.hpp"
@@ -75,6 +76,7 @@ std::vector<Scene> all_scenes() {
           {"castle", test::castle_map(Up::Y), test::populate_castle, test::keep_castle, 700},
           {"quarry", test::quarry_map(), test::populate_quarry, test::keep_quarry, 500},
           {"crowd", test::rooms(25), [](World& world) { test::populate_rooms(world, 80); }},
+          {"hamlet", test::hamlet_map(), test::populate_hamlet, nullptr, 200},
           {"far-plane", Map{}, populate_far_plane, nullptr, 0},
           {"sprites", Map{}, populate_sprites}};
 }
@@ -124,7 +126,7 @@ std::string play(const Scene& scene, Mode mode, std::set<Behaviour>& behaviours)
     for (const Agent& agent : world.agents()) {
       absorb(story, agent.position);
       behaviours.insert(agent.behaviour);
-      behaviours.insert(static_cast<Behaviour>(world.current_step(agent.id)->index()));
+      for (const Reason& reason : world.why(agent.id).value()) behaviours.insert(reason.behaviour);
     }
   }
   return fmt::format("{:10} state {:016x} story {:016x} snapshot {:016x} map {:016x}\n", scene.name, world.state_hash(),
@@ -146,7 +148,7 @@ std::string play_monkey(std::uint64_t seed, std::set<Behaviour>& behaviours) {
 
 std::string play_all(std::span<const Scene> scenes, Mode mode) {
   std::string lines;
-  std::set<Behaviour> behaviours{Behaviour::Emit};  // It is over before it can be seen.
+  std::set<Behaviour> behaviours{Behaviour::Emit, Behaviour::Set};  // They are over before they can be seen.
   for (const Scene& scene : scenes) lines += play(scene, mode, behaviours);
   for (std::uint64_t seed = 1; seed <= 8; ++seed) lines += play_monkey(seed, behaviours);
   require(behaviours.size() == std::variant_size_v<Order>, "the scenes use every behaviour");

@@ -74,7 +74,8 @@ void check_enumerators() {
 TEST_CASE("The table of an enumeration has all of its enumerators, in their places") {
   []<class... Enum>(Enum...) { (check_enumerators<Enum>(), ...); }(
       Behaviour{}, DoorState{}, ErrorCode{}, Failure{}, Gait{}, LinkKind{}, OnFailure{}, Outcome{}, PatrolMode{},
-      ScreenY{}, SpriteDirection{}, TileKind{}, Trigger{}, Up{}, WaitReason{}, WalkState{}, WanderStyle{});
+      ScreenY{}, SpriteDirection{}, TileKind{}, Trigger{}, Up{}, WaitReason{}, WalkState{}, WanderStyle{}, ChooseBy{},
+      Relation{}, Repeat{}, ValueKind{}, Weekday{});
 }
 #endif
 
@@ -83,7 +84,7 @@ TEST_CASE("The table of an enumeration has all of its enumerators, in their plac
 TEST_CASE("A stored number keeps its meaning, and a new one is added to the list of them") {
   const std::set<std::string> now =
       numbers_in<Order, Event, AgentDef, DoorDef, ZoneDef, ItemDef, LinkDef, ObstacleDef, RuleMemory, TileMapDef,
-                 ShapeMapDef, SurfaceDef, WalkState, TileKind, Outcome>();
+                 ShapeMapDef, SurfaceDef, WalkState, TileKind, Outcome, SpotDef, Clock, Standing>();
   std::set<std::string> listed;
   std::ifstream file(NPC_TESTS_FOLDER "/schema/stored-numbers.txt");
   for (std::string line; std::getline(file, line);) listed.insert(line);
@@ -101,6 +102,7 @@ TEST_CASE("A stored number keeps its meaning, and a new one is added to the list
 TEST_CASE("The tables of types that have constructors account for their size") {
   // Those of plain structs are counted when compiling.
   STATIC_REQUIRE(sizeof(Point) == 4 * sizeof(float));
+  STATIC_REQUIRE(sizeof(Value) == alignof(Value) + sizeof(double) + sizeof(std::string) + sizeof(Target));
   STATIC_REQUIRE(sizeof(Waypoint) == 2 * sizeof(Point) + sizeof(float));
 }
 
@@ -118,7 +120,8 @@ TEST_CASE("Every order and event is decoded as it was encoded, and none that is 
   };
   for (const Order& order : test::catalogue_of_orders(the)) round_trip(order);
   for (const Event& event : test::catalogue_of_events({6}, the)) round_trip(event);
-  for (const Target& target : {Target("name"), Target(ZoneId{7}), Target(LinkId{8}), Target(ObstacleId{9})})
+  for (const Target& target :
+       {Target("name"), Target(ZoneId{7}), Target(LinkId{8}), Target(ObstacleId{9}), Target(SpotId{10})})
     round_trip(target);
   for (const int number : {0, -1, 63, -64, 64, INT32_MAX, INT32_MIN}) round_trip(number);
   round_trip(UINT64_MAX);

@@ -4,6 +4,7 @@
 #include "support/catalogue.hpp"
 #include "support/catch.hpp"
 #include "support/forgery.hpp"
+#include "support/hamlet.hpp"
 #include "support/innards.hpp"
 #include "support/market_town.hpp"
 #include "support/stored_files.hpp"
@@ -248,6 +249,25 @@ TEST_CASE("A stored snapshot keeps names, orders that aim at them, a sleeping ru
   CHECK(std::get<Said>(heard[0]).text == "Good night");
 }
 
+TEST_CASE("A stored snapshot keeps facts, the clock, factions, claims and the progress of decisions") {
+  World world = world_on(test::hamlet_map());
+  REQUIRE(world.restore(stored_snapshot("hamlet", 2), {.drop_working_state = GENERATE(false, true)}));
+  CHECK(world.clock().weekday() == Weekday::Monday);
+  CHECK(world.clock().day_seconds == 48);
+  CHECK(world.fact("well").value() == Value(Point{15, 3}));
+  CHECK(world.relation("wolves", "folk") == Relation::Enemy);
+  const AgentId first = agents_of(world).at(0).id;
+  CHECK(world.facts(first).value().at(0).drift == 0.05);
+  CHECK(world.why(first).value().at(0).name == "Monday");
+  CHECK(world.spot(world.find<SpotId>("counter").value())->holder);
+  int meals = 0;
+  world.on<FactSet>([&](const FactSet& set) { meals += set.name == "hunger" ? 1 : 0; });
+  world.run_for(8);
+  CHECK(meals > 0);
+  CHECK(world.finish_interruption("play"));
+  CHECK(agents_of(world).back().behaviour == Behaviour::Potter);
+}
+
 // How the files were made. A later format starts from a copy of this.
 
 namespace {
@@ -331,6 +351,13 @@ Snapshot names_snapshot() {
   return world.save();
 }
 
+Snapshot hamlet_snapshot() {
+  World world = world_on(test::hamlet_map());
+  test::populate_hamlet(world);
+  world.run_for(6);
+  return world.save();
+}
+
 void store_if_missing(std::string_view folder, const std::string& name, const std::vector<std::uint8_t>& bytes) {
   const std::filesystem::path path = test::stored_path(snapshot::format_version, folder, name);
   create_directories(path.parent_path());
@@ -348,4 +375,5 @@ TEST_CASE("The files of a new format are written", "[.write-stored-files]") {
   store_if_missing("snapshots", "plane.snapshot", plane_snapshot());
   store_if_missing("snapshots", "garden.snapshot", garden_snapshot());
   store_if_missing("snapshots", "names.snapshot", names_snapshot());
+  store_if_missing("snapshots", "hamlet.snapshot", hamlet_snapshot());
 }

@@ -21,6 +21,7 @@ struct KnownIds {
   std::vector<ItemId> items{ItemId{}};
   std::vector<ObstacleId> obstacles{ObstacleId{}};
   std::vector<LinkId> links{LinkId{}};
+  std::vector<SpotId> spots{SpotId{}};
 };
 
 /// For a map of about 20 by 8 m.
@@ -74,10 +75,11 @@ class Dice {
   ItemId item() { return recent(ids_.items, 5); }
   ObstacleId obstacle() { return recent(ids_.obstacles, 4); }
   LinkId link() { return recent(ids_.links, 4); }
+  SpotId spot() { return recent(ids_.spots, 4); }
   Target anything() {
     return any_of<Target>({{}, point(), point(), agent(), agent(), item(), door(), one_in(3) ? thing() : name()});
   }
-  Target thing() { return any_of<Target>({agent(), item(), door(), zone(), link(), obstacle()}); }
+  Target thing() { return any_of<Target>({agent(), item(), door(), zone(), link(), obstacle(), spot()}); }
   /// In a reaction, half are left for the event's subject.
   Target mostly(Target wanted) {
     if (in_reaction_ && coin()) return {};
@@ -100,13 +102,66 @@ class Dice {
   std::vector<Waypoint> waypoints() {
     return list(5, [&] { return Waypoint{point(), amount_or_default(1), coin() ? Point{0, 0} : direction()}; });
   }
-  Senses senses() { return {names(), amount(12), amount(6.3F), amount(0.5F), amount(1), amount(3), amount(2)}; }
+  Senses senses() {
+    return {list(3, [&] { return side(); }), amount(12), amount(6.3F), amount(0.5F), amount(1), amount(3), amount(2)};
+  }
   Use use(bool consumes) { return {name_or_none(), anything(), consumes, coin()}; }
+
+  /// The monkey's worlds start with the facts "key" and "coin".
+  Value value() { return any_of<Value>({{}, amount(3), count(), coin(), name(), anything()}); }
+  Fact fact() { return {name(), coin() ? value() : Value(amount(3)), coin() ? 0 : amount(2) - 1, 0, 3}; }
+  std::string formula() {
+    if (one_in(60)) return any_of({"key >", "unheard_of", "(((", "hols(key)"});
+    return any_of({"key",
+                   "coin",
+                   "not key",
+                   "key > coin",
+                   "coin * key - 1",
+                   "key % 0.5 < 0.25",
+                   "1 / coin",
+                   "0.5",
+                   "time between 23:00 and 00:02",
+                   "day > 1 or monday",
+                   "holds(key)",
+                   "sees(enemy)",
+                   "near(coin, 5)",
+                   "distance(key)",
+                   "inside(key)",
+                   "tagged(coin)",
+                   "free(key)",
+                   "occupies(coin)",
+                   "subject(key)",
+                   "chance(0.5)",
+                   "coin == 'key'"});
+  }
+  std::string condition_or_none() { return coin() ? "" : formula(); }
+  std::string side() { return one_in(4) ? any_of({"ally", "enemy", "neutral"}) : name(); }
+  Clock clock() { return {one_in(3) ? amount(24) : amount(0.1F), count(), 1 + amount(2'000), one_in(6)}; }
+
+  Choose choice() {
+    const ChooseBy by = up_to(ChooseBy::Chance);
+    const auto option = [&] {
+      return Option{order(),
+                    condition_or_none(),
+                    by == ChooseBy::Score ? formula() : "",
+                    by == ChooseBy::Chance ? amount(3) : 1,
+                    coin() ? 0 : amount(2),
+                    one_in(4),
+                    name_or_none()};
+    };
+    std::vector<Option> options = list(3, option);
+    options.push_back(option());
+    return {options, by, amount(0.5F), up_to(Repeat::Never), 0.1F + amount(2)};
+  }
+  ScheduleEntry entry() {
+    return {amount(0.1F), order(), condition_or_none(), list(2, [&] { return up_to(Weekday::Sunday); }),
+            name_or_none()};
+  }
 
   std::vector<Reaction> reactions() {
     in_reaction_ = true;
     auto chosen = list(4, [&] {
-      return Reaction{up_to(Trigger::TalkEnded), order(), one_in(4) ? name() : "", count()};
+      return Reaction{up_to(Trigger::Condition), order(), one_in(4) ? side() : "", count(), condition_or_none()};
     });
     in_reaction_ = false;
     return chosen;
@@ -159,17 +214,43 @@ class Dice {
       case Behaviour::Talk:
         return Talk{mostly(agent()), amount_or_default(2), amount(6), coin()};
       case Behaviour::Chase:
-        return Chase{mostly(agent()), amount(4), amount(1), coin(), amount(2), amount_or_default(9), coin()};
+        return Chase{mostly(one_in(4) ? Target(side()) : agent()),
+                     amount(4),
+                     amount(1),
+                     coin(),
+                     amount(2),
+                     amount_or_default(9),
+                     coin()};
       case Behaviour::Flee:
         return Flee{mostly(anything()), amount(9), coin()};
       case Behaviour::Custom:
         return Custom{one_in(20) ? "unheard of" : "whim", anything(), {amount(1)}};
       case Behaviour::Act:
         return Act{name(), coin() ? Target{} : anything(), name(), amount_or_default(2)};
+      case Behaviour::Set:
+        return any_of({Set{name(), value()}, Set{name(), {}, formula()}, Set{name(), {}, {}, mostly(anything())}});
+      case Behaviour::Occupy:
+        return Occupy{mostly(coin() ? Target(name()) : spot()), amount_or_default(2), !one_in(4), coin()};
+      case Behaviour::Potter:
+        return Potter{amount(8),
+                      coin() ? Target{} : point(),
+                      one_in(3) ? polygon() : Polygon{},
+                      name_or_none(),
+                      0.1F + amount(1),
+                      1.1F + amount(1),
+                      coin()};
+      case Behaviour::Meet:
+        return Meet{name(), one_in(4) ? count() : 1};
+      case Behaviour::Choose:
+        return choice();
+      case Behaviour::Schedule:
+        return Schedule{list(4, [&] { return entry(); })};
+      case Behaviour::Until:
+        return Until{std::vector(1, order()), condition_or_none(), amount_or_default(2)};
       case Behaviour::Routine:
         break;
     }
-    return Routine{list(5, [&] { return order(); }), coin(), up_to(OnFailure::Stop)};
+    return Routine{list(5, [&] { return order(); }), coin(), up_to(OnFailure::Stop), one_in(6)};
   }
 
   AgentDef agent_def() {
@@ -194,7 +275,14 @@ class Dice {
             .terrain = terrain_rules(),
             .name = name_or_none(),
             .reach = amount(3),
-            .suspended = one_in(20)};
+            .suspended = one_in(20),
+            .facts = list(2, [&] { return fact(); }),
+            .faction = name_or_none(),
+            .muted = one_in(20)};
+  }
+  SpotDef spot_def() {
+    return {point(),        coin() ? Point{0, 0} : direction(), name(),  names(), one_in(4) ? name() : "",
+            name_or_none(), coin() ? Point{0, 0} : direction(), below(9)};
   }
   DoorDef door_def() {
     const Vec2 span{amount(6) - 3, amount(6) - 3};

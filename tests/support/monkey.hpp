@@ -115,6 +115,8 @@ class Monkey {
                            .on_error = [this](const Error&) { ++errors_; },
                            .avoidance = random.below(6) != 0})
                 .value();
+    world.set_fact("key", true).value();
+    world.define_fact({"coin", 2, -0.25, 0}).value();
     world.define_behaviour("whim", [this, index](RuleContext& rule) { follow_whim(index, rule); });
     world.set_sight_test([this, index](const Agent& watcher, const Agent& target) {
       expect(!worlds[index].remove(target.id), "a sight test removed an agent");
@@ -152,6 +154,7 @@ class Monkey {
     expect(!rule.is_acting() || !rule.outcome(), "an act that goes on has an outcome");
     if (!draw.one_in(rule.is_acting() ? 30 : 3)) return;
     rule.memory().targets[0] = draw.anything();
+    if (draw.one_in(4)) rule.set_fact("coin", rule.fact("key"));
     rule.act(draw.order());
     if (draw.one_in(4)) rule.sleep(draw.amount(1));
     if (draw.one_in(10)) rule.finish();
@@ -190,6 +193,9 @@ class Monkey {
     if (const auto item = world.item(draw.item())) expect(item->count > 0, "a stack is empty");
     expect(answers(world.waiting(who)) && answers(world.current_step(who)) && answers(world.crossing(who)),
            "queries disagree on an agent");
+    expect(answers(world.why(who)) && answers(world.facts(who)) && answers(world.occupied_spot(who)) &&
+               answers(world.evaluate(who, "time")),
+           "queries disagree on an agent's decisions");
     const std::string name = draw.name();
     for (const Target& thing : world.find_all(name))
       expect(world.name_of(thing) == name, "a name finds something else");
@@ -259,7 +265,7 @@ class Monkey {
     std::vector<Call> calls = calls_on_agents(index, d, who, other, stack, flag);
     for (const std::vector<Call>& more :
          {calls_on_bodies(w, d, who, size, flag), calls_on_objects(w, ids, d, who, other, stack, state, flag),
-          calls_on_ground(w, ids, d, who, size, flag)})
+          calls_on_ground(w, ids, d, who, size, flag), calls_on_society(w, ids, d, who, stack.kind, flag)})
       calls.insert(calls.end(), more.begin(), more.end());
     return calls;
   }
@@ -289,7 +295,8 @@ class Monkey {
         [=, &d, this] { return move_group(index, d); },
         [=] { return flag ? w->halt(who) : w->end_talk(who); },
         [=, &d] {
-          const Behaviour behaviour = w->contains(who) && d.coin() ? w->agent(who)->behaviour : d.up_to(Behaviour::Act);
+          const Behaviour behaviour =
+              w->contains(who) && d.coin() ? w->agent(who)->behaviour : d.up_to(Behaviour::Until);
           return w->finish(who, behaviour, flag ? Outcome::Succeeded : Outcome::Failed);
         },
         [=, &d] { return w->set_name(d.one_in(10) ? d.anything() : d.thing(), stack.kind); },
@@ -404,6 +411,30 @@ class Monkey {
             crosser = w->crossing(agent.id).value() != LinkId{} ? agent.id : crosser;
           return flag ? w->take_over_crossing(crosser) : w->finish_crossing(crosser);
         },
+    };
+  }
+
+  static std::vector<Call> calls_on_society(World* w, KnownIds* ids, Dice& d, AgentId who, const std::string& name,
+                                            bool flag) {
+    return {
+        [=, &d] { return flag ? w->set_fact(name, d.value()) : w->set_fact(who, name, d.value()); },
+        [=, &d] { return flag ? w->define_fact(d.fact()) : w->define_fact(who, d.fact()); },
+        [=, &d] { return d.one_in(8) ? w->remove_fact(name) : w->remove_fact(who, name); },
+        [=, &d] { return flag ? w->set_clock(d.clock()) : w->set_muted(who, d.one_in(4)); },
+        [=, &d] {
+          const Relation relation = d.up_to(Relation::Enemy);
+          return flag ? w->set_faction(who, name) : w->set_relation(name, d.name(), relation);
+        },
+        [=, &d] {
+          if (w->spots().size() >= most_things)
+            return static_cast<bool>(w->remove(w->spots()[d.below(most_things)].id));
+          return d.one_in(6) ? static_cast<bool>(w->remove(d.spot())) : remember(w->add_spot(d.spot_def()), ids->spots);
+        },
+        [=, &d] {
+          return w->order(who, Occupy{name, d.amount_or_default(2)});
+        },
+        [=, &d] { return w->interrupt(who, d.order(), name); },
+        [=] { return flag ? w->end_interruption(name) : w->finish_interruption(name); },
     };
   }
 

@@ -4,6 +4,7 @@
 #include "support/innards.hpp"
 #include "support/monkey.hpp"
 #include "support/seeds.hpp"
+#include "support/spot_ledger.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -17,7 +18,7 @@ namespace {
 
 using Counts = std::map<std::string, std::int64_t>;
 
-base::Vec ground_of(const World& world, Vec3 vector) { return base::spot_of(vector, world.map().up()).ground; }
+base::Vec ground_of(const World& world, Vec3 vector) { return base::location_of(vector, world.map().up()).ground; }
 
 bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
@@ -28,7 +29,8 @@ bool may_be_off_the_floor(const World& world, AgentId id) {
   const crowd::Body& body = crowd.bodies[state->store.agent_ids.slot_of(id).value()];
   // Bodies start to leave a new obstacle in the next step.
   if (!detail::WorldAccess::state(world).store.built.is_current()) return true;
-  return body.in_traversal || !crowd.mesh_query.nearest(*crowd.mesh, spot_of(body), wall_radius(body), base::infinity);
+  return body.in_traversal ||
+         !crowd.mesh_query.nearest(*crowd.mesh, location_of(body), wall_radius(body), base::infinity);
 }
 
 bool walks_back_to_post(const World& world, AgentId id) {
@@ -86,6 +88,7 @@ class Keeper {
                std::holds_alternative<LinkEnded>(event);
       follow_zones(index, event);
     }
+    if (const std::string_view fault = test::fault_in_claims(world); !fault.empty()) FAIL(fault);
     if (!jumped) require_doors_held(world, before, doors);
     for (const Agent& agent : world.agents()) {
       behaviours.insert(agent.behaviour);
@@ -124,7 +127,7 @@ class Keeper {
       for (const Agent& was : before) {
         const base::Segment way{ground_of(world, was.position), ground_of(world, world.agent(was.id)->position)};
         const bool was_clear = distance_squared(line, way.from) > 1e-5;
-        const float above = base::spot_of(was.position - door.from, world.map().up()).height.value_or(0);
+        const float above = base::location_of(was.position - door.from, world.map().up()).height.value_or(0);
         if (was_clear && crosses(line, way) && std::abs(above) < 0.5F && !world.definition(was.id)->moved_by_host &&
             !may_be_off_the_floor(world, was.id))
           FAIL("a body went through a door");
@@ -200,9 +203,9 @@ void play_seeds(std::span<const std::uint64_t> seeds) {
     successes.resize(monkey.successes.size());
     for (std::size_t i = 0; i < successes.size(); ++i) successes[i] += monkey.successes[i];
   }
-  // It would prove little if the calls were all refused. `Emit` is over before it can be seen.
+  // It would prove little if the calls were all refused. `Emit` and `Set` are over before they can be seen.
   CHECK(kinds_of_event.size() == std::variant_size_v<Event>);
-  CHECK(behaviours.size() == std::variant_size_v<Order> - 1);
+  CHECK(behaviours.size() == std::variant_size_v<Order> - 2);
   CAPTURE(successes);
   CHECK(std::count(successes.begin(), successes.end(), 0) == 0);
 }

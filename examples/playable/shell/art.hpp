@@ -18,7 +18,7 @@ std::vector<std::string_view> rows_of(std::string_view art);
 
 /// Floor:     . grass   * flowers   , cobbles   _ boards   : steel
 /// Wall:      # stone   R roof   H house front   D its door   T tree   M steel   x crate
-/// Low wall:  ~ water   f fence   c counter
+/// Low wall:  ~ water   f fence   c counter   b bed   t table
 npc::Map map_of(std::string_view plan);
 void draw_tiles(Canvas& canvas, std::string_view plan);
 
@@ -34,6 +34,8 @@ constexpr std::uint64_t robot = 102;
 
 void draw_agent(Canvas& canvas, SDL_Point feet, const npc::Agent& agent, npc::SpriteDirection direction,
                 double seconds);
+/// Under whoever sits on it.
+void draw_stool(Canvas& canvas, SDL_Point at);
 /// A key, or for any other kind a gem.
 void draw_item(Canvas& canvas, SDL_Point at, std::string_view kind);
 

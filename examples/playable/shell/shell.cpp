@@ -95,12 +95,12 @@ npc::Vec2 Shell::direction() const {
 
 void Shell::tell(std::string line) { std::cout << told_.emplace_back(std::move(line)) << '\n'; }
 
-void Shell::draw(const npc::World& world, npc::AgentId player) {
+void Shell::draw(const npc::World& world, npc::AgentId player, const Sky& sky) {
   time_ = world.time();
   for (const npc::Event& event : world.events()) {
     if (const auto* said = std::get_if<npc::Said>(&event)) say(said->agent, said->text);
   }
-  view_.draw(world, player, told_.empty() ? "" : told_.back());
+  view_.draw(world, player, told_.empty() ? "" : told_.back(), sky);
   if (debugging_) view_.draw_debug(world);
   if (window_) show_in_window();
   if (script_) script_->play(world, player, told_);

@@ -32,7 +32,7 @@ class Shell {
   void tell(std::string line);
   /// Shows a speech bubble. A `Said` event makes one by itself.
   void say(npc::AgentId agent, const std::string& text, double seconds = 3) { view_.say(agent, text, time_ + seconds); }
-  void draw(const npc::World& world, npc::AgentId player);
+  void draw(const npc::World& world, npc::AgentId player, const Sky& sky = {});
 
   /// Saves any screenshot that is still owed, and returns the program's exit code.
   [[nodiscard]] int finish();

@@ -159,6 +159,11 @@ void draw_agent(Canvas& canvas, SDL_Point feet, const npc::Agent& agent, npc::Sp
   }
 }
 
+void draw_stool(Canvas& canvas, SDL_Point at) {
+  canvas.fill({at.x - 6, at.y - 3, 12, 9}, rgb(0x54382b));
+  canvas.fill({at.x - 5, at.y - 2, 10, 5}, rgb(0xa87848));
+}
+
 void draw_item(Canvas& canvas, SDL_Point at, std::string_view kind) {
   draw_sprite(canvas, {at.x, at.y + 3}, frame_of(item_art, kind == "key" ? 0 : 1), false);
 }

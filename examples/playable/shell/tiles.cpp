@@ -45,6 +45,8 @@ class Tile {
     if (is(0, 0, "x")) crate();
     if (is(0, 0, "f")) fence();
     if (is(0, 0, "c")) counter();
+    if (is(0, 0, "b")) bed();
+    if (is(0, 0, "t")) table();
   }
 
  private:
@@ -58,7 +60,7 @@ class Tile {
     return kinds.find(at(right, down)) != std::string_view::npos;
   }
   [[nodiscard]] char ground_under() const {
-    if (is(0, 0, "c")) return '_';
+    if (is(0, 0, "cbt")) return '_';
     return is(0, 0, "x") && is(0, 1, floors) ? at(0, 1) : at(0, 0);
   }
 
@@ -230,6 +232,17 @@ class Tile {
     for (const int x : {5, 10}) disc(x, 6 + any(2), 2, wares);
   }
 
+  void bed() {
+    fill(1, 0, 14, 16, 0x6a452c);
+    fill(2, 1, 12, 5, 0xf6f3ec);
+    fill(2, 6, 12, 9, 0x5878a8);
+  }
+
+  void table() {
+    disc(8, 9, 7, 0x6a452c);
+    disc(8, 7, 7, 0xe8c48c);
+  }
+
   Canvas& canvas_;
   const std::vector<std::string_view>& rows_;
   int column_;
@@ -240,7 +253,7 @@ class Tile {
 }  // namespace
 
 npc::Map map_of(std::string_view plan) {
-  return npc::Map::from_ascii(plan, {.floor = std::string(floors), .wall = "#RHDTMx", .low_wall = "~fc"}).value();
+  return npc::Map::from_ascii(plan, {.floor = std::string(floors), .wall = "#RHDTMx", .low_wall = "~fcbt"}).value();
 }
 
 void draw_tiles(Canvas& canvas, std::string_view plan) {

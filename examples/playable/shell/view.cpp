@@ -17,7 +17,7 @@ SDL_Point pixel_of(npc::Vec2 metres) {
 }
 
 void draw_zone(Canvas& canvas, const npc::ZoneDef& zone, double seconds) {
-  if (zone.area.size() != 4) return;
+  if (zone.tag.empty() || zone.area.size() != 4) return;
   const SDL_Point low = pixel_of(zone.area[0]);
   const SDL_Point high = pixel_of(zone.area[2]);
   const auto glow = static_cast<std::uint8_t>(90 + 30 * std::sin(4 * seconds));
@@ -74,15 +74,29 @@ void View::draw_bubble(SDL_Point feet, std::string_view text, bool below) {
   write(canvas_, {box.x + 3, box.y + 2}, text, dark_ink);
 }
 
-void View::draw(const npc::World& world, npc::AgentId player, std::string_view news) {
+void View::draw_sky(const Sky& sky, double seconds) {
+  constexpr double deepest_night = 120;
+  canvas_.fill({0, 0, size_.x, size_.y}, rgb(0x101840, static_cast<std::uint8_t>(deepest_night * sky.darkness)));
+  const auto fallen = static_cast<int>(std::fmod(seconds, 1000) * 200);
+  for (int drop = 0; sky.rains && drop < 300; ++drop)
+    canvas_.fill({drop * 97 % size_.x, (drop * drop * 31 + fallen) % (size_.y - 5), 1, 5}, rgb(0xd8ecff, 170));
+  write(canvas_, {size_.x - text_width(sky.caption) - 6, size_.y + 4}, sky.caption, gold);
+}
+
+void View::draw(const npc::World& world, npc::AgentId player, std::string_view news, const Sky& sky) {
   canvas_.copy(backdrop_);
   for (const npc::Zone& zone : world.zones()) draw_zone(canvas_, zone.definition, world.time());
   for (const npc::Agent& agent : world.agents()) draw_sight(canvas_, world, agent);
   for (const npc::Door& door : world.doors()) draw_door(door);
   for (const npc::Item& item : world.items()) draw_item(canvas_, pixel_of(item.position), item.kind);
+  const std::vector<npc::Spot> spots = world.spots();
+  for (const npc::Spot& spot : spots) {
+    if (spot.definition.activity == "sit") draw_stool(canvas_, pixel_of(spot.position));
+  }
 
   // Those lower on the screen stand in front.
   std::vector<npc::Agent> agents(world.agents().begin(), world.agents().end());
+  std::erase_if(agents, [](const npc::Agent& agent) { return agent.radius == 0; });
   std::sort(agents.begin(), agents.end(),
             [](const npc::Agent& a, const npc::Agent& b) { return a.draw_position.y < b.draw_position.y; });
   std::erase_if(directions_, [&](const auto& entry) { return !world.contains(entry.first); });
@@ -92,6 +106,15 @@ void View::draw(const npc::World& world, npc::AgentId player, std::string_view n
     direction = npc::four_way(agent.draw_facing, direction);
     draw_agent(canvas_, pixel_of(agent.draw_position), agent, direction, world.time());
   }
+  for (const npc::Spot& spot : spots) {
+    // A game would play an animation for each activity.
+    const SDL_Point at = pixel_of(spot.position);
+    if (spot.is_occupied && spot.definition.activity == "sleep") {
+      canvas_.fill({at.x - 6, at.y - 2, 12, 9}, rgb(0x5878a8));
+      write(canvas_, {at.x + 6, at.y - 17}, "z", paper);
+    }
+  }
+  draw_sky(sky, world.time());
 
   const SDL_Point marked = pixel_of(world.agent(player)->draw_position);
   for (int row = 0; row < 4; ++row) canvas_.fill({marked.x - 4 + row, marked.y - 18 + row, 8 - 2 * row, 1}, dark_ink);

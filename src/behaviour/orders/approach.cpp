@@ -31,9 +31,9 @@ constexpr int tries_off_banned_ground = 16;
 constexpr float touching_gap = 0.02F;
 
 /// One that is crossing a link is looked for where it will land.
-base::Spot where_to_find(const crowd::Crowd& crowd, Slot leader) {
+base::Location where_to_find(const crowd::Crowd& crowd, Slot leader) {
   const crowd::Body& body = crowd.bodies[leader];
-  return body.in_traversal ? crowd.links.traversals.find(leader)->second.to : spot_of(body);
+  return body.in_traversal ? crowd.links.traversals.find(leader)->second.to : location_of(body);
 }
 
 /// Whether the body would brush a corner on the straight way to a point.
@@ -54,7 +54,7 @@ void home_in(TaskContext self, const crowd::Body& leader) {
   const bool is_on_last_leg = route.ready && route.reaches_goal && !route.to_link && route.bends.empty() &&
                               route.ending == crowd::Ending::OnFoot;
   if (!is_on_last_leg || route.end == leader.position || leader.in_traversal) return;
-  if (is_shut_off(crowd, self.slot(), leader.position) || !can_walk_straight(crowd, self.slot(), spot_of(leader)))
+  if (is_shut_off(crowd, self.slot(), leader.position) || !can_walk_straight(crowd, self.slot(), location_of(leader)))
     return;
   // Sliding round the corner would cost it the pace that it keeps.
   if (self.trip().options.passes_through && would_brush_wall(self, leader.position)) return;
@@ -98,8 +98,8 @@ Vec before_door(TaskContext self, DoorId door) {
 
 /// The way to a door may come to its other side first, and then that is the side to stand on.
 void keep_to_near_side(TaskContext self, DoorId door) {
-  const base::Spot goal = self.trip().target.goal;
-  const base::Spot before{before_door(self, door), goal.height};
+  const base::Location goal = self.trip().target.goal;
+  const base::Location before{before_door(self, door), goal.height};
   if (self.trip().state == WalkState::OnWay && distance(before.ground, goal.ground) > door_step &&
       distance(before.ground, self.body().position) < near_door && has_clear_line(self.crowd(), self.slot(), before))
     retarget_trip(self.crowd(), self.slot(), before);
@@ -153,14 +153,14 @@ Vec beside(TaskContext self, const ObstacleDef& obstacle, std::optional<float> h
 
 }  // namespace
 
-std::optional<RandomSpot> random_spot_from(TaskContext self, const base::Area& area, nav::Place from) {
+std::optional<RandomLocation> random_location_from(TaskContext self, const base::Area& area, nav::Place from) {
   crowd::Crowd& crowd = self.crowd();
   const float height = self.body().height;
   if (crowd.mesh == nullptr) {
     for (int tries = 0; tries < tries_off_banned_ground; ++tries) {
       const std::optional<Vec> point = area.random_point(base::box_round({}, limits::coordinate), self.random());
       if (!point) break;
-      if (!is_in_teleport(crowd, self.slot(), {*point, height})) return RandomSpot{{*point, height}, true};
+      if (!is_in_teleport(crowd, self.slot(), {*point, height})) return RandomLocation{{*point, height}, true};
     }
     return std::nullopt;
   }
@@ -170,21 +170,21 @@ std::optional<RandomSpot> random_spot_from(TaskContext self, const base::Area& a
     if (!drawn) break;
     // The floor that an open plane has for its obstacles reaches beyond its rim.
     const Vec ground = nearest_in(base::box_round({}, limits::coordinate), drawn->place.position);
-    const base::Spot spot{ground, height_or(crowd.mesh, drawn->place, height)};
+    const base::Location spot{ground, height_or(crowd.mesh, drawn->place, height)};
     if (!is_banned(crowd, self.slot(), drawn->place) && !is_in_teleport(crowd, self.slot(), spot))
-      return RandomSpot{spot, drawn->is_joined};
+      return RandomLocation{spot, drawn->is_joined};
   }
   return std::nullopt;
 }
 
-std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area) {
+std::optional<base::Location> random_location(TaskContext self, const base::Area& area) {
   const std::optional<nav::Place> here = nearest_valid_place(self.crowd(), self.slot());
-  const std::optional<RandomSpot> drawn = here ? random_spot_from(self, area, *here) : std::nullopt;
+  const std::optional<RandomLocation> drawn = here ? random_location_from(self, area, *here) : std::nullopt;
   return drawn ? std::optional(drawn->spot) : std::nullopt;
 }
 
-std::optional<base::Spot> locate_target(TaskContext self, const Target& target) {
-  const std::optional<base::Spot> spot = position_of(self.objects(), target);
+std::optional<base::Location> locate_target(TaskContext self, const Target& target) {
+  const std::optional<base::Location> spot = position_of(self.objects(), target);
   if (!spot) {
     self.raise(TargetGone{.target = target});
     self.stand();
@@ -237,7 +237,7 @@ void keep_after(TaskContext self, Slot leader) {
   const bool walks = body.drive == crowd::Drive::Route;
   if (walks && gap < trip.target.stop_within + 2 * least_drift + body.pace) home_in(self, ahead);
 
-  const base::Spot there = where_to_find(crowd, leader);
+  const base::Location there = where_to_find(crowd, leader);
   const float rise = crowd.has_floors() ? trip.target.goal.height.value_or(0) - there.height.value_or(0) : 0;
   const double drift =
       std::max<double>(distance(trip.target.goal.ground, there.ground), std::abs(rise) - nav::floor_tolerance);
@@ -258,7 +258,7 @@ void keep_after(TaskContext self, Slot leader) {
 
 Progress approach(TaskContext self, const Target& target, float within, bool run, crowd::OverLowWall over_low_wall) {
   const crowd::TripOptions options{.over_low_wall = over_low_wall};
-  const std::optional<base::Spot> spot = locate_target(self, target);
+  const std::optional<base::Location> spot = locate_target(self, target);
   if (!spot) return failed(Failure::TargetGone);
   if (const auto* leader = target.get_if<AgentId>()) {
     set_off_after(self, self.objects().agent_ids.slot_of(*leader).value_or(none), within, run, options);

@@ -11,18 +11,18 @@ namespace npc::behaviour {
 inline constexpr double crawl = 0.1;
 
 /// A random place in the area that the agent can walk to, and that is in no teleport.
-std::optional<base::Spot> random_spot(TaskContext self, const base::Area& area);
+std::optional<base::Location> random_location(TaskContext self, const base::Area& area);
 
-struct RandomSpot {
-  base::Spot spot;
+struct RandomLocation {
+  base::Location spot;
   bool is_joined = false;  ///< As in `nav::RandomPlace`.
 };
 
 /// The same as if the body stood at `from`.
-std::optional<RandomSpot> random_spot_from(TaskContext self, const base::Area& area, nav::Place from);
+std::optional<RandomLocation> random_location_from(TaskContext self, const base::Area& area, nav::Place from);
 
 /// Where the target is now. If it has been removed, this raises `TargetGone` and stops the body.
-std::optional<base::Spot> locate_target(TaskContext self, const Target& target);
+std::optional<base::Location> locate_target(TaskContext self, const Target& target);
 /// The same, for the slot of an agent.
 std::optional<Slot> find_leader(TaskContext self, const Target& target);
 

@@ -14,7 +14,7 @@ enum class ChasePhase : std::uint8_t { Closing, Shooting, GoingToLook, Searching
 struct ChaseTask {
   Chase order;
   Vec origin{};  ///< What its leash counts from.
-  base::Spot last_seen{};
+  base::Location last_seen{};
   Step next_attack = 0;
   Step search_ends = never;
   Step next_look = never;  ///< When it next picks a spot to search.
@@ -65,7 +65,7 @@ constexpr double blow_cosine = 0.7;
 // One that it has given up on has to come within this share of its leash, so that the next chase has some slack.
 constexpr float leash_share = 0.9F;
 
-void go_to(TaskContext self, const base::Spot& spot, bool run) {
+void go_to(TaskContext self, const base::Location& spot, bool run) {
   start_trip(self.crowd(), self.slot(), {spot, self.body().radius}, self.pace(run));
 }
 
@@ -133,7 +133,7 @@ double range_of(TaskContext self, const Chase& order, Slot quarry) {
 
 /// A blow needs a way for the feet.
 bool can_strike(TaskContext self, const Chase& order, Slot quarry) {
-  const base::Spot there = spot_of(self.crowd().bodies[quarry]);
+  const base::Location there = location_of(self.crowd().bodies[quarry]);
   return distance(self.body().position, there.ground) <= range_of(self, order, quarry) &&
          has_clear_line(self.crowd(), self.slot(), there);
 }
@@ -272,7 +272,7 @@ Progress search(TaskContext self, ChaseTask& task, Slot quarry) {
   if (task.phase != ChasePhase::Searching) return running;
   if (crowd.now >= task.search_ends) return give_up(self, task, GivingUp::NotFound);
   if (crowd.now < task.next_look) return running;
-  const std::optional<base::Spot> spot = random_spot(self, base::Area(task.last_seen.ground, search_radius));
+  const std::optional<base::Location> spot = random_location(self, base::Area(task.last_seen.ground, search_radius));
   task.next_look = spot ? never : crowd.now + crowd.steps_in(search_pause);
   if (spot) go_to(self, *spot, false);
   return running;
@@ -288,7 +288,7 @@ Progress on_start(TaskContext self, ChaseTask& task, Start start) {
   if (!quarry) return failed(Failure::TargetGone);
   // It is told where its quarry is now. From then on it has only its own eyes.
   objects::focus_on(self.objects(), self.slot(), *quarry);
-  task.last_seen = spot_of(self.crowd().bodies[*quarry]);
+  task.last_seen = location_of(self.crowd().bodies[*quarry]);
   task.phase = ChasePhase::Closing;
   set_off_after(self, *quarry, 0, task.order.run);
   return running;
@@ -360,7 +360,7 @@ template <> constexpr Traits<ChaseTask> traits<Chase>{
     .label = "chase", .colour = Colour{215, 35, 55}, .is_tied_to_place = false, .validate = nullptr,
     .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
     .on_body_change = on_body_change, .on_suspend = on_suspend, .amend = amend, .waiting = waiting,
-    .next_child = nullptr};
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Chase>();
 

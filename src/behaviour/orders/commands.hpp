@@ -16,6 +16,11 @@ void release_from_player(Actor actor);
 /// Ends the agent's talk, if it is in one.
 void end_talk(Actor actor);
 
+/// Whether it belongs among `AgentStore::meeters`.
+bool may_meet(const Mind& mind);
+/// For one at a `Meet`: whether nobody is yet to come.
+bool has_everybody_come(Actor actor);
+
 /// What custom rules need of their world.
 struct RuleHost {
   const World& world;

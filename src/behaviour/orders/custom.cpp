@@ -1,7 +1,9 @@
 #include "base/call.hpp"
 #include "behaviour/orders/commands.hpp"
+#include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "behaviour/runtime/task_stack.hpp"
+#include "objects/facts.hpp"
 #include "schema/definitions.hpp"
 #include "schema/events.hpp"
 
@@ -73,7 +75,8 @@ CustomTask* outermost_rule(std::span<Task> parents) {
 }  // namespace
 
 template <>
-constexpr auto traits<Custom> = container_traits<CustomTask>("custom", validate, nullptr, next_child);
+constexpr auto traits<Custom> = container_traits<CustomTask>("custom", validate, nullptr,
+                                                             {next_child, nullptr, nullptr});
 template const TaskKind& kind_of<Custom>();
 
 }  // namespace npc::behaviour
@@ -145,6 +148,21 @@ const Custom& RuleContext::order() const { return call_->task.order; }
 
 RuleMemory& RuleContext::memory() { return call_->task.memory; }
 
+Value RuleContext::fact(std::string_view name) const {
+  const base::StandardFloatMode float_mode;
+  const objects::FactData* data = fact_known_to(call_->actor.store, call_->actor.slot, name);
+  return data != nullptr ? value_of(call_->actor.store, *data) : Value{};
+}
+
+Result<void> RuleContext::set_fact(std::string_view name, const Value& value) {
+  const base::Call entered(call_->heap);
+  base::Validator valid("RuleContext::set_fact");
+  validate_fact(call_->actor.store, call_->actor.slot, {std::string(name), value}, valid);
+  if (valid.failed()) return call_->host.refuse(valid.error());
+  objects::set_fact(call_->actor.store, call_->actor.slot, name, value);
+  return {};
+}
+
 std::vector<Event> RuleContext::events() const { return call_->task.events; }
 
 double RuleContext::random() {
@@ -157,6 +175,7 @@ Result<void> RuleContext::act(const Order& order) {
   const behaviour::Mind& mind = call_->actor.mind();
   base::Validator valid("RuleContext::act");
   behaviour::validate_order(call_->actor, order, valid);
+  behaviour::require_facts(call_->actor, order, {}, valid);
   if (behaviour::kind_of(schema::behaviour_of(order)).is_container) {
     const auto counts = [](const behaviour::Task& parent) { return !parent.is(behaviour::name_lookup_kind()); };
     const auto outside =

@@ -6,7 +6,7 @@ namespace {
 
 Progress act(TaskContext self, const Drop& order) {
   const Vec here = self.body().position;
-  const Vec wanted = position_of(self.objects(), order.target).value_or(base::Spot{here, std::nullopt}).ground;
+  const Vec wanted = position_of(self.objects(), order.target).value_or(base::Location{here, std::nullopt}).ground;
   ItemId dropped;
   // It may have stopped short of the place at the rim of a crowd.
   const bool is_reached = order.target && is_in_reach(self.crowd(), self.slot(), place_of(self.crowd(), self.slot()));

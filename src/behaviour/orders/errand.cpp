@@ -23,7 +23,7 @@ float reach_for(TaskContext self, const Target& target) {
 
 Progress arrive_at(TaskContext self, const Target& target, WalkState state) {
   // Another may have got there earlier in the same step.
-  const std::optional<base::Spot> spot = locate_target(self, target);
+  const std::optional<base::Location> spot = locate_target(self, target);
   if (!spot) return failed(Failure::TargetGone);
   if (state == WalkState::NoWay && is_at_door(self, target)) {
     state = WalkState::Arrived;

@@ -44,7 +44,7 @@ constexpr Traits<PlainTask<O>> errand_traits(const char* label) {
   return {.label = label, .colour = colours::errand, .is_tied_to_place = false, .validate = nullptr,
           .is_sound = nullptr, .on_start = +on_start, .on_tick = +on_tick, .on_trip_end = +on_trip_end,
           .on_way_opened = nullptr, .on_body_change = keep_pace, .on_suspend = nullptr, .amend = nullptr,
-          .waiting = nullptr, .next_child = nullptr};
+          .waiting = nullptr, .on_end = nullptr, .container = nullptr};
   // clang-format on
 }
 

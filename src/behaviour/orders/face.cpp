@@ -8,7 +8,7 @@ namespace {
 constexpr double facing_it = 0.9998;
 
 void validate(TaskContext self, const Face& order, base::Validator& valid) {
-  if (!order.target && order.direction != Point{0, 0} && is_zero(self.spot_of(order.direction).ground) &&
+  if (!order.target && order.direction != Point{0, 0} && is_zero(self.location_of(order.direction).ground) &&
       !valid.allows_outdated())
     valid.fail(ErrorCode::InvalidArgument, "Face has neither a target nor a direction along the ground; give one");
 }
@@ -21,9 +21,9 @@ Progress on_start(TaskContext self, PlainTask<Face>& /*task*/, Start /*start*/) 
 
 Progress on_tick(TaskContext self, PlainTask<Face>& task) {
   const crowd::Body& body = self.body();
-  Vec wanted = self.spot_of(task.order.direction).ground;
+  Vec wanted = self.location_of(task.order.direction).ground;
   if (task.order.target) {
-    const std::optional<base::Spot> spot = locate_target(self, task.order.target);
+    const std::optional<base::Location> spot = locate_target(self, task.order.target);
     if (!spot) return failed(Failure::TargetGone);
     wanted = spot->ground - body.position;
   }
@@ -44,7 +44,8 @@ Progress on_tick(TaskContext self, PlainTask<Face>& task) {
 template <> constexpr Traits<PlainTask<Face>> traits<Face>{
     .label = "face", .colour = colours::standing, .is_tied_to_place = false, .validate = validate, .is_sound = nullptr,
     .on_start = on_start, .on_tick = on_tick, .on_trip_end = nullptr, .on_way_opened = nullptr,
-    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr, .next_child = nullptr};
+    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr,
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Face>();
 

@@ -55,7 +55,7 @@ struct Flight {
 
 struct Refuge {
   nav::Place place;
-  base::Spot spot;
+  base::Location spot;
   double bonus = 0;
   double most_worth = 0;
   std::size_t number = 0;
@@ -176,10 +176,10 @@ bool has_turn_to_choose(TaskContext self, FleeTask& task, Vec threat) {
 }
 
 /// An open plane needs none.
-base::Vector<base::Spot> random_spots_within(TaskContext self, double metres) {
-  base::Vector<base::Spot> spots;
+base::Vector<base::Location> random_locations_within(TaskContext self, double metres) {
+  base::Vector<base::Location> spots;
   for (int i = 0; i < random_refuges && self.crowd().mesh != nullptr; ++i) {
-    if (const std::optional<base::Spot> spot = random_spot(self, base::Area(self.body().position, metres)))
+    if (const std::optional<base::Location> spot = random_location(self, base::Area(self.body().position, metres)))
       spots.push_back(*spot);
   }
   return spots;
@@ -199,17 +199,17 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
   flight.threats.push_back(threat);
   const double reach = beyond_safe * flight.safe + body.radius;
 
-  std::optional<base::Spot> best;
+  std::optional<base::Location> best;
   double best_worth = worth_of(flight, *from);
   const bool is_fleeing = body.drive == crowd::Drive::Route;
   std::vector<Refuge> refuges;
-  const auto consider = [&](base::Spot spot, double bonus) {
+  const auto consider = [&](base::Location spot, double bonus) {
     spot.ground = nearest_in(base::box_round({}, limits::coordinate), spot.ground);
     std::optional<nav::Place> refuge = nav::Place{spot.ground, none};
     if (crowd.mesh != nullptr)
       refuge = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(body), reach, from->triangle);
     if (!refuge || (!is_fleeing && distance(refuge->position, body.position) < least_move)) return;
-    const base::Spot there{refuge->position, height_or(crowd.mesh, *refuge, body.height)};
+    const base::Location there{refuge->position, height_or(crowd.mesh, *refuge, body.height)};
     if (is_banned(crowd, self.slot(), *refuge) || is_in_teleport(crowd, self.slot(), there)) return;
     refuges.push_back({*refuge, there, bonus, most_worth_of(flight, refuge->position) + bonus, refuges.size()});
   };
@@ -220,7 +220,7 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
     consider({threat + away * reach, std::nullopt}, 0);
     if (flight.threats.size() > 1) consider({body.position + away * reach, std::nullopt}, 0);
   }
-  for (const base::Spot& spot : random_spots_within(self, 2 * reach)) consider(spot, 0);
+  for (const base::Location& spot : random_locations_within(self, 2 * reach)) consider(spot, 0);
 
   // The most promising come first, so that most of the others need no search.
   std::ranges::sort(refuges, {}, [](const Refuge& it) { return std::pair(-it.most_worth, it.number); });
@@ -244,7 +244,7 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
 }
 
 Progress on_start(TaskContext self, FleeTask& task, Start /*start*/) {
-  const std::optional<base::Spot> threat = locate_target(self, task.order.target);
+  const std::optional<base::Location> threat = locate_target(self, task.order.target);
   if (!threat) return failed(Failure::TargetGone);
   self.stand();
   task.waits_since = never;
@@ -256,7 +256,7 @@ Progress on_start(TaskContext self, FleeTask& task, Start /*start*/) {
 }
 
 Progress on_tick(TaskContext self, FleeTask& task) {
-  const std::optional<base::Spot> threat = locate_target(self, task.order.target);
+  const std::optional<base::Location> threat = locate_target(self, task.order.target);
   if (!threat) return failed(Failure::TargetGone);
   if (distance(self.body().position, threat->ground) >= task.order.distance) {
     self.raise(Escaped{.target = task.order.target});
@@ -285,13 +285,13 @@ Progress on_trip_end(TaskContext self, FleeTask& task, WalkState state) {
   if (state != WalkState::Arrived) self.report_trip(state, task.order.target);
   // It would only choose the same refuge again.
   if (state == WalkState::NoWay) return running;
-  if (const std::optional<base::Spot> threat = position_of(self.objects(), task.order.target))
+  if (const std::optional<base::Location> threat = position_of(self.objects(), task.order.target))
     choose_refuge(self, task, threat->ground);
   return running;
 }
 
 void on_suspend(TaskContext self, FleeTask& task) {
-  const std::optional<base::Spot> threat = position_of(self.objects(), task.order.target);
+  const std::optional<base::Location> threat = position_of(self.objects(), task.order.target);
   if (!threat) return;
   const double gap = std::min<double>(distance(self.body().position, threat->ground), task.order.distance);
   retry_later(self, task.order.target, {.range = static_cast<float>(alarm_share * gap)});
@@ -304,7 +304,7 @@ template <> constexpr Traits<FleeTask> traits<Flee>{
     .label = "flee", .colour = Colour{160, 175, 20}, .is_tied_to_place = false, .validate = nullptr,
     .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
     .on_body_change = keep_pace, .on_suspend = on_suspend, .amend = nullptr, .waiting = nullptr,
-    .next_child = nullptr};
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Flee>();
 

@@ -23,7 +23,7 @@ float wanted_distance(TaskContext self, const Follow& order) {
 }
 
 bool is_within(TaskContext self, Slot leader, double metres) {
-  const base::Spot there = spot_of(self.crowd().bodies[leader]);
+  const base::Location there = location_of(self.crowd().bodies[leader]);
   return distance(self.body().position, there.ground) <= metres && has_clear_line(self.crowd(), self.slot(), there);
 }
 
@@ -98,7 +98,8 @@ Waiting waiting(TaskContext /*self*/, const FollowTask& task) { return {WaitReas
 template <> constexpr Traits<FollowTask> traits<Follow>{
     .label = "follow", .colour = Colour{213, 94, 0}, .is_tied_to_place = false, .validate = nullptr,
     .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
-    .on_body_change = on_body_change, .on_suspend = nullptr, .amend = amend, .waiting = waiting, .next_child = nullptr};
+    .on_body_change = on_body_change, .on_suspend = nullptr, .amend = amend, .waiting = waiting,
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Follow>();
 

@@ -23,7 +23,7 @@ bool amend(TaskContext self, GoToTask& task, const GoTo& order) {
   const crowd::MoveTarget& move_target = self.trip().target;
   if (point == nullptr || task.order.target.get_if<Point>() == nullptr || self.trip().state != WalkState::OnWay)
     return false;
-  const base::Spot goal = self.spot_of(*point);
+  const base::Location goal = self.location_of(*point);
   const double moved = distance(goal.ground, move_target.goal.ground);
   const bool changes_floor =
       self.crowd().has_floors() &&
@@ -52,7 +52,8 @@ Progress on_trip_end(TaskContext self, GoToTask& task, WalkState state) {
 template <> constexpr Traits<GoToTask> traits<GoTo>{
     .label = "go to", .colour = colours::trip, .is_tied_to_place = false, .validate = nullptr, .is_sound = nullptr,
     .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
-    .on_body_change = keep_pace, .on_suspend = nullptr, .amend = amend, .waiting = nullptr, .next_child = nullptr};
+    .on_body_change = keep_pace, .on_suspend = nullptr, .amend = amend, .waiting = nullptr,
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<GoTo>();
 

@@ -8,7 +8,7 @@ namespace {
 
 struct MoveTask {
   Move order;
-  base::Spot goal{};
+  base::Location goal{};
 
   static constexpr auto fields() {
     return record("MoveTask", field(1, "order", &MoveTask::order), field(2, "goal", &MoveTask::goal));
@@ -21,12 +21,12 @@ constexpr double line_leeway = 0.1;
 constexpr double look_every = 0.1;
 
 void validate(TaskContext self, const Move& order, base::Validator& valid) {
-  if (is_zero(self.spot_of(order.direction).ground))
+  if (is_zero(self.location_of(order.direction).ground))
     valid.fail(ErrorCode::InvalidArgument, "Move::direction has no length along the ground; give it some");
 }
 
-base::Spot goal_for(TaskContext self, const Move& order) {
-  const Vec direction = self.spot_of(order.direction).ground;
+base::Location goal_for(TaskContext self, const Move& order) {
+  const Vec direction = self.location_of(order.direction).ground;
   const Vec goal = nearest_in(base::box_round({}, limits::coordinate),
                               self.body().position + direction / length(direction) * order.distance);
   // It stays on the floor that leads that way, up or down.
@@ -74,7 +74,7 @@ double room_before_blocker(TaskContext self, const MoveTask& task) {
 bool is_goal_held(TaskContext self, const MoveTask& task) { return room_before_blocker(self, task) < base::infinity; }
 
 /// The goal, or else the place on the straight line there at which a wall, banned ground or such a body stops it.
-base::Spot aim_of(TaskContext self, const MoveTask& task) {
+base::Location aim_of(TaskContext self, const MoveTask& task) {
   crowd::Crowd& crowd = self.crowd();
   const std::optional<nav::Place> here =
       crowd.mesh != nullptr ? nearest_valid_place(crowd, self.slot()) : nav::Place{self.body().position, none};
@@ -83,7 +83,7 @@ base::Spot aim_of(TaskContext self, const MoveTask& task) {
   const Vec direction = unit_or(task.goal.ground - here->position, {1, 0});
   const double free = std::min(left, room_before_blocker(self, task));
   if (crowd.mesh == nullptr)
-    return free < left ? base::Spot{here->position + direction * free, task.goal.height} : task.goal;
+    return free < left ? base::Location{here->position + direction * free, task.goal.height} : task.goal;
   const double room = crowd.mesh_query.room_ahead(*crowd.mesh, *here, direction, wall_radius(self.body()),
                                                   room_before_ban(crowd, self.slot(), direction, free));
   if (free == left && (room >= left || can_go_round(self, task, *here))) return task.goal;
@@ -91,7 +91,7 @@ base::Spot aim_of(TaskContext self, const MoveTask& task) {
   return {stop.position, height_or(crowd.mesh, stop, self.body().height)};
 }
 
-void head_for(TaskContext self, const MoveTask& task, const base::Spot& aim) {
+void head_for(TaskContext self, const MoveTask& task, const base::Location& aim) {
   start_trip(self.crowd(), self.slot(), {.goal = aim}, self.pace(task.order.run), {.short_detours_only = true});
   self.tick_after(look_every);
 }
@@ -102,7 +102,7 @@ Progress aim_again(TaskContext self, MoveTask& task) {
   if (self.body().in_traversal || self.trip().state == WalkState::Arrived) return running;
   // Only `stand_with_no_way` sets that option here.
   const bool stands_at_wall = self.trip().options.all_or_nothing;
-  const base::Spot aim = aim_of(self, task);
+  const base::Location aim = aim_of(self, task);
   if (distance(aim.ground, stands_at_wall ? self.body().position : self.trip().target.goal.ground) > line_leeway)
     head_for(self, task, aim);
   return running;
@@ -164,7 +164,7 @@ template <> constexpr Traits<MoveTask> traits<Move>{
     .label = "move", .colour = colours::trip, .is_tied_to_place = true, .validate = validate, .is_sound = nullptr,
     .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = on_way_opened,
     .on_body_change = on_body_change, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr,
-    .next_child = nullptr};
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Move>();
 

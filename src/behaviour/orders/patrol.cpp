@@ -36,8 +36,8 @@ float wait_at(const PatrolTask& task, std::uint32_t index) {
   return own < 0 ? task.order.wait : own;
 }
 
-base::Spot next_spot(TaskContext self, const PatrolTask& task) {
-  return self.spot_of(task.order.waypoints[task.next].position);
+base::Location next_spot(TaskContext self, const PatrolTask& task) {
+  return self.location_of(task.order.waypoints[task.next].position);
 }
 
 bool was_skipped(const PatrolTask& task, std::uint32_t index) {
@@ -119,7 +119,7 @@ bool is_random(PatrolMode mode) { return mode == PatrolMode::Random || mode == P
 /// Returns whether the waypoint that it last reached has a facing.
 bool face_as_waypoint_says(TaskContext self, const PatrolTask& task) {
   const Vec facing =
-      task.last_reached != none ? self.spot_of(task.order.waypoints[task.last_reached].facing).ground : Vec{};
+      task.last_reached != none ? self.location_of(task.order.waypoints[task.last_reached].facing).ground : Vec{};
   if (!is_zero(facing)) turn_to(self.crowd(), self.slot(), unit_or(facing, self.body().facing));
   return !is_zero(facing);
 }
@@ -183,7 +183,7 @@ Progress on_way_opened(TaskContext self, PatrolTask& task, Opening opening) {
   if (!rests(self, task)) return running;
   if (opening == Opening::Likely) return on_start(self, task, Start::Resumed);
   const auto is_reachable = [&](std::uint32_t skipped) {
-    return can_reach(self.crowd(), self.slot(), self.spot_of(task.order.waypoints[skipped].position),
+    return can_reach(self.crowd(), self.slot(), self.location_of(task.order.waypoints[skipped].position),
                      task.order.stop_within);
   };
   if (std::any_of(task.skipped.begin(), task.skipped.end(), is_reachable))
@@ -244,7 +244,7 @@ template <> constexpr Traits<PatrolTask> traits<Patrol>{
     .label = "patrol", .colour = Colour{0, 114, 178}, .is_tied_to_place = true, .validate = nullptr,
     .is_sound = is_sound, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end,
     .on_way_opened = on_way_opened, .on_body_change = on_body_change, .on_suspend = nullptr, .amend = nullptr,
-    .waiting = waiting, .next_child = nullptr};
+    .waiting = waiting, .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Patrol>();
 

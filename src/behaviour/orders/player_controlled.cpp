@@ -38,7 +38,7 @@ template <> constexpr Traits<PlayerTask> traits<PlayerControlled>{
     .label = "player", .colour = Colour{204, 121, 167}, .is_tied_to_place = false, .validate = nullptr,
     .is_sound = is_sound, .on_start = on_start, .on_tick = nullptr, .on_trip_end = nullptr, .on_way_opened = nullptr,
     .on_body_change = on_body_change, .on_suspend = nullptr, .amend = nullptr, .waiting = waiting,
-    .next_child = nullptr};
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<PlayerControlled>();
 

@@ -43,12 +43,16 @@ Next end_routine(TaskContext self, const RoutineTask& task, Outcome outcome) {
 
 Next next_child(TaskContext self, RoutineTask& task, std::optional<Outcome> last) {
   const Step now = self.crowd().now;
+  const auto has_meeting = [](const Order& step) {
+    return schema::has_order<Meet>(step, [](const Meet&) { return true; });
+  };
+  if (!last && std::ranges::any_of(task.order.steps, has_meeting)) actor_of(self).store.meeters.insert(self.slot());
   if (last == Outcome::Failed && task.next > 0) ++task.failed_steps;
   if (last == Outcome::Failed && task.order.on_failure == OnFailure::Stop)
     return end_routine(self, task, Outcome::Failed);
   if (last == Outcome::Succeeded && task.next > 0) task.lap_succeeded = true;
   if (task.next == task.order.steps.size()) {
-    if (!task.order.loop) return end_routine(self, task, Outcome::Succeeded);
+    if (!task.order.loop || actor_of(self).store.is_skipping) return end_routine(self, task, Outcome::Succeeded);
     if (task.lap_began == now) {
       self.raise(OrderFailed{.reason = Failure::EndlessLoop, .behaviour = Behaviour::Routine});
       return end_routine(self, task, Outcome::Failed);
@@ -64,19 +68,35 @@ Next next_child(TaskContext self, RoutineTask& task, std::optional<Outcome> last
   return {&task.order.steps[task.next++]};
 }
 
+void explain(TaskContext /*self*/, const RoutineTask& task, Reason& reason) {
+  reason.index = static_cast<int>(task.next) - 1;
+}
+
 }  // namespace
 
 template <>
-constexpr auto traits<Routine> = container_traits<RoutineTask>("routine", validate, is_sound, next_child);
+constexpr auto traits<Routine> = container_traits<RoutineTask>("routine", validate, is_sound,
+                                                               {next_child, nullptr, explain});
 template const TaskKind& kind_of<Routine>();
 
-int routine_step_of(Task& task) {
+int routine_step_of(const Task& task) {
   const auto* routine = task.get_if<RoutineTask>();
   return routine != nullptr ? static_cast<int>(routine->next) - 1 : -1;
+}
+
+std::span<const Order> steps_ahead(const Task& task) {
+  const auto* routine = task.get_if<RoutineTask>();
+  if (routine == nullptr) return {};
+  return std::span(routine->order.steps).subspan(routine->order.loop ? 0 : routine->next);
+}
+
+bool is_muted_routine(const Task& task) {
+  const auto* routine = task.get_if<RoutineTask>();
+  return routine != nullptr && routine->order.muted;
 }
 
 }  // namespace npc::behaviour
 
 bool npc::Routine::operator==(const Routine& other) const {
-  return loop == other.loop && on_failure == other.on_failure && steps == other.steps;
+  return loop == other.loop && on_failure == other.on_failure && muted == other.muted && steps == other.steps;
 }

@@ -60,7 +60,7 @@ Progress on_start(TaskContext self, TalkTask& task, Start /*start*/) {
 
 Progress on_tick(TaskContext self, TalkTask& task) {
   if (task.phase == TalkPhase::WalkingUp) return keep_approaching(self, task.order.target, task.order.distance);
-  const std::optional<base::Spot> partner = position_of(self.objects(), task.order.target);
+  const std::optional<base::Location> partner = position_of(self.objects(), task.order.target);
   if (!partner || self.crowd().now >= task.ends_at) return succeeded;
   turn_to(self.crowd(), self.slot(), unit_or(partner->ground - self.body().position, self.body().facing));
   self.tick_soon();
@@ -106,7 +106,8 @@ bool is_sound(TaskContext self, const TalkTask& task) {
 template <> constexpr Traits<TalkTask> traits<Talk>{
     .label = "talk", .colour = colours::speech, .is_tied_to_place = false, .validate = nullptr, .is_sound = is_sound,
     .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
-    .on_body_change = keep_pace, .on_suspend = on_suspend, .amend = nullptr, .waiting = waiting, .next_child = nullptr};
+    .on_body_change = keep_pace, .on_suspend = on_suspend, .amend = nullptr, .waiting = waiting,
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Talk>();
 

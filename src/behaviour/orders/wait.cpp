@@ -13,7 +13,8 @@ Progress on_start(TaskContext self, PlainTask<Wait>& task, Start start) {
 template <> constexpr Traits<PlainTask<Wait>> traits<Wait>{
     .label = "wait", .colour = colours::standing, .is_tied_to_place = false, .validate = nullptr, .is_sound = nullptr,
     .on_start = on_start, .on_tick = ends_well, .on_trip_end = nullptr, .on_way_opened = nullptr,
-    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr, .next_child = nullptr};
+    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr,
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Wait>();
 

@@ -9,7 +9,8 @@ namespace {
 struct WanderTask {
   Wander order;
   Vec home{};
-  base::Spot spot{};  ///< The latest that it picked, where it is heading unless it `pauses`. At first it has no height.
+  base::Location
+      spot{};  ///< The latest that it picked, where it is heading unless it `pauses`. At first it has no height.
   bool pauses = true;
   std::optional<float> home_height{};
   std::uint32_t misses = 0;  ///< Spots in a row that it found no way to, up to `most_misses`.
@@ -42,7 +43,8 @@ bool is_line_within(const base::Area& area, base::Segment line) {
 
 /// Whether the shortest way between two places keeps within the area, and `is_open` holds for each of its legs.
 template <class IsOpen>
-bool is_way_within(TaskContext self, const base::Area& area, nav::Place from, const base::Spot& to, IsOpen is_open) {
+bool is_way_within(TaskContext self, const base::Area& area, nav::Place from, const base::Location& to,
+                   IsOpen is_open) {
   const nav::Mesh* mesh = self.crowd().mesh;
   const auto is_good = [&](nav::Place start, Vec end) {
     return is_line_within(area, {start.position, end}) && is_open(start, end);
@@ -73,7 +75,7 @@ bool has_bars(TaskContext self, const base::Area& area) {
 
 /// A spot that it can walk to from a place in its area, without leaving that to get round a wall, a notch, a door that
 /// it may not open or banned ground.
-std::optional<base::Spot> spot_joined_to(TaskContext self, const base::Area& area, nav::Place from) {
+std::optional<base::Location> spot_joined_to(TaskContext self, const base::Area& area, nav::Place from) {
   constexpr int tries = 16;
   const crowd::Crowd& crowd = self.crowd();
   const auto is_open = [&](nav::Place start, Vec end) {
@@ -84,7 +86,7 @@ std::optional<base::Spot> spot_joined_to(TaskContext self, const base::Area& are
   };
   const bool has_only_walls = !has_bars(self, area);
   for (int i = 0; i < tries; ++i) {
-    const std::optional<RandomSpot> drawn = random_spot_from(self, area, from);
+    const std::optional<RandomLocation> drawn = random_location_from(self, area, from);
     if (!drawn) break;
     const bool needs_no_search =
         has_only_walls && drawn->is_joined && is_line_within(area, {from.position, drawn->spot.ground});
@@ -97,7 +99,7 @@ std::optional<base::Spot> spot_joined_to(TaskContext self, const base::Area& are
 std::optional<nav::Place> home_place(TaskContext self, const WanderTask& task, nav::Place here) {
   crowd::Crowd& crowd = self.crowd();
   if (crowd.mesh == nullptr || !task.order.area.empty()) return std::nullopt;
-  const base::Spot wanted = snap_to_floor(*crowd.mesh, {task.home, task.home_height.value_or(self.body().height)});
+  const base::Location wanted = snap_to_floor(*crowd.mesh, {task.home, task.home_height.value_or(self.body().height)});
   const std::optional<nav::Place> home =
       crowd.mesh_query.nearest(*crowd.mesh, wanted, wall_radius(self.body()), task.order.radius, here.triangle);
   return home && !is_banned(crowd, self.slot(), *home) ? home : std::nullopt;
@@ -110,14 +112,14 @@ std::optional<nav::Place> latest_place(TaskContext self, const WanderTask& task,
   return crowd.mesh_query.nearest(*crowd.mesh, task.spot, wall_radius(self.body()), nav::goal_leeway, here.triangle);
 }
 
-std::optional<base::Spot> pick_spot(TaskContext self, const WanderTask& task) {
+std::optional<base::Location> pick_spot(TaskContext self, const WanderTask& task) {
   const base::Area area = area_of(task);
   const std::optional<nav::Place> here = nearest_valid_place(self.crowd(), self.slot());
   if (!here) return std::nullopt;
   const bool is_inside = area.contains(here->position);
   // A circle may reach over a wall or onto another floor. The part that counts is the one that its home is in.
   if (const std::optional<nav::Place> home = home_place(self, task, *here)) {
-    const base::Spot spot{home->position, height_or(self.crowd().mesh, *home, self.body().height)};
+    const base::Location spot{home->position, height_or(self.crowd().mesh, *home, self.body().height)};
     // One that is locked out of its home makes do with its own side of the door.
     const bool may_be_locked_out = is_inside && has_bars(self, area) &&
                                    is_way_within(self, area, *here, spot, [](nav::Place, Vec) { return true; });
@@ -126,9 +128,9 @@ std::optional<base::Spot> pick_spot(TaskContext self, const WanderTask& task) {
   if (is_inside) return spot_joined_to(self, area, *here);
   // One that has been jostled or called out of its area goes back to the part that it was in.
   const std::optional<nav::Place> latest = latest_place(self, task, *here);
-  const std::optional<base::Spot> spot =
+  const std::optional<base::Location> spot =
       latest && area.contains(latest->position) ? spot_joined_to(self, area, *latest) : std::nullopt;
-  return spot ? spot : random_spot(self, area);
+  return spot ? spot : random_location(self, area);
 }
 
 void head_for_spot(TaskContext self, const WanderTask& task) {
@@ -149,7 +151,7 @@ void report_cut_off(TaskContext self, WanderTask& task) {
 }
 
 void set_off_for_new_spot(TaskContext self, WanderTask& task) {
-  const std::optional<base::Spot> spot = pick_spot(self, task);
+  const std::optional<base::Location> spot = pick_spot(self, task);
   task.pauses = !spot;
   if (spot) {
     task.spot = *spot;
@@ -216,7 +218,7 @@ Progress on_tick(TaskContext self, WanderTask& task) {
 Progress on_start(TaskContext self, WanderTask& task, Start start) {
   const auto* home = task.order.home.get_if<Point>();
   if (start == Start::Fresh) {
-    const base::Spot spot = home != nullptr ? self.spot_of(*home) : spot_of(self.body());
+    const base::Location spot = home != nullptr ? self.location_of(*home) : location_of(self.body());
     task.home = spot.ground;
     task.home_height = spot.height;
   }
@@ -260,7 +262,7 @@ template <> constexpr Traits<WanderTask> traits<Wander>{
     .label = "wander", .colour = Colour{0, 158, 115}, .is_tied_to_place = false, .validate = nullptr,
     .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
     .on_body_change = on_body_change, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr,
-    .next_child = nullptr};
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 template const TaskKind& kind_of<Wander>();
 

@@ -7,6 +7,7 @@
 
 #include "base/rare.hpp"
 #include "behaviour/runtime/task.hpp"
+#include "schema/condition.hpp"
 
 #include <npc/custom_rule.hpp>
 
@@ -14,17 +15,19 @@ namespace npc::behaviour {
 
 inline constexpr int not_a_reaction = INT32_MIN;
 
-/// What set a reaction off.
+/// What set a reaction or another interruption off.
 struct Cause {
   Trigger trigger = Trigger::Seen;
   AgentId subject{};        ///< Only if it was seen, or attacked: the reaction then follows its tags.
   std::string only{};       ///< The tag that the subject has to keep.
   bool is_watched = false;  ///< It also has to keep one that the agent watches for.
+  std::string when{};       ///< The reaction's condition.
+  std::string name{};       ///< That the game gave its interruption.
 };
 
 /// Where an agent was when an order was set aside.
 struct Post {
-  base::Spot spot{};
+  base::Location spot{};
   Vec facing{1, 0};
   bool stood = false;
   bool holds_leash = false;  ///< A chase has counted its leash from here.
@@ -52,6 +55,7 @@ struct Suspended {
   Cause cause{};
   std::optional<Post> post{};    ///< None after a teleport, or from format 1.
   bool has_said_no_way = false;  ///< Its `NoWay` set off the reaction that interrupted it, and is not repeated.
+  Step since = 0;
 };
 
 /// What there is to an agent's orders besides its current task.
@@ -67,11 +71,14 @@ struct Agenda {
   Step ignores_failures_until = 0;
   /// Nor is a reaction to `Arrived` set off when a resumed order finds that it is still at its goal.
   Step ignores_arrivals_until = 0;
+  /// Until when each option is cooling down, by a hash of the option. They outlast the choice that they are part of.
+  base::ShortList<std::pair<std::uint64_t, Step>> cooldowns;
+  base::ShortList<std::uint32_t> spent_reactions;  ///< They have fired on a condition alone, which has held ever since.
 
   [[nodiscard]] bool is_reacting() const { return reaction_priority != not_a_reaction; }
   [[nodiscard]] bool is_empty() const {
     return parents.empty() && suspended.empty() && !is_reacting() && !way_back && next_attack == 0 &&
-           ignores_failures_until == 0 && ignores_arrivals_until == 0;
+           ignores_failures_until == 0 && ignores_arrivals_until == 0 && cooldowns.empty() && spent_reactions.empty();
   }
 };
 
@@ -116,7 +123,13 @@ struct AgentStore : objects::ObjectStore {
   base::SortedSet<Slot> rule_users;      ///< All who have a `Custom` order, and some who had.
   base::Vector<Event> events_for_rules;  ///< Those of the step before, if there are custom rules.
 
+  base::SortedSet<Slot> meeters;  ///< All who have a `Meet` in their orders, and some who have not.
+  std::uint64_t luck = 0;         ///< The world's seed, for `chance`.
+  bool is_skipping = false;       ///< Orders are being carried out at once, so none repeats.
+
   // Working memory.
+  base::NotCopied<base::SortedMap<std::string, schema::Condition, std::less<>>> parsed_conditions;
+  base::NotCopied<base::Vector<Slot>> to_review;
   base::NotCopied<base::Vector<Event>> answering;
   base::NotCopied<base::Vector<Cue>> cues;
   base::NotCopied<base::Vector<Slot>> listeners;

@@ -1,4 +1,5 @@
 
+#include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 #include "objects/things.hpp"
 
@@ -31,6 +32,7 @@ void validate_order(TaskContext self, const Order& order, base::Validator& valid
 
 void validate_order_now(TaskContext self, const Order& order, base::Validator& valid) {
   validate_order(self, order, valid);
+  require_facts(self, order, {}, valid);
   const Target name = first_name_in(order);
   if (valid.failed() || !name || is_live(actor_of(self), order) || with_names_looked_up(self, order)) return;
   valid.fail(ErrorCode::UnknownId, fmt::format("nothing that {} can aim at is called {}",

@@ -9,7 +9,7 @@ namespace {
 constexpr double at_post = 0.5;
 
 bool is_near(Actor actor, const Post& post, double metres) {
-  return crowd::length_of_way(spot_of(actor.body()), post.spot) <= metres;
+  return crowd::length_of_way(location_of(actor.body()), post.spot) <= metres;
 }
 
 /// Whether the stack is no more than a chase.
@@ -33,7 +33,7 @@ Post post_of(Actor actor) {
   }
   const crowd::YieldState& aside = *actor.crowd().avoidance_states[actor.slot].yielding;
   if (aside.has_post) return {{aside.post, aside.post_height}, aside.post_facing, true};
-  return {spot_of(body), stands && !is_zero(body.look) ? Vec(body.look) : Vec(body.facing), stands};
+  return {location_of(body), stands && !is_zero(body.look) ? Vec(body.look) : Vec(body.facing), stands};
 }
 
 void take_up_post(Actor actor, bool was_reacting) {

@@ -1,11 +1,13 @@
 // An event passes, but being in sight, having a tag and getting nowhere all last. Each agent that has reactions reviews
 // those ten times a second, in the step in which it looks round.
 #include "behaviour/orders/commands.hpp"
+#include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/mesh_change.hpp"
+#include "objects/factions.hpp"
 #include "objects/senses.hpp"
 
 namespace npc::behaviour {
@@ -26,8 +28,8 @@ bool has_way(Actor actor, Slot other, Retry::Way way) {
   crowd::Crowd& crowd = actor.crowd();
   const crowd::Body& body = crowd.bodies[other];
   if (TaskContext(actor).pace(false) == 0 && TaskContext(actor).pace(true) == 0) return false;
-  if (way == Retry::Way::Straight) return can_walk_straight(crowd, actor.slot, spot_of(body));
-  return way == Retry::Way::Any && can_reach(crowd, actor.slot, spot_of(body), actor.body().radius + body.radius);
+  if (way == Retry::Way::Straight) return can_walk_straight(crowd, actor.slot, location_of(body));
+  return way == Retry::Way::Any && can_reach(crowd, actor.slot, location_of(body), actor.body().radius + body.radius);
 }
 
 bool is_due(Actor actor, AgentId subject, const std::optional<Retry>& retry) {
@@ -42,7 +44,7 @@ bool is_due(Actor actor, AgentId subject, const std::optional<Retry>& retry) {
 std::uint32_t reaction_to(Actor actor, std::span<const Reaction> reactions, const Contact& contact) {
   const std::optional<Slot> other = actor.store.agent_ids.slot_of(contact.agent);
   if (!other || !watches_for(actor.store, actor.slot, *other)) return none;
-  return best_reaction(actor.store, reactions, sighting_of(TaskContext(actor).id(), contact.agent));
+  return best_reaction(actor, reactions, sighting_of(TaskContext(actor).id(), contact.agent));
 }
 
 std::span<const Reaction> reactions_of(Actor actor) {
@@ -59,7 +61,7 @@ void answer_sightings(Actor actor, std::span<const Reaction> reactions) {
     if (!contact.in_sight) continue;
     const std::uint32_t owed = reaction_to(actor, reactions, contact);
     if (!contact.answered || owed == none) contact.answered = owed;
-    if (owed == none || !is_free_for(actor.mind(), reactions[owed])) continue;
+    if (owed == none || !is_free_for(actor, reactions[owed])) continue;
     if (owed == contact.answered && !(contact.in_view && is_due(actor, contact.agent, contact.retry))) continue;
     const std::pair rank(reactions[owed].priority, -distance(actor.body().position, contact.position.ground));
     if (first != nullptr && rank <= first_rank) continue;
@@ -145,6 +147,28 @@ void review_reactions(AgentStore& store) {
   }
 }
 
+void answer_conditions(Actor actor) {
+  const std::span<const Reaction> reactions = reactions_of(actor);
+  Judge judge(actor);
+  std::uint32_t best = none;
+  for (std::uint32_t i = 0; i < reactions.size(); ++i) {
+    if (reactions[i].on != Trigger::Condition) continue;
+    base::ShortList<std::uint32_t>& spent = actor.mind().agenda.edit().spent_reactions;
+    if (!judge.holds(reactions[i].when, roll_each_second(actor, i, 0))) {
+      spent.erase(std::remove(spent.begin(), spent.end(), i), spent.end());
+    } else if (std::ranges::count(spent, i) == 0) {
+      // One who is busy reacts later, if the condition still holds.
+      judge.note(actor.crowd().now + actor.crowd().scan_period);
+      if (is_free_for(actor, reactions[i]) && (best == none || reactions[i].priority > reactions[best].priority))
+        best = i;
+    }
+  }
+  TaskContext(actor).watch(judge.outlook());
+  if (best == none) return;
+  actor.mind().agenda.edit().spent_reactions.push_back(best);
+  fire(actor, reactions[best], {Trigger::Condition, TaskContext(actor).id()});
+}
+
 bool is_out_of_reach(Actor actor, AgentId other, const std::optional<Retry>& retry) {
   return retry && (retry->leash > 0 || retry->way != Retry::Way::Ignored || retry->at != never) &&
          !is_due(actor, other, retry);
@@ -168,7 +192,7 @@ bool has_lost_subject(TaskContext self, const Target& target) {
   const Cause& cause = actor_of(self).agenda().cause;
   const std::optional<Slot> subject = self.objects().agent_ids.slot_of(cause.subject);
   if (!subject || target != Target(cause.subject)) return false;
-  return (!cause.only.empty() && !self.objects().profile(*subject).has_tag(cause.only)) ||
+  return (!cause.only.empty() && !counts_as(self.objects(), self.slot(), *subject, cause.only)) ||
          (cause.is_watched && !watches_for(self.objects(), self.slot(), *subject));
 }
 
@@ -206,8 +230,9 @@ Retry retry_after_no_way(TaskContext self, const Target& target) {
 
 std::vector<Vec> other_threats(TaskContext self, const Target& threat) {
   const Actor actor = actor_of(self);
-  const auto profile_of = [&](AgentId id) -> const objects::Profile& {
-    return actor.store.profile(actor.store.agent_ids.slot_of(id).value_or(none));
+  const auto has_tag = [&](AgentId id, std::string_view tag) {
+    const std::optional<Slot> other = actor.store.agent_ids.slot_of(id);
+    return other && counts_as(actor.store, actor.slot, *other, tag);
   };
   const auto* first = threat.get_if<AgentId>();
   const std::vector<std::string>& watches = senses_of(actor.store, actor.slot).watches;
@@ -216,7 +241,7 @@ std::vector<Vec> other_threats(TaskContext self, const Target& threat) {
   for (const Contact& contact : contacts_of(actor.store, actor.slot)) {
     if (!contact.remembered || threat == Target(contact.agent)) continue;
     const auto is_shared = [&](const std::string& tag) {
-      return first != nullptr && profile_of(*first).has_tag(tag) && profile_of(contact.agent).has_tag(tag);
+      return first != nullptr && has_tag(*first, tag) && has_tag(contact.agent, tag);
     };
     // With no reaction to go by, it fears those that it watches for under the same tag.
     const std::uint32_t reaction = reaction_to(actor, reactions, contact);
@@ -224,6 +249,8 @@ std::vector<Vec> other_threats(TaskContext self, const Target& threat) {
                          : std::any_of(watches.begin(), watches.end(), is_shared))
       threats.push_back(contact.position.ground);
   }
+  for (const Slot other : rest_of_group(self, senses_of(actor.store, actor.slot).sight_range))
+    threats.push_back(actor.crowd().bodies[other].position);
   return threats;
 }
 

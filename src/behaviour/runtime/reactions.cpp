@@ -1,6 +1,8 @@
 #include "behaviour/runtime/reactions.hpp"
 
+#include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/task_stack.hpp"
+#include "objects/factions.hpp"
 #include "objects/hearing.hpp"
 #include "objects/senses.hpp"
 
@@ -40,11 +42,18 @@ struct CuesOf {
   void operator()(const Other& /*event*/) const {}
 };
 
-bool matches(const AgentStore& store, const Reaction& reaction, const Cue& cue) {
+bool matches(Actor actor, const Reaction& reaction, std::uint32_t index, const Cue& cue) {
   if (reaction.on != cue.trigger) return false;
-  if (reaction.only.empty() || reaction.only == cue.name) return true;
-  const std::optional<Slot> tagged = store.agent_ids.slot_of(cue.tagged);
-  return tagged && store.profile(*tagged).has_tag(reaction.only);
+  const std::optional<Slot> tagged = actor.store.agent_ids.slot_of(cue.tagged);
+  if (!reaction.only.empty() && reaction.only != cue.name &&
+      !(tagged && counts_as(actor.store, actor.slot, *tagged, reaction.only)))
+    return false;
+  if (reaction.when.empty()) return true;
+  const auto* subject = cue.subject.get_if<AgentId>();
+  // Being in sight lasts and is judged again and again, so its roll stands for a second.
+  const Roll roll = cue.trigger == Trigger::Seen ? roll_each_second(actor, index, 0)
+                                                 : Roll{base::scrambled(index) + actor.crowd().now};
+  return Judge(actor, subject != nullptr ? *subject : cue.tagged).holds(reaction.when, roll);
 }
 
 /// Returns whether the order, or any inside it, had a target left for the subject.
@@ -70,8 +79,8 @@ bool comes_to_notice(Actor actor, const Cue& cue) {
 
 void answer(Actor actor, std::span<const Reaction> reactions, const Cue& cue) {
   if (actor.crowd().suspended[actor.slot]) return;
-  const std::uint32_t chosen = best_reaction(actor.store, reactions, cue);
-  const bool is_free = chosen != none && is_free_for(actor.mind(), reactions[chosen]);
+  const std::uint32_t chosen = best_reaction(actor, reactions, cue);
+  const bool is_free = chosen != none && is_free_for(actor, reactions[chosen]);
   objects::Contact* contact = cue.tagged ? contact_with(actor.store, actor.slot, cue.tagged) : nullptr;
   if (contact != nullptr && cue.trigger == Trigger::Attacked && is_free) {
     if (is_out_of_reach(actor, cue.tagged, contact->retry_if_attacked)) return;
@@ -116,7 +125,7 @@ void answer_emitted(AgentStore& store, const Cue& cue) {
   const std::optional<Slot> source = store.agent_ids.slot_of(id);
   if (!source) return;
   answer(store, *source, cue);
-  std::erase_if(prepare_noise(store, spot_of(store.crowd.bodies[*source]), cue.range, cue.name, id).listeners,
+  std::erase_if(prepare_noise(store, location_of(store.crowd.bodies[*source]), cue.range, cue.name, id).listeners,
                 [&](AgentId other) {
                   const Slot slot = store.agent_ids.slot_of(other).value_or(none);
                   return !to_name.contains(slot) && !to_any.contains(slot);
@@ -124,31 +133,62 @@ void answer_emitted(AgentStore& store, const Cue& cue) {
   start_noise(store, store.emitted, answers_emitted(store));
 }
 
+/// Those within earshot of the one who is attacked, with no wall between.
+void call_allies(AgentStore& store, const Cue& attack) {
+  constexpr double cry_range = 15;  // metres
+  const Slot victim = store.agent_ids.slot_of(attack.agent).value_or(none);
+  if (victim == none || store.profile(victim).faction.empty()) return;
+  const Vec there = store.crowd.bodies[victim].position;
+  store.listeners.clear();
+  for (const Slot ally : bodies_near(store.crowd, there, cry_range)) {
+    const auto own = store.reactions.find(ally);
+    if (ally != victim && own != store.reactions.end() &&
+        std::ranges::count(own->second, Trigger::AllyAttacked, &Reaction::on) > 0 &&
+        store.agent_ids.id_of(ally) != attack.tagged &&
+        relation_between(store, store.profile(ally).faction, store.profile(victim).faction) == Relation::Ally &&
+        distance(store.crowd.bodies[ally].position, there) <=
+            cry_range * std::min(1.0F, senses_of(store, ally).hearing) &&
+        is_in_sight_line(store, ally, victim))
+      store.listeners.push_back(ally);
+  }
+  std::ranges::sort(store.listeners);
+  for (const Slot ally : store.listeners)
+    answer(store, ally, {Trigger::AllyAttacked, store.agent_ids.id_of(ally), attack.subject, {}, attack.tagged});
+}
+
 void answer_all(AgentStore& store, const Cue& cue) {
+  if (cue.trigger == Trigger::Attacked) call_allies(store, cue);
   if (cue.trigger == Trigger::Emitted) return answer_emitted(store, cue);
   answer(store, store.agent_ids.slot_of(cue.agent).value_or(none), cue);
 }
 
 Cause cause_of(Actor actor, const Reaction& reaction, const Cue& cue) {
   const std::optional<Slot> subject = actor.store.agent_ids.slot_of(cue.tagged);
-  if (!subject || (cue.trigger != Trigger::Seen && cue.trigger != Trigger::Attacked)) return {cue.trigger};
+  const bool follows_tags =
+      cue.trigger == Trigger::Seen || cue.trigger == Trigger::Attacked || cue.trigger == Trigger::AllyAttacked;
+  if (!subject || !follows_tags) return {.trigger = cue.trigger, .when = reaction.when};
   return {cue.trigger, cue.tagged, reaction.only,
-          cue.trigger == Trigger::Seen && watches_for(actor.store, actor.slot, *subject)};
+          cue.trigger == Trigger::Seen && watches_for(actor.store, actor.slot, *subject), reaction.when};
 }
 
 }  // namespace
 
-std::uint32_t best_reaction(const AgentStore& store, std::span<const Reaction> reactions, const Cue& cue) {
+std::uint32_t best_reaction(Actor actor, std::span<const Reaction> reactions, const Cue& cue) {
   std::uint32_t best = none;
   for (std::uint32_t i = 0; i < reactions.size(); ++i) {
-    if (matches(store, reactions[i], cue) && (best == none || reactions[i].priority > reactions[best].priority))
+    if (matches(actor, reactions[i], i, cue) && (best == none || reactions[i].priority > reactions[best].priority))
       best = i;
   }
   return best;
 }
 
-bool is_free_for(const Mind& mind, const Reaction& reaction) {
-  const auto outranks = [&](const Suspended& aside) { return aside.reaction_priority >= reaction.priority; };
+bool is_free_for(Actor actor, const Reaction& reaction) {
+  const Mind& mind = actor.mind();
+  if (actor.store.profile(actor.slot).muted || std::ranges::any_of(mind.agenda->parents, is_muted_routine))
+    return false;
+  const auto outranks = [&](const Suspended& aside) {
+    return aside.reaction_priority >= reaction.priority || std::ranges::any_of(aside.parents, is_muted_routine);
+  };
   return mind.agenda->reaction_priority < reaction.priority && mind.agenda->suspended.size() < limits::interruptions &&
          std::none_of(mind.agenda->suspended.begin(), mind.agenda->suspended.end(), outranks);
 }
@@ -179,6 +219,9 @@ void note_failed_reaction(Actor actor, Failure reason) {
 
 void validate_reactions(Actor actor, std::span<const Reaction> reactions, base::Validator& valid) {
   for (const Reaction& reaction : reactions) {
+    if (reaction.on == Trigger::Condition && reaction.when.empty())
+      valid.fail(ErrorCode::InvalidArgument,
+                 "a reaction is on Trigger::Condition, but its `when` is empty; give it one");
     if (!valid.failed()) validate_in_world(actor, reaction.order, valid);
   }
 }
@@ -199,6 +242,14 @@ void set_reactions(Actor actor, const std::vector<Reaction>& reactions) {
     if (listeners->second.empty()) actor.store.emit_listeners.erase(listeners);
   }
   index_reactions(actor.store, actor.slot, reactions);
+  if (Agenda* agenda = actor.mind().agenda.edited()) {
+    for (const std::uint32_t was : std::exchange(agenda->spent_reactions, {})) {
+      const auto same = was < old.size() ? std::ranges::find(reactions, old[was]) : reactions.end();
+      if (same != reactions.end())
+        agenda->spent_reactions.push_back(static_cast<std::uint32_t>(same - reactions.begin()));
+    }
+  }
+  if (std::ranges::count(reactions, Trigger::Condition, &Reaction::on) > 0) TaskContext(actor).watch({.until = 0});
   // A reaction that is still listed does not fire again for those in sight, and a new one does.
   for (objects::Contact& contact : contacts_of(actor.store, actor.slot)) {
     if (reactions != old) contact.retry_if_attacked.reset();

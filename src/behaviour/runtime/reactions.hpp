@@ -21,14 +21,16 @@ void set_reactions(Actor actor, const std::vector<Reaction>& reactions);
 void react(AgentStore& store);
 
 /// The index of the reaction that the cue would set off, or `none`.
-std::uint32_t best_reaction(const AgentStore& store, std::span<const Reaction> reactions, const Cue& cue);
+std::uint32_t best_reaction(Actor actor, std::span<const Reaction> reactions, const Cue& cue);
 inline Cue sighting_of(AgentId watcher, AgentId seen) { return {Trigger::Seen, watcher, seen, {}, seen}; }
-bool is_free_for(const Mind& mind, const Reaction& reaction);
+bool is_free_for(Actor actor, const Reaction& reaction);
 void fire(Actor actor, const Reaction& reaction, const Cue& cue);
 
 /// For those whose turn it is: ends reactions that get nowhere or whose subject no longer matches, and fires those to
 /// somebody who was in sight already.
 void review_reactions(AgentStore& store);
+/// Fires a reaction whose condition has come to hold, and watches those conditions.
+void answer_conditions(Actor actor);
 /// Whether a reaction has given up on the other, and nothing has changed that would make another try end better.
 bool is_out_of_reach(Actor actor, AgentId other, const std::optional<objects::Retry>& retry);
 /// Whether the agent last saw somebody whom a reaction of its own would flee, too near this place for it to stay there.

@@ -1,7 +1,9 @@
 #include "behaviour/runtime/scheduler.hpp"
 
 #include "base/hints.hpp"
+#include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/posts.hpp"
+#include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 #include "crowd/planning/mesh_change.hpp"
 
@@ -43,6 +45,17 @@ std::uint32_t tick_each(AgentStore& store, std::span<const Slot> due) {
 }
 
 }  // namespace
+
+void review_due_conditions(AgentStore& store) {
+  prune_parsed_conditions(store);
+  store.wakeups.list_due(store.crowd.now, store.to_review);
+  for (const Slot slot : store.to_review) {
+    if (store.crowd.suspended[slot]) continue;
+    store.wakeups.clear(slot);
+    answer_conditions({store, slot});
+    review_containers({store, slot});
+  }
+}
 
 std::uint32_t tick_due_tasks(AgentStore& store) {
   // Most are not due, so they are passed over in blocks, with no branch for each.

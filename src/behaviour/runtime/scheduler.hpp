@@ -5,6 +5,8 @@
 
 namespace npc::behaviour {
 
+/// Has those judge their conditions again for whom anything that they read may have changed.
+void review_due_conditions(AgentStore& store);
 /// Calls `on_tick` of each task that is due, and returns how many there were.
 std::uint32_t tick_due_tasks(AgentStore& store);
 /// Tells the tasks how their trips came out.

@@ -8,6 +8,7 @@
 
 #include <npc/debug_draw.hpp>
 #include <npc/waiting.hpp>
+#include <npc/why.hpp>
 
 #include <new>
 
@@ -40,6 +41,7 @@ class TaskInterface {
 
   [[nodiscard]] virtual const TaskKind& kind() const = 0;
   [[nodiscard]] virtual void* state() = 0;
+  [[nodiscard]] virtual const void* state() const = 0;
   [[nodiscard]] virtual Order order() const = 0;
   [[nodiscard]] virtual bool carries_out(const Order& order) const = 0;
   /// Nothing for an order that has none.
@@ -51,6 +53,9 @@ class TaskInterface {
   virtual Progress on_way_opened(TaskContext self, Opening opening) = 0;
   virtual void on_body_change(TaskContext self) = 0;
   virtual void on_suspend(TaskContext self) = 0;
+  virtual void on_end(TaskContext self, bool has_succeeded) = 0;
+  virtual bool review(TaskContext self, std::optional<Step> set_aside_for) = 0;
+  virtual void explain(TaskContext self, Reason& reason) const = 0;
   virtual bool amend(TaskContext self, const Order& order) = 0;
   virtual Next next_child(TaskContext self, std::optional<Outcome> last) = 0;
   [[nodiscard]] virtual Waiting waiting(TaskContext self) const = 0;
@@ -90,6 +95,11 @@ class Task {
   template <class State>
   [[nodiscard]] State* get_if() {
     return is(kind_of<decltype(State::order)>()) ? static_cast<State*>((*this)->state()) : nullptr;
+  }
+
+  template <class State>
+  [[nodiscard]] const State* get_if() const {
+    return is(kind_of<decltype(State::order)>()) ? static_cast<const State*>((*this)->state()) : nullptr;
   }
 
   void encode(schema::Encoder& out) const;

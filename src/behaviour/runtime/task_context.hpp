@@ -49,7 +49,7 @@ class TaskContext {
   [[nodiscard]] const crowd::Body& body() const { return crowd().bodies[slot_]; }
   [[nodiscard]] const crowd::Trip& trip() const { return crowd().trips[slot_]; }
   [[nodiscard]] base::Random& random() const;
-  [[nodiscard]] base::Spot spot_of(const Point& point) const { return base::spot_of(point, store_->up); }
+  [[nodiscard]] base::Location location_of(const Point& point) const { return base::location_of(point, store_->up); }
   [[nodiscard]] float pace(bool run) const {
     return run ? crowd().params[slot_].run_speed : crowd().params[slot_].walk_speed;
   }
@@ -67,6 +67,9 @@ class TaskContext {
   void set_next_attack(Step step) const;
   /// Whether another agent is in a chase just now, as anybody near it could see.
   [[nodiscard]] bool is_chasing(Slot other) const;
+
+  /// For a container: has its `review` called by then.
+  void watch(objects::Outlook outlook) const { store_->wakeups.add(slot_, outlook); }
 
   // `on_tick` is called once for each of these, and not otherwise.
 

@@ -10,7 +10,7 @@ class TaskOf final : public TaskInterface {
   using State = typename std::remove_cvref_t<decltype(Its)>::TaskState;
   using Given = decltype(State::order);
   // A container's state never moves, so that it can start a child out of its own order.
-  static constexpr bool is_container = Its.next_child.is_given;
+  static constexpr bool is_container = Its.container.next_child.is_given;
   static constexpr bool is_inline = sizeof(State) <= Task::inline_bytes && !is_container;
 
   static const Given* given_in(const Order& order) {
@@ -36,6 +36,7 @@ class TaskOf final : public TaskInterface {
 
   [[nodiscard]] const TaskKind& kind() const override { return its_kind; }
   void* state() override { return &get(); }
+  [[nodiscard]] const void* state() const override { return &get(); }
   [[nodiscard]] Order order() const override { return get().order; }
   [[nodiscard]] bool carries_out(const Order& order) const override {
     return given_in(order) != nullptr && *given_in(order) == get().order;
@@ -52,10 +53,17 @@ class TaskOf final : public TaskInterface {
   Progress on_way_opened(TaskContext self, Opening opening) override { return Its.on_way_opened(self, get(), opening); }
   void on_body_change(TaskContext self) override { Its.on_body_change(self, get()); }
   void on_suspend(TaskContext self) override { Its.on_suspend(self, get()); }
+  void on_end(TaskContext self, bool has_succeeded) override { Its.on_end(self, get(), has_succeeded); }
+  bool review(TaskContext self, std::optional<Step> set_aside_for) override {
+    return Its.container.review(self, get(), set_aside_for);
+  }
+  void explain(TaskContext self, Reason& reason) const override { Its.container.explain(self, get(), reason); }
   bool amend(TaskContext self, const Order& order) override {
     return given_in(order) != nullptr && Its.amend(self, get(), *given_in(order));
   }
-  Next next_child(TaskContext self, std::optional<Outcome> last) override { return Its.next_child(self, get(), last); }
+  Next next_child(TaskContext self, std::optional<Outcome> last) override {
+    return Its.container.next_child(self, get(), last);
+  }
   [[nodiscard]] Waiting waiting(TaskContext self) const override {
     return Its.waiting.is_given ? Its.waiting(self, get()) : until_next_tick(self);
   }

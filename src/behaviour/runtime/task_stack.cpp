@@ -28,7 +28,8 @@ Progress on_start(TaskContext self, PauseTask& task, Start /*start*/) {
 constexpr Traits<PauseTask> pause_traits{
     .label = "pause", .colour = colours::standing, .is_tied_to_place = false, .validate = nullptr, .is_sound = nullptr,
     .on_start = on_start, .on_tick = ends_well, .on_trip_end = nullptr, .on_way_opened = nullptr,
-    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr, .next_child = nullptr};
+    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = nullptr,
+    .on_end = nullptr, .container = nullptr};
 // clang-format on
 
 void set_task(Actor actor, Task task, Step next_tick) {
@@ -47,13 +48,15 @@ Progress stand_by(Actor actor, Task task, Step until) {
 }
 
 /// Of the routine that a task with these parents is a step of, or -1.
-int step_in(base::ShortList<Task>& parents) {
-  std::size_t depth = parents.size();
-  if (depth > 0 && parents.back().is(name_lookup_kind())) --depth;
-  return depth > 0 ? routine_step_of(parents[depth - 1]) : -1;
+int step_in(std::span<const Task> parents) {
+  const Task* container = container_within(parents);
+  return container != nullptr ? routine_step_of(*container) : -1;
 }
 
-int current_step(Mind& mind) { return mind.agenda->parents.empty() ? -1 : step_in(mind.agenda.edit().parents); }
+void end_task(Actor actor, Task& task, bool has_succeeded) {
+  task->on_suspend(actor);
+  task->on_end(actor, has_succeeded);
+}
 
 void report_failure(Actor actor, const Task& task, Failure reason, int routine_step) {
   // Outside a routine, `TargetGone` has said it all.
@@ -92,6 +95,26 @@ Progress begin(Actor actor, const Order& order) {
   return actor.mind().task->on_start(actor, Start::Fresh);
 }
 
+/// Ends the current task, and drops all that is inside the first `depth` parents but the outermost of it.
+void cut_back(Actor actor, std::size_t depth, bool has_succeeded) {
+  Mind& mind = actor.mind();
+  end_task(actor, mind.task, has_succeeded && depth == mind.agenda->parents.size());
+  if (Agenda* agenda = mind.agenda.edited()) unwind(mind.task, agenda->parents, depth);
+  if (actor.body().drive != crowd::Drive::Stand) stand(actor.crowd(), actor.slot, WalkState::Stopped);
+}
+
+/// Nothing unless one of the containers has changed its mind.
+std::optional<Progress> switch_child(Actor actor, std::optional<Step> set_aside_for) {
+  for (std::size_t depth = 0; depth < actor.agenda().parents.size(); ++depth) {
+    Agenda& agenda = actor.mind().agenda.edit();
+    if (!agenda.parents[depth]->review(actor, set_aside_for)) continue;
+    agenda.way_back.reset();
+    cut_back(actor, depth + 1, false);
+    return advance_parent(actor, std::nullopt);
+  }
+  return std::nullopt;
+}
+
 Progress resume_next(Actor actor) {
   Suspended next;
   if (Agenda* agenda = actor.mind().agenda.edited()) {
@@ -104,17 +127,33 @@ Progress resume_next(Actor actor) {
     agenda->cause = std::move(next.cause);
     if (next.post) agenda->way_back = {*next.post, actor.body().position};
   }
-  if (next.task.is(kind_of(Behaviour::Idle))) return stand_by(actor, std::move(next.task), never);
   set_task(actor, std::move(next.task), next.steps_to_tick == 0 ? never : actor.crowd().now + next.steps_to_tick);
+  if (const std::optional<Progress> switched = switch_child(actor, actor.crowd().now - next.since)) return *switched;
+  if (actor.mind().task.is(kind_of(Behaviour::Idle))) return stand_by(actor, {}, never);
   const Progress progress = actor.mind().task->on_start(actor, Start::Resumed);
   if (next.has_said_no_way) keep_no_way(actor.crowd(), actor.slot);
   return progress;
 }
 
-/// Routines and reactions do not wait for a way to open.
+/// Where there is something else to do, an order does not wait for a way to open.
 Progress without_waiting(Actor actor, Progress progress) {
-  const bool fails = progress.has_no_way && (current_step(actor.mind()) >= 0 || is_in_plain_reaction(actor));
-  return fails ? failed(Failure::NoWay) : progress;
+  if (!progress.has_no_way) return progress;
+  const Task* container = container_within(actor.agenda().parents);
+  const bool has_more = container != nullptr && !container->is(kind_of(Behaviour::Custom)) &&
+                        !container->is(kind_of(Behaviour::Schedule));
+  return has_more || is_in_plain_reaction(actor) ? failed(Failure::NoWay) : progress;
+}
+
+void set_aside(Actor actor, const Post& post, bool has_said_no_way, int next_priority, Cause next_cause) {
+  Mind& mind = actor.mind();
+  const Step due = actor.store.next_ticks[actor.slot];
+  const Step now = actor.crowd().now;
+  Agenda& agenda = mind.agenda.edit();
+  agenda.way_back.reset();
+  agenda.suspended.push_back({std::exchange(mind.task, {}), std::exchange(agenda.parents, {}),
+                              due == never ? 0 : std::max(due, now + 1) - now,
+                              std::exchange(agenda.reaction_priority, next_priority),
+                              std::exchange(agenda.cause, std::move(next_cause)), post, has_said_no_way, now});
 }
 
 /// The depth of the innermost task of that order.
@@ -152,6 +191,7 @@ bool is_in_plain_reaction(Actor actor) {
 
 void give_order(Actor actor, const Order& order) {
   if (Agenda* agenda = actor.mind().agenda.edited()) {
+    for (Suspended& aside : agenda->suspended) aside.task->on_end(actor, false);
     agenda->suspended.clear();
     agenda->reaction_priority = not_a_reaction;
     agenda->cause = {};
@@ -171,14 +211,7 @@ void interrupt(Actor actor, const Order& order, int reaction_priority, Cause cau
   post.stood = post.stood && (is_reaction || !std::holds_alternative<Face>(order));
   const bool has_said_no_way = is_reaction && cause.trigger == Trigger::NoWay &&
                                actor.trip().state == WalkState::NoWay && !actor.trip().options.all_or_nothing;
-  const Step due = actor.store.next_ticks[actor.slot];
-  const Step now = actor.crowd().now;
-  Agenda& agenda = mind.agenda.edit();
-  agenda.way_back.reset();
-  agenda.suspended.push_back({std::exchange(mind.task, {}), std::exchange(agenda.parents, {}),
-                              due == never ? 0 : std::max(due, now + 1) - now,
-                              std::exchange(agenda.reaction_priority, reaction_priority),
-                              std::exchange(agenda.cause, std::move(cause)), post, has_said_no_way});
+  set_aside(actor, post, has_said_no_way, reaction_priority, std::move(cause));
   carry_on(actor, begin(actor, order));
 }
 
@@ -187,7 +220,7 @@ void replace_from(Actor actor, std::size_t depth, const Order& order) {
   if (mind.agenda->parents.size() == depth && mind.task->amend(actor, order)) return;
   if (mind.agenda->parents.size() == depth + 1 && mind.agenda.edit().parents[depth]->amend(actor, order)) return;
 
-  mind.task->on_suspend(actor);
+  end_task(actor, mind.task, false);
   if (Agenda* agenda = mind.agenda.edited()) unwind(mind.task, agenda->parents, depth);
   carry_on(actor, begin(actor, order));
 }
@@ -196,11 +229,17 @@ void carry_on(Actor actor, Progress progress) {
   Mind& mind = actor.mind();
   bool has_resumed = false;
   bool was_reacting = false;
-  // A loop, since any number of tasks may take no time.
+  // A loop, since any number of tasks may take no time. Each container bounds its own laps, but those multiply.
+  constexpr std::size_t most_instant_tasks = 10 * limits::routine_steps;
+  std::size_t ended = 0;
   for (progress = without_waiting(actor, progress); progress.outcome; progress = without_waiting(actor, progress)) {
-    mind.task->on_suspend(actor);
+    end_task(actor, mind.task, progress.outcome == Outcome::Succeeded);
+    if (++ended > most_instant_tasks && !mind.agenda->parents.empty()) {
+      unwind(mind.task, mind.agenda.edit().parents, 0);
+      progress = failed(Failure::EndlessLoop);
+    }
     if (progress.reason) {
-      report_failure(actor, mind.task, *progress.reason, current_step(mind));
+      report_failure(actor, mind.task, *progress.reason, step_in(mind.agenda->parents));
       if (mind.agenda->is_reacting()) note_failed_reaction(actor, *progress.reason);
     }
     if (!mind.agenda->parents.empty()) {
@@ -217,15 +256,54 @@ void carry_on(Actor actor, Progress progress) {
 }
 
 void end_at(Actor actor, std::size_t depth, Progress progress) {
-  Mind& mind = actor.mind();
-  mind.task->on_suspend(actor);
-  if (Agenda* agenda = mind.agenda.edited()) unwind(mind.task, agenda->parents, depth);
-  if (actor.body().drive != crowd::Drive::Stand) stand(actor.crowd(), actor.slot, WalkState::Stopped);
+  cut_back(actor, depth, progress.outcome == Outcome::Succeeded);
   carry_on(actor, progress);
 }
 
+void review_containers(Actor actor) {
+  if (const std::optional<Progress> switched = switch_child(actor, std::nullopt)) carry_on(actor, *switched);
+}
+
+const Task* container_within(std::span<const Task> parents) {
+  for (std::size_t depth = parents.size(); depth-- > 0;) {
+    if (!parents[depth].is(name_lookup_kind()) && !parents[depth].is(kind_of(Behaviour::Until))) return &parents[depth];
+  }
+  return nullptr;
+}
+
+std::optional<std::size_t> find_interruption(const Agenda& agenda, std::string_view name) {
+  if (agenda.cause.name == name) return agenda.suspended.size();
+  for (std::size_t level = agenda.suspended.size(); level-- > 0;) {
+    if (agenda.suspended[level].cause.name == name) return level;
+  }
+  return std::nullopt;
+}
+
+void end_interruption(Actor actor, std::size_t level) {
+  base::ShortList<Suspended>& orders = actor.mind().agenda.edit().suspended;
+  if (level == orders.size()) return end_order(actor);
+  orders[level].task->on_end(actor, false);
+  orders.erase(orders.begin() + level, orders.begin() + level + 1);
+}
+
+base::ShortList<Suspended> single_out(Actor actor, std::string_view name) {
+  const std::optional<std::size_t> level = find_interruption(actor.agenda(), name);
+  set_aside(actor, post_of(actor), false, not_a_reaction, {});
+  base::ShortList<Suspended>& orders = actor.mind().agenda.edit().suspended;
+  base::ShortList<Suspended> others = std::exchange(orders, {});
+  if (!level) return others;
+  orders.push_back(std::move(others[*level]));
+  others.erase(others.begin() + *level, others.begin() + *level + 1);
+  return others;
+}
+
+void resume_orders(Actor actor) {
+  carry_on(actor, resume_next(actor));
+  take_up_post(actor, false);
+}
+
 void end_order(Actor actor) {
-  actor.mind().task->on_suspend(actor);
+  end_task(actor, actor.mind().task, false);
   stand(actor.crowd(), actor.slot, WalkState::Stopped);
   end_at(actor, 0, succeeded);
 }
@@ -239,6 +317,7 @@ void finish(Actor actor, Behaviour behaviour, Outcome outcome) {
     Suspended& aside = mind.agenda.edit().suspended[i];
     const std::optional<std::size_t> depth = depth_of(behaviour, aside.task, aside.parents);
     if (!depth) continue;
+    aside.task->on_end(actor, *depth == aside.parents.size() && outcome == Outcome::Succeeded);
     unwind(aside.task, aside.parents, *depth);
     if (progress.reason) report_failure(actor, aside.task, *progress.reason, step_in(aside.parents));
     aside.task = Task(pause_kind());

@@ -3,6 +3,7 @@
 
 #include "base/validate.hpp"
 #include "behaviour/runtime/agent_store.hpp"
+#include "behaviour/runtime/named_targets.hpp"
 
 namespace npc::behaviour {
 
@@ -17,7 +18,10 @@ bool is_live(Actor actor, const Order& order);
 /// Brings `AgentStore::behaviours` up to date with the agent's stack.
 void note_behaviour(Actor actor);
 /// The index of the step that is under way, or -1 if the task is not a routine's.
-int routine_step_of(Task& task);
+int routine_step_of(const Task& task);
+/// The steps that it has yet to start, which for a looped one are all. Empty if the task is not a routine's.
+std::span<const Order> steps_ahead(const Task& task);
+bool is_muted_routine(const Task& task);
 
 /// Whether the current task is a reaction's, and there is no custom rule to say what becomes of it.
 bool is_in_plain_reaction(Actor actor);
@@ -35,21 +39,27 @@ void carry_on(Actor actor, Progress progress);
 void end_at(Actor actor, std::size_t depth, Progress progress);
 /// Ends the current order, and resumes the latest that was set aside, or stands.
 void end_order(Actor actor);
+/// Has the agent's containers judge again what it should be doing.
+void review_containers(Actor actor);
+/// The innermost that does more than wrap one order, as `Until` and the lookup of a name do. Null if none.
+const Task* container_within(std::span<const Task> parents);
+
+/// How many orders lie under the agent's latest interruption of that name, if it has one.
+std::optional<std::size_t> find_interruption(const Agenda& agenda, std::string_view name);
+/// Drops the order that has so many under it, or ends it if it is the current one.
+void end_interruption(Actor actor, std::size_t level);
+/// Sets the current order aside, once that has had its `on_suspend`. Then it takes all but the interruption of that
+/// name off the stack, and returns them.
+base::ShortList<Suspended> single_out(Actor actor, std::string_view name);
+/// For an agent that has no current order: takes up the latest that was set aside.
+void resume_orders(Actor actor);
 /// See `World::finish`.
 void finish(Actor actor, Behaviour behaviour, Outcome outcome);
-
-// An order that aims at a name. It is kept as it was given, in a container whose one child is a copy of it with the
-// names looked up. So the order's own code only ever sees ids and points.
-
-/// Among the order's own targets; those of its steps are looked up as each starts. Nothing if it has none.
-Target first_name_in(const Order& order);
-/// A copy with the nearest suitable thing in place of each name. Nothing if a name has none.
-std::optional<Order> with_names_looked_up(TaskContext self, Order order);
 
 // order_checks.cpp checks an order of any kind, with all the orders inside it.
 
 void validate_order(TaskContext self, const Order& order, base::Validator& valid);
-/// For an order that starts at once, so that a name which nothing has is known already.
+/// For an order that starts at once, so that a name or a fact which nothing has is known already.
 void validate_order_now(TaskContext self, const Order& order, base::Validator& valid);
 /// Only what the tables cannot say, for an order that has passed those.
 void validate_in_world(TaskContext self, const Order& order, base::Validator& valid);

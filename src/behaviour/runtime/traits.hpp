@@ -33,6 +33,22 @@ struct Hook {
   }
 };
 
+/// What makes an order a container, which works by giving other orders.
+template <class State>
+struct ContainerHooks {
+  /// It is told how its last child ended; or nothing, at the start and when `review` has had the child dropped.
+  Hook<Next, State&, std::optional<Outcome>> next_child;
+  /// Called when what it watches may have changed, and on resuming, with the steps for which it was set aside. Returns
+  /// whether to drop its child. If not, it has to say again what it watches.
+  Hook<bool, State&, std::optional<Step>> review;
+  /// For `World::why`. It changes nothing.
+  Hook<void, const State&, Reason&> explain;
+
+  constexpr ContainerHooks(std::nullptr_t /*leaf*/) : next_child(nullptr), review(nullptr), explain(nullptr) {}
+  constexpr ContainerHooks(decltype(next_child) next, decltype(review) reviewer, decltype(explain) explainer)
+      : next_child(next), review(reviewer), explain(explainer) {}
+};
+
 template <class State>
 struct Traits {
   using TaskState = State;
@@ -59,9 +75,11 @@ struct Traits {
   Hook<bool, State&, const Given&> amend;
   /// Why the agent stands. With no hook, it is a pause until the next tick.
   Hook<Waiting, const State&> waiting;
-  /// Makes the order a container, which works by giving other orders, and gets no `on_` hook and no `waiting`.
-  /// It is told how its last child ended, or nothing at the start.
-  Hook<Next, State&, std::optional<Outcome>> next_child;
+  /// Lets go of what it keeps through an interruption. It is called however the task ends, even one that is set aside,
+  /// and is told whether that was its own success. It may be called twice.
+  Hook<void, State&, bool> on_end;
+  /// A container gets no `on_` hook and no `waiting`.
+  ContainerHooks<State> container;
 };
 
 template <class O>
@@ -114,11 +132,10 @@ inline constexpr Colour other{120, 100, 200};
 
 template <class State>
 constexpr Traits<State> container_traits(const char* label, decltype(Traits<State>::validate) validate,
-                                         decltype(Traits<State>::is_sound) is_sound,
-                                         decltype(Traits<State>::next_child) next_child,
+                                         decltype(Traits<State>::is_sound) is_sound, ContainerHooks<State> hooks,
                                          decltype(Traits<State>::amend) amend = nullptr) {
-  return {label,   colours::other, false,   validate, is_sound, nullptr, nullptr,
-          nullptr, nullptr,        nullptr, nullptr,  amend,    nullptr, next_child};
+  return {label,   colours::other, false,   validate, is_sound, nullptr, nullptr, nullptr,
+          nullptr, nullptr,        nullptr, amend,    nullptr,  nullptr, hooks};
 }
 
 }  // namespace npc::behaviour

@@ -30,7 +30,7 @@ bool waits_for_room(const AvoidanceState& avoidance, const NeighbourSet& nearby)
 
 bool is_cornered(const Crowd& crowd, Slot slot, Slot presser) {
   return crowd.avoidance_states[slot].squeezed_seconds >= cornered_after && presser != none &&
-         !crowd.params[slot].immovable;
+         !crowd.params[slot].is_immovable();
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ class FreePlaceSearch {
   void list_discs(double range) {
     scratch_.discs.clear();
     largest_radius_ = 0;
-    const auto add = [&](Slot other, const Spot& spot) {
+    const auto add = [&](Slot other, const Location& spot) {
       const Body& body = crowd_.bodies[other];
       if (others_ == Others::Unyielding && !crowd_.views[other].unyielding) return;
       if (!crowd_.collide(slot_, other) || length_squared(spot.ground - origin_) > base::squared(range + body.radius))
@@ -68,7 +68,7 @@ class FreePlaceSearch {
       largest_radius_ = std::max<double>(largest_radius_, body.radius);
     };
     crowd_.grid.list_roughly(crowd_.views, crowd_.params.all(), origin_, range, scratch_.slots);
-    for (const Slot other : scratch_.slots) add(other, spot_of(crowd_.bodies[other]));
+    for (const Slot other : scratch_.slots) add(other, location_of(crowd_.bodies[other]));
     for (const auto& [other, traversal] : crowd_.links.traversals) {
       if (crowd_.collides(other)) add(other, traversal.to);
     }
@@ -92,7 +92,7 @@ class FreePlaceSearch {
   [[nodiscard]] double ring_radius(const Disc& disc) const { return disc.radius + radius_ + ring_gap; }
 
   /// The place at the end of a straight line, if the body could follow that but for the others.
-  [[nodiscard]] std::optional<nav::Place> walk(nav::Place from, const Spot& to) const {
+  [[nodiscard]] std::optional<nav::Place> walk(nav::Place from, const Location& to) const {
     if (!crowd_.barriers.empty() && crowd_.barriers.shut_across(crowd_.mesh, from, to.ground) > 0) return std::nullopt;
     if (meets_teleport(crowd_, slot_, {from.position, to.ground}, {origin_, wanted_.height})) return std::nullopt;
     if (crowd_.mesh == nullptr) return nav::Place{to.ground, none};
@@ -157,7 +157,7 @@ class FreePlaceSearch {
     }
     for (const std::uint32_t index : scratch_.neighbours) {
       if (scratch_.discs[index].is_reached) continue;
-      const Spot there{scratch_.discs[index].centre, scratch_.discs[index].height};
+      const Location there{scratch_.discs[index].centre, scratch_.discs[index].height};
       std::optional<nav::Place> viewpoint = walk(disc.viewpoint, there);
       // It may be just round a corner.
       for (std::size_t i = 0; !viewpoint && i < ring.size(); ++i) {
@@ -234,16 +234,16 @@ class FreePlaceSearch {
 std::optional<Placement> find_free_place(Crowd& crowd, Slot slot, const Placement& wanted,
                                          const FreePlaceOptions& options) {
   const bool is_off_the_floor = crowd.mesh != nullptr && !crowd.mesh->is_floor(wanted.place.triangle);
-  if (!crowd.avoidance || !crowd.params[slot].avoided || is_off_the_floor) return wanted;
+  if (!crowd.avoidance || !crowd.params[slot].is_avoided() || is_off_the_floor) return wanted;
   return FreePlaceSearch(crowd, slot, wanted, options).run();
 }
 
-std::optional<Spot> find_free_spot(Crowd& crowd, Slot slot, const Spot& wanted, Vec coming_from) {
+std::optional<Location> find_free_location(Crowd& crowd, Slot slot, const Location& wanted, Vec coming_from) {
   const nav::Place place{wanted.ground, crowd.mesh != nullptr ? nav::locate(*crowd.mesh, wanted) : none};
   const float height = wanted.height.value_or(height_or(crowd.mesh, place, crowd.bodies[slot].height));
   const std::optional<Placement> found = find_free_place(crowd, slot, {place, height}, {.coming_from = coming_from});
   if (!found) return std::nullopt;
-  return found->place.position == wanted.ground ? wanted : Spot{found->place.position, found->height};
+  return found->place.position == wanted.ground ? wanted : Location{found->place.position, found->height};
 }
 
 }  // namespace npc::crowd

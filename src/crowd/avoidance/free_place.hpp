@@ -52,7 +52,7 @@ struct FreePlaceScratch {
 std::optional<Placement> find_free_place(Crowd& crowd, Slot slot, const Placement& wanted,
                                          const FreePlaceOptions& options = {});
 /// The same for a spot where the body fits, at the end of a straight line.
-std::optional<Spot> find_free_spot(Crowd& crowd, Slot slot, const Spot& wanted, Vec coming_from);
+std::optional<Location> find_free_location(Crowd& crowd, Slot slot, const Location& wanted, Vec coming_from);
 
 /// For a body that has to go somewhere: `wanted` itself if there is no free place.
 inline Placement clear_of_others(Crowd& crowd, Slot slot, const Placement& wanted,

@@ -42,8 +42,8 @@ void drop_hidden(const Crowd& crowd, Slot slot, NeighbourSet& nearby) {
   if (nearby.unsure == 0) return;
   const nav::Place place = place_of(crowd, slot);
   for (const std::uint32_t i : SetBits(nearby.unsure)) {
-    const Spot there{place.position + nearby.offsets[i],
-                     crowd.has_floors() ? std::optional(crowd.bodies[nearby.slots[i]].height) : std::nullopt};
+    const Location there{place.position + nearby.offsets[i],
+                         crowd.has_floors() ? std::optional(crowd.bodies[nearby.slots[i]].height) : std::nullopt};
     if (place.triangle == none || !nav::is_walkable_line(*crowd.mesh, place, there)) nearby.seen &= ~(1U << i);
   }
 }

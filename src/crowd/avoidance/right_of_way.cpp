@@ -113,7 +113,8 @@ void publish_right_of_way(Crowd& crowd, Slot slot) {
   const Rank rank = own_rank(crowd, slot, view.right_of_way);
   view.rank = std::max(rank, avoidance.inherited_rank);
   const bool stands = view.right_of_way == RightOfWay::Idle;
-  view.unyielding = view.right_of_way == RightOfWay::Player || params.immovable || (stands && params.walk_speed == 0);
+  view.unyielding =
+      view.right_of_way == RightOfWay::Player || params.is_immovable() || (stands && params.walk_speed == 0);
   const bool settled =
       body.drive == Drive::Stand && (trip.state == WalkState::Arrived || trip.state == WalkState::NoWay);
   const WalkState unsettled = avoidance.walled_in ? WalkState::Blocked : WalkState::Stopped;

@@ -37,7 +37,7 @@ bool try_to_join_file(Crowd& crowd, Slot last, Slot next) {
   NeighbourView& view = crowd.views[next];
   // Any other body has to note its post first, which its scan does.
   const bool is_free_follower = view.leader != none && !view.unyielding && !crowd.bodies[next].in_traversal;
-  if (!is_free_follower || !has_clear_line(crowd, last, spot_of(crowd.bodies[next])) ||
+  if (!is_free_follower || !has_clear_line(crowd, last, location_of(crowd.bodies[next])) ||
       !try_to_back_away(crowd, crowd.workers.front(), next, last, crowd.views[last].intent))
     return false;
   view.intent = crowd.avoidance_states[next].dodge;

@@ -124,7 +124,8 @@ bool may_go(const Crowd& crowd, Slot slot, const KnotMember& member) {
 bool can_follow_plan(const Crowd& crowd, Slot slot, const KnotMember& member) {
   const Body& body = crowd.bodies[slot];
   return crowd.params[slot].present && crowd.collides(slot) && !body.in_traversal && pace_in_knot(crowd, slot) > 0 &&
-         (member.is_seed || !crowd.params[slot].immovable) && crowd.views[slot].right_of_way != RightOfWay::Player &&
+         (member.is_seed || !crowd.params[slot].is_immovable()) &&
+         crowd.views[slot].right_of_way != RightOfWay::Player &&
          distance_squared(move_to(member, member.next), body.position) < base::squared(off_plan);
 }
 

@@ -77,7 +77,7 @@ base::Vector<BodyOnRoadmap> bodies_on(Crowd& crowd, Slot seed, const Roadmap& ro
   base::Vector<BodyOnRoadmap> found;
   const auto consider = [&](Slot other, Vec) {
     const Body& body = crowd.bodies[other];
-    NodeId node = roadmap.find(spot_of(body)).first;
+    NodeId node = roadmap.find(location_of(body)).first;
     // A large obstacle may cover nodes although its centre is far from any.
     if (node == none && crowd.views[other].unyielding)
       roadmap.for_each_node_near(body.position, body.radius, [&](NodeId under) { node = std::min(node, under); });
@@ -134,9 +134,9 @@ class KnotPlanner {
   void add_piece(Slot slot) {
     const Body& body = crowd_.bodies[slot];
     const bool may_move = can_take_part(crowd_, slot) && (pieces_.empty() || !crowd_.views[slot].unyielding);
-    const NodeId node = may_move ? roadmap_.add_exact(spot_of(body)) : none;
-    pieces_.push_back(
-        {slot, body.position, body.height, wall_radius(body), node, node == none || crowd_.params[slot].immovable});
+    const NodeId node = may_move ? roadmap_.add_exact(location_of(body)) : none;
+    pieces_.push_back({slot, body.position, body.height, wall_radius(body), node,
+                       node == none || crowd_.params[slot].is_immovable()});
   }
 
   [[nodiscard]] bool is_walker(PieceId piece) const { return crowd_.bodies[pieces_[piece].slot].drive == Drive::Route; }

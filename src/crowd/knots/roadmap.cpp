@@ -37,7 +37,7 @@ bool is_barred_by_door(const Crowd& crowd, Slot slot, nav::Place from, Vec to) {
 
 }  // namespace
 
-bool is_permitted(const Crowd& crowd, Slot slot, nav::Place from, const Spot& to) {
+bool is_permitted(const Crowd& crowd, Slot slot, nav::Place from, const Location& to) {
   return !is_barred_by_door(crowd, slot, from, to.ground) &&
          !meets_teleport(crowd, slot, {from.position, to.ground}, {crowd.bodies[slot].position, to.height}) &&
          (!has_bans(crowd, slot) || can_walk_straight(crowd, slot, from, to));
@@ -200,7 +200,7 @@ void Roadmap::connect(NodeId id) {
   });
 }
 
-std::pair<NodeId, nav::Place> Roadmap::find(const Spot& spot) const {
+std::pair<NodeId, nav::Place> Roadmap::find(const Location& spot) const {
   std::pair<NodeId, nav::Place> found{none, {}};
   for_each_node_near(spot.ground, joining_reach * def_.spacing, [&](NodeId id) {
     if (id > found.first || nodes_[id].is_exact) return;
@@ -210,7 +210,7 @@ std::pair<NodeId, nav::Place> Roadmap::find(const Spot& spot) const {
   return found;
 }
 
-NodeId Roadmap::add_exact(const Spot& spot) {
+NodeId Roadmap::add_exact(const Location& spot) {
   const auto [beside, place] = find(spot);
   if (beside == none) return none;
   list_walls(place);

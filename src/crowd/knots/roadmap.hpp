@@ -38,7 +38,7 @@ struct RoadmapDef {
 };
 
 /// Whether doors, teleports and banned ground let a body walk a line. It may open a door on the way.
-bool is_permitted(const Crowd& crowd, Slot slot, nav::Place from, const Spot& to);
+bool is_permitted(const Crowd& crowd, Slot slot, nav::Place from, const Location& to);
 
 class Roadmap {
  public:
@@ -56,9 +56,9 @@ class Roadmap {
   [[nodiscard]] base::Box bounds() const { return bounds_; }
 
   /// The earliest node with a clear line to a spot close by, and the spot's own place. The node may be `none`.
-  [[nodiscard]] std::pair<NodeId, nav::Place> find(const Spot& spot) const;
+  [[nodiscard]] std::pair<NodeId, nav::Place> find(const Location& spot) const;
   /// Adds a node at exactly this spot. `none` if that is off the roadmap.
-  NodeId add_exact(const Spot& spot);
+  NodeId add_exact(const Location& spot);
 
   /// Visits each edge that leaves a node, with its index.
   template <class Visit>

@@ -17,7 +17,7 @@ bool is_stretch_clear(Crowd& crowd, const RoadNode& from, const RoadNode& to, co
            crowd.is_one_floor(other.height - from.height, reach + distance(line.from, line.to));
   };
   const double metres = distance(line.from, line.to);
-  const Spot end{line.to, to.height};
+  const Location end{line.to, to.height};
   return metres > 0 && std::none_of(others.begin(), others.end(), is_in_the_way) &&
          nav::is_walkable_line(*crowd.mesh, from.place, end) &&
          crowd.mesh_query.room_ahead(*crowd.mesh, from.place, (line.to - line.from) / metres, own.radius, metres) >=

@@ -236,6 +236,14 @@ void wake(Crowd& crowd, Slot slot) {
   if (crowd.avoidance) publish_right_of_way(crowd, slot);
 }
 
+void reset_avoidance(Crowd& crowd, Slot slot) {
+  AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  avoidance.dodging = false;
+  avoidance.inherited_rank = 0;
+  avoidance.passage_turn = RightOfWay::Walking;
+  wake(crowd, slot);
+}
+
 void add_barrier(Crowd& crowd, std::uint32_t index, const Barrier& barrier) {
   crowd.barriers.set(index, barrier);
   crowd.coasting.clear();
@@ -262,7 +270,7 @@ bool is_shut_off(const Crowd& crowd, Slot slot, Vec to) {
   return crowd.barriers.shut_across(crowd.mesh, from, to) > 0;
 }
 
-bool has_clear_line(const Crowd& crowd, Slot slot, const Spot& to) {
+bool has_clear_line(const Crowd& crowd, Slot slot, const Location& to) {
   if (is_shut_off(crowd, slot, to.ground)) return false;
   if (crowd.mesh == nullptr) return true;
   const nav::Place place = place_of(crowd, slot);

@@ -10,7 +10,7 @@ constexpr int most_plans_per_second = 4;
 // Metres. A goal this near counts as where the body stands, since the game's floats cannot tell them apart.
 constexpr double already_there = 0.002;
 
-Spot grounded(const Crowd& crowd, const Spot& goal) {
+Location grounded(const Crowd& crowd, const Location& goal) {
   return crowd.has_floors() ? snap_to_floor(*crowd.mesh, goal) : goal;
 }
 
@@ -56,7 +56,7 @@ void start_trip(Crowd& crowd, Slot slot, const MoveTarget& target, float pace, T
   crowd.planner.request(crowd, slot);
 }
 
-void retarget_trip(Crowd& crowd, Slot slot, Spot goal) {
+void retarget_trip(Crowd& crowd, Slot slot, Location goal) {
   Trip& trip = change_course(crowd, slot).trip;
   trip.target.goal = grounded(crowd, goal);
   if (crowd.bodies[slot].drive != Drive::Route)
@@ -87,7 +87,7 @@ void move_route_end(Crowd& crowd, Slot slot, Vec end, float height) {
 
 void forget_leader(Crowd& crowd, Slot slot) { change_course(crowd, slot).trip.target.leader = none; }
 
-void stand_with_no_way(Crowd& crowd, Slot slot, const Spot& goal) {
+void stand_with_no_way(Crowd& crowd, Slot slot, const Location& goal) {
   change_course(crowd, slot).trip.set({.goal = goal}, {.all_or_nothing = true});
   stand(crowd, slot, WalkState::NoWay);
 }
@@ -99,7 +99,7 @@ void restart_trip(Crowd& crowd, Slot slot) {
   // A failed `all_or_nothing` trip is not retried, since its rule has already chosen something else.
   if (body.drive != Drive::Route && (trip.state != WalkState::NoWay || trip.options.all_or_nothing)) return;
   MoveTarget target = trip.target;
-  target.goal = goal_spot_of(crowd, slot);
+  target.goal = goal_location_of(crowd, slot);
   start_trip(crowd, slot, target, body.pace, trip.options);
 }
 
@@ -138,7 +138,7 @@ void stand(Crowd& crowd, Slot slot, WalkState state) {
 }
 
 void stand_before(Crowd& crowd, Slot slot, Slot other) {
-  change_course(crowd, slot).trip.set({.goal = spot_of(crowd.bodies[other]), .leader = other});
+  change_course(crowd, slot).trip.set({.goal = location_of(crowd.bodies[other]), .leader = other});
   set_drive(crowd, slot, Drive::Stand, WalkState::Stopped, crowd.bodies[slot].pace);
 }
 
@@ -155,11 +155,11 @@ void keep_no_way(Crowd& crowd, Slot slot) {
     change_course(crowd, slot).trip.state = WalkState::NoWay;
 }
 
-void look_towards(Crowd& crowd, Slot slot, const Spot& goal) {
+void look_towards(Crowd& crowd, Slot slot, const Location& goal) {
   if (crowd.bodies[slot].drive == Drive::Route) return;
   Body& body = change_course(crowd, slot).body;
   body.look = unit_or(goal.ground - body.position, {});
-  const Spot end = grounded(crowd, goal);
+  const Location end = grounded(crowd, goal);
   if (has_clear_line(crowd, slot, end)) return;
   move_route_end(crowd, slot, end.ground, end.height.value_or(body.height));
   crowd.planner.request(crowd, slot);
@@ -188,9 +188,9 @@ void end_trip(Crowd& crowd, Slot slot, WalkState outcome) {
   crowd.views[slot].intent = crowd.views[slot].velocity = body.next_velocity;
 }
 
-Spot goal_spot_of(const Crowd& crowd, Slot slot) {
+Location goal_location_of(const Crowd& crowd, Slot slot) {
   const MoveTarget& target = crowd.trips[slot].target;
-  return target.leader == none ? target.goal : spot_of(crowd.bodies[target.leader]);
+  return target.leader == none ? target.goal : location_of(crowd.bodies[target.leader]);
 }
 
 bool may_plan_again(const Crowd& crowd, Slot slot) {

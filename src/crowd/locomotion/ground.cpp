@@ -119,11 +119,11 @@ void limit_by_bans(Crowd& crowd, Worker& worker, Slot slot, double step_length) 
   });
 }
 
-bool can_walk_straight(const Crowd& crowd, Slot slot, const Spot& to) {
+bool can_walk_straight(const Crowd& crowd, Slot slot, const Location& to) {
   return crowd.mesh == nullptr || can_walk_straight(crowd, slot, place_of(crowd, slot), to);
 }
 
-nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to) {
+nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Location& to) {
   const nav::Mesh& mesh = *crowd.mesh;
   if (place.triangle == none) return none;
   const float width = nav::width_for(wall_radius(crowd.bodies[slot]));

@@ -30,10 +30,10 @@ double room_before_ban(const Crowd& crowd, Slot slot, Vec direction, double most
 void limit_by_bans(Crowd& crowd, Worker& worker, Slot slot, double step_length);
 
 /// Whether the body could go straight to a spot: through no gap too narrow for it, and over no banned ground.
-bool can_walk_straight(const Crowd& crowd, Slot slot, const Spot& to);
+bool can_walk_straight(const Crowd& crowd, Slot slot, const Location& to);
 /// The triangle at the end of such a walk from any place on the mesh, or `none` if it could not.
-nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to);
-inline bool can_walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Spot& to) {
+nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Location& to);
+inline bool can_walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Location& to) {
   return walk_straight(crowd, slot, place, to) != none;
 }
 

@@ -78,7 +78,7 @@ double stride(Crowd& crowd, Slot slot, double seconds, double most) {
   if (crowd.strides.size() == lines_before) return seconds;
   // A line from beside the route may brush a corner.
   if (crowd.mesh != nullptr && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(body))) {
-    const Spot spot{place.position, height_at(*crowd.mesh, place)};
+    const Location spot{place.position, height_at(*crowd.mesh, place)};
     place = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(body), infinity, place.triangle).value_or(place);
     if (crowd.has_floors()) body.height = height_or(crowd.mesh, place, body.height);
     if (body.uses_terrain) update_speed_factor_at(crowd, slot, place.triangle);

@@ -29,7 +29,7 @@ bool is_bound_for_link(const Crowd& crowd, Slot slot) {
 }
 
 /// Whether a walking body is where this one would land. It is worth waiting for, as it will soon have gone.
-bool is_landing_taken(Crowd& crowd, Slot slot, const Spot& landing) {
+bool is_landing_taken(Crowd& crowd, Slot slot, const Location& landing) {
   bool taken = false;
   if (!crowd.collides(slot) || crowd.avoidance_states[slot].stalled_seconds > lands_anyway_after) return false;
   const auto look_at = [&](Slot there, Vec) {
@@ -45,7 +45,7 @@ std::uint64_t hash_of_link(std::uint32_t index, const LinkEnds& link) {
   if (!link.present) return 0;
   std::uint64_t hash = index;
   const auto absorb = [&](double number) { hash = base::scrambled(hash + 1) ^ std::bit_cast<std::uint64_t>(number); };
-  for (const Spot& end : link.ends) {
+  for (const Location& end : link.ends) {
     for (const double number : {end.ground.x, end.ground.y, double{end.height.value_or(0)}}) absorb(number);
   }
   absorb(link.cost);
@@ -83,11 +83,11 @@ void serve_link(Crowd& crowd, std::span<const Queuer> queue) {
     if (is_there) avoidance.stalled_seconds = avoidance.no_progress_seconds = 0;
     return;
   }
-  const Spot& far_end = next->approach->landing;
+  const Location& far_end = next->approach->landing;
   const bool is_ready =
       is_there && !crowd.trips[next->slot].wants_plan && !is_landing_taken(crowd, next->slot, far_end);
-  if (const std::optional<Spot> landing =
-          is_ready ? find_free_spot(crowd, next->slot, far_end, body.position) : std::nullopt) {
+  if (const std::optional<Location> landing =
+          is_ready ? find_free_location(crowd, next->slot, far_end, body.position) : std::nullopt) {
     start_crossing(crowd, next->slot, served, *landing);
   } else if (avoidance.stalled_seconds > link_forfeit_after || body.pace == 0) {
     queue.front().approach->ticket = ++crowd.serial;

@@ -21,13 +21,13 @@ using LinkWay = std::uint32_t;
 constexpr std::uint32_t link_of(LinkWay way) { return way / 2; }
 
 /// Metres in a straight line. A climb counts only if both heights are known.
-inline double length_of_way(const Spot& from, const Spot& to) {
+inline double length_of_way(const Location& from, const Location& to) {
   const double rise = from.height && to.height ? *to.height - *from.height : 0;
   return std::sqrt(length_squared(to.ground - from.ground) + rise * rise);
 }
 
 struct LinkEnds {
-  std::array<Spot, 2> ends;
+  std::array<Location, 2> ends;
   float cost = 0;
   float seconds = -1;
   LinkKind kind = LinkKind::Jump;
@@ -38,17 +38,17 @@ struct LinkEnds {
 /// The state of a body whose route ends at a link.
 struct LinkApproach {
   LinkWay way = none;
-  Spot landing;
-  base::Vector<Spot> onward;  ///< The rest of the trip, as last planned, for the game to see.
-  std::uint64_t ticket = 0;   ///< Its place in the queue; 0 until it is near.
+  Location landing;
+  base::Vector<Location> onward;  ///< The rest of the trip, as last planned, for the game to see.
+  std::uint64_t ticket = 0;       ///< Its place in the queue; 0 until it is near.
   bool waits = false;
 };
 
 /// A move off the mesh: across a link, or out from under an obstacle, in which case `way` is `none`.
 struct Traversal {
   LinkWay way = none;
-  Spot from;
-  Spot to;
+  Location from;
+  Location to;
   LinkKind kind = LinkKind::Ladder;
   Step began = 0;
   Step steps = 1;
@@ -61,8 +61,8 @@ struct LinkReport {
   Slot slot = 0;
   LinkWay way = none;
   What what = What::Started;
-  Spot from;
-  Spot to;
+  Location from;
+  Location to;
 };
 
 class Links {
@@ -112,13 +112,13 @@ bool waits_at_link(const Crowd& crowd, Slot slot);
 /// The way in which somebody is crossing it, or `none`.
 LinkWay way_in_use(const Crowd& crowd, std::uint32_t link);
 
-void start_crossing(Crowd& crowd, Slot slot, LinkWay way, const Spot& landing);
+void start_crossing(Crowd& crowd, Slot slot, LinkWay way, const Location& landing);
 /// Starts a traversal, at walking speed, to a place where the body has room.
-void ease_to(Crowd& crowd, Slot slot, const Spot& room);
+void ease_to(Crowd& crowd, Slot slot, const Location& room);
 /// Advances every traversal by one step, and finishes those that have reached their end.
 void advance_traversals(Crowd& crowd);
 /// Ends a traversal at the nearest place to a spot that has room, and after a link is clear of the others.
-void finish_traversal(Crowd& crowd, Slot slot, const Spot& near);
+void finish_traversal(Crowd& crowd, Slot slot, const Location& near);
 /// Ends any traversal without moving the body, which the caller is about to do.
 void abort_traversal(Crowd& crowd, Slot slot);
 

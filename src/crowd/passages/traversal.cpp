@@ -58,15 +58,15 @@ void veer_if_landing_is_taken(Crowd& crowd, Slot slot, Traversal& traversal) {
   if (traversal.way == none || traversal.kind == LinkKind::Teleport || traversal.taken_over || body.moved_by_host ||
       done >= traversal.steps || done % crowd.scan_period != 0)
     return;
-  const double left = length_of_way(spot_of(body), traversal.to);
+  const double left = length_of_way(location_of(body), traversal.to);
   if (left > veers_within) return;
-  const std::optional<Spot> landing = find_free_spot(crowd, slot, traversal.to, body.position);
+  const std::optional<Location> landing = find_free_location(crowd, slot, traversal.to, body.position);
   if (!landing || landing->ground == traversal.to.ground) return;
-  const double further = std::max(0.0, length_of_way(spot_of(body), *landing) - left);
+  const double further = std::max(0.0, length_of_way(location_of(body), *landing) - left);
   const double speed = std::max(length(body.velocity), least_traversal_speed);
   traversal.steps += crowd.steps_in(further / speed) - done;
   traversal.began = crowd.now;
-  traversal.from = spot_of(body);
+  traversal.from = location_of(body);
   traversal.to = *landing;
 }
 
@@ -106,12 +106,12 @@ bool advance_traversal(Crowd& crowd, Slot slot, const Traversal& traversal) {
 
 }  // namespace
 
-void start_crossing(Crowd& crowd, Slot slot, LinkWay way, const Spot& landing) {
+void start_crossing(Crowd& crowd, Slot slot, LinkWay way, const Location& landing) {
   const Body& body = crowd.bodies[slot];
   const BodyParams& params = crowd.params[slot];
   const LinkEnds& link = crowd.links[link_of(way)];
-  const Spot from{body.position, body.height};
-  const Spot to{landing.ground, landing.height.value_or(body.height)};
+  const Location from{body.position, body.height};
+  const Location to{landing.ground, landing.height.value_or(body.height)};
   const double speed = link.kind == LinkKind::Jump
                            ? std::max<double>(params.run_speed, least_traversal_speed)
                            : climbing_share * std::max<double>(params.walk_speed, least_traversal_speed);
@@ -120,8 +120,8 @@ void start_crossing(Crowd& crowd, Slot slot, LinkWay way, const Spot& landing) {
   crowd.links.reports.push_back({slot, way, LinkReport::What::Started, from, to});
 }
 
-void ease_to(Crowd& crowd, Slot slot, const Spot& room) {
-  const Spot from{crowd.bodies[slot].position, crowd.bodies[slot].height};
+void ease_to(Crowd& crowd, Slot slot, const Location& room) {
+  const Location from{crowd.bodies[slot].position, crowd.bodies[slot].height};
   const double speed = std::max<double>(crowd.params[slot].walk_speed, least_traversal_speed);
   // Rounded up, so that it is never faster than a walk.
   begin_traversal(crowd, slot, {none, from, room}, length_of_way(from, room) / speed + crowd.step_seconds / 2);
@@ -139,7 +139,7 @@ void advance_traversals(Crowd& crowd) {
   }
 }
 
-void finish_traversal(Crowd& crowd, Slot slot, const Spot& near) {
+void finish_traversal(Crowd& crowd, Slot slot, const Location& near) {
   const Body& body = crowd.bodies[slot];
   nav::Place place{near.ground, none};
   if (crowd.mesh != nullptr) {

@@ -119,7 +119,7 @@ std::optional<nav::Place> Barriers::first_stop(const nav::Mesh* mesh, const Body
   return stop;
 }
 
-Vec Barriers::clear_of_barred(const Body& body, Slot slot, const Spot& requested) const {
+Vec Barriers::clear_of_barred(const Body& body, Slot slot, const Location& requested) const {
   Vec goal = requested.ground;
   for (const std::uint32_t index : near(box_round(goal, body.radius))) {
     const base::Segment line = all_[index].line;

@@ -66,7 +66,7 @@ class Barriers {
   [[nodiscard]] std::optional<nav::Place> first_stop(const nav::Mesh* mesh, const Body& body, Slot slot,
                                                      nav::TriangleId start, std::span<const nav::Bend> bends) const;
   /// The goal, moved off any barrier that bars the body and leaves it no room there.
-  [[nodiscard]] Vec clear_of_barred(const Body& body, Slot slot, const Spot& requested) const;
+  [[nodiscard]] Vec clear_of_barred(const Body& body, Slot slot, const Location& requested) const;
 
  private:
   base::Vector<Barrier> all_;

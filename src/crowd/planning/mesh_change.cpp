@@ -119,7 +119,7 @@ std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bar
   Vec direction{1, 0};
   for (int tried = 0; tried < escape_directions * escape_rings; ++tried, direction = rotated(direction, turn)) {
     const int ring = 1 + tried / escape_directions;
-    const Spot spot{body.position + direction * (escape_ring_spacing * ring), body.height};
+    const Location spot{body.position + direction * (escape_ring_spacing * ring), body.height};
     const std::optional<nav::Place> there =
         crowd.mesh_query.nearest(mesh, spot, wall_radius(body), escape_ring_spacing);
     if (there && is_open_to(*there)) return beside_others(*there);
@@ -157,7 +157,7 @@ double room_round(const Crowd& crowd, const Footprint& modifier, double most) {
     if (most > 0 && !(is_own(wall.from) && is_own(wall.to))) narrow_to(wall);
   });
   for (std::uint32_t link = 0; link < crowd.links.size(); ++link) {
-    for (const Spot& end : crowd.links[link].ends) {
+    for (const Location& end : crowd.links[link].ends) {
       if (crowd.links[link].present) narrow_to({end.ground, end.ground});
     }
   }
@@ -230,7 +230,7 @@ void MeshChange::switch_mesh(Crowd& crowd, const nav::Mesh* mesh, std::optional<
         grown(base::box_of({boundary.anchor, body.position}), boundary.known_radius + body.radius + replan_gap);
     if (!crowd.params[slot].present || (rebuilt_ && is_empty(common(remembered, all_replaced)))) continue;
     displaced_.push_back(slot);
-    boundary.triangle = mesh != nullptr ? nav::locate(*mesh, spot_of(body)) : none;
+    boundary.triangle = mesh != nullptr ? nav::locate(*mesh, location_of(body)) : none;
   }
 }
 
@@ -271,7 +271,7 @@ void MeshChange::finish(Crowd& crowd, const nav::Mesh* bare) {
   for (const Slot slot : touched_) replan(crowd, slot);
 }
 
-bool can_reach(Crowd& crowd, Slot slot, const Spot& goal, double close_enough) {
+bool can_reach(Crowd& crowd, Slot slot, const Location& goal, double close_enough) {
   if (crowd.mesh == nullptr) return true;
   const MoveTarget target{snap_to_floor(*crowd.mesh, goal), static_cast<float>(close_enough)};
   return destination_of(crowd, slot, target, OverLowWall::LastResort).value_or(nav::Destination{}).is_goal;
@@ -283,7 +283,7 @@ void retry_if_way_opened(Crowd& crowd, Slot slot) {
   const bool falls_short =
       crowd.bodies[slot].drive == Drive::Route ? route.ready && !route.reaches_goal : trip.state == WalkState::NoWay;
   if (!falls_short || trip.options.all_or_nothing || trip.wants_plan) return;
-  const Spot goal = goal_spot_of(crowd, slot);
+  const Location goal = goal_location_of(crowd, slot);
   const std::optional<nav::Destination> end =
       crowd.mesh != nullptr
           ? destination_of(crowd, slot, {goal, trip.target.stop_within, trip.target.leader}, trip.options.over_low_wall)

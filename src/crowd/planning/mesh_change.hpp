@@ -33,7 +33,7 @@ class MeshChange {
 };
 
 /// Whether the walls would let the body get to a spot, by the links that it may take too.
-bool can_reach(Crowd& crowd, Slot slot, const Spot& goal, double close_enough);
+bool can_reach(Crowd& crowd, Slot slot, const Location& goal, double close_enough);
 /// Plans again if the body's trip ends short of its goal, and it could now get nearer.
 void retry_if_way_opened(Crowd& crowd, Slot slot);
 

@@ -73,7 +73,7 @@ void Planner::request(Crowd& crowd, Slot slot) {
       crowd.teleports.empty())
     return adopt_straight_line(crowd, slot);
   const bool was_waiting = std::exchange(trip.wants_plan, true);
-  if (length_squared(spot_to_reach(crowd, slot).ground - crowd.bodies[slot].position) <
+  if (length_squared(location_to_reach(crowd, slot).ground - crowd.bodies[slot].position) <
       base::squared(near_goal_metres)) {
     enqueue(crowd, slot, Near);
   } else if (!was_waiting || (trip.queued & bit_of(Long)) == 0) {
@@ -164,9 +164,9 @@ void Planner::give_head_starts(Crowd& crowd, std::uint64_t until) {
       return;
     overhead_ += head_start_work;
     const nav::Mesh& map = crowd.mesh->original();
-    const Spot& goal = crowd.trips[slot].target.goal;
+    const Location& goal = crowd.trips[slot].target.goal;
     const double radius = wall_radius(body);
-    const nav::SearchRequest request{.from = {body.position, nav::locate(map, spot_of(body))},
+    const nav::SearchRequest request{.from = {body.position, nav::locate(map, location_of(body))},
                                      .to = {goal.ground, nav::locate(map, goal)},
                                      .width = nav::width_for(radius),
                                      .is_weighted = true};

@@ -247,7 +247,7 @@ void finish_return(Crowd& crowd, Slot slot) {
 
 bool is_blocker(const Crowd& crowd, Slot slot, Slot other) {
   const Body& body = crowd.bodies[other];
-  return crowd.params[other].present && crowd.views[other].unyielding && crowd.params[other].avoided &&
+  return crowd.params[other].present && crowd.views[other].unyielding && crowd.params[other].is_avoided() &&
          !crowd.coarse[other] && crowd.collide(slot, other) && other != crowd.trips[slot].target.leader &&
          length_squared(body.velocity) < base::squared(creeping_speed);
 }
@@ -294,7 +294,7 @@ void check_arrival(Crowd& crowd, Slot slot) {
     return;
   }
 
-  const Spot goal = goal_spot_of(crowd, slot);
+  const Location goal = goal_location_of(crowd, slot);
   const bool follows = trip.target.leader != none;
   if (follows && trip.options.passes_through) return;
   const bool is_last_leg = route.ready && !route.to_link;
@@ -314,7 +314,7 @@ bool has_lost_route(Crowd& crowd, Worker& worker, Slot slot, const Course& cours
   const Route& route = crowd.routes[slot];
   if (!route.ready || !may_plan_again(crowd, slot)) return false;
   crowd.avoidance_states[slot].strayed = false;
-  Spot aim{crowd.bodies[slot].position + course.heading * course.to_bend, std::nullopt};
+  Location aim{crowd.bodies[slot].position + course.heading * course.to_bend, std::nullopt};
   if (has_been_thrown(crowd, slot) || is_behind_teleport(crowd, worker, slot, aim.ground)) return true;
   if (crowd.mesh == nullptr) return false;
   const nav::Place place = place_of(crowd, slot);

@@ -24,7 +24,7 @@ double reach_over_low_wall(const Crowd& crowd, Slot slot, const MoveTarget& targ
 bool is_in_reach(const Crowd& crowd, Slot slot, nav::Place from) {
   if (crowd.mesh == nullptr || from.triangle == none) return false;
   MoveTarget target = crowd.trips[slot].target;
-  target.goal = goal_spot_of(crowd, slot);
+  target.goal = goal_location_of(crowd, slot);
   const nav::Reach reach = reach_to(crowd, slot, target, crowd.trips[slot].options.over_low_wall, from);
   return reach.depth_from(*crowd.mesh, from, target.goal) &&
          crowd.barriers.shut_across(crowd.mesh, from, target.goal.ground) == 0;

@@ -12,7 +12,7 @@ namespace npc::crowd {
 /// `bends` includes both ends.
 void set_route(Route& route, std::span<const nav::Bend> bends);
 
-inline Spot end_of(const Route& route) { return {route.end, route.end_height}; }
+inline Location end_of(const Route& route) { return {route.end, route.end_height}; }
 
 /// Where a body would go with nobody about.
 struct Course {

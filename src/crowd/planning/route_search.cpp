@@ -20,7 +20,7 @@ constexpr float hurried_detour_share = 0.02F;
 /// Tells the queue at a link of a route that ends there. A body that was in that queue keeps its place.
 void approach_link(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::span<const nav::Leg> legs) {
   const auto spot_at = [&](nav::Place place) {
-    return Spot{place.position, height_or(&mesh, place, crowd.bodies[slot].height)};
+    return Location{place.position, height_or(&mesh, place, crowd.bodies[slot].height)};
   };
   LinkApproach& approach = crowd.links.approaches[slot];
   const LinkWay way = legs.front().connection;
@@ -66,7 +66,7 @@ const nav::Mesh& mesh_to_search(const Crowd& crowd) {
   return crowd.mesh != nullptr ? *crowd.mesh : nav::MeshBuilder::open_plane().mesh();
 }
 
-Spot spot_to_reach(const Crowd& crowd, Slot slot) {
+Location location_to_reach(const Crowd& crowd, Slot slot) {
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
   if (crowd.bodies[slot].drive == Drive::Return) return {avoidance.yielding->post, avoidance.yielding->post_height};
   if (crowd.bodies[slot].drive == Drive::Stand) return {crowd.routes[slot].end, crowd.routes[slot].end_height};
@@ -74,7 +74,7 @@ Spot spot_to_reach(const Crowd& crowd, Slot slot) {
 }
 
 void adopt_straight_line(Crowd& crowd, Slot slot) {
-  const std::array<nav::Bend, 2> line{{{crowd.bodies[slot].position, 0}, {spot_to_reach(crowd, slot).ground, 0}}};
+  const std::array<nav::Bend, 2> line{{{crowd.bodies[slot].position, 0}, {location_to_reach(crowd, slot).ground, 0}}};
   note_plan(crowd, slot);
   adopt_route(crowd, slot, line, true);
 }
@@ -105,7 +105,7 @@ void RouteSearch::begin(Crowd& crowd, Slot slot, bool is_weighted) {
   }
   const MoveTarget target = body.drive == Drive::Route ? trip.target : MoveTarget{};
   const double radius = wall_radius(body);
-  Spot goal = spot_to_reach(crowd, slot);
+  Location goal = location_to_reach(crowd, slot);
   if (target.leader == none) {
     goal.ground = clear_of_teleports(crowd, slot, goal);
     goal.ground = crowd.barriers.clear_of_barred(body, slot, goal);

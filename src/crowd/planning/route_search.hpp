@@ -19,9 +19,13 @@ struct Crowd;
 const nav::Mesh& mesh_to_search(const Crowd& crowd);
 
 /// Where a body that asks for a plan is bound: its goal, its post, or what it is to face.
-Spot spot_to_reach(const Crowd& crowd, Slot slot);
+Location location_to_reach(const Crowd& crowd, Slot slot);
 /// Gives the body the straight line there as its route.
 void adopt_straight_line(Crowd& crowd, Slot slot);
+
+/// Appends the doors that bar the body, and a disc for each end of one that meets no wall. Returns the work.
+std::uint64_t list_barred(const Crowd& crowd, Slot slot, base::Vector<nav::ClosedLine>& lines,
+                          base::Vector<nav::Disc>& posts);
 
 class RouteSearch {
  public:
@@ -89,7 +93,6 @@ class RouteSearch {
   [[nodiscard]] bool is_detour() const { return !discs_.empty() || !barred_.empty() || !shunned_.empty(); }
   [[nodiscard]] double longest_detour(const Crowd& crowd) const;
   bool accept_length(Crowd& crowd);
-  void collect_barred(const Crowd& crowd);
   bool try_round_barriers(Crowd& crowd);
   bool is_door_before(const Crowd& crowd, const TeleportMeeting& meeting);
   bool leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost);

@@ -49,7 +49,7 @@ void RouteSearch::gather_blockers(const Crowd& crowd, Slot slot) {
   list_blockers(crowd, slot);
   for (const auto& entry : blocking_bodies_) {
     const Body& body = crowd.bodies[entry.second];
-    const nav::TriangleId triangle = nav::locate(*mesh_, spot_of(body));
+    const nav::TriangleId triangle = nav::locate(*mesh_, location_of(body));
     if (mesh_->is_floor(triangle)) discs_.push_back({{body.position, triangle}, body.radius + disc_margin});
   }
 }
@@ -82,21 +82,24 @@ bool RouteSearch::accept_length(Crowd& crowd) {
   return true;
 }
 
-void RouteSearch::collect_barred(const Crowd& crowd) {
-  overhead_ += crowd.barriers.all().size();
+std::uint64_t list_barred(const Crowd& crowd, Slot slot, base::Vector<nav::ClosedLine>& lines,
+                          base::Vector<nav::Disc>& posts) {
+  const nav::Mesh& mesh = mesh_to_search(crowd);
+  std::uint64_t work = crowd.barriers.all().size();
   for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
-    if (!crowd.barriers.bars(crowd.bodies[slot_], slot_, index)) continue;
+    if (!crowd.barriers.bars(crowd.bodies[slot], slot, index)) continue;
     const Barrier& barrier = crowd.barriers[index];
-    barred_.push_back({barrier.line, barrier.height.value_or(0)});
+    lines.push_back({barrier.line, barrier.height.value_or(0)});
     for (std::size_t end = 0; end < 2; ++end) {
       const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
       if (!barrier.free_ends[end]) continue;
-      ++overhead_;
-      if (is_continued(crowd, slot_, barrier, post)) continue;
-      const nav::TriangleId triangle = nav::locate(*mesh_, {post, barrier.height});
-      if (mesh_->is_floor(triangle)) discs_.push_back({{post, triangle}, disc_margin});
+      ++work;
+      if (is_continued(crowd, slot, barrier, post)) continue;
+      const nav::TriangleId triangle = nav::locate(mesh, {post, barrier.height});
+      if (mesh.is_floor(triangle)) posts.push_back({{post, triangle}, disc_margin});
     }
   }
+  return work;
 }
 
 /// For a path that has been found: searches again if a door bars it. Returns whether it does.
@@ -110,7 +113,7 @@ bool RouteSearch::try_round_barriers(Crowd& crowd) {
     if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
     if (is_first_path) before_barrier_ = *stop;
     if (body.drive == Drive::Route) unguarded(crowd.trips)[slot_].stopped_by_barrier = true;
-    collect_barred(crowd);
+    overhead_ += list_barred(crowd, slot_, barred_, discs_);
     start_search(crowd);
     return true;
   }
@@ -140,7 +143,7 @@ bool RouteSearch::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cos
   const std::optional<nav::Place> exit = crowd.mesh_query.start(*mesh_, crowd.teleports[teleport].exit, radius_);
   const nav::Place from = exit.value_or(request_.from);
   list_islands(*mesh_, from, radius_, connections_.get(), exit_islands_);
-  const Spot goal = reaches_goal_ ? Spot{request_.to.position, height_at(*mesh_, request_.to)} : target.goal;
+  const Location goal = reaches_goal_ ? Location{request_.to.position, height_at(*mesh_, request_.to)} : target.goal;
   const nav::Destination end =
       crowd.mesh_query.destination(*mesh_, from, goal, radius_, target.stop_within, exit_islands_);
   // With the goal out of reach from here as well, it is enough to get nearer. Another teleport may lead on from there.
@@ -187,7 +190,7 @@ bool RouteSearch::try_detour(Crowd& crowd) {
   if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
   if (barred_.empty() && shunned_.empty()) before_barrier_ = meetings_.front().stop;
   if (is_on_trip) unguarded(crowd.trips)[slot_].stopped_by_barrier = true;
-  const Spot here = spot_of(crowd.bodies[slot_]);
+  const Location here = location_of(crowd.bodies[slot_]);
   for (const TeleportMeeting& meeting : meetings_) {
     // A wide teleport is often a row of small ones. Finding them one by one would take a search each.
     const base::Box nearby = grown(crowd.teleports[meeting.index].area().bounds(), teleport_neighbourhood);

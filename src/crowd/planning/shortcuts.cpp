@@ -28,7 +28,7 @@ double least_cost_between(const Crowd& crowd, Vec point, base::Box box) {
   for (std::uint32_t index = 0; index < crowd.links.size(); ++index) {
     const LinkEnds& link = crowd.links[index];
     if (!link.present || link.cost >= distance(link.ends[0].ground, link.ends[1].ground)) continue;
-    for (const Spot& end : link.ends) {
+    for (const Location& end : link.ends) {
       to_link = std::min(to_link, distance(point, end.ground));
       from_link = std::min(from_link, gap_between(box, end.ground));
     }
@@ -43,7 +43,7 @@ std::pair<double, Vec> rest_of_way(const Crowd& crowd, Slot slot) {
   if (!crowd.routes[slot].to_link || approach == crowd.links.approaches.end()) return {left, crowd.routes[slot].end};
   left += crowd.links[link_of(approach->second.way)].cost;
   Vec end = approach->second.landing.ground;
-  for (const Spot& spot : approach->second.onward) left += distance(std::exchange(end, spot.ground), spot.ground);
+  for (const Location& spot : approach->second.onward) left += distance(std::exchange(end, spot.ground), spot.ground);
   return {left, end};
 }
 
@@ -97,7 +97,7 @@ void review_blockers(Crowd& crowd) {
     std::erase_if(entry.second, [&](const AwaitedBlocker& awaited) {
       const Body& body = crowd.bodies[awaited.slot];
       // One that has only begun to walk is in the way still, but a plan would not go round it.
-      const bool stays = crowd.params[awaited.slot].present && crowd.params[awaited.slot].avoided &&
+      const bool stays = crowd.params[awaited.slot].present && crowd.params[awaited.slot].is_avoided() &&
                          distance(body.position, awaited.position) < moved_aside &&
                          (is_blocker(crowd, slot, awaited.slot) || !is_zero(body.velocity));
       const base::Box place = box_round(awaited.position, body.radius);

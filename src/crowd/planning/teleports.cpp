@@ -50,7 +50,7 @@ void for_each_shunned(const Crowd& crowd, Worker& worker, Slot slot, base::Box b
   const bool takes_one = route.ready && route.ending == Ending::ByTeleport && taken != crowd.teleports_taken.end();
   for (const std::uint32_t index : crowd.teleports.near(box, worker.barriers)) {
     if (takes_one && index == taken->second) continue;
-    if (crowd.teleports[index].is_at(body.height) && shuns(crowd, slot, index, spot_of(body)))
+    if (crowd.teleports[index].is_at(body.height) && shuns(crowd, slot, index, location_of(body)))
       visit(crowd.teleports[index]);
   }
 }
@@ -132,7 +132,7 @@ std::span<const std::uint32_t> Teleports::near(base::Box box) const {
   return near(box, found_);
 }
 
-bool shuns(const Crowd& crowd, Slot slot, std::uint32_t index, const Spot& from) {
+bool shuns(const Crowd& crowd, Slot slot, std::uint32_t index, const Location& from) {
   const Teleport& teleport = crowd.teleports[index];
   const MoveTarget& target = crowd.trips[slot].target;
   const bool is_meant = crowd.bodies[slot].drive == Drive::Route && target.leader == none &&
@@ -141,16 +141,16 @@ bool shuns(const Crowd& crowd, Slot slot, std::uint32_t index, const Spot& from)
   return crowd.teleports.takes(slot, index) && !is_meant && !teleport.contains(from);
 }
 
-bool is_in_teleport(const Crowd& crowd, Slot slot, const Spot& spot) {
+bool is_in_teleport(const Crowd& crowd, Slot slot, const Location& spot) {
   const std::span<const std::uint32_t> nearby = crowd.teleports.near({spot.ground, spot.ground});
   return std::any_of(nearby.begin(), nearby.end(), [&](std::uint32_t index) {
     const Teleport& teleport = crowd.teleports[index];
     return crowd.teleports.takes(slot, index) && teleport.contains(spot) &&
-           !teleport.contains(spot_of(crowd.bodies[slot]));
+           !teleport.contains(location_of(crowd.bodies[slot]));
   });
 }
 
-bool meets_teleport(const Crowd& crowd, Slot slot, base::Segment line, const Spot& origin) {
+bool meets_teleport(const Crowd& crowd, Slot slot, base::Segment line, const Location& origin) {
   const std::span<const std::uint32_t> nearby = crowd.teleports.near(grown(box_of(line), goal_clearance));
   return std::any_of(nearby.begin(), nearby.end(), [&](std::uint32_t index) {
     const Teleport& teleport = crowd.teleports[index];
@@ -168,14 +168,14 @@ double room_before_teleport(const Crowd& crowd, Slot slot, Vec direction, double
   const Vec to = body.position + direction * most;
   for (const std::uint32_t index : crowd.teleports.near(grown(base::box_of({body.position, to}), teleport_clearance))) {
     const Teleport& teleport = crowd.teleports[index];
-    if (!crowd.teleports.takes(slot, index) || teleport.contains(spot_of(body))) continue;
+    if (!crowd.teleports.takes(slot, index) || teleport.contains(location_of(body))) continue;
     if (const std::optional<TeleportMeeting> meeting = meeting_on(crowd, body, teleport, from, to))
       most = std::min(most, distance(body.position, meeting->stop.position));
   }
   return most;
 }
 
-Vec clear_of_teleports(const Crowd& crowd, Slot slot, const Spot& goal) {
+Vec clear_of_teleports(const Crowd& crowd, Slot slot, const Location& goal) {
   const Body& body = crowd.bodies[slot];
   Vec point = goal.ground;
   for (const std::uint32_t index : crowd.teleports.near(box_round(point, goal_clearance))) {
@@ -198,7 +198,7 @@ void list_meetings(const Crowd& crowd, Slot slot, nav::TriangleId start, std::sp
   const Body& body = crowd.bodies[slot];
   const bool has_floors = crowd.has_floors() && start != none;
   nav::Place from{bends.front().centre, start};
-  const Spot origin{from.position, has_floors ? height_at(*crowd.mesh, from) : body.height};
+  const Location origin{from.position, has_floors ? height_at(*crowd.mesh, from) : body.height};
   const auto known = static_cast<std::ptrdiff_t>(meetings.size());
   double walked = 0;
   nav::for_each_path_point(bends, [&](Vec to) {

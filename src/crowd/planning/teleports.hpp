@@ -20,14 +20,14 @@ struct Teleport {
   double radius = 0;  ///< 0 unless it is a circle.
   float bottom = 0;
   float top = 0;
-  Spot exit;
+  Location exit;
 
   static Polygon outline_of_circle(Vec centre, double radius);
   [[nodiscard]] base::Area area() const { return radius > 0 ? base::Area(centre, radius) : base::Area(outline); }
   [[nodiscard]] bool is_at(std::optional<float> height) const {
     return !height || (*height >= bottom && *height <= top);
   }
-  [[nodiscard]] bool contains(const Spot& spot) const { return is_at(spot.height) && area().contains(spot.ground); }
+  [[nodiscard]] bool contains(const Location& spot) const { return is_at(spot.height) && area().contains(spot.ground); }
 };
 
 /// Indexed as their zones are.
@@ -39,6 +39,7 @@ class Teleports {
   void remove(std::uint32_t index);
   [[nodiscard]] const Teleport& operator[](std::uint32_t index) const { return all_.find(index)->second; }
   [[nodiscard]] bool contains(std::uint32_t index) const { return all_.contains(index); }
+  [[nodiscard]] const base::SortedMap<std::uint32_t, Teleport>& all() const { return all_; }
   [[nodiscard]] bool empty() const { return all_.empty(); }
   [[nodiscard]] bool takes(Slot slot, std::uint32_t index) const {
     return !tags.asks_for_one(index) || tags.holds(slot, index);
@@ -59,15 +60,15 @@ class Teleports {
 
 /// Whether a body that sets off from a spot has to keep out of a teleport. One that it stands in does not fire until it
 /// has left, and one that its goal is in is meant.
-bool shuns(const Crowd& crowd, Slot slot, std::uint32_t index, const Spot& from);
+bool shuns(const Crowd& crowd, Slot slot, std::uint32_t index, const Location& from);
 /// Whether a body that walked to this spot would be teleported there. For rules that pick their own goals.
-bool is_in_teleport(const Crowd& crowd, Slot slot, const Spot& spot);
+bool is_in_teleport(const Crowd& crowd, Slot slot, const Location& spot);
 /// Whether a line comes to a teleport that would take the body, other than one that `origin` is in or on the edge of.
-bool meets_teleport(const Crowd& crowd, Slot slot, base::Segment line, const Spot& origin);
+bool meets_teleport(const Crowd& crowd, Slot slot, base::Segment line, const Location& origin);
 /// Metres that the body can go along a unit direction before it comes to a teleport, up to `most`.
 double room_before_teleport(const Crowd& crowd, Slot slot, Vec direction, double most);
 /// The goal, moved off the very edge of any teleport that it is not in.
-Vec clear_of_teleports(const Crowd& crowd, Slot slot, const Spot& goal);
+Vec clear_of_teleports(const Crowd& crowd, Slot slot, const Location& goal);
 
 /// Where a path comes to a teleport that the body shuns.
 struct TeleportMeeting {

@@ -1,6 +1,7 @@
 #include "io/replay/history.hpp"
 
 #include "io/replay/recording.hpp"
+#include "schema/definitions.hpp"
 #include "schema/events.hpp"
 
 #include <glm/geometric.hpp>
@@ -66,7 +67,11 @@ void for_each_timeline(History& history, Visit visit) {
     visit(entry.second.orders);
     visit(entry.second.steps);
     visit(entry.second.routes);
+    visit(entry.second.reasons);
+    visit(entry.second.facts);
   }
+  visit(history.facts);
+  visit(history.clock);
   for (auto& entry : history.objects) visit(entry.second);
 }
 
@@ -139,11 +144,31 @@ void note_route(History& history, AgentHistory& timelines, const World& world, A
   note(history, timelines.routes, std::move(points));
 }
 
+/// A number that drifts is rounded to a hundredth of its range or so, or it would change in every frame.
+std::vector<Fact> as_shown(std::vector<Fact> facts) {
+  for (Fact& fact : facts) {
+    const double scale = std::abs(fact.value.number) > 10 ? 1 : 100;
+    if (fact.drift != 0) fact.value.number = std::round(fact.value.number * scale) / scale;
+  }
+  return facts;
+}
+
+void note_clock(History& history, const World& world) {
+  constexpr double seconds_in_hour = 3'600;
+  const Clock clock = world.clock();
+  const double rate = clock.paused ? 0 : 24 * seconds_in_hour / (clock.day_seconds * world.steps_per_second());
+  const double seconds = ((clock.day - 1) * 24.0 + clock.hour) * seconds_in_hour;
+  const ClockCourse course{std::round(seconds - rate * static_cast<double>(world.step_count())), rate};
+  history.uses_clock = history.uses_clock || course.origin != 0 || clock.day_seconds != Clock{}.day_seconds;
+  note(history, history.clock, course);
+}
+
 void note_agents(History& history, const World& world) {
   for (auto& [id, timelines] : history.agents) {
     if (!world.contains(id)) note(history, timelines.activities, Activity{});
   }
-  for (const Agent& agent : world.agents()) {
+  for (Agent agent : world.agents()) {
+    if (const SpotId spot = world.occupied_spot(agent.id).value()) agent.position = world.spot(spot)->position;
     AgentHistory& timelines = history.agents[agent.id];
     if (timelines.number == 0) timelines.number = ++history.agents_seen;
     AgentDef def = world.definition(agent.id).value();
@@ -153,8 +178,11 @@ void note_agents(History& history, const World& world) {
     note(history, timelines.profiles,
          {def.radius, std::move(def.senses), std::move(def.tags), std::move(def.inventory), def.user_data});
     note(history, timelines.orders, world.current_order(agent.id).value());
-    const bool has_steps = agent.behaviour == Behaviour::Routine || agent.behaviour == Behaviour::Custom;
-    note(history, timelines.steps, has_steps ? world.current_step(agent.id).value() : Order{});
+    const std::vector<Reason> chain = world.why(agent.id).value();
+    note(history, timelines.steps, chain.size() > 1 ? world.current_step(agent.id).value() : Order{});
+    note(history, timelines.reasons, why_text(chain));
+    note(history, timelines.facts, as_shown(std::move(def.facts)));
+    history.uses_clock = history.uses_clock || std::ranges::count(chain, Behaviour::Schedule, &Reason::behaviour) > 0;
     note_route(history, timelines, world, agent.id);
   }
 }
@@ -185,6 +213,17 @@ ObjectState object_of(const LinkDef& link, Up up) {
   return {.points = {in_centimetres(link.from, up), in_centimetres(link.to, up)},
           .text = std::move(name),
           .two_way = link.two_way};
+}
+
+ObjectState object_of(const Spot& spot, Up up) {
+  constexpr float ahead = 40;  // centimetres
+  const CentimetrePoint middle = in_centimetres(spot.position, up);
+  const Point& given = spot.definition.facing;
+  const Vec2 facing = ground_of(Vec3{given.x, given.y, given.z}, given.has_height ? up : Up::Z);
+  const Vec2 step = facing * (facing == Vec2{0, 0} ? 0 : ahead / std::hypot(facing.x, facing.y));
+  const CentimetrePoint before{middle.x + static_cast<std::int32_t>(step.x),
+                               middle.y + static_cast<std::int32_t>(step.y), middle.height};
+  return {.points = {middle, before}, .holder = spot.holder, .is_occupied = spot.is_occupied, .queue = spot.queue};
 }
 
 ObjectState object_of(const ChangedTile& tile, const World& world) {
@@ -225,6 +264,7 @@ void note_objects(History& history, const World& world) {
   for (const Item& item : world.items())
     show(item.id, {.points = {in_centimetres(item.position, up)}, .text = item.kind, .count = item.count});
   for (const Obstacle& obstacle : world.obstacles()) show(obstacle.id, object_of(obstacle, up));
+  for (const Spot& spot : world.spots()) show(spot.id, object_of(spot, up));
   for (const Link& link : world.links()) show(link.id, object_of(link.definition, up));
 
   // A game about digging has a great many changed tiles, and most frames change no more.
@@ -249,6 +289,7 @@ std::optional<ObjectKey> object_key(const Target& thing) {
   if (const auto* id = thing.get_if<ObstacleId>()) return ObjectKey(ObjectKind::Obstacle, id->value);
   if (const auto* id = thing.get_if<LinkId>()) return ObjectKey(ObjectKind::Link, id->value);
   if (const auto* id = thing.get_if<DoorId>()) return ObjectKey(ObjectKind::Door, id->value);
+  if (const auto* id = thing.get_if<SpotId>()) return ObjectKey(ObjectKind::Spot, id->value);
   if (const auto* id = thing.get_if<ItemId>()) return ObjectKey(ObjectKind::Item, id->value);
   return std::nullopt;
 }
@@ -297,6 +338,8 @@ void take_frame(History& history, const World& world) {
   history.bytes += sizeof step;
   note_agents(history, world);
   note_objects(history, world);
+  note(history, history.facts, as_shown(world.facts()));
+  note_clock(history, world);
 }
 
 void keep_within(History& history, std::size_t most_bytes) {

@@ -62,7 +62,9 @@ struct AgentHistory {
   Timeline<Activity> activities;
   Timeline<Profile> profiles;
   Timeline<Order> orders;
-  Timeline<Order> steps;  ///< Of a routine or custom behaviour. Otherwise `Idle`.
+  Timeline<Order> steps;  ///< Of an order that holds others. Otherwise `Idle`.
+  Timeline<std::string> reasons;
+  Timeline<std::vector<Fact>> facts;
   /// Each as it was when planned. The page drops the part that has been walked.
   Timeline<std::vector<CentimetrePoint>> routes;
   std::string name{};       ///< In the world, when last seen.
@@ -71,7 +73,7 @@ struct AgentHistory {
 };
 
 /// In the order of drawing.
-enum class ObjectKind : std::uint8_t { Tile, Zone, Obstacle, Link, Door, Item };
+enum class ObjectKind : std::uint8_t { Tile, Zone, Obstacle, Link, Door, Spot, Item };
 
 /// A kind and an id. For a tile, its column and row.
 using ObjectKey = std::pair<ObjectKind, std::uint64_t>;
@@ -79,8 +81,9 @@ std::optional<ObjectKey> object_key(const Target& thing);
 
 /// A thing that is not an agent.
 struct ObjectState {
-  std::vector<CentimetrePoint> points{};  ///< A door's jambs, a link's ends, an outline, or one centre.
-  std::string text{};                     ///< A door's key, an item's kind, or a link's name or kind.
+  std::vector<CentimetrePoint>
+      points{};        ///< A door's jambs, a link's ends, an outline, one centre, or a spot and a point before it.
+  std::string text{};  ///< A door's key, an item's kind, or a link's name or kind.
   /// A door's openness, or in metres a round zone's radius or an obstacle's height, which is -1 if it is on every
   /// floor.
   float amount = 0;
@@ -89,6 +92,9 @@ struct ObjectState {
   TileKind ground = TileKind::Free;  ///< What a tile or an obstacle makes of the ground.
   unsigned walled_sides = 0;         ///< A bit for each side of a tile's outline that has a wall beyond it.
   bool two_way = false;
+  AgentId holder{};  ///< Of a spot.
+  bool is_occupied = false;
+  std::vector<AgentId> queue{};
   float bottom = 0;  ///< Metres: the heights of a zone.
   float top = 0;
   std::string name{};      ///< In the world.
@@ -96,6 +102,14 @@ struct ObjectState {
   std::size_t number = 0;  ///< From 1, in order of appearance. The order of ids differs from run to run.
 
   bool operator==(const ObjectState&) const = default;
+};
+
+/// The clock's face shows `origin + rate * step` seconds since day 1 began.
+struct ClockCourse {
+  double origin = 0;
+  double rate = 0;
+
+  bool operator==(const ClockCourse&) const = default;
 };
 
 struct History {
@@ -106,6 +120,9 @@ struct History {
   /// Each holds nothing once it is gone.
   std::map<ObjectKey, Timeline<std::optional<ObjectState>>> objects{};
   std::vector<Event> events{};
+  Timeline<std::vector<Fact>> facts{};
+  Timeline<ClockCourse> clock{};
+  bool uses_clock = false;                          ///< It has been set, or somebody has had a schedule.
   std::optional<std::vector<ChangedTile>> tiles{};  ///< As of the latest frame, if that is known.
 
   std::uint64_t latest_step = 0;  ///< At which it looked for events.
@@ -137,6 +154,11 @@ std::string_view page_template();
 
 /// One line, and one more for each order inside it. A long list is cut short.
 std::string order_text(const Order& order, const Namer& namer);
+/// A line for each link, and for each of its conditions. Empty for a plain order that interrupts nothing.
+std::string why_text(std::span<const Reason> chain);
+/// A line for each.
+std::string facts_text(std::span<const Fact> facts, const Namer& namer);
+std::string fact_value_text(const Value& value, const Namer& namer);
 /// A sentence, less the name of the event's agent that begins it: "gives 2 x coin to Ann".
 std::string event_text(const Event& event, const Namer& namer);
 /// The fields from number `first` on.

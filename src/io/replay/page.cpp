@@ -23,8 +23,8 @@ enum class Alarm : std::uint8_t { Quiet, Delayed, Stuck };
 
 Alarm alarm_for(const Activity& activity) {
   using R = WaitReason;
-  constexpr std::array quiet{R::NotWaiting, R::NoOrder,     R::Waypoint, R::Pause,
-                             R::Talk,       R::CloseEnough, R::Steering, R::Crossing};
+  constexpr std::array quiet{R::NotWaiting, R::NoOrder,  R::Waypoint, R::Pause, R::Talk,   R::CloseEnough,
+                             R::Steering,   R::Crossing, R::Spot,     R::Queue, R::Meeting};
   constexpr std::array stuck{R::DoorBarred, R::NoWay, R::NoSpeed, R::Host};
   if (std::ranges::count(quiet, activity.wait) > 0) return Alarm::Quiet;
   const bool is_stuck = std::ranges::count(stuck, activity.wait) > 0 || activity.walk_state == WalkState::Blocked;
@@ -90,7 +90,7 @@ std::string label_in(const std::map<Key, std::string>& labels, Key key, const st
 }
 
 const char* word_for(ObjectKind kind) {
-  return std::array{"tile", "zone", "obstacle", "link", "door", "item"}[static_cast<std::size_t>(kind)];
+  return std::array{"tile", "zone", "obstacle", "link", "door", "spot", "item"}[static_cast<std::size_t>(kind)];
 }
 
 class PageWriter {
@@ -115,6 +115,9 @@ class PageWriter {
   Json json(const PictureDef& def) && {
     PackedTable<1> frames;
     for (const std::uint64_t step : history_.frames) frames.add(step);
+    const auto course_json = [](const auto& change) {
+      return Json::array({change.step, change.value.origin, change.value.rate});
+    };
     // A braced list is worked out in order, so the texts are complete by the end, and the same with every compiler.
     return {{"title", def.title},
             {"yUp", def.screen == ScreenY::Up},
@@ -128,6 +131,8 @@ class PageWriter {
             {"agents", json_array(agents_, [&](const auto& entry) { return agent_json(entry.second); })},
             {"objects", json_array(objects_, [&](const auto& entry) { return object_json(entry.second.first); })},
             {"events", json_array(history_.events, [&](const Event& event) { return event_json(event); })},
+            {"facts", facts_json(history_.facts)},
+            {"clock", history_.uses_clock ? json_array(history_.clock.changes(), course_json) : Json::array()},
             {"texts", texts_}};
   }
 
@@ -198,6 +203,26 @@ class PageWriter {
     });
   }
 
+  template <class T, class TextOf>
+  std::string texts_json(const Timeline<T>& timeline, TextOf text_of) {
+    PackedTable<2> table;
+    for (const auto& [step, value] : timeline.changes()) table.add(step, text(text_of(value)));
+    return table.text();
+  }
+
+  std::string facts_json(const Timeline<std::vector<Fact>>& facts) {
+    return texts_json(facts, [&](const std::vector<Fact>& all) { return facts_text(all, namer_); });
+  }
+
+  [[nodiscard]] Json spot_fields(const ObjectState& spot) const {
+    std::string details = spot.details;
+    if (spot.holder)
+      details += fmt::format("\n{} by {}", spot.is_occupied ? "occupied" : "claimed", thing_name(spot.holder));
+    for (std::size_t i = 0; i < spot.queue.size(); ++i)
+      details += (i == 0 ? "\nqueue: " : ", ") + thing_name(spot.queue[i]);
+    return {{"details", details}, {"holder", number_of(spot.holder)}, {"occupied", spot.is_occupied}};
+  }
+
   Json agent_json(AgentId id) {
     const AgentHistory& timelines = history_.agents.at(id);
     PackedTable<6> poses;
@@ -212,6 +237,8 @@ class PageWriter {
             {"profiles", profiles_json(timelines.profiles)},
             {"orders", orders_json(timelines.orders)},
             {"steps", orders_json(timelines.steps)},
+            {"reasons", texts_json(timelines.reasons, std::identity())},
+            {"facts", facts_json(timelines.facts)},
             {"routes", json_array(timelines.routes.changes(), route_json)}};
   }
 
@@ -224,6 +251,10 @@ class PageWriter {
       fields.update({{"radius", amount}, {"bottom", json_number(object.bottom)}, {"top", json_number(object.top)}});
     } else if (kind == ObjectKind::Item) {
       name = stacks_text(std::array{Stack{object.text, object.count}});
+    } else if (kind == ObjectKind::Spot) {
+      fields.update(spot_fields(object));
+      // Its occupant's name stands there already.
+      name = object.is_occupied ? "" : object.name + (object.holder ? " for " + thing_name(object.holder) : "");
     } else if (kind == ObjectKind::Link) {
       fields["twoWay"] = object.two_way;
     } else if (kind == ObjectKind::Door) {

@@ -33,7 +33,7 @@ std::string cause_text(Failure reason) {
     case Failure::CannotOpenDoors:
       return "it cannot open doors";
     case Failure::Busy:
-      return "the other is busy";
+      return "the other is busy, or no spot is free";
     case Failure::EndlessLoop:
       return "the loop went round in no time";
     case Failure::RuleFailed:
@@ -44,6 +44,10 @@ std::string cause_text(Failure reason) {
       return "the game said that it failed";
     case Failure::TagsChanged:
       return "the subject has lost the tag that it reacted to";
+    case Failure::NoOption:
+      return "no option is left";
+    case Failure::Deadlock:
+      return "the others wait for it at another meeting";
     default:
       return spaced(word_of(reason));
   }
@@ -162,6 +166,23 @@ class Wording {
   Predicate operator()(const ActStarted& e) const {
     const std::string words = e.text.empty() ? "" : ": \"" + e.text + '"';
     return {"starts the act " + e.name + labelled_text(" on ", name(e.target)) + words, 6};
+  }
+
+  Predicate operator()(const ActEnded& e) const {
+    return {(e.completed ? "finishes the act " : "breaks off the act ") + e.name, 5};
+  }
+  Predicate operator()(const FactSet& e) const {
+    return {fmt::format("sets {}{} to {}", e.is_own ? "its " : "", e.name, fact_value_text(e.value, namer_)), 6};
+  }
+  Predicate operator()(const Chose& e) const {
+    const char* part = e.behaviour == Behaviour::Schedule ? "starts entry" : "chooses option";
+    return {fmt::format("{} {}{}", part, e.index + 1, labelled_text(": ", e.name)), 6};
+  }
+  Predicate operator()(const SpotOccupied& e) const {
+    return {"occupies " + name(e.spot) + labelled_text(" to ", e.activity), 5};
+  }
+  Predicate operator()(const SpotLeft& e) const {
+    return {"leaves " + name(e.spot) + labelled_text(" and ceases to ", e.activity), 5};
   }
 
  private:

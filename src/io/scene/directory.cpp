@@ -12,8 +12,8 @@
 namespace npc::io {
 namespace {
 
-constexpr std::array every_type{ThingType::Agent, ThingType::Door, ThingType::Item,    ThingType::Place,
-                                ThingType::Zone,  ThingType::Link, ThingType::Obstacle};
+constexpr std::array every_type{ThingType::Agent, ThingType::Door, ThingType::Item,     ThingType::Place,
+                                ThingType::Zone,  ThingType::Link, ThingType::Obstacle, ThingType::Spot};
 
 /// "agent, door or item".
 std::string words_for(const ThingTypes& types) {
@@ -26,8 +26,8 @@ std::string words_for(const ThingTypes& types) {
 }
 
 Target handle_of(ThingType type, std::uint64_t id) {
-  const std::array<Target, every_type.size()> handles{AgentId{id}, DoorId{id}, ItemId{id},    Target{},
-                                                      ZoneId{id},  LinkId{id}, ObstacleId{id}};
+  const std::array<Target, every_type.size()> handles{AgentId{id}, DoorId{id}, ItemId{id},     Target{},
+                                                      ZoneId{id},  LinkId{id}, ObstacleId{id}, SpotId{id}};
   return handles[static_cast<std::size_t>(type)];
 }
 
@@ -53,8 +53,8 @@ Region region_of(const ZoneDef& def, Up up) {
 }  // namespace
 
 std::string_view word_for(ThingType type) {
-  constexpr std::array<std::string_view, every_type.size()> words{"agent", "door", "item",    "place",
-                                                                  "zone",  "link", "obstacle"};
+  constexpr std::array<std::string_view, every_type.size()> words{"agent", "door", "item",     "place",
+                                                                  "zone",  "link", "obstacle", "spot"};
   return words[static_cast<std::size_t>(type)];
 }
 
@@ -158,6 +158,7 @@ Result<const Thing*> Directory::find_one(std::string_view name, const ThingTypes
 ThingTypes Directory::place_types(std::string_view name) const {
   ThingTypes types{ThingType::Place, ThingType::Zone};
   if (find_all(name, types).empty()) types.insert(types.end(), {ThingType::Door, ThingType::Item});
+  if (find_all(name, types).empty() && !find_all(name, {ThingType::Spot}).empty()) types.push_back(ThingType::Spot);
   return types;
 }
 

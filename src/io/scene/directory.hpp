@@ -12,7 +12,7 @@
 namespace npc::io {
 
 /// The values are stored in manifests.
-enum class ThingType : std::uint8_t { Agent, Door, Item, Place, Zone, Link, Obstacle };
+enum class ThingType : std::uint8_t { Agent, Door, Item, Place, Zone, Link, Obstacle, Spot };
 using ThingTypes = std::vector<ThingType>;
 
 std::string_view word_for(ThingType type);
@@ -43,8 +43,10 @@ struct Thing {
   [[nodiscard]] std::string label() const;
   /// Its id. A place has none.
   [[nodiscard]] Target handle() const;
-  /// What an order aims at: the id of an agent, a door or an item, and otherwise the middle.
-  [[nodiscard]] Target target() const { return type < ThingType::Place ? handle() : region.middle; }
+  /// What an order aims at: the id of an agent, a door, an item or a spot, and otherwise the middle.
+  [[nodiscard]] Target target() const {
+    return type < ThingType::Place || type == ThingType::Spot ? handle() : region.middle;
+  }
 };
 
 /// The thing with that id as the world has it now, if it is there.
@@ -67,7 +69,7 @@ class Directory {
   [[nodiscard]] std::vector<const Thing*> find_all(std::string_view name, const ThingTypes& types) const;
   /// The error says what the name is instead, or suggests another.
   [[nodiscard]] Result<const Thing*> find_one(std::string_view name, const ThingTypes& types) const;
-  /// Where a name stands for a point: a place or a zone, and failing those a door or an item too.
+  /// Where a name stands for a point: a place or a zone, and failing those a door, an item or a spot too.
   [[nodiscard]] ThingTypes place_types(std::string_view name) const;
   [[nodiscard]] const Thing* find_id(const Target& id) const;
   /// Or the name that the game has given it since. Empty if there is neither.

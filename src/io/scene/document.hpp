@@ -45,6 +45,7 @@ struct Node {
   bool truth = false;
   std::optional<Origin> text_origin{};  ///< Of the first character, if the file has the text with no escapes.
   std::optional<Origin> referent{};     ///< Of the one thing that this name means, if a map file points to it.
+  Type meant_as = Type::Text;           ///< A map's properties are all read as text, but may have said what they are.
 
   static Node table(Origin at) { return {Type::Table, std::move(at)}; }
   static Node array(Origin at) { return {Type::Array, std::move(at)}; }

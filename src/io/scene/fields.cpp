@@ -32,18 +32,22 @@ const Node* Fields::read_numbers(std::string_view key, std::span<float> value, c
 
 void Fields::note_word(Role role, const std::string& word, const Node& node) {
   if (role == Role::EventName) reader_.define(role, word);
-  if (role == Role::Tag || role == Role::ItemKind) reader_.use(role, word, node.origin);
+  if (role == Role::Fact) {
+    reader_.define(role, word);
+    reader_.facts_set.insert(word);
+  }
+  if (role == Role::Tag || role == Role::ItemKind || role == Role::SpotName) reader_.use(role, word, node.origin);
 }
 
 bool Fields::has_asked_for(std::string_view key) const {
   return std::ranges::count(keys_.keys, key, &Key::name) > 0 || std::ranges::count(left_out_, key) > 0;
 }
 
-void Fields::check_upper_bound(std::string_view key, float& value, std::string_view lower_key, float lower) {
+double Fields::at_least(std::string_view key, double value, std::string_view lower_key, double lower) {
   const Node* node = table_.find(key) != nullptr ? table_.find(key) : table_.find(lower_key);
-  if (value >= lower || node == nullptr) return;
-  reader_.fail(node->origin, "{0} is {1} and {2} is {3}; expected {0} to be no less", key, value, lower_key, lower);
-  value = lower;  // Or the world would report it too.
+  if (value >= lower || node == nullptr) return value;
+  reader_.fail(node->origin, "{0} is {1:g} and {2} is {3:g}; expected {0} to be no less", key, value, lower_key, lower);
+  return lower;  // Or the world would report it too.
 }
 
 KeyNames Fields::report_unknown_keys() {
@@ -64,9 +68,10 @@ KeyNames Fields::report_unknown_keys() {
     if (!reader_.is_from_map(entry)) {
       reader_.problems.error(entry.key_origin, complaint);
       meant.push_back(speller.best());
-    } else if (!speller.best().empty()) {
-      reader_.problems.warning(entry.key_origin, complaint);
+      continue;
     }
+    games_keys_.push_back(&entry);
+    if (!speller.best().empty()) reader_.problems.warning(entry.key_origin, complaint);
   }
   return meant;
 }

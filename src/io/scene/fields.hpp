@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/no_destructor.hpp"
+#include "io/scene/read_facts.hpp"
 #include "io/scene/read_map.hpp"
 #include "io/scene/values.hpp"
 #include "schema/definitions.hpp"
@@ -37,15 +38,24 @@ class Fields {
     } else if constexpr (std::integral<T>) {
       return with("whole", read_whole, spec.range);
     } else if constexpr (std::floating_point<T>) {
-      return with("number", read_number, spec.range);
+      return spec.role == Role::TimeOfDay ? with("time", read_time) : with("number", read_number, spec.range);
     } else if constexpr (std::is_enum_v<T>) {
       return read_with({key, "word", spec, words_of<T>()}, value, read_word, words_of<T>());
     } else if constexpr (schema::Text<T>) {
+      if (spec.role == Role::Condition) return with("condition", read_condition);
       return spec.role != Role::Plain || spec.is_required ? with("name", read_name) : with("text", read_text);
     } else if constexpr (std::same_as<T, Point>) {
       return spec.role == Role::Direction ? with("direction", read_direction) : with("where", read_point);
     } else if constexpr (std::same_as<T, Target>) {
-      return with((spec.aims & schema::aim::point) != 0 ? "where" : "name", read_target, spec.aims);
+      return with((spec.aims & schema::aim::point) != 0 ? "where" : "name", read_target, spec);
+    } else if constexpr (std::same_as<T, std::vector<Fact>>) {
+      const Node* node = take({key, "facts", spec});
+      if (node != nullptr) read_facts(reader_, *node, value);
+      return node;
+    } else if constexpr (std::same_as<T, Value>) {
+      return with("value", read_fact_value);
+    } else if constexpr (std::same_as<T, std::vector<Weekday>>) {
+      return read_with({key, "days", spec, words_of<Weekday>()}, value, read_days);
     } else if constexpr (std::same_as<T, Polygon>) {
       return with("area", [](auto&... where) { return read_area(where...).value_or(Region{}).outline; });
     } else if constexpr (std::same_as<T, std::vector<std::string>>) {
@@ -68,7 +78,7 @@ class Fields {
   /// Reads the fields that have not been asked for or left out. `special(info, member)` reads the types that it takes.
   template <schema::Record T, class Special = std::nullptr_t>
   Fields& read_record(T& record, const Special& special = nullptr) {
-    std::pair<std::string_view, float> before;
+    std::pair<std::string_view, double> before;
     schema::for_each_field(record, [&]<class Member>(const schema::FieldInfo& info, Member& member) {
       if (has_asked_for(info.name)) return;
       if constexpr (std::invocable<Special, const schema::FieldInfo&, Member&>) {
@@ -76,8 +86,9 @@ class Fields {
       } else {
         this->read(info.name, member, info.spec);
       }
-      if constexpr (std::same_as<Member, float>) {
-        if (info.spec.is_upper_bound) check_upper_bound(info.name, member, before.first, before.second);
+      if constexpr (std::is_floating_point_v<Member>) {
+        if (info.spec.is_upper_bound)
+          member = static_cast<Member>(at_least(info.name, member, before.first, before.second));
         before = {info.name, member};
       }
       // An order may get a field from its text or from a route, so it is checked once it is whole.
@@ -109,6 +120,8 @@ class Fields {
   bool finish();
   /// Whether an unknown key held a table or a list.
   [[nodiscard]] bool has_unknown_table() const { return has_unknown_table_; }
+  /// After `finish`: the properties of a map's object that are none of the table's keys.
+  [[nodiscard]] std::span<const Node* const> games_keys() const { return games_keys_; }
   /// After `finish`: whether the keys that say what and where a thing is were sound, so that it can be put in a world.
   [[nodiscard]] bool is_placeable() const { return is_placeable_; }
 
@@ -132,7 +145,7 @@ class Fields {
   const Node* read_numbers(std::string_view key, std::span<float> value, const Spec& spec);
   void note_word(Role role, const std::string& word, const Node& node);
   [[nodiscard]] bool has_asked_for(std::string_view key) const;
-  void check_upper_bound(std::string_view key, float& value, std::string_view lower_key, float lower);
+  double at_least(std::string_view key, double value, std::string_view lower_key, double lower);
   /// Gives the keys that seem to have been meant.
   KeyNames report_unknown_keys();
   void check_rule(const KeyRule& rule, const KeyNames& meant);
@@ -143,6 +156,7 @@ class Fields {
   std::size_t faults_before_;
   TableKeys keys_;
   KeyNames left_out_;
+  std::vector<const Node*> games_keys_;
   bool has_unknown_table_ = false;
   bool is_placeable_ = true;
 };

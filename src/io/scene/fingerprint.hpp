@@ -31,6 +31,8 @@ struct Fingerprint {
   Fingerprint& add(const T& value) {
     if constexpr (std::same_as<T, float>) {
       add(std::bit_cast<std::uint32_t>(value));
+    } else if constexpr (std::same_as<T, double>) {
+      add(std::bit_cast<std::uint64_t>(value));
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       for (unsigned shift = 0; shift < 64; shift += 8) {
         const auto byte = static_cast<char>(static_cast<std::uint64_t>(value) >> shift);

@@ -23,7 +23,8 @@ struct LevelSource {
 
 struct Level {
   Map map{};
-  Node things{};  ///< A table with any of a scene's `places`, `routes`, `agents`, `doors`, `zones` and `items`.
+  Node
+      things{};  ///< A table with any of a scene's `places`, `routes`, `agents`, `doors`, `zones`, `items` and `spots`.
 };
 
 inline constexpr std::string_view map_formats = "a Tiled map (.tmx or .tmj), a Moving AI .map or an .npcmap";

@@ -29,7 +29,7 @@ bool read_settings(Reader& reader, const Node& scene, WorldDef& def) {
   fields.read("longest_frame", def.longest_frame, as::seconds);
   fields.read("avoidance", def.avoidance);
   for (const std::string_view key : {"map", "places", "routes", "routines", "kinds", "agents", "doors", "zones",
-                                     "items", "links", "obstacles", "viewers"}) {
+                                     "items", "links", "obstacles", "viewers", "spots", "clock", "facts", "factions"}) {
     fields.take({key, key});
   }
   // A section under a misspelt heading is not read, so its names are missing.
@@ -138,6 +138,7 @@ Result<std::uint64_t> add_to_world(World& world, const Entry& entry, const Thing
   if (const auto* def = std::get_if<ZoneDef>(&entry.def)) return value_of(world.add_zone(*def));
   if (const auto* def = std::get_if<LinkDef>(&entry.def)) return value_of(world.add_link(*def));
   if (const auto* def = std::get_if<ObstacleDef>(&entry.def)) return value_of(world.add_obstacle(*def));
+  if (const auto* def = std::get_if<SpotDef>(&entry.def)) return value_of(world.add_spot(*def));
   AgentDef def = std::get<AgentDef>(entry.def);
   def.position = thing.start;
   return value_of(world.spawn(def));
@@ -149,6 +150,7 @@ LoadedScene load_scene(const SceneSource& source, const SceneOptions& options, P
   file.origin = Origin::of_file(source.path);
   Reader reader{problems, file.directory, file.named_orders, file.origin};
   reader.catalogue = source.catalogue;
+  reader.is_checking = source.is_checking;
 
   const auto is_loading = std::make_shared<bool>(true);
   WorldDef def{.on_error = silent_while(is_loading, options), .tag = options.tag};
@@ -181,11 +183,13 @@ LoadedScene load_scene(const SceneSource& source, const SceneOptions& options, P
   list_named_orders(reader, file.named_orders, section(reader, file, "routes"), true);
   list_named_orders(reader, file.named_orders, section(reader, file, "routines"), false);
   read_objects(reader, loaded);
+  read_society(reader, file);
   read_agents(reader, loaded, def.seed, options);
   read_viewers(reader, section(reader, file, "viewers", limits::viewers), loaded.world);
   for (const auto& named : file.named_orders) proofread_named_order(reader, named.first);
   define_terrain_words(reader, def.map);
   reader.warn_of_misspelt_words();
+  file.words = std::move(reader.defined_words);
   if (!problems.failed()) {
     take_fingerprints(file);
     loaded.world.attach(manifest_key, write_manifest(file.directory)).value();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/scene/read_orders.hpp"
+#include "io/scene/society.hpp"
 
 #include <npc/io/scene.hpp>
 
@@ -9,7 +10,7 @@ namespace npc::io {
 
 /// One element of the file's `agents`, `doors` and so on.
 struct Entry {
-  std::variant<AgentDef, DoorDef, ItemDef, ZoneDef, LinkDef, ObstacleDef> def{};
+  std::variant<AgentDef, DoorDef, ItemDef, ZoneDef, LinkDef, ObstacleDef, SpotDef> def{};
   std::vector<Thing*> things{};  ///< Several, if it has a count.
   Origin origin{};
   Order order{};
@@ -27,6 +28,8 @@ struct SceneFile {
   int steps_per_second = 0;
   Directory directory{};
   std::deque<Entry> entries{};
+  SocietyDef society{};
+  WordsByRole words{};                         ///< Its tags, facts and the like.
   std::set<std::string> missing_behaviours{};  ///< Custom ones that the game has not given.
 };
 
@@ -40,6 +43,7 @@ struct SceneSource {
   std::string path{};
   std::string_view bytes{};
   KeyCatalogue* catalogue = nullptr;
+  bool is_checking = false;
 };
 
 /// Goes on past mistakes, to find them all. The result is whole only if `problems` has no error.

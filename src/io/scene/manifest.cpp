@@ -102,8 +102,8 @@ Result<Directory> read_manifest(std::string_view bytes) {
     thing.number = in.get<std::uint32_t>();
     thing.id = in.get<std::uint64_t>();
     name_bytes += thing.name.size();
-    if (thing.type == ThingType::Place || thing.type > ThingType::Obstacle || thing.id == 0 ||
-        name_bytes > most_name_bytes || directory.find_id(thing.handle()) != nullptr) {
+    if (thing.type == ThingType::Place || thing.id == 0 || name_bytes > most_name_bytes ||
+        directory.find_id(thing.handle()) != nullptr) {
       in.fail();
     }
     if (!in.failed()) directory.add(thing);

@@ -65,9 +65,12 @@ struct Merge {
         }
       }
     }
+    const Result<bool> has_new_facts = add_society(world, file);
+    if (!has_new_facts) return has_new_facts.error();
     for (const Entry& entry : file.entries) {
       if (!std::holds_alternative<AgentDef>(entry.def)) continue;
-      Result<void> done = renew(entry, entry.reactions, &Fingerprints::reactions, &World::set_reactions, "reactions");
+      Result<void> done = *has_new_facts ? add_facts(entry) : Result<void>();
+      if (done) done = renew(entry, entry.reactions, &Fingerprints::reactions, &World::set_reactions, "reactions");
       if (done) done = renew(entry, entry.order, &Fingerprints::order, &World::order, "orders");
       if (!done) return done;
     }
@@ -97,6 +100,21 @@ struct Merge {
     added.fingerprints.order = Fingerprint{}.add(Order{}).hash;
     added.fingerprints.reactions = Fingerprint{}.add(std::vector<Reaction>{}).hash;
     matches[&thing] = &manifest.add(std::move(added));
+    return {};
+  }
+
+  /// Those that its agents lack. The others keep the values that they have come to.
+  Result<void> add_facts(const Entry& entry) {
+    for (const Thing* thing : entry.things) {
+      const auto match = matches.find(thing);
+      const AgentId id{match != matches.end() ? match->second->id : 0};
+      if (!world.contains(id)) continue;
+      const std::vector<Fact> own = world.facts(id).value();
+      for (const Fact& fact : std::get<AgentDef>(entry.def).facts) {
+        if (std::ranges::binary_search(own, fact.name, {}, &Fact::name)) continue;
+        if (const Result<void> added = world.define_fact(id, fact); !added) return refusal(*thing, added.error());
+      }
+    }
     return {};
   }
 

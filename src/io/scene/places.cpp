@@ -67,6 +67,25 @@ bool is_list_of_corners(const Node& node) {
   return node.type == Node::Type::Array && !node.children.empty() && !is_coordinate(node.children.front());
 }
 
+/// For a name that no one agent, door, item or place has.
+std::optional<Target> name_for_the_world(Reader& reader, const Node& node, const Spec& spec) {
+  const std::string& word = node.text;
+  if ((spec.aims & schema::aim::name) == 0) return std::nullopt;
+  if (reader.is_defined(Role::Fact, word)) {
+    reader.mentions.push_back({Mention::As::Target, word, node.origin});
+    return word;
+  }
+  const std::vector<const Thing*> spots = reader.directory.find_all(word, {ThingType::Spot});
+  const bool takes_spots = (spec.aims & (schema::aim::spot | schema::aim::point)) != 0;
+  if (takes_spots && !spots.empty()) {
+    if (spots.front()->name == word) return word;
+    return (spec.aims & schema::aim::spot) != 0 ? spots.front()->handle() : spots.front()->region.middle;
+  }
+  const bool is_known = (spec.keeps_name && reader.is_defined(Role::SpotName, word)) ||
+                        (spec.takes_groups && reader.is_defined(Role::Tag, word));
+  return is_known ? std::optional<Target>(word) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Region> read_region(Reader& reader, const Node& node, std::string_view what) {
@@ -78,8 +97,9 @@ std::optional<Region> read_region(Reader& reader, const Node& node, std::string_
   }
   if (node.type == Node::Type::Text) {
     if (const std::optional<Node> numbers = numbers_in_text(node)) return read_region(reader, *numbers, what);
-    const ThingTypes types = node.referent ? ThingTypes{ThingType::Place, ThingType::Door, ThingType::Item}
-                                           : reader.directory.place_types(node.text);
+    const ThingTypes types = node.referent
+                                 ? ThingTypes{ThingType::Place, ThingType::Door, ThingType::Item, ThingType::Spot}
+                                 : reader.directory.place_types(node.text);
     const Thing* named = reader.look_up(node, types);
     if (named == nullptr || !reader.spend(named->region.outline.size(), node.origin)) return std::nullopt;
     return named->region;
@@ -148,8 +168,9 @@ std::optional<Point> read_direction(Reader& reader, const Node& node, std::strin
   return reader.expected(node, what, R"(a direction: [x, y], "left", "right", "up" or "down")");
 }
 
-std::optional<Target> read_target(Reader& reader, const Node& node, std::string_view what, unsigned aims) {
+std::optional<Target> read_target(Reader& reader, const Node& node, std::string_view what, const Spec& spec) {
   namespace aim = schema::aim;
+  const unsigned aims = spec.aims;
   const bool takes_points = (aims & aim::point) != 0;
   ThingTypes types;
   if ((aims & aim::agent) != 0) types.push_back(ThingType::Agent);
@@ -157,15 +178,21 @@ std::optional<Target> read_target(Reader& reader, const Node& node, std::string_
   if ((aims & aim::item) != 0) types.push_back(ThingType::Item);
   if (takes_points) types.insert(types.end(), {ThingType::Place, ThingType::Zone});
   if (node.type == Node::Type::Text && !(takes_points && numbers_in_text(node))) {
+    if (!node.referent && reader.directory.find_all(node.text, types).empty()) {
+      if (std::optional<Target> name = name_for_the_world(reader, node, spec)) return name;
+    }
+    if ((aims & aim::spot) != 0 && (types.empty() || node.referent)) types.push_back(ThingType::Spot);
     // Where only a point will do, a reference to a thing gives its place.
     ThingTypes wanted = types;
-    if (node.referent && takes_points) wanted = {ThingType::Agent, ThingType::Door, ThingType::Item, ThingType::Place};
+    if (node.referent && takes_points)
+      wanted = {ThingType::Agent, ThingType::Door, ThingType::Item, ThingType::Place, ThingType::Spot};
     const Thing* named = reader.look_up(node, wanted);
     if (named == nullptr) return std::nullopt;
     return std::ranges::count(types, named->type) > 0 ? named->target() : Target(named->region.middle);
   }
   if (takes_points) return read_point(reader, node, what);
-  return reader.expected(node, what, fmt::format("the name of one of the {}s", word_for(types.front())));
+  return reader.expected(
+      node, what, fmt::format("the name of one of the {}s", word_for(types.empty() ? ThingType::Spot : types.front())));
 }
 
 }  // namespace npc::io

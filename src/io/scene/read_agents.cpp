@@ -41,12 +41,22 @@ class AgentReader {
       const AgentKeys keys = read_entry(*node, entry);
       placed.emplace_back(&entry, keys.order, keys.reactions);
     }
-    for (const auto& [entry, order, reactions] : placed) give_orders(*entry, order, reactions);
+    // One's condition may read a fact that another's order sets, so all are read before any is given.
+    const std::vector<Mention> by_things = std::exchange(reader_.mentions, {});
+    std::vector<std::vector<Mention>> mentions;
+    mentions.reserve(placed.size());
+    for (const auto& [entry, order, reactions] : placed) mentions.push_back(read_orders(*entry, order, reactions));
     // A kind that nobody has may have mistakes too.
     for (const auto& kind : kinds_) {
       Entry unused;
-      give_orders(unused, kind.second.keys.order, kind.second.keys.reactions);
+      read_orders(unused, kind.second.keys.order, kind.second.keys.reactions);
     }
+    settle_mentions(reader_, scene_.file, by_things, {});
+    for (std::size_t i = 0; i < placed.size(); ++i)
+      settle_mentions(reader_, scene_.file, mentions[i], std::get<AgentDef>(std::get<Entry*>(placed[i])->def).facts);
+    if (const Result<bool> added = add_society(scene_.world, scene_.file); !added)
+      reader_.refused(scene_.file.origin, added.error());
+    for (const auto& [entry, order, reactions] : placed) give_orders(*entry, order, reactions);
   }
 
  private:
@@ -65,6 +75,11 @@ class AgentReader {
       if (const Node* reactions = fields.take({info.name, "reactions", info.spec})) keys.reactions = reactions;
     });
     fields.finish();
+    add_games_keys(reader_, fields.games_keys(), "", keys.def.facts);
+    if (!keys.def.faction.empty()) {
+      for (const std::string_view word : {std::string_view(keys.def.faction), {"ally"}, {"neutral"}, {"enemy"}})
+        reader_.define(Role::Tag, word);
+    }
     for (const std::string& tag : keys.def.tags) reader_.define(Role::Tag, tag);
     for (const Stack& stack : keys.def.inventory) reader_.define(Role::ItemKind, stack.kind);
     return keys;
@@ -160,15 +175,20 @@ class AgentReader {
     }
   }
 
-  void give_orders(Entry& entry, const Node* order, const Node* reactions) {
+  std::vector<Mention> read_orders(Entry& entry, const Node* order, const Node* reactions) {
     const std::size_t pieces_before = reader_.pieces;
     OrderNotes notes;
     if (order != nullptr) entry.order = read_order(reader_, *order, notes).value_or(Idle{});
     if (reactions != nullptr) entry.reactions = read_reactions(reader_, *reactions, notes);
     provide_behaviours(notes);
     entry.legs = std::move(notes.legs);
-    if (entry.things.empty()) return;
-    if (!reader_.spend((entry.things.size() - 1) * (reader_.pieces - pieces_before), entry.origin)) return;
+    if (!entry.things.empty())
+      reader_.spend((entry.things.size() - 1) * (reader_.pieces - pieces_before), entry.origin);
+    return std::exchange(reader_.mentions, {});
+  }
+
+  void give_orders(const Entry& entry, const Node* order, const Node* reactions) {
+    if (reader_.has_stopped()) return;
     const auto report = [&](const Node& node, const Result<void>& done) {
       if (!done) reader_.refused(node.origin, done.error());
     };

@@ -19,6 +19,11 @@ Thing& list_object(Reader& reader, LoadedScene& scene, const Node& node, ThingTy
   return scene.file.directory.add(std::move(thing), is_numbered);
 }
 
+/// Only agents have facts of their own, so those of an object are the world's, with its name in front: "sign.text".
+void keep_games_keys(const Fields& fields, LoadedScene& scene, const Thing& thing) {
+  add_games_keys(fields.reader(), fields.games_keys(), thing.label() + '.', scene.file.society.facts);
+}
+
 template <class Def>
 void add_object(Reader& reader, LoadedScene& scene, Def def, Thing& thing, const Node* where) {
   Entry& entry = scene.file.entries.emplace_back(Entry{std::move(def), {}, thing.origin});
@@ -32,6 +37,7 @@ void read_plain(Reader& reader, LoadedScene& scene, const Node& node, ThingType 
   Fields fields(reader, node, std::string(word_for(type)));
   fields.read_record(def).finish();
   Thing& thing = list_object(reader, scene, node, type, {def.*place});
+  keep_games_keys(fields, scene, thing);
   if (fields.is_placeable()) add_object(reader, scene, def, thing, node.find("position"));
 }
 
@@ -65,6 +71,7 @@ void read_item(Reader& reader, LoadedScene& scene, const Node& node) {
   if (def.name.empty()) def.name = def.kind;
   reader.define(Role::ItemKind, def.kind);
   Thing& item = list_object(reader, scene, node, ThingType::Item, {def.position}, def.kind);
+  keep_games_keys(fields, scene, item);
   if (fields.is_placeable() && !def.kind.empty()) add_object(reader, scene, def, item, node.find("position"));
 }
 
@@ -75,6 +82,30 @@ void read_obstacle(Reader& reader, LoadedScene& scene, const Node& node) {
   const bool is_sound = fields.read_record(def).finish();
   Thing& obstacle = list_object(reader, scene, node, ThingType::Obstacle, {def.position});
   if (is_sound) add_object(reader, scene, def, obstacle, nullptr);
+}
+
+/// One for its `position`, or for each of its `positions`.
+void read_spots(Reader& reader, LoadedScene& scene, const Node& node) {
+  SpotDef def;
+  Fields fields(reader, node, "spot");
+  const Node* one = fields.take({"position", "where"});
+  const Node* several = fields.take({"positions", "points", as::plain.up_to(limits::list)});
+  fields.require_one_of({"position", "positions"});
+  fields.read_record(def).finish();
+  if (const Node* only = node.find("only"); !def.only.empty())
+    reader.mentions.push_back({Mention::As::Name, def.only, only->origin});
+  if (!def.name.empty()) reader.define(Role::SpotName, def.name);
+  for (const std::string& tag : def.tags) reader.define(Role::SpotName, tag);
+  std::span<const Node> places(one, one != nullptr ? 1 : 0);
+  if (several != nullptr) places = read_list(reader, *several, "positions", limits::list);
+  for (const Node& place : places) {
+    if (!reader.spend(scene_limits::pieces_in_thing + def.tags.size(), place.origin)) return;
+    const std::optional<Point> position = read_point(reader, place, "position");
+    def.position = position.value_or(Point{});
+    Thing& spot = list_object(reader, scene, node, ThingType::Spot, {def.position});
+    keep_games_keys(fields, scene, spot);
+    if (position) add_object(reader, scene, def, spot, &place);
+  }
 }
 
 /// All at once, so that one may teleport to another.
@@ -88,6 +119,7 @@ void read_zones(Reader& reader, LoadedScene& scene, const Nodes& nodes) {
     fields.read_record(def).finish();
     reader.define(Role::Name, def.name);
     Thing& zone = list_object(reader, scene, *node, ThingType::Zone, region.value_or(Region{}));
+    keep_games_keys(fields, scene, zone);
     zone.is_broken = !region;
     def.centre = zone.region.middle;
     def.radius = zone.region.radius;
@@ -106,8 +138,10 @@ void read_zones(Reader& reader, LoadedScene& scene, const Nodes& nodes) {
 void claim_name(Reader& reader, Thing& thing, std::string_view name, const Node& node) {
   thing.name = name;
   thing.is_named = true;
-  // Zones and links share a name so that their events are handled alike.
-  if (thing.type == ThingType::Zone || thing.type == ThingType::Link || reader.is_from_map(node)) return;
+  // Zones and links share a name so that their events are handled alike, and spots so that any of them will do.
+  if (thing.type == ThingType::Zone || thing.type == ThingType::Spot || thing.type == ThingType::Link ||
+      reader.is_from_map(node))
+    return;
   const std::vector<const Thing*> others = reader.directory.find_all(name, {thing.type});
   if (others.empty()) return;
   reader.taken_name(thing.type == ThingType::Place ? node.key_origin : node.origin, name, others.front()->origin);
@@ -137,6 +171,8 @@ void read_objects(Reader& reader, LoadedScene& scene) {
   // A link's ends stay where they are put, even if an obstacle stands there for now.
   for (const Node* link : list("links", limits::links))
     read_plain(reader, scene, *link, ThingType::Link, &LinkDef::from);
+  // So does a spot, which may well be on one.
+  for (const Node* spot : list("spots")) read_spots(reader, scene, *spot);
   for (const Node* obstacle : list("obstacles", scene_limits::obstacles)) read_obstacle(reader, scene, *obstacle);
 }
 

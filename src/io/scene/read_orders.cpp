@@ -13,7 +13,14 @@ namespace {
 /// Metres. An agent reaches a door or an item from about this far.
 constexpr float arms_length = 1;
 
-std::string verb_of(const Order& order) { return word_of(schema::behaviour_of(order)); }
+/// Less any `for` and `until`.
+template <class AnOrder>
+AnOrder& core_of(AnOrder& order) {
+  auto* limited = std::get_if<Until>(&order);
+  return limited != nullptr ? core_of(limited->order.front()) : order;
+}
+
+std::string verb_of(const Order& order) { return word_of(schema::behaviour_of(core_of(order))); }
 
 template <class... T>
 bool is_one_of(const Order& order) {
@@ -30,7 +37,8 @@ void take_at_a_run(Order& order) {
 }
 
 /// What the order cannot do without and has not got, or nothing. In a reaction, the event supplies a target.
-std::string lack_of(const Order& order, bool is_reaction, int steps_per_second) {
+std::string lack_of(const Order& whole, bool is_reaction, int steps_per_second) {
+  const Order& order = core_of(whole);
   const auto* routine = std::get_if<Routine>(&order);
   if (routine != nullptr && routine->loop && !routine->steps.empty() &&
       schema::takes_no_time(order, steps_per_second)) {
@@ -67,7 +75,8 @@ class OrderReader {
     if (!order || reader_.faults() != faults) return std::nullopt;
     if (const std::string lack = lack_of(*order, is_reaction_, reader_.steps_per_second); !lack.empty())
       return reader_.fail(node.origin, "this {} has no {}", verb_of(*order), lack);
-    take_notes(*order, node.origin);
+    take_notes(core_of(*order), node.origin);
+    if (std::holds_alternative<Until>(*order) && !is_reaction_) notes_.legs.emplace_back();
     return order;
   }
 
@@ -82,7 +91,9 @@ class OrderReader {
     const std::size_t faults = reader_.faults();
     const Node& node = *named.node;
     Order order = named.is_route && node.type != Node::Type::Text ? Order(Patrol{}) : Order(Routine{});
-    if (node.type == Node::Type::Table) {
+    if (!named.is_route && node.find("do") != nullptr) {
+      order = begin(node).value_or(Idle{});
+    } else if (node.type == Node::Type::Table) {
       lay_over(order, node, named.is_route ? "route" : "named_routine", false);
     } else if (auto* patrol = std::get_if<Patrol>(&order)) {
       read_list_of(node, *patrol);
@@ -144,6 +155,11 @@ class OrderReader {
 
   std::optional<Order> begin_step(const Node& step) {
     if (names_an_order(step.text)) return read_named(step.text, step.origin);
+    if (const std::optional<std::pair<Node, Node>> limited = split_limits(step); limited && !ends_in_own_words(step)) {
+      std::optional<Order> order = begin_step(limited->first);
+      if (order) lay_over(*order, limited->second, verb_of(*order), true);
+      return order;
+    }
     std::optional<TypedStep> typed = parse_step(step, reader_.problems);
     if (!typed) return unknown_step(step);
     Order order = typed->order;
@@ -156,6 +172,18 @@ class OrderReader {
     }
     lay_over(order, typed->keys, verb_of(order), true);
     return order;
+  }
+
+  /// Whether a "for" or an "until" in a step is part of what it says or names.
+  [[nodiscard]] bool ends_in_own_words(const Node& step) const {
+    Problems ignored;
+    const std::optional<TypedStep> typed = parse_step(step, ignored);
+    const ThingTypes named{ThingType::Agent, ThingType::Door, ThingType::Item, ThingType::Place, ThingType::Zone};
+    const auto is_name = [&](const Node& words) {
+      return reader_.named_orders.contains(words.text) || !reader_.directory.find_all(words.text, named).empty();
+    };
+    return typed && (is_one_of<Say, Emit, Custom, Set, Drop, Use>(typed->order) ||
+                     std::ranges::any_of(typed->keys.children, is_name));
   }
 
   [[nodiscard]] bool is_typed_route(std::string_view name) const {
@@ -186,16 +214,27 @@ class OrderReader {
 
   void lay_over(Order& order, const Node& table, std::string name, bool has_verb) {
     Fields fields(reader_, table, std::move(name));
-    if (has_verb) fields.take({"do", "verb"});
-    std::visit([&](auto& given) { this->read_keys(fields, given); }, order);
+    Until limited;
+    if (has_verb) {
+      fields.take({"do", "verb"});
+      fields.read("for", limited.seconds, as::seconds);
+      fields.read("until", limited.condition, as::condition);
+    }
+    std::visit([&](auto& given) { this->read_keys(fields, given); }, core_of(order));
     fields.finish();
+    if (limited.seconds < 0 && limited.condition.empty()) return;
+    limited.order.push_back(std::move(order));
+    order = std::move(limited);
   }
+
+  /// `core_of` never gives one.
+  static void read_keys(Fields& /*fields*/, Until& /*limited*/) {}
 
   template <class T>
   void read_keys(Fields& fields, T& order) {
     if constexpr (requires { this->read_list_of(Node{}, order); }) {
       fields.read_record(order, [&]<class Element>(const schema::FieldInfo& info, std::vector<Element>& /*list*/) {
-        const Node* node = fields.take({info.name, std::same_as<T, Wander> ? "where" : info.name, info.spec});
+        const Node* node = fields.take({info.name, std::same_as<Element, Vec2> ? "where" : info.name, info.spec});
         if (node != nullptr) this->read_list_of(*node, order);
       });
     } else {
@@ -203,11 +242,69 @@ class OrderReader {
     }
   }
 
-  /// A mere point is a home, so that "wander well" reads as it should.
-  void read_list_of(const Node& area, Wander& wander) {
+  /// A mere point is a home, so that "wander well" reads as it should. So is a fact.
+  template <class Roaming>
+  requires std::same_as<Roaming, Wander> || std::same_as<Roaming, Potter>
+  void read_list_of(const Node& area, Roaming& order) {
+    const ThingTypes types = reader_.directory.place_types(area.text);
+    if (reader_.is_defined(Role::Fact, area.text) && reader_.directory.find_all(area.text, types).empty()) {
+      order.home =
+          read_target(reader_, area, "area", {.aims = schema::aim::point | schema::aim::name}).value_or(Target{});
+      return;
+    }
     const Region region = read_region(reader_, area, "area").value_or(Region{});
-    wander.area = region.outline;
-    if (wander.area.empty()) wander.home = region.middle;
+    order.area = region.outline;
+    if (order.area.empty()) order.home = region.middle;
+  }
+
+  /// The other keys come first, since they say how the options are to be judged.
+  void read_keys(Fields& fields, Choose& choice) {
+    const Node* list = fields.take({"options", "options", as::plain.up_to(limits::list).required()});
+    fields.read_record(choice, [](const schema::FieldInfo&, std::vector<Option>& /*taken*/) {});
+    if (list != nullptr) read_branches(*list, choice, choice.options, "options", "option");
+  }
+
+  void read_list_of(const Node& node, Schedule& schedule) {
+    read_branches(node, schedule, schedule.entries, "entries", "entry");
+  }
+
+  /// An option that is only an order needs no table round it.
+  template <class Container, class Branch>
+  void read_branches(const Node& list, Container& container, std::vector<Branch>& branches, std::string_view key,
+                     const char* noun) {
+    const std::size_t faults = reader_.faults();
+    std::vector<Origin> origins;
+    branches.clear();
+    for (const Node& node : read_list(reader_, list, key, limits::list)) {
+      Branch& branch = branches.emplace_back();
+      origins.push_back(node.origin);
+      // It may start from anywhere.
+      if (!is_reaction_) notes_.legs.emplace_back();
+      if (std::same_as<Branch, Option> && node.type != Node::Type::Table) {
+        branch.order = read_inner(node).value_or(Idle{});
+        continue;
+      }
+      Fields fields(reader_, node, noun);
+      fields.read_record(branch, [&](const schema::FieldInfo& info, Order& order) {
+        if (const Node* given = fields.take({info.name, "inner_order", info.spec}))
+          order = read_inner(*given).value_or(Idle{});
+      });
+      fields.finish();
+    }
+    if (reader_.is_checking && reader_.faults() == faults) warn_of_dead_steps(reader_, container, origins);
+  }
+
+  std::optional<Order> read_inner(const Node& step) {
+    if (depth_ == limits::routine_depth) exceed(step.origin, "routines inside each other", limits::routine_depth);
+    if (++steps_ > limits::routine_steps) exceed(step.origin, "steps in one routine", limits::routine_steps);
+    if (has_exceeded_ || reader_.has_stopped()) {
+      ++reader_.passed_over;
+      return std::nullopt;
+    }
+    ++depth_;
+    std::optional<Order> order = read(step);
+    --depth_;
+    return order;
   }
 
   /// A route brings its settings with it.
@@ -255,17 +352,15 @@ class OrderReader {
       routine.loop = true;
       steps = steps.first(steps.size() - 1);
     }
-    ++depth_;
+    std::vector<Origin> origins;
     for (const Node& step : steps) {
-      if (depth_ > limits::routine_depth) exceed(step.origin, "routines inside each other", limits::routine_depth);
-      if (++steps_ > limits::routine_steps) exceed(step.origin, "steps in one routine", limits::routine_steps);
-      if (has_exceeded_ || reader_.has_stopped()) {
-        ++reader_.passed_over;
-        break;
-      }
-      if (std::optional<Order> order = read(step)) routine.steps.push_back(std::move(*order));
+      std::optional<Order> order = read_inner(step);
+      if (has_exceeded_ || reader_.has_stopped()) break;
+      if (!order) continue;
+      routine.steps.push_back(std::move(*order));
+      origins.push_back(step.origin);
     }
-    --depth_;
+    if (reader_.is_checking) warn_of_dead_steps(reader_, routine, origins);
   }
 
   void take_notes(const Order& order, const Origin& origin) {
@@ -285,7 +380,7 @@ class OrderReader {
       schema::for_each<Target>(order, [&](const Target& target, const Spec&) {
         if (target) note_trip(target, go_to != nullptr ? go_to->stop_within : arms_length, origin);
       });
-    } else if (!is_one_of<Idle, PlayerControlled, Wait, Face, Say, Emit, Routine>(order)) {
+    } else if (!is_one_of<Idle, PlayerControlled, Wait, Face, Say, Emit, Set, Meet, Routine>(order)) {
       // Any other order may leave its agent anywhere, and need not reach its target.
       legs.emplace_back();
     }
@@ -317,19 +412,25 @@ Role role_of_only(Trigger on) {
   if (on == T::ZoneEntered || on == T::ZoneLeft) return Role::Name;
   if (on == T::ItemTaken || on == T::ItemGiven) return Role::ItemKind;
   if (on == T::Emitted) return Role::EventName;
-  constexpr std::array about_agents{T::Seen, T::Lost, T::Attacked, T::Traded, T::TalkStarted, T::TalkEnded};
+  constexpr std::array about_agents{T::Seen,        T::Lost,      T::Attacked,    T::Traded,
+                                    T::TalkStarted, T::TalkEnded, T::AllyAttacked};
   return std::ranges::count(about_agents, on) > 0 ? Role::Tag : Role::Plain;
 }
 
 Reaction read_reaction(Reader& reader, const Node& node, OrderNotes& notes) {
   Reaction reaction;
   Fields fields(reader, node, "reaction");
+  reaction.on = Trigger::Condition;
+  fields.read("on", reaction.on);
+  fields.require({"on", "when"});
   fields.read_record(reaction, [&](const schema::FieldInfo& info, Order& order) {
     const Node* given = fields.take({info.name, "reaction_order", info.spec});
     if (given != nullptr) order = OrderReader(reader, notes, true).read(*given).value_or(Idle{});
   });
   const Node* only = node.find("only");
-  if (fields.finish() && only != nullptr) reader.use(role_of_only(reaction.on), reaction.only, only->origin);
+  if (!fields.finish()) return reaction;
+  if (reaction.on == Trigger::Condition && reaction.when.empty()) reader.fail(node.origin, "this reaction has no when");
+  if (only != nullptr) reader.use(role_of_only(reaction.on), reaction.only, only->origin);
   return reaction;
 }
 

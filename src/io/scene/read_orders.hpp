@@ -27,6 +27,12 @@ struct OrderNotes {
 std::optional<Order> read_order(Reader& reader, const Node& node, OrderNotes& notes);
 std::vector<Reaction> read_reactions(Reader& reader, const Node& node, OrderNotes& notes);
 
+// What `check` says of orders, in dead_steps.cpp. The origins are those of the steps, options or entries.
+
+void warn_of_dead_steps(Reader& reader, const Routine& routine, std::span<const Origin> origins);
+void warn_of_dead_steps(Reader& reader, const Choose& choice, std::span<const Origin> origins);
+void warn_of_dead_steps(Reader& reader, const Schedule& schedule, std::span<const Origin> origins);
+
 /// Reports the mistakes in an order that may be nobody's. It may leave its targets to a reaction.
 void proofread_named_order(Reader& reader, std::string_view name);
 
@@ -41,6 +47,8 @@ struct TypedStep {
   Node keys{};    ///< A table of what the rest of the step says.
 };
 
+/// A step that ends in "for 30" or "until raining", less those words; and they as a table of keys.
+std::optional<std::pair<Node, Node>> split_limits(const Node& step);
 /// Nothing if the step starts with no verb. A verb with the wrong sort of words after it is reported.
 std::optional<TypedStep> parse_step(const Node& step, Problems& problems);
 

@@ -116,6 +116,7 @@ void Reader::warn_of_misspelt_words() {
                                                     {Role::ItemKind, "no item is of the kind"},
                                                     {Role::Name, "no zone is called"},
                                                     {Role::EventName, "nobody emits"},
+                                                    {Role::SpotName, "no spot has the name or tag"},
                                                     {Role::Terrain, "the map has no terrain called"}};
   for (const auto& [use, origin] : used_words) {
     const auto& defined = defined_words[use.first];

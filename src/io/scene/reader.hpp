@@ -48,6 +48,16 @@ struct NamedOrder {
 };
 using NamedOrders = std::map<std::string, NamedOrder, std::less<>>;
 
+/// A fact or a name that a condition reads, or a fact that an order aims at.
+struct Mention {
+  enum class As : std::uint8_t { Fact, Name, Target };
+  As as = As::Fact;
+  std::string word{};
+  Origin origin{};
+};
+
+using WordsByRole = std::map<Role, std::set<std::string, std::less<>>>;
+
 struct Reader {
   Problems& problems;
   const Directory& directory;
@@ -63,7 +73,10 @@ struct Reader {
   /// Values and names that were passed over, since their fault had been reported.
   std::size_t passed_over = 0;
   std::size_t pieces = 0;
-  std::map<Role, std::set<std::string, std::less<>>> defined_words{};
+  bool is_checking = false;                        ///< It also warns of what can never be reached.
+  std::vector<Mention> mentions{};                 ///< Since the caller last took them.
+  std::set<std::string, std::less<>> facts_set{};  ///< By orders.
+  WordsByRole defined_words{};
   std::map<std::pair<Role, std::string>, Origin> used_words{};
 
   /// If this has not grown, what was read meanwhile is whole.
@@ -101,6 +114,10 @@ struct Reader {
   // suspect if it is near another. `Role::Name` stands for the names of zones here.
 
   void define(Role role, std::string_view word) { defined_words[role].emplace(word); }
+  [[nodiscard]] bool is_defined(Role role, std::string_view word) const {
+    const auto words = defined_words.find(role);
+    return words != defined_words.end() && words->second.contains(word);
+  }
   void use(Role role, const std::string& word, const Origin& origin);
   void warn_of_misspelt_words();
 };

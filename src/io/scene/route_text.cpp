@@ -64,6 +64,25 @@ std::string_view main_key(const Order& order) {
   return found;
 }
 
+/// "mood happy", "coins to 3", "coins = coins * 2" or "coins += 1".
+void add_assignment(const Node& step, std::string_view words, Node& keys) {
+  const std::string_view name = words.substr(0, words.find_first_of(" \t=+"));
+  std::string_view rest = without_blanks_before(words.substr(name.size()));
+  if (!name.empty()) keys.add("name", part_of(step, name));
+  if (rest.starts_with("+=") || rest.starts_with("-=")) {
+    keys.add("formula",
+             Node::of_text(fmt::format("{} {} ({})", name, rest.front(), without_blanks_before(rest.substr(2))),
+                           step.origin));
+  } else if (rest.starts_with('=')) {
+    keys.add("formula", part_of(step, without_blanks_before(rest.substr(1))));
+  } else if (!rest.empty()) {
+    if (std::string_view after_to = rest; take_word(after_to) == "to" && !after_to.empty()) rest = after_to;
+    Node& value = keys.add("value", part_of(step, unquoted(rest)));
+    if (number_in(rest)) value.meant_as = Node::Type::Number;
+    if (is_keyword(rest, "true") || is_keyword(rest, "false")) value.meant_as = Node::Type::Boolean;
+  }
+}
+
 /// Turns the words after the verb into keys.
 void add_words(const Node& step, const Verb& verb, std::string_view words, TypedStep& typed, Problems& problems) {
   const auto add = [&](std::string_view key, std::string_view value) {
@@ -83,7 +102,9 @@ void add_words(const Node& step, const Verb& verb, std::string_view words, Typed
     const auto [kind, count] = split_kind_and_count(words);
     add("kind", kind);
     add_fixed("count", count);
-  } else if (behaviour == Behaviour::Wander && number_in(words)) {
+  } else if (behaviour == Behaviour::Set) {
+    add_assignment(step, words, typed.keys);
+  } else if ((behaviour == Behaviour::Wander || behaviour == Behaviour::Potter) && number_in(words)) {
     add("radius", words);
   } else if (behaviour == Behaviour::Face && direction_called(words)) {
     add("direction", words);
@@ -126,6 +147,25 @@ std::vector<Node> split_steps(const Node& text, Problems& problems) {
   return steps;
 }
 
+std::optional<std::pair<Node, Node>> split_limits(const Node& step) {
+  constexpr std::string_view until = " until ";
+  constexpr std::string_view for_seconds = " for ";
+  std::string_view head = step.text;
+  Node keys = Node::table(step.origin);
+  const auto is_quoted = [&](std::size_t at) { return std::ranges::count(head.substr(0, at), '"') % 2 == 1; };
+  if (const std::size_t at = head.find(until); at != std::string_view::npos && !is_quoted(at)) {
+    keys.add("until", part_of(step, head.substr(at + until.size())));
+    head = head.substr(0, at);
+  }
+  if (const std::size_t at = head.rfind(for_seconds);
+      at != std::string_view::npos && number_in(head.substr(at + for_seconds.size()))) {
+    keys.add("for", part_of(step, head.substr(at + for_seconds.size())));
+    head = head.substr(0, at);
+  }
+  if (keys.children.empty()) return std::nullopt;
+  return std::pair(part_of(step, trimmed(head)), std::move(keys));
+}
+
 std::optional<TypedStep> parse_step(const Node& step, Problems& problems) {
   std::string_view rest = step.text;
   const bool runs = same_keyword(take_word(rest), "run");
@@ -145,6 +185,8 @@ const std::vector<Verb>& verbs() {
   static const base::NoDestructor<std::vector<Verb>> all([] {
     std::vector<Verb> list;
     for (const std::string& word : words_of<Behaviour>()) list.emplace_back(word, static_cast<Behaviour>(list.size()));
+    // It is written as the keys `for` and `until` of another order.
+    std::erase_if(list, [](const Verb& verb) { return verb.second == Behaviour::Until; });
     for (const std::string& word : direction_words()) list.emplace_back(word, Behaviour::Move);
     for (const char* word : {"open", "close", "lock", "unlock"}) list.emplace_back(word, Behaviour::OperateDoor);
     list.emplace_back("go", Behaviour::GoTo);

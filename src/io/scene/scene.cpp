@@ -137,6 +137,7 @@ Result<Order> Scene::order(std::string_view text) const {
   Problems problems;
   Reader reader{problems, state_->names(), file.named_orders, file.origin, world().map().up(), file.tile_size};
   reader.steps_per_second = world().steps_per_second();
+  reader.defined_words = file.words;
   Node node = Node::of_text(std::string(text), Origin::of_file("Scene::order").at(1, 1));
   node.text_origin = node.origin;
   OrderNotes unused;
@@ -214,7 +215,7 @@ std::vector<Problem> check_scene(const std::filesystem::path& path, const SceneO
     return {{Severity::Error, name, 0, 0, message.substr(message.starts_with(name + ": ") ? name.size() + 2 : 0)}};
   }
   Problems problems;
-  warn_of_unreachable_goals(load_scene({name, *contents}, options, problems), problems);
+  warn_of_unreachable_goals(load_scene({name, *contents, nullptr, true}, options, problems), problems);
   return problems.list();
 }
 

@@ -1,6 +1,8 @@
 // Suggestions for a misspelt key or name.
 #pragma once
 
+#include "base/spelling.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -9,7 +11,7 @@ namespace npc::io {
 /// Finds the nearest of the words that it is shown, if any is near enough to be a slip of the hand.
 class Speller {
  public:
-  explicit Speller(std::string_view word);
+  explicit Speller(std::string_view word) : nearest_(word) {}
   /// Considers a list of words, or the keys of a map.
   Speller(std::string_view word, const auto& candidates) : Speller(word) {
     for (const auto& one : candidates) {
@@ -24,14 +26,12 @@ class Speller {
   /// `candidate` must outlive the speller.
   void consider(std::string_view candidate);
   /// Empty if none is near.
-  [[nodiscard]] std::string_view best() const { return best_; }
+  [[nodiscard]] std::string_view best() const { return nearest_.best(); }
   /// `; did you mean "x"?`, or else `; expected one of ...` if the candidates are few, or else nothing.
   [[nodiscard]] std::string advice() const;
 
  private:
-  std::string word_;
-  std::string_view best_;
-  std::size_t best_slips_;
+  base::NearestWord nearest_;
   std::string listed_;
   std::size_t considered_ = 0;
 };

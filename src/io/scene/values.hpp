@@ -49,7 +49,8 @@ std::optional<Point> read_direction(Reader& reader, const Node& node, std::strin
 Words direction_words();
 std::optional<Point> direction_called(std::string_view word);
 
-/// A point or the name of a thing, as the bits of `schema::aim` allow.
-std::optional<Target> read_target(Reader& reader, const Node& node, std::string_view what, unsigned aims);
+/// A point or the name of a thing, as the field allows. What is left to the world to look up stays a name: that of some
+/// spots, of a fact, or of a group.
+std::optional<Target> read_target(Reader& reader, const Node& node, std::string_view what, const Spec& spec);
 
 }  // namespace npc::io

@@ -18,7 +18,7 @@ Node things_of(const Model& model, const LevelSource& source, Problems& problems
 
 // Which objects are a scene's agents, doors and the like.
 
-enum class Role : std::uint8_t { Agent, Route, Door, Zone, Item, Place, Ignored, Unclaimed };
+enum class Role : std::uint8_t { Agent, Route, Door, Zone, Item, Place, Spot, Ignored, Unclaimed };
 
 struct Claim {
   Role role = Role::Unclaimed;

@@ -13,7 +13,8 @@ namespace npc::io::tiled {
 namespace {
 
 /// In the order of `Role`.
-constexpr std::array<std::string_view, 7> role_words{"agent", "route", "door", "zone", "item", "place", "ignore"};
+constexpr std::array<std::string_view, 8> role_words{"agent", "route", "door", "zone",
+                                                     "item",  "place", "spot", "ignore"};
 
 Claim claim_by_word(std::string_view word, const LevelSource& source) {
   for (const std::string& kind : source.kinds) {

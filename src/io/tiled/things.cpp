@@ -17,7 +17,7 @@ namespace npc::io::tiled {
 namespace {
 
 /// In the order of `Role`.
-constexpr std::array<const char*, 6> section_names{"agents", "routes", "doors", "zones", "items", "places"};
+constexpr std::array<const char*, 7> section_names{"agents", "routes", "doors", "zones", "items", "places", "spots"};
 
 /// Text counts against the limit on values at this rate, since a template's is copied to each of its objects.
 constexpr std::size_t bytes_per_value = 100;
@@ -93,6 +93,15 @@ std::optional<Pair> span_of(const Outline& outline) {
   if (glm::length(first) > least_oblong * glm::length(second)) return first;
   if (glm::length(second) > least_oblong * glm::length(first)) return second;
   return std::nullopt;
+}
+
+/// A class's members in JSON have no stated type, so theirs is taken from how they look.
+Node::Type type_of(const Element& property, std::string_view text) {
+  const auto is = [&](std::string_view type) {
+    return property.is_untyped || is_keyword(property.value("type"), type);
+  };
+  if (is("bool") && (text == "true" || text == "false")) return Node::Type::Boolean;
+  return (is("int") || is("float")) && number_in(text) ? Node::Type::Number : Node::Type::Text;
 }
 
 class ThingMaker {
@@ -217,7 +226,11 @@ class ThingMaker {
     if (is_reference(property, key)) return follow_reference(property, key);
     const bool is_enum_number = is_keyword(property.value("type"), "int") && !property.value("propertytype").empty();
     const std::optional<std::int64_t> index = is_enum_number ? whole_number_in(text) : std::nullopt;
-    if (!index) return Node::of_text(std::string(text), property.origin);
+    if (!index) {
+      Node node = Node::of_text(std::string(text), property.origin);
+      node.meant_as = type_of(property, text);
+      return node;
+    }
     // Not as text, which would pass for a name.
     Node number = Node::of_number(static_cast<double>(*index), property.origin);
     number.whole = index;

@@ -171,7 +171,7 @@ Piece part_on_side(const Piece& piece, CutLine cut, int sense, std::uint32_t cut
 }  // namespace
 
 PieceCorner corner_for(Vec3 vertex, Up up) {
-  const base::Spot spot = base::spot_of(vertex, up);
+  const base::Location spot = base::location_of(vertex, up);
   return {to_lattice(spot.ground), spot.height.value_or(0)};
 }
 

@@ -91,7 +91,7 @@ TriangleId locate_in(const Mesh& mesh, ChunkId id, Vec point) {
   return locate_through_walls(mesh, start, point);
 }
 
-Spot snap_to_floor(const Mesh& mesh, Spot spot) {
+Location snap_to_floor(const Mesh& mesh, Location spot) {
   if (!mesh.is_surface || !spot.height) return spot;
   const Layout& layout = *mesh.layout;
   const double given = *spot.height;
@@ -117,7 +117,7 @@ Spot snap_to_floor(const Mesh& mesh, Spot spot) {
 
 bool stands_on(float floor, float given) { return given >= floor - sunk_depth && given <= floor + waist_height; }
 
-TriangleId locate(const Mesh& mesh, const Spot& spot) {
+TriangleId locate(const Mesh& mesh, const Location& spot) {
   const Vec point = snapped(spot.ground);
   if (!mesh.is_surface) return locate_in(mesh, mesh.layout->grid.cell_at(to_lattice(point)), point);
   TriangleId best = none;
@@ -159,13 +159,13 @@ Place place_along(const Mesh& mesh, Place from, Vec to) {
   return {to, end != none ? end : from.triangle};
 }
 
-bool is_walkable_line(const Mesh& mesh, Place from, const Spot& to) {
+bool is_walkable_line(const Mesh& mesh, Place from, const Location& to) {
   if (from.triangle == none) return false;
   const TriangleId end = walk_to(mesh, from, to.ground);
   return end != none && is_level_with(mesh, {to.ground, end}, to.height);
 }
 
-bool is_sight_line(const Mesh& mesh, Place from, const Spot& to) {
+bool is_sight_line(const Mesh& mesh, Place from, const Location& to) {
   if (from.triangle == none) return false;
   const auto may_cross = [&](EdgeId edge) { return mesh.ground_beyond(edge) != Ground::Solid; };
   return std::any_of(either_side.begin(), either_side.end(), [&](VertexSide vertex_side) {
@@ -176,7 +176,7 @@ bool is_sight_line(const Mesh& mesh, Place from, const Spot& to) {
   });
 }
 
-std::optional<double> depth_in_wall(const Mesh& mesh, Place from, const Spot& to) {
+std::optional<double> depth_in_wall(const Mesh& mesh, Place from, const Location& to) {
   if (is_sight_line(mesh, from, to)) return 0;
   if (!mesh.is_floor(from.triangle)) return std::nullopt;
   const TriangleId end = locate(mesh, {to.ground, to.height.value_or(height_at(mesh, from))});

@@ -36,7 +36,7 @@ inline bool is_level_with(const Mesh& mesh, Place place, std::optional<float> he
 
 /// Moves the spot's height to the floor that it most likely means. Games often give a body's centre, so that is the
 /// floor at or somewhat below it, here or close by. A spot with no height, or far from any floor, is unchanged.
-Spot snap_to_floor(const Mesh& mesh, Spot spot);
+Location snap_to_floor(const Mesh& mesh, Location spot);
 
 /// Whether something at the height `given` is most likely on a floor at this one, whatever other floors there are.
 bool stands_on(float floor, float given);
@@ -53,7 +53,7 @@ inline bool is_inside(const Mesh& mesh, Place place) {
 
 /// The triangle at a spot, floor or not, or `none`. On a surface it is that of the floor at the spot's height, or
 /// with no height, of the lowest.
-TriangleId locate(const Mesh& mesh, const Spot& spot);
+TriangleId locate(const Mesh& mesh, const Location& spot);
 /// The triangle at a point, which must be within the chunk.
 TriangleId locate_in(const Mesh& mesh, ChunkId id, Vec point);
 /// The triangle at a point, found by walking from `near` on the same floor, through walls if need be.
@@ -79,12 +79,12 @@ TriangleId walk_to(const Mesh& mesh, Place from, Vec to, float width = 0);
 /// The place reached by walking straight to `to`. If a wall is in the way, the place at `to` on the wall's floor.
 Place place_along(const Mesh& mesh, Place from, Vec to);
 /// Whether no wall, high or low, crosses the line, and it ends on the floor that the spot is on.
-bool is_walkable_line(const Mesh& mesh, Place from, const Spot& to);
+bool is_walkable_line(const Mesh& mesh, Place from, const Location& to);
 /// The same, but low walls do not count.
-bool is_sight_line(const Mesh& mesh, Place from, const Spot& to);
+bool is_sight_line(const Mesh& mesh, Place from, const Location& to);
 /// For a line that may pass over low walls and end inside a wall: how many metres of it are in that wall. Nothing if it
 /// goes through a wall and comes out again.
-std::optional<double> depth_in_wall(const Mesh& mesh, Place from, const Spot& to);
+std::optional<double> depth_in_wall(const Mesh& mesh, Place from, const Location& to);
 
 /// Visits the walls, high and low, of every floor in the chunks that meet a box. The floor is on each one's left.
 /// Returns how many triangles it looked at.

@@ -65,7 +65,7 @@ Result<Vec3> Map::nearest_point(Point point, float radius) const {
   const base::Call entered;
   Validator valid("Map::nearest_point");
   if (valid.position("point", point).radius(radius).failed()) return valid.error();
-  const base::Spot spot = base::spot_of(point, up());
+  const base::Location spot = base::location_of(point, up());
   const nav::Mesh* mesh = MapAccess::mesh(*this);
   if (mesh == nullptr) return game_vector(spot.ground, spot.height.value_or(0), up());
   std::optional<nav::MeshQuery> spare;
@@ -84,7 +84,7 @@ Result<Vec3> Map::random_point(const RandomPointQuery& query) const {
   valid.position("from", query.from).radius(query.radius);
   if (query.within != -1) valid.range("within", query.within, 0, base::longest_distance, "m, or -1 for the default");
   if (valid.failed()) return valid.error();
-  const base::Spot from = base::spot_of(query.from, up());
+  const base::Location from = base::location_of(query.from, up());
   const base::Area area(from.ground, query.within < 0 ? anywhere : query.within);
   base::Random random = base::Random::stream(query.seed, 0);
 
@@ -106,8 +106,8 @@ Result<bool> Map::line_of_sight(Point from, Point to) const {
   if (valid.position("from", from).position("to", to).failed()) return valid.error();
   const nav::Mesh* mesh = MapAccess::mesh(*this);
   if (mesh == nullptr) return true;
-  const base::Spot eye = snap_to_floor(*mesh, base::spot_of(from, up()));
-  return is_sight_line(*mesh, {eye.ground, locate(*mesh, eye)}, snap_to_floor(*mesh, base::spot_of(to, up())));
+  const base::Location eye = snap_to_floor(*mesh, base::location_of(from, up()));
+  return is_sight_line(*mesh, {eye.ground, locate(*mesh, eye)}, snap_to_floor(*mesh, base::location_of(to, up())));
 }
 
 Result<std::string> Map::terrain_at(Point point) const {
@@ -116,7 +116,7 @@ Result<std::string> Map::terrain_at(Point point) const {
   if (valid.position("point", point).failed()) return valid.error();
   const nav::Mesh* mesh = MapAccess::mesh(*this);
   if (mesh == nullptr) return std::string();
-  const nav::TriangleId triangle = locate(*mesh, snap_to_floor(*mesh, base::spot_of(point, up())));
+  const nav::TriangleId triangle = locate(*mesh, snap_to_floor(*mesh, base::location_of(point, up())));
   return mesh->layout->terrain_kinds[mesh->is_floor(triangle) ? mesh->triangles[triangle].terrain : 0];
 }
 

@@ -208,7 +208,7 @@ std::optional<Place> MeshQuery::run(NearestSearch& search, double radius) {
   return search.best;
 }
 
-std::optional<Place> MeshQuery::nearest(const Mesh& mesh, const Spot& spot, double radius, double reach,
+std::optional<Place> MeshQuery::nearest(const Mesh& mesh, const Location& spot, double radius, double reach,
                                         TriangleId from) {
   NearestSearch search{mesh, spot.ground, spot.height, std::max(radius, least_offset), width_for(radius),
                        {},   reach,       std::nullopt};
@@ -220,14 +220,14 @@ std::optional<Place> MeshQuery::nearest(const Mesh& mesh, const Spot& spot, doub
   return run(search, radius);
 }
 
-std::optional<Place> MeshQuery::start(const Mesh& mesh, const Spot& spot, double radius) {
+std::optional<Place> MeshQuery::start(const Mesh& mesh, const Location& spot, double radius) {
   const std::optional<Place> place = nearest(mesh, snap_to_floor(mesh, spot), radius, radius + start_leeway);
   const bool heights_count = spot.height && mesh.layout->shape != Layout::Shape::OpenPlane;
   if (place && heights_count && std::abs(*spot.height - height_at(mesh, *place)) > height_leeway) return std::nullopt;
   return place;
 }
 
-Destination MeshQuery::destination(const Mesh& mesh, Place from, Spot goal, double radius, double close_enough,
+Destination MeshQuery::destination(const Mesh& mesh, Place from, Location goal, double radius, double close_enough,
                                    std::span<const Island> islands) {
   goal = snap_to_floor(mesh, goal);
   const float width = width_for(radius);
@@ -250,7 +250,7 @@ Destination MeshQuery::destination(const Mesh& mesh, Place from, Spot goal, doub
                                                 : depth_in_wall(mesh, place, goal).has_value()};
 }
 
-std::optional<double> Reach::depth_from(const Mesh& mesh, Place from, const Spot& goal) const {
+std::optional<double> Reach::depth_from(const Mesh& mesh, Place from, const Location& goal) const {
   const double gap = base::distance(from.position, goal.ground);
   if (from.triangle == none || gap > distance + gap_tolerance || floor_penalty(mesh, from, goal.height) > 2 * gap)
     return std::nullopt;
@@ -260,7 +260,7 @@ std::optional<double> Reach::depth_from(const Mesh& mesh, Place from, const Spot
 
 /// A place against this wall from which the goal is in reach: the nearest, or if a post or the frame of a hatch hides
 /// the goal from there, one further along.
-std::optional<Place> MeshQuery::side_at(NearestSearch& search, EdgeId wall, const Spot& goal, Reach reach) {
+std::optional<Place> MeshQuery::side_at(NearestSearch& search, EdgeId wall, const Location& goal, Reach reach) {
   const Segment line = search.mesh.segment(wall);
   const Vec along = line.to - line.from;
   const double behind = -cross(unit_or(along, {1, 0}), goal.ground - line.from);
@@ -277,7 +277,7 @@ std::optional<Place> MeshQuery::side_at(NearestSearch& search, EdgeId wall, cons
   return std::nullopt;
 }
 
-void MeshQuery::list_sides(const Mesh& mesh, Place from, const Spot& goal, double radius, Reach reach,
+void MeshQuery::list_sides(const Mesh& mesh, Place from, const Location& goal, double radius, Reach reach,
                            std::span<const Island> islands, base::Vector<Place>& sides) {
   const float width = width_for(radius);
   islands_.assign(islands.begin(), islands.end());

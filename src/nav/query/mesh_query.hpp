@@ -41,11 +41,11 @@ struct Reach {
   /// For a goal that is inside a wall, high or low.
   static Reach into_wall(double radius) { return {radius + goal_leeway, goal_leeway}; }
   /// The metres of the line that are inside a wall, if the goal is within reach of a place.
-  [[nodiscard]] std::optional<double> depth_from(const Mesh& mesh, Place from, const Spot& goal) const;
+  [[nodiscard]] std::optional<double> depth_from(const Mesh& mesh, Place from, const Location& goal) const;
 };
 
 /// Whether a goal is off the floor, given where a trip to it would end.
-inline bool is_in_wall(const Mesh& mesh, const Spot& goal, Place nearest) {
+inline bool is_in_wall(const Mesh& mesh, const Location& goal, Place nearest) {
   return nearest.position != goal.ground &&
          !mesh.is_floor(locate(mesh, {goal.ground, goal.height.value_or(height_at(mesh, nearest))}));
 }
@@ -59,12 +59,13 @@ class MeshQuery {
 
   /// The nearest place within `reach` where the body fits, and can walk to from triangle `from` if that is given. On a
   /// surface, pass the spot through `snap_to_floor` first. Other floors count as further away.
-  std::optional<Place> nearest(const Mesh& mesh, const Spot& spot, double radius, double reach, TriangleId from = none);
+  std::optional<Place> nearest(const Mesh& mesh, const Location& spot, double radius, double reach,
+                               TriangleId from = none);
   /// Where to put a body that the game places at `spot`, if there is floor near enough.
-  std::optional<Place> start(const Mesh& mesh, const Spot& spot, double radius);
+  std::optional<Place> start(const Mesh& mesh, const Location& spot, double radius);
   /// Where a body at `from` should go for a goal, which counts as reached from `close_enough` if no wall is between.
   /// `islands` are those that it can get to by other means than walking, if any.
-  Destination destination(const Mesh& mesh, Place from, Spot goal, double radius, double close_enough = 0,
+  Destination destination(const Mesh& mesh, Place from, Location goal, double radius, double close_enough = 0,
                           std::span<const Island> islands = {});
 
   /// Adds to `sides` a place on each side from which a body at `from` could reach a goal without walking to it: before
@@ -74,7 +75,7 @@ class MeshQuery {
   ///         ~~~~~~~~~~
   ///    side ~~ goal ~~ side
   ///         ##########
-  void list_sides(const Mesh& mesh, Place from, const Spot& goal, double radius, Reach reach,
+  void list_sides(const Mesh& mesh, Place from, const Location& goal, double radius, Reach reach,
                   std::span<const Island> islands, base::Vector<Place>& sides);
 
   /// How far the body can go along a unit direction before it touches a wall, up to `most`.
@@ -93,7 +94,7 @@ class MeshQuery {
   void scan_chunk(NearestSearch& search, const Chunk& chunk);
   void try_wall(NearestSearch& search, EdgeId wall);
   void try_line(NearestSearch& search, Segment line, TriangleId near);
-  std::optional<Place> side_at(NearestSearch& search, EdgeId wall, const Spot& goal, Reach reach);
+  std::optional<Place> side_at(NearestSearch& search, EdgeId wall, const Location& goal, Reach reach);
   bool spread_through(const Mesh& mesh, TriangleId start, const base::Area& area, float width);
 
   FloodFill flood_;

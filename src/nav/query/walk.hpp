@@ -10,7 +10,7 @@
 
 namespace npc::nav {
 
-using base::Spot;
+using base::Location;
 
 /// The side on which a ray passes a vertex that lies exactly on it.
 enum class VertexSide : std::uint8_t { Left, Right };

@@ -33,8 +33,8 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   valid.position("from", from).position("to", to).radius(radius);
   if (!schema::validate_field(&AgentDef::terrain, terrain, valid)) return valid.error();
   const Up up = map.up();
-  const Spot start = base::spot_of(from, up);
-  const Spot goal = base::spot_of(to, up);
+  const Location start = base::location_of(from, up);
+  const Location goal = base::location_of(to, up);
 
   Path path{.reaches_goal = true};
   double total = 0;
@@ -71,7 +71,7 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   // A goal inside a wall may be equally near to several sides. The path goes to the one that is the shortest walk.
   sides_.assign(1, end.place);
   if (end.is_goal && end.place.position != goal.ground) {
-    const Spot grounded = snap_to_floor(*mesh, goal);
+    const Location grounded = snap_to_floor(*mesh, goal);
     const Reach as_near{distance(end.place.position, goal.ground), goal_leeway};
     if (is_in_wall(*mesh, grounded, end.place))
       mesh_query_.list_sides(*mesh, *place, grounded, radius, as_near, {}, sides_);

@@ -132,7 +132,7 @@ TEST_CASE("A scene past a limit is refused") {
   check_past_limit("map.ascii = '" + std::string(4'097, '.') + "'", "the limit is 4096");
   check_past_limit("agents = [{ position = [0, 0] }, { count = 100000, position = [0, 0] }]", "the limit is 100000");
   check_past_limit("[kinds]\n" + chain("k{}.kind = 'k{}'\n", 40) + "k40 = {}", "too many kinds");
-  check_past_limit("[routines]\n" + chain("r{} = ['r{}']\n", 9) + "r9 = ['wait']", "routines inside each other");
+  check_past_limit("[routines]\n" + chain("r{} = ['r{}']\n", 17) + "r17 = ['wait']", "routines inside each other");
   check_past_limit("routines.long = '" + repeated("up,", 10'001) + "'", "steps in one routine");
   check_past_limit("agents = [{ count = 500, position = [0, 0], order = '" + repeated("up,", 5'000) + "' }]", "pieces");
   check_past_limit(repeated("[[obstacles]]\narea.tile = [0, 0]\n", 1'001), "the limit is 1000");

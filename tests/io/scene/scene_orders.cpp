@@ -14,6 +14,7 @@ routes = { beat = { waypoints = [[1, 1], "well"], wait = 2 }, stroll = "right 3,
 routines = { chores = ["wait 1", "say Done"] }
 doors = [{ name = "gate", position = [8, 8], span = [1, 0] }]
 items = [{ name = "brass key", kind = "key", position = [5, 5] }]
+spots = [{ name = "chair", position = [6, 1] }]
 [[agents]]
 name = "Bo"
 position = [9, 0]
@@ -72,16 +73,31 @@ TEST_CASE("A file can give every field of every order") {
       {R"(do = "flee", target = "Bo", distance = 12, run = false)", Flee{the.bo, 12, false}},
       {R"(do = "custom", name = "graze", target = "Bo", parameters = [1, 2, 3, 4])",
        Custom{"graze", the.bo, {1, 2, 3, 4}}},
-      {R"(do = "routine", steps = ["wait 2", ["emit bell"]], loop = true, on_failure = "stop")",
-       Routine{{Wait{2}, Routine{{Emit{"bell"}}}}, true, OnFailure::Stop}}};
+      {R"(do = "routine", steps = ["wait 2", ["emit bell"]], loop = true, on_failure = "stop", muted = true)",
+       Routine{{Wait{2}, Routine{{Emit{"bell"}}}}, true, OnFailure::Stop, true}},
+      {R"(do = "set", name = "mood", value = "glad")", Set{"mood", "glad"}},
+      {R"(do = "set", name = "mood", formula = "day")", Set{.name = "mood", .formula = "day"}},
+      {R"(do = "set", name = "friend", target = "Bo")", Set{.name = "friend", .target = the.bo}},
+      {R"(do = "occupy", target = "chair", seconds = 3, waits = false, run = true)", Occupy{"chair", 3, false, true}},
+      {R"(do = "potter", radius = 2, home = "well", area = "pen", spots = "chair", shortest_stay = 1,)"
+       " longest_stay = 3, chats = false",
+       Potter{2, {3, 4}, box({0, 0}, {2, 2}), "chair", 1, 3, false}},
+      {R"(do = "meet", name = "cue", actors = 2)", Meet{"cue", 2}},
+      {R"(do = "choose", by = "score", margin = 1, repeat = "never", retry_after = 2, options = [)"
+       R"({ order = "idle", when = "day", score = 3, cooldown = 4, sticks = true, name = "rest" }])",
+       Choose{{{Idle{}, "day", "3", 1, 4, true, "rest"}}, ChooseBy::Score, 1, Repeat::Never, 2}},
+      {R"(do = "schedule", entries = [{ at = "06:30", order = "idle", when = "day", days = "friday", name = "up" }])",
+       Schedule{{{6.5, Idle{}, "day", {Weekday::Friday}, "up"}}}},
+      {R"(do = "idle", for = 3, until = "day > 1")", Until{{Idle{}}, "day > 1", 3}}};
   std::set<std::size_t> sorts;
   for (const auto& [keys, order] : orders) {
     INFO(keys);
     // A reaction keeps its order just as it was given.
     const io::Scene scene = scene_with(fmt::format(R"(reactions = [{{ on = "heard", order = {{ {} }} }}])", keys));
     CHECK((definition_of(scene, "Ann").reactions.at(0).order == order));
-    // An `Emit` is over as soon as it is given.
-    const std::size_t live = std::holds_alternative<Emit>(order) ? Order(Idle{}).index() : order.index();
+    // These two are over as soon as they are given.
+    const bool is_over = std::holds_alternative<Emit>(order) || std::holds_alternative<Set>(order);
+    const std::size_t live = is_over ? Order(Idle{}).index() : order.index();
     CHECK(order_of(scene_with(fmt::format("order = {{ {} }}", keys)), "Ann").index() == live);
     sorts.insert(order.index());
   }

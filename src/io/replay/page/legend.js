@@ -60,6 +60,10 @@ function explainObjects(objects) {
   const kinds = new Set(objects.map(object => object.kind));
   if (kinds.has('zone')) addToLegend('zone', 'outlined', Palette.zoneFill, { edge: Palette.zone });
   if (kinds.has('item')) addToLegend('item', 'dot', Palette.item);
+  if (kinds.has('spot')) {
+    addToLegend('free spot', 'outlined', Palette.paper, { edge: Palette.spot });
+    addToLegend('spot that somebody holds', 'outlined', Palette.spotHeld, { edge: Palette.spot });
+  }
   if (kinds.has('link')) addToLegend('link', 'dashes', Palette.link);
   if (kinds.has('obstacle')) addToLegend('obstacle', 'outlined', Palette.obstacle, { edge: Palette.change });
   if (kinds.has('tile')) addToLegend('changed tile', 'outlined', Palette.floor, { edge: Palette.change });

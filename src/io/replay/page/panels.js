@@ -47,6 +47,7 @@ function showFacts(recording, agent, moment) {
   const body = moment.bodies.find(other => other.agent === agent);
   const facts = {
     order: '', now: '', state: 'not in the world', waiting: '', position: '', holds: '', tags: '', 'user-data': '',
+    why: '', own: '',
   };
   if (agent && body) {
     const { activity, profile } = body;
@@ -58,11 +59,13 @@ function showFacts(recording, agent, moment) {
       state: `${activity.doing}, ${activity.state}`,
       waiting: activity.waitEnds > 0 ? `${why} (${left.toFixed(1)} s left)` : why,
       position: `${body.x.toFixed(2)}, ${body.y.toFixed(2)}${body.z ? ` at height ${body.z.toFixed(2)}` : ''}`,
+      why: changeAt(agent.reasons, moment.step).text, own: changeAt(agent.facts, moment.step).text,
       holds: profile.holds, tags: profile.tags, 'user-data': profile.userData,
     });
     byId('fact-waiting').className = ALARM_WORDS[activity.alarm];
   }
-  for (const [name, text] of Object.entries(facts)) {
+  const world = changeAt(recording.facts, moment.step)?.text ?? '';
+  for (const [name, text] of Object.entries({ ...facts, world })) {
     setText(`fact-${name}`, text);
     byId(`fact-${name}`).parentElement?.toggleAttribute('hidden', text === '');
   }

@@ -236,6 +236,7 @@ class Player {
     for (const pane of Player.PANES) byId(`pane-${pane}`).classList.toggle('front', inputById(`tab-${pane}`).checked);
     setText('play', this.playing ? 'Pause' : 'Play');
     setText('clock', `${recording.timeText(step)}, step ${Math.floor(step)}`);
+    setText('day', recording.dayText(step));
     Object.assign(byId('scrub'), { valueAsNumber: step, ariaValueText: recording.timeText(step) });
     byId('hint').hidden = selected !== null;
     showFacts(recording, this.agent, moment);

@@ -6,17 +6,19 @@
  * @typedef {{left: number, right: number, low: number, high: number}} Box
  * @typedef {[step: number, text: number, waypoints: string]} OrderData
  * @typedef {{number: number, name: string, labelled: boolean, poses: string, activities: string, profiles: string,
- *   orders: OrderData[], steps: OrderData[], routes: [step: number, points: string][]}} AgentData
+ *   orders: OrderData[], steps: OrderData[], reasons: string, facts: string,
+ *   routes: [step: number, points: string][]}} AgentData
  * @typedef {{height: number, shade: string, floor: string[], low: string[], edges: string,
  *   terrain: [kind: string, outlines: string[]][]}} BandData
  * @typedef {[step: number, concerned: number[], who: number, kind: number, sentence: number, said: ?number]} EventData
- * @typedef {{kind: 'item'} | {kind: 'link', twoWay: boolean}
+ * @typedef {{kind: 'item'} | {kind: 'link', twoWay: boolean} | {kind: 'spot', holder: number, occupied: boolean}
  *   | {kind: 'zone', radius: number, bottom: number, top: number}
  *   | {kind: 'door', openness: number, state: string, colour: string}} Fixture
  * @typedef {{kind: 'tile' | 'obstacle', ground: number, height: number, walledSides: number}} GroundChange
  * @typedef {(Fixture | GroundChange) & {name: string, details: string, points: string}} ObjectData
  * @typedef {{title: string, yUp: boolean, stepsPerSecond: number, cutShort: boolean, frames: string, walls: string,
  *   lowest: ?number, highest: ?number, agents: AgentData[], events: EventData[], texts: string[],
+ *   facts: string, clock: [step: number, origin: number, rate: number][],
  *   ground: {headroom: number, tints: [kind: string, tint: string][], bands: BandData[]},
  *   objects: {name: string, changes: [step: number, object: ?ObjectData][]}[]}} RecordingData
  *
@@ -35,6 +37,7 @@ const DIGIT_VALUES = new Uint8Array(128);
 [...DIGITS].forEach((digit, value) => { DIGIT_VALUES[digit.charCodeAt(0)] = value; });
 const CENTIMETRE = 0.01;
 const DEGREE = Math.PI / 180;
+const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 const Alarm = { quiet: 0, delayed: 1, stuck: 2 };
 const Ground = { free: 0, wall: 1, lowWall: 2 }; // as TileKind
 
@@ -72,6 +75,15 @@ function unpackRows(text, columns, make) {
   const rows = [];
   for (let at = 0; at < cells.length; at += columns) rows.push(make(...cells.subarray(at, at + columns)));
   return rows;
+}
+
+/**
+ * A text that changes with time.
+ * @param {string} table
+ * @param {string[]} texts
+ */
+function unpackTexts(table, texts) {
+  return unpackRows(table, 2, (step, text) => ({ step, text: texts[text] }));
 }
 
 /** @param {string} text */
@@ -166,6 +178,8 @@ class Agent {
     const readOrder = ([step, text, waypoints]) => ({ step, text: texts[text], waypoints });
     this.orders = data.orders.map(readOrder);
     this.routineSteps = data.steps.map(readOrder);
+    this.reasons = unpackTexts(data.reasons, texts);
+    this.facts = unpackTexts(data.facts, texts);
     /** @type {{step: number, packed: string, points?: Place[]}[]} */
     this.routes = data.routes.map(([step, packed]) => ({ step, packed }));
   }
@@ -265,6 +279,8 @@ class Recording {
       step, concerned, agent: this.agentsByNumber.get(concerned[0]),
       who: texts[who], kind: texts[kind], sentence: texts[sentence], said: said === null ? null : texts[said],
     }));
+    this.facts = unpackTexts(data.facts, texts);
+    this.clock = data.clock.map(([step, origin, rate]) => ({ step, origin, rate }));
     this.sayings = this.events.filter(({ said }) => said !== null);
     this.start = this.frames[0];
     this.end = Math.max(this.frames[this.frames.length - 1], this.events.at(-1)?.step ?? 0);
@@ -273,6 +289,19 @@ class Recording {
   /** @param {number} step */
   timeText(step) {
     return `${(step / this.stepsPerSecond).toFixed(1)} s`;
+  }
+
+  /**
+   * What the world's clock shows, or nothing if the world makes no use of it.
+   * @param {number} step
+   */
+  dayText(step) {
+    const course = changeAt(this.clock, step);
+    if (!course) return '';
+    const minutes = Math.floor((course.origin + course.rate * step) / 60);
+    const day = Math.floor(minutes / (24 * 60));
+    const time = [Math.floor(minutes / 60) % 24, minutes % 60].map(part => String(part).padStart(2, '0')).join(':');
+    return `${WEEKDAYS[day % WEEKDAYS.length]}, day ${day + 1}, ${time}`;
   }
 
   /** @param {number} step */

@@ -10,7 +10,7 @@ const MOST_RAYS = 12000; // shared out among the agents, for their sight cones
 const COVERED_OPACITY = 0.4;
 const TURN = 2 * Math.PI;
 /** @type {Partial<Record<WorldObject['kind'], string>>} */
-const NAME_COLOURS = { item: Palette.itemName, link: Palette.link, zone: Palette.zone };
+const NAME_COLOURS = { item: Palette.itemName, link: Palette.link, spot: Palette.spot, zone: Palette.zone };
 
 /** @param {Place[]} points */
 function middleOf(points) {
@@ -206,6 +206,20 @@ class Renderer {
     }
   }
 
+  /**
+   * A square with a line for its facing. It is filled while somebody holds it.
+   * @param {Placed & {holder: number}} spot
+   */
+  drawSpot({ points: [middle, before], holder }) {
+    const { pen, camera } = this;
+    const half = Math.max(SMALLEST_BODY, 0.42 * camera.scale);
+    pen.beginPath();
+    pen.rect(camera.screenX(middle.x) - half, camera.screenY(middle.y) - half, 2 * half, 2 * half);
+    this.fill(holder ? Palette.spotHeld : Palette.paper);
+    this.trace([middle, before]);
+    this.stroke(Palette.spot, 1.5);
+  }
+
   /** @param {WorldObject} object */
   drawObject(object) {
     const { pen, camera } = this;
@@ -214,6 +228,8 @@ class Renderer {
       this.circle(first, Math.max(SMALLEST_BODY, 0.15 * camera.scale));
       this.fill(Palette.item);
       this.stroke(Palette.itemName, 1);
+    } else if (object.kind === 'spot') {
+      this.drawSpot(object);
     } else if (object.kind === 'link') {
       this.drawLink(object);
     } else if (object.kind === 'tile' || object.kind === 'obstacle') {

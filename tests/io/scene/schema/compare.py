@@ -44,6 +44,7 @@ NAMED: dict[str, Toml] = {
     "gem": {"items": [{"name": "gem", "position": [6, 6]}]},
     "beat": {"routes": {"beat": [[1, 1], [2, 2]]}},
     "chores": {"routines": {"chores": "wait 1, say Hi"}},
+    "seat": {"spots": [{"name": "seat", "position": [7, 7]}]},
     "hen": {"kinds": {"hen": {}}},
 }
 VALUES: list[object] = [
@@ -64,6 +65,8 @@ VALUES: list[object] = [
     *[["wait", ["idle"]], ["wait", []], ["wait", "loop"]],
     *[{"do": "wander"}, {"do": "chase"}, {"do": ""}, {"do": 1}, {"do": ["wait"]}, [{"do": "take"}]],
     {"on": "seen", "order": "flee"},
+    *["06:30", "24:00", "24:01", "6:5", "day > 1", "friday", "Monday, sunday", "wander for 3", "follow until true"],
+    *[[{"order": "wait"}], [{"at": 6, "order": "wait"}], {"a": {"drift": 1}}, {"a": {"allies": "b"}}],
 ]
 
 
@@ -112,9 +115,15 @@ SITES: list[tuple[str, list[Toml], Put]] = [
     ("link", [{"from": [1, 1], "to": [5, 5]}], lambda t: {"links": [t]}),
     ("obstacle", [{"area": BOX}, {"position": [1, 1], "radius": 1}], lambda t: {"obstacles": [t]}),
     ("viewer", [{"position": [1, 1]}], lambda t: {"viewers": [t]}),
+    ("spot", [{"position": [1, 1]}, {"positions": BOX}], lambda t: {"spots": [t]}),
+    ("clock", [{}], lambda t: {"clock": t}),
+    ("fact", [{}, {"value": 1}], lambda t: {"facts": {"f": t}}),
+    ("faction", [{}], lambda t: {"factions": {"f": t}}),
+    ("option", [{"order": "wait"}], lambda t: agent(order={"do": "choose", "options": [t]})),
+    ("entry", [{"at": 6, "order": "wait"}], lambda t: agent(order={"do": "schedule", "entries": [t]})),
 ]
 WORDS = {"follow": "Bo", "go_to": "(1, 2)", "take": "gem", "operate_door": "gate", "wait": "2", "wander": "3"}
-WORDS |= {"patrol": "beat", "face": "left", "move": "2"}
+WORDS |= {"patrol": "beat", "face": "left", "move": "2", "occupy": "seat", "potter": "3", "set": "x 1"}
 WORDS |= dict.fromkeys(["give", "trade", "talk", "chase", "flee"], "Bo")
 reader = catalogue_of(sys.argv[1])
 tables = reader["tables"]
@@ -132,6 +141,7 @@ assert {site[0] for site in SITES} == set(tables), "every table needs a place in
 LIKELY: dict[str, list[object]] = {
     "number": [1, "2"], "whole": [1, "1"], "boolean": [True], "name": ["Bo", "coin"], "where": [[3, 3], "pen"],
     "area": [BOX], "tile": [[1, 1]], "areas": [FLOOR], "direction": ["up"], "waypoints": [BOX], "steps": ["wait"],
+    "condition": ["day > 1"], "options": [["wait"]], "entries": [[{"at": 6, "order": "wait"}]], "time": ["06:00"],
 }
 
 
@@ -164,7 +174,7 @@ def cases() -> Iterator[tuple[Put, Toml]]:
                 yield put, draw.choice(sound) | {key["name"] if draw.random() < 0.8 else respelt(key["name"]): value}
                 yield put, mutated(name, draw.choice(sound))
     for value in VALUES:
-        for section in ["places", "routes", "routines", "kinds"]:
+        for section in ["places", "routes", "routines", "kinds", "facts", "factions"]:
             yield under(section), {draw.choice(["a", "a", "go to", "left"]): value}
 
 
@@ -198,8 +208,11 @@ BEYOND_A_SCHEMA = [
     (r"this patrol has no waypoints", r'(?i)^(?!.*w\W*a\W*y\W*p)'),
     (r"^unknown key .* in (patrol|routine)", r'(?i)"(beat|chores|(run )?patrol[^"]*)"'),
     (r"is given twice", ""),
+    # What a condition says.
+    (r"has a mistake|^nobody sets the fact|^nothing in the scene has", ""),
     # How values bear on each other, and on the floor.
     (r"to be no less|no step that takes any time|the map has the symbol|is not on the map", ""),
+    (r"has a (score|weight), but|has no score, and|has a drift, but|^Set has more than one|both allies and enemies", ""),
     (r"no gap between walls|the map has no floor|no floor (here|within)", ""),
     (r"for this many tiles|^a corner of the obstacle|^TerrainPatch::top", ""),
 ]

@@ -25,13 +25,19 @@ definitions: dict[str, Schema] = {}
 
 # What an editor shows for a key: the comment on its field in a public header, or else one of these.
 STRUCTS = {"scene": "WorldDef", "map": "MapOptions", "legend": "AsciiLegend", "patch": "TerrainPatch"}
-STRUCTS |= {"kind": "AgentDef", "route": "Patrol", "named_routine": "Routine"}
+STRUCTS |= {"kind": "AgentDef", "route": "Patrol", "named_routine": "Routine", "entry": "ScheduleEntry"}
 SCENE_KEYS = {
     "version": "Of the scene format.",
     "map": "The path of a map file, or a table. With none, the ground is an open plane.",
     "places": "Named points and areas.",
     "routes": "Named patrols, or steps typed as text.",
-    "routines": "Named lists of orders.",
+    "routines": "Named orders, and lists of them.",
+    "facts": "Named values: numbers, truths, text or points.",
+    "factions": "From a faction's name to its allies and enemies.",
+    "start": "The time of day at which the scene begins.",
+    "positions": "One spot for each.",
+    "for": "Seconds after which the order ends well.",
+    "until": "A condition on which the order ends well.",
     "kinds": "Keys that agents share.",
     "file": "A Tiled, Moving AI or .npcmap file, beside the scene.",
     "ascii": "A row of tiles on each line: . floor, # wall, ~ low wall.",
@@ -220,13 +226,14 @@ def waypoint_list() -> Schema:
 
 STEP = r"""(?:"[^"\n]*"|\([^)\n]*\)|\[[^\]\n]*\]|[^,;\r\n"(\[])"""
 NO_STEP = r"[ \t,;\r\n]*"
+LIMITS = rf"(?: for {NUMBER})?(?: until {STEP}+)?"
 
 
 def needs(verb: str, is_open: bool, has_words: bool) -> list[list[str]]:
     """Lists of keys, of each of which the order's table must have one."""
 
     def is_given(key: Key) -> bool:
-        return (is_open and key["takes_subject"]) or (has_words and key["main"])
+        return (is_open and key["takes_subject"]) or (has_words and (key["main"] or key["form"] == "value"))
 
     keys = tables[verb]["keys"]
     lists = [[key] for key in keys if key["required"]] + [[key for key in keys if key["alternative"]]]
@@ -241,8 +248,9 @@ def order_table(is_open: bool) -> Schema:
     def keys_of(verb: str, has_words: bool) -> Schema:
         return {"allOf": [table(verb, is_open)] + [any_of(*map(has, one)) for one in needs(verb, is_open, has_words)]}
 
-    # A name may be that of a route or of a routine, and so may what "patrol" is given.
-    named = any_of(table("patrol"), table("routine", is_open))
+    # A name may be that of any order, and what "patrol" is given may be a route or a routine.
+    beat = any_of(table("patrol"), table("routine", is_open))
+    named = any_of(*(table(verb, is_open) for verb in reader["verbs"]))
     run = rf"{spelt('run')}[ \t]"
     is_verbs, branches = [], []
     for verb, spellings in reader["verbs"].items():
@@ -250,12 +258,12 @@ def order_table(is_open: bool) -> Schema:
         start = f"(?:{run})?{spelt(*spellings)}" + (f"|{run}{spelt('to')}" if verb == "go_to" else "")
         whole = rf"^{NO_STEP}(?:{start})(?:[ \t]{STEP}*)?{NO_STEP}$"
         is_verbs.append(define(f"is_{verb}", lambda: says(whole)))
-        is_bare = define(f"is_bare_{verb}", lambda: says(f"^{NO_STEP}(?:{start}){NO_STEP}$"))
+        is_bare = define(f"is_bare_{verb}", lambda: says(f"^{NO_STEP}(?:{start}){LIMITS}{NO_STEP}$"))
         takes_words = verb == "move" or any(key["main"] for key in keys)
         then = {"if": is_bare, "then": keys_of(verb, False), "else": takes_words and keys_of(verb, True)}
         if not any(key["name"] == "run" for key in keys):
             then["not"] = says(f"^{NO_STEP}{run}")
-        branches.append({"if": is_verbs[-1], "then": named if verb == "patrol" else then})
+        branches.append({"if": is_verbs[-1], "then": beat if verb == "patrol" else then})
     several = {"if": says(f"^{NO_STEP}{STEP}*{NO_STEP}$"), "then": named, "else": table("routine", is_open)}
     branches.append({"if": any_of(*is_verbs), "else": several})
     return {"type": "object", "properties": {"do": verb_text()}, "allOf": [has("do")] + branches}
@@ -268,7 +276,7 @@ def verb_text() -> Schema:
 def steps(is_open: bool) -> Schema:
     # Any other text may be the name of a routine.
     lacking = [verb for verb in reader["reserved"] if verb != "patrol" and needs(verb, is_open, False)]
-    typed: Schema = {"allOf": [verb_text()], "not": {"pattern": f"^{spelt(*lacking)}$"}}
+    typed: Schema = {"allOf": [verb_text()], "not": {"pattern": f"^{spelt(*lacking)}{LIMITS}$"}}
     most_steps = key_of("routine", "steps")["most"]
     most = most_steps and most_steps + 1  # The last may be "loop".
     return define("open_steps" if is_open else "steps", lambda: any_of(typed, list_of(order(is_open), 1, most)))
@@ -276,6 +284,18 @@ def steps(is_open: bool) -> Schema:
 
 def order(is_open: bool) -> Schema:
     return define("open_order" if is_open else "order", lambda: any_of(steps(is_open), order_table(is_open)))
+
+
+def branches(name: str, is_open: bool, most: int | None) -> Schema:
+    """An option that is no table is an order."""
+    one = any_of(table(name, is_open), steps(is_open)) if name == "option" else table(name, is_open)
+    return list_of(one, 1, most)
+
+
+def fact_value() -> Schema:
+    size = key_of("fact", "drift")
+    number: Schema = {"type": "number", "minimum": size["low"], "maximum": size["high"]}
+    return any_of(number, {"type": ["boolean", "string"]}, {"type": "array", "allOf": [where()]})
 
 
 def named_order(name: str, needed: str) -> Schema:
@@ -298,6 +318,18 @@ def value(key: Key, is_open: bool) -> Schema:
         "terrain_rules": lambda: table_of(
             any_of(one_of_words("banned"), number(key_of("terrain_rule", "cost")), table("terrain_rule"))
         ),
+        "condition": lambda: any_of(NAME, {"type": "boolean"}, {"type": "number", "allOf": [fact_value()]}),
+        "value": fact_value,
+        "facts": lambda: table_of(any_of(define("value", fact_value), table("fact")), propertyNames=NAME),
+        "factions": lambda: table_of(table("faction"), propertyNames=NAME),
+        "time": lambda: any_of(
+            {"type": "number", "minimum": 0, "maximum": 24},
+            matching(rf"^{BLANKS}(?:(?:[01]?\d|2[0-3]):[0-5]\d|24:00){BLANKS}$"),
+        ),
+        "days": lambda: any_of(
+            matching(f"^[ ,]*(?:{spelt(*key['words'])}(?:,[ ,]*|$))*$"), list_of(one_of_words(*key["words"]))
+        ),
+        "points": lambda: list_of(where(), 0, most),
         "ascii": lambda: matching(r"[^ \t\n]"),
         "marks": lambda: table_of(NAME, propertyNames={"minLength": 1, "maxLength": 1}),
         "patches": lambda: list_of(table("patch")),
@@ -307,7 +339,7 @@ def value(key: Key, is_open: bool) -> Schema:
             any_of({"type": "string", "allOf": [steps(True)]}, waypoint_list(), named_order("route", "waypoints"))
         ),
         "routines": lambda: table_of(
-            any_of(steps(True), named_order("named_routine", "steps")),
+            any_of(order(True), named_order("named_routine", "steps")),
             propertyNames={"not": {"pattern": f"^{spelt(*reader['reserved'])}$"}},
         ),
     }
@@ -322,7 +354,10 @@ def value(key: Key, is_open: bool) -> Schema:
         "verb": verb_text,
         "order": lambda: order(False),
         "reaction_order": lambda: order(True),
+        "inner_order": lambda: order(is_open),
         "steps": lambda: steps(is_open),
+        "options": lambda: branches("option", is_open, most),
+        "entries": lambda: branches("entry", is_open, most),
         "map": lambda: any_of(NAME, table("map")),
     }
     if form in shared:
@@ -355,7 +390,8 @@ def table_body(name: str, is_open: bool = False) -> Schema:
 
 
 def table(name: str, is_open: bool = False) -> Schema:
-    is_open = is_open and any(key["form"] == "steps" for key in tables[name]["keys"])
+    holds_orders = {"steps", "options", "entries", "inner_order"}
+    is_open = is_open and any(key["form"] in holds_orders for key in tables[name]["keys"])
     return define(f"{'open_' if is_open else ''}{name}_table", lambda: table_body(name, is_open))
 
 

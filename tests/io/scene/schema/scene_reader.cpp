@@ -27,8 +27,12 @@ items = [{}]
 links = [{}]
 obstacles = [{}]
 viewers = [{}]
-routines.d.steps = [)";
-  for (const std::string& verb : io::words_of<Behaviour>()) text += "{ do = '" + verb + "' },";
+spots = [{}]
+clock = {}
+facts.e = {}
+factions.f = {}
+routines.d.steps = [{ do = 'choose', options = [{}] }, { do = 'schedule', entries = [{}] },)";
+  for (const auto& [verb, behaviour] : io::verbs()) text += "{ do = '" + io::word_of(behaviour) + "' },";
   text += ']';
   io::KeyCatalogue catalogue;
   io::Problems problems;

@@ -1,0 +1,139 @@
+#include "behaviour/orders/commands.hpp"
+#include "behaviour/runtime/task_of.hpp"
+#include "behaviour/runtime/task_stack.hpp"
+
+namespace npc::behaviour {
+namespace {
+
+struct MeetTask {
+  Meet order;
+  bool is_over = false;  ///< Set for all at once, when the last has come.
+
+  static constexpr auto fields() {
+    return record("MeetTask", field(1, "order", &MeetTask::order, as::plain.since(2)),
+                  field(2, "is_over", &MeetTask::is_over, as::plain.since(2)));
+  }
+};
+
+/// Null unless the agent stands at a meeting that is not over.
+MeetTask* meeting_of(Actor actor) {
+  auto* task = actor.mind().task.get_if<MeetTask>();
+  return task != nullptr && !task->is_over ? task : nullptr;
+}
+
+/// One in an option or an entry may never be reached, so it does not count.
+bool leads_to(const Order& order, std::string_view name) {
+  if (const auto* meet = std::get_if<Meet>(&order)) return meet->name == name;
+  bool leads = false;
+  if (std::holds_alternative<Routine>(order) || std::holds_alternative<Until>(order))
+    schema::for_each_child(order, [&](const Order& child) { leads = leads || leads_to(child, name); });
+  return leads;
+}
+
+bool is_yet_to_come(const Agenda& agenda, std::string_view name) {
+  const auto has_it_ahead = [&](const Task& parent) {
+    return std::ranges::any_of(steps_ahead(parent), [&](const Order& step) { return leads_to(step, name); });
+  };
+  return std::ranges::any_of(agenda.parents, has_it_ahead) ||
+         std::ranges::any_of(agenda.suspended, [&](const Suspended& aside) {
+           const auto* task = aside.task.get_if<MeetTask>();
+           return (task != nullptr && task->order.name == name && !task->is_over) ||
+                  std::ranges::any_of(aside.parents, has_it_ahead);
+         });
+}
+
+struct Attendance {
+  int present = 0;
+  Slot awaited = none;  ///< The first who is yet to come. If any of those waits at another meeting, it is one of them.
+};
+
+Attendance attendance_at(AgentStore& store, std::string_view name) {
+  Attendance attendance;
+  for (const Slot slot : store.meeters) {
+    const MeetTask* task = meeting_of({store, slot});
+    if (task != nullptr && task->order.name == name) {
+      ++attendance.present;
+    } else if ((attendance.awaited == none ||
+                (task != nullptr && meeting_of({store, attendance.awaited}) == nullptr)) &&
+               is_yet_to_come(*store.minds[slot].agenda, name)) {
+      attendance.awaited = slot;
+    }
+  }
+  return attendance;
+}
+
+bool is_deadlocked(AgentStore& store, std::string_view name, Slot awaited) {
+  // Longer rings of meetings are not worth looking for in every poll.
+  constexpr int longest_ring = 8;
+  for (int link = 0; link < longest_ring && awaited != none; ++link) {
+    const MeetTask* other = meeting_of({store, awaited});
+    if (other == nullptr) return false;
+    if (other->order.name == name) return true;
+    awaited = attendance_at(store, other->order.name).awaited;
+  }
+  return false;
+}
+
+Progress on_start(TaskContext self, MeetTask& /*task*/, Start /*start*/) {
+  AgentStore& store = actor_of(self).store;
+  std::erase_if(store.meeters, [&](Slot slot) { return !may_meet(store.minds[slot]); });
+  store.meeters.insert(self.slot());
+  self.stand();
+  // Not at once, since the game may be about to give the others their parts.
+  self.tick_at(self.crowd().now + 1);
+  return running;
+}
+
+Progress on_tick(TaskContext self, MeetTask& task) {
+  AgentStore& store = actor_of(self).store;
+  const Step now = self.crowd().now;
+  if (task.is_over) return succeeded;
+  const Attendance attendance = attendance_at(store, task.order.name);
+  if (attendance.awaited != none || attendance.present < task.order.actors) {
+    self.tick_at(now + self.crowd().scan_period);
+    return is_deadlocked(store, task.order.name, attendance.awaited) ? failed(Failure::Deadlock) : running;
+  }
+  for (const Slot slot : store.meeters) {
+    MeetTask* other = meeting_of({store, slot});
+    if (other == nullptr || other->order.name != task.order.name) continue;
+    other->is_over = true;
+    store.set_next_tick(slot, now + 1);
+  }
+  return running;
+}
+
+Waiting waiting(TaskContext self, const MeetTask& task) {
+  const Slot awaited = attendance_at(actor_of(self).store, task.order.name).awaited;
+  return {WaitReason::Meeting, awaited != none ? self.objects().agent_ids.id_of(awaited) : Target{}};
+}
+
+}  // namespace
+
+// clang-format off
+template <> constexpr Traits<MeetTask> traits<Meet>{
+    .label = "meet", .colour = colours::standing, .is_tied_to_place = false, .validate = nullptr, .is_sound = nullptr,
+    .on_start = on_start, .on_tick = on_tick, .on_trip_end = nullptr, .on_way_opened = nullptr,
+    .on_body_change = nullptr, .on_suspend = nullptr, .amend = nullptr, .waiting = waiting, .on_end = nullptr,
+    .container = nullptr};
+// clang-format on
+template const TaskKind& kind_of<Meet>();
+
+bool may_meet(const Mind& mind) {
+  const auto is_meet = [](const Task& task) { return task.is(kind_of(Behaviour::Meet)); };
+  const auto has_one_ahead = [](const Task& parent) {
+    return std::ranges::any_of(steps_ahead(parent), [](const Order& step) {
+      return schema::has_order<Meet>(step, [](const Meet&) { return true; });
+    });
+  };
+  return is_meet(mind.task) || std::ranges::any_of(mind.agenda->parents, has_one_ahead) ||
+         std::ranges::any_of(mind.agenda->suspended, [&](const Suspended& aside) {
+           return is_meet(aside.task) || std::ranges::any_of(aside.parents, has_one_ahead);
+         });
+}
+
+bool has_everybody_come(Actor actor) {
+  const MeetTask* task = meeting_of(actor);
+  return task == nullptr || attendance_at(actor.store, task->order.name).awaited == none;
+}
+
+}  // namespace npc::behaviour

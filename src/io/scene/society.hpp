@@ -1,0 +1,27 @@
+// What a scene says of its whole world: the clock, facts and factions.
+#pragma once
+
+#include "io/scene/reader.hpp"
+
+namespace npc::io {
+
+struct SceneFile;
+
+struct SocietyDef {
+  std::optional<Clock> clock{};
+  /// Sorted by name. It also has the facts that conditions read and nobody declares, as nothing, and the places that
+  /// they name.
+  std::vector<Fact> facts{};
+  std::vector<Standing> relations{};
+};
+
+/// Reads `clock`, `facts` and `factions`.
+void read_society(Reader& reader, SceneFile& file);
+/// Reports what these mention and nobody has, and adds to the file's facts what they need. `own` are the agent's facts.
+void settle_mentions(Reader& reader, SceneFile& file, std::span<const Mention> mentions, std::span<const Fact> own);
+
+/// Gives a world what it lacks of the file's society, unless the file says the same as when it last did.
+/// Returns whether it differs.
+Result<bool> add_society(World& world, const SceneFile& file);
+
+}  // namespace npc::io
