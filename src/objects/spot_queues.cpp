@@ -1,7 +1,9 @@
-// Lays out the places of a queue. It runs straight on from the spot, and bends where a wall or a spot is in the way.
+// Where those stand who may not use a spot yet, or no longer. A queue runs straight on from the spot, and bends where a
+// wall or a spot is in the way.
 #include "base/trig.hpp"
 #include "base/validate.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/progress.hpp"
 #include "objects/spots.hpp"
 
 namespace npc::objects {
@@ -16,10 +18,11 @@ constexpr double door_gap = 0.5;
 constexpr std::array<int, 12> bends{0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6};
 
 /// Where the agent could stand, straight on from the end of the line.
-std::optional<base::Location> place_ahead(ObjectStore& store, Slot slot, const SpotData& spot, Vec stride) {
+std::optional<base::Location> place_ahead(ObjectStore& store, Slot slot, std::span<const base::Location> line,
+                                          Vec stride) {
   crowd::Crowd& crowd = store.crowd;
   const double radius = wall_radius(crowd.bodies[slot]);
-  const base::Location& last = spot.line.back();
+  const base::Location& last = line.back();
   base::Location next{last.ground + stride, last.height};
   nav::Place from{last.ground};
   if (!base::is_in_world(Point(next.ground.x, next.ground.y))) return std::nullopt;
@@ -41,7 +44,7 @@ std::optional<base::Location> place_ahead(ObjectStore& store, Slot slot, const S
              closer_than(barrier.line, {last.ground, next.ground}, radius)));
   };
   const bool is_bad =
-      std::ranges::any_of(spot.line, is_too_near) || is_in_teleport(crowd, slot, next) ||
+      std::ranges::any_of(line, is_too_near) || is_in_teleport(crowd, slot, next) ||
       std::ranges::any_of(spots_near(store, box_round(next.ground, room)), is_at_spot) ||
       std::ranges::any_of(crowd.barriers.near(box_round(next.ground, length(stride) + radius)), is_in_doorway);
   return is_bad ? std::nullopt : std::optional(next);
@@ -66,13 +69,48 @@ base::Location next_place(ObjectStore& store, Slot slot, const SpotData& spot) {
     const Vec direction = rotated(onward, base::direction_at(bend * base::pi / 6));
     // The longer stride takes it through a doorway.
     for (const double metres : {usual, usual + 2 * (radius + door_gap)}) {
-      if (const std::optional<base::Location> next = place_ahead(store, slot, spot, direction * metres)) return *next;
+      if (const std::optional<base::Location> next = place_ahead(store, slot, spot.line, direction * metres))
+        return *next;
     }
   }
   return spot.line.back();
 }
 
+/// To one side of the way by which another comes, and further out as that fills up.
+void step_off(ObjectStore& store, Slot slot, Slot comer, const base::Location& entry) {
+  crowd::Crowd& crowd = store.crowd;
+  const double radius = crowd.bodies[slot].radius;
+  const Vec onward = unit_or(entry.ground - crowd.bodies[comer].position, {1, 0});
+  constexpr int rings = 4;
+  constexpr std::array<int, 11> turns{3, -3, 2, -2, 1, -1, 0, 4, -4, 5, -5};
+  for (int ring = 0; ring < rings; ++ring) {
+    const double metres = crowd.bodies[comer].radius + (2 * ring + 1) * radius + queue_gap;
+    for (const int turn : turns) {
+      const Vec stride = rotated(onward, base::direction_at(turn * base::pi / 6)) * metres;
+      const std::optional<base::Location> place = place_ahead(store, slot, {&entry, 1}, stride);
+      const auto is_other = [&](Slot other) { return other != slot; };
+      if (place && std::ranges::none_of(bodies_touching(crowd, place->ground, radius), is_other))
+        return move_post(crowd, slot, *place);
+    }
+  }
+}
+
 }  // namespace
+
+void clear_spot_for(ObjectStore& store, Slot slot) {
+  crowd::Crowd& crowd = store.crowd;
+  const base::Location entry = store.claims.all[slot].entry;
+  base::ShortList<Slot> loiterers;
+  for (const Slot other : bodies_touching(crowd, entry.ground, crowd.bodies[slot].radius)) {
+    const crowd::Body& body = crowd.bodies[other];
+    if (other != slot && body.drive == crowd::Drive::Stand && store.claims.all.find(other) == nullptr &&
+        crowd.collides(other) && crowd.collide(slot, other) && crowd.are_level(slot, other) &&
+        !crowd.views[other].unyielding && !body.moved_by_host)
+      loiterers.push_back(other);
+  }
+  std::sort(loiterers.begin(), loiterers.end());
+  for (const Slot other : loiterers) step_off(store, other, slot, entry);
+}
 
 std::pair<base::Location, base::Location> place_in_queue(ObjectStore& store, Slot slot) {
   const Claim& claim = store.claims.all[slot];

@@ -60,6 +60,8 @@ double share_perched(const ObjectStore& store, const Perch& perch, double behind
 
 // spot_queues.cpp
 
+/// Those who merely stand where this holder is to be, as the last one may, step off for good.
+void clear_spot_for(ObjectStore& store, Slot slot);
 /// Where an agent that waits is to stand, and where the one before it stands.
 std::pair<base::Location, base::Location> place_in_queue(ObjectStore& store, Slot slot);
 

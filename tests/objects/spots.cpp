@@ -104,6 +104,14 @@ TEST_CASE("Those who wait stand in a line, and are served in the order that they
   CHECK(served == comers);
 }
 
+TEST_CASE("Those who linger where they sat step off for the next") {
+  Stage stage;
+  stage.world.add_spot({.position = {0, 0}, .facing = {0, -1}, .name = "chair"});
+  for (int i = 0; i < 10; ++i) stage.world.order(stage.spawn_at({0, 2 + i}), Occupy{"chair", 1});
+  stage.run(40);
+  CHECK(stage.count<SpotLeft>() == 10);
+}
+
 TEST_CASE("A sitter keeps its seat while it is spoken to, and gives it up when it is called away") {
   Stage stage;
   World& world = stage.world;

@@ -108,7 +108,9 @@ Progress act_on(TaskContext self, OccupyTask& task, const Claim& claim) {
   if (claim.stage == Claim::Stage::Seated) return stay(self, task, claim);
   if (claim.holds()) {
     walk_to(self, task, claim.entry);
-    self.tick_at(never);
+    const double metres = distance(self.body().position, claim.entry.ground);
+    if (metres < 2 * joining_distance) clear_spot_for(self.objects(), self.slot());
+    self.tick_after(metres < 2 * joining_distance ? approach_interval : looking_interval);
   } else {
     queue_up(self, task, claim);
   }

@@ -93,6 +93,15 @@ bool is_post_taken(Crowd& crowd, Slot slot) {
   return taken;
 }
 
+void set_off_for_post(Crowd& crowd, Slot slot) {
+  reset_progress(crowd, slot);
+  const BodyRecords own = change_course(crowd, slot);
+  own.body.drive = Drive::Return;
+  own.body.pace = std::max(own.body.pace, own.params.walk_speed);
+  own.trip.serial = ++crowd.serial;
+  crowd.planner.request(crowd, slot);
+}
+
 void review_post(Crowd& crowd, Slot slot) {
   Body& body = change_course(crowd, slot).body;
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
@@ -107,11 +116,7 @@ void review_post(Crowd& crowd, Slot slot) {
     avoidance.calm_seconds = 0;
   } else {
     ++avoidance.yielding.edit().returns;
-    reset_progress(crowd, slot);
-    body.drive = Drive::Return;
-    body.pace = std::max(body.pace, crowd.params[slot].walk_speed);
-    change_course(crowd, slot).trip.serial = ++crowd.serial;
-    crowd.planner.request(crowd, slot);
+    set_off_for_post(crowd, slot);
   }
 }
 
@@ -235,6 +240,15 @@ void take_post(const Body& body, AvoidanceState& avoidance) {
   yielding.post = body.position;
   yielding.post_height = body.height;
   yielding.post_facing = is_zero(body.look) ? body.facing : body.look;
+}
+
+void move_post(Crowd& crowd, Slot slot, const Location& post) {
+  AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  if (!avoidance.yielding->has_post) take_post(crowd.bodies[slot], avoidance);
+  avoidance.yielding.edit().post = post.ground;
+  avoidance.yielding.edit().post_height = post.height.value_or(crowd.bodies[slot].height);
+  set_off_for_post(crowd, slot);
+  wake(crowd, slot);
 }
 
 void finish_return(Crowd& crowd, Slot slot) {

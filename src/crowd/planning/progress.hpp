@@ -26,6 +26,8 @@ void review_progress(Crowd& crowd, Slot slot, bool saw_blocker);
 
 /// Notes where a standing body is, for it to go back to.
 void take_post(const Body& body, AvoidanceState& avoidance);
+/// Has a body that stands walk to another place, and keep to that.
+void move_post(Crowd& crowd, Slot slot, const Location& post);
 /// Stops a body that was going back to its post. If it is not there yet, it tries again later.
 void finish_return(Crowd& crowd, Slot slot);
 void report_blocked(Crowd& crowd, Slot slot);

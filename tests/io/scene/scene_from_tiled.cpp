@@ -14,6 +14,8 @@ io::SceneOptions with_yard(std::string_view guards_properties) {
 <object id="2" name="beat" class="route" x="8" y="24"><polyline points="0,0 48,0"/></object>
 <object id="3" name="porch" class="zone" x="48" y="0" width="16" height="48"/>
 <object id="4" name="key" class="item" x="24" y="40"><point/></object>
+<object id="8" name="stool" class="spot" x="56" y="40"><point/><properties>
+<property name="activity" value="sit"/><property name="legs" type="int" value="3"/></properties></object>
 <object id="5" name="well" class="place" x="8" y="40"><point/></object>
 <object id="6" name="Rex" class="dog" x="24" y="8"><point/></object>
 <object id="7" name="Ann" class="agent" x="8" y="8"><point/><properties>
@@ -25,13 +27,16 @@ io::SceneOptions with_yard(std::string_view guards_properties) {
 
 }  // namespace
 
-TEST_CASE("A Tiled map's objects become agents, routes, doors, zones and items") {
+TEST_CASE("A Tiled map's objects become agents, routes, doors, zones, items, spots and facts") {
   const io::SceneOptions options = with_yard(R"(<property name="order" value="take key, patrol beat"/>
     <property name="walk_speed" type="float" value="2"/><property name="sprite" value="ann.png"/>)");
   io::Scene scene = io::Scene::load("yard.tmx", options).value();
   World& world = scene.world();
   CHECK(world.agents().size() == 1);
   CHECK(definition_of(scene, "Ann").walk_speed == 2);
+  CHECK(definition_of(scene, "Ann").facts == std::vector<Fact>{{"sprite", "ann.png"}});
+  CHECK(world.spots().at(0).definition.activity == "sit");
+  CHECK(world.fact("stool.legs").value() == Value(3));
   std::string story;
   world.on<ItemTaken>([&](const ItemTaken& event) { story += event.kind + " "; });
   world.on<DoorOpened>([&](const DoorOpened& event) { story += scene.name_of(event.door) + " "; });
