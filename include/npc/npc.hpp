@@ -18,6 +18,7 @@
 #include <npc/obstacles.hpp>
 #include <npc/orders.hpp>
 #include <npc/pathfinder.hpp>
+#include <npc/places.hpp>
 #include <npc/reactions.hpp>
 #include <npc/result.hpp>
 #include <npc/senses.hpp>

@@ -13,6 +13,7 @@
 #include <npc/obstacles.hpp>
 #include <npc/orders.hpp>
 #include <npc/pathfinder.hpp>
+#include <npc/places.hpp>
 #include <npc/result.hpp>
 #include <npc/spots.hpp>
 #include <npc/text.hpp>
@@ -151,6 +152,11 @@ class NPC_API World {
   [[nodiscard]] std::string name_of(const Target& thing) const;
   /// Orders that have already looked the old name up keep their target.
   Result<void> set_name(const Target& thing, std::string_view name);
+  /// Makes or replaces the place of that name. A thing of the same name comes before it.
+  Result<void> set_place(const Place& place);
+  Result<void> remove_place(std::string_view name);
+  /// By name, in alphabetical order.
+  [[nodiscard]] std::vector<Place> places() const;
 
   // Agents.
 

@@ -21,7 +21,9 @@ void stop_waiting(ObjectStore& store, Slot slot, const Claim& claim) {
   SpotData& spot = store.spots[claim.spot];
   if (auto place = std::ranges::find(spot.queue, slot); place != spot.queue.end()) {
     place = spot.queue.erase(place);
-    store.let_through.insert(store.let_through.end(), place, spot.queue.end());
+    // Those further back move up when they next look.
+    constexpr std::ptrdiff_t most_told = 16;
+    store.let_through.insert(store.let_through.end(), place, place + std::min(most_told, spot.queue.end() - place));
   }
   if (spot.queue.empty()) spot.line.clear();
 }

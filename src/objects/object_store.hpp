@@ -20,6 +20,7 @@
 #include <npc/links.hpp>
 #include <npc/objects.hpp>
 #include <npc/obstacles.hpp>
+#include <npc/places.hpp>
 #include <npc/senses.hpp>
 
 #include <functional>
@@ -180,6 +181,8 @@ struct ObjectStore {
 
   Pool<SpotId, SpotData> spots{agent_ids.tag()};
   SpotClaims claims;
+
+  base::SortedMap<std::string, Place, std::less<>> places;
 
   Society society;
   SlotMap<Facts> own_facts;  ///< None is empty.

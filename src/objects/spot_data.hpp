@@ -45,11 +45,13 @@ struct Perch {
   bool is_leaving = false;
 };
 
+/// By `SpotDef::only`, so that nobody has to look through the others' own. None is empty.
+using SpotsByUser = base::SortedMap<std::string, base::SortedSet<std::uint32_t>, std::less<>>;
+
 /// The spots that have one name or tag.
 struct SpotGroup {
-  base::SortedSet<std::uint32_t> all;
-  base::SortedSet<std::uint32_t> free;
-  std::size_t free_to_all = 0;  ///< Of those, the ones that anybody may use.
+  SpotsByUser all;
+  SpotsByUser free;
 };
 
 struct SpotClaims {

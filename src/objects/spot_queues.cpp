@@ -76,9 +76,22 @@ base::Location next_place(ObjectStore& store, Slot slot, const SpotData& spot) {
   return spot.line.back();
 }
 
+/// The others that a body of this radius would touch there, in ascending order.
+base::ShortList<Slot> others_at(const crowd::Crowd& crowd, Slot slot, Vec place, double radius) {
+  base::ShortList<Slot> others;
+  for (const Slot other : bodies_touching(crowd, place, radius)) {
+    const crowd::Body& body = crowd.bodies[other];
+    if (distance(body.position, place) < radius + body.radius && crowd.avoided_radius(other) >= 0 &&
+        crowd.collide(slot, other) && crowd.are_level(slot, other))
+      others.push_back(other);
+  }
+  std::sort(others.begin(), others.end());
+  return others;
+}
+
 /// To one side of the way by which another comes, and further out as that fills up.
-void step_off(ObjectStore& store, Slot slot, Slot comer, const base::Location& entry) {
-  crowd::Crowd& crowd = store.crowd;
+std::optional<base::Location> place_beside(ObjectStore& store, Slot slot, Slot comer, const base::Location& entry) {
+  const crowd::Crowd& crowd = store.crowd;
   const double radius = crowd.bodies[slot].radius;
   const Vec onward = unit_or(entry.ground - crowd.bodies[comer].position, {1, 0});
   constexpr int rings = 4;
@@ -88,28 +101,52 @@ void step_off(ObjectStore& store, Slot slot, Slot comer, const base::Location& e
     for (const int turn : turns) {
       const Vec stride = rotated(onward, base::direction_at(turn * base::pi / 6)) * metres;
       const std::optional<base::Location> place = place_ahead(store, slot, {&entry, 1}, stride);
-      const auto is_other = [&](Slot other) { return other != slot; };
-      if (place && std::ranges::none_of(bodies_touching(crowd, place->ground, radius), is_other))
-        return move_post(crowd, slot, *place);
+      if (place && others_at(crowd, slot, place->ground, radius).empty()) return place;
     }
   }
+  return std::nullopt;
 }
 
 }  // namespace
 
-void clear_spot_for(ObjectStore& store, Slot slot) {
+std::optional<base::Location> place_in_the_open(ObjectStore& store, Slot slot, const base::Location& entry) {
   crowd::Crowd& crowd = store.crowd;
-  const base::Location entry = store.claims.all[slot].entry;
+  if (crowd.mesh == nullptr) return std::nullopt;
+  constexpr double longest_walk = 20;  // metres
+  const double room = 3 * wall_radius(crowd.bodies[slot]);
+  std::optional<crowd::Way> best;
+  for (const double metres : {3.0, 6.0, 10.0}) {
+    for (const int bend : bends) {
+      const base::Location wanted{entry.ground + base::direction_at(bend * base::pi / 6) * metres, entry.height};
+      const std::optional<nav::Place> place = crowd.mesh_query.nearest(*crowd.mesh, wanted, room, 1);
+      if (!place || !others_at(crowd, slot, place->position, room).empty()) continue;
+      const crowd::WayRequest request{{place->position, entry.height}, {}, best ? best->cost : longest_walk};
+      if (const std::optional<crowd::Way> way = crowd.way_finder.find(crowd, slot, request)) best = way;
+    }
+    if (best) return best->end;
+  }
+  return std::nullopt;
+}
+
+base::ShortList<Slot> loiterers_at(const ObjectStore& store, Slot slot, double reach) {
+  const crowd::Crowd& crowd = store.crowd;
   base::ShortList<Slot> loiterers;
-  for (const Slot other : bodies_touching(crowd, entry.ground, crowd.bodies[slot].radius)) {
+  if (!crowd.collides(slot)) return loiterers;
+  for (const Slot other : others_at(crowd, slot, store.claims.all.find(slot)->entry.ground, reach)) {
     const crowd::Body& body = crowd.bodies[other];
-    if (other != slot && body.drive == crowd::Drive::Stand && store.claims.all.find(other) == nullptr &&
-        crowd.collides(other) && crowd.collide(slot, other) && crowd.are_level(slot, other) &&
-        !crowd.views[other].unyielding && !body.moved_by_host)
+    if ((body.drive == crowd::Drive::Stand || body.drive == crowd::Drive::Return) &&
+        store.claims.all.find(other) == nullptr && !crowd.views[other].unyielding && !body.moved_by_host)
       loiterers.push_back(other);
   }
-  std::sort(loiterers.begin(), loiterers.end());
-  for (const Slot other : loiterers) step_off(store, other, slot, entry);
+  return loiterers;
+}
+
+void clear_spot_for(ObjectStore& store, Slot slot) {
+  for (const Slot other : loiterers_at(store, slot, store.crowd.bodies[slot].radius)) {
+    if (store.crowd.bodies[other].drive != crowd::Drive::Stand) continue;
+    if (const std::optional<base::Location> place = place_beside(store, other, slot, store.claims.all[slot].entry))
+      move_post(store.crowd, other, *place);
+  }
 }
 
 std::pair<base::Location, base::Location> place_in_queue(ObjectStore& store, Slot slot) {

@@ -16,16 +16,36 @@ void for_each_word_of(const SpotDef& spot, Visit visit) {
   for (const std::string& tag : spot.tags) visit(tag);
 }
 
+/// Returns whether that gave the spot's users their first, or took their last.
+bool set_listed(SpotsByUser& lists, const SpotDef& def, std::uint32_t spot, bool is_listed) {
+  const bool had_any = lists.contains(def.only);
+  if (is_listed) {
+    lists[def.only].insert(spot);
+  } else if (had_any && lists[def.only].erase(spot) > 0 && lists[def.only].empty()) {
+    lists.erase(def.only);
+  }
+  return had_any != lists.contains(def.only);
+}
+
 void set_free(ObjectStore& store, std::uint32_t spot, bool is_free) {
   const SpotDef& def = store.spots[spot].definition;
   for_each_word_of(def, [&](const std::string& word) {
-    SpotGroup& group = store.claims.groups[word];
-    if (is_free ? !group.free.insert(spot).second : group.free.erase(spot) == 0) return;
-    const std::size_t before = group.free_to_all;
-    if (def.only.empty()) group.free_to_all = is_free ? before + 1 : before - 1;
-    // While one is free to all, nobody's conditions can tell the difference.
-    if (before == 0 || group.free_to_all == 0) store.wakeups.note_change_for_all(topic::named(word));
+    if (set_listed(store.claims.groups[word].free, def, spot, is_free))
+      store.wakeups.note_change_for_all(topic::named(word));
   });
+}
+
+/// With each list of spots that the agent may use.
+template <class Visit>
+void for_each_usable(const ObjectStore& store, Slot slot, const SpotsByUser& lists, Visit visit) {
+  const Profile& profile = store.profile(slot);
+  const auto visit_for = [&](std::string_view user) {
+    if (const auto found = lists.find(user); found != lists.end()) visit(found->second);
+  };
+  visit_for({});
+  if (!profile.name.empty()) visit_for(profile.name);
+  if (!profile.faction.empty()) visit_for(profile.faction);
+  for (const std::string& tag : profile.tags) visit_for(tag);
 }
 
 /// Whether somebody who will not make room stands there.
@@ -46,17 +66,24 @@ bool is_taken(const ObjectStore& store, Slot slot, const base::Location& place) 
 }  // namespace
 
 void list_spot(ObjectStore& store, std::uint32_t spot) {
-  for_each_word_of(store.spots[spot].definition,
-                   [&](const std::string& word) { store.claims.groups[word].all.insert(spot); });
+  const SpotDef& def = store.spots[spot].definition;
+  for_each_word_of(def, [&](const std::string& word) { set_listed(store.claims.groups[word].all, def, spot, true); });
   set_free(store, spot, store.spots[spot].holder == none);
 }
 
 void unlist_spot(ObjectStore& store, std::uint32_t spot) {
+  const SpotDef& def = store.spots[spot].definition;
   set_free(store, spot, false);
-  for_each_word_of(store.spots[spot].definition, [&](const std::string& word) {
-    store.claims.groups[word].all.erase(spot);
+  for_each_word_of(def, [&](const std::string& word) {
+    set_listed(store.claims.groups[word].all, def, spot, false);
     if (store.claims.groups[word].all.empty()) store.claims.groups.erase(word);
   });
+}
+
+bool may_use_any(const ObjectStore& store, Slot slot, const SpotsByUser& spots) {
+  bool has_one = false;
+  for_each_usable(store, slot, spots, [&](const auto& /*list*/) { has_one = true; });
+  return has_one;
 }
 
 void set_holder(ObjectStore& store, std::uint32_t spot, Slot holder) {
@@ -142,7 +169,8 @@ std::optional<FoundSpot> find_spot(ObjectStore& store, Slot slot, const Target& 
   };
   if (const auto* word = wanted.get_if<std::string>()) {
     const SpotGroup& group = spots_called(store, *word);
-    for (const std::uint32_t spot : looking == Looking::ForFreeSpot ? group.free : group.all) consider(spot);
+    for_each_usable(store, slot, looking == Looking::ForFreeSpot ? group.free : group.all,
+                    [&](const auto& spots) { std::ranges::for_each(spots, consider); });
   } else if (const auto* id = wanted.get_if<SpotId>(); id != nullptr && store.spots.index_of(*id)) {
     consider(store.spots.index_of(*id).value_or(none));
   }

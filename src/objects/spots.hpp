@@ -21,6 +21,7 @@ std::span<const std::uint32_t> spots_near(ObjectStore& store, base::Box box);
 
 bool is_called(const SpotDef& spot, std::string_view word);
 bool may_use(const ObjectStore& store, Slot slot, std::uint32_t spot);
+bool may_use_any(const ObjectStore& store, Slot slot, const SpotsByUser& spots);
 /// To a side of the spot that nobody is rooted on, unless `even_if_taken`.
 std::optional<crowd::Way> way_to_spot(ObjectStore& store, Slot slot, std::uint32_t spot, bool even_if_taken = false,
                                       double most = base::infinity);
@@ -60,8 +61,12 @@ double share_perched(const ObjectStore& store, const Perch& perch, double behind
 
 // spot_queues.cpp
 
-/// Those who merely stand where this holder is to be, as the last one may, step off for good.
+/// Those who merely stand within `reach` of where this holder is to be, as the last one may.
+base::ShortList<Slot> loiterers_at(const ObjectStore& store, Slot slot, double reach);
+/// Has those who are right there step off for good, where there is room beside it.
 void clear_spot_for(ObjectStore& store, Slot slot);
+/// The shortest walk, of a few, to where an agent is well clear of a spot's entry and others have room to pass it.
+std::optional<base::Location> place_in_the_open(ObjectStore& store, Slot slot, const base::Location& entry);
 /// Where an agent that waits is to stand, and where the one before it stands.
 std::pair<base::Location, base::Location> place_in_queue(ObjectStore& store, Slot slot);
 

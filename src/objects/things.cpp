@@ -88,6 +88,11 @@ std::vector<Target> find_named(const ObjectStore& store, const std::string& name
   return found;
 }
 
+const Place* find_place(const ObjectStore& store, std::string_view name) {
+  const auto found = store.places.find(name);
+  return found != store.places.end() ? &found->second : nullptr;
+}
+
 void index_names(ObjectStore& store) {
   for (const auto& [slot, profile] : store.profiles) store.agent_ids.rename(slot, {}, profile.name);
   for_each_pool(store, [](auto& pool) {

@@ -13,6 +13,8 @@ std::string name_of(const ObjectStore& store, const Target& thing);
 void set_name(ObjectStore& store, const Target& thing, std::string_view name);
 /// Kind by kind, and oldest first.
 std::vector<Target> find_named(const ObjectStore& store, const std::string& name);
+/// Null if there is none of that name.
+const Place* find_place(const ObjectStore& store, std::string_view name);
 /// Builds the index of names for a store that has been read from a snapshot.
 void index_names(ObjectStore& store);
 

@@ -32,6 +32,10 @@ template <> inline constexpr auto table<Fact> = record("Fact",
     field(3, "drift", &Fact::drift, as::fact_number.since(2)),
     field(4, "lowest", &Fact::lowest, as::fact_number.since(2)),
     field(5, "highest", &Fact::highest, as::fact_number.upper_bound().since(2)));
+template <> inline constexpr auto table<Place> = record("Place",
+    field(1, "name", &Place::name, as::name.required().since(2)),
+    field(2, "position", &Place::position, as::plain.since(2)),
+    field(3, "area", &Place::area, as::plain.up_to(limits::waypoints).since(2)));
 template <> inline constexpr auto table<Clock> = record("Clock",
     field(1, "hour", &Clock::hour, as::hours.since(2)),
     field(2, "day", &Clock::day, as::between(1, limits::days).since(2)),

@@ -7,6 +7,7 @@
 #include <npc/factions.hpp>
 #include <npc/links.hpp>
 #include <npc/obstacles.hpp>
+#include <npc/places.hpp>
 #include <npc/result.hpp>
 #include <npc/spots.hpp>
 #include <npc/viewers.hpp>

@@ -142,6 +142,7 @@ void transfer_simulation(Io& io, WorldState& world) {
   io.field(30, "claims", store.claims.all.stored());
   io.field(31, "perches", store.claims.perches.stored());
   io.field(32, "claim_serial", store.claims.serial, as::counter);
+  io.field(33, "places", store.places);
 }
 
 template <class Io>

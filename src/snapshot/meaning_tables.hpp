@@ -220,7 +220,8 @@ template <> inline constexpr auto table<behaviour::Agenda> = [] {
       field(8, "ignores_failures_until", &T::ignores_failures_until, as::plain.since(2)),
       field(9, "ignores_arrivals_until", &T::ignores_arrivals_until, as::plain.since(2)),
       field(10, "cooldowns", &T::cooldowns, as::plain.since(2)),
-      field(11, "spent_reactions", &T::spent_reactions, as::plain.since(2)));
+      field(11, "spent_reactions", &T::spent_reactions, as::plain.since(2)),
+      field(12, "jumps", &T::jumps, as::plain.since(2)));
 }();
 template <> inline constexpr auto table<behaviour::Mind> = record("Mind",
     field(1, "random", &behaviour::Mind::random), field(2, "task", &behaviour::Mind::task),

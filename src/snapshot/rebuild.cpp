@@ -121,7 +121,7 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
     if (crowd.coarse[slot]) crowd.naps.resize(crowd.bodies.size());
     behaviour::note_behaviour({store, slot});
     if (!store.minds[slot].agenda->is_empty()) store.rule_users.insert(slot);
-    if (may_meet(store.minds[slot])) store.meeters.insert(slot);
+    behaviour::note_meetings({store, slot});
   });
   store.doors.for_each([&](std::uint32_t door) {
     if (store.doors[door].due != objects::never) store.doors_due.emplace(store.doors[door].due, door);

@@ -108,7 +108,10 @@ Placement end_of_move(WorldState& world, Actor actor, Point position, Validator&
   nav::Place place{spot.ground, crowd.boundaries[actor.slot].triangle};
   if (crowd.mesh != nullptr && crowd.mesh->is_floor(place.triangle) && !body.in_traversal &&
       base::is_in_world(position) && length_squared(spot.ground - body.position) < base::squared(short_move)) {
-    if (!is_inside(*crowd.mesh, place)) place.triangle = walk_to(*crowd.mesh, place_of(crowd, actor.slot), spot.ground);
+    if (!is_inside(*crowd.mesh, place)) {
+      const nav::Place from = place_of(crowd, actor.slot);
+      place.triangle = from.triangle != nav::none ? walk_to(*crowd.mesh, from, spot.ground) : nav::none;
+    }
     if (place.triangle != nav::none &&
         (body.moved_by_host || crowd.mesh_query.fits(*crowd.mesh, place, wall_radius(body)))) {
       const float height = height_or(crowd.mesh, place, spot.height.value_or(body.height));
@@ -209,6 +212,7 @@ Result<void> World::teleport(AgentId id, Point position) {
   return state_->command("World::teleport", id, check, [&](Actor actor) {
     state_->seen_motion.forget(actor.slot);
     forget_posts(actor);
+    note_jump(actor);
     placement = clear_of_others(actor.crowd(), actor.slot, placement);
     place_body(actor.crowd(), actor.slot, placement.place, placement.height);
     world::conclude_crossings(actor.store);

@@ -1,6 +1,7 @@
 // The World's calls about level of detail.
 #include "behaviour/orders/commands.hpp"
 #include "crowd/locomotion/detail.hpp"
+#include "objects/spots.hpp"
 #include "objects/zones.hpp"
 #include "schema/definitions.hpp"
 #include "world/commands.hpp"
@@ -45,6 +46,12 @@ Result<void> World::set_suspended(AgentId id, bool suspended) {
     // Its partner would wait for it for ever.
     if (suspended && behaviour::has_talked(actor.mind().task)) behaviour::end_talk(actor);
     crowd::set_suspended(actor.crowd(), actor.slot, suspended);
+    // So would those who want a spot that it has not got to.
+    const objects::Claim* claim = actor.store.claims.all.find(actor.slot);
+    if (suspended && claim != nullptr && claim->stage != objects::Claim::Stage::Seated) {
+      if (!claim->is_set_aside) actor.store.set_next_tick(actor.slot, actor.crowd().now + 1);
+      release_claim(actor.store, actor.slot);
+    }
     cross_zones_in_strides(actor.store);
   });
 }

@@ -30,6 +30,8 @@ struct Traveller {
   world::Placement placement;
   std::vector<behaviour::Suspended> orders;  // the current one last
   double cooldown = 0;                       // seconds left
+  std::vector<std::pair<std::uint64_t, double>> option_cooldowns{};
+  std::vector<std::uint32_t> spent_reactions{};
 };
 
 /// Whether an order means the same in another world: it has no place in it, and no id but the group's.
@@ -152,6 +154,11 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     actor.mind().task->on_suspend(actor);
     traveller.cooldown =
         std::min<double>(behaviour::seconds_until(actor.crowd(), actor.agenda().next_attack), limits::seconds);
+    for (const auto& [key, until] : actor.agenda().cooldowns) {
+      if (until > actor.crowd().now)
+        traveller.option_cooldowns.emplace_back(key, behaviour::seconds_until(actor.crowd(), until));
+    }
+    traveller.spent_reactions.assign(actor.agenda().spent_reactions.begin(), actor.agenda().spent_reactions.end());
     world::remove_agent(from, traveller.slot);
   }
   const base::Call arriving = to.enter();
@@ -172,6 +179,10 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     }
     if (travellers[i].cooldown > 0)
       behaviour::TaskContext(actor).set_next_attack(actor.crowd().now + actor.crowd().steps_in(travellers[i].cooldown));
+    for (const auto& [key, seconds] : travellers[i].option_cooldowns)
+      actor.mind().agenda.edit().cooldowns.push_back({key, actor.crowd().now + actor.crowd().steps_in(seconds)});
+    for (const std::uint32_t spent : travellers[i].spent_reactions)
+      actor.mind().agenda.edit().spent_reactions.push_back(spent);
     give_orders_again(actor, travellers[i].orders, translate);
   }
   return ids;

@@ -1,5 +1,6 @@
 // The World's calls about names.
 #include "objects/things.hpp"
+#include "schema/definitions.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
@@ -32,6 +33,35 @@ Result<void> World::set_name(const Target& thing, std::string_view name) {
   if (valid.failed()) return state_->refuse(valid.error());
   objects::set_name(state_->store, thing, name);
   return {};
+}
+
+Result<void> World::set_place(const Place& place) {
+  const base::Call entered = state_->enter();
+  base::Validator valid = state_->validator("World::set_place");
+  objects::ObjectStore& store = state_->store;
+  if (schema::validate(place, valid) && !store.places.contains(place.name))
+    valid.no_more_than("places", store.places.size() + 1, limits::objects);
+  if (valid.failed()) return state_->refuse(valid.error());
+  store.places[place.name] = place;
+  store.wakeups.note_change_for_all(objects::topic::named(place.name));
+  return {};
+}
+
+Result<void> World::remove_place(std::string_view name) {
+  const base::Call entered = state_->enter();
+  base::Validator valid = state_->validator("World::remove_place");
+  if (!state_->store.places.contains(name))
+    valid.fail(ErrorCode::UnknownId, fmt::format(R"(no place is called "{}")", name));
+  if (valid.failed()) return state_->refuse(valid.error());
+  state_->store.places.erase(std::string(name));
+  return {};
+}
+
+std::vector<Place> World::places() const {
+  std::vector<Place> all;
+  all.reserve(state_->store.places.size());
+  for (const auto& entry : state_->store.places) all.push_back(entry.second);
+  return all;
 }
 
 }  // namespace npc

@@ -110,7 +110,6 @@ void remove_agent(WorldState& world, crowd::Slot slot) {
   store.inventories.erase(slot);
   store.own_facts.erase(slot);
   store.claims.perches.erase(slot);
-  store.meeters.erase(slot);
   objects::publish_agent_access(store, slot);
   objects::index_hearing(store, slot, senses_of(store, slot), {});
   store.watchers.erase(slot);

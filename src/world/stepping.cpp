@@ -53,6 +53,7 @@ void run_step(WorldState& world, const World& front) {
   objects::watch(store);
   objects::spread_noises(store);
   // Decide.
+  behaviour::prune_meetings(store);
   behaviour::review_due_conditions(store);
   behaviour::report_opened_ways(store);
   run_custom_rules(world, front);

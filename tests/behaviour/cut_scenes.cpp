@@ -55,6 +55,20 @@ TEST_CASE("No reaction fires while an agent or its routine is muted") {
   CHECK(starts_at_noise());
 }
 
+TEST_CASE("A large cast is seated when its scene is skipped, and keeps its later meetings") {
+  Stage stage;
+  World& world = stage.world;
+  for (int i = 0; i < 60; ++i) {
+    const AgentId id = stage.spawn_at({i, 30});
+    world.order(id, Routine{{Wait{i == 0 ? 9.0F : 0.5F}, Meet{"later"}, Emit{"met"}}});
+    world.interrupt(id, Routine{{Wait{5}, Meet{"cue"}, Occupy{world.add_spot({.position = {i, 0}}).value()}}}, "feast");
+  }
+  world.finish_interruption("feast");
+  stage.run(8);
+  for (const Agent& agent : world.agents()) CHECK(agent.position.y < 0.1F);
+  CHECK(stage.count<Emitted>() == 0);
+}
+
 TEST_CASE("One call ends a cut-scene however deep it lies, or finishes it with everybody on their marks") {
   Stage stage(R"(
     A....#...M

@@ -134,6 +134,44 @@ TEST_CASE("A choice that loops in no time fails, and one that only goes somewher
   CHECK(stage.agent(ann).behaviour == Behaviour::Choose);
 }
 
+TEST_CASE("An option that takes no time fails alone, and one that counts is repeated") {
+  Stage stage;
+  World& world = stage.world;
+  world.set_fact("water", 0);
+  const AgentId ann = stage.spawn({});
+  world.order(ann, Choose{{{Emit{"hello"}},
+                           {Routine{{GoTo{{2, 0}}, Set{.name = "water", .formula = "water + 1"}}}, "water < 3"},
+                           {Wander{}}}});
+  stage.run(10);
+  CHECK(world.fact("water").value() == Value(3));
+  CHECK(world.why(ann)->front().index == 2);
+}
+
+TEST_CASE("One that has gone home sets off again when it is put elsewhere, or its home is") {
+  Stage stage;
+  World& world = stage.world;
+  world.set_place({"cottage", {5, 0}});
+  world.set_fact("home", Point{2, 0});
+  const AgentId ann = stage.spawn({});
+  world.order(ann, GENERATE(Order(Choose{{{GoTo{"home"}}}}), Order(Schedule{{{0, GoTo{"home"}}}})));
+  stage.run(5);
+  world.teleport(ann, {0, 4});
+  stage.run(6);
+  CHECK(stage.distance(ann, {2, 0}) < 0.05F);
+  world.set_fact("home", "cottage");
+  stage.run(6);
+  CHECK(stage.distance(ann, {5, 0}) < 0.05F);
+}
+
+TEST_CASE("An option cools down when an outer choice drops it") {
+  Stage stage;
+  const AgentId ann = stage.spawn({.facts = {{"t", 0, 1}}});
+  const Choose inner{{{.order = Act{"boast"}, .cooldown = 100}, {Idle{}}}};
+  stage.world.order(ann, Choose{{{inner, "t % 2 < 1"}, {Idle{}}}});
+  stage.run(10);
+  CHECK(stage.count<ActStarted>() == 1);
+}
+
 TEST_CASE("`for` and `until` end any order well, and `for` does not count interruptions") {
   Stage stage;
   World& world = stage.world;
@@ -209,6 +247,6 @@ TEST_CASE("A hamlet that is saved in any second goes on just the same") {
     REQUIRE(twin.restore(world.save()));
     world.run_for(1);
     twin.run_for(1);
-    REQUIRE(twin.save() == world.save());
+    REQUIRE(twin.state_hash() == world.state_hash());
   }
 }

@@ -112,6 +112,35 @@ TEST_CASE("Those who linger where they sat step off for the next") {
   CHECK(stage.count<SpotLeft>() == 10);
 }
 
+TEST_CASE("One who lingers in a dead end comes out for the next") {
+  Stage stage(R"(
+    ##S####
+    ##.####
+    ##.####
+    .......
+    .A...B.
+    .......)");
+  stage.world.add_spot({.position = stage.at('S'), .name = "well"});
+  for (const char mark : {'A', 'B'}) stage.world.order(stage.spawn_at(stage.at(mark)), Occupy{"well", 3});
+  stage.run(60);
+  CHECK(stage.count<SpotLeft>() == 2);
+}
+
+TEST_CASE("One who is suspended on the way to a spot lets another have it") {
+  Stage stage;
+  World& world = stage.world;
+  const SpotId seat = world.add_spot({}).value();
+  const AgentId far = stage.spawn_at({20, 0});
+  const AgentId near_by = stage.spawn_at({0, 3});
+  for (const AgentId id : {far, near_by}) world.order(id, Occupy{seat, 1});
+  world.set_suspended(far, true);
+  stage.run(10);
+  CHECK(stage.count<SpotLeft>(near_by) == 1);
+  world.set_suspended(far, false);
+  stage.run(25);
+  CHECK(stage.count<SpotLeft>(far) == 1);
+}
+
 TEST_CASE("A sitter keeps its seat while it is spoken to, and gives it up when it is called away") {
   Stage stage;
   World& world = stage.world;

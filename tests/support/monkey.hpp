@@ -431,6 +431,9 @@ class Monkey {
           return d.one_in(6) ? static_cast<bool>(w->remove(d.spot())) : remember(w->add_spot(d.spot_def()), ids->spots);
         },
         [=, &d] {
+          return d.one_in(4) ? w->remove_place(name) : w->set_place({name, d.point(), d.polygon()});
+        },
+        [=, &d] {
           return w->order(who, Occupy{name, d.amount_or_default(2)});
         },
         [=, &d] { return w->interrupt(who, d.order(), name); },

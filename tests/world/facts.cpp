@@ -168,6 +168,17 @@ TEST_CASE("A reaction waits for its condition, and one with only a condition fir
   CHECK(stage.count<Emitted>(ann) == 2);
 }
 
+TEST_CASE("A reaction that resets its fact answers each time that it is set") {
+  Stage stage;
+  stage.world.set_fact("bell", false);
+  stage.spawn({.reactions = {{.on = Trigger::Condition, .order = Set{"bell", false}, .when = "bell"}}});
+  for (int ring = 0; ring < 3; ++ring) {
+    stage.world.set_fact("bell", true);
+    stage.step();
+  }
+  CHECK(stage.count<FactSet>() == 3);
+}
+
 TEST_CASE("Senses and reactions follow relations as they change") {
   Stage stage;
   World& world = stage.world;

@@ -28,9 +28,9 @@ struct ChooseTask {
   base::Vector<OptionState> states{};  ///< Empty until it has started.
   bool repeats = false;
   std::uint32_t running = none;
-  std::uint64_t running_salt = 0;   ///< The option under way keeps the roll that it was chosen with.
-  std::optional<Vec> settled_at{};  ///< That option is over, and there is no need to do it again
-  Step settled_until = never;       ///< before this.
+  std::uint64_t running_salt = 0;    ///< The option under way keeps the roll that it was chosen with.
+  std::optional<Settled> settled{};  ///< That option is over, and there is no need to do it again
+  Step settled_until = never;        ///< before this.
   Step picked_at = 0;
   std::uint32_t picks = 0;  ///< In that step.
 
@@ -39,7 +39,7 @@ struct ChooseTask {
     constexpr schema::Spec added = as::plain.since(2);
     return record("ChooseTask", field(1, "order", &T::order, added), field(2, "states", &T::states, added),
                   field(3, "repeats", &T::repeats, added), field(4, "running", &T::running, added),
-                  field(5, "running_salt", &T::running_salt, added), field(6, "settled_at", &T::settled_at, added),
+                  field(5, "running_salt", &T::running_salt, added), field(6, "settled", &T::settled, added),
                   field(7, "settled_until", &T::settled_until, added), field(8, "picked_at", &T::picked_at, added),
                   field(9, "picks", &T::picks, added));
   }
@@ -59,7 +59,8 @@ void validate(TaskContext /*self*/, const Choose& order, base::Validator& valid)
 }
 
 bool is_sound(TaskContext /*self*/, const ChooseTask& task) {
-  return task.states.size() == task.order.options.size() && (task.running == none || task.running < task.states.size());
+  return task.states.size() == task.order.options.size() &&
+         (task.running == none ? !task.settled : task.running < task.states.size());
 }
 
 /// Whether nothing waits for the choice, which is the innermost parent, to end.
@@ -107,7 +108,7 @@ Roll roll_of_option(TaskContext self, const ChooseTask& task, std::uint32_t inde
 bool is_open(TaskContext self, ChooseTask& task, std::uint32_t index, Judge& judge) {
   const Option& option = task.order.options[index];
   const bool is_running = index == task.running;
-  if (is_running && option.sticks && !task.settled_at) return true;
+  if (is_running && option.sticks && !task.settled) return true;
   if (!judge.holds(option.when, roll_of_option(self, task, index))) {
     // When its condition comes to hold again, things may well have changed.
     task.states[index].failed_until = 0;
@@ -155,9 +156,11 @@ std::uint32_t best_option(TaskContext self, ChooseTask& task, bool draws) {
   return best;
 }
 
-bool review(TaskContext self, ChooseTask& task, std::optional<Step> set_aside_for) {
-  if (task.settled_at) {
-    if (self.crowd().now >= task.settled_until || (set_aside_for && has_left(self, *task.settled_at))) return true;
+bool review(TaskContext self, ChooseTask& task, std::optional<Step> /*set_aside_for*/) {
+  if (task.settled) {
+    if (self.crowd().now >= task.settled_until ||
+        is_unsettled(self, task.order.options[task.running].order, *task.settled))
+      return true;
     self.watch({.until = task.settled_until});
   }
   return best_option(self, task, false) != task.running;
@@ -185,7 +188,7 @@ bool is_endless(const ChooseTask& task, std::uint32_t again) {
 Next next_child(TaskContext self, ChooseTask& task, std::optional<Outcome> last) {
   const Step now = self.crowd().now;
   if (task.states.empty()) set_up(self, task);
-  const bool was_running = task.running != none && !task.settled_at;
+  const bool was_running = task.running != none && !task.settled;
   if (was_running) start_cooldown(self, task);
   const bool has_succeeded = was_running && last == Outcome::Succeeded;
   if (has_succeeded && (!task.repeats || actor_of(self).store.is_skipping)) return {.progress = succeeded};
@@ -203,7 +206,7 @@ Next next_child(TaskContext self, ChooseTask& task, std::optional<Outcome> last)
     task.picks = took_no_time ? task.picks + 1 : 1;
     task.picked_at = now;
   }
-  task.settled_at.reset();
+  task.settled.reset();
   const std::uint32_t best = best_option(self, task, true);
   if (best != none) task.running_salt = roll_of_option(self, task, best).salt;
   task.running = best;
@@ -212,18 +215,26 @@ Next next_child(TaskContext self, ChooseTask& task, std::optional<Outcome> last)
   if (best == none) return wait_for_option(self, task);
 
   const Option& option = task.order.options[best];
-  if (has_succeeded && best == before && only_settles(self, option.order)) {
-    const bool may_lapse = task.order.by == ChooseBy::Chance || self.trip().target.leader != none;
-    task.settled_at = self.body().position;
+  if (has_succeeded && best == before && only_settles(self, option.order, Besides::Signals)) {
+    const bool may_lapse = task.order.by == ChooseBy::Chance || self.trip().target.leader != none ||
+                           schema::has_order<OperateDoor>(option.order, [](const OperateDoor&) { return true; });
+    task.settled = settle(self, option.order);
     task.settled_until = may_lapse ? now + std::max<Step>(1, self.crowd().steps_in(rest_seconds)) : never;
     self.watch({.until = task.settled_until});
     return {};
   }
-  if (task.picks > most_instant_picks + task.states.size() ||
-      (has_succeeded && took_no_time && best == before && is_endless(task, best)))
-    return {.progress = failed(Failure::EndlessLoop)};
+  if (task.picks > most_instant_picks + task.states.size()) return {.progress = failed(Failure::EndlessLoop)};
+  if (has_succeeded && took_no_time && best == before && is_endless(task, best)) {
+    if (task.states.size() == 1) return {.progress = failed(Failure::EndlessLoop)};
+    self.raise(OrderFailed{.reason = Failure::EndlessLoop, .behaviour = schema::behaviour_of(option.order)});
+    return next_child(self, task, Outcome::Failed);
+  }
   self.raise(Chose{.behaviour = Behaviour::Choose, .index = static_cast<int>(best), .name = option.name});
   return {&option.order};
+}
+
+void on_end(TaskContext self, ChooseTask& task, bool /*has_succeeded*/) {
+  if (task.running != none && !task.settled) start_cooldown(self, task);
 }
 
 void explain(TaskContext self, const ChooseTask& task, Reason& reason) {
@@ -247,7 +258,7 @@ void explain(TaskContext self, const ChooseTask& task, Reason& reason) {
 
 template <>
 constexpr auto traits<Choose> = container_traits<ChooseTask>("choose", validate, is_sound,
-                                                             {next_child, review, explain});
+                                                             {next_child, review, explain}, nullptr, on_end);
 template const TaskKind& kind_of<Choose>();
 
 }  // namespace npc::behaviour

@@ -16,8 +16,11 @@ void release_from_player(Actor actor);
 /// Ends the agent's talk, if it is in one.
 void end_talk(Actor actor);
 
-/// Whether it belongs among `AgentStore::meeters`.
-bool may_meet(const Mind& mind);
+/// Lists the agent among `AgentStore::meeters` for each `Meet` in an order, or in all of its own.
+void note_meetings(Actor actor, const Order& order);
+void note_meetings(Actor actor);
+/// Call in each step. Meetings that never took place would otherwise pile up.
+void prune_meetings(AgentStore& store);
 /// For one at a `Meet`: whether nobody is yet to come.
 bool has_everybody_come(Actor actor);
 

@@ -47,9 +47,25 @@ struct Attendance {
   Slot awaited = none;  ///< The first who is yet to come. If any of those waits at another meeting, it is one of them.
 };
 
+const base::SortedSet<Slot>& meeters_at(const AgentStore& store, std::string_view name) {
+  const auto found = store.meeters.find(name);
+  return found != store.meeters.end() ? found->second : base::defaults_of<base::SortedSet<Slot>>();
+}
+
+/// Returns whether nobody is left.
+bool prune(AgentStore& store, std::string_view name, base::SortedSet<Slot>& slots) {
+  // Those whose cut-scene is being skipped have their other orders off their stacks.
+  if (store.is_skipping) return false;
+  std::erase_if(slots, [&](Slot slot) {
+    const MeetTask* task = meeting_of({store, slot});
+    return (task == nullptr || task->order.name != name) && !is_yet_to_come(*store.minds[slot].agenda, name);
+  });
+  return slots.empty();
+}
+
 Attendance attendance_at(AgentStore& store, std::string_view name) {
   Attendance attendance;
-  for (const Slot slot : store.meeters) {
+  for (const Slot slot : meeters_at(store, name)) {
     const MeetTask* task = meeting_of({store, slot});
     if (task != nullptr && task->order.name == name) {
       ++attendance.present;
@@ -74,10 +90,8 @@ bool is_deadlocked(AgentStore& store, std::string_view name, Slot awaited) {
   return false;
 }
 
-Progress on_start(TaskContext self, MeetTask& /*task*/, Start /*start*/) {
-  AgentStore& store = actor_of(self).store;
-  std::erase_if(store.meeters, [&](Slot slot) { return !may_meet(store.minds[slot]); });
-  store.meeters.insert(self.slot());
+Progress on_start(TaskContext self, MeetTask& task, Start /*start*/) {
+  actor_of(self).store.meeters[task.order.name].insert(self.slot());
   self.stand();
   // Not at once, since the game may be about to give the others their parts.
   self.tick_at(self.crowd().now + 1);
@@ -93,12 +107,13 @@ Progress on_tick(TaskContext self, MeetTask& task) {
     self.tick_at(now + self.crowd().scan_period);
     return is_deadlocked(store, task.order.name, attendance.awaited) ? failed(Failure::Deadlock) : running;
   }
-  for (const Slot slot : store.meeters) {
+  for (const Slot slot : meeters_at(store, task.order.name)) {
     MeetTask* other = meeting_of({store, slot});
     if (other == nullptr || other->order.name != task.order.name) continue;
     other->is_over = true;
     store.set_next_tick(slot, now + 1);
   }
+  if (prune(store, task.order.name, store.meeters[task.order.name])) store.meeters.erase(task.order.name);
   return running;
 }
 
@@ -118,17 +133,29 @@ template <> constexpr Traits<MeetTask> traits<Meet>{
 // clang-format on
 template const TaskKind& kind_of<Meet>();
 
-bool may_meet(const Mind& mind) {
-  const auto is_meet = [](const Task& task) { return task.is(kind_of(Behaviour::Meet)); };
-  const auto has_one_ahead = [](const Task& parent) {
-    return std::ranges::any_of(steps_ahead(parent), [](const Order& step) {
-      return schema::has_order<Meet>(step, [](const Meet&) { return true; });
-    });
+void note_meetings(Actor actor, const Order& order) {
+  schema::has_order<Meet>(order, [&](const Meet& meet) {
+    actor.store.meeters[meet.name].insert(actor.slot);
+    return false;
+  });
+}
+
+void note_meetings(Actor actor) {
+  const auto note_stack = [&](const Task& task, std::span<const Task> parents) {
+    if (task.behaviour() == Behaviour::Meet) note_meetings(actor, task->order());
+    for (const Task& parent : parents) {
+      for (const Order& step : steps_ahead(parent)) note_meetings(actor, step);
+    }
   };
-  return is_meet(mind.task) || std::ranges::any_of(mind.agenda->parents, has_one_ahead) ||
-         std::ranges::any_of(mind.agenda->suspended, [&](const Suspended& aside) {
-           return is_meet(aside.task) || std::ranges::any_of(aside.parents, has_one_ahead);
-         });
+  note_stack(actor.mind().task, actor.agenda().parents);
+  for (const Suspended& aside : actor.agenda().suspended) note_stack(aside.task, aside.parents);
+}
+
+void prune_meetings(AgentStore& store) {
+  constexpr std::size_t always_kept = 1'024;
+  if (store.meeters.size() <= always_kept || store.crowd.now % store.crowd.steps_in(60) != 0) return;
+  for (auto next = store.meeters.begin(); next != store.meeters.end();)
+    next = prune(store, next->first, next->second) ? store.meeters.erase(next) : std::next(next);
 }
 
 bool has_everybody_come(Actor actor) {

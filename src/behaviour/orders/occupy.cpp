@@ -1,5 +1,7 @@
 #include "behaviour/orders/approach.hpp"
+#include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/task_of.hpp"
+#include "behaviour/runtime/task_stack.hpp"
 #include "objects/facts.hpp"
 #include "objects/spots.hpp"
 
@@ -16,6 +18,11 @@ constexpr double approach_interval = 0.2;
 constexpr double joining_distance = 2;
 // Metres from its goal within which a trip has got there. Others may stop it further off.
 constexpr double at_goal = 0.3;
+// Metres from its spot within which a holder asks for room. After each so many seconds there it asks for more, and the
+// sixth time it is blocked.
+constexpr double asking_distance = 4;
+constexpr double asking_interval = 3;
+constexpr std::uint32_t asks_until_blocked = 6;
 // After so many trips in a row that found no way where there seemed to be one, it has none.
 constexpr std::uint32_t most_false_ways = 2;
 
@@ -26,13 +33,16 @@ struct OccupyTask {
   Step stays_since = never;  ///< which began in this step.
   Step waits_since = never;  ///< For its turn to search.
   std::uint32_t false_ways = 0;
+  Step asks_at = never;
+  std::uint32_t asks = 0;
 
   static constexpr auto fields() {
     using T = OccupyTask;
     constexpr schema::Spec added = as::plain.since(2);
     return record("OccupyTask", field(1, "order", &T::order, added), field(2, "claim", &T::claim, added),
                   field(3, "stayed", &T::stayed, added), field(4, "stays_since", &T::stays_since, added),
-                  field(5, "waits_since", &T::waits_since, added), field(6, "false_ways", &T::false_ways, added));
+                  field(5, "waits_since", &T::waits_since, added), field(6, "false_ways", &T::false_ways, added),
+                  field(7, "asks_at", &T::asks_at, added), field(8, "asks", &T::asks, added));
   }
 };
 
@@ -103,14 +113,41 @@ void queue_up(TaskContext self, const OccupyTask& task, const Claim& claim) {
   self.tick_after(claim.stage == Claim::Stage::Approaching ? approach_interval : looking_interval);
 }
 
+/// One that only steps aside would never get past the holder, so each is given a trip of its own.
+void send_loiterers_out(TaskContext self, const base::Location& entry) {
+  const double reach = self.body().radius + distance(self.body().position, entry.ground);
+  for (const Slot slot : loiterers_at(self.objects(), self.slot(), reach)) {
+    const Actor loiterer{actor_of(self).store, slot};
+    // Its partner in a talk would go on with its orders, and might want this very spot.
+    if (loiterer.agenda().suspended.size() >= limits::interruptions || has_talked(loiterer.mind().task)) continue;
+    if (const std::optional<base::Location> place = place_in_the_open(self.objects(), slot, entry))
+      interrupt(loiterer, for_seconds(asking_interval * asks_until_blocked, GoTo{self.objects().vector_at(*place)}));
+  }
+}
+
+void ask_for_room(TaskContext self, OccupyTask& task, const Claim& claim) {
+  const bool is_near = distance(self.body().position, claim.entry.ground) < asking_distance;
+  self.tick_after(is_near ? approach_interval : looking_interval);
+  if (!is_near) return;
+  const Step now = self.crowd().now;
+  const bool is_held_up = now >= task.asks_at;
+  if (is_held_up || task.asks_at == never) task.asks_at = now + self.crowd().steps_in(asking_interval);
+  clear_spot_for(self.objects(), self.slot());
+  if (is_held_up) send_loiterers_out(self, claim.entry);
+  if (is_held_up && ++task.asks == asks_until_blocked && self.trip().state != WalkState::Blocked)
+    self.report_trip(WalkState::Blocked, self.objects().spots.id_of(claim.spot));
+}
+
 /// Does what its claim calls for.
 Progress act_on(TaskContext self, OccupyTask& task, const Claim& claim) {
+  if (claim.stage != Claim::Stage::Walking) {
+    task.asks_at = never;
+    task.asks = 0;
+  }
   if (claim.stage == Claim::Stage::Seated) return stay(self, task, claim);
   if (claim.holds()) {
     walk_to(self, task, claim.entry);
-    const double metres = distance(self.body().position, claim.entry.ground);
-    if (metres < 2 * joining_distance) clear_spot_for(self.objects(), self.slot());
-    self.tick_after(metres < 2 * joining_distance ? approach_interval : looking_interval);
+    ask_for_room(self, task, claim);
   } else {
     queue_up(self, task, claim);
   }
@@ -134,7 +171,7 @@ Progress report_no_spot(TaskContext self, const OccupyTask& task, const Target& 
 Progress look_for_spot(TaskContext self, OccupyTask& task) {
   objects::ObjectStore& store = self.objects();
   task.waits_since = std::min(task.waits_since, self.crowd().now);
-  if (!may_search_on_the_side(self.crowd(), task.waits_since)) {
+  if (self.crowd().suspended[self.slot()] || !may_search(self, task.waits_since)) {
     if (claim_of(self, task) == nullptr && self.body().drive != crowd::Drive::Stand) self.stand();
     self.tick_at(self.crowd().now + 1);
     return running;
@@ -158,7 +195,11 @@ Progress look_for_spot(TaskContext self, OccupyTask& task) {
 }
 
 Progress go_on(TaskContext self, OccupyTask& task, bool looks) {
-  Claim* claim = claim_of(self, task);
+  const Claim* claim = claim_of(self, task);
+  if (claim != nullptr && !claim->holds() && !may_use(self.objects(), self.slot(), claim->spot)) {
+    release_claim(self.objects(), self.slot());
+    claim = nullptr;
+  }
   if (claim != nullptr && is_off_seat(self.objects(), self.slot())) leave_seat(self.objects(), self.slot());
   if (claim == nullptr || claim->stage != Claim::Stage::Seated) end_stay(self, task);
   return claim == nullptr || (looks && !claim->holds()) ? look_for_spot(self, task) : act_on(self, task, *claim);
@@ -171,7 +212,7 @@ Progress on_start(TaskContext self, OccupyTask& task, Start /*start*/) {
     // That of an order which this one interrupts.
     release_claim(self.objects(), self.slot());
   }
-  task.waits_since = never;
+  task.waits_since = task.asks_at = never;
   return go_on(self, task, true);
 }
 

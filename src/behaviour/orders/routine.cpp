@@ -1,3 +1,4 @@
+#include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "behaviour/runtime/task_stack.hpp"
@@ -43,10 +44,7 @@ Next end_routine(TaskContext self, const RoutineTask& task, Outcome outcome) {
 
 Next next_child(TaskContext self, RoutineTask& task, std::optional<Outcome> last) {
   const Step now = self.crowd().now;
-  const auto has_meeting = [](const Order& step) {
-    return schema::has_order<Meet>(step, [](const Meet&) { return true; });
-  };
-  if (!last && std::ranges::any_of(task.order.steps, has_meeting)) actor_of(self).store.meeters.insert(self.slot());
+  for (const Order& step : last ? std::span<Order>() : std::span(task.order.steps)) note_meetings(actor_of(self), step);
   if (last == Outcome::Failed && task.next > 0) ++task.failed_steps;
   if (last == Outcome::Failed && task.order.on_failure == OnFailure::Stop)
     return end_routine(self, task, Outcome::Failed);

@@ -25,12 +25,12 @@ struct Occurrence {
 struct ScheduleTask {
   Schedule order;
   Occurrence current{};
-  std::optional<Vec> ended_at{};  ///< Where the agent was when the current entry ended well.
+  std::optional<Settled> settled{};  ///< The current entry only took it there.
 
   static constexpr auto fields() {
     return record("ScheduleTask", field(1, "order", &ScheduleTask::order, as::plain.since(2)),
                   field(2, "current", &ScheduleTask::current, as::plain.since(2)),
-                  field(3, "ended_at", &ScheduleTask::ended_at, as::plain.since(2)));
+                  field(3, "settled", &ScheduleTask::settled, as::plain.since(2)));
   }
 };
 
@@ -80,16 +80,17 @@ const ScheduleEntry& entry_of(const ScheduleTask& task) {
   return task.order.entries[static_cast<std::size_t>(task.current.entry)];
 }
 
-bool review(TaskContext self, ScheduleTask& task, std::optional<Step> set_aside_for) {
+bool review(TaskContext self, ScheduleTask& task, std::optional<Step> /*set_aside_for*/) {
   if (due_now(self, task.order) != task.current) return true;
-  return set_aside_for && task.current.entry >= 0 && task.ended_at && has_left(self, *task.ended_at) &&
-         only_settles(self, entry_of(task).order);
+  return task.current.entry >= 0 && task.settled && is_unsettled(self, entry_of(task).order, *task.settled);
 }
 
 Next next_child(TaskContext self, ScheduleTask& task, std::optional<Outcome> last) {
-  if (last == Outcome::Succeeded) task.ended_at = self.body().position;
+  if (last == Outcome::Succeeded && task.current.entry >= 0 &&
+      only_settles(self, entry_of(task).order, Besides::Nothing))
+    task.settled = settle(self, entry_of(task).order);
   if (last) return {};
-  task.ended_at.reset();
+  task.settled.reset();
   task.current = due_now(self, task.order);
   if (task.current.entry < 0) return {};
   self.raise(Chose{.behaviour = Behaviour::Schedule, .index = task.current.entry, .name = entry_of(task).name});

@@ -2,33 +2,29 @@
 // there.
 #pragma once
 
-#include "behaviour/runtime/task_context.hpp"
-#include "schema/orders.hpp"
+#include "behaviour/runtime/traits.hpp"
 
 namespace npc::behaviour {
 
-/// Whether all that takes any time in an order is one `GoTo` at most, and turning. Doing it again would change nothing.
-inline bool only_settles(TaskContext self, const Order& order) {
-  const auto* routine = std::get_if<Routine>(&order);
-  const std::span<const Order> steps = routine != nullptr ? std::span(routine->steps) : std::span(&order, 1);
-  std::size_t trips = 0;
-  std::size_t turns = 0;
-  for (const Order& step : steps) {
-    if (std::holds_alternative<GoTo>(step)) {
-      ++trips;
-    } else if (std::holds_alternative<Face>(step)) {
-      ++turns;
-    } else if (!schema::takes_no_time(step, self.crowd().steps_per_second)) {
-      return false;
-    }
-  }
-  return trips <= 1 && trips + turns > 0;
-}
+/// Where an agent was when such an order ended.
+struct Settled {
+  Vec position{};
+  std::uint32_t jumps = 0;  ///< Its `Agenda::jumps` then.
+  Vec goal{};               ///< Where the name that the order aims at stood for.
 
-inline bool has_left(TaskContext self, Vec place) {
-  // Metres. Stepping aside for another takes less.
-  constexpr double leeway = 1.5;
-  return distance(self.body().position, place) > leeway;
-}
+  static constexpr auto fields() {
+    return record("Settled", field(1, "position", &Settled::position, as::in_world.since(2)),
+                  field(2, "jumps", &Settled::jumps, as::plain.since(2)),
+                  field(3, "goal", &Settled::goal, as::in_world.since(2)));
+  }
+};
+
+enum class Besides : bool { Nothing, Signals };
+
+/// Whether an order is one trip at most, and turning. Signals are steps that take no time, and no harm if repeated.
+bool only_settles(TaskContext self, const Order& order, Besides besides);
+Settled settle(TaskContext self, const Order& order);
+/// Whether the agent has left that place, or the order now means another. If not, it watches for that.
+bool is_unsettled(TaskContext self, const Order& order, const Settled& settled);
 
 }  // namespace npc::behaviour

@@ -74,11 +74,13 @@ struct Agenda {
   /// Until when each option is cooling down, by a hash of the option. They outlast the choice that they are part of.
   base::ShortList<std::pair<std::uint64_t, Step>> cooldowns;
   base::ShortList<std::uint32_t> spent_reactions;  ///< They have fired on a condition alone, which has held ever since.
+  std::uint32_t jumps = 0;  ///< How often it has been put somewhere else while it had a container.
 
   [[nodiscard]] bool is_reacting() const { return reaction_priority != not_a_reaction; }
   [[nodiscard]] bool is_empty() const {
     return parents.empty() && suspended.empty() && !is_reacting() && !way_back && next_attack == 0 &&
-           ignores_failures_until == 0 && ignores_arrivals_until == 0 && cooldowns.empty() && spent_reactions.empty();
+           ignores_failures_until == 0 && ignores_arrivals_until == 0 && cooldowns.empty() && spent_reactions.empty() &&
+           jumps == 0;
   }
 };
 
@@ -123,9 +125,10 @@ struct AgentStore : objects::ObjectStore {
   base::SortedSet<Slot> rule_users;      ///< All who have a `Custom` order, and some who had.
   base::Vector<Event> events_for_rules;  ///< Those of the step before, if there are custom rules.
 
-  base::SortedSet<Slot> meeters;  ///< All who have a `Meet` in their orders, and some who have not.
-  std::uint64_t luck = 0;         ///< The world's seed, for `chance`.
-  bool is_skipping = false;       ///< Orders are being carried out at once, so none repeats.
+  /// By its name, all who have a `Meet` in their orders, and some who have not.
+  base::SortedMap<std::string, base::SortedSet<Slot>, std::less<>> meeters;
+  std::uint64_t luck = 0;    ///< The world's seed, for `chance`.
+  bool is_skipping = false;  ///< Orders are being carried out at once, so none repeats.
 
   // Working memory.
   base::NotCopied<base::SortedMap<std::string, schema::Condition, std::less<>>> parsed_conditions;

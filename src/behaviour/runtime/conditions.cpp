@@ -14,6 +14,9 @@ namespace {
 using Op = schema::Condition::Op;
 namespace topic = objects::topic;
 
+// Metres within which `distance` looks for one of a group. Looking further would cost a pass over the whole crowd.
+constexpr double furthest_of_group = 30;
+
 Term truth_term(bool truth) { return {ValueKind::Truth, truth ? 1.0 : 0.0}; }
 
 Term number_term(double number, double slope = 0) {
@@ -24,11 +27,15 @@ Term number_term(double number, double slope = 0) {
 
 bool is_numeric(const Term& term) { return term.kind <= ValueKind::Truth; }
 
-bool is_inside_zone(const objects::ObjectStore& store, Slot slot, std::string_view name) {
-  for (auto in = store.in_zones.lower_bound({slot, 0}); in != store.in_zones.end() && in->first == slot; ++in) {
+bool is_inside(TaskContext self, std::string_view word) {
+  const objects::ObjectStore& store = self.objects();
+  const std::string_view name = name_meant(self, word);
+  for (auto in = store.in_zones.lower_bound({self.slot(), 0}); in != store.in_zones.end() && in->first == self.slot();
+       ++in) {
     if (store.zones[in->second].definition.name == name) return true;
   }
-  return false;
+  const Polygon& area = area_called(self, word);
+  return !area.empty() && base::Area(area).contains(self.body().position);
 }
 
 }  // namespace
@@ -114,7 +121,7 @@ int Judge::count_seen(const std::string& word) {
 /// In a straight line. It is more than `most` if there is no such thing within that.
 double Judge::distance_to(const std::string& word, double most) {
   poll();
-  if (is_inside_zone(self_.objects(), self_.slot(), word)) return 0;
+  if (is_inside(self_, word)) return 0;
   const Target nearest = look_up(self_, word, schema::as::plain.or_group(), {.most = most});
   const std::optional<base::Location> there = position_of(self_.objects(), nearest);
   return there ? crowd::length_of_way(location_of(self_.body()), *there) : limits::number;
@@ -137,9 +144,7 @@ Term Judge::read_agent(const Node& node) {
   if (node.op == Op::Occupies) return truth_term(has_one && claim->stage == objects::Claim::Stage::Seated);
   // The one that it holds counts as free, or an option that claims the last would rule itself out.
   outlook_.reads |= topic::named(node.word);
-  const objects::SpotGroup& group = spots_called(store, node.word);
-  return truth_term(has_one || group.free_to_all > 0 ||
-                    std::ranges::any_of(group.free, [&](std::uint32_t spot) { return may_use(store, slot, spot); }));
+  return truth_term(has_one || may_use_any(store, slot, spots_called(store, node.word).free));
 }
 
 Term Judge::arithmetic(const Node& node) {
@@ -158,8 +163,12 @@ Term Judge::arithmetic(const Node& node) {
 }
 
 bool Judge::compare(const Node& node) {
-  const Term a = evaluate(node.left);
   const Term b = evaluate(node.right);
+  const Node& left = tree_->nodes[node.left];
+  // There is no need to look further than what it is compared with.
+  const Term a = left.op == Op::Distance
+                     ? number_term(distance_to(left.word, std::clamp(b.number + 1, 0.0, base::longest_distance)))
+                     : evaluate(node.left);
   if (!is_numeric(a) || !is_numeric(b)) {
     const bool are_equal = a.kind == b.kind && a.text == b.text && (a.target == nullptr || *a.target == *b.target);
     return node.op == (are_equal ? Op::Equal : Op::Unequal);
@@ -202,10 +211,10 @@ Term Judge::evaluate(schema::Condition::Index index) {
       return truth_term(distance_to(node.word, most) <= most);
     }
     case Op::Distance:
-      return number_term(distance_to(node.word, base::longest_distance));
+      return number_term(distance_to(node.word, furthest_of_group));
     case Op::Inside:
       poll();
-      return truth_term(is_inside_zone(self_.objects(), self_.slot(), node.word));
+      return truth_term(is_inside(self_, node.word));
     case Op::Chance: {
       note(roll_.stands_until);
       const AgentStore& store = actor_of(self_).store;

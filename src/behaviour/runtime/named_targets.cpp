@@ -37,7 +37,8 @@ Target nearest_named(TaskContext self, const std::string& name, unsigned aims) {
     least = gap;
     best = suited(self, thing, aims);
   }
-  return best;
+  const Place* place = best ? nullptr : find_place(self.objects(), name);
+  return place != nullptr ? suited(self, place->position, aims) : best;
 }
 
 Target nearest_of_group(TaskContext self, std::string_view word, double reach, bool only_seen) {
@@ -148,18 +149,26 @@ constexpr Traits<NameLookupTask> name_lookup_traits =
 
 const TaskKind& name_lookup_kind() { return TaskOf<name_lookup_traits, UINT8_MAX - 1>::its_kind; }
 
+std::string_view name_meant(TaskContext self, std::string_view name) {
+  const objects::FactData* data = fact_known_to(self.objects(), self.slot(), name);
+  if (data == nullptr) return name;
+  const Value& value = data->fact.value;
+  if (const auto* other_name = value.target.get_if<std::string>()) return *other_name;
+  return value.text.empty() ? name : value.text;
+}
+
+const Polygon& area_called(TaskContext self, std::string_view name) {
+  const Place* place = find_place(self.objects(), name_meant(self, name));
+  return place != nullptr ? place->area : base::defaults_of<Polygon>();
+}
+
 Target look_up(TaskContext self, const std::string& name, const schema::Spec& spec, Search search) {
   const objects::FactData* data = fact_known_to(self.objects(), self.slot(), name);
-  const Value& value = data != nullptr ? data->fact.value : base::defaults_of<Value>();
-  const auto* other_name = value.target.get_if<std::string>();
-  if (value.target && other_name == nullptr) return suited(self, value.target, spec.aims);
-  const std::string& word = other_name != nullptr ? *other_name : name;
+  const Target& held = data != nullptr ? data->fact.value.target : base::defaults_of<Target>();
+  if (held && held.get_if<std::string>() == nullptr) return suited(self, held, spec.aims);
+  const std::string word(name_meant(self, name));
   Target found = nearest_named(self, word, spec.aims);
-  if (!found && !value.text.empty()) {
-    const objects::FactData* place = fact_known_to(self.objects(), self.slot(), value.text);
-    if (place != nullptr) found = suited(self, place->fact.value.target, spec.aims);
-    if (!found) found = nearest_named(self, value.text, spec.aims);
-  }
+  if (!found && word != name) found = nearest_named(self, name, spec.aims);
   return found || !spec.takes_groups ? found : choose_from_group(self, word, search);
 }
 
@@ -173,6 +182,12 @@ Target first_name_in(const Order& order) {
 
 std::optional<Order> with_names_looked_up(TaskContext self, Order order) {
   bool has_all = true;
+  const auto take_area = [&](auto* roaming) {
+    const auto* name = roaming != nullptr ? roaming->home.template get_if<std::string>() : nullptr;
+    if (name != nullptr && roaming->area.empty()) roaming->area = area_called(self, *name);
+  };
+  take_area(std::get_if<Wander>(&order));
+  take_area(std::get_if<Potter>(&order));
   schema::for_each_own_target(order, [&](Target& target, const schema::Spec& spec, bool) {
     const auto* name = target.get_if<std::string>();
     if (name == nullptr) return;

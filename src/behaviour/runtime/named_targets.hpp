@@ -11,8 +11,12 @@ struct Search {
   bool prefers_seen = false;     ///< Of a group, one that is in sight comes before one that is nearer.
 };
 
-/// What a name stands for in a field of an order: the target in a fact of that name; or the nearest suitable thing that
-/// has the name; or what a fact's text names; or, where the field takes groups, the nearest agent who counts as one.
+/// The name that a fact of this name holds as text or as a target, or else this one.
+std::string_view name_meant(TaskContext self, std::string_view name);
+/// Of the place that is meant. Empty if there is none.
+const Polygon& area_called(TaskContext self, std::string_view name);
+/// What a name stands for in a field of an order: the target in a fact of that name; or the nearest suitable thing or
+/// the place that is meant; or, where the field takes groups, the nearest agent who counts as one.
 Target look_up(TaskContext self, const std::string& name, const schema::Spec& spec, Search search = {});
 
 /// Among the order's own targets; those of its steps are looked up as each starts. Nothing if it has none.

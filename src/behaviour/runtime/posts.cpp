@@ -92,6 +92,12 @@ void forget_posts(Actor actor) {
   }
 }
 
+void note_jump(Actor actor) {
+  if (actor.agenda().parents.empty() && actor.agenda().suspended.empty()) return;
+  ++actor.mind().agenda.edit().jumps;
+  TaskContext(actor).watch({.until = 0});
+}
+
 Vec tie_leash(TaskContext self) {
   Mind& mind = actor_of(self).mind();
   Post* post = nullptr;

@@ -17,6 +17,8 @@ void walk_back_if_owed(Actor actor);
 bool note_trip_end(Actor actor, WalkState outcome);
 /// For one that the game has put somewhere else for good.
 void forget_posts(Actor actor);
+/// Has its containers look at whether it is still where they put it.
+void note_jump(Actor actor);
 /// Where the leash of the current task, a chase, counts from.
 Vec tie_leash(TaskContext self);
 

@@ -167,6 +167,9 @@ void answer_conditions(Actor actor) {
   if (best == none) return;
   actor.mind().agenda.edit().spent_reactions.push_back(best);
   fire(actor, reactions[best], {Trigger::Condition, TaskContext(actor).id()});
+  // It may have reset what it waits for, which could be set again before the next look.
+  if (!Judge(actor).holds(reactions[best].when, roll_each_second(actor, best, 0)))
+    actor.mind().agenda.edit().spent_reactions.pop_back();
 }
 
 bool is_out_of_reach(Actor actor, AgentId other, const std::optional<Retry>& retry) {

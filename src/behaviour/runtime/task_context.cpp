@@ -25,6 +25,10 @@ void TaskContext::report_trip(WalkState state, const Target& target, int waypoin
   if (state == WalkState::Blocked) raise(Blocked{.target = target, .distance = left, .waypoint = waypoint});
 }
 
+bool may_search(TaskContext self, Step waits_since) {
+  return actor_of(self).store.is_skipping || may_search_on_the_side(self.crowd(), waits_since);
+}
+
 float seconds_until(const crowd::Crowd& crowd, Step step) {
   if (step == never || step < crowd.now) return -1;
   return static_cast<float>(static_cast<double>(step - crowd.now) * crowd.step_seconds);

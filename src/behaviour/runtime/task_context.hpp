@@ -85,6 +85,8 @@ class TaskContext {
   Slot slot_;
 };
 
+/// `may_search_on_the_side`, but orders that are being skipped through have no budget to keep to.
+bool may_search(TaskContext self, Step waits_since);
 /// -1 for `never`.
 float seconds_until(const crowd::Crowd& crowd, Step step);
 

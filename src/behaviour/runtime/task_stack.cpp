@@ -74,6 +74,14 @@ void unwind(Task& task, base::ShortList<Task>& parents, std::size_t depth) {
   parents.erase(parents.begin() + depth, parents.end());
 }
 
+/// The same for the agent's current stack, whose containers are told.
+void drop_parents(Actor actor, std::size_t depth) {
+  Agenda* agenda = actor.mind().agenda.edited();
+  if (agenda == nullptr) return;
+  for (std::size_t inner = agenda->parents.size(); inner-- > depth;) agenda->parents[inner]->on_end(actor, false);
+  unwind(actor.mind().task, agenda->parents, depth);
+}
+
 Progress begin(Actor actor, const Order& order);
 
 Progress advance_parent(Actor actor, std::optional<Outcome> last) {
@@ -99,7 +107,7 @@ Progress begin(Actor actor, const Order& order) {
 void cut_back(Actor actor, std::size_t depth, bool has_succeeded) {
   Mind& mind = actor.mind();
   end_task(actor, mind.task, has_succeeded && depth == mind.agenda->parents.size());
-  if (Agenda* agenda = mind.agenda.edited()) unwind(mind.task, agenda->parents, depth);
+  drop_parents(actor, depth);
   if (actor.body().drive != crowd::Drive::Stand) stand(actor.crowd(), actor.slot, WalkState::Stopped);
 }
 
@@ -221,7 +229,7 @@ void replace_from(Actor actor, std::size_t depth, const Order& order) {
   if (mind.agenda->parents.size() == depth + 1 && mind.agenda.edit().parents[depth]->amend(actor, order)) return;
 
   end_task(actor, mind.task, false);
-  if (Agenda* agenda = mind.agenda.edited()) unwind(mind.task, agenda->parents, depth);
+  drop_parents(actor, depth);
   carry_on(actor, begin(actor, order));
 }
 

@@ -78,7 +78,7 @@ struct Traits {
   /// Lets go of what it keeps through an interruption. It is called however the task ends, even one that is set aside,
   /// and is told whether that was its own success. It may be called twice.
   Hook<void, State&, bool> on_end;
-  /// A container gets no `on_` hook and no `waiting`.
+  /// A container gets no `waiting`, and of the `on_` hooks only `on_end`.
   ContainerHooks<State> container;
 };
 
@@ -133,9 +133,10 @@ inline constexpr Colour other{120, 100, 200};
 template <class State>
 constexpr Traits<State> container_traits(const char* label, decltype(Traits<State>::validate) validate,
                                          decltype(Traits<State>::is_sound) is_sound, ContainerHooks<State> hooks,
-                                         decltype(Traits<State>::amend) amend = nullptr) {
+                                         decltype(Traits<State>::amend) amend = nullptr,
+                                         decltype(Traits<State>::on_end) on_end = nullptr) {
   return {label,   colours::other, false,   validate, is_sound, nullptr, nullptr, nullptr,
-          nullptr, nullptr,        nullptr, amend,    nullptr,  nullptr, hooks};
+          nullptr, nullptr,        nullptr, amend,    nullptr,  on_end,  hooks};
 }
 
 }  // namespace npc::behaviour

@@ -33,6 +33,7 @@ const Node* Fields::read_numbers(std::string_view key, std::span<float> value, c
 void Fields::note_word(Role role, const std::string& word, const Node& node) {
   if (role == Role::EventName) reader_.define(role, word);
   if (role == Role::Fact) {
+    warn_of_odd_fact(reader_, word, node.origin);
     reader_.define(role, word);
     reader_.facts_set.insert(word);
   }

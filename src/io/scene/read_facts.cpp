@@ -1,6 +1,7 @@
 #include "io/scene/read_facts.hpp"
 
 #include "io/scene/fields.hpp"
+#include "io/scene/spelling.hpp"
 
 #include <algorithm>
 
@@ -94,6 +95,17 @@ void add_games_keys(Reader& reader, std::span<const Node* const> keys, const std
     fact.value = value;
     put_fact(reader, std::move(fact), entry->origin, facts);
   }
+}
+
+void warn_of_odd_fact(Reader& reader, const std::string& name, const Origin& origin) {
+  if (reader.is_defined(Role::Fact, name) || !reader.spend(reader.defined_words[Role::Fact].size(), origin)) return;
+  if (name == "time" || name == "day")
+    return reader.warn(origin, "conditions read {} from the clock, and not from this fact", excerpt(name));
+  Speller speller(name);
+  for (const std::string& declared : reader.defined_words[Role::Fact]) {
+    if (!reader.facts_set.contains(declared)) speller.consider(declared);
+  }
+  if (!speller.best().empty()) reader.warn(origin, "this makes a new fact {}{}", excerpt(name), speller.advice());
 }
 
 std::optional<std::string> read_condition(Reader& reader, const Node& node, std::string_view what) {

@@ -14,6 +14,8 @@ void add_games_keys(Reader& reader, std::span<const Node* const> keys, const std
                     std::vector<Fact>& facts);
 
 /// Its facts and names are added to `Reader::mentions`.
+/// For the name of a fact that an order sets.
+void warn_of_odd_fact(Reader& reader, const std::string& name, const Origin& origin);
 std::optional<std::string> read_condition(Reader& reader, const Node& node, std::string_view what);
 /// "06:30", or a number of hours.
 std::optional<double> read_time(Reader& reader, const Node& node, std::string_view what);

@@ -365,6 +365,8 @@ class OrderReader {
 
   void take_notes(const Order& order, const Origin& origin) {
     if (const auto* custom = std::get_if<Custom>(&order)) notes_.custom_behaviours.emplace_back(custom->name, origin);
+    if (const auto* set = std::get_if<Set>(&order); set != nullptr && set->value.text.starts_with(set->name + ' '))
+      reader_.warn(origin, "this sets {} to text; for a formula, write = before it", excerpt(set->name));
     if (is_reaction_) return;
     std::vector<Leg>& legs = notes_.legs;
     if (const auto* patrol = std::get_if<Patrol>(&order)) {

@@ -52,12 +52,11 @@ void add_fact(std::vector<Fact>& sorted, Fact fact) {
     sorted.insert(std::ranges::lower_bound(sorted, fact.name, {}, &Fact::name), std::move(fact));
 }
 
-/// The world knows no places, so it is told of this one as a fact. False if there is none.
+/// The world is told only of those places that it has to look up. False if there is none.
 bool add_place(Reader& reader, SocietyDef& society, const std::string& name) {
   const std::vector<const Thing*> places = reader.directory.find_all(name, {ThingType::Place});
-  const ThingTypes in_world{ThingType::Agent, ThingType::Door, ThingType::Item, ThingType::Zone, ThingType::Spot};
-  if (!places.empty() && reader.directory.find_all(name, in_world).empty())
-    add_fact(society.facts, {name, places.front()->region.middle});
+  if (!places.empty() && std::ranges::count(society.places, name, &Place::name) == 0)
+    society.places.push_back({name, places.front()->region.middle, places.front()->region.outline});
   return !places.empty();
 }
 
@@ -108,6 +107,7 @@ std::string print_of(const T& value) {
 
 std::string print_of_facts(const SceneFile& file) {
   std::string prints = file.society.facts.empty() ? "" : print_of(file.society.facts);
+  if (!file.society.places.empty()) prints += print_of(file.society.places);
   if (!file.society.relations.empty()) prints += print_of(file.society.relations);
   for (const Entry& entry : file.entries) {
     const auto* agent = std::get_if<AgentDef>(&entry.def);
@@ -154,6 +154,9 @@ Result<bool> add_society(World& world, const SceneFile& file) {
     const auto known = std::ranges::lower_bound(facts, fact.name, {}, &Fact::name);
     if (known != facts.end() && known->name == fact.name && known->value.kind != ValueKind::Nothing) continue;
     if (const Result<void> added = world.define_fact(fact); !added) return added.error();
+  }
+  for (const Place& place : file.society.places) {
+    if (const Result<void> added = world.set_place(place); !added) return added.error();
   }
   std::set<std::pair<std::string, std::string>> pairs;
   for (const Standing& known : world.relations()) pairs.emplace(known.faction, known.other);

@@ -9,9 +9,9 @@ struct SceneFile;
 
 struct SocietyDef {
   std::optional<Clock> clock{};
-  /// Sorted by name. It also has the facts that conditions read and nobody declares, as nothing, and the places that
-  /// they name.
+  /// Sorted by name. It also has the facts that conditions read and nobody declares, as nothing.
   std::vector<Fact> facts{};
+  std::vector<Place> places{};  ///< Those that conditions and facts name.
   std::vector<Standing> relations{};
 };
 

@@ -73,6 +73,8 @@ TEST_CASE("`check` warns of what is never reached, and of a fact that nobody set
       {"{ do = 'choose', options = ['idle', 'wander'] }", "this option is never reached"},
       {"{ do = 'schedule', entries = [{ at = 6, order = 'idle' }, { at = '06:00', order = 'wander' }] }",
        "this entry is never reached"},
+      {"'set raning true'", R"(this makes a new fact "raning"; did you mean "raining"?)"},
+      {"'set n n + 1'", R"(this sets "n" to text)"},
       {"'idle until dragon_slain'", R"(nobody sets the fact "dragon_slain")"}};
   for (const auto& [order, warning] : cases) {
     const std::string problems = problems_in(with_order(order));
@@ -96,6 +98,7 @@ TEST_CASE("A save keeps its time and facts in an edited scene, and gains the new
 TEST_CASE("The example village works, eats, shelters, queues and sleeps") {
   io::Scene scene = io::Scene::load(NPC_SOURCE_FOLDER "/examples/scenes/village.toml").value();
   World& world = scene.world();
+  world.set_place({"field", {}, box({2, 20}, {15, 24})});
   int meals = 0;
   int mishaps = 0;
   world.on<FactSet>([&](const FactSet& set) { meals += set.name == "hunger" ? 1 : 0; });
@@ -107,13 +110,14 @@ TEST_CASE("The example village works, eats, shelters, queues and sleeps") {
                                  [&](const Agent& agent) { return world.evaluate(agent.id, condition)->truth(); });
   };
   CHECK(count_at(7.5, "occupies(anvil) or occupies(bank) or occupies(till) or occupies(tap)") == 8);
+  CHECK(count_at(7.6, "inside(field)") == 8);
   world.set_clock({.hour = 12});
   CHECK(count_at(14, "occupies(bed)") == 1);
   CHECK(meals > 12);
   world.set_clock({.hour = 15});
-  CHECK(count_at(16, "raining and near(home, 3)") >= 20);
+  CHECK(count_at(16, "raining and near(home, 2)") >= 20);
   world.set_clock({.hour = 17.5});
-  CHECK(count_at(18, "inside(shop)") >= 4);
+  CHECK(count_at(18.2, "inside(shop)") >= 4);
   world.set_clock({.hour = 22.5});
   CHECK(count_at(23.5, "occupies(bed)") == 24);
   CHECK(mishaps == 0);
