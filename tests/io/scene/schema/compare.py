@@ -212,7 +212,8 @@ BEYOND_A_SCHEMA = [
     (r"has a mistake|^nobody sets the fact|^nothing in the scene has", ""),
     # How values bear on each other, and on the floor.
     (r"to be no less|no step that takes any time|the map has the symbol|is not on the map", ""),
-    (r"has a (score|weight), but|has no score, and|has a drift, but|^Set has more than one|both allies and enemies", ""),
+    (r"has a (score|weight), but|has no score, and|has a drift, but", ""),
+    (r"^Set has more than one|both allies and enemies", ""),
     (r"no gap between walls|the map has no floor|no floor (here|within)", ""),
     (r"for this many tiles|^a corner of the obstacle|^TerrainPatch::top", ""),
 ]
