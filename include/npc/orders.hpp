@@ -295,6 +295,13 @@ struct Meet {
   bool operator==(const Meet&) const = default;
 };
 
+// Before the type `Order`, which g++ would say that it shadows.
+enum class ChooseBy : std::uint8_t {
+  Order,   ///< The first whose condition holds.
+  Score,   ///< The highest score.
+  Chance,  ///< At random, by weight. No other takes over from it.
+};
+
 struct Routine;
 struct Choose;
 struct Schedule;
@@ -317,12 +324,6 @@ struct Routine {
   bool muted = false;  ///< None of the agent's reactions fires meanwhile: for a cut-scene.
 
   NPC_API bool operator==(const Routine& other) const;
-};
-
-enum class ChooseBy : std::uint8_t {
-  Order,   ///< The first whose condition holds.
-  Score,   ///< The highest score.
-  Chance,  ///< At random, by weight. No other takes over from it.
 };
 
 /// Whether a `Choose` chooses again when its option has ended well.
