@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace npc {
@@ -29,8 +30,8 @@ struct Value {
   Value(N given)
       : kind(std::same_as<N, bool> ? ValueKind::Truth : ValueKind::Number), number(static_cast<double>(given)) {}
   template <detail::Text Text>
-  Value(const Text& given) : kind(ValueKind::Text), text(given) {}
-  Value(const Target& given) : kind(ValueKind::Target), target(given) {}
+  Value(const Text& given) : kind(ValueKind::Text), text(given) {}  // NOLINT(modernize-pass-by-value): may be an array
+  Value(Target given) : kind(ValueKind::Target), target(std::move(given)) {}
   Value(Point given) : Value(Target(given)) {}
   template <class Kind>
   Value(Id<Kind> given) : Value(Target(given)) {}

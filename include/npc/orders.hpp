@@ -386,11 +386,11 @@ struct ScheduleEntry {
   bool operator==(const ScheduleEntry&) const = default;
 };
 
-[[nodiscard]] inline Until until(std::string condition, Order order) {
-  return {std::vector<Order>(1, std::move(order)), std::move(condition)};
+[[nodiscard]] inline Until until(std::string condition, const Order& order) {
+  return {std::vector<Order>(1, order), std::move(condition)};
 }
-[[nodiscard]] inline Until for_seconds(float seconds, Order order) {
-  return {std::vector<Order>(1, std::move(order)), {}, seconds};
+[[nodiscard]] inline Until for_seconds(float seconds, const Order& order) {
+  return {std::vector<Order>(1, order), {}, seconds};
 }
 
 /// How an order ended.

@@ -93,6 +93,26 @@ void give_orders_again(behaviour::Actor actor, std::vector<behaviour::Suspended>
   }
 }
 
+/// As seconds left, since the two worlds count their steps apart.
+void pack_cooldowns(behaviour::Actor actor, Traveller& traveller) {
+  traveller.cooldown =
+      std::min<double>(behaviour::seconds_until(actor.crowd(), actor.agenda().next_attack), limits::seconds);
+  for (const auto& [key, until] : actor.agenda().cooldowns) {
+    if (until > actor.crowd().now)
+      traveller.option_cooldowns.emplace_back(key, behaviour::seconds_until(actor.crowd(), until));
+  }
+  traveller.spent_reactions.assign(actor.agenda().spent_reactions.begin(), actor.agenda().spent_reactions.end());
+}
+
+void unpack_cooldowns(behaviour::Actor actor, const Traveller& traveller) {
+  if (traveller.cooldown > 0)
+    behaviour::TaskContext(actor).set_next_attack(actor.crowd().now + actor.crowd().steps_in(traveller.cooldown));
+  for (const auto& [key, seconds] : traveller.option_cooldowns)
+    actor.mind().agenda.edit().cooldowns.push_back({key, actor.crowd().now + actor.crowd().steps_in(seconds)});
+  for (const std::uint32_t spent : traveller.spent_reactions)
+    actor.mind().agenda.edit().spent_reactions.push_back(spent);
+}
+
 /// What was left behind gets a null id, since its old one could name something else if the worlds share a tag.
 Target after_the_move(const Target& target, const Group& places, const std::vector<AgentId>& new_ids) {
   if (const auto* agent = target.get_if<AgentId>(); agent != nullptr && places.contains(*agent))
@@ -152,13 +172,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   for (Traveller& traveller : travellers) {
     const behaviour::Actor actor{from.store, traveller.slot};
     actor.mind().task->on_suspend(actor);
-    traveller.cooldown =
-        std::min<double>(behaviour::seconds_until(actor.crowd(), actor.agenda().next_attack), limits::seconds);
-    for (const auto& [key, until] : actor.agenda().cooldowns) {
-      if (until > actor.crowd().now)
-        traveller.option_cooldowns.emplace_back(key, behaviour::seconds_until(actor.crowd(), until));
-    }
-    traveller.spent_reactions.assign(actor.agenda().spent_reactions.begin(), actor.agenda().spent_reactions.end());
+    pack_cooldowns(actor, traveller);
     world::remove_agent(from, traveller.slot);
   }
   const base::Call arriving = to.enter();
@@ -177,12 +191,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
       translate(fact.value.target, {});
       objects::define_fact(to.store, slots[i], fact);
     }
-    if (travellers[i].cooldown > 0)
-      behaviour::TaskContext(actor).set_next_attack(actor.crowd().now + actor.crowd().steps_in(travellers[i].cooldown));
-    for (const auto& [key, seconds] : travellers[i].option_cooldowns)
-      actor.mind().agenda.edit().cooldowns.push_back({key, actor.crowd().now + actor.crowd().steps_in(seconds)});
-    for (const std::uint32_t spent : travellers[i].spent_reactions)
-      actor.mind().agenda.edit().spent_reactions.push_back(spent);
+    unpack_cooldowns(actor, travellers[i]);
     give_orders_again(actor, travellers[i].orders, translate);
   }
   return ids;

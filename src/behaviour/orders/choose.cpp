@@ -185,6 +185,20 @@ bool is_endless(const ChooseTask& task, std::uint32_t again) {
          !schema::has_order<Set>(option.order, any);
 }
 
+/// A better option that had failed gets another try whenever there is a choice to make anyway.
+void forget_failures(ChooseTask& task) {
+  for (OptionState& state : task.states) state.failed_until = 0;
+}
+
+/// Stays with an option that has nothing left to do, in place of starting it again.
+void rest_on(TaskContext self, ChooseTask& task, const Option& option) {
+  const bool may_lapse = task.order.by == ChooseBy::Chance || self.trip().target.leader != none ||
+                         schema::has_order<OperateDoor>(option.order, [](const OperateDoor&) { return true; });
+  task.settled = settle(self, option.order);
+  task.settled_until = may_lapse ? self.crowd().now + std::max<Step>(1, self.crowd().steps_in(rest_seconds)) : never;
+  self.watch({.until = task.settled_until});
+}
+
 Next next_child(TaskContext self, ChooseTask& task, std::optional<Outcome> last) {
   const Step now = self.crowd().now;
   if (task.states.empty()) set_up(self, task);
@@ -192,9 +206,7 @@ Next next_child(TaskContext self, ChooseTask& task, std::optional<Outcome> last)
   if (was_running) start_cooldown(self, task);
   const bool has_succeeded = was_running && last == Outcome::Succeeded;
   if (has_succeeded && (!task.repeats || actor_of(self).store.is_skipping)) return {.progress = succeeded};
-  // A better option that had failed gets another try whenever there is a choice to make anyway.
-  for (OptionState& state : task.states)
-    state.failed_until = has_succeeded && task.picked_at != now ? 0 : state.failed_until;
+  if (has_succeeded && task.picked_at != now) forget_failures(task);
   if (was_running && last == Outcome::Failed)
     task.states[task.running].failed_until = now + std::max<Step>(1, self.crowd().steps_in(task.order.retry_after));
 
@@ -216,11 +228,7 @@ Next next_child(TaskContext self, ChooseTask& task, std::optional<Outcome> last)
 
   const Option& option = task.order.options[best];
   if (has_succeeded && best == before && only_settles(self, option.order, Besides::Signals)) {
-    const bool may_lapse = task.order.by == ChooseBy::Chance || self.trip().target.leader != none ||
-                           schema::has_order<OperateDoor>(option.order, [](const OperateDoor&) { return true; });
-    task.settled = settle(self, option.order);
-    task.settled_until = may_lapse ? now + std::max<Step>(1, self.crowd().steps_in(rest_seconds)) : never;
-    self.watch({.until = task.settled_until});
+    rest_on(self, task, option);
     return {};
   }
   if (task.picks > most_instant_picks + task.states.size()) return {.progress = failed(Failure::EndlessLoop)};

@@ -172,7 +172,7 @@ std::string facts_text(std::span<const Fact> facts, const Namer& namer) {
 std::string fact_value_text(const Value& value, const Namer& namer) {
   return value.kind == ValueKind::Nothing
              ? "nothing"
-             : value_text(value, {.name = value.kind == ValueKind::Text ? "text" : ""}, namer);
+             : value_text(value, {.name = value.kind == ValueKind::Text ? "text" : "", .spec = {}}, namer);
 }
 
 std::string event_fields_text(const Event& event, int first, const Namer& namer) {

@@ -25,11 +25,7 @@ class Fields {
 
   template <class T>
   const Node* read(std::string_view key, T& value, Spec spec = {}) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      using Limits = std::numeric_limits<T>;
-      if (!spec.range.is_set())
-        spec.range = {static_cast<double>(Limits::lowest()), static_cast<double>(Limits::max())};
-    }
+    bound_by_type<T>(spec);
     const auto with = [&](std::string_view form, auto read_value, const auto&... more) {
       return this->read_with({key, form, spec}, value, read_value, more...);
     };
@@ -42,8 +38,7 @@ class Fields {
     } else if constexpr (std::is_enum_v<T>) {
       return read_with({key, "word", spec, words_of<T>()}, value, read_word, words_of<T>());
     } else if constexpr (schema::Text<T>) {
-      if (spec.role == Role::Condition) return with("condition", read_condition);
-      return spec.role != Role::Plain || spec.is_required ? with("name", read_name) : with("text", read_text);
+      return read_string(key, value, spec);
     } else if constexpr (std::same_as<T, Point>) {
       return spec.role == Role::Direction ? with("direction", read_direction) : with("where", read_point);
     } else if constexpr (std::same_as<T, Target>) {
@@ -126,6 +121,23 @@ class Fields {
   [[nodiscard]] bool is_placeable() const { return is_placeable_; }
 
  private:
+  /// A number with no range of its own has to fit its type.
+  template <class T>
+  static void bound_by_type(Spec& spec) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      using Limits = std::numeric_limits<T>;
+      if (!spec.range.is_set())
+        spec.range = {static_cast<double>(Limits::lowest()), static_cast<double>(Limits::max())};
+    }
+  }
+
+  template <schema::Text T>
+  const Node* read_string(std::string_view key, T& value, const Spec& spec) {
+    if (spec.role == Role::Condition) return read_with({key, "condition", spec}, value, read_condition);
+    if (spec.role != Role::Plain || spec.is_required) return read_with({key, "name", spec}, value, read_name);
+    return read_with({key, "text", spec}, value, read_text);
+  }
+
   template <class T, class Read, class... More>
   const Node* read_with(const Key& key, T& value, Read read_value, const More&... more) {
     const Node* node = take(key);

@@ -16,8 +16,9 @@ constexpr float arms_length = 1;
 /// Less any `for` and `until`.
 template <class AnOrder>
 AnOrder& core_of(AnOrder& order) {
-  auto* limited = std::get_if<Until>(&order);
-  return limited != nullptr ? core_of(limited->order.front()) : order;
+  AnOrder* core = &order;
+  while (auto* limited = std::get_if<Until>(core)) core = &limited->order.front();
+  return *core;
 }
 
 std::string verb_of(const Order& order) { return word_of(schema::behaviour_of(core_of(order))); }
