@@ -329,7 +329,7 @@ struct Routine {
 /// Whether a `Choose` chooses again when its option has ended well.
 enum class Repeat : std::uint8_t {
   IfAlone,  ///< Unless something waits for it to end: a routine or a choice round it, or an order that it interrupts.
-  Always,
+  Forever,
   Never,
 };
 

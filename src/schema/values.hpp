@@ -49,7 +49,7 @@ template <> inline constexpr auto table<Weekday> = enumeration("Weekday",
     "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday");
 template <> inline constexpr auto table<Relation> = enumeration("Relation", "Neutral", "Ally", "Enemy");
 template <> inline constexpr auto table<ChooseBy> = enumeration("ChooseBy", "Order", "Score", "Chance");
-template <> inline constexpr auto table<Repeat> = enumeration("Repeat", "IfAlone", "Always", "Never");
+template <> inline constexpr auto table<Repeat> = enumeration("Repeat", "IfAlone", "Forever", "Never");
 template <> inline constexpr auto table<Detail> = enumeration("Detail", "Full", "Coarse", "Suspended");
 template <> inline constexpr auto table<ErrorCode> = enumeration("ErrorCode",
     "InvalidArgument", "UnknownId", "OffMap", "LimitExceeded", "WrongState", "NotHeld", "NoRoom", "BadFile",

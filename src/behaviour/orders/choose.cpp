@@ -72,7 +72,7 @@ bool is_alone(TaskContext self) {
 }
 
 void set_up(TaskContext self, ChooseTask& task) {
-  task.repeats = task.order.repeat == Repeat::IfAlone ? is_alone(self) : task.order.repeat == Repeat::Always;
+  task.repeats = task.order.repeat == Repeat::IfAlone ? is_alone(self) : task.order.repeat == Repeat::Forever;
   for (const Option& option : task.order.options) {
     OptionState& state = task.states.emplace_back();
     if (option.cooldown == 0) continue;
