@@ -67,6 +67,16 @@ std::unique_ptr<WorldState> world::make_state(const WorldDef& def, std::shared_p
   return state;
 }
 
+void* WorldState::operator new(std::size_t bytes) { return base::allocate_block(bytes, alignof(WorldState)); }
+
+void WorldState::operator delete(void* block) { base::free_block(block, sizeof(WorldState), alignof(WorldState)); }
+
+void WorldState::operator delete(WorldState* state, std::destroying_delete_t /*tag*/) {
+  const std::shared_ptr<base::Heap> its_heap = state->heap;
+  state->~WorldState();
+  operator delete(state);
+}
+
 Error WorldState::refuse(const Error& error) {
   // A command that fails inside `on_error` must not call it again.
   if (!on_error || reporting_error) {

@@ -9,6 +9,7 @@
 #include "world/dispatcher.hpp"
 #include "world/seen_motion.hpp"
 
+#include <new>
 #include <npc/world.hpp>
 
 #include <fmt/format.h>
@@ -87,6 +88,11 @@ struct WorldState : HeapOwner, Simulation {
   std::uint64_t subscription_tag = 0;  ///< The world's first tag, in its place in an id. A restore may bring another.
   std::unique_ptr<nav::PathQuery> path_query{};  ///< Working memory for `World::find_path`.
   std::vector<std::uint64_t> mesh_names{};       ///< And for restoring a checkpoint.
+
+  /// It lies in the world's heap too, which therefore has to outlast its destructor.
+  static void* operator new(std::size_t bytes);
+  static void operator delete(void* block);  ///< Only if a constructor throws.
+  static void operator delete(WorldState* state, std::destroying_delete_t /*tag*/);
 
   /// Opens a call from the game.
   [[nodiscard]] base::Call enter() const { return base::Call(heap.get()); }

@@ -71,7 +71,7 @@ TEST_CASE("A scene lays terrain over a Tiled map of tiles or of shapes") {
 TEST_CASE("A mistake in an object's property is reported in the map file") {
   const std::string message =
       io::Scene::load("yard.tmx", with_yard(R"(<property name="order" value="patrol baet"/>)")).error().message;
-  CHECK(message == R"(yard.tmx:12:1: error: no route is called "baet"; did you mean "beat"?)");
+  CHECK(message == R"(yard.tmx:14:1: error: no route is called "baet"; did you mean "beat"?)");
   const Result<io::Scene> scene = io::Scene::load("yard.tmx", with_yard(R"(<property name="walk_sped" value="2"/>)"));
-  check_holds(lines_of(scene->problems()), R"(yard.tmx:12:1: warning: unknown key "walk_sped")");
+  check_holds(lines_of(scene->problems()), R"(yard.tmx:14:1: warning: unknown key "walk_sped")");
 }
