@@ -9,10 +9,11 @@
 #include "world/dispatcher.hpp"
 #include "world/seen_motion.hpp"
 
-#include <new>
 #include <npc/world.hpp>
 
 #include <fmt/format.h>
+
+#include <new>
 
 namespace npc::world {
 
