@@ -34,11 +34,10 @@ base::Area area_of(const PotterTask& task) {
 }
 
 /// So that nothing that gets nowhere holds it up for good.
-Order in_good_time(TaskContext self, Order errand, float stay, double metres) {
+Order in_good_time(TaskContext self, const Order& errand, float stay, double metres) {
   constexpr double slowest = 0.1;  // metres per second
   const double walking = 2 * metres / std::max<double>(self.pace(false), slowest);
-  return for_seconds(static_cast<float>(std::min<double>(stay + walking + spare_seconds, limits::seconds)),
-                     std::move(errand));
+  return for_seconds(static_cast<float>(std::min<double>(stay + walking + spare_seconds, limits::seconds)), errand);
 }
 
 std::optional<Order> spot_to_use(TaskContext self, const PotterTask& task, float stay) {
