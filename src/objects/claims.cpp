@@ -115,7 +115,9 @@ void offer_spot(ObjectStore& store, std::uint32_t spot) {
     Claim& claim = store.claims.all[slot];
     if (claim.is_set_aside || store.crowd.suspended[slot] || !wants(store, claim, spot) || !may_use(store, slot, spot))
       continue;
-    const std::optional<crowd::Way> way = way_to_spot(store, slot, spot);
+    // One that is still a long search away looks for itself when it gets there.
+    crowd::Enquiry enquiry;
+    const std::optional<crowd::Way> way = way_to_spot(store, slot, spot, enquiry);
     if (!way) continue;
     stop_waiting(store, slot, claim);
     claim.spot = spot;

@@ -115,13 +115,14 @@ std::optional<base::Location> place_in_the_open(ObjectStore& store, Slot slot, c
   constexpr double longest_walk = 20;  // metres
   const double room = 3 * wall_radius(crowd.bodies[slot]);
   std::optional<crowd::Way> best;
+  crowd::Enquiry enquiry;
   for (const double metres : {3.0, 6.0, 10.0}) {
     for (const int bend : bends) {
       const base::Location wanted{entry.ground + base::direction_at(bend * base::pi / 6) * metres, entry.height};
       const std::optional<nav::Place> place = crowd.mesh_query.nearest(*crowd.mesh, wanted, room, 1);
       if (!place || !others_at(crowd, slot, place->position, room).empty()) continue;
       const crowd::WayRequest request{{place->position, entry.height}, {}, best ? best->cost : longest_walk};
-      if (const std::optional<crowd::Way> way = crowd.way_finder.find(crowd, slot, request)) best = way;
+      if (const std::optional<crowd::Way> way = crowd.way_finder.find(crowd, slot, request, enquiry)) best = way;
     }
     if (best) return best->end;
   }

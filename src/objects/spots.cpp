@@ -145,16 +145,17 @@ bool may_use(const ObjectStore& store, Slot slot, std::uint32_t spot) {
   return profile.name == only || profile.faction == only || profile.has_tag(only);
 }
 
-std::optional<crowd::Way> way_to_spot(ObjectStore& store, Slot slot, std::uint32_t spot, bool even_if_taken,
-                                      double most) {
+std::optional<crowd::Way> way_to_spot(ObjectStore& store, Slot slot, std::uint32_t spot, crowd::Enquiry& enquiry,
+                                      bool even_if_taken, double most) {
   const nav::Reach reach = nav::Reach::into_wall(wall_radius(store.crowd.bodies[slot]) + nav::lattice_step);
   crowd::WayRequest request{store.spots[spot].location, reach, most};
   if (!even_if_taken)
     request.may_end_at = [&store, slot](const base::Location& place) { return !is_taken(store, slot, place); };
-  return store.crowd.way_finder.find(store.crowd, slot, request);
+  return store.crowd.way_finder.find(store.crowd, slot, request, enquiry);
 }
 
-std::optional<FoundSpot> find_spot(ObjectStore& store, Slot slot, const Target& wanted, Looking looking) {
+std::optional<FoundSpot> find_spot(ObjectStore& store, Slot slot, const Target& wanted, Looking looking,
+                                   crowd::Enquiry& enquiry) {
   const crowd::Body& body = store.crowd.bodies[slot];
   const auto bonus_of = [&](std::uint32_t spot) {
     return looking == Looking::ForQueue && !store.spots[spot].line.empty() ? queue_appeal : 0;
@@ -184,7 +185,8 @@ std::optional<FoundSpot> find_spot(ObjectStore& store, Slot slot, const Target& 
     const std::uint32_t spot = candidates.back().second;
     candidates.pop_back();
     const std::optional<crowd::Way> way =
-        way_to_spot(store, slot, spot, looking == Looking::ForQueue, least_cost + bonus_of(spot));
+        way_to_spot(store, slot, spot, enquiry, looking == Looking::ForQueue, least_cost + bonus_of(spot));
+    if (enquiry.is_open) return std::nullopt;
     if (!way) continue;
     least_cost = way->cost - bonus_of(spot);
     best = {spot, way->end};

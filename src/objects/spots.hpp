@@ -23,16 +23,18 @@ bool is_called(const SpotDef& spot, std::string_view word);
 bool may_use(const ObjectStore& store, Slot slot, std::uint32_t spot);
 bool may_use_any(const ObjectStore& store, Slot slot, const SpotsByUser& spots);
 /// To a side of the spot that nobody is rooted on, unless `even_if_taken`.
-std::optional<crowd::Way> way_to_spot(ObjectStore& store, Slot slot, std::uint32_t spot, bool even_if_taken = false,
-                                      double most = base::infinity);
+std::optional<crowd::Way> way_to_spot(ObjectStore& store, Slot slot, std::uint32_t spot, crowd::Enquiry& enquiry,
+                                      bool even_if_taken = false, double most = base::infinity);
 
 struct FoundSpot {
   std::uint32_t spot = none;
   base::Location entry;
 };
 enum class Looking : bool { ForFreeSpot, ForQueue };
-/// Of the wanted spots that the agent may use and can get to, the one that is the shortest walk.
-std::optional<FoundSpot> find_spot(ObjectStore& store, Slot slot, const Target& wanted, Looking looking);
+/// Of the wanted spots that the agent may use and can get to, the one that is the shortest walk. The answer
+/// means nothing if the enquiry is left open.
+std::optional<FoundSpot> find_spot(ObjectStore& store, Slot slot, const Target& wanted, Looking looking,
+                                   crowd::Enquiry& enquiry);
 
 // claims.cpp
 

@@ -12,7 +12,7 @@ inline constexpr std::array<std::uint8_t, 4> magic{'N', 'P', 'C', 'S'};
 /// Of the meaning. Every earlier format must still be read.
 inline constexpr std::uint32_t format_version = 2;
 /// Of the working state. Raise it in any release that stores or simulates anything differently.
-inline constexpr std::uint32_t simulation_version = 13;
+inline constexpr std::uint32_t simulation_version = 14;
 
 struct Part {
   std::uint32_t version = 0;

@@ -91,6 +91,7 @@ void transfer_planner(Io& io, behaviour::AgentStore& store) {
   if constexpr (Io::reads) {
     io.require(suspended == none || (suspended < store.agent_ids.slots() && store.agent_ids[suspended].alive));
     planner.long_search().restore(suspended);
+    planner.long_ways.note_copied();
   }
 }
 

@@ -24,6 +24,26 @@ template <> inline constexpr auto table<nav::SearchRequest> = [] {
       field(5, "detour_share", &T::detour_share, as::between(0, 1)))
       .besides(&T::longest, &T::reuses_paths, &T::is_nearly_straight);
 }();
+template <> inline constexpr auto table<crowd::ExitTrial> = [] {
+  using T = crowd::ExitTrial;
+  return record("ExitTrial", field(1, "teleport", &T::teleport), field(2, "must_gain", &T::must_gain),
+      field(3, "has_room", &T::has_room), field(4, "leads_on", &T::leads_on));
+}();
+template <> inline constexpr auto table<crowd::Way> = record("Way", field(1, "end", &crowd::Way::end),
+    field(2, "before_end", &crowd::Way::before_end), field(3, "cost", &crowd::Way::cost, as::amount));
+template <> inline constexpr auto table<crowd::WayQuestion> = [] {
+  using T = crowd::WayQuestion;
+  return record("WayQuestion", field(1, "from", &T::from), field(2, "to", &T::to),
+      field(3, "radius", &T::radius, as::between(crowd::least_wall_radius, limits::radius)),
+      field(4, "most", &T::most, as::between(-base::infinity, base::infinity)),
+      field(5, "terrain_costs", &T::terrain_costs, as::between(0.005, base::infinity)),
+      field(6, "link_tags", &T::link_tags), field(7, "barred", &T::barred), field(8, "posts", &T::posts));
+}();
+template <> inline constexpr auto table<crowd::LongWays::Entry> = [] {
+  using T = crowd::LongWays::Entry;
+  return record("Entry", field(1, "question", &T::question), field(2, "doors", &T::doors),
+      field(3, "ticket", &T::ticket), field(4, "asked_at", &T::asked_at, as::counter), field(5, "way", &T::way));
+}();
 template <> inline constexpr auto table<crowd::LocalBoundary> = [] {
   using T = crowd::LocalBoundary;
   return record("LocalBoundary", field(1, "anchor", &T::anchor), field(2, "known_radius", &T::known_radius, as::amount),

@@ -54,7 +54,8 @@ void make_trip_at_once(WorldState& world, Actor actor) {
   target.goal = goal_location_of(crowd, actor.slot);
   const nav::Reach reach{reach_over_low_wall(crowd, actor.slot, target, actor.trip().options.over_low_wall),
                          nav::goal_leeway};
-  const std::optional<crowd::Way> way = crowd.way_finder.find(crowd, actor.slot, {target.goal, reach});
+  crowd::Enquiry enquiry{crowd::Enquiry::IfLong::SearchOn};
+  const std::optional<crowd::Way> way = crowd.way_finder.find(crowd, actor.slot, {target.goal, reach}, enquiry);
   if (way) {
     const base::Vec last_line = way->end.ground - way->before_end.ground;
     const double short_by = std::max(0.0, target.stop_within - distance(way->end.ground, target.goal.ground));

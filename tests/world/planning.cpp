@@ -1,5 +1,6 @@
 // How the searches of many agents share a step.
 #include "support/catch.hpp"
+#include "support/innards.hpp"
 #include "support/stage.hpp"
 
 #include <algorithm>
@@ -54,6 +55,26 @@ std::uint64_t total_plans(const Stage& stage) {
   std::uint64_t plans = 0;
   for (const Agent& agent : stage.world.agents()) plans += stage.plans(agent.id);
   return plans;
+}
+
+/// Steps until `is_done`, and returns the most work of a step. On the way, copies must go on exactly as the world does.
+std::uint64_t worst_step_until(World& world, const WorldDef& def, const std::function<bool()>& is_done) {
+  std::uint64_t worst = 0;
+  std::vector<World> copies;
+  for (int step = 0; !is_done(); ++step) {
+    REQUIRE(step < 2'000);
+    if (std::has_single_bit(static_cast<unsigned>(step))) {
+      Checkpoint checkpoint;
+      world.save(checkpoint).value();
+      copies.emplace_back(World::create(def).value()).restore(checkpoint).value();
+      copies.emplace_back(World::create(def).value()).restore(world.save()).value();
+    }
+    world.step();
+    for (World& copy : copies) copy.step();
+    worst = std::max(worst, world.counters().search_work);
+  }
+  for (const World& copy : copies) CHECK(copy.save() == world.save());
+  return worst;
 }
 
 }  // namespace
@@ -176,6 +197,55 @@ TEST_CASE("A search that takes many steps is not starved by an obstacle that mov
   }
   CHECK(taken > 2);
   CHECK(taken < 200);
+}
+
+TEST_CASE("A long search from a teleport's exit is spread over many steps") {
+  const WorldDef def{.map = pillared_hall(512), .steps_per_second = 240};
+  World world = World::create(def).value();
+  // The walker's corridor lies across a teleport, which comes out on the far side of the hall.
+  for (int x = 0; x < 8; ++x) world.set_tile(x, 3, TileKind::Wall).value();
+  world.add_zone({.area = box({4, 0}, {5, 3}), .teleport_to = Point{500, 400}}).value();
+  const AgentId walker = world.spawn({.position = {2, 2}}).value();
+  world.order(walker, GoTo{{12, 2}});
+  const std::uint64_t worst = worst_step_until(world, def, [&] { return world.stats(walker)->plans > 0; });
+  CHECK(world.step_count() > 3);
+  // That is the most that a search gets before it is known to be a long one.
+  CHECK(worst < 40'000);
+}
+
+TEST_CASE("A choice among distant spots is searched for over many steps, and is still the shortest walk") {
+  const WorldDef def{.map = pillared_hall(384), .steps_per_second = 240};
+  World world = World::create(def).value();
+  world.set_tile(200, 205, TileKind::Free).value();
+  world.add_door({.position = {200.5, 205.5}, .state = DoorState::Locked}).value();
+  world.add_spot({.position = {205, 205}, .name = "bed"}).value();
+  world.add_spot({.position = {380, 330}, .name = "bed"}).value();
+  const SpotId nearest_open = world.add_spot({.position = {370, 250}, .name = "bed"}).value();
+  const SpotId stool = world.add_spot({.position = {4, 12}, .name = "stool"}).value();
+  const AgentId sleeper = world.spawn({.position = {2, 2}}).value();
+  const AgentId sitter = world.spawn({.position = {2, 4}}).value();
+
+  world.order(sleeper, Occupy{"bed"});
+  CHECK(test::innards_of(world)->store.crowd.budget.side_work < 12'000);
+  CHECK(world.waiting(sleeper)->reason == WaitReason::Plan);
+  world.order(sitter, Occupy{"stool"});
+  world.run_for(0.05);
+  CHECK(world.spot(stool)->holder == sitter);
+
+  CHECK(worst_step_until(world, def, [&] { return world.spot(nearest_open)->holder == sleeper; }) < 40'000);
+}
+
+TEST_CASE("Hundreds who choose distant spots at once all get their answers") {
+  World world = World::create({.map = pillared_hall(256), .avoidance = false}).value();
+  for (int i = 0; i < 200; ++i) {
+    const std::string name = "bed " + std::to_string(i);
+    world.add_spot({.position = {215 + 2 * (i % 20), 150 + 2 * (i / 20)}, .name = name}).value();
+    world.order(world.spawn({.position = {1 + 2 * (i % 20), 1 + 2 * (i / 20)}}).value(), Occupy{name});
+  }
+  const auto all_have_claims = [&] {
+    return std::ranges::all_of(world.spots(), [](const Spot& spot) { return static_cast<bool>(spot.holder); });
+  };
+  CHECK(world.run_until(all_have_claims, 20).value());
 }
 
 TEST_CASE("A noise or an alarm reaches thousands within a second, the nearest first, and all run at once") {

@@ -167,26 +167,32 @@ Progress report_no_spot(TaskContext self, const OccupyTask& task, const Target& 
   return after_trip(WalkState::NoWay);
 }
 
+Progress look_later(TaskContext self, const OccupyTask& task, Step steps) {
+  if (claim_of(self, task) == nullptr && self.body().drive != crowd::Drive::Stand) self.stand();
+  self.tick_at(self.crowd().now + steps);
+  return running;
+}
+
 /// For one that has no claim, or waits.
 Progress look_for_spot(TaskContext self, OccupyTask& task) {
   objects::ObjectStore& store = self.objects();
   task.waits_since = std::min(task.waits_since, self.crowd().now);
-  if (self.crowd().suspended[self.slot()] || !may_search(self, task.waits_since)) {
-    if (claim_of(self, task) == nullptr && self.body().drive != crowd::Drive::Stand) self.stand();
-    self.tick_at(self.crowd().now + 1);
-    return running;
-  }
+  if (self.crowd().suspended[self.slot()] || !may_search(self, task.waits_since)) return look_later(self, task, 1);
   task.waits_since = never;
   const Target wanted = spots_meant(self, task.order.target);
+  crowd::Enquiry enquiry = patient_enquiry(self);
   // A spot that was out of reach may have come within it, and then those who wait go first.
-  while (const std::optional<objects::FoundSpot> found = find_spot(store, self.slot(), wanted, Looking::ForFreeSpot)) {
+  while (const std::optional<objects::FoundSpot> found =
+             find_spot(store, self.slot(), wanted, Looking::ForFreeSpot, enquiry)) {
     offer_spot(store, found->spot);
     if (store.spots[found->spot].holder == none)
       task.claim = make_claim(store, self.slot(), wanted, *found, Claim::Stage::Walking);
     if (store.spots[found->spot].holder == self.slot()) break;
   }
   if (claim_of(self, task) == nullptr) {
-    const std::optional<objects::FoundSpot> busy = find_spot(store, self.slot(), wanted, Looking::ForQueue);
+    const std::optional<objects::FoundSpot> busy =
+        enquiry.is_open ? std::nullopt : find_spot(store, self.slot(), wanted, Looking::ForQueue, enquiry);
+    if (enquiry.is_open) return look_later(self, task, self.crowd().scan_period);
     if (!busy) return report_no_spot(self, task, wanted);
     if (!task.order.waits) return failed(Failure::Busy);
     task.claim = make_claim(store, self.slot(), wanted, *busy, Claim::Stage::Approaching);
@@ -246,9 +252,10 @@ Progress on_trip_end(TaskContext self, OccupyTask& task, WalkState state) {
   }
   // Others are in the way. Another side may be free, or else another spot.
   if (state == WalkState::Blocked) self.report_trip(state, spot);
-  if (const std::optional<crowd::Way> way = way_to_spot(self.objects(), self.slot(), claim->spot)) {
+  crowd::Enquiry enquiry;
+  if (const std::optional<crowd::Way> way = way_to_spot(self.objects(), self.slot(), claim->spot, enquiry)) {
     claim->entry = way->end;
-  } else {
+  } else if (!enquiry.is_open) {
     release_claim(self.objects(), self.slot());
   }
   self.tick_after(approach_interval);

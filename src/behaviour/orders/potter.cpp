@@ -55,7 +55,8 @@ std::optional<Order> spot_to_use(TaskContext self, const PotterTask& task, float
   if (chosen == none || spare_work(self.crowd()) == 0) return std::nullopt;
   // A way that is longer than round the area's box leads out of it.
   const Vec size = area.bounds().high - area.bounds().low;
-  const std::optional<crowd::Way> way = way_to_spot(store, self.slot(), chosen, false, 2 * (size.x + size.y));
+  crowd::Enquiry enquiry;
+  const std::optional<crowd::Way> way = way_to_spot(store, self.slot(), chosen, enquiry, false, 2 * (size.x + size.y));
   if (!way) return std::nullopt;
   return in_good_time(self, Occupy{store.spots.id_of(chosen), stay, false}, stay, way->cost);
 }

@@ -25,6 +25,11 @@ void TaskContext::report_trip(WalkState state, const Target& target, int waypoin
   if (state == WalkState::Blocked) raise(Blocked{.target = target, .distance = left, .waypoint = waypoint});
 }
 
+crowd::Enquiry patient_enquiry(TaskContext self) {
+  using IfLong = crowd::Enquiry::IfLong;
+  return {actor_of(self).store.is_skipping ? IfLong::SearchOn : IfLong::AskAgainLater};
+}
+
 bool may_search(TaskContext self, Step waits_since) {
   return actor_of(self).store.is_skipping || may_search_on_the_side(self.crowd(), waits_since);
 }

@@ -87,6 +87,8 @@ class TaskContext {
 
 /// `may_search_on_the_side`, but orders that are being skipped through have no budget to keep to.
 bool may_search(TaskContext self, Step waits_since);
+/// For a task that can wait for its answers, and asks again at least once a second until it has them.
+crowd::Enquiry patient_enquiry(TaskContext self);
 /// -1 for `never`.
 float seconds_until(const crowd::Crowd& crowd, Step step);
 

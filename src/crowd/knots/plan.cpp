@@ -24,6 +24,8 @@ constexpr std::array<RoadmapLevel, roadmap_levels> knot_levels{
     {{192, 2, knot_margin, false, 8}, {832, 2, knot_margin, false, 32, false}, {832, 3, 0.005, true, 16}}};
 // Edges that one search may look at.
 constexpr std::uint32_t most_knot_work = 120'000;
+// So many of those count as one unit of the search budget.
+constexpr std::uint32_t edges_per_work = 8;
 // A roadmap ends before it takes in more bodies than this that could move.
 constexpr std::size_t most_movers = 16;
 // Metres round the seed within which bodies decide the spacing of the roadmap, and the least spacing.
@@ -129,6 +131,7 @@ class KnotPlanner {
     start();
     return KnotVerdict::Planned;
   }
+  [[nodiscard]] std::uint64_t work() const { return roadmap_.size() + search_->work() / edges_per_work; }
 
  private:
   void add_piece(Slot slot) {
@@ -302,7 +305,10 @@ KnotVerdict plan_knot(Crowd& crowd, Slot seed, KnotWatch& watch, bool is_thoroug
     return member != crowd.knots.members.end() && member->second.since <= watch.since;
   });
 
-  const KnotVerdict verdict = KnotPlanner(crowd, seed, watch, *roadmap, others).run();
+  KnotPlanner planner(crowd, seed, watch, *roadmap, others);
+  const KnotVerdict verdict = planner.run();
+  // It is paid for but never refused, or bodies would stay locked for as long as others kept the budget busy.
+  crowd.budget.side_work += planner.work();
   if (verdict != KnotVerdict::NoSolution) return verdict;
   constexpr int finest = roadmap_levels - 1;
   const int next_level = watch.level == 0 && (roadmap->is_whole() || crowded != none) ? finest : watch.level + 1;

@@ -59,6 +59,7 @@ class PushSearch {
   base::Vector<float> distances_from(NodeId origin);
   [[nodiscard]] const Piece& operator[](PieceId piece) const { return pieces_[piece]; }
   [[nodiscard]] std::span<const PushLeg> legs() const { return legs_; }
+  [[nodiscard]] std::uint32_t work() const { return work_; }
   [[nodiscard]] bool is_spent() const { return work_ >= most_work_; }
 
  private:

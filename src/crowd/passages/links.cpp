@@ -105,15 +105,16 @@ void Links::set(std::uint32_t index, const LinkEnds& link) {
   forget_connections();
 }
 
-std::shared_ptr<const nav::Connections> Links::connections_for(const nav::Mesh& mesh, Slot slot, double radius) {
+std::shared_ptr<const nav::Connections> Links::connections_for(const nav::Mesh& mesh,
+                                                               const base::Vector<std::string>& held, double radius) {
   if (empty()) return nullptr;
-  const std::pair kind(radius, tags.held_by(slot));
+  const std::pair kind(radius, held);
   if (const auto known = connections_.find(kind); known != connections_.end()) return known->second;
   if (connections_.size() == most_remembered_kinds) forget_connections();
   base::Vector<nav::OffMeshConnection> ways;
   for (std::uint32_t index = 0; index < all_.size(); ++index) {
     const LinkEnds& link = all_[index];
-    if (!link.present || !admits(slot, index)) continue;
+    if (!link.present || !tags.is_met_by(held, index)) continue;
     const std::optional<nav::Place> from = mesh_query_.nearest(mesh, link.ends[0], radius, radius + nav::goal_leeway);
     const std::optional<nav::Place> to = mesh_query_.nearest(mesh, link.ends[1], radius, radius + nav::goal_leeway);
     if (!from || !to) continue;

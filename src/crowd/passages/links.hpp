@@ -82,8 +82,9 @@ class Links {
   }
   /// Call when the mesh has changed.
   void forget_connections() { connections_.clear(); }
-  /// The link directions that a body may take, and has room at both ends of. Null if there are none.
-  std::shared_ptr<const nav::Connections> connections_for(const nav::Mesh& mesh, Slot slot, double radius);
+  /// The link directions that a body with these of `tags` may take, and has room at both ends of. Null for none.
+  std::shared_ptr<const nav::Connections> connections_for(const nav::Mesh& mesh, const base::Vector<std::string>& held,
+                                                          double radius);
   /// One direction of each link that has both its ends on this mesh's floor.
   [[nodiscard]] base::Vector<nav::OffMeshConnection> on_map(const nav::Mesh& map) const;
   /// Of where the links are and what they cost.

@@ -86,7 +86,7 @@ void Guides::note_unguided(const Crowd& crowd, std::span<const float> costs, std
     std::erase_if(accounts_, [&](const Account& each) { return each.links != crowd.links.hash(); });
     if (accounts_.size() == most_guides) {
       // A suspended search may be using one, and would not find it again after a restore.
-      if (crowd.planner.suspended() != none) return;
+      if (crowd.planner.suspended() != none || crowd.planner.long_ways.is_searching()) return;
       if (crowd.now - accounts_.front().used_at < crowd.steps_in(least_disuse)) return;
       accounts_.erase(accounts_.begin());
     }

@@ -132,7 +132,8 @@ std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const Mo
   if (!from) return std::nullopt;
   const double radius = wall_radius(crowd.bodies[slot]);
   base::Vector<nav::Island> islands;
-  list_islands(*crowd.mesh, *from, radius, crowd.links.connections_for(*crowd.mesh, slot, radius).get(), islands);
+  list_islands(*crowd.mesh, *from, radius,
+               crowd.links.connections_for(*crowd.mesh, crowd.links.tags.held_by(slot), radius).get(), islands);
   const nav::Destination end =
       crowd.mesh_query.destination(*crowd.mesh, *from, target.goal, radius, target.stop_within, islands);
   base::Vector<nav::Place> sides;

@@ -6,6 +6,7 @@
 #include "crowd/body.hpp"
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -40,6 +41,11 @@ class Permits {
   [[nodiscard]] bool empty() const { return required_.empty(); }
   [[nodiscard]] bool is_required(std::string_view name) const { return uses_.contains(name); }
   [[nodiscard]] bool asks_for_one(std::uint32_t index) const { return required_.contains(index); }
+  /// Whether that barrier or link asks for none, or for one of these.
+  [[nodiscard]] bool is_met_by(std::span<const std::string> held, std::uint32_t index) const {
+    const auto required = required_.find(index);
+    return required == required_.end() || std::find(held.begin(), held.end(), required->second) != held.end();
+  }
   /// False if that barrier or link asks for none.
   [[nodiscard]] bool holds(Slot slot, std::uint32_t index) const {
     const auto held = held_.find(slot);

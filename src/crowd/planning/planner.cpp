@@ -87,6 +87,7 @@ void Planner::cancel(Crowd& crowd, Slot slot) {
 }
 
 void Planner::restart_search(Crowd& crowd) {
+  long_ways.restart_search();
   const Slot slot = long_.slot();
   if (slot == none) return;
   long_.drop();
@@ -142,6 +143,10 @@ void Planner::serve_long(Crowd& crowd, std::uint64_t until) {
     long_.run(crowd, until - before + std::exchange(advance_, 0));
     long_work_ += work(crowd) - before;
   }
+}
+
+void Planner::serve_long_ways(Crowd& crowd, std::uint64_t until) {
+  if (!long_ways.empty() && work(crowd) < until) overhead_ += long_ways.run(crowd, until - work(crowd));
 }
 
 void Planner::check_doubted_routes(Crowd& crowd, std::uint64_t until) {
@@ -214,8 +219,10 @@ void Planner::serve_shortcuts(Crowd& crowd, std::uint64_t until) {
 
 std::uint64_t Planner::run(Crowd& crowd) {
   long_.catch_up(crowd);
+  long_ways.catch_up(crowd);
   if (crowd.now % crowd.scan_period == 0) review_blockers(crowd);
   const std::uint64_t budget = open_budget(crowd);
+  if (!long_ways.empty()) long_ways.forget_unasked(crowd);
   const std::uint64_t began = work(crowd);
   const std::uint64_t end = began + budget;
   const auto part = [&](std::uint64_t parts) { return std::min(end, work(crowd) + budget / parts); };
@@ -225,11 +232,13 @@ std::uint64_t Planner::run(Crowd& crowd) {
   serve(crowd, Near, end - kept_back);
   const bool is_solvent = crowd.budget.debt == 0;
   if (is_solvent) serve_long(crowd, work(crowd) + budget / sure_parts);
+  if (is_solvent) serve_long_ways(crowd, work(crowd) + budget / sure_parts);
   // There is no point in head starts for those whom this step will serve.
   if (queue(Far).size() > soon_served) give_head_starts(crowd, part(head_start_parts));
   if (is_solvent) serve(crowd, Far, std::max(end, work(crowd) + 1));
   serve(crowd, Near, end);
   if (is_solvent) serve_long(crowd, end);
+  if (is_solvent) serve_long_ways(crowd, end);
   if (queue(Far).size() <= soon_served) give_head_starts(crowd, work(crowd) + budget / sure_parts);
   if (is_solvent) serve_shortcuts(crowd, part(shortcut_parts));
   const std::uint64_t spent = work(crowd) - began;

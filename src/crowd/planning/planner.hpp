@@ -7,6 +7,7 @@
 #pragma once
 
 #include "crowd/planning/guides.hpp"
+#include "crowd/planning/long_ways.hpp"
 #include "crowd/planning/route_search.hpp"
 
 namespace npc::crowd {
@@ -18,6 +19,7 @@ class Planner {
   static constexpr std::size_t tiers = 3;
 
   Guides guides;
+  LongWays long_ways;
 
   /// Plans the body's trip from wherever it is when its turn comes. A body that is already queued keeps its place.
   void request(Crowd& crowd, Slot slot);
@@ -40,9 +42,12 @@ class Planner {
   // For snapshots.
   void restore_queue(std::size_t tier, std::span<const Slot> slots) { queues_[tier] = {{slots.begin(), slots.end()}}; }
   RouteSearch& long_search() { return long_; }
-  auto stored() { return std::tie(long_work_, advance_, guides.stored()); }
+  auto stored() { return std::tuple_cat(std::tie(long_work_, advance_, guides.stored()), long_ways.stored()); }
   /// Call for a planner that has been copied, as the copy has no search under way.
-  void note_copied() { long_.restore(long_.slot()); }
+  void note_copied() {
+    long_.restore(long_.slot());
+    long_ways.note_copied();
+  }
 
  private:
   struct Queue {
@@ -56,6 +61,7 @@ class Planner {
   void try_quickly(Crowd& crowd, Slot slot, Tier tier);
   void serve(Crowd& crowd, Tier tier, std::uint64_t until);
   void serve_long(Crowd& crowd, std::uint64_t until);
+  void serve_long_ways(Crowd& crowd, std::uint64_t until);
   void check_doubted_routes(Crowd& crowd, std::uint64_t until);
   void give_head_starts(Crowd& crowd, std::uint64_t until);
   void serve_shortcuts(Crowd& crowd, std::uint64_t until);

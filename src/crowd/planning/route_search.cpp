@@ -81,8 +81,9 @@ void adopt_straight_line(Crowd& crowd, Slot slot) {
 
 /// One that only walks back to its post takes none.
 void RouteSearch::look_up_links(Crowd& crowd, nav::Place from) {
-  connections_ =
-      crowd.bodies[slot_].drive != Drive::Return ? crowd.links.connections_for(*mesh_, slot_, radius_) : nullptr;
+  connections_ = crowd.bodies[slot_].drive != Drive::Return
+                     ? crowd.links.connections_for(*mesh_, crowd.links.tags.held_by(slot_), radius_)
+                     : nullptr;
   list_islands(*mesh_, from, radius_, connections_.get(), islands_);
 }
 
@@ -168,6 +169,12 @@ void RouteSearch::head_for(Crowd& crowd, nav::Place end, bool is_goal) {
 }
 
 void RouteSearch::start_search(Crowd& crowd) {
+  exit_trials_.clear();
+  is_trying_exit_ = false;
+  start_path_search(crowd);
+}
+
+void RouteSearch::start_path_search(Crowd& crowd) {
   const bool detours = is_detour() || queue_line_;
   if (detours) {
     blockers_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.mesh_query);
@@ -188,10 +195,12 @@ void RouteSearch::start_search(Crowd& crowd) {
 }
 
 void RouteSearch::run_search(Crowd& crowd, std::uint64_t allowance) {
+  if (is_trying_exit_) return run_exit_search(crowd, allowance);
   const std::uint64_t before = path_search_.work();
   const nav::SearchStatus status = path_search_.run(allowance);
   searched_ += path_search_.work() - before;
-  if (status != nav::SearchStatus::Running) finish(crowd, status == nav::SearchStatus::Found);
+  has_path_ = status == nav::SearchStatus::Found;
+  if (status != nav::SearchStatus::Running) finish(crowd, has_path_);
 }
 
 void RouteSearch::run(Crowd& crowd, std::uint64_t allowance) {
@@ -217,6 +226,8 @@ bool RouteSearch::is_restored_search_sound(const Crowd& crowd) const {
   };
   const auto is_side = [this](std::uint32_t side) { return side == none || side < sides_.size(); };
   const auto is_teleport = [&](std::uint32_t index) { return crowd.teleports.contains(index); };
+  if (is_trying_exit_ && (exit_trials_.empty() || !is_sound(exit_request_.from) || !is_sound(exit_request_.to)))
+    return false;
   return is_sound(request_.from) && is_sound(request_.to) && is_sound(nearest_) &&
          (stage_ != Stage::RoundBarriers || before_barrier_.triangle != none) && radius_ >= least_wall_radius &&
          radius_ <= limits::radius && body_discs_ <= discs_.size() &&
@@ -234,8 +245,13 @@ void RouteSearch::catch_up(Crowd& crowd) {
   guide_ = is_guided_ ? crowd.planner.guides.peek(crowd, guide_costs_) : nullptr;
   request_.reuses_paths = false;
   const std::uint64_t searched = searched_;
-  start_search(crowd);
-  run_search(crowd, searched);
+  start_path_search(crowd);
+  if (!is_trying_exit_) return run_search(crowd, searched);
+  has_path_ = path_search_.run(UINT64_MAX) == nav::SearchStatus::Found;
+  searched_ = searched;
+  const std::uint64_t searched_from_exit = searched_from_exit_;
+  start_exit_search(crowd);
+  run_exit_search(crowd, searched_from_exit);
 }
 
 void RouteSearch::finish(Crowd& crowd, bool found) {

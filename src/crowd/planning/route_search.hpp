@@ -27,6 +27,17 @@ void adopt_straight_line(Crowd& crowd, Slot slot);
 std::uint64_t list_barred(const Crowd& crowd, Slot slot, base::Vector<nav::ClosedLine>& lines,
                           base::Vector<nav::Disc>& posts);
 
+/// Appends a disc for the end of a door, if that is on the floor.
+void add_post(const nav::Mesh& mesh, const Location& post, base::Vector<nav::Disc>& posts);
+
+/// Whether the goal can be walked to from a teleport's exit.
+struct ExitTrial {
+  std::uint32_t teleport = none;
+  bool must_gain = false;  ///< For less than the way past the teleport costs.
+  bool has_room = false;   ///< A body that does not fit at the exit just walks on.
+  bool leads_on = false;
+};
+
 class RouteSearch {
  public:
   /// A plan ignores barriers and teleports until one turns out to be in its way. Then it searches for a way round them.
@@ -50,12 +61,16 @@ class RouteSearch {
   auto stored_search() {
     return std::tie(request_, radius_, reaches_goal_, stage_, before_barrier_, barred_, discs_, body_discs_, searched_,
                     shunned_, teleport_ahead_, nearest_, nearest_is_goal_, sides_, has_listed_sides_, side_, best_side_,
-                    best_cost_, queue_line_, most_round_queue_, is_guided_, guide_costs_);
+                    best_cost_, queue_line_, most_round_queue_, is_guided_, guide_costs_, exit_trials_, is_trying_exit_,
+                    exit_request_, most_from_exit_, searched_from_exit_);
   }
   /// Visits every place among those.
   template <class Visit>
   void for_each_place(Visit visit) {
     for (nav::Place* place : {&request_.from, &request_.to, &before_barrier_, &nearest_}) visit(*place);
+    if (is_trying_exit_) {
+      for (nav::Place* place : {&exit_request_.from, &exit_request_.to}) visit(*place);
+    }
     for (nav::Disc& disc : discs_) visit(disc.place);
     for (nav::Place& side : sides_) visit(side);
   }
@@ -75,6 +90,7 @@ class RouteSearch {
   [[nodiscard]] nav::QueryFilter filter(const Crowd& crowd) const;
   void head_for(Crowd& crowd, nav::Place end, bool is_goal);
   void start_search(Crowd& crowd);
+  void start_path_search(Crowd& crowd);
   void run_search(Crowd& crowd, std::uint64_t allowance);
   [[nodiscard]] bool is_restored_search_sound(const Crowd& crowd) const;
   void finish(Crowd& crowd, bool found);
@@ -95,7 +111,10 @@ class RouteSearch {
   bool accept_length(Crowd& crowd);
   bool try_round_barriers(Crowd& crowd);
   bool is_door_before(const Crowd& crowd, const TeleportMeeting& meeting);
-  bool leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost);
+  std::optional<bool> leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost);
+  void start_exit_search(Crowd& crowd);
+  void run_exit_search(Crowd& crowd, std::uint64_t allowance);
+  bool is_way_from_exit_clear(Crowd& crowd);
   bool try_detour(Crowd& crowd);
   bool try_through_teleport(Crowd& crowd);
   bool try_up_to_barrier(Crowd& crowd);
@@ -122,6 +141,14 @@ class RouteSearch {
   std::uint32_t body_discs_ = 0;
   base::Vector<std::uint32_t> shunned_;  // the teleports that it goes round, sorted
   std::uint32_t teleport_ahead_ = none;  // the first on the plain path, if the body could walk into it
+
+  // A path search that has ended is judged again each time that the trial of an exit has.
+  bool has_path_ = false;
+  base::Vector<ExitTrial> exit_trials_;
+  bool is_trying_exit_ = false;  // the last of those
+  nav::SearchRequest exit_request_;
+  std::optional<double> most_from_exit_;
+  std::uint64_t searched_from_exit_ = 0;
 
   std::optional<nav::ClosedLine> queue_line_;  // across a bottleneck whose queue it tries to go round
   double most_round_queue_ = 0;                // metres, with other queues counted as metres too

@@ -82,6 +82,11 @@ bool RouteSearch::accept_length(Crowd& crowd) {
   return true;
 }
 
+void add_post(const nav::Mesh& mesh, const Location& post, base::Vector<nav::Disc>& posts) {
+  const nav::TriangleId triangle = nav::locate(mesh, post);
+  if (mesh.is_floor(triangle)) posts.push_back({{post.ground, triangle}, disc_margin});
+}
+
 std::uint64_t list_barred(const Crowd& crowd, Slot slot, base::Vector<nav::ClosedLine>& lines,
                           base::Vector<nav::Disc>& posts) {
   const nav::Mesh& mesh = mesh_to_search(crowd);
@@ -94,9 +99,7 @@ std::uint64_t list_barred(const Crowd& crowd, Slot slot, base::Vector<nav::Close
       const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
       if (!barrier.free_ends[end]) continue;
       ++work;
-      if (is_continued(crowd, slot, barrier, post)) continue;
-      const nav::TriangleId triangle = nav::locate(mesh, {post, barrier.height});
-      if (mesh.is_floor(triangle)) posts.push_back({{post, triangle}, disc_margin});
+      if (!is_continued(crowd, slot, barrier, post)) add_post(mesh, {post, barrier.height}, posts);
     }
   }
   return work;
@@ -135,11 +138,13 @@ bool RouteSearch::is_door_before(const Crowd& crowd, const TeleportMeeting& meet
 
 /// Whether the goal can be walked to from a teleport's exit, for less than `most_cost`. This keeps bodies from
 /// going round in circles: with a finite cost the exit is nearer to the goal than the entrance, and with an infinite
-/// one the way on must meet no teleport.
-bool RouteSearch::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost) {
-  const Body& body = crowd.bodies[slot_];
+/// one the way on must meet no teleport. Gives nothing if it has started a search to find out.
+std::optional<bool> RouteSearch::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cost) {
+  const bool must_gain = most_cost != infinity;
+  for (const ExitTrial& trial : exit_trials_) {
+    if (trial.teleport == teleport && trial.must_gain == must_gain) return trial.leads_on;
+  }
   const MoveTarget& target = crowd.trips[slot_].target;
-  // A body that does not fit at the exit just walks on.
   const std::optional<nav::Place> exit = crowd.mesh_query.start(*mesh_, crowd.teleports[teleport].exit, radius_);
   const nav::Place from = exit.value_or(request_.from);
   list_islands(*mesh_, from, radius_, connections_.get(), exit_islands_);
@@ -150,17 +155,41 @@ bool RouteSearch::leads_on(Crowd& crowd, std::uint32_t teleport, double most_cos
   if (!end.is_goal)
     return !reaches_goal_ && distance(end.place.position, goal.ground) + least_teleport_gain <
                                  distance(request_.to.position, goal.ground);
-  exit_search_.start({mesh_, &crowd.mesh_query, {from, end.place, request_.width, most_cost}, radius_, filter(crowd)});
-  if (exit_search_.run(UINT64_MAX) != nav::SearchStatus::Found || exit_search_.ends_short() ||
-      exit_search_.cost() >= most_cost)
-    return false;
+  exit_trials_.push_back({teleport, must_gain, exit.has_value(), false});
+  is_trying_exit_ = true;
+  exit_request_ = {from, end.place, request_.width};
+  most_from_exit_ = must_gain ? std::optional(most_cost) : std::nullopt;
+  start_exit_search(crowd);
+  return std::nullopt;
+}
+
+void RouteSearch::start_exit_search(Crowd& crowd) {
+  exit_request_.longest = most_from_exit_.value_or(infinity);
+  exit_search_.start({mesh_, &crowd.mesh_query, exit_request_, radius_, filter(crowd)});
+  searched_from_exit_ = 0;
+}
+
+bool RouteSearch::is_way_from_exit_clear(Crowd& crowd) {
+  const ExitTrial& trial = exit_trials_.back();
+  if (exit_search_.ends_short() || exit_search_.cost() >= exit_request_.longest) return false;
   exit_meetings_.clear();
   for (const nav::Leg& leg : exit_search_.legs()) {
-    if (crowd.barriers.first_stop(mesh_, body, slot_, leg.from.triangle, leg.bends)) return false;
-    if (most_cost == infinity) list_meetings(crowd, slot_, leg.from.triangle, leg.bends, exit_meetings_);
+    if (crowd.barriers.first_stop(mesh_, crowd.bodies[slot_], slot_, leg.from.triangle, leg.bends)) return false;
+    if (!trial.must_gain) list_meetings(crowd, slot_, leg.from.triangle, leg.bends, exit_meetings_);
   }
-  return std::all_of(exit_meetings_.begin(), exit_meetings_.end(),
-                     [&](const TeleportMeeting& meeting) { return !exit && meeting.index == teleport; });
+  return std::ranges::all_of(exit_meetings_, [&](const TeleportMeeting& meeting) {
+    return !trial.has_room && meeting.index == trial.teleport;
+  });
+}
+
+void RouteSearch::run_exit_search(Crowd& crowd, std::uint64_t allowance) {
+  const std::uint64_t before = exit_search_.work();
+  const nav::SearchStatus status = exit_search_.run(allowance);
+  searched_from_exit_ += exit_search_.work() - before;
+  if (status == nav::SearchStatus::Running) return;
+  exit_trials_.back().leads_on = status == nav::SearchStatus::Found && is_way_from_exit_clear(crowd);
+  is_trying_exit_ = false;
+  finish(crowd, has_path_);
 }
 
 /// For a path that has been found: searches again if it meets a teleport or a door that the body has to go round.
@@ -176,8 +205,11 @@ bool RouteSearch::try_detour(Crowd& crowd) {
     if (!may_take_one || is_door_before(crowd, meetings_.front())) continue;
     if (barred_.empty()) teleport_ahead_ = meetings_.front().index;
     const bool gets_there = reaches_goal_ && !path_search_.ends_short();
-    if (leads_on(crowd, meetings_.front().index,
-                 gets_there ? path_search_.cost() - meetings_.front().walked - least_teleport_gain : infinity)) {
+    const std::optional<bool> is_of_use =
+        leads_on(crowd, meetings_.front().index,
+                 gets_there ? path_search_.cost() - meetings_.front().walked - least_teleport_gain : infinity);
+    if (!is_of_use) return true;
+    if (*is_of_use) {
       stage_ = Stage::ThroughTeleport;
       teleport_ahead_ = meetings_.front().index;
       return false;
@@ -205,9 +237,10 @@ bool RouteSearch::try_detour(Crowd& crowd) {
 
 /// With no way round a teleport, the way through it may still lead to the goal.
 bool RouteSearch::try_through_teleport(Crowd& crowd) {
-  if (stage_ != Stage::RoundBarriers || teleport_ahead_ == none || body_discs_ > 0 ||
-      longest_detour(crowd) != infinity || !leads_on(crowd, teleport_ahead_, infinity))
+  if (stage_ != Stage::RoundBarriers || teleport_ahead_ == none || body_discs_ > 0 || longest_detour(crowd) != infinity)
     return false;
+  if (const std::optional<bool> is_of_use = leads_on(crowd, teleport_ahead_, infinity); is_of_use != true)
+    return !is_of_use.has_value();
   const std::uint32_t teleport = teleport_ahead_;
   clear_detour();
   stage_ = Stage::ThroughTeleport;

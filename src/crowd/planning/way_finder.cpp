@@ -12,34 +12,79 @@ constexpr std::size_t most_teleports_tried = 8;
 
 }  // namespace
 
+void WayFinder::list_doors(Crowd& crowd, Slot slot) {
+  question_.barred.clear();
+  posts_.clear();
+  crowd.budget.side_work += list_barred(crowd, slot, question_.barred, posts_);
+}
+
 /// As a route's search does, it minds doors only once one turns out to be in the way.
-bool WayFinder::search(Crowd& crowd, Slot slot, nav::PathProblem problem) {
-  const auto gets_there = [&] {
+nav::SearchStatus WayFinder::search_at_once(Crowd& crowd, Slot slot, nav::PathProblem problem, Enquiry& enquiry) {
+  const auto run = [&] {
+    const bool is_limited = enquiry.if_long != Enquiry::IfLong::SearchOn;
+    if (is_limited && enquiry.work_left == 0) return nav::SearchStatus::Running;
+    const std::uint64_t before = search_.work();
     search_.start(problem);
-    return search_.run(UINT64_MAX) == nav::SearchStatus::Found && !search_.ends_short();
+    const nav::SearchStatus status = search_.run(is_limited ? enquiry.work_left : UINT64_MAX);
+    enquiry.work_left -= std::min(enquiry.work_left, search_.work() - before);
+    return status == nav::SearchStatus::Found && search_.ends_short() ? nav::SearchStatus::Failed : status;
   };
   const auto is_barred = [&](const nav::Leg& leg) {
     return crowd.barriers.first_stop(problem.mesh, crowd.bodies[slot], slot, leg.from.triangle, leg.bends).has_value();
   };
-  if (!gets_there()) return false;
-  if (crowd.barriers.empty() || std::ranges::none_of(search_.legs(), is_barred)) return true;
-  barred_.clear();
-  posts_.clear();
-  crowd.budget.side_work += list_barred(crowd, slot, barred_, posts_);
+  const nav::SearchStatus plain = run();
+  if (plain != nav::SearchStatus::Found || crowd.barriers.empty() || std::ranges::none_of(search_.legs(), is_barred))
+    return plain;
+  list_doors(crowd, slot);
   blockers_.prepare(*problem.mesh, posts_, problem.radius, {problem.request.from.position, problem.request.to.position},
                     crowd.mesh_query);
-  blockers_.add_closed_lines(barred_);
+  blockers_.add_closed_lines(question_.barred);
   problem.blockers = &blockers_;
-  return gets_there();
+  return run();
 }
 
-std::optional<Way> WayFinder::find_from(Crowd& crowd, Slot slot, const Location& start, const WayRequest& request) {
+/// All but its doors.
+void WayFinder::frame_question(const Crowd& crowd, Slot slot, const nav::PathProblem& problem) {
+  const nav::SearchRequest& request = problem.request;
+  question_.from = {request.from.position, height_or(crowd.mesh, request.from, crowd.bodies[slot].height)};
+  question_.to = {request.to.position, height_or(crowd.mesh, request.to, crowd.bodies[slot].height)};
+  question_.radius = problem.radius;
+  question_.most = request.longest;
+  question_.terrain_costs.assign(problem.filter.costs.begin(), problem.filter.costs.end());
+  question_.link_tags = crowd.links.tags.held_by(slot);
+}
+
+std::optional<Way> WayFinder::search(Crowd& crowd, Slot slot, const nav::PathProblem& problem, Enquiry& enquiry) {
+  LongWays& long_ways = crowd.planner.long_ways;
+  const bool may_wait = enquiry.if_long == Enquiry::IfLong::AskAgainLater;
+  const bool may_be_known = may_wait && !long_ways.empty();
+  if (may_be_known) frame_question(crowd, slot, problem);
+  if (!may_be_known || !long_ways.knows(question_)) {
+    const nav::SearchStatus status = search_at_once(crowd, slot, problem, enquiry);
+    if (status == nav::SearchStatus::Found) return way_found_by(crowd, search_, crowd.bodies[slot].height);
+    if (status == nav::SearchStatus::Failed) return std::nullopt;
+  }
+  if (may_wait) {
+    frame_question(crowd, slot, problem);
+    list_doors(crowd, slot);
+    question_.posts.clear();
+    for (const nav::Disc& post : posts_)
+      question_.posts.push_back({post.place.position, height_at(*problem.mesh, post.place)});
+    if (const LongWays::Entry& entry = long_ways.ask(crowd, question_); entry.ticket == 0) return entry.way;
+  }
+  enquiry.is_open = true;
+  return std::nullopt;
+}
+
+std::optional<Way> WayFinder::find_from(Crowd& crowd, Slot slot, const Location& start, const WayRequest& request,
+                                        Enquiry& enquiry) {
   const nav::Mesh& mesh = mesh_to_search(crowd);
   const double radius = wall_radius(crowd.bodies[slot]);
   const Location goal = snap_to_floor(mesh, request.goal);
   const std::optional<nav::Place> from = crowd.mesh_query.start(mesh, start, radius);
   if (!from) return std::nullopt;
-  const std::shared_ptr<const nav::Connections> links = crowd.links.connections_for(mesh, slot, radius);
+  const std::shared_ptr<const nav::Connections> links =
+      crowd.links.connections_for(mesh, crowd.links.tags.held_by(slot), radius);
   list_islands(mesh, *from, radius, links.get(), islands_);
   const nav::Destination nearest = crowd.mesh_query.destination(mesh, *from, goal, radius, 0, islands_);
   sides_.assign(nearest.is_goal ? 1 : 0, nearest.place);
@@ -50,26 +95,21 @@ std::optional<Way> WayFinder::find_from(Crowd& crowd, Slot slot, const Location&
   const std::shared_ptr<const nav::Guide> guide =
       filter.is_plain() ? nullptr : crowd.planner.guides.peek(crowd, filter.costs);
   filter.guide = guide.get();
-  const auto location_at = [&](nav::Place place) {
-    return Location{place.position, height_or(crowd.mesh, place, crowd.bodies[slot].height)};
-  };
   std::optional<Way> best;
   for (const nav::Place side : sides_) {
-    const double most = best ? best->cost : request.most;
-    if ((request.may_end_at && !request.may_end_at(location_at(side))) ||
-        !search(crowd, slot, {&mesh, &crowd.mesh_query, {*from, side, nav::width_for(radius), most}, radius, filter}) ||
-        search_.cost() >= most)
+    if (request.may_end_at &&
+        !request.may_end_at({side.position, height_or(crowd.mesh, side, crowd.bodies[slot].height)}))
       continue;
-    const nav::Leg& leg = search_.legs().back();
-    Way way{location_at(leg.from), {}, search_.cost()};
-    for_each_path_place(mesh, leg.from.triangle, leg.bends,
-                        [&](nav::Place place) { way.before_end = std::exchange(way.end, location_at(place)); });
-    best = way;
+    const double most = best ? best->cost : request.most;
+    const std::optional<Way> way = search(
+        crowd, slot, {&mesh, &crowd.mesh_query, {*from, side, nav::width_for(radius), most}, radius, filter}, enquiry);
+    if (enquiry.is_open) break;
+    if (way && way->cost < most) best = way;
   }
   return best;
 }
 
-std::optional<Way> WayFinder::find_by_teleport(Crowd& crowd, Slot slot, const WayRequest& request) {
+std::optional<Way> WayFinder::find_by_teleport(Crowd& crowd, Slot slot, const WayRequest& request, Enquiry& enquiry) {
   teleports_.clear();
   for (const auto& [index, teleport] : crowd.teleports.all()) {
     if (crowd.teleports.takes(slot, index)) teleports_.emplace_back(length_of_way(teleport.exit, request.goal), index);
@@ -79,12 +119,14 @@ std::optional<Way> WayFinder::find_by_teleport(Crowd& crowd, Slot slot, const Wa
   const Body& body = crowd.bodies[slot];
   for (const auto& entry : teleports_) {
     const Teleport& teleport = crowd.teleports[entry.second];
-    std::optional<Way> onward = find_from(crowd, slot, teleport.exit, request);
+    std::optional<Way> onward = find_from(crowd, slot, teleport.exit, request, enquiry);
+    if (enquiry.is_open) break;
     if (!onward) continue;
     const base::Box bounds = teleport.area().bounds();
     const Location mouth{(bounds.low + bounds.high) / 2, std::clamp(body.height, teleport.bottom, teleport.top)};
     const std::optional<Way> there =
-        find_from(crowd, slot, location_of(body), {mouth, {}, request.most - onward->cost});
+        find_from(crowd, slot, location_of(body), {mouth, {}, request.most - onward->cost}, enquiry);
+    if (enquiry.is_open) break;
     if (!there) continue;
     onward->cost += there->cost;
     return onward;
@@ -92,10 +134,10 @@ std::optional<Way> WayFinder::find_by_teleport(Crowd& crowd, Slot slot, const Wa
   return std::nullopt;
 }
 
-std::optional<Way> WayFinder::find(Crowd& crowd, Slot slot, const WayRequest& request) {
+std::optional<Way> WayFinder::find(Crowd& crowd, Slot slot, const WayRequest& request, Enquiry& enquiry) {
   const std::uint64_t before = search_.work() + crowd.mesh_query.work();
-  std::optional<Way> way = find_from(crowd, slot, location_of(crowd.bodies[slot]), request);
-  if (!way) way = find_by_teleport(crowd, slot, request);
+  std::optional<Way> way = find_from(crowd, slot, location_of(crowd.bodies[slot]), request, enquiry);
+  if (!way && !enquiry.is_open) way = find_by_teleport(crowd, slot, request, enquiry);
   crowd.budget.side_work += work_per_way + search_.work() + crowd.mesh_query.work() - before;
   return way;
 }
