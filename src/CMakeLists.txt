@@ -1,4 +1,4 @@
-npc_add_library(npc npc BUILDING NPC_BUILDING_CORE FOLDERS base schema nav crowd objects behaviour world snapshot)
+npc_add_library(npc npc BUILDING NPC_BUILDING_CORE FOLDERS base schema nav crowd objects behaviour world snapshot realm)
 target_link_libraries(npc PUBLIC glm::glm PRIVATE fmt::fmt)
 
 if(NPC_BUILD_IO AND NOT (TARGET nlohmann_json::nlohmann_json AND TARGET npc_found::utf8cpp))

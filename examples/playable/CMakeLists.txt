@@ -23,7 +23,7 @@ foreach(game IN LISTS games)
   target_link_libraries(npc-${game} PRIVATE npc-example-shell)
   if(game STREQUAL village)
     target_link_libraries(npc-village PRIVATE npc::io fmt::fmt)
-    target_compile_definitions(npc-village PRIVATE NPC_VILLAGE_SCENE="${PROJECT_SOURCE_DIR}/examples/scenes/village.toml")
+    target_compile_definitions(npc-village PRIVATE NPC_SCENES="${PROJECT_SOURCE_DIR}/examples/scenes")
   endif()
   if(npc_testing)
     add_test(NAME examples/${game}

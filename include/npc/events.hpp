@@ -1,5 +1,5 @@
 // What a World reports. Every event names its agent, that agent's user data, and the step that delivers it.
-// Those about items and doors are delivered even if the agent has been removed meanwhile. The others are dropped then.
+// Those about items, doors and maps are delivered even if the agent has been removed meanwhile. The others are dropped.
 #pragma once
 
 #include <npc/ids.hpp>
@@ -408,10 +408,23 @@ struct SpotLeft {
   bool operator==(const SpotLeft&) const = default;
 };
 
+/// In a realm: the agent has come to this map from another, or has left it for one outside the realm.
+struct ChangedMap {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  std::string from{};
+  std::string to{};
+  std::string portal{};  ///< Its name, if it came through one that has any.
+  Vec3 position{0, 0, 0};
+
+  bool operator==(const ChangedMap&) const = default;
+};
+
 /// Open: later releases add events. Read one with `std::get_if`, not with an exhaustive visit.
 using Event = std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened,
                            DoorClosed, ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded,
                            TalkStarted, TalkEnded, Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted,
-                           LinkEnded, ActStarted, ActEnded, FactSet, Chose, SpotOccupied, SpotLeft>;
+                           LinkEnded, ActStarted, ActEnded, FactSet, Chose, SpotOccupied, SpotLeft, ChangedMap>;
 
 }  // namespace npc

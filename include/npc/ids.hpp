@@ -29,6 +29,7 @@ struct ZoneTag { static constexpr const char* name = "ZoneId"; };
 struct ObstacleTag { static constexpr const char* name = "ObstacleId"; };
 struct LinkTag { static constexpr const char* name = "LinkId"; };
 struct SpotTag { static constexpr const char* name = "SpotId"; };
+struct PortalTag { static constexpr const char* name = "PortalId"; };
 struct SubscriptionTag { static constexpr const char* name = "SubscriptionId"; };
 // clang-format on
 }  // namespace detail
@@ -40,6 +41,7 @@ using ZoneId = Id<detail::ZoneTag>;
 using ObstacleId = Id<detail::ObstacleTag>;
 using LinkId = Id<detail::LinkTag>;
 using SpotId = Id<detail::SpotTag>;
+using PortalId = Id<detail::PortalTag>;
 using SubscriptionId = Id<detail::SubscriptionTag>;
 
 }  // namespace npc

@@ -31,6 +31,11 @@ inline constexpr std::size_t links = 10'000;    ///< In one world.
 inline constexpr std::size_t viewers = 10'000;  ///< Of one world.
 inline constexpr int stack = 1'000'000'000;     ///< Items of one kind in one place.
 
+inline constexpr std::size_t maps = 10'000;      ///< Of one realm.
+inline constexpr std::size_t portals = 100'000;  ///< Of one realm.
+inline constexpr std::size_t receipts =
+    4'096;  ///< The latest parties that a realm would know if it were sent them again.
+
 inline constexpr double number = 1e15;                 ///< Of a fact, either way from 0.
 inline constexpr std::size_t facts = 10'000;           ///< Of the world, and of each agent.
 inline constexpr std::size_t condition_bytes = 1'000;  ///< Of a condition or a formula.

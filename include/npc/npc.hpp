@@ -20,6 +20,7 @@
 #include <npc/pathfinder.hpp>
 #include <npc/places.hpp>
 #include <npc/reactions.hpp>
+#include <npc/realm.hpp>
 #include <npc/result.hpp>
 #include <npc/senses.hpp>
 #include <npc/spots.hpp>

@@ -36,6 +36,7 @@ namespace npc {
 
 namespace detail {
 struct WorldAccess;
+struct CheckpointAccess;
 struct CheckpointData;
 }  // namespace detail
 
@@ -100,6 +101,7 @@ class NPC_API Checkpoint {
 
  private:
   friend class World;
+  friend struct detail::CheckpointAccess;
   std::unique_ptr<detail::CheckpointData> data_;
 };
 

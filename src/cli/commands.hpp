@@ -33,6 +33,7 @@ struct Options {
   std::string html_file{};
   std::string save_file{};
   std::string load_file{};
+  std::string shown_map{};
   bool is_unedited = false;
 
   // For `check`.

@@ -92,9 +92,12 @@ void add_run_command(CLI::App& app, Options& options) {
   CLI::App& run = *app.add_subcommand("run", "Run a scene, or fill a map with wanderers, patrols and followers");
   run.callback([&options] { npc::cli::run(options); });
   run.footer(run_examples);
-  run.add_option("file", options.file, "A TOML scene, or a Tiled, Moving AI or .npcmap file")
+  run.add_option("file", options.file, "A TOML scene or realm, or a Tiled, Moving AI or .npcmap file")
       ->required()
       ->type_name("FILE");
+  run.add_option("--map", options.shown_map,
+                 "In a realm: the map for --agents and the pictures. By default the busiest")
+      ->type_name("NAME");
   run.add_option("--agents", options.agents, "How many agents to add. By default 200 if the file places none")
       ->transform(whole_number(npc::limits::agents));
   run.add_option("--seconds", options.seconds, "Simulated time")->check(complain_about_seconds)->capture_default_str();

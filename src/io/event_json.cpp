@@ -58,10 +58,13 @@ std::string_view event_name(const Event& event) {
       event);
 }
 
-std::string to_json(const Event& event, const Namer& namer) {
+std::string to_json(const Event& event, const Namer& namer) { return to_json({}, event, namer); }
+
+std::string to_json(std::string_view map, const Event& event, const Namer& namer) {
   const base::StandardFloatMode float_mode;
   // A key keeps the place at which it was first added.
   Json line{{"step", 0}, {"event", event_name(event)}};
+  if (!map.empty()) line["map"] = map;
   line.update(std::visit([&](const auto& held) { return json_of(held, namer); }, event));
   const Json user_data = line["user_data"];
   line.erase("user_data");

@@ -98,6 +98,13 @@ base::Segment way_ahead(crowd::Crowd& crowd, Slot slot) {
           body.position + course.heading * std::min({reach, course.to_bend + arms_length / 8, course.remaining})};
 }
 
+bool is_opened_on(const crowd::Crowd& crowd, Slot slot, std::uint32_t door, base::Segment way, float height) {
+  const crowd::Body& body = crowd.bodies[slot];
+  const crowd::Barrier& barrier = crowd.barriers[door];
+  return closer_than(barrier.line, way, std::max(wall_radius(body) - brushing, nav::lattice_step)) &&
+         barrier.is_at(height) && crowd.barriers.lets_through(slot, door);
+}
+
 void reach_for_doors(ObjectStore& store, Slot slot) {
   crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
@@ -112,11 +119,8 @@ void reach_for_doors(ObjectStore& store, Slot slot) {
   // Opening one asks about barriers again, so the list is copied.
   store.found.assign(nearby.begin(), nearby.end());
   for (const std::uint32_t door : store.found) {
-    const crowd::Barrier& barrier = crowd.barriers[door];
-    if (!closer_than(barrier.line, ahead, std::max(wall_radius(body) - brushing, nav::lattice_step)) ||
-        !barrier.is_at(body.height) || !crowd.barriers.lets_through(slot, door))
-      continue;
-    if (barrier.shut) {
+    if (!is_opened_on(crowd, slot, door, ahead, body.height)) continue;
+    if (crowd.barriers[door].shut) {
       operate_door(store, door, DoorState::Open, slot);
       reset_progress(crowd, slot);
     } else if (store.doors[door].definition.state == DoorState::Open && store.doors[door].due == crowd.now) {
@@ -286,6 +290,21 @@ void operate_door(ObjectStore& store, std::uint32_t door, DoorState state, Slot 
     open_fully(store, door);
   } else {
     schedule(store, door, store.crowd.now + opening_steps);
+  }
+}
+
+void open_at_once(ObjectStore& store, std::uint32_t door, Slot by) {
+  operate_door(store, door, DoorState::Open, by);
+  if (store.crowd.barriers[door].shut) open_fully(store, door);
+}
+
+void open_doors_along(ObjectStore& store, Slot slot, base::Segment way, float height) {
+  if (store.doors.size() == 0) return;
+  const std::span<const std::uint32_t> nearby =
+      store.crowd.barriers.near(grown(box_of(way), store.crowd.bodies[slot].radius));
+  store.found.assign(nearby.begin(), nearby.end());
+  for (const std::uint32_t door : store.found) {
+    if (is_opened_on(store.crowd, slot, door, way, height)) open_at_once(store, door, slot);
   }
 }
 

@@ -20,6 +20,11 @@ std::optional<Failure> refusal(const ObjectStore& store, Slot slot, std::uint32_
 /// `by` is an agent that may, or `none` for the game, for which a door opens at once.
 void operate_door(ObjectStore& store, std::uint32_t door, DoorState state, Slot by);
 
+/// For one who passes in no time.
+void open_at_once(ObjectStore& store, std::uint32_t door, Slot by);
+/// The same for each door that the agent may open, and would brush on this way.
+void open_doors_along(ObjectStore& store, Slot slot, base::Segment way, float height);
+
 /// Plans again for an agent whose route a door or a teleport bars, or, if `eased`, whose plan they had diverted.
 void review_trip(ObjectStore& store, Slot slot, bool eased);
 /// Plans the agent's trip again if doors now bar it, or have ceased to. Call when what it may open has changed.

@@ -13,8 +13,9 @@ Relation relation_between(const ObjectStore& store, std::string_view faction, st
 }
 
 void set_relation(ObjectStore& store, const Standing& standing) {
-  const auto& [faction, other, relation] = standing;
-  store.society.relations[std::min(faction, other)][std::max(faction, other)] = relation;
+  const std::string& first = std::min(standing.faction, standing.other);
+  const std::string& second = std::max(standing.faction, standing.other);
+  for_each_sharing(store, [&](ObjectStore& each) { each.society.relations[first][second] = standing.relation; });
 }
 
 std::vector<Standing> list_relations(const ObjectStore& store) {

@@ -21,6 +21,11 @@ Facts& edit_facts(ObjectStore& store, Slot owner, std::string_view name) {
   return store.society.facts;
 }
 
+template <class Visit>
+void for_each_owning(ObjectStore& store, Slot owner, Visit visit) {
+  return owner == none ? for_each_sharing(store, visit) : visit(store);
+}
+
 }  // namespace
 
 const Facts& facts_of(const ObjectStore& store, Slot owner) {
@@ -67,30 +72,36 @@ void validate_fact(const ObjectStore& store, Slot owner, const Fact& fact, base:
   if (!has_room_for_fact(store, owner, fact.name)) valid.no_more_than("facts", limits::facts + 1, limits::facts);
 }
 
-void define_fact(ObjectStore& store, Slot owner, Fact fact) {
+void define_fact(ObjectStore& store, Slot owner, Fact fact, std::string_view map) {
   if (fact.value.kind == ValueKind::Number)
     fact.value.number = std::clamp(fact.value.number, fact.lowest, fact.highest);
+  FactData data{std::move(fact), store.crowd.now};
+  if (data.fact.value.target.get_if<Point>() != nullptr) data.map = map.empty() ? store.realm.map : map;
   // A game may well set a fact in every frame.
-  const FactData* old = find_fact(facts_of(store, owner), fact.name);
-  if (old != nullptr && fact.drift == 0 && old->fact == fact) return;
-  Facts& facts = edit_facts(store, owner, fact.name);
-  auto place = place_of_fact(facts, fact.name);
-  if (old == nullptr) place = facts.emplace(place);
-  *place = {std::move(fact), store.crowd.now};
+  const FactData* old = find_fact(facts_of(store, owner), data.fact.name);
+  if (old != nullptr && data.fact.drift == 0 && old->fact == data.fact && old->map == data.map) return;
+  for_each_owning(store, owner, [&](ObjectStore& each) {
+    Facts& facts = edit_facts(each, owner, data.fact.name);
+    auto place = place_of_fact(facts, data.fact.name);
+    if (place == facts.end() || place->fact.name != data.fact.name) place = facts.emplace(place);
+    *place = data;
+  });
 }
 
-void set_fact(ObjectStore& store, Slot owner, std::string_view name, const Value& value) {
+void set_fact(ObjectStore& store, Slot owner, std::string_view name, const Value& value, std::string_view map) {
   const FactData* old = find_fact(facts_of(store, owner), name);
   Fact fact = old != nullptr ? old->fact : Fact{std::string(name)};
   fact.value = value;
-  define_fact(store, owner, std::move(fact));
+  define_fact(store, owner, std::move(fact), map);
 }
 
 void remove_fact(ObjectStore& store, Slot owner, std::string_view name) {
-  if (find_fact(facts_of(store, owner), name) == nullptr) return;
-  Facts& facts = edit_facts(store, owner, name);
-  facts.erase(place_of_fact(facts, name));
-  if (facts.empty() && owner != none) store.own_facts.erase(owner);
+  for_each_owning(store, owner, [&](ObjectStore& each) {
+    if (find_fact(facts_of(each, owner), name) == nullptr) return;
+    Facts& facts = edit_facts(each, owner, name);
+    facts.erase(place_of_fact(facts, name));
+    if (facts.empty() && owner != none) each.own_facts.erase(owner);
+  });
 }
 
 double clock_rate(const ObjectStore& store) {
@@ -130,9 +141,11 @@ Clock clock_of(const ObjectStore& store) {
 
 void set_clock(ObjectStore& store, const Clock& clock) {
   if (clock == clock_of(store)) return;
-  store.society.clock = {(clock.day - 1) * seconds_in_day + seconds_at_hour(clock.hour), store.crowd.now,
-                         clock.day_seconds, clock.paused};
-  store.wakeups.note_change_for_all(topic::clock);
+  for_each_sharing(store, [&](ObjectStore& each) {
+    each.society.clock = {(clock.day - 1) * seconds_in_day + seconds_at_hour(clock.hour), each.crowd.now,
+                          clock.day_seconds, clock.paused};
+    each.wakeups.note_change_for_all(topic::clock);
+  });
 }
 
 }  // namespace npc::objects

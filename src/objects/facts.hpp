@@ -20,9 +20,10 @@ std::vector<Fact> list_facts(const ObjectStore& store, Slot owner);
 bool has_room_for_fact(const ObjectStore& store, Slot owner, std::string_view name);
 /// Complains unless the owner could be given this.
 void validate_fact(const ObjectStore& store, Slot owner, const Fact& fact, base::Validator& valid);
-void define_fact(ObjectStore& store, Slot owner, Fact fact);
+/// `map` is that of a value which is a point, if it is not this one.
+void define_fact(ObjectStore& store, Slot owner, Fact fact, std::string_view map = {});
 /// It keeps its drift and its bounds.
-void set_fact(ObjectStore& store, Slot owner, std::string_view name, const Value& value);
+void set_fact(ObjectStore& store, Slot owner, std::string_view name, const Value& value, std::string_view map = {});
 void remove_fact(ObjectStore& store, Slot owner, std::string_view name);
 
 /// What the clock's face gains in a step.

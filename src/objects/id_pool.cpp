@@ -30,6 +30,7 @@ crowd::Slot IdPool::add(std::uint64_t salt) {
   } else {
     stored_.free.pop_back();
   }
+  if ((*this)[slot].is_guest) stored_.guests.erase(slot);
   const std::uint32_t before = (*this)[slot].generation;
   const std::uint32_t longest = before == 0 ? longest_first_stride : std::min(longest_stride, last_generation - before);
   (*this)[slot] = {0, stored_.added++, before + 1 + static_cast<std::uint32_t>(salt % longest), true};
@@ -37,7 +38,14 @@ crowd::Slot IdPool::add(std::uint64_t salt) {
   return slot;
 }
 
+void IdPool::admit(crowd::Slot slot, const Guest& guest) {
+  (*this)[slot].is_guest = true;
+  stored_.guests[slot] = guest;
+  guest_slots_[guest.id] = slot;
+}
+
 void IdPool::remove(crowd::Slot slot) {
+  if ((*this)[slot].is_guest) guest_slots_.erase(id_of(slot));
   (*this)[slot].alive = false;
   --population_;
   if (!is_used_up((*this)[slot])) stored_.free.push_back(slot);
@@ -61,7 +69,15 @@ bool IdPool::recount() {
     if (!entry.alive && !is_free[slot] && !is_used_up(entry)) return false;
     population_ += entry.alive ? 1 : 0;
   }
-  return true;
+  for (const auto& entry : stored_.guests) {
+    if (entry.first >= slots()) return false;
+    (*this)[entry.first].is_guest = true;
+  }
+  return std::ranges::all_of(stored_.guests, [&](const auto& entry) {
+    const auto& [slot, guest] = entry;
+    return !contains(slot) ||
+           (guest.id && slot_of(guest.id).value_or(slot) == slot && guest_slots_.emplace(guest.id, slot).second);
+  });
 }
 
 const char* IdPool::fault_of(AgentId id) const {

@@ -21,11 +21,18 @@ class IdPool {
     std::uint32_t generation = 0;
     bool alive = false;
     bool ever_targeted = false;  ///< Spares most removals a search for orders that name them.
+    bool is_guest = false;
+  };
+  /// What an agent keeps when it comes from another world of its realm.
+  struct Guest {
+    AgentId id;
+    std::uint64_t luck = 0;  ///< For `chance`.
   };
   struct Stored {
     std::uint64_t added = 0;
     base::Vector<Entry> entries;
     base::Vector<crowd::Slot> free;
+    base::SortedMap<crowd::Slot, Guest> guests;  ///< Each stays until its slot is used again.
   };
 
   explicit IdPool(std::uint16_t tag) : tag_(tag) {}
@@ -35,17 +42,24 @@ class IdPool {
   /// restore the same call gives the same id again, and another call does not give an id that the game still holds.
   crowd::Slot add(std::uint64_t salt);
   [[nodiscard]] crowd::Slot next_slot() const { return stored_.free.empty() ? slots() : stored_.free.back(); }
+  /// For the slot that has just been added, which is then known by the guest's id.
+  void admit(crowd::Slot slot, const Guest& guest);
   /// Call `rename` first if it has a name.
   void remove(crowd::Slot slot);
 
+  /// Those that are here now.
+  [[nodiscard]] const base::SortedMap<AgentId, crowd::Slot>& guests() const { return guest_slots_; }
+  [[nodiscard]] const Guest& guest_in(crowd::Slot slot) const { return stored_.guests.find(slot)->second; }
   [[nodiscard]] AgentId id_of(crowd::Slot slot) const {
+    if ((*this)[slot].is_guest) return guest_in(slot).id;
     return {std::uint64_t{tag_} << schema::tag_shift | std::uint64_t{(*this)[slot].generation} << schema::slot_bits |
             slot};
   }
   [[nodiscard]] std::optional<crowd::Slot> slot_of(AgentId id) const {
     const auto slot = static_cast<crowd::Slot>(id.value & schema::slot_mask);
-    if (!contains(slot) || id_of(slot) != id) return std::nullopt;
-    return slot;
+    if (contains(slot) && id_of(slot) == id) return slot;
+    const auto guest = guest_slots_.find(id);
+    return guest != guest_slots_.end() ? std::optional(guest->second) : std::nullopt;
   }
   /// Why `slot_of` found nothing.
   [[nodiscard]] const char* fault_of(AgentId id) const;
@@ -81,6 +95,7 @@ class IdPool {
  private:
   Stored stored_;
   base::SortedSet<std::tuple<std::string, std::uint64_t, crowd::Slot>> by_name_;  // with `Entry::born`
+  base::SortedMap<AgentId, crowd::Slot> guest_slots_;
   std::size_t population_ = 0;
   std::uint16_t tag_;
 };

@@ -10,6 +10,7 @@
 #include "crowd/crowd.hpp"
 #include "crowd/planning/mesh_change.hpp"
 #include "nav/map_data.hpp"
+#include "objects/atlas.hpp"
 #include "objects/pool.hpp"
 #include "objects/slot_map.hpp"
 #include "objects/society.hpp"
@@ -184,6 +185,11 @@ struct ObjectStore {
 
   base::SortedMap<std::string, Place, std::less<>> places;
 
+  base::NotCopied<Membership> realm;
+  base::SortedMap<Slot, PassageId> at_portals;  ///< Those who are ready to go through, for the realm to take.
+  base::SortedMap<Slot, Vec>
+      players;  ///< In a realm, all who are the player's and some who were, where it last saw them.
+
   Society society;
   SlotMap<Facts> own_facts;  ///< None is empty.
   Wakeups wakeups;
@@ -249,6 +255,18 @@ struct ObjectStore {
     raised.emplace_back(std::move(event));
   }
 };
+
+/// Visits the store, or all those of its realm, which each keep a copy of what they share.
+template <class Visit>
+void for_each_sharing(ObjectStore& store, Visit visit) {
+  if (store.realm.atlas == nullptr) return visit(store);
+  for (const auto& entry : store.realm.atlas->maps) visit(*entry.second);
+}
+
+/// The step at which the realm's skip in time ends, or 0 if there is none.
+inline Step end_of_skip(const ObjectStore& store) {
+  return store.realm.atlas != nullptr ? store.realm.atlas->skips_until : 0;
+}
 
 /// Looks for a path at once, as work on the side of the budget, and leaves it in `scouted`. `longest` bounds the work.
 inline bool scout_path(ObjectStore& store, const nav::SearchRequest& request) {

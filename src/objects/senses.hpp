@@ -29,6 +29,9 @@ std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store);
 /// Has the watchers whose turn it is look round.
 void watch(ObjectStore& store);
 
+/// Has every watcher lose sight of everybody, until it next looks.
+void close_eyes(ObjectStore& store);
+
 /// The nearest agent, item or door in front of an agent: within `reach` of its edge, or `over_low_wall` if one is
 /// between.
 Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_low_wall);

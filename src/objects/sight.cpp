@@ -7,6 +7,12 @@
 namespace npc::objects {
 namespace {
 
+void lose_sight(ObjectStore& store, Slot slot, Contact& contact) {
+  contact.in_sight = false;
+  store.wakeups.note_change(slot, topic::sightings);
+  store.raise(slot, Lost{.target = contact.agent, .position = store.vector_at(contact.position)});
+}
+
 // Metres per second. The index of tagged agents is one look old at most, and is searched as if they moved this fast.
 constexpr double fastest_tagged = 20;
 // The cosine of the angle from straight ahead within which a thing is in front.
@@ -125,11 +131,7 @@ bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& c
   // Suspicion fades as fast as it grew.
   contact.exposure = std::max(0.0F, contact.exposure - seconds);
   const Step unseen = crowd.now - contact.in_view_at;
-  if (contact.in_sight && (!other || unseen > crowd.steps_in(senses.lose_seconds))) {
-    contact.in_sight = false;
-    store.wakeups.note_change(slot, topic::sightings);
-    store.raise(slot, Lost{.target = contact.agent, .position = store.vector_at(contact.position)});
-  }
+  if (contact.in_sight && (!other || unseen > crowd.steps_in(senses.lose_seconds))) lose_sight(store, slot, contact);
   const bool recent = unseen <= crowd.steps_in(senses.lose_seconds) + crowd.steps_in(senses.memory_seconds);
   contact.remembered = contact.remembered && (recent || contact.agent == watcher.focus);
   return other && (contact.remembered || contact.exposure > 0);
@@ -211,6 +213,16 @@ std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store) {
   const Step period = store.crowd.scan_period;
   const auto first_slot = [&](Step turn) { return static_cast<Slot>(turn * store.agent_ids.slots() / period); };
   return {first_slot(store.crowd.now % period), first_slot(store.crowd.now % period + 1)};
+}
+
+void close_eyes(ObjectStore& store) {
+  for (const auto& entry : store.watchers) {
+    for (Contact& contact : contacts_of(store, entry.first)) {
+      contact.in_view = false;
+      contact.exposure = 0;
+      if (contact.in_sight) lose_sight(store, entry.first, contact);
+    }
+  }
 }
 
 void watch(ObjectStore& store) {

@@ -14,6 +14,7 @@ namespace npc::objects {
 struct FactData {
   Fact fact;
   crowd::Step since = 0;  ///< When it had that value.
+  std::string map{};      ///< In a realm, the map of a value that is a point.
 };
 /// Sorted by name.
 using Facts = base::Vector<FactData>;

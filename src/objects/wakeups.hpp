@@ -58,6 +58,8 @@ class Wakeups {
   }
   void note_change_for_all(Topics topics) { changed_ |= topics; }
 
+  /// No agent is due before this step.
+  [[nodiscard]] crowd::Step soonest() const { return changed_ != 0 ? 0 : soonest_; }
   /// Replaces `due` with those whose time has come. Each stays due until it is cleared.
   void list_due(crowd::Step now, base::Vector<crowd::Slot>& due) {
     due.clear();

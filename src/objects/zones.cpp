@@ -203,6 +203,11 @@ void appear_in_zones(ObjectStore& store, Slot slot) {
                    store.crowd.bodies[slot].height, false);
 }
 
+void leave_zones(ObjectStore& store, Slot slot) {
+  for (auto in = store.in_zones.lower_bound({slot, 0}); in != store.in_zones.end() && in->first == slot;)
+    cross(store, slot, (in++)->second, false, store.crowd.bodies[slot].position);
+}
+
 void forget_zones(ObjectStore& store, Slot slot) {
   store.in_zones.erase(store.in_zones.lower_bound({slot, 0}), store.in_zones.lower_bound({slot + 1, 0}));
 }

@@ -21,6 +21,8 @@ void review_teleports(ObjectStore& store, Slot slot);
 bool cross_zones(ObjectStore& store, Slot slot, Vec from);
 /// The same for one that has appeared where it is, or whose tags have changed. That sets off no teleport.
 void appear_in_zones(ObjectStore& store, Slot slot);
+/// Raises `ZoneLeft` for each that it is in.
+void leave_zones(ObjectStore& store, Slot slot);
 void forget_zones(ObjectStore& store, Slot slot);
 /// Takes `Crowd::strides`.
 void cross_zones_in_strides(ObjectStore& store);

@@ -14,7 +14,7 @@ constexpr auto event(std::uint8_t number, std::string_view type_name, F... field
                      field(3, "step", &E::step), fields...);
 }
 
-/// One that tells of a change to goods or doors, which the game must hear of even if the agent has gone.
+/// One that tells of a change to goods, doors or maps, which the game must hear of even if the agent has gone.
 template <class E, class... F>
 constexpr auto lasting_event(std::uint8_t number, std::string_view type_name, F... fields) {
   auto made = event<E>(number, type_name, fields...);
@@ -120,6 +120,10 @@ template <> inline constexpr auto table<SpotLeft> = event<SpotLeft>(32, "SpotLef
     field(4, "spot", &SpotLeft::spot, as::plain.since(2)),
     field(5, "activity", &SpotLeft::activity, as::plain.since(2)),
     field(6, "spot_user_data", &SpotLeft::spot_user_data, as::plain.since(2)));
+template <> inline constexpr auto table<ChangedMap> = lasting_event<ChangedMap>(33, "ChangedMap",
+    field(4, "from", &ChangedMap::from, as::plain.since(2)), field(5, "to", &ChangedMap::to, as::plain.since(2)),
+    field(6, "portal", &ChangedMap::portal, as::plain.since(2)),
+    field(7, "position", &ChangedMap::position, as::plain.since(2)));
 // clang-format on
 
 inline AgentId agent_of(const Event& happened) {

@@ -8,6 +8,7 @@
 #include <npc/links.hpp>
 #include <npc/obstacles.hpp>
 #include <npc/places.hpp>
+#include <npc/portals.hpp>
 #include <npc/result.hpp>
 #include <npc/spots.hpp>
 #include <npc/viewers.hpp>

@@ -15,6 +15,10 @@ struct detail::CheckpointData {
   std::vector<std::uint64_t> mesh_names{};
 };
 
+struct detail::CheckpointAccess {
+  static const CheckpointData* data(const Checkpoint& checkpoint) { return checkpoint.data_.get(); }
+};
+
 namespace {
 
 /// Gives the world the obstacles and tiles of another. If that fails, it is as it was.
@@ -59,24 +63,23 @@ Result<void> World::save(Checkpoint& checkpoint) const {
   return {};
 }
 
-Result<void> World::restore(const Checkpoint& checkpoint) {
-  const base::Call entered = state_->enter();
-  detail::WorldState& world = *state_;
-  behaviour::AgentStore& store = world.store;
-  base::Validator valid = world.validator_outside_callbacks("World::restore", "a world can only be restored");
-  if (!checkpoint.data_) valid.fail(ErrorCode::InvalidArgument, "the checkpoint is empty; save into it first");
-  if (valid.failed()) return world.refuse(valid.error());
-  const detail::CheckpointData& saved = *checkpoint.data_;
-  snapshot::require_same_map(saved.heading, world, {}, valid);
+void snapshot::validate_checkpoint(detail::WorldState& world, const Checkpoint& checkpoint, base::Validator& valid) {
+  const detail::CheckpointData* saved = detail::CheckpointAccess::data(checkpoint);
+  if (saved == nullptr) valid.fail(ErrorCode::InvalidArgument, "the checkpoint is empty; save into it first");
+  if (saved == nullptr || valid.failed()) return;
+  require_same_map(saved->heading, world, {}, valid);
   // Going through every order takes longer than the copy, and is needless if the world has all the rules of the saved
   // one.
-  const auto is_defined = [&](const std::string& name) { return store.custom_rules.contains(name); };
-  if (!std::all_of(saved.rule_names.begin(), saved.rule_names.end(), is_defined))
-    snapshot::require_behaviours(saved.simulation.store, store, valid);
+  const auto is_defined = [&](const std::string& name) { return world.store.custom_rules.contains(name); };
+  if (!std::ranges::all_of(saved->rule_names, is_defined))
+    require_behaviours(saved->simulation.store, world.store, valid);
+}
+
+void snapshot::restore_checkpoint(detail::WorldState& world, const Checkpoint& checkpoint, base::Validator& valid) {
+  behaviour::AgentStore& store = world.store;
+  const detail::CheckpointData& saved = *detail::CheckpointAccess::data(checkpoint);
   const bool remaps = saved.has_own_mesh || store.mesh_builder != nullptr;
-  if (!valid.failed() && remaps && !adopt_ground(store, saved.simulation.store, world.mesh_names))
-    snapshot::complain_of_ground(valid);
-  if (valid.failed()) return world.refuse(valid.error());
+  if (remaps && !adopt_ground(store, saved.simulation.store, world.mesh_names)) return complain_of_ground(valid);
 
   const detail::MapData* map = store.map;
   const nav::Mesh* mesh = store.crowd.mesh;
@@ -91,6 +94,14 @@ Result<void> World::restore(const Checkpoint& checkpoint) {
   world.dispatcher.start_over(saved.undelivered);
   world.counters = {};
   world::claim_tag(saved.heading.tag);
+}
+
+Result<void> World::restore(const Checkpoint& checkpoint) {
+  const base::Call entered = state_->enter();
+  base::Validator valid = state_->validator_for_whole("World::restore", "a world can only be restored");
+  snapshot::validate_checkpoint(*state_, checkpoint, valid);
+  if (!valid.failed()) snapshot::restore_checkpoint(*state_, checkpoint, valid);
+  if (valid.failed()) return state_->refuse(valid.error());
   return {};
 }
 

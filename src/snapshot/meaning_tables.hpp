@@ -103,11 +103,15 @@ template <> inline constexpr auto table<objects::IdPool::Entry> = [] {
   using T = objects::IdPool::Entry;
   return record("Entry", field(1, "user_data", &T::user_data), field(2, "born", &T::born),
       field(3, "generation", &T::generation, {.is_part_of_id = true}), field(4, "alive", &T::alive))
-      .besides(&T::ever_targeted);
+      .besides(&T::ever_targeted, &T::is_guest);
 }();
+template <> inline constexpr auto table<objects::IdPool::Guest> = record("Guest",
+    field(1, "id", &objects::IdPool::Guest::id, as::plain.since(2)),
+    field(2, "luck", &objects::IdPool::Guest::luck, as::plain.since(2)));
 template <> inline constexpr auto table<objects::IdPool::Stored> = record("IdPool",
     field(1, "added", &objects::IdPool::Stored::added), field(2, "entries", &objects::IdPool::Stored::entries),
-    field(3, "free", &objects::IdPool::Stored::free));
+    field(3, "free", &objects::IdPool::Stored::free),
+    field(4, "guests", &objects::IdPool::Stored::guests, as::plain.since(2)));
 template <> inline constexpr auto table<objects::Profile> = [] {
   using T = objects::Profile;
   return record("Profile", field(1, "tags", &T::tags, as::tag), field(2, "capacity", &T::capacity),
@@ -150,7 +154,8 @@ template <> inline constexpr auto table<objects::ObstacleData> = record("Obstacl
     field(1, "definition", &objects::ObstacleData::definition));
 template <> inline constexpr auto table<objects::FactData> = record("FactData",
     field(1, "fact", &objects::FactData::fact, as::plain.since(2)),
-    field(2, "since", &objects::FactData::since, as::counter.since(2)));
+    field(2, "since", &objects::FactData::since, as::counter.since(2)),
+    field(3, "map", &objects::FactData::map, as::name.since(2)));
 template <> inline constexpr auto table<objects::ClockData> = [] {
   using T = objects::ClockData;
   return record("ClockData", field(1, "seconds", &T::seconds, as::amount.since(2)),
@@ -187,7 +192,8 @@ template <> inline constexpr auto table<behaviour::Cause> = [] {
   return record("Cause", field(1, "trigger", &T::trigger, as::plain.since(2)),
       field(2, "subject", &T::subject, as::plain.since(2)), field(3, "only", &T::only, as::plain.since(2)),
       field(4, "is_watched", &T::is_watched, as::plain.since(2)),
-      field(5, "when", &T::when, as::condition.since(2)), field(6, "name", &T::name, as::name.since(2)));
+      field(5, "when", &T::when, as::condition.since(2)), field(6, "name", &T::name, as::name.since(2)),
+      field(7, "map", &T::map, as::name.since(2)));
 }();
 template <> inline constexpr auto table<behaviour::Post> = [] {
   using T = behaviour::Post;
@@ -221,7 +227,8 @@ template <> inline constexpr auto table<behaviour::Agenda> = [] {
       field(9, "ignores_arrivals_until", &T::ignores_arrivals_until, as::plain.since(2)),
       field(10, "cooldowns", &T::cooldowns, as::plain.since(2)),
       field(11, "spent_reactions", &T::spent_reactions, as::plain.since(2)),
-      field(12, "jumps", &T::jumps, as::plain.since(2)));
+      field(12, "jumps", &T::jumps, as::plain.since(2)),
+      field(13, "reactions_map", &T::reactions_map, as::name.since(2)));
 }();
 template <> inline constexpr auto table<behaviour::Mind> = record("Mind",
     field(1, "random", &behaviour::Mind::random), field(2, "task", &behaviour::Mind::task),

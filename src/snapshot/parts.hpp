@@ -48,6 +48,17 @@ void require_same_map(const Heading& saved, detail::WorldState& world, const Res
                       base::Validator& valid);
 /// Both parts in their frame, in place of what `bytes` holds.
 void write_snapshot(detail::WorldState& world, std::vector<std::uint8_t>& bytes);
+/// A new state for the world, which is not changed. Null after a complaint.
+std::unique_ptr<detail::WorldState> read_snapshot(detail::WorldState& world, base::Bytes bytes,
+                                                  const RestoreOptions& options, base::Validator& valid);
+void adopt_snapshot(detail::WorldState& world, detail::WorldState& fresh);
+
+// checkpoint.cpp
+
+/// Complains unless the checkpoint is of this map, and needs no behaviour that the world lacks.
+void validate_checkpoint(detail::WorldState& world, const Checkpoint& checkpoint, base::Validator& valid);
+/// For one that has passed that. If it still complains, the world is as it was.
+void restore_checkpoint(detail::WorldState& world, const Checkpoint& checkpoint, base::Validator& valid);
 
 // meaning.cpp
 

@@ -127,6 +127,8 @@ class Inspection {
       require(!claim.holds() || held.insert(claim.spot).second, "a spot has two holders");
     }
     for (const auto& entry : store_.claims.perches) require(is_agent(entry.first), "nobody is on the furniture");
+    for (const auto& entry : store_.at_portals) require(is_agent(entry.first), "nobody is at a portal");
+    for (const auto& entry : store_.players) require(is_agent(entry.first), "the player has nobody");
   }
 
   behaviour::AgentStore& store_;

@@ -15,21 +15,21 @@ using base::Validator;
 using detail::WorldState;
 
 namespace snapshot {
-namespace {
 
-void restore(WorldState& world, base::Bytes bytes, const RestoreOptions& options, Validator& valid) {
+std::unique_ptr<WorldState> read_snapshot(WorldState& world, base::Bytes bytes, const RestoreOptions& options,
+                                          Validator& valid) {
   const Parts parts = open_parts(bytes, valid);
-  if (valid.failed()) return;
+  if (valid.failed()) return nullptr;
   const std::vector<std::uint8_t> migrated =
       parts.meaning.version == 1 ? migrate_from_format_1(parts.meaning.body, valid) : std::vector<std::uint8_t>();
   const base::Bytes meaning = parts.meaning.version == 1 ? migrated : parts.meaning.body;
   const Heading saved = read_heading(meaning, valid);
   require_same_map(saved, world, options, valid);
-  if (valid.failed()) return;
+  if (valid.failed()) return nullptr;
 
   const bool map_has_changed = saved.map_hash != heading_of(world).map_hash;
   const bool exact = parts.working.version == simulation_version && !map_has_changed && !options.drop_working_state;
-  const std::unique_ptr<WorldState> fresh = world::make_state(
+  std::unique_ptr<WorldState> fresh = world::make_state(
       {.map = world.map, .steps_per_second = saved.steps_per_second, .avoidance = saved.avoidance, .tag = saved.tag},
       world.heap);
   const auto supply = [&](const std::string& name) {
@@ -44,18 +44,20 @@ void restore(WorldState& world, base::Bytes bytes, const RestoreOptions& options
   if (!valid.failed()) require_behaviours(fresh->store, world.store, valid, supply);
   if (!valid.failed() && exact) read_working_state(*fresh, parts.working.body, valid);
   if (!valid.failed() && !exact) rebuild_working_state(*fresh, map_has_changed, samples, valid);
-  if (valid.failed()) return;
-
-  fresh->store.custom_rules.merge(world.store.custom_rules);
-  fresh->store.sight_test = std::move(world.store.sight_test);
-  fresh->store.crowd.plans = 0;
-  world.dispatcher.start_over(fresh->dispatcher.undelivered());
-  world.counters = {};
-  world::claim_tag(saved.tag);
-  static_cast<detail::Simulation&>(world) = std::move(static_cast<detail::Simulation&>(*fresh));
+  if (valid.failed()) return nullptr;
+  return fresh;
 }
 
-}  // namespace
+void adopt_snapshot(WorldState& world, WorldState& fresh) {
+  fresh.store.custom_rules.merge(world.store.custom_rules);
+  fresh.store.sight_test = std::move(world.store.sight_test);
+  fresh.store.realm = std::move(world.store.realm);
+  fresh.store.crowd.plans = 0;
+  world.dispatcher.start_over(fresh.dispatcher.undelivered());
+  world.counters = {};
+  world::claim_tag(fresh.store.agent_ids.tag());
+  static_cast<detail::Simulation&>(world) = std::move(static_cast<detail::Simulation&>(fresh));
+}
 
 void require_same_map(const Heading& saved, WorldState& world, const RestoreOptions& options, Validator& valid) {
   const Heading own = heading_of(world);
@@ -72,7 +74,7 @@ void require_same_map(const Heading& saved, WorldState& world, const RestoreOpti
 void write_snapshot(WorldState& world, std::vector<std::uint8_t>& bytes) {
   objects::end_preview(world.store);
   base::ByteWriter out(bytes);
-  out.put_bytes(magic);
+  put_magic(out, world_snapshot);
   const std::size_t meaning = begin_part(out, format_version);
   write_meaning(world, out);
   end_part(out, meaning);
@@ -111,9 +113,11 @@ Result<void> World::save(std::vector<std::uint8_t>& bytes) const {
 Result<void> World::restore(std::span<const std::uint8_t> bytes, const RestoreOptions& options) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
-  Validator valid = world.validator_outside_callbacks("World::restore", "a world can only be restored");
-  if (!valid.failed()) snapshot::restore(world, bytes, options, valid);
-  if (valid.failed()) return world.refuse(valid.error());
+  Validator valid = world.validator_for_whole("World::restore", "a world can only be restored");
+  const std::unique_ptr<WorldState> fresh =
+      valid.failed() ? nullptr : snapshot::read_snapshot(world, bytes, options, valid);
+  if (!fresh) return world.refuse(valid.error());
+  snapshot::adopt_snapshot(world, *fresh);
   return {};
 }
 

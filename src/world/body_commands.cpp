@@ -34,15 +34,6 @@ base::Vec facing_from(const Point& direction, Up up, Validator& valid) {
   return ground / length(ground);
 }
 
-void validate_inventory(const AgentDef& def, Validator& valid) {
-  std::int64_t total = 0;
-  for (const auto& [kind, count] : objects::totals_of(def.inventory)) {
-    valid.range("the count of one kind in the inventory", static_cast<double>(count), 1, limits::stack, "items");
-    total += count;
-  }
-  world::validate_room(def.capacity, total, valid);
-}
-
 /// From npc to the game, or back. It goes on at the speed that it really has.
 void hand_over(WorldState& world, crowd::Slot slot) {
   crowd::Body& body = change_course(world.store.crowd, slot).body;
@@ -143,6 +134,22 @@ void set_trait(Actor actor, Field crowd::BodyParams::*field, Field value) {
 
 }  // namespace
 
+void world::teleport(WorldState& world, Actor actor, const Placement& wanted) {
+  world.seen_motion.forget(actor.slot);
+  forget_posts(actor);
+  note_jump(actor);
+  const Placement placement = clear_of_others(actor.crowd(), actor.slot, wanted);
+  place_body(actor.crowd(), actor.slot, placement.place, placement.height);
+  // Nobody is sent on through a portal that it has been put into.
+  if (const auto player = actor.store.players.find(actor.slot); player != actor.store.players.end())
+    player->second = placement.place.position;
+  conclude_crossings(actor.store);
+  appear_in_zones(actor.store, actor.slot);
+  review_detail(actor);
+  report_body_change(actor);
+  report_trip_ends(actor.store);
+}
+
 Result<AgentId> World::spawn(const AgentDef& def) {
   const base::Call entered = state_->enter();
   WorldState& world = *state_;
@@ -153,7 +160,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
     valid.fail(ErrorCode::LimitExceeded, fmt::format("the world is full; the limit is {} agents", limits::agents));
   behaviour::validate_reactions({store, nav::none}, def.reactions, valid);
   behaviour::require_facts({store, nav::none}, def.reactions, def.facts, valid);
-  validate_inventory(def, valid);
+  world::validate_inventory(def, valid);
 
   const base::Vec facing = facing_from(def.facing, store.up, valid);
   crowd::Body body;
@@ -209,18 +216,8 @@ Result<void> World::teleport(AgentId id, Point position) {
   const auto check = [&](Actor actor, Validator& valid) {
     placement = find_placement(*state_, actor.body(), position, true, valid);
   };
-  return state_->command("World::teleport", id, check, [&](Actor actor) {
-    state_->seen_motion.forget(actor.slot);
-    forget_posts(actor);
-    note_jump(actor);
-    placement = clear_of_others(actor.crowd(), actor.slot, placement);
-    place_body(actor.crowd(), actor.slot, placement.place, placement.height);
-    world::conclude_crossings(actor.store);
-    appear_in_zones(actor.store, actor.slot);
-    world::review_detail(actor);
-    report_body_change(actor);
-    report_trip_ends(actor.store);
-  });
+  return state_->command("World::teleport", id, check,
+                         [&](Actor actor) { world::teleport(*state_, actor, placement); });
 }
 
 Result<void> World::set_facing(AgentId id, Point direction) {

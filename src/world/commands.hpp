@@ -20,11 +20,24 @@ enum class IfTaken : bool { WalkApart, LandBeside };
 
 /// Adds an agent whose definition has been checked. `def.position` and `def.facing` are not read.
 crowd::Slot add_agent(detail::WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing,
-                      IfTaken if_taken);
+                      IfTaken if_taken, const objects::IdPool::Guest* guest = nullptr);
 /// Whatever it still holds goes with it.
 void remove_agent(detail::WorldState& world, crowd::Slot slot);
 
+/// Puts it there, clear of the others.
+void teleport(detail::WorldState& world, behaviour::Actor actor, const Placement& wanted);
+
+void validate_inventory(const AgentDef& def, base::Validator& valid);
 void validate_obstacle(const ObstacleDef& def, Up up, base::Validator& valid);
+
+/// The way that a body's trip would take, up to where it would stop. Its points are appended.
+std::optional<crowd::Way> way_of_trip(behaviour::Actor actor, base::Vector<crowd::WayPoint>* points = nullptr);
+/// Puts it there, and ends the trip. With no way, it stays.
+void end_trip_at_once(detail::WorldState& world, behaviour::Actor actor, const std::optional<crowd::Way>& way);
+/// Puts it at the nearest place that fits, if there is one.
+void put_down(detail::WorldState& world, behaviour::Actor actor, const base::Location& location);
+/// Call once it has made its last such jump.
+void settle_after_jumps(detail::WorldState& world, behaviour::Actor actor);
 
 /// Call when an agent has been put somewhere, or handed to the game.
 void review_detail(behaviour::Actor actor);

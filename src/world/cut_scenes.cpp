@@ -3,9 +3,6 @@
 // To finish one, its orders are run as they are, but each trip is made in a jump and each wait is cut short. So what
 // they do to goods, doors and facts needs no second mechanism.
 #include "behaviour/orders/commands.hpp"
-#include "behaviour/runtime/posts.hpp"
-#include "crowd/planning/reach.hpp"
-#include "objects/zones.hpp"
 #include "schema/events.hpp"
 #include "world/commands.hpp"
 
@@ -48,30 +45,6 @@ bool has_destination(const Task& task) {
   return !is_any_of(task, Behaviour::Wander, Behaviour::Chase, Behaviour::Flee);
 }
 
-void make_trip_at_once(WorldState& world, Actor actor) {
-  crowd::Crowd& crowd = actor.crowd();
-  crowd::MoveTarget target = actor.trip().target;
-  target.goal = goal_location_of(crowd, actor.slot);
-  const nav::Reach reach{reach_over_low_wall(crowd, actor.slot, target, actor.trip().options.over_low_wall),
-                         nav::goal_leeway};
-  crowd::Enquiry enquiry{crowd::Enquiry::IfLong::SearchOn};
-  const std::optional<crowd::Way> way = crowd.way_finder.find(crowd, actor.slot, {target.goal, reach}, enquiry);
-  if (way) {
-    const base::Vec last_line = way->end.ground - way->before_end.ground;
-    const double short_by = std::max(0.0, target.stop_within - distance(way->end.ground, target.goal.ground));
-    const base::Location stop{way->end.ground - no_longer_than(last_line, short_by), way->end.height};
-    base::Validator unused("");
-    const world::Placement there =
-        world::find_placement(world, actor.body(), actor.store.vector_at(stop), true, unused);
-    if (!unused.failed()) place_body(crowd, actor.slot, there.place, there.height);
-    if (!is_zero(last_line)) face(crowd, actor.slot, unit_or(last_line, {}));
-    move_route_end(crowd, actor.slot, way->end.ground, way->end.height.value_or(0));
-    world::conclude_crossings(actor.store);
-  }
-  end_trip(crowd, actor.slot, way ? WalkState::Arrived : WalkState::NoWay);
-  behaviour::report_trip_ends(actor.store);
-}
-
 /// Gets the agent past its current task, or one trip of it.
 void skip_task(WorldState& world, Performer& performer) {
   const Actor actor{world.store, performer.slot};
@@ -87,7 +60,8 @@ void skip_task(WorldState& world, Performer& performer) {
   if (depth == parents.size() && has_destination(task) && !queues) {
     if (actor.body().drive == crowd::Drive::Route && !actor.trip().options.to_post) {
       performer.has_jumped = true;
-      return make_trip_at_once(world, actor);
+      world::end_trip_at_once(world, actor, world::way_of_trip(actor));
+      return behaviour::report_trip_ends(actor.store);
     }
     if (is_any_of(task, Behaviour::Face)) static_cast<void>(task->on_tick(actor));
     if (!is_zero(actor.body().look)) face(actor.crowd(), actor.slot, actor.body().look);
@@ -150,17 +124,6 @@ void drop_unseen_events(base::Vector<Event>& events, std::size_t first) {
                events.end());
 }
 
-void settle_after_jumps(WorldState& world, Actor actor) {
-  const world::Placement beside =
-      clear_of_others(actor.crowd(), actor.slot, {place_of(actor.crowd(), actor.slot), actor.body().height});
-  relocate(actor.crowd(), actor.slot, beside.place, beside.height);
-  reset_pose(actor.crowd(), actor.slot);
-  world.seen_motion.forget(actor.slot);
-  forget_posts(actor);
-  appear_in_zones(actor.store, actor.slot);
-  world::review_detail(actor);
-}
-
 /// While the parts are skipped, each actor's other orders are kept off its stack. So none of those starts too soon.
 void finish_parts(WorldState& world, std::vector<Performer> cast, std::string_view name) {
   behaviour::AgentStore& store = world.store;
@@ -176,7 +139,7 @@ void finish_parts(WorldState& world, std::vector<Performer> cast, std::string_vi
   for (Performer& performer : cast) {
     const Actor actor{store, performer.slot};
     actor.mind().agenda.edit().suspended = std::move(performer.others);
-    if (performer.has_jumped) settle_after_jumps(world, actor);
+    if (performer.has_jumped) world::settle_after_jumps(world, actor);
   }
   for (const Performer& performer : cast) behaviour::resume_orders({store, performer.slot});
 }

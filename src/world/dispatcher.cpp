@@ -1,6 +1,7 @@
 #include "world/dispatcher.hpp"
 
 #include "base/call.hpp"
+#include "objects/portals.hpp"
 #include "schema/events.hpp"
 
 #include <algorithm>
@@ -38,30 +39,41 @@ void Dispatcher::start_over(std::span<const Event> undelivered) {
   called_up_to_ = 0;
 }
 
-void Dispatcher::deliver(base::Vector<Event>& raised, const objects::IdPool& agent_ids, const World& world) {
-  drop_ended();
+void Dispatcher::take(base::Vector<Event>& raised) {
   due_.insert(due_.end(), raised.begin(), raised.end());
   raised.clear();
+}
 
+void Dispatcher::deliver_next(const objects::ObjectStore& store, std::size_t audience) {
+  if (next_event_ == due_.size()) return;
+  const Event& event = due_[next_event_];
+  if (called_up_to_ == 0) {
+    // The game may have freed whatever a removed agent's user data stands for.
+    const AgentId agent = schema::agent_of(event);
+    const auto outlives_agent = []<class E>(const E& /*held*/) { return schema::table<E>.outlives_agent; };
+    if (agent && !store.agent_ids.slot_of(agent) && !std::visit(outlives_agent, event) &&
+        !is_on_another_map(store, agent)) {
+      ++next_event_;
+      return;
+    }
+    delivered_.push_back(event);
+  }
+  for (std::size_t i = 0; i < audience; ++i) {
+    const Subscriber& subscriber = *subscribers_[i];
+    if (!subscriber.active || !subscriber.callback || subscriber.number <= called_up_to_) continue;
+    called_up_to_ = subscriber.number;
+    const base::Call to_the_game;
+    subscriber.callback(event);
+  }
+  ++next_event_;
+  called_up_to_ = 0;
+}
+
+void Dispatcher::deliver(const objects::ObjectStore& store, const World& world) {
+  drop_ended();
   // One that subscribes from a callback starts with the next step.
   const std::size_t audience = subscribers_.size();
-  for (; next_event_ < due_.size(); ++next_event_, called_up_to_ = 0) {
-    const Event& event = due_[next_event_];
-    if (called_up_to_ == 0) {
-      // The game may have freed whatever a removed agent's user data stands for.
-      const AgentId agent = schema::agent_of(event);
-      const auto outlives_agent = []<class E>(const E& /*held*/) { return schema::table<E>.outlives_agent; };
-      if (agent && !agent_ids.slot_of(agent) && !std::visit(outlives_agent, event)) continue;
-      delivered_.push_back(event);
-    }
-    for (std::size_t i = 0; i < audience; ++i) {
-      const Subscriber& subscriber = *subscribers_[i];
-      if (!subscriber.active || !subscriber.callback || subscriber.number <= called_up_to_) continue;
-      called_up_to_ = subscriber.number;
-      const base::Call to_the_game;
-      subscriber.callback(event);
-    }
-  }
+  while (next_event_ < due_.size()) deliver_next(store, audience);
   due_.clear();
   next_event_ = 0;
   for (std::size_t i = 0; i < audience; ++i) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/heap.hpp"
-#include "objects/id_pool.hpp"
+#include "objects/object_store.hpp"
 
 #include <npc/events.hpp>
 
@@ -25,9 +25,13 @@ class Dispatcher {
   std::uint64_t subscribe(Callback callback, StepCallback step_callback);
   bool unsubscribe(std::uint64_t number);
 
-  /// Takes over the events that have been raised, and delivers them after any that a throw left over. Then tells
-  /// those who listen for steps.
-  void deliver(base::Vector<Event>& raised, const objects::IdPool& agent_ids, const World& world);
+  /// Takes over the events that have been raised. They come after any that a throw left over.
+  void take(base::Vector<Event>& raised);
+  void take(Event event) { due_.push_back(std::move(event)); }
+  /// Delivers the next of them alone, if there is one.
+  void deliver_next(const objects::ObjectStore& store) { deliver_next(store, subscribers_.size()); }
+  /// Delivers them, and then tells those who listen for steps.
+  void deliver(const objects::ObjectStore& store, const World& world);
 
   void forget_delivered() { delivered_.clear(); }
   [[nodiscard]] std::span<const Event> delivered() const { return delivered_; }
@@ -48,6 +52,7 @@ class Dispatcher {
   };
 
   void drop_ended();
+  void deliver_next(const objects::ObjectStore& store, std::size_t audience);
 
   // Each is on the heap, and stays until no callback runs, so that one may subscribe or unsubscribe while it runs.
   base::Vector<std::unique_ptr<Subscriber>> subscribers_;

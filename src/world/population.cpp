@@ -47,6 +47,15 @@ void validate_room(int capacity, std::int64_t held, Validator& valid) {
     valid.fail(ErrorCode::NoRoom, fmt::format("capacity is {}, and the inventory has {} items", capacity, held));
 }
 
+void validate_inventory(const AgentDef& def, Validator& valid) {
+  std::int64_t total = 0;
+  for (const auto& [kind, count] : objects::totals_of(def.inventory)) {
+    valid.range("the count of one kind in the inventory", static_cast<double>(count), 1, limits::stack, "items");
+    total += count;
+  }
+  validate_room(def.capacity, total, valid);
+}
+
 void validate_zone(const ZoneDef& def, Validator& valid) {
   if (schema::validate(def, valid) && def.area.empty() && def.radius == 0)
     valid.fail(ErrorCode::InvalidArgument,
@@ -54,9 +63,10 @@ void validate_zone(const ZoneDef& def, Validator& valid) {
 }
 
 crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing,
-                      IfTaken if_taken) {
+                      IfTaken if_taken, const objects::IdPool::Guest* guest) {
   behaviour::AgentStore& store = world.store;
-  const crowd::Slot slot = store.agent_ids.add(salt_for(store, def));
+  const crowd::Slot slot = store.agent_ids.add(guest != nullptr ? 0 : salt_for(store, def));
+  if (guest != nullptr) store.agent_ids.admit(slot, *guest);
   store.agent_ids[slot].user_data = def.user_data;
   if (slot == store.minds.size()) base::grow_to(slot + 1, store.minds, store.behaviours, store.next_ticks);
   store.minds[slot].random = base::Random::stream(world.seed, store.agent_ids[slot].born);
@@ -110,6 +120,8 @@ void remove_agent(WorldState& world, crowd::Slot slot) {
   store.inventories.erase(slot);
   store.own_facts.erase(slot);
   store.claims.perches.erase(slot);
+  store.at_portals.erase(slot);
+  store.players.erase(slot);
   objects::publish_agent_access(store, slot);
   objects::index_hearing(store, slot, senses_of(store, slot), {});
   store.watchers.erase(slot);

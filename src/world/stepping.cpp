@@ -1,4 +1,6 @@
 // The fixed step, and the ways to run it.
+#include "world/stepping.hpp"
+
 #include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
@@ -36,19 +38,51 @@ void touch_zones(behaviour::AgentStore& store) {
   });
 }
 
-void run_custom_rules(WorldState& world, const World& front) {
+void run_steps(WorldState& world, const World& front, const world::FramePlan& plan) {
+  for (Step index = 0; index < plan.steps; ++index) {
+    open_step(world, plan, index);
+    world::simulate_step(world, front);
+    world.dispatcher.deliver(world.store, front);
+  }
+}
+
+void run_frame(WorldState& world, const World& front, const world::FramePlan& plan) {
+  open_frame(world, plan);
+  const RaisedFlag running(world.running);
+  run_steps(world, front, plan);
+}
+
+Validator validator_for(const WorldState& world, std::string_view call) {
+  return world.validator_for_whole(call, "time can only be advanced");
+}
+
+}  // namespace
+
+void world::run_custom_rules(WorldState& world, const World& front) {
   if (world.store.rule_users.empty()) return;
   const RaisedFlag in_rule(world.in_rule);
   behaviour::run_custom_rules(world.store, {front, [&](crowd::Slot slot) { return world.view(slot); },
                                             [&](const Error& error) { return world.refuse(error); }});
 }
 
-void run_step(WorldState& world, const World& front) {
+void world::open_step(WorldState& world, const FramePlan& plan, Step index) {
+  crowd::Crowd& crowd = world.store.crowd;
+  if (index == 0) {
+    world.seen_motion.close_frame(plan.host_seconds);
+    world.frames.seconds_unstepped = 0;
+    std::swap(crowd.moved, crowd.placed);
+    crowd.placed.clear();
+  }
+  remember_poses(world.store);
+  if (index == 0) crowd::begin_frame(crowd, plan.steps);
+  world.commit_ground();
+  objects::announce_doors(world.store);
+  ++crowd.now;
+}
+
+void world::simulate_step(WorldState& world, const World& front) {
   behaviour::AgentStore& store = world.store;
   crowd::Crowd& crowd = store.crowd;
-  world.commit_ground();
-  objects::announce_doors(store);
-  ++crowd.now;
   // Sense.
   objects::watch(store);
   objects::spread_noises(store);
@@ -80,50 +114,16 @@ void run_step(WorldState& world, const World& front) {
                     std::exchange(crowd.plans, 0),
                     static_cast<std::uint32_t>(plans_waiting),
                     search_work};
-  for (Event& event : store.raised) std::visit([&](auto& fields) { fields.step = crowd.now; }, event);
+  close_events(store);
+  world.dispatcher.take(store.raised);
+}
+
+void world::close_events(behaviour::AgentStore& store) {
+  for (Event& event : store.raised) std::visit([&](auto& fields) { fields.step = store.crowd.now; }, event);
   if (!store.custom_rules.empty()) store.events_for_rules = store.raised;
-  world.dispatcher.deliver(store.raised, store.agent_ids, front);
 }
 
-/// `seconds` is the time that the game had for its own moves since the steps before.
-void run_steps(WorldState& world, const World& front, Step steps, double seconds) {
-  if (steps == 0) return;
-  world.seen_motion.close_frame(seconds);
-  world.frames.seconds_unstepped = 0;
-  std::swap(world.store.crowd.moved, world.store.crowd.placed);
-  world.store.crowd.placed.clear();
-  for (Step step = 0; step < steps; ++step) {
-    world::remember_poses(world.store);
-    if (step == 0) crowd::begin_frame(world.store.crowd, steps);
-    run_step(world, front);
-  }
-}
-
-void run_whole_steps(WorldState& world, const World& front, Step steps) {
-  run_steps(world, front, steps, static_cast<double>(steps) * world.store.crowd.step_seconds);
-}
-
-/// Opens a call that advances time, which lasts as long as the flag that it returns.
-RaisedFlag open_frame(WorldState& world, double frame_seconds = 0, double blend = 1) {
-  world.dispatcher.forget_delivered();
-  world.frames.frame_seconds = frame_seconds;
-  world.frames.blend = blend;
-  return RaisedFlag(world.running);
-}
-
-Validator validator_for(const WorldState& world, std::string_view call) {
-  return world.validator_outside_callbacks(call, "time can only be advanced");
-}
-
-}  // namespace
-
-Result<Frame> World::update(double seconds) {
-  const base::Call entered = state_->enter();
-  WorldState& world = *state_;
-  Validator valid = validator_for(world, "World::update");
-  if (valid.range("dt", seconds, 0, std::numeric_limits<double>::max(), "s").failed())
-    return world.refuse(valid.error());
-
+world::FramePlan world::plan_frame(WorldState& world, double seconds) {
   const crowd::Crowd& crowd = world.store.crowd;
   const double longest = std::max<double>(world.frames.longest_frame, crowd.step_seconds) * (1 + frame_tolerance);
   const double kept = seconds > longest ? longest / (1 + frame_tolerance) : seconds;
@@ -135,18 +135,36 @@ Result<Frame> World::update(double seconds) {
   const auto count = static_cast<int>(std::min<double>(std::floor(steps) + extra, std::numeric_limits<int>::max()));
   world.frames.carried_steps = fraction - extra;
   world.frames.seconds_unstepped += seconds;
-  const RaisedFlag running = open_frame(world, kept, std::max(world.frames.carried_steps, 0.0));
-  run_steps(world, *this, static_cast<Step>(count),
-            std::max(world.frames.seconds_unstepped, frame_tolerance * crowd.step_seconds));
-  return Frame{count, seconds - kept};
+  return {static_cast<Step>(count), std::max(world.frames.seconds_unstepped, frame_tolerance * crowd.step_seconds),
+          kept, std::max(world.frames.carried_steps, 0.0)};
+}
+
+world::FramePlan world::plan_whole_steps(const WorldState& world, Step steps) {
+  return {steps, static_cast<double>(steps) * world.store.crowd.step_seconds};
+}
+
+void world::open_frame(WorldState& world, const FramePlan& plan) {
+  world.dispatcher.forget_delivered();
+  world.frames.frame_seconds = plan.frame_seconds;
+  world.frames.blend = plan.blend;
+}
+
+Result<Frame> World::update(double seconds) {
+  const base::Call entered = state_->enter();
+  WorldState& world = *state_;
+  Validator valid = validator_for(world, "World::update");
+  if (valid.range("dt", seconds, 0, std::numeric_limits<double>::max(), "s").failed())
+    return world.refuse(valid.error());
+  const world::FramePlan plan = world::plan_frame(world, seconds);
+  run_frame(world, *this, plan);
+  return Frame{static_cast<int>(plan.steps), seconds - plan.frame_seconds};
 }
 
 Result<void> World::step() {
   const base::Call entered = state_->enter();
   const Validator valid = validator_for(*state_, "World::step");
   if (valid.failed()) return state_->refuse(valid.error());
-  const RaisedFlag running = open_frame(*state_);
-  run_whole_steps(*state_, *this, 1);
+  run_frame(*state_, *this, world::plan_whole_steps(*state_, 1));
   return {};
 }
 
@@ -154,8 +172,7 @@ Result<void> World::run_for(double seconds) {
   const base::Call entered = state_->enter();
   Validator valid = validator_for(*state_, "World::run_for");
   if (valid.seconds("the time", seconds).failed()) return state_->refuse(valid.error());
-  const RaisedFlag running = open_frame(*state_);
-  run_whole_steps(*state_, *this, state_->store.crowd.steps_in(seconds));
+  run_frame(*state_, *this, world::plan_whole_steps(*state_, state_->store.crowd.steps_in(seconds)));
   return {};
 }
 
@@ -165,14 +182,16 @@ Result<bool> World::run_until(const std::function<bool()>& done, double most_sec
   Validator valid = validator_for(world, "World::run_until");
   if (!done) valid.fail(ErrorCode::InvalidArgument, "the condition is empty");
   if (valid.seconds("most_seconds", most_seconds).failed()) return world.refuse(valid.error());
-  const RaisedFlag running = open_frame(world);
+  const world::FramePlan one_step = world::plan_whole_steps(world, 1);
+  open_frame(world, one_step);
+  const RaisedFlag running(world.running);
   const auto is_done = [&] {
     const base::Call to_the_game;
     return done();
   };
   for (Step left = world.store.crowd.steps_in(most_seconds); !is_done(); --left) {
     if (left == 0) return false;
-    run_whole_steps(world, *this, 1);
+    run_steps(world, *this, one_step);
   }
   return true;
 }

@@ -1,5 +1,6 @@
 // Making a world, its errors and its subscriptions.
 #include "nav/map_data.hpp"
+#include "objects/portals.hpp"
 #include "world/world_state.hpp"
 
 #include <npc/limits.hpp>
@@ -51,6 +52,12 @@ SubscriptionId subscribe(WorldState& world, std::string_view call, world::Dispat
 }
 
 }  // namespace
+
+void world::validate_world(const WorldDef& def, Validator& valid) {
+  valid.range("steps_per_second", def.steps_per_second, 1, limits::steps_per_second, "steps")
+      .seconds("longest_frame", def.longest_frame);
+  validate_jobs(def.jobs, valid);
+}
 
 void world::claim_tag(std::uint16_t tag) { claimed_tags[tag / 64U] |= std::uint64_t{1} << tag % 64U; }
 
@@ -104,9 +111,22 @@ Validator WorldState::validator_outside_callbacks(std::string_view call, std::st
   return valid;
 }
 
+Validator WorldState::validator_for_whole(std::string_view call, std::string_view only) const {
+  Validator valid = validator_outside_callbacks(call, only);
+  if (store.realm.atlas != nullptr)
+    valid.fail(ErrorCode::WrongState,
+               fmt::format(R"(the world is the map "{}" of a realm; {} by the realm)", store.realm.map, only));
+  return valid;
+}
+
 std::optional<crowd::Slot> WorldState::find(AgentId id, Validator& valid, std::string_view name) {
   const std::optional<crowd::Slot> slot = store.agent_ids.slot_of(id);
-  if (!slot) valid.fail(ErrorCode::UnknownId, fmt::format("{} {:#x} {}", name, id.value, store.agent_ids.fault_of(id)));
+  if (slot) return slot;
+  const objects::ObjectStore* host = store.realm.atlas != nullptr ? store_holding(*store.realm.atlas, id) : nullptr;
+  const std::string fault =
+      host != nullptr ? fmt::format(R"(is of one that is on the map "{}"; see Realm::world_of)", host->realm.map)
+                      : store.agent_ids.fault_of(id);
+  valid.fail(ErrorCode::UnknownId, fmt::format("{} {:#x} {}", name, id.value, fault));
   return slot;
 }
 
@@ -119,9 +139,7 @@ World& World::operator=(World&& other) noexcept = default;
 Result<World> World::create(const WorldDef& def) {
   const base::StandardFloatMode float_mode;
   Validator valid("World::create");
-  valid.range("steps_per_second", def.steps_per_second, 1, limits::steps_per_second, "steps")
-      .seconds("longest_frame", def.longest_frame);
-  validate_jobs(def.jobs, valid);
+  world::validate_world(def, valid);
   if (valid.failed()) return valid.error();
   return World(world::make_state(def));
 }
@@ -139,7 +157,9 @@ Result<void> World::define_behaviour(std::string_view name, CustomRule rule) {
   Validator valid = state_->validator("World::define_behaviour");
   if (!rule) valid.fail(ErrorCode::InvalidArgument, "the rule is empty");
   if (valid.named("the name", name).failed()) return state_->refuse(valid.error());
-  state_->store.custom_rules[std::string(name)] = std::move(rule);
+  for_each_sharing(state_->store, [&](objects::ObjectStore& each) {
+    static_cast<behaviour::AgentStore&>(each).custom_rules[std::string(name)] = rule;
+  });
   return {};
 }
 

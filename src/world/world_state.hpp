@@ -118,6 +118,8 @@ struct WorldState : HeapOwner, Simulation {
   void show_ground();
   /// For a call that is refused in any callback. `only` is such as "time can only be advanced".
   [[nodiscard]] base::Validator validator_outside_callbacks(std::string_view call, std::string_view only) const;
+  /// The same for one that only a realm may make on its worlds.
+  [[nodiscard]] base::Validator validator_for_whole(std::string_view call, std::string_view only) const;
 
   /// Passes a failed command's error to `on_error`, and returns it.
   Error refuse(const Error& error);
@@ -184,6 +186,8 @@ struct WorldState : HeapOwner, Simulation {
 
 struct WorldAccess {
   static const WorldState& state(const World& world) { return *world.state_; }
+  static WorldState& edit(const World& world) { return *world.state_; }
+  static World make(std::unique_ptr<WorldState> state) { return World(std::move(state)); }
   static void show_ground(const World& world) { world.state_->show_ground(); }
 };
 
@@ -208,6 +212,7 @@ namespace npc::world {
 
 /// For a definition that has been checked. Given a heap, it uses that instead of one of its own.
 std::unique_ptr<detail::WorldState> make_state(const WorldDef& def, std::shared_ptr<base::Heap> heap = {});
+void validate_world(const WorldDef& def, base::Validator& valid);
 /// Keeps the worlds that are made next from drawing a tag that a restore has brought.
 void claim_tag(std::uint16_t tag);
 

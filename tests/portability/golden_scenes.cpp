@@ -5,6 +5,7 @@
 //     golden-scenes resume    plays those last steps from the snapshots
 //     golden-scenes threads   plays them on several threads at once, which share the maps, and lends threads to a crowd
 #include "base/checksum.hpp"
+#include "support/busy_realm.hpp"
 #include "support/castle.hpp"
 #include "support/hamlet.hpp"
 #include "support/market_town.hpp"
@@ -146,10 +147,25 @@ std::string play_monkey(std::uint64_t seed, std::set<Behaviour>& behaviours) {
                      monkey.worlds[1].state_hash());
 }
 
+std::string play_realm() {
+  Realm home = test::busy_realm();
+  Realm abroad = test::realm_abroad();
+  home.run_for(12).value();
+  abroad.receive(home.departures().at(0).bytes).value();
+  abroad.skip(30).value();
+  home.receive(abroad.departures().at(0).bytes).value();
+  home.watch_only({"inn"}).value();
+  home.run_for(10).value();
+  home.skip_hours(20).value();
+  home.run_for(5).value();
+  return fmt::format("{:10} state {:016x} snapshot {:016x}\n", "realm", home.state_hash(), base::checksum(home.save().value()));
+}
+
 std::string play_all(std::span<const Scene> scenes, Mode mode) {
   std::string lines;
   std::set<Behaviour> behaviours{Behaviour::Emit, Behaviour::Set};  // They are over before they can be seen.
   for (const Scene& scene : scenes) lines += play(scene, mode, behaviours);
+  lines += play_realm();
   for (std::uint64_t seed = 1; seed <= 8; ++seed) lines += play_monkey(seed, behaviours);
   require(behaviours.size() == std::variant_size_v<Order>, "the scenes use every behaviour");
   return lines;

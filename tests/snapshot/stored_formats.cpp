@@ -1,5 +1,6 @@
 // Files of each format. Every later release must open them, so they are never written again, and nothing here
 // depends on how the simulation goes in detail.
+#include "support/busy_realm.hpp"
 #include "support/castle.hpp"
 #include "support/catalogue.hpp"
 #include "support/catch.hpp"
@@ -268,6 +269,25 @@ TEST_CASE("A stored snapshot keeps facts, the clock, factions, claims and the pr
   CHECK(agents_of(world).back().behaviour == Behaviour::Potter);
 }
 
+TEST_CASE("A stored realm goes on, and a stored party is received") {
+  const int format = GENERATE(range(2, static_cast<int>(snapshot::format_version) + 1));
+  Realm home = test::empty_realm();
+  const bool drops = GENERATE(false, true);
+  home.restore(test::stored_bytes(format, "realms", "busy.realm"), {.drop_working_state = drops}).value();
+  CHECK(home.time() == 12);
+  CHECK(home.portals().size() == 3);
+  CHECK(home.map_of(home.find("Guard").value()) != "");
+  const std::vector<AgentId> party = home.departures().at(0).party;
+
+  Realm abroad = test::realm_abroad();
+  CHECK(abroad.receive(test::stored_bytes(format, "realms", "caravan.party")).value() == party);
+  abroad.run_for(30);
+  home.receive(abroad.departures().at(0).bytes).value();
+  home.run_for(60);
+  CHECK(home.world("inn")->count_held(party.at(0), "spice").value() == 1);
+  CHECK(home.world("cellar")->spots().at(0).is_occupied);
+}
+
 // How the files were made. A later format starts from a copy of this.
 
 namespace {
@@ -376,4 +396,8 @@ TEST_CASE("The files of a new format are written", "[.write-stored-files]") {
   store_if_missing("snapshots", "garden.snapshot", garden_snapshot());
   store_if_missing("snapshots", "names.snapshot", names_snapshot());
   store_if_missing("snapshots", "hamlet.snapshot", hamlet_snapshot());
+  Realm realm = test::busy_realm();
+  realm.run_for(12);
+  store_if_missing("realms", "busy.realm", realm.save().value());
+  store_if_missing("realms", "caravan.party", realm.departures().at(0).bytes);
 }

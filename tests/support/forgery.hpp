@@ -11,7 +11,7 @@ using Snapshot = std::vector<std::uint8_t>;
 /// Puts right the checksum of each part whose length is sound.
 inline void reseal(Snapshot& bytes) {
   base::ByteReader in(bytes);
-  in.get_bytes(snapshot::magic.size());
+  in.get_bytes(snapshot::world_snapshot.magic.size());
   const bool is_format_1 = base::ByteReader(in).get<std::uint32_t>() == 1;
   for (int part = 0; part < 2; ++part) {
     const std::size_t start = bytes.size() - in.remaining();

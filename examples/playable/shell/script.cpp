@@ -64,6 +64,10 @@ bool Script::carry_out(const npc::World& world, npc::AgentId player, const std::
     if (command == "run") keys.insert(SDLK_LSHIFT);
     return false;
   }
+  if (npc::Vec2 goal{}; command == "enter" && words >> goal.x >> goal.y) {
+    if (&world == began_on_) head_for(goal - here, keys);
+    return &world != began_on_;
+  }
   if (double seconds = 0; command == "wait" && words >> seconds) return world.time() - began_ >= seconds;
   std::size_t count = 0;
   if (float metres = 0; command == "roam" && words >> count >> metres) return count_roamers(world, metres) >= count;
@@ -83,7 +87,8 @@ bool Script::carry_out(const npc::World& world, npc::AgentId player, const std::
     if (nearest.size() > 1) head_for(npc::Vec2(world.agent(nearest[1])->position) - here, keys);
     return false;
   }
-  failure_ = complaint("expected walk X Y, run X Y, meet, press KEY, wait SECONDS, roam N METRES or expect TEXT");
+  failure_ =
+      complaint("expected walk X Y, run X Y, enter X Y, meet, press KEY, wait SECONDS, roam N METRES or expect TEXT");
   return false;
 }
 
@@ -92,6 +97,7 @@ void Script::play(const npc::World& world, npc::AgentId player, const std::vecto
   std::set<SDL_Keycode> keys;
   if (carry_out(world, player, told, keys)) {
     ++next_;
+    began_on_ = &world;
     began_ = world.time();
     starts_.clear();
     roamers_.clear();

@@ -2,6 +2,7 @@
 //
 //   walk X Y      holds the arrow keys until the player is there. It goes straight, so name each corner
 //   run X Y       the same, with Shift
+//   enter X Y     walks towards a place until the player is on another map
 //   meet          walks until another agent is in front of the player
 //   press KEY     by SDL's name for it
 //   wait SECONDS
@@ -39,7 +40,8 @@ class Script {
   std::string file_;
   std::vector<std::string> lines_;
   std::size_t next_ = 0;
-  double began_ = 0;                          ///< The world's time when that line came up.
+  const npc::World* began_on_ = nullptr;      ///< The player's map when that line came up,
+  double began_ = 0;                          ///< and the time.
   std::map<npc::AgentId, npc::Vec3> starts_;  ///< Where each was then, for `roam`.
   std::set<npc::AgentId> roamers_;
   std::size_t next_told_ = 0;

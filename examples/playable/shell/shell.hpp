@@ -28,6 +28,8 @@ class Shell {
   /// Since the frame before.
   [[nodiscard]] bool pressed(SDL_Keycode key) const { return pressed_.contains(key); }
 
+  /// In place of the first plan, and no larger.
+  void show(std::string_view plan) { view_.set_plan(plan); }
   /// Shows a line below the map, and prints it. Scripts wait for these.
   void tell(std::string line);
   /// Shows a speech bubble. A `Said` event makes one by itself.

@@ -19,5 +19,7 @@ using Namer = std::function<std::string(const Target& thing)>;
 
 /// One JSON object on one line: `step`, `event`, `agent`, and then the struct's own fields under their own names.
 [[nodiscard]] NPC_IO_API std::string to_json(const Event& event, const Namer& namer = {});
+/// The same, with `map` after `event`.
+[[nodiscard]] NPC_IO_API std::string to_json(std::string_view map, const Event& event, const Namer& namer = {});
 
 }  // namespace npc::io

@@ -4,6 +4,7 @@
 #include <npc/agent.hpp>
 #include <npc/debug_draw.hpp>
 #include <npc/export.hpp>
+#include <npc/realm.hpp>
 #include <npc/result.hpp>
 #include <npc/world.hpp>
 
@@ -19,6 +20,7 @@ struct PictureDef {
   ScreenY screen = ScreenY::Down;      ///< Down suits tile maps, whose first row is at the top.
   float lowest = -limits::coordinate;  ///< Metres of height. What lies outside these two is left out; a page starts so.
   float highest = limits::coordinate;  ///< Metres of height.
+  std::string map{};  ///< Of a realm: the one that a picture shows, and a page starts at. By default the busiest.
 };
 
 struct RecorderDef {
@@ -27,7 +29,7 @@ struct RecorderDef {
   std::size_t most_bytes = 100'000'000;  ///< Roughly, of the replay in memory. Past it, the older half is forgotten.
 };
 
-/// Watches one world and never changes it. One that was moved from may only be assigned to or destroyed.
+/// Watches one world or realm, and never changes it. One that was moved from may only be assigned to or destroyed.
 class NPC_IO_API Recorder {
  public:
   Recorder();
@@ -43,6 +45,9 @@ class NPC_IO_API Recorder {
   SubscriptionId attach(World& world);
   /// Records this moment alone, with the events in `World::events`.
   void record(const World& world);
+  /// The same for all the maps of a realm, which share `most_bytes`. The page can follow a character from map to map.
+  SubscriptionId attach(Realm& realm);
+  void record(const Realm& realm);
   /// What to call a thing, in UTF-8. The page otherwise uses its name in the world.
   void set_label(const Target& thing, std::string label);
 

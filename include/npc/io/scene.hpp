@@ -86,7 +86,8 @@ class NPC_IO_API Scene {
   std::unique_ptr<State> state_;
 };
 
-/// Everything that `Scene::load` would say, with a warning for each waypoint or goal that its agent cannot reach.
+/// Everything that `Scene::load` would say, with a warning for each waypoint or goal that its agent cannot reach. It
+/// takes a realm's file too.
 [[nodiscard]] NPC_IO_API std::vector<Problem> check_scene(const std::filesystem::path& path,
                                                           const SceneOptions& options = {});
 

@@ -4,6 +4,7 @@
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/route.hpp"
 #include "objects/obstacles.hpp"
+#include "objects/portals.hpp"
 #include "schema/values.hpp"
 
 namespace npc::behaviour {
@@ -186,7 +187,7 @@ std::optional<base::Location> random_location(TaskContext self, const base::Area
 std::optional<base::Location> locate_target(TaskContext self, const Target& target) {
   const std::optional<base::Location> spot = position_of(self.objects(), target);
   if (!spot) {
-    self.raise(TargetGone{.target = target});
+    if (!is_on_another_map(self.objects(), target)) self.raise(TargetGone{.target = target});
     self.stand();
   }
   return spot;

@@ -4,6 +4,7 @@
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "objects/portals.hpp"
 #include "objects/senses.hpp"
 
 namespace npc::behaviour {
@@ -26,6 +27,9 @@ struct ChaseTask {
   float milled_seconds = 0;     ///< For which it has been on the move beside a pack, with no chance to attack.
   std::uint32_t pack_size = 0;  ///< Counted with `attackers`, while it rests.
 
+  void shift_steps(std::int64_t by) {
+    for (Step* step : {&next_attack, &search_ends, &next_look, &gives_up_at}) *step = shifted(*step, by);
+  }
   static constexpr auto fields() {
     return record("ChaseTask", field(1, "order", &ChaseTask::order), field(2, "origin", &ChaseTask::origin),
                   field(3, "last_seen", &ChaseTask::last_seen), field(4, "next_attack", &ChaseTask::next_attack),
@@ -296,6 +300,9 @@ Progress on_start(TaskContext self, ChaseTask& task, Start start) {
 
 Progress on_tick(TaskContext self, ChaseTask& task) {
   const std::optional<Slot> quarry = find_leader(self, task.order.target);
+  // One that has lost the trail does not know through which portal its quarry has gone.
+  if (!quarry && task.phase == ChasePhase::Searching && is_on_another_map(self.objects(), task.order.target))
+    return give_up(self, task, GivingUp::NotFound);
   if (!quarry) return failed(Failure::TargetGone);
   self.tick_soon();
   const objects::Contact* contact =

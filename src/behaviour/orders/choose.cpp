@@ -34,6 +34,11 @@ struct ChooseTask {
   Step picked_at = 0;
   std::uint32_t picks = 0;  ///< In that step.
 
+  void shift_steps(std::int64_t by) {
+    for (OptionState& state : states) state.failed_until = shifted(state.failed_until, by);
+    settled_until = shifted(settled_until, by);
+    picked_at = shifted(picked_at, by);
+  }
   static constexpr auto fields() {
     using T = ChooseTask;
     constexpr schema::Spec added = as::plain.since(2);

@@ -17,12 +17,15 @@ struct CustomTask {
   Step call_at = 0;                  ///< Or, if that has passed, when it was last called.
   std::optional<Outcome> outcome{};  ///< Of the latest `act`.
   std::vector<Event> events{};       ///< Since it was last called.
+  std::string frame{};
 
+  void shift_steps(std::int64_t by) { call_at = shifted(call_at, by); }
   static constexpr auto fields() {
     return record("CustomTask", field(1, "order", &CustomTask::order), field(2, "memory", &CustomTask::memory),
                   field(3, "call_at", &CustomTask::call_at),
                   field(4, "outcome", &CustomTask::outcome, as::plain.since(2)),
-                  field(5, "events", &CustomTask::events, as::ordinary.since(2)));
+                  field(5, "events", &CustomTask::events, as::ordinary.since(2)),
+                  field(6, "frame", &CustomTask::frame, as::name.since(2)));
   }
 };
 
@@ -186,6 +189,7 @@ Result<void> RuleContext::act(const Order& order) {
   if (valid.failed()) return call_->host.refuse(valid.error());
   if (carries_out(mind, call_->depth + 1, order)) return {};
   call_->task.outcome.reset();
+  call_->task.frame = call_->actor.store.realm.map;
   replace_from(call_->actor, call_->depth + 1, order);
   return {};
 }

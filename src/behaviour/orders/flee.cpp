@@ -13,6 +13,9 @@ struct FleeTask {
   Step chose_at = 0;
   Step waits_since = never;  ///< For its turn to search for a refuge. Meanwhile it only runs straight away.
 
+  void shift_steps(std::int64_t by) {
+    for (Step* step : {&chose_at, &waits_since}) *step = shifted(*step, by);
+  }
   static constexpr auto fields() {
     return record("FleeTask", field(1, "order", &FleeTask::order), field(2, "threat_was", &FleeTask::threat_was),
                   field(3, "chose_at", &FleeTask::chose_at),

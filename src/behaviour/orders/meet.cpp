@@ -44,7 +44,8 @@ bool is_yet_to_come(const Agenda& agenda, std::string_view name) {
 
 struct Attendance {
   int present = 0;
-  Slot awaited = none;  ///< The first who is yet to come. If any of those waits at another meeting, it is one of them.
+  std::optional<Actor>
+      awaited;  ///< The first who is yet to come. If any of those waits at another meeting, it is one of them.
 };
 
 const base::SortedSet<Slot>& meeters_at(const AgentStore& store, std::string_view name) {
@@ -63,29 +64,37 @@ bool prune(AgentStore& store, std::string_view name, base::SortedSet<Slot>& slot
   return slots.empty();
 }
 
+/// A meeting is of a whole realm.
+template <class Visit>
+void for_each_meeter(AgentStore& store, std::string_view name, Visit visit) {
+  for_each_sharing(store, [&](objects::ObjectStore& each) {
+    auto& host = static_cast<AgentStore&>(each);
+    for (const Slot slot : meeters_at(host, name)) visit(Actor{host, slot});
+  });
+}
+
 Attendance attendance_at(AgentStore& store, std::string_view name) {
   Attendance attendance;
-  for (const Slot slot : meeters_at(store, name)) {
-    const MeetTask* task = meeting_of({store, slot});
+  for_each_meeter(store, name, [&](Actor actor) {
+    const MeetTask* task = meeting_of(actor);
     if (task != nullptr && task->order.name == name) {
       ++attendance.present;
-    } else if ((attendance.awaited == none ||
-                (task != nullptr && meeting_of({store, attendance.awaited}) == nullptr)) &&
-               is_yet_to_come(*store.minds[slot].agenda, name)) {
-      attendance.awaited = slot;
+    } else if ((!attendance.awaited || (task != nullptr && meeting_of(*attendance.awaited) == nullptr)) &&
+               is_yet_to_come(actor.agenda(), name)) {
+      attendance.awaited.emplace(actor);
     }
-  }
+  });
   return attendance;
 }
 
-bool is_deadlocked(AgentStore& store, std::string_view name, Slot awaited) {
+bool is_deadlocked(AgentStore& store, std::string_view name, const Attendance& attendance) {
   // Longer rings of meetings are not worth looking for in every poll.
   constexpr int longest_ring = 8;
-  for (int link = 0; link < longest_ring && awaited != none; ++link) {
-    const MeetTask* other = meeting_of({store, awaited});
-    if (other == nullptr) return false;
+  const auto awaited_at = [](const Attendance& there) { return there.awaited ? meeting_of(*there.awaited) : nullptr; };
+  const MeetTask* other = awaited_at(attendance);
+  for (int link = 0; link < longest_ring && other != nullptr; ++link) {
     if (other->order.name == name) return true;
-    awaited = attendance_at(store, other->order.name).awaited;
+    other = awaited_at(attendance_at(store, other->order.name));
   }
   return false;
 }
@@ -103,23 +112,23 @@ Progress on_tick(TaskContext self, MeetTask& task) {
   const Step now = self.crowd().now;
   if (task.is_over) return succeeded;
   const Attendance attendance = attendance_at(store, task.order.name);
-  if (attendance.awaited != none || attendance.present < task.order.actors) {
+  if (attendance.awaited || attendance.present < task.order.actors) {
     self.tick_at(now + self.crowd().scan_period);
-    return is_deadlocked(store, task.order.name, attendance.awaited) ? failed(Failure::Deadlock) : running;
+    return is_deadlocked(store, task.order.name, attendance) ? failed(Failure::Deadlock) : running;
   }
-  for (const Slot slot : meeters_at(store, task.order.name)) {
-    MeetTask* other = meeting_of({store, slot});
-    if (other == nullptr || other->order.name != task.order.name) continue;
+  for_each_meeter(store, task.order.name, [&](Actor actor) {
+    MeetTask* other = meeting_of(actor);
+    if (other == nullptr || other->order.name != task.order.name) return;
     other->is_over = true;
-    store.set_next_tick(slot, now + 1);
-  }
+    actor.store.set_next_tick(actor.slot, now + 1);
+  });
   if (prune(store, task.order.name, store.meeters[task.order.name])) store.meeters.erase(task.order.name);
   return running;
 }
 
 Waiting waiting(TaskContext self, const MeetTask& task) {
-  const Slot awaited = attendance_at(actor_of(self).store, task.order.name).awaited;
-  return {WaitReason::Meeting, awaited != none ? self.objects().agent_ids.id_of(awaited) : Target{}};
+  const std::optional<Actor> awaited = attendance_at(actor_of(self).store, task.order.name).awaited;
+  return {WaitReason::Meeting, awaited ? TaskContext(*awaited).id() : Target{}};
 }
 
 }  // namespace
@@ -160,7 +169,7 @@ void prune_meetings(AgentStore& store) {
 
 bool has_everybody_come(Actor actor) {
   const MeetTask* task = meeting_of(actor);
-  return task == nullptr || attendance_at(actor.store, task->order.name).awaited == none;
+  return task == nullptr || !attendance_at(actor.store, task->order.name).awaited;
 }
 
 }  // namespace npc::behaviour

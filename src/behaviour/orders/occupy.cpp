@@ -36,6 +36,9 @@ struct OccupyTask {
   Step asks_at = never;
   std::uint32_t asks = 0;
 
+  void shift_steps(std::int64_t by) {
+    for (Step* step : {&stays_since, &waits_since, &asks_at}) *step = shifted(*step, by);
+  }
   static constexpr auto fields() {
     using T = OccupyTask;
     constexpr schema::Spec added = as::plain.since(2);
@@ -56,16 +59,17 @@ Target spots_meant(TaskContext self, const Target& given) {
   objects::ObjectStore& store = self.objects();
   const auto* word = given.get_if<std::string>();
   const objects::FactData* data = word != nullptr ? fact_known_to(store, self.slot(), *word) : nullptr;
-  if (data == nullptr) return given;
+  if (data == nullptr) return word != nullptr ? Target(name_meant(self, *word)) : given;
   const Value& value = data->fact.value;
-  if (schema::suits(value.target, schema::aim::spot | schema::aim::name)) return value.target;
+  if (schema::suits(value.target, schema::aim::spot)) return value.target;
   if (const auto* point = value.target.get_if<Point>()) {
     const base::Location there = self.location_of(*point);
     for (const std::uint32_t spot : spots_near(store, box_round(there.ground, at_goal))) {
       if (crowd::length_of_way(there, store.spots[spot].location) < at_goal) return store.spots.id_of(spot);
     }
   }
-  return !value.text.empty() && spots_called(store, *word).all.empty() ? Target(value.text) : given;
+  const std::string_view meant = name_meant(self, *word);
+  return spots_called(store, meant).all.empty() ? given : Target(meant);
 }
 
 void end_stay(TaskContext self, OccupyTask& task) {

@@ -18,12 +18,14 @@ struct PotterTask {
   Potter order;
   std::optional<base::Location> home{};
   bool strolls = false;  ///< So it is free for a chat.
+  std::string frame{};
   std::optional<Order> child{};
 
   static constexpr auto fields() {
     return record("PotterTask", field(1, "order", &PotterTask::order, as::plain.since(2)),
                   field(2, "home", &PotterTask::home, as::in_world.since(2)),
-                  field(3, "strolls", &PotterTask::strolls, as::plain.since(2)))
+                  field(3, "strolls", &PotterTask::strolls, as::plain.since(2)),
+                  field(4, "frame", &PotterTask::frame, as::name.since(2)))
         .besides(&PotterTask::child);
   }
 };
@@ -88,11 +90,15 @@ std::optional<Order> chat_to_have(TaskContext self, const PotterTask& task, floa
 
 Next next_child(TaskContext self, PotterTask& task, std::optional<Outcome> /*last*/) {
   const Potter& order = task.order;
+  if (!task.home) task.frame = self.objects().realm.map;
   if (const auto* home = order.home.get_if<Point>(); !task.home)
     task.home = home != nullptr ? self.location_of(*home) : location_of(self.body());
-  const auto stay = static_cast<float>(self.random().between(order.shortest_stay, order.longest_stay));
+  // A skip in time is one long stroll.
+  const float skipped = std::max(0.0F, seconds_until(self.crowd(), end_of_skip(self.objects())));
+  const float stay = std::min(
+      static_cast<float>(self.random().between(order.shortest_stay, order.longest_stay)) + skipped, limits::seconds);
   task.child.reset();
-  if (std::exchange(task.strolls, false)) {
+  if (std::exchange(task.strolls, false) && skipped == 0 && self.objects().realm.is_here(task.frame)) {
     if (order.chats && self.random().between(0, 1) < chat_share) task.child = chat_to_have(self, task, stay);
     if (!task.child) task.child = spot_to_use(self, task, stay);
   }

@@ -16,6 +16,7 @@ struct RoutineTask {
   bool lap_succeeded = false;      ///< In any step.
   std::uint32_t failed_steps = 0;  ///< In this lap.
 
+  void shift_steps(std::int64_t by) { lap_began = shifted(lap_began, by); }
   static constexpr auto fields() {
     return record("RoutineTask", field(1, "order", &RoutineTask::order), field(2, "next", &RoutineTask::next),
                   field(3, "lap_began", &RoutineTask::lap_began),

@@ -1,4 +1,5 @@
 #include "behaviour/runtime/conditions.hpp"
+#include "behaviour/runtime/journeys.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "objects/facts.hpp"
 
@@ -19,7 +20,7 @@ Progress on_start(TaskContext self, PlainTask<Set>& task, Start /*start*/) {
   if (!has_room_for_fact(store, owner, order.name)) return failed(Failure::NoRoom);
   Value value = order.target ? Value(order.target) : order.value;
   if (!order.formula.empty()) value = Judge(self).value(order.formula, {self.random().next()});
-  set_fact(store, owner, order.name, value);
+  set_fact(store, owner, order.name, value, frame_of(actor_of(self)));
   self.raise(FactSet{
       .name = order.name, .value = fact_known_to(store, self.slot(), order.name)->fact.value, .is_own = is_own});
   return succeeded;

@@ -15,6 +15,7 @@ struct TalkTask {
   TalkPhase phase = TalkPhase::WalkingUp;
   bool began_it = true;
 
+  void shift_steps(std::int64_t by) { ends_at = shifted(ends_at, by); }
   static constexpr auto fields() {
     return record("TalkTask", field(1, "order", &TalkTask::order), field(2, "ends_at", &TalkTask::ends_at),
                   field(3, "phase", &TalkTask::phase, as::enumerator(TalkPhase::Over)),

@@ -8,6 +8,7 @@ struct UntilTask {
   Until order;
   std::optional<Step> began{};  ///< As if it had never been interrupted.
 
+  void shift_steps(std::int64_t by) { began = shifted(std::max<Step>(1, began.value_or(0)), by); }
   static constexpr auto fields() {
     return record("UntilTask", field(1, "order", &UntilTask::order, as::plain.since(2)),
                   field(2, "began", &UntilTask::began, as::counter.since(2)));

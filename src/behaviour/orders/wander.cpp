@@ -206,6 +206,12 @@ void set_off_along_an_axis(TaskContext self, WanderTask& task) {
 
 Progress on_tick(TaskContext self, WanderTask& task) {
   self.tick_at(never);
+  // In a skip in time, one place in its area is as good as another.
+  if (const Step until = end_of_skip(self.objects()); until != 0 && area_of(task).contains(self.body().position)) {
+    task.pauses = true;
+    self.tick_at(until + self.crowd().steps_in(self.random().between(0, task.order.longest_pause)) + 1);
+    return running;
+  }
   // One that finds itself out of bounds takes an ordinary route back in.
   if (task.order.style == WanderStyle::FourDirections && area_of(task).contains(self.body().position)) {
     set_off_along_an_axis(self, task);

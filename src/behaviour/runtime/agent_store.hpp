@@ -15,7 +15,7 @@ namespace npc::behaviour {
 
 inline constexpr int not_a_reaction = INT32_MIN;
 
-/// What set a reaction or another interruption off.
+/// Where an order came from: what set a reaction or another interruption off.
 struct Cause {
   Trigger trigger = Trigger::Seen;
   AgentId subject{};        ///< Only if it was seen, or attacked: the reaction then follows its tags.
@@ -23,6 +23,7 @@ struct Cause {
   bool is_watched = false;  ///< It also has to keep one that the agent watches for.
   std::string when{};       ///< The reaction's condition.
   std::string name{};       ///< That the game gave its interruption.
+  std::string map{};        ///< In a realm: whose places the order means, once the agent has left it.
 };
 
 /// Where an agent was when an order was set aside.
@@ -74,13 +75,14 @@ struct Agenda {
   /// Until when each option is cooling down, by a hash of the option. They outlast the choice that they are part of.
   base::ShortList<std::pair<std::uint64_t, Step>> cooldowns;
   base::ShortList<std::uint32_t> spent_reactions;  ///< They have fired on a condition alone, which has held ever since.
-  std::uint32_t jumps = 0;  ///< How often it has been put somewhere else while it had a container.
+  std::uint32_t jumps = 0;    ///< How often it has been put somewhere else while it had a container.
+  std::string reactions_map;  ///< As `Cause::map`, for its reactions.
 
   [[nodiscard]] bool is_reacting() const { return reaction_priority != not_a_reaction; }
   [[nodiscard]] bool is_empty() const {
     return parents.empty() && suspended.empty() && !is_reacting() && !way_back && next_attack == 0 &&
            ignores_failures_until == 0 && ignores_arrivals_until == 0 && cooldowns.empty() && spent_reactions.empty() &&
-           jumps == 0;
+           jumps == 0 && cause.map.empty() && reactions_map.empty();
   }
 };
 
@@ -157,6 +159,12 @@ struct Actor {
   [[nodiscard]] Mind& mind() const { return store.minds[slot]; }
   [[nodiscard]] const Agenda& agenda() const { return *mind().agenda; }
 };
+
+/// The agent's own stream for `chance`, which is the same on every map.
+inline std::uint64_t luck_of(const AgentStore& store, Slot slot) {
+  const objects::IdPool& ids = store.agent_ids;
+  return ids[slot].is_guest ? ids.guest_in(slot).luck : base::scrambled(store.luck) + ids[slot].born;
+}
 
 /// For the few orders that work on the stack itself.
 inline Actor actor_of(TaskContext self) { return {static_cast<AgentStore&>(self.objects()), self.slot()}; }

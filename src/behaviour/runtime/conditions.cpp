@@ -4,6 +4,7 @@
 #include "objects/factions.hpp"
 #include "objects/facts.hpp"
 #include "objects/items.hpp"
+#include "objects/portals.hpp"
 #include "objects/senses.hpp"
 #include "objects/spots.hpp"
 #include "objects/things.hpp"
@@ -35,7 +36,7 @@ bool is_inside(TaskContext self, std::string_view word) {
     if (store.zones[in->second].definition.name == name) return true;
   }
   const Polygon& area = area_called(self, word);
-  return !area.empty() && base::Area(area).contains(self.body().position);
+  return name == store.realm.map || (!area.empty() && base::Area(area).contains(self.body().position));
 }
 
 }  // namespace
@@ -138,13 +139,21 @@ Term Judge::read_agent(const Node& node) {
   if (node.op == Op::Holds) return number_term(count_of(store, slot, node.word));
   if (node.op == Op::Tagged)
     return truth_term(store.profile(slot).has_tag(node.word) || store.profile(slot).faction == node.word);
+  const auto [map, word] = split_map(store, node.word);
+  if (!store.realm.is_here(map)) {
+    // Nothing says when another map's spots change.
+    poll();
+    const objects::ObjectStore* there = store_called(*store.realm.atlas, map);
+    return truth_term(node.op == Op::Free && there != nullptr &&
+                      may_use_any(store, slot, spots_called(*there, word).free));
+  }
   const objects::Claim* claim = store.claims.all.find(slot);
   const bool has_one =
-      claim != nullptr && claim->holds() && objects::is_called(store.spots[claim->spot].definition, node.word);
+      claim != nullptr && claim->holds() && objects::is_called(store.spots[claim->spot].definition, word);
   if (node.op == Op::Occupies) return truth_term(has_one && claim->stage == objects::Claim::Stage::Seated);
   // The one that it holds counts as free, or an option that claims the last would rule itself out.
-  outlook_.reads |= topic::named(node.word);
-  return truth_term(has_one || may_use_any(store, slot, spots_called(store, node.word).free));
+  outlook_.reads |= topic::named(word);
+  return truth_term(has_one || may_use_any(store, slot, spots_called(store, word).free));
 }
 
 Term Judge::arithmetic(const Node& node) {
@@ -218,8 +227,7 @@ Term Judge::evaluate(schema::Condition::Index index) {
     case Op::Chance: {
       note(roll_.stands_until);
       const AgentStore& store = actor_of(self_).store;
-      base::Random dice =
-          base::Random::stream(base::scrambled(store.luck + roll_.salt) + index, store.agent_ids[self_.slot()].born);
+      base::Random dice = base::Random::stream(base::scrambled(roll_.salt) + index, luck_of(store, self_.slot()));
       return truth_term(lead(number_term(dice.between(0, 1)), evaluate(node.left)) < 0);
     }
     case Op::Not:

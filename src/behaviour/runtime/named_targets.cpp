@@ -1,9 +1,11 @@
 #include "behaviour/runtime/named_targets.hpp"
 
+#include "behaviour/runtime/journeys.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 #include "objects/factions.hpp"
 #include "objects/facts.hpp"
+#include "objects/portals.hpp"
 #include "objects/senses.hpp"
 #include "objects/things.hpp"
 
@@ -72,11 +74,13 @@ Target choose_from_group(TaskContext self, std::string_view word, Search search)
 struct NameLookupTask {
   Order order;
   bool is_of_group = false;  ///< Its target has been chosen from one.
+  std::string frame{};
   std::optional<Order> child{};
 
   static constexpr auto fields() {
     return record("NameLookupTask", field(1, "order", &NameLookupTask::order, as::plain.since(2)),
-                  field(2, "is_of_group", &NameLookupTask::is_of_group, as::plain.since(2)))
+                  field(2, "is_of_group", &NameLookupTask::is_of_group, as::plain.since(2)),
+                  field(3, "frame", &NameLookupTask::frame, as::name.since(2)))
         .besides(&NameLookupTask::child);
   }
 };
@@ -115,6 +119,7 @@ bool has_more_to_do(TaskContext self, const NameLookupTask& task) {
 Next next_child(TaskContext self, NameLookupTask& task, std::optional<Outcome> last) {
   if ((last || task.is_of_group) && !(task.is_of_group && has_more_to_do(self, task)))
     return {.progress = {last.value_or(Outcome::Succeeded)}};
+  task.frame = self.objects().realm.map;
   task.child = with_names_looked_up(self, task.order);
   if (!task.child) return {.progress = failed(Failure::UnknownName)};
   schema::for_each_own_target(*task.child, [&](const Target& target, const schema::Spec&, bool) {
@@ -127,6 +132,7 @@ Next next_child(TaskContext self, NameLookupTask& task, std::optional<Outcome> l
 bool review(TaskContext self, NameLookupTask& task, std::optional<Step> /*set_aside_for*/) {
   if (!task.is_of_group) return false;
   watch_group(self);
+  if (actor_of(self).mind().task.is(journey_kind())) return false;
   const std::string_view word = group_word_of(task.order);
   const Target target = actor_of(self).mind().task->target();
   if (!is_of_group(self, word, target)) return true;
@@ -150,11 +156,14 @@ constexpr Traits<NameLookupTask> name_lookup_traits =
 const TaskKind& name_lookup_kind() { return TaskOf<name_lookup_traits, UINT8_MAX - 1>::its_kind; }
 
 std::string_view name_meant(TaskContext self, std::string_view name) {
-  const objects::FactData* data = fact_known_to(self.objects(), self.slot(), name);
-  if (data == nullptr) return name;
-  const Value& value = data->fact.value;
-  if (const auto* other_name = value.target.get_if<std::string>()) return *other_name;
-  return value.text.empty() ? name : value.text;
+  const objects::ObjectStore& store = self.objects();
+  if (const objects::FactData* data = fact_known_to(store, self.slot(), name)) {
+    const Value& value = data->fact.value;
+    if (const auto* other_name = value.target.get_if<std::string>()) name = *other_name;
+    if (!value.text.empty()) name = value.text;
+  }
+  const auto [map, rest] = split_map(store, name);
+  return store.realm.is_here(map) || character_from(store, map, rest).second == &store ? rest : name;
 }
 
 const Polygon& area_called(TaskContext self, std::string_view name) {
@@ -165,10 +174,14 @@ const Polygon& area_called(TaskContext self, std::string_view name) {
 Target look_up(TaskContext self, const std::string& name, const schema::Spec& spec, Search search) {
   const objects::FactData* data = fact_known_to(self.objects(), self.slot(), name);
   const Target& held = data != nullptr ? data->fact.value.target : base::defaults_of<Target>();
-  if (held && held.get_if<std::string>() == nullptr) return suited(self, held, spec.aims);
+  if (held && held.get_if<std::string>() == nullptr)
+    return self.objects().realm.is_here(data->map) ? suited(self, held, spec.aims) : Target{};
   const std::string word(name_meant(self, name));
   Target found = nearest_named(self, word, spec.aims);
   if (!found && word != name) found = nearest_named(self, name, spec.aims);
+  // One who was sent to a map is there.
+  if (!found && word == self.objects().realm.map)
+    found = suited(self, self.objects().vector_at(location_of(self.body())), spec.aims);
   return found || !spec.takes_groups ? found : choose_from_group(self, word, search);
 }
 
@@ -188,6 +201,8 @@ std::optional<Order> with_names_looked_up(TaskContext self, Order order) {
   };
   take_area(std::get_if<Wander>(&order));
   take_area(std::get_if<Potter>(&order));
+  if (auto* set = std::get_if<Set>(&order); set != nullptr && is_name_on_another_map(self, set->target))
+    set->value = std::exchange(set->target, {});
   schema::for_each_own_target(order, [&](Target& target, const schema::Spec& spec, bool) {
     const auto* name = target.get_if<std::string>();
     if (name == nullptr) return;

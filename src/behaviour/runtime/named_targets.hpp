@@ -11,7 +11,8 @@ struct Search {
   bool prefers_seen = false;     ///< Of a group, one that is in sight comes before one that is nearer.
 };
 
-/// The name that a fact of this name holds as text or as a target, or else this one.
+/// The name that a fact of this name holds as text or as a target, or else this one. In a realm, it is without
+/// the map in front if it is of something here.
 std::string_view name_meant(TaskContext self, std::string_view name);
 /// Of the place that is meant. Empty if there is none.
 const Polygon& area_called(TaskContext self, std::string_view name);

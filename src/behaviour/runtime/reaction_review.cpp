@@ -8,6 +8,7 @@
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/mesh_change.hpp"
 #include "objects/factions.hpp"
+#include "objects/portals.hpp"
 #include "objects/senses.hpp"
 
 namespace npc::behaviour {
@@ -188,7 +189,8 @@ bool would_flee_from(Actor actor, Vec place) {
 
 bool has_lost_subject(TaskContext self) {
   const AgentId subject = actor_of(self).agenda().cause.subject;
-  return subject && (!self.objects().agent_ids.slot_of(subject) || has_lost_subject(self, subject));
+  if (!subject || is_on_another_map(self.objects(), subject)) return false;
+  return !self.objects().agent_ids.slot_of(subject) || has_lost_subject(self, subject);
 }
 
 bool has_lost_subject(TaskContext self, const Target& target) {

@@ -1,6 +1,7 @@
 #include "behaviour/runtime/reactions.hpp"
 
 #include "behaviour/runtime/conditions.hpp"
+#include "behaviour/runtime/journeys.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 #include "objects/factions.hpp"
 #include "objects/hearing.hpp"
@@ -195,13 +196,20 @@ bool is_free_for(Actor actor, const Reaction& reaction) {
 
 void fire(Actor actor, const Reaction& reaction, const Cue& cue) {
   Order order = reaction.order;
-  const bool aims_at_itself = fill_in_subject(order, cue.subject) && cue.subject == Target(TaskContext(actor).id());
+  const std::string& map = actor.agenda().reactions_map;
+  const bool has_places_elsewhere = !actor.store.realm.is_here(map) && has_places(order);
+  const bool takes_subject = fill_in_subject(order, cue.subject);
+  const bool aims_at_itself = takes_subject && cue.subject == Target(TaskContext(actor).id());
+  // One order cannot hold points of two maps.
+  if (has_places_elsewhere && takes_subject && cue.subject.get_if<Point>() != nullptr) return;
   // Whoever raises an alarm does not come running to it.
   if (aims_at_itself || is_live(actor, order)) return;
   base::Validator valid("");
   validate_order(actor, order, valid);
   if (!valid.failed()) {
-    interrupt(actor, order, reaction.priority, cause_of(actor, reaction, cue));
+    Cause cause = cause_of(actor, reaction, cue);
+    if (has_places_elsewhere) cause.map = map;
+    interrupt(actor, order, reaction.priority, std::move(cause));
   } else if (cue.trigger != Trigger::OrderFailed) {
     const Failure reason = valid.error().code == ErrorCode::UnknownId ? Failure::TargetGone : Failure::WrongTarget;
     actor.store.raise(actor.slot,
@@ -243,6 +251,7 @@ void set_reactions(Actor actor, const std::vector<Reaction>& reactions) {
   }
   index_reactions(actor.store, actor.slot, reactions);
   if (Agenda* agenda = actor.mind().agenda.edited()) {
+    if (reactions != old) agenda->reactions_map.clear();
     for (const std::uint32_t was : std::exchange(agenda->spent_reactions, {})) {
       const auto same = was < old.size() ? std::ranges::find(reactions, old[was]) : reactions.end();
       if (same != reactions.end())

@@ -2,6 +2,7 @@
 
 #include "base/hints.hpp"
 #include "behaviour/runtime/conditions.hpp"
+#include "behaviour/runtime/journeys.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_stack.hpp"
@@ -86,6 +87,7 @@ void report_trip_ends(AgentStore& store) {
     const Actor actor{store, report.slot};
     // A body can be blocked and then arrive within one step. Only the latest outcome stands.
     if (actor.trip().state != report.outcome || note_trip_end(actor, report.outcome)) continue;
+    if (report.outcome == WalkState::NoWay && go_round_by_portals(actor)) continue;
     carry_on(actor, actor.mind().task->on_trip_end(actor, report.outcome));
   }
   store.crowd.reports.clear();

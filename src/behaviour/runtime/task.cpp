@@ -40,7 +40,7 @@ void Task::encode(schema::Encoder& out) const {
 void Task::decode(schema::Decoder& in) {
   const std::uint8_t number = in.byte();
   const TaskKind* kind = number < kinds_by_behaviour.size() ? &kinds_by_behaviour[number]() : nullptr;
-  for (const TaskKind* own : {&pause_kind(), &name_lookup_kind()}) {
+  for (const TaskKind* own : {&pause_kind(), &name_lookup_kind(), &journey_kind()}) {
     if (own->number == number) kind = own;
   }
   in.require(kind != nullptr);

@@ -30,9 +30,10 @@ struct TaskKind {
 template <class O>
 const TaskKind& kind_of();
 const TaskKind& kind_of(Behaviour behaviour);
-/// The runtime's own two. The first stands between a container's children, and the second is in named_targets.cpp.
+/// The runtime's own. A pause stands between a container's children; see named_targets.hpp and journeys.hpp.
 const TaskKind& pause_kind();
 const TaskKind& name_lookup_kind();
+const TaskKind& journey_kind();
 
 // NOLINTNEXTLINE(cppcoreguidelines-special-member-functions): it has no data.
 class TaskInterface {
@@ -46,6 +47,11 @@ class TaskInterface {
   [[nodiscard]] virtual bool carries_out(const Order& order) const = 0;
   /// Nothing for an order that has none.
   [[nodiscard]] virtual Target target() const = 0;
+  /// For a container that makes up its children: the map whose places they mean, which is its member `frame`. Else
+  /// null.
+  [[nodiscard]] virtual const std::string* frame() const = 0;
+  /// For a task that remembers steps, and so has a member of this name. See `shifted`.
+  virtual void shift_steps(std::int64_t by) = 0;
 
   virtual Progress on_start(TaskContext self, Start start) = 0;
   virtual Progress on_tick(TaskContext self) = 0;

@@ -1,6 +1,11 @@
 #include "behaviour/runtime/agent_store.hpp"
 
 namespace npc::behaviour {
+namespace {
+
+bool is_beyond_budget(TaskContext self) { return actor_of(self).store.is_skipping || end_of_skip(self.objects()) != 0; }
+
+}  // namespace
 
 base::Random& TaskContext::random() const { return actor_of(*this).mind().random; }
 
@@ -27,11 +32,11 @@ void TaskContext::report_trip(WalkState state, const Target& target, int waypoin
 
 crowd::Enquiry patient_enquiry(TaskContext self) {
   using IfLong = crowd::Enquiry::IfLong;
-  return {actor_of(self).store.is_skipping ? IfLong::SearchOn : IfLong::AskAgainLater};
+  return {is_beyond_budget(self) ? IfLong::SearchOn : IfLong::AskAgainLater};
 }
 
 bool may_search(TaskContext self, Step waits_since) {
-  return actor_of(self).store.is_skipping || may_search_on_the_side(self.crowd(), waits_since);
+  return is_beyond_budget(self) || may_search_on_the_side(self.crowd(), waits_since);
 }
 
 float seconds_until(const crowd::Crowd& crowd, Step step) {

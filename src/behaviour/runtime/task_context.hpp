@@ -16,6 +16,7 @@ struct Progress {
   std::optional<Outcome> outcome{};  ///< Nothing while it runs.
   std::optional<Failure> reason{};   ///< If given, `OrderFailed` is raised with it.
   bool has_no_way = false;           ///< It runs on and waits for a way to open, except in a routine or a reaction.
+  bool has_got_there = false;        ///< It is a journey, and gives way to what it was made for.
 };
 
 inline constexpr Progress running{};
@@ -89,6 +90,12 @@ class TaskContext {
 bool may_search(TaskContext self, Step waits_since);
 /// For a task that can wait for its answers, and asks again at least once a second until it has them.
 crowd::Enquiry patient_enquiry(TaskContext self);
+/// A step of one world as it would be in another, whose count is so far ahead. 0 and `never` stay as they are.
+constexpr Step shifted(Step step, std::int64_t by) {
+  constexpr Step latest = Step{1} << 61U;
+  if (step == 0 || step > latest) return step;
+  return static_cast<Step>(std::max<std::int64_t>(static_cast<std::int64_t>(step) + by, 0));
+}
 /// -1 for `never`.
 float seconds_until(const crowd::Crowd& crowd, Step step);
 

@@ -44,7 +44,16 @@ class TaskOf final : public TaskInterface {
   [[nodiscard]] Target target() const override {
     Target found;
     if constexpr (requires { get().order.target; }) found = get().order.target;
+    if constexpr (requires { get().target; }) found = get().target;
     return found;
+  }
+  [[nodiscard]] const std::string* frame() const override {
+    const std::string* found = nullptr;
+    if constexpr (requires { get().frame; }) found = &get().frame;
+    return found;
+  }
+  void shift_steps([[maybe_unused]] std::int64_t by) override {
+    if constexpr (requires { get().shift_steps(by); }) get().shift_steps(by);
   }
 
   Progress on_start(TaskContext self, Start start) override { return Its.on_start(self, get(), start); }

@@ -1,8 +1,10 @@
 #include "behaviour/runtime/task_stack.hpp"
 
+#include "behaviour/runtime/journeys.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
+#include "objects/portals.hpp"
 
 namespace npc::behaviour {
 namespace {
@@ -93,7 +95,17 @@ Progress advance_parent(Actor actor, std::optional<Outcome> last) {
   return next.progress;
 }
 
+Progress begin_here(Actor actor, const Order& order);
+
 Progress begin(Actor actor, const Order& order) {
+  const std::optional<Destination> destination =
+      actor.store.realm.atlas != nullptr ? destination_of(actor, order, frame_of(actor)) : std::nullopt;
+  if (!destination) return begin_here(actor, order);
+  set_task(actor, journey_for(order, *destination), never);
+  return actor.mind().task->on_start(actor, Start::Fresh);
+}
+
+Progress begin_here(Actor actor, const Order& order) {
   Task task(first_name_in(order) ? name_lookup_kind() : kind_of(schema::behaviour_of(order)), &order);
   if (task->kind().is_container) {
     actor.mind().agenda.edit().parents.push_back(std::move(task));
@@ -143,8 +155,35 @@ Progress resume_next(Actor actor) {
   return progress;
 }
 
+Progress go_on_with(Actor actor, Task task, Step steps) {
+  set_task(actor, std::move(task), steps == 0 ? never : actor.crowd().now + steps);
+  return actor.mind().task->on_start(actor, Start::Resumed);
+}
+
+/// A journey that is over gives way to its purpose, and a task whose target has gone to another map to a journey.
+Progress across_maps(Actor actor, Progress progress) {
+  Task& task = actor.mind().task;
+  while (actor.store.realm.atlas != nullptr || progress.has_got_there) {
+    if (progress.has_got_there) {
+      task->on_suspend(actor);
+      Purpose purpose = take_purpose(task);
+      progress = purpose.task ? go_on_with(actor, std::move(*purpose.task), purpose.steps_to_tick)
+                              : begin_here(actor, purpose.order);
+    } else if (progress.reason == Failure::TargetGone && is_on_another_map(actor.store, task->target())) {
+      const Order order = task->order();
+      if (const std::optional<Progress> ending = ending_at_portal(actor, order)) return *ending;
+      end_task(actor, task, false);
+      progress = begin(actor, order);
+    } else {
+      break;
+    }
+  }
+  return progress;
+}
+
 /// Where there is something else to do, an order does not wait for a way to open.
 Progress without_waiting(Actor actor, Progress progress) {
+  progress = across_maps(actor, progress);
   if (!progress.has_no_way) return progress;
   const Task* container = container_within(actor.agenda().parents);
   const bool has_more = container != nullptr && !container->is(kind_of(Behaviour::Custom)) &&
@@ -154,12 +193,10 @@ Progress without_waiting(Actor actor, Progress progress) {
 
 void set_aside(Actor actor, const Post& post, bool has_said_no_way, int next_priority, Cause next_cause) {
   Mind& mind = actor.mind();
-  const Step due = actor.store.next_ticks[actor.slot];
   const Step now = actor.crowd().now;
   Agenda& agenda = mind.agenda.edit();
   agenda.way_back.reset();
-  agenda.suspended.push_back({std::exchange(mind.task, {}), std::exchange(agenda.parents, {}),
-                              due == never ? 0 : std::max(due, now + 1) - now,
+  agenda.suspended.push_back({std::exchange(mind.task, {}), std::exchange(agenda.parents, {}), steps_to_tick(actor),
                               std::exchange(agenda.reaction_priority, next_priority),
                               std::exchange(agenda.cause, std::move(next_cause)), post, has_said_no_way, now});
 }
@@ -197,15 +234,28 @@ bool is_in_plain_reaction(Actor actor) {
   return agenda.is_reacting() && std::none_of(agenda.parents.begin(), agenda.parents.end(), is_rule);
 }
 
-void give_order(Actor actor, const Order& order) {
-  if (Agenda* agenda = actor.mind().agenda.edited()) {
+Step steps_to_tick(Actor actor) {
+  const Step due = actor.store.next_ticks[actor.slot];
+  return due == never ? 0 : std::max(due, actor.crowd().now + 1) - actor.crowd().now;
+}
+
+void take_up(Actor actor, Task task, Step steps_to_tick) {
+  carry_on(actor, go_on_with(actor, std::move(task), steps_to_tick));
+}
+
+void give_order(Actor actor, const Order& order, std::string_view map) {
+  // An order that is only repeated keeps its map, wherever it has taken the agent.
+  const std::string& own_map = actor.agenda().cause.map;
+  const bool is_repeat =
+      is_live(actor, order) && (map.empty() || map == (own_map.empty() ? actor.store.realm.map : own_map));
+  if (Agenda* agenda = map.empty() ? actor.mind().agenda.edited() : &actor.mind().agenda.edit()) {
     for (Suspended& aside : agenda->suspended) aside.task->on_end(actor, false);
     agenda->suspended.clear();
     agenda->reaction_priority = not_a_reaction;
-    agenda->cause = {};
+    agenda->cause = {.map = is_repeat ? own_map : std::string(map)};
     agenda->patience = {};
   }
-  if (is_live(actor, order)) return;
+  if (is_repeat) return;
   if (Agenda* agenda = actor.mind().agenda.edited()) agenda->way_back.reset();
   replace_from(actor, 0, order);
 }
@@ -225,8 +275,11 @@ void interrupt(Actor actor, const Order& order, int reaction_priority, Cause cau
 
 void replace_from(Actor actor, std::size_t depth, const Order& order) {
   Mind& mind = actor.mind();
-  if (mind.agenda->parents.size() == depth && mind.task->amend(actor, order)) return;
-  if (mind.agenda->parents.size() == depth + 1 && mind.agenda.edit().parents[depth]->amend(actor, order)) return;
+  const bool may_amend =
+      actor.store.realm.atlas == nullptr || !destination_of(actor, order, depth == 0 ? mind.agenda->cause.map : "");
+  if (may_amend && mind.agenda->parents.size() == depth && mind.task->amend(actor, order)) return;
+  if (may_amend && mind.agenda->parents.size() == depth + 1 && mind.agenda.edit().parents[depth]->amend(actor, order))
+    return;
 
   end_task(actor, mind.task, false);
   drop_parents(actor, depth);

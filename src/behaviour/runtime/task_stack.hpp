@@ -26,8 +26,8 @@ bool is_muted_routine(const Task& task);
 /// Whether the current task is a reaction's, and there is no custom rule to say what becomes of it.
 bool is_in_plain_reaction(Actor actor);
 
-/// Replaces everything, orders that were set aside included.
-void give_order(Actor actor, const Order& order);
+/// Replaces everything, orders that were set aside included. `map` is as in `Cause`.
+void give_order(Actor actor, const Order& order, std::string_view map = {});
 void interrupt(Actor actor, const Order& order, int reaction_priority = not_a_reaction, Cause cause = {});
 /// Drops what is inside the first `depth` parents for this order, or amends it where that is enough.
 void replace_from(Actor actor, std::size_t depth, const Order& order);
@@ -39,6 +39,10 @@ void carry_on(Actor actor, Progress progress);
 void end_at(Actor actor, std::size_t depth, Progress progress);
 /// Ends the current order, and resumes the latest that was set aside, or stands.
 void end_order(Actor actor);
+/// Makes a task current that has been under way before, with these steps to its tick or 0, and has it go on.
+void take_up(Actor actor, Task task, Step steps_to_tick);
+/// 0 if it has no tick to come.
+Step steps_to_tick(Actor actor);
 /// Has the agent's containers judge again what it should be doing.
 void review_containers(Actor actor);
 /// The innermost that does more than wrap one order, as `Until` and the lookup of a name do. Null if none.
@@ -60,7 +64,7 @@ void finish(Actor actor, Behaviour behaviour, Outcome outcome);
 
 void validate_order(TaskContext self, const Order& order, base::Validator& valid);
 /// For an order that starts at once, so that a name or a fact which nothing has is known already.
-void validate_order_now(TaskContext self, const Order& order, base::Validator& valid);
+void validate_order_now(TaskContext self, const Order& order, base::Validator& valid, std::string_view map = {});
 /// Only what the tables cannot say, for an order that has passed those.
 void validate_in_world(TaskContext self, const Order& order, base::Validator& valid);
 

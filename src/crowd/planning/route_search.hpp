@@ -24,7 +24,7 @@ Location location_to_reach(const Crowd& crowd, Slot slot);
 void adopt_straight_line(Crowd& crowd, Slot slot);
 
 /// Appends the doors that bar the body, and a disc for each end of one that meets no wall. Returns the work.
-std::uint64_t list_barred(const Crowd& crowd, Slot slot, base::Vector<nav::ClosedLine>& lines,
+std::uint64_t list_barred(const Crowd& crowd, const Body& body, Slot slot, base::Vector<nav::ClosedLine>& lines,
                           base::Vector<nav::Disc>& posts);
 
 /// Appends a disc for the end of a door, if that is on the floor.

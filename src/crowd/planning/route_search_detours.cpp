@@ -20,14 +20,14 @@ constexpr double least_teleport_gain = 1;
 constexpr double teleport_neighbourhood = 3;
 
 /// Whether another door that bars the body goes straight on from this end of one, as the other leaf of a gate does.
-bool is_continued(const Crowd& crowd, Slot slot, const Barrier& barrier, Vec post) {
+bool is_continued(const Crowd& crowd, const Body& body, Slot slot, const Barrier& barrier, Vec post) {
   constexpr double in_line = 0.9999;
   const Vec onward = unit_or(post * 2 - barrier.line.from - barrier.line.to, {});
   return std::ranges::any_of(crowd.barriers.near(box_round(post, nav::lattice_step)), [&](std::uint32_t index) {
     const Barrier& other = crowd.barriers[index];
     return other.height == barrier.height && distance_squared(other.line, post) < base::squared(nav::lattice_step) &&
            dot(onward, unit_or(other.line.from + other.line.to - post * 2, {})) > in_line &&
-           crowd.barriers.bars(crowd.bodies[slot], slot, index);
+           crowd.barriers.bars(body, slot, index);
   });
 }
 
@@ -87,19 +87,19 @@ void add_post(const nav::Mesh& mesh, const Location& post, base::Vector<nav::Dis
   if (mesh.is_floor(triangle)) posts.push_back({{post.ground, triangle}, disc_margin});
 }
 
-std::uint64_t list_barred(const Crowd& crowd, Slot slot, base::Vector<nav::ClosedLine>& lines,
+std::uint64_t list_barred(const Crowd& crowd, const Body& body, Slot slot, base::Vector<nav::ClosedLine>& lines,
                           base::Vector<nav::Disc>& posts) {
   const nav::Mesh& mesh = mesh_to_search(crowd);
   std::uint64_t work = crowd.barriers.all().size();
   for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
-    if (!crowd.barriers.bars(crowd.bodies[slot], slot, index)) continue;
+    if (!crowd.barriers.bars(body, slot, index)) continue;
     const Barrier& barrier = crowd.barriers[index];
     lines.push_back({barrier.line, barrier.height.value_or(0)});
     for (std::size_t end = 0; end < 2; ++end) {
       const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
       if (!barrier.free_ends[end]) continue;
       ++work;
-      if (!is_continued(crowd, slot, barrier, post)) add_post(mesh, {post, barrier.height}, posts);
+      if (!is_continued(crowd, body, slot, barrier, post)) add_post(mesh, {post, barrier.height}, posts);
     }
   }
   return work;
@@ -116,7 +116,7 @@ bool RouteSearch::try_round_barriers(Crowd& crowd) {
     if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
     if (is_first_path) before_barrier_ = *stop;
     if (body.drive == Drive::Route) unguarded(crowd.trips)[slot_].stopped_by_barrier = true;
-    overhead_ += list_barred(crowd, slot_, barred_, discs_);
+    overhead_ += list_barred(crowd, body, slot_, barred_, discs_);
     start_search(crowd);
     return true;
   }

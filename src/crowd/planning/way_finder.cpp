@@ -10,16 +10,26 @@ constexpr std::uint64_t work_per_way = 40;
 // Of the teleports that come out nearest to a goal, so many are tried.
 constexpr std::size_t most_teleports_tried = 8;
 
+void list_points(const Crowd& crowd, const nav::PathSearch& search, float height, base::Vector<WayPoint>& points) {
+  for (const nav::Leg& leg : search.legs()) {
+    bool is_landing = true;
+    for_each_path_place(mesh_to_search(crowd), leg.from.triangle, leg.bends, [&](nav::Place place) {
+      points.push_back({{place.position, height_or(crowd.mesh, place, height)}, std::exchange(is_landing, false)});
+    });
+  }
+}
+
 }  // namespace
 
-void WayFinder::list_doors(Crowd& crowd, Slot slot) {
+void WayFinder::list_doors(Crowd& crowd, const Walker& walker) {
   question_.barred.clear();
   posts_.clear();
-  crowd.budget.side_work += list_barred(crowd, slot, question_.barred, posts_);
+  crowd.budget.side_work += list_barred(crowd, walker.body, walker.slot, question_.barred, posts_);
 }
 
 /// As a route's search does, it minds doors only once one turns out to be in the way.
-nav::SearchStatus WayFinder::search_at_once(Crowd& crowd, Slot slot, nav::PathProblem problem, Enquiry& enquiry) {
+nav::SearchStatus WayFinder::search_at_once(Crowd& crowd, const Walker& walker, nav::PathProblem problem,
+                                            Enquiry& enquiry) {
   const auto run = [&] {
     const bool is_limited = enquiry.if_long != Enquiry::IfLong::SearchOn;
     if (is_limited && enquiry.work_left == 0) return nav::SearchStatus::Running;
@@ -30,12 +40,12 @@ nav::SearchStatus WayFinder::search_at_once(Crowd& crowd, Slot slot, nav::PathPr
     return status == nav::SearchStatus::Found && search_.ends_short() ? nav::SearchStatus::Failed : status;
   };
   const auto is_barred = [&](const nav::Leg& leg) {
-    return crowd.barriers.first_stop(problem.mesh, crowd.bodies[slot], slot, leg.from.triangle, leg.bends).has_value();
+    return crowd.barriers.first_stop(problem.mesh, walker.body, walker.slot, leg.from.triangle, leg.bends).has_value();
   };
   const nav::SearchStatus plain = run();
   if (plain != nav::SearchStatus::Found || crowd.barriers.empty() || std::ranges::none_of(search_.legs(), is_barred))
     return plain;
-  list_doors(crowd, slot);
+  list_doors(crowd, walker);
   blockers_.prepare(*problem.mesh, posts_, problem.radius, {problem.request.from.position, problem.request.to.position},
                     crowd.mesh_query);
   blockers_.add_closed_lines(question_.barred);
@@ -44,29 +54,30 @@ nav::SearchStatus WayFinder::search_at_once(Crowd& crowd, Slot slot, nav::PathPr
 }
 
 /// All but its doors.
-void WayFinder::frame_question(const Crowd& crowd, Slot slot, const nav::PathProblem& problem) {
+void WayFinder::frame_question(const Crowd& crowd, const Walker& walker, const nav::PathProblem& problem) {
   const nav::SearchRequest& request = problem.request;
-  question_.from = {request.from.position, height_or(crowd.mesh, request.from, crowd.bodies[slot].height)};
-  question_.to = {request.to.position, height_or(crowd.mesh, request.to, crowd.bodies[slot].height)};
+  question_.from = {request.from.position, height_or(crowd.mesh, request.from, walker.body.height)};
+  question_.to = {request.to.position, height_or(crowd.mesh, request.to, walker.body.height)};
   question_.radius = problem.radius;
   question_.most = request.longest;
   question_.terrain_costs.assign(problem.filter.costs.begin(), problem.filter.costs.end());
-  question_.link_tags = crowd.links.tags.held_by(slot);
+  question_.link_tags = crowd.links.tags.held_by(walker.slot);
 }
 
-std::optional<Way> WayFinder::search(Crowd& crowd, Slot slot, const nav::PathProblem& problem, Enquiry& enquiry) {
+std::optional<Way> WayFinder::search(Crowd& crowd, const Walker& walker, const nav::PathProblem& problem,
+                                     Enquiry& enquiry) {
   LongWays& long_ways = crowd.planner.long_ways;
   const bool may_wait = enquiry.if_long == Enquiry::IfLong::AskAgainLater;
   const bool may_be_known = may_wait && !long_ways.empty();
-  if (may_be_known) frame_question(crowd, slot, problem);
+  if (may_be_known) frame_question(crowd, walker, problem);
   if (!may_be_known || !long_ways.knows(question_)) {
-    const nav::SearchStatus status = search_at_once(crowd, slot, problem, enquiry);
-    if (status == nav::SearchStatus::Found) return way_found_by(crowd, search_, crowd.bodies[slot].height);
+    const nav::SearchStatus status = search_at_once(crowd, walker, problem, enquiry);
+    if (status == nav::SearchStatus::Found) return way_found_by(crowd, search_, walker.body.height);
     if (status == nav::SearchStatus::Failed) return std::nullopt;
   }
   if (may_wait) {
-    frame_question(crowd, slot, problem);
-    list_doors(crowd, slot);
+    frame_question(crowd, walker, problem);
+    list_doors(crowd, walker);
     question_.posts.clear();
     for (const nav::Disc& post : posts_)
       question_.posts.push_back({post.place.position, height_at(*problem.mesh, post.place)});
@@ -76,70 +87,84 @@ std::optional<Way> WayFinder::search(Crowd& crowd, Slot slot, const nav::PathPro
   return std::nullopt;
 }
 
-std::optional<Way> WayFinder::find_from(Crowd& crowd, Slot slot, const Location& start, const WayRequest& request,
-                                        Enquiry& enquiry) {
+std::optional<Way> WayFinder::find_from(Crowd& crowd, const Walker& walker, const Location& start,
+                                        const WayRequest& request, Enquiry& enquiry) {
   const nav::Mesh& mesh = mesh_to_search(crowd);
-  const double radius = wall_radius(crowd.bodies[slot]);
+  const double radius = wall_radius(walker.body);
   const Location goal = snap_to_floor(mesh, request.goal);
   const std::optional<nav::Place> from = crowd.mesh_query.start(mesh, start, radius);
   if (!from) return std::nullopt;
   const std::shared_ptr<const nav::Connections> links =
-      crowd.links.connections_for(mesh, crowd.links.tags.held_by(slot), radius);
+      crowd.links.connections_for(mesh, crowd.links.tags.held_by(walker.slot), radius);
   list_islands(mesh, *from, radius, links.get(), islands_);
   const nav::Destination nearest = crowd.mesh_query.destination(mesh, *from, goal, radius, 0, islands_);
   sides_.assign(nearest.is_goal ? 1 : 0, nearest.place);
   if (!nearest.is_goal || is_in_wall(mesh, goal, nearest.place))
     crowd.mesh_query.list_sides(mesh, *from, goal, radius, request.reach, islands_, sides_);
 
-  nav::QueryFilter filter{terrain_costs(crowd, slot), links.get()};
+  nav::QueryFilter filter{walker.terrain_costs, links.get()};
   const std::shared_ptr<const nav::Guide> guide =
       filter.is_plain() ? nullptr : crowd.planner.guides.peek(crowd, filter.costs);
   filter.guide = guide.get();
+  const std::size_t points_before = request.points != nullptr ? request.points->size() : 0;
   std::optional<Way> best;
   for (const nav::Place side : sides_) {
-    if (request.may_end_at &&
-        !request.may_end_at({side.position, height_or(crowd.mesh, side, crowd.bodies[slot].height)}))
+    if (request.may_end_at && !request.may_end_at({side.position, height_or(crowd.mesh, side, walker.body.height)}))
       continue;
     const double most = best ? best->cost : request.most;
-    const std::optional<Way> way = search(
-        crowd, slot, {&mesh, &crowd.mesh_query, {*from, side, nav::width_for(radius), most}, radius, filter}, enquiry);
+    const std::optional<Way> way =
+        search(crowd, walker, {&mesh, &crowd.mesh_query, {*from, side, nav::width_for(radius), most}, radius, filter},
+               enquiry);
     if (enquiry.is_open) break;
-    if (way && way->cost < most) best = way;
+    if (!way || way->cost >= most) continue;
+    best = way;
+    if (request.points == nullptr) continue;
+    request.points->resize(points_before);
+    list_points(crowd, search_, walker.body.height, *request.points);
   }
   return best;
 }
 
-std::optional<Way> WayFinder::find_by_teleport(Crowd& crowd, Slot slot, const WayRequest& request, Enquiry& enquiry) {
+std::optional<Way> WayFinder::find_by_teleport(Crowd& crowd, const Walker& walker, const WayRequest& request,
+                                               Enquiry& enquiry) {
   teleports_.clear();
   for (const auto& [index, teleport] : crowd.teleports.all()) {
-    if (crowd.teleports.takes(slot, index)) teleports_.emplace_back(length_of_way(teleport.exit, request.goal), index);
+    if (crowd.teleports.takes(walker.slot, index))
+      teleports_.emplace_back(length_of_way(teleport.exit, request.goal), index);
   }
   std::ranges::sort(teleports_);
   teleports_.resize(std::min(teleports_.size(), most_teleports_tried));
-  const Body& body = crowd.bodies[slot];
+  const Body& body = walker.body;
   for (const auto& entry : teleports_) {
     const Teleport& teleport = crowd.teleports[entry.second];
-    std::optional<Way> onward = find_from(crowd, slot, teleport.exit, request, enquiry);
-    if (enquiry.is_open) break;
-    if (!onward) continue;
     const base::Box bounds = teleport.area().bounds();
     const Location mouth{(bounds.low + bounds.high) / 2, std::clamp(body.height, teleport.bottom, teleport.top)};
+    const std::size_t points_before = request.points != nullptr ? request.points->size() : 0;
     const std::optional<Way> there =
-        find_from(crowd, slot, location_of(body), {mouth, {}, request.most - onward->cost}, enquiry);
+        find_from(crowd, walker, location_of(body), {mouth, {}, request.most, {}, request.points}, enquiry);
+    WayRequest rest = request;
+    if (there) rest.most -= there->cost;
+    std::optional<Way> onward = there ? find_from(crowd, walker, teleport.exit, rest, enquiry) : std::nullopt;
     if (enquiry.is_open) break;
-    if (!there) continue;
-    onward->cost += there->cost;
-    return onward;
+    if (onward) {
+      onward->cost += there->cost;
+      return onward;
+    }
+    if (request.points != nullptr) request.points->resize(points_before);
   }
   return std::nullopt;
 }
 
-std::optional<Way> WayFinder::find(Crowd& crowd, Slot slot, const WayRequest& request, Enquiry& enquiry) {
+std::optional<Way> WayFinder::find(Crowd& crowd, const Walker& walker, const WayRequest& request, Enquiry& enquiry) {
   const std::uint64_t before = search_.work() + crowd.mesh_query.work();
-  std::optional<Way> way = find_from(crowd, slot, location_of(crowd.bodies[slot]), request, enquiry);
-  if (!way && !enquiry.is_open) way = find_by_teleport(crowd, slot, request, enquiry);
+  std::optional<Way> way = find_from(crowd, walker, location_of(walker.body), request, enquiry);
+  if (!way && !enquiry.is_open) way = find_by_teleport(crowd, walker, request, enquiry);
   crowd.budget.side_work += work_per_way + search_.work() + crowd.mesh_query.work() - before;
   return way;
+}
+
+std::optional<Way> WayFinder::find(Crowd& crowd, Slot slot, const WayRequest& request, Enquiry& enquiry) {
+  return find(crowd, {crowd.bodies[slot], slot, terrain_costs(crowd, slot)}, request, enquiry);
 }
 
 }  // namespace npc::crowd

@@ -145,7 +145,9 @@ struct PageLabels {
   const std::map<ObjectKey, std::string>& objects;
 };
 
-std::string make_page(const History& history, const PageLabels& labels, const PictureDef& def);
+/// By map. There is at least one.
+std::string make_page(const std::map<std::string, const History*>& histories, const PageLabels& labels,
+                      const PictureDef& def);
 
 /// The files in page/ as one text, which embed-page.cmake defines.
 std::string_view page_template();

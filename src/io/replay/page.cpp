@@ -93,9 +93,26 @@ const char* word_for(ObjectKind kind) {
   return std::array{"tile", "zone", "obstacle", "link", "door", "spot", "item"}[static_cast<std::size_t>(kind)];
 }
 
+/// All the agents of all maps, each with a number that is the same on every one, and its name.
+using Cast = std::map<AgentId, std::pair<std::size_t, std::string>>;
+
+Cast cast_of(const std::map<std::string, const History*>& histories) {
+  Cast cast;
+  std::size_t numbers_taken = 0;
+  for (const auto& entry : histories) {
+    const std::size_t first = numbers_taken;
+    for (const auto& [id, agent] : entry.second->agents) {
+      if (cast.try_emplace(id, first + agent.number, agent.name).second)
+        numbers_taken = std::max(numbers_taken, first + agent.number);
+    }
+  }
+  return cast;
+}
+
 class PageWriter {
  public:
-  PageWriter(const History& history, const PageLabels& labels) : history_(history), labels_(labels) {
+  PageWriter(const History& history, const PageLabels& labels, const Cast& cast)
+      : history_(history), labels_(labels), cast_(cast) {
     for (const auto& [id, timelines] : history.agents) agents_.emplace(timelines.number, id);
     for (const auto& [key, timeline] : history.objects) {
       const auto& changes = timeline.changes();
@@ -112,7 +129,7 @@ class PageWriter {
     }
   }
 
-  Json json(const PictureDef& def) && {
+  Json json(const std::string& map, const PictureDef& def) && {
     PackedTable<1> frames;
     for (const std::uint64_t step : history_.frames) frames.add(step);
     const auto course_json = [](const auto& change) {
@@ -120,6 +137,8 @@ class PageWriter {
     };
     // A braced list is worked out in order, so the texts are complete by the end, and the same with every compiler.
     return {{"title", def.title},
+            {"map", map},
+            {"isFirst", map == def.map},
             {"yUp", def.screen == ScreenY::Up},
             {"stepsPerSecond", history_.steps_per_second},
             {"cutShort", history_.bytes_kept > 0},
@@ -145,12 +164,12 @@ class PageWriter {
   }
 
   [[nodiscard]] std::size_t number_of(AgentId id) const {
-    const auto found = history_.agents.find(id);
-    return found == history_.agents.end() ? 0 : found->second.number;
+    const auto found = cast_.find(id);
+    return found == cast_.end() ? 0 : found->second.first;
   }
 
   [[nodiscard]] std::string agent_label(AgentId id) const {
-    return label_in(labels_.agents, id, number_of(id) == 0 ? "" : history_.agents.at(id).name);
+    return label_in(labels_.agents, id, number_of(id) == 0 ? "" : cast_.at(id).second);
   }
 
   [[nodiscard]] std::string thing_name(const Target& thing) const {
@@ -229,7 +248,7 @@ class PageWriter {
     for (const auto& [step, pose] : timelines.poses.changes())
       poses.add(step, pose.position.x, pose.position.y, pose.position.height, pose.facing, pose.after_jump);
     const auto route_json = [](const auto& change) { return Json::array({change.step, points_json(change.value)}); };
-    return {{"number", timelines.number},
+    return {{"number", number_of(id)},
             {"name", thing_name(id)},
             {"labelled", !agent_label(id).empty()},
             {"poses", poses.text()},
@@ -295,6 +314,7 @@ class PageWriter {
 
   const History& history_;
   const PageLabels& labels_;
+  const Cast& cast_;
   Namer namer_ = [this](const Target& thing) { return thing_name(thing); };
   // In order of appearance, and objects kind by kind, each as it first was.
   std::map<std::size_t, AgentId> agents_;
@@ -306,10 +326,14 @@ class PageWriter {
 
 }  // namespace
 
-std::string make_page(const History& history, const PageLabels& labels, const PictureDef& def) {
+std::string make_page(const std::map<std::string, const History*>& histories, const PageLabels& labels,
+                      const PictureDef& def) {
+  const Cast cast = cast_of(histories);
+  Json maps = Json::array();
+  for (const auto& [map, history] : histories) maps.push_back(PageWriter(*history, labels, cast).json(map, def));
   // In a script element only a `<` can start markup. JSON has it only in strings, where an escape means the same.
   std::string recording;
-  for (const char byte : json_text(PageWriter(history, labels).json(def))) {
+  for (const char byte : json_text(maps)) {
     recording += byte == '<' ? std::string_view("\\u003c") : std::string_view(&byte, 1);
   }
   std::string page(page_template());

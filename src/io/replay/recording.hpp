@@ -27,13 +27,12 @@ struct Recording {
   Map map{};
   double time = 0;  ///< The world's, in seconds, when last seen.
   std::map<AgentId, Track> tracks{};
-  std::map<AgentId, std::string> labels{};
   DebugShapes shapes{};  ///< What debug draw showed of the rest of the world.
   std::vector<Obstacle> obstacles{};
   std::vector<ChangedTile> tiles{};
 };
 
-std::string draw_svg(const Recording& recording, const PictureDef& def);
+std::string draw_svg(const Recording& recording, const std::map<AgentId, std::string>& labels, const PictureDef& def);
 
 inline Vec2 ground_of(Vec3 vector, Up up) { return {vector.x, up == Up::Y ? vector.z : vector.y}; }
 inline float height_of(Vec3 vector, Up up) { return up == Up::Y ? vector.y : vector.z; }

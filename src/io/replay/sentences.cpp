@@ -184,6 +184,10 @@ class Wording {
   Predicate operator()(const SpotLeft& e) const {
     return {"leaves " + name(e.spot) + labelled_text(" and ceases to ", e.activity), 5};
   }
+  Predicate operator()(const ChangedMap& e) const {
+    return {fmt::format("comes from {} to {}{}{}", e.from, e.to, labelled_text(" through ", e.portal), at(e.position)),
+            7};
+  }
 
  private:
   [[nodiscard]] std::string name(const Target& thing) const { return target_text(thing, namer_); }

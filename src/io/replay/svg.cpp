@@ -116,8 +116,8 @@ std::vector<LegendEntry> legend_for(const Recording& recording, const GroundPlan
 
 class Picture {
  public:
-  Picture(const Recording& recording, const PictureDef& def)
-      : recording_(recording), def_(def), plan_(plan_of(recording.map)) {
+  Picture(const Recording& recording, const std::map<AgentId, std::string>& labels, const PictureDef& def)
+      : recording_(recording), labels_(labels), def_(def), plan_(plan_of(recording.map)) {
     // Before any floor is left out, so that the pictures of a building's floors line up.
     const Bounds extent = extent_of(recording, plan_);
     std::erase_if(plan_.bands, [&](const HeightBand& band) { return !is_shown(band.height, band.height); });
@@ -327,7 +327,7 @@ class Picture {
 
   void draw_labels() {
     line(R"(<g stroke="#fff" stroke-width="3" stroke-linejoin="round" paint-order="stroke">)");
-    for (const auto& [id, label] : recording_.labels) {
+    for (const auto& [id, label] : labels_) {
       const auto found = recording_.tracks.find(id);
       if (found == recording_.tracks.end()) continue;
       const TrailPoint& last = found->second.trail.points().back();
@@ -361,6 +361,7 @@ class Picture {
   }
 
   const Recording& recording_;
+  const std::map<AgentId, std::string>& labels_;
   const PictureDef& def_;
   GroundPlan plan_;
   std::vector<LegendEntry> legend_;
@@ -374,6 +375,8 @@ class Picture {
 
 }  // namespace
 
-std::string draw_svg(const Recording& recording, const PictureDef& def) { return Picture(recording, def).draw(); }
+std::string draw_svg(const Recording& recording, const std::map<AgentId, std::string>& labels, const PictureDef& def) {
+  return Picture(recording, labels, def).draw();
+}
 
 }  // namespace npc::io

@@ -25,7 +25,7 @@ enum class NewThings : std::uint8_t { Add, Report };
 
 /// Finds the file's things in the world's manifest, and gives agents the orders and reactions that have changed. It
 /// stops at the first command that the world refuses.
-Result<void> merge_file(World& world, Directory manifest, const SceneFile& file, NewThings new_things,
+Result<void> merge_file(const LoadedScene& scene, Directory manifest, const SceneFile& file, NewThings new_things,
                         Problems& problems);
 
 }  // namespace npc::io

@@ -37,6 +37,7 @@ Matches match_things(const SceneFile& file, Directory& manifest, std::set<const 
 }
 
 struct Merge {
+  const LoadedScene& scene;
   World& world;
   Directory& manifest;
   const SceneFile& file;
@@ -47,7 +48,7 @@ struct Merge {
     std::set<const Thing*> matched;
     matches = match_things(file, manifest, matched);
     for (const Thing& thing : manifest.things()) {
-      if (matched.contains(&thing) || !thing_in(world, thing.handle())) continue;
+      if (matched.contains(&thing) || !exists(thing.handle())) continue;
       problems.note(file.origin, title_of(thing) + " is no longer in the file, and stays as it is");
     }
     for (const Entry& entry : file.entries) {
@@ -70,11 +71,27 @@ struct Merge {
     for (const Entry& entry : file.entries) {
       if (!std::holds_alternative<AgentDef>(entry.def)) continue;
       Result<void> done = *has_new_facts ? add_facts(entry) : Result<void>();
-      if (done) done = renew(entry, entry.reactions, &Fingerprints::reactions, &World::set_reactions, "reactions");
-      if (done) done = renew(entry, entry.order, &Fingerprints::order, &World::order, "orders");
+      if (done) done = renew(entry, entry.reactions, &Fingerprints::reactions, &Merge::set_reactions, "reactions");
+      if (done) done = renew(entry, entry.order, &Fingerprints::order, &Merge::order, "orders");
       if (!done) return done;
     }
     return world.attach(manifest_key, write_manifest(manifest));
+  }
+
+  /// In a realm, its agents may be on any map. Null if this one is on none.
+  [[nodiscard]] World* world_of(AgentId id) const {
+    if (scene.realm != nullptr) return scene.realm->world_of(id);
+    return world.contains(id) ? &world : nullptr;
+  }
+  [[nodiscard]] bool exists(const Target& thing) const {
+    const auto* agent = thing.get_if<AgentId>();
+    return agent != nullptr ? world_of(*agent) != nullptr : thing_in(world, thing).has_value();
+  }
+  [[nodiscard]] Result<void> order(AgentId id, const Order& given) const {
+    return scene.realm != nullptr ? scene.realm->order(id, given, scene.map) : world.order(id, given);
+  }
+  [[nodiscard]] Result<void> set_reactions(AgentId id, const std::vector<Reaction>& given) const {
+    return scene.realm != nullptr ? scene.realm->set_reactions(id, given, scene.map) : world.set_reactions(id, given);
   }
 
   static std::string title_of(const Thing& thing) {
@@ -108,11 +125,12 @@ struct Merge {
     for (const Thing* thing : entry.things) {
       const auto match = matches.find(thing);
       const AgentId id{match != matches.end() ? match->second->id : 0};
-      if (!world.contains(id)) continue;
-      const std::vector<Fact> own = world.facts(id).value();
+      World* host = world_of(id);
+      if (host == nullptr) continue;
+      const std::vector<Fact> own = host->facts(id).value();
       for (const Fact& fact : std::get<AgentDef>(entry.def).facts) {
         if (std::ranges::binary_search(own, fact.name, {}, &Fact::name)) continue;
-        if (const Result<void> added = world.define_fact(id, fact); !added) return refusal(*thing, added.error());
+        if (const Result<void> added = host->define_fact(id, fact); !added) return refusal(*thing, added.error());
       }
     }
     return {};
@@ -121,14 +139,14 @@ struct Merge {
   /// Gives the entry's order or reactions to each of its agents that has had others from the file until now.
   template <class T>
   Result<void> renew(const Entry& entry, T value, std::uint64_t Fingerprints::*print,
-                     Result<void> (World::*give)(AgentId, const T&), std::string_view noun) {
+                     Result<void> (Merge::*give)(AgentId, const T&) const, std::string_view noun) {
     const Thing* missing = nullptr;
     schema::for_each<Target>(value, [&](Target& target, const Spec&) {
       const Thing* thing = file.directory.find_id(target);
       if (thing == nullptr) return;
       const auto match = matches.find(thing);
       target = match != matches.end() ? match->second->handle() : Target{};
-      if (!thing_in(world, target)) missing = thing;
+      if (!exists(target)) missing = thing;
     });
     // A label in the manifest never changes, though the same thing's number in the file may.
     const std::uint64_t hash = Fingerprint{[&](const Target& id) { return manifest.label_of(id); }}.add(value).hash;
@@ -137,12 +155,12 @@ struct Merge {
       if (match == matches.end()) continue;
       Thing& agent = *match->second;
       // One that has gone stays like the rest of its count, or they would be matched out of turn next time.
-      if (!world.contains({agent.id})) agent.fingerprints.*print = hash;
+      if (world_of({agent.id}) == nullptr) agent.fingerprints.*print = hash;
       if (agent.fingerprints.*print == hash) continue;
       if (missing != nullptr) {
         problems.warning(entry.origin, fmt::format("{} keeps its old {}, because {} is not in the running world",
                                                    excerpt(agent.label()), noun, excerpt(missing->label())));
-      } else if (const Result<void> given = (world.*give)({agent.id}, value)) {
+      } else if (const Result<void> given = (this->*give)({agent.id}, value)) {
         agent.fingerprints.*print = hash;
       } else {
         return refusal(*thing, given.error());
@@ -154,9 +172,9 @@ struct Merge {
 
 }  // namespace
 
-Result<void> merge_file(World& world, Directory manifest, const SceneFile& file, NewThings new_things,
+Result<void> merge_file(const LoadedScene& scene, Directory manifest, const SceneFile& file, NewThings new_things,
                         Problems& problems) {
-  return Merge{world, manifest, file, problems}.run(new_things);
+  return Merge{scene, scene.world(), manifest, file, problems}.run(new_things);
 }
 
 }  // namespace npc::io

@@ -1,5 +1,6 @@
 #include "base/no_destructor.hpp"
 #include "io/scene/fields.hpp"
+#include "io/scene/other_maps.hpp"
 #include "io/scene/values.hpp"
 
 #include <algorithm>
@@ -180,6 +181,7 @@ std::optional<Target> read_target(Reader& reader, const Node& node, std::string_
   if (node.type == Node::Type::Text && !(takes_points && numbers_in_text(node))) {
     if (!node.referent && reader.directory.find_all(node.text, types).empty()) {
       if (std::optional<Target> name = name_for_the_world(reader, node, spec)) return name;
+      if (is_far_target(reader, node.text, spec)) return read_far_target(reader, node, types, spec);
     }
     if ((aims & aim::spot) != 0 && (types.empty() || node.referent)) types.push_back(ThingType::Spot);
     // Where only a point will do, a reference to a thing gives its place.

@@ -29,7 +29,11 @@ std::vector<LinkDef> shortcuts_in(const World& world) {
 class GoalChecker {
  public:
   GoalChecker(const LoadedScene& scene, Problems& problems)
-      : world_(scene.world), problems_(problems), up_(world_.map().up()), shortcuts_(shortcuts_in(world_)) {}
+      : scene_(scene),
+        world_(scene.world()),
+        problems_(problems),
+        up_(world_.map().up()),
+        shortcuts_(shortcuts_in(world_)) {}
 
   void check(const Entry& entry) {
     if (std::ranges::all_of(entry.legs, [](const Leg& leg) { return leg.to == Leg::To::Anywhere; })) return;
@@ -83,6 +87,12 @@ class GoalChecker {
     return best;
   }
 
+  [[nodiscard]] bool has_way_by_portals(const Thing& agent, const Point& goal) const {
+    if (scene_.realm == nullptr) return false;
+    const Result<float> metres = scene_.realm->walking_distance({agent.id}, scene_.map, goal);
+    return metres && std::isfinite(*metres);
+  }
+
   void check_legs(const Thing& agent, Point position, const std::vector<Leg>& legs) {
     bool is_exact = true;
     for (const Leg& leg : legs) {
@@ -95,7 +105,7 @@ class GoalChecker {
       is_exact = trip.arrives;
       if (trip.arrives) position = trip.end;
       const Vec2 ground = ground_of(goal, up_);
-      if (trip.arrives ||
+      if (trip.arrives || has_way_by_portals(agent, goal) ||
           !warned_.emplace(leg.origin.file.get(), leg.origin.line, leg.origin.column, ground.x, ground.y).second)
         continue;
       problems_.warning(leg.origin,
@@ -104,6 +114,7 @@ class GoalChecker {
     }
   }
 
+  const LoadedScene& scene_;
   const World& world_;
   Problems& problems_;
   Up up_;
@@ -116,7 +127,7 @@ class GoalChecker {
 }  // namespace
 
 void warn_of_unreachable_goals(const LoadedScene& scene, Problems& problems) {
-  if (!scene.has_ground) return;
+  if (!scene.has_ground || !scene.has_world()) return;
   GoalChecker checker(scene, problems);
   for (const Entry& entry : scene.file.entries) {
     checker.check(entry);

@@ -20,10 +20,9 @@ std::string with_backslashes_restored(std::string_view path) {
 }
 
 std::optional<Level> read_map_file(Reader& reader, const Node& file, LevelSource& source) {
-  const std::optional<std::string> name = read_name(reader, file, "the map's file");
+  const std::optional<std::string> name = read_path(reader, file, "the map's file");
   if (!name) return std::nullopt;
-  if (name->find('\0') != std::string::npos) return reader.expected(file, "the map's file", "a path with no zero byte");
-  source.path = path_beside(source.path, with_backslashes_restored(*name));
+  source.path = path_beside(source.path, *name);
   const Result<std::string> bytes = read_with(source.options.read_file, source.path, largest_map_file);
   if (!bytes) return reader.problems.error(file.origin, bytes.error().message, bytes.error().code);
   if (!is_map_file(source.path, *bytes))
@@ -67,6 +66,12 @@ std::optional<Level> level_from(Reader& reader, const Node& node, const Result<M
 }
 
 }  // namespace
+
+std::optional<std::string> read_path(Reader& reader, const Node& node, std::string_view what) {
+  const std::optional<std::string> name = read_name(reader, node, what);
+  if (name && name->find('\0') != std::string::npos) return reader.expected(node, what, "a path with no zero byte");
+  return name ? std::optional(with_backslashes_restored(*name)) : std::nullopt;
+}
 
 std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource source) {
   MapOptions& options = source.options;

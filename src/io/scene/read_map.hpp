@@ -6,6 +6,8 @@
 
 namespace npc::io {
 
+std::optional<std::string> read_path(Reader& reader, const Node& node, std::string_view what);
+
 /// `source` gives the scene's path, its kinds and the default options. Sets the reader's `up` and `tile_size`.
 /// With no `map` the ground is an open plane. Gives nothing if there is no telling what the ground is.
 std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource source);

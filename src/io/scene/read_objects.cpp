@@ -149,11 +149,11 @@ void claim_name(Reader& reader, Thing& thing, std::string_view name, const Node&
 }
 
 void add_thing(Reader& reader, LoadedScene& scene, Entry& entry, Thing& thing, const Origin& where) {
-  const Result<std::uint64_t> id = add_to_world(scene.world, entry, thing);
+  const Result<std::uint64_t> id = add_to_world(scene.world(), entry, thing);
   thing.is_broken = !id;
   if (id) {
     scene.file.directory.set_id(thing, *id);
-    if (thing.type != ThingType::Agent) thing.start = thing_in(scene.world, thing.handle())->start;
+    if (thing.type != ThingType::Agent) thing.start = thing_in(scene.world(), thing.handle())->start;
     entry.things.push_back(&thing);
   } else if (scene.has_ground) {
     reader.refused(thing.type != ThingType::Agent || id.error().code == ErrorCode::OffMap ? where : thing.origin,

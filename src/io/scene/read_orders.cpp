@@ -1,6 +1,7 @@
 #include "io/scene/read_orders.hpp"
 
 #include "io/scene/fields.hpp"
+#include "io/scene/other_maps.hpp"
 #include "io/scene/scene_limits.hpp"
 #include "io/scene/spelling.hpp"
 
@@ -243,12 +244,13 @@ class OrderReader {
     }
   }
 
-  /// A mere point is a home, so that "wander well" reads as it should. So is a fact.
+  /// A mere point is a home, so that "wander well" reads as it should. So is a fact, or a place on another map.
   template <class Roaming>
   requires std::same_as<Roaming, Wander> || std::same_as<Roaming, Potter>
   void read_list_of(const Node& area, Roaming& order) {
     const ThingTypes types = reader_.directory.place_types(area.text);
-    if (reader_.is_defined(Role::Fact, area.text) && reader_.directory.find_all(area.text, types).empty()) {
+    const bool is_for_the_world = reader_.is_defined(Role::Fact, area.text) || names_another_map(reader_, area.text);
+    if (is_for_the_world && reader_.directory.find_all(area.text, types).empty()) {
       order.home =
           read_target(reader_, area, "area", {.aims = schema::aim::point | schema::aim::name}).value_or(Target{});
       return;
@@ -409,49 +411,14 @@ class OrderReader {
   bool has_exceeded_ = false;
 };
 
-/// What a reaction's `only` is compared with.
-Role role_of_only(Trigger on) {
-  using T = Trigger;
-  if (on == T::ZoneEntered || on == T::ZoneLeft) return Role::Name;
-  if (on == T::ItemTaken || on == T::ItemGiven) return Role::ItemKind;
-  if (on == T::Emitted) return Role::EventName;
-  constexpr std::array about_agents{T::Seen,        T::Lost,      T::Attacked,    T::Traded,
-                                    T::TalkStarted, T::TalkEnded, T::AllyAttacked};
-  return std::ranges::count(about_agents, on) > 0 ? Role::Tag : Role::Plain;
-}
-
-Reaction read_reaction(Reader& reader, const Node& node, OrderNotes& notes) {
-  Reaction reaction;
-  Fields fields(reader, node, "reaction");
-  reaction.on = Trigger::Condition;
-  fields.read("on", reaction.on);
-  fields.require({"on", "when"});
-  fields.read_record(reaction, [&](const schema::FieldInfo& info, Order& order) {
-    const Node* given = fields.take({info.name, "reaction_order", info.spec});
-    if (given != nullptr) order = OrderReader(reader, notes, true).read(*given).value_or(Idle{});
-  });
-  const Node* only = node.find("only");
-  if (!fields.finish()) return reaction;
-  if (reaction.on == Trigger::Condition && reaction.when.empty()) reader.fail(node.origin, "this reaction has no when");
-  if (only != nullptr) reader.use(role_of_only(reaction.on), reaction.only, only->origin);
-  return reaction;
-}
-
 }  // namespace
 
 std::optional<Order> read_order(Reader& reader, const Node& node, OrderNotes& notes) {
   return OrderReader(reader, notes, false).read(node);
 }
 
-std::vector<Reaction> read_reactions(Reader& reader, const Node& node, OrderNotes& notes) {
-  const std::size_t faults = reader.faults();
-  std::vector<Reaction> reactions;
-  const bool is_single = node.type == Node::Type::Table;
-  for (const Node& element : is_single ? std::span(&node, 1) : read_list(reader, node, "reactions", limits::list)) {
-    reactions.push_back(read_reaction(reader, element, notes));
-  }
-  if (reader.faults() != faults) return {};
-  return reactions;
+std::optional<Order> read_reaction_order(Reader& reader, const Node& node, OrderNotes& notes) {
+  return OrderReader(reader, notes, true).read(node);
 }
 
 void proofread_named_order(Reader& reader, std::string_view name) {

@@ -25,6 +25,8 @@ struct OrderNotes {
 // After a fault each gives nothing.
 
 std::optional<Order> read_order(Reader& reader, const Node& node, OrderNotes& notes);
+/// It may leave its target to the event.
+std::optional<Order> read_reaction_order(Reader& reader, const Node& node, OrderNotes& notes);
 std::vector<Reaction> read_reactions(Reader& reader, const Node& node, OrderNotes& notes);
 
 // What `check` says of orders, in dead_steps.cpp. The origins are those of the steps, options or entries.

@@ -11,8 +11,6 @@ using Nodes = std::vector<const Node*>;
 Nodes section(Reader& reader, const SceneFile& file, std::string_view key, std::size_t most_things = 0);
 
 void read_objects(Reader& reader, LoadedScene& scene);
-/// First all are placed, and then each is given its order.
-void read_agents(Reader& reader, LoadedScene& scene, std::uint64_t seed, const SceneOptions& options);
 
 /// Reports a name that another of its type has, and then has the thing go without it.
 void claim_name(Reader& reader, Thing& thing, std::string_view name, const Node& node);

@@ -1,5 +1,6 @@
 #include "io/scene/reader.hpp"
 
+#include "io/scene/other_maps.hpp"
 #include "io/scene/scene_limits.hpp"
 #include "io/scene/spelling.hpp"
 
@@ -99,7 +100,7 @@ const Thing* Reader::look_up(const Node& name, const ThingTypes& types) {
   } else {
     // Searching for a suggestion is slow, and one mistake in a routine may be read for every agent.
     constexpr std::size_t pieces_in_search = 1000;
-    problems.error(name.origin, found.error().message);
+    problems.error(name.origin, found.error().message + advice_on_other_maps(*this, name.text, types));
     spend(pieces_in_search, name.origin);
   }
   return nullptr;

@@ -48,15 +48,17 @@ struct NamedOrder {
 };
 using NamedOrders = std::map<std::string, NamedOrder, std::less<>>;
 
-/// A fact or a name that a condition reads, or a fact that an order aims at.
+/// A fact or a name that a condition reads, or a fact or something on another map that an order aims at.
 struct Mention {
-  enum class As : std::uint8_t { Fact, Name, Target };
+  enum class As : std::uint8_t { Fact, Name, Target, Elsewhere };
   As as = As::Fact;
   std::string word{};
   Origin origin{};
 };
 
 using WordsByRole = std::map<Role, std::set<std::string, std::less<>>>;
+
+struct OtherMaps;
 
 struct Reader {
   Problems& problems;
@@ -67,6 +69,8 @@ struct Reader {
   float tile_size = 1;
   int steps_per_second = 60;
   KeyCatalogue* catalogue = nullptr;  ///< If set, it is told the keys of each table that is read.
+  const OtherMaps* realm = nullptr;   ///< Null for a lone scene.
+  std::string map{};                  ///< Its name in the realm.
 
   /// A fault has hidden some names, so an unknown one may be no mistake.
   bool has_lost_names = false;

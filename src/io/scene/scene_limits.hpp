@@ -9,6 +9,7 @@ inline constexpr std::size_t bytes = std::size_t{4} << 20U;
 inline constexpr int nesting = 32;   ///< Brackets inside each other, or kinds or routines that name each other.
 inline constexpr int key_parts = 8;  ///< toml++ recurses once for each part of a dotted key.
 inline constexpr int headers_and_key_dots = 400'000;  ///< toml++ takes time by the square of their number.
+inline constexpr std::size_t maps = 1'000;            ///< Of a realm, with all that it includes.
 inline constexpr int agents = 100'000;
 inline constexpr std::size_t obstacles = 1'000;  ///< Each rebuilds a part of the map as it is added.
 

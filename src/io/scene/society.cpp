@@ -2,6 +2,7 @@
 
 #include "io/scene/fields.hpp"
 #include "io/scene/fingerprint.hpp"
+#include "io/scene/other_maps.hpp"
 #include "io/scene/read_things.hpp"
 #include "io/scene/spelling.hpp"
 
@@ -75,7 +76,8 @@ void settle_name(Reader& reader, SocietyDef& society, const Mention& mention) {
   constexpr std::array roles{Role::Tag, Role::SpotName, Role::Fact};
   if (add_place(reader, society, mention.word) || !reader.directory.find_all(mention.word, all).empty() ||
       std::ranges::any_of(roles, [&](Role role) { return reader.is_defined(role, mention.word); }) ||
-      reader.has_stopped())
+      is_on_another_map(reader, mention.word) ||
+      (!names_another_map(reader, mention.word) && is_far_target(reader, mention.word, {})) || reader.has_stopped())
     return;
   Speller speller(mention.word);
   for (const Role role : roles) {
@@ -133,17 +135,35 @@ void read_society(Reader& reader, SceneFile& file) {
   for (const Node* faction : section(reader, file, "factions")) read_faction(reader, *faction, file.society);
 }
 
-void settle_mentions(Reader& reader, SceneFile& file, std::span<const Mention> mentions, std::span<const Fact> own) {
+void add_to_society(SocietyDef& society, const SocietyDef& more) {
+  if (!society.clock) society.clock = more.clock;
+  for (const Fact& fact : more.facts) add_fact(society.facts, fact);
+  society.relations.insert(society.relations.end(), more.relations.begin(), more.relations.end());
+}
+
+std::vector<Mention> settle_mentions(Reader& reader, SceneFile& file, std::span<const Mention> mentions,
+                                     std::span<const Fact> own) {
+  std::vector<Mention> elsewhere;
   for (const Mention& mention : mentions) {
     if (mention.as == Mention::As::Name) settle_name(reader, file.society, mention);
     if (mention.as == Mention::As::Fact) settle_fact(reader, file.society, mention, own);
     // A fact's text may name a place.
     const std::span<const Fact> facts = has_fact(own, mention.word) ? own : std::span<const Fact>(file.society.facts);
-    if (mention.as != Mention::As::Fact && has_fact(facts, mention.word))
-      add_place(reader, file.society,
-                std::string(std::ranges::lower_bound(facts, mention.word, {}, &Fact::name)->value.text));
+    if (mention.as == Mention::As::Elsewhere) elsewhere.push_back(mention);
+    if (mention.as == Mention::As::Fact || !has_fact(facts, mention.word)) continue;
+    const std::string text = std::ranges::lower_bound(facts, mention.word, {}, &Fact::name)->value.text;
+    if (add_place(reader, file.society, text) || !names_another_map(reader, text)) continue;
+    if (is_on_another_map(reader, text)) {
+      elsewhere.push_back({Mention::As::Elsewhere, text, mention.origin});
+    } else if (!reader.has_lost_names) {
+      reader.warn(mention.origin, "the fact {} is {}, and that map has nothing of the name", excerpt(mention.word),
+                  excerpt(text));
+    }
   }
+  return elsewhere;
 }
+
+void forget_society(World& world) { static_cast<void>(world.attach(society_key, {})); }
 
 Result<bool> add_society(World& world, const SceneFile& file) {
   if (const Result<void> added = add_clock(world, file.society.clock); !added) return added.error();

@@ -33,6 +33,13 @@ void report_unreadable_tilesets(const tiled::Model& model, Problems& problems) {
   }
 }
 
+std::optional<TiledFrame> frame_of(const tiled::Model& model) {
+  if (model.grid.is_isometric) return std::nullopt;
+  const tiled::CellBox& box = model.bounds;
+  const Vec2 tile(model.grid.cell);
+  return TiledFrame{tile, tile * Vec2(box.x, box.y), tile * Vec2(box.x + box.width, box.y + box.height)};
+}
+
 }  // namespace
 
 std::optional<Level> read_tiled_level(const LevelSource& source, Problems& scene_problems) {
@@ -51,7 +58,7 @@ std::optional<Level> read_tiled_level(const LevelSource& source, Problems& scene
     Node things = tiled::things_of(model, source, problems);
     if (problems.failed()) return std::nullopt;
     const Result<Map> map = walls.build();
-    if (map) return Level{*map, std::move(things)};
+    if (map) return Level{*map, std::move(things), frame_of(model)};
     problems.error(model.origin, map.error().message, map.error().code);
     return std::nullopt;
   };

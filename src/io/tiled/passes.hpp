@@ -23,6 +23,7 @@ enum class Role : std::uint8_t { Agent, Route, Door, Zone, Item, Place, Spot, Ig
 struct Claim {
   Role role = Role::Unclaimed;
   std::string_view kind{};  ///< Of an agent or an item, unless a property says otherwise.
+  bool is_portal = false;   ///< Of a place.
 };
 
 Claim claim_on(const Layer& layer, const Object& object, const LevelSource& source);

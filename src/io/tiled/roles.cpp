@@ -23,7 +23,7 @@ Claim claim_by_word(std::string_view word, const LevelSource& source) {
   for (std::size_t i = 0; i < role_words.size(); ++i) {
     if (is_keyword(word, role_words[i])) return {static_cast<Role>(i)};
   }
-  return {};
+  return source.is_in_realm && is_keyword(word, "portal") ? Claim{Role::Place, {}, true} : Claim{};
 }
 
 /// For an object or a layer.
@@ -35,6 +35,7 @@ bool answers_to(const auto& named, std::string_view name) {
 void warn_of_misspelt_classes(const Model& model, const LevelSource& source, Problems& problems) {
   constexpr std::size_t most_classes_checked = 500;
   std::vector<std::string_view> known(role_words.begin(), role_words.end());
+  if (source.is_in_realm) known.emplace_back("portal");
   known.insert(known.end(), source.kinds.begin(), source.kinds.end());
   for (const auto& entry : source.options.objects) known.emplace_back(entry.first);
   std::set<std::string_view> checked;

@@ -297,15 +297,30 @@ class ThingMaker {
     return true;
   }
 
+  /// Returns the name of the place that is its mouth. One that leads nowhere is only that, for others to lead to.
+  std::string add_portal(const Object& object, Node keys) {
+    const Node* places = things_.find("places");
+    std::string name =
+        places != nullptr && places->find(object.name) != nullptr ? name_by_id(object) : name_for(object);
+    if (keys.find("to") == nullptr) return name;
+    set(keys, "from", Node::of_text(name, object.origin));
+    if (!object.name.empty()) set_default(keys, "name", Node::of_text(std::string(object.name), object.origin));
+    set_default(things_, "portals", Node::array(object.origin));
+    things_.find("portals")->push(std::move(keys));
+    return name;
+  }
+
   void add_thing(const Layer& layer, const Object& object, const Claim& claim) {
     Node thing = Node::table(object.origin);
     properties_ = 0;
-    if (claim.role != Role::Place) {
+    if (claim.role != Role::Place || claim.is_portal) {
       std::vector<const Element*> lists = own_properties(object);
       if (const Tile* tile = object.use.tile) lists.insert(lists.end(), {tile->properties, tile->old_properties});
       std::ranges::reverse(lists);
       for (const Element* list : lists) add_properties(list, thing);
     }
+    std::string name = name_for(object);
+    if (claim.is_portal) name = add_portal(object, std::exchange(thing, Node::table(object.origin)));
     if (!add_geometry(claim.role, place(layer, object), thing)) return;
     if (!claim.kind.empty()) set_default(thing, "kind", Node::of_text(std::string(claim.kind), object.origin));
 
@@ -314,9 +329,9 @@ class ThingMaker {
     set_default(things_, section_name, is_keyed ? Node::table(object.origin) : Node::array(object.origin));
     Node& section = *things_.find(section_name);
     if (is_keyed) {
-      section.add(name_for(object), std::move(thing));
+      section.add(name, std::move(thing));
     } else {
-      set(thing, "name", Node::of_text(name_for(object), object.origin));
+      set(thing, "name", Node::of_text(name, object.origin));
       section.push(std::move(thing));
     }
   }

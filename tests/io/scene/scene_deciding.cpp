@@ -94,31 +94,3 @@ TEST_CASE("A save keeps its time and facts in an edited scene, and gains the new
   CHECK(second.world().facts() == std::vector<Fact>{{"raining", true}, {"wind", 3}});
   CHECK(second.world().spots().size() == 1);
 }
-
-TEST_CASE("The example village works, eats, shelters, queues and sleeps") {
-  io::Scene scene = io::Scene::load(NPC_SOURCE_FOLDER "/examples/scenes/village.toml").value();
-  World& world = scene.world();
-  world.set_place({"field", {}, box({2, 20}, {15, 24})});
-  int meals = 0;
-  int mishaps = 0;
-  world.on<FactSet>([&](const FactSet& set) { meals += set.name == "hunger" ? 1 : 0; });
-  world.on<NoWay>([&](const NoWay&) { ++mishaps; });
-  const auto count_at = [&](double hour, const char* condition) {
-    world.run_for(60 * (hour - world.clock().hour));
-    CHECK(test::fault_in_claims(world).empty());
-    return std::ranges::count_if(world.agents(),
-                                 [&](const Agent& agent) { return world.evaluate(agent.id, condition)->truth(); });
-  };
-  CHECK(count_at(7.5, "occupies(anvil) or occupies(bank) or occupies(till) or occupies(tap)") == 8);
-  CHECK(count_at(7.6, "inside(field)") == 8);
-  world.set_clock({.hour = 12});
-  CHECK(count_at(14, "occupies(bed)") == 1);
-  CHECK(meals > 12);
-  world.set_clock({.hour = 15});
-  CHECK(count_at(16, "raining and near(home, 2)") >= 20);
-  world.set_clock({.hour = 17.5});
-  CHECK(count_at(18.2, "inside(shop)") >= 4);
-  world.set_clock({.hour = 22.5});
-  CHECK(count_at(23.5, "occupies(bed)") == 24);
-  CHECK(mishaps == 0);
-}

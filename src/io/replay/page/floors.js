@@ -54,7 +54,7 @@ class FloorPicker {
     const floors = floorsOf(recording);
     /** In the order of the options. */
     this.choices = [FloorPicker.ALL, ...floors.length > 1 ? floors : []];
-    byId('floor').append(
+    byId('floor').replaceChildren(
       new Option('All floors'), ...floors.length > 1 ? floors.map(({ height }) => new Option(`Floor at ${height} m`)) : [],
       Object.assign(new Option('Heights'), { disabled: true }));
     byId('heights').hidden = bands.length <= 1;

@@ -61,8 +61,7 @@ function listenToKeys(player) {
 
 /** @param {Player} player */
 function listenToPointer(player) {
-  const { renderer } = player;
-  const { canvas } = renderer;
+  const { canvas } = player.renderer;
   /** @param {MouseEvent} event */
   const placeOf = ({ clientX, clientY }) => {
     const { left, top } = canvas.getBoundingClientRect();
@@ -79,7 +78,7 @@ function listenToPointer(player) {
   canvas.addEventListener('pointermove', event => {
     const before = pressed.get(event.pointerId);
     const now = placeOf(event);
-    canvas.style.cursor = !before && renderer.pick(now.x, now.y) ? 'pointer' : '';
+    canvas.style.cursor = !before && player.renderer.pick(now.x, now.y) ? 'pointer' : '';
     if (!before) return;
     const other = [...pressed.values()].find(place => place !== before);
     pressed.set(event.pointerId, now);
@@ -87,7 +86,7 @@ function listenToPointer(player) {
     if (travelled <= CLICK_SLACK) return;
     if (other) {
       const [was, is] = [before, now].map(({ x, y }) => Math.max(1, Math.hypot(x - other.x, y - other.y)));
-      renderer.camera.zoom(is / was, other.x, other.y);
+      player.renderer.camera.zoom(is / was, other.x, other.y);
     } else {
       player.pan(now.x - before.x, now.y - before.y);
     }

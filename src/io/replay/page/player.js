@@ -5,8 +5,10 @@ class Player {
   static LONGEST_TICK = 0.25; // seconds; a hidden tab should not skip to the end
   static PANES = ['agent', 'held', 'events', 'legend'];
 
-  /** @param {Recording} recording */
-  constructor(recording) {
+  /** @param {Recording[]} recordings One for each map. */
+  constructor(recordings) {
+    const recording = recordings.find(({ isFirst }) => isFirst) ?? recordings[0];
+    this.recordings = recordings;
     this.recording = recording;
     this.renderer = new Renderer(canvasById('view'), recording);
     this.floors = new FloorPicker(recording);
@@ -19,8 +21,7 @@ class Player {
     this.step = recording.start;
     this.playing = !matchMedia('(prefers-reduced-motion: reduce)').matches;
     /** @type {(Agent | Thing | null)[]} In the order of their options. */
-    this.choices = [null, ...recording.agents, ...recording.things.filter(({ changes }) => (
-      changes.some(({ object }) => object?.details)))];
+    this.choices = [];
     /** @type {Agent | Thing | null} */
     this.selected = null;
     /** @type {Agent | Thing | null} */
@@ -29,6 +30,8 @@ class Player {
     this.lastTick = null;
     this.tickRequested = false;
 
+    byId('map').append(...recordings.map(({ map }) => new Option(map)));
+    byId('map').hidden = recordings.length === 1;
     this.fillIn();
     this.listenToControls();
     listenToPointer(this);
@@ -45,12 +48,42 @@ class Player {
     const forgotten = cutShort ? `; what came before ${recording.timeText(start)} was forgotten` : '';
     setText('summary', `${countOf(agents.length, 'agent')}, ${recording.timeText(end - start)}${forgotten}`);
     Object.assign(byId('scrub'), { min: start, max: end });
+    selectById('map').selectedIndex = this.recordings.indexOf(recording);
+    this.choices = [null, ...agents, ...recording.things.filter(({ changes }) => (
+      changes.some(({ object }) => object?.details)))];
+    for (const id of ['agent', 'legend']) byId(id).replaceChildren();
     const things = Object.assign(document.createElement('optgroup'), { label: 'Things' });
     for (const choice of this.choices) {
       (!choice || choice instanceof Agent ? byId('agent') : things).append(new Option(choice?.name ?? 'Choose an agent'));
     }
     if (things.hasChildNodes()) byId('agent').append(things);
     showLegend(recording);
+  }
+
+  /**
+   * Goes to another map.
+   * @param {Recording} recording
+   * @param {?Agent} agent One of its own, to choose.
+   */
+  turnTo(recording, agent) {
+    this.recording = this.holdUpList.recording = this.eventList.recording = recording;
+    this.renderer = new Renderer(canvasById('view'), recording);
+    this.floors = new FloorPicker(recording);
+    this.marks = new HoldUpMarks(recording);
+    this.step = Math.max(recording.start, Math.min(recording.end, this.step));
+    this.fillIn();
+    this.select(agent);
+    this.eventList.narrow(agent);
+  }
+
+  /** Goes to the map that the chosen agent is on. */
+  keepToAgent() {
+    const { agent, step } = this;
+    if (!agent || this.recording.present(agent.number, step)) return;
+    for (const recording of this.recordings) {
+      const there = recording.present(agent.number, step);
+      if (there) this.turnTo(recording, there);
+    }
   }
 
   /**
@@ -83,6 +116,7 @@ class Player {
     for (const [id, act] of Object.entries(buttons)) this.on(byId(id), 'click', act);
     this.on(byId('scrub'), 'input', () => this.pauseAt(inputById('scrub').valueAsNumber));
     this.on(byId('agent'), 'change', () => this.select(this.choices[selectById('agent').selectedIndex]));
+    this.on(byId('map'), 'change', () => this.turnTo(this.recordings[selectById('map').selectedIndex], null));
     this.on(byId('filter'), 'input', () => this.eventList.narrow(this.agent));
     this.on(byId('heights'), 'input', ({ target }) => {
       inputById('follow').checked = false; // It would go straight back to the agent's floor.
@@ -213,7 +247,8 @@ class Player {
     }
     this.lastTick = this.playing ? now : null;
 
-    const moment = recording.moment(this.step);
+    this.keepToAgent();
+    const moment = this.recording.moment(this.step);
     this.showPanels(moment);
     this.showMap(moment);
     if (this.playing) this.redraw();
@@ -247,4 +282,4 @@ class Player {
   }
 }
 
-new Player(new Recording(JSON.parse(byId('recording').textContent)));
+new Player(/** @type {RecordingData[]} */ (JSON.parse(byId('recording').textContent)).map(data => new Recording(data)));

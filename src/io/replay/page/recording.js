@@ -16,9 +16,9 @@
  *   | {kind: 'door', openness: number, state: string, colour: string}} Fixture
  * @typedef {{kind: 'tile' | 'obstacle', ground: number, height: number, walledSides: number}} GroundChange
  * @typedef {(Fixture | GroundChange) & {name: string, details: string, points: string}} ObjectData
- * @typedef {{title: string, yUp: boolean, stepsPerSecond: number, cutShort: boolean, frames: string, walls: string,
- *   lowest: ?number, highest: ?number, agents: AgentData[], events: EventData[], texts: string[],
- *   facts: string, clock: [step: number, origin: number, rate: number][],
+ * @typedef {{title: string, map: string, isFirst: boolean, yUp: boolean, stepsPerSecond: number, cutShort: boolean,
+ *   frames: string, walls: string, lowest: ?number, highest: ?number, agents: AgentData[], events: EventData[],
+ *   texts: string[], facts: string, clock: [step: number, origin: number, rate: number][],
  *   ground: {headroom: number, tints: [kind: string, tint: string][], bands: BandData[]},
  *   objects: {name: string, changes: [step: number, object: ?ObjectData][]}[]}} RecordingData
  *
@@ -254,6 +254,8 @@ class Recording {
   /** @param {RecordingData} data */
   constructor(data) {
     this.title = data.title;
+    this.map = data.map;
+    this.isFirst = data.isFirst;
     this.yUp = data.yUp;
     this.stepsPerSecond = data.stepsPerSecond;
     this.cutShort = data.cutShort;
@@ -324,6 +326,16 @@ class Recording {
       bodies: this.agents.flatMap(agent => agent.between(from, to, share) ?? []),
       objects: this.things.flatMap(({ changes }) => changeAt(changes, from)?.object ?? []),
     };
+  }
+
+  /**
+   * The agent with that number, which is the same on every map of a realm, if it is on this one at that time.
+   * @param {number} number
+   * @param {number} step
+   */
+  present(number, step) {
+    const agent = this.agentsByNumber.get(number);
+    return agent && changeAt(agent.activities, this.frames[this.frameAt(step)])?.present ? agent : undefined;
   }
 
   /** The box round the floor; on an open plane, round all that happens. */
