@@ -60,6 +60,7 @@ class Wakeups {
 
   /// No agent is due before this step.
   [[nodiscard]] crowd::Step soonest() const { return changed_ != 0 ? 0 : soonest_; }
+  [[nodiscard]] bool is_due(crowd::Slot slot, crowd::Step now) const { return slot < at_.size() && at_[slot] <= now; }
   /// Replaces `due` with those whose time has come. Each stays due until it is cleared.
   void list_due(crowd::Step now, base::Vector<crowd::Slot>& due) {
     due.clear();

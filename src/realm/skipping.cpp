@@ -36,34 +36,48 @@ class MapInSkip {
  public:
   MapInSkip(WorldState& world, const World& front) : world_(&world), front_(&front), flights_(world) {}
 
-  /// When it next has something to do. `polls` is set if it has something in every step.
-  Step next_due(bool& polls) const {
+  /// When it next has something to do, besides what `polls` tells of.
+  [[nodiscard]] Step next_due() const {
     const behaviour::AgentStore& store = world_->store;
-    if (!store.raised.empty() || !store.unanswered.empty() || !store.let_through.empty() ||
-        !store.crowd.reports.empty())
-      return 0;
-    polls = polls || !store.rule_users.empty() || !store.noises.empty() || !store.emitted.empty();
-    Step due = std::min(store.wakeups.soonest(), flights_.next_end());
-    if (!store.doors_due.empty()) due = std::min(due, store.doors_due.begin()->first);
-    if (store.news.retry_at != 0) due = std::min(due, store.news.retry_at);
+    const bool has_news = !store.raised.empty() || !store.unanswered.empty() || !store.let_through.empty() ||
+                          !store.crowd.reports.empty();
+    return has_news ? 0 : std::min(due_, store.wakeups.soonest());
+  }
+  /// Whether it has something to do in every step.
+  [[nodiscard]] bool polls() const { return polls_; }
+
+  /// Call after `advance`, once those at its portals have gone through.
+  void look_ahead() {
+    behaviour::AgentStore& store = world_->store;
+    // That brings `soonest` up to date.
+    store.wakeups.list_due(store.crowd.now, store.to_review);
+    reads_positions_ =
+        !store.rule_users.empty() || store.wakeups.soonest() <= store.crowd.now + store.crowd.scan_period;
+    polls_ = !store.rule_users.empty() || !store.noises.empty() || !store.emitted.empty();
+    due_ = flights_.next_end();
+    if (!store.doors_due.empty()) due_ = std::min(due_, store.doors_due.begin()->first);
+    if (store.news.retry_at != 0) due_ = std::min(due_, store.news.retry_at);
     for (const Step tick : store.next_ticks) {
-      polls = polls || tick == 0;
-      if (tick != 0) due = std::min(due, tick);
+      polls_ = polls_ || tick == 0;
+      due_ = std::min(due_, tick == 0 ? never : tick);
     }
-    return due;
   }
 
   void begin() {
     earlier_events_ = world_->store.raised.size();
     close_eyes(world_->store);
-    world_->store.crowd.movers.clear();
+    crowd::Crowd& crowd = world_->store.crowd;
+    crowd.movers.clear();
+    for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {
+      if (crowd.striding[slot]) wake(crowd, slot);
+    }
     flights_.launch();
   }
 
   /// As `world::simulate_step`.
   void advance(SkipLog& log) {
     behaviour::AgentStore& store = world_->store;
-    flights_.advance();
+    flights_.advance(reads_positions_);
     report_trip_ends(store);
     spread_noises(store);
     review_due_conditions(store);
@@ -79,6 +93,7 @@ class MapInSkip {
     review_claims(store);
     touch_doors(store);
     react(store);
+    if (!store.built.is_current() || !store.news.doors_were.empty()) flights_.forget_courses();
     world_->commit_ground();
     announce_doors(store);
     flights_.launch();
@@ -88,6 +103,8 @@ class MapInSkip {
   }
 
   void end(SkipLog& log) {
+    flights_.advance(true);
+    report_trip_ends(world_->store);
     flights_.launch();
     flights_.land();
     world_->store.crowd.budget = {};
@@ -98,6 +115,10 @@ class MapInSkip {
   void take_events(SkipLog& log) {
     world::close_events(world_->store);
     for (Event& event : world_->store.raised) {
+      if (const auto* change = std::get_if<ChangedMap>(&event)) {
+        if (const std::optional<Slot> slot = world_->store.agent_ids.slot_of(change->agent))
+          flights_.note_arrival(*slot);
+      }
       if (earlier_events_ > 0) {
         --earlier_events_;
         log.keep(*world_, std::move(event));
@@ -111,6 +132,10 @@ class MapInSkip {
   WorldState* world_;
   const World* front_;
   Flights flights_;
+  Step due_ = 0;
+  bool polls_ = false;
+  bool reads_positions_ =
+      true;  // it has rules, or conditions that are judged again and again, as those of nearness are
   std::size_t earlier_events_ = 0;  // that were raised before the skip, and have not been taken
 };
 
@@ -134,15 +159,18 @@ class Skip {
 
   void run() {
     for (MapInSkip& map : maps_) map.begin();
+    std::vector<MapInSkip*> advanced;
     for (Step now = first_;; now = next_step(now)) {
       for (const auto& entry : realm_.atlas.maps) entry.second->crowd.now = now;
+      const bool is_beat = (now - first_) % beat_ == 0;
+      advanced.clear();
       for (MapInSkip& map : maps_) {
-        bool polls = false;
-        const bool is_due = map.next_due(polls) <= now;
-        if (is_due || (polls && (now - first_) % beat_ == 0) || now == first_ || now == last_) map.advance(log_);
+        if (map.next_due() <= now || (is_beat && map.polls()) || now == last_)
+          advanced.emplace_back(&map)->advance(log_);
       }
       if (now == last_) break;
       cross_portals(realm_);
+      for (MapInSkip* map : advanced) map->look_ahead();
     }
     end();
     // In the order in which they happened, whatever their maps.
@@ -153,7 +181,10 @@ class Skip {
   [[nodiscard]] Step next_step(Step now) const {
     bool polls = false;
     Step due = never;
-    for (const MapInSkip& map : maps_) due = std::min(due, map.next_due(polls));
+    for (const MapInSkip& map : maps_) {
+      due = std::min(due, map.next_due());
+      polls = polls || map.polls();
+    }
     if (due <= now + 1 && (now - first_) % beat_ < steps_after_beat) return now + 1;
     due = std::clamp(polls ? 0 : due, now + 1, last_);
     return std::min(last_, first_ + (due - first_ + beat_ - 1) / beat_ * beat_);

@@ -31,8 +31,9 @@ Traveller pack(RealmState& realm, Actor actor) {
 
 Slot put_down(WorldState& world, Traveller& traveller, const world::Placement& placement) {
   behaviour::AgentStore& store = world.store;
-  const Slot slot =
-      add_agent(world, traveller.def, placement, traveller.facing, world::IfTaken::LandBeside, &traveller.guest);
+  // A skip in time finds room for everybody at its end.
+  const auto if_taken = end_of_skip(store) != 0 ? world::IfTaken::Overlap : world::IfTaken::LandBeside;
+  const Slot slot = add_agent(world, traveller.def, placement, traveller.facing, if_taken, &traveller.guest);
   const Actor actor{store, slot};
   for (objects::FactData& data : traveller.facts) data.since = store.crowd.now;
   if (!traveller.facts.empty()) store.own_facts[slot] = std::move(traveller.facts);

@@ -16,7 +16,7 @@ void validate_room(int capacity, std::int64_t held, base::Validator& valid);
 void validate_zone(const ZoneDef& def, base::Validator& valid);
 
 /// Where a new agent goes if others are in its place.
-enum class IfTaken : bool { WalkApart, LandBeside };
+enum class IfTaken : std::uint8_t { WalkApart, LandBeside, Overlap };
 
 /// Adds an agent whose definition has been checked. `def.position` and `def.facing` are not read.
 crowd::Slot add_agent(detail::WorldState& world, const AgentDef& def, const Placement& placement, base::Vec facing,
@@ -33,7 +33,7 @@ void validate_obstacle(const ObstacleDef& def, Up up, base::Validator& valid);
 /// The way that a body's trip would take, up to where it would stop. Its points are appended.
 std::optional<crowd::Way> way_of_trip(behaviour::Actor actor, base::Vector<crowd::WayPoint>* points = nullptr);
 /// Puts it there, and ends the trip. With no way, it stays.
-void end_trip_at_once(detail::WorldState& world, behaviour::Actor actor, const std::optional<crowd::Way>& way);
+void end_trip_at_once(behaviour::Actor actor, const std::optional<crowd::Way>& way);
 /// Puts it at the nearest place that fits, if there is one.
 void put_down(detail::WorldState& world, behaviour::Actor actor, const base::Location& location);
 /// Call once it has made its last such jump.

@@ -60,7 +60,7 @@ void skip_task(WorldState& world, Performer& performer) {
   if (depth == parents.size() && has_destination(task) && !queues) {
     if (actor.body().drive == crowd::Drive::Route && !actor.trip().options.to_post) {
       performer.has_jumped = true;
-      world::end_trip_at_once(world, actor, world::way_of_trip(actor));
+      world::end_trip_at_once(actor, world::way_of_trip(actor));
       return behaviour::report_trip_ends(actor.store);
     }
     if (is_any_of(task, Behaviour::Face)) static_cast<void>(task->on_tick(actor));

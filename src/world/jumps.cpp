@@ -33,10 +33,13 @@ void put_down(WorldState& world, Actor actor, const base::Location& location) {
   stop_dead(actor.crowd(), actor.slot);
 }
 
-void end_trip_at_once(WorldState& world, Actor actor, const std::optional<crowd::Way>& way) {
+void end_trip_at_once(Actor actor, const std::optional<crowd::Way>& way) {
   crowd::Crowd& crowd = actor.crowd();
   if (way) {
-    put_down(world, actor, way->end);
+    abort_traversal(crowd, actor.slot);
+    const nav::Place end{way->end.ground, crowd.mesh != nullptr ? nav::locate(*crowd.mesh, way->end) : nav::none};
+    relocate(crowd, actor.slot, end, height_or(crowd.mesh, end, way->end.height.value_or(0)));
+    stop_dead(crowd, actor.slot);
     const base::Vec last_line = way->end.ground - way->before_end.ground;
     if (!is_zero(last_line)) face(crowd, actor.slot, unit_or(last_line, {}));
     move_route_end(crowd, actor.slot, way->end.ground, way->end.height.value_or(0));

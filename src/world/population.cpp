@@ -95,12 +95,13 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
   if (!def.inventory.empty()) objects::adjust_inventory(store, slot, {}, def.inventory);
   set_terrain_rules(store.crowd, slot, def.terrain);
   // Two that will never step aside could not walk apart.
-  if (if_taken == IfTaken::LandBeside || (store.crowd.views[slot].unyielding && !def.moved_by_host)) {
+  if (if_taken == IfTaken::LandBeside ||
+      (if_taken == IfTaken::WalkApart && store.crowd.views[slot].unyielding && !def.moved_by_host)) {
     const crowd::Others others = if_taken == IfTaken::LandBeside ? crowd::Others::All : crowd::Others::Unyielding;
     const Placement beside = clear_of_others(store.crowd, slot, placement, {.others = others});
     relocate(store.crowd, slot, beside.place, beside.height);
   }
-  part_from_heap(store.crowd, slot);
+  if (if_taken != IfTaken::Overlap) part_from_heap(store.crowd, slot);
   objects::set_senses(store, slot, def.senses);
   behaviour::set_reactions({store, slot}, def.reactions);
   objects::appear_in_zones(store, slot);

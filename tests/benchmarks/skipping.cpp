@@ -29,14 +29,14 @@ void add_house(Realm& realm, const std::string& name, const Map& map) {
   house.set_place({"door", {8, 0.5}});
   house.set_place({"hall", {8, 4}, box({1, 1}, {15, 6})});
   for (int bed = 0; bed < 24; ++bed)
-    house.add_spot({.position = {1 + 2 * (bed % 8), 9 + 3 * (bed / 8)}, .name = "bed"}).value();
+    house.add_spot({.position = {1 + 2 * (bed % 8), 9 + 3 * (bed / 8)}, .name = fmt::format("bed {}", bed)}).value();
 }
 
-/// Districts in a row, each of a map of streets and nine houses. Most work in the streets and sleep in a house. One in
-/// twenty patrols all night.
-Realm make_realm(int maps, double hour) {
+/// Districts in a row, each of a map of streets and nine houses. Most work in the streets and sleep in beds of their
+/// own. One in twenty patrols all night.
+Realm make_realm(int maps, const Clock& clock) {
   Realm realm;
-  realm.set_clock({.hour = hour});
+  realm.set_clock(clock);
   const Map outdoors = streets();
   const Map indoors =
       Map::from_shapes({.floors = {box({0, 0}, {16, 17})}, .walls = {box({3, 6.5}, {13, 7.5})}}).value();
@@ -57,15 +57,16 @@ Realm make_realm(int maps, double hour) {
         return outdoors.random_point({.from = {1, 1}, .seed = static_cast<std::uint64_t>(4 * person + n)}).value();
       };
       const std::string home = fmt::format("house {} {}", district, person % (maps_in_district - 1));
-      const Schedule day{{{.at = 6, .order = Wander{.radius = 8, .home = anywhere(0)}},
-                          {.at = 19, .order = Potter{.home = home + "/hall"}},
-                          {.at = 22, .order = Occupy{home + "/bed"}}}};
+      const Schedule day{
+          {{.at = 6, .order = Wander{.radius = 8, .home = anywhere(0)}},
+           {.at = 19, .order = Potter{.home = home + "/hall"}},
+           {.at = 22, .order = Occupy{fmt::format("{}/bed {}", home, person / (maps_in_district - 1))}}}};
       const AgentId id =
           world.spawn({.position = anywhere(0), .facts = {{.name = "hunger", .value = 0, .drift = 0.001}}}).value();
       world.order(id, person % 20 == 0 ? Order(Patrol{{anywhere(1), anywhere(2), anywhere(3)}}) : Order(day)).value();
     }
   }
-  realm.run_for(150);
+  realm.run_for(clock.day_seconds / 12);
   return realm;
 }
 
@@ -76,23 +77,28 @@ double milliseconds_of(Run run) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
+void measure(int maps, double hour, double day_seconds) {
+  const double eight_hours = day_seconds / 3;
+  Realm realm = make_realm(maps, {.hour = hour - 2, .day_seconds = day_seconds});
+  RealmCheckpoint start;
+  realm.save(start).value();
+  const double stepped = milliseconds_of([&] { realm.run_for(eight_hours); });
+  realm.restore(start).value();
+  realm.watch_only({});
+  const double unwatched = milliseconds_of([&] { realm.run_for(eight_hours); });
+  realm.restore(start).value();
+  const double skipped = milliseconds_of([&] { realm.skip(eight_hours); });
+  fmt::print("{:3} min  {:4}  {:5.0f} ms  {:5.0f} ms {:3.0f}%  {:5.1f} ms {:.2f}%\n", day_seconds / 60, hour, stepped,
+             unwatched, 100 * unwatched / stepped, skipped, 100 * skipped / stepped);
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
   const auto maps = static_cast<int>(count > 1 ? std::strtol(arguments[1], nullptr, 10) : 50);
-  constexpr double eight_hours = 8 * Clock{}.day_seconds / 24;
-  fmt::print("{} characters on {} maps\nfrom   stepped  unwatched     skipped\n", maps * people_per_map, maps);
-  for (const double hour : {21.5, 5.5, 15.5}) {
-    Realm realm = make_realm(maps, hour - 2.5);
-    RealmCheckpoint start;
-    realm.save(start).value();
-    const double stepped = milliseconds_of([&] { realm.run_for(eight_hours); });
-    realm.restore(start).value();
-    realm.watch_only({});
-    const double unwatched = milliseconds_of([&] { realm.run_for(eight_hours); });
-    realm.restore(start).value();
-    const double skipped = milliseconds_of([&] { realm.skip(eight_hours); });
-    fmt::print("{:4}  {:5.0f} ms  {:4.0f} ms {:3.0f}%  {:5.1f} ms {:.2f}%\n", hour, stepped, unwatched,
-               100 * unwatched / stepped, skipped, 100 * skipped / stepped);
+  fmt::print("{} characters on {} maps\nday      from   stepped      unwatched         skipped\n",
+             maps * people_per_map, maps);
+  for (const double day_seconds : {Clock{}.day_seconds, 3 * Clock{}.day_seconds}) {
+    for (const double hour : {5.5, 15.5, 21.5}) measure(maps, hour, day_seconds);
   }
 }

@@ -152,3 +152,20 @@ check('All text has a contrast of 4.5, also that of events to come and of a row 
     deepEqual(found.filter(([, contrast]) => !(contrast >= 4.5)), []);
   }
 });
+
+check('The page of a realm follows the chosen agent from map to map', 'realm', async user => {
+  const shown = () => user.get('map').inputValue();
+  equal(await shown(), 'town');
+  await user.scrubTo(0);
+  await user.choose('agent', 'Ann');
+  const maps = [];
+  for (const seconds of [1, 5, 14, 1]) {
+    await user.scrubTo(seconds);
+    maps.push(await shown());
+    match(await user.text('fact-order'), /cellar\/bed/);
+  }
+  deepEqual(maps, ['town', 'inn', 'cellar', 'town']);
+  await user.choose('map', 'inn');
+  equal(await shown(), 'inn');
+  doesNotMatch(await user.text('agent'), /Bob/);
+});

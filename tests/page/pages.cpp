@@ -1,4 +1,5 @@
 // Writes one of the replay pages that the checks look at: npc-test-pages story|works|floors|market|empty|crowd FILE
+#include "support/busy_realm.hpp"
 #include "support/levels.hpp"
 
 #include <npc/io/recorder.hpp>
@@ -160,6 +161,15 @@ void crowd(io::Recorder& recorder) {
   world.run_for(120);
 }
 
+/// Ann walks from the town through the inn to the cellar.
+void realm(io::Recorder& recorder) {
+  Realm realm = test::empty_realm();
+  realm.order(realm.world("town")->spawn({.position = {4, 0.5}, .name = "Ann"}).value(), GoTo{"cellar/bed"});
+  realm.world("town")->spawn({.position = {9, 3}, .name = "Bob"}).value();
+  recorder.attach(realm);
+  realm.run_for(15);
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -170,6 +180,7 @@ int main(int count, char** arguments) {
   if (name == "works") works(recorder);
   if (name == "floors") floors(recorder);
   if (name == "market") market(recorder);
+  if (name == "realm") realm(recorder);
   if (name == "crowd") crowd(recorder);
   const Result<void> written = recorder.write_html(arguments[2], {.title = name == "story" ? hostile : ""});
   if (!written) std::fprintf(stderr, "%s\n", written.error().message.c_str());

@@ -103,6 +103,22 @@ TEST_CASE("A skip ends chases and flights, leaves the player where it is, and le
   }
 }
 
+TEST_CASE("A patrol comes out of a long skip on its round, and leaves that when its schedule says") {
+  Shire shire;
+  shire.add_town();
+  const Patrol round{{Vec2(1, 1), Vec2(11, 1), Vec2(11, 4)}};
+  const AgentId guard = shire.spawn("town/s");
+  const AgentId relieved = shire.spawn("town/w");
+  shire.realm.order(guard, round);
+  shire.realm.order(relieved, Routine{.steps = {for_seconds(900, round), GoTo{"cellar/k"}}});
+  shire.realm.skip(1'000).value();
+  CHECK(shire.is_at(relieved, "cellar/k"));
+  REQUIRE(shire.events<Arrived>(guard).size() == 1);
+  CHECK(shire.events<Arrived>(guard).front().step > 980 * 30);
+  shire.realm.run_for(25);
+  CHECK(shire.events<Arrived>(guard).size() >= 4);
+}
+
 TEST_CASE("Patrols, walks, followers, queues and rules go on in a skip") {
   Shire shire;
   shire.add_town();

@@ -130,6 +130,8 @@ void send_loiterers_out(TaskContext self, const base::Location& entry) {
 }
 
 void ask_for_room(TaskContext self, OccupyTask& task, const Claim& claim) {
+  // Nobody is in the way in a skip in time.
+  if (const Step until = end_of_skip(self.objects()); until != 0) return self.tick_at(until + 1);
   const bool is_near = distance(self.body().position, claim.entry.ground) < asking_distance;
   self.tick_after(is_near ? approach_interval : looking_interval);
   if (!is_near) return;
