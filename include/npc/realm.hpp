@@ -119,6 +119,9 @@ class NPC_API Realm {
   Result<void> set_reactions(AgentId id, const std::vector<Reaction>& reactions, std::string_view map = {});
   /// Puts it at "map/name" at once, clear of the others. Like `World::teleport`, that changes no order.
   Result<void> move(AgentId id, std::string_view place);
+  /// As those of `World`, for the actors on all maps, who may go from one to another.
+  Result<void> end_interruption(std::string_view name);
+  Result<void> finish_interruption(std::string_view name);
   /// Metres that it would walk to "map/name", or to a point of a map, priced by their terrain. Infinity if it has no
   /// way.
   [[nodiscard]] Result<float> walking_distance(AgentId id, std::string_view place) const;

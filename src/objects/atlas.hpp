@@ -49,11 +49,20 @@ struct Passage {
   [[nodiscard]] const PortalSide& exit() const { return portal->sides[1 - id % 2]; }
 };
 
+/// What the realm needs to tell when the player walks into a portal.
+struct PlayerTrace {
+  base::Vec seen_at{};
+  base::Vec came_to{};  ///< The end of the portal that it last came through,
+  double grace = 0;     ///< and the metres that it may walk before that takes it back, if it was put down beside it.
+};
+
 struct Atlas {
   /// Under an empty name it also has a world with no ground or agents, which keeps what all share.
   std::map<std::string, ObjectStore*, std::less<>> maps;
   std::map<std::uint64_t, PortalData> portals;
   crowd::Step skips_until = 0;  ///< While time is being skipped.
+
+  std::set<AgentId> just_left;  ///< While a skip's events are delivered: those who have left the realm.
 
   // These follow from the portals.
   std::vector<Passage> passages;  ///< Map by map.

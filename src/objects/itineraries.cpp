@@ -8,6 +8,8 @@ namespace {
 
 // Rounds after which it gives up. Only a maze of portals that are nearly all cut off takes so many.
 constexpr int most_rounds = 1'000;
+// Of several goals, only so many that are nearest to where it comes out are tried.
+constexpr std::size_t most_aims = 32;
 // Metres that going through a portal counts for, so that no way takes one for nothing.
 constexpr double portal_cost = 0.5;
 
@@ -32,7 +34,7 @@ void revoke_from_visitor(crowd::Crowd& host) {
 /// A node is the exit of the passage with that index, or the start, or the goal.
 class ItinerarySearch {
  public:
-  ItinerarySearch(ObjectStore& store, Slot slot, std::string_view map, const std::optional<base::Location>& goal,
+  ItinerarySearch(ObjectStore& store, Slot slot, std::string_view map, std::span<const base::Location> goals,
                   crowd::Enquiry& enquiry)
       : store_(store),
         enquiry_(enquiry),
@@ -40,7 +42,7 @@ class ItinerarySearch {
         passages_(store.realm.atlas->passages),
         map_(map),
         goal_store_(store_called(*store.realm.atlas, map)),
-        goal_(goal),
+        goals_(goals),
         start_(static_cast<Node>(passages_.size())),
         end_(start_ + 1) {
     if (const auto user = store.crowd.terrain_users.find(slot); user != store.crowd.terrain_users.end())
@@ -74,10 +76,13 @@ class ItinerarySearch {
   [[nodiscard]] base::Location location_at(Node node) const {
     return node == start_ ? location_of(store_.crowd.bodies[slot_]) : passages_[node].exit().at;
   }
-  /// Where one has to walk to, to get to a node. Nothing if the map will do.
-  [[nodiscard]] std::optional<base::Location> aim_for(Node node) const {
-    if (node != end_) return passages_[node].entrance().at;
-    return goal_store_ != nullptr ? goal_ : std::nullopt;
+  /// One has to walk to any of these, to get to a node. With none, the map will do.
+  [[nodiscard]] std::span<const base::Location> aims_for(Node node) const {
+    if (node != end_) return {&passages_[node].entrance().at, 1};
+    return goal_store_ != nullptr ? goals_ : std::span<const base::Location>();
+  }
+  [[nodiscard]] double least_walk(Node from, const base::Location& aim) const {
+    return least_cost_ * distance(location_at(from).ground, aim.ground);
   }
   [[nodiscard]] bool is_on_goal_map(Node node) const {
     if (store_at(node) != nullptr || goal_store_ != nullptr) return store_at(node) == goal_store_;
@@ -116,8 +121,9 @@ class ItinerarySearch {
 
   void relax(Node from, Node to) {
     const auto known = walks_.find({from, to});
-    const std::optional<base::Location> aim = aim_for(to);
-    double walk = aim ? least_cost_ * distance(location_at(from).ground, aim->ground) : 0;
+    const std::span<const base::Location> aims = aims_for(to);
+    double walk = aims.empty() ? 0 : base::infinity;
+    for (const base::Location& aim : aims) walk = std::min(walk, least_walk(from, aim));
     if (known != walks_.end()) walk = known->second;
     const double cost = costs_[from] + walk + (to != end_ ? portal_cost : 0);
     if (!(cost < costs_[to])) return;
@@ -135,17 +141,26 @@ class ItinerarySearch {
     const base::Location start = location_at(from);
     body.position = start.ground;
     body.height = start.height.value_or(0);
-    const std::optional<base::Location> aim = aim_for(to);
-    // It still has to fit where it comes out.
-    if (!aim)
-      return host.mesh == nullptr || host.mesh_query.start(*host.mesh, start, wall_radius(body)) ? 0 : base::infinity;
+    if (from != start_ && !has_room_to_land(host, start, wall_radius(body))) return base::infinity;
+    const std::span<const base::Location> aims = aims_for(to);
+    if (aims.empty()) return 0;
+    nearest_aims_.clear();
+    for (std::size_t i = 0; i < aims.size(); ++i) nearest_aims_.emplace_back(least_walk(from, aims[i]), i);
+    std::ranges::sort(nearest_aims_);
+    nearest_aims_.resize(std::min(aims.size(), most_aims));
+
     const nav::TerrainTable terrain = rules_.empty() ? nav::TerrainTable{} : nav::terrain_table(host.mesh, rules_);
+    const nav::Reach reach = nav::Reach::into_wall(wall_radius(body) + nav::lattice_step);
     grant_to_visitor(host, store_, slot_);
-    const std::optional<crowd::Way> way =
-        host.way_finder.find(host, {body, crowd::visitor, terrain.costs},
-                             {*aim, nav::Reach::into_wall(wall_radius(body) + nav::lattice_step)}, enquiry_);
+    double best = base::infinity;
+    for (const auto& [least, index] : nearest_aims_) {
+      if (least >= best || enquiry_.is_open) break;
+      if (const std::optional<crowd::Way> way =
+              host.way_finder.find(host, {body, crowd::visitor, terrain.costs}, {aims[index], reach}, enquiry_))
+        best = std::min(best, way->cost);
+    }
     revoke_from_visitor(host);
-    return way ? way->cost : base::infinity;
+    return best;
   }
 
   ObjectStore& store_;
@@ -154,7 +169,7 @@ class ItinerarySearch {
   std::span<const Passage> passages_;
   std::string_view map_;
   const ObjectStore* goal_store_;
-  std::optional<base::Location> goal_;
+  std::span<const base::Location> goals_;
   Node start_;
   Node end_;
   std::span<const TerrainRule> rules_;
@@ -163,13 +178,14 @@ class ItinerarySearch {
   base::Vector<double> costs_;
   base::Vector<Node> before_;
   base::Vector<std::pair<double, Node>> open_;
+  base::Vector<std::pair<double, std::size_t>> nearest_aims_;
 };
 
 }  // namespace
 
 std::optional<Itinerary> plan_itinerary(ObjectStore& store, Slot slot, std::string_view map,
-                                        const std::optional<base::Location>& goal, crowd::Enquiry& enquiry) {
-  return ItinerarySearch(store, slot, map, goal, enquiry).run();
+                                        std::span<const base::Location> goals, crowd::Enquiry& enquiry) {
+  return ItinerarySearch(store, slot, map, goals, enquiry).run();
 }
 
 }  // namespace npc::objects

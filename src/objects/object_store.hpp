@@ -187,8 +187,7 @@ struct ObjectStore {
 
   base::NotCopied<Membership> realm;
   base::SortedMap<Slot, PassageId> at_portals;  ///< Those who are ready to go through, for the realm to take.
-  base::SortedMap<Slot, Vec>
-      players;  ///< In a realm, all who are the player's and some who were, where it last saw them.
+  base::SortedMap<Slot, PlayerTrace> players;   ///< In a realm, all who are the player's and some who were.
 
   Society society;
   SlotMap<Facts> own_facts;  ///< None is empty.

@@ -90,4 +90,20 @@ const Passage* passage_open_to(const ObjectStore& store, Slot slot, PassageId id
   return found != exits.end() && found->id == id && admits(*found->portal, store, slot) ? &*found : nullptr;
 }
 
+bool has_room_to_land(crowd::Crowd& crowd, const base::Location& end, double radius) {
+  // Metres, besides its own width, that a body may be put from the end.
+  constexpr double leeway = 0.5;
+  constexpr double thin = crowd::least_wall_radius;
+  if (crowd.mesh == nullptr) return true;
+  const std::optional<nav::Place> point = crowd.mesh_query.start(*crowd.mesh, end, thin);
+  const std::optional<nav::Place> place = crowd.mesh_query.start(*crowd.mesh, end, std::max(radius, thin));
+  if (!point || !place) return false;
+  const Vec line = place->position - point->position;
+  const double gap = length(line);
+  // No wall is nearer to that place than the body's radius.
+  if (gap <= radius) return true;
+  return gap <= 2 * radius + leeway &&
+         crowd.mesh_query.room_ahead(*crowd.mesh, *point, line / gap, thin / 2, gap) >= gap - radius;
+}
+
 }  // namespace npc::objects

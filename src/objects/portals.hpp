@@ -24,6 +24,9 @@ bool admits(const PortalData& portal, const ObjectStore& store, Slot slot);
 /// Null unless it leads from this map, and admits the agent.
 const Passage* passage_open_to(const ObjectStore& store, Slot slot, PassageId id);
 
+/// Whether a body of this radius has room at a portal's end, or close by with no wall between.
+bool has_room_to_land(crowd::Crowd& crowd, const base::Location& end, double radius);
+
 // itineraries.cpp
 
 struct Itinerary {
@@ -32,8 +35,8 @@ struct Itinerary {
   double cost = 0;  ///< Metres, priced by their terrain.
 };
 
-/// The shortest walk to a goal on a map, or with none, onto that map. Nothing if the enquiry is left open.
+/// The shortest walk to any of the goals on a map, or with none, onto that map. Nothing if the enquiry is left open.
 std::optional<Itinerary> plan_itinerary(ObjectStore& store, Slot slot, std::string_view map,
-                                        const std::optional<base::Location>& goal, crowd::Enquiry& enquiry);
+                                        std::span<const base::Location> goals, crowd::Enquiry& enquiry);
 
 }  // namespace npc::objects

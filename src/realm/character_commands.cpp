@@ -33,7 +33,8 @@ float distance_to(RealmState& realm, Actor actor, const objects::PortalSide& goa
     budgets.push_back(world->store.crowd.budget);
   }
   crowd::Enquiry enquiry{crowd::Enquiry::IfLong::SearchOn};
-  const std::optional<objects::Itinerary> way = plan_itinerary(actor.store, actor.slot, goal.map, goal.at, enquiry);
+  const std::optional<objects::Itinerary> way =
+      plan_itinerary(actor.store, actor.slot, goal.map, {&goal.at, 1}, enquiry);
   for (std::size_t i = 0; i < budgets.size(); ++i) realm.members[i]->store.crowd.budget = budgets[i];
   return static_cast<float>(way ? way->cost : base::infinity);
 }

@@ -21,7 +21,8 @@ Vec direction_of(const Passage& passage, Up up) {
   return passage.id % 2 == 0 ? given : -given;
 }
 
-bool walks_into(Actor player, Vec before, const Passage& passage) {
+bool walks_into(Actor player, const objects::PlayerTrace& trace, const Passage& passage) {
+  const Vec before = trace.seen_at;
   const crowd::Body& body = player.body();
   const Vec heading = body.drive == crowd::Drive::Steer && body.pace > 0 ? Vec(body.look) : body.position - before;
   const objects::PortalSide& side = passage.entrance();
@@ -31,24 +32,26 @@ bool walks_into(Actor player, Vec before, const Passage& passage) {
   const base::Area area = side.area();
   if (const Vec direction = direction_of(passage, player.store.up); !is_zero(direction))
     return area.contains(body.position) && dot(unit_or(heading, {}), direction) > edge_cosine;
+  if (trace.grace > 0 && area.contains(trace.came_to)) return false;
   const bool has_jumped = distance(before, body.position) > longest_stride;
   return !area.contains(before) && area.touches({has_jumped ? body.position : before, body.position});
 }
 
 void watch_players(behaviour::AgentStore& store) {
   std::erase_if(store.players, [&](const auto& entry) { return !is_players(Actor{store, entry.first}); });
-  for (auto& [slot, before] : store.players) {
+  for (auto& [slot, trace] : store.players) {
     const Actor player{store, slot};
     const bool is_steered = player.mind().task.is(behaviour::kind_of(Behaviour::PlayerControlled));
     // One that a portal does not admit has yet to enter it, for as long as it stands there.
     bool is_kept_out = false;
     for (const Passage& passage : exits_of(store)) {
-      if (is_steered && walks_into(player, before, passage) && admits(*passage.portal, store, slot))
+      if (is_steered && walks_into(player, trace, passage) && admits(*passage.portal, store, slot))
         store.at_portals.try_emplace(slot, passage.id);
       is_kept_out = is_kept_out || (passage.entrance().area().contains(player.body().position) &&
                                     !admits(*passage.portal, store, slot));
     }
-    if (!is_kept_out) before = player.body().position;
+    trace.grace = std::max(0.0, trace.grace - distance(trace.seen_at, player.body().position));
+    if (!is_kept_out) trace.seen_at = player.body().position;
   }
 }
 
@@ -96,7 +99,9 @@ void cross_portals(RealmState& realm) {
     while (!store.at_portals.empty()) {
       const auto ready = store.at_portals.extract(store.at_portals.begin());
       const Passage* passage = passage_open_to(store, ready.key(), ready.mapped());
-      if (passage != nullptr && !store.crowd.suspended[ready.key()]) go_through(realm, {store, ready.key()}, *passage);
+      const Actor actor{store, ready.key()};
+      if (passage != nullptr && !store.crowd.suspended[actor.slot] && still_has_to_cross(actor))
+        go_through(realm, actor, *passage);
     }
   }
   if (has_players) review_watching(realm);

@@ -21,8 +21,16 @@ bool follows(const behaviour::Mind& mind, AgentId leader) {
          std::ranges::any_of(mind.agenda->suspended, is_after_it, &behaviour::Suspended::task);
 }
 
-/// The agent, those on any map who follow it, and those who follow them.
-std::vector<Actor> party_of(const RealmState& realm, Actor leader) {
+bool could_take(Actor actor, const objects::Passage& passage) {
+  crowd::Enquiry enquiry{crowd::Enquiry::IfLong::SearchOn};
+  const objects::PortalSide& side = passage.entrance();
+  return !actor.crowd().suspended[actor.slot] && admits(*passage.portal, actor.store, actor.slot) &&
+         plan_itinerary(actor.store, actor.slot, side.map, {&side.at, 1}, enquiry);
+}
+
+/// The agent, those on any map who follow it and could come this way, and those who follow them.
+std::vector<Actor> party_of(const RealmState& realm, Actor leader, const objects::Passage& passage) {
+  for (WorldState* world : realm.members) world->commit_ground();
   std::vector<Actor> party{leader};
   std::set<AgentId> listed{behaviour::TaskContext(leader).id()};
   for (std::size_t next = 0; next < party.size(); ++next) {
@@ -30,7 +38,8 @@ std::vector<Actor> party_of(const RealmState& realm, Actor leader) {
     for (WorldState* world : realm.members) {
       behaviour::AgentStore& store = world->store;
       store.agent_ids.for_each([&](Slot slot) {
-        if (follows(store.minds[slot], ahead) && listed.insert(store.agent_ids.id_of(slot)).second)
+        if (follows(store.minds[slot], ahead) && listed.insert(store.agent_ids.id_of(slot)).second &&
+            could_take({store, slot}, passage))
           party.push_back({store, slot});
       });
     }
@@ -70,10 +79,15 @@ void validate_party(const RealmState& realm, const Party& party, Validator& vali
     for (const objects::FactData& data : traveller.facts) own.push_back(data.fact);
     const behaviour::Mind& mind = traveller.mind;
     const behaviour::TaskContext nobody{trial->store, nav::none};
-    require_facts(nobody, order_as_given(mind.task, mind.agenda->parents), own, valid);
+    Validator lack("");
+    require_facts(nobody, order_as_given(mind.task, mind.agenda->parents), own, lack);
     for (const behaviour::Suspended& aside : mind.agenda->suspended)
-      require_facts(nobody, order_as_given(aside.task, aside.parents), own, valid);
-    require_facts(nobody, traveller.def.reactions, own, valid);
+      require_facts(nobody, order_as_given(aside.task, aside.parents), own, lack);
+    require_facts(nobody, traveller.def.reactions, own, lack);
+    if (lack.failed()) {
+      valid.fail(lack.error().code, fmt::format("the orders of {} do not fit this realm{}",
+                                                called(traveller.def.name, traveller.guest.id), lack.error().message));
+    }
     put_down(*trial, traveller, {{{}, nav::none}, 0});
   }
   Validator inspection("");
@@ -131,10 +145,9 @@ void depart(RealmState& realm, Actor actor, const objects::Passage& passage) {
   const PortalDef& portal = passage.portal->definition;
   Party party{++realm.ledger.tickets,         actor.store.realm.map, portal.to, portal.name,
               actor.crowd().steps_per_second, actor.crowd().now,     {}};
-  const std::vector<Actor> actors = party_of(realm, actor);
+  const std::vector<Actor> actors = party_of(realm, actor, passage);
   // All are packed before any is removed, or the followers would be told that their leader has gone.
   for (const Actor one : actors) {
-    realm.world_of(one.store).commit_ground();
     party.travellers.push_back(pack(realm, one));
     one.store.raise(one.slot, ChangedMap{.from = one.store.realm.map, .to = passage.exit().map, .portal = portal.name});
   }

@@ -22,7 +22,7 @@ std::uint64_t hash_of_map_name(std::string_view name) {
 std::set<std::uint16_t> tags_in_use(const RealmState& realm) {
   std::set<std::uint16_t> tags;
   for (const auto& [name, store] : realm.atlas.maps) {
-    tags.insert(store->agent_ids.tag());
+    if (!name.empty()) tags.insert(store->agent_ids.tag());
     for (const auto& guest : store->agent_ids.guests()) tags.insert(tag_of(guest.first));
   }
   for (const realm::PendingDeparture& departure : realm.ledger.departures) {
@@ -45,10 +45,8 @@ std::uint16_t tag_for(const RealmState& realm, std::string_view name, std::uint1
 void require_nobody_stranded(const RealmState& realm, const objects::ObjectStore& store, Validator& valid) {
   for (const auto& [id, slot] : store.agent_ids.guests()) {
     if (realm::is_native(store, id)) continue;
-    const std::string& name = store.profile(slot).name;
-    valid.fail(ErrorCode::WrongState,
-               fmt::format(R"({} from another map is on "{}"; move or remove that agent first)",
-                           name.empty() ? fmt::format("the agent {:#x}", id.value) : name, store.realm.map));
+    valid.fail(ErrorCode::WrongState, fmt::format(R"({} from another map is on "{}"; move or remove that agent first)",
+                                                  realm::called(store.profile(slot).name, id), store.realm.map));
   }
   for (const realm::PendingDeparture& departure : realm.ledger.departures) {
     if (departure.left_from.map != store.realm.map) continue;
@@ -80,6 +78,10 @@ World realm::take_out_map(RealmState& realm, std::string_view name) {
   if (realm.ledger.watched) realm.ledger.watched->erase(map);
   for (auto& entry : realm.subscriptions) entry.second.numbers.erase(map);
   return std::move(removed.mapped());
+}
+
+std::string realm::called(const std::string& name, AgentId id) {
+  return name.empty() ? fmt::format("the agent {:#x}", id.value) : name;
 }
 
 bool realm::is_native(const objects::ObjectStore& store, AgentId id) { return tag_of(id) == store.agent_ids.tag(); }

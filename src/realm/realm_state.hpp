@@ -97,6 +97,8 @@ World take_out_map(RealmState& realm, std::string_view name);
 void index_maps(RealmState& realm);
 /// Whether an agent's id was given out by this map.
 bool is_native(const objects::ObjectStore& store, AgentId id);
+/// For a message.
+std::string called(const std::string& name, AgentId id);
 
 // portal_commands.cpp
 

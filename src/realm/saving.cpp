@@ -29,7 +29,7 @@ FreshWorlds read_worlds(RealmState& realm, const SavedRealm& saved, const Restor
   for (const auto& [map, bytes] : saved.worlds) {
     const auto world = realm.worlds.find(map);
     if (world == realm.worlds.end())
-      valid.fail(ErrorCode::WrongMap, fmt::format(R"(the snapshot has a map called "{}"; call add_map first)", map));
+      valid.fail(ErrorCode::WrongMap, fmt::format(R"(the snapshot has a map called "{}", which the realm lacks)", map));
     if (valid.failed()) break;
     Validator own("");
     fresh[map] = snapshot::read_snapshot(state_of(world->second), bytes_in(bytes), options, own);
@@ -127,7 +127,42 @@ void merge_portals(const RealmState& realm, SavedRealm& saved) {
   }
 }
 
+/// At one of the map's portals, or else anywhere.
+std::optional<world::Placement> way_into(const RealmState& realm, WorldState& world, float radius) {
+  world.commit_ground();
+  std::vector<base::Location> ends;
+  for (const objects::Passage& passage : exits_of(world.store)) ends.push_back(passage.entrance().at);
+  if (const Result<Vec3> floor = realm.front_of(world.store).map().nearest_point({0, 0}, radius))
+    ends.push_back(base::location_of(*floor, world.store.up));
+  for (const base::Location& end : ends) {
+    Validator valid("");
+    if (const world::Placement placement = landing_at(world, radius, end, valid); !valid.failed()) return placement;
+  }
+  return std::nullopt;
+}
+
+/// Those of a map that the snapshot lacks would be lost with the maps that they are visiting.
+void send_newcomers_home(RealmState& realm, const FreshWorlds& fresh) {
+  for (WorldState* home : realm.members) {
+    if (fresh.contains(home->store.realm.map)) continue;
+    for (WorldState* host : realm.members) {
+      if (!fresh.contains(host->store.realm.map)) continue;
+      std::vector<Slot> visitors;
+      for (const auto& [id, slot] : host->store.agent_ids.guests()) {
+        if (is_native(home->store, id)) visitors.push_back(slot);
+      }
+      for (const Slot slot : visitors) {
+        host->commit_ground();
+        const Actor actor{host->store, slot};
+        if (const auto placement = way_into(realm, *home, actor.body().radius))
+          carry(realm, actor, *home, *placement, nullptr);
+      }
+    }
+  }
+}
+
 void adopt_realm(RealmState& realm, SavedRealm& saved, FreshWorlds& fresh) {
+  send_newcomers_home(realm, fresh);
   for (auto& [map, world] : fresh) snapshot::adopt_snapshot(state_of(realm.worlds.find(map)->second), *world);
   std::vector<World> removed;
   for (const std::string& map : saved.ledger.removed_maps) {

@@ -151,7 +151,10 @@ class Skip {
     for (WorldState* world : realm.members) maps_.emplace_back(*world, realm.front_of(world->store));
   }
   /// Also if a custom rule throws.
-  ~Skip() { end(); }
+  ~Skip() {
+    end();
+    realm_.atlas.just_left.clear();
+  }
   Skip(const Skip&) = delete;
   Skip(Skip&&) = delete;
   Skip& operator=(const Skip&) = delete;
@@ -173,6 +176,8 @@ class Skip {
       for (MapInSkip* map : advanced) map->look_ahead();
     }
     end();
+    for (const PendingDeparture& departure : realm_.ledger.departures)
+      realm_.atlas.just_left.insert(departure.party.begin(), departure.party.end());
     // In the order in which they happened, whatever their maps.
     for (const SkipLog::Entry& entry : log_.entries()) entry.world->dispatcher.deliver_next(entry.world->store);
   }
@@ -212,7 +217,6 @@ Result<void> skip_time(RealmState& realm, const Realm& front, base::Validator& v
   for (const auto& entry : realm.worlds) open_frame(state_of(entry.second), plan);
   if (steps == 0) return {};
   const Running running(realm, front);
-  cross_portals(realm);
   Skip skip(realm, steps);
   for (const auto& entry : realm.worlds) open_step(state_of(entry.second), plan, 0);
   skip.run();

@@ -7,6 +7,15 @@
 #include "objects/zones.hpp"
 
 namespace npc::realm {
+namespace {
+
+void trace_landing(Actor actor, const world::Placement& wanted) {
+  if (!is_players(actor)) return;
+  const base::Vec there = actor.body().position;
+  actor.store.players[actor.slot] = {there, wanted.place.position, 2 * distance(there, wanted.place.position)};
+}
+
+}  // namespace
 
 Traveller pack(RealmState& realm, Actor actor) {
   behaviour::AgentStore& store = actor.store;
@@ -45,7 +54,7 @@ Slot put_down(WorldState& world, Traveller& traveller, const world::Placement& p
   if (!agenda.is_empty() && !store.custom_rules.empty()) store.rule_users.insert(slot);
   // A reaction is reviewed even if the agent has since been left with none.
   if (agenda.is_reacting() || !agenda.suspended.empty()) store.reactions.try_emplace(slot);
-  if (is_players(actor)) store.players[slot] = actor.body().position;
+  trace_landing(actor, placement);
   return slot;
 }
 
@@ -66,7 +75,12 @@ world::Placement landing_at(WorldState& world, float radius, const base::Locatio
     valid.fail(ErrorCode::LimitExceeded, fmt::format("the map is full; the limit is {} agents", limits::agents));
   crowd::Body body;
   body.radius = radius;
-  return world::find_placement(world, body, world.store.vector_at(location), true, valid);
+  const world::Placement placement = world::find_placement(world, body, world.store.vector_at(location), true, valid);
+  if (!valid.failed() && !objects::has_room_to_land(world.store.crowd, location, wall_radius(body))) {
+    valid.fail(ErrorCode::OffMap,
+               fmt::format(R"(that place on "{}" has no room for a radius of {} m)", world.store.realm.map, radius));
+  }
+  return placement;
 }
 
 Actor carry(RealmState& realm, Actor actor, WorldState& to, const world::Placement& placement,
@@ -74,6 +88,7 @@ Actor carry(RealmState& realm, Actor actor, WorldState& to, const world::Placeme
   WorldState& from = realm.world_of(actor.store);
   if (&from == &to) {
     world::teleport(to, actor, placement);
+    trace_landing(actor, placement);
     if (!actor.mind().task.is(behaviour::journey_kind())) return actor;
     actor.mind().task->on_suspend(actor);
     go_on(actor, 0, through != nullptr);

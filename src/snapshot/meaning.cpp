@@ -144,7 +144,7 @@ void transfer_simulation(Io& io, WorldState& world) {
   io.field(32, "claim_serial", store.claims.serial, as::counter);
   io.field(33, "places", store.places);
   io.field(34, "at_portals", store.at_portals);
-  io.field(35, "players", store.players, as::in_world);
+  io.field(35, "players", store.players);
 }
 
 template <class Io>

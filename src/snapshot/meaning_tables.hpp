@@ -173,6 +173,10 @@ template <> inline constexpr auto table<objects::SpotData> = [] {
       field(2, "location", &T::location, as::in_world.since(2)), field(3, "line", &T::line, as::in_world.since(2)))
       .besides(&T::holder, &T::queue);
 }();
+template <> inline constexpr auto table<objects::PlayerTrace> = record("PlayerTrace",
+    field(1, "seen_at", &objects::PlayerTrace::seen_at, as::in_world.since(2)),
+    field(2, "came_to", &objects::PlayerTrace::came_to, as::in_world.since(2)),
+    field(3, "grace", &objects::PlayerTrace::grace, as::amount.since(2)));
 template <> inline constexpr auto table<objects::Claim> = [] {
   using T = objects::Claim;
   return record("Claim", field(1, "wanted", &T::wanted, as::target(aim::spot).since(2)),

@@ -41,7 +41,7 @@ template <> inline constexpr auto table<crowd::WayQuestion> = [] {
 }();
 template <> inline constexpr auto table<crowd::LongWays::Entry> = [] {
   using T = crowd::LongWays::Entry;
-  return record("Entry", field(1, "question", &T::question), field(2, "doors", &T::doors),
+  return record("Entry", field(1, "question", &T::question), field(2, "has_answer", &T::has_answer),
       field(3, "ticket", &T::ticket), field(4, "asked_at", &T::asked_at, as::counter), field(5, "way", &T::way));
 }();
 template <> inline constexpr auto table<crowd::LocalBoundary> = [] {

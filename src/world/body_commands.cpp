@@ -142,7 +142,7 @@ void world::teleport(WorldState& world, Actor actor, const Placement& wanted) {
   place_body(actor.crowd(), actor.slot, placement.place, placement.height);
   // Nobody is sent on through a portal that it has been put into.
   if (const auto player = actor.store.players.find(actor.slot); player != actor.store.players.end())
-    player->second = placement.place.position;
+    player->second = {placement.place.position};
   conclude_crossings(actor.store);
   appear_in_zones(actor.store, actor.slot);
   review_detail(actor);

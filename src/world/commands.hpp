@@ -30,6 +30,14 @@ void teleport(detail::WorldState& world, behaviour::Actor actor, const Placement
 void validate_inventory(const AgentDef& def, base::Validator& valid);
 void validate_obstacle(const ObstacleDef& def, Up up, base::Validator& valid);
 
+/// A cut-scene that is being finished.
+struct Finishing {
+  std::string_view name;
+  bool others_are_coming = false;  ///< From other maps, so a `Meet` waits for them.
+};
+/// Returns those who have some of their parts left, since they or others have to go to another map first.
+std::vector<crowd::Slot> finish_on_map(detail::WorldState& world, const Finishing& scene);
+
 /// The way that a body's trip would take, up to where it would stop. Its points are appended.
 std::optional<crowd::Way> way_of_trip(behaviour::Actor actor, base::Vector<crowd::WayPoint>* points = nullptr);
 /// Puts it there, and ends the trip. With no way, it stays.

@@ -3,6 +3,7 @@
 // To finish one, its orders are run as they are, but each trip is made in a jump and each wait is cut short. So what
 // they do to goods, doors and facts needs no second mechanism.
 #include "behaviour/orders/commands.hpp"
+#include "behaviour/runtime/journeys.hpp"
 #include "schema/events.hpp"
 #include "world/commands.hpp"
 
@@ -77,17 +78,28 @@ bool is_on_stage(const behaviour::AgentStore& store, const Performer& performer)
   return !agenda.cause.name.empty() || !agenda.suspended.empty();
 }
 
+/// Whether the rest of its part has to wait for its realm, to take it or somebody else to another map.
+bool waits_for_realm(Actor actor, const world::Finishing& scene) {
+  const Task& task = actor.mind().task;
+  return actor.agenda().cause.name == scene.name &&
+         (task.is(behaviour::journey_kind()) ||
+          (scene.others_are_coming && is_any_of(task, Behaviour::Meet) && !has_everybody_come(actor)));
+}
+
 /// Each goes on until its next `Meet`, so that what they do to each other keeps its order.
-void skip_parts(WorldState& world, std::vector<Performer>& cast) {
+void skip_parts(WorldState& world, std::vector<Performer>& cast, const world::Finishing& scene) {
   behaviour::AgentStore& store = world.store;
+  const auto can_go_on = [&](const Performer& one) {
+    return is_on_stage(store, one) && !waits_for_realm({store, one.slot}, scene);
+  };
   const auto is_at_meeting = [&](const Performer& one) {
-    return is_on_stage(store, one) && is_any_of(store.minds[one.slot].task, Behaviour::Meet);
+    return can_go_on(one) && is_any_of(store.minds[one.slot].task, Behaviour::Meet);
   };
   // More than any order that ends can need.
   constexpr std::size_t most_tasks = 2 * (limits::routine_steps + limits::waypoints);
   for (bool has_more = true; has_more;) {
     for (Performer& performer : cast) {
-      for (std::size_t tasks = 0; is_on_stage(store, performer) && !is_at_meeting(performer); ++tasks) {
+      for (std::size_t tasks = 0; can_go_on(performer) && !is_at_meeting(performer); ++tasks) {
         if (tasks < most_tasks) {
           skip_task(world, performer);
         } else {
@@ -105,7 +117,7 @@ void skip_parts(WorldState& world, std::vector<Performer>& cast) {
     for (Performer* performer : ready) {
       if (is_at_meeting(*performer)) skip_task(world, *performer);
     }
-    has_more = std::ranges::any_of(cast, [&](const Performer& one) { return is_on_stage(store, one); });
+    has_more = std::ranges::any_of(cast, can_go_on);
   }
 }
 
@@ -125,23 +137,27 @@ void drop_unseen_events(base::Vector<Event>& events, std::size_t first) {
 }
 
 /// While the parts are skipped, each actor's other orders are kept off its stack. So none of those starts too soon.
-void finish_parts(WorldState& world, std::vector<Performer> cast, std::string_view name) {
+void finish_parts(WorldState& world, std::vector<Performer> cast, const world::Finishing& scene) {
   behaviour::AgentStore& store = world.store;
   for (const Performer& performer : cast) store.minds[performer.slot].task->on_suspend({store, performer.slot});
   const std::size_t first_event = store.raised.size();
   {
     const detail::RaisedFlag skipping(store.is_skipping);
-    for (Performer& performer : cast) performer.others = behaviour::single_out({store, performer.slot}, name);
+    for (Performer& performer : cast) performer.others = behaviour::single_out({store, performer.slot}, scene.name);
     for (const Performer& performer : cast) behaviour::resume_orders({store, performer.slot});
-    skip_parts(world, cast);
+    skip_parts(world, cast, scene);
   }
   drop_unseen_events(store.raised, first_event);
+  std::vector<Slot> finished;
   for (Performer& performer : cast) {
     const Actor actor{store, performer.slot};
-    actor.mind().agenda.edit().suspended = std::move(performer.others);
+    if (!is_on_stage(store, performer)) finished.push_back(performer.slot);
+    auto& set_aside = actor.mind().agenda.edit().suspended;
+    for (behaviour::Suspended& own : set_aside) performer.others.push_back(std::move(own));
+    set_aside = std::move(performer.others);
     if (performer.has_jumped) world::settle_after_jumps(world, actor);
   }
-  for (const Performer& performer : cast) behaviour::resume_orders({store, performer.slot});
+  for (const Slot slot : finished) behaviour::resume_orders({store, slot});
 }
 
 base::Validator validator_for_scene(WorldState& world, std::string_view call, std::string_view name) {
@@ -151,6 +167,18 @@ base::Validator validator_for_scene(WorldState& world, std::string_view call, st
 }
 
 }  // namespace
+
+std::vector<Slot> world::finish_on_map(WorldState& world, const Finishing& scene) {
+  const auto waits = [&](const Performer& one) { return waits_for_realm({world.store, one.slot}, scene); };
+  world.commit_ground();
+  std::vector<Performer> cast;
+  while (!std::ranges::all_of(cast = performers_of(world.store, scene.name), waits))
+    finish_parts(world, std::move(cast), scene);
+  std::vector<Slot> left;
+  left.reserve(cast.size());
+  for (const Performer& performer : cast) left.push_back(performer.slot);
+  return left;
+}
 
 Result<void> World::end_interruption(std::string_view name) {
   const base::Call entered = state_->enter();
@@ -171,9 +199,7 @@ Result<void> World::finish_interruption(std::string_view name) {
   WorldState& world = *state_;
   const base::Validator valid = validator_for_scene(world, "World::finish_interruption", name);
   if (valid.failed()) return world.refuse(valid.error());
-  world.commit_ground();
-  for (std::vector<Performer> cast; !(cast = performers_of(world.store, name)).empty();)
-    finish_parts(world, std::move(cast), name);
+  world::finish_on_map(world, {name});
   return {};
 }
 

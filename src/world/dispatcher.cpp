@@ -52,7 +52,8 @@ void Dispatcher::deliver_next(const objects::ObjectStore& store, std::size_t aud
     const AgentId agent = schema::agent_of(event);
     const auto outlives_agent = []<class E>(const E& /*held*/) { return schema::table<E>.outlives_agent; };
     if (agent && !store.agent_ids.slot_of(agent) && !std::visit(outlives_agent, event) &&
-        !is_on_another_map(store, agent)) {
+        !is_on_another_map(store, agent) &&
+        (store.realm.atlas == nullptr || !store.realm.atlas->just_left.contains(agent))) {
       ++next_event_;
       return;
     }

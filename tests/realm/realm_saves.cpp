@@ -131,7 +131,8 @@ TEST_CASE("A map that had been removed before a save is removed by its restore")
   const std::vector<std::uint8_t> with_cellar = whole.save().value();
   whole.restore(realm.save().value()).value();
   CHECK(whole.state_hash() == realm.state_hash());
-  CHECK_THAT(whole.restore(with_cellar).error().message, Catch::Contains(R"(a map called "cellar"; call add_map)"));
+  CHECK_THAT(whole.restore(with_cellar).error().message,
+             Catch::Contains(R"(a map called "cellar", which the realm lacks)"));
 }
 
 TEST_CASE("A realm refuses what is not its snapshot, and stays as it was") {

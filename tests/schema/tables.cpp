@@ -84,7 +84,7 @@ TEST_CASE("The table of an enumeration has all of its enumerators, in their plac
 TEST_CASE("A stored number keeps its meaning, and a new one is added to the list of them") {
   const std::set<std::string> now =
       numbers_in<Order, Event, AgentDef, DoorDef, ZoneDef, ItemDef, LinkDef, ObstacleDef, RuleMemory, TileMapDef,
-                 ShapeMapDef, SurfaceDef, WalkState, TileKind, Outcome, SpotDef, Clock, Standing, Place>();
+                 ShapeMapDef, SurfaceDef, WalkState, TileKind, Outcome, SpotDef, Clock, Standing, Place, PortalDef>();
   std::set<std::string> listed;
   std::ifstream file(NPC_TESTS_FOLDER "/schema/stored-numbers.txt");
   for (std::string line; std::getline(file, line);) listed.insert(line);

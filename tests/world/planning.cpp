@@ -235,6 +235,17 @@ TEST_CASE("A choice among distant spots is searched for over many steps, and is 
   CHECK(worst_step_until(world, def, [&] { return world.spot(nearest_open)->holder == sleeper; }) < 40'000);
 }
 
+TEST_CASE("Two who ask for the same long way, and have different keys, both get their answers") {
+  World world = World::create({.map = pillared_hall(384), .steps_per_second = 240}).value();
+  world.add_door({.position = {20.5, 300.5}, .span = {1, 0}, .state = DoorState::Locked, .key = "key"}).value();
+  const SpotId bed = world.add_spot({.position = {370, 250}, .name = "bed"}).value();
+  const std::array ids{world.spawn({.position = {2.1, 2.1}, .inventory = {{"key"}}}).value(),
+                       world.spawn({.position = {3.5, 3.5}}).value()};
+  for (const AgentId id : ids) world.order(id, Occupy{bed});
+  world.run_for(3);
+  for (const AgentId id : ids) CHECK(world.walk_state(id) == WalkState::OnWay);
+}
+
 TEST_CASE("Hundreds who choose distant spots at once all get their answers") {
   World world = World::create({.map = pillared_hall(256), .avoidance = false}).value();
   for (int i = 0; i < 200; ++i) {

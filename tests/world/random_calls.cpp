@@ -204,7 +204,8 @@ void play_seeds(std::span<const std::uint64_t> seeds) {
     for (std::size_t i = 0; i < successes.size(); ++i) successes[i] += monkey.successes[i];
   }
   // It would prove little if the calls were all refused. `Emit` and `Set` are over before they can be seen.
-  CHECK(kinds_of_event.size() == std::variant_size_v<Event>);
+  // `ChangedMap` needs a realm, which has random calls of its own.
+  CHECK(kinds_of_event.size() == std::variant_size_v<Event> - 1);
   CHECK(behaviours.size() == std::variant_size_v<Order> - 2);
   CAPTURE(successes);
   CHECK(std::count(successes.begin(), successes.end(), 0) == 0);

@@ -1,5 +1,6 @@
 #include "behaviour/orders/approach.hpp"
 #include "behaviour/orders/commands.hpp"
+#include "behaviour/runtime/journeys.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "behaviour/runtime/task_stack.hpp"
 #include "objects/facts.hpp"
@@ -198,6 +199,7 @@ Progress look_for_spot(TaskContext self, OccupyTask& task) {
   if (claim_of(self, task) == nullptr) {
     const std::optional<objects::FoundSpot> busy =
         enquiry.is_open ? std::nullopt : find_spot(store, self.slot(), wanted, Looking::ForQueue, enquiry);
+    if (!busy && !enquiry.is_open && has_way_round(self, enquiry)) return way_round;
     if (enquiry.is_open) return look_later(self, task, self.crowd().scan_period);
     if (!busy) return report_no_spot(self, task, wanted);
     if (!task.order.waits) return failed(Failure::Busy);

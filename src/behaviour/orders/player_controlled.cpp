@@ -23,7 +23,7 @@ void on_body_change(TaskContext self, PlayerTask& task) {
 }
 
 Progress on_start(TaskContext self, PlayerTask& task, Start /*start*/) {
-  if (self.objects().realm.atlas != nullptr) self.objects().players[self.slot()] = self.body().position;
+  if (self.objects().realm.atlas != nullptr) self.objects().players[self.slot()].seen_at = self.body().position;
   on_body_change(self, task);
   return running;
 }

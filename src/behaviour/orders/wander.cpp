@@ -227,6 +227,11 @@ Progress on_start(TaskContext self, WanderTask& task, Start start) {
     const base::Location spot = home != nullptr ? self.location_of(*home) : location_of(self.body());
     task.home = spot.ground;
     task.home_height = spot.height;
+    // Or all who come in during a skip in time would stay by the door.
+    if (end_of_skip(self.objects()) != 0) {
+      set_off_for_new_spot(self, task);
+      return running;
+    }
   }
   if (!task.pauses) {
     head_for_spot(self, task);

@@ -139,13 +139,15 @@ std::pair<AgentId, const ObjectStore*> character_from(const ObjectStore& store, 
   return agent_anywhere(*store.realm.atlas, name);
 }
 
-std::optional<base::Location> goal_in(const ObjectStore& store, const Target& target) {
+base::Vector<base::Location> goals_in(const ObjectStore& store, const Target& target) {
   const auto* name = target.get_if<std::string>();
-  if (name == nullptr) return position_of(store, target);
-  const std::vector<Target> things = find_named(store, *name);
-  if (things.size() == 1) return position_of(store, things.front());
-  const Place* place = things.empty() ? find_place(store, *name) : nullptr;
-  return place != nullptr ? position_of(store, place->position) : std::nullopt;
+  std::vector<Target> things = name != nullptr ? find_named(store, *name) : std::vector{target};
+  if (const Place* place = things.empty() ? find_place(store, *name) : nullptr) things.emplace_back(place->position);
+  base::Vector<base::Location> goals;
+  for (const Target& thing : things) {
+    if (const std::optional<base::Location> goal = position_of(store, thing)) goals.push_back(*goal);
+  }
+  return goals;
 }
 
 std::optional<Progress> ending_at_portal(Actor actor, const Order& order) {

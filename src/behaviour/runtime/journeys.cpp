@@ -1,8 +1,10 @@
 #include "behaviour/runtime/journeys.hpp"
 
+#include "behaviour/runtime/named_targets.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "behaviour/runtime/task_stack.hpp"
+#include "objects/facts.hpp"
 #include "objects/portals.hpp"
 
 namespace npc::behaviour {
@@ -105,11 +107,11 @@ Progress say_no_way(TaskContext self, JourneyTask& task, double until_next_try) 
 std::optional<objects::Itinerary> itinerary_for(TaskContext self, const JourneyTask& task, crowd::Enquiry& enquiry) {
   objects::ObjectStore& store = self.objects();
   const objects::ObjectStore* there = store_called(*store.realm.atlas, task.map);
-  const std::optional<base::Location> goal = there != nullptr ? goal_in(*there, task.target) : std::nullopt;
-  std::optional<objects::Itinerary> itinerary = plan_itinerary(store, self.slot(), task.map, goal, enquiry);
+  const auto goals = there != nullptr ? goals_in(*there, task.target) : base::Vector<base::Location>();
+  std::optional<objects::Itinerary> itinerary = plan_itinerary(store, self.slot(), task.map, goals, enquiry);
   // The order may have a way of its own to act on what it cannot walk to, such as over a counter.
-  if (!itinerary && !enquiry.is_open && goal && task.target.get_if<AgentId>() != nullptr)
-    itinerary = plan_itinerary(store, self.slot(), task.map, std::nullopt, enquiry);
+  if (!itinerary && !enquiry.is_open && !goals.empty() && task.target.get_if<AgentId>() != nullptr)
+    itinerary = plan_itinerary(store, self.slot(), task.map, {}, enquiry);
   return itinerary;
 }
 
@@ -223,6 +225,17 @@ JourneyTask& hold(Task& task, Step steps_to_tick, const Destination& destination
   return *journey_in(task);
 }
 
+/// What the current task's target stands for on this map.
+Target target_meant(TaskContext self) {
+  const Target target = actor_of(self).mind().task->target();
+  const auto* name = target.get_if<std::string>();
+  if (name == nullptr) return target;
+  const objects::FactData* data = fact_known_to(self.objects(), self.slot(), *name);
+  const bool holds_thing =
+      data != nullptr && data->fact.value.target && data->fact.value.target.get_if<std::string>() == nullptr;
+  return holds_thing ? data->fact.value.target : Target(name_meant(self, *name));
+}
+
 }  // namespace
 
 const TaskKind& journey_kind() { return TaskOf<journey_traits, journey_number>::its_kind; }
@@ -248,12 +261,44 @@ bool go_round_by_portals(Actor actor) {
   const base::Location goal = goal_location_of(actor.crowd(), actor.slot);
   crowd::Enquiry enquiry = patient_enquiry(actor);
   const std::optional<objects::Itinerary> itinerary =
-      plan_itinerary(actor.store, actor.slot, actor.store.realm.map, goal, enquiry);
+      plan_itinerary(actor.store, actor.slot, actor.store.realm.map, {&goal, 1}, enquiry);
   if (!enquiry.is_open && (!itinerary || itinerary->portals == 0)) return false;
   task->on_suspend(actor);
   hold(task, steps_to_tick(actor), {actor.store.realm.map, actor.store.vector_at(goal)}).portals_left = 1;
   take_up(actor, std::exchange(task, {}), 0);
   return true;
+}
+
+bool has_way_round(TaskContext self, crowd::Enquiry& enquiry) {
+  objects::ObjectStore& store = self.objects();
+  if (exits_of(store).empty()) return false;
+  const std::optional<objects::Itinerary> itinerary =
+      plan_itinerary(store, self.slot(), store.realm.map, goals_in(store, target_meant(self)), enquiry);
+  return itinerary && itinerary->portals > 0;
+}
+
+void hold_for_way_round(Actor actor) {
+  Task& task = actor.mind().task;
+  task->on_suspend(actor);
+  hold(task, steps_to_tick(actor), {actor.store.realm.map, target_meant(actor)}).portals_left = 1;
+}
+
+bool still_has_to_cross(Actor actor) {
+  JourneyTask* journey = journey_in(actor.mind().task);
+  if (journey == nullptr || !is_there(actor, *journey)) return true;
+  TaskContext(actor).tick_at(actor.crowd().now + 1);
+  return false;
+}
+
+void hurry_journey(Actor actor) {
+  JourneyTask& task = *journey_in(actor.mind().task);
+  if (is_there(actor, task)) return carry_on(actor, got_there);
+  crowd::Enquiry enquiry{crowd::Enquiry::IfLong::SearchOn};
+  const std::optional<objects::Itinerary> itinerary = itinerary_for(actor, task, enquiry);
+  if (!itinerary) return end_at(actor, actor.agenda().parents.size(), failed(Failure::NoWay));
+  task.portals_left = itinerary->portals;
+  if (itinerary->portals == 0) return carry_on(actor, got_there);
+  actor.store.at_portals[actor.slot] = task.passage = itinerary->first;
 }
 
 void prepare_to_leave(Actor actor) {

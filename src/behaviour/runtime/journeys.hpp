@@ -23,8 +23,8 @@ bool is_name_on_another_map(TaskContext self, const Target& target);
 /// "town/Ann" is still Ann when she is out of town. Null unless that map lacks the name and another has such an agent.
 std::pair<AgentId, const objects::ObjectStore*> character_from(const objects::ObjectStore& store, std::string_view map,
                                                                std::string_view name);
-/// Nothing unless the target stands for one place of that world.
-std::optional<base::Location> goal_in(const objects::ObjectStore& store, const Target& target);
+/// The places of that world that a target stands for.
+base::Vector<base::Location> goals_in(const objects::ObjectStore& store, const Target& target);
 /// For an order whose target has gone to another map: how it ends, unless it goes after it.
 std::optional<Progress> ending_at_portal(Actor actor, const Order& order);
 
@@ -41,6 +41,16 @@ Task journey_for(const Order& order, const Destination& destination);
 Purpose take_purpose(Task& journey);
 /// For one whose trip has found no way. Returns whether it sets out on one that leads through other maps.
 bool go_round_by_portals(Actor actor);
+/// For an order that has found no way on foot to its target on this map: whether there is one through portals. If so,
+/// it returns `way_round`.
+bool has_way_round(TaskContext self, crowd::Enquiry& enquiry);
+inline constexpr Progress way_round{.goes_round = true};
+/// Replaces the task that has returned that with a journey, which has yet to be started.
+void hold_for_way_round(Actor actor);
+/// For one at a portal. It need not go through if its target has just come the other way.
+bool still_has_to_cross(Actor actor);
+/// For a journey in a cut-scene that is being finished: puts the agent in line for its next portal, or ends it.
+void hurry_journey(Actor actor);
 /// For one that is about to leave, and whose task has had its `on_suspend`: binds to this map all that belongs to it.
 void prepare_to_leave(Actor actor);
 /// For the task of one that has gone through a portal, or has been put somewhere, before it goes on.

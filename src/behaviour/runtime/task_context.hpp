@@ -17,6 +17,7 @@ struct Progress {
   std::optional<Failure> reason{};   ///< If given, `OrderFailed` is raised with it.
   bool has_no_way = false;           ///< It runs on and waits for a way to open, except in a routine or a reaction.
   bool has_got_there = false;        ///< It is a journey, and gives way to what it was made for.
+  bool goes_round = false;           ///< It waits inside a journey to another part of its map.
 };
 
 inline constexpr Progress running{};

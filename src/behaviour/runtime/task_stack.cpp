@@ -169,6 +169,9 @@ Progress across_maps(Actor actor, Progress progress) {
       Purpose purpose = take_purpose(task);
       progress = purpose.task ? go_on_with(actor, std::move(*purpose.task), purpose.steps_to_tick)
                               : begin_here(actor, purpose.order);
+    } else if (progress.goes_round) {
+      hold_for_way_round(actor);
+      progress = go_on_with(actor, std::exchange(task, {}), 0);
     } else if (progress.reason == Failure::TargetGone && is_on_another_map(actor.store, task->target())) {
       const Order order = task->order();
       if (const std::optional<Progress> ending = ending_at_portal(actor, order)) return *ending;

@@ -21,7 +21,7 @@ struct QuestionHash {
   }
 };
 
-std::uint64_t key_of(const WayQuestion& question) {
+std::uint64_t likeness_of(const WayQuestion& question) {
   QuestionHash hash;
   const auto square_of = [](double metres) { return std::floor(metres / asking_square); };
   hash.add({square_of(question.from.ground.x), square_of(question.from.ground.y)},
@@ -57,16 +57,19 @@ Way way_found_by(const Crowd& crowd, const nav::PathSearch& search, float height
   return way;
 }
 
-bool LongWays::knows(const WayQuestion& question) const { return entries_.contains(key_of(question)); }
+bool LongWays::knows(const WayQuestion& question) const {
+  const std::uint64_t likeness = likeness_of(question);
+  const auto first = entries_.lower_bound({likeness, 0});
+  return first != entries_.end() && first->first[0] == likeness;
+}
 
 const LongWays::Entry& LongWays::ask(Crowd& crowd, const WayQuestion& question) {
-  const std::uint64_t key = key_of(question);
-  const std::uint64_t doors = hash_of_doors(question);
+  const Key key{likeness_of(question), hash_of_doors(question)};
   const auto [found, is_new] = entries_.try_emplace(key);
   Entry& entry = found->second;
-  if (is_new || entry.doors != doors || (!entry.way && entry.question.most < question.most)) {
+  if (is_new || (!entry.way && entry.question.most < question.most)) {
     if (searching_ == key) restart_search();
-    entry = {question, doors, entry.ticket != 0 ? entry.ticket : ++crowd.serial, crowd.now, std::nullopt};
+    entry = {question, false, entry.ticket != 0 ? entry.ticket : ++crowd.serial, crowd.now, std::nullopt};
     entry.question.most = (question.most + asking_square) * asking_slack;
   }
   entry.asked_at = crowd.now;
@@ -85,8 +88,16 @@ void LongWays::restart_search() {
   if (std::exchange(searching_, std::nullopt)) advance_ = 2 * searched_;
 }
 
+void LongWays::note_changed_ground(Crowd& crowd) {
+  restart_search();
+  for (auto& entry : entries_) {
+    if (entry.second.ticket == 0) entry.second.ticket = ++crowd.serial;
+  }
+}
+
 void LongWays::answer(const std::optional<Way>& way) {
   Entry& entry = entries_[*std::exchange(searching_, std::nullopt)];
+  entry.has_answer = true;
   entry.ticket = 0;
   entry.way = way;
 }

@@ -7,6 +7,7 @@
 #include "crowd/body.hpp"
 #include "nav/search/path_search.hpp"
 
+#include <array>
 #include <memory>
 
 namespace npc::crowd {
@@ -36,10 +37,13 @@ struct WayQuestion {
 
 class LongWays {
  public:
+  /// The hash of what makes questions alike, and that of the doors that are barred.
+  using Key = std::array<std::uint64_t, 2>;
+
   struct Entry {
     WayQuestion question;
-    std::uint64_t doors = 0;   ///< The hash of `question.barred`.
-    std::uint64_t ticket = 0;  ///< Its place in the queue, or 0 once it is answered.
+    bool has_answer = false;
+    std::uint64_t ticket = 0;  ///< Its place in the queue, or 0 while it is not in that.
     Step asked_at = 0;         ///< The latest time.
     std::optional<Way> way;
   };
@@ -54,8 +58,8 @@ class LongWays {
   void forget_unasked(const Crowd& crowd);
   /// Returns the work of its searches, besides that of the crowd's `mesh_query`.
   std::uint64_t run(Crowd& crowd, std::uint64_t allowance);
-  /// As `Planner::restart_search`.
-  void restart_search();
+  /// Each question is searched again. Its old answer stands until then, so an obstacle that never rests starves nobody.
+  void note_changed_ground(Crowd& crowd);
   [[nodiscard]] bool is_searching() const { return searching_.has_value(); }
 
   auto stored() { return std::tie(entries_, searching_, searched_, advance_, is_guided_); }
@@ -64,15 +68,16 @@ class LongWays {
   void catch_up(Crowd& crowd);
 
  private:
+  void restart_search();
   bool start_next(Crowd& crowd);
   bool start(Crowd& crowd, const WayQuestion& question);
   void go_on(Crowd& crowd, std::uint64_t allowance);
   void answer(const std::optional<Way>& way);
 
-  base::SortedMap<std::uint64_t, Entry> entries_;  // by the hash of what makes questions alike
-  std::optional<std::uint64_t> searching_;         // a key of those
-  std::uint64_t searched_ = 0;                     // the work done on that
-  std::uint64_t advance_ = 0;                      // that it may borrow in its next turn
+  base::SortedMap<Key, Entry> entries_;
+  std::optional<Key> searching_;
+  std::uint64_t searched_ = 0;  // the work done on that
+  std::uint64_t advance_ = 0;   // that it may borrow in its next turn
   bool is_guided_ = false;
   bool was_copied_ = false;
 

@@ -87,7 +87,7 @@ void Planner::cancel(Crowd& crowd, Slot slot) {
 }
 
 void Planner::restart_search(Crowd& crowd) {
-  long_ways.restart_search();
+  long_ways.note_changed_ground(crowd);
   const Slot slot = long_.slot();
   if (slot == none) return;
   long_.drop();

@@ -81,7 +81,7 @@ std::optional<Way> WayFinder::search(Crowd& crowd, const Walker& walker, const n
     question_.posts.clear();
     for (const nav::Disc& post : posts_)
       question_.posts.push_back({post.place.position, height_at(*problem.mesh, post.place)});
-    if (const LongWays::Entry& entry = long_ways.ask(crowd, question_); entry.ticket == 0) return entry.way;
+    if (const LongWays::Entry& entry = long_ways.ask(crowd, question_); entry.has_answer) return entry.way;
   }
   enquiry.is_open = true;
   return std::nullopt;

@@ -25,6 +25,13 @@ void report_refusal(const PortalEntry& portal, const Error& error, Problems& pro
   problems.error(origin, message, error.code == ErrorCode::LimitExceeded ? error.code : ErrorCode::BadFile);
 }
 
+bool needs_removed_map(const PortalDef& portal, const LoadedRealm& loaded) {
+  return std::ranges::any_of(std::array{&portal.from, &portal.to, &portal.door}, [&](const std::string* name) {
+    const std::string map = name->substr(0, name->find('/'));
+    return loaded.scenes.contains(map) && loaded.realm.world(map) == nullptr;
+  });
+}
+
 class RealmLoader {
  public:
   RealmLoader(LoadedRealm& loaded, const SceneOptions& options, Problems& problems)
@@ -78,15 +85,17 @@ class RealmLoader {
 
   void read_portals() {
     std::vector<PortalEntry>& portals = loaded_.file.portals;
-    std::set<std::pair<std::string, std::string>> ways_back;
+    std::map<std::pair<std::string, std::string>, std::size_t> objects;  // by their ends
     for (SceneLoader& loader : loaders_) {
       SceneFile& file = scene_of(loader).file;
       const Node* listed = file.level.find("portals");
       for (std::size_t i = 0; listed != nullptr && i < listed->children.size(); ++i) {
         std::optional<PortalEntry> portal = read_portal(loader.reader(), listed->children[i], loader.reader().map);
-        // Two objects that lead to each other are the ends of one portal.
-        if (!portal || ways_back.contains({portal->def.from, portal->def.to})) continue;
-        if (portal->def.two_way) ways_back.emplace(portal->def.to, portal->def.from);
+        if (!portal) continue;
+        // Of two objects that lead to each other, each has its own rules for its own way.
+        if (const auto other = objects.find({portal->def.to, portal->def.from}); other != objects.end())
+          portal->def.two_way = portals[other->second].def.two_way = false;
+        objects[{portal->def.from, portal->def.to}] = portals.size();
         portals.push_back(std::move(*portal));
       }
       // Any map's orders, and any portal, may name any of them.
@@ -171,7 +180,7 @@ void merge_portals(LoadedRealm& loaded, Problems& problems) {
     if (before.contains(print) != now.contains(print)) realm.remove(portal.id).value();
   }
   for (const PortalEntry& portal : loaded.file.portals) {
-    if (before.contains(print_of_portal(portal.def))) continue;
+    if (before.contains(print_of_portal(portal.def)) || needs_removed_map(portal.def, loaded)) continue;
     if (const Result<PortalId> added = realm.add_portal(portal.def); !added)
       report_refusal(portal, added.error(), problems);
   }

@@ -18,7 +18,7 @@ class FarGoalChecker {
       const auto cut_off =
           std::ranges::find_if(entry.things, [&](const Thing* agent) { return !can_reach({agent->id}, goal.word); });
       if (cut_off == entry.things.end()) continue;
-      problems_.warning(goal.origin, fmt::format("{} is unreachable for {}: no portals that it may take lead there",
+      problems_.warning(goal.origin, fmt::format("{} is unreachable for {}: no way that it may take leads there",
                                                  excerpt(goal.word), excerpt((*cut_off)->label())));
     }
   }

@@ -134,7 +134,7 @@ TEST_CASE("A realm's save goes on exactly, and opens after maps and characters w
       "[[doors]]\nname = 'hatch'\nposition = [0, 5]\nspan = [1, 0]\n[[agents]]\nname = 'Cat'\nposition = [1, 1]\norder "
       "= 'go to attic'\n";
   files = changed(files, "town.toml", "go to inn/bar", "go to (0, 9), wait 99");
-      io::RealmScene later = test::realm_from(files);
+  io::RealmScene later = test::realm_from(files);
   later.restore(save).value();
   Realm& realm = later.realm();
   CHECK(realm.time() == 4);
@@ -145,6 +145,16 @@ TEST_CASE("A realm's save goes on exactly, and opens after maps and characters w
   CHECK(realm.map_of(later.agent("Ghost").value()) == "town");
   CHECK(realm.map_of(later.agent("Cat").value()) == "attic");
   CHECK(realm.world("town")->agent(ann)->position.y == Approx(9));
+}
+
+TEST_CASE("A new portal to a map that a save had removed is left out") {
+  io::RealmScene earlier = test::realm_from(town_and_inn());
+  earlier.realm().remove_map("inn").value();
+  io::RealmScene later = test::realm_from(
+      changed(town_and_inn(), "r.toml", "[[portals]]", "[[portals]]\nfrom = 'town/well'\nto = 'inn/bar'\n[[portals]]"));
+  later.restore(earlier.realm().save().value()).value();
+  CHECK(later.realm().maps() == std::vector<std::string>{"town"});
+  CHECK(later.realm().portals().empty());
 }
 
 TEST_CASE("25 villagers on 8 maps keep the same hours by stepping, unwatched and by skips") {

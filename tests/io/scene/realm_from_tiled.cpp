@@ -33,7 +33,8 @@ TEST_CASE("A Tiled object of the class portal is one") {
                             {"inn.tmx", tiled_field(open_field, portal_object("exit", "town/inn door"))}};
   io::RealmScene scene = test::realm_from(files);
   Realm& realm = scene.realm();
-  CHECK(realm.portals().size() == 1);
+  REQUIRE(realm.portals().size() == 2);
+  for (const Portal& portal : realm.portals()) CHECK(!portal.definition.two_way);
   const AgentId player = realm.world("town")->spawn({.position = {3.5, 1.5}}).value();
   realm.order(player, PlayerControlled{});
   realm.world("town")->steer(player, {-1, 0});

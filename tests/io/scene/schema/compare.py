@@ -25,11 +25,12 @@ schema = json.loads((root / "docs/scene.schema.json").read_text(encoding="utf-8"
 jsonschema.Draft7Validator.check_schema(schema)
 validator = jsonschema.Draft7Validator(schema)
 
-samples = [file.read_text(encoding="utf-8") for file in root.glob("examples/scenes/*.toml")]
+samples = [file.read_text(encoding="utf-8") for file in root.glob("examples/scenes/**/*.toml")]
 samples += [file.read_text(encoding="utf-8") for file in root.glob("tests/io/scene/format-1/*.toml")]
 for page in root.glob("docs/*.md"):
     blocks = re.findall(r"```toml\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
     samples += [block for block in blocks if not block.startswith("# wrong")]
+samples = [text for text in samples if "maps" not in tomllib.loads(text)]  # those are realms
 assert len(samples) >= 7, "the samples were not found"
 for text in samples:
     validator.validate(tomllib.loads(text))
