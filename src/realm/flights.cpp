@@ -171,10 +171,12 @@ bool Flights::fly(Slot slot) {
 void Flights::advance(bool moves_all) {
   behaviour::AgentStore& store = world_->store;
   const Step now = store.crowd.now;
+  // An order that is after somebody ticks in every step.
+  const bool has_pursuers = std::ranges::count(store.next_ticks, Step{0}) > 0;
   for (const Slot slot : flying_) {
     Flight& flight = flights_[slot];
     const bool matters = moves_all || flight.ends_at <= now || flight.course.has_doors || store.next_ticks[slot] == 0 ||
-                         store.wakeups.is_due(slot, now) || store.agent_ids[slot].ever_targeted;
+                         store.wakeups.is_due(slot, now) || (has_pursuers && store.agent_ids[slot].ever_targeted);
     if (!matters || flight.moved_at > now || !is_current(slot) || !fly(slot)) continue;
     if (store.crowd.bodies[slot].drive == Drive::Line) {
       world::put_down(*world_, {store, slot}, flight.at);

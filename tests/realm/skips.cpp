@@ -145,3 +145,18 @@ TEST_CASE("Patrols, walks, followers, queues and rules go on in a skip") {
   REQUIRE(drawn.size() == 4);
   for (std::size_t i = 1; i < drawn.size(); ++i) CHECK(drawn[i].step >= drawn[i - 1].step + 300);
 }
+
+TEST_CASE("Those who come in to wander during a skip do not stay by the door") {
+  Shire shire;
+  shire.add_town();
+  std::vector<AgentId> guests;
+  for (const char* place : {"town/s", "town/w", "cave/d"}) {
+    guests.push_back(shire.spawn(place));
+    shire.realm.order(guests.back(), Wander{.home = "inn"});
+  }
+  shire.realm.skip(300);
+  for (const AgentId id : guests) {
+    CHECK(shire.realm.map_of(id) == "inn");
+    CHECK(!shire.is_at(id, "inn/A", 0.8F));
+  }
+}

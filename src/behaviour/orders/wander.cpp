@@ -2,6 +2,7 @@
 #include "behaviour/orders/approach.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "objects/portals.hpp"
 
 namespace npc::behaviour {
 namespace {
@@ -204,10 +205,18 @@ void set_off_along_an_axis(TaskContext self, WanderTask& task) {
   self.tick_after(retry_after);
 }
 
+bool is_by_portal(TaskContext self) {
+  constexpr double near = 1;  // metres
+  return std::ranges::any_of(exits_of(self.objects()), [&](const objects::Passage& passage) {
+    return distance(self.body().position, passage.entrance().at.ground) < near;
+  });
+}
+
 Progress on_tick(TaskContext self, WanderTask& task) {
   self.tick_at(never);
-  // In a skip in time, one place in its area is as good as another.
-  if (const Step until = end_of_skip(self.objects()); until != 0 && area_of(task).contains(self.body().position)) {
+  // In a skip in time, one place in its area is as good as another, so long as all who come in do not stay by the door.
+  if (const Step until = end_of_skip(self.objects());
+      until != 0 && area_of(task).contains(self.body().position) && !is_by_portal(self)) {
     task.pauses = true;
     self.tick_at(until + self.crowd().steps_in(self.random().between(0, task.order.longest_pause)) + 1);
     return running;
@@ -227,11 +236,6 @@ Progress on_start(TaskContext self, WanderTask& task, Start start) {
     const base::Location spot = home != nullptr ? self.location_of(*home) : location_of(self.body());
     task.home = spot.ground;
     task.home_height = spot.height;
-    // Or all who come in during a skip in time would stay by the door.
-    if (end_of_skip(self.objects()) != 0) {
-      set_off_for_new_spot(self, task);
-      return running;
-    }
   }
   if (!task.pauses) {
     head_for_spot(self, task);
