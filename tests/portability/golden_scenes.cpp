@@ -158,7 +158,8 @@ std::string play_realm() {
   home.run_for(10).value();
   home.skip_hours(20).value();
   home.run_for(5).value();
-  return fmt::format("{:10} state {:016x} snapshot {:016x}\n", "realm", home.state_hash(), base::checksum(home.save().value()));
+  return fmt::format("{:10} state {:016x} snapshot {:016x}\n", "realm", home.state_hash(),
+                     base::checksum(home.save().value()));
 }
 
 std::string play_all(std::span<const Scene> scenes, Mode mode) {

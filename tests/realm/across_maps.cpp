@@ -111,7 +111,8 @@ TEST_CASE("A schedule sends people home to bed, and an order that was set aside 
   shire.realm.set_clock({.hour = 21.9, .day_seconds = 1'440});
   shire.world("cellar").add_spot({.position = {3.5, 0.5}, .name = "bed"}).value();
   const AgentId ann = shire.spawn("town/s");
-  shire.realm.order(ann, Schedule{{{.at = 6, .order = Wander{.radius = 2, .home = "s"}}, {.at = 22, .order = Occupy{"cellar/bed"}}}});
+  shire.realm.order(
+      ann, Schedule{{{.at = 6, .order = Wander{.radius = 2, .home = "s"}}, {.at = 22, .order = Occupy{"cellar/bed"}}}});
   REQUIRE(shire.run_until([&] { return !shire.events<SpotOccupied>(ann).empty(); }));
   shire.realm.set_clock({.hour = 6, .day = 2});
   shire.realm.run_for(40);
