@@ -160,9 +160,9 @@ check('The page of a realm follows the chosen agent from map to map', 'realm', a
   await user.choose('agent', 'Ann');
   const maps = [];
   for (const seconds of [1, 5, 14, 1]) {
-    await user.scrubTo(seconds);
+    await user.enter('scrub', String(seconds * 20));  // steps a second of this realm
     maps.push(await shown());
-    match(await user.text('fact-order'), /cellar\/bed/);
+    match(await user.text('fact-order'), seconds < 14 ? /cellar\/bed/ : /idle/);
   }
   deepEqual(maps, ['town', 'inn', 'cellar', 'town']);
   await user.choose('map', 'inn');
