@@ -3,6 +3,7 @@
 
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
+#include <npc/objects.hpp>
 
 #include <string>
 #include <vector>
@@ -28,6 +29,13 @@ struct PortalDef {
 struct Portal {
   PortalId id{};
   PortalDef definition{};
+};
+
+/// A portal as one map has it.
+struct Exit {
+  PortalId portal{};
+  std::string to{};  ///< A map.
+  ZoneDef ground{};  ///< Where the player goes through: an area, or a centre and a radius.
 };
 
 }  // namespace npc

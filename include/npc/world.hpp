@@ -14,6 +14,7 @@
 #include <npc/orders.hpp>
 #include <npc/pathfinder.hpp>
 #include <npc/places.hpp>
+#include <npc/portals.hpp>
 #include <npc/result.hpp>
 #include <npc/spots.hpp>
 #include <npc/text.hpp>
@@ -159,6 +160,8 @@ class NPC_API World {
   Result<void> remove_place(std::string_view name);
   /// By name, in alphabetical order.
   [[nodiscard]] std::vector<Place> places() const;
+  /// In a realm: the portals that lead from this map.
+  [[nodiscard]] std::vector<Exit> exits() const;
 
   // Agents.
 

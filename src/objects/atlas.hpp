@@ -17,8 +17,9 @@ struct PortalSide {
   base::Location at;
   Polygon outline;  ///< If it is empty, the side is a small circle.
 
+  static constexpr float radius = 0.5F;  ///< Of that, in metres.
+
   [[nodiscard]] base::Area area() const {
-    constexpr double radius = 0.5;  // metres
     return outline.empty() ? base::Area(at.ground, radius) : base::Area(outline);
   }
 };

@@ -151,7 +151,7 @@ class Skip {
     for (WorldState* world : realm.members) maps_.emplace_back(*world, realm.front_of(world->store));
   }
   /// Also if a custom rule throws.
-  ~Skip() {
+  ~Skip() {  // NOLINT(bugprone-exception-escape): no event is ever valueless
     end();
     realm_.atlas.just_left.clear();
   }

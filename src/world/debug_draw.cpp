@@ -120,6 +120,10 @@ class DebugPainter {
       if (def.two_way) paint_way(to, from);
       label((vector_of(from) + vector_of(to)) / 2.0F, def.name.empty() ? debug_text(def.kind) : def.name, link_ink);
     }
+    for (Exit& exit : world_.exits()) {
+      exit.ground.name = "to " + exit.to;
+      paint_zone(exit.ground);
+    }
   }
 
   void paint_objects() const {

@@ -1,4 +1,5 @@
 // The World's calls about names.
+#include "objects/portals.hpp"
 #include "objects/things.hpp"
 #include "schema/definitions.hpp"
 #include "world/world_state.hpp"
@@ -61,6 +62,19 @@ std::vector<Place> World::places() const {
   std::vector<Place> all;
   all.reserve(state_->store.places.size());
   for (const auto& entry : state_->store.places) all.push_back(entry.second);
+  return all;
+}
+
+std::vector<Exit> World::exits() const {
+  std::vector<Exit> all;
+  for (const objects::Passage& passage : exits_of(state_->store)) {
+    const objects::PortalSide& side = passage.entrance();
+    all.push_back({{passage.id / 2},
+                   passage.exit().map,
+                   {.area = side.outline,
+                    .centre = state_->store.vector_at(side.at),
+                    .radius = side.outline.empty() ? objects::PortalSide::radius : 0}});
+  }
   return all;
 }
 

@@ -49,7 +49,8 @@ Realm make_realm(int maps, const Clock& clock) {
     for (int house = 0; house < maps_in_district - 1; ++house) {
       const std::string home = fmt::format("house {} {}", district, house);
       add_house(realm, home, indoors);
-      world.set_place({home, {8 + 16 * (house % 3), 12.5 + 16 * (house / 3)}});
+      const int row = house / 3;
+      world.set_place({home, {8 + 16 * (house % 3), 12.5 + 16 * row}});
       realm.add_portal({fmt::format("{}/{}", name, home), home + "/door"}).value();
     }
     for (int person = 0; person < maps_in_district * people_per_map; ++person) {

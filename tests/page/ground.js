@@ -168,4 +168,5 @@ check('The page of a realm follows the chosen agent from map to map', 'realm', a
   await user.choose('map', 'inn');
   equal(await shown(), 'inn');
   doesNotMatch(await user.text('agent'), /Bob/);
+  match(await user.text('agent'), /to cellar/);
 });

@@ -189,7 +189,7 @@ TEST_CASE("Maps share facts, the clock, factions, rules and meetings") {
   shire.world("inn").set_relation("guards", "thieves", Relation::Enemy);
   shire.world("cave").define_behaviour("sound", [](RuleContext& rule) { rule.act(Set{"alarm", true}); });
   shire.realm.run_for(3);
-  World& added = shire.add("tower", {"a.."});
+  const World& added = shire.add("tower", {"a.."});
   CHECK(added.relation("thieves", "guards") == Relation::Enemy);
   CHECK(added.clock() == shire.realm.clock());
 
@@ -257,4 +257,15 @@ TEST_CASE("Maps come and go in play, and bad input changes nothing") {
 
   realm.on_step([&](const Realm&) { CHECK(shire.is_refused(realm.remove_map("cellar"), "from a callback")); });
   realm.step();
+}
+
+TEST_CASE("A map lists its exits, and debug draw names them") {
+  Shire shire;
+  shire.add_town();
+  const PortalId chute = shire.realm.add_portal({.from = "inn/b", .to = "cave/d", .two_way = false}).value();
+  CHECK(shire.world("inn").exits().back().portal == chute);
+  CHECK(shire.world("cave").exits().size() == 1);
+  std::vector<std::string> labels;
+  debug_draw(shire.world("inn"), {.label = [&](Vec3, std::string_view text, Colour) { labels.emplace_back(text); }});
+  CHECK(labels == std::vector<std::string>{"to town", "to cellar", "to cave"});
 }

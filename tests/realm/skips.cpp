@@ -114,7 +114,7 @@ TEST_CASE("A patrol comes out of a long skip on its round, and leaves that when 
   shire.realm.skip(1'000).value();
   CHECK(shire.is_at(relieved, "cellar/k"));
   REQUIRE(shire.events<Arrived>(guard).size() == 1);
-  CHECK(shire.events<Arrived>(guard).front().step > 980 * 30);
+  CHECK(shire.events<Arrived>(guard).front().step > std::uint64_t{980} * 30);
   shire.realm.run_for(25);
   CHECK(shire.events<Arrived>(guard).size() >= 4);
 }

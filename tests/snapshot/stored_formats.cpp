@@ -276,7 +276,7 @@ TEST_CASE("A stored realm goes on, and a stored party is received") {
   home.restore(test::stored_bytes(format, "realms", "busy.realm"), {.drop_working_state = drops}).value();
   CHECK(home.time() == 12);
   CHECK(home.portals().size() == 3);
-  CHECK(home.map_of(home.find("Guard").value()) != "");
+  CHECK(!home.map_of(home.find("Guard").value()).empty());
   const std::vector<AgentId> party = home.departures().at(0).party;
 
   Realm abroad = test::realm_abroad();

@@ -53,6 +53,13 @@ std::size_t Script::count_roamers(const npc::World& world, float metres) {
   return roamers_.size();
 }
 
+bool Script::has_told(const std::vector<std::string>& told, const std::string& text) {
+  while (next_told_ < told.size()) {
+    if (told[next_told_++].find(text) != std::string::npos) return true;
+  }
+  return false;
+}
+
 bool Script::carry_out(const npc::World& world, npc::AgentId player, const std::vector<std::string>& told,
                        std::set<SDL_Keycode>& keys) {
   const npc::Vec2 here = world.agent(player)->position;
@@ -75,12 +82,7 @@ bool Script::carry_out(const npc::World& world, npc::AgentId player, const std::
     for (const SDL_EventType type : {SDL_KEYDOWN, SDL_KEYUP}) send(type, SDL_GetKeyFromName(name.c_str()));
     return true;
   }
-  if (std::string text; command == "expect" && std::getline(words >> std::ws, text)) {
-    while (next_told_ < told.size()) {
-      if (told[next_told_++].find(text) != std::string::npos) return true;
-    }
-    return false;
-  }
+  if (std::string text; command == "expect" && std::getline(words >> std::ws, text)) return has_told(told, text);
   if (command == "meet") {
     if (world.thing_in_front(player, 0.5F)->get_if<npc::AgentId>() != nullptr) return true;
     const std::vector<npc::AgentId> nearest = world.agents_near(here, 100).value();  // The first is the player.

@@ -35,6 +35,8 @@ class Script {
   bool carry_out(const npc::World& world, npc::AgentId player, const std::vector<std::string>& told,
                  std::set<SDL_Keycode>& keys);
   std::size_t count_roamers(const npc::World& world, float metres);
+  /// Looks through what is new since the last look.
+  bool has_told(const std::vector<std::string>& told, const std::string& text);
   [[nodiscard]] std::string complaint(const std::string& why) const;
 
   std::string file_;

@@ -69,9 +69,11 @@ JourneyTask* journey_in(Task& task) {
 bool runs_on(const Order& order) {
   return std::visit(
       [](const auto& held) {
-        bool runs = false;
-        if constexpr (requires { held.run; }) runs = held.run;
-        return runs;
+        if constexpr (requires { held.run; }) {
+          return held.run;
+        } else {
+          return false;
+        }
       },
       order);
 }
@@ -227,7 +229,7 @@ JourneyTask& hold(Task& task, Step steps_to_tick, const Destination& destination
 
 /// What the current task's target stands for on this map.
 Target target_meant(TaskContext self) {
-  const Target target = actor_of(self).mind().task->target();
+  Target target = actor_of(self).mind().task->target();
   const auto* name = target.get_if<std::string>();
   if (name == nullptr) return target;
   const objects::FactData* data = fact_known_to(self.objects(), self.slot(), *name);

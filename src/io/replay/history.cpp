@@ -245,7 +245,7 @@ void note_objects(History& history, const World& world) {
     present.insert(key);
     const std::optional<ObjectState>* latest = history.objects[key].latest();
     const ObjectState* before = latest != nullptr && *latest ? &**latest : nullptr;
-    object.name = world.name_of(id);
+    if (id) object.name = world.name_of(id);
     object.number = before != nullptr ? before->number : ++history.objects_seen;
     // Putting it into words is slow, and is only needed when the rest has changed.
     if (before != nullptr) object.details = before->details;
@@ -266,6 +266,14 @@ void note_objects(History& history, const World& world) {
   for (const Obstacle& obstacle : world.obstacles()) show(obstacle.id, object_of(obstacle, up));
   for (const Spot& spot : world.spots()) show(spot.id, object_of(spot, up));
   for (const Link& link : world.links()) show(link.id, object_of(link.definition, up));
+  for (const Exit& exit : world.exits()) {
+    // No zone has so low an id. Both ends of a portal may be on one map.
+    ObjectKey key{ObjectKind::Zone, 2 * exit.portal.value};
+    key.second += present.count(key);
+    ObjectState object = object_of(exit.ground, up);
+    object.name = "to " + exit.to;
+    show_as(key, {}, std::move(object));
+  }
 
   // A game about digging has a great many changed tiles, and most frames change no more.
   std::vector<ChangedTile> tiles = world.changed_tiles();

@@ -34,8 +34,8 @@ bool needs_removed_map(const PortalDef& portal, const LoadedRealm& loaded) {
 
 class RealmLoader {
  public:
-  RealmLoader(LoadedRealm& loaded, const SceneOptions& options, Problems& problems)
-      : loaded_(loaded), options_(options), problems_(problems) {
+  RealmLoader(LoadedRealm& loaded, SceneOptions options, Problems& problems)
+      : loaded_(loaded), options_(std::move(options)), problems_(problems) {
     options_.tag = 0;
     if (!options_.seed) options_.seed = loaded.file.seed;
   }
