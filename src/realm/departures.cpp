@@ -74,6 +74,18 @@ void validate_party(const RealmState& realm, const Party& party, Validator& vali
   const std::unique_ptr<WorldState> trial = world::make_state(def, realm.heap);
   trial->store.society.facts = realm.commons().store.society.facts;
   for (Traveller traveller : party.travellers) {
+    // Nothing may read its orders before they have been inspected.
+    behaviour::Mind mind = std::exchange(traveller.mind, {});
+    const Slot slot = put_down(*trial, traveller, {{{}, nav::none}, 0});
+    trial->store.minds[slot] = std::move(mind);
+  }
+  Validator inspection("");
+  snapshot::validate_meaning(*trial, inspection);
+  if (inspection.failed()) {
+    valid.fail(ErrorCode::BadFile, "the party is corrupt: it has orders that no agent can have");
+    return;
+  }
+  for (const Traveller& traveller : party.travellers) {
     std::vector<Fact> own;
     own.reserve(traveller.facts.size());
     for (const objects::FactData& data : traveller.facts) own.push_back(data.fact);
@@ -88,11 +100,7 @@ void validate_party(const RealmState& realm, const Party& party, Validator& vali
       valid.fail(lack.error().code, fmt::format("the orders of {} do not fit this realm{}",
                                                 called(traveller.def.name, traveller.guest.id), lack.error().message));
     }
-    put_down(*trial, traveller, {{{}, nav::none}, 0});
   }
-  Validator inspection("");
-  snapshot::validate_meaning(*trial, inspection);
-  if (inspection.failed()) valid.fail(ErrorCode::BadFile, "the party is corrupt: it has orders that no agent can have");
   snapshot::require_behaviours(trial->store, realm.commons().store, valid);
 }
 

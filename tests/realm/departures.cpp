@@ -1,4 +1,5 @@
 // Parties between realms. tests/processes has the same between two processes.
+#include "base/checksum.hpp"
 #include "support/busy_realm.hpp"
 #include "support/catch.hpp"
 
@@ -96,4 +97,27 @@ TEST_CASE("Damaged or foreign bytes are refused by their cause") {
   test::add_caravan(home = test::empty_realm());
   home.order(home.find("Merchant").value(), Routine{.steps = {GoTo{"abroad/market"}, Custom{"errand"}}}).value();
   CHECK_THAT(forgetful.receive(next_departure(home).bytes).error().message, Catch::Contains("errand"));
+}
+
+TEST_CASE("A forged party's orders are inspected before anything reads them") {
+  Realm home = test::empty_realm();
+  test::add_caravan(home);
+  const std::vector<std::uint8_t> good = next_departure(home).bytes;
+  constexpr std::size_t magic = 4;
+  constexpr std::size_t header = 16;
+  const std::size_t end = good.size() - sizeof(std::uint32_t);
+  Realm abroad = test::realm_abroad();
+  RealmCheckpoint empty;
+  abroad.save(empty).value();
+  int unsound = 0;
+  for (std::size_t at = header; at < end; ++at) {
+    std::vector<std::uint8_t> bytes = good;
+    bytes[at] ^= 0x20U;
+    base::store_little_endian(&bytes[end], base::crc32c(std::span(bytes).subspan(magic, end - magic)));
+    const Result<std::vector<AgentId>> party = abroad.receive(bytes);
+    if (party) abroad.restore(empty).value();
+    unsound += !party && party.error().message.find("orders that no agent can have") != std::string::npos ? 1 : 0;
+  }
+  CHECK(unsound > 0);
+  CHECK(abroad.world("abroad")->agents().empty());
 }
