@@ -248,9 +248,9 @@ void note_objects(History& history, const World& world) {
     if (id) object.name = world.name_of(id);
     object.number = before != nullptr ? before->number : ++history.objects_seen;
     // Putting it into words is slow, and is only needed when the rest has changed.
-    if (before != nullptr) object.details = before->details;
+    if (id && before != nullptr) object.details = before->details;
     if (before != nullptr && *before == object) return;
-    object.details = thing_details(world, id);
+    if (id) object.details = thing_details(world, id);
     note(history, history.objects[key], std::optional(std::move(object)));
   };
   const auto show = [&](const Target& id, ObjectState object) { show_as(*object_key(id), id, std::move(object)); };
@@ -272,6 +272,7 @@ void note_objects(History& history, const World& world) {
     key.second += present.count(key);
     ObjectState object = object_of(exit.ground, up);
     object.name = "to " + exit.to;
+    object.details = "a portal";
     show_as(key, {}, std::move(object));
   }
 
