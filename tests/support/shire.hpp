@@ -18,7 +18,10 @@ class Shire {
                   .value()) {
     realm.on_any([this](std::string_view map, const Event& event) { log.push_back({std::string(map), event}); });
   }
-  ~Shire() { CHECK(errors == std::vector<std::string>()); }
+  ~Shire() {
+    CAPTURE(errors);
+    CHECK(errors.empty());
+  }
   Shire(const Shire&) = delete;
   Shire(Shire&&) = delete;
   Shire& operator=(const Shire&) = delete;
