@@ -5,13 +5,13 @@ namespace {
 
 Progress on_start(TaskContext self, PlainTask<Emit>& task, Start /*start*/) {
   self.raise(Emitted{.name = task.order.name, .range = task.order.range});
-  const objects::ObjectStore& store = self.objects();
-  if (task.order.range >= 0 || store.realm.atlas == nullptr) return succeeded;
-  // It is raised on this map alone, but reacted to on all.
-  for (const auto& entry : store.realm.atlas->maps) {
-    auto& other = static_cast<AgentStore&>(*entry.second);
+  if (task.order.range >= 0) return succeeded;
+  // In a realm it is raised on this map alone, but reacted to on all.
+  objects::ObjectStore& store = self.objects();
+  for_each_sharing(store, [&](objects::ObjectStore& each) {
+    auto& other = static_cast<AgentStore&>(each);
     if (&other != &store && !other.emit_listeners.empty()) other.unanswered.push_back(store.raised.back());
-  }
+  });
   return succeeded;
 }
 

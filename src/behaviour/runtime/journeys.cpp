@@ -227,6 +227,13 @@ JourneyTask& hold(Task& task, Step steps_to_tick, const Destination& destination
   return *journey_in(task);
 }
 
+/// For the current task, whose goal is on this map but beyond a portal.
+void hold_to_come_back(Actor actor, const Target& goal) {
+  Task& task = actor.mind().task;
+  task->on_suspend(actor);
+  hold(task, steps_to_tick(actor), {actor.store.realm.map, goal}).portals_left = 1;
+}
+
 /// What the current task's target stands for on this map.
 Target target_meant(TaskContext self) {
   Target target = actor_of(self).mind().task->target();
@@ -265,8 +272,7 @@ bool go_round_by_portals(Actor actor) {
   const std::optional<objects::Itinerary> itinerary =
       plan_itinerary(actor.store, actor.slot, actor.store.realm.map, {&goal, 1}, enquiry);
   if (!enquiry.is_open && (!itinerary || itinerary->portals == 0)) return false;
-  task->on_suspend(actor);
-  hold(task, steps_to_tick(actor), {actor.store.realm.map, actor.store.vector_at(goal)}).portals_left = 1;
+  hold_to_come_back(actor, actor.store.vector_at(goal));
   take_up(actor, std::exchange(task, {}), 0);
   return true;
 }
@@ -279,11 +285,7 @@ bool has_way_round(TaskContext self, crowd::Enquiry& enquiry) {
   return itinerary && itinerary->portals > 0;
 }
 
-void hold_for_way_round(Actor actor) {
-  Task& task = actor.mind().task;
-  task->on_suspend(actor);
-  hold(task, steps_to_tick(actor), {actor.store.realm.map, target_meant(actor)}).portals_left = 1;
-}
+void hold_for_way_round(Actor actor) { hold_to_come_back(actor, target_meant(actor)); }
 
 bool still_has_to_cross(Actor actor) {
   JourneyTask* journey = journey_in(actor.mind().task);
