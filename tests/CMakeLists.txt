@@ -100,7 +100,7 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 
-set(folders base schema nav crowd objects behaviour world snapshot realm)
+set(folders base schema nav crowd grid objects behaviour world snapshot realm)
 if(TARGET npc::io)
   list(APPEND folders io)
 endif()

@@ -12,7 +12,7 @@ target_link_libraries(npc-example-shell PUBLIC npc::npc SDL2::SDL2)
 # The examples keep their own main, and SDL need not bring in the compiler's vector headers.
 target_compile_definitions(npc-example-shell PUBLIC SDL_MAIN_HANDLED SDL_DISABLE_IMMINTRIN_H)
 
-set(games town courtyard guard)
+set(games town courtyard guard trainer)
 get_target_property(has_toml npc_io NPC_HAS_TOML)
 if(has_toml)
   list(APPEND games village)

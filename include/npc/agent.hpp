@@ -8,6 +8,7 @@
 #include <npc/reactions.hpp>
 #include <npc/senses.hpp>
 #include <npc/terrain.hpp>
+#include <npc/tiles.hpp>
 
 #include <cstdint>
 #include <string>
@@ -45,6 +46,8 @@ struct AgentDef {
   std::vector<Fact> facts{};  ///< Its own, which hide the world's of the same name.
   std::string faction{};
   bool muted = false;  ///< None of its reactions fires.
+  Movement movement = Movement::Free;
+  int footprint = 1;  ///< On the grid, it covers a square of this many tiles each way. `radius` is fitted to that.
 };
 
 /// Which animation to play. It does not flicker: a change holds for a quarter of a second. Open.

@@ -45,7 +45,7 @@ struct DebugDrawDef {
   float highest = limits::coordinate;  ///< Metres of height.
   bool terrain = true;                 ///< The borders of each kind, with its name.
   bool obstacles = true;               ///< Their outlines, and those of changed tiles.
-  bool links = true;                   ///< An arrow for each way across, with its name; and portals.
+  bool links = true;                   ///< An arrow for each way across, with its name; portals; one-way edges.
   bool viewers = false;                ///< The range of each.
 };
 

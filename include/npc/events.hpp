@@ -6,6 +6,7 @@
 #include <npc/objects.hpp>
 #include <npc/orders.hpp>
 #include <npc/target.hpp>
+#include <npc/tiles.hpp>
 
 #include <cstdint>
 #include <string>
@@ -77,6 +78,7 @@ enum class Failure : std::uint8_t {
   TagsChanged,  ///< It was a reaction's, and the subject has lost the tag that set the reaction off.
   NoOption,     ///< Each option of a choice has failed, or is ruled out.
   Deadlock,     ///< Those whom it waits for at a `Meet` wait for it at another.
+  Blocked,      ///< Somebody is in the way of a `Move` that was to fail at that.
 };
 
 /// An order could not be carried out, and has ended.
@@ -421,10 +423,32 @@ struct ChangedMap {
   bool operator==(const ChangedMap&) const = default;
 };
 
+/// A grid agent has come to the middle of a tile. A handler that stops it stops it there.
+struct Stepped {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  TileIndex tile{};  ///< Of several that it covers, the one with the lowest x and y.
+
+  bool operator==(const Stepped&) const = default;
+};
+
+/// The player's grid agent is steered into something. Sent once for each press.
+struct Bumped {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  TileIndex tile{};  ///< That it could not step to.
+  Target target{};   ///< The agent, door or obstacle in the way. Nothing for the map's own walls, edges and terrain.
+
+  bool operator==(const Bumped&) const = default;
+};
+
 /// Open: later releases add events. Read one with `std::get_if`, not with an exhaustive visit.
-using Event = std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened,
-                           DoorClosed, ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded,
-                           TalkStarted, TalkEnded, Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted,
-                           LinkEnded, ActStarted, ActEnded, FactSet, Chose, SpotOccupied, SpotLeft, ChangedMap>;
+using Event =
+    std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened, DoorClosed,
+                 ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded, TalkStarted, TalkEnded,
+                 Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted, LinkEnded, ActStarted, ActEnded,
+                 FactSet, Chose, SpotOccupied, SpotLeft, ChangedMap, Stepped, Bumped>;
 
 }  // namespace npc

@@ -18,6 +18,9 @@ inline constexpr float smallest_tile = 0.01F;              ///< Metres.
 inline constexpr std::size_t map_corners = 2'000'000;      ///< Of all outlines, with their crossings.
 inline constexpr std::size_t map_corners_nearby = 50'000;  ///< The same, within one chunk of the map.
 inline constexpr std::size_t terrain_kinds = 255;          ///< Of one map.
+inline constexpr std::size_t one_way_edges = 100'000;      ///< Of one map.
+inline constexpr int footprint = 5;                        ///< Tiles along each side of a body.
+inline constexpr int sight_line = 256;                     ///< Tiles.
 
 inline constexpr std::size_t agents = 4'000'000;      ///< In one world.
 inline constexpr std::size_t waypoints = 100'000;     ///< Of a patrol, or corners of a wander area.

@@ -5,6 +5,7 @@
 #include <npc/geometry.hpp>
 #include <npc/result.hpp>
 #include <npc/terrain.hpp>
+#include <npc/tiles.hpp>
 
 #include <array>
 #include <cstdint>
@@ -29,6 +30,8 @@ struct ShapeMapDef {
   Up up = Up::Z;
   float elevation = 0;  ///< Metres: the height of the floor.
   std::vector<TerrainPatch> terrain{};
+  std::vector<OneWayEdge> one_way{};
+  float tile_size = 0;  ///< Metres. If not 0, tiles are laid over the shapes from the origin on, for grid agents.
 };
 
 /// Tile (x, y) spans x..x+1, y..y+1, times `tile_size`.
@@ -42,6 +45,7 @@ struct TileMapDef {
   std::vector<std::string> terrain_kinds{};
   /// Empty, or row by row: 0 for plain ground, 1 for the first of `terrain_kinds`, and so on.
   std::vector<std::uint8_t> terrain{};
+  std::vector<OneWayEdge> one_way{};  ///< `ledge` makes one.
 };
 
 /// Floors in three dimensions, which may slope and lie above each other: a navigation mesh that has not been shrunk by
@@ -71,6 +75,8 @@ struct AsciiLegend {
   Up up = Up::Z;
   float elevation = 0;                    ///< Metres: the height of the floor.
   std::vector<TerrainSymbols> terrain{};  ///< These go before the other meanings of their characters.
+  /// Four characters for floor with a `ledge` towards +x, +y, -x and -y, unless they have another meaning above.
+  std::string ledges = ">v<^";
 };
 
 /// What `Map::random_point` looks for.
@@ -112,6 +118,8 @@ class NPC_API Map {
   [[nodiscard]] static Result<Map> from_ascii(std::string_view art, const AsciiLegend& legend = {});
   [[nodiscard]] static Result<Map> from_surface(const SurfaceDef& def);
   [[nodiscard]] static Map open_plane(Up up);
+  /// One with tiles of this many metres, for grid agents.
+  [[nodiscard]] static Result<Map> open_plane(Up up, float tile_size);
 
   /// The bytes of a map file, which every later release can load.
   [[nodiscard]] std::vector<std::uint8_t> save() const;
@@ -121,6 +129,10 @@ class NPC_API Map {
 
   [[nodiscard]] bool is_open_plane() const;
   [[nodiscard]] Up up() const;
+  /// Metres. It is 0 if the map has no tiles.
+  [[nodiscard]] float tile_size() const;
+  /// Those in a row are joined into one.
+  [[nodiscard]] std::vector<OneWayEdge> one_way_edges() const;
   /// The box round the floor. On an open plane, the limit of coordinates.
   [[nodiscard]] Bounds bounds() const;
   /// Square metres of floor.

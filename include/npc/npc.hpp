@@ -27,6 +27,7 @@
 #include <npc/target.hpp>
 #include <npc/terrain.hpp>
 #include <npc/text.hpp>
+#include <npc/tiles.hpp>
 #include <npc/version.hpp>
 #include <npc/viewers.hpp>
 #include <npc/waiting.hpp>

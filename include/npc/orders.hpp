@@ -85,12 +85,16 @@ struct Follow {
   float distance = -1;      ///< Metres across the ground; -1 is two of the follower's radii.
   bool run = false;         ///< A walker falls behind anything faster.
   bool match_pace = false;  ///< Trots along behind a slower leader, without stop and go.
+  bool trail = false;       ///< Walks in the leader's footsteps, in single file with others who do. It runs if need be.
 
   bool operator==(const Follow&) const = default;
 };
 
 /// Moves as `World::steer` says, and slides along walls.
 struct PlayerControlled {
+  /// On the grid: a press in a new direction from a standstill only turns the agent, unless it lasts this long.
+  float turn_seconds = 0;
+
   bool operator==(const PlayerControlled&) const = default;
 };
 
@@ -119,11 +123,19 @@ struct Face {
   bool operator==(const Face&) const = default;
 };
 
+/// What a `Move` does when somebody is in its way.
+enum class IfBlocked : std::uint8_t {
+  GoRound,
+  Wait,  ///< It keeps to its line, says `Blocked`, and goes on when they have gone.
+  Fail,  ///< It keeps to its line, and fails there.
+};
+
 /// Goes to a point that is measured from where the agent starts. With no short way there, it stops at the wall.
 struct Move {
   Point direction{1, 0};  ///< Of any length.
   float distance = 1;     ///< Metres.
   bool run = false;
+  IfBlocked if_blocked = IfBlocked::GoRound;
 
   bool operator==(const Move&) const = default;
 };

@@ -19,6 +19,7 @@ struct Senses {
   float lose_seconds = 0.5F;   ///< For which they must be out of view before `Lost`.
   float memory_seconds = 30;   ///< For which it then remembers where they were.
   float hearing = 1;           ///< Multiplies the range of noises. 0 is deaf.
+  int sight_line = 0;          ///< If not 0, it sees only so many tiles straight ahead, in place of a cone.
 
   bool operator==(const Senses&) const = default;
 };

@@ -34,7 +34,9 @@ template <class Kind>
 [[nodiscard]] NPC_API std::string to_string(ErrorCode value);
 [[nodiscard]] NPC_API std::string to_string(Failure value);
 [[nodiscard]] NPC_API std::string to_string(Gait value);
+[[nodiscard]] NPC_API std::string to_string(IfBlocked value);
 [[nodiscard]] NPC_API std::string to_string(LinkKind value);
+[[nodiscard]] NPC_API std::string to_string(Movement value);
 [[nodiscard]] NPC_API std::string to_string(OnFailure value);
 [[nodiscard]] NPC_API std::string to_string(Outcome value);
 [[nodiscard]] NPC_API std::string to_string(PatrolMode value);
@@ -48,6 +50,7 @@ template <class Kind>
 [[nodiscard]] NPC_API std::string to_string(WanderStyle value);
 [[nodiscard]] NPC_API std::string to_string(const Point& value);
 [[nodiscard]] NPC_API std::string to_string(const Target& value);
+[[nodiscard]] NPC_API std::string to_string(const TileIndex& value);
 [[nodiscard]] NPC_API std::string to_string(const Order& value);
 [[nodiscard]] NPC_API std::string to_string(const Event& value);
 [[nodiscard]] NPC_API std::string to_string(const Reaction& value);

@@ -184,6 +184,11 @@ class NPC_API World {
   Result<void> read_agents(std::span<const AgentId> ids, std::vector<Agent>& agents) const;
   /// Every agent that may stand, face or move otherwise than before the latest frame that ran a step.
   void read_moved_agents(std::vector<Agent>& agents) const;
+  /// The tile that the agent's centre is on. A grid agent's is the one that it stands on or steps to, and of several,
+  /// that with the lowest x and y.
+  [[nodiscard]] Result<TileIndex> tile_of(AgentId id) const;
+  /// Those whose tile this is, or who cover it, oldest first.
+  [[nodiscard]] Result<std::vector<AgentId>> agents_on_tile(int x, int y) const;
   [[nodiscard]] WalkState walk_state(AgentId id) const;
   /// Why it is not getting anywhere at this moment, if it is not.
   [[nodiscard]] Result<Waiting> waiting(AgentId id) const;
@@ -230,7 +235,8 @@ class NPC_API World {
   /// Ends the agent's innermost order of that kind, even one that is set aside, and with no event but `OrderFailed`. A
   /// routine or a rule that it is part of goes on. If the agent has no such order, it does nothing.
   Result<void> finish(AgentId id, Behaviour behaviour, Outcome outcome = Outcome::Succeeded);
-  /// Stops dead, at any speed, and drops every order. The player's agent stays the player's, unsteered.
+  /// Stops dead, at any speed, and drops every order. The player's agent stays the player's, unsteered. A grid agent
+  /// finishes its step.
   Result<void> halt(AgentId id);
   /// Edits the agent's patrol, even one set aside. It keeps heading for the same point if that is still listed.
   Result<void> set_waypoints(AgentId id, const std::vector<Waypoint>& waypoints);
@@ -311,6 +317,8 @@ class NPC_API World {
   Result<void> set_agility(AgentId id, float acceleration, float turn_rate);
   /// A body that no longer fits moves to the nearest place that does.
   Result<void> set_radius(AgentId id, float radius);
+  /// One that takes to the grid jumps to the middle of the nearest free tile. Its order goes on.
+  Result<void> set_movement(AgentId id, Movement movement, int footprint = 1);
   Result<void> set_moved_by_host(AgentId id, bool moved_by_host);
   Result<void> set_user_data(AgentId id, std::uint64_t user_data);
   Result<void> set_priority(AgentId id, int priority);

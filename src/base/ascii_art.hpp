@@ -1,10 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 #include <vector>
 
 namespace npc::base {
+
+/// In the order of `AsciiLegend::ledges`.
+inline constexpr std::array<std::array<int, 2>, 4> ledge_directions{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 
 /// The rows of ASCII art, less the blank lines round it and the indent of the source code that it is written in.
 inline std::vector<std::string_view> rows_of(std::string_view art) {

@@ -54,6 +54,11 @@ struct Body {
   bool in_traversal = false;     ///< See `Traversal`.
   bool uses_terrain = false;     ///< It has a rule for some kind of terrain that is on the map.
   nav::TerrainKind terrain = 0;  ///< What `speed_factor` is for, if it does.
+  Movement movement = Movement::Free;
+  std::uint8_t footprint = 1;
+
+  /// See tiles/walker.hpp.
+  [[nodiscard]] bool is_on_grid() const { return movement == Movement::Grid4 || movement == Movement::Grid8; }
 };
 
 /// Whether a body occupies a spot. One on furniture stands beside that, where nobody minds it.
@@ -174,6 +179,7 @@ struct TripOptions {
   bool to_post = false;  ///< It is no part of the agent's order, which is to stand. The crowd only keeps this.
   /// If its plain way is short, a door, a teleport or a body that it could only go a long way round stops it.
   bool short_detours_only = false;
+  bool opens_doors = false;  ///< Of a line. A route always does.
 };
 
 /// One journey to a target. It lasts across any number of plans, each of which gives a new `Route`.

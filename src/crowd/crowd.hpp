@@ -7,6 +7,7 @@
 #include "crowd/avoidance/neighbour_grid.hpp"
 #include "crowd/body.hpp"
 #include "crowd/body_index.hpp"
+#include "crowd/files.hpp"
 #include "crowd/guarded.hpp"
 #include "crowd/kernels/kernels.hpp"
 #include "crowd/knots/knots.hpp"
@@ -20,10 +21,12 @@
 #include "crowd/planning/shortcuts.hpp"
 #include "crowd/planning/teleports.hpp"
 #include "crowd/planning/way_finder.hpp"
+#include "crowd/tiles/walker.hpp"
 #include "crowd/worker.hpp"
 #include "nav/search/terrain_rules.hpp"
 
 #include <npc/jobs.hpp>
+#include <npc/map.hpp>
 #include <vector>
 
 namespace npc::crowd {
@@ -58,6 +61,7 @@ struct Crowd {
   double step_seconds = 0;
   Step scan_period = 1;  ///< Steps between a body's neighbour scans, which are staggered by slot.
   Step now = 0;
+  std::uint32_t population = 0;
   std::uint64_t serial = 0;                ///< The latest number given to a trip or a ticket.
   float starving_after = limits::seconds;  ///< Seconds lost on a trip. See `is_starving`.
 
@@ -97,6 +101,8 @@ struct Crowd {
   Planner planner;
   Passages passages;
   Knots knots;
+  Tiles tiles;
+  Files files;
 
   // See locomotion/detail.hpp.
   Viewers viewers;
@@ -157,7 +163,10 @@ struct Crowd {
     constexpr double high_step = 0.5;  // metres
     return !has_floors() || std::abs(rise) <= high_step + apart;
   }
-  [[nodiscard]] bool collide(Slot a, Slot b) const { return a != b && (params[a].layers & params[b].layers) != 0; }
+  [[nodiscard]] bool share_a_layer(Slot a, Slot b) const {
+    return a != b && (params[a].layers & params[b].layers) != 0;
+  }
+  [[nodiscard]] bool collide(Slot a, Slot b) const { return share_a_layer(a, b) && !files.are_together(a, b); }
 };
 
 /// Write access to the records that decide where a body goes. Do not keep one across a step.
@@ -191,11 +200,15 @@ inline double wall_radius(const Body& body) { return std::max<double>(body.radiu
 inline void forget_working_memory(Crowd& crowd) {
   crowd.grid.note_change();
   crowd.index.note_change();
+  crowd.tiles.holders.is_stale = true;
   crowd.placed.fill();
   crowd.links.forget_connections();
   crowd.planner.note_copied();
   crowd.plans = 0;
 }
+
+/// Tells the crowd what a map has besides its mesh.
+void read_map(Crowd& crowd, const Map& map);
 
 // Bodies.
 
@@ -310,9 +323,10 @@ void restart_trip(Crowd& crowd, Slot slot);
 /// Call when the ground has changed. A route is planned again for the same trip, and a line ends.
 void replan(Crowd& crowd, Slot slot);
 /// Walks in a unit direction with no route, as the player does. A zero direction stops it.
-void steer(Crowd& crowd, Slot slot, Vec direction, float pace);
-/// Walks straight along a unit direction. The caller has checked that no wall is within `metres`.
-void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace);
+void steer(Crowd& crowd, Slot slot, Vec direction, float pace, float turn_seconds = 0);
+/// Walks straight along a unit direction, from its resting position. The caller has checked that no wall is within
+/// `metres`.
+void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace, TripOptions options = {});
 /// Slows down and stands.
 void stand(Crowd& crowd, Slot slot, WalkState state);
 /// Stands with no trip, but stays with another body as a follower does: if it is jostled, it keeps turning as it is

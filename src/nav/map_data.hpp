@@ -2,6 +2,7 @@
 #pragma once
 
 #include "nav/build/mesh_builder.hpp"
+#include "nav/one_ways.hpp"
 
 #include <npc/map.hpp>
 
@@ -10,7 +11,7 @@
 
 namespace npc::detail {
 
-/// All 0 for a map that was not made from tiles.
+/// The width and height are 0 for a map that was not made from tiles, and so is the size unless it was given one.
 struct TileGrid {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
@@ -23,6 +24,7 @@ struct MapData {
   std::vector<std::uint8_t> file{};  ///< The definition that it was made from, as `Map::save` gives it.
   std::uint64_t hash = 0;            ///< See `nav::map_hash_of`.
   TileGrid tiles{};
+  nav::OneWays one_ways{};
 };
 
 struct MapAccess {
@@ -43,6 +45,8 @@ struct MapAccess {
 }  // namespace npc::detail
 
 namespace npc::nav {
+
+const OneWays& one_ways_of(const Map& map);
 
 /// The error text for a point with no room for a body near it. It says where the floor is.
 std::string off_map_message(std::string_view name, const Point& point, double radius, const Map& map);

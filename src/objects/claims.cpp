@@ -1,3 +1,4 @@
+#include "crowd/locomotion/movement.hpp"
 #include "objects/spots.hpp"
 
 namespace npc::objects {
@@ -28,8 +29,9 @@ void stop_waiting(ObjectStore& store, Slot slot, const Claim& claim) {
   if (spot.queue.empty()) spot.line.clear();
 }
 
-crowd::Seat seat_for(const ObjectStore& store, const Claim& claim) {
-  const double gap = distance(claim.entry.ground, store.spots[claim.spot].location.ground);
+crowd::Seat seat_for(const ObjectStore& store, Slot slot, const Claim& claim) {
+  const double gap = distance(claim.entry.ground, standing_point(store.crowd, store.crowd.bodies[slot],
+                                                                 store.spots[claim.spot].location.ground));
   return gap > furniture_gap ? crowd::Seat::OnFurniture : crowd::Seat::OnFloor;
 }
 
@@ -77,7 +79,7 @@ void take_seat(ObjectStore& store, Slot slot) {
   Claim& claim = store.claims.all[slot];
   const SpotData& spot = store.spots[claim.spot];
   claim.stage = Stage::Seated;
-  set_seat(store, slot, seat_for(store, claim));
+  set_seat(store, slot, seat_for(store, slot, claim));
   if (store.crowd.bodies[slot].position != spot.location.ground)
     set_perch(store, slot, {spot.location, store.crowd.now});
   store.raise(slot, SpotOccupied{.spot = store.spots.id_of(claim.spot),
@@ -169,7 +171,7 @@ void index_claims(ObjectStore& store) {
     if (claim.holds()) store.spots[claim.spot].holder = slot;
     if (!claim.holds()) claims.waiters.insert(turn_of(claim, slot));
     if (claim.is_set_aside) claims.set_aside.insert(slot);
-    if (claim.stage == Stage::Seated) change_course(store.crowd, slot).params.seat = seat_for(store, claim);
+    if (claim.stage == Stage::Seated) change_course(store.crowd, slot).params.seat = seat_for(store, slot, claim);
   }
   for (const auto& [is_approaching, ticket, slot] : claims.waiters) {
     if (!is_approaching) store.spots[claims.all[slot].spot].queue.push_back(slot);

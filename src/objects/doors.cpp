@@ -1,5 +1,6 @@
 #include "objects/doors.hpp"
 
+#include "crowd/locomotion/movement.hpp"
 #include "crowd/planning/progress.hpp"
 #include "crowd/planning/reach.hpp"
 #include "objects/access.hpp"
@@ -14,9 +15,9 @@ namespace {
 
 // Metres. An end this near a wall meets it, and is then run into the wall so that no line slips round it.
 constexpr double meets_wall = 0.05;
-// Metres ahead at which a body reaches for a door, and by which it may brush one that it is only passing.
+// Metres ahead at which a body reaches for a door, and by which it may brush one that shuts.
 constexpr double arms_length = 0.4;
-constexpr double brushing = 0.01;
+constexpr double brushing = 0.0025;
 
 void schedule(ObjectStore& store, std::uint32_t door, Step due) {
   store.doors_due.erase({std::exchange(store.doors[door].due, due), door});
@@ -27,10 +28,12 @@ bool has_body_in_frame(const ObjectStore& store, std::uint32_t door) {
   const crowd::Barrier& barrier = store.crowd.barriers[door];
   const Vec middle = (barrier.line.from + barrier.line.to) / 2;
   const double reach = distance(middle, barrier.line.to) + crowd::least_wall_radius;
-  return std::ranges::any_of(bodies_touching(store.crowd, middle, reach), [&](Slot slot) {
+  const double longest_step = store.crowd.tiles.count > 0 ? 2 * store.crowd.tiles.size : 0;
+  return std::ranges::any_of(bodies_touching(store.crowd, middle, reach + longest_step), [&](Slot slot) {
     const crowd::Body& body = store.crowd.bodies[slot];
-    return distance_squared(barrier.line, body.position) < base::squared(wall_radius(body) - brushing / 4) &&
-           barrier.is_at(body.height);
+    // One that cannot stop short of it is as good as there.
+    const base::Segment bound{body.position, body.in_traversal ? body.position : resting_position(store.crowd, slot)};
+    return closer_than(barrier.line, bound, wall_radius(body) - brushing) && barrier.is_at(body.height);
   });
 }
 
@@ -86,40 +89,24 @@ void move_due_door(ObjectStore& store, std::uint32_t door) {
   report_closed(store, door);
 }
 
-/// The stretch that a body is about to walk.
-base::Segment way_ahead(crowd::Crowd& crowd, Slot slot) {
-  const crowd::Body& body = crowd.bodies[slot];
-  const double reach = arms_length + body.pace * crowd.step_seconds;
-  if (body.drive == crowd::Drive::Steer) return {body.position, body.position + Vec(body.look) * reach};
-  if (crowd.knots.members.contains(slot))
-    return {body.position, body.position + Vec(crowd.views[slot].heading) * (body.radius + arms_length / 8)};
-  const crowd::Course course = follow_route(crowd.routes[slot], body.position);
-  return {body.position,
-          body.position + course.heading * std::min({reach, course.to_bend + arms_length / 8, course.remaining})};
-}
-
 bool is_opened_on(const crowd::Crowd& crowd, Slot slot, std::uint32_t door, base::Segment way, float height) {
-  const crowd::Body& body = crowd.bodies[slot];
   const crowd::Barrier& barrier = crowd.barriers[door];
-  return closer_than(barrier.line, way, std::max(wall_radius(body) - brushing, nav::lattice_step)) &&
-         barrier.is_at(height) && crowd.barriers.lets_through(slot, door);
+  return leads_into(crowd, crowd.bodies[slot], way, barrier.line) && barrier.is_at(height) &&
+         crowd.barriers.lets_through(slot, door);
 }
 
 void reach_for_doors(ObjectStore& store, Slot slot) {
   crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
-  const bool on_route =
-      (body.drive == crowd::Drive::Route || body.drive == crowd::Drive::Return) && crowd.routes[slot].ready;
-  const bool is_going = body.pace > 0 && (on_route || body.drive == crowd::Drive::Steer);
-  if (!is_going && !crowd.knots.members.contains(slot)) return;
-  const std::span<const std::uint32_t> nearby =
-      crowd.barriers.near(box_round(body.position, body.radius + arms_length + body.pace * crowd.step_seconds));
-  if (nearby.empty()) return;
-  const base::Segment ahead = way_ahead(crowd, slot);
+  if (body.drive == crowd::Drive::Stand && !crowd.knots.members.contains(slot)) return;
+  const double reach = body.radius + arms_length + body.pace * crowd.step_seconds + 2 * least_stride(crowd, slot);
+  const std::span<const std::uint32_t> nearby = crowd.barriers.near(box_round(body.position, reach));
+  const std::optional<base::Segment> ahead = nearby.empty() ? std::nullopt : way_to_open(crowd, slot, arms_length);
+  if (!ahead) return;
   // Opening one asks about barriers again, so the list is copied.
   store.found.assign(nearby.begin(), nearby.end());
   for (const std::uint32_t door : store.found) {
-    if (!is_opened_on(crowd, slot, door, ahead, body.height)) continue;
+    if (!is_opened_on(crowd, slot, door, *ahead, body.height)) continue;
     if (crowd.barriers[door].shut) {
       operate_door(store, door, DoorState::Open, slot);
       reset_progress(crowd, slot);

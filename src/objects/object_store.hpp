@@ -196,7 +196,9 @@ struct ObjectStore {
   SlotMap<Watcher> watchers;
   base::NotCopied<std::function<bool(Slot, Slot)>> sight_test;
   base::Vector<SpreadingNoise> noises;
-  base::SortedSet<std::pair<float, Slot>> keen_ears;  ///< The hearing of each agent for which it is above 1.
+  base::SortedSet<std::pair<float, Slot>> keen_ears;    ///< The hearing of each agent for which it is above 1.
+  base::SortedSet<std::pair<int, Slot>> line_watchers;  ///< The `sight_line` of each that has one.
+  std::uint32_t neutral_lines = 0;                      ///< How many of those watch for the neutral.
 
   // Working memory, and indexes that are rebuilt when stale.
   base::BoxIndex zone_index;
@@ -212,6 +214,7 @@ struct ObjectStore {
   base::Vector<std::uint32_t> found;
   base::Vector<std::pair<std::uint32_t, DoorState>> changed_doors;
   base::Vector<Slot> landed;
+  base::Vector<Slot> asked_watchers;
   base::NotCopied<SpreadingNoise> new_noise;
   base::NotCopied<base::Vector<std::string_view>> watched_tags;
   base::NotCopied<std::vector<std::uint8_t>> salt_bytes;

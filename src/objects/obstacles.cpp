@@ -96,10 +96,11 @@ bool build_in_place_of(ObjectStore& store, Modifiers modifiers) {
       own_mesh_builder(store).set_modifier(key, std::exchange(modifier, present_modifier(store, key)));
   };
   swap();
-  const bool is_built = !store.mesh_builder || store.mesh_builder->rebuild();
+  const std::optional<nav::MeshBuilder::Rebuilt> rebuilt =
+      store.mesh_builder ? store.mesh_builder->rebuild() : nav::MeshBuilder::Rebuilt{};
+  const bool is_built = rebuilt.has_value();
   if (!is_built) store.mesh_builder.reset();
-  store.crowd.mesh = mesh_in_use(store);
-  store.crowd.links.forget_connections();
+  change_mesh(store.crowd, mesh_in_use(store), rebuilt);
   if (is_built) swap();
   return is_built;
 }

@@ -19,6 +19,10 @@ std::span<Contact> contacts_of(ObjectStore& store, Slot slot);
 void relax_retries(ObjectStore& store, Slot slot);
 /// Whether the other has a tag that the agent watches for.
 bool watches_for(const ObjectStore& store, Slot slot, Slot other);
+/// If not, no watcher with a sight line watches for it.
+bool may_be_watched(const ObjectStore& store, Slot slot);
+/// Has the watcher see another where that has just been, unless something hides the place.
+void glimpse(ObjectStore& store, Slot slot, Slot other, const base::Location& place);
 /// Whether one is in the other's view at this moment, tags and the time to notice aside.
 bool is_in_view(const ObjectStore& store, Slot slot, Slot other);
 /// Whether no wall or shut door is between them, whichever way they face.
@@ -36,7 +40,7 @@ void close_eyes(ObjectStore& store);
 /// between.
 Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_low_wall);
 
-/// Keeps `ObjectStore::keen_ears` up to date.
-void index_hearing(ObjectStore& store, Slot slot, const Senses& before, const Senses& after);
+/// Keeps `ObjectStore::keen_ears` and `line_watchers` up to date.
+void index_senses(ObjectStore& store, Slot slot, const Senses& before, const Senses& after);
 
 }  // namespace npc::objects

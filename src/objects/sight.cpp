@@ -1,8 +1,10 @@
 #include "base/no_destructor.hpp"
 #include "base/trig.hpp"
+#include "crowd/locomotion/movement.hpp"
 #include "objects/factions.hpp"
 #include "objects/items.hpp"
 #include "objects/senses.hpp"
+#include "objects/sight_lines.hpp"
 
 namespace npc::objects {
 namespace {
@@ -38,6 +40,26 @@ bool is_in_cone(const ObjectStore& store, Slot slot, Slot other, double range, d
   const double apart_squared = length_squared(there - eye.position);
   return apart_squared <= range * range &&
          dot(eye.facing, there - eye.position) >= least_cosine * std::sqrt(apart_squared);
+}
+
+bool is_in_field(const ObjectStore& store, Slot slot, Slot other, const Senses& senses, double least_cosine) {
+  if (senses.sight_line == 0) return is_in_cone(store, slot, other, senses.sight_range, least_cosine);
+  const crowd::Body& theirs = store.crowd.bodies[other];
+  return sight_line_of(store.crowd, slot, senses)
+      .meeting({theirs.position, theirs.position}, theirs.is_on_grid() ? theirs.footprint : 1)
+      .has_value();
+}
+
+/// Metres within which it sees anybody.
+double range_of(const ObjectStore& store, Slot slot, const Senses& senses) {
+  if (senses.sight_line == 0) return senses.sight_range;
+  const SightLine line = sight_line_of(store.crowd, slot, senses);
+  return line.length + limits::footprint * line.half_width;
+}
+
+/// A quarry it keeps in view all round.
+double focus_range_of(const ObjectStore& store, Slot slot, const Senses& senses) {
+  return std::max<double>(senses.sight_range, range_of(store, slot, senses));
 }
 
 bool is_unhidden(const ObjectStore& store, Slot slot, Slot other) {
@@ -90,22 +112,32 @@ void index_tagged(ObjectStore& store) {
 /// Marks the contacts that are in view now.
 void look(ObjectStore& store, Slot slot, Watcher& watcher) {
   const crowd::Crowd& crowd = store.crowd;
-  const double range = watcher.senses.sight_range;
+  const double range = range_of(store, slot, watcher.senses);
   const auto try_to_see = [&](Slot other) {
     if (is_unhidden(store, slot, other)) contact_for(watcher, store.agent_ids.id_of(other)).in_view = true;
   };
   for (Contact& contact : watcher.contacts) contact.in_view = false;
   const Slot focus = store.agent_ids.slot_of(watcher.focus).value_or(none);
-  if (focus != none && is_in_cone(store, slot, focus, range, all_round)) try_to_see(focus);
+  if (focus != none && is_in_cone(store, slot, focus, focus_range_of(store, slot, watcher.senses), all_round))
+    try_to_see(focus);
   if (watcher.senses.watches.empty()) return;
   store.tagged_index.find(box_round(crowd.bodies[slot].position, range + fastest_tagged * crowd.scan_seconds()),
                           store.found);
   for (const Slot other : store.found) {
     if (other != slot && other != focus && crowd.params[other].present &&
-        is_in_cone(store, slot, other, range, watcher.least_cosine) &&
+        is_in_field(store, slot, other, watcher.senses, watcher.least_cosine) &&
         counts_as_any(store, slot, other, watcher.senses.watches))
       try_to_see(other);
   }
+}
+
+void notice(ObjectStore& store, Slot slot, Contact& contact, const base::Location& place) {
+  contact.position = place;
+  contact.in_view_at = store.crowd.now;
+  contact.remembered = true;
+  if (std::exchange(contact.in_sight, true)) return;
+  store.raise(slot, Seen{.target = contact.agent, .position = store.vector_at(place)});
+  store.wakeups.note_change(slot, topic::sightings);
 }
 
 /// Turns what is in view into `Seen` and `Lost`. False once the contact can be forgotten.
@@ -119,12 +151,7 @@ bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& c
         contact.in_sight || contact.exposure >= senses.notice_seconds || contact.agent == watcher.focus;
     contact.exposure = std::min(contact.exposure + seconds, senses.notice_seconds);
     if (!noticed) return true;
-    contact.position = location_of(crowd.bodies[*other]);
-    contact.in_view_at = crowd.now;
-    contact.remembered = true;
-    if (std::exchange(contact.in_sight, true)) return true;
-    store.raise(slot, Seen{.target = contact.agent, .position = store.vector_at(contact.position)});
-    store.wakeups.note_change(slot, topic::sightings);
+    notice(store, slot, contact, location_of(crowd.bodies[*other]));
     return true;
   }
 
@@ -144,15 +171,22 @@ const Senses& senses_of(const ObjectStore& store, Slot slot) {
   return watcher != nullptr ? watcher->senses : base::defaults_of<Senses>();
 }
 
-void index_hearing(ObjectStore& store, Slot slot, const Senses& before, const Senses& after) {
+void index_senses(ObjectStore& store, Slot slot, const Senses& before, const Senses& after) {
   store.keen_ears.erase({before.hearing, slot});
   if (after.hearing > 1) store.keen_ears.emplace(after.hearing, slot);
+  const auto neutral_lines = [](const Senses& senses) {
+    const auto is_neutral = [](const std::string& word) { return relation_called(word) == Relation::Neutral; };
+    return senses.sight_line > 0 && std::ranges::any_of(senses.watches, is_neutral) ? 1U : 0U;
+  };
+  store.neutral_lines += neutral_lines(after) - neutral_lines(before);
+  store.line_watchers.erase({before.sight_line, slot});
+  if (after.sight_line > 0) store.line_watchers.emplace(after.sight_line, slot);
 }
 
 void set_senses(ObjectStore& store, Slot slot, const Senses& senses) {
   if (senses == senses_of(store, slot)) return;
   Watcher& watcher = store.watchers[slot];
-  index_hearing(store, slot, watcher.senses, senses);
+  index_senses(store, slot, watcher.senses, senses);
   watcher.senses = senses;
   watcher.least_cosine = least_cosine_of(senses);
   store.tagged_index_is_stale = true;
@@ -196,11 +230,22 @@ bool watches_for(const ObjectStore& store, Slot slot, Slot other) {
   return counts_as_any(store, slot, other, senses_of(store, slot).watches);
 }
 
+bool may_be_watched(const ObjectStore& store, Slot slot) {
+  const Profile& profile = store.profile(slot);
+  return !profile.tags.empty() || !profile.faction.empty() || store.neutral_lines > 0;
+}
+
+void glimpse(ObjectStore& store, Slot slot, Slot other, const base::Location& place) {
+  if (has_line_of_sight(store.crowd, slot, place) && (!store.sight_test || store.sight_test(slot, other)))
+    notice(store, slot, contact_for(store.watchers[slot], store.agent_ids.id_of(other)), place);
+}
+
 bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
   const Watcher* watcher = store.watchers.find(slot);
   const bool is_focus = watcher != nullptr && watcher->focus == store.agent_ids.id_of(other);
   const Senses& senses = senses_of(store, slot);
-  return is_in_cone(store, slot, other, senses.sight_range, is_focus ? all_round : least_cosine_of(senses)) &&
+  return (is_focus ? is_in_cone(store, slot, other, focus_range_of(store, slot, senses), all_round)
+                   : is_in_field(store, slot, other, senses, least_cosine_of(senses))) &&
          is_unhidden(store, slot, other);
 }
 
@@ -249,6 +294,9 @@ Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_l
   const crowd::Body& body = crowd.bodies[slot];
   Target best;
   double nearest = std::max(reach, over_low_wall);
+  // An item may lie on a counter or in a niche, and a door is seen by its face.
+  constexpr double item_size = 0.25;
+  constexpr double door_size = 0.02;
   // `size` is how far the thing reaches towards the agent. What lies underfoot counts as in front.
   const auto consider = [&](const Target& thing, Vec there, float height, double size) {
     const Vec offset = there - body.position;
@@ -256,15 +304,16 @@ Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_l
     const double gap = std::max(0.0, apart - size - body.radius);
     if ((best ? gap >= nearest : gap > nearest) || (apart > body.radius && dot(body.facing, offset) < in_front * apart))
       return;
+    // One on the grid faces a row of tiles.
+    if (body.is_on_grid() &&
+        std::abs(cross(body.facing, offset)) > std::max(size, body.footprint * crowd.tiles.size / 2 - door_size))
+      return;
     const base::Location face{there - unit_or(offset, {}) * std::min(size, apart), height};
     if (!has_line_of_sight(crowd, slot, face) && !is_in_wall_ahead(crowd, slot, {there, height})) return;
     if (gap > reach && has_clear_line(crowd, slot, face)) return;
     best = thing;
     nearest = gap;
   };
-  // An item may lie on a counter or in a niche, and a door is seen by its face.
-  constexpr double item_size = 0.25;
-  constexpr double door_size = 0.02;
   const double range = nearest + body.radius;
   const std::span<const Slot> bodies = bodies_touching(crowd, body.position, range);
   // Of things that are equally near, the first counts.

@@ -3,6 +3,7 @@
 #include "objects/access.hpp"
 #include "objects/doors.hpp"
 #include "objects/salt.hpp"
+#include "objects/sight_lines.hpp"
 
 namespace npc::objects {
 namespace {
@@ -187,14 +188,17 @@ void review_teleports(ObjectStore& store, Slot slot) {
 }
 
 bool cross_zones(ObjectStore& store, Slot slot, Vec from) {
-  return go_through_zones(store, slot, {from, store.crowd.bodies[slot].position}, store.crowd.bodies[slot].height,
-                          true);
+  const crowd::Body& body = store.crowd.bodies[slot];
+  cross_sight_lines(store, slot, {from, body.position}, body.height);
+  return go_through_zones(store, slot, {from, body.position}, body.height, true);
 }
 
 void cross_zones_in_strides(ObjectStore& store) {
   // No stride comes near a teleport.
-  for (const crowd::Stride& stride : store.crowd.strides)
+  for (const crowd::Stride& stride : store.crowd.strides) {
+    cross_sight_lines(store, stride.slot, stride.way, stride.height);
     go_through_zones(store, stride.slot, stride.way, stride.height, false);
+  }
   store.crowd.strides.clear();
 }
 

@@ -94,7 +94,7 @@ Result<void> Realm::move(AgentId id, std::string_view place) {
     const realm::Site site = realm::find_site(realm, "the place", place, valid);
     if (valid.failed()) return;
     to = realm.find_map(site.side.map, valid);
-    placement = realm::landing_at(*to, actor.body().radius, site.side.at, valid);
+    placement = realm::landing_at(*to, actor.body(), site.side.at, valid);
   };
   return command_anywhere(realm, "Realm::move", id, {}, check, [&](Actor actor) {
     to->commit_ground();

@@ -68,7 +68,7 @@ std::optional<world::Placement> landing_for(Actor actor, const Passage& passage,
   const base::Location& exit = passage.exit().at;
   for (const Vec offset : {along * dot(along, actor.body().position - passage.entrance().at.ground), Vec{}}) {
     base::Validator valid("");
-    const world::Placement placement = landing_at(to, actor.body().radius, {exit.ground + offset, exit.height}, valid);
+    const world::Placement placement = landing_at(to, actor.body(), {exit.ground + offset, exit.height}, valid);
     if (!valid.failed()) return placement;
   }
   return std::nullopt;

@@ -118,7 +118,7 @@ std::vector<Actor> bring_in(RealmState& realm, Party& party, const objects::Port
   std::vector<world::Placement> placements;
   placements.reserve(party.travellers.size());
   for (const Traveller& traveller : party.travellers) {
-    placements.push_back(landing_at(*world, traveller.def.radius, side.at, valid));
+    placements.push_back(landing_at(*world, world::body_of(traveller.def), side.at, valid));
     if (const objects::ObjectStore* host = store_holding(realm.atlas, traveller.guest.id)) {
       valid.fail(ErrorCode::WrongState, fmt::format(R"(the agent {:#x} of the party is on the map "{}" already)",
                                                     traveller.guest.id.value, host->realm.map));

@@ -1,5 +1,6 @@
 #include "realm/flights.hpp"
 
+#include "crowd/locomotion/movement.hpp"
 #include "objects/doors.hpp"
 #include "objects/zones.hpp"
 #include "world/commands.hpp"
@@ -66,15 +67,19 @@ bool Flights::find_course(Actor actor, Course& course) {
   course.taken_at = actor.crowd().now;
   course.metres = 0;
   course.has_doors = false;
+  double walked = 0;
   const crowd::Barriers& doors = actor.crowd().barriers;
   for (std::size_t i = 1; i < course.points.size(); ++i) {
     const base::Location& before = course.points[i - 1].location;
     const crowd::WayPoint& point = course.points[i];
     if (point.is_landing) continue;
     course.metres += crowd::length_of_way(before, point.location);
+    walked +=
+        crowd::length_of_way(before, point.location) * winding_of(actor.body(), point.location.ground - before.ground);
     const base::Box box = grown(box_of(base::Segment{before.ground, point.location.ground}), actor.body().radius);
     course.has_doors = course.has_doors || (!doors.empty() && !doors.near(box).empty());
   }
+  course.winding = course.metres > 0 ? walked / course.metres : 1;
   // It may lose the key to one.
   if (recurs && !course.has_doors) courses_.emplace(leg, course);
   return true;
@@ -84,7 +89,7 @@ void Flights::set_speed(Slot slot) {
   const crowd::Crowd& crowd = world_->store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   Flight& flight = flights_[slot];
-  flight.speed = static_cast<double>(body.pace) * body.speed_factor;
+  flight.speed = static_cast<double>(body.pace) * body.speed_factor / flight.course.winding;
   // Its speed changes with the ground.
   const double longest = body.uses_terrain ? 1 : limits::seconds;
   flight.ends_at = flight.speed > 0

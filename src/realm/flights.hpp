@@ -30,6 +30,7 @@ class Flights {
     crowd::Way way;
     base::Vector<crowd::WayPoint> points;  // the last is `way.end`
     double metres = 0;
+    double winding = 1;  ///< How many times as far the body has to walk, with its way of moving.
     bool has_doors = false;
     Step taken_at = 0;
   };

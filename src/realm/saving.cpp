@@ -128,15 +128,15 @@ void merge_portals(const RealmState& realm, SavedRealm& saved) {
 }
 
 /// At one of the map's portals, or else anywhere.
-std::optional<world::Placement> way_into(const RealmState& realm, WorldState& world, float radius) {
+std::optional<world::Placement> way_into(const RealmState& realm, WorldState& world, const crowd::Body& body) {
   world.commit_ground();
   std::vector<base::Location> ends;
   for (const objects::Passage& passage : exits_of(world.store)) ends.push_back(passage.entrance().at);
-  if (const Result<Vec3> floor = realm.front_of(world.store).map().nearest_point({0, 0}, radius))
+  if (const Result<Vec3> floor = realm.front_of(world.store).map().nearest_point({0, 0}, body.radius))
     ends.push_back(base::location_of(*floor, world.store.up));
   for (const base::Location& end : ends) {
     Validator valid("");
-    if (const world::Placement placement = landing_at(world, radius, end, valid); !valid.failed()) return placement;
+    if (const world::Placement placement = landing_at(world, body, end, valid); !valid.failed()) return placement;
   }
   return std::nullopt;
 }
@@ -154,7 +154,7 @@ void send_newcomers_home(RealmState& realm, const FreshWorlds& fresh) {
       for (const Slot slot : visitors) {
         host->commit_ground();
         const Actor actor{host->store, slot};
-        if (const auto placement = way_into(realm, *home, actor.body().radius))
+        if (const auto placement = way_into(realm, *home, actor.body()))
           carry(realm, actor, *home, *placement, nullptr);
       }
     }

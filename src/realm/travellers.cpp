@@ -70,15 +70,19 @@ void announce(Actor actor, std::string_view from, std::string_view portal) {
                                            .position = actor.store.vector_at(location_of(actor.body()))});
 }
 
-world::Placement landing_at(WorldState& world, float radius, const base::Location& location, base::Validator& valid) {
+world::Placement landing_at(WorldState& world, const crowd::Body& comer, const base::Location& location,
+                            base::Validator& valid) {
   if (world.store.agent_ids.is_full())
     valid.fail(ErrorCode::LimitExceeded, fmt::format("the map is full; the limit is {} agents", limits::agents));
   crowd::Body body;
-  body.radius = radius;
+  body.radius = comer.radius;
+  body.movement = comer.movement;
+  body.footprint = comer.footprint;
   const world::Placement placement = world::find_placement(world, body, world.store.vector_at(location), true, valid);
-  if (!valid.failed() && !objects::has_room_to_land(world.store.crowd, location, wall_radius(body))) {
-    valid.fail(ErrorCode::OffMap,
-               fmt::format(R"(that place on "{}" has no room for a radius of {} m)", world.store.realm.map, radius));
+  if (!valid.failed() && !body.is_on_grid() &&
+      !objects::has_room_to_land(world.store.crowd, location, wall_radius(body))) {
+    valid.fail(ErrorCode::OffMap, fmt::format(R"(that place on "{}" has no room for a radius of {} m)",
+                                              world.store.realm.map, body.radius));
   }
   return placement;
 }

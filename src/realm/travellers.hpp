@@ -24,7 +24,8 @@ void go_on(Actor actor, Step steps_to_tick, bool is_by_portal);
 void announce(Actor actor, std::string_view from, std::string_view portal);
 
 /// Where an agent of this radius comes out, or a complaint.
-world::Placement landing_at(WorldState& world, float radius, const base::Location& location, base::Validator& valid);
+world::Placement landing_at(WorldState& world, const crowd::Body& comer, const base::Location& location,
+                            base::Validator& valid);
 /// To another map, or to another place on its own. `through` is null for a move by the game. Returns where it is then.
 Actor carry(RealmState& realm, Actor actor, WorldState& to, const world::Placement& placement,
             const objects::PortalData* through);

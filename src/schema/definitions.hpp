@@ -19,7 +19,8 @@ template <> inline constexpr auto table<Senses> = record("Senses",
     field(4, "notice_seconds", &Senses::notice_seconds, as::seconds),
     field(5, "lose_seconds", &Senses::lose_seconds, as::seconds),
     field(6, "memory_seconds", &Senses::memory_seconds, as::seconds),
-    field(7, "hearing", &Senses::hearing, as::between(0, 1'000)));
+    field(7, "hearing", &Senses::hearing, as::between(0, 1'000)),
+    field(8, "sight_line", &Senses::sight_line, as::between(0, limits::sight_line, "tiles").since(2)));
 template <> inline constexpr auto table<Reaction> = record("Reaction",
     field(1, "on", &Reaction::on, as::plain.required()),
     field(2, "order", &Reaction::order, Spec{.awaits_subject = true}.required()),
@@ -97,7 +98,9 @@ template <> inline constexpr auto table<AgentDef> = record("AgentDef",
     field(23, "suspended", &AgentDef::suspended, as::plain.since(2)),
     field(24, "facts", &AgentDef::facts, as::plain.up_to(limits::facts).since(2)),
     field(25, "faction", &AgentDef::faction, as::name.since(2)),
-    field(26, "muted", &AgentDef::muted, as::plain.since(2)));
+    field(26, "muted", &AgentDef::muted, as::plain.since(2)),
+    field(27, "movement", &AgentDef::movement, as::plain.since(2)),
+    field(28, "footprint", &AgentDef::footprint, as::between(1, limits::footprint, "tiles").since(2)));
 
 template <> inline constexpr auto table<Viewer> = record("Viewer",
     field(1, "position", &Viewer::position, as::plain.required().since(2)),

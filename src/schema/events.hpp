@@ -25,7 +25,7 @@ constexpr auto lasting_event(std::uint8_t number, std::string_view type_name, F.
 // clang-format off
 template <> inline constexpr auto table<Failure> = enumeration("Failure",
     "NoWay", "TargetGone", "WrongTarget", "NotHeld", "NoRoom", "NoKey", "CannotOpenDoors", "Busy", "EndlessLoop",
-    "RuleFailed", "UnknownName", "GameFailed", "TagsChanged", "NoOption", "Deadlock");
+    "RuleFailed", "UnknownName", "GameFailed", "TagsChanged", "NoOption", "Deadlock", "Blocked");
 
 template <> inline constexpr auto table<Arrived> = event<Arrived>(0, "Arrived",
     field(4, "target", &Arrived::target), field(5, "distance", &Arrived::distance, as::amount),
@@ -124,6 +124,10 @@ template <> inline constexpr auto table<ChangedMap> = lasting_event<ChangedMap>(
     field(4, "from", &ChangedMap::from, as::plain.since(2)), field(5, "to", &ChangedMap::to, as::plain.since(2)),
     field(6, "portal", &ChangedMap::portal, as::plain.since(2)),
     field(7, "position", &ChangedMap::position, as::plain.since(2)));
+template <> inline constexpr auto table<Stepped> = event<Stepped>(34, "Stepped",
+    field(4, "tile", &Stepped::tile, as::plain.since(2)));
+template <> inline constexpr auto table<Bumped> = event<Bumped>(35, "Bumped",
+    field(4, "tile", &Bumped::tile, as::plain.since(2)), field(5, "target", &Bumped::target, as::plain.since(2)));
 // clang-format on
 
 inline AgentId agent_of(const Event& happened) {

@@ -29,8 +29,10 @@ template <> inline constexpr auto table<Follow> = alternative(Behaviour::Follow,
     field(1, "target", &Follow::target, as::target(aim::agent)),
     field(2, "distance", &Follow::distance, as::metres.or_word("default")),
     field(3, "run", &Follow::run),
-    field(4, "match_pace", &Follow::match_pace));
-template <> inline constexpr auto table<PlayerControlled> = alternative(Behaviour::PlayerControlled, "PlayerControlled");
+    field(4, "match_pace", &Follow::match_pace),
+    field(5, "trail", &Follow::trail, as::plain.since(2)));
+template <> inline constexpr auto table<PlayerControlled> = alternative(Behaviour::PlayerControlled, "PlayerControlled",
+    field(1, "turn_seconds", &PlayerControlled::turn_seconds, as::seconds.since(2)));
 template <> inline constexpr auto table<GoTo> = alternative(Behaviour::GoTo, "GoTo",
     field(1, "target", &GoTo::target, as::target(aim::anything)),
     field(2, "stop_within", &GoTo::stop_within, as::metres),
@@ -43,7 +45,8 @@ template <> inline constexpr auto table<Face> = alternative(Behaviour::Face, "Fa
 template <> inline constexpr auto table<Move> = alternative(Behaviour::Move, "Move",
     field(1, "direction", &Move::direction, as::direction),
     field(2, "distance", &Move::distance, as::metres),
-    field(3, "run", &Move::run));
+    field(3, "run", &Move::run),
+    field(4, "if_blocked", &Move::if_blocked, as::plain.since(2)));
 template <> inline constexpr auto table<Say> = alternative(Behaviour::Say, "Say",
     field(1, "text", &Say::text, as::plain.main()),
     field(2, "seconds", &Say::seconds, as::duration));

@@ -62,6 +62,7 @@ struct Spec {
   bool is_upper_bound = false;  ///< It is no less than the field before it.
   bool is_duration = false;     ///< The order lasts just this many seconds, if they are not negative.
   bool is_part_of_id = false;   ///< So hashes leave it out.
+  bool names_the_map = true;    ///< Of a map's field: it counts for the hash by which snapshots know their map.
 
   template <class T>
   [[nodiscard]] constexpr Spec with(T Spec::*member, T value) const {

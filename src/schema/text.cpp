@@ -61,7 +61,9 @@ std::string to_string(DoorState value) { return text_of(value); }
 std::string to_string(ErrorCode value) { return text_of(value); }
 std::string to_string(Failure value) { return text_of(value); }
 std::string to_string(Gait value) { return text_of(value); }
+std::string to_string(IfBlocked value) { return text_of(value); }
 std::string to_string(LinkKind value) { return text_of(value); }
+std::string to_string(Movement value) { return text_of(value); }
 std::string to_string(OnFailure value) { return text_of(value); }
 std::string to_string(Outcome value) { return text_of(value); }
 std::string to_string(PatrolMode value) { return text_of(value); }
@@ -75,6 +77,7 @@ std::string to_string(WalkState value) { return text_of(value); }
 std::string to_string(WanderStyle value) { return text_of(value); }
 std::string to_string(const Point& value) { return text_of(value); }
 std::string to_string(const Target& value) { return text_of(value); }
+std::string to_string(const TileIndex& value) { return text_of(value); }
 std::string to_string(const Order& value) { return text_of(value); }
 std::string to_string(const Event& value) { return text_of(value); }
 std::string to_string(const Reaction& value) { return text_of(value); }

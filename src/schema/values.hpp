@@ -11,6 +11,7 @@
 #include <npc/portals.hpp>
 #include <npc/result.hpp>
 #include <npc/spots.hpp>
+#include <npc/tiles.hpp>
 #include <npc/viewers.hpp>
 #include <npc/waiting.hpp>
 
@@ -30,6 +31,8 @@ template <> inline constexpr auto table<OnFailure> = enumeration("OnFailure", "S
 template <> inline constexpr auto table<DoorState> = enumeration("DoorState", "Open", "Closed", "Locked");
 template <> inline constexpr auto table<LinkKind> = enumeration("LinkKind", "Jump", "Ladder", "Teleport");
 template <> inline constexpr auto table<TileKind> = enumeration("TileKind", "Free", "Wall", "LowWall");
+template <> inline constexpr auto table<Movement> = enumeration("Movement", "Free", "Grid4", "Grid8", "Axial");
+template <> inline constexpr auto table<IfBlocked> = enumeration("IfBlocked", "GoRound", "Wait", "Fail");
 template <> inline constexpr auto table<WanderStyle> = enumeration("WanderStyle", "Spots", "FourDirections");
 template <> inline constexpr auto table<PatrolMode> = enumeration("PatrolMode",
     "Loop", "BackAndForth", "Once", "Random", "RandomWithRepeats");
@@ -63,6 +66,8 @@ template <> inline constexpr auto table<Vec3> = record("Vec3",
 template <> inline constexpr auto table<Point> = record("Point",
     field(1, "x", &Point::x), field(2, "y", &Point::y), field(3, "z", &Point::z),
     field(4, "has_height", &Point::has_height));
+template <> inline constexpr auto table<TileIndex> = record("TileIndex",
+    field(1, "x", &TileIndex::x, as::plain.since(2)), field(2, "y", &TileIndex::y, as::plain.since(2)));
 template <> inline constexpr auto table<Waypoint> = record("Waypoint",
     field(1, "position", &Waypoint::position, as::plain.required()),
     field(2, "wait", &Waypoint::wait, as::seconds.or_word("default")),

@@ -87,6 +87,7 @@ void snapshot::restore_checkpoint(detail::WorldState& world, const Checkpoint& c
   if (remaps && !saved.has_own_mesh) list_mesh_names(store.crowd, world.mesh_names);
   store.map = map;
   store.crowd.mesh = mesh;
+  read_map(store.crowd, world.map);
   // The chunks are those of the same obstacles, so every name is there.
   if (remaps)
     static_cast<void>(apply_mesh_names(store.crowd, saved.has_own_mesh ? saved.mesh_names : world.mesh_names));

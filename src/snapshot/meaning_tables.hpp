@@ -21,7 +21,8 @@ template <> inline constexpr auto table<snapshot::Heading> = record("Heading",
     field(2, "up", &snapshot::Heading::up),
     field(3, "tag", &snapshot::Heading::tag, as::between(1, UINT16_MAX)),
     field(4, "steps_per_second", &snapshot::Heading::steps_per_second, as::between(1, limits::steps_per_second)),
-    field(5, "avoidance", &snapshot::Heading::avoidance));
+    field(5, "avoidance", &snapshot::Heading::avoidance),
+    field(6, "tile_size", &snapshot::Heading::tile_size, as::metres.since(2)));
 template <> inline constexpr auto table<detail::FrameClock> = record("FrameClock",
     field(1, "longest_frame", &detail::FrameClock::longest_frame, as::seconds),
     field(2, "carried_steps", &detail::FrameClock::carried_steps, as::between(-1e-6, 2)),
@@ -36,7 +37,9 @@ template <> inline constexpr auto table<crowd::Body> = [] {
       field(4, "facing", &T::facing, as::unit_vector), field(5, "acceleration", &T::acceleration, as::agility),
       field(6, "pace", &T::pace, as::pace), field(7, "radius", &T::radius, as::body_radius),
       field(8, "look", &T::look, as::unit_vector), field(9, "height", &T::height, as::in_world),
-      field(10, "drive", &T::drive, as::enumerator(crowd::Drive::Line)), field(11, "moved_by_host", &T::moved_by_host))
+      field(10, "drive", &T::drive, as::enumerator(crowd::Drive::Line)), field(11, "moved_by_host", &T::moved_by_host),
+      field(12, "movement", &T::movement, as::plain.since(2)),
+      field(13, "footprint", &T::footprint, as::between(1, limits::footprint).since(2)))
       .besides(&T::max_turn, &T::progress, &T::speed_factor, &T::climb, &T::in_traversal, &T::uses_terrain,
                &T::terrain);
 }();
@@ -56,7 +59,8 @@ template <> inline constexpr auto table<crowd::TripOptions> = record("TripOption
     field(2, "all_or_nothing", &crowd::TripOptions::all_or_nothing),
     field(3, "over_low_wall", &crowd::TripOptions::over_low_wall, as::enumerator(crowd::OverLowWall::ByHand).since(2)),
     field(4, "to_post", &crowd::TripOptions::to_post, as::plain.since(2)),
-    field(5, "short_detours_only", &crowd::TripOptions::short_detours_only, as::plain.since(2)));
+    field(5, "short_detours_only", &crowd::TripOptions::short_detours_only, as::plain.since(2)),
+    field(6, "opens_doors", &crowd::TripOptions::opens_doors, as::plain.since(2)));
 template <> inline constexpr auto table<crowd::Trip> = [] {
   using T = crowd::Trip;
   return record("Trip", field(1, "target", &T::target), field(2, "plans", &T::plans), field(3, "options", &T::options),

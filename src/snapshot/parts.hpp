@@ -39,6 +39,7 @@ struct Heading {
   std::uint16_t tag = 0;
   std::int32_t steps_per_second = 0;
   bool avoidance = false;
+  float tile_size = 0;  ///< 0 unless some agent is on the grid. The map's hash leaves it out.
 };
 
 // world_calls.cpp

@@ -1,6 +1,7 @@
 // Loading the meaning alone. Bodies are put on the mesh again, and every trip under way is planned afresh.
 #include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/reactions.hpp"
+#include "crowd/tiles/holders.hpp"
 #include "crowd/unguarded.hpp"
 #include "objects/access.hpp"
 #include "objects/doors.hpp"
@@ -42,6 +43,10 @@ std::optional<Placement> placement_near(crowd::Crowd& crowd, const base::Locatio
 
 void place_body(Actor actor, std::optional<std::span<const base::Location>> sample, base::Validator& valid) {
   crowd::Body& body = change_course(actor.crowd(), actor.slot).body;
+  if (body.is_on_grid()) {
+    const double fitted = crowd::fitted_radius(actor.crowd().tiles.size, body.footprint, body.radius);
+    body.radius = std::min(static_cast<float>(fitted), limits::radius);
+  }
   const nav::Mesh* mesh = actor.crowd().mesh;
   const nav::Place as_saved{body.position, mesh != nullptr ? nav::locate(*mesh, location_of(body)) : nav::none};
   const bool needs_floor = mesh != nullptr && !body.moved_by_host && !body.in_traversal;
@@ -116,6 +121,8 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
   store.zone_index_is_stale = true;
   store.agent_ids.for_each([&](crowd::Slot slot) {
     unguarded(crowd.params)[slot].present = true;
+    ++crowd.population;
+    enrol_on_tiles(crowd, slot);
     crowd.suspended.set(slot, crowd.params[slot].suspended);
     crowd.coarse.set(slot, crowd.params[slot].suspended);
     if (crowd.coarse[slot]) crowd.naps.resize(crowd.bodies.size());
@@ -130,11 +137,15 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
       [&](std::uint32_t link) { crowd.links.set(link, objects::ends_of(store.links[link].definition, store.up)); });
   objects::rebuild_access(store);
   for (const auto& [slot, reactions] : store.reactions) index_reactions(store, slot, reactions);
-  for (const auto& entry : store.watchers) objects::index_hearing(store, entry.first, {}, entry.second.senses);
+  for (const auto& entry : store.watchers) objects::index_senses(store, entry.first, {}, entry.second.senses);
   for (const crowd::Viewpoint& viewer : crowd.viewers.all)
     crowd.viewers.longest_range = std::max(crowd.viewers.longest_range, viewer.range);
   crowd.placed.fill();
-  for (const auto& entry : crowd.links.traversals) unguarded(crowd.bodies)[entry.first].in_traversal = true;
+  for (const auto& [slot, traversal] : crowd.links.traversals) {
+    crowd::Body& body = unguarded(crowd.bodies)[slot];
+    body.in_traversal = true;
+    if (body.is_on_grid()) hold_tile(crowd, slot, shape_of(crowd, body).tile_at(traversal.to.ground));
+  }
   for (auto& [slot, user] : crowd.terrain_users) {
     user.table = nav::terrain_table(crowd.mesh, user.rules);
     unguarded(crowd.bodies)[slot].uses_terrain = user.table.matters();

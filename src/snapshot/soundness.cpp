@@ -58,6 +58,8 @@ class Inspection {
     const behaviour::Mind& mind = actor.mind();
     inspect_stack(actor, mind.task, mind.agenda->parents);
     for (const behaviour::Suspended& aside : mind.agenda->suspended) inspect_stack(actor, aside.task, aside.parents);
+    require(!actor.body().is_on_grid() || (store_.crowd.tiles.size > 0 && !actor.body().moved_by_host),
+            "a grid agent has no tiles, or is the game's to move");
     const Slot leader = actor.trip().target.leader;
     require(leader == none || leader < store_.agent_ids.slots(), "a trip leads to an agent that there never was");
   }

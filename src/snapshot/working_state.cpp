@@ -23,6 +23,10 @@ bool is_sound(const crowd::Route& route) {
          (route.gates.empty() || route.gates.back().role >= Role::Tail);
 }
 
+bool is_sound(const crowd::TileWalker& walker) {
+  return walker.steps_left <= walker.steps && (!walker.is_stepping() || walker.direction != nav::no_direction);
+}
+
 template <class Io, class Tuple>
 void transfer_each(Io& io, std::string_view name, Tuple members) {
   const auto transfer = [&]<class T>(T& member) {
@@ -45,7 +49,9 @@ void transfer_working_body(Io& io, behaviour::AgentStore& store, Slot slot) {
                          crowd.avoidance_states[slot], crowd.views[slot], crowd.poses[slot],
                          crowd.skippable_scans[slot], crowd.two_way[slot], store.agent_ids[slot].ever_targeted));
   if (crowd.mesh != nullptr) io.value("boundary", crowd.boundaries[slot]);
+  if (body.is_on_grid()) io.value("walker", crowd.tiles.walkers[slot]);
   if constexpr (Io::reads) {
+    if (body.is_on_grid()) io.require(is_sound(crowd.tiles.walkers[slot]));
     if (crowd.avoidance_states[slot].yielding->is_parting) crowd.parting.insert(slot);
     crowd.views[slot].position = body.position;
     crowd.views[slot].radius = crowd.avoided_radius(slot);
@@ -87,7 +93,11 @@ void transfer_planner(Io& io, behaviour::AgentStore& store) {
   }
   Slot suspended = planner.suspended();
   transfer_each(io, "the planner", std::tuple_cat(std::tie(suspended, store.crowd.budget), planner.stored()));
-  if (suspended != none) transfer_each(io, "a search", planner.long_search().stored_search());
+  if (suspended < store.agent_ids.slots() && store.crowd.bodies[suspended].is_on_grid()) {
+    transfer_each(io, "a search", planner.long_search().stored_tile_search());
+  } else if (suspended != none) {
+    transfer_each(io, "a search", planner.long_search().stored_search());
+  }
   if constexpr (Io::reads) {
     io.require(suspended == none || (suspended < store.agent_ids.slots() && store.agent_ids[suspended].alive));
     planner.long_search().restore(suspended);
@@ -163,7 +173,9 @@ bool are_slots_sound(WorldState& world) {
   const auto awaits_bodies = [&](const auto& entry) {
     return entry.first < slots && all_below(entry.second, slots, &crowd::AwaitedBlocker::slot);
   };
-  return std::all_of(awaited.begin(), awaited.end(), awaits_bodies) && are_knots_sound(store.crowd, slots) &&
+  const auto is_sound_in_file = [&](const auto& entry) { return entry.first < slots && entry.second.leader < slots; };
+  return std::ranges::all_of(store.crowd.files.stored(), is_sound_in_file) &&
+         std::all_of(awaited.begin(), awaited.end(), awaits_bodies) && are_knots_sound(store.crowd, slots) &&
          std::all_of(store.crowd.links.approaches.begin(), store.crowd.links.approaches.end(), is_sound_approach) &&
          all_below(store.crowd.host_moves, slots, &crowd::HostMove::slot) &&
          all_below(store.crowd.host_moving, slots, std::identity()) &&
@@ -188,11 +200,12 @@ void transfer_working_state(Io& io, WorldState& world) {
   });
   io.value("serial", crowd.serial, as::counter);
   io.value("starving_after", crowd.starving_after, as::amount);
-  transfer_each(io, "the crowd",
-                std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves,
-                                        crowd.host_moving, crowd.shortcuts.awaited, crowd.teleports_taken,
-                                        crowd.knots.watches, crowd.knots.members, store.tagged_index_is_stale),
-                               store.tagged_index.stored(), world.seen_motion.stored(), store.wakeups.stored()));
+  transfer_each(
+      io, "the crowd",
+      std::tuple_cat(std::tie(crowd.links.approaches, crowd.passages.stored(), crowd.host_moves, crowd.host_moving,
+                              crowd.shortcuts.awaited, crowd.teleports_taken, crowd.knots.watches, crowd.knots.members,
+                              crowd.files.stored(), store.tagged_index_is_stale),
+                     store.tagged_index.stored(), world.seen_motion.stored(), store.wakeups.stored()));
   std::vector<std::uint64_t> names;
   if constexpr (!Io::reads) list_mesh_names(crowd, names);
   io.value("mesh names", names);
@@ -211,7 +224,7 @@ void read_working_state(WorldState& world, base::Bytes working, base::Validator&
   transfer_working_state(io, world);
   const std::span<const crowd::Route> routes = world.store.crowd.routes.all();
   io.require(!io.failed() && are_slots_sound(world) && are_sets_sound(world.store) &&
-             std::all_of(routes.begin(), routes.end(), is_sound));
+             std::all_of(routes.begin(), routes.end(), [](const crowd::Route& route) { return is_sound(route); }));
   io.report_faults("its working state", valid);
 }
 

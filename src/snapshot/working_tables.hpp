@@ -8,6 +8,8 @@ namespace npc::schema {
 
 namespace as {
 inline constexpr Spec width = between(0, 4.0 * limits::radius);
+inline constexpr Spec tile_index = between(-(1 << 25), 1 << 25);
+inline constexpr Spec tile_direction = between(0, nav::no_direction);
 }  // namespace as
 
 // clang-format off
@@ -157,6 +159,49 @@ template <> inline constexpr auto table<crowd::KnotMember> = [] {
       field(9, "had_trip", &T::had_trip), field(10, "is_seed", &T::is_seed), field(11, "is_served", &T::is_served),
       field(12, "walks_on", &T::walks_on), field(13, "may_go_early", &T::may_go_early));
 }();
+template <> inline constexpr auto table<nav::Tile> = record("Tile",
+    field(1, "x", &nav::Tile::x, as::tile_index), field(2, "y", &nav::Tile::y, as::tile_index));
+template <> inline constexpr auto table<crowd::TileSteering> = [] {
+  using T = crowd::TileSteering;
+  return record("TileSteering", field(1, "held", &T::held, as::tile_direction),
+      field(2, "first", &T::first, as::tile_direction), field(3, "pressed", &T::pressed, as::tile_direction),
+      field(4, "has_bumped", &T::has_bumped), field(5, "pressed_pace", &T::pressed_pace, as::pace),
+      field(6, "turn_seconds", &T::turn_seconds, as::seconds), field(7, "turns_until", &T::turns_until));
+}();
+template <> inline constexpr auto table<crowd::TileWalker> = [] {
+  using T = crowd::TileWalker;
+  return record("TileWalker", field(1, "tile", &T::tile), field(2, "velocity", &T::velocity, as::velocity),
+      field(3, "steps", &T::steps, as::between(1, UINT32_MAX - 1)), field(4, "direction", &T::direction, as::tile_direction),
+      field(5, "free_steps", &T::free_steps), field(6, "shoves", &T::shoves), field(7, "steps_left", &T::steps_left),
+      field(8, "carry", &T::carry, as::unit_vector), field(9, "turn_wait", &T::turn_wait, as::amount),
+      field(10, "next_try", &T::next_try), field(11, "made_way_for", &T::made_way_for),
+      field(12, "made_way_at", &T::made_way_at, as::counter), field(13, "escape", &T::escape),
+      field(14, "steering", &T::steering));
+}();
+template <> inline constexpr auto table<nav::TileShape> = record("TileShape",
+    field(1, "tile_size", &nav::TileShape::tile_size), field(2, "footprint", &nav::TileShape::footprint),
+    field(3, "radius", &nav::TileShape::radius));
+template <> inline constexpr auto table<nav::Reach> = record("Reach",
+    field(1, "distance", &nav::Reach::distance, as::amount), field(2, "depth", &nav::Reach::depth, as::amount));
+template <> inline constexpr auto table<crowd::TileJump> = record("TileJump",
+    field(1, "from", &crowd::TileJump::from), field(2, "to", &crowd::TileJump::to),
+    field(3, "cost", &crowd::TileJump::cost, as::metres), field(4, "name", &crowd::TileJump::name));
+template <> inline constexpr auto table<crowd::TileSquare> = record("TileSquare",
+    field(1, "tile", &crowd::TileSquare::tile),
+    field(2, "side", &crowd::TileSquare::side, as::between(1, limits::footprint)));
+template <> inline constexpr auto table<crowd::TileSearch::Point> = record("TilePoint",
+    field(1, "tile", &crowd::TileSearch::Point::tile), field(2, "link", &crowd::TileSearch::Point::link),
+    field(3, "teleport", &crowd::TileSearch::Point::teleport));
+template <> inline constexpr auto table<crowd::TileRequest> = [] {
+  using T = crowd::TileRequest;
+  return record("TileRequest", field(1, "shape", &T::shape), field(2, "directions", &T::directions),
+      field(3, "from", &T::from), field(4, "heading", &T::heading, as::between(0, nav::no_direction - 1)),
+      field(5, "to", &T::to), field(6, "goal", &T::goal), field(7, "reach", &T::reach),
+      field(8, "costs", &T::costs, as::between(0.005, base::infinity)), field(9, "links", &T::links),
+      field(10, "teleports", &T::teleports), field(11, "doors", &T::doors), field(12, "bodies", &T::bodies));
+}();
+template <> inline constexpr auto table<crowd::Files::Membership> = record("Membership",
+    field(1, "leader", &crowd::Files::Membership::leader), field(2, "ticket", &crowd::Files::Membership::ticket));
 template <> inline constexpr auto table<crowd::LinkApproach> = [] {
   using T = crowd::LinkApproach;
   return record("LinkApproach", field(1, "way", &T::way), field(2, "landing", &T::landing, as::in_world),

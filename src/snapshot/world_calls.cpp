@@ -15,6 +15,13 @@ using base::Validator;
 using detail::WorldState;
 
 namespace snapshot {
+namespace {
+
+bool has_other_tiles(const Heading& saved, const Map& map) {
+  return saved.tile_size != 0 && saved.tile_size != map.tile_size();
+}
+
+}  // namespace
 
 std::unique_ptr<WorldState> read_snapshot(WorldState& world, base::Bytes bytes, const RestoreOptions& options,
                                           Validator& valid) {
@@ -27,7 +34,7 @@ std::unique_ptr<WorldState> read_snapshot(WorldState& world, base::Bytes bytes, 
   require_same_map(saved, world, options, valid);
   if (valid.failed()) return nullptr;
 
-  const bool map_has_changed = saved.map_hash != heading_of(world).map_hash;
+  const bool map_has_changed = saved.map_hash != heading_of(world).map_hash || has_other_tiles(saved, world.map);
   const bool exact = parts.working.version == simulation_version && !map_has_changed && !options.drop_working_state;
   std::unique_ptr<WorldState> fresh = world::make_state(
       {.map = world.map, .steps_per_second = saved.steps_per_second, .avoidance = saved.avoidance, .tag = saved.tag},
@@ -63,6 +70,11 @@ void require_same_map(const Heading& saved, WorldState& world, const RestoreOpti
   const Heading own = heading_of(world);
   if (saved.up != own.up) {
     valid.fail(ErrorCode::WrongMap, "the snapshot is for another map, which has a different axis up");
+  } else if (has_other_tiles(saved, world.map) && (world.map.tile_size() == 0 || !options.allow_changed_map)) {
+    valid.fail(
+        ErrorCode::WrongMap,
+        fmt::format("the snapshot has grid agents on tiles of {} m, and this map has {}", saved.tile_size,
+                    world.map.tile_size() == 0 ? "no tiles" : fmt::format("tiles of {} m", world.map.tile_size())));
   } else if (saved.map_hash != own.map_hash && !options.allow_changed_map) {
     valid.fail(ErrorCode::WrongMap,
                fmt::format("the snapshot is for another map, whose hash is {:016x}, not {:016x}; if the level was only "
@@ -86,8 +98,12 @@ void write_snapshot(WorldState& world, std::vector<std::uint8_t>& bytes) {
 
 Heading heading_of(WorldState& world) {
   const behaviour::AgentStore& store = world.store;
-  return {store.map != nullptr ? store.map->hash : 0, store.up, store.agent_ids.tag(), store.crowd.steps_per_second,
-          store.crowd.avoidance};
+  return {store.map != nullptr ? store.map->hash : 0,
+          store.up,
+          store.agent_ids.tag(),
+          store.crowd.steps_per_second,
+          store.crowd.avoidance,
+          store.crowd.tiles.count > 0 ? world.map.tile_size() : 0};
 }
 
 }  // namespace snapshot

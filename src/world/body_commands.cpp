@@ -3,6 +3,8 @@
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
+#include "crowd/locomotion/movement.hpp"
+#include "crowd/tiles/tile_ground.hpp"
 #include "objects/items.hpp"
 #include "objects/zones.hpp"
 #include "schema/definitions.hpp"
@@ -44,33 +46,59 @@ void hand_over(WorldState& world, crowd::Slot slot) {
   world.seen_motion.forget(slot);
 }
 
-/// Changes the body's radius or who moves it, and moves it out of any wall that it may no longer be in.
-Result<void> reshape(WorldState& world, std::string_view call, AgentId id, std::optional<float> radius,
-                     std::optional<bool> moved_by_host) {
+/// Where a body goes whose size or way of moving is about to change: out of any wall that it may no longer be in.
+Placement place_when_changed(WorldState& world, Actor actor, const crowd::Body& changed, bool is_remade,
+                             Validator& valid) {
+  crowd::Crowd& crowd = actor.crowd();
+  const Placement here{place_of(crowd, actor.slot), changed.height};
+  const auto nearest_to = [&](base::Vec point) {
+    return find_placement(world, changed, actor.store.vector_at(actor.slot, point), true, valid);
+  };
+  if (is_remade && changed.in_traversal) {
+    valid.fail(ErrorCode::WrongState,
+               "the agent is on a link, or on its way out of an obstacle; wait until it has landed");
+  } else if (changed.is_on_grid()) {
+    const base::Vec rest = resting_position(crowd, actor.slot);
+    const Placement there = nearest_to(rest);
+    if (is_remade || (there.place.position != rest && !changed.in_traversal)) return there;
+  } else if (!changed.moved_by_host && !changed.in_traversal && crowd.mesh != nullptr &&
+             !crowd.mesh_query.may_stay(*crowd.mesh, here.place, wall_radius(changed))) {
+    return nearest_to(changed.position);
+  }
+  return here;
+}
+
+/// Changes the body's radius, its way of moving or who moves it. `change` edits a copy of it, and may complain.
+template <class Change>
+Result<void> reshape(WorldState& world, std::string_view call, AgentId id, Change change) {
   crowd::Body changed;
   Placement placement;
+  bool is_remade = false;
   const auto check = [&](Actor actor, Validator& valid) {
     changed = actor.body();
-    changed.radius = radius.value_or(changed.radius);
-    changed.moved_by_host = moved_by_host.value_or(changed.moved_by_host);
-    placement = {place_of(actor.crowd(), actor.slot), changed.height};
-    const nav::Mesh* mesh = actor.crowd().mesh;
-    if (valid.radius(changed.radius).failed() || changed.moved_by_host || changed.in_traversal || mesh == nullptr)
-      return;
-    if (actor.crowd().mesh_query.may_stay(*mesh, placement.place, wall_radius(changed))) return;
-    placement = find_placement(world, changed, actor.store.vector_at(actor.slot, changed.position), true, valid);
+    change(changed, valid);
+    if (valid.failed()) return;
+    is_remade = changed.movement != actor.body().movement || changed.footprint != actor.body().footprint;
+    placement = place_when_changed(world, actor, changed, is_remade, valid);
+    if (changed.is_on_grid())
+      changed.radius =
+          static_cast<float>(crowd::fitted_radius(actor.crowd().tiles.size, changed.footprint, changed.radius));
   };
   return world.command(call, id, check, [&](Actor actor) {
     const crowd::Body& body = actor.body();
     const bool resized = body.radius != changed.radius;
-    if (!resized && body.moved_by_host == changed.moved_by_host) return;
+    if (!resized && !is_remade && body.moved_by_host == changed.moved_by_host) return;
     if (body.moved_by_host != changed.moved_by_host) hand_over(world, actor.slot);
     change_course(actor.crowd(), actor.slot).body.radius = changed.radius;
+    if (is_remade) {
+      set_movement(actor.crowd(), actor.slot, changed.movement, changed.footprint);
+      if (body.is_on_grid()) return world::teleport(world, actor, placement);
+    }
     displace(actor.crowd(), actor.slot, placement.place, placement.height);
     wake(actor.crowd(), actor.slot);
     appear_in_zones(actor.store, actor.slot);
     world::review_detail(actor);
-    if (resized) restart_trip(actor.crowd(), actor.slot);
+    if (resized || is_remade) restart_trip(actor.crowd(), actor.slot);
     report_body_change(actor);
   });
 }
@@ -97,7 +125,7 @@ Placement end_of_move(WorldState& world, Actor actor, Point position, Validator&
     position = actor.store.vector_at(actor.slot, {position.x, position.y});
   const base::Location spot = base::location_of(position, actor.store.up);
   nav::Place place{spot.ground, crowd.boundaries[actor.slot].triangle};
-  if (crowd.mesh != nullptr && crowd.mesh->is_floor(place.triangle) && !body.in_traversal &&
+  if (crowd.mesh != nullptr && crowd.mesh->is_floor(place.triangle) && !body.in_traversal && !body.is_on_grid() &&
       base::is_in_world(position) && length_squared(spot.ground - body.position) < base::squared(short_move)) {
     if (!is_inside(*crowd.mesh, place)) {
       const nav::Place from = place_of(crowd, actor.slot);
@@ -114,9 +142,9 @@ Placement end_of_move(WorldState& world, Actor actor, Point position, Validator&
 
 void move_to(WorldState& world, Actor actor, const Placement& placement) {
   const base::Vec from = actor.body().position;
-  world.seen_motion.add(actor.slot, placement.place.position - from);
   if (!is_games_to_move(actor)) abort_traversal(actor.crowd(), actor.slot);
   displace(actor.crowd(), actor.slot, placement.place, placement.height);
+  world.seen_motion.add(actor.slot, actor.body().position - from);
   if (!actor.body().in_traversal && cross_zones(actor.store, actor.slot, from)) world.seen_motion.forget(actor.slot);
   if (actor.crowd().coarse[actor.slot]) world::review_detail(actor);
   world::conclude_crossings(actor.store);
@@ -163,9 +191,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
   world::validate_inventory(def, valid);
 
   const base::Vec facing = facing_from(def.facing, store.up, valid);
-  crowd::Body body;
-  body.radius = def.radius;
-  const Placement placement = find_placement(world, body, def.position, true, valid);
+  const Placement placement = find_placement(world, world::body_of(def), def.position, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
   world.commit_ground();
   return store.agent_ids.id_of(world::add_agent(world, def, placement, facing, world::IfTaken::WalkApart));
@@ -266,11 +292,24 @@ Result<void> World::set_agility(AgentId id, float acceleration, float turn_rate)
 }
 
 Result<void> World::set_radius(AgentId id, float radius) {
-  return reshape(*state_, "World::set_radius", id, radius, std::nullopt);
+  return reshape(*state_, "World::set_radius", id, [&](crowd::Body& body, Validator& valid) {
+    valid.radius(radius);
+    body.radius = radius;
+  });
+}
+
+Result<void> World::set_movement(AgentId id, Movement movement, int footprint) {
+  return reshape(*state_, "World::set_movement", id, [&](crowd::Body& body, Validator& valid) {
+    validate_field(&AgentDef::movement, movement, valid);
+    validate_field(&AgentDef::footprint, footprint, valid);
+    body.movement = movement;
+    body.footprint = static_cast<std::uint8_t>(footprint);
+  });
 }
 
 Result<void> World::set_moved_by_host(AgentId id, bool moved_by_host) {
-  return reshape(*state_, "World::set_moved_by_host", id, std::nullopt, moved_by_host);
+  return reshape(*state_, "World::set_moved_by_host", id,
+                 [&](crowd::Body& body, Validator& /*valid*/) { body.moved_by_host = moved_by_host; });
 }
 
 Result<void> World::set_user_data(AgentId id, std::uint64_t user_data) {

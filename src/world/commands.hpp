@@ -7,6 +7,8 @@ namespace npc::world {
 
 using crowd::Placement;
 
+/// Enough of an agent's body for `find_placement`.
+crowd::Body body_of(const AgentDef& def);
 /// Where a body goes when the game puts it at a point. Without `needs_floor`, exactly there.
 Placement find_placement(detail::WorldState& world, const crowd::Body& body, const Point& point, bool needs_floor,
                          base::Validator& valid);

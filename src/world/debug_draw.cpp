@@ -24,9 +24,11 @@ constexpr Colour sight_ink{225, 165, 0, 170};
 constexpr Colour terrain_ink{95, 150, 70};
 constexpr Colour change_ink{217, 119, 43};
 constexpr Colour link_ink{190, 50, 150};
+constexpr Colour one_way_ink{140, 100, 50};
 constexpr Colour knot_ink{0, 160, 160};
 constexpr Colour spot_ink{204, 121, 167};
 constexpr std::uint8_t route_alpha = 170;
+constexpr double one_way_mark_share = 0.2;  // of a tile
 
 // Metres.
 constexpr float item_mark_radius = 0.15F;
@@ -123,6 +125,26 @@ class DebugPainter {
     for (Exit& exit : world_.exits()) {
       exit.ground.name = "to " + exit.to;
       paint_zone(exit.ground);
+    }
+  }
+
+  /// With a point for each tile or metre, on the side that agents may cross to.
+  void paint_one_ways() const {
+    const Map map = world_.map();
+    for (const OneWayEdge& edge : map.one_way_edges()) {
+      const float height = mesh_->layout->elevation;
+      const base::Vec from{edge.from.x, edge.from.y};
+      const base::Vec along = base::Vec{edge.to.x, edge.to.y} - from;
+      const double points =
+          std::clamp(std::round(length(along) / (map.tile_size() > 0 ? map.tile_size() : 1)), 1.0, 256.0);
+      const base::Vec half_base = along * (one_way_mark_share / points);
+      const base::Vec tip = left_of(half_base) * (cross(along, {edge.direction.x, edge.direction.y}) > 0 ? 1 : -1);
+      line(vector_of({from, height}), vector_of({from + along, height}), one_way_ink);
+      for (int i = 0; i < static_cast<int>(points); ++i) {
+        const base::Vec middle = from + along * ((i + 0.5) / points);
+        for (const base::Vec foot : {middle - half_base, middle + half_base})
+          line(vector_of({foot, height}), vector_of({middle + tip, height}), one_way_ink);
+      }
     }
   }
 
@@ -300,6 +322,7 @@ void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& d
   if (def.walls || def.low_walls) painter.paint_walls();
   if (def.obstacles) painter.paint_obstacles();
   if (def.links) painter.paint_links();
+  if (def.links) painter.paint_one_ways();
   if (def.objects) painter.paint_objects();
   if (def.viewers) painter.paint_viewers();
   if (def.routes) painter.paint_knots();

@@ -154,9 +154,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
     traveller.orders = orders_that_travel(from.store.minds[traveller.slot], places);
     // The destination keeps the working memory of this search, and may outlive this world.
     const base::Call visiting = to.enter();
-    crowd::Body body;
-    body.radius = traveller.def.radius;
-    traveller.placement = world::find_placement(to, body, position, true, valid);
+    traveller.placement = world::find_placement(to, world::body_of(traveller.def), position, true, valid);
     for (const behaviour::Suspended& aside : traveller.orders) {
       require_behaviours(order_of(aside), to.store, valid);
       behaviour::require_facts({to.store, nav::none}, order_of(aside), traveller.def.facts, valid);

@@ -4,6 +4,7 @@
 #include "crowd/avoidance/parting.hpp"
 #include "crowd/locomotion/detail.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/tiles/tile_ground.hpp"
 #include "nav/map_data.hpp"
 #include "objects/access.hpp"
 #include "objects/facts.hpp"
@@ -21,9 +22,45 @@ namespace npc::world {
 using base::Validator;
 using detail::WorldState;
 
+namespace {
+
+Placement find_tile_placement(WorldState& world, crowd::Body body, const Point& point, Validator& valid) {
+  const crowd::Crowd& crowd = world.store.crowd;
+  if (crowd.tiles.size == 0) {
+    valid.fail(ErrorCode::WrongMap,
+               fmt::format("movement is {}, but the map has no tiles; make it from tiles, or give its shapes or its "
+                           "open plane a tile_size",
+                           schema::snake_case(to_string(body.movement))));
+  }
+  if (body.moved_by_host)
+    valid.fail(ErrorCode::InvalidArgument, "a grid agent cannot be moved_by_host; steer it, or let it move freely");
+  if (valid.failed()) return {};
+  body.radius = static_cast<float>(crowd::fitted_radius(crowd.tiles.size, body.footprint, body.radius));
+  valid.range("the radius that fills the footprint", body.radius, 0, limits::radius, "m");
+  if (valid.failed()) return {};
+  const base::Location spot = base::location_of(point, world.store.up);
+  if (const std::optional<nav::Tile> tile = nearest_tile(crowd, body, spot.ground, nav::start_leeway))
+    return placement_on(crowd, body, *tile, spot.height.value_or(body.height));
+  valid.fail(ErrorCode::OffMap, nav::off_map_message("position", point, body.radius, world.map));
+  return {};
+}
+
+}  // namespace
+
+crowd::Body body_of(const AgentDef& def) {
+  crowd::Body body;
+  body.radius = def.radius;
+  body.acceleration = def.acceleration;
+  body.movement = def.movement;
+  body.footprint = static_cast<std::uint8_t>(def.footprint);
+  body.moved_by_host = def.moved_by_host;
+  return body;
+}
+
 Placement find_placement(WorldState& world, const crowd::Body& body, const Point& point, bool needs_floor,
                          Validator& valid) {
   if (valid.position("position", point).failed()) return {};
+  if (body.is_on_grid() && needs_floor) return find_tile_placement(world, body, point, valid);
   crowd::Crowd& crowd = world.store.crowd;
   const base::Location spot = base::location_of(point, world.store.up);
   const float given_height = spot.height.value_or(body.height);
@@ -82,11 +119,12 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
   objects::publish_agent_access(store, slot);
   store.tagged_index_is_stale = store.tagged_index_is_stale || !def.tags.empty() || !def.faction.empty();
 
-  crowd::Body body;
+  crowd::Body body = body_of(def);
   body.facing = facing;
-  body.radius = def.radius;
-  body.acceleration = def.acceleration;
-  body.moved_by_host = def.moved_by_host;
+  if (body.is_on_grid()) {
+    body.position = placement.place.position;
+    body.radius = static_cast<float>(crowd::fitted_radius(store.crowd.tiles.size, body.footprint, body.radius));
+  }
   add_body(store.crowd, slot, body,
            {def.walk_speed, def.run_speed, def.turn_rate, def.layers, static_cast<std::int8_t>(def.priority),
             def.immovable, def.avoided});
@@ -124,7 +162,7 @@ void remove_agent(WorldState& world, crowd::Slot slot) {
   store.at_portals.erase(slot);
   store.players.erase(slot);
   objects::publish_agent_access(store, slot);
-  objects::index_hearing(store, slot, senses_of(store, slot), {});
+  objects::index_senses(store, slot, senses_of(store, slot), {});
   store.watchers.erase(slot);
   behaviour::set_reactions({store, slot}, {});
   store.reactions.erase(slot);

@@ -184,7 +184,9 @@ Result<AgentDef> World::definition(AgentId id) const {
         .suspended = params.suspended,
         .facts = list_facts(store, slot),
         .faction = store.profile(slot).faction,
-        .muted = store.profile(slot).muted};
+        .muted = store.profile(slot).muted,
+        .movement = body.movement,
+        .footprint = body.footprint};
   });
 }
 

@@ -1,6 +1,7 @@
 // The World's calls about tags, senses and reactions.
 #include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/reactions.hpp"
+#include "crowd/locomotion/movement.hpp"
 #include "objects/hearing.hpp"
 #include "objects/links.hpp"
 #include "objects/senses.hpp"
@@ -107,7 +108,8 @@ Result<Target> World::thing_in_front(AgentId id) const {
   constexpr double usual_reach = 1;
   return state_->query("World::thing_in_front", id, [&](Slot slot) {
     state_->show_ground();
-    return objects::thing_in_front(state_->store, slot, usual_reach, state_->store.profile(slot).reach);
+    const double reach = std::max(usual_reach, least_stride(state_->store.crowd, slot));
+    return objects::thing_in_front(state_->store, slot, reach, state_->store.profile(slot).reach);
   });
 }
 

@@ -1,6 +1,7 @@
 // The ground that an agent sees, found by a fan of rays with more of them wherever a corner lies between two.
 #include "base/trig.hpp"
 #include "objects/senses.hpp"
+#include "objects/sight_lines.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
@@ -21,6 +22,7 @@ class ConeTracer {
       : store_(store), slot_(slot), eye_(place_of(store.crowd, slot)), senses_(senses_of(store, slot)) {}
 
   std::vector<Vec3> trace() && {
+    if (senses_.sight_line > 0) return trace_line();
     const double angle = std::min<double>(senses_.field_of_view, 2 * base::pi);
     if (angle < 2 * base::pi - 1e-3) points_.push_back(store_.vector_at(slot_, eye_.position));
     const int gaps = static_cast<int>(angle / ray_spacing) + 1;
@@ -51,10 +53,22 @@ class ConeTracer {
     return eye_.position + (end - eye_.position) * std::clamp(share, 0.0, 1.0);
   }
 
+  std::vector<Vec3> trace_line() {
+    const objects::SightLine line = objects::sight_line_of(store_.crowd, slot_, senses_);
+    const Vec end = cut_short({0, line.from + line.direction * line.length}).end;
+    const Vec aside = left_of(line.direction) * line.half_width;
+    for (const Vec corner : {line.from - aside, end - aside, end + aside, line.from + aside}) keep({0, corner});
+    return std::move(points_);
+  }
+
   [[nodiscard]] Ray cast_ray(double angle) const {
+    const Vec direction = rotated(store_.crowd.bodies[slot_].facing, base::direction_at(angle));
+    return cut_short({angle, eye_.position + direction * senses_.sight_range});
+  }
+
+  [[nodiscard]] Ray cut_short(Ray ray) const {
     const crowd::Crowd& crowd = store_.crowd;
-    Ray ray{angle,
-            eye_.position + rotated(crowd.bodies[slot_].facing, base::direction_at(angle)) * senses_.sight_range};
+    const double angle = ray.angle;
     if (const nav::Mesh* mesh = crowd.mesh) {
       // The game may have put the body in a wall.
       if (eye_.triangle == nav::none || mesh->triangles[eye_.triangle].ground() == nav::Ground::Solid)

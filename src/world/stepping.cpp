@@ -9,6 +9,7 @@
 #include "objects/hearing.hpp"
 #include "objects/senses.hpp"
 #include "objects/spots.hpp"
+#include "objects/tile_events.hpp"
 #include "objects/zones.hpp"
 #include "world/commands.hpp"
 #include "world/poses.hpp"
@@ -28,7 +29,7 @@ namespace {
 constexpr double frame_tolerance = 1e-6;
 
 void touch_zones(behaviour::AgentStore& store) {
-  if (store.zones.size() == 0) return;
+  if (store.zones.size() == 0 && store.line_watchers.empty()) return;
   store.crowd.movers.for_each([&](crowd::Slot slot) {
     const crowd::Body& body = store.crowd.bodies[slot];
     if (body.moved_by_host || is_zero(body.velocity)) return;
@@ -100,6 +101,7 @@ void world::simulate_step(WorldState& world, const World& front) {
   objects::cross_zones_in_strides(store);
   crowd::move_bodies(crowd, world.jobs);
   // Touch.
+  objects::report_tile_steps(store);
   objects::touch_doors(store);
   touch_zones(store);
   world::conclude_crossings(store);

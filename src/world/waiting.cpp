@@ -1,6 +1,7 @@
 // Reads from an agent's body and task why it does what it does, and why it is not getting anywhere.
 // The simulation never asks.
 #include "behaviour/runtime/conditions.hpp"
+#include "crowd/locomotion/movement.hpp"
 #include "world/world_state.hpp"
 
 namespace npc {
@@ -23,7 +24,7 @@ constexpr double standing_share = 0.3;
 std::optional<Waiting> wait_at_door(const behaviour::AgentStore& store, Slot slot, Vec heading) {
   const crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
-  double nearest = body.radius + holding_distance;
+  double nearest = body.radius + std::max(holding_distance, least_stride(crowd, slot));
   std::uint32_t found = nav::none;
   for (const std::uint32_t door : crowd.barriers.near(box_round(body.position, nearest))) {
     const Vec offset = nearest_on(crowd.barriers[door].line, body.position) - body.position;
@@ -45,9 +46,11 @@ Target body_in_front(behaviour::AgentStore& store, Slot slot, Vec heading) {
   const crowd::Body& body = crowd.bodies[slot];
   if (!crowd.collides(slot)) return {};
   std::pair nearest{base::infinity, nav::none};
-  for_each_near(crowd, slot, body.position, body.radius + holding_distance, [&](Slot other, Vec offset) {
-    if (dot(offset, heading) > 0) nearest = std::min(nearest, {length(offset) - crowd.bodies[other].radius, other});
-  });
+  for_each_near(crowd, slot, body.position, body.radius + std::max(holding_distance, least_stride(crowd, slot)),
+                [&](Slot other, Vec offset) {
+                  if (dot(offset, heading) > 0)
+                    nearest = std::min(nearest, {length(offset) - crowd.bodies[other].radius, other});
+                });
   return nearest.second != nav::none ? store.agent_ids.id_of(nearest.second) : Target{};
 }
 
@@ -102,8 +105,10 @@ Waiting wait_while_standing(behaviour::AgentStore& store, Slot slot) {
   if (own.reason == WaitReason::Talk || own.reason == WaitReason::Spot || own.reason == WaitReason::Steering)
     return own;
   if (trip.state == WalkState::NoWay) {
-    if (!trip.stopped_by_barrier) return {WaitReason::NoWay};
-    return {WaitReason::DoorBarred, wait_at_door(store, slot, {}).value_or(Waiting{}).target};
+    const Target door = wait_at_door(store, slot, {}).value_or(Waiting{}).target;
+    // One-way edges are planned round as doors are.
+    if (!trip.stopped_by_barrier || (!door && !store.crowd.barriers.one_ways->empty())) return {WaitReason::NoWay};
+    return {WaitReason::DoorBarred, door};
   }
   if (trip.state == WalkState::Blocked)
     return {WaitReason::Bodies, body_in_front(store, slot, store.crowd.bodies[slot].facing)};

@@ -69,6 +69,7 @@ std::unique_ptr<WorldState> world::make_state(const WorldDef& def, std::shared_p
   auto state = std::make_unique<WorldState>(
       WorldState{{heap}, {std::move(store), def.seed, {def.longest_frame}}, def.map, def.on_error, def.jobs});
   state->store.luck = def.seed;
+  read_map(state->store.crowd, def.map);
   state->store.map = detail::MapAccess::data(def.map);
   state->subscription_tag = std::uint64_t{state->store.agent_ids.tag()} << schema::tag_shift;
   return state;

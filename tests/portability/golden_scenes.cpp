@@ -71,6 +71,34 @@ void populate_sprites(World& world) {
   }
 }
 
+Map tile_town() {
+  return Map::from_ascii(R"(
+      ......#.......
+      ..............
+      vvv...#...~~..
+      ......####.###
+      ......#.......
+      ..............)")
+      .value();
+}
+
+/// All four ways of moving on one map, with a party in single file and a watcher along a line.
+void populate_tile_town(World& world) {
+  world.add_door({.position = {6.5, 1.5}, .closes_after = 1}).value();
+  AgentId leader{};
+  for (int i = 0; i < 12; ++i) {
+    const AgentId id = world
+                           .spawn({.position = Vec2(i + 1, 5) + 0.5F,
+                                   .tags = {"walker"},
+                                   .senses = {.watches = {"walker"}, .sight_line = i % 3},
+                                   .movement = static_cast<Movement>(i % 4)})
+                           .value();
+    const Order errands = Patrol{{{Vec2(13 - i, 0) + 0.5F}, {Vec2(i, 5) + 0.5F}}};
+    world.order(id, i > 8 ? Follow{.target = leader, .trail = true} : errands).value();
+    if (i == 5) leader = id;
+  }
+}
+
 std::vector<Scene> all_scenes() {
   return {{"town", test::market_town_map(), test::populate_market_town, test::move_hosted_bodies, 1},
           {"town-y-up", test::market_town_map(Up::Y), test::populate_market_town, test::move_hosted_bodies, 1'000},
@@ -79,7 +107,8 @@ std::vector<Scene> all_scenes() {
           {"crowd", test::rooms(25), [](World& world) { test::populate_rooms(world, 80); }},
           {"hamlet", test::hamlet_map(), test::populate_hamlet, nullptr, 200},
           {"far-plane", Map{}, populate_far_plane, nullptr, 0},
-          {"sprites", Map{}, populate_sprites}};
+          {"sprites", Map{}, populate_sprites},
+          {"tiles", tile_town(), populate_tile_town}};
 }
 
 void step(const Scene& scene, World& world) {

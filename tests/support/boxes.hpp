@@ -21,8 +21,8 @@ struct Boxes {
   Rectangle floor;
   std::vector<Rectangle> walls{};
 
-  [[nodiscard]] Map map() const {
-    ShapeMapDef def{.floors = {box(floor.low, floor.high)}};
+  [[nodiscard]] Map map(float tile_size = 0) const {
+    ShapeMapDef def{.floors = {box(floor.low, floor.high)}, .tile_size = tile_size};
     for (const Rectangle& wall : walls) def.walls.push_back(box(wall.low, wall.high));
     return Map::from_shapes(def).value();
   }

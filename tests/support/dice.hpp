@@ -103,8 +103,11 @@ class Dice {
     return list(5, [&] { return Waypoint{point(), amount_or_default(1), coin() ? Point{0, 0} : direction()}; });
   }
   Senses senses() {
-    return {list(3, [&] { return side(); }), amount(12), amount(6.3F), amount(0.5F), amount(1), amount(3), amount(2)};
+    return {list(3, [&] { return side(); }), amount(12), amount(6.3F), amount(0.5F), amount(1), amount(3), amount(2),
+            one_in(4) ? count() : 0};
   }
+  Movement movement() { return coin() ? Movement::Free : up_to(Movement::Axial); }
+  int footprint() { return one_in(8) ? count() : 1; }
   Use use(bool consumes) { return {name_or_none(), anything(), consumes, coin()}; }
 
   /// The monkey's worlds start with the facts "key" and "coin".
@@ -183,9 +186,9 @@ class Dice {
       case Behaviour::Patrol:
         return Patrol{waypoints(), up_to(PatrolMode::RandomWithRepeats), amount(1), amount(1), coin(), coin()};
       case Behaviour::Follow:
-        return Follow{mostly(agent()), amount_or_default(3), coin(), coin()};
+        return Follow{mostly(agent()), amount_or_default(3), coin(), coin(), one_in(3)};
       case Behaviour::PlayerControlled:
-        return PlayerControlled{};
+        return PlayerControlled{coin() ? 0 : amount(0.2F)};
       case Behaviour::GoTo:
         return GoTo{mostly(anything()), amount(2), coin()};
       case Behaviour::Wait:
@@ -193,7 +196,7 @@ class Dice {
       case Behaviour::Face:
         return Face{coin() ? Target{} : anything(), direction()};
       case Behaviour::Move:
-        return Move{direction(), amount(6), coin()};
+        return Move{direction(), amount(6), coin(), up_to(IfBlocked::Fail)};
       case Behaviour::Say:
         return Say{name(), amount(1)};
       case Behaviour::Emit:
@@ -278,7 +281,9 @@ class Dice {
             .suspended = one_in(20),
             .facts = list(2, [&] { return fact(); }),
             .faction = name_or_none(),
-            .muted = one_in(20)};
+            .muted = one_in(20),
+            .movement = movement(),
+            .footprint = footprint()};
   }
   SpotDef spot_def() {
     return {point(),        coin() ? Point{0, 0} : direction(), name(),  names(), one_in(4) ? name() : "",

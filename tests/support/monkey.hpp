@@ -82,13 +82,13 @@ class Monkey {
     #......#.....#.....#
     #..##..#..~~.#.....#
     #..##.....~~.#######
-    #......#...........#
+    #......#vv.......<.#
     ####.###.####..#...#
     #..........#..#....#
     ####################)";
 
   static Map map_for(std::uint64_t kind, Up up) {
-    if (kind == 0) return Map::open_plane(up);
+    if (kind == 0) return up == Up::Y ? Map::open_plane(up) : Map::open_plane(up, 0.8F).value();
     if (kind == 2) return quarry_map(up);
     if (kind == 3 || kind == 4) return castle_map(up);
     if (kind > 1) return Map::from_ascii(town, {.up = up}).value();
@@ -99,7 +99,9 @@ class Monkey {
                           {{12, 2}, {17, 1}, {15, 5.5F}}},
                 .low_walls = {{{2, 3}, {4, 2.5F}, {3, 6}}},
                 .up = up,
-                .terrain = {{"water", {{9, 0}, {11, 0}, {12, 8}, {11, 8}}}, {"road", box({0, 6}, {20, 7})}}})
+                .terrain = {{"water", {{9, 0}, {11, 0}, {12, 8}, {11, 8}}}, {"road", box({0, 6}, {20, 7})}},
+                .one_way = {{{17, 1}, {20, 4}, {0, 1}}},
+                .tile_size = 1})
         .value();
   }
 
@@ -196,6 +198,10 @@ class Monkey {
     expect(answers(world.why(who)) && answers(world.facts(who)) && answers(world.occupied_spot(who)) &&
                answers(world.evaluate(who, "time")),
            "queries disagree on an agent's decisions");
+    if (const Result<TileIndex> tile = world.tile_of(who)) {
+      const std::vector<AgentId> there_too = world.agents_on_tile(tile->x, tile->y).value();
+      expect(std::count(there_too.begin(), there_too.end(), who) == 1, "an agent is not on its own tile");
+    }
     const std::string name = draw.name();
     for (const Target& thing : world.find_all(name))
       expect(world.name_of(thing) == name, "a name finds something else");
@@ -303,6 +309,11 @@ class Monkey {
         [=, &d] { return w->attach(stack.kind, d.name_or_none()); },
         [=, &d] { return w->set_waypoints(who, d.waypoints()); },
         [=, &d] { return w->steer(who, d.direction(), flag); },
+        [=, &d] {
+          // Few are the player's at any moment.
+          const Result<void> ordered = w->order(who, PlayerControlled{});
+          return ordered ? w->steer(who, d.any_of<Point>({{1, 0}, {0, -1}, {-1, 1}}), flag) : ordered;
+        },
         [=] { return w->transfer_control(who, other); },
         [=, &d] { return w->set_reactions(who, d.reactions()); },
     };
@@ -317,6 +328,10 @@ class Monkey {
                                   std::array{Point(Vec3(there.x, there.y, there.z)), Point(Vec3(2, 0, 2))});
         },
         [=, &d] { return w->set_suspended(who, d.one_in(4)); },
+        [=, &d] {
+          const int footprint = d.footprint();
+          return w->set_movement(who, d.movement(), footprint);
+        },
         [=, &d] {
           return flag ? w->set_viewers({{d.point(), d.amount(4)}}) : w->remove_viewers();
         },

@@ -27,7 +27,7 @@ std::vector<std::string> rows_of(std::string_view art) {
 Stage::Stage(WorldDef def) { open(std::move(def)); }
 
 Stage::Stage(std::string_view art, WorldDef def, Up up) : rows_(rows_of(art)) {
-  AsciiLegend legend{.up = up};
+  AsciiLegend legend{.up = up, .ledges = ">_<^"};
   std::string tidy;
   for (std::size_t row = 0; row < rows_.size(); ++row) {
     tidy += rows_[row] + '\n';

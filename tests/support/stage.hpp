@@ -18,7 +18,7 @@ class Stage {
  public:
   /// An open plane, or the map in `def`. Only walls given as art are checked.
   explicit Stage(WorldDef def = {});
-  /// Tiles of 1 m: `#` is a wall, `~` a low wall, and a letter marks a floor tile for `at`.
+  /// Tiles of 1 m: `#` is a wall, `~` a low wall, `_` a ledge towards +y, and a letter marks a floor tile for `at`.
   explicit Stage(std::string_view art, WorldDef def = {}, Up up = Up::Z);
   ~Stage();
   Stage(const Stage&) = delete;

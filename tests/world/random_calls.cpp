@@ -143,12 +143,13 @@ void restore_or_fail(World& world, std::span<const std::uint8_t> bytes, const Re
   if (const Result<void> restored = world.restore(bytes, options); !restored) FAIL(restored.error().message);
 }
 
-/// Loads a world onto another map as if its level had been patched, unless that has no room for somebody.
+/// Loads a world onto another map as if its level had been patched, unless that has no room or no tiles for somebody.
 void move_house(const World& world, std::uint64_t seed) {
   Monkey host(seed);
   World& moved = host.worlds[host.worlds[0].map().up() == world.map().up() ? 0 : 1];
   const Result<void> restored = moved.restore(world.save(), {.allow_changed_map = true});
-  if (!restored && restored.error().code != ErrorCode::OffMap) FAIL(restored.error().message);
+  const bool lacks_tiles = !restored && restored.error().code == ErrorCode::WrongMap && moved.map().tile_size() == 0;
+  if (!restored && restored.error().code != ErrorCode::OffMap && !lacks_tiles) FAIL(restored.error().message);
   for (int step = 0; step < 20; ++step) {
     moved.step();
     for (const Agent& agent : moved.agents()) {

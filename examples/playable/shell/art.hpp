@@ -16,7 +16,7 @@ std::vector<std::string_view> rows_of(std::string_view art);
 
 // tiles.cpp
 
-/// Floor:     . grass   * flowers   , cobbles   _ boards   : steel
+/// Floor:     . grass   * flowers   , cobbles   _ boards   : steel   v ledge
 /// Wall:      # stone   R roof   H house front   D its door   T tree   M steel   x crate
 /// Low wall:  ~ water   f fence   c counter   b bed   t table
 npc::Map map_of(std::string_view plan);

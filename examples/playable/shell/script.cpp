@@ -82,6 +82,11 @@ bool Script::carry_out(const npc::World& world, npc::AgentId player, const std::
     for (const SDL_EventType type : {SDL_KEYDOWN, SDL_KEYUP}) send(type, SDL_GetKeyFromName(name.c_str()));
     return true;
   }
+  double seconds_held = 0;
+  if (std::string name; command == "hold" && words >> name >> seconds_held) {
+    keys.insert(SDL_GetKeyFromName(name.c_str()));
+    return world.time() - began_ >= seconds_held;
+  }
   if (std::string text; command == "expect" && std::getline(words >> std::ws, text)) return has_told(told, text);
   if (command == "meet") {
     if (world.thing_in_front(player, 0.5F)->get_if<npc::AgentId>() != nullptr) return true;
@@ -89,8 +94,9 @@ bool Script::carry_out(const npc::World& world, npc::AgentId player, const std::
     if (nearest.size() > 1) head_for(npc::Vec2(world.agent(nearest[1])->position) - here, keys);
     return false;
   }
-  failure_ =
-      complaint("expected walk X Y, run X Y, enter X Y, meet, press KEY, wait SECONDS, roam N METRES or expect TEXT");
+  failure_ = complaint(
+      "expected walk X Y, run X Y, enter X Y, meet, press KEY, hold KEY SECONDS, wait SECONDS, roam N METRES or expect "
+      "TEXT");
   return false;
 }
 

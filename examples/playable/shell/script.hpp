@@ -5,6 +5,7 @@
 //   enter X Y     walks towards a place until the player is on another map
 //   meet          walks until another agent is in front of the player
 //   press KEY     by SDL's name for it
+//   hold KEY SECONDS
 //   wait SECONDS
 //   roam N METRES waits until N agents have each been that far from where they are now
 //   expect TEXT   waits until the game tells a line with this in it, after the one last expected

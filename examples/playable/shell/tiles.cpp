@@ -47,6 +47,7 @@ class Tile {
     if (is(0, 0, "c")) counter();
     if (is(0, 0, "b")) bed();
     if (is(0, 0, "t")) table();
+    if (is(0, 0, "v")) ledge();
   }
 
  private:
@@ -223,6 +224,13 @@ class Tile {
     if (is(0, -1, "f")) fill(7, -2, 2, 6, 0xa87848);
     fill(5, 2, 6, 12, 0x6a452c);
     fill(6, 3, 4, 10, 0xcc9c64);
+  }
+
+  void ledge() {
+    fill(0, 10, side, 1, 0x5a9448);
+    fill(0, 11, side, 4, 0xa87848);
+    fill(0, 15, side, 1, 0x6a452c);
+    for (const int x : {1, 9}) fill(x + any(5), 12, 1, 3, 0x7a5234);
   }
 
   void counter() {

@@ -28,8 +28,8 @@ constexpr float door_step = 0.4F;
 constexpr double near_door = 2;
 // Enough to find the one tenth of an area that is not banned, mostly at the first go.
 constexpr int tries_off_banned_ground = 16;
-// Metres between edges that count as touching. Bodies stop a little short of each other.
-constexpr float touching_gap = 0.02F;
+
+using crowd::contact_gap;
 
 /// One that is crossing a link is looked for where it will land.
 base::Location where_to_find(const crowd::Crowd& crowd, Slot leader) {
@@ -43,7 +43,7 @@ bool would_brush_wall(TaskContext self, Vec to) {
   if (crowd.mesh == nullptr) return false;
   const nav::Place place = place_of(crowd, self.slot());
   const double metres = distance(place.position, to);
-  const double radius = std::max(wall_radius(self.body()) - touching_gap, crowd::least_wall_radius);
+  const double radius = std::max(wall_radius(self.body()) - contact_gap, crowd::least_wall_radius);
   return crowd.mesh->is_floor(place.triangle) &&
          crowd.mesh_query.room_ahead(*crowd.mesh, place, unit_or(to - place.position, {1, 0}), radius, metres) < metres;
 }
@@ -55,13 +55,11 @@ void home_in(TaskContext self, const crowd::Body& leader) {
   const bool is_on_last_leg = route.ready && route.reaches_goal && !route.to_link && route.bends.empty() &&
                               route.ending == crowd::Ending::OnFoot;
   if (!is_on_last_leg || route.end == leader.position || leader.in_traversal) return;
-  if (is_shut_off(crowd, self.slot(), leader.position) || !can_walk_straight(crowd, self.slot(), location_of(leader)))
-    return;
   // Sliding round the corner would cost it the pace that it keeps.
-  if (self.trip().options.passes_through && would_brush_wall(self, leader.position)) return;
-  crowd.teleports.refresh_index();
-  if (is_behind_teleport(crowd, crowd.workers.front(), self.slot(), leader.position)) return;
-  move_route_end(crowd, self.slot(), leader.position, leader.height);
+  if (is_shut_off(crowd, self.slot(), leader.position) ||
+      (self.trip().options.passes_through && would_brush_wall(self, leader.position)))
+    return;
+  keep_route_end_on(crowd, self.slot(), location_of(leader));
 }
 
 crowd::MoveTarget target_behind(TaskContext self, Slot leader, float wanted_distance) {
@@ -115,14 +113,14 @@ struct Stance {
 
 Stance stance_at(TaskContext self, Vec touched, Vec outwards, std::optional<float> height) {
   crowd::Crowd& crowd = self.crowd();
-  const Vec wanted = touched + no_longer_than(outwards, self.body().radius + touching_gap);
+  const Vec wanted = touched + no_longer_than(outwards, self.body().radius + contact_gap);
   if (crowd.mesh == nullptr) return {Stance::Room::OnOwnIsland, wanted};
   const nav::Mesh& mesh = *crowd.mesh;
   const double radius = wall_radius(self.body());
   const std::optional<nav::Place> place =
       crowd.mesh_query.nearest(mesh, snap_to_floor(mesh, {wanted, height}), radius, radius);
   // A side that is against a wall must not be reached through that wall.
-  if (!place || !is_sight_line(mesh, *place, {touched + no_longer_than(outwards, touching_gap), std::nullopt}))
+  if (!place || !is_sight_line(mesh, *place, {touched + no_longer_than(outwards, contact_gap), std::nullopt}))
     return {Stance::Room::Lacking, wanted};
   const nav::TriangleId own = place_of(crowd, self.slot()).triangle;
   const float width = nav::width_for(radius);
@@ -144,7 +142,7 @@ Vec beside(TaskContext self, const ObstacleDef& obstacle, std::optional<float> h
     const base::Segment side{corners[i], corners[(i + 1) % corners.size()]};
     const Vec foot = nearest_on(side, here);
     // An outline may run either way round.
-    const Vec aside = left_of(unit_or(side.to - side.from, {1, 0})) * (self.body().radius + touching_gap);
+    const Vec aside = left_of(unit_or(side.to - side.from, {1, 0})) * (self.body().radius + contact_gap);
     consider(foot, here - foot);
     consider((side.from + side.to) / 2, aside);
     consider((side.from + side.to) / 2, -aside);
@@ -201,14 +199,7 @@ std::optional<Slot> find_leader(TaskContext self, const Target& target) {
 }
 
 float catching_distance(TaskContext self, Slot leader, float wanted) {
-  const crowd::Crowd& crowd = self.crowd();
-  const bool solid = crowd.collides(self.slot()) && crowd.collides(leader) && crowd.collide(self.slot(), leader);
-  const crowd::Body& ahead = crowd.bodies[leader];
-  // A body closes half of a gap in a step, so it comes no nearer than two strides of a leader that walks away.
-  const double receding =
-      std::max(0.0, dot(steady_velocity(crowd, leader), unit_or(ahead.position - self.body().position, {})));
-  const auto strides = static_cast<float>(2 * receding * crowd.step_seconds);
-  return std::max(wanted, self.body().radius + ahead.radius + (solid ? touching_gap + strides : 0));
+  return std::max(wanted, static_cast<float>(touching_distance(self.crowd(), self.slot(), leader)));
 }
 
 void set_off_after(TaskContext self, Slot leader, float wanted_distance, bool run, crowd::TripOptions options) {

@@ -3,12 +3,12 @@
 
 #include "base/area.hpp"
 #include "behaviour/runtime/task_context.hpp"
+#include "crowd/locomotion/movement.hpp"
 #include "objects/things.hpp"
 
 namespace npc::behaviour {
 
-/// Metres per second. A slower leader is taken to be standing, and one that keeps pace never goes slower.
-inline constexpr double crawl = 0.1;
+using crowd::crawl;
 
 /// A random place in the area that the agent can walk to, and that is in no teleport.
 std::optional<base::Location> random_location(TaskContext self, const base::Area& area);

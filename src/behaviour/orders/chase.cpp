@@ -1,5 +1,5 @@
 #include "behaviour/orders/approach.hpp"
-#include "behaviour/orders/trailing.hpp"
+#include "behaviour/orders/matching_pace.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
@@ -238,7 +238,7 @@ void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double
     } else if (!was_closing || (has_got_away && may_plan_again(self.crowd(), self.slot()))) {
       set_off_after(self, quarry, 0, order.run);
     }
-    trail(self, quarry, {.leeway = chasing_leeway}, order.run);
+    match_pace(self, quarry, {.leeway = chasing_leeway}, order.run);
   }
   if (stands && body.drive == crowd::Drive::Stand)
     turn_to(self.crowd(), self.slot(), unit_or(self.crowd().bodies[quarry].position - body.position, body.facing));

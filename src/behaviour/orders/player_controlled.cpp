@@ -19,7 +19,7 @@ struct PlayerTask {
 void on_body_change(TaskContext self, PlayerTask& task) {
   const Vec direction = unit_or(task.steering, {});
   const double pace = is_zero(direction) ? 0 : length(task.steering) * self.pace(task.run);
-  steer(self.crowd(), self.slot(), direction, static_cast<float>(pace));
+  steer(self.crowd(), self.slot(), direction, static_cast<float>(pace), task.order.turn_seconds);
 }
 
 Progress on_start(TaskContext self, PlayerTask& task, Start /*start*/) {

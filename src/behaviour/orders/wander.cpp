@@ -67,7 +67,7 @@ bool is_way_within(TaskContext self, const base::Area& area, nav::Place from, co
 /// Whether anything but walls could cut the area in two for this body.
 bool has_bars(TaskContext self, const base::Area& area) {
   const crowd::Barriers& barriers = self.crowd().barriers;
-  if (has_bans(self.crowd(), self.slot())) return true;
+  if (has_bans(self.crowd(), self.slot()) || !barriers.one_ways->empty()) return true;
   if (barriers.empty()) return false;
   const std::span<const std::uint32_t> doors = barriers.near(area.bounds());
   return std::any_of(doors.begin(), doors.end(),
@@ -81,7 +81,9 @@ std::optional<base::Location> spot_joined_to(TaskContext self, const base::Area&
   const crowd::Crowd& crowd = self.crowd();
   const auto is_open = [&](nav::Place start, Vec end) {
     const std::array<nav::Bend, 2> leg{{{start.position, 0}, {end, 0}}};
-    if (!crowd.barriers.empty() && crowd.barriers.first_stop(crowd.mesh, self.body(), self.slot(), start.triangle, leg))
+    // It hops down no ledge, from where it might never come back.
+    if (crowd.barriers.first_stop(crowd.mesh, self.body(), self.slot(), start.triangle, leg) ||
+        crowd.barriers.one_ways->first_stop({end, start.position}))
       return false;
     return !has_bans(crowd, self.slot()) || can_walk_straight(crowd, self.slot(), start, {end, std::nullopt});
   };
@@ -164,20 +166,29 @@ void set_off_for_new_spot(TaskContext self, WanderTask& task) {
   self.tick_after(retry_after);
 }
 
+/// Metres of a line before the first edge that it could not come back over.
+double room_before_ledge(const crowd::Crowd& crowd, Slot slot, base::Segment line) {
+  double room = distance(line.from, line.to);
+  base::Vector<std::uint32_t> found;
+  crowd.barriers.one_ways->for_each_near(box_of(line), found, [&](const nav::OneWay& edge) {
+    if (const std::optional<double> share = edge.stops({line.to, line.from}))
+      room = std::min(room, (1 - *share) * distance(line.from, line.to) - wall_radius(crowd.bodies[slot]));
+  });
+  return room;
+}
+
 /// Metres that the body can go along an axis, up to `most`.
 double room_along(TaskContext self, const WanderTask& task, Vec direction, double most) {
   crowd::Crowd& crowd = self.crowd();
-  const crowd::Body& body = self.body();
+  const Vec start = resting_position(crowd, self.slot());
   // Metres kept inside the bounds, so that rounding never leaves it outside.
   constexpr double margin = 0.002;
-  most = std::min({most, area_of(task).room_ahead(body.position, direction) - margin,
-                   limits::coordinate - dot(body.position, direction)});
-  most = room_before_teleport(crowd, self.slot(), direction, most);
-  if (crowd.mesh == nullptr || most <= 0) return most;
-  const nav::Place place = place_of(crowd, self.slot());
-  if (!crowd.mesh->is_floor(place.triangle)) return 0;
-  return crowd.mesh_query.room_ahead(*crowd.mesh, place, direction, wall_radius(body),
-                                     room_before_ban(crowd, self.slot(), direction, most));
+  most =
+      std::min({most, area_of(task).room_ahead(start, direction) - margin, limits::coordinate - dot(start, direction)});
+  const double still_to_go = dot(start - self.body().position, direction);
+  most = room_before_teleport(crowd, self.slot(), direction, most + still_to_go) - still_to_go;
+  most = room_before_ledge(crowd, self.slot(), {start, start + direction * std::max(most, 0.0)});
+  return room_to_walk(crowd, self.slot(), direction, most);
 }
 
 void set_off_along_an_axis(TaskContext self, WanderTask& task) {
@@ -190,7 +201,8 @@ void set_off_along_an_axis(TaskContext self, WanderTask& task) {
   const float pace = self.pace(task.order.run);
   const double seconds = self.random().between(0, task.order.longest_leg);
   // Room beyond where its time runs out keeps it from slowing down there.
-  const double wanted = std::min(pace * (seconds + 1) + least_room, most_room);
+  const double wanted =
+      std::min(pace * (seconds + 1) + least_room + least_stride(self.crowd(), self.slot()), most_room);
   std::array<Vec, 4> untried{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
   for (std::uint32_t count = 4; count > 0; --count) {
     std::swap(untried[self.random().below(count)], untried[count - 1]);

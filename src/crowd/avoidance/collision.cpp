@@ -5,6 +5,7 @@
 #include "crowd/avoidance/parting.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/locomotion/local_boundary.hpp"
+#include "crowd/tiles/free_neighbours.hpp"
 
 #include <npc/limits.hpp>
 #include <tuple>
@@ -123,12 +124,31 @@ void limit_by_barriers(Crowd& crowd, Worker& worker, Slot slot, double step_leng
   }
 }
 
+/// It goes over an edge only on purpose, since there is no way back.
+void limit_by_one_ways(const Crowd& crowd, Worker& worker, Slot slot, double step_length) {
+  constexpr double margin = 0.01;  // metres
+  const Body& body = crowd.bodies[slot];
+  const base::Box box = box_round(body.position, step_length + margin);
+  crowd.barriers.one_ways->for_each_near(box, worker.barriers, [&](const nav::OneWay& edge) {
+    const bool has_crossed = edge.beyond(body.position) > 0;
+    const bool is_led = body.drive == Drive::Steer || body.drive == Drive::Line;
+    if (!has_crossed && dot(is_led ? body.look : crowd.views[slot].heading, edge.across) > 0) return;
+    const Vec offset = nearest_on(edge.line, body.position) - body.position;
+    const double apart = length(offset);
+    if (apart >= step_length + margin) return;
+    const Vec towards = apart > nav::lattice_step ? offset / apart : edge.across * (has_crossed ? -1 : 1);
+    worker.limits.push_back({towards, std::max(apart - margin, 0.0)});
+  });
+}
+
 /// The move nearest to the wanted one that the ground allows, and the limits that the worker has already.
 Vec allowed_on_ground(Crowd& crowd, Worker& worker, Slot slot, Vec wanted, double step_length) {
   const Body& body = crowd.bodies[slot];
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
   if (step_length == 0) return {};
   if (!crowd.barriers.empty()) limit_by_barriers(crowd, worker, slot, step_length);
+  if (!crowd.barriers.one_ways->empty()) limit_by_one_ways(crowd, worker, slot, step_length);
+  if (crowd.tiles.count > 0) limit_by_tile_steps(crowd, worker, slot, step_length);
   if (!crowd.teleports.empty()) limit_by_teleports(crowd, worker, slot, step_length);
   if (body.uses_terrain && has_bans(crowd, slot)) limit_by_bans(crowd, worker, slot, step_length);
   if (body.drive == Drive::Line && !avoidance.strayed && !avoidance.dodging)

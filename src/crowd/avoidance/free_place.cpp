@@ -9,6 +9,7 @@
 #include "base/trig.hpp"
 #include "base/vectors.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/tiles/holders.hpp"
 
 #include <npc/limits.hpp>
 
@@ -67,8 +68,13 @@ class FreePlaceSearch {
       scratch_.discs.push_back({spot.ground, body.radius, spot.height.value_or(body.height), other});
       largest_radius_ = std::max<double>(largest_radius_, body.radius);
     };
-    crowd_.grid.list_roughly(crowd_.views, crowd_.params.all(), origin_, range, scratch_.slots);
-    for (const Slot other : scratch_.slots) add(other, location_of(crowd_.bodies[other]));
+    const double longest_step = crowd_.tiles.count > 0 ? 2 * crowd_.tiles.size : 0;
+    crowd_.grid.list_roughly(crowd_.views, crowd_.params.all(), origin_, range + longest_step, scratch_.slots);
+    for (const Slot other : scratch_.slots) {
+      add(other, location_of(crowd_.bodies[other]));
+      if (crowd_.bodies[other].is_on_grid() && crowd_.tiles.walkers[other].is_stepping())
+        add(other, {middle_held_by(crowd_, other), std::nullopt});
+    }
     for (const auto& [other, traversal] : crowd_.links.traversals) {
       if (crowd_.collides(other)) add(other, traversal.to);
     }
@@ -233,6 +239,7 @@ class FreePlaceSearch {
 
 std::optional<Placement> find_free_place(Crowd& crowd, Slot slot, const Placement& wanted,
                                          const FreePlaceOptions& options) {
+  if (crowd.bodies[slot].is_on_grid()) return find_free_tile(crowd, slot, wanted);
   const bool is_off_the_floor = crowd.mesh != nullptr && !crowd.mesh->is_floor(wanted.place.triangle);
   if (!crowd.avoidance || !crowd.params[slot].is_avoided() || is_off_the_floor) return wanted;
   return FreePlaceSearch(crowd, slot, wanted, options).run();

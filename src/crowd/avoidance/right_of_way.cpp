@@ -24,7 +24,8 @@ RightOfWay own_right_of_way(const Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const AvoidanceState& avoidance = crowd.avoidance_states[slot];
   if (body.drive == Drive::Steer || (body.moved_by_host && body.drive == Drive::Stand)) return RightOfWay::Player;
-  if (avoidance.yielding->cornered > 0 || avoidance.yielding->knot_role == KnotRole::Member)
+  if (avoidance.yielding->cornered > 0 || avoidance.yielding->knot_role == KnotRole::Member ||
+      (body.is_on_grid() && !crowd.tiles.walkers[slot].escape.empty()))
     return RightOfWay::Cornered;
   if (body.drive == Drive::Stand || body.pace == 0 || is_stuck_in_knot(avoidance)) return RightOfWay::Idle;
   if (body.drive != Drive::Route) return RightOfWay::Returning;
@@ -113,8 +114,8 @@ void publish_right_of_way(Crowd& crowd, Slot slot) {
   const Rank rank = own_rank(crowd, slot, view.right_of_way);
   view.rank = std::max(rank, avoidance.inherited_rank);
   const bool stands = view.right_of_way == RightOfWay::Idle;
-  view.unyielding =
-      view.right_of_way == RightOfWay::Player || params.is_immovable() || (stands && params.walk_speed == 0);
+  view.unyielding = view.right_of_way == RightOfWay::Player || params.is_immovable() ||
+                    (stands && params.walk_speed == 0) || body.is_on_grid();
   const bool settled =
       body.drive == Drive::Stand && (trip.state == WalkState::Arrived || trip.state == WalkState::NoWay);
   const WalkState unsettled = avoidance.walled_in ? WalkState::Blocked : WalkState::Stopped;

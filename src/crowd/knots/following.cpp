@@ -4,6 +4,7 @@
 #include "crowd/locomotion/facing.hpp"
 #include "crowd/locomotion/steering.hpp"
 #include "crowd/planning/progress.hpp"
+#include "crowd/tiles/traffic.hpp"
 
 namespace npc::crowd {
 namespace {
@@ -42,6 +43,21 @@ Course course_to_wait(const KnotMember& member, const Body& body) {
 }
 
 }  // namespace
+
+bool makes_way_in_knot(const Crowd& crowd, Slot slot) {
+  return crowd.bodies[slot].is_on_grid() ? can_be_moved(crowd, slot) : !crowd.views[slot].unyielding;
+}
+
+void follow_knot_plan_on_tiles(Crowd& crowd, Slot slot) {
+  const KnotMember& member = crowd.knots.members.find(slot)->second;
+  if (member.next >= member.cleared) return;
+  const Tile own = crowd.tiles.walkers[slot].tile;
+  const Direction direction =
+      nav::direction_between(own, shape_of(crowd, crowd.bodies[slot]).tile_at(member.points[member.next].position));
+  if (direction == no_direction || step_off_route(crowd, slot, direction, pace_in_knot(crowd, slot))) return;
+  // So that the plan knows that it has stalled.
+  crowd.views[slot].intent = nav::unit_vector(direction) * pace_in_knot(crowd, slot);
+}
 
 Move follow_knot_plan(Crowd& crowd, Worker& worker, Slot slot, bool scan_due) {
   Body& body = change_course(crowd, slot).body;

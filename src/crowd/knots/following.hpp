@@ -17,11 +17,16 @@ inline float pace_in_knot(const Crowd& crowd, Slot slot) {
   return crowd.bodies[slot].drive == Drive::Route ? crowd.bodies[slot].pace : crowd.params[slot].walk_speed;
 }
 
+/// Whether a plan may move the body for the sake of another.
+bool makes_way_in_knot(const Crowd& crowd, Slot slot);
+
 /// Starts a body on its part. Any other plan that it was in is dropped.
 void join_knot(Crowd& crowd, Slot slot, KnotMember member);
 /// Notes how far each member has come and may go, and lets go of those who are done. Call in every step.
 void advance_knots(Crowd& crowd);
 /// Takes the place of `decide` for a member.
 Move follow_knot_plan(Crowd& crowd, Worker& worker, Slot slot, bool scan_due);
+/// The same for one that is on the grid, and stands on a middle.
+void follow_knot_plan_on_tiles(Crowd& crowd, Slot slot);
 
 }  // namespace npc::crowd

@@ -2,6 +2,7 @@
 #include "crowd/avoidance/right_of_way.hpp"
 #include "crowd/knots/following.hpp"
 #include "crowd/knots/watch.hpp"
+#include "crowd/locomotion/movement.hpp"
 #include "crowd/planning/progress.hpp"
 
 namespace npc::crowd {
@@ -84,6 +85,10 @@ void pass_points(const Crowd& crowd, Slot slot, KnotMember& member) {
   const Body& body = crowd.bodies[slot];
   for (; member.next < member.cleared; ++member.next) {
     const base::Segment move = move_to(member, member.next);
+    if (body.is_on_grid()) {
+      if (distance(resting_position(crowd, slot), move.to) > least_stride(crowd, slot) / 2) return;
+      continue;
+    }
     const double left = distance(body.position, move.to);
     const bool is_lenient = body.moved_by_host || member.stalled_seconds > landing_seconds;
     if (is_lenient && left < goal_nearly) continue;
@@ -97,7 +102,8 @@ void pass_points(const Crowd& crowd, Slot slot, KnotMember& member) {
 void clear_points(const Crowd& crowd, Slot slot, KnotMember& member) {
   const Body& body = crowd.bodies[slot];
   const double speed = pace_in_knot(crowd, slot) * body.speed_factor;
-  double wanted = clearing_metres + speed * (speed / body.acceleration + 2 * crowd.step_seconds);
+  double wanted =
+      clearing_metres + least_stride(crowd, slot) + speed * (speed / body.acceleration + 2 * crowd.step_seconds);
   member.awaited = none;
   for (std::uint32_t point = member.next; point < member.points.size() && wanted > 0; ++point) {
     if (point >= member.cleared) {
@@ -126,7 +132,7 @@ bool can_follow_plan(const Crowd& crowd, Slot slot, const KnotMember& member) {
   return crowd.params[slot].present && crowd.collides(slot) && !body.in_traversal && pace_in_knot(crowd, slot) > 0 &&
          (member.is_seed || !crowd.params[slot].is_immovable()) &&
          crowd.views[slot].right_of_way != RightOfWay::Player &&
-         distance_squared(move_to(member, member.next), body.position) < base::squared(off_plan);
+         distance_squared(move_to(member, member.next), resting_position(crowd, slot)) < base::squared(off_plan);
 }
 
 /// An arrival is no change of mind, and nor is the same order given again.
@@ -149,7 +155,7 @@ void hold_member(Crowd& crowd, Slot slot, const KnotMember& member) {
   avoidance.calm_seconds = 0;
   crowd.awake.set(slot);
   if (std::exchange(yielding.knot_role, KnotRole::Member) != KnotRole::Member) publish_right_of_way(crowd, slot);
-  if (member.next <= moves_to_unblock) return;
+  if (member.next <= (own.body.is_on_grid() ? moves_to_unblock / 2 : moves_to_unblock)) return;
   avoidance.deficit = avoidance.no_progress_seconds = yielding.held_seconds = 0;
   if (own.body.drive == Drive::Route && own.trip.state == WalkState::Blocked) own.trip.state = WalkState::OnWay;
 }
@@ -209,6 +215,7 @@ void join_knot(Crowd& crowd, Slot slot, KnotMember member) {
   member.had_trip = crowd.bodies[slot].drive == Drive::Route;
   member.goal = crowd.trips[slot].target.goal.ground;
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
+  if (crowd.bodies[slot].is_on_grid()) crowd.tiles.walkers[slot].escape.clear();
   avoidance.inherited_rank = 0;
   avoidance.stalled_seconds = avoidance.squeezed_seconds = avoidance.frozen_seconds = 0;
   avoidance.forget(&YieldState::cornered);

@@ -6,6 +6,7 @@
 #include "crowd/knots/push_search.hpp"
 #include "crowd/knots/route_on_roadmap.hpp"
 #include "crowd/knots/straightening.hpp"
+#include "crowd/locomotion/movement.hpp"
 
 namespace npc::crowd {
 namespace {
@@ -47,14 +48,19 @@ RoadmapDef roadmap_def_for(Crowd& crowd, Slot seed, const RoadmapLevel& level) {
   double least = wall_radius(body);
   double largest_near = least;
   double largest = least;
+  std::pair<double, Slot> nearest_on_grid{body.is_on_grid() ? 0 : infinity, body.is_on_grid() ? seed : none};
   for_each_near(crowd, seed, body.position, level.fitting_reach + body.radius, [&](Slot other, Vec offset) {
     const double radius = wall_radius(crowd.bodies[other]);
-    if (crowd.views[other].unyielding) return;
+    if (!makes_way_in_knot(crowd, other)) return;
     largest = std::max(largest, radius);
+    if (crowd.bodies[other].is_on_grid() && !body.is_on_grid())
+      nearest_on_grid = std::min(nearest_on_grid, {length(offset), other});
     if (length(offset) > sizing_reach + body.radius + radius) return;
     if (level.fits_smaller) least = std::min(least, radius);
     largest_near = std::max(largest_near, radius);
   });
+  if (nearest_on_grid.second != none)
+    return {crowd.tiles.size, least, largest, false, {}, level.most_nodes, nearest_on_grid.second};
   const double width = std::min(least + largest_near, 4 * least) + level.margin;
   // Each try lays its nodes another way, so one that was unlucky is not repeated.
   base::Random random = base::Random::stream(crowd.now, seed);
@@ -81,7 +87,7 @@ base::Vector<BodyOnRoadmap> bodies_on(Crowd& crowd, Slot seed, const Roadmap& ro
     const Body& body = crowd.bodies[other];
     NodeId node = roadmap.find(location_of(body)).first;
     // A large obstacle may cover nodes although its centre is far from any.
-    if (node == none && crowd.views[other].unyielding)
+    if (node == none && !makes_way_in_knot(crowd, other))
       roadmap.for_each_node_near(body.position, body.radius, [&](NodeId under) { node = std::min(node, under); });
     if (node != none && other != seed) found.push_back({node, other});
   };
@@ -95,7 +101,7 @@ base::Vector<BodyOnRoadmap> bodies_on(Crowd& crowd, Slot seed, const Roadmap& ro
 NodeId first_crowded_node(const Crowd& crowd, std::span<const BodyOnRoadmap> bodies) {
   std::size_t movers = 1;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
-    if (!crowd.views[bodies[i].slot].unyielding) ++movers;
+    if (makes_way_in_knot(crowd, bodies[i].slot)) ++movers;
     if (movers > most_movers || i + 1 >= most_pieces) return bodies[i].node;
   }
   return none;
@@ -136,9 +142,14 @@ class KnotPlanner {
  private:
   void add_piece(Slot slot) {
     const Body& body = crowd_.bodies[slot];
-    const bool may_move = can_take_part(crowd_, slot) && (pieces_.empty() || !crowd_.views[slot].unyielding);
-    const NodeId node = may_move ? roadmap_.add_exact(location_of(body)) : none;
-    pieces_.push_back({slot, body.position, body.height, wall_radius(body), node,
+    const bool may_move = can_take_part(crowd_, slot) && (pieces_.empty() || makes_way_in_knot(crowd_, slot));
+    const Vec position = resting_position(crowd_, slot);
+    const NodeId node = may_move ? roadmap_.node_for(body, {position, body.height}) : none;
+    // Two on tiles side by side are never in each other's way.
+    const double most = body.is_on_grid()
+                            ? std::max(0.4 * crowd_.tiles.size, body.footprint * crowd_.tiles.size / 2 - knot_margin)
+                            : infinity;
+    pieces_.push_back({slot, position, body.height, std::min<double>(wall_radius(body), most), node,
                        node == none || crowd_.params[slot].is_immovable()});
   }
 
@@ -155,7 +166,8 @@ class KnotPlanner {
       return follows_walker ? RoadGoal{} : goal_on_roadmap(crowd_, roadmap_, pieces_, piece);
     }
     if (leader != none) return {};
-    return {yielding.has_post ? roadmap_.add_exact({yielding.post, yielding.post_height}) : pieces_[piece].node};
+    return {yielding.has_post ? roadmap_.node_for(crowd_.bodies[slot], {yielding.post, yielding.post_height})
+                              : pieces_[piece].node};
   }
 
   [[nodiscard]] PieceSet moved() const {

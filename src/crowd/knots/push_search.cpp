@@ -1,6 +1,7 @@
 #include "crowd/knots/push_search.hpp"
 
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/tiles/tile_ground.hpp"
 
 #include <bit>
 #include <numeric>
@@ -35,7 +36,7 @@ PushSearch::PushSearch(const Crowd& crowd, const Roadmap& roadmap, std::span<con
   for (PieceId piece = 0; piece < pieces.size(); ++piece) {
     present_ |= only(piece);
     if (pieces[piece].is_fixed) fixed_ |= only(piece);
-    if (!crowd.barriers.empty() || !crowd.teleports.empty() || has_bans(crowd, pieces[piece].slot))
+    if (crowd.barriers.has_lines() || !crowd.teleports.empty() || has_bans(crowd, pieces[piece].slot))
       restricted_ |= only(piece);
   }
   if (restricted_ != 0) permissions_.resize(roadmap.edge_count());
@@ -158,6 +159,13 @@ PieceSet PushSearch::on_wrong_side(PieceSet among) const {
 bool PushSearch::may_take(PieceId piece, NodeId from, const RoadEdge& edge, std::uint32_t index) {
   const double radius = pieces_[piece].radius;
   const RoadNode& end = roadmap_[edge.to];
+  if (const Body& body = crowd_.bodies[pieces_[piece].slot]; body.is_on_grid()) {
+    const nav::TileShape shape = shape_of(crowd_, body);
+    const Tile tile = shape.tile_at(roadmap_[from].place.position);
+    const Direction direction = nav::direction_between(tile, shape.tile_at(end.place.position));
+    return !end.is_exact &&
+           nav::has(plain_steps(crowd_, pieces_[piece].slot, tile) & nav::straight_directions, direction);
+  }
   if (edge.width < nav::width_for(radius) || end.clearance < radius - 2 * nav::gap_tolerance) return false;
   if ((restricted_ & only(piece)) == 0) return true;
   Permission& permission = permissions_[index];

@@ -1,6 +1,7 @@
 #include "crowd/knots/roadmap.hpp"
 
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/tiles/tile_ground.hpp"
 
 namespace npc::crowd {
 namespace {
@@ -38,7 +39,10 @@ bool is_barred_by_door(const Crowd& crowd, Slot slot, nav::Place from, Vec to) {
 }  // namespace
 
 bool is_permitted(const Crowd& crowd, Slot slot, nav::Place from, const Location& to) {
-  return !is_barred_by_door(crowd, slot, from, to.ground) &&
+  // It may have to come back the same way.
+  const nav::OneWays& one_ways = *crowd.barriers.one_ways;
+  return !is_barred_by_door(crowd, slot, from, to.ground) && !one_ways.first_stop({from.position, to.ground}) &&
+         !one_ways.first_stop({to.ground, from.position}) &&
          !meets_teleport(crowd, slot, {from.position, to.ground}, {crowd.bodies[slot].position, to.height}) &&
          (!has_bans(crowd, slot) || can_walk_straight(crowd, slot, from, to));
 }
@@ -55,11 +59,19 @@ Roadmap::Roadmap(Crowd& crowd, Slot seed, const RoadmapDef& def)
   list_walls(start);
   const Vec middle = off_walls(start.position, comfort_);
   const nav::TriangleId triangle = nav::walk_to(mesh_, start, middle);
-  add_node(triangle != none ? nav::Place{middle, triangle} : start, def.first_direction);
+  nav::Place first = triangle != none ? nav::Place{middle, triangle} : start;
+  if (def.tile_walker != none) {
+    const Body& walker = crowd.bodies[def.tile_walker];
+    const Tile tile =
+        nearest_tile(crowd, walker, start.position, def.spacing).value_or(crowd.tiles.walkers[def.tile_walker].tile);
+    const nav::Place on_tile = placement_on(crowd, walker, tile, 0).place;
+    if (mesh_.is_floor(on_tile.triangle)) first = on_tile;
+  }
+  add_node(first, def.first_direction);
   for (NodeId id = 0; id < size(); ++id) {
     list_walls(nodes_[id].place);
     connect(id);
-    grow_from(id);
+    def.tile_walker != none ? grow_over_tiles(id) : grow_from(id);
   }
   grown_ = size();
 }
@@ -174,6 +186,26 @@ void Roadmap::grow_from(NodeId id) {
   for (const Vec turn : turns) try_node(id, rotated(onward, turn), def_.spacing, def_.least_radius + hugging_gap);
 }
 
+void Roadmap::grow_over_tiles(NodeId id) {
+  const Body& walker = crowd_.bodies[def_.tile_walker];
+  const nav::TileShape shape = shape_of(crowd_, walker);
+  const Tile tile = shape.tile_at(nodes_[id].place.position);
+  const nav::Directions steps = plain_steps(crowd_, def_.tile_walker, tile) & nav::straight_directions;
+  for (const std::uint32_t bit : SetBits(steps)) {
+    const Tile next = neighbour(tile, static_cast<Direction>(bit));
+    if (size() < def_.most_nodes && middle_at(shape.middle(next)) == none)
+      add_node(placement_on(crowd_, walker, next, 0).place, {});
+  }
+}
+
+NodeId Roadmap::middle_at(Vec point) const {
+  constexpr double rounding = 0.01;  // of a tile
+  NodeId found = none;
+  if (def_.tile_walker != none)
+    for_each_node_near(point, rounding * def_.spacing, [&](NodeId id) { found = nodes_[id].is_exact ? found : id; });
+  return found;
+}
+
 /// Joins a node to those before it. `walls_` are its own.
 void Roadmap::connect(NodeId id) {
   const nav::Place from = nodes_[id].place;
@@ -210,7 +242,8 @@ std::pair<NodeId, nav::Place> Roadmap::find(const Location& spot) const {
   return found;
 }
 
-NodeId Roadmap::add_exact(const Location& spot) {
+NodeId Roadmap::node_for(const Body& body, const Location& spot) {
+  if (body.is_on_grid()) return middle_at(spot.ground);
   const auto [beside, place] = find(spot);
   if (beside == none) return none;
   list_walls(place);

@@ -1,7 +1,8 @@
 // A small graph of places to stand and straight ways between them, grown outwards from one body.
 //
 // Each new node is pushed off the walls, so nodes line the middle of a corridor at any angle and fill a room. They lie
-// closer together than bodies can stand, so it is left to the search to keep bodies apart.
+// closer together than bodies can stand, so it is left to the search to keep bodies apart. Among bodies that are on the
+// grid, the nodes are the middles of tiles instead.
 #pragma once
 
 #include "crowd/crowd.hpp"
@@ -35,6 +36,7 @@ struct RoadmapDef {
   bool hugs_walls = false;  ///< It also has nodes at which the smallest body touches a wall.
   Vec first_direction{1, 0};
   std::uint32_t most_nodes = 0;
+  Slot tile_walker = none;  ///< If there is one, the nodes are where that body could stand.
 };
 
 /// Whether doors, teleports and banned ground let a body walk a line. It may open a door on the way.
@@ -57,8 +59,9 @@ class Roadmap {
 
   /// The earliest node with a clear line to a spot close by, and the spot's own place. The node may be `none`.
   [[nodiscard]] std::pair<NodeId, nav::Place> find(const Location& spot) const;
-  /// Adds a node at exactly this spot. `none` if that is off the roadmap.
-  NodeId add_exact(const Location& spot);
+  /// A node for a body at exactly this spot, which is added unless the body is on the grid. `none` if that is off the
+  /// roadmap.
+  NodeId node_for(const Body& body, const Location& spot);
 
   /// Visits each edge that leaves a node, with its index.
   template <class Visit>
@@ -101,6 +104,8 @@ class Roadmap {
   NodeId add_node(nav::Place place, Vec onward);
   void try_node(NodeId parent, Vec direction, double stride, double wanted_gap);
   void grow_from(NodeId id);
+  void grow_over_tiles(NodeId id);
+  [[nodiscard]] NodeId middle_at(Vec point) const;
   void connect(NodeId id);
 
   Crowd& crowd_;

@@ -15,7 +15,12 @@ constexpr double well_within = 0.02;
 class RouteTracker {
  public:
   RouteTracker(const Crowd& crowd, Roadmap& roadmap, std::span<const Piece> pieces, PieceId piece)
-      : crowd_(crowd), roadmap_(roadmap), pieces_(pieces), own_(pieces[piece]), nearest_(own_.node) {}
+      : crowd_(crowd),
+        roadmap_(roadmap),
+        pieces_(pieces),
+        own_(pieces[piece]),
+        body_(crowd.bodies[own_.slot]),
+        nearest_(own_.node) {}
 
   RoadGoal run() {
     const Route& route = crowd_.routes[own_.slot];
@@ -27,7 +32,7 @@ class RouteTracker {
     point_ = own_.position;
     nav::for_each_path_point(bends, [&](Vec to) { follow_to(to); });
     if (has_left_ || goes_on) return {last_free_, true};
-    const NodeId end = is_at_pack_ ? none : roadmap_.add_exact({point_, roadmap_[nearest_].height});
+    const NodeId end = is_at_pack_ ? none : roadmap_.node_for(body_, {point_, roadmap_[nearest_].height});
     return {end != none && is_free(end) ? end : last_free_, false};
   }
 
@@ -63,7 +68,7 @@ class RouteTracker {
     for (NodeId before = none; before != nearest_;) {
       before = nearest_;
       roadmap_.for_each_edge(before, [&](const RoadEdge& edge, std::uint32_t) {
-        if (apart(edge.to) < apart(nearest_)) nearest_ = edge.to;
+        if (apart(edge.to) < apart(nearest_) && !(body_.is_on_grid() && roadmap_[edge.to].is_exact)) nearest_ = edge.to;
       });
     }
     has_left_ = apart(nearest_) > base::squared(off_roadmap * roadmap_.spacing() + own_.radius / 2);
@@ -78,6 +83,7 @@ class RouteTracker {
   Roadmap& roadmap_;
   std::span<const Piece> pieces_;
   const Piece& own_;
+  const Body& body_;
   NodeId nearest_;
   NodeId last_free_ = none;
   Vec point_;

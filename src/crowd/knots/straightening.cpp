@@ -38,7 +38,9 @@ base::Vector<base::Vector<PlanPoint>> straightened(Crowd& crowd, const Roadmap& 
     Piece& own = standing[leg.piece];
     for (std::size_t first = 0; first + 1 < leg.nodes.size();) {
       const RoadNode& from = roadmap[leg.nodes[first]];
-      std::size_t count = std::min(longest_stretch, leg.nodes.size() - 1 - first);
+      std::size_t count = crowd.bodies[pieces[leg.piece].slot].is_on_grid()
+                              ? 1
+                              : std::min(longest_stretch, leg.nodes.size() - 1 - first);
       while (count > 1 && !is_stretch_clear(crowd, from, roadmap[leg.nodes[first + count]], own, standing))
         count = (count + 1) / 2;
       const Vec to = roadmap[leg.nodes[first + count]].place.position;

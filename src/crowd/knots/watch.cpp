@@ -4,13 +4,16 @@
 #include "crowd/avoidance/right_of_way.hpp"
 #include "crowd/knots/following.hpp"
 #include "crowd/knots/plan.hpp"
+#include "crowd/locomotion/movement.hpp"
 #include "crowd/planning/progress.hpp"
 
 namespace npc::crowd {
 namespace {
 
-// Seconds without progress after which a body is watched. Bodies are looked over once in this many scans.
+// Seconds without progress after which a body is watched. On the grid it is usual to stand for another's whole step.
 constexpr float watched_after = 0.3F;
+constexpr float watched_on_tiles_after = 1.5F;
+// Bodies are looked over once in this many scans.
 constexpr Step scans_per_notice = 5;
 // A gain is a second's walk, up to this many metres, beyond the best so far. A watch ends after several in a row, each
 // within the given seconds of the last.
@@ -56,10 +59,16 @@ KnotWatch new_watch(const Crowd& crowd, Slot slot) {
 
 void notice_the_held_up(Crowd& crowd) {
   for (std::uint32_t word = 0; word < crowd.awake.words(); ++word) {
-    for (const Slot slot : SetBits(crowd.awake.word(word) & ~crowd.coasting.word(word), word * base::Bits::per_word)) {
+    // Bodies on the grid coast through every step, and so may those whom they hold up.
+    const base::Bits::Word deciding = crowd.tiles.count > 0 ? ~base::Bits::Word{0} : ~crowd.coasting.word(word);
+    for (const Slot slot : SetBits(crowd.awake.word(word) & deciding, word * base::Bits::per_word)) {
       const AvoidanceState& avoidance = crowd.avoidance_states[slot];
-      const bool is_held_up = crowd.bodies[slot].drive == Drive::Route &&
-                              std::max(avoidance.no_progress_seconds, avoidance.stalled_seconds) > watched_after;
+      const float patience = crowd.tiles.bodies[slot] ? watched_on_tiles_after : watched_after;
+      // One that has had to claim the right of way may keep on the move, and yet get nowhere.
+      const bool is_urgent = crowd.tiles.bodies[slot] && avoidance.yielding->promotion != 0;
+      const bool is_held_up =
+          crowd.bodies[slot].drive == Drive::Route &&
+          (is_urgent || std::max(avoidance.no_progress_seconds, avoidance.stalled_seconds) > patience);
       if ((is_held_up || returns_in_a_knot(crowd, slot)) && crowd.routes[slot].ready)
         crowd.knots.watches.try_emplace(slot, new_watch(crowd, slot));
     }
@@ -117,13 +126,14 @@ Company company_of(Crowd& crowd, Slot slot) {
   };
   const Body& body = crowd.bodies[slot];
   Company company{.scene = hash_of_spot(slot, crowd.trips[slot].target.goal.ground)};
-  for_each_near(crowd, slot, body.position, body.radius + company_reach, [&](Slot other, Vec) {
-    if (!crowd.views[other].unyielding) ++company.count;
-    company.has_walker = company.has_walker || crowd.views[other].right_of_way >= RightOfWay::Waiting;
-    if (const auto member = crowd.knots.members.find(other); member != crowd.knots.members.end())
-      company.oldest_plan = std::min(company.oldest_plan, member->second.since);
-    company.scene += hash_of_spot(other, crowd.bodies[other].position);
-  });
+  for_each_near(crowd, slot, body.position, body.radius + company_reach * std::max(1.0, least_stride(crowd, slot)),
+                [&](Slot other, Vec) {
+                  if (makes_way_in_knot(crowd, other)) ++company.count;
+                  company.has_walker = company.has_walker || crowd.views[other].right_of_way >= RightOfWay::Waiting;
+                  if (const auto member = crowd.knots.members.find(other); member != crowd.knots.members.end())
+                    company.oldest_plan = std::min(company.oldest_plan, member->second.since);
+                  company.scene += hash_of_spot(other, crowd.bodies[other].position);
+                });
   return company;
 }
 

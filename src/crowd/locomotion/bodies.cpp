@@ -2,7 +2,9 @@
 #include "base/vectors.hpp"
 #include "crowd/avoidance/right_of_way.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/tiles/holders.hpp"
 #include "crowd/unguarded.hpp"
+#include "nav/map_data.hpp"
 
 namespace npc::crowd {
 namespace {
@@ -61,13 +63,18 @@ Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
       step_seconds(1.0 / rate),
       scan_period(std::max<Step>(1, steps_in(scan_interval))) {}
 
+void read_map(Crowd& crowd, const Map& map) {
+  crowd.tiles.size = map.tile_size();
+  crowd.barriers.one_ways = &nav::one_ways_of(map);
+}
+
 void set_slot_count(Crowd& crowd, std::size_t count) {
   base::grow_to(count, unguarded(crowd.bodies), unguarded(crowd.params), unguarded(crowd.trips),
                 unguarded(crowd.routes), crowd.boundaries, crowd.avoidance_states, crowd.views, crowd.poses,
                 crowd.skippable_scans, crowd.two_way);
   for (base::Bits* bits : crowd.saved_sets()) bits->make_room(count);
   for (base::Bits* bits : {&crowd.movers, &crowd.crowded, &crowd.decided, &crowd.scanners, &crowd.held,
-                           &crowd.suspended, &crowd.moved, &crowd.placed})
+                           &crowd.suspended, &crowd.moved, &crowd.placed, &crowd.tiles.bodies})
     bits->make_room(count);
 }
 
@@ -83,6 +90,8 @@ void add_body(Crowd& crowd, Slot slot, const Body& body, const BodyParams& param
   crowd.views[slot] = {};
   crowd.poses[slot] = {};
   set_turn_rate(crowd, slot, params.turn_rate);
+  ++crowd.population;
+  enrol_on_tiles(crowd, slot);
 }
 
 void remove_body(Crowd& crowd, Slot slot) {
@@ -96,6 +105,9 @@ void remove_body(Crowd& crowd, Slot slot) {
   crowd.teleports_taken.erase(slot);
   const BodyRecords own = change_course(crowd, slot);
   own.body = {};
+  --crowd.population;
+  enrol_on_tiles(crowd, slot);
+  crowd.files.forget(slot);
   own.params.present = own.params.suspended = false;
   crowd.avoidance_states[slot].yielding.reset();
   own.route = {};
@@ -106,6 +118,7 @@ void remove_body(Crowd& crowd, Slot slot) {
 
 void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
   Body& body = change_course(crowd, slot).body;
+  if (body.is_on_grid() && !body.in_traversal) place = put_on_tile(crowd, slot, place.position);
   body.position = place.position;
   body.height = height;
   body.climb = 0;
@@ -128,6 +141,10 @@ void place_body(Crowd& crowd, Slot slot, nav::Place place, float height) {
 void displace(Crowd& crowd, Slot slot, nav::Place place, float height) {
   const Body& body = crowd.bodies[slot];
   if (place.position == body.position && height == body.height) return;
+  if (body.is_on_grid() && !body.in_traversal) {
+    relocate(crowd, slot, clear_of_others(crowd, slot, {place, height}).place, height);
+    return restart_trip(crowd, slot);
+  }
   if (body.moved_by_host) crowd.host_moves.push_back({slot, place.position - body.position});
   note_throw(crowd, slot, place.position - body.position);
   if (is_plain_step(crowd, slot, place)) {
@@ -202,7 +219,7 @@ void set_pace(Crowd& crowd, Slot slot, float pace) {
 void list_near(const Crowd& crowd, GridResults& found, Slot slot, Vec point, double reach, Floors floors) {
   const std::uint32_t before = found.count;
   crowd.kernels->list_near(crowd, found, point, static_cast<float>(reach), slot);
-  if (crowd.grid.shares_a_layer() && !crowd.has_floors()) return;
+  if (crowd.grid.shares_a_layer() && !crowd.has_floors() && crowd.files.empty()) return;
   const auto is_elsewhere = [&](Slot other) {
     return !crowd.collide(slot, other) || (floors == Floors::Own && !crowd.are_level(slot, other));
   };

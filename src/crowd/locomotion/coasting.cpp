@@ -1,6 +1,7 @@
 #include "crowd/locomotion/decision.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/locomotion/local_boundary.hpp"
+#include "crowd/tiles/free_neighbours.hpp"
 
 #include <npc/limits.hpp>
 
@@ -46,7 +47,7 @@ double room_to_coast(const Crowd& crowd, Slot slot, const Course& course, double
              : std::min({to_goal, course.to_bend, course.straight - braking});
 }
 
-/// Whether it could touch a wall, a door, a teleport or banned ground, as its velocity goes to the intended one.
+/// Whether it could touch a wall or anything else that limits its move, as its velocity goes to the intended one.
 bool could_touch_something(Crowd& crowd, Worker& worker, Slot slot, Vec intent, double seconds, double travel) {
   const Body& body = crowd.bodies[slot];
   const double radius = wall_radius(body) - wall_give;
@@ -54,7 +55,12 @@ bool could_touch_something(Crowd& crowd, Worker& worker, Slot slot, Vec intent, 
   if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + reach > limits::coordinate) return true;
   if (body.uses_terrain && has_bans(crowd, slot)) return true;
   if (!crowd.teleports.empty() && is_near_teleport(crowd, worker, slot, travel)) return true;
+  if (crowd.tiles.count > 0 && is_near_tile_step(crowd, slot, travel)) return true;
   bool touches = false;
+  crowd.barriers.one_ways->for_each_near(
+      box_round(body.position, reach), worker.barriers, [&](const nav::OneWay& edge) {
+        touches = touches || distance_squared(edge.line, body.position) < reach * reach;
+      });
   const auto test = [&](base::Segment wall) {
     const Vec offset = nearest_on(wall, body.position) - body.position;
     if (length_squared(offset) >= reach * reach) return;

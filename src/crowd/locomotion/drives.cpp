@@ -1,6 +1,8 @@
 // Setting bodies going, and stopping them.
 #include "crowd/avoidance/parting.hpp"
+#include "crowd/locomotion/movement.hpp"
 #include "crowd/planning/progress.hpp"
+#include "crowd/tiles/tile_steps.hpp"
 
 namespace npc::crowd {
 namespace {
@@ -32,6 +34,12 @@ void set_drive(Crowd& crowd, Slot slot, Drive drive, WalkState state, float pace
   avoidance.turns_gently = false;
   if (drive != Drive::Stand) avoidance.forget(&YieldState::packed);
   avoidance.passage_turn = RightOfWay::Walking;
+  if (own.body.is_on_grid()) {
+    TileWalker& walker = crowd.tiles.walkers[slot];
+    walker.escape.clear();
+    walker.next_try = 0;
+    if (drive != Drive::Steer) walker.steering = {};
+  }
   reset_progress(crowd, slot);
   wake(crowd, slot);
 }
@@ -109,21 +117,23 @@ void replan(Crowd& crowd, Slot slot) {
   if (drive == Drive::Route || drive == Drive::Return) crowd.planner.request(crowd, slot);
 }
 
-void steer(Crowd& crowd, Slot slot, Vec direction, float pace) {
+void steer(Crowd& crowd, Slot slot, Vec direction, float pace, float turn_seconds) {
   const Body& body = crowd.bodies[slot];
   const WalkState state = pace > 0 ? WalkState::OnWay : WalkState::Stopped;
-  if (body.drive == Drive::Steer && Vec(body.look) == Vec(PackedVec(direction)) && body.pace == pace) return;
-  change_course(crowd, slot).trip.set({});
-  set_drive(crowd, slot, Drive::Steer, state, pace);
-  change_course(crowd, slot).body.look = direction;
+  if (body.drive != Drive::Steer || Vec(body.look) != Vec(PackedVec(direction)) || body.pace != pace) {
+    change_course(crowd, slot).trip.set({});
+    set_drive(crowd, slot, Drive::Steer, state, pace);
+    change_course(crowd, slot).body.look = direction;
+  }
+  if (body.is_on_grid()) note_steering(crowd, slot, turn_seconds);
 }
 
-void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace) {
+void walk_line(Crowd& crowd, Slot slot, Vec direction, double metres, float pace, TripOptions options) {
   Body& body = change_course(crowd, slot).body;
   const bool goes_straight_on = cross(body.next_velocity, direction) == 0 && dot(body.next_velocity, direction) > 0;
   if (!goes_straight_on) stop_dead(crowd, slot);
   Trip& trip = change_course(crowd, slot).trip;
-  trip.set({.goal = {body.position + direction * metres, std::nullopt}});
+  trip.set({.goal = {resting_position(crowd, slot) + direction * metres, std::nullopt}}, options);
   // The serial is used only for right of way.
   if (crowd.collides(slot)) trip.serial = ++crowd.serial;
   set_drive(crowd, slot, Drive::Line, WalkState::OnWay, pace);
@@ -158,16 +168,16 @@ void keep_no_way(Crowd& crowd, Slot slot) {
 void look_towards(Crowd& crowd, Slot slot, const Location& goal) {
   if (crowd.bodies[slot].drive == Drive::Route) return;
   Body& body = change_course(crowd, slot).body;
-  body.look = unit_or(goal.ground - body.position, {});
+  if (body.movement == Movement::Free) body.look = unit_or(goal.ground - body.position, {});
   const Location end = grounded(crowd, goal);
-  if (has_clear_line(crowd, slot, end)) return;
+  if (body.movement == Movement::Free && has_clear_line(crowd, slot, end)) return;
   move_route_end(crowd, slot, end.ground, end.height.value_or(body.height));
   crowd.planner.request(crowd, slot);
 }
 
 void stop_dead(Crowd& crowd, Slot slot) {
   Body& body = change_course(crowd, slot).body;
-  body.velocity = body.next_velocity = {};
+  if (resting_position(crowd, slot) == body.position) body.velocity = body.next_velocity = {};
   crowd.avoidance_states[slot].dodging = false;
 }
 

@@ -25,15 +25,6 @@ constexpr double crabwise = 0.17;
 // The cosine of the angle off its course, 1 degree, within which a body has recovered from a dodge.
 constexpr double recovered = 0.99985;
 
-void turn_towards(Body& body, Vec direction) {
-  if (dot(body.facing, direction) >= body.max_turn.x) {
-    body.facing = direction;
-    return;
-  }
-  const Vec turn{body.max_turn.x, cross(body.facing, direction) < 0 ? -body.max_turn.y : body.max_turn.y};
-  body.facing = unit_or(rotated(body.facing, turn), direction);
-}
-
 void note_turn(const Crowd& crowd, AvoidanceState& avoidance, double leftward) {
   avoidance.turned_left = leftward > 0;
   avoidance.turned_at = static_cast<std::uint16_t>(crowd.now);
@@ -96,6 +87,15 @@ double turn_on_route(const Crowd& crowd, Body& body, AvoidanceState& avoidance, 
 }
 
 }  // namespace
+
+void turn_towards(Body& body, Vec direction) {
+  if (dot(body.facing, direction) >= body.max_turn.x) {
+    body.facing = direction;
+    return;
+  }
+  const Vec turn{body.max_turn.x, cross(body.facing, direction) < 0 ? -body.max_turn.y : body.max_turn.y};
+  body.facing = unit_or(rotated(body.facing, turn), direction);
+}
 
 void ease_turn(const Crowd& crowd, Body& body) {
   if (std::abs(cross(body.facing, body.look)) <= facing_tolerance * dot(body.facing, body.look)) return;

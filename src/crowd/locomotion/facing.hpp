@@ -24,6 +24,8 @@ inline float eased_share(const Crowd& crowd) {
 /// Turns the body for a step in which it means to have this velocity. Returns the share of its pace at which it can go.
 double turn_for(const Crowd& crowd, Body& body, AvoidanceState& avoidance, Vec heading, Vec intent);
 
+/// One step of a turn at its own rate.
+void turn_towards(Body& body, Vec direction);
 /// One step of a gentle turn to `Body::look`.
 void ease_turn(const Crowd& crowd, Body& body);
 

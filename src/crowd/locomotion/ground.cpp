@@ -125,7 +125,7 @@ bool can_walk_straight(const Crowd& crowd, Slot slot, const Location& to) {
 
 nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Location& to) {
   const nav::Mesh& mesh = *crowd.mesh;
-  if (place.triangle == none) return none;
+  if (place.triangle == none || crowd.barriers.one_ways->first_stop({place.position, to.ground})) return none;
   const float width = nav::width_for(wall_radius(crowd.bodies[slot]));
   const std::span<const float> costs = terrain_costs(crowd, slot);
   const nav::TriangleId end = nav::raycast(mesh, place, to.ground, nav::VertexSide::Left, [&](nav::EdgeId edge) {

@@ -29,7 +29,8 @@ double room_before_ban(const Crowd& crowd, Slot slot, Vec direction, double most
 /// Adds to `Worker::limits` the half-planes that keep the body's centre off banned ground.
 void limit_by_bans(Crowd& crowd, Worker& worker, Slot slot, double step_length);
 
-/// Whether the body could go straight to a spot: through no gap too narrow for it, and over no banned ground.
+/// Whether the body could go straight to a spot: through no gap too narrow for it, over no banned ground, and up
+/// no one-way edge.
 bool can_walk_straight(const Crowd& crowd, Slot slot, const Location& to);
 /// The triangle at the end of such a walk from any place on the mesh, or `none` if it could not.
 nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Location& to);

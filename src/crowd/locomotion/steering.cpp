@@ -20,12 +20,29 @@ Course course_of_head_start(const Crowd& crowd, const Body& body, const Route& r
   return course;
 }
 
+/// One that keeps to the axes and is a little off its line, after a corner or a dodge, goes back to that at once.
+/// Aiming at the end of the line would be just the shallow slant that it is meant to avoid.
+void regain_axis(const Route& route, Course& course) {
+  constexpr double most_off_line = 1;
+  constexpr double on_line = 0.002;
+  constexpr double least_run_up = 0.1;
+  if (course.next_bend < route.bends.size() && route.bends[course.next_bend].offset != 0) return;
+  Vec way = course.heading * course.to_bend;
+  double& along = std::abs(way.x) > std::abs(way.y) ? way.x : way.y;
+  const double off_line = std::min(std::abs(way.x), std::abs(way.y));
+  if (off_line < on_line || off_line > most_off_line) return;
+  along = std::copysign(std::min(std::abs(along), std::max(off_line, least_run_up)), along);
+  course.heading = way / length(way);
+  course.to_bend = 0;
+}
+
 Course course_of_trip(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
   const Route& route = crowd.routes[slot];
   Trip& trip = unguarded(crowd.trips)[slot];
   if (!route.ready) return route.has_head_start ? course_of_head_start(crowd, body, route) : Course{};
   Course course = follow_route(route, body.position);
+  if (body.movement == Movement::Axial) regain_axis(route, course);
   trip.remaining = static_cast<float>(course.remaining);
   const float pace = body.drive == Drive::Return ? crowd.params[slot].walk_speed : body.pace;
   course.speed = pace * body.speed_factor;

@@ -1,5 +1,6 @@
-// One step of movement. First every body decides on a move from the state at the start of the step, and then all move.
-// Both phases run in parallel. Work that touches other bodies or the planner comes last, on one thread.
+// One step of movement. Those on the grid come last: see tiles/tile_steps.hpp. Of the others, first every body decides
+// on a move from the state at the start of the step, and then all move. Both phases run in parallel. Work that touches
+// other bodies or the planner comes last, on one thread.
 #include "base/call.hpp"
 #include "base/hints.hpp"
 #include "crowd/avoidance/collision.hpp"
@@ -10,6 +11,7 @@
 #include "crowd/locomotion/facing.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/progress.hpp"
+#include "crowd/tiles/tile_steps.hpp"
 #include "crowd/unguarded.hpp"
 
 #include <bit>
@@ -223,29 +225,27 @@ void run_all_deferred(Crowd& crowd, std::span<const DeferredWork> deferred) {
   }
 }
 
-void list_movers(Crowd& crowd) {
+/// Those that are off the grid. Returns how many on it are awake.
+std::uint32_t list_movers(Crowd& crowd) {
   crowd.stats = {};
+  std::uint32_t on_grid = 0;
   for (std::uint32_t word = 0; word < crowd.movers.words(); ++word) {
-    const Bits::Word awake = crowd.movers.word(word) = crowd.awake.word(word) &= ~crowd.suspended.word(word);
+    const Bits::Word awake = crowd.awake.word(word) &= ~crowd.suspended.word(word);
+    const Bits::Word free = crowd.movers.word(word) = awake & ~crowd.tiles.bodies.word(word);
     crowd.moved.word(word) |= awake;
-    if (awake != 0) crowd.stats.awake += static_cast<std::uint32_t>(std::popcount(awake));
+    if (free != 0) crowd.stats.awake += static_cast<std::uint32_t>(std::popcount(free));
+    if (free != awake) on_grid += static_cast<std::uint32_t>(std::popcount(awake & ~free));
   }
   for (const auto& entry : crowd.links.traversals) crowd.movers.set(entry.first, false);
+  return on_grid;
 }
 
-}  // namespace
-
-void move_bodies(Crowd& crowd, const Jobs& jobs) {
-  untie_knots(crowd);
-  if (crowd.avoidance && crowd.mesh != nullptr && crowd.now % crowd.scan_period == 0)
-    crowd.passages.assign_turns(crowd);
-  queue_at_links(crowd);
-  list_movers(crowd);
-  if (crowd.stats.awake == 0) return advance_traversals(crowd);
-
+void move_free_bodies(Crowd& crowd, const Jobs& jobs) {
   resize_workers(crowd, jobs);
   crowd.barriers.refresh_index();
   crowd.teleports.refresh_index();
+  crowd.files.refresh();
+  if (crowd.tiles.count > 0) tile_holders(crowd);
   if (crowd.avoidance) {
     refresh_grid(crowd);
     mark_crowded(crowd, jobs);
@@ -275,6 +275,24 @@ void move_bodies(Crowd& crowd, const Jobs& jobs) {
     worker.woken.clear();
   }
   part_heaps(crowd);
+}
+
+}  // namespace
+
+void move_bodies(Crowd& crowd, const Jobs& jobs) {
+  untie_knots(crowd);
+  if (crowd.avoidance && crowd.mesh != nullptr && crowd.now % crowd.scan_period == 0)
+    crowd.passages.assign_turns(crowd);
+  queue_at_links(crowd);
+  const std::uint32_t on_grid = list_movers(crowd);
+  if (crowd.stats.awake > 0) {
+    move_free_bodies(crowd, jobs);
+  } else {
+    crowd.decided.clear();
+    advance_traversals(crowd);
+  }
+  move_tile_walkers(crowd);
+  crowd.stats.awake += on_grid;
 }
 
 }  // namespace npc::crowd

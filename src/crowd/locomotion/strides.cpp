@@ -3,6 +3,7 @@
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/progress.hpp"
 #include "crowd/planning/route.hpp"
+#include "crowd/tiles/tile_steps.hpp"
 #include "crowd/unguarded.hpp"
 
 #include <npc/limits.hpp>
@@ -51,6 +52,7 @@ double longest_line(const Crowd& crowd, Slot slot) {
 /// If a wall stops it, as that of a new obstacle may, it has strayed.
 double stride(Crowd& crowd, Slot slot, double seconds, double most) {
   Body& body = unguarded(crowd.bodies)[slot];
+  if (body.is_on_grid()) return stride_on_tiles(crowd, slot, seconds, most);
   Route& route = unguarded(crowd.routes)[slot];
   bool& strayed = crowd.avoidance_states[slot].strayed;
   const double line = longest_line(crowd, slot);

@@ -1,6 +1,7 @@
 // Which links a body can take, and turns at them.
 #include "base/vectors.hpp"
 #include "crowd/crowd.hpp"
+#include "crowd/locomotion/movement.hpp"
 
 #include <tuple>
 
@@ -37,7 +38,9 @@ bool is_landing_taken(Crowd& crowd, Slot slot, const Location& landing) {
     taken = taken || (other.drive != Drive::Stand &&
                       std::abs(other.height - landing.height.value_or(other.height)) < nav::floor_tolerance);
   };
-  for_each_near(crowd, slot, landing.ground, crowd.bodies[slot].radius, look_at, Floors::All);
+  // On the grid it has the whole tile to wait for, or it would land beyond the other.
+  const Body& body = crowd.bodies[slot];
+  for_each_near(crowd, slot, landing.ground, body.radius + least_stride(crowd, slot) / 2, look_at, Floors::All);
   return taken;
 }
 
@@ -77,8 +80,9 @@ void serve_link(Crowd& crowd, std::span<const Queuer> queue) {
   AvoidanceState& avoidance = crowd.avoidance_states[next->slot];
   if (avoidance.passage_turn == RightOfWay::Waiting && route.gates.empty())
     avoidance.passage_turn = RightOfWay::Walking;
-  const bool is_there =
-      route.bends.empty() && distance(body.position, route.end) < take_off_metres + take_off_radii * body.radius;
+  const bool is_there = route.bends.empty() &&
+                        distance(body.position, route.end) < take_off_metres + take_off_radii * body.radius &&
+                        (!body.is_on_grid() || !crowd.tiles.walkers[next->slot].is_stepping());
   if (in_use != none) {
     if (is_there) avoidance.stalled_seconds = avoidance.no_progress_seconds = 0;
     return;

@@ -392,8 +392,8 @@ void Passages::assign_turns(Crowd& crowd) {
   index_traffic(crowd);
   claims_.clear();
   for (std::uint32_t word = 0; word < crowd.awake.words(); ++word) {
-    const base::Bits::Word concerned =
-        crowd.awake.word(word) & ~(crowd.coasting.word(word) & crowd.no_passage.word(word));
+    const base::Bits::Word concerned = crowd.awake.word(word) & ~crowd.tiles.bodies.word(word) &
+                                       ~(crowd.coasting.word(word) & crowd.no_passage.word(word));
     for (const Slot slot : SetBits(concerned, word * base::Bits::per_word)) {
       const Drive drive = crowd.bodies[slot].drive;
       if ((drive == Drive::Route || drive == Drive::Return) && crowd.collides(slot)) collect_claim(crowd, slot);

@@ -1,6 +1,7 @@
 // Traversals: straight moves that ignore walls and bodies, across a link or out from under an obstacle.
 #include "crowd/avoidance/parting.hpp"
 #include "crowd/planning/progress.hpp"
+#include "crowd/tiles/holders.hpp"
 
 #include <npc/limits.hpp>
 
@@ -27,6 +28,7 @@ void begin_traversal(Crowd& crowd, Slot slot, Traversal traversal, double second
   if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
   stop_parting(crowd, slot);
   body.in_traversal = true;
+  if (body.is_on_grid()) stand_on_tile(crowd, slot, shape_of(crowd, body).tile_at(traversal.to.ground));
   stop_dead(crowd, slot);
   crowd.avoidance_states[slot].forget(&YieldState::has_post);
   crowd.avoidance_states[slot].passage_turn = RightOfWay::Walking;
@@ -56,7 +58,7 @@ void veer_if_landing_is_taken(Crowd& crowd, Slot slot, Traversal& traversal) {
   const Body& body = crowd.bodies[slot];
   const Step done = crowd.now - traversal.began;
   if (traversal.way == none || traversal.kind == LinkKind::Teleport || traversal.taken_over || body.moved_by_host ||
-      done >= traversal.steps || done % crowd.scan_period != 0)
+      body.is_on_grid() || done >= traversal.steps || done % crowd.scan_period != 0)
     return;
   const double left = length_of_way(location_of(body), traversal.to);
   if (left > veers_within) return;

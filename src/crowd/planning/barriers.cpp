@@ -88,7 +88,7 @@ bool Barriers::bars(const Body& body, Slot slot, std::uint32_t index) const {
 std::optional<nav::Place> Barriers::first_stop(const nav::Mesh* mesh, const Body& body, Slot slot,
                                                nav::TriangleId start, std::span<const nav::Bend> bends) const {
   std::optional<nav::Place> stop;
-  if (count_ == 0) return stop;
+  if (!has_lines()) return stop;
   nav::Place from{bends.front().centre, start};
   const auto place_at = [&](Vec point) {
     return mesh != nullptr && mesh->is_surface && start != none ? place_along(*mesh, from, point)
@@ -104,7 +104,10 @@ std::optional<nav::Place> Barriers::first_stop(const nav::Mesh* mesh, const Body
   };
   nav::for_each_path_point(bends, [&](Vec to) {
     if (stop) return;
+    const std::optional<double> share = one_ways->first_stop({from.position, to});
+    if (share) to = from.position + (to - from.position) * *share;
     if (!is_barred(to, touching_reach(body))) {
+      if (share) stop = place_at(to + no_longer_than(from.position - to, body.radius + stand_off));
       from = place_at(to);
       return;
     }

@@ -3,8 +3,10 @@
 
 #include "base/box_index.hpp"
 #include "base/heap.hpp"
+#include "base/no_destructor.hpp"
 #include "crowd/body.hpp"
 #include "crowd/planning/permits.hpp"
+#include "nav/one_ways.hpp"
 #include "nav/query/floors.hpp"
 
 #include <npc/objects.hpp>
@@ -32,6 +34,8 @@ struct Barrier {
 class Barriers {
  public:
   Permits keys;  ///< A locked barrier that asks for no key lets nobody through.
+  /// The map's. They are no barriers, but a plan minds them as it does a door that bars the body.
+  const nav::OneWays* one_ways = &base::defaults_of<nav::OneWays>();
 
   void set(std::uint32_t index, const Barrier& barrier);
   void set_shut(std::uint32_t index, bool shut) { all_[index].shut = shut; }
@@ -44,6 +48,8 @@ class Barriers {
   [[nodiscard]] const Barrier& operator[](std::uint32_t index) const { return all_[index]; }
   [[nodiscard]] std::span<const Barrier> all() const { return all_; }
   [[nodiscard]] bool empty() const { return count_ == 0; }
+  /// Whether there is anything for `first_stop` to find.
+  [[nodiscard]] bool has_lines() const { return !empty() || !one_ways->empty(); }
 
   /// The barriers that may be in a box. Valid until the next call.
   [[nodiscard]] std::span<const std::uint32_t> near(base::Box box) const;

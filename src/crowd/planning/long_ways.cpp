@@ -118,11 +118,12 @@ bool LongWays::start(Crowd& crowd, const WayQuestion& question) {
                            {*from, *to, nav::width_for(question.radius), question.most},
                            question.radius,
                            {terrain_costs_, connections_.get(), guide_.get()}};
-  if (!question.barred.empty()) {
+  if (!question.barred.empty() || !crowd.barriers.one_ways->empty()) {
     posts_.clear();
     for (const Location& post : question.posts) add_post(mesh, post, posts_);
     blockers_.prepare(mesh, posts_, question.radius, {from->position, to->position}, crowd.mesh_query);
     blockers_.add_closed_lines(question.barred);
+    blockers_.add_one_ways(*crowd.barriers.one_ways, question.radius, crowd.mesh_query);
     problem.blockers = &blockers_;
   }
   search_.start(problem);

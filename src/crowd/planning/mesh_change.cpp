@@ -3,8 +3,10 @@
 #include "base/area.hpp"
 #include "base/vectors.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/locomotion/movement.hpp"
 #include "crowd/planning/reach.hpp"
 #include "crowd/planning/route.hpp"
+#include "crowd/tiles/holders.hpp"
 #include "crowd/unguarded.hpp"
 
 namespace npc::crowd {
@@ -167,6 +169,17 @@ double room_round(const Crowd& crowd, const Footprint& modifier, double most) {
 
 }  // namespace
 
+void change_mesh(Crowd& crowd, const nav::Mesh* mesh, const std::optional<nav::MeshBuilder::Rebuilt>& rebuilt) {
+  // Each is a pass over all the pages.
+  constexpr std::size_t most_chunks_forgotten = 32;
+  const bool is_patch =
+      rebuilt && crowd.mesh != nullptr && mesh != nullptr && rebuilt->chunks.size() <= most_chunks_forgotten;
+  crowd.mesh = mesh;
+  crowd.links.forget_connections();
+  if (!is_patch) return crowd.tiles.graph.forget();
+  for (const nav::ChunkId chunk : rebuilt->chunks) crowd.tiles.graph.forget(mesh->layout->chunks[chunk].rect.box());
+}
+
 MeshChange::MeshChange(const Crowd& crowd, std::span<const nav::Modifier> modifiers,
                        std::span<const nav::Modifier> openings) {
   const base::Vector<Footprint> footprints(modifiers.begin(), modifiers.end());
@@ -215,8 +228,7 @@ void MeshChange::note_openings(const Crowd& crowd, std::span<const nav::Modifier
 }
 
 void MeshChange::switch_mesh(Crowd& crowd, const nav::Mesh* mesh, std::optional<nav::MeshBuilder::Rebuilt> rebuilt) {
-  crowd.mesh = mesh;
-  crowd.links.forget_connections();
+  change_mesh(crowd, mesh, rebuilt);
   rebuilt_ = std::move(rebuilt);
   const auto box_of_chunk = [&](nav::ChunkId chunk) { return mesh->layout->chunks[chunk].rect.box(); };
   base::Box all_replaced;
@@ -228,7 +240,8 @@ void MeshChange::switch_mesh(Crowd& crowd, const nav::Mesh* mesh, std::optional<
     const Body& body = crowd.bodies[slot];
     LocalBoundary& boundary = crowd.boundaries[slot];
     const base::Box remembered =
-        grown(base::box_of({boundary.anchor, body.position}), boundary.known_radius + body.radius + replan_gap);
+        grown(base::box_of({boundary.anchor, body.position}),
+              boundary.known_radius + body.radius + replan_gap + 2 * least_stride(crowd, slot));
     if (!crowd.params[slot].present || (rebuilt_ && is_empty(common(remembered, all_replaced)))) continue;
     displaced_.push_back(slot);
     boundary.triangle = mesh != nullptr ? nav::locate(*mesh, location_of(body)) : none;
@@ -245,6 +258,13 @@ void MeshChange::make_room(Crowd& crowd, Slot slot, const nav::Mesh* bare) const
   const auto traversal = crowd.links.traversals.find(slot);
   const bool is_eased = body.in_traversal && traversal->second.way == none;
   if (mesh == nullptr || body.moved_by_host || (body.in_traversal && !is_eased)) return;
+  if (body.is_on_grid()) {
+    const bool has_room = cell_at(crowd, body, crowd.tiles.walkers[slot].tile).has_room;
+    if (has_room && (is_eased || crowd.mesh_query.may_stay(*mesh, place, wall_radius(body)))) return;
+    if (const std::optional<Placement> room = find_free_tile(crowd, slot, {{middle_held_by(crowd, slot)}, body.height}))
+      ease_to(crowd, slot, {room->place.position, room->height});
+    return;
+  }
   if (!is_eased && distance(nearest_in(changed_, body.position), body.position) > wall_radius(body)) return;
   if (!is_eased && crowd.mesh_query.may_stay(*mesh, place, wall_radius(body))) return;
   if (const std::optional<nav::Place> room = room_for(crowd, slot, bare))

@@ -7,6 +7,9 @@
 
 namespace npc::crowd {
 
+/// Gives the crowd another mesh, or tells it which chunks of its own have changed. Bodies are left as they are.
+void change_mesh(Crowd& crowd, const nav::Mesh* mesh, const std::optional<nav::MeshBuilder::Rebuilt>& rebuilt);
+
 /// Construct it before the mesh changes, then call `switch_mesh`, and then `finish`. Only that has any lasting effect.
 class MeshChange {
  public:

@@ -48,7 +48,7 @@ void for_each_mesh_id(Crowd& crowd, Visit visit) {
     for (nav::EdgeId& wall : crowd.boundaries[slot].walls) visit(mesh, MeshPart::Edge, wall);
   }
   for (Passages::Traffic& traffic : crowd.passages.stored()) visit(mesh, MeshPart::Bottleneck, traffic.bottleneck);
-  if (crowd.planner.suspended() == none) return;
+  if (crowd.planner.suspended() == none || crowd.planner.long_search().is_on_tiles(crowd)) return;
   crowd.planner.long_search().for_each_place(
       [&](nav::Place& place) { visit(&mesh_to_search(crowd), MeshPart::Triangle, place.triangle); });
 }

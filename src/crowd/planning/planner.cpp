@@ -70,7 +70,7 @@ void Planner::request(Crowd& crowd, Slot slot) {
   Trip& trip = unguarded(crowd.trips)[slot];
   if (long_.slot() == slot) long_.drop();
   if (crowd.mesh == nullptr && !trip.avoid_blockers && crowd.barriers.empty() && crowd.links.empty() &&
-      crowd.teleports.empty())
+      crowd.teleports.empty() && crowd.bodies[slot].movement == Movement::Free)
     return adopt_straight_line(crowd, slot);
   const bool was_waiting = std::exchange(trip.wants_plan, true);
   if (length_squared(location_to_reach(crowd, slot).ground - crowd.bodies[slot].position) <
@@ -165,7 +165,7 @@ void Planner::give_head_starts(Crowd& crowd, std::uint64_t until) {
   const auto give = [&](Slot slot) {
     const Body& body = crowd.bodies[slot];
     if (crowd.routes[slot].ready || crowd.routes[slot].has_head_start || !crowd.trips[slot].wants_plan ||
-        body.drive != Drive::Route || body.in_traversal || work(crowd) >= until)
+        body.drive != Drive::Route || body.in_traversal || body.movement != Movement::Free || work(crowd) >= until)
       return;
     overhead_ += head_start_work;
     const nav::Mesh& map = crowd.mesh->original();

@@ -4,6 +4,7 @@
 #include "crowd/avoidance/packing.hpp"
 #include "crowd/locomotion/ground.hpp"
 #include "crowd/planning/reach.hpp"
+#include "crowd/tiles/traffic.hpp"
 #include "crowd/unguarded.hpp"
 
 namespace npc::crowd {
@@ -27,18 +28,15 @@ constexpr float most_recent_deficit = 0.4F;
 
 // Seconds without progress before a body...
 constexpr float give_up_after = 0.5F;      // ends its line, or checks whether its post is taken
-constexpr float detour_after = 1.2F;       // plans again
 constexpr float abandon_return_after = 4;  // stays where it is instead of going back to its post
-constexpr float blocked_after = 45;        // says that it is blocked, whatever the cause
 // Radii that a blocked body has to gain before it counts as on its way, or it would report each shuffle.
 constexpr float well_clear = 4;
 // A body that has stalled has got away once it is as far off as it walks in this many seconds.
 constexpr float getaway_seconds = 2;
 // Waiting for a turn at a passage counts towards `blocked_after` at this rate.
 constexpr float waiting_rate = 0.25F;
-// Seconds between plans, at most: for a body that is held up, and for one that waits for another way to open.
+// Seconds between plans, at most, for a body that is held up.
 constexpr float longest_between_detours = 8;
-constexpr float longest_walled_in = 3;
 
 // Seconds of quiet before a body goes back to its post, and metres from the post within which it does not bother.
 constexpr float return_after = 0.7F;
@@ -261,9 +259,10 @@ void finish_return(Crowd& crowd, Slot slot) {
 
 bool is_blocker(const Crowd& crowd, Slot slot, Slot other) {
   const Body& body = crowd.bodies[other];
-  return crowd.params[other].present && crowd.views[other].unyielding && crowd.params[other].is_avoided() &&
-         !crowd.coarse[other] && crowd.collide(slot, other) && other != crowd.trips[slot].target.leader &&
-         length_squared(body.velocity) < base::squared(creeping_speed);
+  const bool may_step_aside = body.is_on_grid() && can_be_moved(crowd, other);
+  return crowd.params[other].present && crowd.views[other].unyielding && !may_step_aside &&
+         crowd.params[other].is_avoided() && !crowd.coarse[other] && crowd.collide(slot, other) &&
+         other != crowd.trips[slot].target.leader && length_squared(body.velocity) < base::squared(creeping_speed);
 }
 
 void report_blocked(Crowd& crowd, Slot slot) {

@@ -6,6 +6,12 @@
 
 namespace npc::crowd {
 
+/// Seconds without progress before a body plans again, and before it says that it is blocked, whatever the cause.
+inline constexpr float detour_after = 1.2F;
+inline constexpr float blocked_after = 45;
+/// Seconds between plans, at most, for a body that waits for another way to open.
+inline constexpr float longest_walled_in = 3;
+
 void reset_progress(Crowd& crowd, Slot slot);
 
 /// Whether `other` is a body that `slot` has to plan round: one that stands and will not make room.

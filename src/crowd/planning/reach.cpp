@@ -1,7 +1,6 @@
 #include "crowd/planning/reach.hpp"
 
 namespace npc::crowd {
-namespace {
 
 nav::Reach reach_to(const Crowd& crowd, Slot slot, const MoveTarget& target, OverLowWall rule, nav::Place from) {
   const double over = reach_over_low_wall(crowd, slot, target, rule);
@@ -11,8 +10,6 @@ nav::Reach reach_to(const Crowd& crowd, Slot slot, const MoveTarget& target, Ove
   return {target.leader == none ? std::max(over, into.distance) : over,
           std::max<double>(into.depth, target.stop_within)};
 }
-
-}  // namespace
 
 double reach_over_low_wall(const Crowd& crowd, Slot slot, const MoveTarget& target, OverLowWall rule) {
   if (rule != OverLowWall::ByHand) return target.stop_within;

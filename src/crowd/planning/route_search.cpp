@@ -1,6 +1,8 @@
 #include "crowd/planning/route_search.hpp"
 
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/planning/axial_routes.hpp"
+#include "crowd/planning/plan_results.hpp"
 #include "crowd/planning/progress.hpp"
 #include "crowd/planning/route.hpp"
 #include "crowd/unguarded.hpp"
@@ -17,47 +19,26 @@ constexpr std::uint64_t work_per_plan = 90;
 constexpr float detour_share = 0.005F;
 constexpr float hurried_detour_share = 0.02F;
 
-/// Tells the queue at a link of a route that ends there. A body that was in that queue keeps its place.
-void approach_link(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::span<const nav::Leg> legs) {
+void approach_link_of(Crowd& crowd, const nav::Mesh& mesh, Slot slot, std::span<const nav::Leg> legs) {
   const auto spot_at = [&](nav::Place place) {
     return Location{place.position, height_or(&mesh, place, crowd.bodies[slot].height)};
   };
-  LinkApproach& approach = crowd.links.approaches[slot];
   const LinkWay way = legs.front().connection;
-  if (std::exchange(approach.way, way) != way) approach.ticket = 0;
+  LinkApproach& approach = approach_link(crowd, slot, way);
   approach.landing = spot_at(legs[1].from);
   const std::optional<float> given_height = crowd.links[link_of(way)].ends[1 - way % 2].height;
   if (mesh.layout->shape == nav::Layout::Shape::OpenPlane && given_height) approach.landing.height = given_height;
-  approach.onward.clear();
   for (const nav::Leg& leg : legs.subspan(1))
     for_each_path_place(mesh, leg.from.triangle, leg.bends,
                         [&](nav::Place place) { approach.onward.push_back(spot_at(place)); });
-  change_course(crowd, slot).route.to_link = true;
-}
-
-void note_plan(Crowd& crowd, Slot slot) {
-  Trip& trip = unguarded(crowd.trips)[slot];
-  trip.wants_plan = false;
-  trip.planned_at = static_cast<std::uint32_t>(crowd.now);
-  trip.thrown = 0;
-  ++trip.plans;
-  ++crowd.plans;
 }
 
 void adopt_route(Crowd& crowd, Slot slot, std::span<const nav::Bend> bends, bool reaches_goal) {
-  Trip& trip = change_course(crowd, slot).trip;
-  Route& route = change_course(crowd, slot).route;
-  set_route(route, bends);
-  route.gates = {};
-  route.end_height = crowd.bodies[slot].height;
-  if (std::exchange(route.to_link, false) && crowd.avoidance_states[slot].yielding->ticket == 0)
-    crowd.avoidance_states[slot].passage_turn = RightOfWay::Walking;
-  route.has_head_start = false;
-  route.reaches_goal = reaches_goal;
-  route.ending = Ending::OnFoot;
-  trip.remaining = static_cast<float>(follow_route(route, crowd.bodies[slot].position).remaining);
-  if (crowd.bodies[slot].drive != Drive::Route) return;
-  if (reaches_goal && trip.state == WalkState::NoWay) trip.state = WalkState::OnWay;
+  const BodyRecords own = change_course(crowd, slot);
+  set_route(own.route, bends);
+  own.route.end_height = own.body.height;
+  own.trip.remaining = static_cast<float>(follow_route(own.route, own.body.position).remaining);
+  open_route(crowd, slot, reaches_goal);
 }
 
 }  // namespace
@@ -91,8 +72,10 @@ nav::QueryFilter RouteSearch::filter(const Crowd& crowd) const {
   return {terrain_costs(crowd, slot_), connections_.get(), guide_.get()};
 }
 
+bool RouteSearch::is_on_tiles(const Crowd& crowd) const { return slot_ != none && crowd.bodies[slot_].is_on_grid(); }
+
 std::uint64_t RouteSearch::work(const Crowd& crowd) const {
-  return path_search_.work() + exit_search_.work() + crowd.mesh_query.work() + overhead_;
+  return path_search_.work() + exit_search_.work() + on_tiles_.work() + crowd.mesh_query.work() + overhead_;
 }
 
 void RouteSearch::begin(Crowd& crowd, Slot slot, bool is_weighted) {
@@ -102,6 +85,12 @@ void RouteSearch::begin(Crowd& crowd, Slot slot, bool is_weighted) {
   // A body in a traversal plans again when it lands.
   if (body.in_traversal) {
     crowd.planner.cancel(crowd, slot);
+    return;
+  }
+  if (body.drive == Drive::Route) unguarded(crowd.trips)[slot].stopped_by_barrier = false;
+  crowd.doubted.set(slot, false);
+  if (body.is_on_grid()) {
+    slot_ = on_tiles_.begin(crowd, slot) ? none : slot;
     return;
   }
   const MoveTarget target = body.drive == Drive::Route ? trip.target : MoveTarget{};
@@ -118,11 +107,9 @@ void RouteSearch::begin(Crowd& crowd, Slot slot, bool is_weighted) {
   has_listed_sides_ = false;
   side_ = best_side_ = none;
   best_cost_ = 0;
-  if (body.drive == Drive::Route) unguarded(crowd.trips)[slot].stopped_by_barrier = false;
   overhead_ += work_per_plan;
   slot_ = slot;
   radius_ = radius;
-  crowd.doubted.set(slot, false);
   mesh_ = &mesh_to_search(crowd);
   const std::optional<nav::Place> from =
       crowd.mesh != nullptr ? nearest_valid_place(crowd, slot)
@@ -180,6 +167,10 @@ void RouteSearch::start_path_search(Crowd& crowd) {
     blockers_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.mesh_query);
     overhead_ += nav::Blockers::work_to_prepare(discs_.size());
     blockers_.add_closed_lines(barred_);
+    if (minds_lines_) {
+      blockers_.add_one_ways(*crowd.barriers.one_ways, radius_, crowd.mesh_query);
+      overhead_ += nav::Blockers::work_to_add(*crowd.barriers.one_ways);
+    }
     if (queue_line_) blockers_.add_closed_lines({&*queue_line_, 1});
     for (const std::uint32_t index : shunned_) {
       const Teleport& teleport = crowd.teleports[index];
@@ -205,6 +196,15 @@ void RouteSearch::run_search(Crowd& crowd, std::uint64_t allowance) {
 
 void RouteSearch::run(Crowd& crowd, std::uint64_t allowance) {
   const std::uint64_t began = work(crowd);
+  if (is_on_tiles(crowd)) {
+    // It is no longer under way while it hands over its answer, which may ask for another plan.
+    const Slot slot = std::exchange(slot_, none);
+    bool has_answer = false;
+    while (!has_answer && work(crowd) - began < allowance)
+      has_answer = on_tiles_.run(crowd, slot, allowance - (work(crowd) - began));
+    slot_ = has_answer ? none : slot;
+    return;
+  }
   const bool needs_guide =
       slot_ != none && !filter(crowd).is_plain() && !(guide_ && guide_->is_for(filter(crowd).costs));
   const Slot slot = slot_;
@@ -213,7 +213,7 @@ void RouteSearch::run(Crowd& crowd, std::uint64_t allowance) {
 }
 
 void RouteSearch::end_step(Crowd& crowd) {
-  const bool must_start_over = slot_ != none && path_search_.is_reusing_paths();
+  const bool must_start_over = slot_ != none && !is_on_tiles(crowd) && path_search_.is_reusing_paths();
   path_search_.forget_paths();
   request_.reuses_paths = false;
   if (must_start_over) start_search(crowd);
@@ -239,6 +239,11 @@ bool RouteSearch::is_restored_search_sound(const Crowd& crowd) const {
 
 void RouteSearch::catch_up(Crowd& crowd) {
   if (!std::exchange(was_restored_, false) || slot_ == none) return;
+  if (is_on_tiles(crowd)) {
+    const Slot slot = std::exchange(slot_, none);
+    slot_ = on_tiles_.catch_up(crowd, slot) ? none : slot;
+    return;
+  }
   mesh_ = &mesh_to_search(crowd);
   if (!is_restored_search_sound(crowd)) return crowd.planner.request(crowd, slot_);
   look_up_links(crowd, request_.from);
@@ -271,15 +276,7 @@ void RouteSearch::finish(Crowd& crowd, bool found) {
   };
   if ((!found || ends_at_door()) && try_up_to_barrier(crowd)) return;
   const Slot slot = std::exchange(slot_, none);
-  if (!found && body_discs_ > 0) {
-    // No way leads round the bodies, so the plain route is the one to wait on.
-    unguarded(crowd.trips)[slot].avoid_blockers = false;
-    crowd.avoidance_states[slot].walled_in = true;
-    report_blocked(crowd, slot);
-    crowd.planner.request(crowd, slot);
-    return;
-  }
-  note_plan(crowd, slot);
+  if (!found && body_discs_ > 0) return wait_for_blockers(crowd, slot);
   if (found && path_search_.ends_short() && stage_ != Stage::ThroughTeleport) {
     const MoveTarget& target = crowd.trips[slot].target;
     const nav::Place end = path_search_.legs().back().to;
@@ -289,14 +286,11 @@ void RouteSearch::finish(Crowd& crowd, bool found) {
                     is_walkable_line(*mesh_, end, target.goal);
     found = body.drive == Drive::Route && (reaches_goal_ || !crowd.trips[slot].options.all_or_nothing);
   }
-  if (!found) {
-    change_course(crowd, slot).route.end = body.position;
-    give_up(crowd, slot);
-    return;
-  }
+  if (!found) return find_no_route(crowd, slot);
+  note_plan(crowd, slot);
   if (crowd.trips[slot].avoid_blockers) crowd.avoidance_states[slot].walled_in = false;
   if (body.drive == Drive::Stand) {
-    const base::Vector<nav::Bend>& bends = path_search_.legs().front().bends;
+    const std::span<const nav::Bend> bends = first_leg(crowd, slot);
     change_course(crowd, slot).body.look = tangent_between(bends[0], bends[1]).direction;
     wake(crowd, slot);
   } else {
@@ -304,13 +298,21 @@ void RouteSearch::finish(Crowd& crowd, bool found) {
   }
 }
 
+std::span<const nav::Bend> RouteSearch::first_leg(Crowd& crowd, Slot slot) {
+  const nav::Leg& leg = path_search_.legs().front();
+  if (crowd.bodies[slot].movement != Movement::Axial) return leg.bends;
+  keep_to_axes(crowd, slot, leg.from.triangle, leg.bends, axial_);
+  return axial_;
+}
+
 void RouteSearch::adopt_path_search(Crowd& crowd, Slot slot) {
   const nav::Leg& leg = path_search_.legs().front();
   Route& route = change_course(crowd, slot).route;
   const std::optional<Stretch> stretch = stretch_of(crowd, slot);
-  adopt_route(crowd, slot, leg.bends, reaches_goal_);
+  const std::span<const nav::Bend> bends = first_leg(crowd, slot);
+  adopt_route(crowd, slot, bends, reaches_goal_);
   route.end_height = height_or(mesh_, leg.to, route.end_height);
-  if (leg.connection != none) approach_link(crowd, *mesh_, slot, path_search_.legs());
+  if (leg.connection != none) approach_link_of(crowd, *mesh_, slot, path_search_.legs());
   if (reaches_goal_ && !(nearest_is_goal_ && request_.to.position == nearest_.position)) route.ending = Ending::InReach;
   crowd.teleports_taken.erase(slot);
   if (stage_ == Stage::ThroughTeleport) {
@@ -323,14 +325,16 @@ void RouteSearch::adopt_path_search(Crowd& crowd, Slot slot) {
     for (const auto& entry : blocking_bodies_) await_blocker(crowd, slot, entry.second);
   }
   if (!crowd.collides(slot)) return;
-  gate_finder_.find(*mesh_, leg.from.triangle, leg.bends, radius_, largest_radius(crowd), crowd.mesh_query.flood(),
+  gate_finder_.find(*mesh_, leg.from.triangle, bends, radius_, largest_radius(crowd), crowd.mesh_query.flood(),
                     route.gates);
   if (stretch) keep_stretch(*stretch, route.gates);
 }
 
 void RouteSearch::find_gates_again(Crowd& crowd, Slot slot) {
   const Body& body = crowd.bodies[slot];
-  if (crowd.mesh == nullptr || !crowd.routes[slot].ready || body.in_traversal || !crowd.collides(slot)) return;
+  if (crowd.mesh == nullptr || !crowd.routes[slot].ready || body.in_traversal || body.is_on_grid() ||
+      !crowd.collides(slot))
+    return;
   const nav::Place place = place_of(crowd, slot);
   if (!crowd.mesh->is_floor(place.triangle)) return;
   const std::optional<Stretch> stretch = stretch_of(crowd, slot);

@@ -6,6 +6,7 @@
 #include "crowd/body.hpp"
 #include "crowd/passages/gates.hpp"
 #include "crowd/planning/teleports.hpp"
+#include "crowd/tiles/tile_planning.hpp"
 #include "nav/search/path_search.hpp"
 
 #include <span>
@@ -57,12 +58,15 @@ class RouteSearch {
 
   /// The body whose route it is making, if any.
   [[nodiscard]] Slot slot() const { return slot_; }
+  /// If so, a snapshot holds `stored_tile_search` in place of `stored_search`, and there are no places.
+  [[nodiscard]] bool is_on_tiles(const Crowd& crowd) const;
+  auto stored_tile_search() { return on_tiles_.stored(); }
   /// What a snapshot holds of a search under way: all that it was started from, and how far it has got.
   auto stored_search() {
     return std::tie(request_, radius_, reaches_goal_, stage_, before_barrier_, barred_, discs_, body_discs_, searched_,
                     shunned_, teleport_ahead_, nearest_, nearest_is_goal_, sides_, has_listed_sides_, side_, best_side_,
                     best_cost_, queue_line_, most_round_queue_, is_guided_, guide_costs_, exit_trials_, is_trying_exit_,
-                    exit_request_, most_from_exit_, searched_from_exit_);
+                    exit_request_, most_from_exit_, searched_from_exit_, minds_lines_);
   }
   /// Visits every place among those.
   template <class Visit>
@@ -94,6 +98,7 @@ class RouteSearch {
   void run_search(Crowd& crowd, std::uint64_t allowance);
   [[nodiscard]] bool is_restored_search_sound(const Crowd& crowd) const;
   void finish(Crowd& crowd, bool found);
+  std::span<const nav::Bend> first_leg(Crowd& crowd, Slot slot);
   void adopt_path_search(Crowd& crowd, Slot slot);
 
   // In route_search_sides.cpp.
@@ -106,7 +111,7 @@ class RouteSearch {
   void list_blockers(const Crowd& crowd, Slot slot);
   void gather_blockers(const Crowd& crowd, Slot slot);
   void clear_detour();
-  [[nodiscard]] bool is_detour() const { return !discs_.empty() || !barred_.empty() || !shunned_.empty(); }
+  [[nodiscard]] bool is_detour() const { return !discs_.empty() || minds_lines_ || !shunned_.empty(); }
   [[nodiscard]] double longest_detour(const Crowd& crowd) const;
   bool accept_length(Crowd& crowd);
   bool try_round_barriers(Crowd& crowd);
@@ -137,6 +142,7 @@ class RouteSearch {
   bool reaches_goal_ = false;
   Stage stage_ = Stage::Plain;
   nav::Place before_barrier_;
+  bool minds_lines_ = false;  // one-way edges, and these doors
   base::Vector<nav::ClosedLine> barred_;
   std::uint32_t body_discs_ = 0;
   base::Vector<std::uint32_t> shunned_;  // the teleports that it goes round, sorted
@@ -175,6 +181,8 @@ class RouteSearch {
   base::NotCopied<std::shared_ptr<const nav::Connections>> connections_;
   base::NotCopied<std::shared_ptr<const nav::Guide>> guide_;
   base::Vector<nav::Island> islands_;
+  base::Vector<nav::Bend> axial_;
+  TileRouteSearch on_tiles_;
 };
 
 }  // namespace npc::crowd

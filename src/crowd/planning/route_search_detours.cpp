@@ -59,6 +59,7 @@ void RouteSearch::clear_detour() {
   stage_ = Stage::Plain;
   before_barrier_ = {};
   barred_.clear();
+  minds_lines_ = false;
   shunned_.clear();
   teleport_ahead_ = none;
   discs_.resize(body_discs_);
@@ -108,14 +109,15 @@ std::uint64_t list_barred(const Crowd& crowd, const Body& body, Slot slot, base:
 /// For a path that has been found: searches again if a door bars it. Returns whether it does.
 bool RouteSearch::try_round_barriers(Crowd& crowd) {
   const Body& body = crowd.bodies[slot_];
-  const bool is_first_path = barred_.empty() && shunned_.empty();
-  if (!barred_.empty() || (stage_ == Stage::UpToBarrier && is_first_path)) return false;
+  const bool is_first_path = !minds_lines_ && shunned_.empty();
+  if (minds_lines_ || (stage_ == Stage::UpToBarrier && is_first_path)) return false;
   for (const nav::Leg& leg : path_search_.legs()) {
     const std::optional<nav::Place> stop = crowd.barriers.first_stop(mesh_, body, slot_, leg.from.triangle, leg.bends);
     if (!stop) continue;
     if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
     if (is_first_path) before_barrier_ = *stop;
     if (body.drive == Drive::Route) unguarded(crowd.trips)[slot_].stopped_by_barrier = true;
+    minds_lines_ = true;
     overhead_ += list_barred(crowd, body, slot_, barred_, discs_);
     start_search(crowd);
     return true;
@@ -203,7 +205,7 @@ bool RouteSearch::try_detour(Crowd& crowd) {
     const bool may_take_one = is_on_trip && &leg == path_search_.legs().data() && shunned_.empty() &&
                               stage_ != Stage::UpToBarrier && !meetings_.empty() && meetings_.front().goes_in;
     if (!may_take_one || is_door_before(crowd, meetings_.front())) continue;
-    if (barred_.empty()) teleport_ahead_ = meetings_.front().index;
+    if (!minds_lines_) teleport_ahead_ = meetings_.front().index;
     const bool gets_there = reaches_goal_ && !path_search_.ends_short();
     const std::optional<bool> is_of_use =
         leads_on(crowd, meetings_.front().index,
@@ -220,7 +222,7 @@ bool RouteSearch::try_detour(Crowd& crowd) {
   std::erase_if(meetings_, [this](const TeleportMeeting& met) { return base::sorted_has(shunned_, met.index); });
   if (meetings_.empty()) return false;
   if (stage_ == Stage::Plain) stage_ = Stage::RoundBarriers;
-  if (barred_.empty() && shunned_.empty()) before_barrier_ = meetings_.front().stop;
+  if (!minds_lines_ && shunned_.empty()) before_barrier_ = meetings_.front().stop;
   if (is_on_trip) unguarded(crowd.trips)[slot_].stopped_by_barrier = true;
   const Location here = location_of(crowd.bodies[slot_]);
   for (const TeleportMeeting& meeting : meetings_) {
@@ -250,7 +252,7 @@ bool RouteSearch::try_through_teleport(Crowd& crowd) {
 }
 
 bool RouteSearch::try_up_to_barrier(Crowd& crowd) {
-  const bool was_detour = !barred_.empty() || !shunned_.empty();
+  const bool was_detour = minds_lines_ || !shunned_.empty();
   if (stage_ == Stage::Plain || !was_detour || before_barrier_.triangle == none || body_discs_ > 0 ||
       crowd.trips[slot_].options.all_or_nothing || crowd.bodies[slot_].drive != Drive::Route)
     return false;

@@ -120,7 +120,7 @@ void note_throw(Crowd& crowd, Slot slot, Vec by) {
 bool has_been_thrown(const Crowd& crowd, Slot slot) {
   const Route& route = crowd.routes[slot];
   // A straight line stays the shortest way for as long as it is clear.
-  const bool has_no_rival = route.bends.empty() && crowd.links.empty() && crowd.barriers.empty() &&
+  const bool has_no_rival = route.bends.empty() && crowd.links.empty() && !crowd.barriers.has_lines() &&
                             route.ending == Ending::OnFoot && !crowd.bodies[slot].uses_terrain;
   return crowd.trips[slot].thrown >= far_thrown && !has_no_rival;
 }

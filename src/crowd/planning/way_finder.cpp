@@ -1,6 +1,7 @@
 #include "crowd/planning/way_finder.hpp"
 
 #include "crowd/locomotion/ground.hpp"
+#include "crowd/tiles/tile_ground.hpp"
 
 namespace npc::crowd {
 namespace {
@@ -43,12 +44,15 @@ nav::SearchStatus WayFinder::search_at_once(Crowd& crowd, const Walker& walker, 
     return crowd.barriers.first_stop(problem.mesh, walker.body, walker.slot, leg.from.triangle, leg.bends).has_value();
   };
   const nav::SearchStatus plain = run();
-  if (plain != nav::SearchStatus::Found || crowd.barriers.empty() || std::ranges::none_of(search_.legs(), is_barred))
+  if (plain != nav::SearchStatus::Found || !crowd.barriers.has_lines() ||
+      std::ranges::none_of(search_.legs(), is_barred))
     return plain;
   list_doors(crowd, walker);
   blockers_.prepare(*problem.mesh, posts_, problem.radius, {problem.request.from.position, problem.request.to.position},
                     crowd.mesh_query);
   blockers_.add_closed_lines(question_.barred);
+  blockers_.add_one_ways(*crowd.barriers.one_ways, problem.radius, crowd.mesh_query);
+  crowd.budget.side_work += nav::Blockers::work_to_add(*crowd.barriers.one_ways);
   problem.blockers = &blockers_;
   return run();
 }
@@ -159,6 +163,11 @@ std::optional<Way> WayFinder::find(Crowd& crowd, const Walker& walker, const Way
   const std::uint64_t before = search_.work() + crowd.mesh_query.work();
   std::optional<Way> way = find_from(crowd, walker, location_of(walker.body), request, enquiry);
   if (!way && !enquiry.is_open) way = find_by_teleport(crowd, walker, request, enquiry);
+  // The mesh is a fair guide to the way over tiles, but only a middle will do for its end.
+  if (way && walker.body.is_on_grid() && crowd.tiles.size > 0) {
+    if (const std::optional<Tile> end = nearest_tile(crowd, walker.body, way->end.ground, crowd.tiles.size))
+      way->end.ground = shape_of(crowd, walker.body).middle(*end);
+  }
   crowd.budget.side_work += work_per_way + search_.work() + crowd.mesh_query.work() - before;
   return way;
 }

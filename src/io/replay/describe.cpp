@@ -73,8 +73,8 @@ std::string value_text(const T& value, const schema::FieldInfo& info, const Name
 /// Nobody can guess the default of a word, a lone number, a position or a direction.
 template <class T>
 bool always_shows(const T& member, const schema::Spec& spec, bool leads) {
-  return std::is_enum_v<T> || (leads && std::is_floating_point_v<T>) || spec.is_required ||
-         (spec.role == schema::Role::Direction && schema::is_set(member));
+  return (std::is_enum_v<T> && !std::same_as<T, IfBlocked>) || (leads && std::is_floating_point_v<T>) ||
+         spec.is_required || (spec.role == schema::Role::Direction && schema::is_set(member));
 }
 
 /// The fields from number `first` on. An order's main field, or the one numbered `lead`, needs no name before it.

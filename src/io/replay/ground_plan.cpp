@@ -203,9 +203,9 @@ std::vector<Polygon> outlines_of(std::span<const MapTriangle> triangles, Up up, 
   return outlines;
 }
 
-std::vector<DebugShapes::Line> walls_of(const Map& map) {
+std::vector<DebugShapes::Line> lines_of(const Map& map, bool DebugDrawDef::*part) {
   // With a tag of its own, this world has no effect on the ids of the game's.
-  return debug_shapes_of(World::create({.map = map, .tag = 1}).value(), only({&DebugDrawDef::walls})).lines;
+  return debug_shapes_of(World::create({.map = map, .tag = 1}).value(), only({part})).lines;
 }
 
 GroundPlan plan_of(const Map& map) {
@@ -217,7 +217,8 @@ GroundPlan plan_of(const Map& map) {
   for (const MapTriangle& triangle : triangles) slicer.slice(triangle, pieces);
 
   std::map<int, std::vector<std::array<Vec2, 2>>> edges;
-  for (const DebugShapes::Line& wall : pieces.size() > 1 ? walls_of(map) : std::vector<DebugShapes::Line>{}) {
+  for (const DebugShapes::Line& wall :
+       pieces.size() > 1 ? lines_of(map, &DebugDrawDef::walls) : std::vector<DebugShapes::Line>{}) {
     slicer.slice(wall.from, wall.to, [&](int band, const std::array<Vec3, 2>& ends) {
       edges[band].push_back({ground_of(ends[0], up), ground_of(ends[1], up)});
     });

@@ -37,8 +37,8 @@ constexpr Colour lightest_floor{244, 241, 234};
 std::vector<Polygon> outlines_of(std::span<const MapTriangle> triangles, Up up, bool low_walls);
 
 GroundPlan plan_of(const Map& map);
-/// Those that stop sight, with no world's obstacles or changed tiles.
-std::vector<DebugShapes::Line> walls_of(const Map& map);
+/// What debug drawing shows of the map alone: `walls` are those that stop sight, and `links` its one-way edges.
+std::vector<DebugShapes::Line> lines_of(const Map& map, bool DebugDrawDef::*part);
 
 /// How many bands lie under or about something at this height, and so are painted before it.
 std::size_t bands_beneath(const GroundPlan& plan, float height);

@@ -332,6 +332,8 @@ void note_events(History& history, const World& world) {
   auto next = std::partition_point(events.begin(), events.end(), is_earlier);
   auto known = history.events.end() - std::partition_point(history.events.begin(), history.events.end(), is_earlier);
   for (; next != events.end() && step_of(*next) <= step; ++next) {
+    // The page shows them as motion, and they would drown the rest.
+    if (std::holds_alternative<Stepped>(*next)) continue;
     if (step_of(*next) == before && known-- > 0) continue;
     history.events.push_back(*next);
     history.bytes += bytes_of(*next);

@@ -75,10 +75,10 @@ Json ground_json(const GroundPlan& plan) {
 /// Null if it sets no limit.
 Json height_json(float metres) { return std::abs(metres) < limits::coordinate ? json_number(metres) : Json(); }
 
-std::string walls_json(const Map& map) {
+std::string lines_json(const Map& map, bool DebugDrawDef::*part) {
   const Up up = map.up();
   std::vector<CentimetrePoint> ends;
-  for (const DebugShapes::Line& line : walls_of(map))
+  for (const DebugShapes::Line& line : lines_of(map, part))
     ends.insert(ends.end(), {in_centimetres(line.from, up), in_centimetres(line.to, up)});
   return points_json(ends);
 }
@@ -144,7 +144,8 @@ class PageWriter {
             {"cutShort", history_.bytes_kept > 0},
             {"frames", frames.text()},
             {"ground", ground_json(plan_of(history_.map))},
-            {"walls", walls_json(history_.map)},
+            {"walls", lines_json(history_.map, &DebugDrawDef::walls)},
+            {"oneWays", lines_json(history_.map, &DebugDrawDef::links)},
             {"lowest", height_json(def.lowest)},
             {"highest", height_json(def.highest)},
             {"agents", json_array(agents_, [&](const auto& entry) { return agent_json(entry.second); })},
@@ -198,13 +199,17 @@ class PageWriter {
   }
 
   std::string profiles_json(const Timeline<Profile>& profiles) {
-    PackedTable<7> table;
+    const float tile_size = history_.map.tile_size() > 0 ? history_.map.tile_size() : 1;
+    PackedTable<8> table;
     for (const auto& [step, profile] : profiles.changes()) {
       std::string tags;
       for (const std::string& tag : profile.tags) tags.append(tags.empty() ? "" : ", ").append(tag);
       const Senses& senses = profile.senses;
-      table.add(step, centimetres(profile.radius), senses.watches.empty() ? 0 : centimetres(senses.sight_range),
-                std::lround(std::min(glm::degrees(senses.field_of_view), 360.0F)), text(tags),
+      const bool is_line = senses.sight_line > 0;
+      const float range = is_line ? (static_cast<float>(senses.sight_line) + 0.5F) * tile_size : senses.sight_range;
+      table.add(step, centimetres(profile.radius), senses.watches.empty() ? 0 : centimetres(range),
+                is_line ? 0 : std::lround(std::min(glm::degrees(senses.field_of_view), 360.0F)),
+                is_line ? centimetres(tile_size) : 0, text(tags),
                 text(profile.inventory.empty() ? "" : stacks_text(profile.inventory)),
                 text(profile.user_data == 0 ? "" : fmt::to_string(profile.user_data)));
     }

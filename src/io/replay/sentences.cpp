@@ -48,6 +48,8 @@ std::string cause_text(Failure reason) {
       return "no option is left";
     case Failure::Deadlock:
       return "the others wait for it at another meeting";
+    case Failure::Blocked:
+      return "somebody is in the way";
     default:
       return spaced(word_of(reason));
   }
@@ -188,8 +190,13 @@ class Wording {
     return {fmt::format("comes from {} to {}{}{}", e.from, e.to, labelled_text(" through ", e.portal), at(e.position)),
             7};
   }
+  Predicate operator()(const Stepped& e) const { return {"steps onto " + name(e.tile), 4}; }
+  Predicate operator()(const Bumped& e) const {
+    return {"bumps into " + (name(e.target).empty() ? "a wall" : name(e.target)) + " at " + name(e.tile), 5};
+  }
 
  private:
+  static std::string name(TileIndex tile) { return fmt::format("tile ({}, {})", tile.x, tile.y); }
   [[nodiscard]] std::string name(const Target& thing) const { return target_text(thing, namer_); }
 
   /// With the name that the event gives it, where the page calls it something else.

@@ -13,6 +13,7 @@ struct Symbol {
   const Node* mark = nullptr;
   const Node* terrain = nullptr;  ///< Its key is the kind.
   std::uint8_t terrain_number = 0;
+  std::optional<Vec2> ledge{};
   Polygon marked{};  ///< Corners of the tiles that have the mark.
 };
 using Symbols = std::map<std::string, Symbol, std::less<>>;
@@ -27,14 +28,40 @@ void add_terrain_symbols(Reader& reader, const Node& terrain, Symbols& symbols) 
   }
 }
 
+/// They give way to every other meaning.
+void add_ledge_symbols(Reader& reader, const Node* given, std::string_view rest, Symbols& symbols) {
+  if (rest.empty()) return;
+  if (given != nullptr && static_cast<std::size_t>(after({}, rest).column) != base::ledge_directions.size()) {
+    reader.expected(*given, "ledges", R"(four characters, for right, down, left and up, such as ">v<^"; or none)");
+    return;
+  }
+  for (const auto [across, down] : base::ledge_directions) {
+    symbols.try_emplace(std::string(rest.substr(0, character_size(rest))), Symbol{.ledge = Vec2(across, down)});
+    rest.remove_prefix(character_size(rest));
+  }
+}
+
+void add_marks(Reader& reader, const Node& marks, Symbols& symbols) {
+  constexpr std::string_view wanted = R"(symbols with the names of places, such as { W = "well" })";
+  for (const Node& mark : read_entries(reader, marks, "marks", wanted)) {
+    if (mark.key.empty() || character_size(mark.key) != mark.key.size()) {
+      reader.fail(mark.key_origin, "the mark is {}; expected one character", excerpt(mark.key));
+    } else {
+      symbols[mark.key].mark = read_name(reader, mark, "a mark's place") ? &mark : nullptr;
+    }
+  }
+}
+
 Symbols read_symbols(Reader& reader, const Node* given, const Node* marks) {
   AsciiLegend legend;
   const Node* terrain = nullptr;
+  const Node* ledges = nullptr;
   if (given != nullptr) {
     Fields fields(reader, *given, "legend");
     fields.read("floor", legend.floor);
     fields.read("wall", legend.wall);
     fields.read("low_wall", legend.low_wall);
+    ledges = fields.read("ledges", legend.ledges);
     terrain = fields.take({"terrain", "name_table"});
     fields.finish();
   }
@@ -53,15 +80,8 @@ Symbols read_symbols(Reader& reader, const Node* given, const Node* marks) {
     }
   }
   if (terrain != nullptr) add_terrain_symbols(reader, *terrain, symbols);
-  if (marks == nullptr) return symbols;
-  constexpr std::string_view wanted = R"(symbols with the names of places, such as { W = "well" })";
-  for (const Node& mark : read_entries(reader, *marks, "marks", wanted)) {
-    if (mark.key.empty() || character_size(mark.key) != mark.key.size()) {
-      reader.fail(mark.key_origin, "the mark is {}; expected one character", excerpt(mark.key));
-    } else {
-      symbols[mark.key].mark = read_name(reader, mark, "a mark's place") ? &mark : nullptr;
-    }
-  }
+  if (marks != nullptr) add_marks(reader, *marks, symbols);
+  add_ledge_symbols(reader, ledges, legend.ledges, symbols);
   return symbols;
 }
 
@@ -119,6 +139,8 @@ std::optional<TileMapDef> read_ascii_map(Reader& reader, const Node& art, const 
       }
       def.blocked[y * width + x] = symbol->second.tile;
       if (symbol->second.terrain != nullptr) def.terrain[y * width + x] = symbol->second.terrain_number;
+      if (const std::optional<Vec2>& way = symbol->second.ledge)
+        def.one_way.push_back(ledge(static_cast<int>(x), static_cast<int>(y), *way, reader.tile_size));
       if (symbol->second.mark == nullptr) continue;
       const Polygon square = tile(static_cast<int>(x), static_cast<int>(y), reader.tile_size);
       symbol->second.marked.insert(symbol->second.marked.end(), square.begin(), square.end());

@@ -41,9 +41,29 @@ std::vector<Polygon> read_polygons(Reader& reader, const Node* list) {
   return polygons;
 }
 
-void read_map_options(Fields& fields, MapOptions& options) {
+std::vector<OneWayEdge> read_one_ways(Reader& reader, const Node* list) {
+  std::vector<OneWayEdge> edges;
+  if (list == nullptr) return edges;
+  for (const Node& node : read_list(reader, *list, "one_way", limits::one_way_edges)) {
+    Point from;
+    Point to;
+    Point direction;
+    Fields fields(reader, node, "one_way_edge");
+    fields.read("from", from);
+    fields.read("to", to);
+    fields.read("direction", direction, as::direction);
+    for (const std::string_view key : {"from", "to", "direction"}) fields.require({key});
+    if (fields.finish())
+      edges.push_back({ground_of(from, reader.up), ground_of(to, reader.up), ground_of(direction, reader.up)});
+  }
+  return edges;
+}
+
+/// True if it gives the size of a tile.
+bool read_map_options(Fields& fields, MapOptions& options) {
   Reader& reader = fields.reader();
-  fields.read("tile_size", options.tile_size, as::between(0.01, limits::coordinate, "metres"));
+  const Node* tile_size =
+      fields.read("tile_size", options.tile_size, as::between(limits::smallest_tile, limits::coordinate, "metres"));
   fields.read("up", options.up);
   fields.read("elevation", options.elevation, as::coordinate);
   fields.read("collision", options.collision);
@@ -57,6 +77,7 @@ void read_map_options(Fields& fields, MapOptions& options) {
   reader.tile_size = options.tile_size;
   if (const Node* terrain = fields.take({"terrain", "patches"}))
     options.terrain = read_terrain_patches(reader, *terrain);
+  return tile_size != nullptr;
 }
 
 std::optional<Level> level_from(Reader& reader, const Node& node, const Result<Map>& map, Node things) {
@@ -88,16 +109,24 @@ std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource sourc
   const Node* floors = fields.take({"floors", "areas"});
   const Node* walls = fields.take({"walls", "areas"});
   const Node* low_walls = fields.take({"low_walls", "areas"});
-  read_map_options(fields, options);
+  const Node* one_way = fields.take({"one_way", "one_way_edges"});
+  const bool has_tiles = read_map_options(fields, options);
   const bool is_plane = file == nullptr && art == nullptr && floors == nullptr;
   fields.allow_one_of({"file", "ascii", "floors"});
   for (const std::string_view key : {"legend", "marks"}) fields.goes_with(key, {"ascii"});
   for (const std::string_view key : {"walls", "low_walls"}) fields.goes_with(key, {"floors"});
   fields.goes_with("terrain", {"file", "ascii", "floors"});
+  fields.goes_with("one_way", {"ascii", "floors"});
   const bool is_sound = fields.finish();
 
-  if (is_plane) return is_sound ? std::optional(Level{Map::open_plane(options.up)}) : std::nullopt;
+  if (is_plane && !is_sound) return std::nullopt;
+  if (is_plane) {
+    return level_from(reader, *map,
+                      has_tiles ? Map::open_plane(options.up, options.tile_size) : Map::open_plane(options.up), {});
+  }
   if (file != nullptr) return read_map_file(reader, *file, source);
+  const std::size_t faults = reader.faults();
+  const std::vector<OneWayEdge> edges = read_one_ways(reader, one_way);
   if (art != nullptr) {
     Node things = Node::table(map->origin);
     std::optional<TileMapDef> tiles =
@@ -105,16 +134,18 @@ std::optional<Level> read_map(Reader& reader, const Node* map, LevelSource sourc
     if (!tiles) return std::nullopt;
     tiles->up = options.up;
     tiles->elevation = options.elevation;
+    tiles->one_way.insert(tiles->one_way.begin(), edges.begin(), edges.end());
     paint_terrain(*tiles, options.terrain);
     return level_from(reader, *art, Map::from_tiles(*tiles), std::move(things));
   }
-  const std::size_t faults = reader.faults();
   const ShapeMapDef shapes{read_polygons(reader, floors),
                            read_polygons(reader, walls),
                            read_polygons(reader, low_walls),
                            options.up,
                            options.elevation,
-                           options.terrain};
+                           options.terrain,
+                           edges,
+                           has_tiles ? options.tile_size : 0};
   if (reader.faults() != faults) return std::nullopt;
   return level_from(reader, *floors, Map::from_shapes(shapes), {});
 }

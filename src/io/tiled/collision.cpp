@@ -70,7 +70,7 @@ class CollisionFinder {
   /// What a tile's class and properties say, and how often it has been met.
   struct Marks {
     Mark solid{};
-    std::string_view one_way{};
+    OneWayMarks one_way{};
     std::size_t uses = 0;
     std::size_t open_uses = 0;  ///< Those in which it blocks nothing.
   };
@@ -79,6 +79,7 @@ class CollisionFinder {
   struct Stamp {
     Marks* marks = nullptr;
     std::vector<Outline> shapes{};
+    Sides closed{};
     bool fills_cell = false;  ///< One of the shapes is the whole cell, and is left out of them.
   };
 
@@ -110,7 +111,7 @@ class CollisionFinder {
 
   Marks& marks_of(const Tile* tile) {
     const auto [entry, is_new] = marks_.try_emplace(tile);
-    if (is_new && tile != nullptr) entry->second = {markings_.of_tile(*tile), one_way_property(*tile)};
+    if (is_new && tile != nullptr) entry->second = {markings_.of_tile(*tile), one_way_marks(*tile)};
     return entry->second;
   }
 
@@ -121,6 +122,7 @@ class CollisionFinder {
     if (use.tile == nullptr) return plain_stamp_;
     Stamp& stamp = stamps_[gid];
     stamp.marks = &marks_of(use.tile);
+    stamp.closed = flipped(stamp.marks->one_way.closed, gid, model_.grid);
     for (const Object& shape : use.tile->shapes) {
       Outline outline = shape_on_cell(model_.grid, use, shape);
       stamped_corners_ += outline.corners.size() + 1;
@@ -159,6 +161,8 @@ class CollisionFinder {
   /// True if the tile made a wall.
   bool add_tile(const Stamp& stamp, Pair cell, bool is_marked) {
     ++stamp.marks->uses;
+    if (stamp.closed.any())
+      walls_.close_sides(std::array{cell, cell + Pair(1, 0), cell + 1.0, cell + Pair(0, 1)}, stamp.closed);
     const bool is_solid = makes_wall(stamp.marks->solid);
     const bool uses_shapes = (stamp.fills_cell || !stamp.shapes.empty()) && (is_marked || options_.usual_collision);
     if (is_solid || (uses_shapes ? stamp.fills_cell : is_marked)) walls_.add_square(cell);
@@ -202,6 +206,8 @@ class CollisionFinder {
 
     Marks& marks = marks_of(said.hides(marks_of(object.use.tile).solid) ? nullptr : object.use.tile);
     ++marks.uses;
+    if (marks.one_way.closed.any() && object.shape == Shape::Tile)
+      walls_.close_sides(outline_of(model_.grid, layer, object).corners, marks.one_way.closed);
     const bool says_solid = has_extent && said.value == PropertyMark::Value::True;
     const bool is_solid = makes_wall(says_solid ? Mark{Marking::Firm} : marks.solid);
     const bool has_shapes = (is_wall || options_.usual_collision) && add_tile_shapes(layer, object);
@@ -210,7 +216,7 @@ class CollisionFinder {
     if (has_shapes && !is_wall) ++shaped_tiles_;
     if (says_solid) ++objects_by_property_[said.mark.name];
     if (is_named && !is_on_marked_layer) ++objects_by_name_[by_name.name];
-    if (is_solid || is_wall || has_shapes) {
+    if (is_solid || is_wall || has_shapes || marks.one_way.closed.any()) {
       ++use.walls;
       return;
     }
@@ -245,6 +251,8 @@ class CollisionFinder {
     for (const auto& [name, count] : solid) {
       note(file, fmt::format("{} marked {}", counted(count, "tile"), excerpt(name)));
     }
+    if (walls_.one_way_count() > 0)
+      problems_.note(file, fmt::format("{} from tiles' properties", counted(walls_.one_way_count(), "one-way edge")));
     if (shaped_tiles_ > 0) note(file, fmt::format("the collision shapes of {}", counted(shaped_tiles_, "tile")));
 
     for (const std::string& given : options_.collision) {
@@ -253,7 +261,7 @@ class CollisionFinder {
                                           "name, class or property. {}",
                                           excerpt(given), list_layers()));
     }
-    if (!has_marked_walls_ && shaped_tiles_ == 0) {
+    if (!has_marked_walls_ && shaped_tiles_ == 0 && walls_.one_way_count() == 0) {
       problems_.warning(file, fmt::format("nothing is marked as collision, so the whole map is floor; call a layer "
                                           "Collision, or name one with the collision option. {}",
                                           list_layers()));
@@ -279,11 +287,11 @@ class CollisionFinder {
   void report_left_out() {
     report_open_layers();
     Counts open_tiles;
-    Counts one_way;
+    Counts unclear;
     for (const auto& [tile, marks] : marks_) {
       if (marks.solid.marking != Marking::Unmarked && marks.open_uses > 0)
         open_tiles[marks.solid.name] += marks.open_uses;
-      if (!marks.one_way.empty()) one_way[marks.one_way] += marks.uses;
+      if (!marks.one_way.unclear.empty()) unclear[marks.one_way.unclear] += marks.uses;
     }
     const Origin& file = model_.origin;
     const auto warn_of = [&](const Counts& counts, std::string_view noun) {
@@ -297,9 +305,11 @@ class CollisionFinder {
     };
     warn_of(open_tiles, "tile");
     warn_of(open_objects_by_name_, "object");
-    for (const auto& [name, count] : one_way) {
-      problems_.warning(file, fmt::format("one-way tiles are not supported, so {} has no effect on {}", excerpt(name),
-                                          counted(count, "tile")));
+    for (const auto& [name, count] : unclear) {
+      problems_.warning(file,
+                        fmt::format("{} names no side, so it has no effect on {}; make one_way a string that says "
+                                    "which way to cross: up, down, left or right",
+                                    excerpt(name), counted(count, "tile")));
     }
     std::vector<std::string> left_out;
     for (const auto& [label, count] : objects_left_out_) {

@@ -178,18 +178,4 @@ PropertyMark Markings::of_properties(std::span<const Element* const> lists) {
   return blank;
 }
 
-std::string_view one_way_property(const Tile& tile) {
-  constexpr std::string_view grid_engine = "ge_collide_";  // As in ge_collide_down.
-  for (const Element* list : {tile.properties, tile.old_properties}) {
-    if (list == nullptr) continue;
-    for (const Element& property : list->children) {
-      const std::string_view name = trimmed(property.value("name"));
-      const bool is_one_way =
-          is_keyword(name.substr(0, grid_engine.size()), grid_engine) || same_keyword(name, "one_way");
-      if (is_one_way && is_true(text_of_property(property))) return name;
-    }
-  }
-  return {};
-}
-
 }  // namespace npc::io::tiled

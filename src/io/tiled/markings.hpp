@@ -63,7 +63,4 @@ class Markings {
   bool has_firm_tiles_ = false;                   ///< In any tileset, used or not.
 };
 
-/// The name of a true property that makes it a one-way tile, or nothing.
-std::string_view one_way_property(const Tile& tile);
-
 }  // namespace npc::io::tiled

@@ -72,6 +72,21 @@ void Walls::add(const Outline& outline, Pair shift) {
   }
 }
 
+void Walls::close_sides(std::span<const Pair> corners, Sides sides) {
+  const Pair middle = (corners[0] + corners[2]) / 2.0;
+  const Pair low(bounds_.x, bounds_.y);
+  const Pair high = low + Pair(bounds_.width, bounds_.height);
+  const double scale = options_.tile_size;
+  // One past the limit is enough for the map to refuse them.
+  for (std::size_t side = 0; side < sides.size() && one_ways_.size() <= limits::one_way_edges; ++side) {
+    const Pair from = glm::clamp(corners[side], low, high) * scale;
+    const Pair to = glm::clamp(corners[(side + 1) % sides.size()], low, high) * scale;
+    if (!sides[side] || glm::distance(from, to) < line_thickness) continue;
+    const Pair across = glm::normalize(Pair(from.y - to.y, to.x - from.x));
+    one_ways_.push_back({from, to, glm::dot(across, from - middle * scale) > 0 ? across : -across});
+  }
+}
+
 void Walls::add_polygon(std::vector<Pair> corners) {
   // What strays far outside would be past the limit on coordinates.
   const Pair low(bounds_.x, bounds_.y);
@@ -103,7 +118,8 @@ Result<Map> Walls::build() {
                      .tile_size = scale,
                      .blocked = std::move(blocked_),
                      .up = options_.up,
-                     .elevation = options_.elevation};
+                     .elevation = options_.elevation,
+                     .one_way = std::move(one_ways_)};
     paint_terrain(tiles, options_.terrain);
     return Map::from_tiles(tiles);
   }
@@ -118,7 +134,9 @@ Result<Map> Walls::build() {
                            .walls = std::move(polygons_),
                            .up = options_.up,
                            .elevation = options_.elevation,
-                           .terrain = options_.terrain});
+                           .terrain = options_.terrain,
+                           .one_way = std::move(one_ways_),
+                           .tile_size = scale});
 }
 
 }  // namespace npc::io::tiled

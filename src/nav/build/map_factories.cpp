@@ -86,8 +86,27 @@ Result<Map> build(Validator& valid, const Def& def, std::optional<nav::Layout> l
         .error();
   }
   const schema::MapDef stored = def;
-  return detail::MapAccess::make(
-      {std::move(mesh_builder), def.up, nav::map_file_of(stored), nav::map_hash_of(stored), tiles});
+  nav::OneWays one_ways;
+  if constexpr (requires { def.one_way; }) one_ways = {def.one_way, mesh_builder->mesh()};
+  return detail::MapAccess::make({std::move(mesh_builder), def.up, nav::map_file_of(stored), nav::map_hash_of(stored),
+                                  tiles, std::move(one_ways)});
+}
+
+void validate_one_ways(const std::vector<OneWayEdge>& edges, Validator& valid) {
+  valid.no_more_than("one-way edges", edges.size(), limits::one_way_edges);
+  for (std::size_t i = 0; i < edges.size() && !valid.failed(); ++i) {
+    const OneWayEdge& edge = edges[i];
+    if (!schema::validate(edge, {}, fmt::format("one_way[{}]", i), valid)) return;
+    const base::Vec along = nav::snapped({edge.to.x, edge.to.y}) - nav::snapped({edge.from.x, edge.from.y});
+    if (cross(along, {edge.direction.x, edge.direction.y}) != 0) continue;
+    valid.fail(ErrorCode::InvalidArgument,
+               is_zero(along) ? fmt::format("one_way[{}] has no length; its ends have to differ", i)
+                              : fmt::format("one_way[{}].direction does not cross the edge; point it to one side", i));
+  }
+}
+
+void validate_tile_size(float tile_size, Validator& valid) {
+  valid.range("tile_size", tile_size, limits::smallest_tile, limits::coordinate, "m");
 }
 
 void validate_surface(const SurfaceDef& def, Validator& valid) {
@@ -161,6 +180,7 @@ Result<Map> build_from_tiles(Validator& valid, const TileMapDef& def) {
   }
   Terrain terrain;
   const std::vector<nav::TerrainKind> kinds = number_tile_kinds(def, terrain, valid);
+  validate_one_ways(def.one_way, valid);
   if (valid.failed()) return valid.error();
   return build(valid, def, layout_at(nav::outlines_of(def, kinds), def.elevation), std::move(terrain),
                {static_cast<std::uint32_t>(def.width), static_cast<std::uint32_t>(def.height), def.tile_size});
@@ -182,10 +202,13 @@ Result<Map> Map::from_shapes(const ShapeMapDef& def) {
   validate_all("floors", def.floors);
   validate_all("walls", def.walls);
   validate_all("low_walls", def.low_walls);
+  validate_one_ways(def.one_way, valid);
+  if (def.tile_size != 0) validate_tile_size(def.tile_size, valid);
   Terrain terrain = terrain_of(def.terrain, valid);
   if (valid.failed()) return valid.error();
   if (corners > limits::map_corners) return too_many_corners(valid);
-  return build(valid, def, layout_at(nav::outlines_of(def), def.elevation), std::move(terrain));
+  return build(valid, def, layout_at(nav::outlines_of(def), def.elevation), std::move(terrain),
+               {.size = def.tile_size});
 }
 
 Result<Map> Map::from_surface(const SurfaceDef& def) {
@@ -218,6 +241,12 @@ Result<Map> Map::from_ascii(std::string_view art, const AsciiLegend& legend) {
         .error();
   }
 
+  if (!legend.ledges.empty() && legend.ledges.size() != base::ledge_directions.size()) {
+    return valid
+        .fail(ErrorCode::InvalidArgument,
+              fmt::format(R"(ledges is "{}"; it needs four characters, for +x, +y, -x and -y, or none)", legend.ledges))
+        .error();
+  }
   constexpr std::uint8_t unknown = 3;
   std::array<std::uint8_t, 256> tile_for{};
   tile_for.fill(unknown);
@@ -247,6 +276,12 @@ Result<Map> Map::from_ascii(std::string_view art, const AsciiLegend& legend) {
       def.blocked[y * width + x] = tile_for[symbol];
       if (!def.terrain.empty()) def.terrain[y * width + x] = terrain_for[symbol];
       if (tile_for[symbol] != unknown) continue;
+      if (const std::size_t side = legend.ledges.find(rows[y][x]); side < base::ledge_directions.size()) {
+        def.blocked[y * width + x] = 0;
+        const auto [across, down] = base::ledge_directions[side];
+        def.one_way.push_back(ledge(static_cast<int>(x), static_cast<int>(y), {across, down}, legend.tile_size));
+        continue;
+      }
       const std::string shown =
           symbol >= ' ' && symbol <= '~' ? fmt::format("'{}'", rows[y][x]) : fmt::format("byte {}", symbol);
       return valid
@@ -261,5 +296,24 @@ Result<Map> Map::from_ascii(std::string_view art, const AsciiLegend& legend) {
 }
 
 Map Map::open_plane(Up up) { return detail::MapAccess::make({std::nullopt, up}); }
+
+Result<Map> Map::open_plane(Up up, float tile_size) {
+  const base::StandardFloatMode float_mode;
+  Validator valid("Map::open_plane");
+  schema::validate(up, {}, "up", valid);
+  validate_tile_size(tile_size, valid);
+  if (valid.failed()) return valid.error();
+  return detail::MapAccess::make({.mesh_builder = std::nullopt, .up = up, .tiles = {.size = tile_size}});
+}
+
+OneWayEdge ledge(int x, int y, const Vec2& direction, float tile_size) {
+  const base::StandardFloatMode float_mode;
+  const bool is_sideways = std::abs(direction.x) > std::abs(direction.y);
+  const double left = x + (is_sideways && direction.x > 0 ? 1.0 : 0.0);
+  const double top = y + (!is_sideways && direction.y > 0 ? 1.0 : 0.0);
+  return {{left * tile_size, top * tile_size},
+          {(left + (is_sideways ? 0 : 1)) * tile_size, (top + (is_sideways ? 1 : 0)) * tile_size},
+          {direction.x, direction.y}};
+}
 
 }  // namespace npc

@@ -47,7 +47,8 @@ void put_for_hash(base::ByteWriter& out, const T& value) {
     for (const auto& element : value) put_for_hash(out, element);
   } else {
     schema::for_each_field(value, [&](const auto& field, const auto& member) {
-      if (field.spec.format == 1 || schema::encode(member) != schema::encode(T{}.*field.member))
+      if (field.spec.names_the_map &&
+          (field.spec.format == 1 || schema::encode(member) != schema::encode(T{}.*field.member)))
         put_for_hash(out, member);
     });
   }
@@ -81,7 +82,8 @@ Result<Map> map_from(const schema::MapDef& def) {
   if (const auto* tiles = std::get_if<TileMapDef>(&def)) return Map::from_tiles(*tiles);
   if (const auto* shapes = std::get_if<ShapeMapDef>(&def)) return Map::from_shapes(*shapes);
   if (const auto* surface = std::get_if<SurfaceDef>(&def)) return Map::from_surface(*surface);
-  return Map::open_plane(std::get_if<schema::OpenPlaneDef>(&def)->up);
+  const schema::OpenPlaneDef& plane = *std::get_if<schema::OpenPlaneDef>(&def);
+  return plane.tile_size == 0 ? Map::open_plane(plane.up) : Map::open_plane(plane.up, plane.tile_size);
 }
 
 /// What lies between the header and the checksum, once both are found to be in order, in today's format.
@@ -128,7 +130,7 @@ std::uint64_t nav::map_hash_of(const schema::MapDef& def) {
 }
 
 std::vector<std::uint8_t> Map::save() const {
-  return is_open_plane() ? nav::map_file_of(schema::OpenPlaneDef{up()}) : data_->file;
+  return is_open_plane() ? nav::map_file_of(schema::OpenPlaneDef{up(), tile_size()}) : data_->file;
 }
 
 bool Map::is_map_file(std::span<const std::uint8_t> bytes) {

@@ -1,5 +1,6 @@
 // What a game can ask of a Map.
 #include "base/call.hpp"
+#include "base/no_destructor.hpp"
 #include "base/validate.hpp"
 #include "nav/map_data.hpp"
 #include "nav/query/mesh_query.hpp"
@@ -49,6 +50,21 @@ std::string nav::off_map_message(std::string_view name, const Point& point, doub
 bool Map::is_open_plane() const { return MapAccess::mesh(*this) == nullptr; }
 
 Up Map::up() const { return data_ ? data_->up : Up::Z; }
+
+float Map::tile_size() const { return data_ ? static_cast<float>(data_->tiles.size) : 0; }
+
+const nav::OneWays& nav::one_ways_of(const Map& map) {
+  const detail::MapData* data = MapAccess::data(map);
+  return data != nullptr ? data->one_ways : base::defaults_of<OneWays>();
+}
+
+std::vector<OneWayEdge> Map::one_way_edges() const {
+  const base::Call entered;
+  std::vector<OneWayEdge> edges;
+  for (const auto& [line, across, free_ends] : nav::one_ways_of(*this).all())
+    edges.push_back({{line.from.x, line.from.y}, {line.to.x, line.to.y}, {across.x, across.y}});
+  return edges;
+}
 
 Bounds Map::bounds() const {
   const nav::Mesh* mesh = MapAccess::mesh(*this);

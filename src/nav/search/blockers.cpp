@@ -37,6 +37,7 @@ void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double rad
   barriers_.clear();
   closed_.clear();
   fences_.clear();
+  one_ways_ = nullptr;
   way_points_.clear();
   for (std::size_t i = 0; i < discs.size(); ++i) {
     const Disc& disc = discs[i];
@@ -58,6 +59,40 @@ void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double rad
     }
   }
   for (const Disc& disc : discs) add_ring(mesh, disc, radius, query);
+}
+
+std::optional<Vec> stop_at_one_way(const OneWays& edges, std::span<const Bend> bends, double radius) {
+  std::optional<Vec> stop;
+  if (edges.empty()) return stop;
+  Vec from = bends.front().centre;
+  for_each_path_point(bends, [&](Vec to) {
+    if (const std::optional<double> share = stop ? std::nullopt : edges.first_stop({from, to})) {
+      const Vec met = from + (to - from) * *share;
+      stop = met + no_longer_than(from - met, radius + corner_margins[1]);
+    }
+    from = to;
+  });
+  return stop;
+}
+
+/// A path turns beyond each free end of an edge, at one point on either side of it.
+void Blockers::add_one_ways(const OneWays& edges, double radius, MeshQuery& query) {
+  if (edges.empty()) return;
+  one_ways_ = &edges;
+  const auto add_turn = [&](Vec end, Vec outwards) {
+    for (const double margin : corner_margins) {
+      const Vec position = end + outwards * margin;
+      const Place place{position, locate(*mesh_, {position, std::nullopt})};
+      if (query.fits(*mesh_, place, radius)) return way_points_.push_back(place);
+    }
+  };
+  for (const OneWay& edge : edges.all()) {
+    const Vec along = unit_or(edge.line.to - edge.line.from, {});
+    for (const Vec aside : {edge.across, -edge.across}) {
+      if (edge.free_ends[0]) add_turn(edge.line.from, aside - along);
+      if (edge.free_ends[1]) add_turn(edge.line.to, aside + along);
+    }
+  }
 }
 
 bool Blockers::Fence::is_at(const Mesh& mesh, Place place) const {
@@ -123,6 +158,15 @@ bool Blockers::closes(Place place, Vec other_end) const {
     return fence.is_at(*mesh_, place_along(*mesh_, place, met));
   };
   if (std::any_of(fences_.begin(), fences_.end(), meets_fence)) return true;
+  bool goes_wrong_way = false;
+  if (one_ways_ != nullptr) {
+    // Touching counts, or a path could turn on the edge where that meets a wall, and so get past without crossing.
+    one_ways_->for_each_near(bounds, found_, [&](const OneWay& edge) {
+      goes_wrong_way = goes_wrong_way || (dot(place.position - other_end, edge.across) < -lattice_step / 2 &&
+                                          closer_than(way, edge.line, 2 * lattice_step));
+    });
+  }
+  if (goes_wrong_way) return true;
   return std::any_of(closed_.begin(), closed_.end(), [&](const ClosedLine& closed) {
     if (is_empty(common(bounds, box_of(closed.line)))) return false;
     // A path that turned exactly on the line's end, or ran exactly through it, would get past without crossing.

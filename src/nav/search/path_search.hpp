@@ -82,10 +82,14 @@ class PathQuery {
 
  private:
   const Guide& guide_for(const Mesh& mesh, std::span<const float> costs);
+  bool search(PathProblem problem);
+  /// Clears `gets_there` if the path only leads up to one of the edges.
+  bool search(PathProblem problem, const OneWays& one_ways, bool& gets_there);
 
   std::vector<std::unique_ptr<Guide>> guides_;  // the latest used comes last
   MeshQuery mesh_query_;
   PathSearch path_search_;
+  Blockers blockers_;
   base::Vector<Place> sides_;
 };
 

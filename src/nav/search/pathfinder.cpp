@@ -26,6 +26,37 @@ const nav::Guide& nav::PathQuery::guide_for(const Mesh& mesh, std::span<const fl
   return *guides_.back();
 }
 
+bool nav::PathQuery::search(PathProblem problem) {
+  const std::span<const float> costs = problem.filter.costs;
+  path_search_.start(problem);
+  // Short searches never use a guide, so that they need not wait for one, and give the same path with it or without.
+  SearchStatus status =
+      path_search_.run(costs.empty() || !Guide::suits(*problem.mesh) ? UINT64_MAX : most_unguided_work);
+  if (status == SearchStatus::Running) {
+    problem.filter.guide = &guide_for(*problem.mesh, costs);
+    path_search_.start(problem);
+    status = path_search_.run(UINT64_MAX);
+  }
+  return status == SearchStatus::Found;
+}
+
+bool nav::PathQuery::search(PathProblem problem, const OneWays& one_ways, bool& gets_there) {
+  gets_there = false;
+  if (!search(problem)) return false;
+  if (const std::optional<Vec> stop = stop_at_one_way(one_ways, path_search_.legs().front().bends, problem.radius)) {
+    SearchRequest& request = problem.request;
+    blockers_.prepare(*problem.mesh, {}, problem.radius, {request.from.position, request.to.position}, mesh_query_);
+    blockers_.add_one_ways(one_ways, problem.radius, mesh_query_);
+    problem.blockers = &blockers_;
+    if (!search(problem)) {
+      request.to = {*stop, locate(*problem.mesh, {*stop, std::nullopt})};
+      return search(problem);
+    }
+  }
+  gets_there = !path_search_.ends_short();
+  return true;
+}
+
 Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const Mesh* mesh, Point from, Point to,
                                   float radius, const std::vector<TerrainRule>& terrain) {
   const base::StandardFloatMode float_mode;
@@ -55,18 +86,10 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   if (!place) return valid.fail(ErrorCode::OffMap, off_map_message("from", from, radius, map)).error();
   const Destination end = mesh_query_.destination(*mesh, *place, goal, radius);
   const TerrainTable table = terrain_table(mesh, terrain);
+  bool gets_there = false;
   const auto search_to = [&](Place there) {
-    PathProblem problem{mesh, &mesh_query_, {*place, there, width_for(radius)}, radius, {table.costs}};
-    path_search_.start(problem);
-    // Short searches never use a guide, so that they need not wait for one, and give the same path with it or without.
-    SearchStatus status =
-        path_search_.run(table.costs.empty() || !Guide::suits(*mesh) ? UINT64_MAX : most_unguided_work);
-    if (status == SearchStatus::Running) {
-      problem.filter.guide = &guide_for(*mesh, table.costs);
-      path_search_.start(problem);
-      status = path_search_.run(UINT64_MAX);
-    }
-    return status == SearchStatus::Found;
+    return search({mesh, &mesh_query_, {*place, there, width_for(radius)}, radius, {table.costs}}, one_ways_of(map),
+                  gets_there);
   };
   // A goal inside a wall may be equally near to several sides. The path goes to the one that is the shortest walk.
   sides_.assign(1, end.place);
@@ -79,12 +102,12 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
   Place best = sides_.front();
   double least_cost = infinity;
   for (std::size_t i = 0; sides_.size() > 1 && i < sides_.size(); ++i) {
-    if (!search_to(sides_[i]) || path_search_.ends_short() || path_search_.cost() >= least_cost) continue;
+    if (!search_to(sides_[i]) || !gets_there || path_search_.cost() >= least_cost) continue;
     least_cost = path_search_.cost();
     best = sides_[i];
   }
   const bool found = search_to(best);
-  path.reaches_goal = found && end.is_goal && !path_search_.ends_short();
+  path.reaches_goal = end.is_goal && gets_there;
   // A curve takes a few points.
   path.points.reserve(found ? 4 * path_search_.legs().front().bends.size() : 2);
   const std::array<Bend, 2> on_the_spot{{{place->position, 0}, {place->position, 0}}};

@@ -54,6 +54,25 @@ void town_in_a_3d_game(benchmark::State& state) {
 }
 BENCHMARK(town_in_a_3d_game)->Arg(300)->Arg(3'000)->Iterations(seconds_of_each)->Unit(benchmark::kSecond);
 
+void town_on_the_grid(benchmark::State& state) {
+  const auto agents = static_cast<std::size_t>(state.range(0));
+  Traffic<NpcWalkers, TiledBoxes> free(small_town, agents);
+  Traffic<GridWalkers<Movement::Grid4>, TiledBoxes> four(small_town, agents);
+  Traffic<GridWalkers<Movement::Grid8>, TiledBoxes> eight(small_town, agents);
+  const auto each = [&](auto visit) {
+    visit("free", free);
+    visit("grid4", four);
+    visit("grid8", eight);
+  };
+  while (state.KeepRunning()) each([](const std::string&, auto& town) { town.run_a_second(); });
+  each([&](const std::string& name, const auto& town) {
+    state.counters["ns_" + name] = town.frame_ns();
+    state.counters["over_free_" + name] = town.frame_ns() / free.frame_ns();
+    state.counters["trips_" + name] = town.trips;
+  });
+}
+BENCHMARK(town_on_the_grid)->Arg(200)->Arg(1'000)->Arg(10'000)->Iterations(seconds_of_each)->Unit(benchmark::kSecond);
+
 void town_ten_times_larger(benchmark::State& state) {
   NpcTraffic small(small_town, 10'000);
   NpcTraffic large(large_town, 100'000);

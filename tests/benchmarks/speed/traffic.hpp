@@ -17,6 +17,13 @@ inline constexpr int large_town = 51;
 // Metres from its goal at which a walker is given the next.
 inline constexpr float near_enough = 0.5F;
 
+/// With tiles of 1 m, whose middles are the goals.
+struct TiledBoxes {
+  Boxes boxes;
+
+  [[nodiscard]] Map map() const { return boxes.map(1); }
+};
+
 /// `Level` is made from the town's boxes.
 template <class Walkers, class Level = Boxes>
 class Traffic {
@@ -25,7 +32,7 @@ class Traffic {
   Traffic(int blocks, std::size_t agents, std::size_t walking)
       : town_(blocks), positions_(town_.starts(agents)), goals_(walking), due_(walking), walkers(Level{town_.boxes()}) {
     std::iota(due_.begin(), due_.end(), 0);
-    for (const std::size_t walker : due_) goals_[walker] = town_.goal_from(positions_[walker]);
+    for (const std::size_t walker : due_) goals_[walker] = goal_from(positions_[walker]);
     frames_.reserve(std::size_t{seconds_of_each} * step_rate);
     const double before = heap_bytes();
     walkers.spawn(positions_);
@@ -55,7 +62,7 @@ class Traffic {
       due_.clear();
       for (std::size_t walker = 0; walker < goals_.size(); ++walker) {
         if (glm::distance(positions_[walker], goals_[walker]) >= near_enough) continue;
-        goals_[walker] = town_.goal_from(positions_[walker]);
+        goals_[walker] = goal_from(positions_[walker]);
         due_.push_back(walker);
         ++trips;
       }
@@ -71,6 +78,11 @@ class Traffic {
   }
 
  private:
+  Vec2 goal_from(Vec2 from) {
+    const Vec2 goal = town_.goal_from(from);
+    return std::same_as<Level, TiledBoxes> ? glm::floor(goal) + 0.5F : goal;
+  }
+
   [[nodiscard]] double each(double seconds) const {
     return 1e9 * seconds / static_cast<double>(frames_.size() * positions_.size());
   }

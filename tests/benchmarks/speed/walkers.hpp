@@ -20,9 +20,10 @@ class NpcWalkers {
   template <class Level>
   explicit NpcWalkers(const Level& level) : world(World::create({.map = level.map()}).value()) {}
 
-  void spawn(std::span<const Vec2> starts) {
+  void spawn(std::span<const Vec2> starts, Movement movement = Movement::Free) {
     ids_.reserve(starts.size());
-    for (const Vec2 start : starts) ids_.push_back(world.spawn({.position = start, .user_data = ids_.size()}).value());
+    for (const Vec2 start : starts)
+      ids_.push_back(world.spawn({.position = start, .user_data = ids_.size(), .movement = movement}).value());
   }
   void send(std::size_t walker, Vec2 goal) { world.order(ids_[walker], GoTo{goal}).value(); }
   void step() { world.update(1.0 / step_rate); }
@@ -35,6 +36,14 @@ class NpcWalkers {
 
  private:
   std::vector<AgentId> ids_;
+};
+
+/// The same, from tile to tile.
+template <Movement Kind>
+struct GridWalkers : NpcWalkers {
+  using NpcWalkers::NpcWalkers;
+
+  void spawn(std::span<const Vec2> starts) { NpcWalkers::spawn(starts, Kind); }
 };
 
 /// Moved by a game's physics, which gives each body the velocity that npc asks for.

@@ -14,7 +14,10 @@ constexpr std::string_view marked_tiles = R"(<tileset firstgid="1" tilewidth="16
     <tile id="4"><objectgroup><object width="8" height="8"/><object x="12" y="12"><point/></object></objectgroup></tile>
     <tile id="5"><properties><property name="ge_collide_down" type="bool" value="true"/></properties></tile>
     <tile id="6" class="rock"><properties><property name="solid" value="1"/></properties></tile>
-    <tile id="7" type="blocker"/></tileset>)";
+    <tile id="7" type="blocker"/>
+    <tile id="8"><properties><property name="One way" value="Left"/>
+      <property name="ge_collide_up-left" type="bool" value="true"/></properties></tile>
+    <tile id="9"><properties><property name="one_way" type="bool" value="true"/></properties></tile></tileset>)";
 
 std::string with_property(std::string_view name, std::string_view value) {
   return fmt::format(R"(<properties><property name="{}" value="{}"/></properties>)", name, value);
@@ -108,11 +111,33 @@ TEST_CASE("The loader says which markings it used, and lists the layers if there
   check_holds(none, R"("Ground", "Props")");
 }
 
-TEST_CASE("One-way tiles load as floor, with a warning") {
-  const io::MapFile file = with_tiles(one_tile("", 6));
+TEST_CASE("A tile's one-way properties close its sides, which turn with its flips") {
+  const auto [gid, direction] = GENERATE(std::pair(6U, Vec2(0, 1)), std::pair(6U | 0x4000'0000U, Vec2(0, -1)),
+                                         std::pair(6U | 0x2000'0000U, Vec2(1, 0)), std::pair(9U, Vec2(-1, 0)),
+                                         std::pair(9U | 0x8000'0000U, Vec2(1, 0)));
+  const io::MapFile file = with_tiles(one_tile("", gid));
   CHECK(wall_area(file) == 0);
-  check_holds(remarks_of(file),
-              R"(warning: one-way tiles are not supported, so "ge_collide_down" has no effect on 1 tile)");
+  CHECK_FALSE(has_warning(file));
+  const std::vector<OneWayEdge> edges = file.map.one_way_edges();
+  REQUIRE(edges.size() == 1);
+  CHECK(edges[0].direction == direction);
+  CHECK((edges[0].from + edges[0].to) / 2.0F == 1.5F + direction / 2.0F);
+}
+
+TEST_CASE("A tile object has one-way sides too, and a map with shapes keeps its tiles") {
+  const io::MapFile file = with_tiles(
+      one_tile("", 5) + R"(<objectgroup><object gid="6" x="16" y="16" width="32" height="16"/></objectgroup>)");
+  const std::vector<OneWayEdge> edges = file.map.one_way_edges();
+  REQUIRE(edges.size() == 1);
+  CHECK(edges[0].from + edges[0].to == Vec2(4, 2));
+  CHECK(edges[0].direction == Vec2(0, 1));
+  CHECK(file.map.tile_size() == 1);
+}
+
+TEST_CASE("A one-way property that names no side gets a warning") {
+  const io::MapFile file = with_tiles(one_tile("", 10));
+  CHECK(file.map.one_way_edges().empty());
+  check_holds(remarks_of(file), R"(warning: "one_way" names no side, so it has no effect on 1 tile)");
 }
 
 TEST_CASE("A layer that is called a wall is one, if nothing but tiles' shapes marks collision") {

@@ -4,7 +4,7 @@ const Palette = {
   wall: '#3b4048', floor: '#f4f1ea', lowWall: '#a9cfe5', edge: '#565b63', shadow: 'rgba(0,0,0,0.16)',
   obstacle: '#7a6a5c', change: '#d9772b', link: '#be3296', outline: '#222', paper: '#fff',
   sight: 'rgba(240,185,20,0.22)', zone: '#7d46b4', zoneFill: 'rgba(150,95,205,0.14)', item: '#f0c020',
-  spot: '#a83f78', spotHeld: '#f3cfe2',
+  spot: '#a83f78', spotHeld: '#f3cfe2', oneWay: '#8c6432',
   itemName: '#7a5c00', speech: '#0b4f80', alarms: ['', '#c97a00', '#e01030'],
 };
 
@@ -113,6 +113,7 @@ class Backdrop {
       this.fill(pen, low, Palette.lowWall);
       this.strokeEdges(pen, edges, Palette.edge, 1);
     }
+    this.strokeEdges(pen, this.recording.oneWays, Palette.oneWay, 2);
     pen.globalAlpha = 0.4;
     pen.setLineDash([4, 4]);
     for (const { edges } of bands.slice(0, -1)) this.strokeEdges(pen, edges, Palette.edge, 1);

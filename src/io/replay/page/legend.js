@@ -39,7 +39,7 @@ function explainAgents(agents) {
 }
 
 /** @param {Recording} recording */
-function explainGround({ bands, objects, tints, headroom }) {
+function explainGround({ bands, objects, tints, headroom, oneWays }) {
   const grounds = new Set(objects.map(object => ('ground' in object ? object.ground : Ground.free)));
   if (bands.length > 0) addToLegend('wall', 'outlined', Palette.wall, { edge: 'var(--faint)' });
   if (bands.some(band => band.low.length > 0) || grounds.has(Ground.lowWall)) {
@@ -50,6 +50,7 @@ function explainGround({ bands, objects, tints, headroom }) {
     for (const { height, shade } of [lowest, highest]) addToLegend(`height ${height} m`, 'area', shade);
     if (highest.height - lowest.height >= headroom) addToLegend('dashed or faint: under a floor', 'dashes', Palette.edge);
   }
+  if (oneWays.length > 0) addToLegend('one-way edge: crossed as it points', 'line', Palette.oneWay);
   for (const [kind, tint] of tints) addToLegend(kind, 'area', tint);
 }
 

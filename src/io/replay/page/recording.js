@@ -17,8 +17,8 @@
  * @typedef {{kind: 'tile' | 'obstacle', ground: number, height: number, walledSides: number}} GroundChange
  * @typedef {(Fixture | GroundChange) & {name: string, details: string, points: string}} ObjectData
  * @typedef {{title: string, map: string, isFirst: boolean, yUp: boolean, stepsPerSecond: number, cutShort: boolean,
- *   frames: string, walls: string, lowest: ?number, highest: ?number, agents: AgentData[], events: EventData[],
- *   texts: string[], facts: string, clock: [step: number, origin: number, rate: number][],
+ *   frames: string, walls: string, oneWays: string, lowest: ?number, highest: ?number, agents: AgentData[],
+ *   events: EventData[], texts: string[], facts: string, clock: [step: number, origin: number, rate: number][],
  *   ground: {headroom: number, tints: [kind: string, tint: string][], bands: BandData[]},
  *   objects: {name: string, changes: [step: number, object: ?ObjectData][]}[]}} RecordingData
  *
@@ -170,9 +170,9 @@ class Agent {
       if (alarm === this.activities[i - 1]?.alarm) this.holdUps[this.holdUps.length - 1].end = end;
       else this.holdUps.push({ step, end, alarm });
     });
-    this.profiles = unpackRows(data.profiles, 7, (step, radius, range, angle, tags, holds, userData) => ({
+    this.profiles = unpackRows(data.profiles, 8, (step, radius, range, angle, width, tags, holds, userData) => ({
       step, radius: radius * CENTIMETRE, sightRange: range * CENTIMETRE, fieldOfView: angle * DEGREE,
-      tags: texts[tags], holds: texts[holds], userData: texts[userData],
+      sightWidth: width * CENTIMETRE, tags: texts[tags], holds: texts[holds], userData: texts[userData],
     }));
     /** @param {OrderData} order */
     const readOrder = ([step, text, waypoints]) => ({ step, text: texts[text], waypoints });
@@ -269,6 +269,7 @@ class Recording {
       terrain: terrain.map(([kind, outlines]) => ({ tint: this.tints.get(kind) ?? '', outlines: outlines.map(unpackPoints) })),
     }));
     this.walls = unpackLines(data.walls);
+    this.oneWays = unpackLines(data.oneWays);
     this.agents = data.agents.map(agent => new Agent(agent, data.texts));
     this.agentsByNumber = new Map(this.agents.map(agent => [agent.number, agent]));
     this.things = data.objects.map(({ name, changes }, index) => ({

@@ -271,7 +271,7 @@ class Renderer {
       const gaps = Math.max(8, Math.min(360, Math.ceil(sightRange * fieldOfView * this.camera.scale / pixelsPerRay)));
       const afforded = Math.min(gaps, Math.max(24, Math.ceil(MOST_RAYS / bodies.length)));
       this.pen.beginPath();
-      this.trace([body, ...this.sight.cone(body, shutDoors, changes, afforded)]);
+      this.trace(this.sight.outline(body, shutDoors, changes, afforded));
       this.fill(Palette.sight);
     }
   }

@@ -84,6 +84,23 @@ class Sight {
   }
 
   /**
+   * Round what the body sees: a cone, or a strip for sight along a line.
+   * @param {AgentBody} body
+   * @param {Wall[]} shutDoors
+   * @param {(GroundChange & Placed)[]} changes
+   * @param {number} gaps
+   * @returns {Point[]}
+   */
+  outline(body, shutDoors, changes, gaps) {
+    const ends = this.cone(body, shutDoors, changes, gaps);
+    const half = body.profile.sightWidth / 2;
+    if (half === 0) return [body, ...ends];
+    /** @type {(point: Point, metres: number) => Point} */
+    const aside = ({ x, y }, metres) => ({ x: x - Math.sin(body.facing) * metres, y: y + Math.cos(body.facing) * metres });
+    return [aside(body, half), aside(ends[0], half), aside(ends[0], -half), aside(body, -half)];
+  }
+
+  /**
    * The ends of a fan of rays, from one edge of the body's view to the other.
    * @param {AgentBody} body
    * @param {Wall[]} shutDoors

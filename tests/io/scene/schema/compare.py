@@ -100,6 +100,11 @@ SITES: list[tuple[str, list[Toml], Put]] = [
     ("map", [{}, {"ascii": "a...", "legend": {"floor": "a."}}, {"floors": FLOOR}], lambda t: {"map": t}),
     ("legend", [{}], lambda t: {"map": {"ascii": "...", "legend": t}}),
     ("patch", [{"kind": "mud", "area": BOX}], lambda t: {"map": {"floors": FLOOR, "terrain": [t]}}),
+    (
+        "one_way_edge",
+        [{"from": [1, 0], "to": [2, 3], "direction": [3, 1]}],
+        lambda t: {"map": {"floors": FLOOR, "one_way": [t]}},
+    ),
     ("shape", [CIRCLE, {"area": BOX}, {"tile": [1, 1]}], lambda t: {"places": {"p": t}}),
     ("route", [{"waypoints": BOX}], lambda t: {"routes": {"r": t}}),
     ("waypoint", [{"position": [1, 1]}], lambda t: {"routes": {"r": [t]}}),

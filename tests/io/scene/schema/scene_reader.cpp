@@ -16,7 +16,7 @@ using io::Json;
 /// The reader asks each table for all its keys, even an empty one.
 io::KeyCatalogue keys_of_every_table() {
   std::string text = R"(
-map = { ascii = ".", legend = {}, terrain = [{}] }
+map = { ascii = ".", legend = {}, terrain = [{}], one_way = [{}] }
 places.a = {}
 routes.b = { waypoints = [{}] }
 kinds.c = { senses = {}, terrain.mud = {}, inventory = [{}], reactions = [{}] }

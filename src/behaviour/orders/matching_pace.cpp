@@ -1,7 +1,7 @@
 // The eye notices a change of pace far sooner than a change of distance. So near its station an agent keeps within a
 // few percent of its leader's speed and lets the gap give, as when it cuts a corner. It hurries only when it is well
 // behind, and brakes only for want of room.
-#include "behaviour/orders/trailing.hpp"
+#include "behaviour/orders/matching_pace.hpp"
 
 #include "behaviour/orders/approach.hpp"
 #include "crowd/planning/route.hpp"
@@ -80,7 +80,7 @@ double matched_pace(TaskContext self, Slot leader, const Station& station, const
 
 }  // namespace
 
-void trail(TaskContext self, Slot leader, const Station& station, bool run) {
+void match_pace(TaskContext self, Slot leader, const Station& station, bool run) {
   crowd::Crowd& crowd = self.crowd();
   const crowd::Body& body = self.body();
   const crowd::Route& route = crowd.routes[self.slot()];
@@ -97,7 +97,7 @@ void trail(TaskContext self, Slot leader, const Station& station, bool run) {
     const double closing = std::max({closing_rate * (way.metres - self.trip().target.stop_within),
                                      length(body.next_velocity) / body.speed_factor, double{self.pace(false)}});
     const double wanted = keeps_pace ? matched_pace(self, leader, station, way) / body.speed_factor : closing;
-    pace = std::min(pace, std::max(wanted, crawl));
+    pace = std::min(pace, std::max(wanted, least_pace_behind(crowd, self.slot(), leader)));
   }
   set_pace(crowd, self.slot(), static_cast<float>(pace));
   set_passes_through(crowd, self.slot(), keeps_pace);

@@ -14,6 +14,6 @@ struct Station {
 
 /// Sets the pace for one step of a trip after a leader. While that walks on, the agent takes on its speed and does not
 /// arrive. Call in every step.
-void trail(TaskContext self, Slot leader, const Station& station, bool run);
+void match_pace(TaskContext self, Slot leader, const Station& station, bool run);
 
 }  // namespace npc::behaviour
