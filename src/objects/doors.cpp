@@ -98,7 +98,7 @@ bool is_opened_on(const crowd::Crowd& crowd, Slot slot, std::uint32_t door, base
 void reach_for_doors(ObjectStore& store, Slot slot) {
   crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
-  if (body.drive == crowd::Drive::Stand && !crowd.knots.members.contains(slot)) return;
+  if (body.drive == crowd::Drive::Stand && !crowd.knots.members.contains(slot) && !body.is_on_grid()) return;
   const double reach = body.radius + arms_length + body.pace * crowd.step_seconds + 2 * least_stride(crowd, slot);
   const std::span<const std::uint32_t> nearby = crowd.barriers.near(box_round(body.position, reach));
   const std::optional<base::Segment> ahead = nearby.empty() ? std::nullopt : way_to_open(crowd, slot, arms_length);

@@ -82,6 +82,13 @@ void go_through(RealmState& realm, Actor actor, const Passage& passage) {
   WorldState& to = realm.world_of(*passage.leads_to);
   to.commit_ground();
   const std::optional<world::Placement> landing = landing_for(actor, passage, to);
+  if (actor.body().is_on_grid() && to.store.crowd.tiles.size == 0) {
+    base::Validator valid("Realm::step");
+    valid.fail(
+        ErrorCode::WrongMap,
+        fmt::format(R"(a grid agent has come to a portal to "{}", but that map has no tiles)", to.store.realm.map));
+    static_cast<void>(realm.refuse(valid));
+  }
   if (!landing) return turn_back(actor);
   open_gates(*passage.portal, actor);
   open_gates(*passage.portal, carry(realm, actor, to, *landing, passage.portal));

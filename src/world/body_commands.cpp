@@ -302,6 +302,13 @@ Result<void> World::set_movement(AgentId id, Movement movement, int footprint) {
   return reshape(*state_, "World::set_movement", id, [&](crowd::Body& body, Validator& valid) {
     validate_field(&AgentDef::movement, movement, valid);
     validate_field(&AgentDef::footprint, footprint, valid);
+    // It gives up the room that a larger footprint had given it.
+    const int shrinks_by =
+        body.is_on_grid()
+            ? body.footprint - (movement == Movement::Grid4 || movement == Movement::Grid8 ? footprint : 1)
+            : 0;
+    if (shrinks_by > 0 && !valid.failed())
+      body.radius -= static_cast<float>(shrinks_by * state_->store.crowd.tiles.size / 2);
     body.movement = movement;
     body.footprint = static_cast<std::uint8_t>(footprint);
   });

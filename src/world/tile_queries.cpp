@@ -46,6 +46,7 @@ Result<std::vector<AgentId>> World::agents_on_tile(int x, int y) const {
   }
   std::ranges::sort(slots, {}, [&](crowd::Slot slot) { return store.agent_ids[slot].born; });
   std::vector<AgentId> ids;
+  ids.reserve(slots.size());
   for (const crowd::Slot slot : slots) ids.push_back(store.agent_ids.id_of(slot));
   return ids;
 }

@@ -79,3 +79,29 @@ TEST_CASE("A one-way edge that makes no sense is refused") {
   CHECK_THAT(refusal({{1, 1}, {1, 3}, {0, 1}}), Catch::Contains("does not cross the edge"));
   CHECK_THAT(refusal({{1, 1}, {std::nanf(""), 3}}), Catch::Contains("one_way[0]: OneWayEdge::to.x is nan"));
 }
+
+TEST_CASE("An obstacle puts nobody back over a ledge") {
+  GridStage stage("...\n___\n.a.\n...");
+  const AgentId id = stage.walker(Vec2(1.5, 2.4), {.movement = GENERATE(Movement::Grid4, Movement::Free)});
+  stage.world.add_obstacle({.position = stage.at('a'), .outline = box({-0.5, -0.5}, {0.5, 0.5})});
+  REQUIRE(stage.run_until([&] { return stage.distance(id, stage.at('a')) > 0.8F; }, 3));
+  stage.run(2);
+  CHECK(stage.position(id).y > 2);
+}
+
+TEST_CASE("A short slanted edge bars a diagonal step") {
+  const ShapeMapDef def{.floors = {box({0, 0}, {2, 2})}, .one_way = {{{0.6, 1.4}, {1.4, 0.6}, {1, 1}}}, .tile_size = 1};
+  GridStage stage({.map = Map::from_shapes(def).value()});
+  const AgentId id = stage.walker(Vec2(1.5, 1.5), {.movement = Movement::Grid8});
+  REQUIRE(stage.goes_to(id, Vec2(0.5, 0.5)));
+  CHECK(stage.count<Stepped>(id) == 2);
+}
+
+TEST_CASE("A free route finds the end of a long ledge among hundreds of short ones") {
+  TileMapDef def{.width = 50, .height = 50, .blocked = std::vector<std::uint8_t>(2'500)};
+  for (int x = 0; x < 48; ++x) def.one_way.push_back(ledge(x, 2, {0, 1}));
+  for (int i = 0; i < 22 * 16; ++i) def.one_way.push_back(ledge(2 + i % 22 * 2, 6 + i / 22 * 2, {0, 1}));
+  const Path path = Pathfinder(Map::from_tiles(def).value()).find({1.5, 4.5}, {1.5, 0.5}).value();
+  CHECK(path.reaches_goal);
+  CHECK(path.length == Approx(94).margin(1.5));
+}

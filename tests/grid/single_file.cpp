@@ -34,7 +34,7 @@ TEST_CASE("A party on the grid steps where its leader stepped, through a door to
   const AgentId leader = stage.walker('p');
   const std::vector<AgentId> party = party_behind(stage, leader, "abc", Movement::Grid4, GENERATE(false, true));
   stage.world.order(leader, Routine{.steps = {Move{{1, 0}, 3}, Move{{0, 1}, 4}, Move{{1, 0}, 2}, GoTo{stage.at('g')}}});
-  stage.run(20);
+  stage.run(20, [&] { CHECK(stage.world.waiting(party.back())->reason != WaitReason::NoSpeed); });
   REQUIRE(stage.is_at(leader, 'g'));
   for (std::size_t i = 1; i < party.size(); ++i) {
     std::vector<TileIndex> wanted = stage.steps_of(party[i - 1]);
@@ -146,4 +146,48 @@ TEST_CASE("The player on the grid walks over the edge of a map, and keeps its ro
   shire.world("west").steer(hero, {1, 0});
   CHECK(shire.gets_to(hero, "east/g", 0.001F));
   CHECK(shire.trail_of(hero) == "east ");
+}
+
+TEST_CASE("A party on the grid waits behind a link until there is room beyond it") {
+  GridStage stage("cbap.f~tg...h");
+  stage.world.add_link({stage.at('f'), stage.at('t'), GENERATE(LinkKind::Jump, LinkKind::Teleport)});
+  const AgentId leader = stage.walker('p');
+  const std::vector<AgentId> party = party_behind(stage, leader, "abc", Movement::Grid4, false);
+  for (const char goal : {'g', 'h'}) {
+    stage.world.order(leader, GoTo{stage.at(goal)});
+    stage.world.run_for(20);
+    for (std::size_t i = 1; i < party.size(); ++i) CHECK(stage.position(party[i]).x < stage.position(party[i - 1]).x);
+  }
+  CHECK(stage.distance(party.back(), leader) == 3);
+  CHECK(stage.count<Blocked>() == 0);
+}
+
+TEST_CASE("A party follows diagonal steps on large tiles") {
+  GridStage stage({.map = Map::open_plane(Up::Z, 16).value()});
+  const auto spawn_on = [&](float x) {
+    return stage.spawn({.position = {x, 8}, .walk_speed = 32, .run_speed = 64, .movement = Movement::Grid8});
+  };
+  const AgentId leader = spawn_on(24);
+  const AgentId follower = spawn_on(8);
+  stage.world.order(follower, Follow{.target = leader, .trail = true});
+  stage.world.order(leader, Routine{.steps = {Wait{1}, GoTo{Vec2(72, 56)}, GoTo{Vec2(120, 8)}}});
+  stage.run(10);
+  std::vector<TileIndex> wanted = stage.steps_of(leader);
+  wanted.insert(wanted.begin(), {1, 0});
+  wanted.pop_back();
+  CHECK(stage.steps_of(follower) == wanted);
+}
+
+TEST_CASE("A portal to a map with no tiles turns a grid agent back, with an error") {
+  test::Shire shire;
+  shire.add("town", {"p.A.."});
+  shire.realm.add_map("void").value()->set_place({"A", Vec2(0, 0)});
+  shire.join("town/A", "void/A");
+  const AgentId hero = shire.spawn("town/p", {.movement = Movement::Grid4});
+  shire.realm.order(hero, PlayerControlled{});
+  shire.world("town").steer(hero, {1, 0});
+  shire.realm.run_for(5);
+  CHECK(shire.is_at(hero, "town/A", 3));
+  REQUIRE(shire.errors.size() == 1);
+  CHECK_THAT(std::exchange(shire.errors, {})[0], Catch::Contains(R"("void", but that map has no tiles)"));
 }

@@ -112,3 +112,13 @@ TEST_CASE("An idler in a corridor cannot shut the player in") {
   stage.world.steer(hero, {1, 0});
   CHECK(stage.run_until([&] { return stage.is_at(hero, 'g'); }, 15));
 }
+
+TEST_CASE("A remembered press does not outlast a teleport") {
+  GridStage stage("p..a\n....");
+  const AgentId hero = stage.player('p');
+  press(stage, hero, {1, 0}, 5);
+  press(stage, hero, {0, 1});
+  stage.world.teleport(hero, stage.at('a'));
+  stage.run(2);
+  CHECK(stage.is_at(hero, 'a'));
+}

@@ -273,3 +273,36 @@ TEST_CASE("A free sprite can keep to the axes") {
   CHECK(stage.distance(id, stage.at('b')) < 0.01);
   CHECK(stage.world.time() < 16 / 1.4 + 1);
 }
+
+TEST_CASE("A grid agent whose next tile is blocked in mid-step goes back") {
+  GridStage stage("...\na.b\n...");
+  const AgentId id = stage.walker('a');
+  stage.world.order(id, Move{{1, 0}, 1});
+  stage.step(10);
+  stage.world.set_tile(1, 1, TileKind::Wall);
+  stage.run(2, [&] { CHECK(stage.position(id).y == 1.5F); });
+  CHECK(stage.is_at(id, 'a'));
+}
+
+TEST_CASE("A body that leaves a large footprint gets its radius back") {
+  GridStage stage("....\n.a..\n....\n....");
+  const AgentId id = stage.spawn_at(stage.at('a'));
+  stage.world.set_movement(id, Movement::Grid4, 3);
+  CHECK(stage.agent(id).radius > 1);
+  stage.world.set_movement(id, GENERATE(Movement::Free, Movement::Grid4));
+  CHECK(stage.agent(id).radius == Approx(AgentDef{}.radius));
+}
+
+TEST_CASE("A wanderer on the grid keeps within its bounds") {
+  const Polygon ell{{0, 0}, {8, 0}, {8, 2}, {2, 2}, {2, 8}, {0, 8}};
+  const bool is_round = GENERATE(false, true);
+  GridStage stage({.map = Map::open_plane(Up::Z, 1).value(), .steps_per_second = 10});
+  const AgentId id = stage.walker(Vec2(0.5, 0.5), {.movement = GENERATE(Movement::Grid4, Movement::Grid8)});
+  stage.world.order(
+      id, Wander{.radius = 2.1F, .area = is_round ? Polygon{} : ell, .shortest_pause = 0, .longest_pause = 0});
+  stage.run(150);
+  CHECK(stage.count<Stepped>(id) > 100);
+  CHECK(std::ranges::all_of(stage.steps_of(id), [&](TileIndex tile) {
+    return is_round ? std::hypot(tile.x, tile.y) <= 2.1 : std::min(tile.x, tile.y) < 2;
+  }));
+}

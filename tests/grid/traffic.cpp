@@ -115,3 +115,32 @@ TEST_CASE("Nobody is put on a tile that is taken") {
   stage.step();
   CHECK(stage.position(first) != stage.position(second));
 }
+
+TEST_CASE("One who is put on a taken tile between ledges goes beyond them") {
+  GridStage stage(".>>a.");
+  stage.walker(Vec2(2.5, 0.5));
+  CHECK(stage.is_at(stage.walker(Vec2(2.5, 0.5)), 'a'));
+}
+
+TEST_CASE("One who stands before a shut door in a corridor opens it to make way") {
+  GridStage stage("a...nd...b.\n########...");
+  stage.world.add_door({.position = stage.at('d')});
+  const AgentId idler = stage.walker('n');
+  const AgentId id = stage.walker('a', {.movement = GENERATE(Movement::Grid4, Movement::Free)});
+  CHECK(all_arrive(stage, {{id, stage.at('b')}}, 20));
+  stage.run(15);
+  CHECK(stage.is_at(idler, 'n'));
+}
+
+TEST_CASE("A free agent takes to the grid on its way back to its post") {
+  GridStage stage("a..n....b\n###..####");
+  const AgentId id = stage.walker('a', {});
+  const AgentId idler = stage.walker('n', {});
+  stage.world.order(id, GoTo{stage.at('b')});
+  const auto goes_back = [&] {
+    return glm::dot(Vec2(stage.agent(idler).velocity), stage.at('n') - stage.position(idler)) > 0.1F;
+  };
+  REQUIRE(stage.run_until(goes_back, 20));
+  stage.world.set_movement(idler, Movement::Grid4);
+  CHECK(stage.goes_to(idler, 'a'));
+}

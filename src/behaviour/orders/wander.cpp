@@ -79,7 +79,13 @@ bool has_bars(TaskContext self, const base::Area& area) {
 std::optional<base::Location> spot_joined_to(TaskContext self, const base::Area& area, nav::Place from) {
   constexpr int tries = 16;
   const crowd::Crowd& crowd = self.crowd();
+  // One that cannot walk a line straight may go by either of the other corners of the box round it.
+  const auto winds_within = [&](Vec start, Vec end) {
+    return winding_of(self.body(), end - start) <= 1 ||
+           (area.contains({start.x, end.y}) && area.contains({end.x, start.y}));
+  };
   const auto is_open = [&](nav::Place start, Vec end) {
+    if (!winds_within(start.position, end)) return false;
     const std::array<nav::Bend, 2> leg{{{start.position, 0}, {end, 0}}};
     // It hops down no ledge, from where it might never come back.
     if (crowd.barriers.first_stop(crowd.mesh, self.body(), self.slot(), start.triangle, leg) ||
@@ -89,10 +95,12 @@ std::optional<base::Location> spot_joined_to(TaskContext self, const base::Area&
   };
   const bool has_only_walls = !has_bars(self, area);
   for (int i = 0; i < tries; ++i) {
-    const std::optional<RandomLocation> drawn = random_location_from(self, area, from);
+    std::optional<RandomLocation> drawn = random_location_from(self, area, from);
     if (!drawn) break;
-    const bool needs_no_search =
-        has_only_walls && drawn->is_joined && is_line_within(area, {from.position, drawn->spot.ground});
+    const Vec spot = standing_point(crowd, self.body(), drawn->spot.ground);
+    if (std::exchange(drawn->spot.ground, spot) != spot && !area.contains(spot)) continue;
+    const bool needs_no_search = has_only_walls && winds_within(from.position, spot) && drawn->is_joined &&
+                                 is_line_within(area, {from.position, drawn->spot.ground});
     if (needs_no_search || is_way_within(self, area, from, drawn->spot, is_open)) return drawn->spot;
   }
   return std::nullopt;

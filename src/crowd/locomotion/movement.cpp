@@ -15,13 +15,13 @@ constexpr double short_of_one_way = 0.05;
 double room_on_tiles(const Crowd& crowd, Slot slot, Direction direction, double most) {
   const double stride = nav::length_of_step(direction) * crowd.tiles.size;
   Tile tile = crowd.tiles.walkers[slot].tile;
-  double room = 0;
+  int steps = 0;
   // A distance that was meant as a whole number of tiles may fall short by rounding.
-  for (; room + stride * 0.999 <= most; room += stride, tile = neighbour(tile, direction)) {
+  for (; (steps + 0.999) * stride <= most; ++steps, tile = neighbour(tile, direction)) {
     const StepCheck check = check_step(crowd, slot, tile, direction);
     if (check.result == StepCheck::Result::Barred && check.door == none) break;
   }
-  return room;
+  return steps * stride;
 }
 
 }  // namespace
@@ -29,12 +29,12 @@ double room_on_tiles(const Crowd& crowd, Slot slot, Direction direction, double 
 void set_movement(Crowd& crowd, Slot slot, Movement movement, std::uint8_t footprint) {
   crowd.planner.cancel(crowd, slot);
   const BodyRecords own = change_course(crowd, slot);
+  if (own.body.drive == Drive::Return) stand(crowd, slot, own.trip.state);
+  stop_parting(crowd, slot);
   own.body.movement = movement;
   own.body.footprint = footprint;
   own.route.gates = {};
   own.route.ready = false;
-  if (own.body.drive == Drive::Return) stand(crowd, slot, own.trip.state);
-  stop_parting(crowd, slot);
   crowd.avoidance_states[slot] = {};
   enrol_on_tiles(crowd, slot);
 }
@@ -141,7 +141,8 @@ std::optional<base::Segment> way_to_open(const Crowd& crowd, Slot slot, double r
       body.drive == Drive::Steer || (body.drive == Drive::Line && crowd.trips[slot].options.opens_doors);
   if (body.is_on_grid()) {
     const TileWalker& walker = crowd.tiles.walkers[slot];
-    const bool is_going = body.drive == Drive::Steer || (body.pace > 0 && (on_route || is_straight));
+    const bool is_going =
+        body.drive == Drive::Steer || !walker.escape.empty() || (body.pace > 0 && (on_route || is_straight));
     if (!is_going || walker.steps_left * length(walker.velocity) * crowd.step_seconds > reach) return std::nullopt;
     const Direction direction = next_direction(crowd, slot);
     if (direction == no_direction || !nav::has(cell_at(crowd, body, walker.tile).steps, direction)) return std::nullopt;

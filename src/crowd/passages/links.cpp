@@ -1,7 +1,6 @@
 // Which links a body can take, and turns at them.
 #include "base/vectors.hpp"
 #include "crowd/crowd.hpp"
-#include "crowd/locomotion/movement.hpp"
 
 #include <tuple>
 
@@ -32,15 +31,21 @@ bool is_bound_for_link(const Crowd& crowd, Slot slot) {
 /// Whether a walking body is where this one would land. It is worth waiting for, as it will soon have gone.
 bool is_landing_taken(Crowd& crowd, Slot slot, const Location& landing) {
   bool taken = false;
-  if (!crowd.collides(slot) || crowd.avoidance_states[slot].stalled_seconds > lands_anyway_after) return false;
+  const Body& body = crowd.bodies[slot];
+  if (!crowd.collides(slot)) return false;
+  const bool is_impatient = crowd.avoidance_states[slot].stalled_seconds > lands_anyway_after;
+  if (body.is_on_grid()) {
+    // Any other tile may be beyond those who are there.
+    const std::optional<Location> free = find_free_location(crowd, slot, landing, body.position);
+    return !is_impatient && (!free || free->ground != landing.ground);
+  }
+  if (is_impatient) return false;
   const auto look_at = [&](Slot there, Vec) {
     const Body& other = crowd.bodies[there];
     taken = taken || (other.drive != Drive::Stand &&
                       std::abs(other.height - landing.height.value_or(other.height)) < nav::floor_tolerance);
   };
-  // On the grid it has the whole tile to wait for, or it would land beyond the other.
-  const Body& body = crowd.bodies[slot];
-  for_each_near(crowd, slot, landing.ground, body.radius + least_stride(crowd, slot) / 2, look_at, Floors::All);
+  for_each_near(crowd, slot, landing.ground, body.radius, look_at, Floors::All);
   return taken;
 }
 

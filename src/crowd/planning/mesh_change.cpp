@@ -109,7 +109,8 @@ std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bar
   const auto is_open_to = [&](nav::Place there) {
     const bool is_walled = bare != nullptr && bare->is_floor(here.triangle) &&
                            !is_walkable_line(*bare, here, {there.position, height_at(mesh, there)});
-    return !is_walled && crowd.barriers.shut_across(&mesh, there, body.position) == 0;
+    return !is_walled && !crowd.barriers.one_ways->first_stop({body.position, there.position}) &&
+           crowd.barriers.shut_across(&mesh, there, body.position) == 0;
   };
   const auto beside_others = [&](nav::Place there) {
     const nav::Place beside = clear_of_others(crowd, slot, {there, height_or(&mesh, there, body.height)}).place;
@@ -261,7 +262,10 @@ void MeshChange::make_room(Crowd& crowd, Slot slot, const nav::Mesh* bare) const
   if (body.is_on_grid()) {
     const bool has_room = cell_at(crowd, body, crowd.tiles.walkers[slot].tile).has_room;
     if (has_room && (is_eased || crowd.mesh_query.may_stay(*mesh, place, wall_radius(body)))) return;
-    if (const std::optional<Placement> room = find_free_tile(crowd, slot, {{middle_held_by(crowd, slot)}, body.height}))
+    // One that has lost the tile that it was stepping to goes back.
+    const Tile tile = has_room ? crowd.tiles.walkers[slot].tile : crowd.tiles.walkers[slot].tile_left();
+    if (const std::optional<Placement> room =
+            find_free_tile(crowd, slot, {{shape_of(crowd, body).middle(tile)}, body.height}))
       ease_to(crowd, slot, {room->place.position, room->height});
     return;
   }

@@ -30,7 +30,7 @@ class TileFlood {
       const Verdict verdict = judge(node, judged_);
       if (verdict == Verdict::Found) return judged_;
       if (verdict == Verdict::Skip) continue;
-      const nav::Directions steps = steps_from(node.tile);
+      const auto steps = static_cast<nav::Directions>(steps_from(node.tile));
       for (const int turn : {0, 2, -2, 4, 1, -1, 3, -3}) {
         const nav::Direction direction = nav::turned(node.direction & 6U, turn);
         if (nav::has(steps, direction)) reach({neighbour(node.tile, direction), judged_, node.steps + 1, direction});

@@ -23,7 +23,7 @@ void unlink_holder(Crowd& crowd, Slot slot) {
   *link = holders.next[slot];
 }
 
-/// Those of one file do: they change places instead of passing through each other.
+/// Even the members of one file do. They change places instead of passing through each other.
 bool keep_apart(const Crowd& crowd, Slot slot, Slot other) {
   return crowd.share_a_layer(slot, other) && crowd.collides(other);
 }
@@ -89,6 +89,7 @@ void stand_on_tile(Crowd& crowd, Slot slot, Tile tile) {
   TileWalker& walker = crowd.tiles.walkers[slot];
   walker.steps_left = 0;
   walker.escape.clear();
+  walker.steering.pressed = no_direction;
 }
 
 nav::Place put_on_tile(Crowd& crowd, Slot slot, Vec point) {
@@ -186,9 +187,14 @@ std::optional<Placement> find_free_tile(Crowd& crowd, Slot slot, const Placement
     return is_taken ? TileFlood::Verdict::Spread : TileFlood::Verdict::Found;
   };
   // It prefers the tile behind it, where the next of a file belongs.
-  const std::uint32_t found =
-      crowd.tiles.flood.run(*start, nav::nearest_direction(-Vec(body.facing), false), most_tiles_tried, judge,
-                            [&](Tile tile) { return plain_steps(crowd, slot, tile); });
+  const auto search = [&](auto steps_from) {
+    return crowd.tiles.flood.run(*start, nav::nearest_direction(-Vec(body.facing), false), most_tiles_tried, judge,
+                                 steps_from);
+  };
+  std::uint32_t found = search([&](Tile tile) { return plain_steps(crowd, slot, tile); });
+  // Beyond a door or a ledge is still better than on another's tile.
+  if (found == none)
+    found = search([&](Tile tile) { return cell_at(crowd, body, tile).steps & directions_for(body.movement); });
   crowd.coarse.set(slot, was_coarse);
   if (found == none) return std::nullopt;
   return found == 0 && stays ? wanted : placement_on(crowd, body, crowd.tiles.flood[found].tile, wanted.height);

@@ -193,6 +193,23 @@ Push push_aside(Crowd& crowd, Slot slot, Slot other, float pace) {
   return Push::Done;
 }
 
+/// Has the body walk to a free tile that is off the listed way, if it can get to one without passing the other.
+bool escape_from(Crowd& crowd, Slot slot, Slot asker) {
+  const nav::TileShape shape = shape_of(crowd, crowd.bodies[slot]);
+  const auto judge = [&](const TileFlood::Node& node, std::uint32_t index) {
+    if (index == 0) return Verdict::Spread;
+    const Slot holder = holder_at(crowd, slot, node.tile);
+    if (holder != none) return holder != asker && can_be_moved(crowd, holder) ? Verdict::Spread : Verdict::Skip;
+    if (is_tile_taken(crowd, slot, node.tile)) return Verdict::Skip;
+    return is_on_listed_way(crowd, slot, shape.middle(node.tile), asker) ? Verdict::Spread : Verdict::Found;
+  };
+  const std::uint32_t refuge = crowd.tiles.flood.run(
+      crowd.tiles.walkers[slot].tile, 0, most_tiles_aside, judge,
+      [&](Tile tile) { return plain_steps(crowd, slot, tile, ShutDoors::OpenIfAllowed) & nav::straight_directions; });
+  if (refuge != none) set_escape(crowd, slot, refuge, asker);
+  return refuge != none;
+}
+
 /// For a body that has to come out past the one whose way is listed: a tile off that way, beside which the other has
 /// room to keep back. Returns its node in the flood.
 std::uint32_t find_passing_place(Crowd& crowd, Slot slot, Slot walker) {
@@ -240,7 +257,12 @@ Push push_past(Crowd& crowd, Slot slot, Direction direction, Slot holder, float 
   list_way(crowd, slot, longest_way_seen(crowd));
   // A large body may have several in its way.
   for (int pushed = 0; pushed < 2 * limits::footprint + 1; ++pushed) {
-    if (const Push push = push_aside(crowd, slot, holder, pace); push != Push::Done) return push;
+    const Push push = push_aside(crowd, slot, holder, pace);
+    // Nobody is pushed through a shut door, but one that stands may open it to get out of the way.
+    if (push == Push::NoRoom && !crowd.barriers.empty() && crowd.bodies[holder].drive == Drive::Stand &&
+        crowd.tiles.walkers[holder].escape.empty() && escape_from(crowd, holder, slot))
+      return Push::NotYet;
+    if (push != Push::Done) return push;
     crowd.tiles.walkers[slot].free_steps = 0;
     const std::optional<Obstruction> obstruction = try_step(crowd, slot, direction, pace, pushed_stretch);
     if (!obstruction) return Push::Done;
@@ -286,20 +308,12 @@ void back_off_for(Crowd& crowd, Slot slot, Slot other) {
 }
 
 void make_way_for(Crowd& crowd, Slot slot, Slot asker) {
-  const nav::TileShape shape = shape_of(crowd, crowd.bodies[slot]);
   list_way(crowd, asker, longest_way_seen(crowd));
-  if (!is_on_listed_way(crowd, slot, crowd.bodies[slot].position, asker)) return;
-  const auto judge = [&](const TileFlood::Node& node, std::uint32_t index) {
-    if (index == 0) return Verdict::Spread;
-    const Slot holder = holder_at(crowd, slot, node.tile);
-    if (holder != none) return can_be_moved(crowd, holder) ? Verdict::Spread : Verdict::Skip;
-    if (is_tile_taken(crowd, slot, node.tile)) return Verdict::Skip;
-    return is_on_listed_way(crowd, slot, shape.middle(node.tile), asker) ? Verdict::Spread : Verdict::Found;
-  };
-  std::uint32_t refuge = crowd.tiles.flood.run(crowd.tiles.walkers[slot].tile, 0, most_tiles_aside, judge,
-                                               [&](Tile tile) { return straight_plain_steps(crowd, slot, tile); });
-  if (refuge == none && crowd.bodies[asker].drive != Drive::Steer) refuge = find_passing_place(crowd, slot, asker);
-  if (refuge != none) set_escape(crowd, slot, refuge, asker);
+  if (!is_on_listed_way(crowd, slot, crowd.bodies[slot].position, asker) || escape_from(crowd, slot, asker) ||
+      crowd.bodies[asker].drive == Drive::Steer)
+    return;
+  if (const std::uint32_t place = find_passing_place(crowd, slot, asker); place != none)
+    set_escape(crowd, slot, place, asker);
 }
 
 bool is_still_making_way(Crowd& crowd, Slot slot, Vec point, double metres) {

@@ -41,7 +41,8 @@ std::optional<Tile> nearest_tile(const Crowd& crowd, const Body& body, Vec point
   const Tile own = shape.tile_at(point);
   const auto is_walled_off = [&](Tile tile) {
     if (crowd.mesh == nullptr || shape.middle(tile) == point) return false;
-    return !depth_in_wall(*crowd.mesh, placement_on(crowd, body, tile, 0).place, {point, std::nullopt});
+    return crowd.barriers.one_ways->first_stop({point, shape.middle(tile)}) ||
+           !depth_in_wall(*crowd.mesh, placement_on(crowd, body, tile, 0).place, {point, std::nullopt});
   };
   if (cell_at(crowd, body, own).has_room && !is_walled_off(own)) return own;
   std::optional<Tile> best;
@@ -86,7 +87,7 @@ StepCheck check_step(const Crowd& crowd, Slot slot, Tile from, Direction directi
   return check;
 }
 
-nav::Directions plain_steps(const Crowd& crowd, Slot slot, Tile from) {
+nav::Directions plain_steps(const Crowd& crowd, Slot slot, Tile from, ShutDoors doors) {
   const Body& body = crowd.bodies[slot];
   const nav::TileShape shape = shape_of(crowd, body);
   const nav::Directions on_ground = cell_at(crowd, body, from).steps & directions_for(body.movement);
@@ -94,8 +95,9 @@ nav::Directions plain_steps(const Crowd& crowd, Slot slot, Tile from) {
   nav::Directions steps = 0;
   for (const std::uint32_t bit : SetBits(on_ground)) {
     const auto direction = static_cast<Direction>(bit);
+    const StepCheck::Result result = check_step(crowd, slot, from, direction).result;
     if (nav::has(cell_at(crowd, body, neighbour(from, direction)).steps, nav::opposite(direction)) &&
-        check_step(crowd, slot, from, direction).result == StepCheck::Result::Open &&
+        (doors == ShutDoors::Bar ? result == StepCheck::Result::Open : result != StepCheck::Result::Barred) &&
         !meets_teleport(crowd, slot, shape.step(from, direction), {shape.middle(from), body.height}))
       steps |= nav::bit_for(direction);
   }

@@ -24,7 +24,7 @@ constexpr nav::Directions directions_for(Movement movement) {
 double fitted_radius(double tile_size, int footprint, double radius);
 
 Placement placement_on(const Crowd& crowd, const Body& body, Tile tile, float height);
-/// The nearest tile that has room, within `reach` metres. One with no wall between it and the point comes first.
+/// The nearest tile that has room, within `reach` metres. One that no wall or one-way edge cuts off comes first.
 std::optional<Tile> nearest_tile(const Crowd& crowd, const Body& body, Vec point, double reach);
 
 /// Whether a step of a body of this shape leads into a door or through it.
@@ -38,7 +38,9 @@ struct StepCheck {
 };
 
 StepCheck check_step(const Crowd& crowd, Slot slot, Tile from, Direction direction);
+enum class ShutDoors : bool { Bar, OpenIfAllowed };
+
 /// Those that need no plan: they lead through no shut door, into no teleport, and can be taken back.
-nav::Directions plain_steps(const Crowd& crowd, Slot slot, Tile from);
+nav::Directions plain_steps(const Crowd& crowd, Slot slot, Tile from, ShutDoors doors = ShutDoors::Bar);
 
 }  // namespace npc::crowd

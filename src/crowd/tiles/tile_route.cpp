@@ -143,7 +143,7 @@ bool head_for_tile(Crowd& crowd, Slot slot, Tile tile) {
   };
   std::array corners{Tile{tile.x, own.y}, Tile{own.x, tile.y}};
   if (std::abs(body.facing.y) > std::abs(body.facing.x)) std::swap(corners[0], corners[1]);
-  if (!(body.movement == Movement::Grid8 && try_by(own)) && !try_by(corners[0]) && !try_by(corners[1])) return false;
+  if ((body.movement != Movement::Grid8 || !try_by(own)) && !try_by(corners[0]) && !try_by(corners[1])) return false;
   set_tile_route(crowd, slot, path);
   return true;
 }

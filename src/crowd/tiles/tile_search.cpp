@@ -240,7 +240,8 @@ void TileSearch::take_exits(const Crowd& crowd, Node node) {
   const Cost cost = pages_[node / page_cells].costs[node % page_cells];
   work_ += exits_.size() / 16;
   // A landing on a new page adds that page's exits.
-  for (std::size_t i = 0, count = exits_.size(); i < count; ++i) {
+  const std::size_t count = exits_.size();
+  for (std::size_t i = 0; i < count; ++i) {
     Exit exit = exits_[i];
     if (exit.jump.from != tile) continue;
     const Node landing = node_at(crowd, exit.jump.to);

@@ -31,8 +31,9 @@ void time_step(Crowd& crowd, Slot slot, std::uint32_t steps) {
 void hasten_step(Crowd& crowd, Slot slot) {
   TileWalker& walker = crowd.tiles.walkers[slot];
   const Body& body = crowd.bodies[slot];
-  const double steps = std::ceil(steps_for(crowd, walker.direction, body.pace * body.speed_factor));
-  if (body.drive == Drive::Stand || steps * hastens_from > walker.steps) return crowd.coasting.set(slot);
+  const float pace = body.drive == Drive::Stand ? crowd.params[slot].walk_speed : body.pace;
+  const double steps = std::ceil(steps_for(crowd, walker.direction, pace * body.speed_factor));
+  if (steps * hastens_from > walker.steps) return crowd.coasting.set(slot);
   bool follows = false;
   for_each_holder(crowd, walker.tile - Tile{1, 1}, walker.tile + Tile{body.footprint, body.footprint}, [&](Slot other) {
     follows = follows || (other != slot && overlap(walker.tile, body.footprint, crowd.tiles.walkers[other].tile_left(),
@@ -53,8 +54,7 @@ void advance_step(const Crowd& crowd, Body& body, TileWalker& walker, std::uint3
 
 /// One that shares its tile, as after a change of layers, walks to the nearest that is free.
 bool leave_shared_tile(Crowd& crowd, Slot slot) {
-  TileWalker& walker = crowd.tiles.walkers[slot];
-  const Slot other = holder_at(crowd, slot, walker.tile);
+  const Slot other = holder_at(crowd, slot, crowd.tiles.walkers[slot].tile);
   if (other == none) return false;
   if (!can_be_moved(crowd, slot) && can_be_moved(crowd, other)) {
     crowd.awake.set(other);
@@ -105,7 +105,7 @@ void choose_step(Crowd& crowd, Slot slot) {
   } else if (!crowd.tiles.walkers[slot].escape.empty() || body.drive == Drive::Route || body.drive == Drive::Return) {
     walk_in_traffic(crowd, slot);
   } else if (body.drive == Drive::Steer) {
-    take_steered_step(crowd, slot);
+    if (next_direction(crowd, slot) != no_direction || !leave_shared_tile(crowd, slot)) take_steered_step(crowd, slot);
   } else if (body.drive == Drive::Line) {
     follow_line(crowd, slot);
   } else {
@@ -221,8 +221,8 @@ double stride_on_tiles(Crowd& crowd, Slot slot, double seconds, double most) {
       begin_step(crowd, slot, direction, body.pace);
     }
     const double per_step = length(walker.velocity) * crowd.step_seconds;
-    const auto taken = static_cast<std::uint32_t>(
-        std::min<double>(std::min(steps, walker.steps_left), std::max(0.0, most / per_step + 0.5)));
+    const std::uint32_t most_taken = std::min(steps, walker.steps_left);
+    const auto taken = static_cast<std::uint32_t>(std::clamp<double>(most / per_step + 0.5, 0, most_taken));
     if (taken == 0) break;
     const Vec from = body.position;
     advance_step(crowd, body, walker, taken);

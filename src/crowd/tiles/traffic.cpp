@@ -57,7 +57,20 @@ void note_own_step(Crowd& crowd, Slot slot) {
   if (trip.state == WalkState::Blocked && crowd.bodies[slot].drive == Drive::Route) trip.state = WalkState::OnWay;
 }
 
+/// Whether one who is further forward in its own file is on the tile that it would step to, or land on.
+bool waits_in_file(const Crowd& crowd, Slot slot) {
+  if (crowd.files.ahead_of(slot) == none) return false;
+  const Direction direction = next_direction(crowd, slot);
+  const auto link = crowd.links.approaches.find(slot);
+  const Tile next = direction == no_direction && link != crowd.links.approaches.end()
+                        ? shape_of(crowd, crowd.bodies[slot]).tile_at(link->second.landing.ground)
+                        : neighbour(crowd.tiles.walkers[slot].tile, direction);
+  const Slot holder = holder_at(crowd, slot, next);
+  return holder != none && crowd.files.is_behind(slot, holder);
+}
+
 void count_wait(Crowd& crowd, Slot slot) {
+  if (crowd.tiles.walkers[slot].escape.empty() && waits_in_file(crowd, slot)) return reset_progress(crowd, slot);
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   TileWalker& walker = crowd.tiles.walkers[slot];
   const auto seconds = static_cast<float>(crowd.step_seconds);
@@ -114,7 +127,7 @@ bool find_way_round(Crowd& crowd, Slot slot, Direction direction) {
     }
     return TileFlood::Verdict::Skip;
   };
-  crowd.tiles.flood.run(crowd.tiles.walkers[slot].tile, direction, static_cast<std::size_t>(20 * most_added), judge,
+  crowd.tiles.flood.run(crowd.tiles.walkers[slot].tile, direction, 20 * static_cast<std::size_t>(most_added), judge,
                         [&](Tile tile) { return plain_steps(crowd, slot, tile); });
   if (best_node == none) return false;
   crowd.tiles.flood.trace(best_node, crowd.tiles.path);
@@ -317,7 +330,7 @@ void walk_in_traffic(Crowd& crowd, Slot slot) {
   }
   if (ground == StepCheck::Result::DoorOpens) {
     change_course(crowd, slot).body.facing = nav::unit_vector(direction);
-    return walker.escape.clear();
+    return;
   }
   if (holds_back(crowd, slot, direction)) return;
   const bool waits_for_link =

@@ -54,12 +54,28 @@ void append_run(base::Vector<TileRun>& runs, TileRun run) {
   runs.back().steps += run.steps;
 }
 
+/// Swaps the first two runs if that joins more of them to their neighbours. Returns whether it has.
+template <class MaySwap>
+bool swap_to_join(std::span<TileRun> runs, Direction before, MaySwap may_swap) {
+  if (runs.size() < 2) return false;
+  const Direction after = runs.size() > 2 ? runs[2].direction : no_direction;
+  const auto joins = [&](TileRun first, TileRun second) {
+    return (first.direction == before ? 1 : 0) + (second.direction == after ? 1 : 0);
+  };
+  const bool swaps = joins(runs[1], runs[0]) > joins(runs[0], runs[1]) && may_swap();
+  if (swaps) std::swap(runs[0], runs[1]);
+  // What it has put off joins the run after it, and may be put off again with that.
+  if (runs[1].direction == after) runs[2].steps += std::exchange(runs[1].steps, 0);
+  return swaps;
+}
+
 }  // namespace
 
 void take_out_turns(const Crowd& crowd, Slot slot, std::span<const TileSquare> bodies, base::Vector<Tile>& path) {
   // Each round joins what it can from the start on. A later one finds only what a join has made possible behind it.
   constexpr int most_rounds = 4;
   const TileWalker& walker = crowd.tiles.walkers[slot];
+  const Direction heading = walker.is_stepping() ? walker.direction : no_direction;
   base::Vector<TileRun> runs;
   base::Vector<TileRun> kept;
   for (std::size_t i = 1; i < path.size(); ++i) append_run(runs, {nav::direction_between(path[i - 1], path[i]), 1});
@@ -73,20 +89,9 @@ void take_out_turns(const Crowd& crowd, Slot slot, std::span<const TileSquare> b
     Tile from = path.front();
     bool has_swapped = false;
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      const Direction before =
-          kept.empty() ? (walker.is_stepping() ? walker.direction : no_direction) : kept.back().direction;
-      if (i + 1 < runs.size()) {
-        const Direction after = i + 2 < runs.size() ? runs[i + 2].direction : no_direction;
-        const auto joins = [&](TileRun first, TileRun second) {
-          return (first.direction == before ? 1 : 0) + (second.direction == after ? 1 : 0);
-        };
-        if (joins(runs[i + 1], runs[i]) > joins(runs[i], runs[i + 1]) && may_swap(from, runs[i], runs[i + 1])) {
-          std::swap(runs[i], runs[i + 1]);
-          has_swapped = true;
-        }
-        // What it has put off joins the run after it, and may be put off again with that.
-        if (runs[i + 1].direction == after) runs[i + 2].steps += std::exchange(runs[i + 1].steps, 0);
-      }
+      const Direction before = kept.empty() ? heading : kept.back().direction;
+      has_swapped |=
+          swap_to_join(std::span(runs).subspan(i), before, [&] { return may_swap(from, runs[i], runs[i + 1]); });
       append_run(kept, runs[i]);
       from = end_of_run(from, runs[i]);
       if (i + 1 < runs.size() && runs[i + 1].steps == 0) ++i;

@@ -62,8 +62,7 @@ std::vector<OneWayEdge> read_one_ways(Reader& reader, const Node* list) {
 /// True if it gives the size of a tile.
 bool read_map_options(Fields& fields, MapOptions& options) {
   Reader& reader = fields.reader();
-  const Node* tile_size =
-      fields.read("tile_size", options.tile_size, as::between(limits::smallest_tile, limits::coordinate, "metres"));
+  const Node* tile_size = fields.read("tile_size", options.tile_size, as::between(0.01, limits::coordinate, "metres"));
   fields.read("up", options.up);
   fields.read("elevation", options.elevation, as::coordinate);
   fields.read("collision", options.collision);

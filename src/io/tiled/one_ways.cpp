@@ -15,9 +15,10 @@ constexpr std::array<std::string_view, 4> side_words{"up", "right", "down", "lef
 Sides sides_called(std::string_view text) {
   Sides sides;
   for (const std::string_view word : {text.substr(0, text.find('-')), text.substr(text.find('-') + 1)}) {
-    const auto found = std::ranges::find_if(side_words, [&](std::string_view one) { return is_keyword(word, one); });
-    if (found == side_words.end()) return {};
-    sides.set(static_cast<std::size_t>(found - side_words.begin()));
+    std::size_t side = 0;
+    while (side < sides.size() && !is_keyword(word, side_words[side])) ++side;
+    if (side == sides.size()) return {};
+    sides.set(side);
   }
   return sides;
 }

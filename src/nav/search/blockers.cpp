@@ -12,6 +12,8 @@ constexpr double touch_tolerance = 0.02;
 constexpr double barrier_overhang = 0.002;
 // Metres from the corner of a polygon at which a path turns: the first of these that leaves the body room.
 constexpr std::array corner_margins{0.3, 0.1, 0.04};
+// A search costs over the square of its way points, so only those one-way edges get any that are nearest to the trip.
+constexpr std::ptrdiff_t most_edges_gone_round = 200;
 
 }  // namespace
 
@@ -33,6 +35,7 @@ void Blockers::add_ring(const Mesh& mesh, const Disc& disc, double radius, MeshQ
 
 void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, MeshQuery& query) {
   mesh_ = &mesh;
+  trip_ = trip;
   keep_out_.clear();
   barriers_.clear();
   closed_.clear();
@@ -86,7 +89,18 @@ void Blockers::add_one_ways(const OneWays& edges, double radius, MeshQuery& quer
       if (query.fits(*mesh_, place, radius)) return way_points_.push_back(place);
     }
   };
-  for (const OneWay& edge : edges.all()) {
+  nearest_edges_.clear();
+  for (std::uint32_t index = 0; index < edges.all().size(); ++index) {
+    const OneWay& edge = edges.all()[index];
+    const double gap = std::min({distance_squared(trip_, edge.line.from), distance_squared(trip_, edge.line.to),
+                                 distance_squared(edge.line, trip_.from), distance_squared(edge.line, trip_.to)});
+    if (edge.free_ends[0] || edge.free_ends[1]) nearest_edges_.emplace_back(crosses(trip_, edge.line) ? 0 : gap, index);
+  }
+  const auto kept = std::min(std::ssize(nearest_edges_), most_edges_gone_round);
+  std::partial_sort(nearest_edges_.begin(), nearest_edges_.begin() + kept, nearest_edges_.end());
+  nearest_edges_.resize(static_cast<std::size_t>(kept));
+  for (const auto& entry : nearest_edges_) {
+    const OneWay& edge = edges.all()[entry.second];
     const Vec along = unit_or(edge.line.to - edge.line.from, {});
     for (const Vec aside : {edge.across, -edge.across}) {
       if (edge.free_ends[0]) add_turn(edge.line.from, aside - along);

@@ -92,6 +92,8 @@ class Blockers {
   base::Vector<ClosedLine> barriers_;  // across each gap beside a disc that the body does not fit through
   base::Vector<ClosedLine> closed_;
   base::Vector<Fence> fences_;
+  Segment trip_;
+  base::Vector<std::pair<double, std::uint32_t>> nearest_edges_;
   const OneWays* one_ways_ = nullptr;
   mutable base::Vector<std::uint32_t> found_;
   base::Vector<Place> way_points_;

@@ -90,7 +90,7 @@ class PageReader {
     const Tile span{shape_.footprint - 1, shape_.footprint - 1};
     for_each_by(edge.line, shape_.footprint * shape_.tile_size, [&](Tile tile) {
       for_each_tile(tile, tile + span, [&](Tile covered) {
-        for (Direction direction = 0; direction < no_direction; direction += 2) {
+        for (Direction direction = 0; direction < no_direction; ++direction) {
           if (edge.stops(single.step(covered, direction))) forbid(tile, direction);
         }
       });
