@@ -33,6 +33,6 @@ struct OneWayEdge {
 
 /// The edge between a tile and its neighbour in a direction such as {0, 1}. Agents leave the tile by it, and cannot
 /// come back.
-[[nodiscard]] NPC_API OneWayEdge ledge(int x, int y, const Vec2& direction, float tile_size = 1);
+[[nodiscard]] NPC_API OneWayEdge ledge(int x, int y, Point direction, float tile_size = 1);
 
 }  // namespace npc

@@ -306,7 +306,7 @@ Result<Map> Map::open_plane(Up up, float tile_size) {
   return detail::MapAccess::make({.mesh_builder = std::nullopt, .up = up, .tiles = {.size = tile_size}});
 }
 
-OneWayEdge ledge(int x, int y, const Vec2& direction, float tile_size) {
+OneWayEdge ledge(int x, int y, Point direction, float tile_size) {
   const base::StandardFloatMode float_mode;
   const bool is_sideways = std::abs(direction.x) > std::abs(direction.y);
   const double left = x + (is_sideways && direction.x > 0 ? 1.0 : 0.0);
