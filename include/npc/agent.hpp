@@ -47,7 +47,8 @@ struct AgentDef {
   std::string faction{};
   bool muted = false;  ///< None of its reactions fires.
   Movement movement = Movement::Free;
-  int footprint = 1;  ///< On the grid, it covers a square of this many tiles each way. `radius` is fitted to that.
+  int footprint = 1;    ///< On the grid, it covers a square of this many tiles each way. `radius` is fitted to that.
+  float height = 1.8F;  ///< Metres. On a baked map it sees from near the top of that, and is seen by head or chest.
 };
 
 /// Which animation to play. It does not flicker: a change holds for a quarter of a second. Open.

@@ -19,6 +19,8 @@ inline constexpr std::size_t map_corners = 2'000'000;      ///< Of all outlines,
 inline constexpr std::size_t map_corners_nearby = 50'000;  ///< The same, within one chunk of the map.
 inline constexpr std::size_t terrain_kinds = 255;          ///< Of one map.
 inline constexpr std::size_t one_way_edges = 100'000;      ///< Of one map.
+inline constexpr std::size_t occluders = 10'000'000;       ///< Triangles of one map.
+inline constexpr float body_height = 100;                  ///< Metres, of a body or a door.
 inline constexpr int footprint = 5;                        ///< Tiles along each side of a body.
 inline constexpr int sight_line = 256;                     ///< Tiles.
 

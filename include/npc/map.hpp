@@ -58,6 +58,10 @@ struct SurfaceDef {
   std::vector<std::array<Vec3, 3>> detail{};
   float step_height = 0.3F;  ///< Metres by which two sides may differ in height and still be joined: 0 to 0.7.
   std::vector<TerrainPatch> terrain{};
+  /// Triangles that stop sight from either side, three indices to each. A bake gives all of the level's. With none,
+  /// sight runs along the floor and ends at its edge.
+  std::vector<Vec3> occluder_vertices{};
+  std::vector<std::uint32_t> occluder_indices{};
 };
 
 /// Characters that stand for floor with a kind of terrain.

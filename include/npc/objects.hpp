@@ -27,6 +27,7 @@ struct DoorDef {
   float closes_after = -1;       ///< Seconds until it is as it was before it opened; -1 is never.
   std::uint64_t user_data = 0;
   std::string name{};
+  float height = 2.5F;  ///< Metres above its floor up to which it stops sight on a baked map.
 };
 
 /// A copy of a door's state.

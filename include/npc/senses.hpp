@@ -3,6 +3,7 @@
 
 #include <npc/geometry.hpp>
 #include <npc/ids.hpp>
+#include <npc/target.hpp>
 
 #include <cstdint>
 #include <string>
@@ -30,6 +31,14 @@ struct Sighting {
   Vec3 position{0, 0, 0};  ///< Where it was last seen.
   std::uint64_t step = 0;  ///< When.
   bool in_sight = false;   ///< Between `Seen` and `Lost`.
+};
+
+/// How far a ray has got.
+struct RayHit {
+  bool is_stopped = false;
+  Vec3 position{0, 0, 0};  ///< Where it was stopped, or else its end.
+  float distance = 0;      ///< Metres from its start to there.
+  Target thing{};          ///< The door or the obstacle that stopped it. Nothing for the map itself.
 };
 
 struct Noise {

@@ -317,6 +317,8 @@ class NPC_API World {
   Result<void> set_agility(AgentId id, float acceleration, float turn_rate);
   /// A body that no longer fits moves to the nearest place that does.
   Result<void> set_radius(AgentId id, float radius);
+  /// For crouching. It matters to what the agent sees and hears, and to who sees it.
+  Result<void> set_height(AgentId id, float height);
   /// One that takes to the grid jumps to the middle of the nearest free tile. Its order goes on.
   Result<void> set_movement(AgentId id, Movement movement, int footprint = 1);
   Result<void> set_moved_by_host(AgentId id, bool moved_by_host);
@@ -415,6 +417,14 @@ class NPC_API World {
   /// Has the last word on whether a watcher sees an agent that is in its view: cover, crouching, light. It is called
   /// within a step, so it may query the world but not command it. An empty function removes it.
   Result<void> set_sight_test(std::function<bool(const Agent& watcher, const Agent& target)> test);
+  /// Takes the place of npc's own rays from eyes to heads and chests, on any map: say whether one is clear. It is
+  /// called as a sight test is. An empty function removes it.
+  Result<void> set_sight_ray(std::function<bool(Point from, Point to)> is_clear);
+  /// Against what stops sight: the map, obstacles and shut doors, but no bodies. A point with no height is at eye
+  /// level.
+  [[nodiscard]] Result<RayHit> cast_ray(Point from, Point to) const;
+  /// Whether nothing stops such a ray.
+  [[nodiscard]] Result<bool> line_of_sight(Point from, Point to) const;
   Result<void> make_noise(const Noise& noise);
   /// Whether the other is in view at this moment, whatever its tags and the time to notice.
   [[nodiscard]] Result<bool> can_see(AgentId id, AgentId other) const;

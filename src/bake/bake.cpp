@@ -3,8 +3,12 @@
 #include "base/float_mode.hpp"
 
 #include <npc/bake.hpp>
+#include <npc/limits.hpp>
 
+#include <algorithm>
 #include <limits>
+#include <numeric>
+#include <tuple>
 
 namespace npc::bake {
 namespace {
@@ -33,6 +37,26 @@ SurfaceDef surface_of(const PolyMesh& mesh, const Grid& grid, Up up) {
     for (const auto& [a, b, c] : poly.detail) surface.detail.push_back({in_game(a), in_game(b), in_game(c)});
   }
   return surface;
+}
+
+/// Faces that meet share their vertices, which keeps the map's file small.
+void add_occluders(const BinnedLevel& level, SurfaceDef& surface) {
+  const auto key_of = [&](std::uint32_t corner) {
+    const Vec3& point = level.faces[corner / 3].corners[corner % 3];
+    return std::tuple(point.x, point.y, point.z);
+  };
+  std::vector<std::uint32_t> corners(3 * level.faces.size());
+  std::iota(corners.begin(), corners.end(), 0);
+  std::sort(corners.begin(), corners.end(), [&](std::uint32_t a, std::uint32_t b) { return key_of(a) < key_of(b); });
+  surface.occluder_indices.resize(corners.size());
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    if (i == 0 || key_of(corners[i]) != key_of(corners[i - 1])) {
+      const auto [x, y, z] = key_of(corners[i]);
+      const Vec3 vertex(swap_up(level.grid.origin + Position(x, y, z), surface.up));
+      surface.occluder_vertices.push_back(glm::clamp(vertex, -limits::coordinate, limits::coordinate));
+    }
+    surface.occluder_indices[corners[i]] = static_cast<std::uint32_t>(surface.occluder_vertices.size() - 1);
+  }
 }
 
 void report_progress(const Settings& settings, double share) {
@@ -64,7 +88,9 @@ Result<SurfaceDef> bake_surface(const Level& level, const Settings& settings, do
   drop_floors_in_solids(mesh, *binned);
   if (mesh.polys.empty()) return no_floor(binned->stats, level, settings);
   report_progress(settings, share);
-  return surface_of(mesh, grid, level.up);
+  SurfaceDef surface = surface_of(mesh, grid, level.up);
+  add_occluders(*binned, surface);
+  return surface;
 }
 
 }  // namespace

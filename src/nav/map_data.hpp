@@ -2,6 +2,7 @@
 #pragma once
 
 #include "nav/build/mesh_builder.hpp"
+#include "nav/occluders.hpp"
 #include "nav/one_ways.hpp"
 
 #include <npc/map.hpp>
@@ -25,6 +26,7 @@ struct MapData {
   std::uint64_t hash = 0;            ///< See `nav::map_hash_of`.
   TileGrid tiles{};
   nav::OneWays one_ways{};
+  nav::Occluders occluders{};
 };
 
 struct MapAccess {

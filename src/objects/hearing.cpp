@@ -1,6 +1,7 @@
 #include "objects/hearing.hpp"
 
 #include "base/vectors.hpp"
+#include "objects/rays.hpp"
 #include "objects/senses.hpp"
 
 namespace npc::objects {
@@ -13,14 +14,24 @@ constexpr double longest_spreading = 1;
 // The work of looking along a straight line to a listener: this much, and one more for each of so many metres.
 constexpr std::uint64_t work_per_listener = 10;
 constexpr double metres_per_work = 4;
+// Metres above where it is made from which a noise sets out. Feet may be a little below a level's own triangles.
+constexpr double off_the_ground = 0.25;
 
-/// Metres that a noise travels to a listener, if the listener hears it. It goes over low walls, and round others.
-std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot slot, double noise_range) {
+/// Metres from a noise to a listener's body, if nothing is between the noise and its ears.
+std::optional<double> way_through_air(ObjectStore& store, Vec from, double height, Slot slot) {
+  const crowd::Body& body = store.crowd.bodies[slot];
+  const double ears = level_of(store, slot, body.height, eye_level);
+  store.crowd.budget.side_work += work_per_listener;
+  if (cast_ray(store, {{from, body.position}, height + off_the_ground, ears}, nav::Hit::Any)) return std::nullopt;
+  return nav::Ray{{from, body.position}, height, std::clamp<double>(height, body.height, ears)}.length();
+}
+
+/// Metres that a noise travels along the floor to a listener, if that is within range. It goes over low walls, and
+/// round others.
+std::optional<double> way_along_floor(ObjectStore& store, nav::Place source, Slot slot, double range) {
   crowd::Crowd& crowd = store.crowd;
-  const double hearing = senses_of(store, slot).hearing;
-  const double range = noise_range * hearing;
   const Vec ear = crowd.bodies[slot].position;
-  if (hearing == 0 || distance(source.position, ear) > range) return std::nullopt;
+  if (distance(source.position, ear) > range) return std::nullopt;
   double travelled = 0;
   crowd.budget.side_work +=
       work_per_listener + static_cast<std::uint64_t>(distance(source.position, ear) / metres_per_work);
@@ -46,24 +57,33 @@ std::optional<double> way_of_sound(ObjectStore& store, nav::Place source, Slot s
   return travelled <= range ? std::optional(travelled) : std::nullopt;
 }
 
-/// A knock on a wall comes from the floor beside it.
-std::optional<nav::Place> source_of_sound(crowd::Crowd& crowd, const base::Location& spot, double range) {
+/// A knock on a wall comes from the floor beside it. One in the air may be far from any.
+std::optional<nav::Place> source_of_sound(ObjectStore& store, const base::Location& spot, double range) {
+  crowd::Crowd& crowd = store.crowd;
   if (crowd.mesh == nullptr) return nav::Place{spot.ground, none};
-  return crowd.mesh_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0, range);
+  return crowd.mesh_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0,
+                                  has_occluders(store) ? base::infinity : range);
 }
 
 /// Takes a noise to at least so many of its listeners, and to more while the budget lasts.
 void spread(ObjectStore& store, SpreadingNoise& noise, std::size_t at_least, const Hear& hear) {
   crowd::Crowd& crowd = store.crowd;
   if (noise.listeners.empty() || (at_least == 0 && spare_work(crowd) == 0)) return;
-  const std::optional<nav::Place> source = source_of_sound(crowd, noise.from, noise.range);
+  const std::optional<nav::Place> source = source_of_sound(store, noise.from, noise.range);
   if (!source) return noise.listeners.clear();
   for (std::size_t count = 0; !noise.listeners.empty() && (count < at_least || spare_work(crowd) > 0); ++count) {
     const std::optional<Slot> slot = store.agent_ids.slot_of(noise.listeners.back());
     noise.listeners.pop_back();
     if (!slot || crowd.suspended[*slot]) continue;
-    if (const std::optional<double> travelled = way_of_sound(store, *source, *slot, noise.range))
-      hear(noise, *slot, height_or(crowd.mesh, *source, crowd.bodies[*slot].height), *travelled);
+    const double hearing = senses_of(store, *slot).hearing;
+    if (hearing == 0) continue;
+    const float floor = height_or(crowd.mesh, *source, crowd.bodies[*slot].height);
+    const float height = noise.from.height.value_or(floor);
+    const std::optional<double> straight =
+        has_occluders(store) ? way_through_air(store, noise.from.ground, height, *slot) : std::nullopt;
+    const std::optional<double> travelled =
+        straight ? straight : way_along_floor(store, *source, *slot, noise.range * hearing);
+    if (travelled && *travelled <= noise.range * hearing) hear(noise, *slot, straight ? height : floor, *travelled);
   }
   store.scout.forget_paths();
 }
@@ -89,7 +109,7 @@ SpreadingNoise& prepare_noise(ObjectStore& store, const base::Location& from, fl
   noise.due = store.crowd.now + store.crowd.steps_in(longest_spreading);
   noise.listeners.clear();
   // One in a wall comes from the floor beside it, which is somewhat nearer to some.
-  const std::optional<nav::Place> place = source_of_sound(store.crowd, from, range);
+  const std::optional<nav::Place> place = source_of_sound(store, from, range);
   if (!place) return noise;
   // The few keenest are asked wherever they are, so that they do not widen the search for all the rest.
   constexpr std::size_t few_keen = 64;
@@ -97,14 +117,15 @@ SpreadingNoise& prepare_noise(ObjectStore& store, const base::Location& from, fl
   auto keen = store.keen_ears.rbegin();
   for (; keen != store.keen_ears.rend() && store.found.size() < few_keen; ++keen) store.found.push_back(keen->second);
   const double reach = double{range} * (keen != store.keen_ears.rend() ? keen->first : 1);
-  const std::span<const Slot> near = bodies_near(store.crowd, place->position, reach);
+  const double aside = has_occluders(store) ? distance(place->position, from.ground) : 0;
+  const std::span<const Slot> near = bodies_near(store.crowd, place->position, reach + aside);
   store.found.insert(store.found.end(), near.begin(), near.end());
   base::sort_unique(store.found);
   std::reverse(store.found.begin(), store.found.end());
   for (const Slot slot : store.found) {
     const double hearing = senses_of(store, slot).hearing;
     if (hearing > 0 && store.agent_ids.id_of(slot) != source &&
-        distance(place->position, store.crowd.bodies[slot].position) <= range * hearing)
+        distance(place->position, store.crowd.bodies[slot].position) <= range * hearing + aside)
       noise.listeners.push_back(store.agent_ids.id_of(slot));
   }
   return noise;

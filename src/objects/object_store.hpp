@@ -61,6 +61,21 @@ struct ObstacleData {
   ObstacleDef definition;
 };
 
+/// Those of the obstacles that stop sight, for rays.
+struct ObstacleOutlines {
+  struct Entry {
+    std::uint32_t obstacle = 0;
+    std::uint32_t first_corner = 0;
+    std::uint32_t corners = 0;
+  };
+
+  bool is_stale = true;
+  base::Vector<Entry> entries;
+  base::Vector<Vec> corners;
+  base::BoxIndex index;  ///< Of the entries.
+  base::Vector<std::uint32_t> found;
+};
+
 struct ItemData {
   ItemDef definition;  ///< With no position: the next two say that.
   Vec position;
@@ -110,6 +125,7 @@ struct Profile {
   float reach = AgentDef{}.reach;
   std::string faction{};
   bool muted = false;
+  float height = AgentDef{}.height;
 
   [[nodiscard]] bool has_tag(std::string_view tag) const {
     return tags.size() == 1 ? tags.front() == tag : std::binary_search(tags.begin(), tags.end(), tag);
@@ -195,6 +211,7 @@ struct ObjectStore {
 
   SlotMap<Watcher> watchers;
   base::NotCopied<std::function<bool(Slot, Slot)>> sight_test;
+  base::NotCopied<std::function<bool(const nav::Ray&)>> sight_ray;  ///< The game's own: whether one is clear.
   base::Vector<SpreadingNoise> noises;
   base::SortedSet<std::pair<float, Slot>> keen_ears;    ///< The hearing of each agent for which it is above 1.
   base::SortedSet<std::pair<int, Slot>> line_watchers;  ///< The `sight_line` of each that has one.
@@ -203,6 +220,7 @@ struct ObjectStore {
   // Working memory, and indexes that are rebuilt when stale.
   base::BoxIndex zone_index;
   bool zone_index_is_stale = false;
+  mutable ObstacleOutlines obstacle_outlines;
   base::BoxIndex item_index;
   base::Vector<std::uint32_t> unindexed_items;  ///< Put down since that was built, unless it is stale.
   bool item_index_is_stale = true;

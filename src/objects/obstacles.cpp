@@ -161,6 +161,7 @@ std::vector<Vec> corners_of(const ObstacleDef& def, Up up) {
 
 bool shape_obstacle(ObjectStore& store, std::uint32_t index, const ObstacleDef* def) {
   const std::uint64_t key = first_obstacle_key + index;
+  store.obstacle_outlines.is_stale = true;
   const std::optional<nav::Modifier> modifier =
       def != nullptr ? std::optional(modifier_of(*def, store.up)) : std::nullopt;
   if (modifier == present_modifier(store, key)) return true;

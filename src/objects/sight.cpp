@@ -3,6 +3,7 @@
 #include "crowd/locomotion/movement.hpp"
 #include "objects/factions.hpp"
 #include "objects/items.hpp"
+#include "objects/rays.hpp"
 #include "objects/senses.hpp"
 #include "objects/sight_lines.hpp"
 
@@ -22,9 +23,20 @@ constexpr double in_front = 0.5;
 // Metres. That is the middle of a tile of 1 m from any angle, but not its far face.
 constexpr double deepest_in_wall = 0.75;
 
-bool has_line_of_sight(const crowd::Crowd& crowd, Slot slot, const base::Location& to) {
+bool has_line_along_floor(const crowd::Crowd& crowd, Slot slot, const base::Location& to) {
   if (crowd.mesh != nullptr && !nav::is_sight_line(*crowd.mesh, place_of(crowd, slot), to)) return false;
   return !is_shut_off(crowd, slot, to.ground);
+}
+
+/// Whether the other's head or chest would be in view if its feet were at a place.
+bool has_line_of_sight(const ObjectStore& store, Slot slot, Slot other, const base::Location& feet) {
+  if (!has_occluders(store) && !store.sight_ray) return has_line_along_floor(store.crowd, slot, feet);
+  const crowd::Body& body = store.crowd.bodies[slot];
+  nav::Ray ray{{body.position, feet.ground}, level_of(store, slot, body.height, eye_level)};
+  return std::ranges::any_of(std::array{eye_level, chest_level}, [&](double part) {
+    ray.to_height = level_of(store, other, feet.height.value_or(body.height), part);
+    return store.sight_ray ? store.sight_ray(ray) : !cast_ray(store, ray, nav::Hit::Any);
+  });
 }
 
 /// Whether something lies a little way inside a wall that is in view, as in a chest or a sign that is a solid tile.
@@ -38,7 +50,8 @@ bool is_in_cone(const ObjectStore& store, Slot slot, Slot other, double range, d
   const crowd::Body& eye = store.crowd.bodies[slot];
   const Vec there = store.crowd.bodies[other].position;
   const double apart_squared = length_squared(there - eye.position);
-  return apart_squared <= range * range &&
+  const double rise = has_occluders(store) ? store.crowd.bodies[other].height - eye.height : 0;
+  return apart_squared + rise * rise <= range * range &&
          dot(eye.facing, there - eye.position) >= least_cosine * std::sqrt(apart_squared);
 }
 
@@ -63,7 +76,7 @@ double focus_range_of(const ObjectStore& store, Slot slot, const Senses& senses)
 }
 
 bool is_unhidden(const ObjectStore& store, Slot slot, Slot other) {
-  return has_line_of_sight(store.crowd, slot, location_of(store.crowd.bodies[other])) &&
+  return has_line_of_sight(store, slot, other, location_of(store.crowd.bodies[other])) &&
          (!store.sight_test || store.sight_test(slot, other));
 }
 
@@ -236,7 +249,7 @@ bool may_be_watched(const ObjectStore& store, Slot slot) {
 }
 
 void glimpse(ObjectStore& store, Slot slot, Slot other, const base::Location& place) {
-  if (has_line_of_sight(store.crowd, slot, place) && (!store.sight_test || store.sight_test(slot, other)))
+  if (has_line_of_sight(store, slot, other, place) && (!store.sight_test || store.sight_test(slot, other)))
     notice(store, slot, contact_for(store.watchers[slot], store.agent_ids.id_of(other)), place);
 }
 
@@ -250,7 +263,7 @@ bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
 }
 
 bool is_in_sight_line(const ObjectStore& store, Slot slot, Slot other) {
-  return has_line_of_sight(store.crowd, slot, location_of(store.crowd.bodies[other]));
+  return has_line_of_sight(store, slot, other, location_of(store.crowd.bodies[other]));
 }
 
 std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store) {
@@ -309,7 +322,7 @@ Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_l
         std::abs(cross(body.facing, offset)) > std::max(size, body.footprint * crowd.tiles.size / 2 - door_size))
       return;
     const base::Location face{there - unit_or(offset, {}) * std::min(size, apart), height};
-    if (!has_line_of_sight(crowd, slot, face) && !is_in_wall_ahead(crowd, slot, {there, height})) return;
+    if (!has_line_along_floor(crowd, slot, face) && !is_in_wall_ahead(crowd, slot, {there, height})) return;
     if (gap > reach && has_clear_line(crowd, slot, face)) return;
     best = thing;
     nearest = gap;

@@ -11,6 +11,8 @@ namespace npc::schema {
 inline constexpr double least_agility = 1e-3;
 inline constexpr Spec terrain_cost = as::between(0.01, 100);
 
+inline constexpr Spec body_height = as::between(0, limits::body_height, "metres").since(2);
+
 // clang-format off
 template <> inline constexpr auto table<Senses> = record("Senses",
     field(1, "watches", &Senses::watches, as::tag.up_to(limits::list)),
@@ -100,7 +102,8 @@ template <> inline constexpr auto table<AgentDef> = record("AgentDef",
     field(25, "faction", &AgentDef::faction, as::name.since(2)),
     field(26, "muted", &AgentDef::muted, as::plain.since(2)),
     field(27, "movement", &AgentDef::movement, as::plain.since(2)),
-    field(28, "footprint", &AgentDef::footprint, as::between(1, limits::footprint, "tiles").since(2)));
+    field(28, "footprint", &AgentDef::footprint, as::between(1, limits::footprint, "tiles").since(2)),
+    field(29, "height", &AgentDef::height, body_height));
 
 template <> inline constexpr auto table<Viewer> = record("Viewer",
     field(1, "position", &Viewer::position, as::plain.required().since(2)),
@@ -113,7 +116,8 @@ template <> inline constexpr auto table<DoorDef> = record("DoorDef",
     field(5, "opening_seconds", &DoorDef::opening_seconds, as::seconds),
     field(6, "closes_after", &DoorDef::closes_after, as::seconds.or_word("never")),
     field(7, "user_data", &DoorDef::user_data),
-    field(8, "name", &DoorDef::name, as::name.since(2)));
+    field(8, "name", &DoorDef::name, as::name.since(2)),
+    field(9, "height", &DoorDef::height, body_height));
 template <> inline constexpr auto table<ZoneDef> = record("ZoneDef",
     field(1, "area", &ZoneDef::area, as::plain.up_to(limits::waypoints)),
     field(2, "centre", &ZoneDef::centre),

@@ -16,9 +16,11 @@ struct OpenPlaneDef {
 using MapDef = std::variant<OpenPlaneDef, TileMapDef, ShapeMapDef, SurfaceDef>;
 
 inline constexpr Spec surface_points = as::coordinate.up_to(limits::map_corners);
-/// The first release read Tiled maps without their tiles and one-way edges, and its saves have to know those maps
-/// still.
+/// The first release read Tiled maps without their tiles and one-way edges, and baked levels without their occluders.
+/// Its saves have to know those maps still.
 inline constexpr Spec beside_the_hash = as::plain.since(2).with(&Spec::names_the_map, false);
+inline constexpr Spec occluder_points =
+    as::coordinate.up_to(3 * limits::occluders).since(2).with(&Spec::names_the_map, false);
 
 // clang-format off
 template <> inline constexpr auto table<OpenPlaneDef> = alternative(0, "OpenPlane",
@@ -44,7 +46,9 @@ template <> inline constexpr auto table<ShapeMapDef> = alternative(2, "ShapeMapD
 template <> inline constexpr auto table<SurfaceDef> = alternative(3, "SurfaceDef",
     field(1, "up", &SurfaceDef::up), field(2, "step_height", &SurfaceDef::step_height),
     field(3, "vertices", &SurfaceDef::vertices, surface_points), field(4, "polygons", &SurfaceDef::polygons),
-    field(5, "detail", &SurfaceDef::detail, surface_points), field(6, "terrain", &SurfaceDef::terrain));
+    field(5, "detail", &SurfaceDef::detail, surface_points), field(6, "terrain", &SurfaceDef::terrain),
+    field(7, "occluder_vertices", &SurfaceDef::occluder_vertices, occluder_points),
+    field(8, "occluder_indices", &SurfaceDef::occluder_indices, beside_the_hash));
 // clang-format on
 
 }  // namespace npc::schema

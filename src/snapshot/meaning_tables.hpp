@@ -121,7 +121,7 @@ template <> inline constexpr auto table<objects::Profile> = [] {
   return record("Profile", field(1, "tags", &T::tags, as::tag), field(2, "capacity", &T::capacity),
       field(3, "opens_doors", &T::opens_doors), field(4, "name", &T::name, as::name.since(2)),
       field(5, "reach", &T::reach, as::metres.since(2)), field(6, "faction", &T::faction, as::name.since(2)),
-      field(7, "muted", &T::muted, as::plain.since(2)));
+      field(7, "muted", &T::muted, as::plain.since(2)), field(8, "height", &T::height, body_height));
 }();
 template <> inline constexpr auto table<objects::Retry> = record("Retry",
     field(1, "range", &objects::Retry::range, as::metres.since(2)),

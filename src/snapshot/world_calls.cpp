@@ -58,6 +58,7 @@ std::unique_ptr<WorldState> read_snapshot(WorldState& world, base::Bytes bytes, 
 void adopt_snapshot(WorldState& world, WorldState& fresh) {
   fresh.store.custom_rules.merge(world.store.custom_rules);
   fresh.store.sight_test = std::move(world.store.sight_test);
+  fresh.store.sight_ray = std::move(world.store.sight_ray);
   fresh.store.realm = std::move(world.store.realm);
   fresh.store.crowd.plans = 0;
   world.dispatcher.start_over(fresh.dispatcher.undelivered());

@@ -112,6 +112,7 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
   store.set_profile(slot, &objects::Profile::capacity, def.capacity);
   store.set_profile(slot, &objects::Profile::opens_doors, def.opens_doors);
   store.set_profile(slot, &objects::Profile::reach, def.reach);
+  store.set_profile(slot, &objects::Profile::height, def.height);
   store.set_profile(slot, &objects::Profile::faction, def.faction);
   store.set_profile(slot, &objects::Profile::muted, def.muted);
   for (const Fact& fact : def.facts) define_fact(store, slot, fact);

@@ -186,7 +186,8 @@ Result<AgentDef> World::definition(AgentId id) const {
         .faction = store.profile(slot).faction,
         .muted = store.profile(slot).muted,
         .movement = body.movement,
-        .footprint = body.footprint};
+        .footprint = body.footprint,
+        .height = store.profile(slot).height};
   });
 }
 

@@ -86,6 +86,7 @@ struct WorldState : HeapOwner, Simulation {
   bool reporting_error = false;
   bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.
   bool in_sight_test = false;
+  bool in_sight_ray = false;
   std::uint64_t subscription_tag = 0;  ///< The world's first tag, in its place in an id. A restore may bring another.
   std::unique_ptr<nav::PathQuery> path_query{};  ///< Working memory for `World::find_path`.
   std::vector<std::uint64_t> mesh_names{};       ///< And for restoring a checkpoint.

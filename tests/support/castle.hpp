@@ -49,6 +49,17 @@ inline SurfaceDef castle_surface(Up up = Up::Z) {
 
 inline Map castle_map(Up up = Up::Z) { return Map::from_surface(castle_surface(up)).value(); }
 
+/// Its floors hide what is above and below them, and nothing else does.
+inline Map castle_map_with_occluders(Up up) {
+  SurfaceDef def = castle_surface(up);
+  def.occluder_vertices = def.vertices;
+  for (const std::vector<std::uint32_t>& polygon : def.polygons) {
+    for (std::size_t i = 2; i < polygon.size(); ++i)
+      def.occluder_indices.insert(def.occluder_indices.end(), {polygon[0], polygon[i - 1], polygon[i]});
+  }
+  return Map::from_surface(def).value();
+}
+
 inline void populate_castle(World& world) {
   const auto at = [up = world.map().up()](float x, float y, float height) { return raised(up, x, y, height); };
   const auto cast = [&](const AgentDef& def, const Order& order) {

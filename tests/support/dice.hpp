@@ -283,7 +283,8 @@ class Dice {
             .faction = name_or_none(),
             .muted = one_in(20),
             .movement = movement(),
-            .footprint = footprint()};
+            .footprint = footprint(),
+            .height = amount(2.5F)};
   }
   SpotDef spot_def() {
     return {point(),        coin() ? Point{0, 0} : direction(), name(),  names(), one_in(4) ? name() : "",

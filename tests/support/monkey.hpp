@@ -90,7 +90,8 @@ class Monkey {
   static Map map_for(std::uint64_t kind, Up up) {
     if (kind == 0) return up == Up::Y ? Map::open_plane(up) : Map::open_plane(up, 0.8F).value();
     if (kind == 2) return quarry_map(up);
-    if (kind == 3 || kind == 4) return castle_map(up);
+    if (kind == 3) return castle_map(up);
+    if (kind == 4) return castle_map_with_occluders(up);
     if (kind > 1) return Map::from_ascii(town, {.up = up}).value();
     return Map::from_shapes(
                {.floors = {box({0, 0}, {20, 8})},
@@ -211,6 +212,8 @@ class Monkey {
            "a thing is not found by its name");
     if (!draw.one_in(8)) return;
     const Point goal = draw.point();
+    if (const Result<RayHit> hit = world.cast_ray(where, goal))
+      expect(hit->is_stopped != world.line_of_sight(where, goal).value() && hit->distance >= 0, "rays disagree");
     if (const auto path = world.find_path(where, goal, draw.amount(0.6F))) {
       expect(!path->points.empty() && std::isfinite(path->length), "a path has no end");
       for (const Vec3 point : path->points) {
@@ -328,6 +331,7 @@ class Monkey {
                                   std::array{Point(Vec3(there.x, there.y, there.z)), Point(Vec3(2, 0, 2))});
         },
         [=, &d] { return w->set_suspended(who, d.one_in(4)); },
+        [=] { return w->set_height(who, 2 * size); },
         [=, &d] {
           const int footprint = d.footprint();
           return w->set_movement(who, d.movement(), footprint);

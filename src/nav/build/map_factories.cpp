@@ -88,8 +88,10 @@ Result<Map> build(Validator& valid, const Def& def, std::optional<nav::Layout> l
   const schema::MapDef stored = def;
   nav::OneWays one_ways;
   if constexpr (requires { def.one_way; }) one_ways = {def.one_way, mesh_builder->mesh()};
+  nav::Occluders occluders;
+  if constexpr (std::is_same_v<Def, SurfaceDef>) occluders = nav::Occluders(def);
   return detail::MapAccess::make({std::move(mesh_builder), def.up, nav::map_file_of(stored), nav::map_hash_of(stored),
-                                  tiles, std::move(one_ways)});
+                                  tiles, std::move(one_ways), std::move(occluders)});
 }
 
 void validate_one_ways(const std::vector<OneWayEdge>& edges, Validator& valid) {
@@ -109,7 +111,24 @@ void validate_tile_size(float tile_size, Validator& valid) {
   valid.range("tile_size", tile_size, limits::smallest_tile, limits::coordinate, "m");
 }
 
+void validate_occluders(const SurfaceDef& def, Validator& valid) {
+  const std::vector<std::uint32_t>& indices = def.occluder_indices;
+  if (valid.no_more_than("occluders", indices.size() / 3, limits::occluders).failed()) return;
+  schema::validate_field(&SurfaceDef::occluder_vertices, def.occluder_vertices, valid);
+  const auto stray =
+      std::ranges::find_if(indices, [&](std::uint32_t index) { return index >= def.occluder_vertices.size(); });
+  if (indices.size() % 3 != 0) {
+    valid.fail(ErrorCode::InvalidArgument,
+               fmt::format("there are {} occluder_indices; each triangle needs three", indices.size()));
+  } else if (stray != indices.end()) {
+    valid.fail(ErrorCode::InvalidArgument,
+               fmt::format("occluder_indices[{}] is {}, and there are only {} occluder_vertices",
+                           stray - indices.begin(), *stray, def.occluder_vertices.size()));
+  }
+}
+
 void validate_surface(const SurfaceDef& def, Validator& valid) {
+  validate_occluders(def, valid);
   schema::validate(def.up, {}, "up", valid);
   valid.range("step_height", def.step_height, 0, highest_step, "m");
   schema::validate_field(&SurfaceDef::vertices, def.vertices, valid);
