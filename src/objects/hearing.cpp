@@ -67,7 +67,7 @@ std::optional<nav::Place> source_of_sound(ObjectStore& store, const base::Locati
 
 /// Takes a noise to at least so many of its listeners, and to more while the budget lasts.
 void spread(ObjectStore& store, SpreadingNoise& noise, std::size_t at_least, const Hear& hear) {
-  crowd::Crowd& crowd = store.crowd;
+  const crowd::Crowd& crowd = store.crowd;
   if (noise.listeners.empty() || (at_least == 0 && spare_work(crowd) == 0)) return;
   const std::optional<nav::Place> source = source_of_sound(store, noise.from, noise.range);
   if (!source) return noise.listeners.clear();
