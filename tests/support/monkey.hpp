@@ -253,6 +253,14 @@ class Monkey {
     return world.contains(id) ? Point(world.agent(id)->position) : Point{};
   }
 
+  /// Few do any one thing at a given moment.
+  static AgentId one_doing(const World& world, Behaviour behaviour, AgentId otherwise) {
+    for (const Agent& agent : world.agents()) {
+      if (agent.behaviour == behaviour) return agent.id;
+    }
+    return otherwise;
+  }
+
   bool move_group(std::size_t from, Dice& draw) {
     const std::vector<AgentId> group = draw.list(4, [&] { return draw.agent(); });
     const auto moved = worlds[from].move_to_world(group, worlds[1 - from], draw.point());
@@ -310,14 +318,14 @@ class Monkey {
         },
         [=, &d] { return w->set_name(d.one_in(10) ? d.anything() : d.thing(), stack.kind); },
         [=, &d] { return w->attach(stack.kind, d.name_or_none()); },
-        [=, &d] { return w->set_waypoints(who, d.waypoints()); },
+        [=, &d] { return w->set_waypoints(one_doing(*w, Behaviour::Patrol, who), d.waypoints()); },
         [=, &d] { return w->steer(who, d.direction(), flag); },
         [=, &d] {
           // Few are the player's at any moment.
           const Result<void> ordered = w->order(who, PlayerControlled{});
           return ordered ? w->steer(who, d.any_of<Point>({{1, 0}, {0, -1}, {-1, 1}}), flag) : ordered;
         },
-        [=] { return w->transfer_control(who, other); },
+        [=] { return w->transfer_control(one_doing(*w, Behaviour::PlayerControlled, who), other); },
         [=, &d] { return w->set_reactions(who, d.reactions()); },
     };
   }

@@ -61,7 +61,8 @@ Symbols read_symbols(Reader& reader, const Node* given, const Node* marks) {
     fields.read("floor", legend.floor);
     fields.read("wall", legend.wall);
     fields.read("low_wall", legend.low_wall);
-    ledges = fields.read("ledges", legend.ledges);
+    ledges = fields.take({"ledges", "ledges"});
+    if (ledges != nullptr) legend.ledges = read_text(reader, *ledges, "ledges").value_or("");
     terrain = fields.take({"terrain", "name_table"});
     fields.finish();
   }

@@ -220,6 +220,7 @@ BEYOND_A_SCHEMA = [
     (r"to be no less|no step that takes any time|the map has the symbol|is not on the map", ""),
     (r"has a (score|weight), but|has no score, and|has a drift, but", ""),
     (r"^Set has more than one|both allies and enemies", ""),
+    (r"but the map has no tiles|a grid agent cannot be|does not cross the edge|its ends have to differ", ""),
     (r"no gap between walls|the map has no floor|no floor (here|within)", ""),
     (r"for this many tiles|^a corner of the obstacle|^TerrainPatch::top", ""),
 ]

@@ -332,6 +332,7 @@ def value(key: Key, is_open: bool) -> Schema:
         "points": lambda: list_of(where(), 0, most),
         "ascii": lambda: matching(r"[^ \t\n]"),
         "marks": lambda: table_of(NAME, propertyNames={"minLength": 1, "maxLength": 1}),
+        "ledges": lambda: any_of({"const": ""}, {"type": "string", "minLength": 4, "maxLength": 4}),
         "one_way_edges": lambda: list_of(table("one_way_edge")),
         "patches": lambda: list_of(table("patch")),
         "places": lambda: table_of(where()),
