@@ -190,7 +190,10 @@ TEST_CASE("A crowd on random tiles keeps to the lines, shares no tile, and repea
 }
 
 TEST_CASE("Grid agents in a maze of corridors all arrive, among free ones too, wherever a way exists") {
-  for (const std::uint64_t seed : test::seeds_to_try(60)) {
+  std::vector<std::uint64_t> seeds = test::seeds_to_try(60);
+  // In this one a walker is pushed back each time by those who return to their posts.
+  seeds.push_back(1'796);
+  for (const std::uint64_t seed : seeds) {
     CAPTURE(seed);
     test::RandomMaze maze(seed);
     const test::CrowdScene scene = seed % 3 == 0 ? maze.make_cramped() : maze.make();

@@ -332,7 +332,11 @@ void walk_in_traffic(Crowd& crowd, Slot slot) {
     change_course(crowd, slot).body.facing = nav::unit_vector(direction);
     return;
   }
-  if (holds_back(crowd, slot, direction)) return;
+  if (holds_back(crowd, slot, direction)) {
+    // One that has to make way again and again gets nowhere, and so may be in a knot.
+    if (walker.made_way_for != none) avoidance.no_progress_seconds += static_cast<float>(crowd.step_seconds);
+    return;
+  }
   const bool waits_for_link =
       crowd.trips[slot].remaining < link_waiting_tiles * crowd.tiles.size && waits_at_link(crowd, slot);
   if (walker.escape.empty() && crowd.collides(slot) && (waits_for_link || waits_for_passage(crowd, slot))) {
