@@ -59,6 +59,7 @@ endif()
 if(NPC_BUILD_BAKE)
   npc_find_library(Recast)
   npc_find_library(tinyobjloader)
+  npc_find_library(tinygltf)
 endif()
 
 include(src/cmake/targets.cmake)

@@ -12,4 +12,12 @@ if(npc_testing)
   add_test(NAME examples/guard_story COMMAND npc-guard-story)
 endif()
 
+if(TARGET npc::bake)
+  npc_add_program(npc-heist heist.cpp)
+  target_link_libraries(npc-heist PRIVATE npc::npc npc::io npc::bake)
+  if(npc_testing)
+    add_test(NAME examples/heist COMMAND npc-heist)
+  endif()
+endif()
+
 add_subdirectory(playable)

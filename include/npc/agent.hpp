@@ -48,7 +48,8 @@ struct AgentDef {
   bool muted = false;  ///< None of its reactions fires.
   Movement movement = Movement::Free;
   int footprint = 1;    ///< On the grid, it covers a square of this many tiles each way. `radius` is fitted to that.
-  float height = 1.8F;  ///< Metres. On a baked map it sees from near the top of that, and is seen by head or chest.
+  float height = 1.8F;  ///< Metres. On a baked map it needs that much headroom, and sees from near the top of it.
+  float turning_radius = 0;  ///< Metres: the tightest circle that it walks, as a horse does. 0 turns on the spot.
 };
 
 /// Which animation to play. It does not flicker: a change holds for a quarter of a second. Open.
@@ -69,7 +70,7 @@ struct Agent {
   AgentId id{};
   Vec3 position{0, 0, 0};          ///< The feet, after the latest step.
   Vec3 draw_position{0, 0, 0};     ///< Between the last two steps, for smooth motion; or on the furniture that it uses.
-  Vec3 velocity{0, 0, 0};          ///< Metres per second.
+  Vec3 velocity{0, 0, 0};          ///< Metres per second, up and down too.
   Vec3 desired_velocity{0, 0, 0};  ///< Metres per second: apply it for a frame to a body `moved_by_host`.
   Vec3 facing{1, 0, 0};            ///< A unit vector along the ground.
   float radius = 0;                ///< Metres.

@@ -39,7 +39,7 @@ struct Level {
 struct Settings {
   float max_slope = 0.7854F;   ///< Radians; this is 45 degrees.
   float step_height = 0.4F;    ///< Metres that a body steps up or down.
-  float headroom = 1.8F;       ///< Metres that must be clear above a floor.
+  float headroom = 1.8F;       ///< Metres: the height of the usual body, which queries that name none are for.
   float voxel_size = 0.1F;     ///< Metres across. Walls are found to about this.
   float voxel_height = 0.05F;  ///< Metres. Steps and headroom are judged to about this.
   float smallest_island = 1;   ///< Square metres. Smaller floors that are joined to no other are left out.
@@ -48,6 +48,11 @@ struct Settings {
   /// Told, before the long part, if the level looks to be in other units, to have another axis up, or to be wound
   /// the other way.
   std::function<void(const std::string&)> on_warning{};
+  /// Metres: other heights for which the map has to be exact. By default, it picks up to four from the level's
+  /// ceilings.
+  std::vector<float> body_heights{};
+  float max_drop = 0;  ///< Metres. If not 0, the map gets links by which agents jump down as far as this.
+  float max_jump = 0;  ///< Metres. If not 0, it gets links across gaps as wide as this.
 };
 
 [[nodiscard]] NPC_BAKE_API Result<Map> to_map(const Level& level, const Settings& settings = {});
@@ -60,5 +65,14 @@ struct Settings {
 
 /// The same, from a file's contents. `name` stands for the file in errors.
 [[nodiscard]] NPC_BAKE_API Result<Level> parse_obj(std::string_view text, std::string_view name = "<memory>");
+
+/// Reads the triangles of a glTF 2 or GLB file's scene, placed by its nodes, with y up. Buffers may be files beside it.
+[[nodiscard]] NPC_BAKE_API Result<Level> read_gltf(const std::filesystem::path& path);
+
+/// The same, from a file's contents. It must hold its own buffers.
+[[nodiscard]] NPC_BAKE_API Result<Level> parse_gltf(std::string_view bytes, std::string_view name = "<memory>");
+
+/// `read_gltf` for a name that ends in .gltf or .glb, and otherwise `read_obj`.
+[[nodiscard]] NPC_BAKE_API Result<Level> read_level(const std::filesystem::path& path);
 
 }  // namespace npc::bake

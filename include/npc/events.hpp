@@ -444,11 +444,43 @@ struct Bumped {
   bool operator==(const Bumped&) const = default;
 };
 
+/// The agent's awareness of another has risen to `Senses::suspicion`, and it is not yet sure.
+struct Suspected {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId target{};
+  Vec3 position{0, 0, 0};
+
+  bool operator==(const Suspected&) const = default;
+};
+
+/// A follower that was left far behind has been put down beside its leader.
+struct CaughtUp {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId target{};
+  Vec3 position{0, 0, 0};  ///< A game that moves the body has to put it here.
+
+  bool operator==(const CaughtUp&) const = default;
+};
+
+/// The leader of a formation has been removed, and the agent leads the rest.
+struct TookLead {
+  AgentId agent{};
+  std::uint64_t user_data = 0;
+  std::uint64_t step = 0;
+  AgentId from{};
+
+  bool operator==(const TookLead&) const = default;
+};
+
 /// Open: later releases add events. Read one with `std::get_if`, not with an exhaustive visit.
 using Event =
     std::variant<Arrived, NoWay, Blocked, TargetGone, OrderFailed, RoutineEnded, Said, Emitted, DoorOpened, DoorClosed,
                  ZoneEntered, ZoneLeft, ItemTaken, ItemDropped, ItemGiven, ItemUsed, Traded, TalkStarted, TalkEnded,
                  Seen, Lost, Heard, Attacked, ChaseEnded, Escaped, LinkStarted, LinkEnded, ActStarted, ActEnded,
-                 FactSet, Chose, SpotOccupied, SpotLeft, ChangedMap, Stepped, Bumped>;
+                 FactSet, Chose, SpotOccupied, SpotLeft, ChangedMap, Stepped, Bumped, Suspected, CaughtUp, TookLead>;
 
 }  // namespace npc

@@ -21,6 +21,9 @@ inline constexpr std::size_t terrain_kinds = 255;          ///< Of one map.
 inline constexpr std::size_t one_way_edges = 100'000;      ///< Of one map.
 inline constexpr std::size_t occluders = 10'000'000;       ///< Triangles of one map.
 inline constexpr float body_height = 100;                  ///< Metres, of a body or a door.
+inline constexpr std::size_t other_heights = 15;           ///< Of one surface.
+inline constexpr float turning_radius = 16;                ///< Metres.
+inline constexpr float place_search = 40;                  ///< Metres within which a `Reposition` looks.
 inline constexpr int footprint = 5;                        ///< Tiles along each side of a body.
 inline constexpr int sight_line = 256;                     ///< Tiles.
 

@@ -3,6 +3,8 @@
 
 #include <npc/export.hpp>
 #include <npc/geometry.hpp>
+#include <npc/limits.hpp>
+#include <npc/links.hpp>
 #include <npc/result.hpp>
 #include <npc/terrain.hpp>
 #include <npc/tiles.hpp>
@@ -48,8 +50,16 @@ struct TileMapDef {
   std::vector<OneWayEdge> one_way{};  ///< `ledge` makes one.
 };
 
-/// Floors in three dimensions, which may slope and lie above each other: a navigation mesh that has not been shrunk by
-/// any radius. Polygons are joined wherever their sides run together, and every other side is a wall.
+/// All the floors of a surface again, as bodies of another height find them. The fields are as in `SurfaceDef`.
+struct FloorsForHeight {
+  float headroom = 0;
+  std::vector<Vec3> vertices{};
+  std::vector<std::vector<std::uint32_t>> polygons{};
+  std::vector<std::array<Vec3, 3>> detail{};
+};
+
+/// Floors in three dimensions, which may slope and lie above each other: a navigation mesh. Polygons are joined
+/// wherever their sides run together, and every other side is a wall.
 struct SurfaceDef {
   std::vector<Vec3> vertices{};                        ///< The game's own vectors.
   std::vector<std::vector<std::uint32_t>> polygons{};  ///< Indices into `vertices`, in either winding.
@@ -62,6 +72,12 @@ struct SurfaceDef {
   /// sight runs along the floor and ends at its edge.
   std::vector<Vec3> occluder_vertices{};
   std::vector<std::uint32_t> occluder_indices{};
+  /// Metres by which the polygons already keep clear of walls: the agent radius that another tool has built them for.
+  float shrunk_by = 0;
+  float headroom = limits::body_height;  ///< Metres: the tallest body that has room on all of the polygons.
+  /// A body walks on the floors with the least `headroom` that it fits, or failing that, those with the most.
+  std::vector<FloorsForHeight> other_heights{};
+  std::vector<LinkDef> links{};  ///< Every world on the map starts with these.
 };
 
 /// Characters that stand for floor with a kind of terrain.
@@ -147,7 +163,7 @@ class NPC_API Map {
   /// The nearest place where a body of this radius fits, however far that is.
   [[nodiscard]] Result<Vec3> nearest_point(Point point, float radius = 0) const;
   [[nodiscard]] Result<Vec3> random_point(const RandomPointQuery& query) const;
-  /// Whether no wall stands between two points. Low walls do not count.
+  /// Whether no wall stands between two points, along the floor. Low walls do not count. See also `World::cast_ray`.
   [[nodiscard]] Result<bool> line_of_sight(Point from, Point to) const;
   /// The kind of terrain at a point. It is empty on plain ground, and off the floor.
   [[nodiscard]] Result<std::string> terrain_at(Point point) const;

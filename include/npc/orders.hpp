@@ -86,6 +86,7 @@ struct Follow {
   bool run = false;         ///< A walker falls behind anything faster.
   bool match_pace = false;  ///< Trots along behind a slower leader, without stop and go.
   bool trail = false;       ///< Walks in the leader's footsteps, in single file with others who do. It runs if need be.
+  float teleport_beyond = -1;  ///< Metres behind at which it is put down beside the leader; -1 is never.
 
   bool operator==(const Follow&) const = default;
 };
@@ -222,7 +223,7 @@ struct Talk {
   bool operator==(const Talk&) const = default;
 };
 
-/// Hunts an agent by sight and raises `Attacked` while it is in range. On losing it, searches where it was last seen.
+/// Hunts an agent by sight and raises `Attacked` while it is in range. On losing it, searches where it could have gone.
 /// Ends with `ChaseEnded`.
 struct Chase {
   Target target{};         ///< An agent. A tag, a faction or "enemy" has it choose among several.
@@ -232,6 +233,7 @@ struct Chase {
   float search_seconds = 5;
   float leash = -1;  ///< Metres from its post at which it gives up; -1 is no leash.
   bool run = true;
+  int most_attackers = -1;  ///< It waits its turn while so many others strike at the target; -1 is any number.
 
   bool operator==(const Chase&) const = default;
 };
@@ -307,6 +309,48 @@ struct Meet {
   bool operator==(const Meet&) const = default;
 };
 
+/// Has the agent keep its eyes on something, whatever it goes on to do and wherever it walks. The order ends at once.
+struct LookAt {
+  Target target{};     ///< With none, it looks ahead again.
+  float seconds = -1;  ///< -1 is until the next `LookAt`.
+
+  bool operator==(const LookAt&) const = default;
+};
+
+/// Goes to the best place nearby that the agent can walk to, and ends. With none, it fails with `NoWay`.
+/// It needs at least one target. A name stands for every agent near it with that name, tag, faction or relation.
+struct Reposition {
+  Target hidden_from{};  ///< None of these may have a line of sight to the place: cover.
+  Target in_sight_of{};  ///< The nearest of these must have one.
+  Target behind{};       ///< It must be behind the nearest of these agents: flanking.
+  Target close_to{};     ///< It is better for being `distance` from the nearest of these.
+  Target away_from{};    ///< It is better for being far from all of these.
+  float distance = 0;    ///< Metres.
+  float within = 10;     ///< Metres of walking.
+  float spacing = 1;     ///< Metres from where anybody else stands or is bound. With 0, a place may be taken.
+  bool run = true;
+
+  bool operator==(const Reposition&) const = default;
+};
+
+/// Open.
+enum class Formation : std::uint8_t {
+  Wedge,   ///< A V behind the leader.
+  Line,    ///< Abreast of it.
+  Column,  ///< One behind the other.
+  Ring,    ///< All round it.
+};
+
+/// Holds a place in a formation with all who have this order for the same leader, until the next order.
+struct FormUp {
+  Target target{};  ///< The leader, an agent. If it is removed, one of the others takes over.
+  Formation formation = Formation::Wedge;
+  float spacing = 1.5F;     ///< Metres between centres.
+  float wait_seconds = 10;  ///< For which the leader waits if this one falls behind.
+
+  bool operator==(const FormUp&) const = default;
+};
+
 // Before the type `Order`, which g++ would say that it shadows.
 enum class ChooseBy : std::uint8_t {
   Order,   ///< The first whose condition holds.
@@ -322,7 +366,7 @@ struct Until;
 /// Open: later releases add orders. Read one with `std::get_if`, not with an exhaustive visit.
 using Order = std::variant<Idle, Wander, Patrol, Follow, PlayerControlled, GoTo, Wait, Face, Move, Say, Emit, Take,
                            Drop, Give, Use, Trade, OperateDoor, Talk, Chase, Flee, Custom, Routine, Act, Set, Occupy,
-                           Potter, Meet, Choose, Schedule, Until>;
+                           Potter, Meet, Choose, Schedule, Until, LookAt, Reposition, FormUp>;
 
 // Members that hold orders have no initialisers from here on, since those would need every order to be complete.
 
@@ -440,6 +484,9 @@ enum class Behaviour : std::uint8_t {
   Choose = 27,
   Schedule = 28,
   Until = 29,
+  LookAt = 30,
+  Reposition = 31,
+  FormUp = 32,
 };
 
 }  // namespace npc

@@ -31,6 +31,7 @@ enum class Trigger : std::uint8_t {
   TalkEnded,     ///< The other party; its tags.
   AllyAttacked,  ///< The agent that attacked an ally nearby; its tags.
   Condition,     ///< None. It fires each time that `when` comes to hold.
+  Suspected,     ///< The point where it has glimpsed somebody; their tags.
 };
 
 struct Reaction {

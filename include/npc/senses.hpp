@@ -21,6 +21,8 @@ struct Senses {
   float memory_seconds = 30;   ///< For which it then remembers where they were.
   float hearing = 1;           ///< Multiplies the range of noises. 0 is deaf.
   int sight_line = 0;          ///< If not 0, it sees only so many tiles straight ahead, in place of a cone.
+  float keenness = 1;      ///< It notices one who is close, straight ahead and running in this many times less time.
+  float suspicion = 0.5F;  ///< The awareness, from 0 to 1, at which it raises `Suspected`.
 
   bool operator==(const Senses&) const = default;
 };

@@ -306,19 +306,23 @@ class NPC_API World {
   // Bodies.
 
   /// Continuous movement by the game: the route is kept, and a velocity is seen over the next frame's steps.
-  /// A body that is `moved_by_host` goes exactly there; any other, to the nearest place that fits.
+  /// A body that is `moved_by_host` goes exactly there, at that height; any other, to the nearest place that fits.
   Result<void> set_position(AgentId id, Point position);
   /// `set_position` for each pair in turn. If any would fail, none is moved.
   Result<void> set_positions(std::span<const AgentId> ids, std::span<const Point> positions);
   /// A jump, to the nearest place that fits and is clear of the others. The order is kept and planned afresh.
   Result<void> teleport(AgentId id, Point position);
+  /// At once. A walker keeps its pace, and faces that way for a quarter of a second.
   Result<void> set_facing(AgentId id, Point direction);
+  /// What the order `LookAt` does, with the agent's own orders left as they are.
+  Result<void> look_at(AgentId id, const Target& target, float seconds = -1);
   Result<void> set_speeds(AgentId id, float walk_speed, float run_speed);
   Result<void> set_agility(AgentId id, float acceleration, float turn_rate);
   /// A body that no longer fits moves to the nearest place that does.
   Result<void> set_radius(AgentId id, float radius);
-  /// For crouching. It matters to what the agent sees and hears, and to who sees it.
+  /// For crouching, which hides and gets under things. It is an error if there is no room to stand up.
   Result<void> set_height(AgentId id, float height);
+  Result<void> set_turning_radius(AgentId id, float turning_radius);
   /// One that takes to the grid jumps to the middle of the nearest free tile. Its order goes on.
   Result<void> set_movement(AgentId id, Movement movement, int footprint = 1);
   Result<void> set_moved_by_host(AgentId id, bool moved_by_host);
@@ -424,11 +428,15 @@ class NPC_API World {
   /// level.
   [[nodiscard]] Result<RayHit> cast_ray(Point from, Point to) const;
   /// Whether nothing stops such a ray.
-  [[nodiscard]] Result<bool> line_of_sight(Point from, Point to) const;
+  [[nodiscard]] Result<bool> is_ray_clear(Point from, Point to) const;
   Result<void> make_noise(const Noise& noise);
   /// Whether the other is in view at this moment, whatever its tags and the time to notice.
   [[nodiscard]] Result<bool> can_see(AgentId id, AgentId other) const;
-  /// For drawing: the outline of the ground in its view, cut by walls and shut doors. A fan from the agent fills it.
+  /// From 0 to 1: how near the agent is to noticing another that it watches for. It is 1 between `Seen` and `Lost`.
+  [[nodiscard]] Result<float> awareness(AgentId id, AgentId other) const;
+  /// Where that order would take the agent now: a `Point`, or nothing if no place will do.
+  [[nodiscard]] Result<Target> best_place(AgentId id, const Reposition& criteria) const;
+  /// For drawing: the outline of its view at the level of its eyes, laid on the floor. A fan from the agent fills it.
   [[nodiscard]] Result<std::vector<Vec3>> sight_cone(AgentId id) const;
   /// Those that it sees or remembers.
   [[nodiscard]] Result<std::vector<Sighting>> sightings(AgentId id) const;

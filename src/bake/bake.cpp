@@ -1,3 +1,5 @@
+#include "bake/heights.hpp"
+#include "bake/jump_links.hpp"
 #include "bake/solids.hpp"
 #include "bake/tile.hpp"
 #include "base/float_mode.hpp"
@@ -15,6 +17,9 @@ namespace {
 
 /// Metres. Floors that are a step apart already share their corners, so the core need only allow for rounding.
 constexpr float joint_tolerance = 0.05F;
+// With no `body_heights`, so many are tried, and so many kept.
+constexpr std::size_t most_picks = 6;
+constexpr std::size_t most_picked_heights = 4;
 
 SurfaceDef surface_of(const PolyMesh& mesh, const Grid& grid, Up up) {
   const auto in_game = [&](Position position) { return Vec3(swap_up(grid.origin + position, up)); };
@@ -64,32 +69,113 @@ void report_progress(const Settings& settings, double share) {
   if (settings.on_progress) settings.on_progress(static_cast<float>(share));
 }
 
-/// Reports progress up to `share` of the whole job.
-Result<SurfaceDef> bake_surface(const Level& level, const Settings& settings, double share) {
-  const base::StandardFloatMode mode;
-  const Result<BinnedLevel> binned = prepare(level, settings);
-  if (!binned) return binned.error();
-  for (const std::string& warning : warnings_about(binned->stats, level)) {
-    const base::StandardFloatMode mode_round_call;
-    if (settings.on_warning) settings.on_warning(warning);
-  }
-  const Grid& grid = binned->grid;
+/// A stretch of the whole job, for reports of progress.
+struct Stretch {
+  double from = 0;
+  double to = 0;
+};
+
+/// For the headroom that the level's grid has at present.
+Result<PolyMesh> bake_floors(const BinnedLevel& binned, const Settings& settings, Stretch stage) {
+  const Grid& grid = binned.grid;
   PolyMesh mesh;
   const int tiles = grid.tiles_x * grid.tiles_z;
   for (int i = 0; i < tiles; ++i) {
-    report_progress(settings, share * i / tiles);
-    const TileContents& contents = binned->tiles[static_cast<std::size_t>(i)];
-    if (const Result<void> done = bake_tile(*binned, contents, {i % grid.tiles_x, i / grid.tiles_x}, mesh); !done) {
+    report_progress(settings, stage.from + (stage.to - stage.from) * i / tiles);
+    const TileContents& contents = binned.tiles[static_cast<std::size_t>(i)];
+    if (const Result<void> done = bake_tile(binned, contents, {i % grid.tiles_x, i / grid.tiles_x}, mesh); !done) {
       return done.error();
     }
   }
   stitch_seams(mesh, grid);
   drop_small_islands(mesh, settings.smallest_island / (grid.voxel_size * grid.voxel_size));
-  drop_floors_in_solids(mesh, *binned);
-  if (mesh.polys.empty()) return no_floor(binned->stats, level, settings);
-  report_progress(settings, share);
-  SurfaceDef surface = surface_of(mesh, grid, level.up);
+  drop_floors_in_solids(mesh, binned);
+  return mesh;
+}
+
+double total_area(const PolyMesh& mesh) {
+  double area = 0;
+  for (const Poly& poly : mesh.polys) area += area_of(mesh, poly);
+  return area;
+}
+
+/// Adds to a surface the floors for bodies that are shorter or taller than the usual one.
+class OtherHeights {
+ public:
+  OtherHeights(BinnedLevel& binned, const Settings& settings, const PolyMesh& usual, SurfaceDef& surface)
+      : binned_(binned), settings_(settings), ceilings_(usual.ceilings), surface_(surface), areas_{total_area(usual)} {
+    const int headroom = next_ceiling(ceilings_, binned.grid.headroom).value_or(binned.grid.headroom);
+    served_.insert(headroom);
+    surface.headroom = tallest_under(headroom, settings.voxel_height);
+  }
+
+  Result<void> add_all(Stretch stage) {
+    const bool is_listed = !settings_.body_heights.empty();
+    const std::size_t tries = is_listed ? settings_.body_heights.size() : most_picks;
+    const auto share_at = [&](std::size_t done) {
+      return stage.from + (stage.to - stage.from) * static_cast<double>(done) / static_cast<double>(tries);
+    };
+    for (std::size_t tried = 0; tried < tries && (is_listed || surface_.other_heights.size() < most_picked_heights);
+         ++tried) {
+      const std::optional<int> headroom =
+          is_listed ? next_ceiling(ceilings_, voxels_of_headroom(settings_.body_heights[tried], settings_.voxel_height))
+                    : best_headroom_to_add(ceilings_, served_, settings_.voxel_height);
+      if (!headroom || !served_.insert(*headroom).second) continue;
+      binned_.grid.headroom = *headroom;
+      const Result<PolyMesh> mesh = bake_floors(binned_, settings_, {share_at(tried), share_at(tried + 1)});
+      if (mesh) add(*mesh, tallest_under(*headroom, settings_.voxel_height));
+      // Shelves that are too many floors for a mouse must not spoil a bake that has asked for none.
+      if (!mesh && is_listed) return mesh.error();
+    }
+    return {};
+  }
+
+ private:
+  /// A ceiling may be that of floor which is dropped anyway, inside a crate, and then the floors are nothing new.
+  void add(const PolyMesh& mesh, float headroom) {
+    constexpr double same_within = 4;  // square voxels
+    if (mesh.polys.empty()) return;
+    const double area = total_area(mesh);
+    const auto same = std::ranges::find_if(areas_, [&](double known) { return std::abs(known - area) < same_within; });
+    if (same != areas_.end()) {
+      float& known = same == areas_.begin()
+                         ? surface_.headroom
+                         : surface_.other_heights[static_cast<std::size_t>(same - areas_.begin() - 1)].headroom;
+      known = std::max(known, headroom);
+      return;
+    }
+    areas_.push_back(area);
+    SurfaceDef floors = surface_of(mesh, binned_.grid, surface_.up);
+    surface_.other_heights.push_back(
+        {headroom, std::move(floors.vertices), std::move(floors.polygons), std::move(floors.detail)});
+  }
+
+  BinnedLevel& binned_;
+  const Settings& settings_;
+  Ceilings ceilings_;
+  SurfaceDef& surface_;
+  std::vector<double> areas_;  // of the usual floors, and then of the others
+  std::set<int> served_;
+};
+
+/// Reports progress up to `share` of the whole job.
+Result<SurfaceDef> bake_surface(const Level& level, const Settings& settings, double share) {
+  const base::StandardFloatMode mode;
+  Result<BinnedLevel> binned = prepare(level, settings);
+  if (!binned) return binned.error();
+  for (const std::string& warning : warnings_about(binned->stats, level)) {
+    const base::StandardFloatMode mode_round_call;
+    if (settings.on_warning) settings.on_warning(warning);
+  }
+  const Result<PolyMesh> mesh = bake_floors(*binned, settings, {0, share / 2});
+  if (!mesh) return mesh.error();
+  if (mesh->polys.empty()) return no_floor(binned->stats, level, settings);
+  SurfaceDef surface = surface_of(*mesh, binned->grid, level.up);
   add_occluders(*binned, surface);
+  if (const Result<void> added = add_jump_links(surface, settings); !added) return added.error();
+  if (const Result<void> added = OtherHeights(*binned, settings, *mesh, surface).add_all({share / 2, share}); !added)
+    return added.error();
+  report_progress(settings, share);
   return surface;
 }
 

@@ -108,8 +108,7 @@ Grid grid_for(const LevelStats& stats, const Settings& settings) {
           .voxel_height = settings.voxel_height,
           .height = static_cast<int>(size.y),
           .climb = static_cast<int>(std::max(std::floor(settings.step_height / voxel.y + slack), slope_step)),
-          // A floor is rounded up and a ceiling down, which between them take a voxel.
-          .headroom = static_cast<int>(std::ceil(settings.headroom / voxel.y - slack)) - 1,
+          .headroom = voxels_of_headroom(settings.headroom, settings.voxel_height),
           .tiles_x = static_cast<int>(size.x) / tile_side + 1,
           .tiles_z = static_cast<int>(size.z) / tile_side + 1};
 }

@@ -6,6 +6,7 @@
 #include <glm/common.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <utility>
@@ -34,6 +35,12 @@ struct Grid {
   int tiles_x = 0;
   int tiles_z = 0;
 };
+
+/// A floor is rounded up and a ceiling down, which between them take a voxel.
+inline int voxels_of_headroom(double body_height, double voxel_height) {
+  constexpr double rounding = 1e-3;
+  return static_cast<int>(std::ceil(body_height / voxel_height - rounding)) - 1;
+}
 
 /// What reaches into one tile or its border.
 struct TileContents {

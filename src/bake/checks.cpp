@@ -27,14 +27,22 @@ std::string text_of(Vec3 v) { return fmt::format("({}, {}, {})", v.x, v.y, v.z);
 Error invalid(std::string_view cause) { return refusal(ErrorCode::InvalidArgument, cause); }
 
 Result<void> check_settings(const Level& level, const Settings& settings) {
-  const std::array<Range, 7> ranges{{{"scale", level.scale, 1e-6F, 1e6F, "m to a unit"},
-                                     {"max_slope", settings.max_slope, 0, 1.4836F, "radians (85 degrees)"},
-                                     {"voxel_size", settings.voxel_size, 0.01F, 10, "m"},
-                                     {"voxel_height", settings.voxel_height, 0.005F, 10, "m"},
-                                     {"headroom", settings.headroom, 3 * settings.voxel_height,
-                                      250 * settings.voxel_height, "m (3 to 250 times voxel_height)"},
-                                     {"step_height", settings.step_height, 0, settings.headroom, "m (the headroom)"},
-                                     {"smallest_island", settings.smallest_island, 0, 1e8F, "square metres"}}};
+  std::vector<Range> ranges{{"scale", level.scale, 1e-6F, 1e6F, "m to a unit"},
+                            {"max_slope", settings.max_slope, 0, 1.4836F, "radians (85 degrees)"},
+                            {"voxel_size", settings.voxel_size, 0.01F, 10, "m"},
+                            {"voxel_height", settings.voxel_height, 0.005F, 10, "m"},
+                            {"headroom", settings.headroom, 3 * settings.voxel_height, 250 * settings.voxel_height,
+                             "m (3 to 250 times voxel_height)"},
+                            {"step_height", settings.step_height, 0, settings.headroom, "m (the headroom)"},
+                            {"smallest_island", settings.smallest_island, 0, 1e8F, "square metres"},
+                            {"max_drop", settings.max_drop, 0, limits::body_height, "m"},
+                            {"max_jump", settings.max_jump, 0, 20, "m"}};
+  if (settings.body_heights.size() > limits::other_heights) {
+    return refusal(ErrorCode::LimitExceeded, fmt::format("there are {} body_heights; the limit is {}",
+                                                         settings.body_heights.size(), limits::other_heights));
+  }
+  for (const float height : settings.body_heights)
+    ranges.push_back({"one of body_heights", height, 0, 250 * settings.voxel_height, "m (250 times voxel_height)"});
   for (const Range& range : ranges) {
     if (range.value >= range.least && range.value <= range.most) continue;
     return invalid(fmt::format("{} is {}; it must be from {:g} to {:g} {}", range.name, range.value, range.least,

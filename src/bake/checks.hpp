@@ -20,7 +20,7 @@ inline constexpr double most_voxels_across = 32'768;       ///< Beyond this a fl
 inline constexpr double most_voxels_high = 8'000;          ///< Recast has 13 bits for a height.
 inline constexpr double most_coverage = 1e9;               ///< Columns, counted again for each triangle over them.
 inline constexpr std::size_t most_tile_entries = 50'000'000;
-inline constexpr std::size_t largest_obj = std::size_t{512} << 20U;  ///< Bytes.
+inline constexpr std::size_t largest_file = std::size_t{512} << 20U;  ///< Bytes, with its buffers.
 inline constexpr std::size_t most_face_corners = 1'000;
 
 /// Metres, in Recast's axes: y is up, and x and z are the ground.

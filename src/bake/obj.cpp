@@ -168,7 +168,7 @@ class ObjReader {
 }  // namespace
 
 Result<Level> parse_obj(std::string_view text, std::string_view name) {
-  if (text.size() > largest_obj) return base::file_too_large(name, largest_obj);
+  if (text.size() > largest_file) return base::file_too_large(name, largest_file);
   const base::Decoded decoded = base::decode(text);
   if (!decoded.is_whole) {
     return error_at(name, 1 + static_cast<std::size_t>(std::ranges::count(decoded.text, '\n')), base::how_to_save);
@@ -178,7 +178,7 @@ Result<Level> parse_obj(std::string_view text, std::string_view name) {
 }
 
 Result<Level> read_obj(const std::filesystem::path& path) {
-  const Result<std::string> text = base::read_file(path, largest_obj);
+  const Result<std::string> text = base::read_file(path, largest_file);
   if (!text) return text.error();
   return parse_obj(*text, base::name_of(path));
 }

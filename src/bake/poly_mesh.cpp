@@ -90,17 +90,22 @@ UnionFind find_islands(const PolyMesh& mesh) {
   return islands;
 }
 
+double area_of(const PolyMesh& mesh, const Poly& poly) {
+  double area = 0;
+  glm::dvec2 from = mesh.corners[poly.corners.back()].column;
+  for (const std::uint32_t corner : poly.corners) {
+    const glm::dvec2 to = mesh.corners[corner].column;
+    area += (from.y * to.x - from.x * to.y) / 2;
+    from = to;
+  }
+  return area;
+}
+
 void drop_small_islands(PolyMesh& mesh, double least_area) {
   UnionFind islands = find_islands(mesh);
   std::vector<double> areas(mesh.polys.size());
-  for (std::uint32_t poly = 0; poly < mesh.polys.size(); ++poly) {
-    glm::dvec2 from = mesh.corners[mesh.polys[poly].corners.back()].column;
-    for (const std::uint32_t corner : mesh.polys[poly].corners) {
-      const glm::dvec2 to = mesh.corners[corner].column;
-      areas[islands.find(poly)] += (from.y * to.x - from.x * to.y) / 2;
-      from = to;
-    }
-  }
+  for (std::uint32_t poly = 0; poly < mesh.polys.size(); ++poly)
+    areas[islands.find(poly)] += area_of(mesh, mesh.polys[poly]);
   drop_polys(mesh, [&](std::uint32_t poly) { return areas[islands.find(poly)] < least_area; });
 }
 

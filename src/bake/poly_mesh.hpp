@@ -36,7 +36,14 @@ struct Seam {
   std::array<std::vector<SeamEdge>, 2> sides{};
 };
 
+/// Voxels of headroom from which a floor counts as under the open sky. Recast has 8 bits for it.
+inline constexpr std::size_t open_sky = 250;
+
+/// For each number of voxels of headroom, how many columns of floor have just that.
+using Ceilings = std::array<std::uint64_t, open_sky + 1>;
+
 struct PolyMesh {
+  Ceilings ceilings{};  ///< Of all that could be floor, however low.
   std::vector<Corner> corners{};
   std::vector<Poly> polys{};
   std::map<std::array<int, 3>, Seam> seams{};  ///< By `along`, and the x and z of the second tile.
@@ -57,6 +64,9 @@ void drop_polys(PolyMesh& mesh, IsDropped is_dropped) {
   }
   mesh.polys = std::move(kept);
 }
+
+/// In square voxels.
+double area_of(const PolyMesh& mesh, const Poly& poly);
 
 /// `least_area` is in square voxels.
 void drop_small_islands(PolyMesh& mesh, double least_area);

@@ -213,7 +213,7 @@ Result<void> bake_tile(const BinnedLevel& binned, const TileContents& contents, 
                     where.x, where.z, log.last));
   };
 
-  const Owned<rcCompactHeightfield> floors = find_floors(log, binned, contents, corner);
+  const Owned<rcCompactHeightfield> floors = find_floors(log, binned, contents, corner, result.ceilings);
   if (!floors || !log.last.empty()) return failure();
   if (floors->spanCount == 0) return {};
   const Owned<rcContourSet> contours = build_contours(log, *floors);

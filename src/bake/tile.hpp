@@ -10,9 +10,9 @@ namespace npc::bake {
 Result<void> bake_tile(const BinnedLevel& binned, const TileContents& contents, glm::ivec2 tile, PolyMesh& result);
 
 /// `corner` is the low corner of the tile's border, from the grid's origin. The result is measured from there.
-/// Null if memory runs out.
+/// Null if memory runs out. It adds the tile's own to `ceilings`.
 Owned<rcCompactHeightfield> find_floors(rcContext& context, const BinnedLevel& binned, const TileContents& tile,
-                                        Vec3 corner);
+                                        Vec3 corner, Ceilings& ceilings);
 
 /// Partitions the floor voxels into regions, which it stores in them, and traces their contours. Null if there are too
 /// many regions, or memory runs out.

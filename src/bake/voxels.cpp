@@ -113,6 +113,16 @@ int ceiling_at(const rcSpan* above) {
   return above != nullptr ? static_cast<int>(above->smin) : 2 * RC_SPAN_MAX_HEIGHT;
 }
 
+void count_ceilings(const rcHeightfield& field, Ceilings& ceilings) {
+  for (int at = 0; at < tile_side * tile_side; ++at) {
+    const int column = tile_border + at % tile_side + (tile_border + at / tile_side) * field_side;
+    for (const rcSpan* span = field.spans[column]; span != nullptr; span = span->next) {
+      const int headroom = std::clamp(ceiling_at(span->next) - static_cast<int>(span->smax), 0, int{open_sky});
+      if (span->area != RC_NULL_AREA) ++ceilings[static_cast<std::size_t>(headroom)];
+    }
+  }
+}
+
 /// Recast's own filter keeps a gap of exactly the headroom from version 1.6 on, and drops it before.
 void drop_low_floors(rcHeightfield& field, const Grid& grid) {
   for (int at = 0; at < field_side * field_side; ++at) {
@@ -147,12 +157,13 @@ void trim_ledges(rcHeightfield& field, const Grid& grid) {
 }  // namespace
 
 Owned<rcCompactHeightfield> find_floors(rcContext& context, const BinnedLevel& binned, const TileContents& tile,
-                                        Vec3 corner) {
+                                        Vec3 corner, Ceilings& ceilings) {
   const Grid& grid = binned.grid;
   const Owned<rcHeightfield> field = empty_field(context, grid, field_side, field_side);
   if (!field || !fill_field(context, binned, tile, corner, *field)) return nullptr;
   rcFilterLowHangingWalkableObstacles(&context, grid.climb, *field);
   trim_ledges(*field, grid);
+  count_ceilings(*field, ceilings);
   drop_low_floors(*field, grid);
   Owned<rcCompactHeightfield> floors(rcAllocCompactHeightfield());
   if (!floors || !rcBuildCompactHeightfield(&context, grid.headroom, grid.climb, *field, *floors)) return nullptr;

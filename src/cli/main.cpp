@@ -142,7 +142,7 @@ void add_bake_command(CLI::App& app, Options& options) {
   bake.callback([&options] { npc::cli::bake_level(options); });
   bake.footer("Example:\n  npc-sim bake level.obj -o level.npcmap --up z --scale 0.01 --svg level.svg");
   npc::bake::Settings& settings = options.settings;
-  bake.add_option("level", options.file, "A Wavefront OBJ file")->required()->type_name("FILE");
+  bake.add_option("level", options.file, "An OBJ, glTF or GLB file")->required()->type_name("FILE");
   add_file_option(bake, "-o,--output", options.map_file, "The map file to write")->required();
   bake.add_option_function<std::string>(
           "--up", [&options](const std::string& axis) { options.up = axis == "z" ? npc::Up::Z : npc::Up::Y; },
@@ -157,7 +157,11 @@ void add_bake_command(CLI::App& app, Options& options) {
       ->check(CLI::Range(0.0, 85.0))
       ->default_str("45");
   bake.add_option("--step-height", settings.step_height, "Metres that a body steps up or down")->capture_default_str();
-  bake.add_option("--headroom", settings.headroom, "Metres that must be clear above a floor")->capture_default_str();
+  bake.add_option("--headroom", settings.headroom, "Metres: the height of the usual body")->capture_default_str();
+  bake.add_option("--body-heights", settings.body_heights, "Metres: other heights to be exact for, such as 0.3,1.2")
+      ->delimiter(',');
+  bake.add_option("--max-drop", settings.max_drop, "Add links for drops of up to so many metres");
+  bake.add_option("--max-jump", settings.max_jump, "Add links across gaps of up to so many metres");
   bake.add_option("--voxel-size", settings.voxel_size, "Metres across a voxel")->capture_default_str();
   bake.add_option("--voxel-height", settings.voxel_height, "Metres up a voxel")->capture_default_str();
   bake.add_option("--smallest-island", settings.smallest_island, "Square metres: smaller lone floors are left out")

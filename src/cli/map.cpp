@@ -76,7 +76,7 @@ void bake_level([[maybe_unused]] const Options& options) {
   }
   replace_file(options.map_file, "write the map", std::nullopt);
 
-  bake::Level level = or_fail(bake::read_obj(options.file));
+  bake::Level level = or_fail(bake::read_level(options.file));
   level.up = options.up;
   level.scale = options.scale;
   level.is_clockwise = options.is_clockwise;

@@ -11,7 +11,7 @@ test_packages=("${library_packages[@]}" libcli11-dev catch2 libx11-dev)
 test_packages+=(libpugixml-dev zlib1g-dev libzstd-dev libtomlplusplus-dev)
 test_packages+=(libbenchmark-dev)
 test_packages+=(libsdl2-dev)
-test_packages+=(librecast-dev libtinyobjloader-dev)
+test_packages+=(librecast-dev libtinyobjloader-dev libtinygltf-dev)
 
 is_installed() {
   case $1 in

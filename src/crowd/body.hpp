@@ -46,9 +46,12 @@ struct Body {
   float radius = 0;
   float progress = 0;  ///< Metres along its heading since its progress was last counted.
   PackedVec look;      ///< The direction that it turns to, and with `Steer` and `Line` walks in. May be zero.
-  float height = 0;
-  float speed_factor = 1;  ///< Multiplies its pace on the terrain underfoot.
-  float climb = 0;         ///< Metres that it rose in the latest step.
+  float height = 0;    ///< Of its floor, or in a traversal, of its feet.
+  /// Of its feet, if the game holds them off that floor: in a jump, on a lift, or by giving the body's centre.
+  std::optional<float> given_height{};
+  float stature = AgentDef{}.height;  ///< Metres from its feet to the top of its head.
+  float speed_factor = 1;             ///< Multiplies its pace on the terrain underfoot.
+  float climb = 0;                    ///< Metres that it rose in the latest step.
   Drive drive = Drive::Stand;
   bool moved_by_host = false;
   bool in_traversal = false;     ///< See `Traversal`.
@@ -57,6 +60,9 @@ struct Body {
   Movement movement = Movement::Free;
   std::uint8_t footprint = 1;
 
+  [[nodiscard]] float feet() const { return given_height.value_or(height); }
+  /// Metres above its floor.
+  [[nodiscard]] float lift() const { return feet() - height; }
   /// See tiles/walker.hpp.
   [[nodiscard]] bool is_on_grid() const { return movement == Movement::Grid4 || movement == Movement::Grid8; }
 };
@@ -76,6 +82,7 @@ struct BodyParams {
   bool present = false;  ///< Otherwise the slot is free.
   bool suspended = false;
   Seat seat = Seat::Unseated;
+  float turning_radius = 0;
 
   [[nodiscard]] bool is_immovable() const { return immovable || seat != Seat::Unseated; }
   [[nodiscard]] bool is_avoided() const { return avoided && seat != Seat::OnFurniture; }
@@ -197,6 +204,7 @@ struct Trip {
   TripOptions options{};
   WalkState state = WalkState::Stopped;
   bool stopped_by_barrier = false;  ///< Its latest plan met a barrier that it may not open, or a teleport.
+  bool is_out_of_reach = false;  ///< It has found no way, since the game holds it or its leader too far off the floor.
 
   void set(const MoveTarget& new_target, TripOptions new_options = {}) {
     target = new_target;

@@ -54,8 +54,12 @@ struct TerrainUser {
   nav::TerrainTable table;
 };
 
+/// Metres above its feet. Even a rat reaches one whose centre the game gives for its position.
+inline float upward_reach(const Body& body) { return std::max(body.stature, nav::storey_tolerance); }
+
 struct Crowd {
   const nav::Mesh* mesh = nullptr;  ///< Null on an open plane.
+  double shrunk_by = 0;             ///< As in its layout.
   bool avoidance = true;
   int steps_per_second = 60;
   double step_seconds = 0;
@@ -153,10 +157,17 @@ struct Crowd {
     return params[slot].present && collides(slot) ? bodies[slot].radius : -1;
   }
   [[nodiscard]] bool has_floors() const { return mesh != nullptr && mesh->is_surface; }
-  /// False if one is above the other, by more than any stair between them could climb.
+  /// False if the game holds one over the other's head.
+  [[nodiscard]] bool are_in_arms_reach(Slot a, Slot b) const {
+    if (!bodies[a].given_height && !bodies[b].given_height) return true;
+    const float above = bodies[b].lift() - bodies[a].lift();
+    return std::abs(above) <= upward_reach(bodies[above > 0 ? a : b]);
+  }
+  /// False as well if one is above the other by more than any stair between them could climb.
   [[nodiscard]] bool are_level(Slot a, Slot b) const {
     return !has_floors() ||
-           is_one_floor(bodies[a].height - bodies[b].height, distance(bodies[a].position, bodies[b].position));
+           (is_one_floor(bodies[a].height - bodies[b].height, distance(bodies[a].position, bodies[b].position)) &&
+            are_in_arms_reach(a, b));
   }
   /// The same for two places that are this far apart in height and across the ground.
   [[nodiscard]] bool is_one_floor(double rise, double apart) const {
@@ -194,7 +205,18 @@ inline BodyRecords change_course(Crowd& crowd, Slot slot) {
 
 /// Even a body of no size keeps this many metres from walls, so that it is never in doubt which side it is on.
 inline constexpr double least_wall_radius = 0.005;
-inline double wall_radius(const Body& body) { return std::max<double>(body.radius, least_wall_radius); }
+/// Metres that it keeps from doors, and from the walls of a mesh that is not shrunk.
+inline double solid_radius(const Body& body) { return std::max<double>(body.radius, least_wall_radius); }
+/// Metres that it keeps from the mesh's walls.
+inline double wall_radius(const Crowd& crowd, const Body& body) {
+  return std::max(body.radius - crowd.shrunk_by, least_wall_radius);
+}
+inline nav::HeightClass height_class_of(const Crowd& crowd, const Body& body) {
+  return crowd.mesh != nullptr ? crowd.mesh->layout->class_for(body.stature) : 0;
+}
+inline nav::BodySize size_of(const Crowd& crowd, const Body& body) {
+  return {wall_radius(crowd, body), height_class_of(crowd, body)};
+}
 
 /// Call when another crowd has been copied over this one. Its `NotCopied` members are then out of date.
 inline void forget_working_memory(Crowd& crowd) {
@@ -222,7 +244,7 @@ void relocate(Crowd& crowd, Slot slot, nav::Place place, float height);
 /// Teleports the body: it stops dead, and any trip is planned again.
 void place_body(Crowd& crowd, Slot slot, nav::Place place, float height);
 /// Records that the game has moved the body. Its route is kept.
-void displace(Crowd& crowd, Slot slot, nav::Place place, float height);
+void displace(Crowd& crowd, Slot slot, const Placement& placement);
 /// Turns the movement by the game since the last call into velocities, for a frame of this many steps.
 void begin_frame(Crowd& crowd, Step steps);
 /// The body's velocity, but for one that the game moves, without the unevenness of frames. See host_pace.hpp.
@@ -249,6 +271,7 @@ bool has_clear_line(const Crowd& crowd, Slot slot, const Location& to);
 /// Whether a shut door is between the body and a point.
 bool is_shut_off(const Crowd& crowd, Slot slot, Vec to);
 inline Location location_of(const Body& body) { return {body.position, body.height}; }
+inline Location feet_of(const Body& body) { return {body.position, body.feet()}; }
 
 /// Lays a barrier over the map. It may lie across a course that was clear, so every body stops coasting.
 void add_barrier(Crowd& crowd, std::uint32_t index, const Barrier& barrier);
@@ -343,6 +366,8 @@ void stop_dead(Crowd& crowd, Slot slot);
 void end_trip(Crowd& crowd, Slot slot, WalkState outcome);
 /// Where the trip is bound for now: its goal, or its leader.
 Location goal_location_of(const Crowd& crowd, Slot slot);
+/// False while the game holds the body too far above or below its goal, or holds its leader so.
+bool is_level_with_goal(const Crowd& crowd, Slot slot);
 inline Vec goal_of(const Crowd& crowd, Slot slot) { return goal_location_of(crowd, slot).ground; }
 /// Whether enough time has passed since the body's latest plan. No body plans more than four times a second of its own
 /// accord.

@@ -25,6 +25,18 @@ struct Facet {
   [[nodiscard]] Vec nearest_to(Vec point) const;
   /// The height of its plane, at any point.
   [[nodiscard]] double plane_at(Vec point) const;
+  /// The share of a walk over it in this direction, of any length, that goes across the ground.
+  [[nodiscard]] double ground_share(Vec direction) const {
+    // A kerb is a very steep facet, and must not bring a walker to a halt.
+    constexpr double least = 0.5;
+    if (heights[0] == heights[1] && heights[0] == heights[2]) return 1;
+    const Vec first = Vec(corners[1]) - corners[0];
+    const Vec second = Vec(corners[2]) - corners[0];
+    const double rise =
+        cross(direction, second) * (heights[1] - heights[0]) + cross(first, direction) * (heights[2] - heights[0]);
+    const double across_squared = length_squared(direction) * base::squared(cross(first, second));
+    return rise == 0 ? 1 : std::max(least, std::sqrt(across_squared / (across_squared + rise * rise)));
+  }
   /// `point` must be within the triangle.
   [[nodiscard]] float height_at(Vec point) const;
 };
@@ -48,6 +60,10 @@ class DetailMesh {
     for_each_bin(box, [&](std::uint32_t bin) {
       for (std::uint32_t i = first_[bin]; i < first_[bin + 1]; ++i) visit(entries_[i]);
     });
+  }
+  /// Call when so many facets have been put before its own.
+  void shift_facets(std::uint32_t by) {
+    for (std::uint32_t& entry : entries_) entry += by;
   }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 

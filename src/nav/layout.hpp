@@ -16,6 +16,11 @@ namespace npc::nav {
 
 using ChunkId = std::uint32_t;
 
+/// A surface may hold its floors several times over, each for bodies up to some height. The copies lie in each other
+/// and are not joined, so whatever starts from a triangle keeps to one of them, and only point location has to be told
+/// which. Class 0 is the surface's own polygons, and serves all that names no body.
+using HeightClass = std::uint8_t;
+
 /// A stretch of border that a chunk shares with another. The seams of one chunk never overlap.
 struct Seam {
   Rect along;
@@ -28,6 +33,7 @@ struct ChunkLayout {
   std::vector<Seam> seams;
   ChunkSource source;
   DetailMesh detail_mesh;  ///< Empty on a flat map.
+  HeightClass height_class = 0;
 };
 
 /// A polygon that changes the floors within a range of heights: an obstacle, a changed tile or a patch of terrain.
@@ -54,6 +60,15 @@ struct Layout {
   std::vector<ChunkId> first_in_cell;  ///< Has an extra entry at the end.
   std::vector<Facet> facets;
   std::vector<std::string> terrain_kinds{""};
+  std::vector<float> headrooms{};  ///< Metres, for each height class. Empty if there is only one.
+  float shrunk_by = 0;             ///< Metres by which its walls stand in front of the real ones.
+
+  [[nodiscard]] HeightClass class_for(float body_height) const {
+    const auto misfit = [&](float headroom) {
+      return std::pair(headroom < body_height, std::abs(headroom - body_height));
+    };
+    return static_cast<HeightClass>(std::ranges::min_element(headrooms, {}, misfit) - headrooms.begin());
+  }
 
   /// Visits the chunks that meet a box, borders included.
   template <class Visit>
@@ -62,6 +77,13 @@ struct Layout {
       for (ChunkId chunk = first_in_cell[cell]; chunk < first_in_cell[cell + 1]; ++chunk) {
         if (!is_empty(common(area, chunks[chunk].rect.box()))) visit(chunk);
       }
+    });
+  }
+
+  template <class Visit>
+  void for_each_chunk_in(Box area, HeightClass height_class, Visit visit) const {
+    for_each_chunk_in(area, [&](ChunkId chunk) {
+      if (chunks[chunk].height_class == height_class) visit(chunk);
     });
   }
 

@@ -27,6 +27,7 @@ struct MapData {
   TileGrid tiles{};
   nav::OneWays one_ways{};
   nav::Occluders occluders{};
+  std::vector<LinkDef> links{};
 };
 
 struct MapAccess {
@@ -52,5 +53,7 @@ const OneWays& one_ways_of(const Map& map);
 
 /// The error text for a point with no room for a body near it. It says where the floor is.
 std::string off_map_message(std::string_view name, const Point& point, double radius, const Map& map);
+/// The same for the end of a link.
+std::string off_link_message(std::string_view name, const Point& point);
 
 }  // namespace npc::nav

@@ -149,6 +149,11 @@ struct Mesh {
     return twin(id) == none ? Ground::Solid : triangles[triangle_of(twin(id))].ground();
   }
   [[nodiscard]] ChunkId chunk_of(EdgeId id) const { return triangles[triangle_of(id)].chunk; }
+  [[nodiscard]] HeightClass class_of(TriangleId id) const { return layout->chunks[triangles[id].chunk].height_class; }
+  /// Metres between the real walls.
+  [[nodiscard]] double true_width(std::uint32_t bottleneck) const {
+    return bottlenecks[bottleneck].width + 2 * layout->shrunk_by;
+  }
   [[nodiscard]] bool is_floor(TriangleId id) const { return id != none && triangles[id].is_floor(); }
   /// The edge must be part of a bottleneck.
   [[nodiscard]] BottleneckEdge bottleneck_edge(EdgeId id) const;

@@ -147,9 +147,10 @@ void Regions::update(Mesh& mesh, std::span<const ChunkId> changed) {
   floor_bounds_ = {};
   floor_area_ = 0;
   mesh.narrowest_bottleneck = open_width;
-  for (const ChunkRegions& chunk : chunks_) {
+  for (ChunkId id = 0; id < chunks_.size(); ++id) {
+    const ChunkRegions& chunk = chunks_[id];
     floor_bounds_ = joined(floor_bounds_, chunk.bounds);
-    floor_area_ += chunk.area;
+    if (mesh.layout->chunks[id].height_class == 0) floor_area_ += chunk.area;
     mesh.narrowest_bottleneck = std::min(mesh.narrowest_bottleneck, chunk.narrowest_bottleneck);
   }
 }

@@ -33,7 +33,7 @@ bool has_body_in_frame(const ObjectStore& store, std::uint32_t door) {
     const crowd::Body& body = store.crowd.bodies[slot];
     // One that cannot stop short of it is as good as there.
     const base::Segment bound{body.position, body.in_traversal ? body.position : resting_position(store.crowd, slot)};
-    return closer_than(barrier.line, bound, wall_radius(body) - brushing) && barrier.is_at(body.height);
+    return closer_than(barrier.line, bound, solid_radius(body) - brushing) && barrier.is_at(body.height);
   });
 }
 
@@ -202,7 +202,7 @@ crowd::Barrier barrier_along(ObjectStore& store, base::Segment line, float heigh
     Vec& point = end == 0 ? barrier.line.from : barrier.line.to;
     const nav::Place place{point, nav::locate(*crowd.mesh, {point, height})};
     barrier.free_ends[end] = crowd.mesh_query.fits(*crowd.mesh, place, meets_wall);
-    if (!barrier.free_ends[end]) point += along * (end == 0 ? -meets_wall : meets_wall);
+    if (!barrier.free_ends[end]) point += along * ((end == 0 ? -1 : 1) * (meets_wall + crowd.shrunk_by));
   }
   return barrier;
 }

@@ -20,10 +20,18 @@ constexpr double off_the_ground = 0.25;
 /// Metres from a noise to a listener's body, if nothing is between the noise and its ears.
 std::optional<double> way_through_air(ObjectStore& store, Vec from, double height, Slot slot) {
   const crowd::Body& body = store.crowd.bodies[slot];
-  const double ears = level_of(store, slot, body.height, eye_level);
+  const double ears = level_of(store, slot, body.feet(), eye_level);
   store.crowd.budget.side_work += work_per_listener;
   if (cast_ray(store, {{from, body.position}, height + off_the_ground, ears}, nav::Hit::Any)) return std::nullopt;
-  return nav::Ray{{from, body.position}, height, std::clamp<double>(height, body.height, ears)}.length();
+  return nav::Ray{{from, body.position}, height, std::clamp<double>(height, body.feet(), ears)}.length();
+}
+
+/// A knock on a wall comes from the floor beside it. One in the air may be far from any.
+std::optional<nav::Place> source_of_sound(ObjectStore& store, const base::Location& spot, double range) {
+  crowd::Crowd& crowd = store.crowd;
+  if (crowd.mesh == nullptr) return nav::Place{spot.ground, none};
+  return crowd.mesh_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0,
+                                  has_occluders(store) ? base::infinity : range);
 }
 
 /// Metres that a noise travels along the floor to a listener, if that is within range. It goes over low walls, and
@@ -38,7 +46,10 @@ std::optional<double> way_along_floor(ObjectStore& store, nav::Place source, Slo
   if (crowd.mesh == nullptr || nav::is_sight_line(*crowd.mesh, source, location_of(crowd.bodies[slot]))) {
     travelled = distance(source.position, ear) + door_muffling * crowd.barriers.shut_across(crowd.mesh, source, ear);
   } else {
-    const std::optional<nav::Place> listener = nearest_valid_place(crowd, slot);
+    // Sound goes by the floors of the first height class.
+    const std::optional<nav::Place> listener = height_class_of(crowd, crowd.bodies[slot]) == 0
+                                                   ? nearest_valid_place(crowd, slot)
+                                                   : source_of_sound(store, location_of(crowd.bodies[slot]), range);
     if (!listener || !scout_path(store, {.from = *listener, .to = source, .longest = range, .reuses_paths = true}))
       return std::nullopt;
     // The way turns exactly at jambs, so a door is met at a turn as often as between two.
@@ -55,14 +66,6 @@ std::optional<double> way_along_floor(ObjectStore& store, nav::Place source, Slo
     travelled += door_muffling * static_cast<double>(doors.size());
   }
   return travelled <= range ? std::optional(travelled) : std::nullopt;
-}
-
-/// A knock on a wall comes from the floor beside it. One in the air may be far from any.
-std::optional<nav::Place> source_of_sound(ObjectStore& store, const base::Location& spot, double range) {
-  crowd::Crowd& crowd = store.crowd;
-  if (crowd.mesh == nullptr) return nav::Place{spot.ground, none};
-  return crowd.mesh_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0,
-                                  has_occluders(store) ? base::infinity : range);
 }
 
 /// Takes a noise to at least so many of its listeners, and to more while the budget lasts.

@@ -141,7 +141,7 @@ class ItinerarySearch {
     const base::Location start = location_at(from);
     body.position = start.ground;
     body.height = start.height.value_or(0);
-    if (from != start_ && !has_room_to_land(host, start, wall_radius(body))) return base::infinity;
+    if (from != start_ && !has_room_to_land(host, start, body)) return base::infinity;
     const std::span<const base::Location> aims = aims_for(to);
     if (aims.empty()) return 0;
     nearest_aims_.clear();
@@ -150,7 +150,7 @@ class ItinerarySearch {
     nearest_aims_.resize(std::min(aims.size(), most_aims));
 
     const nav::TerrainTable terrain = rules_.empty() ? nav::TerrainTable{} : nav::terrain_table(host.mesh, rules_);
-    const nav::Reach reach = nav::Reach::into_wall(wall_radius(body) + nav::lattice_step);
+    const nav::Reach reach = nav::Reach::into_wall(solid_radius(body) + nav::lattice_step);
     grant_to_visitor(host, store_, slot_);
     double best = base::infinity;
     for (const auto& [least, index] : nearest_aims_) {

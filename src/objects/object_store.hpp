@@ -15,6 +15,7 @@
 #include "objects/slot_map.hpp"
 #include "objects/society.hpp"
 #include "objects/spot_data.hpp"
+#include "objects/squads.hpp"
 #include "objects/wakeups.hpp"
 
 #include <npc/events.hpp>
@@ -98,7 +99,7 @@ struct Contact {
   AgentId agent;
   base::Location position;  ///< Where it was last in view.
   Step in_view_at = 0;      ///< When.
-  float exposure = 0;       ///< Seconds in view, towards being noticed.
+  float exposure = 0;       ///< Seconds in view, towards being noticed. Keen eyes count them faster.
   bool in_view = false;     ///< At the latest look.
   bool in_sight = false;
   bool remembered = false;  ///< It has been noticed at some time.
@@ -107,6 +108,7 @@ struct Contact {
   std::optional<std::uint32_t> answered{};
   std::optional<Retry> retry{};              ///< For the reaction to seeing this agent.
   std::optional<Retry> retry_if_attacked{};  ///< For the reaction to being attacked by it.
+  bool is_suspected = false;                 ///< It has been, and its exposure has not drained away since.
 };
 
 struct Watcher {
@@ -114,6 +116,14 @@ struct Watcher {
   double least_cosine = 0;  ///< Of half the field of view.
   AgentId focus;            ///< Watched in all directions whatever its tags, as a quarry is.
   base::Vector<Contact> contacts;
+};
+
+/// Which way an agent faces while that differs from the way that its body would. See gazes.hpp.
+struct Gaze {
+  Target target{};  ///< With none, it holds its `facing`.
+  Step until = 0;   ///< From then on it turns back.
+  base::PackedVec facing{};
+  base::PackedVec before{};  ///< As the latest step began.
 };
 
 /// The parts of an agent's definition that are not its body's.
@@ -125,7 +135,6 @@ struct Profile {
   float reach = AgentDef{}.reach;
   std::string faction{};
   bool muted = false;
-  float height = AgentDef{}.height;
 
   [[nodiscard]] bool has_tag(std::string_view tag) const {
     return tags.size() == 1 ? tags.front() == tag : std::binary_search(tags.begin(), tags.end(), tag);
@@ -209,6 +218,11 @@ struct ObjectStore {
   SlotMap<Facts> own_facts;  ///< None is empty.
   Wakeups wakeups;
 
+  Squads<FormationMember> formations;
+  base::SortedSet<Slot> waiting_leaders;  ///< They stand, for stragglers.
+  Squads<PackMember> packs;
+
+  SlotMap<Gaze> gazes;
   SlotMap<Watcher> watchers;
   base::NotCopied<std::function<bool(Slot, Slot)>> sight_test;
   base::NotCopied<std::function<bool(const nav::Ray&)>> sight_ray;  ///< The game's own: whether one is clear.
@@ -236,6 +250,7 @@ struct ObjectStore {
   base::NotCopied<SpreadingNoise> new_noise;
   base::NotCopied<base::Vector<std::string_view>> watched_tags;
   base::NotCopied<std::vector<std::uint8_t>> salt_bytes;
+  mutable base::NotCopied<nav::MeshQuery> sight_query;
   base::NotCopied<nav::ExactSearch> scout;
   base::Vector<nav::Turn> scouted;
 
@@ -255,6 +270,11 @@ struct ObjectStore {
   void set_tags(Slot slot, std::vector<std::string> tags) {
     base::sort_unique(tags);
     set_profile(slot, &Profile::tags, std::move(tags));
+  }
+
+  [[nodiscard]] Vec facing_of(Slot slot) const {
+    const Gaze* gaze = gazes.empty() ? nullptr : gazes.find(slot);
+    return gaze != nullptr ? gaze->facing : crowd.bodies[slot].facing;
   }
 
   [[nodiscard]] Vec3 vector_at(Slot slot, Vec ground) const {

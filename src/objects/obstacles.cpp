@@ -16,9 +16,31 @@ constexpr double most_sides = 48;
 // Tiles and obstacles share one range of keys.
 constexpr std::uint64_t first_obstacle_key = std::uint64_t{1} << 32U;
 
-nav::Modifier modifier_of(const ObstacleDef& def, Up up) {
+/// The outline with a margin all round. It may cross itself, but only where it winds the same way twice.
+std::vector<Vec> with_margin(std::vector<Vec> corners, double margin) {
+  double area = 0;
+  for (std::size_t i = 2; i < corners.size(); ++i) area += cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
+  if (area < 0) std::ranges::reverse(corners);
+  std::vector<Vec> outline;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec corner = corners[i];
+    const Vec in = unit_or(corner - corners[(i + corners.size() - 1) % corners.size()], {1, 0});
+    const Vec out = unit_or(corners[(i + 1) % corners.size()] - corner, in);
+    outline.push_back(corner - left_of(in) * margin);
+    // Round an outer corner, and by way of an inner one itself.
+    const Vec middle = unit_or(in - out, -left_of(in));
+    const Vec tip = cross(in, out) >= 0 ? corner + middle * margin : corner;
+    outline.insert(outline.end(), {tip, corner - left_of(out) * margin});
+  }
+  return outline;
+}
+
+nav::Modifier modifier_of(const ObjectStore& store, const ObstacleDef& def) {
+  const Up up = store.up;
+  const double margin = store.crowd.shrunk_by;
   nav::Modifier modifier{{def.low ? nav::Ground::Low : nav::Ground::Solid, nav::FillLayer::Obstacle}, {}};
-  for (const Vec corner : corners_of(def, up)) modifier.outline.push_back(nav::to_lattice(corner));
+  for (const Vec corner : margin > 0 ? with_margin(corners_of(def, up), margin) : corners_of(def, up))
+    modifier.outline.push_back(nav::to_lattice(corner));
   if (const std::optional<float> base = base::location_of(def.position, up).height) {
     modifier.bottom = *base - obstacle_headroom;
     modifier.top = *base + def.height;
@@ -76,7 +98,7 @@ Modifiers modifiers_of(const ObjectStore& store, const BuiltGround& built) {
   Modifiers modifiers;
   for (const auto& [tile, kind] : built.tiles) modifiers[tile] = modifier_of(store, tile, kind);
   for (const auto& [index, def] : built.obstacles)
-    modifiers[first_obstacle_key + index] = def ? std::optional(modifier_of(*def, store.up)) : std::nullopt;
+    modifiers[first_obstacle_key + index] = def ? std::optional(modifier_of(store, *def)) : std::nullopt;
   return modifiers;
 }
 
@@ -162,8 +184,7 @@ std::vector<Vec> corners_of(const ObstacleDef& def, Up up) {
 bool shape_obstacle(ObjectStore& store, std::uint32_t index, const ObstacleDef* def) {
   const std::uint64_t key = first_obstacle_key + index;
   store.obstacle_outlines.is_stale = true;
-  const std::optional<nav::Modifier> modifier =
-      def != nullptr ? std::optional(modifier_of(*def, store.up)) : std::nullopt;
+  const std::optional<nav::Modifier> modifier = def != nullptr ? std::optional(modifier_of(store, *def)) : std::nullopt;
   if (modifier == present_modifier(store, key)) return true;
   const auto [built, is_new] = store.built.obstacles.try_emplace(index);
   if (is_new && store.obstacles.contains(index)) built->second = store.obstacles[index].definition;
@@ -249,7 +270,7 @@ bool rebuild_ground(ObjectStore& store, const ObjectStore& source) {
   }
   for (const auto& [tile, kind] : source.tiles) wanted[tile] = modifier_of(store.map->tiles, tile, kind);
   source.obstacles.for_each([&](std::uint32_t index) {
-    wanted[first_obstacle_key + index] = modifier_of(source.obstacles[index].definition, store.up);
+    wanted[first_obstacle_key + index] = modifier_of(store, source.obstacles[index].definition);
   });
   for (auto& [key, modifier] : wanted) own_mesh_builder(store).set_modifier(key, std::move(modifier));
   store.preview.is_shown = false;

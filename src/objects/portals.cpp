@@ -90,13 +90,14 @@ const Passage* passage_open_to(const ObjectStore& store, Slot slot, PassageId id
   return found != exits.end() && found->id == id && admits(*found->portal, store, slot) ? &*found : nullptr;
 }
 
-bool has_room_to_land(crowd::Crowd& crowd, const base::Location& end, double radius) {
+bool has_room_to_land(crowd::Crowd& crowd, const base::Location& end, const crowd::Body& body) {
   // Metres, besides its own width, that a body may be put from the end.
   constexpr double leeway = 0.5;
   constexpr double thin = crowd::least_wall_radius;
   if (crowd.mesh == nullptr) return true;
-  const std::optional<nav::Place> point = crowd.mesh_query.start(*crowd.mesh, end, thin);
-  const std::optional<nav::Place> place = crowd.mesh_query.start(*crowd.mesh, end, std::max(radius, thin));
+  const auto [radius, height_class] = size_of(crowd, body);
+  const std::optional<nav::Place> point = crowd.mesh_query.start(*crowd.mesh, end, {thin, height_class});
+  const std::optional<nav::Place> place = crowd.mesh_query.start(*crowd.mesh, end, {radius, height_class});
   if (!point || !place) return false;
   const Vec line = place->position - point->position;
   const double gap = length(line);

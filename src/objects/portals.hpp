@@ -25,7 +25,7 @@ bool admits(const PortalData& portal, const ObjectStore& store, Slot slot);
 const Passage* passage_open_to(const ObjectStore& store, Slot slot, PassageId id);
 
 /// Whether a body of this radius has room at a portal's end, or close by with no wall between.
-bool has_room_to_land(crowd::Crowd& crowd, const base::Location& end, double radius);
+bool has_room_to_land(crowd::Crowd& crowd, const base::Location& end, const crowd::Body& body);
 
 // itineraries.cpp
 

@@ -114,6 +114,14 @@ std::optional<double> share_at_door(const ObjectStore& store, const nav::Ray& ra
 
 }  // namespace
 
+double height_in_air(ObjectStore& store, const base::Location& spot) {
+  if (spot.height) return *spot.height;
+  const nav::Mesh* mesh = store.crowd.mesh;
+  const std::optional<nav::Place> floor =
+      mesh != nullptr ? store.crowd.mesh_query.nearest(*mesh, spot, 0, base::infinity) : std::nullopt;
+  return (floor ? height_at(*mesh, *floor) : 0) + eye_level * AgentDef{}.height;
+}
+
 std::optional<RayStop> cast_ray(const ObjectStore& store, const nav::Ray& ray, nav::Hit wanted) {
   const nav::Mesh* mesh = store.crowd.mesh;
   nav::Place from{ray.ground.from, none};

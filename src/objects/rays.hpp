@@ -15,13 +15,16 @@ inline bool has_occluders(const ObjectStore& store) { return store.map != nullpt
 
 /// Metres: the height of a part of a body whose feet are at `feet`.
 inline double level_of(const ObjectStore& store, Slot slot, float feet, double share) {
-  return feet + store.profile(slot).height * share;
+  return feet + store.crowd.bodies[slot].stature * share;
 }
 
 struct RayStop {
   double share = 0;  ///< Of the ray.
   Target thing{};    ///< A door or an obstacle, or nothing for the map itself.
 };
+
+/// Metres: the height of a point that the game has named. With none, it is that of a usual body's eyes there.
+double height_in_air(ObjectStore& store, const base::Location& spot);
 
 std::optional<RayStop> cast_ray(const ObjectStore& store, const nav::Ray& ray, nav::Hit wanted);
 

@@ -27,6 +27,10 @@ void glimpse(ObjectStore& store, Slot slot, Slot other, const base::Location& pl
 bool is_in_view(const ObjectStore& store, Slot slot, Slot other);
 /// Whether no wall or shut door is between them, whichever way they face.
 bool is_in_sight_line(const ObjectStore& store, Slot slot, Slot other);
+/// The same if the other's feet were at a place.
+bool has_line_of_sight(const ObjectStore& store, Slot slot, Slot other, const base::Location& feet);
+/// From 0 to 1.
+float awareness_of(const Senses& senses, const Contact& contact);
 
 /// The slots whose turn it is in this step, from the first to before the second.
 std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store);

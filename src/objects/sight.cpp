@@ -23,20 +23,21 @@ constexpr double in_front = 0.5;
 // Metres. That is the middle of a tile of 1 m from any angle, but not its far face.
 constexpr double deepest_in_wall = 0.75;
 
-bool has_line_along_floor(const crowd::Crowd& crowd, Slot slot, const base::Location& to) {
-  if (crowd.mesh != nullptr && !nav::is_sight_line(*crowd.mesh, place_of(crowd, slot), to)) return false;
+bool has_line_along_floor(const ObjectStore& store, Slot slot, const base::Location& to) {
+  const crowd::Crowd& crowd = store.crowd;
+  if (crowd.shrunk_by > 0) {
+    // One who hugs a wall is off such a mesh, and yet in plain view.
+    const auto on_mesh = [&](const base::Location& spot) {
+      return store.sight_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0, 2 * crowd.shrunk_by);
+    };
+    const std::optional<nav::Place> eye = on_mesh(location_of(crowd.bodies[slot]));
+    const std::optional<nav::Place> seen = on_mesh(to);
+    if (!eye || !seen || !nav::is_sight_line(*crowd.mesh, *eye, {seen->position, height_at(*crowd.mesh, *seen)}))
+      return false;
+  } else if (crowd.mesh != nullptr && !nav::is_sight_line(*crowd.mesh, place_of(crowd, slot), to)) {
+    return false;
+  }
   return !is_shut_off(crowd, slot, to.ground);
-}
-
-/// Whether the other's head or chest would be in view if its feet were at a place.
-bool has_line_of_sight(const ObjectStore& store, Slot slot, Slot other, const base::Location& feet) {
-  if (!has_occluders(store) && !store.sight_ray) return has_line_along_floor(store.crowd, slot, feet);
-  const crowd::Body& body = store.crowd.bodies[slot];
-  nav::Ray ray{{body.position, feet.ground}, level_of(store, slot, body.height, eye_level)};
-  return std::ranges::any_of(std::array{eye_level, chest_level}, [&](double part) {
-    ray.to_height = level_of(store, other, feet.height.value_or(body.height), part);
-    return store.sight_ray ? store.sight_ray(ray) : !cast_ray(store, ray, nav::Hit::Any);
-  });
 }
 
 /// Whether something lies a little way inside a wall that is in view, as in a chest or a sign that is a solid tile.
@@ -50,15 +51,15 @@ bool is_in_cone(const ObjectStore& store, Slot slot, Slot other, double range, d
   const crowd::Body& eye = store.crowd.bodies[slot];
   const Vec there = store.crowd.bodies[other].position;
   const double apart_squared = length_squared(there - eye.position);
-  const double rise = has_occluders(store) ? store.crowd.bodies[other].height - eye.height : 0;
+  const double rise = has_occluders(store) ? store.crowd.bodies[other].feet() - eye.feet() : 0;
   return apart_squared + rise * rise <= range * range &&
-         dot(eye.facing, there - eye.position) >= least_cosine * std::sqrt(apart_squared);
+         dot(store.facing_of(slot), there - eye.position) >= least_cosine * std::sqrt(apart_squared);
 }
 
 bool is_in_field(const ObjectStore& store, Slot slot, Slot other, const Senses& senses, double least_cosine) {
   if (senses.sight_line == 0) return is_in_cone(store, slot, other, senses.sight_range, least_cosine);
   const crowd::Body& theirs = store.crowd.bodies[other];
-  return sight_line_of(store.crowd, slot, senses)
+  return sight_line_of(store, slot, senses)
       .meeting({theirs.position, theirs.position}, theirs.is_on_grid() ? theirs.footprint : 1)
       .has_value();
 }
@@ -66,7 +67,7 @@ bool is_in_field(const ObjectStore& store, Slot slot, Slot other, const Senses& 
 /// Metres within which it sees anybody.
 double range_of(const ObjectStore& store, Slot slot, const Senses& senses) {
   if (senses.sight_line == 0) return senses.sight_range;
-  const SightLine line = sight_line_of(store.crowd, slot, senses);
+  const SightLine line = sight_line_of(store, slot, senses);
   return line.length + limits::footprint * line.half_width;
 }
 
@@ -76,7 +77,7 @@ double focus_range_of(const ObjectStore& store, Slot slot, const Senses& senses)
 }
 
 bool is_unhidden(const ObjectStore& store, Slot slot, Slot other) {
-  return has_line_of_sight(store, slot, other, location_of(store.crowd.bodies[other])) &&
+  return has_line_of_sight(store, slot, other, feet_of(store.crowd.bodies[other])) &&
          (!store.sight_test || store.sight_test(slot, other));
 }
 
@@ -147,10 +148,25 @@ void look(ObjectStore& store, Slot slot, Watcher& watcher) {
 void notice(ObjectStore& store, Slot slot, Contact& contact, const base::Location& place) {
   contact.position = place;
   contact.in_view_at = store.crowd.now;
-  contact.remembered = true;
+  contact.remembered = contact.is_suspected = true;
   if (std::exchange(contact.in_sight, true)) return;
   store.raise(slot, Seen{.target = contact.agent, .position = store.vector_at(place)});
   store.wakeups.note_change(slot, topic::sightings);
+}
+
+/// From 0 for one who stands at the far corner of the view, to 1 for one who runs just before the watcher's eyes.
+double conspicuousness(const ObjectStore& store, Slot slot, Slot other, const Senses& senses) {
+  constexpr double weight_of_nearness = 0.5;
+  constexpr double weight_of_middle = 0.25;
+  constexpr double weight_of_motion = 0.25;
+  const crowd::Crowd& crowd = store.crowd;
+  const auto share = [](double part, double whole) { return part < whole ? part / whole : 1; };
+  const double metres = crowd::length_of_way(feet_of(crowd.bodies[slot]), feet_of(crowd.bodies[other]));
+  const double angle =
+      base::angle_between(store.facing_of(slot), crowd.bodies[other].position - crowd.bodies[slot].position);
+  return weight_of_nearness * (1 - share(metres, range_of(store, slot, senses))) +
+         weight_of_middle * (1 - share(std::abs(angle), senses.field_of_view / 2)) +
+         weight_of_motion * share(length(steady_velocity(crowd, other)), AgentDef{}.run_speed);
 }
 
 /// Turns what is in view into `Seen` and `Lost`. False once the contact can be forgotten.
@@ -162,14 +178,21 @@ bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& c
   if (contact.in_view && other) {
     const bool noticed =
         contact.in_sight || contact.exposure >= senses.notice_seconds || contact.agent == watcher.focus;
-    contact.exposure = std::min(contact.exposure + seconds, senses.notice_seconds);
-    if (!noticed) return true;
-    notice(store, slot, contact, location_of(crowd.bodies[*other]));
+    const double rate =
+        senses.keenness > 1 ? 1 + (senses.keenness - 1) * conspicuousness(store, slot, *other, senses) : 1;
+    contact.exposure = std::min(contact.exposure + seconds * static_cast<float>(rate), senses.notice_seconds);
+    const base::Location feet = feet_of(crowd.bodies[*other]);
+    if (noticed) {
+      notice(store, slot, contact, feet);
+    } else if (awareness_of(senses, contact) >= senses.suspicion && !std::exchange(contact.is_suspected, true)) {
+      store.raise(slot, Suspected{.target = contact.agent, .position = store.vector_at(feet)});
+    }
     return true;
   }
 
-  // Suspicion fades as fast as it grew.
+  // Awareness fades as fast as it grows at its slowest.
   contact.exposure = std::max(0.0F, contact.exposure - seconds);
+  contact.is_suspected = contact.is_suspected && contact.exposure > 0;
   const Step unseen = crowd.now - contact.in_view_at;
   if (contact.in_sight && (!other || unseen > crowd.steps_in(senses.lose_seconds))) lose_sight(store, slot, contact);
   const bool recent = unseen <= crowd.steps_in(senses.lose_seconds) + crowd.steps_in(senses.memory_seconds);
@@ -178,6 +201,26 @@ bool follow_up(ObjectStore& store, Slot slot, const Watcher& watcher, Contact& c
 }
 
 }  // namespace
+
+bool has_line_of_sight(const ObjectStore& store, Slot slot, Slot other, const base::Location& feet) {
+  if (!has_occluders(store) && !store.sight_ray) {
+    const crowd::Body& seen = store.crowd.bodies[other];
+    // One in the air is over its floor.
+    return has_line_along_floor(store, slot,
+                                feet.height == seen.feet() ? base::Location{feet.ground, seen.height} : feet);
+  }
+  const crowd::Body& body = store.crowd.bodies[slot];
+  nav::Ray ray{{body.position, feet.ground}, level_of(store, slot, body.feet(), eye_level)};
+  return std::ranges::any_of(std::array{eye_level, chest_level}, [&](double part) {
+    ray.to_height = level_of(store, other, feet.height.value_or(body.height), part);
+    return store.sight_ray ? store.sight_ray(ray) : !cast_ray(store, ray, nav::Hit::Any);
+  });
+}
+
+float awareness_of(const Senses& senses, const Contact& contact) {
+  if (contact.in_sight) return 1;
+  return senses.notice_seconds > 0 ? std::min(contact.exposure / senses.notice_seconds, 1.0F) : 0;
+}
 
 const Senses& senses_of(const ObjectStore& store, Slot slot) {
   const Watcher* watcher = store.watchers.find(slot);
@@ -209,7 +252,7 @@ void focus_on(ObjectStore& store, Slot slot, Slot other) {
   Watcher& watcher = store.watchers[slot];
   watcher.focus = store.agent_ids.id_of(other);
   Contact& contact = contact_for(watcher, watcher.focus);
-  contact.position = location_of(store.crowd.bodies[other]);
+  contact.position = feet_of(store.crowd.bodies[other]);
   contact.in_view_at = store.crowd.now;
   contact.in_view = true;
   contact.remembered = true;
@@ -263,7 +306,7 @@ bool is_in_view(const ObjectStore& store, Slot slot, Slot other) {
 }
 
 bool is_in_sight_line(const ObjectStore& store, Slot slot, Slot other) {
-  return has_line_of_sight(store, slot, other, location_of(store.crowd.bodies[other]));
+  return has_line_of_sight(store, slot, other, feet_of(store.crowd.bodies[other]));
 }
 
 std::pair<Slot, Slot> slots_in_turn(const ObjectStore& store) {
@@ -278,6 +321,7 @@ void close_eyes(ObjectStore& store) {
     for (Contact& contact : contacts_of(store, entry.first)) {
       contact.in_view = false;
       contact.exposure = 0;
+      contact.is_suspected = false;
       if (contact.in_sight) lose_sight(store, entry.first, contact);
     }
   }
@@ -315,14 +359,15 @@ Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_l
     const Vec offset = there - body.position;
     const double apart = length(offset);
     const double gap = std::max(0.0, apart - size - body.radius);
-    if ((best ? gap >= nearest : gap > nearest) || (apart > body.radius && dot(body.facing, offset) < in_front * apart))
+    if ((best ? gap >= nearest : gap > nearest) ||
+        (apart > body.radius && dot(store.facing_of(slot), offset) < in_front * apart))
       return;
     // One on the grid faces a row of tiles.
-    if (body.is_on_grid() &&
-        std::abs(cross(body.facing, offset)) > std::max(size, body.footprint * crowd.tiles.size / 2 - door_size))
+    if (body.is_on_grid() && std::abs(cross(store.facing_of(slot), offset)) >
+                                 std::max(size, body.footprint * crowd.tiles.size / 2 - door_size))
       return;
     const base::Location face{there - unit_or(offset, {}) * std::min(size, apart), height};
-    if (!has_line_along_floor(crowd, slot, face) && !is_in_wall_ahead(crowd, slot, {there, height})) return;
+    if (!has_line_along_floor(store, slot, face) && !is_in_wall_ahead(crowd, slot, {there, height})) return;
     if (gap > reach && has_clear_line(crowd, slot, face)) return;
     best = thing;
     nearest = gap;
@@ -334,8 +379,10 @@ Target thing_in_front(ObjectStore& store, Slot slot, double reach, double over_l
   std::sort(store.found.begin(), store.found.end());
   for (const Slot other : store.found) {
     const crowd::Body& theirs = crowd.bodies[other];
-    if (other != slot) consider(store.agent_ids.id_of(other), theirs.position, theirs.height, theirs.radius);
+    if (other != slot && crowd.are_in_arms_reach(slot, other))
+      consider(store.agent_ids.id_of(other), theirs.position, theirs.height, theirs.radius);
   }
+  if (crowd.has_floors() && std::abs(body.lift()) > upward_reach(body)) return best;
   for (const std::uint32_t item : items_near(store, box_round(body.position, range + item_size)))
     consider(store.items.id_of(item), store.items[item].position, store.items[item].height, item_size);
   const std::span<const std::uint32_t> doors = crowd.barriers.near(box_round(body.position, range + door_size));

@@ -37,11 +37,12 @@ std::optional<Vec> SightLine::meeting(base::Segment way, int footprint) const {
   return way.from + move * (across != 0 ? std::clamp(-cross(direction, start) / across, first, last) : first);
 }
 
-SightLine sight_line_of(const crowd::Crowd& crowd, Slot slot, const Senses& senses) {
+SightLine sight_line_of(const ObjectStore& store, Slot slot, const Senses& senses) {
+  const crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   const double size = tile_size_of(crowd);
-  if (!body.is_on_grid()) return {body.position, body.facing, (senses.sight_line + 0.5) * size, size / 2};
-  const nav::Direction direction = nav::nearest_direction(body.facing, body.movement == Movement::Grid8);
+  if (!body.is_on_grid()) return {body.position, store.facing_of(slot), (senses.sight_line + 0.5) * size, size / 2};
+  const nav::Direction direction = nav::nearest_direction(store.facing_of(slot), body.movement == Movement::Grid8);
   const double tiles = (senses.sight_line + (body.footprint - 1) / 2.0) * nav::length_of_step(direction);
   return {body.position, nav::unit_vector(direction), (tiles + 0.5) * size, size / 2};
 }
@@ -68,7 +69,7 @@ void cross_sight_lines(ObjectStore& store, Slot slot, base::Segment way, float h
   std::sort(asked.begin(), asked.end());
   for (const Slot watcher : asked) {
     const std::optional<Vec> met =
-        sight_line_of(crowd, watcher, senses_of(store, watcher)).meeting(way, body.is_on_grid() ? body.footprint : 1);
+        sight_line_of(store, watcher, senses_of(store, watcher)).meeting(way, body.is_on_grid() ? body.footprint : 1);
     if (met && watches_for(store, watcher, slot)) glimpse(store, watcher, slot, {*met, height});
   }
 }

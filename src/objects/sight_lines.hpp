@@ -18,7 +18,7 @@ struct SightLine {
 };
 
 /// For one whose `Senses::sight_line` is not 0.
-SightLine sight_line_of(const crowd::Crowd& crowd, Slot slot, const Senses& senses);
+SightLine sight_line_of(const ObjectStore& store, Slot slot, const Senses& senses);
 /// Call for each move of a body that is no jump.
 void cross_sight_lines(ObjectStore& store, Slot slot, base::Segment way, float height);
 

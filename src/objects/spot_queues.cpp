@@ -21,13 +21,13 @@ constexpr std::array<int, 12> bends{0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6};
 std::optional<base::Location> place_ahead(ObjectStore& store, Slot slot, std::span<const base::Location> line,
                                           Vec stride) {
   crowd::Crowd& crowd = store.crowd;
-  const double radius = wall_radius(crowd.bodies[slot]);
+  const double radius = wall_radius(crowd, crowd.bodies[slot]);
   const base::Location& last = line.back();
   base::Location next{last.ground + stride, last.height};
   nav::Place from{last.ground};
   if (!base::is_in_world(Point(next.ground.x, next.ground.y))) return std::nullopt;
   if (crowd.mesh != nullptr) {
-    from.triangle = nav::locate(*crowd.mesh, last);
+    from.triangle = nav::locate(*crowd.mesh, last, height_class_of(crowd, crowd.bodies[slot]));
     if (!crowd.mesh->is_floor(from.triangle)) return std::nullopt;
     const nav::Place to{next.ground, walk_straight(crowd, slot, from, {next.ground, std::nullopt})};
     if (to.triangle == none || !crowd.mesh_query.fits(*crowd.mesh, to, radius)) return std::nullopt;
@@ -113,13 +113,14 @@ std::optional<base::Location> place_in_the_open(ObjectStore& store, Slot slot, c
   crowd::Crowd& crowd = store.crowd;
   if (crowd.mesh == nullptr) return std::nullopt;
   constexpr double longest_walk = 20;  // metres
-  const double room = 3 * wall_radius(crowd.bodies[slot]);
+  const double room = 3 * wall_radius(crowd, crowd.bodies[slot]);
   std::optional<crowd::Way> best;
   crowd::Enquiry enquiry;
   for (const double metres : {3.0, 6.0, 10.0}) {
     for (const int bend : bends) {
       const base::Location wanted{entry.ground + base::direction_at(bend * base::pi / 6) * metres, entry.height};
-      const std::optional<nav::Place> place = crowd.mesh_query.nearest(*crowd.mesh, wanted, room, 1);
+      const std::optional<nav::Place> place =
+          crowd.mesh_query.nearest(*crowd.mesh, wanted, {room, height_class_of(crowd, crowd.bodies[slot])}, 1);
       if (!place || !others_at(crowd, slot, place->position, room).empty()) continue;
       const crowd::WayRequest request{{place->position, entry.height}, {}, best ? best->cost : longest_walk};
       if (const std::optional<crowd::Way> way = crowd.way_finder.find(crowd, slot, request, enquiry)) best = way;

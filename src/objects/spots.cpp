@@ -147,7 +147,7 @@ bool may_use(const ObjectStore& store, Slot slot, std::uint32_t spot) {
 
 std::optional<crowd::Way> way_to_spot(ObjectStore& store, Slot slot, std::uint32_t spot, crowd::Enquiry& enquiry,
                                       bool even_if_taken, double most) {
-  const nav::Reach reach = nav::Reach::into_wall(wall_radius(store.crowd.bodies[slot]) + nav::lattice_step);
+  const nav::Reach reach = nav::Reach::into_wall(solid_radius(store.crowd.bodies[slot]) + nav::lattice_step);
   crowd::WayRequest request{store.spots[spot].location, reach, most};
   if (!even_if_taken)
     request.may_end_at = [&store, slot](const base::Location& place) { return !is_taken(store, slot, place); };

@@ -23,6 +23,9 @@ base::Area area_of(const ObjectStore& store, std::uint32_t zone) {
 
 bool counts(const ObjectStore& store, Slot slot, float height, std::uint32_t zone) {
   const ZoneData& data = store.zones[zone];
+  // One that jumps, or whose centre the game gives, is still on its floor.
+  const crowd::Body& body = store.crowd.bodies[slot];
+  if (body.given_height && std::abs(body.lift()) > upward_reach(body)) height = body.feet();
   if (height < data.bottom || height > data.top) return false;
   return data.definition.tag.empty() || store.profile(slot).has_tag(data.definition.tag);
 }
@@ -99,7 +102,7 @@ std::optional<std::pair<nav::Place, float>> exit_of(ObjectStore& store, Slot slo
   const base::Location spot = base::location_of(*point, store.up);
   const nav::Mesh* mesh = store.crowd.mesh;
   if (mesh == nullptr) return std::pair(nav::Place{spot.ground, none}, spot.height.value_or(body.height));
-  const std::optional<nav::Place> place = store.crowd.mesh_query.start(*mesh, spot, wall_radius(body));
+  const std::optional<nav::Place> place = store.crowd.mesh_query.start(*mesh, spot, size_of(store.crowd, body));
   if (!place) return std::nullopt;
   return std::pair(*place, height_or(mesh, *place, spot.height.value_or(body.height)));
 }
@@ -189,7 +192,7 @@ void review_teleports(ObjectStore& store, Slot slot) {
 
 bool cross_zones(ObjectStore& store, Slot slot, Vec from) {
   const crowd::Body& body = store.crowd.bodies[slot];
-  cross_sight_lines(store, slot, {from, body.position}, body.height);
+  cross_sight_lines(store, slot, {from, body.position}, body.feet());
   return go_through_zones(store, slot, {from, body.position}, body.height, true);
 }
 

@@ -15,7 +15,8 @@ using base::Validator;
 
 bool follows(const behaviour::Mind& mind, AgentId leader) {
   const auto is_after_it = [&](const behaviour::Task& task) {
-    return task.behaviour() == Behaviour::Follow && task->target() == Target(leader);
+    return (task.behaviour() == Behaviour::Follow || task.behaviour() == Behaviour::FormUp) &&
+           task->target() == Target(leader);
   };
   return is_after_it(mind.task) ||
          std::ranges::any_of(mind.agenda->suspended, is_after_it, &behaviour::Suspended::task);

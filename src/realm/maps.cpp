@@ -130,6 +130,7 @@ Result<World*> Realm::add_map(std::string_view name, const WorldDef& def) {
       realm.worlds.emplace(name, detail::WorldAccess::make(world::make_state(own, realm.heap))).first->second;
   WorldState& world = realm::state_of(added);
   world.frames = commons.frames;
+  world::add_links_of_map(world);
   world.store.crowd.now = commons.store.crowd.now;
   world.store.society = commons.store.society;
   world.store.custom_rules.insert(commons.store.custom_rules.begin(), commons.store.custom_rules.end());

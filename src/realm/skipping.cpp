@@ -66,6 +66,7 @@ class MapInSkip {
   void begin() {
     earlier_events_ = world_->store.raised.size();
     close_eyes(world_->store);
+    release_leaders(world_->store);
     crowd::Crowd& crowd = world_->store.crowd;
     crowd.movers.clear();
     for (Slot slot = 0; slot < crowd.bodies.size(); ++slot) {

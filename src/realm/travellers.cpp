@@ -76,11 +76,11 @@ world::Placement landing_at(WorldState& world, const crowd::Body& comer, const b
     valid.fail(ErrorCode::LimitExceeded, fmt::format("the map is full; the limit is {} agents", limits::agents));
   crowd::Body body;
   body.radius = comer.radius;
+  body.stature = comer.stature;
   body.movement = comer.movement;
   body.footprint = comer.footprint;
   const world::Placement placement = world::find_placement(world, body, world.store.vector_at(location), true, valid);
-  if (!valid.failed() && !body.is_on_grid() &&
-      !objects::has_room_to_land(world.store.crowd, location, wall_radius(body))) {
+  if (!valid.failed() && !body.is_on_grid() && !objects::has_room_to_land(world.store.crowd, location, body)) {
     valid.fail(ErrorCode::OffMap, fmt::format(R"(that place on "{}" has no room for a radius of {} m)",
                                               world.store.realm.map, body.radius));
   }

@@ -18,8 +18,9 @@ using Op = Condition::Op;
 using Index = Condition::Index;
 using Spelling = std::pair<std::string_view, Op>;
 
-constexpr std::array<Spelling, 10> reading_list{{{"holds", Op::Holds},
+constexpr std::array<Spelling, 11> reading_list{{{"holds", Op::Holds},
                                                  {"sees", Op::Sees},
+                                                 {"awareness", Op::Awareness},
                                                  {"near", Op::Near},
                                                  {"distance", Op::Distance},
                                                  {"inside", Op::Inside},

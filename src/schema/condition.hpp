@@ -13,7 +13,7 @@ struct Condition {
   // clang-format off
   enum class Op : std::uint8_t {
     Number, Truth, Text, Fact, Time, Day, Weekday,
-    Holds, Sees, Near, Distance, Inside, Tagged, Free, Occupies, Subject, Chance,
+    Holds, Sees, Awareness, Near, Distance, Inside, Tagged, Free, Occupies, Subject, Chance,
     Not, And, Or, Add, Subtract, Multiply, Divide, Remainder,
     Equal, Unequal, Less, AtMost, Greater, AtLeast, Between,
   };

@@ -12,6 +12,7 @@ inline constexpr double least_agility = 1e-3;
 inline constexpr Spec terrain_cost = as::between(0.01, 100);
 
 inline constexpr Spec body_height = as::between(0, limits::body_height, "metres").since(2);
+inline constexpr Spec turning_radius = as::between(0, limits::turning_radius, "metres").since(2);
 
 // clang-format off
 template <> inline constexpr auto table<Senses> = record("Senses",
@@ -22,7 +23,9 @@ template <> inline constexpr auto table<Senses> = record("Senses",
     field(5, "lose_seconds", &Senses::lose_seconds, as::seconds),
     field(6, "memory_seconds", &Senses::memory_seconds, as::seconds),
     field(7, "hearing", &Senses::hearing, as::between(0, 1'000)),
-    field(8, "sight_line", &Senses::sight_line, as::between(0, limits::sight_line, "tiles").since(2)));
+    field(8, "sight_line", &Senses::sight_line, as::between(0, limits::sight_line, "tiles").since(2)),
+    field(9, "keenness", &Senses::keenness, as::between(1, 1'000).since(2)),
+    field(10, "suspicion", &Senses::suspicion, as::between(0, 1).since(2)));
 template <> inline constexpr auto table<Reaction> = record("Reaction",
     field(1, "on", &Reaction::on, as::plain.required()),
     field(2, "order", &Reaction::order, Spec{.awaits_subject = true}.required()),
@@ -103,7 +106,8 @@ template <> inline constexpr auto table<AgentDef> = record("AgentDef",
     field(26, "muted", &AgentDef::muted, as::plain.since(2)),
     field(27, "movement", &AgentDef::movement, as::plain.since(2)),
     field(28, "footprint", &AgentDef::footprint, as::between(1, limits::footprint, "tiles").since(2)),
-    field(29, "height", &AgentDef::height, body_height));
+    field(29, "height", &AgentDef::height, body_height),
+    field(30, "turning_radius", &AgentDef::turning_radius, turning_radius));
 
 template <> inline constexpr auto table<Viewer> = record("Viewer",
     field(1, "position", &Viewer::position, as::plain.required().since(2)),

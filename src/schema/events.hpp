@@ -128,6 +128,14 @@ template <> inline constexpr auto table<Stepped> = event<Stepped>(34, "Stepped",
     field(4, "tile", &Stepped::tile, as::plain.since(2)));
 template <> inline constexpr auto table<Bumped> = event<Bumped>(35, "Bumped",
     field(4, "tile", &Bumped::tile, as::plain.since(2)), field(5, "target", &Bumped::target, as::plain.since(2)));
+template <> inline constexpr auto table<Suspected> = event<Suspected>(36, "Suspected",
+    field(4, "target", &Suspected::target, as::plain.since(2)),
+    field(5, "position", &Suspected::position, as::plain.since(2)));
+template <> inline constexpr auto table<CaughtUp> = event<CaughtUp>(37, "CaughtUp",
+    field(4, "target", &CaughtUp::target, as::plain.since(2)),
+    field(5, "position", &CaughtUp::position, as::plain.since(2)));
+template <> inline constexpr auto table<TookLead> = event<TookLead>(38, "TookLead",
+    field(4, "from", &TookLead::from, as::plain.since(2)));
 // clang-format on
 
 inline AgentId agent_of(const Event& happened) {

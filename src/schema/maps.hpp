@@ -1,7 +1,7 @@
 // The tables of the definitions from which maps are made. The map's factories check what has no spec here.
 #pragma once
 
-#include "schema/values.hpp"
+#include "schema/definitions.hpp"
 
 #include <npc/map.hpp>
 
@@ -16,8 +16,8 @@ struct OpenPlaneDef {
 using MapDef = std::variant<OpenPlaneDef, TileMapDef, ShapeMapDef, SurfaceDef>;
 
 inline constexpr Spec surface_points = as::coordinate.up_to(limits::map_corners);
-/// The first release read Tiled maps without their tiles and one-way edges, and baked levels without their occluders.
-/// Its saves have to know those maps still.
+/// The first release read Tiled maps without their tiles and one-way edges, and baked levels with no occluders and for
+/// one height. Its saves have to know those maps still.
 inline constexpr Spec beside_the_hash = as::plain.since(2).with(&Spec::names_the_map, false);
 inline constexpr Spec occluder_points =
     as::coordinate.up_to(3 * limits::occluders).since(2).with(&Spec::names_the_map, false);
@@ -43,12 +43,21 @@ template <> inline constexpr auto table<ShapeMapDef> = alternative(2, "ShapeMapD
     field(5, "low_walls", &ShapeMapDef::low_walls), field(6, "terrain", &ShapeMapDef::terrain),
     field(7, "one_way", &ShapeMapDef::one_way, beside_the_hash),
     field(8, "tile_size", &ShapeMapDef::tile_size, beside_the_hash));
+template <> inline constexpr auto table<FloorsForHeight> = record("FloorsForHeight",
+    field(1, "headroom", &FloorsForHeight::headroom, body_height),
+    field(2, "vertices", &FloorsForHeight::vertices, surface_points.since(2)),
+    field(3, "polygons", &FloorsForHeight::polygons, as::plain.since(2)),
+    field(4, "detail", &FloorsForHeight::detail, surface_points.since(2)));
 template <> inline constexpr auto table<SurfaceDef> = alternative(3, "SurfaceDef",
     field(1, "up", &SurfaceDef::up), field(2, "step_height", &SurfaceDef::step_height),
     field(3, "vertices", &SurfaceDef::vertices, surface_points), field(4, "polygons", &SurfaceDef::polygons),
     field(5, "detail", &SurfaceDef::detail, surface_points), field(6, "terrain", &SurfaceDef::terrain),
     field(7, "occluder_vertices", &SurfaceDef::occluder_vertices, occluder_points),
-    field(8, "occluder_indices", &SurfaceDef::occluder_indices, beside_the_hash));
+    field(8, "occluder_indices", &SurfaceDef::occluder_indices, beside_the_hash),
+    field(9, "shrunk_by", &SurfaceDef::shrunk_by, as::body_radius.since(2)),
+    field(10, "headroom", &SurfaceDef::headroom, body_height.with(&Spec::names_the_map, false)),
+    field(11, "other_heights", &SurfaceDef::other_heights, beside_the_hash.up_to(limits::other_heights)),
+    field(12, "links", &SurfaceDef::links, as::plain.up_to(limits::links).since(2)));
 // clang-format on
 
 }  // namespace npc::schema

@@ -30,7 +30,8 @@ template <> inline constexpr auto table<Follow> = alternative(Behaviour::Follow,
     field(2, "distance", &Follow::distance, as::metres.or_word("default")),
     field(3, "run", &Follow::run),
     field(4, "match_pace", &Follow::match_pace),
-    field(5, "trail", &Follow::trail, as::plain.since(2)));
+    field(5, "trail", &Follow::trail, as::plain.since(2)),
+    field(6, "teleport_beyond", &Follow::teleport_beyond, as::metres.or_word("never").since(2)));
 template <> inline constexpr auto table<PlayerControlled> = alternative(Behaviour::PlayerControlled, "PlayerControlled",
     field(1, "turn_seconds", &PlayerControlled::turn_seconds, as::seconds.since(2)));
 template <> inline constexpr auto table<GoTo> = alternative(Behaviour::GoTo, "GoTo",
@@ -92,7 +93,8 @@ template <> inline constexpr auto table<Chase> = alternative(Behaviour::Chase, "
     field(4, "shoots", &Chase::shoots),
     field(5, "search_seconds", &Chase::search_seconds, as::seconds),
     field(6, "leash", &Chase::leash, as::metres.or_word("none")),
-    field(7, "run", &Chase::run));
+    field(7, "run", &Chase::run),
+    field(8, "most_attackers", &Chase::most_attackers, as::between(1, limits::agents).or_word("any").since(2)));
 template <> inline constexpr auto table<Flee> = alternative(Behaviour::Flee, "Flee",
     field(1, "target", &Flee::target, as::target(aim::anything).or_group()),
     field(2, "distance", &Flee::distance, as::metres),
@@ -132,6 +134,25 @@ template <> inline constexpr auto table<Potter> = alternative(Behaviour::Potter,
 template <> inline constexpr auto table<Meet> = alternative(Behaviour::Meet, "Meet",
     field(1, "name", &Meet::name, as::name.required().main().since(2)),
     field(2, "actors", &Meet::actors, as::between(1, limits::agents).since(2)));
+template <> inline constexpr auto table<LookAt> = alternative(Behaviour::LookAt, "LookAt",
+    field(1, "target", &LookAt::target, as::plain.or_subject().or_group().main().since(2)),
+    field(2, "seconds", &LookAt::seconds, as::seconds.or_word("until_ended").since(2)));
+inline constexpr Spec criterion = as::plain.alternative().or_group().with(&Spec::keeps_name, true).since(2);
+template <> inline constexpr auto table<Reposition> = alternative(Behaviour::Reposition, "Reposition",
+    field(1, "hidden_from", &Reposition::hidden_from, criterion.or_subject()),
+    field(2, "in_sight_of", &Reposition::in_sight_of, criterion),
+    field(3, "behind", &Reposition::behind, criterion.with(&Spec::aims, aim::agent | aim::name)),
+    field(4, "close_to", &Reposition::close_to, criterion),
+    field(5, "away_from", &Reposition::away_from, criterion),
+    field(6, "distance", &Reposition::distance, as::metres.since(2)),
+    field(7, "within", &Reposition::within, as::between(0, limits::place_search, "metres").since(2)),
+    field(8, "spacing", &Reposition::spacing, as::between(0, limits::place_search, "metres").since(2)),
+    field(9, "run", &Reposition::run, as::plain.since(2)));
+template <> inline constexpr auto table<FormUp> = alternative(Behaviour::FormUp, "FormUp",
+    field(1, "target", &FormUp::target, as::target(aim::agent).since(2)),
+    field(2, "formation", &FormUp::formation, as::plain.since(2)),
+    field(3, "spacing", &FormUp::spacing, as::between(0, limits::place_search, "metres").since(2)),
+    field(4, "wait_seconds", &FormUp::wait_seconds, as::seconds.since(2)));
 template <> inline constexpr auto table<Option> = record("Option",
     field(1, "order", &Option::order, as::plain.required().since(2)),
     field(2, "when", &Option::when, as::condition.since(2)),
@@ -180,7 +201,8 @@ inline bool takes_no_time(const Order& given, int steps_per_second) {
   const auto is_instant = [&](const Order& inner) { return takes_no_time(inner, steps_per_second); };
   if (const auto* routine = std::get_if<Routine>(&given)) return std::ranges::all_of(routine->steps, is_instant);
   if (const auto* limited = std::get_if<Until>(&given)) return std::ranges::all_of(limited->order, is_instant);
-  bool is_over = std::holds_alternative<Emit>(given) || std::holds_alternative<Set>(given);
+  bool is_over = std::holds_alternative<Emit>(given) || std::holds_alternative<Set>(given) ||
+                 std::holds_alternative<LookAt>(given);
   const auto note_duration = [&]<class T>(const FieldInfo& info, const T& seconds) {
     if constexpr (std::same_as<T, float>) {
       if (info.spec.is_duration) is_over = seconds >= 0 && double{seconds} * steps_per_second < 0.5;

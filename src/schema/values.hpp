@@ -32,6 +32,7 @@ template <> inline constexpr auto table<DoorState> = enumeration("DoorState", "O
 template <> inline constexpr auto table<LinkKind> = enumeration("LinkKind", "Jump", "Ladder", "Teleport");
 template <> inline constexpr auto table<TileKind> = enumeration("TileKind", "Free", "Wall", "LowWall");
 template <> inline constexpr auto table<Movement> = enumeration("Movement", "Free", "Grid4", "Grid8", "Axial");
+template <> inline constexpr auto table<Formation> = enumeration("Formation", "Wedge", "Line", "Column", "Ring");
 template <> inline constexpr auto table<IfBlocked> = enumeration("IfBlocked", "GoRound", "Wait", "Fail");
 template <> inline constexpr auto table<WanderStyle> = enumeration("WanderStyle", "Spots", "FourDirections");
 template <> inline constexpr auto table<PatrolMode> = enumeration("PatrolMode",
@@ -43,7 +44,7 @@ template <> inline constexpr auto table<SpriteDirection> = enumeration("SpriteDi
 template <> inline constexpr auto table<Trigger> = enumeration("Trigger",
     "Seen", "Lost", "Heard", "Attacked", "Emitted", "Arrived", "NoWay", "Blocked", "TargetGone", "OrderFailed",
     "ZoneEntered", "ZoneLeft", "DoorOpened", "ItemTaken", "ItemGiven", "Traded", "TalkStarted", "TalkEnded",
-    "AllyAttacked", "Condition");
+    "AllyAttacked", "Condition", "Suspected");
 template <> inline constexpr auto table<WaitReason> = enumeration("WaitReason",
     "NotWaiting", "NoOrder", "Plan", "DoorOpening", "DoorBarred", "Turn", "Bodies", "NoWay", "Waypoint", "Pause",
     "Talk", "CloseEnough", "Steering", "NoSpeed", "Host", "Link", "Crossing", "Suspended", "Spot", "Queue", "Meeting");

@@ -145,6 +145,10 @@ void transfer_simulation(Io& io, WorldState& world) {
   io.field(33, "places", store.places);
   io.field(34, "at_portals", store.at_portals);
   io.field(35, "players", store.players);
+  io.field(36, "gazes", store.gazes.stored());
+  io.field(37, "formations", store.formations.stored());
+  io.field(38, "waiting_leaders", store.waiting_leaders);
+  io.field(39, "packs", store.packs.stored());
 }
 
 template <class Io>

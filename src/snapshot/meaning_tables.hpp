@@ -39,7 +39,8 @@ template <> inline constexpr auto table<crowd::Body> = [] {
       field(8, "look", &T::look, as::unit_vector), field(9, "height", &T::height, as::in_world),
       field(10, "drive", &T::drive, as::enumerator(crowd::Drive::Line)), field(11, "moved_by_host", &T::moved_by_host),
       field(12, "movement", &T::movement, as::plain.since(2)),
-      field(13, "footprint", &T::footprint, as::between(1, limits::footprint).since(2)))
+      field(13, "footprint", &T::footprint, as::between(1, limits::footprint).since(2)),
+      field(14, "given_height", &T::given_height, as::in_world.since(2)), field(15, "stature", &T::stature, body_height))
       .besides(&T::max_turn, &T::progress, &T::speed_factor, &T::climb, &T::in_traversal, &T::uses_terrain,
                &T::terrain);
 }();
@@ -48,7 +49,8 @@ template <> inline constexpr auto table<crowd::BodyParams> = [] {
   return record("BodyParams", field(1, "walk_speed", &T::walk_speed, as::pace),
       field(2, "run_speed", &T::run_speed, as::pace), field(3, "turn_rate", &T::turn_rate, as::agility),
       field(4, "layers", &T::layers), field(5, "priority", &T::priority), field(6, "immovable", &T::immovable),
-      field(7, "avoided", &T::avoided), field(8, "suspended", &T::suspended, as::plain.since(2)))
+      field(7, "avoided", &T::avoided), field(8, "suspended", &T::suspended, as::plain.since(2)),
+      field(9, "turning_radius", &T::turning_radius, turning_radius))
       .besides(&T::present, &T::seat);
 }();
 template <> inline constexpr auto table<crowd::MoveTarget> = record("MoveTarget",
@@ -64,7 +66,8 @@ template <> inline constexpr auto table<crowd::TripOptions> = record("TripOption
 template <> inline constexpr auto table<crowd::Trip> = [] {
   using T = crowd::Trip;
   return record("Trip", field(1, "target", &T::target), field(2, "plans", &T::plans), field(3, "options", &T::options),
-      field(4, "state", &T::state), field(5, "stopped_by_barrier", &T::stopped_by_barrier))
+      field(4, "state", &T::state), field(5, "stopped_by_barrier", &T::stopped_by_barrier),
+      field(6, "is_out_of_reach", &T::is_out_of_reach, as::plain.since(2)))
       .besides(&T::serial, &T::planned_at, &T::remaining, &T::wants_plan, &T::queued, &T::avoid_blockers,
                &T::goal_has_moved, &T::thrown);
 }();
@@ -121,7 +124,7 @@ template <> inline constexpr auto table<objects::Profile> = [] {
   return record("Profile", field(1, "tags", &T::tags, as::tag), field(2, "capacity", &T::capacity),
       field(3, "opens_doors", &T::opens_doors), field(4, "name", &T::name, as::name.since(2)),
       field(5, "reach", &T::reach, as::metres.since(2)), field(6, "faction", &T::faction, as::name.since(2)),
-      field(7, "muted", &T::muted, as::plain.since(2)), field(8, "height", &T::height, body_height));
+      field(7, "muted", &T::muted, as::plain.since(2)));
 }();
 template <> inline constexpr auto table<objects::Retry> = record("Retry",
     field(1, "range", &objects::Retry::range, as::metres.since(2)),
@@ -134,11 +137,28 @@ template <> inline constexpr auto table<objects::Contact> = [] {
       field(3, "in_view_at", &T::in_view_at), field(4, "exposure", &T::exposure), field(5, "in_view", &T::in_view),
       field(6, "in_sight", &T::in_sight), field(7, "remembered", &T::remembered),
       field(8, "answered", &T::answered, as::plain.since(2)), field(9, "retry", &T::retry, as::plain.since(2)),
-      field(10, "retry_if_attacked", &T::retry_if_attacked, as::plain.since(2)));
+      field(10, "retry_if_attacked", &T::retry_if_attacked, as::plain.since(2)),
+      field(11, "is_suspected", &T::is_suspected, as::plain.since(2)));
 }();
 template <> inline constexpr auto table<objects::Watcher> = record("Watcher",
     field(1, "senses", &objects::Watcher::senses), field(2, "least_cosine", &objects::Watcher::least_cosine),
     field(3, "focus", &objects::Watcher::focus), field(4, "contacts", &objects::Watcher::contacts));
+template <> inline constexpr auto table<objects::Gaze> = record("Gaze",
+    field(1, "target", &objects::Gaze::target, as::plain.since(2)),
+    field(2, "until", &objects::Gaze::until, as::plain.since(2)),
+    field(3, "facing", &objects::Gaze::facing, as::unit_vector.since(2)),
+    field(4, "before", &objects::Gaze::before, as::unit_vector.since(2)));
+template <> inline constexpr auto table<objects::FormationMember> = record("FormationMember",
+    field(1, "centre", &objects::FormationMember::centre, as::plain.since(2)),
+    field(2, "rank", &objects::FormationMember::rank, as::between(0, limits::agents).since(2)),
+    field(3, "awaited_until", &objects::FormationMember::awaited_until, as::plain.since(2)));
+template <> inline constexpr auto table<objects::PackMember> = [] {
+  using T = objects::PackMember;
+  return record("PackMember", field(1, "centre", &T::centre, as::plain.since(2)),
+      field(2, "ring", &T::ring, as::enumerator(T::Ring::Waiting).since(2)),
+      field(3, "waits_since", &T::waits_since, as::plain.since(2)),
+      field(4, "turn_ends", &T::turn_ends, as::plain.since(2)));
+}();
 template <> inline constexpr auto table<objects::DoorData> = [] {
   using T = objects::DoorData;
   return record("DoorData", field(1, "definition", &T::definition), field(2, "line", &T::line, as::in_world),

@@ -29,7 +29,7 @@ std::vector<FloorSample> sample_floors(const objects::ObjectStore& store);
 
 /// The nearest place with room that is joined to a fair share of `sample`, or failing that, the nearest of all. With no
 /// sample, the floor round the spot stands in for it.
-std::optional<nav::Place> resettle(crowd::Crowd& crowd, const base::Location& spot, double radius,
+std::optional<nav::Place> resettle(crowd::Crowd& crowd, const base::Location& spot, nav::BodySize size,
                                    std::span<const base::Location> sample);
 
 /// What has to be known before there is a world to read into.

@@ -25,17 +25,18 @@ using world::Placement;
 
 /// Exactly there if a body of this radius may stand there, and otherwise the nearest place where it may. On a patched
 /// map, `sample` is of the floor that it could walk to before, and it also leaves a pocket that was built round it.
-std::optional<Placement> placement_near(crowd::Crowd& crowd, const base::Location& spot, double radius,
+std::optional<Placement> placement_near(crowd::Crowd& crowd, const base::Location& spot, nav::BodySize size,
                                         std::optional<std::span<const base::Location>> sample) {
   const nav::Mesh& mesh = *crowd.mesh;
-  std::optional<nav::Place> place = nav::Place{spot.ground, nav::locate(mesh, spot)};
+  const double radius = size.radius;
+  std::optional<nav::Place> place = nav::Place{spot.ground, nav::locate(mesh, spot, size.height_class)};
   const bool may_stay = crowd.mesh_query.may_stay(mesh, *place, radius);
   if (sample && (!may_stay || !sample->empty())) {
-    const std::optional<nav::Place> joined = resettle(crowd, spot, radius, *sample);
+    const std::optional<nav::Place> joined = resettle(crowd, spot, size, *sample);
     const auto island = [&](nav::Place there) { return island_of(mesh, there.triangle, nav::width_for(radius)); };
     if (!may_stay || (joined && island(*joined) != island(*place))) place = joined;
   } else if (!may_stay) {
-    place = crowd.mesh_query.nearest(mesh, spot, radius, base::infinity);
+    place = crowd.mesh_query.nearest(mesh, spot, size, base::infinity);
   }
   if (!place) return std::nullopt;
   return Placement{*place, height_or(&mesh, *place, spot.height.value_or(0))};
@@ -48,10 +49,13 @@ void place_body(Actor actor, std::optional<std::span<const base::Location>> samp
     body.radius = std::min(static_cast<float>(fitted), limits::radius);
   }
   const nav::Mesh* mesh = actor.crowd().mesh;
-  const nav::Place as_saved{body.position, mesh != nullptr ? nav::locate(*mesh, location_of(body)) : nav::none};
+  const nav::Place as_saved{
+      body.position,
+      mesh != nullptr ? nav::locate(*mesh, location_of(body), height_class_of(actor.crowd(), body)) : nav::none};
   const bool needs_floor = mesh != nullptr && !body.moved_by_host && !body.in_traversal;
   std::optional<Placement> placement =
-      needs_floor ? placement_near(actor.crowd(), location_of(body), wall_radius(body), sample) : std::nullopt;
+      needs_floor ? placement_near(actor.crowd(), location_of(body), size_of(actor.crowd(), body), sample)
+                  : std::nullopt;
   // Obstacles can leave a body no room at all, and the world that was saved put up with that.
   if (!needs_floor || (!placement && !sample)) placement = {as_saved, height_or(mesh, as_saved, body.height)};
   if (!placement) {
@@ -63,7 +67,9 @@ void place_body(Actor actor, std::optional<std::span<const base::Location>> samp
   if (body.moved_by_host) body.velocity = {};
   actor.store.agent_ids[actor.slot].ever_targeted = true;
   set_turn_rate(actor.crowd(), actor.slot, actor.crowd().params[actor.slot].turn_rate);
+  const std::optional<float> given_height = body.given_height;
   relocate(actor.crowd(), actor.slot, placement->place, placement->height);
+  body.given_height = given_height;
   reset_pose(actor.crowd(), actor.slot);
 }
 
@@ -93,9 +99,10 @@ void lift_items_out_of_walls(detail::WorldState& world) {
   world.store.items.for_each([&](std::uint32_t index) {
     objects::ItemData& item = world.store.items[index];
     const base::Location spot{item.position, item.height};
-    std::optional<Placement> floor = placement_near(world.store.crowd, spot, 0, std::nullopt);
+    const nav::BodySize size{0, height_class_of(world.store.crowd, world::speck())};
+    std::optional<Placement> floor = placement_near(world.store.crowd, spot, size, std::nullopt);
     const bool moves = floor && !objects::is_within_reach_of_floor(world.store.crowd.mesh, floor->place, item.position);
-    if (moves) floor = placement_near(world.store.crowd, spot, 0, std::span<const base::Location>());
+    if (moves) floor = placement_near(world.store.crowd, spot, size, std::span<const base::Location>());
     if (!floor) return;
     item.height = floor->height;
     if (moves) item.position = floor->place.position;
@@ -117,6 +124,8 @@ void derive_from_meaning(detail::WorldState& world, base::Validator& valid) {
   if (!objects::rebuild_ground(store, store)) return complain_of_ground(valid);
   index_names(store);
   index_claims(store);
+  store.formations.index();
+  store.packs.index();
   store.luck = world.seed;
   store.zone_index_is_stale = true;
   store.agent_ids.for_each([&](crowd::Slot slot) {

@@ -32,6 +32,7 @@ class Inspection {
     inspect_belongings();
     inspect_objects();
     inspect_society();
+    inspect_squads();
     if (faults_.failed()) valid.fail(ErrorCode::BadFile, faults_.error().message);
   }
 
@@ -131,6 +132,13 @@ class Inspection {
     for (const auto& entry : store_.claims.perches) require(is_agent(entry.first), "nobody is on the furniture");
     for (const auto& entry : store_.at_portals) require(is_agent(entry.first), "nobody is at a portal");
     for (const auto& entry : store_.players) require(is_agent(entry.first), "the player has nobody");
+  }
+
+  void inspect_squads() {
+    for (const auto& entry : store_.gazes) require(is_agent(entry.first), "a gaze belongs to nobody");
+    for (const auto& entry : store_.formations) require(is_agent(entry.first), "nobody has a place in a formation");
+    for (const auto& entry : store_.packs) require(is_agent(entry.first), "nobody has a place in a pack");
+    for (const Slot slot : store_.waiting_leaders) require(is_agent(slot), "nobody waits for a straggler");
   }
 
   behaviour::AgentStore& store_;

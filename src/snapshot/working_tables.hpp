@@ -39,7 +39,8 @@ template <> inline constexpr auto table<crowd::WayQuestion> = [] {
       field(3, "radius", &T::radius, as::between(crowd::least_wall_radius, limits::radius)),
       field(4, "most", &T::most, as::between(-base::infinity, base::infinity)),
       field(5, "terrain_costs", &T::terrain_costs, as::between(0.005, base::infinity)),
-      field(6, "link_tags", &T::link_tags), field(7, "barred", &T::barred), field(8, "posts", &T::posts));
+      field(6, "link_tags", &T::link_tags), field(7, "barred", &T::barred), field(8, "posts", &T::posts),
+      field(9, "height_class", &T::height_class));
 }();
 template <> inline constexpr auto table<crowd::LongWays::Entry> = [] {
   using T = crowd::LongWays::Entry;
@@ -233,7 +234,8 @@ template <> inline constexpr auto table<crowd::Passages::Traffic> = [] {
 template <> inline constexpr auto table<world::SeenMotion::Entry> = [] {
   using T = world::SeenMotion::Entry;
   return record("SeenMotion", field(1, "moved", &T::moved, as::ordinary),
-      field(2, "velocity", &T::velocity, as::ordinary), field(3, "listed", &T::listed));
+      field(2, "velocity", &T::velocity, as::ordinary), field(3, "listed", &T::listed),
+      field(4, "risen", &T::risen, as::ordinary), field(5, "rise_speed", &T::rise_speed, as::ordinary));
 }();
 // clang-format on
 

@@ -1,10 +1,13 @@
 // The World's calls that add, remove, move and change bodies.
+#include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/conditions.hpp"
+#include "behaviour/runtime/named_targets.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
 #include "crowd/locomotion/movement.hpp"
 #include "crowd/tiles/tile_ground.hpp"
+#include "objects/gazes.hpp"
 #include "objects/items.hpp"
 #include "objects/zones.hpp"
 #include "schema/definitions.hpp"
@@ -46,11 +49,36 @@ void hand_over(WorldState& world, crowd::Slot slot) {
   world.seen_motion.forget(slot);
 }
 
+/// For one that crouches or stands up. It may shuffle out from under an edge, but no further.
+Placement place_in_other_class(Actor actor, const crowd::Body& changed, Placement here, Validator& valid) {
+  crowd::Crowd& crowd = actor.crowd();
+  const nav::Mesh& mesh = *crowd.mesh;
+  const nav::BodySize size = size_of(crowd, changed);
+  here.place.triangle = nav::locate(mesh, location_of(changed), size.height_class);
+  if (changed.moved_by_host || changed.in_traversal || crowd.mesh_query.may_stay(mesh, here.place, size.radius))
+    return here;
+  constexpr double longest_shuffle = 0.2;  // metres besides its radius
+  const std::optional<nav::Place> room =
+      crowd.mesh_query.nearest(mesh, location_of(changed), size, size.radius + longest_shuffle);
+  if (room &&
+      std::abs(height_at(mesh, *room) - changed.height) <
+          std::min(changed.stature, actor.body().stature) + size.radius &&
+      has_clear_line(crowd, actor.slot, {room->position, height_at(mesh, *room)}))
+    return {*room, height_at(mesh, *room)};
+  valid.fail(
+      ErrorCode::WrongState,
+      fmt::format("there is no headroom for a height of {} m where the agent is; move it out first", changed.stature));
+  return here;
+}
+
 /// Where a body goes whose size or way of moving is about to change: out of any wall that it may no longer be in.
 Placement place_when_changed(WorldState& world, Actor actor, const crowd::Body& changed, bool is_remade,
                              Validator& valid) {
   crowd::Crowd& crowd = actor.crowd();
-  const Placement here{place_of(crowd, actor.slot), changed.height};
+  const Placement here{place_of(crowd, actor.slot), changed.height,
+                       changed.moved_by_host ? changed.given_height : std::nullopt};
+  if (height_class_of(crowd, changed) != height_class_of(crowd, actor.body()))
+    return place_in_other_class(actor, changed, here, valid);
   const auto nearest_to = [&](base::Vec point) {
     return find_placement(world, changed, actor.store.vector_at(actor.slot, point), true, valid);
   };
@@ -62,7 +90,7 @@ Placement place_when_changed(WorldState& world, Actor actor, const crowd::Body& 
     const Placement there = nearest_to(rest);
     if (is_remade || (there.place.position != rest && !changed.in_traversal)) return there;
   } else if (!changed.moved_by_host && !changed.in_traversal && crowd.mesh != nullptr &&
-             !crowd.mesh_query.may_stay(*crowd.mesh, here.place, wall_radius(changed))) {
+             !crowd.mesh_query.may_stay(*crowd.mesh, here.place, wall_radius(crowd, changed))) {
     return nearest_to(changed.position);
   }
   return here;
@@ -86,7 +114,10 @@ Result<void> reshape(WorldState& world, std::string_view call, AgentId id, Chang
   };
   return world.command(call, id, check, [&](Actor actor) {
     const crowd::Body& body = actor.body();
-    const bool resized = body.radius != changed.radius;
+    const bool changes_floors = height_class_of(actor.crowd(), body) != height_class_of(actor.crowd(), changed);
+    const bool resized = body.radius != changed.radius || changes_floors;
+    if (body.stature != changed.stature) change_course(actor.crowd(), actor.slot).body.stature = changed.stature;
+    if (changes_floors) relocate(actor.crowd(), actor.slot, placement.place, placement.height);
     if (!resized && !is_remade && body.moved_by_host == changed.moved_by_host) return;
     if (body.moved_by_host != changed.moved_by_host) hand_over(world, actor.slot);
     change_course(actor.crowd(), actor.slot).body.radius = changed.radius;
@@ -94,7 +125,7 @@ Result<void> reshape(WorldState& world, std::string_view call, AgentId id, Chang
       set_movement(actor.crowd(), actor.slot, changed.movement, changed.footprint);
       if (body.is_on_grid()) return world::teleport(world, actor, placement);
     }
-    displace(actor.crowd(), actor.slot, placement.place, placement.height);
+    displace(actor.crowd(), actor.slot, placement);
     wake(actor.crowd(), actor.slot);
     appear_in_zones(actor.store, actor.slot);
     world::review_detail(actor);
@@ -120,6 +151,7 @@ Placement end_of_move(WorldState& world, Actor actor, Point position, Validator&
   constexpr double short_move = 2;  // metres
   crowd::Crowd& crowd = actor.crowd();
   const crowd::Body& body = actor.body();
+  std::optional<float> given = body.moved_by_host ? base::location_of(position, actor.store.up).height : std::nullopt;
   // With no height given, it stays on its floor.
   if (!position.has_height && crowd.has_floors())
     position = actor.store.vector_at(actor.slot, {position.x, position.y});
@@ -132,19 +164,27 @@ Placement end_of_move(WorldState& world, Actor actor, Point position, Validator&
       place.triangle = from.triangle != nav::none ? walk_to(*crowd.mesh, from, spot.ground) : nav::none;
     }
     if (place.triangle != nav::none &&
-        (body.moved_by_host || crowd.mesh_query.fits(*crowd.mesh, place, wall_radius(body)))) {
-      const float height = height_or(crowd.mesh, place, spot.height.value_or(body.height));
-      if (nav::stands_on(height, spot.height.value_or(height))) return {place, height};
+        (body.moved_by_host || crowd.mesh_query.fits(*crowd.mesh, place, wall_radius(crowd, body)))) {
+      std::uint32_t facet = crowd.boundaries[actor.slot].facet;
+      const float height = crowd.has_floors() ? height_near(*crowd.mesh, place, facet)
+                                              : height_or(crowd.mesh, place, spot.height.value_or(body.height));
+      // A game that hands back the height that it has read leaves the ground to npc.
+      if (spot.height == body.height && !body.given_height) given.reset();
+      if (nav::stands_on(height, spot.height.value_or(height)))
+        return {place, height, given != height ? given : std::nullopt, facet};
     }
   }
-  return find_placement(world, body, position, !is_games_to_move(actor), valid);
+  Placement placement = find_placement(world, body, position, !is_games_to_move(actor), valid);
+  if (given != placement.height) placement.given_height = given;
+  return placement;
 }
 
 void move_to(WorldState& world, Actor actor, const Placement& placement) {
   const base::Vec from = actor.body().position;
+  const float from_height = actor.body().feet();
   if (!is_games_to_move(actor)) abort_traversal(actor.crowd(), actor.slot);
-  displace(actor.crowd(), actor.slot, placement.place, placement.height);
-  world.seen_motion.add(actor.slot, actor.body().position - from);
+  displace(actor.crowd(), actor.slot, placement);
+  world.seen_motion.add(actor.slot, actor.body().position - from, actor.body().feet() - from_height);
   if (!actor.body().in_traversal && cross_zones(actor.store, actor.slot, from)) world.seen_motion.forget(actor.slot);
   if (actor.crowd().coarse[actor.slot]) world::review_detail(actor);
   world::conclude_crossings(actor.store);
@@ -200,6 +240,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
 Result<void> World::remove(AgentId id) {
   return state_->command("World::remove", id, [&](Actor actor) {
     drop_everything(actor.store, actor.slot);
+    pass_on_lead(actor);
     world::remove_agent(*state_, actor.slot);
   });
 }
@@ -251,10 +292,21 @@ Result<void> World::set_facing(AgentId id, Point direction) {
   return state_->command(
       "World::set_facing", id,
       [&](Actor actor, Validator& valid) { facing = facing_from(direction, actor.store.up, valid); },
-      [&](Actor actor) {
-        face(actor.crowd(), actor.slot, facing);
-        actor.crowd().poses[actor.slot].facing = actor.body().facing;
-      },
+      [&](Actor actor) { objects::set_facing(actor.store, actor.slot, facing); }, WorldState::Ground::AsBuilt);
+}
+
+Result<void> World::look_at(AgentId id, const Target& target, float seconds) {
+  const Order order = LookAt{target, seconds};
+  Target meant = target;
+  const auto check = [&](Actor actor, Validator& valid) {
+    behaviour::validate_order(actor, order, valid);
+    const auto* name = target.get_if<std::string>();
+    if (name == nullptr || valid.failed()) return;
+    meant = behaviour::look_up(actor, *name, schema::as::plain.or_group());
+    if (!meant) valid.fail(ErrorCode::UnknownId, fmt::format("nothing is called {}", to_string(target)));
+  };
+  return state_->command(
+      "World::look_at", id, check, [&](Actor actor) { objects::look_at(actor.store, actor.slot, meant, seconds); },
       WorldState::Ground::AsBuilt);
 }
 
@@ -298,18 +350,34 @@ Result<void> World::set_radius(AgentId id, float radius) {
   });
 }
 
+Result<void> World::set_height(AgentId id, float height) {
+  return reshape(*state_, "World::set_height", id, [&](crowd::Body& body, Validator& valid) {
+    validate_field(&AgentDef::height, height, valid);
+    body.stature = height;
+  });
+}
+
+Result<void> World::set_turning_radius(AgentId id, float turning_radius) {
+  return state_->command(
+      "World::set_turning_radius", id,
+      [&](Actor, Validator& valid) { validate_field(&AgentDef::turning_radius, turning_radius, valid); },
+      [&](Actor actor) {
+        if (actor.crowd().params[actor.slot].turning_radius == turning_radius) return;
+        change_course(actor.crowd(), actor.slot).params.turning_radius = turning_radius;
+        if (actor.body().drive == crowd::Drive::Route) replan(actor.crowd(), actor.slot);
+      });
+}
+
 Result<void> World::set_movement(AgentId id, Movement movement, int footprint) {
   return reshape(*state_, "World::set_movement", id, [&](crowd::Body& body, Validator& valid) {
     validate_field(&AgentDef::movement, movement, valid);
     validate_field(&AgentDef::footprint, footprint, valid);
     // It gives up the room that a larger footprint had given it.
-    const int shrinks_by =
-        body.is_on_grid()
-            ? body.footprint - (movement == Movement::Grid4 || movement == Movement::Grid8 ? footprint : 1)
-            : 0;
+    const bool was_on_grid = body.is_on_grid();
+    body.movement = movement;
+    const int shrinks_by = was_on_grid ? body.footprint - (body.is_on_grid() ? footprint : 1) : 0;
     if (shrinks_by > 0 && !valid.failed())
       body.radius -= static_cast<float>(shrinks_by * state_->store.crowd.tiles.size / 2);
-    body.movement = movement;
     body.footprint = static_cast<std::uint8_t>(footprint);
   });
 }

@@ -9,6 +9,12 @@ using crowd::Placement;
 
 /// Enough of an agent's body for `find_placement`.
 crowd::Body body_of(const AgentDef& def);
+/// One that fits on any floor, for placing a thing.
+inline crowd::Body speck() {
+  crowd::Body body;
+  body.stature = 0;
+  return body;
+}
 /// Where a body goes when the game puts it at a point. Without `needs_floor`, exactly there.
 Placement find_placement(detail::WorldState& world, const crowd::Body& body, const Point& point, bool needs_floor,
                          base::Validator& valid);
@@ -51,6 +57,8 @@ void settle_after_jumps(detail::WorldState& world, behaviour::Actor actor);
 
 /// Call when an agent has been put somewhere, or handed to the game.
 void review_detail(behaviour::Actor actor);
+/// For a new world.
+void add_links_of_map(detail::WorldState& world);
 /// Call after anything that may have started or ended a crossing.
 void conclude_crossings(behaviour::AgentStore& store);
 

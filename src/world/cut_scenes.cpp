@@ -43,7 +43,7 @@ bool has_destination(const Task& task) {
     const Order order = task->order();
     return std::get_if<Patrol>(&order)->mode == PatrolMode::Once;
   }
-  return !is_any_of(task, Behaviour::Wander, Behaviour::Chase, Behaviour::Flee);
+  return !is_any_of(task, Behaviour::Wander, Behaviour::Chase, Behaviour::Flee, Behaviour::FormUp);
 }
 
 /// Gets the agent past its current task, or one trip of it.

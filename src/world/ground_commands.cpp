@@ -57,13 +57,10 @@ Point link_end(WorldState& world, std::string_view name, const Point& point, Val
   const base::Location spot = base::location_of(point, world.store.up);
   // A tile that has been freed is floor too, and an obstacle may move on.
   for (const nav::Mesh* ground : {world.store.crowd.mesh, mesh}) {
-    const std::optional<nav::Place> place = world.store.crowd.mesh_query.start(*ground, spot, 0);
-    if (place && distance(place->position, spot.ground) <= nav::goal_leeway)
-      return game_vector(place->position, height_at(*ground, *place), world.store.up);
+    const std::optional<nav::Place> place = world.store.crowd.mesh_query.link_end(*ground, spot);
+    if (place) return game_vector(place->position, height_at(*ground, *place), world.store.up);
   }
-  valid.fail(ErrorCode::OffMap,
-             fmt::format("{} is {}, which is off the map; each end of a link must be within {} m of a floor", name,
-                         base::describe(point), nav::goal_leeway));
+  valid.fail(ErrorCode::OffMap, nav::off_link_message(name, point));
   return point;
 }
 
@@ -81,7 +78,7 @@ base::Location find_landing(Actor actor, base::Location end, Validator& valid) {
   const crowd::Body& body = actor.body();
   if (crowd.mesh != nullptr) {
     const std::optional<nav::Place> room =
-        crowd.mesh_query.nearest(*crowd.mesh, end, wall_radius(body), wall_radius(body) + nav::goal_leeway);
+        crowd.mesh_query.nearest(*crowd.mesh, end, size_of(crowd, body), wall_radius(crowd, body) + nav::goal_leeway);
     if (!room) {
       valid.fail(ErrorCode::OffMap, fmt::format("the link's other end has no room for a radius of {} m", body.radius));
       return end;
@@ -234,6 +231,13 @@ Result<void> World::set_terrain_rules(AgentId id, const std::vector<TerrainRule>
   });
 }
 
+void world::add_links_of_map(WorldState& world) {
+  if (world.store.map == nullptr) return;
+  const base::Call entered = world.enter();
+  for (const LinkDef& def : world.store.map->links) objects::add_link(world.store, def);
+  world.commit_ground();
+}
+
 Result<LinkId> World::add_link(const LinkDef& def) {
   const base::Call entered = state_->enter();
   behaviour::AgentStore& store = state_->store;
@@ -329,9 +333,11 @@ Result<void> World::finish_crossing(AgentId id) {
     const base::Vec position = actor.body().position;
     const double gap = distance(position, landing.ground);
     const nav::Mesh* mesh = actor.crowd().mesh;
-    const bool has_landed = gap < std::min(landing_leeway, distance(position, traversal->from.ground)) &&
-                            (mesh == nullptr || is_walkable_line(*mesh, {landing.ground, locate(*mesh, landing)},
-                                                                 {position, landing.height}));
+    const bool has_landed =
+        gap < std::min(landing_leeway, distance(position, traversal->from.ground)) &&
+        (mesh == nullptr ||
+         is_walkable_line(*mesh, {landing.ground, locate(*mesh, landing, height_class_of(actor.crowd(), actor.body()))},
+                          {position, landing.height}));
     if (has_landed) landing.ground = position;
     finish_traversal(actor.crowd(), actor.slot, landing);
     world::conclude_crossings(actor.store);

@@ -37,7 +37,9 @@ void end_trip_at_once(Actor actor, const std::optional<crowd::Way>& way) {
   crowd::Crowd& crowd = actor.crowd();
   if (way) {
     abort_traversal(crowd, actor.slot);
-    const nav::Place end{way->end.ground, crowd.mesh != nullptr ? nav::locate(*crowd.mesh, way->end) : nav::none};
+    const nav::Place end{way->end.ground, crowd.mesh != nullptr
+                                              ? nav::locate(*crowd.mesh, way->end, height_class_of(crowd, actor.body()))
+                                              : nav::none};
     relocate(crowd, actor.slot, end, height_or(crowd.mesh, end, way->end.height.value_or(0)));
     stop_dead(crowd, actor.slot);
     const base::Vec last_line = way->end.ground - way->before_end.ground;

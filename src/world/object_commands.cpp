@@ -165,7 +165,7 @@ Result<ItemId> World::add_item(const ItemDef& def) {
   behaviour::AgentStore& store = state_->store;
   Validator valid = state_->validator_on_ground("World::add_item");
   schema::validate(def, valid.no_more_than("items on the ground", store.items.size() + 1, limits::objects));
-  const world::Placement placement = world::find_placement(*state_, {}, def.position, true, valid);
+  const world::Placement placement = world::find_placement(*state_, world::speck(), def.position, true, valid);
   if (valid.failed()) return state_->refuse(valid.error());
   state_->commit_ground();
   const base::Vec given = base::location_of(def.position, store.up).ground;

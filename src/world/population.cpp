@@ -1,4 +1,5 @@
 #include "base/vectors.hpp"
+#include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/scheduler.hpp"
 #include "crowd/avoidance/parting.hpp"
@@ -50,6 +51,7 @@ Placement find_tile_placement(WorldState& world, crowd::Body body, const Point& 
 crowd::Body body_of(const AgentDef& def) {
   crowd::Body body;
   body.radius = def.radius;
+  body.stature = def.height;
   body.acceleration = def.acceleration;
   body.movement = def.movement;
   body.footprint = static_cast<std::uint8_t>(def.footprint);
@@ -68,13 +70,18 @@ Placement find_placement(WorldState& world, const crowd::Body& body, const Point
 
   const nav::Mesh& mesh = *crowd.mesh;
   if (needs_floor) {
-    const std::optional<nav::Place> place = crowd.mesh_query.start(mesh, spot, wall_radius(body));
+    const std::optional<nav::Place> place = crowd.mesh_query.start(mesh, spot, size_of(crowd, body));
     if (place) return {*place, height_or(&mesh, *place, given_height)};
-    valid.fail(ErrorCode::OffMap, nav::off_map_message("position", point, body.radius, world.map));
+    const bool is_too_tall =
+        crowd.mesh_query.start(mesh, spot, {wall_radius(crowd, body), mesh.layout->class_for(0)}).has_value();
+    valid.fail(ErrorCode::OffMap, is_too_tall
+                                      ? fmt::format("position is {}, where there is no headroom for a height of {} m",
+                                                    base::describe(point), body.stature)
+                                      : nav::off_map_message("position", point, body.radius, world.map));
     return {};
   }
   const base::Location floor = snap_to_floor(mesh, {spot.ground, given_height});
-  const nav::Place place{spot.ground, nav::locate(mesh, floor)};
+  const nav::Place place{spot.ground, nav::locate(mesh, floor, height_class_of(crowd, body))};
   if (body.in_traversal) return {place, given_height};
   return {place, height_or(&mesh, place, mesh.is_surface ? floor.height.value_or(0) : body.height)};
 }
@@ -112,7 +119,6 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
   store.set_profile(slot, &objects::Profile::capacity, def.capacity);
   store.set_profile(slot, &objects::Profile::opens_doors, def.opens_doors);
   store.set_profile(slot, &objects::Profile::reach, def.reach);
-  store.set_profile(slot, &objects::Profile::height, def.height);
   store.set_profile(slot, &objects::Profile::faction, def.faction);
   store.set_profile(slot, &objects::Profile::muted, def.muted);
   for (const Fact& fact : def.facts) define_fact(store, slot, fact);
@@ -127,8 +133,14 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
     body.radius = static_cast<float>(crowd::fitted_radius(store.crowd.tiles.size, body.footprint, body.radius));
   }
   add_body(store.crowd, slot, body,
-           {def.walk_speed, def.run_speed, def.turn_rate, def.layers, static_cast<std::int8_t>(def.priority),
-            def.immovable, def.avoided});
+           {.walk_speed = def.walk_speed,
+            .run_speed = def.run_speed,
+            .turn_rate = def.turn_rate,
+            .layers = def.layers,
+            .priority = static_cast<std::int8_t>(def.priority),
+            .immovable = def.immovable,
+            .avoided = def.avoided,
+            .turning_radius = def.turning_radius});
   place_body(store.crowd, slot, placement.place, placement.height);
 
   if (!def.inventory.empty()) objects::adjust_inventory(store, slot, {}, def.inventory);
@@ -162,6 +174,10 @@ void remove_agent(WorldState& world, crowd::Slot slot) {
   store.claims.perches.erase(slot);
   store.at_portals.erase(slot);
   store.players.erase(slot);
+  store.gazes.erase(slot);
+  store.packs.leave(slot);
+  behaviour::leave_formation({store, slot});
+  store.waiting_leaders.erase(slot);
   objects::publish_agent_access(store, slot);
   objects::index_senses(store, slot, senses_of(store, slot), {});
   store.watchers.erase(slot);

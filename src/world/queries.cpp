@@ -95,13 +95,16 @@ Result<void> World::agents_near(Point point, float distance, std::vector<AgentId
   const base::Location centre = base::location_of(point, store.up);
   const bool heights_count = store.crowd.has_floors() && centre.height;
   const float floor = heights_count ? snap_to_floor(*store.crowd.mesh, centre).height.value_or(0) : 0;
+  const auto rise_to = [&](const crowd::Body& body) {
+    return std::abs(body.lift()) > upward_reach(body) ? body.feet() - centre.height.value_or(0) : body.height - floor;
+  };
   base::Vector<std::pair<double, Slot>>& by_distance = state_->by_distance;
   by_distance.clear();
   for (const Slot slot : bodies_near(store.crowd, centre.ground, distance)) {
     const crowd::Body& body = store.crowd.bodies[slot];
     // Measured to the position that the game is shown, so that an agent is within any distance of that.
     const double gap_squared = length_squared(Vec(base::PackedVec(body.position)) - centre.ground) +
-                               (heights_count ? base::squared(body.height - floor) : 0);
+                               (heights_count ? base::squared(rise_to(body)) : 0);
     if (gap_squared <= base::squared(distance)) by_distance.emplace_back(gap_squared, slot);
   }
   std::sort(by_distance.begin(), by_distance.end());
@@ -187,7 +190,8 @@ Result<AgentDef> World::definition(AgentId id) const {
         .muted = store.profile(slot).muted,
         .movement = body.movement,
         .footprint = body.footprint,
-        .height = store.profile(slot).height};
+        .height = body.stature,
+        .turning_radius = params.turning_radius};
   });
 }
 

@@ -1,6 +1,5 @@
-// The World's calls about rays, and the heights that they are cast from.
+// The World's calls about rays.
 #include "objects/rays.hpp"
-#include "schema/definitions.hpp"
 #include "world/commands.hpp"
 
 namespace npc {
@@ -9,18 +8,10 @@ using base::Validator;
 
 namespace {
 
-/// A point with no height is at the eyes of a usual body that stands there.
 nav::Ray ray_between(objects::ObjectStore& store, const Point& from, const Point& to) {
-  const auto height_for = [&](const base::Location& spot) -> double {
-    if (spot.height) return *spot.height;
-    const nav::Mesh* mesh = store.crowd.mesh;
-    const std::optional<nav::Place> floor =
-        mesh != nullptr ? store.crowd.mesh_query.nearest(*mesh, spot, 0, base::infinity) : std::nullopt;
-    return (floor ? height_at(*mesh, *floor) : 0) + objects::eye_level * AgentDef{}.height;
-  };
   const base::Location start = base::location_of(from, store.up);
   const base::Location end = base::location_of(to, store.up);
-  return {{start.ground, end.ground}, height_for(start), height_for(end)};
+  return {{start.ground, end.ground}, height_in_air(store, start), height_in_air(store, end)};
 }
 
 }  // namespace
@@ -38,9 +29,9 @@ Result<RayHit> World::cast_ray(Point from, Point to) const {
                 static_cast<float>(ray.length() * share), stop ? stop->thing : Target{}};
 }
 
-Result<bool> World::line_of_sight(Point from, Point to) const {
+Result<bool> World::is_ray_clear(Point from, Point to) const {
   const base::Call entered = state_->enter();
-  Validator valid("World::line_of_sight");
+  Validator valid("World::is_ray_clear");
   if (valid.position("from", from).position("to", to).failed()) return valid.error();
   state_->show_ground();
   return !objects::cast_ray(state_->store, ray_between(state_->store, from, to), nav::Hit::Any);
@@ -63,14 +54,6 @@ Result<void> World::set_sight_ray(std::function<bool(Point from, Point to)> is_c
     return is_clear(from, to);
   };
   return {};
-}
-
-Result<void> World::set_height(AgentId id, float height) {
-  return state_->command(
-      "World::set_height", id,
-      [&](behaviour::Actor, Validator& valid) { schema::validate_field(&AgentDef::height, height, valid); },
-      [&](behaviour::Actor actor) { actor.store.set_profile(actor.slot, &objects::Profile::height, height); },
-      detail::WorldState::Ground::AsBuilt);
 }
 
 }  // namespace npc

@@ -1,4 +1,5 @@
 // The World's calls about tags, senses and reactions.
+#include "behaviour/orders/commands.hpp"
 #include "behaviour/runtime/conditions.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "crowd/locomotion/movement.hpp"
@@ -85,6 +86,28 @@ Result<bool> World::can_see(AgentId id, AgentId other) const {
   if (!watcher || !target) return valid.error();
   state_->show_ground();
   return is_in_view(state_->store, *watcher, *target);
+}
+
+Result<float> World::awareness(AgentId id, AgentId other) const {
+  const base::Call entered = state_->enter();
+  Validator valid("World::awareness");
+  const std::optional<Slot> watcher = state_->find(id, valid);
+  if (!state_->find(other, valid, "the other agent's id") || !watcher) return valid.error();
+  const objects::Contact* contact = contact_with(state_->store, *watcher, other);
+  return contact != nullptr ? awareness_of(senses_of(state_->store, *watcher), *contact) : 0;
+}
+
+Result<Target> World::best_place(AgentId id, const Reposition& criteria) const {
+  const base::Call entered = state_->enter();
+  Validator valid("World::best_place");
+  const std::optional<Slot> slot = state_->find(id, valid);
+  if (slot) behaviour::validate_order({state_->store, *slot}, criteria, valid);
+  if (!slot || valid.failed()) return valid.error();
+  state_->show_ground();
+  // A query leaves the simulation's budget alone.
+  std::uint64_t work = 0;
+  const std::optional<base::Location> place = behaviour::best_place({state_->store, *slot}, criteria, work);
+  return place ? Target(state_->store.vector_at(*place)) : Target{};
 }
 
 Result<void> World::sightings(AgentId id, std::vector<Sighting>& known) const {

@@ -1,5 +1,6 @@
 // The ground that an agent sees, found by a fan of rays with more of them wherever a corner lies between two.
 #include "base/trig.hpp"
+#include "objects/rays.hpp"
 #include "objects/senses.hpp"
 #include "objects/sight_lines.hpp"
 #include "world/world_state.hpp"
@@ -15,6 +16,8 @@ namespace {
 constexpr double ray_spacing = 0.09;
 // Halvings of that angle in looking for a corner: to 3 cm at 10 m.
 constexpr int corner_halvings = 5;
+// Metres from a line within which the outline has no corner.
+constexpr double straight_within = 0.002;
 
 class ConeTracer {
  public:
@@ -41,20 +44,11 @@ class ConeTracer {
   struct Ray {
     double angle = 0;  ///< From straight ahead.
     Vec end;
-    /// What stopped it.
-    nav::EdgeId wall = nav::none;
-    std::uint32_t door = nav::none;
+    std::optional<objects::RayStop> stop{};
   };
 
-  /// Where the line from the eye to `end` meets a wall that is known to cross it.
-  [[nodiscard]] Vec cut_at(base::Segment wall, Vec end) const {
-    const double slant = cross(end - eye_.position, wall.to - wall.from);
-    const double share = slant == 0 ? 0 : cross(wall.from - eye_.position, wall.to - wall.from) / slant;
-    return eye_.position + (end - eye_.position) * std::clamp(share, 0.0, 1.0);
-  }
-
   std::vector<Vec3> trace_line() {
-    const objects::SightLine line = objects::sight_line_of(store_.crowd, slot_, senses_);
+    const objects::SightLine line = objects::sight_line_of(store_, slot_, senses_);
     const Vec end = cut_short({0, line.from + line.direction * line.length}).end;
     const Vec aside = left_of(line.direction) * line.half_width;
     for (const Vec corner : {line.from - aside, end - aside, end + aside, line.from + aside}) keep({0, corner});
@@ -62,35 +56,29 @@ class ConeTracer {
   }
 
   [[nodiscard]] Ray cast_ray(double angle) const {
-    const Vec direction = rotated(store_.crowd.bodies[slot_].facing, base::direction_at(angle));
+    const Vec direction = rotated(store_.facing_of(slot_), base::direction_at(angle));
     return cut_short({angle, eye_.position + direction * senses_.sight_range});
   }
 
   [[nodiscard]] Ray cut_short(Ray ray) const {
-    const crowd::Crowd& crowd = store_.crowd;
-    const double angle = ray.angle;
-    if (const nav::Mesh* mesh = crowd.mesh) {
-      // The game may have put the body in a wall.
-      if (eye_.triangle == nav::none || mesh->triangles[eye_.triangle].ground() == nav::Ground::Solid)
-        return {angle, eye_.position};
-      nav::raycast(*mesh, eye_, ray.end, nav::VertexSide::Left, [&](nav::EdgeId edge) {
-        if (mesh->ground_beyond(edge) == nav::Ground::Solid) ray.wall = edge;
-        return ray.wall == nav::none;
-      });
-      if (ray.wall != nav::none) ray.end = cut_at(mesh->segment(ray.wall), ray.end);
-    }
-    for (const std::uint32_t door : crowd.barriers.near(joined(box_round(eye_.position, 0), ray.end))) {
-      const crowd::Barrier& barrier = crowd.barriers[door];
-      if (barrier.shut && crosses({eye_.position, ray.end}, barrier.line) &&
-          barrier.is_on_floor_of(crowd.mesh, eye_, ray.end))
-        ray = {angle, cut_at(barrier.line, ray.end), nav::none, door};
-    }
+    const crowd::Body& body = store_.crowd.bodies[slot_];
+    // Without occluders a ray keeps to the floor that it starts on.
+    const double eyes = has_occluders(store_) ? level_of(store_, slot_, body.feet(), objects::eye_level) : body.height;
+    ray.stop = objects::cast_ray(store_, {{eye_.position, ray.end}, eyes, eyes}, nav::Hit::First);
+    if (ray.stop) ray.end = eye_.position + (ray.end - eye_.position) * ray.stop->share;
     return ray;
   }
 
+  /// Whether the outline runs straight, or round the rim, from one ray's end to the other's.
+  [[nodiscard]] static bool is_smooth(const Ray& first, const Ray& middle, const Ray& last) {
+    if (!first.stop || !middle.stop || !last.stop) return !first.stop && !middle.stop && !last.stop;
+    return distance_squared({first.end, last.end}, middle.end) < base::squared(straight_within);
+  }
+
   void fill_between(const Ray& first, const Ray& last, int halvings) {
-    if (halvings == 0 || (first.wall == last.wall && first.door == last.door)) return;
+    if (halvings == 0 || (!first.stop && !last.stop)) return;
     const Ray middle = cast_ray((first.angle + last.angle) / 2);
+    if (is_smooth(first, middle, last)) return;
     fill_between(first, middle, halvings - 1);
     keep(middle);
     fill_between(middle, last, halvings - 1);

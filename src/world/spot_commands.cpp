@@ -15,7 +15,7 @@ Result<SpotId> World::add_spot(const SpotDef& def) {
   behaviour::AgentStore& store = state_->store;
   Validator valid = state_->validator_on_ground("World::add_spot");
   schema::validate(def, valid.no_more_than("spots", store.spots.size() + 1, limits::objects));
-  const world::Placement floor = world::find_placement(*state_, {}, def.position, true, valid);
+  const world::Placement floor = world::find_placement(*state_, world::speck(), def.position, true, valid);
   base::Location location = base::location_of(def.position, store.up);
   if (!valid.failed() && !objects::is_within_reach_of_floor(store.crowd.mesh, floor.place, location.ground))
     valid.fail(ErrorCode::OffMap, fmt::format("position is {}, which is over {} m from the floor",

@@ -6,6 +6,7 @@
 #include "behaviour/runtime/scheduler.hpp"
 #include "crowd/locomotion/detail.hpp"
 #include "objects/doors.hpp"
+#include "objects/gazes.hpp"
 #include "objects/hearing.hpp"
 #include "objects/senses.hpp"
 #include "objects/spots.hpp"
@@ -94,12 +95,14 @@ void world::simulate_step(WorldState& world, const World& front) {
   run_custom_rules(world, front);
   const std::uint32_t decisions = behaviour::tick_due_tasks(store);
   objects::review_claims(store);
+  behaviour::wait_for_stragglers(store);
   // Plan and move.
   const std::uint64_t search_work = crowd.planner.run(crowd);
   const std::size_t plans_waiting = crowd.planner.waiting() + (crowd.planner.suspended() != nav::none ? 1 : 0);
   crowd::take_strides(crowd);
   objects::cross_zones_in_strides(store);
   crowd::move_bodies(crowd, world.jobs);
+  objects::turn_gazes(store);
   // Touch.
   objects::report_tile_steps(store);
   objects::touch_doors(store);

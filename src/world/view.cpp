@@ -1,5 +1,6 @@
 // What the game is shown of an agent. Unlike the simulation, this may depend on the length of the game's frames.
 #include "base/hints.hpp"
+#include "crowd/locomotion/ground.hpp"
 #include "objects/spots.hpp"
 #include "world/poses.hpp"
 #include "world/world_state.hpp"
@@ -31,16 +32,18 @@ double room_to_go(const WorldState& world, Slot slot, Vec direction, double most
   if (crowd.mesh == nullptr || most <= 0) return most;
   const nav::Place place = place_of(crowd, slot);
   if (!crowd.mesh->is_floor(place.triangle)) return most;
-  return world.view_query.room_ahead(*crowd.mesh, place, direction, wall_radius(body) - grazing, most);
+  return world.view_query.room_ahead(*crowd.mesh, place, direction, wall_radius(crowd, body) - grazing, most);
 }
 
 /// A wish is good for one step, but the game applies it for a whole frame. If the next frame is as long as the last,
 /// this keeps the body from hopping over its goal or into a wall.
 Vec proposed_velocity(const WorldState& world, Slot slot) {
   const crowd::Crowd& crowd = world.store.crowd;
-  const Vec wish = crowd.bodies[slot].next_velocity;
+  Vec wish = crowd.bodies[slot].next_velocity;
+  if (is_zero(wish) || crowd.bodies[slot].in_traversal) return wish;
+  wish = wish * ground_share(crowd, slot, wish);
+  if (world.frames.frame_seconds <= crowd.step_seconds) return wish;
   const double speed = length(wish);
-  if (speed == 0 || crowd.bodies[slot].in_traversal || world.frames.frame_seconds <= crowd.step_seconds) return wish;
   const double room = room_to_go(world, slot, wish / speed, speed * world.frames.frame_seconds);
   return no_longer_than(wish, std::max(room, speed * crowd.step_seconds) / world.frames.frame_seconds);
 }
@@ -53,8 +56,8 @@ NPC_ALWAYS_INLINE Agent view_of(const WorldState& world, Slot slot, const crowd:
   const Vec lag = body.moved_by_host ? Vec{} : Vec(body.velocity) * (behind * store.crowd.step_seconds);
   return {
       .id = store.agent_ids.id_of(slot),
-      .position = game_vector(body.position, body.height, Axis),
-      .draw_position = game_vector(body.position - lag, body.height - static_cast<float>(behind) * body.climb, Axis),
+      .position = game_vector(body.position, body.feet(), Axis),
+      .draw_position = game_vector(body.position - lag, body.feet() - static_cast<float>(behind) * body.climb, Axis),
       .velocity = game_vector(body.next_velocity, 0, Axis),
       .desired_velocity = game_vector(body.next_velocity, 0, Axis),
       .facing = game_vector(body.facing, 0, Axis),
@@ -71,8 +74,28 @@ NPC_ALWAYS_INLINE Agent view_of(const WorldState& world, Slot slot, const crowd:
 NPC_NEVER_INLINE void add_games_part(const WorldState& world, Slot slot, const crowd::Body& body, Agent& agent) {
   const behaviour::AgentStore& store = world.store;
   const Vec seen = world.seen_motion.velocity(slot);
-  agent.velocity = game_vector(body.moved_by_host ? seen : seen + body.next_velocity, 0, store.up);
-  if (body.moved_by_host) agent.desired_velocity = game_vector(proposed_velocity(world, slot), 0, store.up);
+  const Vec3 by_game = game_vector(seen, static_cast<float>(world.seen_motion.rise_speed(slot)), store.up);
+  agent.velocity = body.moved_by_host ? by_game : by_game + agent.velocity;
+  if (!body.moved_by_host) return;
+  const double climb = body.in_traversal ? wished_climb(store.crowd, slot) : 0;
+  agent.desired_velocity = game_vector(proposed_velocity(world, slot), static_cast<float>(climb), store.up);
+}
+
+/// For a body that has gone up or down in the latest step.
+void add_climb(const WorldState& world, const crowd::Body& body, Agent& agent) {
+  if (!body.in_traversal && is_zero(body.next_velocity)) return;
+  const float rise_speed = body.climb * static_cast<float>(world.store.crowd.steps_per_second);
+  agent.velocity = game_vector(body.velocity, rise_speed, world.store.up);
+}
+
+NPC_NEVER_INLINE void show_gaze(const WorldState& world, Slot slot, Agent& agent) {
+  const objects::Gaze* gaze = world.store.gazes.find(slot);
+  if (gaze == nullptr) return;
+  const bool snaps = world.store.crowd.params[slot].turn_rate >= instant;
+  const Vec drawn = Vec(gaze->facing) + (Vec(gaze->before) - gaze->facing) * (snaps ? 0 : 1 - world.frames.blend);
+  agent.facing = game_vector(gaze->facing, 0, world.store.up);
+  agent.draw_facing =
+      is_zero(drawn) || drawn == Vec(gaze->facing) ? agent.facing : game_vector(unit_or(drawn, {}), 0, world.store.up);
 }
 
 NPC_NEVER_INLINE void draw_on_perch(const WorldState& world, Slot slot, Agent& agent) {
@@ -91,6 +114,8 @@ NPC_NEVER_INLINE void draw_on_perch(const WorldState& world, Slot slot, Agent& a
 Agent WorldState::view(Slot slot) const {
   const crowd::Body& body = store.crowd.bodies[slot];
   Agent agent = store.up == Up::Z ? view_of<Up::Z>(*this, slot, body) : view_of<Up::Y>(*this, slot, body);
+  if (body.climb != 0) add_climb(*this, body, agent);
+  if (!store.gazes.empty()) show_gaze(*this, slot, agent);
   if (body.moved_by_host || seen_motion.is_listed(slot)) add_games_part(*this, slot, body, agent);
   if (!store.claims.perches.empty()) draw_on_perch(*this, slot, agent);
   return agent;

@@ -1,7 +1,7 @@
 // Making a world, its errors and its subscriptions.
 #include "nav/map_data.hpp"
 #include "objects/portals.hpp"
-#include "world/world_state.hpp"
+#include "world/commands.hpp"
 
 #include <npc/limits.hpp>
 
@@ -142,7 +142,9 @@ Result<World> World::create(const WorldDef& def) {
   Validator valid("World::create");
   world::validate_world(def, valid);
   if (valid.failed()) return valid.error();
-  return World(world::make_state(def));
+  World made(world::make_state(def));
+  world::add_links_of_map(*made.state_);
+  return made;
 }
 
 Result<void> World::set_jobs(Jobs jobs) {

@@ -72,9 +72,9 @@ TEST_CASE("Obstacles and doors stop sight up to their heights") {
   Checkpoint before;
   stage.world.save(before).value();
   stage.world.move_obstacle(crate, {6, 8, 0});
-  CHECK(stage.world.line_of_sight({4, 2, 0.5}, {8, 2, 0.5}).value());
+  CHECK(stage.world.is_ray_clear({4, 2, 0.5}, {8, 2, 0.5}).value());
   stage.world.restore(before).value();
-  CHECK_FALSE(stage.world.line_of_sight({4, 2, 0.5}, {8, 2, 0.5}).value());
+  CHECK_FALSE(stage.world.is_ray_clear({4, 2, 0.5}, {8, 2, 0.5}).value());
 }
 
 TEST_CASE("A ray says where it is stopped and by what, on a baked map or a flat one") {
@@ -94,7 +94,7 @@ TEST_CASE("A ray says where it is stopped and by what, on a baked map or a flat 
     CHECK(hit.thing == thing);
   }
   CHECK_FALSE(stage.world.cast_ray({5, 5}, {18, 5})->is_stopped);
-  CHECK(stage.world.line_of_sight({5, 5}, {18, 5}).value());
+  CHECK(stage.world.is_ray_clear({5, 5}, {18, 5}).value());
   CHECK_FALSE(stage.world.cast_ray({5, 5}, {std::nanf(""), 5}));
 }
 

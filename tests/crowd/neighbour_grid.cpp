@@ -68,7 +68,7 @@ TEST_CASE("However old the grid is, it finds what a test of every pair finds") {
     if (half_width > 50 && largest < 0.5) CHECK(crowded < 20);
     // Some are moved twice.
     for (Slot move = 0; move < 203; ++move)
-      displace(crowd, move % 200, {crowd.bodies[move % 200].position + offset(0.03)}, 0);
+      displace(crowd, move % 200, {{crowd.bodies[move % 200].position + offset(0.03)}, 0});
     crowd.grid.note_step(0);
   }
 }

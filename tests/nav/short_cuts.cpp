@@ -66,7 +66,7 @@ TEST_CASE("The flood never calls a goal cut off that a search reaches, and finds
                                        nav::width_for(radius)};
       nav::MeshQuery query;
       nav::Blockers blockers;
-      blockers.prepare(mesh, discs, radius, {request.from.position, request.to.position}, query);
+      blockers.prepare(mesh, discs, radius, request.from, request.to, query);
       blockers.add_closed_lines(lines);
       nav::ExactSearch search;
       search.start(mesh, request, &blockers);
@@ -90,9 +90,9 @@ TEST_CASE("A closed line stops a path that would run exactly through its end") {
   const nav::Mesh& mesh = *detail::MapAccess::mesh(map);
   nav::MeshQuery query;
   nav::Blockers blockers;
-  blockers.prepare(mesh, {}, 0.3, {}, query);
-  blockers.add_closed_lines(std::array{nav::ClosedLine{{{5, 5}, {8, 5}}}});
   const nav::Place from{{4, 4}, nav::locate(mesh, {{4, 4}, std::nullopt})};
+  blockers.prepare(mesh, {}, 0.3, from, from, query);
+  blockers.add_closed_lines(std::array{nav::ClosedLine{{{5, 5}, {8, 5}}}});
   CHECK(blockers.closes(from, {6, 6}));
   CHECK_FALSE(blockers.closes(from, {5, 6}));
 }

@@ -103,6 +103,8 @@ std::vector<Scene> all_scenes() {
   return {{"town", test::market_town_map(), test::populate_market_town, test::move_hosted_bodies, 1},
           {"town-y-up", test::market_town_map(Up::Y), test::populate_market_town, test::move_hosted_bodies, 1'000},
           {"castle", test::castle_map(Up::Y), test::populate_castle, test::keep_castle, 700},
+          {"squads", test::castle_map_for_three_heights(Up::Y), test::populate_castle_with_squads,
+           [](World& /*world*/) {}, 700},
           {"castle-3d", test::castle_map_with_occluders(Up::Y), test::populate_castle, test::keep_castle, 700},
           {"quarry", test::quarry_map(), test::populate_quarry, test::keep_quarry, 500},
           {"crowd", test::rooms(25), [](World& world) { test::populate_rooms(world, 80); }},

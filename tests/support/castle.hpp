@@ -60,6 +60,40 @@ inline Map castle_map_with_occluders(Up up) {
   return Map::from_surface(def).value();
 }
 
+/// The tall cannot get under the gallery or up to it, and the small have a duct through to the tower's foot.
+inline Map castle_map_for_three_heights(Up up) {
+  SurfaceDef def = castle_surface(up);
+  def.headroom = 2;
+  FloorsForHeight small{1, def.vertices, def.polygons, def.detail};
+  const auto first = static_cast<std::uint32_t>(small.vertices.size());
+  for (const Vec2 corner : box({16, 2}, {19, 3.5F})) small.vertices.push_back(raised(up, corner.x, corner.y, 0));
+  small.polygons.push_back({first, first + 1, first + 2, first + 3});
+  def.other_heights = {small, {3, def.vertices, {def.polygons[0], def.polygons[1], def.polygons[5]}}};
+  def.links = {{.from = raised(up, 13, 1, 3), .to = raised(up, 11, 1, 0), .name = "drop"}};
+  return Map::from_surface(def).value();
+}
+
+/// A squad with a horse, a rat and a lookout in it marches round, and a pack hunts its leader.
+inline void populate_castle_with_squads(World& world) {
+  const auto at = [up = world.map().up()](float x, float y) { return raised(up, x, y, 0); };
+  const AgentId captain = world.spawn({.position = at(8, 3), .tags = {"captain"}}).value();
+  world.order(captain, Patrol{{at(14, 3), raised(world.map().up(), 14, 4, 3), at(2, 3)}}).value();
+  for (const float x : {6.0F, 5.0F, 4.0F}) {
+    const AgentId id = world.spawn({.position = at(x, 4), .height = x - 3.5F, .turning_radius = x - 4}).value();
+    world.order(id, FormUp{captain}).value();
+    const AgentId wolf = world
+                             .spawn({.position = at(x, 1),
+                                     .senses = {.watches = {"captain"}, .notice_seconds = 1, .keenness = 3},
+                                     .reactions = {{Trigger::Suspected, LookAt{.seconds = 1}}}})
+                             .value();
+    world
+        .order(wolf,
+               Routine{{Reposition{.close_to = captain, .distance = 3}, Chase{.target = captain, .most_attackers = 2}},
+                       true})
+        .value();
+  }
+}
+
 inline void populate_castle(World& world) {
   const auto at = [up = world.map().up()](float x, float y, float height) { return raised(up, x, y, height); };
   const auto cast = [&](const AgentDef& def, const Order& order) {

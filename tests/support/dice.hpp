@@ -103,8 +103,8 @@ class Dice {
     return list(5, [&] { return Waypoint{point(), amount_or_default(1), coin() ? Point{0, 0} : direction()}; });
   }
   Senses senses() {
-    return {list(3, [&] { return side(); }), amount(12), amount(6.3F), amount(0.5F), amount(1), amount(3), amount(2),
-            one_in(4) ? count() : 0};
+    return {list(3, [&] { return side(); }), amount(12),    amount(6.3F), amount(0.5F), amount(1), amount(3), amount(2),
+            one_in(4) ? count() : 0,         1 + amount(4), amount(1)};
   }
   Movement movement() { return coin() ? Movement::Free : up_to(Movement::Axial); }
   int footprint() { return one_in(8) ? count() : 1; }
@@ -127,6 +127,7 @@ class Dice {
                    "day > 1 or monday",
                    "holds(key)",
                    "sees(enemy)",
+                   "awareness(key)",
                    "near(coin, 5)",
                    "distance(key)",
                    "inside(key)",
@@ -164,10 +165,17 @@ class Dice {
   std::vector<Reaction> reactions() {
     in_reaction_ = true;
     auto chosen = list(4, [&] {
-      return Reaction{up_to(Trigger::Condition), order(), one_in(4) ? side() : "", count(), condition_or_none()};
+      return Reaction{up_to(Trigger::Suspected), order(), one_in(4) ? side() : "", count(), condition_or_none()};
     });
     in_reaction_ = false;
     return chosen;
+  }
+
+  Reposition criteria() {
+    const auto criterion = [&] { return one_in(3) ? (coin() ? anything() : Target(side())) : Target{}; };
+    return {criterion(), criterion(), one_in(4) ? Target(agent()) : Target{},
+            criterion(), criterion(), amount(3),
+            amount(4),   amount(2),   coin()};
   }
 
   Order order() {
@@ -186,7 +194,7 @@ class Dice {
       case Behaviour::Patrol:
         return Patrol{waypoints(), up_to(PatrolMode::RandomWithRepeats), amount(1), amount(1), coin(), coin()};
       case Behaviour::Follow:
-        return Follow{mostly(agent()), amount_or_default(3), coin(), coin(), one_in(3)};
+        return Follow{mostly(agent()), amount_or_default(3), coin(), coin(), one_in(3), amount_or_default(8)};
       case Behaviour::PlayerControlled:
         return PlayerControlled{coin() ? 0 : amount(0.2F)};
       case Behaviour::GoTo:
@@ -223,7 +231,8 @@ class Dice {
                      coin(),
                      amount(2),
                      amount_or_default(9),
-                     coin()};
+                     coin(),
+                     coin() ? -1 : count()};
       case Behaviour::Flee:
         return Flee{mostly(anything()), amount(9), coin()};
       case Behaviour::Custom:
@@ -250,6 +259,12 @@ class Dice {
         return Schedule{list(4, [&] { return entry(); })};
       case Behaviour::Until:
         return Until{std::vector(1, order()), condition_or_none(), amount_or_default(2)};
+      case Behaviour::LookAt:
+        return LookAt{coin() ? Target{} : anything(), amount_or_default(2)};
+      case Behaviour::Reposition:
+        return criteria();
+      case Behaviour::FormUp:
+        return FormUp{mostly(agent()), up_to(Formation::Ring), amount(3), amount(2)};
       case Behaviour::Routine:
         break;
     }
@@ -284,7 +299,8 @@ class Dice {
             .muted = one_in(20),
             .movement = movement(),
             .footprint = footprint(),
-            .height = amount(2.5F)};
+            .height = amount(2.5F),
+            .turning_radius = one_in(4) ? amount(3) : 0};
   }
   SpotDef spot_def() {
     return {point(),        coin() ? Point{0, 0} : direction(), name(),  names(), one_in(4) ? name() : "",

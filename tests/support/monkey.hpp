@@ -92,6 +92,7 @@ class Monkey {
     if (kind == 2) return quarry_map(up);
     if (kind == 3) return castle_map(up);
     if (kind == 4) return castle_map_with_occluders(up);
+    if (kind == 5) return castle_map_for_three_heights(up);
     if (kind > 1) return Map::from_ascii(town, {.up = up}).value();
     return Map::from_shapes(
                {.floors = {box({0, 0}, {20, 8})},
@@ -213,7 +214,7 @@ class Monkey {
     if (!draw.one_in(8)) return;
     const Point goal = draw.point();
     if (const Result<RayHit> hit = world.cast_ray(where, goal))
-      expect(hit->is_stopped != world.line_of_sight(where, goal).value() && hit->distance >= 0, "rays disagree");
+      expect(hit->is_stopped != world.is_ray_clear(where, goal).value() && hit->distance >= 0, "rays disagree");
     if (const auto path = world.find_path(where, goal, draw.amount(0.6F))) {
       expect(!path->points.empty() && std::isfinite(path->length), "a path has no end");
       for (const Vec3 point : path->points) {
@@ -222,6 +223,9 @@ class Monkey {
         expect(std::abs(off.x) + std::abs(off.y) + std::abs(off.z) < 0.05F, "a path leaves the floor");
       }
     }
+    const std::uint64_t before = world.state_hash();
+    static_cast<void>(world.best_place(who, draw.criteria()));
+    expect(world.state_hash() == before && answers(world.awareness(who, who)), "a query changed the world, or failed");
     expect(answers(world.sight_cone(who)), "a sight cone is missing");
     for (const ChangedTile& tile : world.changed_tiles())
       expect(world.tile_kind(tile.x, tile.y).value() == tile.kind, "queries disagree on a tile");
@@ -308,12 +312,16 @@ class Monkey {
           const AgentDef def{.position = d.point(), .tags = {"key"}, .inventory = {stack}};
           return tally(remember(w->spawn(def), ids->agents), def.inventory, 1);
         },
-        [=] { return w->remove(who); },
+        [=] {
+          // Few lead a formation at any moment.
+          if (flag && w->contains(who) && w->contains(other) && who != other) w->order(other, FormUp{who});
+          return w->remove(who);
+        },
         [=, &d, this] { return move_group(index, d); },
         [=] { return flag ? w->halt(who) : w->end_talk(who); },
         [=, &d] {
           const Behaviour behaviour =
-              w->contains(who) && d.coin() ? w->agent(who)->behaviour : d.up_to(Behaviour::Until);
+              w->contains(who) && d.coin() ? w->agent(who)->behaviour : d.up_to(Behaviour::FormUp);
           return w->finish(who, behaviour, flag ? Outcome::Succeeded : Outcome::Failed);
         },
         [=, &d] { return w->set_name(d.one_in(10) ? d.anything() : d.thing(), stack.kind); },
@@ -340,6 +348,7 @@ class Monkey {
         },
         [=, &d] { return w->set_suspended(who, d.one_in(4)); },
         [=] { return w->set_height(who, 2 * size); },
+        [=, &d] { return flag ? w->set_turning_radius(who, 3 * size) : w->look_at(who, d.anything(), size); },
         [=, &d] {
           const int footprint = d.footprint();
           return w->set_movement(who, d.movement(), footprint);

@@ -30,7 +30,7 @@ bool may_be_off_the_floor(const World& world, AgentId id) {
   // Bodies start to leave a new obstacle in the next step.
   if (!detail::WorldAccess::state(world).store.built.is_current()) return true;
   return body.in_traversal ||
-         !crowd.mesh_query.nearest(*crowd.mesh, location_of(body), wall_radius(body), base::infinity);
+         !crowd.mesh_query.nearest(*crowd.mesh, location_of(body), size_of(crowd, body), base::infinity);
 }
 
 bool walks_back_to_post(const World& world, AgentId id) {

@@ -31,19 +31,13 @@ constexpr int tries_off_banned_ground = 16;
 
 using crowd::contact_gap;
 
-/// One that is crossing a link is looked for where it will land.
-base::Location where_to_find(const crowd::Crowd& crowd, Slot leader) {
-  const crowd::Body& body = crowd.bodies[leader];
-  return body.in_traversal ? crowd.links.traversals.find(leader)->second.to : location_of(body);
-}
-
 /// Whether the body would brush a corner on the straight way to a point.
 bool would_brush_wall(TaskContext self, Vec to) {
   crowd::Crowd& crowd = self.crowd();
   if (crowd.mesh == nullptr) return false;
   const nav::Place place = place_of(crowd, self.slot());
   const double metres = distance(place.position, to);
-  const double radius = std::max(wall_radius(self.body()) - contact_gap, crowd::least_wall_radius);
+  const double radius = std::max(wall_radius(self.crowd(), self.body()) - contact_gap, crowd::least_wall_radius);
   return crowd.mesh->is_floor(place.triangle) &&
          crowd.mesh_query.room_ahead(*crowd.mesh, place, unit_or(to - place.position, {1, 0}), radius, metres) < metres;
 }
@@ -72,7 +66,8 @@ bool has_reached_leader_in_wall(TaskContext self, Slot leader) {
   const crowd::Body& ahead = crowd.bodies[leader];
   const crowd::Route& route = crowd.routes[self.slot()];
   const double reach = self.trip().target.stop_within;
-  if (!ahead.moved_by_host || crowd.mesh == nullptr || !route.ready || !route.reaches_goal || route.to_link)
+  if (!ahead.moved_by_host || !crowd.are_in_arms_reach(self.slot(), leader) || crowd.mesh == nullptr || !route.ready ||
+      !route.reaches_goal || route.to_link)
     return false;
   if (distance(self.body().position, ahead.position) > reach || distance(route.end, ahead.position) > reach)
     return false;
@@ -116,9 +111,9 @@ Stance stance_at(TaskContext self, Vec touched, Vec outwards, std::optional<floa
   const Vec wanted = touched + no_longer_than(outwards, self.body().radius + contact_gap);
   if (crowd.mesh == nullptr) return {Stance::Room::OnOwnIsland, wanted};
   const nav::Mesh& mesh = *crowd.mesh;
-  const double radius = wall_radius(self.body());
+  const double radius = wall_radius(self.crowd(), self.body());
   const std::optional<nav::Place> place =
-      crowd.mesh_query.nearest(mesh, snap_to_floor(mesh, {wanted, height}), radius, radius);
+      crowd.mesh_query.nearest(mesh, snap_to_floor(mesh, {wanted, height}), size_of(crowd, self.body()), radius);
   // A side that is against a wall must not be reached through that wall.
   if (!place || !is_sight_line(mesh, *place, {touched + no_longer_than(outwards, contact_gap), std::nullopt}))
     return {Stance::Room::Lacking, wanted};
@@ -165,7 +160,7 @@ std::optional<RandomLocation> random_location_from(TaskContext self, const base:
   }
   for (int tries = 0; tries < tries_off_banned_ground; ++tries) {
     const std::optional<nav::RandomPlace> drawn =
-        crowd.mesh_query.random_place(*crowd.mesh, from, area, wall_radius(self.body()), self.random());
+        crowd.mesh_query.random_place(*crowd.mesh, from, area, wall_radius(self.crowd(), self.body()), self.random());
     if (!drawn) break;
     // The floor that an open plane has for its obstacles reaches beyond its rim.
     const Vec ground = nearest_in(base::box_round({}, limits::coordinate), drawn->place.position);
@@ -198,6 +193,11 @@ std::optional<Slot> find_leader(TaskContext self, const Target& target) {
   return leader;
 }
 
+base::Location where_to_find(const crowd::Crowd& crowd, Slot leader) {
+  const crowd::Body& body = crowd.bodies[leader];
+  return body.in_traversal ? crowd.links.traversals.find(leader)->second.to : location_of(body);
+}
+
 float catching_distance(TaskContext self, Slot leader, float wanted) {
   return std::max(wanted, static_cast<float>(touching_distance(self.crowd(), self.slot(), leader)));
 }
@@ -217,6 +217,10 @@ void set_off_again(TaskContext self, Slot leader, float wanted_distance, bool ru
 void keep_after(TaskContext self, Slot leader) {
   crowd::Crowd& crowd = self.crowd();
   if (self.body().in_traversal) return;
+  if (self.trip().is_out_of_reach && crowd.are_in_arms_reach(self.slot(), leader)) {
+    change_course(crowd, self.slot()).trip.is_out_of_reach = false;
+    return retarget_trip(crowd, self.slot(), where_to_find(crowd, leader));
+  }
   if (has_reached_leader_in_wall(self, leader)) {
     end_trip(crowd, self.slot(), WalkState::Arrived);
     return;

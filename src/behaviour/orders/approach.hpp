@@ -26,6 +26,8 @@ std::optional<base::Location> locate_target(TaskContext self, const Target& targ
 /// The same, for the slot of an agent.
 std::optional<Slot> find_leader(TaskContext self, const Target& target);
 
+/// One that is crossing a link is looked for where it will land.
+base::Location where_to_find(const crowd::Crowd& crowd, Slot leader);
 /// Metres between centres at which the agent has caught up: `wanted`, or touching if that is further.
 float catching_distance(TaskContext self, Slot leader, float wanted);
 

@@ -1,9 +1,13 @@
 #include "behaviour/orders/approach.hpp"
 #include "behaviour/orders/matching_pace.hpp"
+#include "behaviour/orders/searching.hpp"
+#include "behaviour/orders/stations.hpp"
+#include "behaviour/orders/surrounding.hpp"
 #include "behaviour/runtime/posts.hpp"
 #include "behaviour/runtime/reactions.hpp"
 #include "behaviour/runtime/task_of.hpp"
 #include "crowd/locomotion/ground.hpp"
+#include "objects/gazes.hpp"
 #include "objects/portals.hpp"
 #include "objects/senses.hpp"
 
@@ -11,6 +15,9 @@ namespace npc::behaviour {
 namespace {
 
 enum class ChasePhase : std::uint8_t { Closing, Shooting, GoingToLook, Searching };
+
+// Places that it remembers having searched.
+constexpr std::size_t most_searched = 12;
 
 struct ChaseTask {
   Chase order;
@@ -26,9 +33,13 @@ struct ChaseTask {
   std::uint32_t attackers = 0;
   float milled_seconds = 0;     ///< For which it has been on the move beside a pack, with no chance to attack.
   std::uint32_t pack_size = 0;  ///< Counted with `attackers`, while it rests.
+  Step seen_at = 0;             ///< When its quarry was at `last_seen`,
+  Vec heading{};                ///< and which way that went.
+  std::vector<base::Location> searched{};
+  std::optional<Vec> station{};  ///< From its quarry: where it keeps, among others who surround that.
 
   void shift_steps(std::int64_t by) {
-    for (Step* step : {&next_attack, &search_ends, &next_look, &gives_up_at}) *step = shifted(*step, by);
+    for (Step* step : {&next_attack, &search_ends, &next_look, &gives_up_at, &seen_at}) *step = shifted(*step, by);
   }
   static constexpr auto fields() {
     return record("ChaseTask", field(1, "order", &ChaseTask::order), field(2, "origin", &ChaseTask::origin),
@@ -39,12 +50,22 @@ struct ChaseTask {
                   field(9, "quarry_stood_at", &ChaseTask::quarry_stood_at, as::plain.since(2)),
                   field(10, "attackers", &ChaseTask::attackers, as::plain.since(2)),
                   field(11, "milled_seconds", &ChaseTask::milled_seconds, as::amount.since(2)),
-                  field(12, "pack_size", &ChaseTask::pack_size, as::plain.since(2)));
+                  field(12, "pack_size", &ChaseTask::pack_size, as::plain.since(2)),
+                  field(13, "seen_at", &ChaseTask::seen_at, as::plain.since(2)),
+                  field(14, "heading", &ChaseTask::heading, as::unit_vector.since(2)),
+                  field(15, "searched", &ChaseTask::searched, as::in_world.up_to(most_searched).since(2)),
+                  field(16, "station", &ChaseTask::station, as::in_world.since(2)));
   }
 };
 
-// A search covers this many metres round where the target was last seen, with a pause of so many seconds at each spot.
-constexpr double search_radius = 4;
+// Metres beyond its range within which a chaser takes a place round its quarry, and at which it waits for its turn.
+constexpr double joins_ring_within = 3;
+constexpr double waiting_gap = 1.2;
+// It cannot get round a quarry that has more than this share of its own pace.
+constexpr double fastest_surrounded = 0.8;
+// Seconds without progress after which it leaves its place, and goes straight for its quarry.
+constexpr float leaves_ring_after = 1;
+// Seconds that a searcher pauses at each spot.
 constexpr double search_pause = 0.7;
 // A shooter closes to this share of its range, so that a target that shuffles does not set it off again.
 constexpr float shooting_share = 0.9F;
@@ -122,11 +143,12 @@ void note_way(TaskContext self, ChaseTask& task) {
 }
 
 /// Its aim lags a step behind a quarry that moves.
-bool is_aimed_at(const crowd::Body& body, const crowd::Body& quarry, double least_cosine, double step_seconds) {
-  const Vec apart = quarry.position - body.position;
-  const double ahead = dot(body.facing, apart);
+bool is_aimed_at(TaskContext self, const crowd::Body& quarry, double least_cosine) {
+  const Vec facing = self.objects().facing_of(self.slot());
+  const Vec apart = quarry.position - self.body().position;
+  const double ahead = dot(facing, apart);
   return ahead >= least_cosine * length(apart) ||
-         (ahead > 0 && std::abs(cross(body.facing, apart)) <= length(quarry.velocity) * step_seconds);
+         (ahead > 0 && std::abs(cross(facing, apart)) <= length(quarry.velocity) * self.crowd().step_seconds);
 }
 
 /// Metres between centres within which it can attack.
@@ -135,11 +157,20 @@ double range_of(TaskContext self, const Chase& order, Slot quarry) {
                           catching_distance(self, quarry, 0) + position_doubt(self.crowd(), quarry) + lunge);
 }
 
+/// Metres between the two, where height counts only as far as one is wholly above the other.
+double gap_between(TaskContext self, Slot quarry) {
+  const crowd::Body& body = self.body();
+  const crowd::Body& prey = self.crowd().bodies[quarry];
+  const double above = self.crowd().has_floors() ? prey.feet() - body.feet() : prey.lift() - body.lift();
+  const double rise = std::max(0.0, std::abs(above) - upward_reach(above > 0 ? body : prey));
+  return std::sqrt(length_squared(prey.position - body.position) + rise * rise);
+}
+
 /// A blow needs a way for the feet.
 bool can_strike(TaskContext self, const Chase& order, Slot quarry) {
   const base::Location there = location_of(self.crowd().bodies[quarry]);
   return distance(self.body().position, there.ground) <= range_of(self, order, quarry) &&
-         has_clear_line(self.crowd(), self.slot(), there);
+         self.crowd().are_in_arms_reach(self.slot(), quarry) && has_clear_line(self.crowd(), self.slot(), there);
 }
 
 /// How many others chase the quarry within these metres of it.
@@ -244,27 +275,92 @@ void close_in(TaskContext self, ChaseTask& task, Slot quarry, double gap, double
     turn_to(self.crowd(), self.slot(), unit_or(self.crowd().bodies[quarry].position - body.position, body.facing));
 }
 
+/// The ring round its quarry on which the agent belongs now. Round one that stands, a pack spreads by itself.
+objects::PackMember::Ring ring_for(TaskContext self, const ChaseTask& task, Slot quarry, bool is_near,
+                                   bool may_strike) {
+  using Ring = objects::PackMember::Ring;
+  const crowd::Crowd& crowd = self.crowd();
+  if (!is_near || task.order.shoots || crowd.bodies[quarry].in_traversal ||
+      !crowd.are_in_arms_reach(self.slot(), quarry))
+    return Ring::Neither;
+  if (!may_strike) return Ring::Waiting;
+  const double speed = length(steady_velocity(crowd, quarry));
+  const bool can_get_round =
+      speed >= crawl && speed < fastest_surrounded * self.pace(task.order.run) * self.body().speed_factor;
+  return can_get_round && !self.body().is_on_grid() && crowd.collides(self.slot()) ? Ring::Striking : Ring::Neither;
+}
+
+/// Keeps the agent to its place round its quarry, if it has one.
+bool surround(TaskContext self, ChaseTask& task, objects::PackMember& own, Slot quarry,
+              objects::PackMember::Ring ring) {
+  using Ring = objects::PackMember::Ring;
+  crowd::Crowd& crowd = self.crowd();
+  const bool had_station = task.station.has_value();
+  if (std::exchange(own.ring, ring) != ring || (crowd.now + self.slot()) % crowd.scan_period == 0) {
+    const double range = range_of(self, task.order, quarry);
+    const double radius = ring == Ring::Waiting ? range + waiting_gap : range - lunge;
+    task.station = ring != Ring::Neither ? place_on_ring(self, own, quarry, radius) : std::nullopt;
+  }
+  const crowd::Body& prey = crowd.bodies[quarry];
+  const bool is_held_up = crowd.avoidance_states[self.slot()].stalled_seconds > leaves_ring_after;
+  const std::optional<nav::Place> middle = task.station && !is_held_up ? place_beside(self, quarry) : std::nullopt;
+  const auto keeps_to = [&](nav::Place place) {
+    return keep_station(self, quarry, {place.position, height_or(crowd.mesh, place, prey.height)},
+                        self.pace(task.order.run));
+  };
+  if (middle && task.station && keeps_to(walk_by(self, *middle, *task.station))) {
+    task.phase = ChasePhase::Closing;
+    task.quarry_stood_at.reset();
+    glance_at(self.objects(), self.slot(), task.order.target);
+    return true;
+  }
+  task.station.reset();
+  if (had_station) set_off_after(self, quarry, 0, task.order.run);
+  return false;
+}
+
 void hunt(TaskContext self, ChaseTask& task, Slot quarry) {
   const Step now = self.crowd().now;
-  const Vec there = self.crowd().bodies[quarry].position;
   task.search_ends = never;
-  const double gap = distance(self.body().position, there);
-  close_in(self, task, quarry, gap, range_of(self, task.order, quarry));
+  const double gap = gap_between(self, quarry);
+  const double range = range_of(self, task.order, quarry);
+  objects::PackMember& own = self.objects().packs.join(self.slot(), self.objects().agent_ids.id_of(quarry));
+  const bool is_near = task.order.shoots ? task.phase == ChasePhase::Shooting : gap < range + joins_ring_within;
+  const bool may_strike = has_turn(self, own, task.order.most_attackers, is_near && now >= task.next_attack);
+  if (!surround(self, task, own, quarry, ring_for(self, task, quarry, is_near, may_strike)))
+    close_in(self, task, quarry, gap, range);
   const bool is_placed = task.order.shoots ? task.phase == ChasePhase::Shooting : can_strike(self, task.order, quarry);
   if (!is_placed) return;
   task.gives_up_at = never;
   task.milled_seconds = 0;
-  if (now < task.next_attack ||
-      !is_aimed_at(self.body(), self.crowd().bodies[quarry], task.order.shoots ? shot_cosine : blow_cosine,
-                   self.crowd().step_seconds) ||
+  if (now < task.next_attack || !may_strike ||
+      !is_aimed_at(self, self.crowd().bodies[quarry], task.order.shoots ? shot_cosine : blow_cosine) ||
       !objects::is_in_view(self.objects(), self.slot(), quarry) || has_lost_subject(self, task.order.target))
     return;
   task.next_attack = now + std::max<Step>(1, self.crowd().steps_in(task.order.cooldown));
+  own.turn_ends = task.next_attack;
   self.raise(Attacked{.target = self.objects().agent_ids.id_of(quarry), .distance = static_cast<float>(gap)});
+}
+
+Trail trail_of(const ChaseTask& task) {
+  return {*task.order.target.get_if<AgentId>(), task.last_seen, task.heading, task.searched};
+}
+
+void note_sighting(TaskContext self, ChaseTask& task, Slot quarry, const objects::Contact& contact) {
+  if (std::exchange(task.seen_at, contact.in_view_at) == contact.in_view_at) return;
+  const crowd::Crowd& crowd = self.crowd();
+  const Vec velocity = steady_velocity(crowd, quarry);
+  const bool is_on_link = contact.in_view && crowd.bodies[quarry].in_traversal;
+  task.last_seen = is_on_link ? where_to_find(crowd, quarry) : contact.position;
+  task.heading = contact.in_view && length(velocity) >= crawl ? unit_or(velocity, {}) : Vec{};
+  task.searched.clear();
 }
 
 Progress search(TaskContext self, ChaseTask& task, Slot quarry) {
   const crowd::Crowd& crowd = self.crowd();
+  objects::PackMember& own = self.objects().packs.join(self.slot(), self.objects().agent_ids.id_of(quarry));
+  own = {.centre = own.centre, .turn_ends = std::min(own.turn_ends, task.next_attack)};
+  task.station.reset();
   // A pack may reach round a corner. Those at its back would only shove the rest if they went to look.
   const bool is_shut_out = task.phase == ChasePhase::Closing && self.body().drive == crowd::Drive::Stand &&
                            self.trip().state == WalkState::Blocked;
@@ -273,12 +369,15 @@ Progress search(TaskContext self, ChaseTask& task, Slot quarry) {
     task.phase = ChasePhase::GoingToLook;
     go_to(self, task.last_seen, task.order.run);
   }
-  if (task.phase != ChasePhase::Searching) return running;
+  if (task.phase != ChasePhase::Searching || self.body().in_traversal) return running;
   if (crowd.now >= task.search_ends) return give_up(self, task, GivingUp::NotFound);
-  if (crowd.now < task.next_look) return running;
-  const std::optional<base::Location> spot = random_location(self, base::Area(task.last_seen.ground, search_radius));
+  if (crowd.now < task.next_look || !may_search(self, task.next_look)) return running;
+  const std::optional<base::Location> spot = next_place_to_search(self, trail_of(task));
   task.next_look = spot ? never : crowd.now + crowd.steps_in(search_pause);
-  if (spot) go_to(self, *spot, false);
+  if (!spot) return running;
+  if (task.searched.size() == most_searched) task.searched.erase(task.searched.begin());
+  task.searched.push_back(*spot);
+  go_to(self, *spot, false);
   return running;
 }
 
@@ -294,6 +393,9 @@ Progress on_start(TaskContext self, ChaseTask& task, Start start) {
   objects::focus_on(self.objects(), self.slot(), *quarry);
   task.last_seen = location_of(self.crowd().bodies[*quarry]);
   task.phase = ChasePhase::Closing;
+  task.station.reset();
+  task.seen_at = never;
+  self.objects().packs.join(self.slot(), self.objects().agent_ids.id_of(*quarry));
   set_off_after(self, *quarry, 0, task.order.run);
   return running;
 }
@@ -307,14 +409,14 @@ Progress on_tick(TaskContext self, ChaseTask& task) {
   self.tick_soon();
   const objects::Contact* contact =
       objects::contact_with(self.objects(), self.slot(), self.objects().agent_ids.id_of(*quarry));
-  if (contact != nullptr) task.last_seen = contact->position;
+  if (contact != nullptr) note_sighting(self, task, *quarry, *contact);
   note_way(self, task);
   if (contact != nullptr && contact->in_view) {
     hunt(self, task, *quarry);
   } else if (const Progress progress = search(self, task, *quarry); progress.outcome) {
     return progress;
   }
-  rest_if_milling(self, task, *quarry);
+  if (!task.station) rest_if_milling(self, task, *quarry);
   if (is_held_by_leash(self, task)) return give_up(self, task, GivingUp::Leashed);
   return self.crowd().now >= task.gives_up_at ? give_up(self, task, GivingUp::NoWay) : running;
 }
@@ -331,6 +433,14 @@ Progress on_trip_end(TaskContext self, ChaseTask& task, WalkState state) {
     return running;
   }
   const Step now = self.crowd().now;
+  // It follows a trail across one link.
+  if (task.phase == ChasePhase::GoingToLook && task.searched.empty()) {
+    if (const std::optional<base::Location> beyond = link_taken(self, trail_of(task))) {
+      task.searched.push_back(std::exchange(task.last_seen, *beyond));
+      go_to(self, *beyond, task.order.run);
+      return running;
+    }
+  }
   if (task.phase == ChasePhase::GoingToLook) task.search_ends = now + self.crowd().steps_in(task.order.search_seconds);
   task.phase = ChasePhase::Searching;
   task.next_look = now + self.crowd().steps_in(search_pause);
@@ -339,10 +449,12 @@ Progress on_trip_end(TaskContext self, ChaseTask& task, WalkState state) {
 
 void on_suspend(TaskContext self, ChaseTask& task) {
   objects::drop_focus(self.objects(), self.slot());
+  self.objects().packs.leave(self.slot());
   self.set_next_attack(task.next_attack);
 }
 
 void on_body_change(TaskContext self, ChaseTask& task) {
+  if (task.station) return;
   set_pace(self.crowd(), self.slot(), self.pace(task.order.run && task.phase != ChasePhase::Searching));
 }
 

@@ -16,6 +16,17 @@ void release_from_player(Actor actor);
 /// Ends the agent's talk, if it is in one.
 void end_talk(Actor actor);
 
+/// Call in each step. Stops the leaders of formations who have stragglers, and sends them on again.
+void wait_for_stragglers(AgentStore& store);
+/// Has none of them wait, until the next such call.
+void release_leaders(AgentStore& store);
+/// Call before an agent is removed for good. If it leads a formation, another takes over.
+void pass_on_lead(Actor leader);
+/// Takes an agent that is leaving the world out of its formation.
+void leave_formation(Actor actor);
+/// Where that order would take the agent. `work` gets what the search has cost.
+std::optional<base::Location> best_place(TaskContext self, const Reposition& order, std::uint64_t& work);
+
 /// Lists the agent among `AgentStore::meeters` for each `Meet` in an order, or in all of its own.
 void note_meetings(Actor actor, const Order& order);
 void note_meetings(Actor actor);

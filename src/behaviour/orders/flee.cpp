@@ -102,7 +102,8 @@ double worth_of(const Flight& flight, nav::Place refuge) {
   std::vector<nav::Bend> way{{flight.from.position, 0}, {refuge.position, 0}};
   double elbow_room = most_elbow_room;
   if (crowd.mesh != nullptr) {
-    if (!scout_path(store, {flight.from, refuge, nav::width_for(wall_radius(body)), longest_share * flight.safe}))
+    if (!scout_path(store,
+                    {flight.from, refuge, nav::width_for(wall_radius(crowd, body)), longest_share * flight.safe}))
       return -base::infinity;
     way.clear();
     for (const nav::Turn& turn : store.scouted) way.push_back({turn.place.position, 0});
@@ -151,7 +152,7 @@ void dash_away(TaskContext self, const FleeTask& task, Vec threat) {
     double room = room_before_teleport(crowd, self.slot(), direction,
                                        room_before_ban(crowd, self.slot(), direction, longest_dash));
     if (crowd.mesh != nullptr)
-      room = crowd.mesh_query.room_ahead(*crowd.mesh, here, direction, wall_radius(body), room);
+      room = crowd.mesh_query.room_ahead(*crowd.mesh, here, direction, wall_radius(crowd, body), room);
     if (room * turn.x > dot(best, away)) best = direction * room;
   }
   if (length(best) < least_move) return;
@@ -210,7 +211,7 @@ void choose_refuge(TaskContext self, FleeTask& task, Vec threat) {
     spot.ground = nearest_in(base::box_round({}, limits::coordinate), spot.ground);
     std::optional<nav::Place> refuge = nav::Place{spot.ground, none};
     if (crowd.mesh != nullptr)
-      refuge = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(body), reach, from->triangle);
+      refuge = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(crowd, body), reach, from->triangle);
     if (!refuge || (!is_fleeing && distance(refuge->position, body.position) < least_move)) return;
     const base::Location there{refuge->position, height_or(crowd.mesh, *refuge, body.height)};
     if (is_banned(crowd, self.slot(), *refuge) || is_in_teleport(crowd, self.slot(), there)) return;

@@ -1,4 +1,5 @@
 #include "behaviour/orders/approach.hpp"
+#include "behaviour/orders/catching_up.hpp"
 #include "behaviour/orders/footsteps.hpp"
 #include "behaviour/orders/matching_pace.hpp"
 #include "behaviour/runtime/task_of.hpp"
@@ -30,7 +31,8 @@ float wanted_distance(TaskContext self, const Follow& order) {
 
 bool is_within(TaskContext self, Slot leader, double metres) {
   const base::Location there = location_of(self.crowd().bodies[leader]);
-  return distance(self.body().position, there.ground) <= metres && has_clear_line(self.crowd(), self.slot(), there);
+  return distance(self.body().position, there.ground) <= metres &&
+         self.crowd().are_in_arms_reach(self.slot(), leader) && has_clear_line(self.crowd(), self.slot(), there);
 }
 
 /// Whom it keeps behind: its leader, or in a file, the one in front.
@@ -41,6 +43,11 @@ Slot one_in_front(TaskContext self, const FollowTask& task, Slot leader) {
   self.objects().agent_ids[ahead].ever_targeted = true;
   note_pursuit(self.crowd(), self.slot(), ahead);
   return ahead;
+}
+
+void validate(TaskContext /*self*/, const Follow& order, base::Validator& valid) {
+  if (order.teleport_beyond >= 0 && order.teleport_beyond <= order.distance)
+    valid.fail(ErrorCode::InvalidArgument, "Follow::teleport_beyond is no more than its distance; make it larger");
 }
 
 Progress on_start(TaskContext self, FollowTask& task, Start start) {
@@ -86,6 +93,8 @@ Progress on_tick(TaskContext self, FollowTask& task) {
   std::optional<Slot> leader = find_leader(self, task.order.target);
   if (!leader) return failed(Failure::TargetGone);
   self.tick_soon();
+  if (is_left_behind(self, *leader, task.order.teleport_beyond) && teleport_to_leader(self, *leader))
+    task.footsteps.clear();
   leader = one_in_front(self, task, *leader);
   const crowd::Trip& trip = self.trip();
   const float wanted = wanted_distance(self, task.order);
@@ -110,7 +119,8 @@ Progress on_tick(TaskContext self, FollowTask& task) {
       task.settled_gap = static_cast<float>(gap);
     const float touching = self.body().radius + ahead.radius;
     if (gap > std::max({wanted, touching, task.settled_gap}) + slack ||
-        (!ahead.in_traversal && !self.crowd().are_level(self.slot(), *leader)))
+        (!ahead.in_traversal &&
+         !(self.crowd().are_level(self.slot(), *leader) && is_level_with_goal(self.crowd(), self.slot()))))
       set_off_again(self, *leader, wanted, task.order.run);
   } else if (trip.state == WalkState::NoWay && is_within(self, *leader, trip.target.stop_within)) {
     end_trip(self.crowd(), self.slot(), WalkState::Arrived);
@@ -137,7 +147,7 @@ Waiting waiting(TaskContext /*self*/, const FollowTask& task) { return {WaitReas
 
 // clang-format off
 template <> constexpr Traits<FollowTask> traits<Follow>{
-    .label = "follow", .colour = Colour{213, 94, 0}, .is_tied_to_place = false, .validate = nullptr,
+    .label = "follow", .colour = Colour{213, 94, 0}, .is_tied_to_place = false, .validate = validate,
     .is_sound = nullptr, .on_start = on_start, .on_tick = on_tick, .on_trip_end = on_trip_end, .on_way_opened = nullptr,
     .on_body_change = on_body_change, .on_suspend = on_suspend, .amend = amend, .waiting = waiting,
     .on_end = nullptr, .container = nullptr};

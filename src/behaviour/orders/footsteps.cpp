@@ -28,7 +28,7 @@ bool note_footstep(TaskContext self, Slot ahead, Footsteps& footsteps) {
   const double stride = least_stride(crowd, self.slot());
   const Vec there = standing_point(crowd, self.body(), stride > 0 ? resting_position(crowd, ahead) : theirs.position);
   const double moved = footsteps.empty() ? 0 : distance(footsteps.back().ground, there);
-  if (theirs.in_traversal ||
+  if (theirs.in_traversal || !crowd.are_in_arms_reach(self.slot(), ahead) ||
       moved > longest_footstep + std::numbers::sqrt2 * stride + 2 * length(theirs.velocity) * crowd.step_seconds)
     return false;
   if (footsteps.empty() || (stride > 0 ? moved > 0 : moved >= footstep_spacing))

@@ -86,6 +86,7 @@ void match_pace(TaskContext self, Slot leader, const Station& station, bool run)
   const crowd::Route& route = crowd.routes[self.slot()];
   const bool is_on_its_heels =
       body.drive == crowd::Drive::Route && !body.in_traversal && !crowd.bodies[leader].in_traversal &&
+      crowd.are_in_arms_reach(self.slot(), leader) &&
       (!route.ready || (route.reaches_goal && !route.to_link && route.ending == crowd::Ending::OnFoot));
   double pace = self.pace(run);
   bool keeps_pace = false;

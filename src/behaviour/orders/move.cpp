@@ -49,8 +49,9 @@ bool can_go_round(TaskContext self, const MoveTask& task, nav::Place here) {
   crowd::Crowd& crowd = self.crowd();
   if (crowd.mesh == nullptr) return false;
   const nav::Mesh& mesh = *crowd.mesh;
-  const double radius = wall_radius(self.body());
-  const std::optional<nav::Place> end = crowd.mesh_query.nearest(mesh, task.goal, radius, line_leeway);
+  const double radius = wall_radius(self.crowd(), self.body());
+  const std::optional<nav::Place> end =
+      crowd.mesh_query.nearest(mesh, task.goal, size_of(crowd, self.body()), line_leeway);
   if (!end || is_banned(crowd, self.slot(), *end)) return false;
   const float width = nav::width_for(radius);
   if (island_of(mesh, end->triangle, width) != island_of(mesh, here.triangle, width))

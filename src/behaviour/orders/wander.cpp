@@ -53,9 +53,9 @@ bool is_way_within(TaskContext self, const base::Area& area, nav::Place from, co
   if (mesh == nullptr || can_walk_straight(self.crowd(), self.slot(), from, to)) return is_good(from, to.ground);
   // A way that is longer than half round the area's box is no stroll, and that bounds the search.
   const Vec size = area.bounds().high - area.bounds().low;
-  const nav::Place end{to.ground, nav::locate(*mesh, to)};
+  const nav::Place end{to.ground, nav::locate(*mesh, to, height_class_of(self.crowd(), self.body()))};
   if (!mesh->is_floor(end.triangle) ||
-      !scout_path(self.objects(), {from, end, nav::width_for(wall_radius(self.body())), size.x + size.y}))
+      !scout_path(self.objects(), {from, end, nav::width_for(wall_radius(self.crowd(), self.body())), size.x + size.y}))
     return false;
   const auto& turns = self.objects().scouted;
   for (std::size_t i = 1; i < turns.size(); ++i) {
@@ -111,8 +111,8 @@ std::optional<nav::Place> home_place(TaskContext self, const WanderTask& task, n
   crowd::Crowd& crowd = self.crowd();
   if (crowd.mesh == nullptr || !task.order.area.empty()) return std::nullopt;
   const base::Location wanted = snap_to_floor(*crowd.mesh, {task.home, task.home_height.value_or(self.body().height)});
-  const std::optional<nav::Place> home =
-      crowd.mesh_query.nearest(*crowd.mesh, wanted, wall_radius(self.body()), task.order.radius, here.triangle);
+  const std::optional<nav::Place> home = crowd.mesh_query.nearest(
+      *crowd.mesh, wanted, wall_radius(self.crowd(), self.body()), task.order.radius, here.triangle);
   return home && !is_banned(crowd, self.slot(), *home) ? home : std::nullopt;
 }
 
@@ -120,7 +120,8 @@ std::optional<nav::Place> home_place(TaskContext self, const WanderTask& task, n
 std::optional<nav::Place> latest_place(TaskContext self, const WanderTask& task, nav::Place here) {
   crowd::Crowd& crowd = self.crowd();
   if (crowd.mesh == nullptr || !task.spot.height) return std::nullopt;
-  return crowd.mesh_query.nearest(*crowd.mesh, task.spot, wall_radius(self.body()), nav::goal_leeway, here.triangle);
+  return crowd.mesh_query.nearest(*crowd.mesh, task.spot, wall_radius(self.crowd(), self.body()), nav::goal_leeway,
+                                  here.triangle);
 }
 
 std::optional<base::Location> pick_spot(TaskContext self, const WanderTask& task) {
@@ -180,7 +181,7 @@ double room_before_ledge(const crowd::Crowd& crowd, Slot slot, base::Segment lin
   base::Vector<std::uint32_t> found;
   crowd.barriers.one_ways->for_each_near(box_of(line), found, [&](const nav::OneWay& edge) {
     if (const std::optional<double> share = edge.stops({line.to, line.from}))
-      room = std::min(room, (1 - *share) * distance(line.from, line.to) - wall_radius(crowd.bodies[slot]));
+      room = std::min(room, (1 - *share) * distance(line.from, line.to) - wall_radius(crowd, crowd.bodies[slot]));
   });
   return room;
 }

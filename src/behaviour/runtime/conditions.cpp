@@ -119,6 +119,18 @@ int Judge::count_seen(const std::string& word) {
   return count;
 }
 
+double Judge::highest_awareness(const std::string& word) {
+  objects::ObjectStore& store = self_.objects();
+  poll();
+  float highest = 0;
+  for (const objects::Contact& contact : contacts_of(store, self_.slot())) {
+    const Slot other = store.agent_ids.slot_of(contact.agent).value_or(none);
+    if (other != none && answers_to(store, self_.slot(), other, word))
+      highest = std::max(highest, awareness_of(senses_of(store, self_.slot()), contact));
+  }
+  return highest;
+}
+
 /// In a straight line. It is more than `most` if there is no such thing within that.
 double Judge::distance_to(const std::string& word, double most) {
   poll();
@@ -215,6 +227,8 @@ Term Judge::evaluate(schema::Condition::Index index) {
       return read_clock(node);
     case Op::Sees:
       return number_term(count_seen(node.word));
+    case Op::Awareness:
+      return number_term(highest_awareness(node.word));
     case Op::Near: {
       const double most = std::clamp(evaluate(node.left).number, 0.0, base::longest_distance);
       return truth_term(distance_to(node.word, most) <= most);

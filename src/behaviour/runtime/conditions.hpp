@@ -55,6 +55,7 @@ class Judge {
   bool compare(const Node& node);
   bool is_between(const Node& node);
   int count_seen(const std::string& word);
+  double highest_awareness(const std::string& word);
   double distance_to(const std::string& word, double most);
   void poll();
 

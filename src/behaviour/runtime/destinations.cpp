@@ -14,7 +14,8 @@ namespace {
 using objects::ObjectStore;
 
 bool goes_to_its_target(const Order& order) {
-  constexpr std::array from_afar{Behaviour::Face, Behaviour::Act, Behaviour::Flee, Behaviour::Custom, Behaviour::Set};
+  constexpr std::array from_afar{Behaviour::Face, Behaviour::Act,    Behaviour::Flee,      Behaviour::Custom,
+                                 Behaviour::Set,  Behaviour::LookAt, Behaviour::Reposition};
   return std::ranges::count(from_afar, schema::behaviour_of(order)) == 0;
 }
 

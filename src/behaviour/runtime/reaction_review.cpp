@@ -98,7 +98,9 @@ float impatience(Actor actor, Patience& patience) {
   if (trip.state == WalkState::NoWay || trip.state == WalkState::Blocked) return 1;
   if (trip.state != WalkState::OnWay || actor.body().drive != crowd::Drive::Route) return -recovery_rate;
   if (actor.body().pace == 0) return 1;
-  if (trip.target.leader == none || actor.mind().task.is(kind_of(Behaviour::Follow))) return -recovery_rate;
+  if (trip.target.leader == none || actor.mind().task.is(kind_of(Behaviour::Follow)) ||
+      actor.mind().task.is(kind_of(Behaviour::FormUp)))
+    return -recovery_rate;
   const crowd::Body& leader = actor.crowd().bodies[trip.target.leader];
   const auto gap = static_cast<float>(distance(actor.body().position, leader.position));
   if (!patience.least_gap || gap < *patience.least_gap - least_gain) patience = {0, gap};

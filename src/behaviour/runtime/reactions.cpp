@@ -21,6 +21,7 @@ struct CuesOf {
   }
   void operator()(const Seen& e) const { cues.push_back(sighting_of(e.agent, e.target)); }
   void operator()(const Lost& e) const { cues.push_back({Trigger::Lost, e.agent, e.position, {}, e.target}); }
+  void operator()(const Suspected& e) const { cues.push_back({Trigger::Suspected, e.agent, e.position, {}, e.target}); }
   void operator()(const Heard& e) const { cues.push_back({Trigger::Heard, e.agent, e.position, e.name}); }
   void operator()(const Attacked& e) const { cues.push_back({Trigger::Attacked, e.target, e.agent, {}, e.agent}); }
   void operator()(const Emitted& e) const { cues.push_back({Trigger::Emitted, {}, e.agent, e.name, {}, e.range}); }
@@ -126,7 +127,7 @@ void answer_emitted(AgentStore& store, const Cue& cue) {
   const std::optional<Slot> source = store.agent_ids.slot_of(id);
   if (!source) return;
   answer(store, *source, cue);
-  std::erase_if(prepare_noise(store, location_of(store.crowd.bodies[*source]), cue.range, cue.name, id).listeners,
+  std::erase_if(prepare_noise(store, feet_of(store.crowd.bodies[*source]), cue.range, cue.name, id).listeners,
                 [&](AgentId other) {
                   const Slot slot = store.agent_ids.slot_of(other).value_or(none);
                   return !to_name.contains(slot) && !to_any.contains(slot);

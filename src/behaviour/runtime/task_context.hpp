@@ -53,6 +53,7 @@ class TaskContext {
   [[nodiscard]] base::Random& random() const;
   [[nodiscard]] base::Location location_of(const Point& point) const { return base::location_of(point, store_->up); }
   [[nodiscard]] float pace(bool run) const {
+    if (!store_->waiting_leaders.empty() && store_->waiting_leaders.contains(slot_)) return 0;
     return run ? crowd().params[slot_].run_speed : crowd().params[slot_].walk_speed;
   }
 

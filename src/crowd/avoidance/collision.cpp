@@ -100,7 +100,7 @@ void limit_by_walls(Crowd& crowd, Worker& worker, Slot slot, Vec wanted, double 
       worker.limits.push_back({out, std::max(0.0, limits::coordinate - dot(body.position, out))});
     }
   }
-  const double radius = wall_radius(body) - wall_give;
+  const double radius = wall_radius(crowd, body) - wall_give;
   for_each_wall_near(crowd, worker, slot, radius + step_length, [&](base::Segment wall) {
     const Vec offset = nearest_on(wall, body.position) - body.position;
     if (length_squared(offset) >= base::squared(radius + step_length)) return;
@@ -114,7 +114,7 @@ void limit_by_walls(Crowd& crowd, Worker& worker, Slot slot, Vec wanted, double 
 
 void limit_by_barriers(Crowd& crowd, Worker& worker, Slot slot, double step_length) {
   const Body& body = crowd.bodies[slot];
-  const double radius = wall_radius(body) - wall_give;
+  const double radius = solid_radius(body) - wall_give;
   for (const std::uint32_t index :
        crowd.barriers.near(box_round(body.position, radius + step_length), worker.barriers)) {
     const Vec offset = nearest_on(crowd.barriers[index].line, body.position) - body.position;

@@ -186,7 +186,7 @@ class FreePlaceSearch {
 
   /// A place on the disc's ring, near `point`, where the body is clear of the walls.
   std::optional<nav::Place> fitted(const Disc& disc, Vec point) {
-    const double radius = wall_radius(crowd_.bodies[slot_]);
+    const double radius = wall_radius(crowd_, crowd_.bodies[slot_]);
     for (int round = 0; round < fitting_rounds; ++round) {
       const std::optional<nav::Place> place = walk(disc.viewpoint, {point, std::nullopt});
       if (!place || crowd_.mesh == nullptr || crowd_.mesh_query.fits(*crowd_.mesh, *place, radius)) return place;
@@ -246,7 +246,9 @@ std::optional<Placement> find_free_place(Crowd& crowd, Slot slot, const Placemen
 }
 
 std::optional<Location> find_free_location(Crowd& crowd, Slot slot, const Location& wanted, Vec coming_from) {
-  const nav::Place place{wanted.ground, crowd.mesh != nullptr ? nav::locate(*crowd.mesh, wanted) : none};
+  const nav::Place place{
+      wanted.ground,
+      crowd.mesh != nullptr ? nav::locate(*crowd.mesh, wanted, height_class_of(crowd, crowd.bodies[slot])) : none};
   const float height = wanted.height.value_or(height_or(crowd.mesh, place, crowd.bodies[slot].height));
   const std::optional<Placement> found = find_free_place(crowd, slot, {place, height}, {.coming_from = coming_from});
   if (!found) return std::nullopt;

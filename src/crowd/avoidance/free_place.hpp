@@ -17,6 +17,8 @@ inline constexpr double overlap_tolerance = 0.004;
 struct Placement {
   nav::Place place;
   float height = 0;
+  std::optional<float> given_height{};  ///< As in `Body`.
+  std::uint32_t facet = none;           ///< Of a surface, if it is known.
 };
 
 enum class Others : bool { All, Unyielding };

@@ -39,7 +39,7 @@ bool is_open(Crowd& crowd, Slot slot, Vec point) {
   if (near == none) return false;
   const nav::Place place{point, nav::locate_from(mesh, near, point)};
   return mesh.is_floor(place.triangle) && nav::is_walkable_line(mesh, place, end_of(crowd.routes[slot])) &&
-         crowd.mesh_query.fits(mesh, place, wall_radius(crowd.bodies[slot]));
+         crowd.mesh_query.fits(mesh, place, wall_radius(crowd, crowd.bodies[slot]));
 }
 
 /// The best place at which the body would come to rest if it walked in along a spoke.

@@ -20,8 +20,8 @@ Vec retreat_direction(Crowd& crowd, Worker& worker, Slot slot, Slot presser) {
   if (std::abs(to_left) > body.radius + other.radius + touching_gap) return {};
   const auto has_room = [&](double side) {
     const double needed = body.radius * (2 - probe_share) + other.radius - side * to_left;
-    return worker.mesh_query.room_ahead(*crowd.mesh, place, left_of(their_way) * side, probe_share * wall_radius(body),
-                                        needed + body.radius) >= needed;
+    return worker.mesh_query.room_ahead(*crowd.mesh, place, left_of(their_way) * side,
+                                        probe_share * wall_radius(crowd, body), needed + body.radius) >= needed;
   };
   const double nearer = to_left > 0 ? 1 : -1;
   const bool nearer_is_open = has_room(nearer);

@@ -14,7 +14,7 @@ bool is_too_narrow_to_pass(Crowd& crowd, Worker& worker, Slot slot, Slot other, 
   if (!crowd.mesh->is_floor(place.triangle)) return false;
   const double needed = 2.0 * (crowd.bodies[slot].radius + crowd.bodies[other].radius);
   // A smaller disc than the body, so that it finds an opening which is not exactly abreast.
-  const double probe = wall_radius(crowd.bodies[slot]) / 2;
+  const double probe = wall_radius(crowd, crowd.bodies[slot]) / 2;
   const auto room_to = [&](Vec side) {
     return worker.mesh_query.room_ahead(*crowd.mesh, place, side, probe, needed) + probe;
   };

@@ -6,6 +6,7 @@
 #include "crowd/avoidance/spacing.hpp"
 #include "crowd/avoidance/velocity_obstacles.hpp"
 #include "crowd/locomotion/local_boundary.hpp"
+#include "crowd/locomotion/turning_circle.hpp"
 #include "crowd/passages/queueing.hpp"
 
 namespace npc::crowd {
@@ -39,12 +40,13 @@ constexpr float last_approach = 1;
 // What a dodge may cost by passing others closely and still count as clear. A turn of 15 degrees costs about as much.
 constexpr float slight_risk = 0.07F;
 
-SamplePattern make_pattern() {
+/// Its angles are multiplied by `spread`.
+SamplePattern make_pattern(double spread) {
   SamplePattern pattern;
   std::size_t lane = SamplePattern::present + 1;
   const auto add = [&](double speed, std::initializer_list<int> degrees) {
     for (const int angle : degrees) {
-      const Vec velocity = base::direction_at(angle * base::pi / 180) * speed;
+      const Vec velocity = base::direction_at(spread * angle * base::pi / 180) * speed;
       pattern.ahead[lane] = static_cast<float>(velocity.x);
       pattern.left[lane++] = static_cast<float>(velocity.y);
     }
@@ -87,7 +89,7 @@ Presser presser_in(const Crowd& crowd, const NeighbourSet& nearby, const Velocit
 
 std::span<const WallAhead> walls_ahead(Crowd& crowd, Worker& worker, Slot slot, double speed, const Lane* lane) {
   const Body& body = crowd.bodies[slot];
-  const double radius = wall_radius(body) - wall_give;
+  const double radius = wall_radius(crowd, body) - wall_give;
   const double reach = radius + speed * wall_horizon;
   worker.walls_ahead.clear();
   for_each_wall_near(crowd, worker, slot, reach, [&](base::Segment wall) {
@@ -111,7 +113,10 @@ std::span<const WallAhead> walls_ahead(Crowd& crowd, Worker& worker, Slot slot, 
 bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& nearby,
                   const VelocityObstacles& obstacles, Vec preferred, const Presser& presser,
                   const std::optional<Lane>& lane) {
-  static const SamplePattern pattern = make_pattern();
+  static const SamplePattern all_round = make_pattern(1);
+  // One with a turning circle can only bear off ahead, or slow down.
+  static const SamplePattern ahead = make_pattern(0.3);
+  const bool rides = keeps_to_circle(crowd, slot);
   const Body& body = crowd.bodies[slot];
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   const double walk_speed = crowd.params[slot].walk_speed * body.speed_factor;
@@ -122,10 +127,10 @@ bool choose_dodge(Crowd& crowd, Worker& worker, Slot slot, const NeighbourSet& n
     speed = std::max(speed, length(within_top_speed(crowd, slot, presser.velocity)));
   if (speed < least_dodge_speed) return false;
 
-  Vec axis = unit_or(preferred, {});
+  Vec axis = rides ? Vec(body.facing) : unit_or(preferred, {});
   if (is_zero(axis)) axis = unit_or(nearby.offsets[lowest_of(obstacles.in_the_way)], {1, 0});
   const SamplingQuery query{
-      .pattern = &pattern,
+      .pattern = rides ? &ahead : &all_round,
       .forward = axis * speed,
       .preferred = preferred,
       .capped_present = no_longer_than(body.velocity, speed),

@@ -45,12 +45,12 @@ bool can_take_part(const Crowd& crowd, Slot slot) {
 
 RoadmapDef roadmap_def_for(Crowd& crowd, Slot seed, const RoadmapLevel& level) {
   const Body& body = crowd.bodies[seed];
-  double least = wall_radius(body);
+  double least = wall_radius(crowd, body);
   double largest_near = least;
   double largest = least;
   std::pair<double, Slot> nearest_on_grid{body.is_on_grid() ? 0 : infinity, body.is_on_grid() ? seed : none};
   for_each_near(crowd, seed, body.position, level.fitting_reach + body.radius, [&](Slot other, Vec offset) {
-    const double radius = wall_radius(crowd.bodies[other]);
+    const double radius = wall_radius(crowd, crowd.bodies[other]);
     if (!makes_way_in_knot(crowd, other)) return;
     largest = std::max(largest, radius);
     if (crowd.bodies[other].is_on_grid() && !body.is_on_grid())
@@ -149,7 +149,7 @@ class KnotPlanner {
     const double most = body.is_on_grid()
                             ? std::max(0.4 * crowd_.tiles.size, body.footprint * crowd_.tiles.size / 2 - knot_margin)
                             : infinity;
-    pieces_.push_back({slot, position, body.height, std::min<double>(wall_radius(body), most), node,
+    pieces_.push_back({slot, position, body.height, std::min(wall_radius(crowd_, body), most), node,
                        node == none || crowd_.params[slot].is_immovable()});
   }
 

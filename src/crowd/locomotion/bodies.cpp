@@ -32,12 +32,13 @@ bool is_plain_step(const Crowd& crowd, Slot slot, nav::Place place) {
 }
 
 /// As `relocate`, but the body keeps the walls that it knows, and may go on coasting: see `begin_frame`.
-void step_for_host(Crowd& crowd, Slot slot, nav::Place place, float height) {
+void step_for_host(Crowd& crowd, Slot slot, const Placement& placement) {
   Body& body = unguarded(crowd.bodies)[slot];
-  body.position = place.position;
-  body.height = height;
-  crowd.boundaries[slot].triangle = place.triangle;
-  crowd.boundaries[slot].facet = none;
+  body.position = placement.place.position;
+  body.height = placement.height;
+  body.given_height = placement.given_height;
+  crowd.boundaries[slot].triangle = placement.place.triangle;
+  crowd.boundaries[slot].facet = placement.facet;
   if (body.uses_terrain) update_speed_factor(crowd, slot);
   AvoidanceState& avoidance = crowd.avoidance_states[slot];
   avoidance.forget(&YieldState::has_post);
@@ -58,6 +59,7 @@ bool keeps_to_wish(Vec velocity, Vec wish) {
 
 Crowd::Crowd(const nav::Mesh* map, int rate, bool avoid)
     : mesh(map),
+      shrunk_by(map != nullptr ? map->layout->shrunk_by : 0),
       avoidance(avoid),
       steps_per_second(rate),
       step_seconds(1.0 / rate),
@@ -121,6 +123,7 @@ void relocate(Crowd& crowd, Slot slot, nav::Place place, float height) {
   if (body.is_on_grid() && !body.in_traversal) place = put_on_tile(crowd, slot, place.position);
   body.position = place.position;
   body.height = height;
+  body.given_height.reset();
   body.climb = 0;
   crowd.boundaries[slot] = {.anchor = nav::snapped(place.position), .triangle = place.triangle};
   update_speed_factor(crowd, slot);
@@ -138,9 +141,11 @@ void place_body(Crowd& crowd, Slot slot, nav::Place place, float height) {
   restart_trip(crowd, slot);
 }
 
-void displace(Crowd& crowd, Slot slot, nav::Place place, float height) {
+void displace(Crowd& crowd, Slot slot, const Placement& placement) {
   const Body& body = crowd.bodies[slot];
-  if (place.position == body.position && height == body.height) return;
+  const nav::Place place = placement.place;
+  const float height = placement.height;
+  if (place.position == body.position && height == body.height && placement.given_height == body.given_height) return;
   if (body.is_on_grid() && !body.in_traversal) {
     relocate(crowd, slot, clear_of_others(crowd, slot, {place, height}).place, height);
     return restart_trip(crowd, slot);
@@ -148,13 +153,17 @@ void displace(Crowd& crowd, Slot slot, nav::Place place, float height) {
   if (body.moved_by_host) crowd.host_moves.push_back({slot, place.position - body.position});
   note_throw(crowd, slot, place.position - body.position);
   if (is_plain_step(crowd, slot, place)) {
-    step_for_host(crowd, slot, place, height);
+    step_for_host(crowd, slot, placement);
   } else {
     relocate(crowd, slot, place, height);
+    unguarded(crowd.bodies)[slot].given_height = placement.given_height;
   }
   crowd.avoidance_states[slot].strayed = true;
   const bool gave_up = body.drive == Drive::Stand && crowd.trips[slot].state == WalkState::NoWay;
-  if (gave_up && distance(place.position, crowd.routes[slot].end) > worth_another_try) restart_trip(crowd, slot);
+  if (!gave_up) return;
+  if (crowd.trips[slot].is_out_of_reach ? is_level_with_goal(crowd, slot)
+                                        : distance(place.position, crowd.routes[slot].end) > worth_another_try)
+    restart_trip(crowd, slot);
 }
 
 void begin_frame(Crowd& crowd, Step steps) {
@@ -278,7 +287,7 @@ std::optional<nav::Place> nearest_valid_place(Crowd& crowd, Slot slot) {
   if (crowd.mesh == nullptr) return place;
   const bool on_floor = crowd.mesh->is_floor(place.triangle);
   if (on_floor && !body.moved_by_host) return place;
-  return crowd.mesh_query.nearest(*crowd.mesh, {body.position, body.height}, wall_radius(body), infinity);
+  return crowd.mesh_query.nearest(*crowd.mesh, {body.position, body.height}, size_of(crowd, body), infinity);
 }
 
 bool is_shut_off(const Crowd& crowd, Slot slot, Vec to) {

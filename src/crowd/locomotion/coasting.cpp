@@ -20,7 +20,8 @@ bool is_just_walking(const Crowd& crowd, Slot slot) {
   if ((body.moved_by_host && !crowd.paced[slot]) || avoidance.yielding->cornered > 0) return false;
   if (body.drive == Drive::Line) return !body.moved_by_host && !avoidance.strayed && !avoidance.dodging;
   return body.drive == Drive::Route && crowd.trips[slot].target.leader == none && !crowd.routes[slot].to_link &&
-         avoidance.passage_turn != RightOfWay::Waiting && avoidance.yielding->circling == 0;
+         crowd.params[slot].turning_radius == 0 && avoidance.passage_turn != RightOfWay::Waiting &&
+         avoidance.yielding->circling == 0;
 }
 
 /// And stands meanwhile.
@@ -50,7 +51,7 @@ double room_to_coast(const Crowd& crowd, Slot slot, const Course& course, double
 /// Whether it could touch a wall or anything else that limits its move, as its velocity goes to the intended one.
 bool could_touch_something(Crowd& crowd, Worker& worker, Slot slot, Vec intent, double seconds, double travel) {
   const Body& body = crowd.bodies[slot];
-  const double radius = wall_radius(body) - wall_give;
+  const double radius = wall_radius(crowd, body) - wall_give;
   const double reach = radius + travel;
   if (std::max(std::abs(body.position.x), std::abs(body.position.y)) + reach > limits::coordinate) return true;
   if (body.uses_terrain && has_bans(crowd, slot)) return true;

@@ -7,6 +7,7 @@
 #include "crowd/knots/following.hpp"
 #include "crowd/locomotion/facing.hpp"
 #include "crowd/locomotion/steering.hpp"
+#include "crowd/locomotion/turning_circle.hpp"
 #include "crowd/passages/queueing.hpp"
 #include "crowd/planning/progress.hpp"
 #include "crowd/unguarded.hpp"
@@ -128,6 +129,14 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCa
   }
 
   const Vec intent = avoidance.dodging ? Vec(avoidance.dodge) : preferred;
+  move.intent = intent;
+  if (keeps_to_circle(crowd, slot)) {
+    ride(crowd, worker, slot, course, intent);
+    // Swinging round is progress, and it is where the others have to expect it.
+    if (!is_zero(move.heading)) move.heading = body.facing;
+    move.intent = Vec(body.facing) * length(intent);
+    return move;
+  }
   const double share = turn_for(crowd, body, avoidance, course.heading, intent);
   const Vec velocity = accelerate(crowd, body, waits || avoidance.yielding->cornered > 0 ? intent : intent * share,
                                   course, avoidance.dodging);
@@ -136,7 +145,6 @@ Move decide(Crowd& crowd, Worker& worker, Slot slot, bool scan_due, const ScanCa
   if (length_squared(velocity - body.next_velocity) > base::squared(least_hold_up) && crowd.collides(slot) &&
       !body.moved_by_host)
     worker.held_moves.push_back({slot, velocity * crowd.step_seconds});
-  move.intent = intent;
   if (share == 1 && !deferred.needs_review)
     try_to_coast(crowd, worker, slot, course, move.intent, scan_due ? std::optional(skippable_scans) : std::nullopt);
   return move;

@@ -51,7 +51,7 @@ void start_trip_unplanned(Crowd& crowd, Slot slot, const MoveTarget& target, flo
   if (is_there && !options.passes_through) change_course(crowd, slot).body.next_velocity = {};
   Trip& trip = change_course(crowd, slot).trip;
   trip.set(target, options);
-  trip.goal_has_moved = false;
+  trip.goal_has_moved = trip.is_out_of_reach = false;
   trip.target.goal = grounded(crowd, target.goal);
   trip.serial = ++crowd.serial;
   crowd.avoidance_states[slot].yielding.reset();
@@ -201,6 +201,13 @@ void end_trip(Crowd& crowd, Slot slot, WalkState outcome) {
 Location goal_location_of(const Crowd& crowd, Slot slot) {
   const MoveTarget& target = crowd.trips[slot].target;
   return target.leader == none ? target.goal : location_of(crowd.bodies[target.leader]);
+}
+
+bool is_level_with_goal(const Crowd& crowd, Slot slot) {
+  const Slot leader = crowd.trips[slot].target.leader;
+  if (leader != none) return crowd.are_in_arms_reach(slot, leader);
+  // A game may well lay a flat map over hills of its own.
+  return !crowd.has_floors() || std::abs(crowd.bodies[slot].lift()) <= upward_reach(crowd.bodies[slot]);
 }
 
 bool may_plan_again(const Crowd& crowd, Slot slot) {

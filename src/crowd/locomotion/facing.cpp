@@ -88,13 +88,9 @@ double turn_on_route(const Crowd& crowd, Body& body, AvoidanceState& avoidance, 
 
 }  // namespace
 
-void turn_towards(Body& body, Vec direction) {
-  if (dot(body.facing, direction) >= body.max_turn.x) {
-    body.facing = direction;
-    return;
-  }
-  const Vec turn{body.max_turn.x, cross(body.facing, direction) < 0 ? -body.max_turn.y : body.max_turn.y};
-  body.facing = unit_or(rotated(body.facing, turn), direction);
+Vec turned_towards(Vec facing, Vec direction, Vec max_turn) {
+  if (dot(facing, direction) >= max_turn.x) return direction;
+  return unit_or(rotated(facing, {max_turn.x, cross(facing, direction) < 0 ? -max_turn.y : max_turn.y}), direction);
 }
 
 void ease_turn(const Crowd& crowd, Body& body) {

@@ -24,8 +24,12 @@ inline float eased_share(const Crowd& crowd) {
 /// Turns the body for a step in which it means to have this velocity. Returns the share of its pace at which it can go.
 double turn_for(const Crowd& crowd, Body& body, AvoidanceState& avoidance, Vec heading, Vec intent);
 
+/// `max_turn` is as in `Body`.
+Vec turned_towards(Vec facing, Vec direction, Vec max_turn);
 /// One step of a turn at its own rate.
-void turn_towards(Body& body, Vec direction);
+inline void turn_towards(Body& body, Vec direction) {
+  body.facing = turned_towards(body.facing, direction, body.max_turn);
+}
 /// One step of a gentle turn to `Body::look`.
 void ease_turn(const Crowd& crowd, Body& body);
 

@@ -18,6 +18,19 @@ bool leads_onto_ban(const nav::Mesh& mesh, std::span<const float> costs, nav::Ed
                                                mesh.triangles[nav::triangle_of(mesh.twin(edge))]);
 }
 
+/// Takes back as much of a step as makes it no longer along the slope than the body's pace allows.
+void shorten_on_slope(Crowd& crowd, Slot slot, Vec from) {
+  Body& body = unguarded(crowd.bodies)[slot];
+  const double share = ground_share(crowd, slot, body.velocity);
+  if (share == 1) return;
+  const double speed = length(body.velocity);
+  const double most = std::max<double>(speed, body.pace * body.speed_factor) * share;
+  if (speed <= most) return;
+  body.velocity = Vec(body.velocity) * (most / speed);
+  body.position = from + Vec(body.velocity) * crowd.step_seconds;
+  crowd.views[slot].position = body.position;
+}
+
 }  // namespace
 
 void update_speed_factor_at(Crowd& crowd, Slot slot, nav::TriangleId triangle) {
@@ -35,6 +48,7 @@ void follow_ground(Crowd& crowd, Slot slot) {
   if (body.moved_by_host || is_zero(body.velocity) || (!crowd.mesh->is_surface && !body.uses_terrain)) return;
   const nav::Place was{body.position - Vec(body.velocity) * crowd.step_seconds, crowd.boundaries[slot].triangle};
   if (was.triangle == none) return;
+  shorten_on_slope(crowd, slot, was.position);
   // A long step is traced through the mesh, since its end alone cannot tell a ramp from the floor beside it.
   nav::Place place{body.position, was.triangle};
   LocalBoundary& boundary = crowd.boundaries[slot];
@@ -126,7 +140,7 @@ bool can_walk_straight(const Crowd& crowd, Slot slot, const Location& to) {
 nav::TriangleId walk_straight(const Crowd& crowd, Slot slot, nav::Place place, const Location& to) {
   const nav::Mesh& mesh = *crowd.mesh;
   if (place.triangle == none || crowd.barriers.one_ways->first_stop({place.position, to.ground})) return none;
-  const float width = nav::width_for(wall_radius(crowd.bodies[slot]));
+  const float width = nav::width_for(wall_radius(crowd, crowd.bodies[slot]));
   const std::span<const float> costs = terrain_costs(crowd, slot);
   const nav::TriangleId end = nav::raycast(mesh, place, to.ground, nav::VertexSide::Left, [&](nav::EdgeId edge) {
     return mesh.edge(edge).width >= width && (costs.empty() || !leads_onto_ban(mesh, costs, edge));

@@ -9,7 +9,14 @@ namespace npc::crowd {
 inline bool has_uneven_ground(const Crowd& crowd) {
   return crowd.mesh != nullptr && (crowd.mesh->is_surface || !crowd.terrain_users.empty());
 }
-/// Updates the triangle, height and speed factor of a body that has just moved.
+/// The share of the body's pace in a direction that goes across the ground, and not up or down.
+inline double ground_share(const Crowd& crowd, Slot slot, Vec direction) {
+  const std::uint32_t facet = crowd.boundaries[slot].facet;
+  return facet != none && crowd.has_floors() && facet < crowd.mesh->layout->facets.size()
+             ? crowd.mesh->layout->facets[facet].ground_share(direction)
+             : 1;
+}
+/// Updates the triangle, height and speed factor of a body that has just moved, and slows it on a slope.
 void follow_ground(Crowd& crowd, Slot slot);
 /// Sets `Body::speed_factor` from the terrain underfoot.
 void update_speed_factor(Crowd& crowd, Slot slot);

@@ -67,7 +67,7 @@ double room_to_walk(Crowd& crowd, Slot slot, Vec direction, double most) {
   if (const std::optional<double> share =
           crowd.barriers.one_ways->first_stop({here->position, here->position + direction * most}))
     most = std::max(0.0, *share * most - short_of_one_way);
-  return crowd.mesh_query.room_ahead(*crowd.mesh, *here, direction, wall_radius(body),
+  return crowd.mesh_query.room_ahead(*crowd.mesh, *here, direction, wall_radius(crowd, body),
                                      room_before_ban(crowd, slot, direction, most));
 }
 
@@ -161,7 +161,7 @@ std::optional<base::Segment> way_to_open(const Crowd& crowd, Slot slot, double r
 bool leads_into(const Crowd& crowd, const Body& body, base::Segment way, base::Segment door) {
   constexpr double brushing = 0.01;  // metres
   return body.is_on_grid() ? meets_door(shape_of(crowd, body), way, door)
-                           : closer_than(door, way, std::max(wall_radius(body) - brushing, nav::lattice_step));
+                           : closer_than(door, way, std::max(solid_radius(body) - brushing, nav::lattice_step));
 }
 
 }  // namespace npc::crowd

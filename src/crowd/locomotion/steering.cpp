@@ -59,8 +59,11 @@ Course course_of_trip(Crowd& crowd, Slot slot) {
     // A body that is within `stop_within` and has not arrived must have a wall in between, and walks on. Behind a
     // leader that is walking away, it only has to slow to the leader's speed.
     const double receding = std::max(0.0, dot(leaders_velocity, course.heading));
-    if (to_ring > 0)
+    if (to_ring > 0) {
       course.straight = course.remaining = std::min(course.remaining, to_ring + arrival_margin) + lead_at(receding);
+    } else if (!is_level_with_goal(crowd, slot)) {
+      course.straight = course.remaining = 0;
+    }
   } else if (target.leader != none && trip.options.passes_through && body.drive == Drive::Route && !route.to_link) {
     // Its pace keeps it clear of its leader. The end of its route moves on, and no corner holds it below their speed.
     const double lead = course.next_bend == route.bends.size() ? infinity : lead_at(length(leaders_velocity));

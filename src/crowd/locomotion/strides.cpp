@@ -61,11 +61,12 @@ double stride(Crowd& crowd, Slot slot, double seconds, double most) {
   Course course = follow_route(route, place.position);
   strayed = crowd.mesh != nullptr && !crowd.mesh->is_floor(place.triangle);
   while (!strayed && seconds > 0 && most > 0) {
-    const double speed = body.pace * body.speed_factor;
+    if (crowd.has_floors()) height_near(*crowd.mesh, place, crowd.boundaries[slot].facet);
+    const double speed = body.pace * body.speed_factor * ground_share(crowd, slot, course.heading);
     const double metres = std::min({seconds * speed, most, line, std::max(course.to_bend, arc_line)});
     const Vec to = place.position + course.heading * metres;
     const nav::TriangleId end =
-        crowd.mesh != nullptr ? walk_to(*crowd.mesh, place, to, nav::width_for(wall_radius(body))) : none;
+        crowd.mesh != nullptr ? walk_to(*crowd.mesh, place, to, nav::width_for(wall_radius(crowd, body))) : none;
     strayed = crowd.mesh != nullptr && end == none;
     if (strayed) break;
     if (crowd.has_floors()) body.height = height_at(*crowd.mesh, {to, end});
@@ -79,9 +80,10 @@ double stride(Crowd& crowd, Slot slot, double seconds, double most) {
   }
   if (crowd.strides.size() == lines_before) return seconds;
   // A line from beside the route may brush a corner.
-  if (crowd.mesh != nullptr && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(body))) {
+  if (crowd.mesh != nullptr && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(crowd, body))) {
     const Location spot{place.position, height_at(*crowd.mesh, place)};
-    place = crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(body), infinity, place.triangle).value_or(place);
+    place =
+        crowd.mesh_query.nearest(*crowd.mesh, spot, wall_radius(crowd, body), infinity, place.triangle).value_or(place);
     if (crowd.has_floors()) body.height = height_or(crowd.mesh, place, body.height);
     if (body.uses_terrain) update_speed_factor_at(crowd, slot, place.triangle);
     crowd.strides.back().way.to = place.position;

@@ -42,7 +42,7 @@ void GateFinder::trace_route(nav::TriangleId start, std::span<const nav::Bend> b
     const nav::TriangleId triangle =
         nav::raycast(mesh, from.place, point, nav::VertexSide::Left, [&](nav::EdgeId edge) {
           if (mesh.is_wall(edge)) return false;
-          if (mesh.edge(edge).width >= queued_width * (radius + other_radius)) return true;
+          if (mesh.edge(edge).width + 2 * mesh.layout->shrunk_by >= queued_width * (radius + other_radius)) return true;
           const base::Segment rim = mesh.segment(edge);
           const double before = std::abs(cross(rim.to - rim.from, from.place.position - rim.from));
           const double after = std::abs(cross(rim.to - rim.from, point - rim.from));
@@ -106,14 +106,15 @@ Gate GateFinder::gate_at(double walked, const Crossing& crossing, Gate::Role rol
 void GateFinder::find(const nav::Mesh& mesh, nav::TriangleId start, std::span<const nav::Bend> bends, double radius,
                       double largest_radius, nav::FloodFill& flood, base::ShortList<Gate>& gates) {
   const double other_radius = std::clamp(largest_radius, radius, largest_ratio * radius);
-  if (mesh.narrowest_bottleneck >= queued_width * (radius + other_radius)) return;
+  if (mesh.narrowest_bottleneck + 2 * mesh.layout->shrunk_by >= queued_width * (radius + other_radius)) return;
   mesh_ = &mesh;
   flood_ = &flood;
   const auto width_of = [&](const Crossing& crossing) {
-    return crossing.bottleneck == none ? infinity : mesh.bottlenecks[crossing.bottleneck].width;
+    return crossing.bottleneck == none ? infinity : mesh.true_width(crossing.bottleneck);
   };
   const auto look_for_room_beside = [&](double width) {
     room_radius_ = std::max(stream_width * (radius + other_radius) + passing_margin, widening * width) / 2;
+    room_radius_ = std::max(room_radius_ - mesh.layout->shrunk_by, radius);
   };
   trace_route(start, bends, radius, other_radius);
   const double end = points_.back().walked;

@@ -34,12 +34,12 @@ bool is_landing_taken(Crowd& crowd, Slot slot, const Location& landing) {
   const Body& body = crowd.bodies[slot];
   if (!crowd.collides(slot)) return false;
   const bool is_impatient = crowd.avoidance_states[slot].stalled_seconds > lands_anyway_after;
+  if (is_impatient) return false;
   if (body.is_on_grid()) {
     // Any other tile may be beyond those who are there.
     const std::optional<Location> free = find_free_location(crowd, slot, landing, body.position);
-    return !is_impatient && (!free || free->ground != landing.ground);
+    return !free || free->ground != landing.ground;
   }
-  if (is_impatient) return false;
   const auto look_at = [&](Slot there, Vec) {
     const Body& other = crowd.bodies[there];
     taken = taken || (other.drive != Drive::Stand &&
@@ -115,17 +115,19 @@ void Links::set(std::uint32_t index, const LinkEnds& link) {
 }
 
 std::shared_ptr<const nav::Connections> Links::connections_for(const nav::Mesh& mesh,
-                                                               const base::Vector<std::string>& held, double radius) {
+                                                               const base::Vector<std::string>& held,
+                                                               nav::BodySize size) {
   if (empty()) return nullptr;
-  const std::pair kind(radius, held);
+  const double radius = size.radius;
+  const std::tuple kind(radius, size.height_class, held);
   if (const auto known = connections_.find(kind); known != connections_.end()) return known->second;
   if (connections_.size() == most_remembered_kinds) forget_connections();
   base::Vector<nav::OffMeshConnection> ways;
   for (std::uint32_t index = 0; index < all_.size(); ++index) {
     const LinkEnds& link = all_[index];
     if (!link.present || !tags.is_met_by(held, index)) continue;
-    const std::optional<nav::Place> from = mesh_query_.nearest(mesh, link.ends[0], radius, radius + nav::goal_leeway);
-    const std::optional<nav::Place> to = mesh_query_.nearest(mesh, link.ends[1], radius, radius + nav::goal_leeway);
+    const std::optional<nav::Place> from = mesh_query_.nearest(mesh, link.ends[0], size, radius + nav::goal_leeway);
+    const std::optional<nav::Place> to = mesh_query_.nearest(mesh, link.ends[1], size, radius + nav::goal_leeway);
     if (!from || !to) continue;
     ways.push_back({*from, *to, link.cost, 2 * index});
     if (link.two_way) ways.push_back({*to, *from, link.cost, 2 * index + 1});
@@ -140,10 +142,12 @@ base::Vector<nav::OffMeshConnection> Links::on_map(const nav::Mesh& map) const {
   base::Vector<nav::OffMeshConnection> ways;
   nav::MeshQuery query;
   for (const LinkEnds& link : all_) {
-    if (!link.present) continue;
-    const std::optional<nav::Place> from = query.nearest(map, link.ends[0], 0, nav::goal_leeway);
-    const std::optional<nav::Place> to = query.nearest(map, link.ends[1], 0, nav::goal_leeway);
-    if (from && to) ways.push_back({*from, *to, link.cost});
+    for (nav::HeightClass own = 0; link.present && own < std::max<std::size_t>(map.layout->headrooms.size(), 1);
+         ++own) {
+      const std::optional<nav::Place> from = query.nearest(map, link.ends[0], {0, own}, nav::goal_leeway);
+      const std::optional<nav::Place> to = query.nearest(map, link.ends[1], {0, own}, nav::goal_leeway);
+      if (from && to) ways.push_back({*from, *to, link.cost});
+    }
   }
   return ways;
 }

@@ -84,8 +84,8 @@ class Links {
   void forget_connections() { connections_.clear(); }
   /// The link directions that a body with these of `tags` may take, and has room at both ends of. Null for none.
   std::shared_ptr<const nav::Connections> connections_for(const nav::Mesh& mesh, const base::Vector<std::string>& held,
-                                                          double radius);
-  /// One direction of each link that has both its ends on this mesh's floor.
+                                                          nav::BodySize size);
+  /// One direction of each link that has both its ends on this mesh's floor, for each height class.
   [[nodiscard]] base::Vector<nav::OffMeshConnection> on_map(const nav::Mesh& map) const;
   /// Of where the links are and what they cost.
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
@@ -94,9 +94,9 @@ class Links {
   base::Vector<LinkEnds> all_;
   std::size_t count_ = 0;
   std::uint64_t hash_ = 0;
-  // A cache by radius and tags. It has a query of its own, so that a miss does not count against the planner's budget.
-  base::NotCopied<
-      base::SortedMap<std::pair<double, base::Vector<std::string>>, std::shared_ptr<const nav::Connections>>>
+  // A cache by size and tags. It has a query of its own, so that a miss does not count against the planner's budget.
+  base::NotCopied<base::SortedMap<std::tuple<double, nav::HeightClass, base::Vector<std::string>>,
+                                  std::shared_ptr<const nav::Connections>>>
       connections_;
   base::NotCopied<nav::MeshQuery> mesh_query_;
 };
@@ -116,6 +116,8 @@ LinkWay way_in_use(const Crowd& crowd, std::uint32_t link);
 void start_crossing(Crowd& crowd, Slot slot, LinkWay way, const Location& landing);
 /// Starts a traversal, at walking speed, to a place where the body has room.
 void ease_to(Crowd& crowd, Slot slot, const Location& room);
+/// Metres per second at which the game is asked to lift a body of its own that is in a traversal.
+double wished_climb(const Crowd& crowd, Slot slot);
 /// Advances every traversal by one step, and finishes those that have reached their end.
 void advance_traversals(Crowd& crowd);
 /// Ends a traversal at the nearest place to a spot that has room, and after a link is clear of the others.

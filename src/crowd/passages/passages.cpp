@@ -72,7 +72,7 @@ bool is_slowed(const Body& body, const AvoidanceState& avoidance) {
 
 /// Seconds for this many bodies like this one to get through a bottleneck.
 double seconds_to_pass(const Body& body, const nav::Bottleneck& bottleneck, std::uint32_t count) {
-  const double spacing = stream_spacing * wall_radius(body);
+  const double spacing = stream_spacing * solid_radius(body);
   return count * spacing / (body.pace * std::max(1.0, std::floor(bottleneck.width / spacing)));
 }
 
@@ -90,7 +90,7 @@ std::span<const Gate> gates_to_wait_for(Crowd& crowd, Slot slot, std::span<const
   const double radius = crowd.bodies[slot].radius;
   const auto narrow = std::find_if(passage.begin(), passage.end(), [&](const Gate& gate) {
     return gate.role == Gate::Role::Bottleneck &&
-           is_one_way(crowd.mesh->bottlenecks[gate.bottleneck].width, radius, radius, stream_size);
+           is_one_way(crowd.mesh->true_width(gate.bottleneck), radius, radius, stream_size);
   });
   if (narrow != passage.end()) {
     if (crowd.trips[slot].remaining - narrow->beyond > starving_wait_radii * radius) return {};
@@ -213,7 +213,7 @@ void Passages::collect_claim(Crowd& crowd, Slot slot) {
   // Where both directions go at once, nobody is kept waiting for long, so the nearest goes first.
   const bool two_way = std::none_of(passage.begin(), passage.end(), [&](const Gate& gate) {
     return gate.bottleneck != none &&
-           is_one_way(crowd.mesh->bottlenecks[gate.bottleneck].width, body.radius, body.radius, stream_size);
+           is_one_way(crowd.mesh->true_width(gate.bottleneck), body.radius, body.radius, stream_size);
   });
   const auto nearness = static_cast<std::uint64_t>(std::max(0.0F, to_mouth + jostled_in) * places_per_metre);
   const std::uint64_t place = two_way && urgency == Urgency::New ? nearness : avoidance.yielding->ticket;
@@ -241,7 +241,7 @@ bool Passages::is_free(const Crowd& crowd, const Claim& claim, const Gate& gate)
   const Traffic& traffic = traffic_at(crowd, gate);
   const Stream& oncoming = traffic.lanes[gate.reversed ? 0 : 1];
   const Stream& own = traffic.lanes[gate.reversed ? 1 : 0];
-  const double width = crowd.mesh->bottlenecks[gate.bottleneck].width;
+  const double width = crowd.mesh->true_width(gate.bottleneck);
   const double radius = crowd.bodies[claim.slot].radius;
   if (claim.stays_inside && is_one_way(width, radius, std::max(own.widest, own.widest_waiting), 0)) return false;
   // A narrow place with room for two is one-way only to those who have not started through it.
@@ -281,7 +281,7 @@ float Passages::crowding_beyond(Crowd& crowd, Slot slot, const Gate& gate, bool 
   float& crowding = traffic_at(crowd, gate).lanes[reversed ? 1 : 0].crowding;
   if (crowding >= 0) return crowding;
   const nav::Bottleneck& bottleneck = crowd.mesh->bottlenecks[gate.bottleneck];
-  const double reach = exit_radii * wall_radius(crowd.bodies[slot]);
+  const double reach = exit_radii * solid_radius(crowd.bodies[slot]);
   const Vec onwards = left_of(unit_or(Vec(bottleneck.to) - bottleneck.from, {1, 0})) * (reversed ? reach : -reach);
   // Whole numbers add up the same in any order.
   constexpr double parts = 4096;
@@ -353,7 +353,7 @@ void Passages::warn_of_oncoming(Crowd& crowd, const Claim& claim) {
   const Gate* gate = first_bottleneck(claim.gates);
   if (gate == nullptr || crowd.trips[claim.slot].remaining - gate->beyond > lane_metres) return;
   const Stream& oncoming = traffic_at(crowd, *gate).lanes[gate->reversed ? 0 : 1];
-  const double width = crowd.mesh->bottlenecks[gate->bottleneck].width;
+  const double width = crowd.mesh->true_width(gate->bottleneck);
   if (oncoming.users > 0 && !is_one_way(width, crowd.bodies[claim.slot].radius, oncoming.widest, 0))
     crowd.two_way[claim.slot] = std::max(crowd.two_way[claim.slot], warning_level);
 }

@@ -16,6 +16,9 @@ constexpr double arc_share = 0.2;
 constexpr double highest_arc = 1;
 // A body that the game's physics moves has landed once it is within this many metres.
 constexpr double landed_within = 0.25;
+// It is up once it is no more than these metres below its floor, or so many seconds late.
+constexpr double sunk_at_most = 0.05;
+constexpr double most_lateness = 1;
 // Metres from the end of a crossing within which a body veers off if somebody has taken its landing place.
 constexpr double veers_within = 2;
 
@@ -28,6 +31,7 @@ void begin_traversal(Crowd& crowd, Slot slot, Traversal traversal, double second
   if (body.drive == Drive::Return) stand(crowd, slot, crowd.trips[slot].state);
   stop_parting(crowd, slot);
   body.in_traversal = true;
+  body.given_height.reset();
   if (body.is_on_grid()) stand_on_tile(crowd, slot, shape_of(crowd, body).tile_at(traversal.to.ground));
   stop_dead(crowd, slot);
   crowd.avoidance_states[slot].forget(&YieldState::has_post);
@@ -84,8 +88,11 @@ bool advance_traversal(Crowd& crowd, Slot slot, const Traversal& traversal) {
   if (body.moved_by_host) {
     const Vec left = traversal.to.ground - body.position;
     body.next_velocity = no_longer_than(left * crowd.steps_per_second, std::min<double>(length(pace), limits::speed));
+    // One that is let go below the top of a ladder would fall back. But not every game lifts its bodies.
+    const bool is_up = body.height > to_height - sunk_at_most || body.height == from_height ||
+                       crowd.now - traversal.began > traversal.steps + crowd.steps_in(most_lateness);
     return length(left) < landed_within &&
-           (!crowd.has_floors() || std::abs(body.height - to_height) < 2 * nav::floor_tolerance);
+           (!crowd.has_floors() || (is_up && std::abs(body.height - to_height) < 2 * nav::floor_tolerance));
   }
   if (crowd.now - traversal.began >= traversal.steps) return true;
   if (traversal.kind == LinkKind::Teleport) return false;
@@ -100,9 +107,10 @@ bool advance_traversal(Crowd& crowd, Slot slot, const Traversal& traversal) {
   if (traversal.way != none) body.facing = unit_or(way, body.facing);
   publish_position(crowd, slot);
   crowd.views[slot].velocity = crowd.views[slot].intent = body.velocity;
-  crowd.boundaries[slot] = {
-      .anchor = nav::snapped(body.position),
-      .triangle = crowd.mesh != nullptr ? nav::locate(*crowd.mesh, {body.position, height}) : none};
+  crowd.boundaries[slot] = {.anchor = nav::snapped(body.position),
+                            .triangle = crowd.mesh != nullptr ? nav::locate(*crowd.mesh, {body.position, height},
+                                                                            height_class_of(crowd, body))
+                                                              : none};
   return false;
 }
 
@@ -129,6 +137,15 @@ void ease_to(Crowd& crowd, Slot slot, const Location& room) {
   begin_traversal(crowd, slot, {none, from, room}, length_of_way(from, room) / speed + crowd.step_seconds / 2);
 }
 
+double wished_climb(const Crowd& crowd, Slot slot) {
+  const Traversal& traversal = crowd.links.traversals.find(slot)->second;
+  if (traversal.taken_over || traversal.kind == LinkKind::Teleport || !crowd.has_floors()) return 0;
+  const float to_height = traversal.to.height.value_or(0);
+  const double speed = std::abs(to_height - traversal.from.height.value_or(0)) /
+                       (static_cast<double>(traversal.steps) * crowd.step_seconds);
+  return std::clamp(static_cast<double>(to_height - crowd.bodies[slot].height) * crowd.steps_per_second, -speed, speed);
+}
+
 void advance_traversals(Crowd& crowd) {
   for (auto entry = crowd.links.traversals.begin(); entry != crowd.links.traversals.end();) {
     auto& [slot, traversal] = *entry++;
@@ -145,9 +162,9 @@ void finish_traversal(Crowd& crowd, Slot slot, const Location& near) {
   const Body& body = crowd.bodies[slot];
   nav::Place place{near.ground, none};
   if (crowd.mesh != nullptr) {
-    place.triangle = nav::locate(*crowd.mesh, near);
-    if (!body.moved_by_host && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(body)))
-      place = crowd.mesh_query.nearest(*crowd.mesh, near, wall_radius(body), infinity).value_or(place);
+    place.triangle = nav::locate(*crowd.mesh, near, height_class_of(crowd, body));
+    if (!body.moved_by_host && !crowd.mesh_query.may_stay(*crowd.mesh, place, wall_radius(crowd, body)))
+      place = crowd.mesh_query.nearest(*crowd.mesh, near, size_of(crowd, body), infinity).value_or(place);
   }
   Placement landing{place, height_or(crowd.mesh, place, near.height.value_or(body.height))};
   // One that is eased out must not jump, and one that the game has brought here is the game's to move.

@@ -71,7 +71,8 @@ class AxialRoute {
         to, crowd_.mesh != nullptr ? walk_straight(crowd_, slot_, from, {to, std::nullopt}) : walk_to(mesh_, from, to)};
     const std::array<nav::Bend, 2> line{{{from.position, 0}, {to, 0}}};
     if (end.triangle == none || std::max(std::abs(to.x), std::abs(to.y)) > limits::coordinate ||
-        crowd_.mesh_query.room_ahead(mesh_, from, (to - from.position) / metres, wall_radius(body_), metres) < metres ||
+        crowd_.mesh_query.room_ahead(mesh_, from, (to - from.position) / metres, wall_radius(crowd_, body_), metres) <
+            metres ||
         crowd_.barriers.first_stop(crowd_.mesh, body_, slot_, from.triangle, line) ||
         meets_teleport(crowd_, slot_, {from.position, to}, location_of(body_)))
       return std::nullopt;

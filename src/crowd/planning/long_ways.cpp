@@ -28,6 +28,7 @@ std::uint64_t likeness_of(const WayQuestion& question) {
            square_of(question.from.height.value_or(0)));
   hash.add(question.to.ground, question.to.height.value_or(0));
   hash.add(question.radius);
+  hash.add(question.height_class);
   for (const float cost : question.terrain_costs) hash.add(cost);
   for (const std::string& tag : question.link_tags) {
     for (const char letter : tag) hash.add(static_cast<unsigned char>(letter));
@@ -105,13 +106,14 @@ void LongWays::answer(const std::optional<Way>& way) {
 /// False if the ground has changed so that the question has no sense.
 bool LongWays::start(Crowd& crowd, const WayQuestion& question) {
   const nav::Mesh& mesh = mesh_to_search(crowd);
-  const std::optional<nav::Place> from = crowd.mesh_query.start(mesh, question.from, question.radius);
-  const std::optional<nav::Place> to = crowd.mesh_query.start(mesh, question.to, question.radius);
+  const nav::BodySize size{question.radius, question.height_class};
+  const std::optional<nav::Place> from = crowd.mesh_query.start(mesh, question.from, size);
+  const std::optional<nav::Place> to = crowd.mesh_query.start(mesh, question.to, size);
   if (!from || !to ||
       (!question.terrain_costs.empty() && question.terrain_costs.size() != mesh.layout->terrain_kinds.size()))
     return false;
   terrain_costs_ = question.terrain_costs;
-  connections_ = crowd.links.connections_for(mesh, question.link_tags, question.radius);
+  connections_ = crowd.links.connections_for(mesh, question.link_tags, size);
   guide_ = is_guided_ ? crowd.planner.guides.peek(crowd, terrain_costs_) : nullptr;
   nav::PathProblem problem{&mesh,
                            &crowd.mesh_query,
@@ -120,8 +122,8 @@ bool LongWays::start(Crowd& crowd, const WayQuestion& question) {
                            {terrain_costs_, connections_.get(), guide_.get()}};
   if (!question.barred.empty() || !crowd.barriers.one_ways->empty()) {
     posts_.clear();
-    for (const Location& post : question.posts) add_post(mesh, post, posts_);
-    blockers_.prepare(mesh, posts_, question.radius, {from->position, to->position}, crowd.mesh_query);
+    for (const Location& post : question.posts) add_post(mesh, post, size.height_class, posts_);
+    blockers_.prepare(mesh, posts_, question.radius, *from, *to, crowd.mesh_query);
     blockers_.add_closed_lines(question.barred);
     blockers_.add_one_ways(*crowd.barriers.one_ways, question.radius, crowd.mesh_query);
     problem.blockers = &blockers_;

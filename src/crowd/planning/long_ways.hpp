@@ -33,6 +33,7 @@ struct WayQuestion {
   base::Vector<std::string> link_tags;
   base::Vector<nav::ClosedLine> barred;
   base::Vector<Location> posts;  ///< Ends of those that meet no wall.
+  nav::HeightClass height_class = 0;
 };
 
 class LongWays {

@@ -104,8 +104,9 @@ std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bar
   const Body& body = crowd.bodies[slot];
   const nav::Mesh& mesh = *crowd.mesh;
   const std::optional<nav::Place> nearest =
-      crowd.mesh_query.nearest(mesh, {body.position, body.height}, wall_radius(body), infinity);
-  const nav::Place here{body.position, bare != nullptr ? nav::locate(*bare, {body.position, body.height}) : none};
+      crowd.mesh_query.nearest(mesh, {body.position, body.height}, size_of(crowd, body), infinity);
+  const nav::Place here{body.position,
+                        bare != nullptr ? nav::locate(*bare, location_of(body), height_class_of(crowd, body)) : none};
   const auto is_open_to = [&](nav::Place there) {
     const bool is_walled = bare != nullptr && bare->is_floor(here.triangle) &&
                            !is_walkable_line(*bare, here, {there.position, height_at(mesh, there)});
@@ -124,7 +125,7 @@ std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bar
     const int ring = 1 + tried / escape_directions;
     const Location spot{body.position + direction * (escape_ring_spacing * ring), body.height};
     const std::optional<nav::Place> there =
-        crowd.mesh_query.nearest(mesh, spot, wall_radius(body), escape_ring_spacing);
+        crowd.mesh_query.nearest(mesh, spot, size_of(crowd, body), escape_ring_spacing);
     if (there && is_open_to(*there)) return beside_others(*there);
   }
   return nearest;
@@ -133,10 +134,13 @@ std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bar
 std::optional<nav::Destination> destination_of(Crowd& crowd, Slot slot, const MoveTarget& target, OverLowWall rule) {
   const std::optional<nav::Place> from = nearest_valid_place(crowd, slot);
   if (!from) return std::nullopt;
-  const double radius = wall_radius(crowd.bodies[slot]);
+  const double radius = wall_radius(crowd, crowd.bodies[slot]);
   base::Vector<nav::Island> islands;
-  list_islands(*crowd.mesh, *from, radius,
-               crowd.links.connections_for(*crowd.mesh, crowd.links.tags.held_by(slot), radius).get(), islands);
+  list_islands(
+      *crowd.mesh, *from, radius,
+      crowd.links.connections_for(*crowd.mesh, crowd.links.tags.held_by(slot), size_of(crowd, crowd.bodies[slot]))
+          .get(),
+      islands);
   const nav::Destination end =
       crowd.mesh_query.destination(*crowd.mesh, *from, target.goal, radius, target.stop_within, islands);
   base::Vector<nav::Place> sides;
@@ -156,7 +160,7 @@ double room_round(const Crowd& crowd, const Footprint& modifier, double most) {
     }
   };
   const auto is_own = [&](Vec point) { return modifier.comes_near({point, point}, 2 * nav::lattice_step); };
-  for_each_wall_in(*crowd.mesh, grown(modifier.box, most), [&](nav::EdgeId edge) {
+  for_each_wall_in(*crowd.mesh, grown(modifier.box, most), 0, [&](nav::EdgeId edge) {
     const base::Segment wall = crowd.mesh->segment(edge);
     if (most > 0 && !(is_own(wall.from) && is_own(wall.to))) narrow_to(wall);
   });
@@ -245,7 +249,7 @@ void MeshChange::switch_mesh(Crowd& crowd, const nav::Mesh* mesh, std::optional<
               boundary.known_radius + body.radius + replan_gap + 2 * least_stride(crowd, slot));
     if (!crowd.params[slot].present || (rebuilt_ && is_empty(common(remembered, all_replaced)))) continue;
     displaced_.push_back(slot);
-    boundary.triangle = mesh != nullptr ? nav::locate(*mesh, location_of(body)) : none;
+    boundary.triangle = mesh != nullptr ? nav::locate(*mesh, location_of(body), height_class_of(crowd, body)) : none;
   }
 }
 
@@ -261,7 +265,7 @@ void MeshChange::make_room(Crowd& crowd, Slot slot, const nav::Mesh* bare) const
   if (mesh == nullptr || body.moved_by_host || (body.in_traversal && !is_eased)) return;
   if (body.is_on_grid()) {
     const bool has_room = cell_at(crowd, body, crowd.tiles.walkers[slot].tile).has_room;
-    if (has_room && (is_eased || crowd.mesh_query.may_stay(*mesh, place, wall_radius(body)))) return;
+    if (has_room && (is_eased || crowd.mesh_query.may_stay(*mesh, place, wall_radius(crowd, body)))) return;
     // One that has lost the tile that it was stepping to goes back.
     const Tile tile = has_room ? crowd.tiles.walkers[slot].tile : crowd.tiles.walkers[slot].tile_left();
     if (const std::optional<Placement> room =
@@ -269,8 +273,8 @@ void MeshChange::make_room(Crowd& crowd, Slot slot, const nav::Mesh* bare) const
       ease_to(crowd, slot, {room->place.position, room->height});
     return;
   }
-  if (!is_eased && distance(nearest_in(changed_, body.position), body.position) > wall_radius(body)) return;
-  if (!is_eased && crowd.mesh_query.may_stay(*mesh, place, wall_radius(body))) return;
+  if (!is_eased && distance(nearest_in(changed_, body.position), body.position) > wall_radius(crowd, body)) return;
+  if (!is_eased && crowd.mesh_query.may_stay(*mesh, place, wall_radius(crowd, body))) return;
   if (const std::optional<nav::Place> room = room_for(crowd, slot, bare))
     ease_to(crowd, slot, {room->position, height_or(mesh, *room, body.height)});
 }

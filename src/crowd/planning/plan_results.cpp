@@ -22,7 +22,7 @@ void open_route(Crowd& crowd, Slot slot, bool reaches_goal) {
   own.route.has_head_start = false;
   own.route.reaches_goal = reaches_goal;
   own.route.ending = Ending::OnFoot;
-  if (own.body.drive == Drive::Route && reaches_goal && own.trip.state == WalkState::NoWay)
+  if (own.body.drive == Drive::Route && reaches_goal && own.trip.state == WalkState::NoWay && !own.trip.is_out_of_reach)
     own.trip.state = WalkState::OnWay;
 }
 

@@ -170,11 +170,12 @@ void Planner::give_head_starts(Crowd& crowd, std::uint64_t until) {
     overhead_ += head_start_work;
     const nav::Mesh& map = crowd.mesh->original();
     const Location& goal = crowd.trips[slot].target.goal;
-    const double radius = wall_radius(body);
-    const nav::SearchRequest request{.from = {body.position, nav::locate(map, location_of(body))},
-                                     .to = {goal.ground, nav::locate(map, goal)},
-                                     .width = nav::width_for(radius),
-                                     .is_weighted = true};
+    const double radius = wall_radius(crowd, body);
+    const nav::SearchRequest request{
+        .from = {body.position, nav::locate(map, location_of(body), height_class_of(crowd, body))},
+        .to = {goal.ground, nav::locate(map, goal, height_class_of(crowd, body))},
+        .width = nav::width_for(radius),
+        .is_weighted = true};
     // With no idea of the way, it stays where it is.
     head_start_.assign(2, {body.position, 0});
     if (map.is_floor(request.from.triangle) && map.is_floor(request.to.triangle) &&

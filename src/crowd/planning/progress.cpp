@@ -65,7 +65,9 @@ bool reaches_goal_off_floor(const Crowd& crowd, Slot slot, bool is_near, bool at
   const bool is_last_leg = route.ready && !route.to_link;
   if (is_last_leg && route.ending == Ending::InReach) {
     // A body that the game moves stops only near the end, perhaps just out of reach.
-    if (at_end && crowd.mesh != nullptr && is_in_reach(crowd, slot, {route.end, locate(*crowd.mesh, end_of(route))}))
+    if (at_end && crowd.mesh != nullptr &&
+        is_in_reach(crowd, slot,
+                    {route.end, locate(*crowd.mesh, end_of(route), height_class_of(crowd, crowd.bodies[slot]))}))
       return true;
     // It steps right up to a counter, unless others are in the way.
     const bool is_held_up = crowd.avoidance_states[slot].stalled_seconds > give_up_after;
@@ -76,6 +78,14 @@ bool reaches_goal_off_floor(const Crowd& crowd, Slot slot, bool is_near, bool at
     return true;
   return trip.target.leader == none && is_last_leg && route.reaches_goal && route.end != trip.target.goal.ground &&
          has_clear_line(crowd, slot, end_of(route));
+}
+
+/// A jump is over before this gives up.
+void wait_out_of_reach(Crowd& crowd, Slot slot) {
+  constexpr float longest_jump = 1;  // seconds
+  if (crowd.avoidance_states[slot].stalled_seconds < longest_jump && crowd.collides(slot)) return;
+  end_trip(crowd, slot, WalkState::NoWay);
+  change_course(crowd, slot).trip.is_out_of_reach = true;
 }
 
 bool is_post_taken(Crowd& crowd, Slot slot) {
@@ -313,7 +323,9 @@ void check_arrival(Crowd& crowd, Slot slot) {
   const bool is_last_leg = route.ready && !route.to_link;
   const double reach = std::max<double>(trip.target.stop_within, follows ? 0 : tolerance);
   const bool is_near = length_squared(goal.ground - body.position) <= reach * reach;
-  if ((is_near && has_clear_line(crowd, slot, goal)) || reaches_goal_off_floor(crowd, slot, is_near, at_end)) {
+  if (!is_level_with_goal(crowd, slot)) {
+    if (is_near || at_end) wait_out_of_reach(crowd, slot);
+  } else if ((is_near && has_clear_line(crowd, slot, goal)) || reaches_goal_off_floor(crowd, slot, is_near, at_end)) {
     end_trip(crowd, slot, WalkState::Arrived);
   } else if (is_last_leg && at_end && route.ending == Ending::InReach) {
     // The goal has moved, or a hatch has shut.

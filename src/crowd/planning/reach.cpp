@@ -6,7 +6,7 @@ nav::Reach reach_to(const Crowd& crowd, Slot slot, const MoveTarget& target, Ove
   const double over = reach_over_low_wall(crowd, slot, target, rule);
   if (!is_in_wall(*crowd.mesh, target.goal, from)) return {over, 0};
   // Unlike a point, a leader has to be as near as was asked.
-  const nav::Reach into = nav::Reach::into_wall(wall_radius(crowd.bodies[slot]));
+  const nav::Reach into = nav::Reach::into_wall(wall_radius(crowd, crowd.bodies[slot]));
   return {target.leader == none ? std::max(over, into.distance) : over,
           std::max<double>(into.depth, target.stop_within)};
 }
@@ -30,7 +30,7 @@ bool is_in_reach(const Crowd& crowd, Slot slot, nav::Place from) {
 bool list_sides(Crowd& crowd, Slot slot, nav::Place from, const MoveTarget& target, OverLowWall rule,
                 std::span<const nav::Island> islands, base::Vector<nav::Place>& sides) {
   if (crowd.mesh == nullptr) return true;
-  const double radius = wall_radius(crowd.bodies[slot]);
+  const double radius = wall_radius(crowd, crowd.bodies[slot]);
   const nav::Reach reach = reach_to(crowd, slot, target, rule, from);
   if (reach.distance <= radius) return true;
   const auto known = static_cast<std::ptrdiff_t>(sides.size());

@@ -5,6 +5,7 @@
 #include "crowd/planning/plan_results.hpp"
 #include "crowd/planning/progress.hpp"
 #include "crowd/planning/route.hpp"
+#include "crowd/planning/wide_bends.hpp"
 #include "crowd/unguarded.hpp"
 #include "nav/build/mesh_builder.hpp"
 
@@ -62,9 +63,10 @@ void adopt_straight_line(Crowd& crowd, Slot slot) {
 
 /// One that only walks back to its post takes none.
 void RouteSearch::look_up_links(Crowd& crowd, nav::Place from) {
-  connections_ = crowd.bodies[slot_].drive != Drive::Return
-                     ? crowd.links.connections_for(*mesh_, crowd.links.tags.held_by(slot_), radius_)
-                     : nullptr;
+  connections_ =
+      crowd.bodies[slot_].drive != Drive::Return
+          ? crowd.links.connections_for(*mesh_, crowd.links.tags.held_by(slot_), size_of(crowd, crowd.bodies[slot_]))
+          : nullptr;
   list_islands(*mesh_, from, radius_, connections_.get(), islands_);
 }
 
@@ -94,7 +96,7 @@ void RouteSearch::begin(Crowd& crowd, Slot slot, bool is_weighted) {
     return;
   }
   const MoveTarget target = body.drive == Drive::Route ? trip.target : MoveTarget{};
-  const double radius = wall_radius(body);
+  const double radius = wall_radius(crowd, body);
   Location goal = location_to_reach(crowd, slot);
   if (target.leader == none) {
     goal.ground = clear_of_teleports(crowd, slot, goal);
@@ -164,7 +166,7 @@ void RouteSearch::start_search(Crowd& crowd) {
 void RouteSearch::start_path_search(Crowd& crowd) {
   const bool detours = is_detour() || queue_line_;
   if (detours) {
-    blockers_.prepare(*mesh_, discs_, radius_, {request_.from.position, request_.to.position}, crowd.mesh_query);
+    blockers_.prepare(*mesh_, discs_, radius_, request_.from, request_.to, crowd.mesh_query);
     overhead_ += nav::Blockers::work_to_prepare(discs_.size());
     blockers_.add_closed_lines(barred_);
     if (minds_lines_) {
@@ -300,9 +302,13 @@ void RouteSearch::finish(Crowd& crowd, bool found) {
 
 std::span<const nav::Bend> RouteSearch::first_leg(Crowd& crowd, Slot slot) {
   const nav::Leg& leg = path_search_.legs().front();
-  if (crowd.bodies[slot].movement != Movement::Axial) return leg.bends;
-  keep_to_axes(crowd, slot, leg.from.triangle, leg.bends, axial_);
-  return axial_;
+  if (crowd.bodies[slot].movement == Movement::Axial) {
+    keep_to_axes(crowd, slot, leg.from.triangle, leg.bends, reshaped_);
+    return reshaped_;
+  }
+  const bool is_widened = crowd.params[slot].turning_radius > 0 && !is_detour() &&
+                          widen_bends(crowd, slot, leg.from.triangle, leg.bends, reshaped_);
+  return is_widened ? std::span<const nav::Bend>(reshaped_) : leg.bends;
 }
 
 void RouteSearch::adopt_path_search(Crowd& crowd, Slot slot) {
@@ -325,8 +331,8 @@ void RouteSearch::adopt_path_search(Crowd& crowd, Slot slot) {
     for (const auto& entry : blocking_bodies_) await_blocker(crowd, slot, entry.second);
   }
   if (!crowd.collides(slot)) return;
-  gate_finder_.find(*mesh_, leg.from.triangle, bends, radius_, largest_radius(crowd), crowd.mesh_query.flood(),
-                    route.gates);
+  gate_finder_.find(*mesh_, leg.from.triangle, bends, solid_radius(crowd.bodies[slot]), largest_radius(crowd),
+                    crowd.mesh_query.flood(), route.gates);
   if (stretch) keep_stretch(*stretch, route.gates);
 }
 
@@ -342,7 +348,7 @@ void RouteSearch::find_gates_again(Crowd& crowd, Slot slot) {
   Route& route = unguarded(crowd.routes)[slot];
   crowd.no_passage.set(slot, false);
   route.gates = {};
-  gate_finder_.find(*crowd.mesh, place.triangle, bends_ahead(route, body.position), wall_radius(body),
+  gate_finder_.find(*crowd.mesh, place.triangle, bends_ahead(route, body.position), solid_radius(body),
                     largest_radius(crowd), crowd.mesh_query.flood(), route.gates);
   if (stretch) keep_stretch(*stretch, route.gates);
 }

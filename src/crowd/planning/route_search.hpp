@@ -29,7 +29,8 @@ std::uint64_t list_barred(const Crowd& crowd, const Body& body, Slot slot, base:
                           base::Vector<nav::Disc>& posts);
 
 /// Appends a disc for the end of a door, if that is on the floor.
-void add_post(const nav::Mesh& mesh, const Location& post, base::Vector<nav::Disc>& posts);
+void add_post(const nav::Mesh& mesh, const Location& post, nav::HeightClass height_class,
+              base::Vector<nav::Disc>& posts);
 
 /// Whether the goal can be walked to from a teleport's exit.
 struct ExitTrial {
@@ -181,7 +182,7 @@ class RouteSearch {
   base::NotCopied<std::shared_ptr<const nav::Connections>> connections_;
   base::NotCopied<std::shared_ptr<const nav::Guide>> guide_;
   base::Vector<nav::Island> islands_;
-  base::Vector<nav::Bend> axial_;
+  base::Vector<nav::Bend> reshaped_;
   TileRouteSearch on_tiles_;
 };
 

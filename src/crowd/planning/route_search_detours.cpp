@@ -49,8 +49,9 @@ void RouteSearch::gather_blockers(const Crowd& crowd, Slot slot) {
   list_blockers(crowd, slot);
   for (const auto& entry : blocking_bodies_) {
     const Body& body = crowd.bodies[entry.second];
-    const nav::TriangleId triangle = nav::locate(*mesh_, location_of(body));
-    if (mesh_->is_floor(triangle)) discs_.push_back({{body.position, triangle}, body.radius + disc_margin});
+    const nav::TriangleId triangle = nav::locate(*mesh_, location_of(body), height_class_of(crowd, crowd.bodies[slot]));
+    if (mesh_->is_floor(triangle))
+      discs_.push_back({{body.position, triangle}, body.radius + crowd.shrunk_by + disc_margin});
   }
 }
 
@@ -83,9 +84,10 @@ bool RouteSearch::accept_length(Crowd& crowd) {
   return true;
 }
 
-void add_post(const nav::Mesh& mesh, const Location& post, base::Vector<nav::Disc>& posts) {
-  const nav::TriangleId triangle = nav::locate(mesh, post);
-  if (mesh.is_floor(triangle)) posts.push_back({{post.ground, triangle}, disc_margin});
+void add_post(const nav::Mesh& mesh, const Location& post, nav::HeightClass height_class,
+              base::Vector<nav::Disc>& posts) {
+  const nav::TriangleId triangle = nav::locate(mesh, post, height_class);
+  if (mesh.is_floor(triangle)) posts.push_back({{post.ground, triangle}, mesh.layout->shrunk_by + disc_margin});
 }
 
 std::uint64_t list_barred(const Crowd& crowd, const Body& body, Slot slot, base::Vector<nav::ClosedLine>& lines,
@@ -100,7 +102,8 @@ std::uint64_t list_barred(const Crowd& crowd, const Body& body, Slot slot, base:
       const Vec post = end == 0 ? barrier.line.from : barrier.line.to;
       if (!barrier.free_ends[end]) continue;
       ++work;
-      if (!is_continued(crowd, body, slot, barrier, post)) add_post(mesh, {post, barrier.height}, posts);
+      if (!is_continued(crowd, body, slot, barrier, post))
+        add_post(mesh, {post, barrier.height}, height_class_of(crowd, body), posts);
     }
   }
   return work;
@@ -147,7 +150,8 @@ std::optional<bool> RouteSearch::leads_on(Crowd& crowd, std::uint32_t teleport, 
     if (trial.teleport == teleport && trial.must_gain == must_gain) return trial.leads_on;
   }
   const MoveTarget& target = crowd.trips[slot_].target;
-  const std::optional<nav::Place> exit = crowd.mesh_query.start(*mesh_, crowd.teleports[teleport].exit, radius_);
+  const std::optional<nav::Place> exit =
+      crowd.mesh_query.start(*mesh_, crowd.teleports[teleport].exit, size_of(crowd, crowd.bodies[slot_]));
   const nav::Place from = exit.value_or(request_.from);
   list_islands(*mesh_, from, radius_, connections_.get(), exit_islands_);
   const Location goal = reaches_goal_ ? Location{request_.to.position, height_at(*mesh_, request_.to)} : target.goal;

@@ -57,7 +57,7 @@ bool could_gain_much(const Crowd& crowd, Slot slot, const Shortcut& shortcut) {
   const auto [left, end] = rest_of_way(crowd, slot);
   const double worth = std::max(least_saving, least_saved_share * left);
   // `way_round` allows for walls alone, so it says nothing about a body that a door, a ban or a blocker has diverted.
-  const bool went_round = 2 * wall_radius(body) < shortcut.way_round && !trip.stopped_by_barrier &&
+  const bool went_round = 2 * wall_radius(crowd, body) < shortcut.way_round && !trip.stopped_by_barrier &&
                           !trip.avoid_blockers && !has_bans(crowd, slot);
   if (went_round && shortcut.most_saved <= worth) return false;
   // Where ground has prices, a longer way may be the better one.

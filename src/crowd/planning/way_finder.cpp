@@ -48,8 +48,7 @@ nav::SearchStatus WayFinder::search_at_once(Crowd& crowd, const Walker& walker, 
       std::ranges::none_of(search_.legs(), is_barred))
     return plain;
   list_doors(crowd, walker);
-  blockers_.prepare(*problem.mesh, posts_, problem.radius, {problem.request.from.position, problem.request.to.position},
-                    crowd.mesh_query);
+  blockers_.prepare(*problem.mesh, posts_, problem.radius, problem.request.from, problem.request.to, crowd.mesh_query);
   blockers_.add_closed_lines(question_.barred);
   blockers_.add_one_ways(*crowd.barriers.one_ways, problem.radius, crowd.mesh_query);
   crowd.budget.side_work += nav::Blockers::work_to_add(*crowd.barriers.one_ways);
@@ -63,6 +62,7 @@ void WayFinder::frame_question(const Crowd& crowd, const Walker& walker, const n
   question_.from = {request.from.position, height_or(crowd.mesh, request.from, walker.body.height)};
   question_.to = {request.to.position, height_or(crowd.mesh, request.to, walker.body.height)};
   question_.radius = problem.radius;
+  question_.height_class = problem.mesh->class_of(request.from.triangle);
   question_.most = request.longest;
   question_.terrain_costs.assign(problem.filter.costs.begin(), problem.filter.costs.end());
   question_.link_tags = crowd.links.tags.held_by(walker.slot);
@@ -94,12 +94,12 @@ std::optional<Way> WayFinder::search(Crowd& crowd, const Walker& walker, const n
 std::optional<Way> WayFinder::find_from(Crowd& crowd, const Walker& walker, const Location& start,
                                         const WayRequest& request, Enquiry& enquiry) {
   const nav::Mesh& mesh = mesh_to_search(crowd);
-  const double radius = wall_radius(walker.body);
+  const double radius = wall_radius(crowd, walker.body);
   const Location goal = snap_to_floor(mesh, request.goal);
-  const std::optional<nav::Place> from = crowd.mesh_query.start(mesh, start, radius);
+  const std::optional<nav::Place> from = crowd.mesh_query.start(mesh, start, size_of(crowd, walker.body));
   if (!from) return std::nullopt;
   const std::shared_ptr<const nav::Connections> links =
-      crowd.links.connections_for(mesh, crowd.links.tags.held_by(walker.slot), radius);
+      crowd.links.connections_for(mesh, crowd.links.tags.held_by(walker.slot), size_of(crowd, walker.body));
   list_islands(mesh, *from, radius, links.get(), islands_);
   const nav::Destination nearest = crowd.mesh_query.destination(mesh, *from, goal, radius, 0, islands_);
   sides_.assign(nearest.is_goal ? 1 : 0, nearest.place);

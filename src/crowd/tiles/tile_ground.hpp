@@ -6,7 +6,7 @@
 namespace npc::crowd {
 
 inline nav::TileShape shape_of(const Crowd& crowd, const Body& body) {
-  return {crowd.tiles.size, body.footprint, wall_radius(body)};
+  return {crowd.tiles.size, body.footprint, solid_radius(body)};
 }
 inline nav::TileGround tile_ground_of(const Crowd& crowd) { return {crowd.mesh, crowd.barriers.one_ways}; }
 inline nav::TileCell cell_at(const Crowd& crowd, const Body& body, Tile tile) {

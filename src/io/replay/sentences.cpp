@@ -61,6 +61,8 @@ std::pair<std::string, std::string_view> verb_for(Behaviour behaviour) {
   switch (behaviour) {
     case Behaviour::GoTo:
       return {"go", " to "};
+    case Behaviour::FormUp:
+      return {word, " on "};
     case Behaviour::Give:
       return {word, " to "};
     case Behaviour::Trade:
@@ -143,6 +145,11 @@ class Wording {
 
   Predicate operator()(const Seen& e) const { return {"sees " + name(e.target) + at(e.position), 5}; }
   Predicate operator()(const Lost& e) const { return {"loses sight of " + name(e.target) + at(e.position), 5}; }
+  Predicate operator()(const Suspected& e) const {
+    return {"catches a glimpse of " + name(e.target) + at(e.position), 5};
+  }
+  Predicate operator()(const CaughtUp& e) const { return {"is put down beside " + name(e.target) + at(e.position), 5}; }
+  Predicate operator()(const TookLead& e) const { return {"takes the lead from " + name(e.from), 4}; }
   Predicate operator()(const Heard& e) const {
     const std::string source = e.source ? " from " + name(e.source) : "";
     return {"hears " + (e.name.empty() ? "a noise" : e.name) + source + at(e.position) + gap(e), 7};

@@ -13,8 +13,8 @@ bool never_ends(const Order& order) {
   if (const auto* patrol = std::get_if<Patrol>(&order)) return patrol->mode != PatrolMode::Once;
   if (const auto* occupy = std::get_if<Occupy>(&order)) return occupy->seconds < 0;
   if (const auto* choice = std::get_if<Choose>(&order)) return choice->repeat == Repeat::Forever;
-  constexpr std::array endless{Behaviour::Idle, Behaviour::Wander, Behaviour::PlayerControlled, Behaviour::Schedule,
-                               Behaviour::Potter};
+  constexpr std::array endless{Behaviour::Idle,     Behaviour::Wander, Behaviour::PlayerControlled,
+                               Behaviour::Schedule, Behaviour::Potter, Behaviour::FormUp};
   return std::ranges::count(endless, schema::behaviour_of(order)) > 0;
 }
 

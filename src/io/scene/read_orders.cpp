@@ -385,7 +385,7 @@ class OrderReader {
       schema::for_each<Target>(order, [&](const Target& target, const Spec&) {
         if (target) note_trip(target, go_to != nullptr ? go_to->stop_within : arms_length, origin);
       });
-    } else if (!is_one_of<Idle, PlayerControlled, Wait, Face, Say, Emit, Set, Meet, Routine>(order)) {
+    } else if (!is_one_of<Idle, PlayerControlled, Wait, Face, Say, Emit, Set, Meet, LookAt, Routine>(order)) {
       // Any other order may leave its agent anywhere, and need not reach its target.
       legs.emplace_back();
     }

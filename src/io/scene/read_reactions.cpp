@@ -12,8 +12,8 @@ Role role_of_only(Trigger on) {
   if (on == T::ZoneEntered || on == T::ZoneLeft) return Role::Name;
   if (on == T::ItemTaken || on == T::ItemGiven) return Role::ItemKind;
   if (on == T::Emitted) return Role::EventName;
-  constexpr std::array about_agents{T::Seen,        T::Lost,      T::Attacked,    T::Traded,
-                                    T::TalkStarted, T::TalkEnded, T::AllyAttacked};
+  constexpr std::array about_agents{T::Seen,        T::Lost,      T::Attacked,     T::Traded,
+                                    T::TalkStarted, T::TalkEnded, T::AllyAttacked, T::Suspected};
   return std::ranges::count(about_agents, on) > 0 ? Role::Tag : Role::Plain;
 }
 

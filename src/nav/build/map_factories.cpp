@@ -3,6 +3,7 @@
 #include "base/float_mode.hpp"
 #include "nav/build/map_file.hpp"
 #include "nav/map_data.hpp"
+#include "nav/query/mesh_query.hpp"
 #include "schema/validate.hpp"
 
 #include <npc/limits.hpp>
@@ -66,6 +67,23 @@ std::optional<nav::Layout> layout_at(const std::optional<nav::Outlines>& outline
   return layout;
 }
 
+/// With their ends on the floor.
+std::vector<LinkDef> placed_links(const SurfaceDef& def, const nav::Mesh& mesh, Validator& valid) {
+  std::vector<LinkDef> links = def.links;
+  nav::MeshQuery query;
+  for (std::size_t i = 0; i < links.size() && !valid.failed(); ++i) {
+    for (Point* end : {&links[i].from, &links[i].to}) {
+      const std::optional<nav::Place> place = query.link_end(mesh, base::location_of(*end, def.up));
+      if (place) {
+        *end = game_vector(place->position, height_at(mesh, *place), def.up);
+      } else {
+        valid.fail(ErrorCode::OffMap, nav::off_link_message(fmt::format("an end of links[{}]", i), *end));
+      }
+    }
+  }
+  return links;
+}
+
 template <class Def>
 Result<Map> build(Validator& valid, const Def& def, std::optional<nav::Layout> layout, Terrain terrain,
                   detail::TileGrid tiles = {}) {
@@ -89,9 +107,14 @@ Result<Map> build(Validator& valid, const Def& def, std::optional<nav::Layout> l
   nav::OneWays one_ways;
   if constexpr (requires { def.one_way; }) one_ways = {def.one_way, mesh_builder->mesh()};
   nav::Occluders occluders;
-  if constexpr (std::is_same_v<Def, SurfaceDef>) occluders = nav::Occluders(def);
+  std::vector<LinkDef> links;
+  if constexpr (std::is_same_v<Def, SurfaceDef>) {
+    occluders = nav::Occluders(def);
+    links = placed_links(def, mesh_builder->mesh(), valid);
+    if (valid.failed()) return valid.error();
+  }
   return detail::MapAccess::make({std::move(mesh_builder), def.up, nav::map_file_of(stored), nav::map_hash_of(stored),
-                                  tiles, std::move(one_ways), std::move(occluders)});
+                                  tiles, std::move(one_ways), std::move(occluders), std::move(links)});
 }
 
 void validate_one_ways(const std::vector<OneWayEdge>& edges, Validator& valid) {
@@ -127,23 +150,35 @@ void validate_occluders(const SurfaceDef& def, Validator& valid) {
   }
 }
 
+/// `lead` is what comes before the fields' names.
+template <class Floors>
+void validate_polygons(const Floors& floors, std::string_view lead, Validator& valid) {
+  std::size_t corners = 0;
+  for (std::size_t i = 0; i < floors.polygons.size() && !valid.failed(); ++i) {
+    corners += std::max<std::size_t>(floors.polygons[i].size(), 1);
+    valid.no_more_than("corners of polygons", corners, limits::map_corners);
+    for (const std::uint32_t index : floors.polygons[i]) {
+      if (index < floors.vertices.size() || valid.failed()) continue;
+      valid.fail(ErrorCode::InvalidArgument,
+                 fmt::format("{}polygons[{}] has the index {}, and there are only {} vertices", lead, i, index,
+                             floors.vertices.size()));
+    }
+  }
+}
+
 void validate_surface(const SurfaceDef& def, Validator& valid) {
   validate_occluders(def, valid);
   schema::validate(def.up, {}, "up", valid);
   valid.range("step_height", def.step_height, 0, highest_step, "m");
   schema::validate_field(&SurfaceDef::vertices, def.vertices, valid);
   schema::validate_field(&SurfaceDef::detail, def.detail, valid);
-  std::size_t corners = 0;
-  for (std::size_t i = 0; i < def.polygons.size() && !valid.failed(); ++i) {
-    corners += std::max<std::size_t>(def.polygons[i].size(), 1);
-    valid.no_more_than("corners of polygons", corners, limits::map_corners);
-    for (const std::uint32_t index : def.polygons[i]) {
-      if (index < def.vertices.size() || valid.failed()) continue;
-      valid.fail(
-          ErrorCode::InvalidArgument,
-          fmt::format("polygons[{}] has the index {}, and there are only {} vertices", i, index, def.vertices.size()));
-    }
-  }
+  schema::validate_field(&SurfaceDef::shrunk_by, def.shrunk_by, valid);
+  schema::validate_field(&SurfaceDef::headroom, def.headroom, valid);
+  schema::validate_field(&SurfaceDef::other_heights, def.other_heights, valid);
+  schema::validate_field(&SurfaceDef::links, def.links, valid);
+  validate_polygons(def, "", valid);
+  for (std::size_t i = 0; i < def.other_heights.size(); ++i)
+    validate_polygons(def.other_heights[i], fmt::format("other_heights[{}].", i), valid);
 }
 
 /// The map's number for each of `def.terrain_kinds`.

@@ -45,6 +45,8 @@ void put_for_hash(base::ByteWriter& out, const T& value) {
     if constexpr (!schema::FixedList<T>) out.put(static_cast<std::uint32_t>(value.size()));
     if constexpr (std::same_as<T, std::vector<std::uint8_t>>) return put_runs(out, value);
     for (const auto& element : value) put_for_hash(out, element);
+  } else if constexpr (std::same_as<T, LinkDef>) {
+    out.put_bytes(schema::encode(value));
   } else {
     schema::for_each_field(value, [&](const auto& field, const auto& member) {
       if (field.spec.names_the_map &&

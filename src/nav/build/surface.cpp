@@ -233,28 +233,86 @@ bool add_posts(Layout& layout, BuildBudget& budget) {
                      [&](const Modifier& post) { return apply_permanently(layout, post, budget); });
 }
 
-}  // namespace
-
-std::optional<Layout> surface_layout(const SurfaceDef& def) {
-  BuildBudget budget(std::min(def.polygons.size() + def.detail.size(), limits::map_corners) / 2);
-  WeldedSurface surface = weld(def, budget);
-  Box bounds;
-  for (const Facet& facet : surface.facets) bounds = joined(bounds, facet.box());
-  Layout layout;
-  layout.shape = Layout::Shape::Surface;
-  // Welding may move a side a little.
-  layout.grid = ChunkGrid::covering(grown(bounds, 4 * lattice_step), surface_cell_size);
-  layout.facets = surface.facets;
-
-  SurfaceCutter cutter(surface, def.step_height, layout, budget);
-  cutter.cut_into_cells(std::move(surface.pieces), layout.grid.whole());
-  if (cutter.has_given_up()) return std::nullopt;
+void index_cells(Layout& layout) {
   layout.first_in_cell.assign(layout.grid.count() + 1, 0);
   for (const ChunkLayout& chunk : layout.chunks) ++layout.first_in_cell[layout.grid.cell_at(chunk.rect.low) + 1];
   std::partial_sum(layout.first_in_cell.begin(), layout.first_in_cell.end(), layout.first_in_cell.begin());
+}
+
+/// The floors of one height class, on their way to a layout.
+struct ClassFloors {
+  const SurfaceDef* def;
+  BuildBudget budget;
+  WeldedSurface surface;
+
+  explicit ClassFloors(const SurfaceDef& floors)
+      : def(&floors),
+        budget(std::min(floors.polygons.size() + floors.detail.size(), limits::map_corners) / 2),
+        surface(weld(floors, budget)) {}
+};
+
+std::optional<Layout> layout_of_class(ClassFloors& floors, const ChunkGrid& grid) {
+  auto& [def, budget, surface] = floors;
+  Layout layout;
+  layout.shape = Layout::Shape::Surface;
+  layout.grid = grid;
+  layout.facets = surface.facets;
+  SurfaceCutter cutter(surface, def->step_height, layout, budget);
+  cutter.cut_into_cells(std::move(surface.pieces), layout.grid.whole());
+  if (cutter.has_given_up()) return std::nullopt;
+  index_cells(layout);
   add_seams(std::move(cutter.joints), layout.chunks, budget);
-  if (!def.detail.empty()) add_detail(def, surface, cutter.facets_of_chunk, layout, budget);
+  if (!def->detail.empty()) add_detail(*def, surface, cutter.facets_of_chunk, layout, budget);
   if (budget.is_used_up() || !add_posts(layout, budget)) return std::nullopt;
+  return layout;
+}
+
+/// Both are on one grid. In each cell, the other's chunks come last.
+void add_class(Layout& layout, Layout other, HeightClass height_class) {
+  const auto cell_of = [&](const ChunkLayout& chunk) { return layout.grid.cell_at(chunk.rect.low); };
+  for (ChunkLayout& chunk : other.chunks) {
+    chunk.height_class = height_class;
+    chunk.detail_mesh.shift_facets(static_cast<std::uint32_t>(layout.facets.size()));
+    for (Seam& seam : chunk.seams) seam.other += layout.first_in_cell[cell_of(other.chunks[seam.other]) + 1];
+  }
+  for (ChunkLayout& chunk : layout.chunks) {
+    for (Seam& seam : chunk.seams) seam.other += other.first_in_cell[cell_of(layout.chunks[seam.other])];
+  }
+  layout.facets.insert(layout.facets.end(), other.facets.begin(), other.facets.end());
+  const auto first_new = layout.chunks.insert(layout.chunks.end(), std::make_move_iterator(other.chunks.begin()),
+                                              std::make_move_iterator(other.chunks.end()));
+  std::inplace_merge(layout.chunks.begin(), first_new, layout.chunks.end(),
+                     [&](const ChunkLayout& a, const ChunkLayout& b) { return cell_of(a) < cell_of(b); });
+  index_cells(layout);
+}
+
+}  // namespace
+
+std::optional<Layout> surface_layout(const SurfaceDef& def) {
+  std::vector<SurfaceDef> others;
+  others.reserve(def.other_heights.size());
+  std::vector<ClassFloors> classes;
+  classes.emplace_back(def);
+  for (const FloorsForHeight& floors : def.other_heights) {
+    others.push_back({floors.vertices, floors.polygons, def.up, floors.detail, def.step_height});
+    classes.emplace_back(others.back());
+  }
+  Box bounds;
+  for (const ClassFloors& floors : classes) {
+    for (const Facet& facet : floors.surface.facets) bounds = joined(bounds, facet.box());
+  }
+  // Welding may move a side a little.
+  const ChunkGrid grid = ChunkGrid::covering(grown(bounds, 4 * lattice_step), surface_cell_size);
+  std::optional<Layout> layout = layout_of_class(classes.front(), grid);
+  if (!layout) return layout;
+  layout->shrunk_by = def.shrunk_by;
+  if (!others.empty()) layout->headrooms = {def.headroom};
+  for (std::size_t i = 1; i < classes.size(); ++i) {
+    std::optional<Layout> other = layout_of_class(classes[i], grid);
+    if (!other) return other;
+    add_class(*layout, std::move(*other), static_cast<HeightClass>(i));
+    layout->headrooms.push_back(def.other_heights[i - 1].headroom);
+  }
   return layout;
 }
 

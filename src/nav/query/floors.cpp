@@ -97,7 +97,8 @@ Location snap_to_floor(const Mesh& mesh, Location spot) {
   const double given = *spot.height;
   const Box near = base::box_round(spot.ground, floor_search_reach);
   double best_score = infinity;
-  layout.for_each_chunk_in(near, [&](ChunkId chunk) {
+  // The smallest bodies have the most floors.
+  layout.for_each_chunk_in(near, layout.class_for(0), [&](ChunkId chunk) {
     layout.chunks[chunk].detail_mesh.for_each_in(near, [&](std::uint32_t index) {
       const Facet& facet = layout.facets[index];
       if (is_empty(common(facet.box(), near))) return;
@@ -117,12 +118,12 @@ Location snap_to_floor(const Mesh& mesh, Location spot) {
 
 bool stands_on(float floor, float given) { return given >= floor - sunk_depth && given <= floor + waist_height; }
 
-TriangleId locate(const Mesh& mesh, const Location& spot) {
+TriangleId locate(const Mesh& mesh, const Location& spot, HeightClass height_class) {
   const Vec point = snapped(spot.ground);
   if (!mesh.is_surface) return locate_in(mesh, mesh.layout->grid.cell_at(to_lattice(point)), point);
   TriangleId best = none;
   std::pair best_score{true, open_width};
-  mesh.layout->for_each_chunk_in({point, point}, [&](ChunkId chunk) {
+  mesh.layout->for_each_chunk_in({point, point}, height_class, [&](ChunkId chunk) {
     const TriangleId triangle = locate_in(mesh, chunk, point);
     if (triangle == none || mesh.triangles[triangle].ground() == Ground::Solid) return;
     const float height = height_at(mesh, {point, triangle});
@@ -140,7 +141,7 @@ TriangleId locate_from(const Mesh& mesh, TriangleId near, Vec point) {
   if (walk_towards(mesh, near, point, [&](EdgeId edge) { return !mesh.is_wall(edge); })) return near;
   // A wall is in the way. Pick the floor by the height of this triangle where it is nearest to the point.
   const Facet outline{{mesh.start(edge_of(near, 0)), mesh.start(edge_of(near, 1)), mesh.start(edge_of(near, 2))}};
-  return locate(mesh, {point, height_at(mesh, {outline.nearest_to(point), near})});
+  return locate(mesh, {point, height_at(mesh, {outline.nearest_to(point), near})}, mesh.class_of(near));
 }
 
 TriangleId walk_to(const Mesh& mesh, Place from, Vec to, float width) {
@@ -179,7 +180,8 @@ bool is_sight_line(const Mesh& mesh, Place from, const Location& to) {
 std::optional<double> depth_in_wall(const Mesh& mesh, Place from, const Location& to) {
   if (is_sight_line(mesh, from, to)) return 0;
   if (!mesh.is_floor(from.triangle)) return std::nullopt;
-  const TriangleId end = locate(mesh, {to.ground, to.height.value_or(height_at(mesh, from))});
+  const TriangleId end =
+      locate(mesh, {to.ground, to.height.value_or(height_at(mesh, from))}, mesh.class_of(from.triangle));
   if (end != none && mesh.triangles[end].ground() != Ground::Solid) return std::nullopt;
   for (const VertexSide vertex_side : either_side) {
     EdgeId face = none;

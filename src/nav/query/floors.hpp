@@ -53,7 +53,7 @@ inline bool is_inside(const Mesh& mesh, Place place) {
 
 /// The triangle at a spot, floor or not, or `none`. On a surface it is that of the floor at the spot's height, or
 /// with no height, of the lowest.
-TriangleId locate(const Mesh& mesh, const Location& spot);
+TriangleId locate(const Mesh& mesh, const Location& spot, HeightClass height_class = 0);
 /// The triangle at a point, which must be within the chunk.
 TriangleId locate_in(const Mesh& mesh, ChunkId id, Vec point);
 /// The triangle at a point, found by walking from `near` on the same floor, through walls if need be.
@@ -61,7 +61,7 @@ TriangleId locate_from(const Mesh& mesh, TriangleId near, Vec point);
 
 /// Visits the floor triangles at a point, one for each floor.
 template <class Visit>
-void for_each_floor_at(const Mesh& mesh, Vec point, Visit visit) {
+void for_each_floor_at(const Mesh& mesh, Vec point, HeightClass height_class, Visit visit) {
   const auto visit_floor = [&](TriangleId triangle) {
     if (mesh.is_floor(triangle)) visit(Place{point, triangle});
   };
@@ -69,7 +69,7 @@ void for_each_floor_at(const Mesh& mesh, Vec point, Visit visit) {
     visit_floor(locate(mesh, {point, std::nullopt}));
     return;
   }
-  mesh.layout->for_each_chunk_in({snapped(point), snapped(point)},
+  mesh.layout->for_each_chunk_in({snapped(point), snapped(point)}, height_class,
                                  [&](ChunkId chunk) { visit_floor(locate_in(mesh, chunk, point)); });
 }
 
@@ -89,9 +89,9 @@ std::optional<double> depth_in_wall(const Mesh& mesh, Place from, const Location
 /// Visits the walls, high and low, of every floor in the chunks that meet a box. The floor is on each one's left.
 /// Returns how many triangles it looked at.
 template <class Visit>
-std::uint64_t for_each_wall_in(const Mesh& mesh, Box box, Visit visit) {
+std::uint64_t for_each_wall_in(const Mesh& mesh, Box box, HeightClass height_class, Visit visit) {
   std::uint64_t work = 0;
-  mesh.layout->for_each_chunk_in(common(box, mesh.regions.floor_bounds()), [&](ChunkId id) {
+  mesh.layout->for_each_chunk_in(common(box, mesh.regions.floor_bounds()), height_class, [&](ChunkId id) {
     const Chunk& chunk = mesh.chunks[id];
     work += chunk.end - chunk.first;
     for (TriangleId triangle = chunk.first; triangle < chunk.end; ++triangle) {

@@ -47,6 +47,11 @@ std::string nav::off_map_message(std::string_view name, const Point& point, doub
       base::describe(bounds.high), map.up() == Up::Y ? 'y' : 'z');
 }
 
+std::string nav::off_link_message(std::string_view name, const Point& point) {
+  return fmt::format("{} is {}, which is off the map; each end of a link must be within {} m of a floor", name,
+                     base::describe(point), goal_leeway);
+}
+
 bool Map::is_open_plane() const { return MapAccess::mesh(*this) == nullptr; }
 
 Up Map::up() const { return data_ ? data_->up : Up::Z; }
@@ -86,7 +91,7 @@ Result<Vec3> Map::nearest_point(Point point, float radius) const {
   if (mesh == nullptr) return game_vector(spot.ground, spot.height.value_or(0), up());
   std::optional<nav::MeshQuery> spare;
   const std::optional<nav::Place> place =
-      thread_query(spare).nearest(*mesh, snap_to_floor(*mesh, spot), radius, base::infinity);
+      thread_query(spare).nearest(*mesh, snap_to_floor(*mesh, spot), clearance_on(*mesh, radius), base::infinity);
   if (!place)
     return valid.fail(ErrorCode::OffMap, fmt::format("no floor on the map has room for a radius of {} m", radius))
         .error();
@@ -109,10 +114,11 @@ Result<Vec3> Map::random_point(const RandomPointQuery& query) const {
     return game_vector(area.random_point(whole_plane, random).value_or(from.ground), from.height.value_or(0), up());
   std::optional<nav::MeshQuery> spare;
   nav::MeshQuery& mesh_query = thread_query(spare);
-  const std::optional<nav::Place> start = mesh_query.start(*mesh, from, query.radius);
+  const double radius = clearance_on(*mesh, query.radius);
+  const std::optional<nav::Place> start = mesh_query.start(*mesh, from, radius);
   if (!start)
     return valid.fail(ErrorCode::OffMap, nav::off_map_message("from", query.from, query.radius, *this)).error();
-  const std::optional<nav::RandomPlace> drawn = mesh_query.random_place(*mesh, *start, area, query.radius, random);
+  const std::optional<nav::RandomPlace> drawn = mesh_query.random_place(*mesh, *start, area, radius, random);
   return game_position(*mesh, drawn ? drawn->place : *start, up());
 }
 

@@ -83,7 +83,7 @@ std::vector<npc::MapTriangle> npc::Map::triangles() const {
   const nav::Mesh* mesh = detail::MapAccess::mesh(*this);
   for (nav::TriangleId id = 0; mesh != nullptr && id < mesh->triangles.size(); ++id) {
     const nav::Ground ground = mesh->triangles[id].ground();
-    if (ground == nav::Ground::Solid) continue;
+    if (ground == nav::Ground::Solid || mesh->class_of(id) != 0) continue;
     for (const nav::Facet& piece : nav::detail_triangles(*mesh, id)) {
       const auto corner = [&](std::size_t i) { return game_vector(piece.corners[i], piece.heights[i], up()); };
       triangles.push_back({corner(0), corner(1), corner(2), ground == nav::Ground::Low,

@@ -63,6 +63,7 @@ double floor_penalty(const Mesh& mesh, Place place, std::optional<float> height)
 /// some wall. So each wall is tried, nearest first, for the best point on its offset curve that other walls leave free.
 struct MeshQuery::NearestSearch {
   const Mesh& mesh;
+  HeightClass height_class = 0;
   Vec wanted;
   std::optional<float> height;
   double offset = 0;
@@ -173,7 +174,7 @@ void MeshQuery::scan_chunk(NearestSearch& search, const Chunk& chunk) {
 std::optional<Place> MeshQuery::run(NearestSearch& search, double radius) {
   const Mesh& mesh = search.mesh;
   double least_climb = infinity;
-  for_each_floor_at(mesh, search.wanted, [&](Place place) {
+  for_each_floor_at(mesh, search.wanted, search.height_class, [&](Place place) {
     const double score = floor_penalty(mesh, place, search.height);
     const double climb = std::abs(height_at(mesh, place) - search.height.value_or(search.preferred_height));
     if (score > search.best_distance || climb >= least_climb || !search.accepts(place.triangle) ||
@@ -193,7 +194,7 @@ std::optional<Place> MeshQuery::run(NearestSearch& search, double radius) {
        range *= 4) {
     const Box area = box_round(search.wanted, std::min(range, search.best_distance + search.offset));
     chunks_.clear();
-    mesh.layout->for_each_chunk_in(common(bounds, area), [&](ChunkId chunk) {
+    mesh.layout->for_each_chunk_in(common(bounds, area), search.height_class, [&](ChunkId chunk) {
       const double gap =
           distance(nearest_in(common(bounds, mesh.layout->chunks[chunk].rect.box()), search.wanted), search.wanted);
       if (gap > listed && gap <= range) chunks_.emplace_back(gap, chunk);
@@ -208,10 +209,18 @@ std::optional<Place> MeshQuery::run(NearestSearch& search, double radius) {
   return search.best;
 }
 
-std::optional<Place> MeshQuery::nearest(const Mesh& mesh, const Location& spot, double radius, double reach,
+std::optional<Place> MeshQuery::nearest(const Mesh& mesh, const Location& spot, BodySize size, double reach,
                                         TriangleId from) {
-  NearestSearch search{mesh, spot.ground, spot.height, std::max(radius, least_offset), width_for(radius),
-                       {},   reach,       std::nullopt};
+  const double radius = size.radius;
+  NearestSearch search{mesh,
+                       from != none ? mesh.class_of(from) : size.height_class,
+                       spot.ground,
+                       spot.height,
+                       std::max(radius, least_offset),
+                       width_for(radius),
+                       {},
+                       reach,
+                       std::nullopt};
   if (from != none) {
     islands_ = {island_of(mesh, from, search.width)};
     search.islands = islands_;
@@ -220,11 +229,16 @@ std::optional<Place> MeshQuery::nearest(const Mesh& mesh, const Location& spot, 
   return run(search, radius);
 }
 
-std::optional<Place> MeshQuery::start(const Mesh& mesh, const Location& spot, double radius) {
-  const std::optional<Place> place = nearest(mesh, snap_to_floor(mesh, spot), radius, radius + start_leeway);
+std::optional<Place> MeshQuery::start(const Mesh& mesh, const Location& spot, BodySize size) {
+  const std::optional<Place> place = nearest(mesh, snap_to_floor(mesh, spot), size, size.radius + start_leeway);
   const bool heights_count = spot.height && mesh.layout->shape != Layout::Shape::OpenPlane;
   if (place && heights_count && std::abs(*spot.height - height_at(mesh, *place)) > height_leeway) return std::nullopt;
   return place;
+}
+
+std::optional<Place> MeshQuery::link_end(const Mesh& mesh, const Location& spot) {
+  const std::optional<Place> place = start(mesh, spot, {0, mesh.layout->class_for(0)});
+  return place && distance(place->position, spot.ground) <= goal_leeway ? place : std::nullopt;
 }
 
 Destination MeshQuery::destination(const Mesh& mesh, Place from, Location goal, double radius, double close_enough,
@@ -234,8 +248,16 @@ Destination MeshQuery::destination(const Mesh& mesh, Place from, Location goal, 
   islands_.assign(islands.begin(), islands.end());
   base::sorted_insert(islands_, island_of(mesh, from.triangle, width));
   const double reach = distance(from.position, goal.ground) + floor_penalty(mesh, from, goal.height);
-  NearestSearch search{mesh,     goal.ground, goal.height,  std::max(radius, least_offset), width,
-                       islands_, reach,       std::nullopt, height_at(mesh, from)};
+  NearestSearch search{mesh,
+                       mesh.class_of(from.triangle),
+                       goal.ground,
+                       goal.height,
+                       std::max(radius, least_offset),
+                       width,
+                       islands_,
+                       reach,
+                       std::nullopt,
+                       height_at(mesh, from)};
   const Place place = run(search, radius).value_or(from);
   const double short_by = distance(place.position, goal.ground);
   // On a slope, a place beside the goal is also above or below it.
@@ -243,7 +265,7 @@ Destination MeshQuery::destination(const Mesh& mesh, Place from, Location goal, 
   if (place.position == goal.ground) return {place, true};
   if (short_by > std::max(radius + goal_leeway, close_enough)) return {place, false};
   // A goal on the floor behind a thin wall, or in the open beyond too narrow a gap, is near but not reached.
-  const Place wanted{goal.ground, mesh.is_surface && goal.height ? locate(mesh, goal)
+  const Place wanted{goal.ground, mesh.is_surface && goal.height ? locate(mesh, goal, search.height_class)
                                                                  : locate_from(mesh, place.triangle, goal.ground)};
   if (short_by > close_enough + gap_tolerance && fits(mesh, wanted, radius)) return {place, false};
   return {place, mesh.is_floor(wanted.triangle) ? is_walkable_line(mesh, place, goal)
@@ -282,9 +304,11 @@ void MeshQuery::list_sides(const Mesh& mesh, Place from, const Location& goal, d
   const float width = width_for(radius);
   islands_.assign(islands.begin(), islands.end());
   base::sorted_insert(islands_, island_of(mesh, from.triangle, width));
-  NearestSearch search{mesh, {}, goal.height, std::max(radius, least_offset), width, islands_, 0, std::nullopt};
+  NearestSearch search{
+      mesh,        mesh.class_of(from.triangle), {}, goal.height, std::max(radius, least_offset), width, islands_, 0,
+      std::nullopt};
   walls_.clear();
-  scanned_ += for_each_wall_in(mesh, box_round(goal.ground, reach.distance), [&](EdgeId wall) {
+  scanned_ += for_each_wall_in(mesh, box_round(goal.ground, reach.distance), search.height_class, [&](EdgeId wall) {
     const Segment line = mesh.segment(wall);
     const double gap_squared = distance_squared(line, goal.ground);
     if (gap_squared <= base::squared(reach.distance) && cross(line.to - line.from, goal.ground - line.from) < 0 &&
@@ -364,7 +388,7 @@ std::optional<RandomPlace> MeshQuery::random_place(const Mesh& mesh, Place from,
     if (!position) break;
     std::optional<Place> place;
     std::uint32_t floors = 0;
-    for_each_floor_at(mesh, *position, [&](Place here) {
+    for_each_floor_at(mesh, *position, mesh.class_of(from.triangle), [&](Place here) {
       if (!is_candidate(here.triangle) || !fits(mesh, here, radius)) return;
       ++floors;
       if (floors == 1 || random.below(floors) == 0) place = here;

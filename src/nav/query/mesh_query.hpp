@@ -18,6 +18,17 @@ inline constexpr double start_leeway = 2;
 /// Metres above or below the floor at which a body still counts as on it. Games often report a centre or a head.
 inline constexpr float height_leeway = 3;
 
+/// A body as one mesh sees it.
+struct BodySize {
+  double radius = 0;  ///< Metres that it keeps from the mesh's walls.
+  HeightClass height_class = 0;
+
+  BodySize(double clearance, HeightClass own_class = 0) : radius(clearance), height_class(own_class) {}
+};
+
+/// Metres that a body of this radius keeps from the walls of a mesh, which may be shrunk already.
+inline double clearance_on(const Mesh& mesh, double radius) { return std::max(0.0, radius - mesh.layout->shrunk_by); }
+
 inline Island island_of(const Mesh& mesh, TriangleId floor, float width) {
   return mesh.regions.island(mesh.triangles[floor], width);
 }
@@ -47,7 +58,8 @@ struct Reach {
 /// Whether a goal is off the floor, given where a trip to it would end.
 inline bool is_in_wall(const Mesh& mesh, const Location& goal, Place nearest) {
   return nearest.position != goal.ground &&
-         !mesh.is_floor(locate(mesh, {goal.ground, goal.height.value_or(height_at(mesh, nearest))}));
+         !mesh.is_floor(locate(mesh, {goal.ground, goal.height.value_or(height_at(mesh, nearest))},
+                               mesh.class_of(nearest.triangle)));
 }
 
 /// Holds scratch memory for the queries, as Detour's `dtNavMeshQuery` does, so each thread needs its own.
@@ -59,10 +71,13 @@ class MeshQuery {
 
   /// The nearest place within `reach` where the body fits, and can walk to from triangle `from` if that is given. On a
   /// surface, pass the spot through `snap_to_floor` first. Other floors count as further away.
-  std::optional<Place> nearest(const Mesh& mesh, const Location& spot, double radius, double reach,
+  std::optional<Place> nearest(const Mesh& mesh, const Location& spot, BodySize size, double reach,
                                TriangleId from = none);
   /// Where to put a body that the game places at `spot`, if there is floor near enough.
-  std::optional<Place> start(const Mesh& mesh, const Location& spot, double radius);
+  std::optional<Place> start(const Mesh& mesh, const Location& spot, BodySize size);
+  /// The floor that the end of a link means, if any is near enough.
+  std::optional<Place> link_end(const Mesh& mesh, const Location& spot);
+
   /// Where a body at `from` should go for a goal, which counts as reached from `close_enough` if no wall is between.
   /// `islands` are those that it can get to by other means than walking, if any.
   Destination destination(const Mesh& mesh, Place from, Location goal, double radius, double close_enough = 0,

@@ -33,9 +33,11 @@ void Blockers::add_ring(const Mesh& mesh, const Disc& disc, double radius, MeshQ
   }
 }
 
-void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, MeshQuery& query) {
+void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Place from, Place to,
+                       MeshQuery& query) {
   mesh_ = &mesh;
-  trip_ = trip;
+  height_class_ = mesh.class_of(from.triangle);
+  trip_ = {from.position, to.position};
   keep_out_.clear();
   barriers_.clear();
   closed_.clear();
@@ -46,7 +48,7 @@ void Blockers::prepare(const Mesh& mesh, std::span<const Disc> discs, double rad
     const Disc& disc = discs[i];
     const Vec centre = disc.place.position;
     // The trip may start or end against a disc, or inside it.
-    const double reach = std::min({disc.radius + radius, distance(centre, trip.from), distance(centre, trip.to)});
+    const double reach = std::min({disc.radius + radius, distance(centre, trip_.from), distance(centre, trip_.to)});
     keep_out_.push_back({disc.place, std::max(0.0, reach - touch_tolerance)});
 
     const float height = height_at(mesh, disc.place);
@@ -117,7 +119,7 @@ bool Blockers::Fence::is_at(const Mesh& mesh, Place place) const {
 
 void Blockers::close_gaps_beside(const Fence& side, double radius) {
   const double narrow = radius + corner_margins.back();
-  for_each_wall_in(*mesh_, grown(box_of(side.line), narrow), [&](EdgeId edge) {
+  for_each_wall_in(*mesh_, grown(box_of(side.line), narrow), height_class_, [&](EdgeId edge) {
     const Segment wall = mesh_->segment(edge);
     const auto close = [&](Vec on_side, Vec on_wall) {
       if (distance(on_side, on_wall) < narrow && cross(wall.to - wall.from, on_side - wall.from) > 0 &&
@@ -145,7 +147,7 @@ void Blockers::add_keep_out(const KeepOut& area, double radius, MeshQuery& query
     for (const double margin : corner_margins) {
       const Vec position = corner + outwards * margin;
       if (way_points_.size() > before || is_zero(outwards) || base::Area(area.outline).contains(position)) break;
-      for_each_floor_at(*mesh_, position, [&](Place place) {
+      for_each_floor_at(*mesh_, position, height_class_, [&](Place place) {
         if (query.fits(*mesh_, place, radius)) way_points_.push_back(place);
       });
     }

@@ -35,8 +35,8 @@ struct KeepOut {
 
 class Blockers {
  public:
-  /// For a body of this radius, on a trip between these two points.
-  void prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Segment trip, MeshQuery& query);
+  /// For a body of this radius, on a trip between these two places.
+  void prepare(const Mesh& mesh, std::span<const Disc> discs, double radius, Place from, Place to, MeshQuery& query);
 
   /// The work of `prepare`: a ring of points for each disc, and a test of each pair.
   static std::size_t work_to_prepare(std::size_t discs) { return discs * (24 + discs / 16); }
@@ -88,6 +88,7 @@ class Blockers {
   void add_ring(const Mesh& mesh, const Disc& disc, double radius, MeshQuery& query);
 
   const Mesh* mesh_ = nullptr;
+  HeightClass height_class_ = 0;
   base::Vector<Disc> keep_out_;        // the discs, grown by the body's radius
   base::Vector<ClosedLine> barriers_;  // across each gap beside a disc that the body does not fit through
   base::Vector<ClosedLine> closed_;

@@ -45,7 +45,7 @@ bool nav::PathQuery::search(PathProblem problem, const OneWays& one_ways, bool& 
   if (!search(problem)) return false;
   if (const std::optional<Vec> stop = stop_at_one_way(one_ways, path_search_.legs().front().bends, problem.radius)) {
     SearchRequest& request = problem.request;
-    blockers_.prepare(*problem.mesh, {}, problem.radius, {request.from.position, request.to.position}, mesh_query_);
+    blockers_.prepare(*problem.mesh, {}, problem.radius, request.from, request.to, mesh_query_);
     blockers_.add_one_ways(one_ways, problem.radius, mesh_query_);
     problem.blockers = &blockers_;
     if (!search(problem)) {
@@ -58,10 +58,10 @@ bool nav::PathQuery::search(PathProblem problem, const OneWays& one_ways, bool& 
 }
 
 Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const Mesh* mesh, Point from, Point to,
-                                  float radius, const std::vector<TerrainRule>& terrain) {
+                                  float body_radius, const std::vector<TerrainRule>& terrain) {
   const base::StandardFloatMode float_mode;
   base::Validator valid(call);
-  valid.position("from", from).position("to", to).radius(radius);
+  valid.position("from", from).position("to", to).radius(body_radius);
   if (!schema::validate_field(&AgentDef::terrain, terrain, valid)) return valid.error();
   const Up up = map.up();
   const Location start = base::location_of(from, up);
@@ -82,8 +82,9 @@ Result<Path> nav::PathQuery::find(std::string_view call, const Map& map, const M
     return path;
   }
 
+  const double radius = clearance_on(*mesh, body_radius);
   const std::optional<Place> place = mesh_query_.start(*mesh, start, radius);
-  if (!place) return valid.fail(ErrorCode::OffMap, off_map_message("from", from, radius, map)).error();
+  if (!place) return valid.fail(ErrorCode::OffMap, off_map_message("from", from, body_radius, map)).error();
   const Destination end = mesh_query_.destination(*mesh, *place, goal, radius);
   const TerrainTable table = terrain_table(mesh, terrain);
   bool gets_there = false;

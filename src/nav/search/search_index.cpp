@@ -65,8 +65,9 @@ class SearchIndexBuilder {
     if (wedges_) index_.wedges = wedges_->finish();
     wedges_.reset();
     index_.usual_sweep = (sweep_.crossed() - sampled) / leaving_.size();
-    const auto floors = std::count_if(mesh_.triangles.begin(), mesh_.triangles.end(),
-                                      [](const Triangle& triangle) { return triangle.is_floor(); });
+    const auto floors = std::ranges::count_if(mesh_.triangles, [&](const Triangle& triangle) {
+      return triangle.is_floor() && mesh_.layout->chunks[triangle.chunk].height_class == 0;
+    });
     index_.triangle_area = mesh_.regions.floor_area() / static_cast<double>(floors);
     measure_landmark_distances();
     return std::make_shared<const SearchIndex>(std::move(index_));

@@ -22,7 +22,7 @@ class PageReader {
     for_each_tile(low_, high_, [this](Tile tile) { find_floor(tile); });
     const Box bounds{shape_.middle(low_), shape_.middle(high_)};
     if (ground_.mesh != nullptr) {
-      for_each_wall_in(*ground_.mesh, grown(bounds, shape_.radius),
+      for_each_wall_in(*ground_.mesh, grown(bounds, shape_.radius), 0,
                        [this](EdgeId wall) { add_wall(ground_.mesh->segment(wall)); });
     }
     base::Vector<std::uint32_t> found;
