@@ -67,22 +67,26 @@ class LinkFinder {
   LinkFinder(const Map& map, const Settings& settings)
       : world_(World::create({.map = map}).value()), pathfinder_(map), settings_(settings) {}
 
-  std::optional<LinkDef> link_from(const Brink& brink) {
+  /// Adds the nearest drop in front of a brink, and the nearest jump.
+  void add_links(const Brink& brink, std::vector<LinkDef>& links) {
     const std::optional<Vec3> start =
         floor_at(brink.ground - brink.outwards * set_back, brink.height, settings_.step_height);
-    if (!start || has_link_near(*start, brink.outwards)) return std::nullopt;
+    if (!start || has_link_near(*start, brink.outwards)) return;
+    bool has_drop = false;
     const double furthest =
         std::max(settings_.max_jump > 0 ? settings_.max_jump + set_back : 0.0, drop_reach) + settings_.voxel_size * 2;
     for (int tried = 0; set_back + tried * landing_spacing <= furthest; ++tried) {
       const Vec ground = brink.ground + brink.outwards * (set_back + tried * landing_spacing);
       if (!is_clear(*start, ground)) break;
       const std::optional<Vec3> landing = landing_at(ground, height_of(*start));
-      if (!landing || !saves_walking(*start, *landing)) continue;
-      taken_.emplace(cell_of(ground_of(*start)), Brink{ground_of(*start), height_of(*start), brink.outwards});
+      if (!landing) continue;
       const bool is_drop = height_of(*start) - height_of(*landing) > settings_.step_height;
-      return LinkDef{.from = *start, .to = *landing, .name = is_drop ? "drop" : "jump"};
+      if ((is_drop && has_drop) || !saves_walking(*start, *landing)) continue;
+      taken_.emplace(cell_of(ground_of(*start)), Brink{ground_of(*start), height_of(*start), brink.outwards});
+      links.push_back({.from = *start, .to = *landing, .name = is_drop ? "drop" : "jump"});
+      if (!is_drop) break;
+      has_drop = true;
     }
-    return std::nullopt;
   }
 
  private:
@@ -166,7 +170,7 @@ Result<void> add_jump_links(SurfaceDef& surface, const Settings& settings) {
   if (!map) return map.error();
   LinkFinder finder(*map, settings);
   for (const Brink& brink : brinks_of(surface)) {
-    if (const std::optional<LinkDef> link = finder.link_from(brink)) surface.links.push_back(*link);
+    finder.add_links(brink, surface.links);
     if (surface.links.size() > limits::links) {
       return refusal(
           ErrorCode::LimitExceeded,

@@ -12,11 +12,11 @@ namespace {
 constexpr float shuffles_after = 1.5F;
 // Metres from its goal within which it takes its last steps as any other body does.
 constexpr float last_steps = 0.3F;
-// Radians off its course within which it needs no room to turn, and within which it is lined up with its goal.
+// Radians off its course within which it needs no room to turn.
 constexpr double needs_no_room = 0.2;
-constexpr double lined_up = 0.5;
-// It starts to turn for a goal only with this much more than its circle, or rounding might send it round again.
-constexpr double circle_margin = 1.1;
+// The share of its circle's radius that it wants to spare, for each radian that it has still to turn. The margin
+// shrinks as it turns, so a turn that has begun is not broken off by rounding.
+constexpr double circle_margin = 0.03;
 // Radians of an arc that are tested against walls as one line, and the share of its radius that has to be clear there.
 constexpr double arc_piece = 0.4;
 constexpr double arc_clearance = 0.9;
@@ -49,9 +49,14 @@ bool is_goal_inside_circle(const Crowd& crowd, Slot slot, const Course& course, 
       crowd.avoidance_states[slot].dodging)
     return false;
   const double radius = crowd.params[slot].turning_radius;
-  const Vec centre = body.position + left_of(body.facing) * std::copysign(radius, angle);
+  // It turns before each move, so the circle touches the middle of its last one.
+  const Vec centre = body.position - Vec(body.next_velocity) * (crowd.step_seconds / 2) +
+                     left_of(body.facing) * std::copysign(radius, angle);
+  const Vec to_goal = crowd.routes[slot].end - centre;
+  double to_turn = base::angle_between(body.position - centre, to_goal) * std::copysign(1.0, angle);
+  if (to_turn < 0) to_turn += 2 * base::pi;
   const double leeway = std::max(crowd.trips[slot].target.stop_within, last_steps) / 2;
-  return distance(centre, crowd.routes[slot].end) + leeway < radius * (std::abs(angle) > lined_up ? circle_margin : 1);
+  return length(to_goal) + leeway < radius * (1 + circle_margin * to_turn);
 }
 
 /// Radians by which to turn on the move, for a direction at this angle. Nothing if there is no room.
