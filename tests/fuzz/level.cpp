@@ -1,4 +1,4 @@
-// OBJ files, and the bake of those that are small enough to be quick.
+// OBJ, glTF and GLB files, and the bake of those that are small enough to be quick.
 #include "fuzz/use_map.hpp"
 
 #include <npc/bake.hpp>
@@ -8,7 +8,9 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace npc;
-  Result<bake::Level> level = bake::parse_obj({reinterpret_cast<const char*>(data), size});
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  const bool is_gltf = bytes.starts_with('{') || bytes.starts_with("glTF");
+  Result<bake::Level> level = is_gltf ? bake::parse_gltf(bytes) : bake::parse_obj(bytes);
   if (!level) {
     fuzz::require(level.error().message.starts_with("<memory>:"), "a refusal names the file");
     return 0;
@@ -24,7 +26,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   constexpr float most_reach = 12;  // Metres.
   if (reach > most_reach) level->scale = most_reach / reach;
-  const Result<Map> map = bake::to_map(*level, {.voxel_size = 0.25F, .smallest_island = 0});
+  const Result<Map> map =
+      bake::to_map(*level, {.voxel_size = 0.25F, .smallest_island = 0, .max_drop = 2, .max_jump = 1});
   if (map) {
     fuzz::use_map(*map);
   } else {

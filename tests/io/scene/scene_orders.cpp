@@ -48,7 +48,8 @@ TEST_CASE("A file can give every field of every order") {
       {R"(do = "patrol", waypoints = [[1, 2], { position = "well", wait = 3 }], mode = "back_and_forth", wait = 1,)"
        " stop_within = 0.5, face_next_leg = false, run = true",
        Patrol{{{1, 2}, {{3, 4}, 3}}, PatrolMode::BackAndForth, 1, 0.5F, false, true}},
-      {R"(do = "follow", target = "Bo", distance = 3, run = true, match_pace = true)", Follow{the.bo, 3, true, true}},
+      {R"(do = "follow", target = "Bo", distance = 3, run = true, match_pace = true, teleport_beyond = 9)",
+       Follow{the.bo, 3, true, true, false, 9}},
       {R"(do = "player_controlled")", PlayerControlled{}},
       {R"(do = "go_to", target = [1, 2, 0], stop_within = 1, run = true)", GoTo{{1, 2, 0}, 1, true}},
       {R"(do = "wait", seconds = 2.5)", Wait{2.5F}},
@@ -68,8 +69,8 @@ TEST_CASE("A file can give every field of every order") {
        OperateDoor{the.gate, DoorState::Locked, true}},
       {R"(do = "talk", target = "Bo", seconds = 4, distance = 2, run = true)", Talk{the.bo, 4, 2, true}},
       {R"(do = "chase", target = "Bo", attack_range = 2, cooldown = 3, shoots = true, search_seconds = 4, leash = 9,)"
-       " run = false",
-       Chase{the.bo, 2, 3, true, 4, 9, false}},
+       " run = false, most_attackers = 2",
+       Chase{the.bo, 2, 3, true, 4, 9, false, 2}},
       {R"(do = "flee", target = "Bo", distance = 12, run = false)", Flee{the.bo, 12, false}},
       {R"(do = "custom", name = "graze", target = "Bo", parameters = [1, 2, 3, 4])",
        Custom{"graze", the.bo, {1, 2, 3, 4}}},
@@ -82,6 +83,12 @@ TEST_CASE("A file can give every field of every order") {
       {R"(do = "potter", radius = 2, home = "well", area = "pen", spots = "chair", shortest_stay = 1,)"
        " longest_stay = 3, chats = false",
        Potter{2, {3, 4}, box({0, 0}, {2, 2}), "chair", 1, 3, false}},
+      {R"(do = "look_at", target = "Bo", seconds = 3)", LookAt{the.bo, 3}},
+      {R"(do = "form_up", target = "Bo", formation = "ring", spacing = 2, wait_seconds = 3)",
+       FormUp{the.bo, Formation::Ring, 2, 3}},
+      {R"(do = "reposition", hidden_from = "Bo", in_sight_of = "well", behind = "Bo", close_to = [1, 1],)"
+       R"( away_from = "gate", distance = 2, within = 5, spacing = 3, run = false)",
+       Reposition{the.bo, {3, 4}, the.bo, {1, 1}, the.gate, 2, 5, 3, false}},
       {R"(do = "meet", name = "cue", actors = 2)", Meet{"cue", 2}},
       {R"(do = "choose", by = "score", margin = 1, repeat = "never", retry_after = 2, options = [)"
        R"({ order = "idle", when = "day", score = 3, cooldown = 4, sticks = true, name = "rest" }])",
@@ -95,8 +102,9 @@ TEST_CASE("A file can give every field of every order") {
     // A reaction keeps its order just as it was given.
     const io::Scene scene = scene_with(fmt::format(R"(reactions = [{{ on = "heard", order = {{ {} }} }}])", keys));
     CHECK((definition_of(scene, "Ann").reactions.at(0).order == order));
-    // These two are over as soon as they are given.
-    const bool is_over = std::holds_alternative<Emit>(order) || std::holds_alternative<Set>(order);
+    // These are over as soon as they are given.
+    const bool is_over = std::holds_alternative<Emit>(order) || std::holds_alternative<Set>(order) ||
+                         std::holds_alternative<LookAt>(order);
     const std::size_t live = is_over ? Order(Idle{}).index() : order.index();
     CHECK(order_of(scene_with(fmt::format("order = {{ {} }}", keys)), "Ann").index() == live);
     sorts.insert(order.index());
@@ -115,6 +123,8 @@ TEST_CASE("Orders can be typed as text") {
       {"go to well", GoTo{{3, 4}}},
       {"run to (1, -2)", GoTo{{1, -2}, 0, true}},
       {"GoTo Bo", GoTo{the.bo}},
+      {"look at Bo", LookAt{the.bo}},
+      {"form up Bo", FormUp{the.bo}},
       {"wander 3", Wander{3}},
       {"wander well", Wander{.home = {3, 4}}},
       {"wander pen", Wander{.area = box({0, 0}, {2, 2})}},
