@@ -76,14 +76,15 @@ struct Stretch {
 };
 
 /// For the headroom that the level's grid has at present.
-Result<PolyMesh> bake_floors(const BinnedLevel& binned, const Settings& settings, Stretch stage) {
+Result<PolyMesh> bake_floors(const BinnedLevel& binned, const Settings& settings, KnownTiles& known, Stretch stage) {
   const Grid& grid = binned.grid;
   PolyMesh mesh;
   const int tiles = grid.tiles_x * grid.tiles_z;
   for (int i = 0; i < tiles; ++i) {
     report_progress(settings, stage.from + (stage.to - stage.from) * i / tiles);
     const TileContents& contents = binned.tiles[static_cast<std::size_t>(i)];
-    if (const Result<void> done = bake_tile(binned, contents, {i % grid.tiles_x, i / grid.tiles_x}, mesh); !done) {
+    if (const Result<void> done = bake_tile(binned, contents, {i % grid.tiles_x, i / grid.tiles_x}, known, mesh);
+        !done) {
       return done.error();
     }
   }
@@ -109,7 +110,7 @@ class OtherHeights {
     surface.headroom = tallest_under(headroom, settings.voxel_height);
   }
 
-  Result<void> add_all(Stretch stage) {
+  Result<void> add_all(KnownTiles& known, Stretch stage) {
     const bool is_listed = !settings_.body_heights.empty();
     const std::size_t tries = is_listed ? settings_.body_heights.size() : most_picks;
     const auto share_at = [&](std::size_t done) {
@@ -122,7 +123,7 @@ class OtherHeights {
                     : best_headroom_to_add(ceilings_, served_, settings_.voxel_height);
       if (!headroom || !served_.insert(*headroom).second) continue;
       binned_.grid.headroom = *headroom;
-      const Result<PolyMesh> mesh = bake_floors(binned_, settings_, {share_at(tried), share_at(tried + 1)});
+      const Result<PolyMesh> mesh = bake_floors(binned_, settings_, known, {share_at(tried), share_at(tried + 1)});
       if (mesh) add(*mesh, tallest_under(*headroom, settings_.voxel_height));
       // Shelves that are too many floors for a mouse must not spoil a bake that has asked for none.
       if (!mesh && is_listed) return mesh.error();
@@ -167,13 +168,15 @@ Result<SurfaceDef> bake_surface(const Level& level, const Settings& settings, do
     const base::StandardFloatMode mode_round_call;
     if (settings.on_warning) settings.on_warning(warning);
   }
-  const Result<PolyMesh> mesh = bake_floors(*binned, settings, {0, share / 2});
+  KnownTiles known;
+  const Result<PolyMesh> mesh = bake_floors(*binned, settings, known, {0, share / 2});
   if (!mesh) return mesh.error();
   if (mesh->polys.empty()) return no_floor(binned->stats, level, settings);
   SurfaceDef surface = surface_of(*mesh, binned->grid, level.up);
   add_occluders(*binned, surface);
   if (const Result<void> added = add_jump_links(surface, settings); !added) return added.error();
-  if (const Result<void> added = OtherHeights(*binned, settings, *mesh, surface).add_all({share / 2, share}); !added)
+  if (const Result<void> added = OtherHeights(*binned, settings, *mesh, surface).add_all(known, {share / 2, share});
+      !added)
     return added.error();
   report_progress(settings, share);
   return surface;

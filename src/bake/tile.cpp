@@ -196,9 +196,36 @@ class PolyCopier {
   std::uint32_t first_corner_;
 };
 
+/// Of all that polygons are made from, which leaves out the room above each floor.
+std::size_t hash_of(const rcCompactHeightfield& floors) {
+  std::u32string words;
+  for (int i = 0; i < floors.width * floors.height; ++i) words.push_back(floors.cells[i].count);
+  for (int i = 0; i < floors.spanCount; ++i) {
+    words.push_back(floors.spans[i].y + (char32_t{floors.areas[i]} << 16U));
+    words.push_back(floors.spans[i].con);
+  }
+  return std::hash<std::u32string>{}(words);
+}
+
+/// Nothing if Recast fails.
+std::optional<TilePolygons> build_polygons(ErrorLog& log, const Grid& grid, rcCompactHeightfield& floors) {
+  const Owned<rcContourSet> contours = build_contours(log, floors);
+  if (!contours) return std::nullopt;
+  TilePolygons made;
+  if (contours->nconts == 0) return made;
+  made.mesh.reset(rcAllocPolyMesh());
+  made.detail.reset(rcAllocPolyMeshDetail());
+  if (!made.mesh || !made.detail || !rcBuildPolyMesh(&log, *contours, corners_per_poly, *made.mesh) ||
+      !rcBuildPolyMeshDetail(&log, *made.mesh, floors, detail_spacing * grid.voxel_size,
+                             detail_error * grid.voxel_height, *made.detail))
+    return std::nullopt;
+  return made;
+}
+
 }  // namespace
 
-Result<void> bake_tile(const BinnedLevel& binned, const TileContents& contents, glm::ivec2 tile, PolyMesh& result) {
+Result<void> bake_tile(const BinnedLevel& binned, const TileContents& contents, glm::ivec2 tile, KnownTiles& known,
+                       PolyMesh& result) {
   if (contents.triangles.empty() && contents.boxes.empty()) return {};
   const Grid& grid = binned.grid;
   const glm::ivec2 first_column = tile * tile_side - tile_border;
@@ -216,17 +243,13 @@ Result<void> bake_tile(const BinnedLevel& binned, const TileContents& contents, 
   const Owned<rcCompactHeightfield> floors = find_floors(log, binned, contents, corner, result.ceilings);
   if (!floors || !log.last.empty()) return failure();
   if (floors->spanCount == 0) return {};
-  const Owned<rcContourSet> contours = build_contours(log, *floors);
-  if (!contours) return failure();
-  if (contours->nconts == 0) return {};
-  const Owned<rcPolyMesh> mesh(rcAllocPolyMesh());
-  const Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail());
-  if (!mesh || !detail || !rcBuildPolyMesh(&log, *contours, corners_per_poly, *mesh) ||
-      !rcBuildPolyMeshDetail(&log, *mesh, *floors, detail_spacing * grid.voxel_size, detail_error * grid.voxel_height,
-                             *detail)) {
-    return failure();
-  }
-  PolyCopier(grid, tile, *floors, *mesh, result).add_all(*detail, corner, FaceHeights(binned, contents));
+  const auto [entry, is_new] = known.try_emplace({tile.x, tile.y, hash_of(*floors)});
+  if (is_new) entry->second = build_polygons(log, grid, *floors);
+  const std::optional<TilePolygons>& polygons = entry->second;
+  if (!polygons) return failure();
+  if (!polygons->mesh) return {};
+  PolyCopier(grid, tile, *floors, *polygons->mesh, result)
+      .add_all(*polygons->detail, corner, FaceHeights(binned, contents));
   return {};
 }
 

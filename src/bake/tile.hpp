@@ -4,10 +4,23 @@
 #include "bake/poly_mesh.hpp"
 #include "bake/recast.hpp"
 
+#include <optional>
+#include <tuple>
+
 namespace npc::bake {
 
+struct TilePolygons {
+  Owned<rcPolyMesh> mesh;
+  Owned<rcPolyMeshDetail> detail;
+};
+
+/// By tile, and a hash of the floor voxels that they were made from. Most tiles are the same for every headroom, and
+/// making polygons is most of the work.
+using KnownTiles = std::map<std::tuple<int, int, std::size_t>, std::optional<TilePolygons>>;
+
 /// Runs the steps below, and adds the tile's floor to `result`.
-Result<void> bake_tile(const BinnedLevel& binned, const TileContents& contents, glm::ivec2 tile, PolyMesh& result);
+Result<void> bake_tile(const BinnedLevel& binned, const TileContents& contents, glm::ivec2 tile, KnownTiles& known,
+                       PolyMesh& result);
 
 /// `corner` is the low corner of the tile's border, from the grid's origin. The result is measured from there.
 /// Null if memory runs out. It adds the tile's own to `ceilings`.

@@ -41,6 +41,14 @@ void for_each_corner_within(const Facet& facet, Box box, Visit visit) {
 
 }  // namespace
 
+Facet::Facet(std::array<PackedVec, 3> own_corners, std::array<float, 3> own_heights)
+    : corners(own_corners), heights(own_heights) {
+  const Vec first = Vec(corners[1]) - corners[0];
+  const Vec second = Vec(corners[2]) - corners[0];
+  if (const double area = cross(first, second); area != 0)
+    slope = left_of(first * (heights[2] - heights[0]) - second * (heights[1] - heights[0])) / area;
+}
+
 Vec Facet::nearest_to(Vec point) const {
   if (holds(point)) return point;
   Vec nearest = corners[0];
@@ -49,20 +57,6 @@ Vec Facet::nearest_to(Vec point) const {
     if (length_squared(on_side - point) < length_squared(nearest - point)) nearest = on_side;
   }
   return nearest;
-}
-
-double Facet::plane_at(Vec point) const {
-  const Vec first = Vec(corners[1]) - corners[0];
-  const Vec second = Vec(corners[2]) - corners[0];
-  const Vec offset = point - corners[0];
-  const double rise =
-      cross(offset, second) * (heights[1] - heights[0]) + cross(first, offset) * (heights[2] - heights[0]);
-  return heights[0] + rise / cross(first, second);
-}
-
-float Facet::height_at(Vec point) const {
-  const auto [lowest, highest] = std::minmax({heights[0], heights[1], heights[2]});
-  return std::clamp(static_cast<float>(plane_at(point)), lowest, highest);
 }
 
 DetailMesh::DetailMesh(Box bounds, std::span<const Facet> facets, std::span<const std::uint32_t> own)

@@ -12,7 +12,10 @@ namespace npc::nav {
 /// One triangle of the detail mesh, anticlockwise and not degenerate.
 struct Facet {
   std::array<PackedVec, 3> corners;
-  std::array<float, 3> heights{};
+  std::array<float, 3> heights;
+  PackedVec slope;  ///< Metres of rise for each along x and y.
+
+  Facet(std::array<PackedVec, 3> own_corners, std::array<float, 3> own_heights);
 
   [[nodiscard]] Box box() const { return joined(joined(Box{corners[0], corners[0]}, corners[1]), corners[2]); }
   [[nodiscard]] bool holds(Vec point) const {
@@ -24,21 +27,19 @@ struct Facet {
   /// The nearest point of the triangle, seen from above.
   [[nodiscard]] Vec nearest_to(Vec point) const;
   /// The height of its plane, at any point.
-  [[nodiscard]] double plane_at(Vec point) const;
-  /// The share of a walk over it in this direction, of any length, that goes across the ground.
-  [[nodiscard]] double ground_share(Vec direction) const {
+  [[nodiscard]] double plane_at(Vec point) const { return heights[0] + dot(slope, point - corners[0]); }
+  /// The square of the speed along it, for this velocity across the ground.
+  [[nodiscard]] double speed_squared(Vec velocity) const {
     // A kerb is a very steep facet, and must not bring a walker to a halt.
-    constexpr double least = 0.5;
-    if (heights[0] == heights[1] && heights[0] == heights[2]) return 1;
-    const Vec first = Vec(corners[1]) - corners[0];
-    const Vec second = Vec(corners[2]) - corners[0];
-    const double rise =
-        cross(direction, second) * (heights[1] - heights[0]) + cross(first, direction) * (heights[2] - heights[0]);
-    const double across_squared = length_squared(direction) * base::squared(cross(first, second));
-    return rise == 0 ? 1 : std::max(least, std::sqrt(across_squared / (across_squared + rise * rise)));
+    constexpr double most = 4;
+    const double across = length_squared(velocity);
+    return std::min(across + base::squared(dot(slope, velocity)), most * across);
   }
   /// `point` must be within the triangle.
-  [[nodiscard]] float height_at(Vec point) const;
+  [[nodiscard]] float height_at(Vec point) const {
+    return std::clamp(static_cast<float>(plane_at(point)), std::min({heights[0], heights[1], heights[2]}),
+                      std::max({heights[0], heights[1], heights[2]}));
+  }
 };
 
 /// A grid of bins over one chunk, each listing the facets that may overlap it.

@@ -139,7 +139,7 @@ template <> inline constexpr auto table<LookAt> = alternative(Behaviour::LookAt,
     field(2, "seconds", &LookAt::seconds, as::seconds.or_word("until_ended").since(2)));
 inline constexpr Spec criterion = as::plain.alternative().or_group().with(&Spec::keeps_name, true).since(2);
 template <> inline constexpr auto table<Reposition> = alternative(Behaviour::Reposition, "Reposition",
-    field(1, "hidden_from", &Reposition::hidden_from, criterion.or_subject()),
+    field(1, "hidden_from", &Reposition::hidden_from, criterion.or_subject().main()),
     field(2, "in_sight_of", &Reposition::in_sight_of, criterion),
     field(3, "behind", &Reposition::behind, criterion.with(&Spec::aims, aim::agent | aim::name)),
     field(4, "close_to", &Reposition::close_to, criterion),

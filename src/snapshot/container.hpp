@@ -20,7 +20,7 @@ inline constexpr Kind travelling_party{"NPCT", "party"};
 /// Of the meaning. Every earlier format must still be read.
 inline constexpr std::uint32_t format_version = 2;
 /// Of the working state. Raise it in any release that stores or simulates anything differently.
-inline constexpr std::uint32_t simulation_version = 15;
+inline constexpr std::uint32_t simulation_version = 16;
 
 struct Part {
   std::uint32_t version = 0;

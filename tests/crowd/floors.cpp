@@ -92,10 +92,11 @@ TEST_CASE("The game can move a body upstairs by its centre, or with no height at
   REQUIRE(stage.run_until([&] {
     const Agent now = stage.agent(walker);
     const Vec3 next = now.position + now.desired_velocity / 60.0F;
-    stage.world.set_position(walker, gives_height ? Point(next.x, next.y, next.z + 0.9F) : Point(next.x, next.y));
+    const float centre = stage.world.map().nearest_point(next)->z + 0.9F;
+    stage.world.set_position(walker, gives_height ? Point(next.x, next.y, centre) : Point(next.x, next.y));
     return now.walk_state == WalkState::Arrived;
   }));
-  CHECK(stage.agent(walker).position.z == 3);
+  CHECK(stage.agent(walker).position.z == (gives_height ? 3.9F : 3));
 }
 
 TEST_CASE("A crowd on random trips between floors all arrives") {

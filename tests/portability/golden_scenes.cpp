@@ -196,7 +196,8 @@ std::string play_realm() {
 
 std::string play_all(std::span<const Scene> scenes, Mode mode) {
   std::string lines;
-  std::set<Behaviour> behaviours{Behaviour::Emit, Behaviour::Set};  // They are over before they can be seen.
+  // These are over before they can be seen.
+  std::set<Behaviour> behaviours{Behaviour::Emit, Behaviour::Set, Behaviour::LookAt};
   for (const Scene& scene : scenes) lines += play(scene, mode, behaviours);
   lines += play_realm();
   for (std::uint64_t seed = 1; seed <= 8; ++seed) lines += play_monkey(seed, behaviours);

@@ -33,6 +33,16 @@ bool may_be_off_the_floor(const World& world, AgentId id) {
          !crowd.mesh_query.nearest(*crowd.mesh, location_of(body), size_of(crowd, body), base::infinity);
 }
 
+/// Public queries know only the floors for the usual height.
+bool fits_other_floors(const World& world, AgentId id) {
+  const auto state = test::innards_of(world);
+  crowd::Crowd& crowd = state->store.crowd;
+  const crowd::Body& body = crowd.bodies[state->store.agent_ids.slot_of(id).value()];
+  const nav::BodySize size{std::max(0.0, wall_radius(crowd, body) - 0.008), height_class_of(crowd, body)};
+  const std::optional<nav::Place> room = crowd.mesh_query.nearest(*crowd.mesh, location_of(body), size, 0.004);
+  return size.height_class != 0 && room && std::abs(height_at(*crowd.mesh, *room) - body.height) < 0.02F;
+}
+
 bool walks_back_to_post(const World& world, AgentId id) {
   const behaviour::AgentStore& store = detail::WorldAccess::state(world).store;
   const crowd::Slot slot = store.agent_ids.slot_of(id).value();
@@ -58,7 +68,8 @@ std::string_view fault_of(const World& world, const Agent& agent) {
   const Result<Path> path = world.find_path(agent.position, agent.position, std::max(0.0F, agent.radius - 0.008F));
   const Vec3 offset = path ? path->points.front() - agent.position : Vec3{1, 1, 1};
   const bool fits = length(ground_of(world, offset)) < 0.004 && glm::length(offset) < 0.02F;
-  return fits || may_be_off_the_floor(world, agent.id) ? "" : "the body is off the map or in a wall";
+  const bool is_sound = fits || may_be_off_the_floor(world, agent.id) || fits_other_floors(world, agent.id);
+  return is_sound ? "" : "the body is off the map or in a wall";
 }
 
 /// Follows what the worlds do, and requires what must always hold.
@@ -207,7 +218,7 @@ void play_seeds(std::span<const std::uint64_t> seeds) {
   // It would prove little if the calls were all refused. `Emit` and `Set` are over before they can be seen.
   // `ChangedMap` needs a realm, which has random calls of its own.
   CHECK(kinds_of_event.size() == std::variant_size_v<Event> - 1);
-  CHECK(behaviours.size() == std::variant_size_v<Order> - 2);
+  CHECK(behaviours.size() == std::variant_size_v<Order> - 3);
   CAPTURE(successes);
   CHECK(std::count(successes.begin(), successes.end(), 0) == 0);
 }

@@ -21,12 +21,10 @@ bool leads_onto_ban(const nav::Mesh& mesh, std::span<const float> costs, nav::Ed
 /// Takes back as much of a step as makes it no longer along the slope than the body's pace allows.
 void shorten_on_slope(Crowd& crowd, Slot slot, Vec from) {
   Body& body = unguarded(crowd.bodies)[slot];
-  const double share = ground_share(crowd, slot, body.velocity);
-  if (share == 1) return;
-  const double speed = length(body.velocity);
-  const double most = std::max<double>(speed, body.pace * body.speed_factor) * share;
-  if (speed <= most) return;
-  body.velocity = Vec(body.velocity) * (most / speed);
+  const double along = speed_squared_on_slope(crowd, slot, body.velocity);
+  const double most = std::max(length_squared(body.velocity), base::squared(body.pace * body.speed_factor));
+  if (along <= most) return;
+  body.velocity = Vec(body.velocity) * std::sqrt(most / along);
   body.position = from + Vec(body.velocity) * crowd.step_seconds;
   crowd.views[slot].position = body.position;
 }

@@ -9,12 +9,17 @@ namespace npc::crowd {
 inline bool has_uneven_ground(const Crowd& crowd) {
   return crowd.mesh != nullptr && (crowd.mesh->is_surface || !crowd.terrain_users.empty());
 }
-/// The share of the body's pace in a direction that goes across the ground, and not up or down.
-inline double ground_share(const Crowd& crowd, Slot slot, Vec direction) {
+/// The square of a body's speed along its slope, for this velocity across the ground.
+inline double speed_squared_on_slope(const Crowd& crowd, Slot slot, Vec velocity) {
   const std::uint32_t facet = crowd.boundaries[slot].facet;
   return facet != none && crowd.has_floors() && facet < crowd.mesh->layout->facets.size()
-             ? crowd.mesh->layout->facets[facet].ground_share(direction)
-             : 1;
+             ? crowd.mesh->layout->facets[facet].speed_squared(velocity)
+             : length_squared(velocity);
+}
+/// The share of the body's pace in a direction that goes across the ground, and not up or down.
+inline double ground_share(const Crowd& crowd, Slot slot, Vec direction) {
+  const double along = speed_squared_on_slope(crowd, slot, direction);
+  return along > length_squared(direction) ? std::sqrt(length_squared(direction) / along) : 1;
 }
 /// Updates the triangle, height and speed factor of a body that has just moved, and slows it on a slope.
 void follow_ground(Crowd& crowd, Slot slot);

@@ -140,7 +140,7 @@ TriangleId locate_from(const Mesh& mesh, TriangleId near, Vec point) {
   if (!mesh.is_surface) return locate_through_walls(mesh, near, point);
   if (walk_towards(mesh, near, point, [&](EdgeId edge) { return !mesh.is_wall(edge); })) return near;
   // A wall is in the way. Pick the floor by the height of this triangle where it is nearest to the point.
-  const Facet outline{{mesh.start(edge_of(near, 0)), mesh.start(edge_of(near, 1)), mesh.start(edge_of(near, 2))}};
+  const Facet outline{{mesh.start(edge_of(near, 0)), mesh.start(edge_of(near, 1)), mesh.start(edge_of(near, 2))}, {}};
   return locate(mesh, {point, height_at(mesh, {outline.nearest_to(point), near})}, mesh.class_of(near));
 }
 

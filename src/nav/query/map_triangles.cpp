@@ -38,13 +38,18 @@ std::vector<Vec> shared_ground(const Facet& one, const Facet& other) {
   return corners;
 }
 
+template <class HeightAt>
+Facet facet_over(std::array<PackedVec, 3> corners, HeightAt height_at) {
+  return {corners, {height_at(corners[0]), height_at(corners[1]), height_at(corners[2])}};
+}
+
 /// Triangles that cover one of the mesh's and follow the floor's height. Just one if the floor there is a plane.
 std::vector<Facet> detail_triangles(const Mesh& mesh, TriangleId triangle) {
-  Facet whole;
-  for (std::uint32_t side = 0; side < 3; ++side) {
-    whole.corners[side] = mesh.start(edge_of(triangle, side));
-    whole.heights[side] = height_at(mesh, {whole.corners[side], triangle});
-  }
+  const Facet whole =
+      facet_over({mesh.start(edge_of(triangle, 0)), mesh.start(edge_of(triangle, 1)), mesh.start(edge_of(triangle, 2))},
+                 [&](Vec corner) {
+                   return height_at(mesh, {corner, triangle});
+                 });
   if (!mesh.is_surface) return {whole};
 
   std::vector<std::uint32_t> under;
@@ -59,10 +64,10 @@ std::vector<Facet> detail_triangles(const Mesh& mesh, TriangleId triangle) {
     const Facet& facet = mesh.layout->facets[index];
     const std::vector<Vec> polygon = shared_ground(facet, whole);
     for (std::size_t i = 2; i < polygon.size(); ++i) {
-      Facet piece{{polygon[0], polygon[i - 1], polygon[i]}};
+      const Facet piece =
+          facet_over({polygon[0], polygon[i - 1], polygon[i]}, [&](Vec corner) { return facet.height_at(corner); });
       if (doubled_area(piece) <= 0) continue;
       for (std::size_t corner = 0; corner < 3; ++corner) {
-        piece.heights[corner] = facet.height_at(piece.corners[corner]);
         strays = strays ||
                  std::abs(piece.heights[corner] - whole.height_at(piece.corners[corner])) > detail_height_tolerance;
       }

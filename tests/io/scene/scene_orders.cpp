@@ -86,9 +86,9 @@ TEST_CASE("A file can give every field of every order") {
       {R"(do = "look_at", target = "Bo", seconds = 3)", LookAt{the.bo, 3}},
       {R"(do = "form_up", target = "Bo", formation = "ring", spacing = 2, wait_seconds = 3)",
        FormUp{the.bo, Formation::Ring, 2, 3}},
-      {R"(do = "reposition", hidden_from = "Bo", in_sight_of = "well", behind = "Bo", close_to = [1, 1],)"
-       R"( away_from = "gate", distance = 2, within = 5, spacing = 3, run = false)",
-       Reposition{the.bo, {3, 4}, the.bo, {1, 1}, the.gate, 2, 5, 3, false}},
+      {R"(do = "reposition", in_sight_of = "well", behind = "Bo", close_to = [1, 1], away_from = "gate",)"
+       " distance = 2, within = 5, spacing = 3, run = false",
+       Reposition{{}, {3, 4}, the.bo, {1, 1}, the.gate, 2, 5, 3, false}},
       {R"(do = "meet", name = "cue", actors = 2)", Meet{"cue", 2}},
       {R"(do = "choose", by = "score", margin = 1, repeat = "never", retry_after = 2, options = [)"
        R"({ order = "idle", when = "day", score = 3, cooldown = 4, sticks = true, name = "rest" }])",
@@ -124,6 +124,7 @@ TEST_CASE("Orders can be typed as text") {
       {"run to (1, -2)", GoTo{{1, -2}, 0, true}},
       {"GoTo Bo", GoTo{the.bo}},
       {"look at Bo", LookAt{the.bo}},
+      {"reposition Bo", Reposition{the.bo}},
       {"form up Bo", FormUp{the.bo}},
       {"wander 3", Wander{3}},
       {"wander well", Wander{.home = {3, 4}}},

@@ -130,7 +130,7 @@ SITES: list[tuple[str, list[Toml], Put]] = [
 ]
 WORDS = {"follow": "Bo", "go_to": "(1, 2)", "take": "gem", "operate_door": "gate", "wait": "2", "wander": "3"}
 WORDS |= {"patrol": "beat", "face": "left", "move": "2", "occupy": "seat", "potter": "3", "set": "x 1"}
-WORDS |= dict.fromkeys(["give", "trade", "talk", "chase", "flee"], "Bo")
+WORDS |= dict.fromkeys(["give", "trade", "talk", "chase", "flee", "look_at", "form_up", "reposition"], "Bo")
 reader = catalogue_of(sys.argv[1])
 tables = reader["tables"]
 ORDERS = [("patrol", ["beat"]), ("routine", ["chores", "wait 1; say Hi"])]
