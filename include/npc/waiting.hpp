@@ -30,6 +30,7 @@ enum class WaitReason : std::uint8_t {
   Spot,         ///< It occupies the spot that is the target.
   Queue,        ///< For its turn at the spot that is the target, or at one like it.
   Meeting,      ///< For the other actors. The target is one of them, if any is on its way.
+  Stragglers,   ///< For members of its formation who have fallen behind.
 };
 
 struct Waiting {

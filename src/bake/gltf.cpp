@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <locale>
+#include <stdexcept>
 
 #ifdef NPC_HAS_GLTF
 #include "bake/gltf_scene.hpp"
@@ -45,6 +46,35 @@ bool is_nested_too_deeply(std::string_view json) {
   return depth > deepest_json;
 }
 
+/// TinyGLTF forgets the header of the binary chunk when it checks that chunk's length, and would read past the end.
+bool are_chunks_whole(std::string_view glb) {
+  constexpr std::size_t file_header = 12;
+  constexpr std::size_t chunk_header = 8;
+  std::uint64_t at = file_header;
+  for (int chunk = 0; chunk < 2 && at < glb.size(); ++chunk) {
+    if (glb.size() - at < chunk_header) return false;
+    std::uint64_t length = 0;
+    for (std::size_t byte = 4; byte-- > 0;) length = length << 8U | static_cast<unsigned char>(glb[at + byte]);
+    at += chunk_header + length;
+  }
+  return at <= glb.size();
+}
+
+/// TinyGLTF throws at some bad files, such as one with an empty buffer.
+template <class Load>
+bool without_exceptions(Load load, [[maybe_unused]] std::string& cause) {
+#if defined(__cpp_exceptions)
+  try {
+    return load();
+  } catch (const std::logic_error&) {
+    cause = "a buffer is empty, or a length is out of range";
+    return false;
+  }
+#else
+  return load();
+#endif
+}
+
 /// The files that a glTF file names.
 struct SideFiles {
   std::optional<std::filesystem::path> folder;
@@ -59,6 +89,10 @@ struct SideFiles {
     if (std::ranges::count(std::array<std::string_view, 6>{".png", ".jpg", ".jpeg", ".webp", ".ktx2", ".dds"},
                            extension) > 0)
       return false;
+    if (relative.has_root_path()) {
+      error = {ErrorCode::BadFile, fmt::format("{} is not a path from the file's folder", base::name_of(relative))};
+      return false;
+    }
     if (!folder) {
       error = {ErrorCode::BadFile, fmt::format("{} is a file of its own; use read_gltf", base::name_of(relative))};
       return false;
@@ -108,6 +142,8 @@ Result<Level> load_gltf(std::string_view bytes, std::string_view name, std::opti
     return failure(fmt::format("its JSON is nested too deeply; the limit is {}", deepest_json),
                    ErrorCode::LimitExceeded);
 
+  if (is_binary && !are_chunks_whole(bytes)) return failure("it is truncated: a chunk is longer than the file");
+
   SideFiles files{std::move(folder), largest_file - bytes.size()};
   tinygltf::TinyGLTF loader;
   loader.SetFsCallbacks(callbacks_for<tinygltf::FsCallbacks>(files));
@@ -117,11 +153,14 @@ Result<Level> load_gltf(std::string_view bytes, std::string_view name, std::opti
   tinygltf::Model model;
   std::string cause;
   std::string warnings;
-  const bool is_read = is_binary ? loader.LoadBinaryFromMemory(&model, &cause, &warnings,
-                                                               reinterpret_cast<const unsigned char*>(bytes.data()),
-                                                               static_cast<unsigned>(bytes.size()))
-                                 : loader.LoadASCIIFromString(&model, &cause, &warnings, decoded.text.data(),
-                                                              static_cast<unsigned>(decoded.text.size()), "");
+  const auto load = [&] {
+    return is_binary ? loader.LoadBinaryFromMemory(&model, &cause, &warnings,
+                                                   reinterpret_cast<const unsigned char*>(bytes.data()),
+                                                   static_cast<unsigned>(bytes.size()))
+                     : loader.LoadASCIIFromString(&model, &cause, &warnings, decoded.text.data(),
+                                                  static_cast<unsigned>(decoded.text.size()), "");
+  };
+  const bool is_read = without_exceptions(load, cause);
   if (!is_read && files.error) return failure(files.error->message, files.error->code);
   // It passes over a record that it cannot read, with no more than this complaint.
   if (!is_read || !cause.empty())

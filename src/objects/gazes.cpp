@@ -46,10 +46,18 @@ void glance_at(ObjectStore& store, Slot slot, const Target& target) {
   gaze.until = std::max(gaze.until, end_of_moment(store.crowd));
 }
 
+void stop_looking_elsewhere(ObjectStore& store, Slot slot, const Target& target) {
+  const Gaze* gaze = store.gazes.find(slot);
+  if (gaze != nullptr && gaze->target && gaze->target != target) look_at(store, slot, {}, 0);
+}
+
 void set_facing(ObjectStore& store, Slot slot, Vec direction) {
   crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
-  if (body.drive == crowd::Drive::Stand || (body.drive == crowd::Drive::Steer && is_zero(body.look))) {
+  if (Gaze* gaze = store.gazes.find(slot); gaze != nullptr && gaze->target) {
+    gaze->facing = gaze->before = direction;
+    crowd.placed.set(slot);
+  } else if (body.drive == crowd::Drive::Stand || (body.drive == crowd::Drive::Steer && is_zero(body.look))) {
     store.gazes.erase(slot);
     face(crowd, slot, direction);
     crowd.poses[slot].facing = body.facing;

@@ -10,7 +10,9 @@ namespace npc::objects {
 void look_at(ObjectStore& store, Slot slot, const Target& target, double seconds);
 /// The same for a moment, unless it has been told to look at something.
 void glance_at(ObjectStore& store, Slot slot, const Target& target);
-/// Turns it at once. A walker goes on its way, and keeps that facing for a moment.
+/// For an order that needs the agent's eyes: ends any look at another target than this.
+void stop_looking_elsewhere(ObjectStore& store, Slot slot, const Target& target);
+/// Turns it at once. A walker goes on its way, and keeps that facing for a moment. A look at a target then goes on.
 void set_facing(ObjectStore& store, Slot slot, Vec direction);
 /// Call in each step, once the bodies have moved.
 void turn_gazes(ObjectStore& store);

@@ -26,6 +26,23 @@ std::optional<double> way_through_air(ObjectStore& store, Vec from, double heigh
   return nav::Ray{{from, body.position}, height, std::clamp<double>(height, body.feet(), ears)}.length();
 }
 
+/// Metres by way of the air above both, as over a garden wall or the edge of a balcony.
+std::optional<double> way_over_the_top(ObjectStore& store, Vec from, double height, Slot slot, double range) {
+  const crowd::Body& body = store.crowd.bodies[slot];
+  const double ears = level_of(store, slot, body.feet(), eye_level);
+  for (const double above : {1.0, 3.0}) {
+    const double top = std::max(height, ears) + above;
+    const double metres = (top - height) + distance(from, body.position) + (top - ears);
+    if (metres > range) break;
+    store.crowd.budget.side_work += work_per_listener;
+    if (cast_ray(store, {{from, from}, height + off_the_ground, top}, nav::Hit::Any) ||
+        cast_ray(store, {{body.position, body.position}, ears, top}, nav::Hit::Any))
+      break;
+    if (!cast_ray(store, {{from, body.position}, top, top}, nav::Hit::Any)) return metres;
+  }
+  return std::nullopt;
+}
+
 /// A knock on a wall comes from the floor beside it. One in the air may be far from any.
 std::optional<nav::Place> source_of_sound(ObjectStore& store, const base::Location& spot, double range) {
   crowd::Crowd& crowd = store.crowd;
@@ -68,6 +85,20 @@ std::optional<double> way_along_floor(ObjectStore& store, nav::Place source, Slo
   return travelled <= range ? std::optional(travelled) : std::nullopt;
 }
 
+/// On a map with occluders: straight, or else by the floor at `source`, or else over what is between.
+std::optional<double> way_in_three_dimensions(ObjectStore& store, const base::Location& from, nav::Place source,
+                                              Slot slot, double range) {
+  const float floor = height_at(*store.crowd.mesh, source);
+  const float height = from.height.value_or(floor);
+  if (const std::optional<double> straight = way_through_air(store, from.ground, height, slot)) return straight;
+  // What is made within a body's height of the floor is made on it.
+  const double descent =
+      std::max(0.0, crowd::length_of_way({from.ground, height}, {source.position, floor}) - AgentDef{}.height);
+  if (const std::optional<double> round = way_along_floor(store, source, slot, range - descent))
+    return descent + *round;
+  return way_over_the_top(store, from.ground, height, slot, range);
+}
+
 /// Takes a noise to at least so many of its listeners, and to more while the budget lasts.
 void spread(ObjectStore& store, SpreadingNoise& noise, std::size_t at_least, const Hear& hear) {
   const crowd::Crowd& crowd = store.crowd;
@@ -81,12 +112,12 @@ void spread(ObjectStore& store, SpreadingNoise& noise, std::size_t at_least, con
     const double hearing = senses_of(store, *slot).hearing;
     if (hearing == 0) continue;
     const float floor = height_or(crowd.mesh, *source, crowd.bodies[*slot].height);
-    const float height = noise.from.height.value_or(floor);
-    const std::optional<double> straight =
-        has_occluders(store) ? way_through_air(store, noise.from.ground, height, *slot) : std::nullopt;
-    const std::optional<double> travelled =
-        straight ? straight : way_along_floor(store, *source, *slot, noise.range * hearing);
-    if (travelled && *travelled <= noise.range * hearing) hear(noise, *slot, straight ? height : floor, *travelled);
+    const double range = noise.range * hearing;
+    const std::optional<double> travelled = has_occluders(store)
+                                                ? way_in_three_dimensions(store, noise.from, *source, *slot, range)
+                                                : way_along_floor(store, *source, *slot, range);
+    if (travelled && *travelled <= range)
+      hear(noise, *slot, has_occluders(store) ? noise.from.height.value_or(floor) : floor, *travelled);
   }
   store.scout.forget_paths();
 }

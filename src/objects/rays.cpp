@@ -96,7 +96,7 @@ void stop_at_obstacles(const ObjectStore& store, const nav::Ray& ray, std::optio
                        foot ? *foot : -base::infinity, foot ? *foot + def.height : base::infinity);
     if (!share) continue;
     const double before = stop ? stop->share - *share : 1;
-    if (is_in_air ? before > 0 : std::abs(before) * ray.length() < obstacle_rounding)
+    if (is_in_air ? before > 0 : std::abs(before) * ray.length() < obstacle_rounding + 2 * store.crowd.shrunk_by)
       stop = {*share, store.obstacles.id_of(entry.obstacle)};
   }
 }
@@ -122,6 +122,13 @@ double height_in_air(ObjectStore& store, const base::Location& spot) {
   return (floor ? height_at(*mesh, *floor) : 0) + eye_level * AgentDef{}.height;
 }
 
+bool is_line_on_shrunk_mesh(const ObjectStore& store, const base::Location& from, const base::Location& to) {
+  const nav::Mesh& mesh = *store.crowd.mesh;
+  const std::optional<nav::Place> start = store.sight_query.stand_in(mesh, from);
+  const std::optional<nav::Place> end = store.sight_query.stand_in(mesh, to);
+  return start && end && nav::is_sight_line(mesh, *start, {end->position, height_at(mesh, *end)});
+}
+
 std::optional<RayStop> cast_ray(const ObjectStore& store, const nav::Ray& ray, nav::Hit wanted) {
   const nav::Mesh* mesh = store.crowd.mesh;
   nav::Place from{ray.ground.from, none};
@@ -131,6 +138,10 @@ std::optional<RayStop> cast_ray(const ObjectStore& store, const nav::Ray& ray, n
   } else if (mesh != nullptr) {
     from.triangle = locate(*mesh, snap_to_floor(*mesh, {from.position, static_cast<float>(ray.from_height)}));
     at_map = share_at_wall(*mesh, from, ray.ground.to);
+    if (at_map && store.crowd.shrunk_by > 0 &&
+        is_line_on_shrunk_mesh(store, {from.position, static_cast<float>(ray.from_height)},
+                               {ray.ground.to, static_cast<float>(ray.to_height)}))
+      at_map.reset();
   }
   std::optional<RayStop> stop = at_map ? std::optional(RayStop{*at_map}) : std::nullopt;
   if (stop && wanted == nav::Hit::Any) return stop;

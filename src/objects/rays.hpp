@@ -28,4 +28,7 @@ double height_in_air(ObjectStore& store, const base::Location& spot);
 
 std::optional<RayStop> cast_ray(const ObjectStore& store, const nav::Ray& ray, nav::Hit wanted);
 
+/// Whether no wall is between two spots along the floor, either of which may be between the mesh and a real wall.
+bool is_line_on_shrunk_mesh(const ObjectStore& store, const base::Location& from, const base::Location& to);
+
 }  // namespace npc::objects

@@ -26,14 +26,7 @@ constexpr double deepest_in_wall = 0.75;
 bool has_line_along_floor(const ObjectStore& store, Slot slot, const base::Location& to) {
   const crowd::Crowd& crowd = store.crowd;
   if (crowd.shrunk_by > 0) {
-    // One who hugs a wall is off such a mesh, and yet in plain view.
-    const auto on_mesh = [&](const base::Location& spot) {
-      return store.sight_query.nearest(*crowd.mesh, snap_to_floor(*crowd.mesh, spot), 0, 2 * crowd.shrunk_by);
-    };
-    const std::optional<nav::Place> eye = on_mesh(location_of(crowd.bodies[slot]));
-    const std::optional<nav::Place> seen = on_mesh(to);
-    if (!eye || !seen || !nav::is_sight_line(*crowd.mesh, *eye, {seen->position, height_at(*crowd.mesh, *seen)}))
-      return false;
+    if (!is_line_on_shrunk_mesh(store, location_of(crowd.bodies[slot]), to)) return false;
   } else if (crowd.mesh != nullptr && !nav::is_sight_line(*crowd.mesh, place_of(crowd, slot), to)) {
     return false;
   }

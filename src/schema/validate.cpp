@@ -3,6 +3,7 @@
 #include "schema/condition.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace npc::schema {
 
@@ -26,7 +27,8 @@ void FieldChecker::check(const Point& point, const Spec& spec, const FieldPath& 
 
 void FieldChecker::check(const Target& target, const Spec& spec, const FieldPath& path) {
   if (!target) {
-    if (spec.is_required && !awaits_subject_) refuse(path, "is not set; give a point, an id or a name");
+    if (spec.is_required && !awaits_subject_)
+      refuse(path, fmt::format("is not set; give {}an id or a name", suits(Point{}, spec.aims) ? "a point, " : ""));
   } else if (!suits(target, spec.aims)) {
     constexpr std::array<std::string_view, 5> kinds{"", "a point", "an agent", "an item", "a door"};
     const auto first = static_cast<std::size_t>(std::countr_zero(spec.aims));
@@ -81,8 +83,9 @@ void FieldChecker::refuse_bound(double value, std::string_view other, double lea
   refuse(path, fmt::format("is {:g}; it must be at least {}, which is {:g}", value, other, least));
 }
 
-void FieldChecker::refuse_neither(const std::array<std::string_view, 2>& names, const FieldPath& path) {
-  refuse(path, fmt::format("has neither a {} nor a {}; give one", names[0], names[1]));
+void FieldChecker::refuse_neither(std::span<const std::string_view> names, const FieldPath& path) {
+  refuse(path, names.size() == 2 ? fmt::format("has neither a {} nor a {}; give one", names[0], names[1])
+                                 : fmt::format("has none of {}; give one", fmt::join(names, ", ")));
 }
 
 }  // namespace npc::schema

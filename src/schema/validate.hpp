@@ -110,7 +110,8 @@ class FieldChecker {
     const FieldPath& path;
     std::string_view name_before{};
     double value_before = 0;
-    std::array<std::string_view, 2> alternatives{};
+    std::array<std::string_view, 5> alternatives{};
+    std::size_t alternative_count = 0;
     bool has_alternative = false;
 
     template <class T>
@@ -128,7 +129,7 @@ class FieldChecker {
         value_before = member;
       }
       if (!info.spec.is_alternative) return;
-      alternatives = {alternatives[1], info.name};
+      alternatives.at(alternative_count++) = info.name;
       has_alternative = has_alternative || is_set(member) || (checker.awaits_subject_ && info.spec.takes_subject);
     }
   };
@@ -137,7 +138,8 @@ class FieldChecker {
   void check_record(const T& value, const Spec& outer, const FieldPath& path) {
     RecordCheck fields{*this, outer, path};
     for_each_field(value, fields);
-    if (!fields.alternatives[1].empty() && !fields.has_alternative) refuse_neither(fields.alternatives, path);
+    if (fields.alternative_count > 0 && !fields.has_alternative)
+      refuse_neither(std::span(fields.alternatives).first(fields.alternative_count), path);
   }
 
   void check_condition(std::string_view text, const FieldPath& path);
@@ -145,7 +147,7 @@ class FieldChecker {
   void refuse_number(double value, const Range& range, const FieldPath& path);
   void refuse_size(std::size_t size, bool is_polygon, const Spec& spec, const FieldPath& path);
   void refuse_bound(double value, std::string_view other, double least, const FieldPath& path);
-  void refuse_neither(const std::array<std::string_view, 2>& names, const FieldPath& path);
+  void refuse_neither(std::span<const std::string_view> names, const FieldPath& path);
 
   base::Validator& valid_;
   std::size_t depth_ = 0;

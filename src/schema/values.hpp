@@ -47,7 +47,8 @@ template <> inline constexpr auto table<Trigger> = enumeration("Trigger",
     "AllyAttacked", "Condition", "Suspected");
 template <> inline constexpr auto table<WaitReason> = enumeration("WaitReason",
     "NotWaiting", "NoOrder", "Plan", "DoorOpening", "DoorBarred", "Turn", "Bodies", "NoWay", "Waypoint", "Pause",
-    "Talk", "CloseEnough", "Steering", "NoSpeed", "Host", "Link", "Crossing", "Suspended", "Spot", "Queue", "Meeting");
+    "Talk", "CloseEnough", "Steering", "NoSpeed", "Host", "Link", "Crossing", "Suspended", "Spot", "Queue", "Meeting",
+    "Stragglers");
 template <> inline constexpr auto table<ValueKind> = enumeration("ValueKind",
     "Nothing", "Number", "Truth", "Text", "Target");
 template <> inline constexpr auto table<Weekday> = enumeration("Weekday",

@@ -39,99 +39,20 @@ base::Vec facing_from(const Point& direction, Up up, Validator& valid) {
   return ground / length(ground);
 }
 
-/// From npc to the game, or back. It goes on at the speed that it really has.
-void hand_over(WorldState& world, crowd::Slot slot) {
-  crowd::Body& body = change_course(world.store.crowd, slot).body;
-  if (body.moved_by_host) body.next_velocity = no_longer_than(body.velocity, length(body.next_velocity));
-  body.moved_by_host = !body.moved_by_host;
-  body.velocity = {};
-  reset_pose(world.store.crowd, slot);
-  world.seen_motion.forget(slot);
-}
-
-/// For one that crouches or stands up. It may shuffle out from under an edge, but no further.
-Placement place_in_other_class(Actor actor, const crowd::Body& changed, Placement here, Validator& valid) {
-  crowd::Crowd& crowd = actor.crowd();
-  const nav::Mesh& mesh = *crowd.mesh;
-  const nav::BodySize size = size_of(crowd, changed);
-  here.place.triangle = nav::locate(mesh, location_of(changed), size.height_class);
-  if (changed.moved_by_host || changed.in_traversal || crowd.mesh_query.may_stay(mesh, here.place, size.radius))
-    return here;
-  constexpr double longest_shuffle = 0.2;  // metres besides its radius
-  const std::optional<nav::Place> room =
-      crowd.mesh_query.nearest(mesh, location_of(changed), size, size.radius + longest_shuffle);
-  if (room &&
-      std::abs(height_at(mesh, *room) - changed.height) <
-          std::min(changed.stature, actor.body().stature) + size.radius &&
-      has_clear_line(crowd, actor.slot, {room->position, height_at(mesh, *room)}))
-    return {*room, height_at(mesh, *room)};
-  valid.fail(
-      ErrorCode::WrongState,
-      fmt::format("there is no headroom for a height of {} m where the agent is; move it out first", changed.stature));
-  return here;
-}
-
-/// Where a body goes whose size or way of moving is about to change: out of any wall that it may no longer be in.
-Placement place_when_changed(WorldState& world, Actor actor, const crowd::Body& changed, bool is_remade,
-                             Validator& valid) {
-  crowd::Crowd& crowd = actor.crowd();
-  const Placement here{place_of(crowd, actor.slot), changed.height,
-                       changed.moved_by_host ? changed.given_height : std::nullopt};
-  if (height_class_of(crowd, changed) != height_class_of(crowd, actor.body()))
-    return place_in_other_class(actor, changed, here, valid);
-  const auto nearest_to = [&](base::Vec point) {
-    return find_placement(world, changed, actor.store.vector_at(actor.slot, point), true, valid);
-  };
-  if (is_remade && changed.in_traversal) {
-    valid.fail(ErrorCode::WrongState,
-               "the agent is on a link, or on its way out of an obstacle; wait until it has landed");
-  } else if (changed.is_on_grid()) {
-    const base::Vec rest = resting_position(crowd, actor.slot);
-    const Placement there = nearest_to(rest);
-    if (is_remade || (there.place.position != rest && !changed.in_traversal)) return there;
-  } else if (!changed.moved_by_host && !changed.in_traversal && crowd.mesh != nullptr &&
-             !crowd.mesh_query.may_stay(*crowd.mesh, here.place, wall_radius(crowd, changed))) {
-    return nearest_to(changed.position);
-  }
-  return here;
-}
-
-/// Changes the body's radius, its way of moving or who moves it. `change` edits a copy of it, and may complain.
-template <class Change>
-Result<void> reshape(WorldState& world, std::string_view call, AgentId id, Change change) {
-  crowd::Body changed;
-  Placement placement;
-  bool is_remade = false;
-  const auto check = [&](Actor actor, Validator& valid) {
-    changed = actor.body();
-    change(changed, valid);
-    if (valid.failed()) return;
-    is_remade = changed.movement != actor.body().movement || changed.footprint != actor.body().footprint;
-    placement = place_when_changed(world, actor, changed, is_remade, valid);
-    if (changed.is_on_grid())
-      changed.radius =
-          static_cast<float>(crowd::fitted_radius(actor.crowd().tiles.size, changed.footprint, changed.radius));
-  };
-  return world.command(call, id, check, [&](Actor actor) {
-    const crowd::Body& body = actor.body();
-    const bool changes_floors = height_class_of(actor.crowd(), body) != height_class_of(actor.crowd(), changed);
-    const bool resized = body.radius != changed.radius || changes_floors;
-    if (body.stature != changed.stature) change_course(actor.crowd(), actor.slot).body.stature = changed.stature;
-    if (changes_floors) relocate(actor.crowd(), actor.slot, placement.place, placement.height);
-    if (!resized && !is_remade && body.moved_by_host == changed.moved_by_host) return;
-    if (body.moved_by_host != changed.moved_by_host) hand_over(world, actor.slot);
-    change_course(actor.crowd(), actor.slot).body.radius = changed.radius;
-    if (is_remade) {
-      set_movement(actor.crowd(), actor.slot, changed.movement, changed.footprint);
-      if (body.is_on_grid()) return world::teleport(world, actor, placement);
+/// For a spawn or a teleport. A body that the game moves may be put in the air, as on a lift. Within its own height of
+/// a floor it is meant to be on that.
+Placement place_to_appear(WorldState& world, const crowd::Body& body, const Point& position, Validator& valid) {
+  const nav::Mesh* mesh = world.store.crowd.mesh;
+  if (body.moved_by_host && position.has_height && world.store.map != nullptr &&
+      !valid.position("position", position).failed()) {
+    Placement below = find_placement(world, body, position, false, valid);
+    const float given = base::location_of(position, world.store.up).height.value_or(0);
+    if (mesh->is_floor(below.place.triangle) && given - below.height > crowd::upward_reach(body)) {
+      below.given_height = given;
+      return below;
     }
-    displace(actor.crowd(), actor.slot, placement);
-    wake(actor.crowd(), actor.slot);
-    appear_in_zones(actor.store, actor.slot);
-    world::review_detail(actor);
-    if (resized || is_remade) restart_trip(actor.crowd(), actor.slot);
-    report_body_change(actor);
-  });
+  }
+  return find_placement(world, body, position, true, valid);
 }
 
 bool is_games_to_move(Actor actor) {
@@ -206,8 +127,9 @@ void world::teleport(WorldState& world, Actor actor, const Placement& wanted) {
   world.seen_motion.forget(actor.slot);
   forget_posts(actor);
   note_jump(actor);
-  const Placement placement = clear_of_others(actor.crowd(), actor.slot, wanted);
+  const Placement placement = wanted.given_height ? wanted : clear_of_others(actor.crowd(), actor.slot, wanted);
   place_body(actor.crowd(), actor.slot, placement.place, placement.height);
+  change_course(actor.crowd(), actor.slot).body.given_height = placement.given_height;
   // Nobody is sent on through a portal that it has been put into.
   if (const auto player = actor.store.players.find(actor.slot); player != actor.store.players.end())
     player->second = {placement.place.position};
@@ -231,7 +153,7 @@ Result<AgentId> World::spawn(const AgentDef& def) {
   world::validate_inventory(def, valid);
 
   const base::Vec facing = facing_from(def.facing, store.up, valid);
-  const Placement placement = find_placement(world, world::body_of(def), def.position, true, valid);
+  const Placement placement = place_to_appear(world, world::body_of(def), def.position, valid);
   if (valid.failed()) return world.refuse(valid.error());
   world.commit_ground();
   return store.agent_ids.id_of(world::add_agent(world, def, placement, facing, world::IfTaken::WalkApart));
@@ -281,7 +203,7 @@ Result<void> World::set_positions(std::span<const AgentId> ids, std::span<const 
 Result<void> World::teleport(AgentId id, Point position) {
   Placement placement;
   const auto check = [&](Actor actor, Validator& valid) {
-    placement = find_placement(*state_, actor.body(), position, true, valid);
+    placement = place_to_appear(*state_, actor.body(), position, valid);
   };
   return state_->command("World::teleport", id, check,
                          [&](Actor actor) { world::teleport(*state_, actor, placement); });
@@ -343,20 +265,6 @@ Result<void> World::set_agility(AgentId id, float acceleration, float turn_rate)
       WorldState::Ground::AsBuilt);
 }
 
-Result<void> World::set_radius(AgentId id, float radius) {
-  return reshape(*state_, "World::set_radius", id, [&](crowd::Body& body, Validator& valid) {
-    valid.radius(radius);
-    body.radius = radius;
-  });
-}
-
-Result<void> World::set_height(AgentId id, float height) {
-  return reshape(*state_, "World::set_height", id, [&](crowd::Body& body, Validator& valid) {
-    validate_field(&AgentDef::height, height, valid);
-    body.stature = height;
-  });
-}
-
 Result<void> World::set_turning_radius(AgentId id, float turning_radius) {
   return state_->command(
       "World::set_turning_radius", id,
@@ -366,25 +274,6 @@ Result<void> World::set_turning_radius(AgentId id, float turning_radius) {
         change_course(actor.crowd(), actor.slot).params.turning_radius = turning_radius;
         if (actor.body().drive == crowd::Drive::Route) replan(actor.crowd(), actor.slot);
       });
-}
-
-Result<void> World::set_movement(AgentId id, Movement movement, int footprint) {
-  return reshape(*state_, "World::set_movement", id, [&](crowd::Body& body, Validator& valid) {
-    validate_field(&AgentDef::movement, movement, valid);
-    validate_field(&AgentDef::footprint, footprint, valid);
-    // It gives up the room that a larger footprint had given it.
-    const bool was_on_grid = body.is_on_grid();
-    body.movement = movement;
-    const int shrinks_by = was_on_grid ? body.footprint - (body.is_on_grid() ? footprint : 1) : 0;
-    if (shrinks_by > 0 && !valid.failed())
-      body.radius -= static_cast<float>(shrinks_by * state_->store.crowd.tiles.size / 2);
-    body.footprint = static_cast<std::uint8_t>(footprint);
-  });
-}
-
-Result<void> World::set_moved_by_host(AgentId id, bool moved_by_host) {
-  return reshape(*state_, "World::set_moved_by_host", id,
-                 [&](crowd::Body& body, Validator& /*valid*/) { body.moved_by_host = moved_by_host; });
 }
 
 Result<void> World::set_user_data(AgentId id, std::uint64_t user_data) {

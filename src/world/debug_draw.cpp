@@ -358,7 +358,8 @@ std::string_view debug_text(WaitReason reason) {
                   "cannot open a door", "waits its turn at a narrow place", "held up by others", "walls leave no way",
                   "pauses at a waypoint", "pauses", "in a talk", "close enough", "not steered", "its speed is 0",
                   "the game is not moving it", "waits its turn at a link", "the game is taking it across a link",
-                  "suspended", "occupies a spot", "queues for a spot", "waits for the other actors");
+                  "suspended", "occupies a spot", "queues for a spot", "waits for the other actors",
+                  "waits for stragglers");
 }
 
 }  // namespace npc

@@ -169,6 +169,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   std::vector<Slot> slots;
   for (Traveller& traveller : travellers) {
     const behaviour::Actor actor{from.store, traveller.slot};
+    pass_on_lead(actor);
     actor.mind().task->on_suspend(actor);
     pack_cooldowns(actor, traveller);
     world::remove_agent(from, traveller.slot);

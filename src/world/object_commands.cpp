@@ -69,8 +69,13 @@ Result<DoorId> World::add_door(const DoorDef& def) {
   WorldState& world = *state_;
   Validator valid = world.validator_on_ground("World::add_door");
   schema::validate(def, valid.no_more_than("doors", world.store.doors.size() + 1, limits::objects));
-  const world::Placement middle = world::find_placement(world, {}, def.position, true, valid);
+  world::Placement middle = world::find_placement(world, world::speck(), def.position, true, valid);
   if (valid.failed()) return world.refuse(valid.error());
+  // Unless it is in a duct, its jambs are the walls that the usual body finds.
+  if (const nav::Mesh* mesh = world.store.crowd.mesh; mesh != nullptr && mesh->class_of(middle.place.triangle) != 0) {
+    const nav::TriangleId usual = nav::locate(*mesh, {middle.place.position, middle.height});
+    if (mesh->is_floor(usual)) middle.place.triangle = usual;
+  }
   const base::Segment line = line_of(world, def, middle, valid);
   if (valid.failed()) return world.refuse(valid.error());
   world.commit_ground();

@@ -142,6 +142,7 @@ crowd::Slot add_agent(WorldState& world, const AgentDef& def, const Placement& p
             .avoided = def.avoided,
             .turning_radius = def.turning_radius});
   place_body(store.crowd, slot, placement.place, placement.height);
+  change_course(store.crowd, slot).body.given_height = placement.given_height;
 
   if (!def.inventory.empty()) objects::adjust_inventory(store, slot, {}, def.inventory);
   set_terrain_rules(store.crowd, slot, def.terrain);

@@ -78,6 +78,7 @@ Waiting wait_on_the_way(behaviour::AgentStore& store, Slot slot) {
   const crowd::Body& body = crowd.bodies[slot];
   const crowd::AvoidanceState& avoidance = crowd.avoidance_states[slot];
   const bool blocked = crowd.trips[slot].state == WalkState::Blocked;
+  if (store.waiting_leaders.contains(slot)) return {WaitReason::Stragglers};
   // One in a file is given no pace while it is in its place.
   if (body.pace == 0 && crowd.files.ahead_of(slot) != nav::none && crowd.params[slot].walk_speed > 0)
     return is_zero(body.velocity) ? Waiting{WaitReason::CloseEnough, store.agent_ids.id_of(crowd.files.ahead_of(slot))}

@@ -152,3 +152,45 @@ TEST_CASE("A chaser follows its quarry up a ladder, and out of sight") {
   REQUIRE(stage.count<Attacked>(guard) == 1);
   CHECK(stage.agent(guard).position.y == Approx(4).margin(0.06));
 }
+
+TEST_CASE("A chaser that is close behind does not give up on the ladder, and searches at its top") {
+  Stage stage({.map = yard_with_ramp()});
+  stage.world.add_link({.from = {3.4F, 0, 8}, .to = {4.6F, 4, 8}, .kind = LinkKind::Ladder, .two_way = true}).value();
+  const AgentId player = player_at(stage, {3.6F, 0, 8});
+  const AgentId guard = stage.spawn_at({GENERATE(2.0F, 0.0F), 0, 8});
+  stage.world.order(guard, Chase{player});
+  for (int step = 0; stage.count<LinkEnded>() == 0 && step < 1200; ++step) {
+    const float seconds = static_cast<float>(step) / 60;
+    stage.world.set_position(player, {std::clamp(seconds + 1, 3.6F, 7.0F), std::min(1.5F * seconds, 4.0F), 8});
+    stage.step();
+  }
+  stage.world.teleport(player, {-11, 0, -11});
+  stage.run(4);
+  CHECK(stage.count<ChaseEnded>() == 0);
+  CHECK(stage.count<LinkStarted>() == 1);
+}
+
+TEST_CASE("A body that the game moves can be spawned or teleported onto a lift") {
+  Stage stage({.map = yard_with_ramp()});
+  const AgentId player = player_at(stage, {-5, 8, 0});
+  stage.step();
+  CHECK(stage.agent(player).position == Vec3(-5, 8, 0));
+  stage.world.teleport(player, {-6, 5, 0});
+  CHECK(stage.agent(player).position == Vec3(-6, 5, 0));
+  stage.world.teleport(player, {-6, 0.9F, 0});
+  CHECK(stage.agent(player).position.y == Approx(0).margin(0.01));
+}
+
+TEST_CASE("A noise comes over the edge of a balcony, and one from far above has its way down to go") {
+  Stage stage({.map = yard_with_ramp()});
+  stage.spawn_at({2, 0, 6});
+  stage.world.make_noise({.position = {6, 4, 6}, .range = 12});
+  stage.step();
+  REQUIRE(stage.count<Heard>() == 1);
+  CHECK(stage.events<Heard>()[0].position.y == 4);
+  CHECK(stage.events<Heard>()[0].distance > 5);
+  stage.world.add_obstacle({.position = {0, 0, 6}, .radius = 0.5F, .height = 20}).value();
+  stage.world.make_noise({.position = {-2, 9, 6}, .range = 6});
+  stage.step();
+  CHECK(stage.count<Heard>() == 1);
+}

@@ -131,3 +131,13 @@ TEST_CASE("A bad glTF file is refused with its cause") {
   const std::string whole = GltfParts{}.glb();
   for (std::size_t size = 0; size < whole.size(); size += 7) CHECK_FALSE(bake::parse_gltf(whole.substr(0, size)));
 }
+
+TEST_CASE("A GLB file with a short or an empty buffer is refused") {
+  std::string cut = GltfParts{}.glb();
+  cut.resize(cut.size() - 8);
+  cut.replace(8, 4, bytes_of(std::array{static_cast<std::uint32_t>(cut.size())}));
+  CHECK(bake::parse_gltf(cut).error().message == "<memory>: it is truncated: a chunk is longer than the file");
+  std::string empty = GltfParts{}.glb();
+  empty.replace(empty.rfind("72}"), 2, " 0");
+  CHECK(bake::parse_gltf(empty).error().code == ErrorCode::BadFile);
+}

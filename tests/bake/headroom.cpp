@@ -136,3 +136,15 @@ TEST_CASE("A bake adds links for drops and short jumps when it is asked to") {
   }
   CHECK(World::create({.map = baked(1.5F, 0)})->links().empty());
 }
+
+TEST_CASE("One that the game moves cannot stand up in a duct either, and a duct can have a door") {
+  Stage stage({.map = map_with_openings()});
+  const AgentId spy = stage.spawn({.position = {0, 0, 3}, .moved_by_host = true, .height = 1});
+  CHECK(stage.world.set_height(spy, 1.8F).error().code == ErrorCode::WrongState);
+  CHECK(stage.take_errors().size() == 1);
+  stage.world.add_door({.position = {0, 0, 0}, .state = DoorState::Locked}).value();
+  const AgentId rat = stage.spawn({.position = {-3, 0, 0}, .radius = 0.1F, .height = 0.2F});
+  stage.world.order(rat, GoTo{{3, 0, 0}});
+  REQUIRE(stage.run_until([&] { return stage.position(rat).x > 0.1F; }));
+  CHECK(stage.position(rat).y > 2);
+}

@@ -128,3 +128,48 @@ TEST_CASE("A formation with no leader is refused") {
   CHECK(stage.world.order(id, FormUp{"captain"}).error().code == ErrorCode::UnknownId);
   CHECK(stage.take_errors().size() == 2);
 }
+
+TEST_CASE("Where a leader turns about with no room to pass, its formation goes on ahead") {
+  Stage stage({.map = Map::from_shapes({.floors = {box({0, -0.6F}, {40, 0.6F})}}).value()});
+  const AgentId leader = stage.spawn_at({10, 0});
+  stage.world.order(leader, Patrol{{{20, 0}, {10, 0}}});
+  const Formation formation = GENERATE(Formation::Wedge, Formation::Column);
+  for (const float x : {9.0F, 8.0F, 7.0F, 6.0F}) stage.world.order(stage.spawn_at({x, 0}), FormUp{leader, formation});
+  stage.run(45);
+  CHECK(stage.count<Arrived>(leader) >= 4);
+}
+
+TEST_CASE("A formation stands still while its leader sways on the spot") {
+  Stage stage;
+  const Troop troop(stage, {0, 0}, Formation::Wedge);
+  stage.world.set_moved_by_host(troop.leader, true);
+  stage.run(6);
+  const Vec2 before = stage.position(troop.members.back());
+  for (int step = 0; step < 300; ++step) {
+    stage.world.set_position(troop.leader, {0.1F * std::sin(static_cast<float>(step) / 10), 0});
+    stage.step();
+    REQUIRE(stage.position(troop.members.back()) == before);
+  }
+}
+
+TEST_CASE("A leader cannot form on one of its own formation") {
+  Stage stage;
+  const Troop troop(stage, {0, 0}, Formation::Line);
+  stage.world.order(troop.leader, FormUp{troop.members.back()});
+  stage.step();
+  REQUIRE(stage.count<OrderFailed>(troop.leader) == 1);
+  CHECK(stage.events<OrderFailed>()[0].reason == Failure::WrongTarget);
+}
+
+TEST_CASE("A formation that its leader leaves behind for another world gets a new one") {
+  Stage stage;
+  const Troop troop(stage, {0, 0}, Formation::Line);
+  stage.run(1);
+  World house;
+  const AgentId aide = troop.members.front();
+  const std::vector<AgentId> moved = stage.world.move_to_world({troop.leader, aide}, house, {0, 0}).value();
+  stage.step();
+  CHECK(house.agent(moved[1])->behaviour == Behaviour::FormUp);
+  CHECK(stage.count<TookLead>() == 1);
+  CHECK(std::ranges::count(stage.world.agents(), Behaviour::FormUp, &Agent::behaviour) == 2);
+}

@@ -53,3 +53,16 @@ TEST_CASE("Looking at nothing known is refused") {
   CHECK(stage.world.look_at(id, id).error().code == ErrorCode::InvalidArgument);
   CHECK(stage.take_errors().size() == 2);
 }
+
+TEST_CASE("Face and a chase end a look at something else, and set_facing does not") {
+  Stage stage;
+  const AgentId guard = stage.spawn_at({0, 0});
+  const AgentId thief = stage.spawn_at({5, 0});
+  stage.world.look_at(guard, {-9, 0});
+  stage.world.set_facing(guard, {0, 1});
+  stage.run(2);
+  CHECK(stage.agent(guard).facing.x < -0.99F);
+  stage.world.order(guard, GENERATE(false, true) ? Order(Face{thief}) : Order(Chase{thief}));
+  stage.run(4);
+  CHECK(stage.agent(guard).facing.x > 0.99F);
+}

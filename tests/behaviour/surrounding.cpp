@@ -118,3 +118,13 @@ TEST_CASE("A chaser goes on the way that its quarry was going") {
   stage.run(5);
   CHECK(stage.position(guard).y * side > 3);
 }
+
+TEST_CASE("Chasers who cannot get at their target use up no turns") {
+  Stage stage(
+      {.map = Map::from_shapes({.floors = {box({0, 0}, {20, 20})}, .low_walls = {box({11, 0}, {11.5, 20})}}).value()});
+  const AgentId quarry = stage.spawn_at({10, 10});
+  for (const Vec2 start : {Vec2{12, 10}, Vec2{12, 11}, Vec2{9, 10}})
+    stage.world.order(stage.spawn_at(start), Chase{.target = quarry, .most_attackers = 1});
+  stage.run(4.8);
+  CHECK(stage.count<Attacked>() == 5);
+}

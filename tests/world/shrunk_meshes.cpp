@@ -64,3 +64,15 @@ TEST_CASE("On a shrunk mesh one who hugs a wall is still seen") {
   stage.world.set_position(player, {10.5F, 2});
   CHECK_FALSE(stage.world.can_see(guard, player).value());
 }
+
+TEST_CASE("On a shrunk mesh one who hugs a wall is open to rays and blows") {
+  Stage stage({.map = shrunk_rooms(0.5F)});
+  const AgentId player = stage.spawn({.position = {5, 2}, .moved_by_host = true});
+  stage.world.set_position(player, {5, 0.35F});
+  CHECK(stage.world.is_ray_clear({5, 5}, {5, 0.35F}).value());
+  CHECK(stage.world.is_ray_clear({5, 0.35F}, {5, 5}).value());
+  CHECK_FALSE(stage.world.is_ray_clear({9.7F, 2}, {10.5F, 2}).value());
+  stage.world.order(stage.spawn_at({5, 5}), Chase{player});
+  stage.run(4);
+  CHECK(stage.count<Attacked>() >= 2);
+}

@@ -127,6 +127,10 @@ bool is_held_by_leash(TaskContext self, const ChaseTask& task) {
 
 /// Starts or stops the wait before it gives up for want of a way. While a plan is awaited, that stays as it is.
 void note_way(TaskContext self, ChaseTask& task) {
+  if (self.body().in_traversal) {
+    task.gives_up_at = never;
+    return;
+  }
   const crowd::Route& route = self.crowd().routes[self.slot()];
   const WalkState state = self.trip().state;
   const bool walks = self.body().drive == crowd::Drive::Route;
@@ -306,7 +310,7 @@ bool surround(TaskContext self, ChaseTask& task, objects::PackMember& own, Slot 
   const std::optional<nav::Place> middle = task.station && !is_held_up ? place_beside(self, quarry) : std::nullopt;
   const auto keeps_to = [&](nav::Place place) {
     return keep_station(self, quarry, {place.position, height_or(crowd.mesh, place, prey.height)},
-                        self.pace(task.order.run));
+                        steady_velocity(crowd, quarry), self.pace(task.order.run));
   };
   if (middle && task.station && keeps_to(walk_by(self, *middle, *task.station))) {
     task.phase = ChasePhase::Closing;
@@ -322,11 +326,16 @@ bool surround(TaskContext self, ChaseTask& task, objects::PackMember& own, Slot 
 void hunt(TaskContext self, ChaseTask& task, Slot quarry) {
   const Step now = self.crowd().now;
   task.search_ends = never;
+  stop_looking_elsewhere(self.objects(), self.slot(), task.order.target);
   const double gap = gap_between(self, quarry);
   const double range = range_of(self, task.order, quarry);
   objects::PackMember& own = self.objects().packs.join(self.slot(), self.objects().agent_ids.id_of(quarry));
   const bool is_near = task.order.shoots ? task.phase == ChasePhase::Shooting : gap < range + joins_ring_within;
-  const bool may_strike = has_turn(self, own, task.order.most_attackers, is_near && now >= task.next_attack);
+  // One that is behind a fence must not use up a turn.
+  const bool is_ready =
+      task.order.most_attackers >= 0 && is_near && now >= task.next_attack &&
+      (task.order.shoots || has_clear_line(self.crowd(), self.slot(), location_of(self.crowd().bodies[quarry])));
+  const bool may_strike = has_turn(self, own, task.order.most_attackers, is_ready);
   if (!surround(self, task, own, quarry, ring_for(self, task, quarry, is_near, may_strike)))
     close_in(self, task, quarry, gap, range);
   const bool is_placed = task.order.shoots ? task.phase == ChasePhase::Shooting : can_strike(self, task.order, quarry);
@@ -354,6 +363,8 @@ void note_sighting(TaskContext self, ChaseTask& task, Slot quarry, const objects
   task.last_seen = is_on_link ? where_to_find(crowd, quarry) : contact.position;
   task.heading = contact.in_view && length(velocity) >= crawl ? unit_or(velocity, {}) : Vec{};
   task.searched.clear();
+  // The trail has crossed its link.
+  if (is_on_link) task.searched.push_back(contact.position);
 }
 
 Progress search(TaskContext self, ChaseTask& task, Slot quarry) {

@@ -1,5 +1,6 @@
 #include "behaviour/orders/approach.hpp"
 #include "behaviour/runtime/task_of.hpp"
+#include "objects/gazes.hpp"
 
 namespace npc::behaviour {
 namespace {
@@ -14,6 +15,7 @@ void validate(TaskContext self, const Face& order, base::Validator& valid) {
 }
 
 Progress on_start(TaskContext self, PlainTask<Face>& /*task*/, Start /*start*/) {
+  stop_looking_elsewhere(self.objects(), self.slot(), {});
   self.stand();
   self.tick_soon();
   return running;

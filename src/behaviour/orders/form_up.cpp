@@ -20,6 +20,7 @@ struct FormUpTask {
   float floor = 0;             ///< The height of that place.
   bool is_straggling = false;  ///< From when it fell behind until it is back in its place.
   Step plans_until = 0;        ///< Having been held up, it keeps to planned routes until then.
+  std::optional<Vec> halt{};   ///< Where the formation stands, while its leader does no more than sway.
 
   void shift_steps(std::int64_t by) { plans_until = shifted(plans_until, by); }
 
@@ -31,12 +32,15 @@ struct FormUpTask {
         field(3, "offset", &T::offset, as::between(-4.0 * limits::coordinate, 4.0 * limits::coordinate).since(2)),
         field(4, "floor", &T::floor, as::in_world.since(2)),
         field(5, "is_straggling", &T::is_straggling, as::plain.since(2)),
-        field(6, "plans_until", &T::plans_until, as::plain.since(2)));
+        field(6, "plans_until", &T::plans_until, as::plain.since(2)),
+        field(7, "halt", &T::halt, as::in_world.since(2)));
   }
 };
 
 // Radians per second at which a formation wheels. Any faster, and its wings could not keep up.
 constexpr double wheeling_rate = 1.2;
+// Metres that a leader has to go before a formation that has halted sets off.
+constexpr double leaders_slack = 0.5;
 // Metres from its place beyond which one is a straggler, and within which it is no longer.
 constexpr double straggles_beyond = 5;
 constexpr double rejoins_within = 1.5;
@@ -98,14 +102,39 @@ void note_lag(TaskContext self, FormUpTask& task, FormationMember& own, double l
     own.awaited_until = 0;
 }
 
+/// Halts, sets off or wheels.
+void follow_lead(const crowd::Crowd& crowd, FormUpTask& task, Slot leader) {
+  const Vec there = where_to_find(crowd, leader).ground;
+  const Vec velocity = steady_velocity(crowd, leader);
+  const bool moves = length(velocity) >= crawl;
+  if (task.halt && (distance(*task.halt, there) > leaders_slack || crowd.bodies[leader].drive == crowd::Drive::Route))
+    task.halt.reset();
+  if (task.halt) return;
+  if (moves) {
+    const Vec most_turn = base::direction_at(std::min(wheeling_rate * crowd.scan_seconds(), base::pi));
+    task.heading = crowd::turned_towards(task.heading, unit_or(velocity, {}), most_turn);
+  } else {
+    task.halt = there;
+  }
+}
+
+/// From the leader, who is at `middle`.
+Vec offset_of_place(TaskContext self, FormUpTask& task, Slot leader, nav::Place middle, std::uint32_t rank,
+                    std::uint32_t count) {
+  const Vec way = unit_or(self.crowd().views[leader].heading, task.heading);
+  const bool turns_about = dot(way, task.heading) < 0;
+  const bool is_ahead = dot(self.body().position - middle.position, way) > 0;
+  if ((turns_about || is_ahead) && is_too_narrow_to_pass(self, leader, middle, way)) {
+    task.heading = way;
+    if (is_ahead) return place_ahead(self, leader_of(task), middle, way);
+  }
+  return narrowed_place(self, leader, middle, task.heading, place_in_formation(task.order, rank, count), rank);
+}
+
 /// Works out where its place is now.
 void review_place(TaskContext self, FormUpTask& task, Slot leader) {
   const crowd::Crowd& crowd = self.crowd();
-  const Vec velocity = steady_velocity(crowd, leader);
-  if (length(velocity) >= crawl) {
-    const Vec most_turn = base::direction_at(std::min(wheeling_rate * crowd.scan_seconds(), base::pi));
-    task.heading = crowd::turned_towards(task.heading, unit_or(velocity, {}), most_turn);
-  }
+  follow_lead(crowd, task, leader);
   FormationMember& own = join_formation(self, leader_of(task));
   const std::uint32_t count = count_members(self.objects(), own.centre);
   if ((crowd.now + self.slot()) / crowd.scan_period % reviews_per_swap == 0)
@@ -114,8 +143,7 @@ void review_place(TaskContext self, FormUpTask& task, Slot leader) {
   task.offset = {};
   task.floor = there.height.value_or(0);
   if (const std::optional<nav::Place> middle = place_beside(self, leader)) {
-    const Vec wanted = place_in_formation(task.order, own.rank, count);
-    const Vec place = middle->position + narrowed_place(self, leader, *middle, task.heading, wanted, own.rank);
+    const Vec place = middle->position + offset_of_place(self, task, leader, *middle, own.rank, count);
     task.offset = place - there.ground;
     if (crowd.has_floors()) task.floor = height_at(*crowd.mesh, place_along(*crowd.mesh, *middle, place));
   }
@@ -133,9 +161,25 @@ void plan_to_place(TaskContext self, const base::Location& place) {
   amend_trip(crowd, self.slot(), {place, near_place});
 }
 
+/// Whether the other forms on the agent, itself or by way of more leaders.
+bool is_led_by(TaskContext self, Slot other) {
+  objects::ObjectStore& store = self.objects();
+  for (std::size_t links = 0; links < store.agent_ids.population() && other != self.slot(); ++links) {
+    const FormationMember* member = store.formations.find(other);
+    other = member != nullptr ? store.agent_ids.slot_of(member->centre).value_or(none) : none;
+    if (other == none) break;
+  }
+  return other == self.slot();
+}
+
 Progress on_start(TaskContext self, FormUpTask& task, Start /*start*/) {
   const std::optional<Slot> leader = find_leader(self, task.order.target);
   if (!leader) return failed(Failure::TargetGone);
+  if (is_led_by(self, *leader)) {
+    self.stand();
+    return failed(Failure::WrongTarget);
+  }
+  task.halt.reset();
   self.objects().agent_ids[*leader].ever_targeted = true;
   task.heading = self.crowd().bodies[*leader].facing;
   task.is_straggling = false;
@@ -152,11 +196,13 @@ Progress on_tick(TaskContext self, FormUpTask& task) {
   crowd::Crowd& crowd = self.crowd();
   if ((crowd.now + self.slot()) % crowd.scan_period == 0) review_place(self, task, *leader);
   if (self.body().in_traversal) return running;
-  const Vec ground = where_to_find(crowd, *leader).ground + task.offset;
+  const Vec ground = task.halt.value_or(where_to_find(crowd, *leader).ground) + task.offset;
   const base::Location place{nearest_in(base::box_round({}, limits::coordinate), ground), task.floor};
   if (crowd.avoidance_states[self.slot()].stalled_seconds > held_up_after)
     task.plans_until = crowd.now + crowd.steps_in(plans_for);
-  if (crowd.now < task.plans_until || !keep_station(self, *leader, place, top_pace(self))) plan_to_place(self, place);
+  const Vec velocity = task.halt ? Vec{} : steady_velocity(crowd, *leader);
+  if (crowd.now < task.plans_until || !keep_station(self, *leader, place, velocity, top_pace(self)))
+    plan_to_place(self, place);
   if (self.body().drive == crowd::Drive::Stand) turn_to(crowd, self.slot(), task.heading);
   return running;
 }
@@ -183,7 +229,7 @@ Waiting waiting(TaskContext /*self*/, const FormUpTask& task) { return {WaitReas
 bool may_wait(Actor leader) {
   const Behaviour behaviour = leader.mind().task.behaviour();
   return !is_players(leader) && !leader.agenda().is_reacting() && behaviour != Behaviour::Chase &&
-         behaviour != Behaviour::Flee;
+         behaviour != Behaviour::Flee && behaviour != Behaviour::Reposition;
 }
 
 void set_waiting_leaders(AgentStore& store, base::SortedSet<Slot> waiting_now) {

@@ -49,4 +49,21 @@ Vec narrowed_place(TaskContext self, Slot leader, nav::Place middle, Vec heading
   return walk_by(self, back, left_of(heading) * (wanted.y * (1 - squeeze))).position - middle.position;
 }
 
+bool is_too_narrow_to_pass(TaskContext self, Slot leader, nav::Place middle, Vec heading) {
+  constexpr double elbow_room = 0.1;  // metres
+  const double needed = self.body().radius + self.crowd().bodies[leader].radius + elbow_room;
+  const Vec aside = left_of(heading) * (2 * needed);
+  return distance(walk_by(self, middle, aside).position, walk_by(self, middle, -aside).position) < needed;
+}
+
+Vec place_ahead(TaskContext self, AgentId leader, nav::Place middle, Vec heading) {
+  const auto lead_of = [&](Slot slot) { return dot(self.crowd().bodies[slot].position - middle.position, heading); };
+  double metres = 0;
+  self.objects().formations.for_each_round(leader, [&](Slot other, const objects::FormationMember& /*member*/) {
+    if (lead_of(other) > 0 && lead_of(other) <= lead_of(self.slot()))
+      metres += file_spacing * self.crowd().bodies[other].radius;
+  });
+  return walk_by(self, middle, heading * metres).position - middle.position;
+}
+
 }  // namespace npc::behaviour

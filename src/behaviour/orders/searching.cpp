@@ -13,6 +13,8 @@ constexpr double first_search_range = 8;
 constexpr double search_range_growth = 2;
 constexpr double longest_search_range = 16;
 constexpr double search_spacing = 1;
+// Places that it tries before any that lie across a link, where nothing says that the quarry has gone.
+constexpr std::size_t places_before_links = 3;
 
 // What a place is worth, in metres that the agent would walk for it.
 constexpr double worth_of_hiding = 8;   // for being out of its sight
@@ -98,8 +100,9 @@ std::optional<base::Location> next_place_to_search(TaskContext self, const Trail
     }
     return true;
   };
-  crowd.budget.side_work +=
-      flood_places(crowd, self.slot(), {*start, self.body().height, range, search_spacing}, consider);
+  crowd.budget.side_work += flood_places(
+      crowd, self.slot(),
+      {*start, self.body().height, range, search_spacing, trail.searched.size() >= places_before_links}, consider);
   return best;
 }
 

@@ -16,11 +16,12 @@ constexpr double least_station_pace = 0.5;
 
 }  // namespace
 
-bool keep_station(TaskContext self, Slot other, const base::Location& place, float top_pace) {
+bool keep_station(TaskContext self, Slot other, const base::Location& place, Vec velocity, float top_pace) {
   crowd::Crowd& crowd = self.crowd();
   const crowd::Body& body = self.body();
-  if (body.in_traversal || !can_walk_straight(crowd, self.slot(), place)) return false;
-  const Vec velocity = steady_velocity(crowd, other);
+  // In a skip in time nobody takes steps.
+  if (body.in_traversal || end_of_skip(self.objects()) != 0 || !can_walk_straight(crowd, self.slot(), place))
+    return false;
   const bool has_stopped = length(velocity) < crawl;
   const bool stands = body.drive != crowd::Drive::Route;
   const double leeway =

@@ -5,9 +5,9 @@
 
 namespace npc::behaviour {
 
-/// Steers the agent for one step towards a place that moves with the other, at no more than `top_pace`. Once it
-/// is there and the other stands, it stands too. False, with nothing changed, unless it can walk straight there.
-bool keep_station(TaskContext self, Slot other, const base::Location& place, float top_pace);
+/// Steers the agent for one step towards a place that moves at this velocity, at no more than `top_pace`. Once it
+/// is there and the place stands, it stands too. False, with nothing changed, unless it can walk straight there.
+bool keep_station(TaskContext self, Slot other, const base::Location& place, Vec velocity, float top_pace);
 
 /// Where a body of the agent's size ends up that walks from a place by this offset, if walls stop it.
 nav::Place walk_by(TaskContext self, nav::Place from, Vec offset);

@@ -300,7 +300,14 @@ bool has_clear_line(const Crowd& crowd, Slot slot, const Location& to) {
   if (is_shut_off(crowd, slot, to.ground)) return false;
   if (crowd.mesh == nullptr) return true;
   const nav::Place place = place_of(crowd, slot);
-  return place.triangle != none && nav::is_walkable_line(*crowd.mesh, place, to);
+  if (place.triangle != none && nav::is_walkable_line(*crowd.mesh, place, to)) return true;
+  if (crowd.shrunk_by == 0) return false;
+  // Not the crowd's own, since several threads may ask at once.
+  nav::MeshQuery query;
+  const nav::HeightClass height_class = height_class_of(crowd, crowd.bodies[slot]);
+  const std::optional<nav::Place> start = query.stand_in(*crowd.mesh, location_of(crowd.bodies[slot]), height_class);
+  const std::optional<nav::Place> end = query.stand_in(*crowd.mesh, to, height_class);
+  return start && end && nav::is_walkable_line(*crowd.mesh, *start, {end->position, height_at(*crowd.mesh, *end)});
 }
 
 }  // namespace npc::crowd

@@ -268,9 +268,13 @@ void MeshChange::make_room(Crowd& crowd, Slot slot, const nav::Mesh* bare) const
     if (has_room && (is_eased || crowd.mesh_query.may_stay(*mesh, place, wall_radius(crowd, body)))) return;
     // One that has lost the tile that it was stepping to goes back.
     const Tile tile = has_room ? crowd.tiles.walkers[slot].tile : crowd.tiles.walkers[slot].tile_left();
-    if (const std::optional<Placement> room =
-            find_free_tile(crowd, slot, {{shape_of(crowd, body).middle(tile)}, body.height}))
+    const Vec middle = shape_of(crowd, body).middle(tile);
+    if (const std::optional<Placement> room = find_free_tile(crowd, slot, {{middle}, body.height})) {
       ease_to(crowd, slot, {room->place.position, room->height});
+    } else if (const std::optional<Tile> taken = nearest_tile(crowd, body, middle, infinity)) {
+      // Another's tile is better than the inside of an obstacle.
+      ease_to(crowd, slot, {shape_of(crowd, body).middle(*taken), body.height});
+    }
     return;
   }
   if (!is_eased && distance(nearest_in(changed_, body.position), body.position) > wall_radius(crowd, body)) return;

@@ -12,7 +12,7 @@ constexpr std::uint64_t work_per_point = 10;
 class Flooder {
  public:
   Flooder(Crowd& crowd, Slot slot, const PlaceFlood& flood) : crowd_(crowd), slot_(slot), flood_(flood) {
-    if (crowd.mesh == nullptr) return;
+    if (crowd.mesh == nullptr || !flood.takes_links) return;
     links_ =
         crowd.links.connections_for(*crowd.mesh, crowd.links.tags.held_by(slot), size_of(crowd, crowd.bodies[slot]));
     for (std::uint32_t index = 0; links_ != nullptr && index < links_->all().size(); ++index) {

@@ -13,6 +13,7 @@ struct PlaceFlood {
   float start_height = 0;
   double within = 0;   ///< Metres of walking.
   double spacing = 1;  ///< Metres between the lattice's points.
+  bool takes_links = true;
 };
 
 /// Calls `visit` with each place and the metres to it, until that returns false. A place may be too near to a wall for

@@ -23,8 +23,8 @@ enum class Alarm : std::uint8_t { Quiet, Delayed, Stuck };
 
 Alarm alarm_for(const Activity& activity) {
   using R = WaitReason;
-  constexpr std::array quiet{R::NotWaiting, R::NoOrder,  R::Waypoint, R::Pause, R::Talk,   R::CloseEnough,
-                             R::Steering,   R::Crossing, R::Spot,     R::Queue, R::Meeting};
+  constexpr std::array quiet{R::NotWaiting, R::NoOrder,  R::Waypoint, R::Pause, R::Talk,    R::CloseEnough,
+                             R::Steering,   R::Crossing, R::Spot,     R::Queue, R::Meeting, R::Stragglers};
   constexpr std::array stuck{R::DoorBarred, R::NoWay, R::NoSpeed, R::Host};
   if (std::ranges::count(quiet, activity.wait) > 0) return Alarm::Quiet;
   const bool is_stuck = std::ranges::count(stuck, activity.wait) > 0 || activity.walk_state == WalkState::Blocked;

@@ -6,6 +6,7 @@
 #include "base/random.hpp"
 #include "nav/query/floors.hpp"
 
+#include <numbers>
 #include <optional>
 #include <utility>
 
@@ -73,6 +74,10 @@ class MeshQuery {
   /// surface, pass the spot through `snap_to_floor` first. Other floors count as further away.
   std::optional<Place> nearest(const Mesh& mesh, const Location& spot, BodySize size, double reach,
                                TriangleId from = none);
+  /// The place that stands for a spot on a shrunk mesh, off which is anybody who hugs a wall.
+  std::optional<Place> stand_in(const Mesh& mesh, const Location& spot, HeightClass height_class = 0) {
+    return nearest(mesh, snap_to_floor(mesh, spot), {0, height_class}, std::numbers::sqrt2 * mesh.layout->shrunk_by);
+  }
   /// Where to put a body that the game places at `spot`, if there is floor near enough.
   std::optional<Place> start(const Mesh& mesh, const Location& spot, BodySize size);
   /// The floor that the end of a link means, if any is near enough.
