@@ -144,8 +144,8 @@ class SceneReader {
                       accessor.componentType, count, width, accessor.normalized});
     for (std::size_t i = 0; i < count * width && !error_; ++i) {
       const double place = places[i / width];
-      if (!(place >= 0 && place < static_cast<double>(accessor.count)))
-        return fail("a sparse accessor has an index that is out of range");
+      const bool is_in_range = place >= 0 && place < static_cast<double>(accessor.count);
+      if (!is_in_range) return fail("a sparse accessor has an index that is out of range");
       numbers[static_cast<std::size_t>(place) * width + i % width] = values[i];
     }
   }

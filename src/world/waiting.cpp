@@ -73,17 +73,22 @@ Waiting wait_while_steered(behaviour::AgentStore& store, Slot slot) {
   return other ? Waiting{WaitReason::Bodies, other} : Waiting{};
 }
 
+Waiting wait_without_pace(behaviour::AgentStore& store, Slot slot) {
+  const crowd::Crowd& crowd = store.crowd;
+  if (store.waiting_leaders.contains(slot)) return {WaitReason::Stragglers};
+  // One in a file is given no pace while it is in its place.
+  const Slot ahead = crowd.files.ahead_of(slot);
+  if (ahead == nav::none || crowd.params[slot].walk_speed == 0) return {WaitReason::NoSpeed};
+  return is_zero(crowd.bodies[slot].velocity) ? Waiting{WaitReason::CloseEnough, store.agent_ids.id_of(ahead)}
+                                              : Waiting{};
+}
+
 Waiting wait_on_the_way(behaviour::AgentStore& store, Slot slot) {
   const crowd::Crowd& crowd = store.crowd;
   const crowd::Body& body = crowd.bodies[slot];
   const crowd::AvoidanceState& avoidance = crowd.avoidance_states[slot];
   const bool blocked = crowd.trips[slot].state == WalkState::Blocked;
-  if (store.waiting_leaders.contains(slot)) return {WaitReason::Stragglers};
-  // One in a file is given no pace while it is in its place.
-  if (body.pace == 0 && crowd.files.ahead_of(slot) != nav::none && crowd.params[slot].walk_speed > 0)
-    return is_zero(body.velocity) ? Waiting{WaitReason::CloseEnough, store.agent_ids.id_of(crowd.files.ahead_of(slot))}
-                                  : Waiting{};
-  if (body.pace == 0) return {WaitReason::NoSpeed};
+  if (body.pace == 0) return wait_without_pace(store, slot);
   if (body.drive == Drive::Route && !crowd.routes[slot].ready && !blocked) return {WaitReason::Plan};
   if (const std::optional<Waiting> door = wait_at_door(store, slot, body.facing);
       door && door->reason == WaitReason::DoorOpening)

@@ -93,7 +93,7 @@ TEST_CASE("Bodies of several heights share a door") {
   Stage stage({.map = map_with_openings()});
   for (int i = 0; i < 10; ++i) {
     const float x = i % 2 == 0 ? -4 : 4;
-    const float z = 3 + static_cast<float>(i / 2);
+    const float z = 3 + std::floor(static_cast<float>(i) / 2);
     stage.world.order(stage.spawn({.position = {x, 0, z}, .height = i % 3 == 0 ? 0.4F : 1.8F}),
                       GoTo{{-1.5F * x, 0, z}});
   }

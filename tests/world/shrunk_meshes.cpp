@@ -35,7 +35,7 @@ TEST_CASE("On a shrunk mesh a body fits wherever it fits the real level") {
 TEST_CASE("On a shrunk mesh a crowd gets through the door both ways") {
   Stage stage({.map = shrunk_rooms(0.5F)});
   for (int i = 0; i < 12; ++i) {
-    const auto y = static_cast<float>(2 + i / 2);
+    const float y = 2 + std::floor(static_cast<float>(i) / 2);
     stage.world.order(stage.spawn_at({i % 2 == 0 ? 3 : 17, y}), GoTo{{i % 2 == 0 ? 18 : 2, y}});
   }
   CHECK(stage.run_until([&] { return stage.count<Arrived>() == 12; }, 50));

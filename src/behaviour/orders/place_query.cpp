@@ -72,7 +72,7 @@ class PlaceJudge {
 
   /// In metres; the less the better.
   [[nodiscard]] double cost_at(const base::Location& place) const {
-    double cost =
+    const double cost =
         close_to_.empty() ? 0 : std::abs(crowd::length_of_way(place, close_to_.front().location) - order_.distance);
     if (away_from_.empty()) return cost;
     double nearest = base::infinity;

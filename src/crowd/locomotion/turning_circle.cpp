@@ -80,7 +80,7 @@ bool keeps_to_circle(const Crowd& crowd, Slot slot) {
   if (body.drive == Drive::Steer) return true;
   return body.drive == Drive::Route && body.movement == Movement::Free && avoidance.stalled_seconds < shuffles_after &&
          avoidance.yielding->cornered == 0 && avoidance.passage_turn != RightOfWay::Waiting &&
-         !(crowd.routes[slot].ready && crowd.trips[slot].remaining < last_steps);
+         (!crowd.routes[slot].ready || crowd.trips[slot].remaining >= last_steps);
 }
 
 void ride(Crowd& crowd, Worker& worker, Slot slot, const Course& course, Vec intent) {

@@ -100,9 +100,8 @@ base::Box bounds_of_way(const Body& body, const Route& route) {
 }
 
 /// The nearest place that has room, unless the way there is through one of the map's own walls or a door.
-std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh* bare) {
+std::optional<nav::Place> room_for(Crowd& crowd, Slot slot, const nav::Mesh& mesh, const nav::Mesh* bare) {
   const Body& body = crowd.bodies[slot];
-  const nav::Mesh& mesh = *crowd.mesh;
   const std::optional<nav::Place> nearest =
       crowd.mesh_query.nearest(mesh, {body.position, body.height}, size_of(crowd, body), infinity);
   const nav::Place here{body.position,
@@ -279,7 +278,7 @@ void MeshChange::make_room(Crowd& crowd, Slot slot, const nav::Mesh* bare) const
   }
   if (!is_eased && distance(nearest_in(changed_, body.position), body.position) > wall_radius(crowd, body)) return;
   if (!is_eased && crowd.mesh_query.may_stay(*mesh, place, wall_radius(crowd, body))) return;
-  if (const std::optional<nav::Place> room = room_for(crowd, slot, bare))
+  if (const std::optional<nav::Place> room = room_for(crowd, slot, *mesh, bare))
     ease_to(crowd, slot, {room->position, height_or(mesh, *room, body.height)});
 }
 
