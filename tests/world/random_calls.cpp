@@ -96,7 +96,7 @@ class Keeper {
     for (const Event& event : world.events()) {
       kinds_of_event.insert(event.index());
       jumped = jumped || std::holds_alternative<ZoneEntered>(event) || std::holds_alternative<DoorOpened>(event) ||
-               std::holds_alternative<LinkEnded>(event);
+               std::holds_alternative<LinkEnded>(event) || std::holds_alternative<CaughtUp>(event);
       follow_zones(index, event);
     }
     if (const std::string_view fault = test::fault_in_claims(world); !fault.empty()) FAIL(fault);
