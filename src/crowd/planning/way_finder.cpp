@@ -133,7 +133,8 @@ std::optional<Way> WayFinder::find_by_teleport(Crowd& crowd, const Walker& walke
                                                Enquiry& enquiry) {
   teleports_.clear();
   for (const auto& [index, teleport] : crowd.teleports.all()) {
-    if (crowd.teleports.takes(walker.slot, index))
+    // A zone whose heights leave out its own floor takes nobody.
+    if (crowd.teleports.takes(walker.slot, index) && teleport.bottom <= teleport.top)
       teleports_.emplace_back(length_of_way(teleport.exit, request.goal), index);
   }
   std::ranges::sort(teleports_);
