@@ -43,7 +43,7 @@ base::Vec facing_from(const Point& direction, Up up, Validator& valid) {
 /// a floor it is meant to be on that.
 Placement place_to_appear(WorldState& world, const crowd::Body& body, const Point& position, Validator& valid) {
   const nav::Mesh* mesh = world.store.crowd.mesh;
-  if (body.moved_by_host && position.has_height && world.store.map != nullptr &&
+  if (body.moved_by_host && !body.is_on_grid() && position.has_height && world.store.map != nullptr &&
       !valid.position("position", position).failed()) {
     Placement below = find_placement(world, body, position, false, valid);
     const float given = base::location_of(position, world.store.up).height.value_or(0);
