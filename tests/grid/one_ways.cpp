@@ -105,3 +105,14 @@ TEST_CASE("A free route finds the end of a long ledge among hundreds of short on
   CHECK(path.reaches_goal);
   CHECK(path.length == Approx(94).margin(1.5));
 }
+
+TEST_CASE("A path that turns round the end of a ledge keeps to its own side of a corner nearby") {
+  TileMapDef def{.width = 7, .height = 3, .blocked = std::vector<std::uint8_t>(21)};
+  def.blocked[7 + 1] = def.blocked[14 + 1] = 1;
+  def.one_way = {{{3, 0}, {3, 1}, {-1, 0}}};
+  const World world = World::create({.map = Map::from_tiles(def).value()}).value();
+  for (int millimetres = 380; millimetres < 420; ++millimetres) {
+    const Path path = world.find_path({1.32, 0.3}, {4.6, 0.3}, static_cast<float>(millimetres) / 1000).value();
+    for (const Vec3 point : path.points) CHECK((point.x > 2 || point.y < 1));
+  }
+}

@@ -109,3 +109,21 @@ TEST_CASE("Memory and saves follow the tags, kinds and names that are live") {
   CHECK(ledger.bytes <= bytes + 4'096);
   CHECK(world.save().size() <= saved + 200);
 }
+
+TEST_CASE("Doors that have been removed cost a search no more than they do after a restore") {
+  const Map rooms = Map::from_ascii("...#...\n.......\n...#...\n.......").value();
+  World world = World::create({.map = rooms}).value();
+  world.add_door({.position = {3.5, 1.5}, .state = DoorState::Locked}).value();
+  world.remove(world.add_door({.position = {3.5, 3.5}}).value()).value();
+  const AgentId id =
+      world.spawn({.position = {0.5, 1.5}, .movement = GENERATE(Movement::Free, Movement::Grid4)}).value();
+  world.step();
+  World twin = World::create({.map = rooms}).value();
+  twin.restore(world.save()).value();
+  for (World* each : {&world, &twin}) {
+    each->order(id, GoTo{{6.5, 1.5}}).value();
+    each->step();
+  }
+  CHECK(world.counters().search_work > 0);
+  CHECK(twin.counters().search_work == world.counters().search_work);
+}

@@ -48,6 +48,8 @@ class Barriers {
   [[nodiscard]] const Barrier& operator[](std::uint32_t index) const { return all_[index]; }
   [[nodiscard]] std::span<const Barrier> all() const { return all_; }
   [[nodiscard]] bool empty() const { return count_ == 0; }
+  /// Those that are present. Work is counted by this, since a restored world lacks the places of removed ones.
+  [[nodiscard]] std::size_t count() const { return count_; }
   /// Whether there is anything for `first_stop` to find.
   [[nodiscard]] bool has_lines() const { return !empty() || !one_ways->empty(); }
 

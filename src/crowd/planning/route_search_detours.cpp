@@ -93,7 +93,7 @@ void add_post(const nav::Mesh& mesh, const Location& post, nav::HeightClass heig
 std::uint64_t list_barred(const Crowd& crowd, const Body& body, Slot slot, base::Vector<nav::ClosedLine>& lines,
                           base::Vector<nav::Disc>& posts) {
   const nav::Mesh& mesh = mesh_to_search(crowd);
-  std::uint64_t work = crowd.barriers.all().size();
+  std::uint64_t work = crowd.barriers.count();
   for (std::uint32_t index = 0; index < crowd.barriers.all().size(); ++index) {
     if (!crowd.barriers.bars(body, slot, index)) continue;
     const Barrier& barrier = crowd.barriers[index];

@@ -186,7 +186,7 @@ bool TileRouteSearch::try_round_doors(Crowd& crowd, Slot slot) {
   for (std::uint32_t door = 0; door < crowd.barriers.all().size(); ++door) {
     if (crowd.barriers.bars(body, slot, door)) request_.doors.push_back(crowd.barriers[door].line);
   }
-  overhead_ += crowd.barriers.all().size();
+  overhead_ += crowd.barriers.count();
   start_search(crowd);
   return true;
 }

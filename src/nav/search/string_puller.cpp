@@ -70,8 +70,8 @@ void StringPuller::gather_candidates(const Mesh& mesh, std::span<const Turn> tur
     const auto consider = [&](EdgeId spoke) {
       const Vec centre = mesh.start(spoke);
       // Past a turn, the next leg knows better which side a corner is on.
-      const bool before = turns[leg].side != 0 && dot(centre - line.from, heading) <= 0;
-      const bool after = turns[leg + 1].side != 0 && dot(centre - line.to, heading) >= 0;
+      const bool before = leg > 0 && dot(centre - line.from, heading) <= 0;
+      const bool after = leg + 2 < turns.size() && dot(centre - line.to, heading) >= 0;
       if (before || after || mesh.corner_at(spoke) == none) return;
       const Corner& corner = mesh.corners[mesh.corner_at(spoke)];
       if (!corner.is_reflex || distance_squared(line, centre) >= reach() * reach()) return;
