@@ -8,6 +8,8 @@ project(npc VERSION ${version} DESCRIPTION "Game characters that walk, wander, p
 
 option(NPC_BUILD_IO "Build npc::io: map files and pictures" ON)
 option(NPC_BUILD_BAKE "Build npc::bake: maps from 3D levels" ON)
+option(NPC_BUILD_C "Build npc::c, the C interface, which needs npc::io" ${PROJECT_IS_TOP_LEVEL})
+option(NPC_BUILD_GODOT "Build the Godot add-on, which needs NPC_BUILD_C, npc::bake, Godot 4 and Python" OFF)
 option(NPC_BUILD_SIM "Build the npc-sim program, which needs npc::io" ${PROJECT_IS_TOP_LEVEL})
 option(NPC_BUILD_EXAMPLES "Build the examples, which need npc::io" ${PROJECT_IS_TOP_LEVEL})
 option(NPC_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -5,7 +5,7 @@ if(NPC_BUILD_IO AND NOT (TARGET nlohmann_json::nlohmann_json AND TARGET npc_foun
   npc_leave_out(npc::io "one of nlohmann-json and utfcpp" "nlohmann-json3-dev libutfcpp-dev")
 elseif(NPC_BUILD_IO)
   set(tiled_folder "")
-  if(TARGET pugixml::pugixml AND ZLIB_FOUND AND TARGET npc_found::zstd)
+  if(TARGET pugixml::pugixml AND TARGET ZLIB::ZLIB AND TARGET npc_found::zstd)
     set(tiled_folder io/tiled)
   else()
     npc_leave_out("Tiled maps" "one of pugixml, zlib and zstd" "libpugixml-dev zlib1g-dev libzstd-dev")
@@ -61,6 +61,12 @@ if(NPC_BUILD_BAKE AND TARGET npc_found::Recast AND TARGET npc_found::tinyobjload
   endif()
 elseif(NPC_BUILD_BAKE)
   npc_leave_out(npc::bake "one of Recast, tinyobjloader and utfcpp" "librecast-dev libtinyobjloader-dev libutfcpp-dev")
+endif()
+
+if(NPC_BUILD_C AND TARGET npc::io)
+  add_subdirectory(bindings)
+elseif(NPC_BUILD_GODOT)
+  message(FATAL_ERROR "npc: the Godot add-on needs NPC_BUILD_C and npc::io")
 endif()
 
 if(NPC_BUILD_SIM AND TARGET npc::io)

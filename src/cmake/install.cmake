@@ -25,7 +25,7 @@ endfunction()
 
 npc_install_library(npc npc)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/npc" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}"
-        PATTERN io EXCLUDE PATTERN bake.hpp EXCLUDE)
+        PATTERN io EXCLUDE PATTERN bake.hpp EXCLUDE PATTERN npc.h EXCLUDE PATTERN c EXCLUDE)
 
 if(TARGET npc_io)
   npc_install_library(npc_io io)
@@ -36,6 +36,17 @@ endif()
 if(TARGET npc_bake)
   npc_install_library(npc_bake bake)
   install(FILES "${PROJECT_SOURCE_DIR}/include/npc/bake.hpp" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/npc")
+endif()
+
+if(TARGET npc_c)
+  npc_install_library(npc_c c)
+  install(FILES "${PROJECT_SOURCE_DIR}/include/npc/npc.h" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/npc")
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/npc/c" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/npc")
+  install(FILES "${PROJECT_SOURCE_DIR}/src/bindings/api.json" DESTINATION "${CMAKE_INSTALL_DATADIR}/npc")
+  file(RELATIVE_PATH pc_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+  file(RELATIVE_PATH pc_to_headers "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+  configure_file("${PROJECT_SOURCE_DIR}/src/bindings/c/npc.pc.in" npc.pc @ONLY)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/npc.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endif()
 
 if(TARGET npc-sim)

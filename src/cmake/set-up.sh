@@ -7,11 +7,9 @@ jobs=${NPC_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 # Debian's names.
 library_packages=(g++ cmake ninja-build libglm-dev libfmt-dev nlohmann-json3-dev libutfcpp-dev)
-test_packages=("${library_packages[@]}" libcli11-dev catch2 libx11-dev)
-test_packages+=(libpugixml-dev zlib1g-dev libzstd-dev libtomlplusplus-dev)
-test_packages+=(libbenchmark-dev)
-test_packages+=(libsdl2-dev)
-test_packages+=(librecast-dev libtinyobjloader-dev libtinygltf-dev)
+reader_packages=(libpugixml-dev zlib1g-dev libzstd-dev libtomlplusplus-dev librecast-dev libtinyobjloader-dev libtinygltf-dev)
+test_packages=("${library_packages[@]}" "${reader_packages[@]}" libcli11-dev catch2 libx11-dev libbenchmark-dev libsdl2-dev)
+test_packages+=(clang python3-clang pkg-config)
 
 is_installed() {
   case $1 in
@@ -78,4 +76,47 @@ configure() {
   echo "With Homebrew: brew install cmake glm fmt nlohmann-json utf8cpp catch2 cli11" >&2
   echo "With dnf: dnf install gcc-c++ cmake glm-devel fmt-devel json-devel utf8cpp-devel catch-devel cli11-devel" >&2
   exit 1
+}
+
+# conda_program NAME=VERSION
+# Prints the folder in which that package of conda-forge is, and installs it there with micromamba if need be.
+conda_program() {
+  local folder=$build/tools/${1/=/-}
+  if [[ ! -f $folder/installed ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "${1%=*} was not found. Put it on the PATH, or micromamba, which then installs it from conda-forge." >&2
+      return 1
+    fi
+    echo "Installing $1 from conda-forge" >&2
+    rm -rf "$folder"
+    micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$1" >&2 || return
+    touch "$folder/installed"
+  fi
+  echo "$folder"
+}
+
+# Puts the .NET SDK on the PATH. Version 8 has the reference pack of .NET Standard 2.1, and so needs no package feed.
+use_dotnet() {
+  if ! command -v dotnet >/dev/null; then
+    DOTNET_ROOT=$(conda_program dotnet-sdk=8)/lib/dotnet || return
+    export DOTNET_ROOT PATH=$DOTNET_ROOT:$PATH
+  fi
+  export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
+  export DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  export MSBUILDDISABLENODEREUSE=1 UseSharedCompilation=false
+}
+
+# Sets GODOT, or says that there is none.
+find_godot() {
+  GODOT=$(command -v "${GODOT:-godot}" || { [[ -z ${GODOT:-} ]] && command -v godot4; }) && return
+  echo "Godot 4 was not found. Put \`godot\` on the PATH, or its path in the variable GODOT." >&2
+  return 1
+}
+
+# build_bindings TARGET [CMAKE_OPTION...]
+# An optimised build of its own, with npc's C++ inside the bindings' libraries, for their packages.
+build_bindings() {
+  install_packages "${library_packages[@]}" "${reader_packages[@]}" python3
+  configure "$build/bindings" -DCMAKE_BUILD_TYPE=Release -DNPC_BUILD_EXAMPLES=OFF -DNPC_BUILD_SIM=OFF "${@:2}"
+  cmake --build "$build/bindings" --parallel "$jobs" --target "$1"
 }

@@ -21,15 +21,19 @@ function(npc_leave_out part dependency debian_package)
   message(STATUS "npc: leaving out ${part}: ${cause}")
 endfunction()
 
-function(npc_set_defaults target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+function(npc_set_warnings target)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${NPC_WARNINGS_AS_ERRORS}>:/WX>)
   else()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow
                                              $<$<BOOL:${NPC_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+endfunction()
+
+function(npc_set_defaults target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  npc_set_warnings(${target})
 endfunction()
 
 function(npc_add_program target)

@@ -40,9 +40,10 @@ Placement place_in_other_class(Actor actor, const crowd::Body& changed, Placemen
   const bool is_off_floor = changed.moved_by_host && (!mesh.is_floor(here.place.triangle) ||
                                                       std::abs(changed.lift()) > crowd::upward_reach(changed));
   here.place.triangle = nav::locate(mesh, location_of(changed), size.height_class);
-  if (is_off_floor || changed.in_traversal ||
-      crowd.mesh_query.may_stay(mesh, here.place, changed.moved_by_host ? 0 : size.radius))
-    return here;
+  if (is_off_floor || changed.in_traversal) return here;
+  // The floors for two heights need not lie exactly alike.
+  if (crowd.mesh_query.may_stay(mesh, here.place, changed.moved_by_host ? 0 : size.radius))
+    return changed.moved_by_host ? here : Placement{here.place, height_at(mesh, here.place)};
   constexpr double longest_shuffle = 0.2;  // metres besides its radius
   const std::optional<nav::Place> room =
       crowd.mesh_query.nearest(mesh, location_of(changed), size, size.radius + longest_shuffle);

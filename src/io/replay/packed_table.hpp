@@ -31,7 +31,7 @@ class PackedTable {
     const std::int64_t change = value - std::exchange(above_[column], value);
     auto bits = static_cast<std::uint64_t>(change < 0 ? -2 * change - 1 : 2 * change);
     for (; bits >= more; bits /= more) text_ += digits[more + bits % more];
-    text_ += digits[bits];
+    text_ += digits[static_cast<std::size_t>(bits)];
   }
 
   std::array<std::int64_t, Columns> above_{};

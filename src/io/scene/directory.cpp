@@ -36,8 +36,10 @@ std::pair<ThingType, std::uint64_t> typed_id(const Target& handle) {
     if constexpr (schema::IsId<T>) return held.value;
     return 0;
   });
-  const auto* type = std::ranges::find_if(every_type, [&](ThingType one) { return handle_of(one, id) == handle; });
-  return {type == every_type.end() ? ThingType::Place : *type, id};
+  for (const ThingType type : every_type) {
+    if (handle_of(type, id) == handle) return {type, id};
+  }
+  return {ThingType::Place, id};
 }
 
 template <class Def>

@@ -52,10 +52,7 @@ Result<Order> LiveScene::order(std::string_view call, std::string_view text, con
   reader.defined_words = file.words;
   reader.realm = other_maps;
   reader.map = map;
-  Node node = Node::of_text(std::string(text), Origin::of_file(call).at(1, 1));
-  node.text_origin = node.origin;
-  OrderNotes unused;
-  std::optional<Order> order = read_order(reader, node, unused);
+  std::optional<Order> order = read_order_text(reader, call, text, false);
   if (!order) return Error{ErrorCode::InvalidArgument, problems.as_error().message + fault_};
   return std::move(*order);
 }

@@ -232,6 +232,11 @@ bool SceneLoader::place_things(const SceneSource& source, std::function<void(con
 void SceneLoader::read_orders() { agents_->read_orders(); }
 
 void SceneLoader::add_society() {
+  std::set<std::string_view> names;
+  for (const Thing& thing : loaded_.file.directory.things()) {
+    if (thing.type == ThingType::Place && thing.is_named && !thing.is_broken && names.insert(thing.name).second)
+      loaded_.file.society.places.push_back({thing.name, thing.region.middle, thing.region.outline});
+  }
   agents_->settle_mentions();
   if (const Result<bool> added = io::add_society(loaded_.world(), loaded_.file); !added)
     reader_.refused(loaded_.file.origin, added.error());

@@ -98,12 +98,6 @@ class RealmLoader {
         objects[{portal->def.from, portal->def.to}] = portals.size();
         portals.push_back(std::move(*portal));
       }
-      // Any map's orders, and any portal, may name any of them.
-      std::set<std::string_view> names;
-      for (const Thing& thing : file.directory.things()) {
-        if (thing.type == ThingType::Place && thing.is_named && !thing.is_broken && names.insert(thing.name).second)
-          file.society.places.push_back({thing.name, thing.region.middle, thing.region.outline});
-      }
     }
     for (const std::vector<PlacedMap>& maps : loaded_.file.tiled_worlds) join_edges(loaded_, maps, problems_);
     for (const PortalEntry& portal : portals) {

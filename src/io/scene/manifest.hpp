@@ -8,6 +8,8 @@ namespace npc::io {
 inline constexpr std::string_view manifest_key = "npc/scene";
 /// Attached while a world from a save of format 1 has a manifest, but its things have not been given their names.
 inline constexpr std::string_view nameless_key = "npc/scene/nameless";
+/// A hash of the facts, places and relations that the world has been given.
+inline constexpr std::string_view society_key = "npc/scene/society";
 
 /// The version and the checksum. Two manifests that start alike are the same.
 inline constexpr std::size_t manifest_header_size = 9;

@@ -82,8 +82,8 @@ std::optional<Target> name_for_the_world(Reader& reader, const Node& node, const
     if (spots.front()->name == word) return word;
     return (spec.aims & schema::aim::spot) != 0 ? spots.front()->handle() : spots.front()->region.middle;
   }
-  const bool is_known = (spec.keeps_name && reader.is_defined(Role::SpotName, word)) ||
-                        (spec.takes_groups && reader.is_defined(Role::Tag, word));
+  const bool is_known = (spec.keeps_name && (reader.takes_any_tag || reader.is_defined(Role::SpotName, word))) ||
+                        (spec.takes_groups && (reader.takes_any_tag || reader.is_defined(Role::Tag, word)));
   return is_known ? std::optional<Target>(word) : std::nullopt;
 }
 

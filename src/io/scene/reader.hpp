@@ -72,6 +72,8 @@ struct Reader {
   const OtherMaps* realm = nullptr;   ///< Null for a lone scene.
   std::string map{};                  ///< Its name in the realm.
 
+  /// There is no file that would list every tag, so any word may be one.
+  bool takes_any_tag = false;
   /// A fault has hidden some names, so an unknown one may be no mistake.
   bool has_lost_names = false;
   /// Values and names that were passed over, since their fault had been reported.

@@ -2,6 +2,7 @@
 
 #include "io/scene/fields.hpp"
 #include "io/scene/fingerprint.hpp"
+#include "io/scene/manifest.hpp"
 #include "io/scene/other_maps.hpp"
 #include "io/scene/read_things.hpp"
 #include "io/scene/spelling.hpp"
@@ -11,7 +12,6 @@ namespace {
 
 // Fingerprints of what the file said, in hexadecimal. A scene that says nothing of either attaches nothing.
 constexpr std::string_view clock_key = "npc/scene/clock";
-constexpr std::string_view society_key = "npc/scene/society";
 
 void read_clock(Reader& reader, const Node& table, SocietyDef& society) {
   Clock clock;
@@ -53,14 +53,6 @@ void add_fact(std::vector<Fact>& sorted, Fact fact) {
     sorted.insert(std::ranges::lower_bound(sorted, fact.name, {}, &Fact::name), std::move(fact));
 }
 
-/// The world is told only of those places that it has to look up. False if there is none.
-bool add_place(Reader& reader, SocietyDef& society, const std::string& name) {
-  const std::vector<const Thing*> places = reader.directory.find_all(name, {ThingType::Place});
-  if (!places.empty() && std::ranges::count(society.places, name, &Place::name) == 0)
-    society.places.push_back({name, places.front()->region.middle, places.front()->region.outline});
-  return !places.empty();
-}
-
 /// The game may bring it, so it is only an error if it is nearly something that the scene has.
 void report_unknown(Reader& reader, const Mention& mention, const Speller& speller, const std::string& complaint) {
   constexpr std::size_t pieces_in_search = 1000;
@@ -70,11 +62,11 @@ void report_unknown(Reader& reader, const Mention& mention, const Speller& spell
   reader.problems.error(mention.origin, complaint + speller.advice());
 }
 
-void settle_name(Reader& reader, SocietyDef& society, const Mention& mention) {
+void settle_name(Reader& reader, const Mention& mention) {
   const ThingTypes all{ThingType::Agent, ThingType::Door, ThingType::Item,    ThingType::Zone,
-                       ThingType::Link,  ThingType::Spot, ThingType::Obstacle};
+                       ThingType::Link,  ThingType::Spot, ThingType::Obstacle, ThingType::Place};
   constexpr std::array roles{Role::Tag, Role::SpotName, Role::Fact};
-  if (add_place(reader, society, mention.word) || !reader.directory.find_all(mention.word, all).empty() ||
+  if (!reader.directory.find_all(mention.word, all).empty() ||
       std::ranges::any_of(roles, [&](Role role) { return reader.is_defined(role, mention.word); }) ||
       is_on_another_map(reader, mention.word) ||
       (!names_another_map(reader, mention.word) && is_far_target(reader, mention.word, {})) || reader.has_stopped())
@@ -145,14 +137,14 @@ std::vector<Mention> settle_mentions(Reader& reader, SceneFile& file, std::span<
                                      std::span<const Fact> own) {
   std::vector<Mention> elsewhere;
   for (const Mention& mention : mentions) {
-    if (mention.as == Mention::As::Name) settle_name(reader, file.society, mention);
+    if (mention.as == Mention::As::Name) settle_name(reader, mention);
     if (mention.as == Mention::As::Fact) settle_fact(reader, file.society, mention, own);
     // A fact's text may name a place.
     const std::span<const Fact> facts = has_fact(own, mention.word) ? own : std::span<const Fact>(file.society.facts);
     if (mention.as == Mention::As::Elsewhere) elsewhere.push_back(mention);
     if (mention.as == Mention::As::Fact || !has_fact(facts, mention.word)) continue;
     const std::string text = std::ranges::lower_bound(facts, mention.word, {}, &Fact::name)->value.text;
-    if (add_place(reader, file.society, text) || !names_another_map(reader, text)) continue;
+    if (!reader.directory.find_all(text, {ThingType::Place}).empty() || !names_another_map(reader, text)) continue;
     if (is_on_another_map(reader, text)) {
       elsewhere.push_back({Mention::As::Elsewhere, text, mention.origin});
     } else if (!reader.has_lost_names) {

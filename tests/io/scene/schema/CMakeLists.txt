@@ -1,16 +1,7 @@
 # docs/scene.schema.json is generated from the scene reader's keys. The target scene-schema writes it again.
 
-# The first on the path may not be the one that the system's packages serve.
-foreach(candidate python3 /usr/bin/python3)
-  set(python ${candidate})
-  execute_process(COMMAND ${python} -c "import jsonschema, tomllib" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-  if(status EQUAL 0)
-    break()
-  endif()
-endforeach()
-if(NOT status EQUAL 0)
-  message(STATUS "npc: leaving out the scene schema's generator and tests: Python 3.11 with jsonschema was not found "
-                 "(Debian: python3-jsonschema)")
+npc_find_python(python "jsonschema, tomllib" "the scene schema's generator and tests" python3-jsonschema)
+if(NOT python)
   return()
 endif()
 

@@ -1,0 +1,110 @@
+#include "bindings/reflection/handles.hpp"
+
+#include "base/no_destructor.hpp"
+
+#include <npc/realm.hpp>
+
+#include <fmt/format.h>
+
+#include <mutex>
+#include <unordered_map>
+
+namespace npc::bindings {
+namespace {
+
+/// Objects are destroyed outside the lock, since that may call the game, which may call us.
+using Ended = std::vector<std::shared_ptr<Referent>>;
+
+struct Registry {
+  std::mutex mutex;
+  std::unordered_map<Handle, std::shared_ptr<Referent>> live;
+  Handle last = 0;
+
+  Handle add(Referent referent) {
+    // Only 32-bit numbers can come round again.
+    do {
+      ++last;
+    } while (last == 0 || live.contains(last));
+    live[last] = std::make_shared<Referent>(std::move(referent));
+    return last;
+  }
+
+  void end(Handle handle, Ended& ended) {
+    auto entry = live.extract(handle);
+    if (entry.empty()) return;
+    for (const auto& loan : entry.mapped()->loans) end(loan.second, ended);
+    ended.push_back(std::move(entry.mapped()));
+  }
+};
+
+Registry& registry() {
+  static base::NoDestructor<std::unique_ptr<Registry>> one(std::make_unique<Registry>());
+  return **one;
+}
+
+void end_handle(Handle handle) {
+  Ended ended;
+  const std::scoped_lock lock(registry().mutex);
+  registry().end(handle, ended);
+}
+
+bool is_live(const Referent& referent) { return !referent.is_still_lent || referent.is_still_lent(); }
+
+/// A realm's world goes with its map, which a restore can remove too.
+std::function<bool()> test_of_loan(const Referent& lender, const void* object) {
+  if (std::string_view(lender.type->name) != "Realm") return {};
+  const auto* realm = static_cast<const Realm*>(lender.object);
+  for (const std::string& map : realm->maps()) {
+    if (realm->world(map) == object) return [=] { return realm->world(map) == object; };
+  }
+  return {};
+}
+
+}  // namespace
+
+Handle adopt(const Type& type, Object object, std::uint32_t revision) {
+  const std::scoped_lock lock(registry().mutex);
+  return registry().add({.type = &type, .object = object.get(), .revision = revision, .owned = std::move(object)});
+}
+
+Handle lend(const Type& type, void* object, const std::shared_ptr<Referent>& lender) {
+  if (object == nullptr) return 0;
+  Ended ended;
+  Registry& all = registry();
+  const std::scoped_lock lock(all.mutex);
+  Handle& handle = lender->loans[object];
+  if (const auto known = all.live.find(handle); known != all.live.end() && is_live(*known->second)) return handle;
+  all.end(handle, ended);
+  return handle = all.add({&type, object, lender->revision, lender, {}, test_of_loan(*lender, object)});
+}
+
+std::shared_ptr<Referent> find(Handle handle, const Type& type, Refusal& refusal) {
+  std::shared_ptr<Referent> found;
+  {
+    const std::scoped_lock lock(registry().mutex);
+    if (const auto entry = registry().live.find(handle); entry != registry().live.end()) found = entry->second;
+  }
+  if (found && found->type == &type && is_live(*found)) return found;
+  const std::string fault = handle == 0                     ? "null"
+                            : found && found->type != &type ? fmt::format("a {}", found->type->name)
+                                                            : "no longer there";
+  refusal.refuse(fmt::format("is {}; expected a live {}", fault, type.name), ErrorCode::UnknownId);
+  return nullptr;
+}
+
+bool destroy(Handle handle, const Type& type, Refusal& refusal) {
+  const std::shared_ptr<Referent> found = find(handle, type, refusal);
+  if (!found) return false;
+  if (found->owned.get() == nullptr) return refusal.refuse("is only lent, and ends with its owner", ErrorCode::WrongState);
+  end_handle(handle);
+  return true;
+}
+
+Loan::Loan(const Type& type, const void* object, std::uint32_t revision) {
+  const std::scoped_lock lock(registry().mutex);
+  handle_ = registry().add({.type = &type, .object = const_cast<void*>(object), .revision = revision});
+}
+
+Loan::~Loan() { end_handle(handle_); }
+
+}  // namespace npc::bindings
