@@ -120,3 +120,7 @@ build_bindings() {
   configure "$build/bindings" -DCMAKE_BUILD_TYPE=Release -DNPC_BUILD_EXAMPLES=OFF -DNPC_BUILD_SIM=OFF "${@:2}"
   cmake --build "$build/bindings" --parallel "$jobs" --target "$1"
 }
+
+# import_godot_project FOLDER
+# Without the delay, the first import of a project that has an extension can abort as Godot ends.
+import_godot_project() { "$GODOT" --headless --no-header --frame-delay 800 --path "$1" --import >/dev/null; }

@@ -181,8 +181,9 @@ class Conversions(Types):
             case, value = (f"TargetKind.{name}", f"value.{name}") if is_target else (f"{each.type} held", "held")
             there.append(f"case {case}: made.Kind = {number}; made.As.{name} = {self.to_native(each.type, value)}; break;")
             back.append(f"case {number}: return {self.from_native(each.type, f'value.As.{name}')};")
-        if held.name == "Event":
-            there.append("default: throw new ArgumentException(\"It is not one of npc's events.\");")
+        if not is_target:
+            there += ["case null: throw new ArgumentNullException(nameof(value));",
+                      f"default: throw new ArgumentException(\"It is no {held.name} of npc's.\");"]
         return (["Scope.Descend();", f"Native{held.name} made = default;",
                  *block(f"switch (value{'.Kind' * is_target})", there), "Scope.Ascend();", "return made;"],
                 [*block("switch (value.Kind)", [*back, "default: return default;"])])

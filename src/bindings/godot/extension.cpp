@@ -3,6 +3,7 @@
 
 #include <npc/world.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 namespace npc::godot {

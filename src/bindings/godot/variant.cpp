@@ -21,7 +21,7 @@ struct Engine {
   GDExtensionInterfaceStringNewWithUtf8Chars string_new_with_utf8_chars;
   GDExtensionInterfaceStringNameNewWithUtf8Chars string_name_new_with_utf8_chars;
   GDExtensionInterfaceStringToUtf8Chars string_to_utf8_chars;
-  GDExtensionInterfaceVariantGetInternalPtrFunc variant_get_ptr_internal_getter;
+  GDExtensionInterfaceGetVariantGetInternalPtrFunc variant_get_ptr_internal_getter;
   GDExtensionInterfacePackedByteArrayOperatorIndex packed_byte_array_operator_index;
   GDExtensionInterfacePackedByteArrayOperatorIndexConst packed_byte_array_operator_index_const;
 };

@@ -4,6 +4,8 @@
 
 #include <npc/result.hpp>
 
+#include <fmt/format.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -189,7 +191,7 @@ struct Refusal {
     path = (name + (path.empty() || path.starts_with('[') ? "" : ".") + path).substr(0, longest);
     return false;
   }
-  bool within(std::size_t index) { return within("[" + std::to_string(index) + "]"); }
+  bool within(std::size_t index) { return within(fmt::format("[{}]", index)); }
   [[nodiscard]] Error as_error(const std::string& call) const { return {code, call + ": " + path + " " + cause}; }
 };
 

@@ -33,6 +33,11 @@ add_subdirectory(../../.. npc EXCLUDE_FROM_ALL)
 # Indices of 32 bits become signed where a pointer has no more, which does no harm.
 target_compile_options(npc PRIVATE -Wno-sign-conversion -Wno-shorten-64-to-32)
 
+# These are half of the download, and no part of a step.
+foreach(target npc_io npc_reflection)
+  target_compile_options(${target} PRIVATE -Oz)
+endforeach()
+
 add_executable(wasm)
 target_link_libraries(wasm PRIVATE npc_c_objects npc_reflection)
 # The stack is as large as that of a thread, since readers of nested files recurse.

@@ -38,14 +38,15 @@ std::optional<Order> read_order_text(Reader& reader, std::string_view call, std:
 
 Result<Order> parse_order(const World& world, std::string_view text, AgentId id) {
   const base::StandardFloatMode float_mode;
-  const Up up = world.map().up();
   Directory names;
   for (const Place& place : world.places()) names.add({.region = {place.position, place.area}, .name = place.name});
   names.follow(world);
   Problems problems;
   const NamedOrders no_routes;
-  const float tile_size = world.map().tile_size();
-  Reader reader{problems, names, no_routes, {}, up, tile_size > 0 ? tile_size : 1, world.steps_per_second()};
+  Reader reader{problems, names, no_routes};
+  reader.up = world.map().up();
+  if (world.map().tile_size() > 0) reader.tile_size = world.map().tile_size();
+  reader.steps_per_second = world.steps_per_second();
   reader.takes_any_tag = true;
   for (const Fact& fact : world.facts()) reader.define(Role::Fact, fact.name);
   if (const Result<std::vector<Fact>> own = world.facts(id)) {
