@@ -1,4 +1,4 @@
-// ESLint's rules for the replay page and its tests. .ci/lint runs it.
+// ESLint's rules for the replay page, the npm package and their tests. .ci/lint runs it.
 const js = require('@eslint/js');
 
 module.exports = [
@@ -14,11 +14,15 @@ module.exports = [
     },
   },
   {
-    files: ['src/**/*.js'],
+    files: ['src/io/**/*.js'],
     // They are joined into one script, so a name at the top of one may be for another.
     languageOptions: { sourceType: 'script' },
+    rules: { 'no-unused-vars': ['error', { vars: 'local' }] },
+  },
+  { files: ['**/bindings/**/*.js', 'examples/**/*.js'], languageOptions: { sourceType: 'module' } },
+  {
+    files: ['src/**/*.js'],
     rules: {
-      'no-unused-vars': ['error', { vars: 'local' }],
       'no-restricted-properties': ['error', ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map(property => (
         { property, message: 'Names and lines from a game must stay text.' }))],
     },

@@ -111,7 +111,8 @@ namespace Npc
             if (Current.Deferred != null) ExceptionDispatchInfo.Throw(Current.Deferred);
             if (status == 0) return;
             string message = Marshal.PtrToStringUTF8(Native.ErrorMessage());
-            throw status < 0 ? new InvalidOperationException(message) : (Exception)new NpcException((ErrorCode)(status - 1), message);
+            if (status < 0) throw new InvalidOperationException(message);
+            throw new NpcException((ErrorCode)(status - 1), message);
         }
 
         private sealed class State

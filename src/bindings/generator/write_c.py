@@ -171,7 +171,8 @@ class CWriter:
         lines += ["", "typedef int32_t NpcStatus;", "enum {", "  NPC_OK = 0,"]
         for number, each in enumerate(self.types["ErrorCode"].members):
             lines += self.remarked(f"  {constant_for('Error', each.name)} = {number + 1},", each.doc)
-        return [*lines, "  NPC_ERROR_EXCEPTION = -1  // Memory has run out, or a callback has thrown. It may be half done.",
+        return [*lines,
+                "  NPC_ERROR_EXCEPTION = -1  // Memory has run out, or a callback has thrown. It may be half done.",
                 "};", ""]
 
     def headers(self) -> dict[str, str]:

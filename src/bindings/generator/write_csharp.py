@@ -7,8 +7,8 @@ from model import FROZEN, Api, Default, Function, Member, Type, camel, pascal, s
 from text import NOTICE, comment
 from write_c import gives_through_pointer, is_by_value, symbol_of
 
-SCALARS = {"uint16": "ushort", "uint32": "uint", "uint64": "ulong", "size": "long", "text": "string",
-           "Vec2": "Vector2", "Vec3": "Vector3"}
+RENAMED = {"uint16": "ushort", "uint32": "uint", "uint64": "ulong", "size": "long", "text": "string",
+           "Vec2": "Vector2", "Vec3": "Vector3", "Event": "IEvent"}
 NATIVE_SCALARS = {"bool": "byte", "size": "UIntPtr", "text": "IntPtr"}
 KEYWORDS = {"event", "is", "in", "out", "ref", "params", "lock", "string", "object", "base", "fixed"}
 # Small values that are made often, or in a steady frame. Every event is one too.
@@ -47,7 +47,8 @@ class Types:
             given += [each for each in inner if each and each not in given]
         # A struct of C# 7 has no defaults but zeros, so what is given to npc is a class.
         self.structs = {*STRUCTS, *self.events,
-                        *(each.name for each in api.of_kind("record") if api.is_flat(each.name) and each.name not in given)}
+                        *(each.name for each in api.of_kind("record")
+                          if api.is_flat(each.name) and each.name not in given)}
 
     def is_blittable(self, name: str) -> bool:
         held = self.types[name]
@@ -60,7 +61,7 @@ class Types:
         held = self.types[name]
         inner = self.public(held.element) if held.element else ""
         return {"list": f"{inner}[]", "array": f"{inner}[]", "optional": f"{inner}?",
-                "map": f"Dictionary<string, {inner}>"}.get(held.kind, "IEvent" if name == "Event" else SCALARS.get(name, name))
+                "map": f"Dictionary<string, {inner}>"}.get(held.kind, RENAMED.get(name, name))
 
     def native(self, name: str) -> str:
         kind = self.types[name].kind
@@ -93,7 +94,9 @@ class PublicTypes(Types):
         if held.kind == "list":
             return f"Array.Empty<{self.public(held.element)}>()"
         is_class = held.kind == "map" or (held.kind == "record" and held.name not in self.structs)
-        return f"new {self.public(held.name)}()" if is_class else {"text": '""', "Order": "new Idle()"}.get(held.name, "")
+        if is_class:
+            return f"new {self.public(held.name)}()"
+        return {"text": '""', "Order": "new Idle()"}.get(held.name, "")
 
     def field(self, member: Member, owner: Type) -> list[str]:
         name, held = pascal(member.name), self.public(member.type)
@@ -140,15 +143,19 @@ class PublicTypes(Types):
                          [line for each in held.members for line in [*doc(each.doc), f"{each.name},"]])
         if held.kind == "callback":
             parameters = ", ".join(f"{self.public(each.type)} {identifier(each.name)}" for each in held.members)
-            return [f"public delegate {self.public(held.element) if held.element else 'void'} {held.name}({parameters});"]
-        return self.id(held.name) if held.kind == "id" else self.target(held) if held.name == "Target" else self.record(held)
+            result = self.public(held.element) if held.element else "void"
+            return [f"public delegate {result} {held.name}({parameters});"]
+        if held.kind == "id":
+            return self.id(held.name)
+        return self.target(held) if held.name == "Target" else self.record(held)
 
     def text(self) -> str:
-        declared = [each for each in self.api.of_kind("enum", "id", "record", "callback") if each.name not in SCALARS]
+        declared = [each for each in self.api.of_kind("enum", "id", "record", "callback") if each.name not in RENAMED]
         constants = [line for each in self.api.constants for line in [
             *doc(each.doc),
             f"public const {self.public(each.type)} {pascal(each.name)} = {self.literal(each.type, each.default)};"]]
-        return file([*(line for held in [*declared, self.types["Target"]] for line in [*doc(held.doc), *self.declaration(held), ""]),
+        return file([*(line for held in [*declared, self.types["Target"]]
+                       for line in [*doc(held.doc), *self.declaration(held), ""]),
                      *block("public static class Constants", constants)])
 
 
@@ -161,16 +168,18 @@ class Conversions(Types):
                   "optional": [("bool", "HasValue"), (held.element, "Value")]}.get(held.kind, [])
         body = [f"public {self.native(name)} {field};" for name, field in fields]
         if held.kind == "variant":
+            union = [f"[FieldOffset(0)] public {self.native(each.type)} {pascal(each.name)};"
+                     for each in held.members if each.type]
             body = ["public byte Kind;", "public Union As;", "[StructLayout(LayoutKind.Explicit)]",
-                    *block("public struct Union", [f"[FieldOffset(0)] public {self.native(each.type)} {pascal(each.name)};"
-                                                   for each in held.members if each.type])]
+                    *block("public struct Union", union)]
         return ["[StructLayout(LayoutKind.Sequential)]", *block(f"internal struct Native{held.name}", body)]
 
     def record(self, held: Type) -> tuple[list[str], list[str]]:
         fields = [(each.type, pascal(each.name)) for each in held.members]
         usual = [] if held.name in self.structs else [f"value = value ?? new {held.name}();"]
         return ([*usual, *block(f"return new Native{held.name}",
-                                [f"{field} = {self.to_native(name, f'value.{field}')}," for name, field in fields]), ";"],
+                                [f"{field} = {self.to_native(name, f'value.{field}')},"
+                                 for name, field in fields]), ";"],
                 [*block(f"return new {held.name}",
                         [f"{field} = {self.from_native(name, f'value.{field}')}," for name, field in fields]), ";"])
 
@@ -179,7 +188,8 @@ class Conversions(Types):
         for number, each in ((number, each) for number, each in enumerate(held.members) if each.type):
             name = pascal(each.name)
             case, value = (f"TargetKind.{name}", f"value.{name}") if is_target else (f"{each.type} held", "held")
-            there.append(f"case {case}: made.Kind = {number}; made.As.{name} = {self.to_native(each.type, value)}; break;")
+            there.append(f"case {case}: made.Kind = {number}; "
+                         f"made.As.{name} = {self.to_native(each.type, value)}; break;")
             back.append(f"case {number}: return {self.from_native(each.type, f'value.As.{name}')};")
         if not is_target:
             there += ["case null: throw new ArgumentNullException(nameof(value));",
@@ -193,7 +203,8 @@ class Conversions(Types):
         if self.is_span(held):
             return [f"return Scope.Copy<{element}>(value);"], [f"return value.AsSpan<{element}>().ToArray();"]
         rank = element.find("[") % (len(element) + 1)
-        return (["int count = value?.Length ?? 0;", f"var data = ({native}*)Scope.Allocate((long)count * sizeof({native}));",
+        return (["int count = value?.Length ?? 0;",
+                 f"var data = ({native}*)Scope.Allocate((long)count * sizeof({native}));",
                  f"for (int i = 0; i < count; ++i) data[i] = {self.to_native(held.element, 'value[i]')};",
                  "return new NativeList(data, count);"],
                 [f"var made = new {element[:rank]}[value.Length]{element[rank:]};",
@@ -209,7 +220,8 @@ class Conversions(Types):
         if held.kind == "map":
             return ([f"return Scope.Entries(value, each => {self.to_native(held.element, 'each')});"], ["return null;"])
         items = range(held.count)
-        return ([f"if (value?.Length > {held.count}) throw new ArgumentException(\"The array takes only {held.count}.\");",
+        return ([f"if (value?.Length > {held.count}) "
+                 f"throw new ArgumentException(\"The array takes only {held.count}.\");",
                  *block(f"return new Native{held.name}", [
                      f"Item{i} = value?.Length > {i} ? {self.to_native(held.element, f'value[{i}]')} : default,"
                      for i in items]), ";"],
@@ -235,7 +247,8 @@ class Conversions(Types):
                 f"[MonoPInvokeCallback(typeof(Native{held.name}))]",
                 *block(f"private static {head.format(f'Call{held.name}')}", [
                     *block("try", body),
-                    *block("catch (Exception exception)", ["Scope.Defer(exception);"] + ["return 0;"] * bool(held.element))])]
+                    *block("catch (Exception exception)",
+                           ["Scope.Defer(exception);"] + ["return 0;"] * bool(held.element))])]
 
     def methods(self, held: Type) -> list[str]:
         if held.kind == "callback":
@@ -243,7 +256,8 @@ class Conversions(Types):
         elif held.kind == "handle":
             there, back = ["return Scope.Hold(value);"], [f"return new {held.name}(value, true);"]
         else:
-            there, back = {"record": self.record, "variant": self.variant, "list": self.vector}.get(held.kind, self.container)(held)
+            writers = {"record": self.record, "variant": self.variant, "list": self.vector}
+            there, back = writers.get(held.kind, self.container)(held)
         public, native = self.public(held.name), self.native(held.name)
         return [*block(f"public static {native} From{held.name}({public} value)", there),
                 *block(f"public static {public} To{held.name}(in {native} value)", back),
@@ -252,7 +266,8 @@ class Conversions(Types):
     def text(self) -> str:
         converted = [each for each in self.types.values()
                      if not self.is_blittable(each.name) and each.kind not in ("scalar", "text")]
-        structs = [line for each in converted if self.native(each.name) == f"Native{each.name}" for line in self.struct(each)]
+        structs = [line for each in converted if self.native(each.name) == f"Native{each.name}"
+                   for line in self.struct(each)]
         return file([*structs, *block("internal static unsafe partial class Convert",
                                       [line for each in converted for line in self.methods(each)])])
 
@@ -290,12 +305,14 @@ class Calls(Types):
         for index, each in enumerate(function.parameters):
             held = self.types[each.type]
             value = "this" if function.is_method and index == 0 else identifier(each.name)
-            lines.append(f"var arg{index} = {f'Scope.Copy({value})' if self.is_span(held) else self.to_native(held.name, value)};")
+            native = f"Scope.Copy({value})" if self.is_span(held) else self.to_native(held.name, value)
+            lines.append(f"var arg{index} = {native};")
             arguments.append(f"arg{index}.Data, arg{index}.Count" if held.kind == "list"
                              else "&" * (not is_by_value(held)) + f"arg{index}")
         if function.result:
             lines.append(f"{self.native(function.result.type)} result;")
-        lines.append(f"Scope.Check(Native.{symbol_of(function)}({', '.join(arguments + ['&result'] * bool(function.result))}));")
+            arguments.append("&result")
+        lines.append(f"Scope.Check(Native.{symbol_of(function)}({', '.join(arguments)}));")
         if function.result:
             lines.append("SetHandle(result);" if function.name == "create" else f"return {self.result(function)[1]};")
         return block("using (Scope.Open())", lines)
@@ -305,18 +322,22 @@ class Calls(Types):
         parameters = ", ".join(map(self.parameter, function.arguments))
         lines = doc(function.doc + " The span is valid until the next call of this method." * ("CopyTo" in made))
         if function.name == "create":
-            return lines + block(f"public {function.owner}({parameters}) : base(IntPtr.Zero, true)", self.body(function))
+            return lines + block(f"public {function.owner}({parameters}) : base(IntPtr.Zero, true)",
+                                 self.body(function))
         is_cheap = function.result is not None and function.name not in ("state_hash", "walkable_area") and (
             function.lends or (function.is_query and self.api.is_flat(function.result.type)))
         if function.is_method and not function.arguments and is_cheap:
             return lines + block(f"public {result} {name}", block("get", self.body(function)))
-        lines += block(f"public {'static ' * (not function.is_method)}{result} {name}({parameters})", self.body(function))
+        lines += block(f"public {'static ' * (not function.is_method)}{result} {name}({parameters})",
+                       self.body(function))
         if "CopyTo" in made:
             lines.append(f"private {result[len('ReadOnlySpan<'):-1]}[] {camel(function.name)}Buffer;")
         if function.owner == "World" and any(each.type == "Order" for each in function.parameters):
-            arguments = ["ParseOrder(order, id)" if each.type == "Order" else identifier(each.name) for each in function.arguments]
+            arguments = ["ParseOrder(order, id)" if each.type == "Order" else identifier(each.name)
+                         for each in function.arguments]
             lines += [*doc("The same, with the order as scene text."),
-                      f"public {result} {name}({parameters.replace('Order order', 'string order')}) => {name}({', '.join(arguments)});"]
+                      f"public {result} {name}({parameters.replace('Order order', 'string order')}) => "
+                      f"{name}({', '.join(arguments)});"]
         return lines
 
     def event_members(self, owner: str) -> list[str]:
@@ -348,4 +369,5 @@ class Calls(Types):
 
 
 def package(api: Api) -> dict[str, str]:
-    return {"Types.g.cs": PublicTypes(api).text(), "Convert.g.cs": Conversions(api).text(), "Calls.g.cs": Calls(api).text()}
+    return {"Types.g.cs": PublicTypes(api).text(), "Convert.g.cs": Conversions(api).text(),
+            "Calls.g.cs": Calls(api).text()}

@@ -99,7 +99,8 @@ class Scripts:
         for held in self.api.alternatives("Order"):
             # What an order cannot do without comes first in its struct, and has no default.
             first = [each for each in held.members[:1] if each.default is None]
-            parameters = [f"{each.name}: {self.type_of(each.type, True)} = {self.literal(each.type, None)}" for each in first]
+            parameters = [f"{each.name}: {self.type_of(each.type, True)} = {self.literal(each.type, None)}"
+                          for each in first]
             keys = [f'"do": "{snake(held.name)}"', *(f'"{each.name}": {each.name}' for each in first)]
             lines += ["", "", *doc(held.doc)]
             for each in held.members:
@@ -146,13 +147,15 @@ class Nodes(Scripts):
         if self.types[field.type].kind == "list":
             held = "PackedStringArray" if field.type == "TextList" else "Array[Dictionary]"
         if field.is_length:
-            suffix = ("px" if self.is_2d else "m") + "/s" * ("per second" in field.doc) + "²" * ("squared" in field.doc)
+            rate = "/s" * ("per second" in field.doc) + "²" * ("squared" in field.doc)
+            suffix = ("px" if self.is_2d else "m") + rate
             hint = f'@export_custom(PROPERTY_HINT_NONE, "suffix:{suffix}")'
         if self.is_automatic(field):
             usual, remarks = "-1.0", f"{remarks} -1 stands for {field.default} m."
         lines = [*self.doc(remarks + " Only for the start." * (not setter)),
                  f"{hint} var {field.name}: {held} = {usual}" + ":" * bool(setter)]
-        return lines + ["\tset(value):", f"\t\t{field.name} = value", "\t\tif _id:", f"\t\t\t_core().{setter}"] * bool(setter)
+        return lines + ["\tset(value):", f"\t\t{field.name} = value", "\t\tif _id:",
+                        f"\t\t\t_core().{setter}"] * bool(setter)
 
     def settings(self) -> list[str]:
         def dictionary(name: str, fields: list[Member], more: list[str]) -> list[str]:
@@ -161,7 +164,8 @@ class Nodes(Scripts):
 
         def mirror(field: Member, source: str) -> str:
             is_typed = self.types[field.type].kind == "list" and field.type != "TextList"
-            return f"\t{field.name}.assign({source}.{field.name})" if is_typed else f"\t{field.name} = {source}.{field.name}"
+            value = f"{source}.{field.name}"
+            return f"\t{field.name}.assign({value})" if is_typed else f"\t{field.name} = {value}"
 
         # Reactions may name other agents, so the world gives them later.
         own = [each for each in self.own if each.name != "reactions"]
@@ -196,7 +200,8 @@ class Nodes(Scripts):
             readings += [*self.doc(field.doc), f"var {field.name}: {held}:", "\tget:",
                          f'\t\treturn _core().agent(_id).get("{field.name}", {usual}) if agent_id else {usual}']
         setters = {self.setter_of(each).split("(")[0] for each in self.own + self.senses} - {"set_reactions"}
-        methods = [line for each in self.calls if each.name not in NOT_FOR_NODES | setters for line in self.method(each)]
+        methods = [line for each in self.calls if each.name not in NOT_FOR_NODES | setters
+                   for line in self.method(each)]
         properties = ['@export_group("Agent")', *(line for each in self.own for line in self.exported(each)), "",
                       '@export_group("Senses")', *(line for each in self.senses for line in self.exported(each))]
         return filled("godot/agent.gd.in", **words, properties=properties, readings=readings,
@@ -209,5 +214,6 @@ def package(api: Api) -> dict[str, str]:
     files |= {f"{snake(held.name)}.gd": scripts.handle(held.name) for held in api.of_kind("handle")}
     for nodes in (Nodes(api, True), Nodes(api, False)):
         words = nodes.words()
-        files |= {f"agent_{words['d']}.gd": nodes.agent(), f"world_{words['d']}.gd": filled("godot/world.gd.in", **words)}
+        files |= {f"agent_{words['d']}.gd": nodes.agent(),
+                  f"world_{words['d']}.gd": filled("godot/world.gd.in", **words)}
     return files

@@ -65,7 +65,7 @@ class ReflectionWriter:
         lines = [f"// {NOTICE}", "// clang-format off", '#include "bindings/reflection/operations.hpp"', "",
                  *(f"#include <{header}>" for header in headers), "", "#ifdef NPC_HAS_BAKE",
                  "#define NPC_WITH_BAKE(...) __VA_ARGS__", "#else",
-                 '#define NPC_WITH_BAKE(...) call.error = Error{ErrorCode::WrongState, "this build of npc cannot bake"}',
+                 '#define NPC_WITH_BAKE(...) call.error = Error{ErrorCode::WrongState, "this build cannot bake"}',
                  "#endif", "", "namespace npc::bindings {", "",
                  f"extern const Type types[{len(types)}];  // NOLINT(modernize-avoid-c-arrays): it points into itself",
                  "", "namespace {", ""]

@@ -124,11 +124,13 @@ class Declarations:
         if held.kind == "callback":
             parameters = ", ".join(f"{camel(each.name)}: {self.type_of(each.type, False)}" for each in held.members)
             result = self.type_of(held.element, True) if held.element else "void"
-            result += " | string" * (held.element == "ByteList") + " | null | undefined" * (result not in ("void", "boolean"))
+            result += " | string" * (held.element == "ByteList")
+            result += " | null | undefined" * (result not in ("void", "boolean"))
             return [f"export type {held.name} = ({parameters}) => {result};"]
         if held.kind == "enum":
             words = ",  ".join(f"'{camel(each.name)}'" for each in held.members)
-            return [line.replace(",", " |").replace("  '", " '") for line in wrapped(f"export type {held.name} = {words};")]
+            return [line.replace(",", " |").replace("  '", " '")
+                    for line in wrapped(f"export type {held.name} = {words};")]
         if held.kind == "id":
             return [f"export type {held.name} = bigint & {{ readonly kind: '{held.name}' }};"]
         return {"record": self.record, "variant": self.variant, "handle": self.handle}[held.kind](held)

@@ -22,5 +22,5 @@ set_target_properties(npc_godot PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${addon
 add_custom_target(godot-addon VERBATIM
   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CMAKE_CURRENT_SOURCE_DIR}/addon" "${addon}"
   COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_SOURCE_DIR}/LICENSE" "${addon}"
-  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/../generator/generate.py" godot "${addon}")
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/../generator/fill_package.py" godot "${addon}")
 add_dependencies(godot-addon npc_godot)

@@ -52,7 +52,7 @@
 #ifdef NPC_HAS_BAKE
 #define NPC_WITH_BAKE(...) __VA_ARGS__
 #else
-#define NPC_WITH_BAKE(...) call.error = Error{ErrorCode::WrongState, "this build of npc cannot bake"}
+#define NPC_WITH_BAKE(...) call.error = Error{ErrorCode::WrongState, "this build cannot bake"}
 #endif
 
 namespace npc::bindings {

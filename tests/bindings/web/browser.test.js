@@ -6,7 +6,9 @@ import { after, test } from 'node:test';
 import { chromium } from 'playwright-core';
 import { createServer } from 'http-server';
 
-const server = createServer({ root: '.', cache: -1 }).server.listen(0, '127.0.0.1');
+// Its types take it for the server that it holds.
+const { server } = /** @type {{ server: import('node:http').Server }} */ (/** @type {unknown} */ (createServer({ root: '.' })));
+server.listen(0, '127.0.0.1');
 await once(server, 'listening');
 const site = `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`;
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ['--enable-unsafe-swiftshader'] });

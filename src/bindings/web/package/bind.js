@@ -145,12 +145,12 @@ class Binding {
   toWords(call, values) {
     return call.parameters.flatMap((parameter, index) => {
       const codec = this.codecs.of(parameter.type);
-      const at = this.memory.allocate(codec.size);
+      const at = this.memory.allocate(Math.max(codec.size, 4));
       const lacking = parameter.isOptional ? parameter.usual ?? undefined : null;
       writePart(parameter.name, codec, at, values[index] === undefined ? lacking : values[index]);
       const { view } = this.memory;
       if (this.table.types[parameter.type].kind === 'list') return [view.getUint32(at, true), view.getUint32(at + 4, true)];
-      if (codec.letter === 'i') return codec.size === 4 ? view.getInt32(at, true) : this.codecs.of(`${codec.size === 1 ? 'byte' : 'uint16'}`).read(at);
+      if (codec.letter === 'i') return view.getInt32(at, true);
       return codec.letter === 'j' ? view.getBigUint64(at, true) : codec.letter ? codec.read(at) : at;
     });
   }

@@ -30,7 +30,7 @@ export function columnsOf(memory, record) {
       // Bits are copied, in the widest unit that divides the field.
       const Units = size % 4 === 0 ? Uint32Array : Uint8Array;
       const unit = Units.BYTES_PER_ELEMENT;
-      const [from, to] = [new Units(memory.view.buffer), new Units(buffers[name])];
+      const [from, to] = [new Units(/** @type {ArrayBuffer} */ (memory.view.buffer)), new Units(buffers[name])];
       const [width, stride] = [size / unit, record.size / unit];
       for (let index = 0, at = (data + field.offset) / unit; index < count; ++index, at += stride) {
         for (let part = 0; part < width; ++part) to[index * width + part] = from[at + part];

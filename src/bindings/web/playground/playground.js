@@ -23,7 +23,7 @@ let typing = 0;
 
 const editor = new Editor(() => {
   clearTimeout(typing);
-  typing = setTimeout(load, TYPING_PAUSE);
+  typing = window.setTimeout(load, TYPING_PAUSE);
   keep(JSON.stringify(editor.files));
 });
 
@@ -64,9 +64,14 @@ function load() {
   const player = scene instanceof npc.Scene ? scene.world() : scene.realm();
   running = { scene, player };
   log.replaceChildren();
-  const crowds = player instanceof npc.Realm ? player.maps().map(map => ({ map, size: player.world(map)?.agents().length ?? 0 })) : [];
-  offer(mapChoice, crowds.sort((a, b) => b.size - a.size).map(crowd => crowd.map));
+  offer(mapChoice, player instanceof npc.Realm ? busiestFirst(player) : []);
   showMap();
+}
+
+/** @param {npc.Realm} realm */
+function busiestFirst(realm) {
+  const crowds = realm.maps().map(map => ({ map, size: realm.world(map)?.agents().length ?? 0 }));
+  return crowds.sort((a, b) => b.size - a.size).map(crowd => crowd.map);
 }
 
 function showMap() {

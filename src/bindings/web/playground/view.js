@@ -9,6 +9,8 @@ const TERRAIN = '#dfd3b8';
 /** Metres round the map, and round the agents of an open plane. */
 const MARGIN = 1;
 const OPEN_MARGIN = 5;
+/** Pixels from one line of text to the next. */
+const LINE = 12;
 
 /** @param {Colour} colour */
 const css = ({ red, green, blue, alpha }) => `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
@@ -48,7 +50,8 @@ export class View {
     for (const agent of this.isOpen ? this.world.agents() : []) {
       const [x, y] = this.ground(agent.position);
       const { low, high } = this.bounds ?? { low: { x, y }, high: { x, y } };
-      this.bounds = { low: { x: Math.min(low.x, x), y: Math.min(low.y, y) }, high: { x: Math.max(high.x, x), y: Math.max(high.y, y) } };
+      this.bounds = { low: { x: Math.min(low.x, x), y: Math.min(low.y, y) },
+        high: { x: Math.max(high.x, x), y: Math.max(high.y, y) } };
     }
     return this.bounds ?? { low: { x: 0, y: 0 }, high: { x: 0, y: 0 } };
   }
@@ -85,11 +88,15 @@ export class View {
       trace();
       pen.stroke();
     };
-    /** @type {(text: string, point: Vec3, below: number) => void} */
+    /** @type {{ x: number, y: number, half: number }[]} */
+    const written = [];
+    /** Unless it would cover other words. @type {(text: string, point: Vec3, below: number) => void} */
     const write = (text, point, below) => {
-      const [x, y] = pixel(point);
-      pen.strokeText(text, x, y + below);
-      pen.fillText(text, x, y + below);
+      const [x, y, half] = [pixel(point)[0], pixel(point)[1] + below, pen.measureText(text).width / 2];
+      if (!text || written.some(other => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LINE)) return;
+      written.push({ x, y, half });
+      pen.strokeText(text, x, y);
+      pen.fillText(text, x, y);
     };
     /** @type {[string, Vec3][]} */
     const labels = [];
@@ -101,9 +108,9 @@ export class View {
     }, { states: false, walls: false, lowWalls: false });
 
     Object.assign(pen, { textAlign: 'center', strokeStyle: FLOOR, lineWidth: 3, lineJoin: 'round' });
-    Object.assign(pen, { font: '10px system-ui', fillStyle: '#5c636d' });
-    for (const [text, point] of labels) write(text, point, 14);
     Object.assign(pen, { font: 'bold 12px system-ui', fillStyle: '#22262c' });
     for (const agent of world.agents()) write(world.nameOf(agent.id), agent.position, -agent.radius * scale - 4);
+    Object.assign(pen, { font: '10px system-ui', fillStyle: '#5c636d' });
+    for (const [text, point] of labels) write(text, point, LINE + 2);
   }
 }
