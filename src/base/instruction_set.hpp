@@ -9,6 +9,9 @@
 #if !defined(_WIN32) || (defined(_MSC_VER) && !defined(__clang__))
 #define NPC_HAS_AVX2
 #endif
+#elif defined(__wasm_simd128__) && defined(__SSE2__)
+// Emscripten turns these into WebAssembly's own, with the same results.
+#define NPC_HAS_SSE2
 #endif
 #if defined(NPC_HAS_SSE2) || defined(__aarch64__) || defined(_M_ARM64)
 #define NPC_HAS_VECTORS

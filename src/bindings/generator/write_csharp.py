@@ -67,8 +67,8 @@ class Types:
         kind = self.types[name].kind
         if self.is_blittable(name):
             return self.public(name)
-        return NATIVE_SCALARS.get(name) or {"handle": "IntPtr", "list": "NativeList", "map": "NativeList",
-                                            "callback": "NativeCallback"}.get(kind, f"Native{name}")
+        by_kind = {"handle": "IntPtr", "list": "NativeList", "map": "NativeList", "callback": "NativeCallback"}
+        return NATIVE_SCALARS.get(name, by_kind.get(kind, f"Native{name}"))
 
     def to_native(self, name: str, value: str) -> str:
         return value if self.is_blittable(name) else f"Convert.From{pascal(name)}({value})"

@@ -35,9 +35,9 @@ class Scripts:
         kind = self.types[name].kind
         if name in MANY_SHAPED or (is_given and (name == "Order" or kind == "list") and name not in PLAIN):
             return "Variant"
-        return PLAIN.get(name) or {"scalar": "int", "enum": f"Npc.{name}", "handle": f"Npc{name}", "list": "Array",
-                                   "record": "Dictionary", "variant": "Dictionary",
-                                   "callback": "Callable"}.get(kind, "Variant")
+        by_kind = {"scalar": "int", "enum": f"Npc.{name}", "handle": f"Npc{name}", "list": "Array",
+                   "record": "Dictionary", "variant": "Dictionary", "callback": "Callable"}
+        return PLAIN.get(name, by_kind.get(kind, "Variant"))
 
     def literal(self, name: str, value: Default) -> str:
         kind = self.types[name].kind

@@ -69,8 +69,8 @@ struct Elements {
 struct Operations {
   void* (*create)() = nullptr;
   void (*destroy)(void* value) = nullptr;
-  void (*copy)(void* to, const void* from) = nullptr;          ///< Of a handle that can be a field.
-  Elements (*elements)(const void* container) = nullptr;       ///< Of a list, an array or an optional.
+  void (*copy)(void* to, const void* from) = nullptr;             ///< Of a handle that can be a field.
+  Elements (*elements)(const void* container) = nullptr;          ///< Of a list, an array or an optional.
   void* (*resize)(void* container, std::size_t count) = nullptr;  ///< The same. It gives the first element.
   void* (*insert)(void* map, const std::string& key) = nullptr;
   void (*bind)(void* function, std::shared_ptr<Callee> callee) = nullptr;
@@ -128,9 +128,18 @@ struct Call {
       result<Stored>() = std::move(value);
     } else {
       auto& list = result<Stored>();
-      list.clear();
-      list.reserve(value.size());
-      for (const auto& element : value) list.push_back(static_cast<typename Stored::value_type>(element));
+      using Element = typename Stored::value_type;
+      list.resize(value.size());
+      auto from = value.begin();
+      for (Element& element : list) {
+        if constexpr (std::is_trivially_destructible_v<Element>) {
+          // Made in its place, which spares a copy of every agent.
+          new (&element) Element(static_cast<Element>(*from));
+        } else {
+          element = *from;
+        }
+        ++from;
+      }
     }
   }
   template <class Stored, class T>

@@ -38,6 +38,8 @@ foreach(target npc_io npc_reflection)
   target_compile_options(${target} PRIVATE -Oz)
 endforeach()
 
+target_compile_options(npc PRIVATE -msse2)
+
 add_executable(wasm)
 target_link_libraries(wasm PRIVATE npc_c_objects npc_reflection)
 # The stack is as large as that of a thread, since readers of nested files recurse.
