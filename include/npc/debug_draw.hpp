@@ -22,7 +22,7 @@ struct Colour {
 };
 
 /// The game's renderer. Positions are its own vectors. Any of the three may be left empty. They may query the world,
-/// but must not change it.
+/// and commands are refused.
 struct DebugDraw {
   std::function<void(const Vec3& from, const Vec3& to, Colour colour)> line{};
   /// An outline that lies flat on the ground.

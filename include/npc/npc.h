@@ -64,7 +64,7 @@ static inline NpcValue npc_number(double number) {
 }
 
 static inline NpcValue npc_truth(bool truth) {
-  NpcValue value = npc_number(truth ? 1 : 0);
+  NpcValue value = npc_number((double)truth);
   value.kind = NPC_VALUE_KIND_TRUTH;
   return value;
 }

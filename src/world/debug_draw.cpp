@@ -317,6 +317,7 @@ class DebugPainter {
 void debug_draw(const World& world, const DebugDraw& draw, const DebugDrawDef& def) {
   const base::StandardFloatMode float_mode;
   detail::WorldAccess::show_ground(world);
+  const detail::RaisedFlag in_rule(detail::WorldAccess::edit(world).in_rule);
   const DebugPainter painter(world, draw, def);
   if (def.terrain) painter.paint_terrain();
   if (def.walls || def.low_walls) painter.paint_walls();

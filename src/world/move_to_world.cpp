@@ -137,7 +137,7 @@ Result<std::vector<AgentId>> World::move_to_world(const std::vector<AgentId>& gr
   if (!to.in_rule) to.prepare_ground(detail::WorldState::Ground::Current);
   if (&from == &to) valid.fail(ErrorCode::InvalidArgument, "the destination is this world; use teleport");
   if (to.in_rule)
-    valid.fail(ErrorCode::WrongState, "the destination is in the middle of a custom rule or a sight test");
+    valid.fail(ErrorCode::WrongState, "the destination is in the middle of a custom rule, a sight test or drawing");
   valid.position("position", position)
       .no_more_than("agents in the destination", to.store.agent_ids.population() + group.size(), limits::agents);
   Group places;

@@ -100,8 +100,9 @@ Error WorldState::refuse(const Error& error) {
 Validator WorldState::validator(std::string_view call) const {
   Validator valid(call);
   if (in_rule)
-    valid.fail(ErrorCode::WrongState,
-               "it was called from a custom rule or a sight test; use RuleContext::act, or an event callback");
+    valid.fail(
+        ErrorCode::WrongState,
+        "it was called from a custom rule, a sight test or debug drawing; use RuleContext::act, or an event callback");
   return valid;
 }
 

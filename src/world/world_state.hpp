@@ -84,7 +84,7 @@ struct WorldState : HeapOwner, Simulation {
   base::Vector<Point> route_points{};                                   ///< For `route`.
   bool running = false;                                                 ///< Inside `update` or its kin.
   bool reporting_error = false;
-  bool in_rule = false;  ///< The game's own rule or sight test is running, in the middle of a step.
+  bool in_rule = false;  ///< The game's own rule, sight test or drawing is running, and may only query.
   bool in_sight_test = false;
   bool in_sight_ray = false;
   std::uint64_t subscription_tag = 0;  ///< The world's first tag, in its place in an id. A restore may bring another.

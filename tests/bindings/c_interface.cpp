@@ -51,7 +51,8 @@ TEST_CASE("An error is a status with a message, and leaves the result zeroed") {
   SECTION("a null struct") { CHECK((npc_world_spawn(world, nullptr, &id) != NPC_OK && error_says("def is null"))); }
   SECTION("a list with no data") {
     def.senses.watches.count = 3;
-    CHECK((npc_world_spawn(world, &def, &id) != NPC_OK && error_says("def.senses.watches is null, but its count is 3")));
+    CHECK(
+        (npc_world_spawn(world, &def, &id) != NPC_OK && error_says("def.senses.watches is null, but its count is 3")));
   }
   SECTION("a count that was never set") {
     def.tags = {&def.name, SIZE_MAX};
@@ -154,7 +155,7 @@ TEST_CASE("A callback is retained while the library has it, and its context ends
 }
 
 TEST_CASE("A callback may destroy its world, and an exception does not get through C") {
-  CWorld world;
+  const CWorld world;
   NpcStepCallback callback{};
   callback.user = world.handle;
   SECTION("destroy") {

@@ -7,6 +7,8 @@
 #include "support/catch.hpp"
 #include "support/seeds.hpp"
 
+#include <npc/world.hpp>
+
 #include <cstring>
 #include <random>
 
@@ -218,8 +220,8 @@ TEST_CASE("Any value of any type comes back from C as it was") {
 TEST_CASE("The bindings take a field for a length just where its table does") {
   check_units(static_cast<const Order*>(nullptr));
   check_units(static_cast<const Event*>(nullptr));
-  check_units(static_cast<const std::variant<AgentDef, Senses, Waypoint, DoorDef, ZoneDef, ItemDef, LinkDef, ObstacleDef,
-                                             SpotDef, TerrainRule>*>(nullptr));
+  check_units(static_cast<const std::variant<AgentDef, Senses, Waypoint, DoorDef, ZoneDef, ItemDef, LinkDef,
+                                             ObstacleDef, SpotDef, TerrainRule>*>(nullptr));
 }
 
 TEST_CASE("A program of an earlier revision keeps its own structs, inside others and in arrays too") {

@@ -196,3 +196,13 @@ TEST_CASE("A sight cone holds the places where another would be seen") {
   CHECK(seen < 800);
   CHECK(wrong <= 5);  // Those within a centimetre or two of the outline.
 }
+
+TEST_CASE("Commands are refused while the world is drawn") {
+  World world = World::create({.on_error = [](const Error&) {}}).value();
+  const AgentId id = world.spawn({}).value();
+  int refusals = 0;
+  debug_draw(world,
+             {.circle = [&](const Vec3&, float, Colour) { refusals += world.remove(id) || world.step() ? 0 : 1; }});
+  CHECK(refusals == 1);
+  CHECK(world.remove(id));
+}

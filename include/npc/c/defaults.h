@@ -60,9 +60,9 @@ static inline NpcDoorDef npc_default_door_def(void) {
   NpcDoorDef made;
   memset(&made, 0, sizeof made);
   made.state = NPC_DOOR_STATE_CLOSED;
-  made.opening_seconds = 0.3f;
-  made.closes_after = -1.0f;
-  made.height = 2.5f;
+  made.opening_seconds = 0.3F;
+  made.closes_after = -1.0F;
+  made.height = 2.5F;
   return made;
 }
 
@@ -76,8 +76,8 @@ static inline NpcDoor npc_default_door(void) {
 static inline NpcZoneDef npc_default_zone_def(void) {
   NpcZoneDef made;
   memset(&made, 0, sizeof made);
-  made.bottom = -10000.0f;
-  made.top = 10000.0f;
+  made.bottom = -10000.0F;
+  made.top = 10000.0F;
   return made;
 }
 
@@ -117,18 +117,18 @@ static inline NpcIdle npc_default_idle(void) {
 static inline NpcWander npc_default_wander(void) {
   NpcWander made;
   memset(&made, 0, sizeof made);
-  made.radius = 5.0f;
+  made.radius = 5.0F;
   made.style = NPC_WANDER_STYLE_SPOTS;
-  made.shortest_pause = 1.0f;
-  made.longest_pause = 3.0f;
-  made.longest_leg = 5.0f;
+  made.shortest_pause = 1.0F;
+  made.longest_pause = 3.0F;
+  made.longest_leg = 5.0F;
   return made;
 }
 
 static inline NpcWaypoint npc_default_waypoint(void) {
   NpcWaypoint made;
   memset(&made, 0, sizeof made);
-  made.wait = -1.0f;
+  made.wait = -1.0F;
   return made;
 }
 
@@ -143,8 +143,8 @@ static inline NpcPatrol npc_default_patrol(void) {
 static inline NpcFollow npc_default_follow(void) {
   NpcFollow made;
   memset(&made, 0, sizeof made);
-  made.distance = -1.0f;
-  made.teleport_beyond = -1.0f;
+  made.distance = -1.0F;
+  made.teleport_beyond = -1.0F;
   return made;
 }
 
@@ -163,7 +163,7 @@ static inline NpcGoTo npc_default_go_to(void) {
 static inline NpcWait npc_default_wait(void) {
   NpcWait made;
   memset(&made, 0, sizeof made);
-  made.seconds = 1.0f;
+  made.seconds = 1.0F;
   return made;
 }
 
@@ -176,8 +176,8 @@ static inline NpcFace npc_default_face(void) {
 static inline NpcMove npc_default_move(void) {
   NpcMove made;
   memset(&made, 0, sizeof made);
-  made.direction.x = 1.0f;
-  made.distance = 1.0f;
+  made.direction.x = 1.0F;
+  made.distance = 1.0F;
   made.if_blocked = NPC_IF_BLOCKED_GO_ROUND;
   return made;
 }
@@ -191,7 +191,7 @@ static inline NpcSay npc_default_say(void) {
 static inline NpcEmit npc_default_emit(void) {
   NpcEmit made;
   memset(&made, 0, sizeof made);
-  made.range = -1.0f;
+  made.range = -1.0F;
   return made;
 }
 
@@ -237,18 +237,18 @@ static inline NpcOperateDoor npc_default_operate_door(void) {
 static inline NpcTalk npc_default_talk(void) {
   NpcTalk made;
   memset(&made, 0, sizeof made);
-  made.seconds = -1.0f;
-  made.distance = 1.5f;
+  made.seconds = -1.0F;
+  made.distance = 1.5F;
   return made;
 }
 
 static inline NpcChase npc_default_chase(void) {
   NpcChase made;
   memset(&made, 0, sizeof made);
-  made.attack_range = 1.0f;
-  made.cooldown = 1.0f;
-  made.search_seconds = 5.0f;
-  made.leash = -1.0f;
+  made.attack_range = 1.0F;
+  made.cooldown = 1.0F;
+  made.search_seconds = 5.0F;
+  made.leash = -1.0F;
   made.run = true;
   made.most_attackers = -1;
   return made;
@@ -257,7 +257,7 @@ static inline NpcChase npc_default_chase(void) {
 static inline NpcFlee npc_default_flee(void) {
   NpcFlee made;
   memset(&made, 0, sizeof made);
-  made.distance = 10.0f;
+  made.distance = 10.0F;
   made.run = true;
   return made;
 }
@@ -271,7 +271,7 @@ static inline NpcCustom npc_default_custom(void) {
 static inline NpcAct npc_default_act(void) {
   NpcAct made;
   memset(&made, 0, sizeof made);
-  made.seconds = -1.0f;
+  made.seconds = -1.0F;
   return made;
 }
 
@@ -285,7 +285,7 @@ static inline NpcSet npc_default_set(void) {
 static inline NpcOccupy npc_default_occupy(void) {
   NpcOccupy made;
   memset(&made, 0, sizeof made);
-  made.seconds = -1.0f;
+  made.seconds = -1.0F;
   made.waits = true;
   return made;
 }
@@ -293,9 +293,9 @@ static inline NpcOccupy npc_default_occupy(void) {
 static inline NpcPotter npc_default_potter(void) {
   NpcPotter made;
   memset(&made, 0, sizeof made);
-  made.radius = 8.0f;
-  made.shortest_stay = 5.0f;
-  made.longest_stay = 15.0f;
+  made.radius = 8.0F;
+  made.shortest_stay = 5.0F;
+  made.longest_stay = 15.0F;
   made.chats = true;
   return made;
 }
@@ -310,15 +310,15 @@ static inline NpcMeet npc_default_meet(void) {
 static inline NpcLookAt npc_default_look_at(void) {
   NpcLookAt made;
   memset(&made, 0, sizeof made);
-  made.seconds = -1.0f;
+  made.seconds = -1.0F;
   return made;
 }
 
 static inline NpcReposition npc_default_reposition(void) {
   NpcReposition made;
   memset(&made, 0, sizeof made);
-  made.within = 10.0f;
-  made.spacing = 1.0f;
+  made.within = 10.0F;
+  made.spacing = 1.0F;
   made.run = true;
   return made;
 }
@@ -327,8 +327,8 @@ static inline NpcFormUp npc_default_form_up(void) {
   NpcFormUp made;
   memset(&made, 0, sizeof made);
   made.formation = NPC_FORMATION_WEDGE;
-  made.spacing = 1.5f;
-  made.wait_seconds = 10.0f;
+  made.spacing = 1.5F;
+  made.wait_seconds = 10.0F;
   return made;
 }
 
@@ -343,9 +343,9 @@ static inline NpcChoose npc_default_choose(void) {
   NpcChoose made;
   memset(&made, 0, sizeof made);
   made.by = NPC_CHOOSE_BY_ORDER;
-  made.margin = 0.1f;
+  made.margin = 0.1F;
   made.repeat = NPC_REPEAT_IF_ALONE;
-  made.retry_after = 30.0f;
+  made.retry_after = 30.0F;
   return made;
 }
 
@@ -358,7 +358,7 @@ static inline NpcSchedule npc_default_schedule(void) {
 static inline NpcUntil npc_default_until(void) {
   NpcUntil made;
   memset(&made, 0, sizeof made);
-  made.seconds = -1.0f;
+  made.seconds = -1.0F;
   return made;
 }
 
@@ -366,7 +366,7 @@ static inline NpcOption npc_default_option(void) {
   NpcOption made;
   memset(&made, 0, sizeof made);
   made.order.as.idle = npc_default_idle();
-  made.weight = 1.0f;
+  made.weight = 1.0F;
   return made;
 }
 
@@ -388,13 +388,13 @@ static inline NpcReaction npc_default_reaction(void) {
 static inline NpcSenses npc_default_senses(void) {
   NpcSenses made;
   memset(&made, 0, sizeof made);
-  made.sight_range = 10.0f;
-  made.field_of_view = 2.1f;
-  made.lose_seconds = 0.5f;
-  made.memory_seconds = 30.0f;
-  made.hearing = 1.0f;
-  made.keenness = 1.0f;
-  made.suspicion = 0.5f;
+  made.sight_range = 10.0F;
+  made.field_of_view = 2.1F;
+  made.lose_seconds = 0.5F;
+  made.memory_seconds = 30.0F;
+  made.hearing = 1.0F;
+  made.keenness = 1.0F;
+  made.suspicion = 0.5F;
   return made;
 }
 
@@ -413,23 +413,23 @@ static inline NpcRayHit npc_default_ray_hit(void) {
 static inline NpcNoise npc_default_noise(void) {
   NpcNoise made;
   memset(&made, 0, sizeof made);
-  made.range = 10.0f;
+  made.range = 10.0F;
   return made;
 }
 
 static inline NpcTerrainPatch npc_default_terrain_patch(void) {
   NpcTerrainPatch made;
   memset(&made, 0, sizeof made);
-  made.bottom = -10000.0f;
-  made.top = 10000.0f;
+  made.bottom = -10000.0F;
+  made.top = 10000.0F;
   return made;
 }
 
 static inline NpcTerrainRule npc_default_terrain_rule(void) {
   NpcTerrainRule made;
   memset(&made, 0, sizeof made);
-  made.cost = 1.0f;
-  made.speed = 1.0f;
+  made.cost = 1.0F;
+  made.speed = 1.0F;
   return made;
 }
 
@@ -442,39 +442,39 @@ static inline NpcTileIndex npc_default_tile_index(void) {
 static inline NpcOneWayEdge npc_default_one_way_edge(void) {
   NpcOneWayEdge made;
   memset(&made, 0, sizeof made);
-  made.direction.y = 1.0f;
+  made.direction.y = 1.0F;
   return made;
 }
 
 static inline NpcAgentDef npc_default_agent_def(void) {
   NpcAgentDef made;
   memset(&made, 0, sizeof made);
-  made.facing.x = 1.0f;
-  made.radius = 0.35f;
-  made.walk_speed = 1.4f;
-  made.run_speed = 4.0f;
-  made.acceleration = 8.0f;
-  made.turn_rate = 10.0f;
+  made.facing.x = 1.0F;
+  made.radius = 0.35F;
+  made.walk_speed = 1.4F;
+  made.run_speed = 4.0F;
+  made.acceleration = 8.0F;
+  made.turn_rate = 10.0F;
   made.avoided = true;
   made.layers = 1;
   made.senses = npc_default_senses();
   made.capacity = -1;
   made.opens_doors = true;
-  made.reach = 1.5f;
+  made.reach = 1.5F;
   made.movement = NPC_MOVEMENT_FREE;
   made.footprint = 1;
-  made.height = 1.8f;
+  made.height = 1.8F;
   return made;
 }
 
 static inline NpcAgent npc_default_agent(void) {
   NpcAgent made;
   memset(&made, 0, sizeof made);
-  made.facing.x = 1.0f;
+  made.facing.x = 1.0F;
   made.gait = NPC_GAIT_IDLE;
   made.behaviour = NPC_BEHAVIOUR_IDLE;
   made.walk_state = NPC_WALK_STATE_STOPPED;
-  made.draw_facing.x = 1.0f;
+  made.draw_facing.x = 1.0F;
   return made;
 }
 
@@ -482,8 +482,8 @@ static inline NpcLinkDef npc_default_link_def(void) {
   NpcLinkDef made;
   memset(&made, 0, sizeof made);
   made.kind = NPC_LINK_KIND_JUMP;
-  made.cost = -1.0f;
-  made.seconds = -1.0f;
+  made.cost = -1.0F;
+  made.seconds = -1.0F;
   return made;
 }
 
@@ -511,7 +511,7 @@ static inline NpcShapeMapDef npc_default_shape_map_def(void) {
 static inline NpcTileMapDef npc_default_tile_map_def(void) {
   NpcTileMapDef made;
   memset(&made, 0, sizeof made);
-  made.tile_size = 1.0f;
+  made.tile_size = 1.0F;
   made.up = NPC_UP_Z;
   return made;
 }
@@ -526,8 +526,8 @@ static inline NpcSurfaceDef npc_default_surface_def(void) {
   NpcSurfaceDef made;
   memset(&made, 0, sizeof made);
   made.up = NPC_UP_Z;
-  made.step_height = 0.3f;
-  made.headroom = 100.0f;
+  made.step_height = 0.3F;
+  made.headroom = 100.0F;
   return made;
 }
 
@@ -543,7 +543,7 @@ static inline NpcAsciiLegend npc_default_ascii_legend(void) {
   made.floor = ". ";
   made.wall = "#";
   made.low_wall = "~";
-  made.tile_size = 1.0f;
+  made.tile_size = 1.0F;
   made.up = NPC_UP_Z;
   made.ledges = ">v<^";
   return made;
@@ -552,8 +552,8 @@ static inline NpcAsciiLegend npc_default_ascii_legend(void) {
 static inline NpcRandomPointQuery npc_default_random_point_query(void) {
   NpcRandomPointQuery made;
   memset(&made, 0, sizeof made);
-  made.within = -1.0f;
-  made.radius = 0.35f;
+  made.within = -1.0F;
+  made.radius = 0.35F;
   return made;
 }
 
@@ -579,19 +579,19 @@ static inline NpcBakeLevel npc_default_bake_level(void) {
   NpcBakeLevel made;
   memset(&made, 0, sizeof made);
   made.up = NPC_UP_Z;
-  made.scale = 1.0f;
+  made.scale = 1.0F;
   return made;
 }
 
 static inline NpcBakeSettings npc_default_bake_settings(void) {
   NpcBakeSettings made;
   memset(&made, 0, sizeof made);
-  made.max_slope = 0.7854f;
-  made.step_height = 0.4f;
-  made.headroom = 1.8f;
-  made.voxel_size = 0.1f;
-  made.voxel_height = 0.05f;
-  made.smallest_island = 1.0f;
+  made.max_slope = 0.7854F;
+  made.step_height = 0.4F;
+  made.headroom = 1.8F;
+  made.voxel_size = 0.1F;
+  made.voxel_height = 0.05F;
+  made.smallest_island = 1.0F;
   return made;
 }
 
@@ -646,7 +646,7 @@ static inline NpcSaid npc_default_said(void) {
 static inline NpcEmitted npc_default_emitted(void) {
   NpcEmitted made;
   memset(&made, 0, sizeof made);
-  made.range = -1.0f;
+  made.range = -1.0F;
   return made;
 }
 
@@ -767,7 +767,7 @@ static inline NpcLinkEnded npc_default_link_ended(void) {
 static inline NpcActStarted npc_default_act_started(void) {
   NpcActStarted made;
   memset(&made, 0, sizeof made);
-  made.seconds = -1.0f;
+  made.seconds = -1.0F;
   return made;
 }
 
@@ -857,7 +857,7 @@ static inline NpcStanding npc_default_standing(void) {
 static inline NpcObstacleDef npc_default_obstacle_def(void) {
   NpcObstacleDef made;
   memset(&made, 0, sizeof made);
-  made.height = 1.0f;
+  made.height = 1.0F;
   return made;
 }
 
@@ -925,7 +925,7 @@ static inline NpcWaiting npc_default_waiting(void) {
   NpcWaiting made;
   memset(&made, 0, sizeof made);
   made.reason = NPC_WAIT_REASON_NOT_WAITING;
-  made.seconds_left = -1.0f;
+  made.seconds_left = -1.0F;
   return made;
 }
 
@@ -948,7 +948,7 @@ static inline NpcReason npc_default_reason(void) {
 static inline NpcViewer npc_default_viewer(void) {
   NpcViewer made;
   memset(&made, 0, sizeof made);
-  made.range = 40.0f;
+  made.range = 40.0F;
   return made;
 }
 
@@ -956,7 +956,7 @@ static inline NpcWorldDef npc_default_world_def(void) {
   NpcWorldDef made;
   memset(&made, 0, sizeof made);
   made.steps_per_second = 60;
-  made.longest_frame = 1.0f;
+  made.longest_frame = 1.0F;
   made.avoidance = true;
   return made;
 }
@@ -1008,8 +1008,8 @@ static inline NpcDebugDrawDef npc_default_debug_draw_def(void) {
   made.routes = true;
   made.sight = true;
   made.states = true;
-  made.lowest = -10000.0f;
-  made.highest = 10000.0f;
+  made.lowest = -10000.0F;
+  made.highest = 10000.0F;
   made.terrain = true;
   made.obstacles = true;
   made.links = true;
@@ -1026,7 +1026,7 @@ static inline NpcProblem npc_default_problem(void) {
 static inline NpcMapOptions npc_default_map_options(void) {
   NpcMapOptions made;
   memset(&made, 0, sizeof made);
-  made.tile_size = 1.0f;
+  made.tile_size = 1.0F;
   made.up = NPC_UP_Z;
   made.usual_collision = true;
   return made;
@@ -1049,7 +1049,7 @@ static inline NpcRealmDef npc_default_realm_def(void) {
   NpcRealmDef made;
   memset(&made, 0, sizeof made);
   made.steps_per_second = 60;
-  made.longest_frame = 1.0f;
+  made.longest_frame = 1.0F;
   return made;
 }
 
@@ -1070,8 +1070,8 @@ static inline NpcPictureDef npc_default_picture_def(void) {
   NpcPictureDef made;
   memset(&made, 0, sizeof made);
   made.screen = NPC_SCREEN_Y_DOWN;
-  made.lowest = -10000.0f;
-  made.highest = 10000.0f;
+  made.lowest = -10000.0F;
+  made.highest = 10000.0F;
   return made;
 }
 
@@ -1079,7 +1079,7 @@ static inline NpcRecorderDef npc_default_recorder_def(void) {
   NpcRecorderDef made;
   memset(&made, 0, sizeof made);
   made.replay = true;
-  made.seconds_per_frame = 0.1f;
+  made.seconds_per_frame = 0.1F;
   made.most_bytes = 100000000;
   return made;
 }

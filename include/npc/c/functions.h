@@ -58,7 +58,7 @@ NPC_C_API NpcStatus npc_map_bounds(NpcMap* map, NpcBounds* result);
 NPC_C_API NpcStatus npc_map_walkable_area(NpcMap* map, double* result);
 // The floor and the low walls. How they are cut up may change between releases.
 NPC_C_API NpcStatus npc_map_triangles(NpcMap* map, NpcMapTriangleList* result);
-// The nearest place where a body of this radius fits, however far that is. `radius` is usually 0.0f.
+// The nearest place where a body of this radius fits, however far that is. `radius` is usually 0.0F.
 NPC_C_API NpcStatus npc_map_nearest_point(NpcMap* map, NpcPoint point, float radius, NpcVec3* result);
 NPC_C_API NpcStatus npc_map_random_point(NpcMap* map, const NpcRandomPointQuery* query, NpcVec3* result);
 // Whether no wall stands between two points, along the floor. Low walls do not count. See also `World::cast_ray`.
@@ -73,6 +73,7 @@ NPC_C_API NpcStatus npc_rule_context_destroy(NpcRuleContext* handle);
 NPC_C_API NpcStatus npc_rule_context_world(NpcRuleContext* rule_context, NpcWorld** result);
 NPC_C_API NpcStatus npc_rule_context_agent(NpcRuleContext* rule_context, NpcAgent* result);
 NPC_C_API NpcStatus npc_rule_context_order(NpcRuleContext* rule_context, NpcCustom* result);
+// A copy: store a change with `set_memory`.
 NPC_C_API NpcStatus npc_rule_context_memory(NpcRuleContext* rule_context, NpcRuleMemory* result);
 NPC_C_API NpcStatus npc_rule_context_set_memory(NpcRuleContext* rule_context, const NpcRuleMemory* memory);
 // Named memory: the agent's own fact of that name, or else the world's, or nothing.
@@ -109,7 +110,7 @@ static inline NpcStatus npc_pathfinder_create(NpcMap* map, NpcPathfinder** resul
   return npc_pathfinder_create_at(NPC_REVISION, map, result);
 }
 // An any-angle path that keeps `radius` from every wall. An end that is a little inside a wall moves to the nearest
-// place that fits; a start far from any floor is an error. `radius` is usually 0.35f. `terrain` may be NULL.
+// place that fits; a start far from any floor is an error. `radius` is usually 0.35F. `terrain` may be NULL.
 NPC_C_API NpcStatus npc_pathfinder_find(NpcPathfinder* pathfinder, NpcPoint from, NpcPoint to, float radius,
     const NpcTerrainRule* terrain, size_t terrain_count, NpcPath* result);
 
@@ -306,7 +307,7 @@ NPC_C_API NpcStatus npc_world_set_positions(NpcWorld* world, const NpcAgentId* i
 NPC_C_API NpcStatus npc_world_teleport(NpcWorld* world, NpcAgentId id, NpcPoint position);
 // At once. A walker keeps its pace, and faces that way for a quarter of a second.
 NPC_C_API NpcStatus npc_world_set_facing(NpcWorld* world, NpcAgentId id, NpcPoint direction);
-// What the order `LookAt` does, with the agent's own orders left as they are. `seconds` is usually -1.0f.
+// What the order `LookAt` does, with the agent's own orders left as they are. `seconds` is usually -1.0F.
 NPC_C_API NpcStatus npc_world_look_at(NpcWorld* world, NpcAgentId id, const NpcTarget* target, float seconds);
 NPC_C_API NpcStatus npc_world_set_speeds(NpcWorld* world, NpcAgentId id, float walk_speed, float run_speed);
 NPC_C_API NpcStatus npc_world_set_agility(NpcWorld* world, NpcAgentId id, float acceleration, float turn_rate);
@@ -357,7 +358,7 @@ NPC_C_API NpcStatus npc_world_set_tile(NpcWorld* world, int x, int y, NpcTileKin
 NPC_C_API NpcStatus npc_world_tile_kind(NpcWorld* world, int x, int y, NpcTileKind* result);
 // Row by row.
 NPC_C_API NpcStatus npc_world_changed_tiles(NpcWorld* world, NpcChangedTileList* result);
-// As `Pathfinder::find`, round this world's obstacles and tiles. It knows no doors or links. `radius` is usually 0.35f.
+// As `Pathfinder::find`, round this world's obstacles and tiles. It knows no doors or links. `radius` is usually 0.35F.
 // `terrain` may be NULL.
 NPC_C_API NpcStatus npc_world_find_path(NpcWorld* world, NpcPoint from, NpcPoint to, float radius,
     const NpcTerrainRule* terrain, size_t terrain_count, NpcPath* result);
@@ -678,7 +679,7 @@ static inline NpcStatus npc_box(NpcVec2 low, NpcVec2 high, NpcVec2List* result) 
   return npc_box_at(NPC_REVISION, low, high, result);
 }
 NPC_C_API NpcStatus npc_tile_at(uint32_t revision, int x, int y, float tile_size, NpcVec2List* result);
-// The square of a tile. `tile_size` is usually 1.0f.
+// The square of a tile. `tile_size` is usually 1.0F.
 static inline NpcStatus npc_tile(int x, int y, float tile_size, NpcVec2List* result) {
   return npc_tile_at(NPC_REVISION, x, y, tile_size, result);
 }
@@ -712,7 +713,7 @@ static inline NpcStatus npc_for_seconds(float seconds, const NpcOrder* order, Np
 NPC_C_API NpcStatus npc_ledge_at(uint32_t revision, int x, int y, NpcPoint direction, float tile_size,
     NpcOneWayEdge* result);
 // The edge between a tile and its neighbour in a direction such as {0, 1}. Agents leave the tile by it, and cannot come
-// back. `tile_size` is usually 1.0f.
+// back. `tile_size` is usually 1.0F.
 static inline NpcStatus npc_ledge(int x, int y, NpcPoint direction, float tile_size, NpcOneWayEdge* result) {
   return npc_ledge_at(NPC_REVISION, x, y, direction, tile_size, result);
 }

@@ -6,22 +6,22 @@
 #define NPC_REVISION 1
 
 // Metres from the origin, along each axis.
-#define NPC_LIMIT_COORDINATE 10000.0f
+#define NPC_LIMIT_COORDINATE 10000.0F
 // Metres.
-#define NPC_LIMIT_RADIUS 8.0f
+#define NPC_LIMIT_RADIUS 8.0F
 // Metres per second.
-#define NPC_LIMIT_SPEED 1000.0f
+#define NPC_LIMIT_SPEED 1000.0F
 // Times the pace.
-#define NPC_LIMIT_TERRAIN_SPEED 10.0f
+#define NPC_LIMIT_TERRAIN_SPEED 10.0F
 // Any wait or run.
-#define NPC_LIMIT_SECONDS 1000000000.0f
+#define NPC_LIMIT_SECONDS 1000000000.0F
 #define NPC_LIMIT_STEPS_PER_SECOND 1000
 // That one world is lent.
 #define NPC_LIMIT_THREADS 256
 // Tiles.
 #define NPC_LIMIT_MAP_SIDE 4096
 // Metres.
-#define NPC_LIMIT_SMALLEST_TILE 0.01f
+#define NPC_LIMIT_SMALLEST_TILE 0.01F
 // Of all outlines, with their crossings.
 #define NPC_LIMIT_MAP_CORNERS 2000000
 // The same, within one chunk of the map.
@@ -33,13 +33,13 @@
 // Triangles of one map.
 #define NPC_LIMIT_OCCLUDERS 10000000
 // Metres, of a body or a door.
-#define NPC_LIMIT_BODY_HEIGHT 100.0f
+#define NPC_LIMIT_BODY_HEIGHT 100.0F
 // Of one surface.
 #define NPC_LIMIT_OTHER_HEIGHTS 15
 // Metres.
-#define NPC_LIMIT_TURNING_RADIUS 16.0f
+#define NPC_LIMIT_TURNING_RADIUS 16.0F
 // Metres within which a `Reposition` looks.
-#define NPC_LIMIT_PLACE_SEARCH 40.0f
+#define NPC_LIMIT_PLACE_SEARCH 40.0F
 // Tiles along each side of a body.
 #define NPC_LIMIT_FOOTPRINT 5
 // Tiles.
@@ -79,7 +79,7 @@
 // That the clock can be set to.
 #define NPC_LIMIT_DAYS 1000000
 // An acceleration or turn rate with no limit, for sprites. Finite, so that it survives -ffast-math.
-#define NPC_INSTANT 1e+30f
+#define NPC_INSTANT 1e+30F
 
 typedef int32_t NpcStatus;
 enum {
@@ -2320,8 +2320,8 @@ struct NpcLabelCallback {
   void (*release)(void* user);
 };
 
-// The game's renderer. Positions are its own vectors. Any of the three may be left empty. They may query the world, but
-// must not change it.
+// The game's renderer. Positions are its own vectors. Any of the three may be left empty. They may query the world, and
+// commands are refused.
 struct NpcDebugDraw {
   NpcLineCallback line;
   NpcCircleCallback circle;  // An outline that lies flat on the ground.

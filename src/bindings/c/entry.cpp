@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <mutex>
@@ -47,7 +48,7 @@ struct Shared {
 };
 
 Shared& shared() {
-  static base::NoDestructor<std::unique_ptr<Shared>> one(std::make_unique<Shared>());
+  static const base::NoDestructor<std::unique_ptr<Shared>> one(std::make_unique<Shared>());
   return **one;
 }
 
@@ -76,6 +77,7 @@ class CCall {
 
   NpcStatus run(std::span<const void* const> arguments, void* result) {
     if (revision_ > NPC_REVISION) {
+      clear(result);
       return report({ErrorCode::NewerFormat,
                      fmt::format("{}: the program was built with revision {} of npc.h, and this library has only {}",
                                  function_.name, revision_, NPC_REVISION)});
@@ -91,9 +93,9 @@ class CCall {
                               !layouts().of(*call.result_type).is_as_in_cpp;
     Kept* kept = has_pointers ? &kept_for(function_, referents_[0].get()) : nullptr;
     if (kept != nullptr) std::swap(call.owned, kept->value);
-    function_.run(call);
     clear(result);
-    if (!call.error && result != nullptr) give(call, kept, result);
+    function_.run(call);
+    if (!call.error && result != nullptr && call.result_type != nullptr) give(call, kept, result);
     if (kept != nullptr) std::swap(call.owned, kept->value);
     return call.error ? report(*call.error) : NPC_OK;
   }
@@ -101,7 +103,7 @@ class CCall {
  private:
   /// Without a live handle the revision is unknown. No struct was ever smaller than in the first.
   const Layouts& layouts() {
-    if (layouts_ == nullptr) layouts_ = &layouts_of(std::max(revision_, 1U));
+    if (layouts_ == nullptr) layouts_ = &layouts_of(std::clamp<std::uint32_t>(revision_, 1, NPC_REVISION));
     return *layouts_;
   }
 
@@ -123,7 +125,8 @@ class CCall {
   }
 
   void clear(void* result) {
-    if (result != nullptr) std::memset(result, 0, layouts().of(*function_.result.type).size);
+    if (result != nullptr && function_.result.type != nullptr)
+      std::memset(result, 0, layouts().of(*function_.result.type).size);
   }
 
   void give(Call& call, Kept* kept, void* result) {
@@ -177,7 +180,8 @@ NpcStatus call_from_c(std::size_t function, std::uint32_t revision, std::span<co
 NpcStatus destroy_from_c(const char* call, std::size_t type, const void* handle) noexcept {
   return without_exceptions(call, [&]() -> NpcStatus {
     Refusal refusal{.path = "the handle"};
-    return destroy(reinterpret_cast<Handle>(handle), all_types()[type], refusal) ? NPC_OK : report(refusal.as_error(call));
+    return destroy(reinterpret_cast<Handle>(handle), all_types()[type], refusal) ? NPC_OK
+                                                                                 : report(refusal.as_error(call));
   });
 }
 

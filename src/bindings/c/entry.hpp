@@ -12,6 +12,11 @@ namespace npc::bindings {
 /// For a function whose first argument is a handle, which knows the revision.
 inline constexpr std::uint32_t revision_of_handle = 0;
 
+template <class T>
+const void* untyped(const T* address) {
+  return static_cast<const void*>(address);
+}
+
 /// Each argument is the address of its C value. A null one stands for the default, if there is any.
 NpcStatus call_from_c(std::size_t function, std::uint32_t revision, std::span<const void* const> arguments,
                       void* result) noexcept;

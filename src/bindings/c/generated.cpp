@@ -110,1240 +110,1277 @@ NpcStatus npc_recorder_destroy(NpcRecorder* handle) {
   return destroy_from_c("npc_recorder_destroy", 208, handle);
 }
 NpcStatus npc_box_at(uint32_t revision, NpcVec2 low, NpcVec2 high, NpcVec2List* result) {
-  return call_from_c(0, revision, {&low, &high}, result);
+  return call_from_c(0, revision, {untyped(&low), untyped(&high)}, static_cast<void*>(result));
 }
 NpcStatus npc_tile_at(uint32_t revision, int x, int y, float tile_size, NpcVec2List* result) {
-  return call_from_c(1, revision, {&x, &y, &tile_size}, result);
+  return call_from_c(1, revision, {untyped(&x), untyped(&y), untyped(&tile_size)}, static_cast<void*>(result));
 }
 NpcStatus npc_time_of_day_at(uint32_t revision, int hour, int minute, double* result) {
-  return call_from_c(2, revision, {&hour, &minute}, result);
+  return call_from_c(2, revision, {untyped(&hour), untyped(&minute)}, static_cast<void*>(result));
 }
 NpcStatus npc_clock_weekday_at(uint32_t revision, const NpcClock* clock, NpcWeekday* result) {
-  return call_from_c(3, revision, {clock}, result);
+  return call_from_c(3, revision, {untyped(clock)}, static_cast<void*>(result));
 }
 NpcStatus npc_value_truth_at(uint32_t revision, const NpcValue* value, bool* result) {
-  return call_from_c(4, revision, {value}, result);
+  return call_from_c(4, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_parse_condition_at(uint32_t revision, const char* text, NpcParsedCondition* result) {
-  return call_from_c(5, revision, {&text}, result);
+  return call_from_c(5, revision, {untyped(&text)}, static_cast<void*>(result));
 }
 NpcStatus npc_until_at(uint32_t revision, const char* condition, const NpcOrder* order, NpcUntil* result) {
-  return call_from_c(6, revision, {&condition, order}, result);
+  return call_from_c(6, revision, {untyped(&condition), untyped(order)}, static_cast<void*>(result));
 }
 NpcStatus npc_for_seconds_at(uint32_t revision, float seconds, const NpcOrder* order, NpcUntil* result) {
-  return call_from_c(7, revision, {&seconds, order}, result);
+  return call_from_c(7, revision, {untyped(&seconds), untyped(order)}, static_cast<void*>(result));
 }
 NpcStatus npc_ledge_at(uint32_t revision, int x, int y, NpcPoint direction, float tile_size, NpcOneWayEdge* result) {
-  return call_from_c(8, revision, {&x, &y, &direction, &tile_size}, result);
+  return call_from_c(8, revision, {untyped(&x), untyped(&y), untyped(&direction), untyped(&tile_size)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_four_way_at(uint32_t revision, NpcPoint facing, NpcScreenY screen, NpcSpriteDirection* result) {
-  return call_from_c(9, revision, {&facing, &screen}, result);
+  return call_from_c(9, revision, {untyped(&facing), untyped(&screen)}, static_cast<void*>(result));
 }
 NpcStatus npc_eight_way_at(uint32_t revision, NpcPoint facing, NpcScreenY screen, NpcSpriteDirection* result) {
-  return call_from_c(10, revision, {&facing, &screen}, result);
+  return call_from_c(10, revision, {untyped(&facing), untyped(&screen)}, static_cast<void*>(result));
 }
 NpcStatus npc_four_way_from_at(uint32_t revision, NpcPoint facing, NpcSpriteDirection last, NpcScreenY screen,
     NpcSpriteDirection* result) {
-  return call_from_c(11, revision, {&facing, &last, &screen}, result);
+  return call_from_c(11, revision, {untyped(&facing), untyped(&last), untyped(&screen)}, static_cast<void*>(result));
 }
 NpcStatus npc_eight_way_from_at(uint32_t revision, NpcPoint facing, NpcSpriteDirection last, NpcScreenY screen,
     NpcSpriteDirection* result) {
-  return call_from_c(12, revision, {&facing, &last, &screen}, result);
+  return call_from_c(12, revision, {untyped(&facing), untyped(&last), untyped(&screen)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_from_shapes_at(uint32_t revision, const NpcShapeMapDef* def, NpcMap** result) {
-  return call_from_c(13, revision, {def}, result);
+  return call_from_c(13, revision, {untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_from_tiles_at(uint32_t revision, const NpcTileMapDef* def, NpcMap** result) {
-  return call_from_c(14, revision, {def}, result);
+  return call_from_c(14, revision, {untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_from_ascii_at(uint32_t revision, const char* art, const NpcAsciiLegend* legend, NpcMap** result) {
-  return call_from_c(15, revision, {&art, legend}, result);
+  return call_from_c(15, revision, {untyped(&art), untyped(legend)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_from_surface_at(uint32_t revision, const NpcSurfaceDef* def, NpcMap** result) {
-  return call_from_c(16, revision, {def}, result);
+  return call_from_c(16, revision, {untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_open_plane_at(uint32_t revision, NpcUp up, NpcMap** result) {
-  return call_from_c(17, revision, {&up}, result);
+  return call_from_c(17, revision, {untyped(&up)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_tiled_plane_at(uint32_t revision, NpcUp up, float tile_size, NpcMap** result) {
-  return call_from_c(18, revision, {&up, &tile_size}, result);
+  return call_from_c(18, revision, {untyped(&up), untyped(&tile_size)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_save(NpcMap* map, NpcByteList* result) {
-  return call_from_c(19, revision_of_handle, {&map}, result);
+  return call_from_c(19, revision_of_handle, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_load_at(uint32_t revision, const uint8_t* bytes, size_t bytes_count, NpcMap** result) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(20, revision, {&bytes_list}, result);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(20, revision, {&bytes_list}, static_cast<void*>(result));
 }
 NpcStatus npc_map_is_map_file_at(uint32_t revision, const uint8_t* bytes, size_t bytes_count, bool* result) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(21, revision, {&bytes_list}, result);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(21, revision, {&bytes_list}, static_cast<void*>(result));
 }
 NpcStatus npc_map_is_open_plane(NpcMap* map, bool* result) {
-  return call_from_c(22, revision_of_handle, {&map}, result);
+  return call_from_c(22, revision_of_handle, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_up(NpcMap* map, NpcUp* result) {
-  return call_from_c(23, revision_of_handle, {&map}, result);
+  return call_from_c(23, revision_of_handle, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_tile_size(NpcMap* map, float* result) {
-  return call_from_c(24, revision_of_handle, {&map}, result);
+  return call_from_c(24, revision_of_handle, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_one_way_edges(NpcMap* map, NpcOneWayEdgeList* result) {
-  return call_from_c(25, revision_of_handle, {&map}, result);
+  return call_from_c(25, revision_of_handle, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_bounds(NpcMap* map, NpcBounds* result) {
-  return call_from_c(26, revision_of_handle, {&map}, result);
+  return call_from_c(26, revision_of_handle, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_walkable_area(NpcMap* map, double* result) {
-  return call_from_c(27, revision_of_handle, {&map}, result);
+  return call_from_c(27, revision_of_handle, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_triangles(NpcMap* map, NpcMapTriangleList* result) {
-  return call_from_c(28, revision_of_handle, {&map}, result);
+  return call_from_c(28, revision_of_handle, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_nearest_point(NpcMap* map, NpcPoint point, float radius, NpcVec3* result) {
-  return call_from_c(29, revision_of_handle, {&map, &point, &radius}, result);
+  return call_from_c(29, revision_of_handle, {untyped(&map), untyped(&point), untyped(&radius)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_map_random_point(NpcMap* map, const NpcRandomPointQuery* query, NpcVec3* result) {
-  return call_from_c(30, revision_of_handle, {&map, query}, result);
+  return call_from_c(30, revision_of_handle, {untyped(&map), untyped(query)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_line_of_sight(NpcMap* map, NpcPoint from, NpcPoint to, bool* result) {
-  return call_from_c(31, revision_of_handle, {&map, &from, &to}, result);
+  return call_from_c(31, revision_of_handle, {untyped(&map), untyped(&from), untyped(&to)}, static_cast<void*>(result));
 }
 NpcStatus npc_map_terrain_at(NpcMap* map, NpcPoint point, const char** result) {
-  return call_from_c(32, revision_of_handle, {&map, &point}, result);
+  return call_from_c(32, revision_of_handle, {untyped(&map), untyped(&point)}, static_cast<void*>(result));
 }
 NpcStatus npc_bake_to_map_at(uint32_t revision, const NpcBakeLevel* level, const NpcBakeSettings* settings,
     NpcMap** result) {
-  return call_from_c(33, revision, {level, settings}, result);
+  return call_from_c(33, revision, {untyped(level), untyped(settings)}, static_cast<void*>(result));
 }
 NpcStatus npc_bake_to_surface_at(uint32_t revision, const NpcBakeLevel* level, const NpcBakeSettings* settings,
     NpcSurfaceDef* result) {
-  return call_from_c(34, revision, {level, settings}, result);
+  return call_from_c(34, revision, {untyped(level), untyped(settings)}, static_cast<void*>(result));
 }
 NpcStatus npc_bake_read_obj_at(uint32_t revision, const char* path, NpcBakeLevel* result) {
-  return call_from_c(35, revision, {&path}, result);
+  return call_from_c(35, revision, {untyped(&path)}, static_cast<void*>(result));
 }
 NpcStatus npc_bake_parse_obj_at(uint32_t revision, const char* text, const char* name, NpcBakeLevel* result) {
-  return call_from_c(36, revision, {&text, &name}, result);
+  return call_from_c(36, revision, {untyped(&text), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_bake_read_gltf_at(uint32_t revision, const char* path, NpcBakeLevel* result) {
-  return call_from_c(37, revision, {&path}, result);
+  return call_from_c(37, revision, {untyped(&path)}, static_cast<void*>(result));
 }
 NpcStatus npc_bake_parse_gltf_at(uint32_t revision, const uint8_t* bytes, size_t bytes_count, const char* name,
     NpcBakeLevel* result) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(38, revision, {&bytes_list, &name}, result);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(38, revision, {&bytes_list, untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_bake_read_level_at(uint32_t revision, const char* path, NpcBakeLevel* result) {
-  return call_from_c(39, revision, {&path}, result);
+  return call_from_c(39, revision, {untyped(&path)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_world(NpcRuleContext* rule_context, NpcWorld** result) {
-  return call_from_c(40, revision_of_handle, {&rule_context}, result);
+  return call_from_c(40, revision_of_handle, {untyped(&rule_context)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_agent(NpcRuleContext* rule_context, NpcAgent* result) {
-  return call_from_c(41, revision_of_handle, {&rule_context}, result);
+  return call_from_c(41, revision_of_handle, {untyped(&rule_context)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_order(NpcRuleContext* rule_context, NpcCustom* result) {
-  return call_from_c(42, revision_of_handle, {&rule_context}, result);
+  return call_from_c(42, revision_of_handle, {untyped(&rule_context)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_memory(NpcRuleContext* rule_context, NpcRuleMemory* result) {
-  return call_from_c(43, revision_of_handle, {&rule_context}, result);
+  return call_from_c(43, revision_of_handle, {untyped(&rule_context)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_set_memory(NpcRuleContext* rule_context, const NpcRuleMemory* memory) {
-  return call_from_c(44, revision_of_handle, {&rule_context, memory}, nullptr);
+  return call_from_c(44, revision_of_handle, {untyped(&rule_context), untyped(memory)}, nullptr);
 }
 NpcStatus npc_rule_context_fact(NpcRuleContext* rule_context, const char* name, NpcValue* result) {
-  return call_from_c(45, revision_of_handle, {&rule_context, &name}, result);
+  return call_from_c(45, revision_of_handle, {untyped(&rule_context), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_set_fact(NpcRuleContext* rule_context, const char* name, const NpcValue* value) {
-  return call_from_c(46, revision_of_handle, {&rule_context, &name, value}, nullptr);
+  return call_from_c(46, revision_of_handle, {untyped(&rule_context), untyped(&name), untyped(value)}, nullptr);
 }
 NpcStatus npc_rule_context_events(NpcRuleContext* rule_context, NpcEventList* result) {
-  return call_from_c(47, revision_of_handle, {&rule_context}, result);
+  return call_from_c(47, revision_of_handle, {untyped(&rule_context)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_random(NpcRuleContext* rule_context, double* result) {
-  return call_from_c(48, revision_of_handle, {&rule_context}, result);
+  return call_from_c(48, revision_of_handle, {untyped(&rule_context)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_act(NpcRuleContext* rule_context, const NpcOrder* order) {
-  return call_from_c(49, revision_of_handle, {&rule_context, order}, nullptr);
+  return call_from_c(49, revision_of_handle, {untyped(&rule_context), untyped(order)}, nullptr);
 }
 NpcStatus npc_rule_context_is_acting(NpcRuleContext* rule_context, bool* result) {
-  return call_from_c(50, revision_of_handle, {&rule_context}, result);
+  return call_from_c(50, revision_of_handle, {untyped(&rule_context)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_outcome(NpcRuleContext* rule_context, NpcOptionalOutcome* result) {
-  return call_from_c(51, revision_of_handle, {&rule_context}, result);
+  return call_from_c(51, revision_of_handle, {untyped(&rule_context)}, static_cast<void*>(result));
 }
 NpcStatus npc_rule_context_sleep(NpcRuleContext* rule_context, double seconds) {
-  return call_from_c(52, revision_of_handle, {&rule_context, &seconds}, nullptr);
+  return call_from_c(52, revision_of_handle, {untyped(&rule_context), untyped(&seconds)}, nullptr);
 }
 NpcStatus npc_rule_context_finish(NpcRuleContext* rule_context) {
-  return call_from_c(53, revision_of_handle, {&rule_context}, nullptr);
+  return call_from_c(53, revision_of_handle, {untyped(&rule_context)}, nullptr);
 }
 NpcStatus npc_rule_context_fail(NpcRuleContext* rule_context) {
-  return call_from_c(54, revision_of_handle, {&rule_context}, nullptr);
+  return call_from_c(54, revision_of_handle, {untyped(&rule_context)}, nullptr);
 }
 NpcStatus npc_pathfinder_create_at(uint32_t revision, NpcMap* map, NpcPathfinder** result) {
-  return call_from_c(55, revision, {&map}, result);
+  return call_from_c(55, revision, {untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_pathfinder_find(NpcPathfinder* pathfinder, NpcPoint from, NpcPoint to, float radius,
     const NpcTerrainRule* terrain, size_t terrain_count, NpcPath* result) {
-  const CList terrain_list{terrain, terrain_count};
-  return call_from_c(56, revision_of_handle, {&pathfinder, &from, &to, &radius, &terrain_list}, result);
+  const CList terrain_list{untyped(terrain), terrain_count};
+  return call_from_c(56, revision_of_handle, {untyped(&pathfinder), untyped(&from), untyped(&to), untyped(&radius),
+      &terrain_list}, static_cast<void*>(result));
 }
 NpcStatus npc_agent_id_to_string_at(uint32_t revision, NpcAgentId value, const char** result) {
-  return call_from_c(57, revision, {&value}, result);
+  return call_from_c(57, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_door_id_to_string_at(uint32_t revision, NpcDoorId value, const char** result) {
-  return call_from_c(58, revision, {&value}, result);
+  return call_from_c(58, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_item_id_to_string_at(uint32_t revision, NpcItemId value, const char** result) {
-  return call_from_c(59, revision, {&value}, result);
+  return call_from_c(59, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_zone_id_to_string_at(uint32_t revision, NpcZoneId value, const char** result) {
-  return call_from_c(60, revision, {&value}, result);
+  return call_from_c(60, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_obstacle_id_to_string_at(uint32_t revision, NpcObstacleId value, const char** result) {
-  return call_from_c(61, revision, {&value}, result);
+  return call_from_c(61, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_link_id_to_string_at(uint32_t revision, NpcLinkId value, const char** result) {
-  return call_from_c(62, revision, {&value}, result);
+  return call_from_c(62, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_spot_id_to_string_at(uint32_t revision, NpcSpotId value, const char** result) {
-  return call_from_c(63, revision, {&value}, result);
+  return call_from_c(63, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_portal_id_to_string_at(uint32_t revision, NpcPortalId value, const char** result) {
-  return call_from_c(64, revision, {&value}, result);
+  return call_from_c(64, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_subscription_id_to_string_at(uint32_t revision, NpcSubscriptionId value, const char** result) {
-  return call_from_c(65, revision, {&value}, result);
+  return call_from_c(65, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_behaviour_to_string_at(uint32_t revision, NpcBehaviour value, const char** result) {
-  return call_from_c(66, revision, {&value}, result);
+  return call_from_c(66, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_door_state_to_string_at(uint32_t revision, NpcDoorState value, const char** result) {
-  return call_from_c(67, revision, {&value}, result);
+  return call_from_c(67, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_error_code_to_string_at(uint32_t revision, NpcErrorCode value, const char** result) {
-  return call_from_c(68, revision, {&value}, result);
+  return call_from_c(68, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_failure_to_string_at(uint32_t revision, NpcFailure value, const char** result) {
-  return call_from_c(69, revision, {&value}, result);
+  return call_from_c(69, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_gait_to_string_at(uint32_t revision, NpcGait value, const char** result) {
-  return call_from_c(70, revision, {&value}, result);
+  return call_from_c(70, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_if_blocked_to_string_at(uint32_t revision, NpcIfBlocked value, const char** result) {
-  return call_from_c(71, revision, {&value}, result);
+  return call_from_c(71, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_link_kind_to_string_at(uint32_t revision, NpcLinkKind value, const char** result) {
-  return call_from_c(72, revision, {&value}, result);
+  return call_from_c(72, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_movement_to_string_at(uint32_t revision, NpcMovement value, const char** result) {
-  return call_from_c(73, revision, {&value}, result);
+  return call_from_c(73, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_on_failure_to_string_at(uint32_t revision, NpcOnFailure value, const char** result) {
-  return call_from_c(74, revision, {&value}, result);
+  return call_from_c(74, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_outcome_to_string_at(uint32_t revision, NpcOutcome value, const char** result) {
-  return call_from_c(75, revision, {&value}, result);
+  return call_from_c(75, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_patrol_mode_to_string_at(uint32_t revision, NpcPatrolMode value, const char** result) {
-  return call_from_c(76, revision, {&value}, result);
+  return call_from_c(76, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_screen_y_to_string_at(uint32_t revision, NpcScreenY value, const char** result) {
-  return call_from_c(77, revision, {&value}, result);
+  return call_from_c(77, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_sprite_direction_to_string_at(uint32_t revision, NpcSpriteDirection value, const char** result) {
-  return call_from_c(78, revision, {&value}, result);
+  return call_from_c(78, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_tile_kind_to_string_at(uint32_t revision, NpcTileKind value, const char** result) {
-  return call_from_c(79, revision, {&value}, result);
+  return call_from_c(79, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_trigger_to_string_at(uint32_t revision, NpcTrigger value, const char** result) {
-  return call_from_c(80, revision, {&value}, result);
+  return call_from_c(80, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_up_to_string_at(uint32_t revision, NpcUp value, const char** result) {
-  return call_from_c(81, revision, {&value}, result);
+  return call_from_c(81, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_wait_reason_to_string_at(uint32_t revision, NpcWaitReason value, const char** result) {
-  return call_from_c(82, revision, {&value}, result);
+  return call_from_c(82, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_walk_state_to_string_at(uint32_t revision, NpcWalkState value, const char** result) {
-  return call_from_c(83, revision, {&value}, result);
+  return call_from_c(83, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_wander_style_to_string_at(uint32_t revision, NpcWanderStyle value, const char** result) {
-  return call_from_c(84, revision, {&value}, result);
+  return call_from_c(84, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_point_to_string_at(uint32_t revision, NpcPoint value, const char** result) {
-  return call_from_c(85, revision, {&value}, result);
+  return call_from_c(85, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_target_to_string_at(uint32_t revision, const NpcTarget* value, const char** result) {
-  return call_from_c(86, revision, {value}, result);
+  return call_from_c(86, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_tile_index_to_string_at(uint32_t revision, const NpcTileIndex* value, const char** result) {
-  return call_from_c(87, revision, {value}, result);
+  return call_from_c(87, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_order_to_string_at(uint32_t revision, const NpcOrder* value, const char** result) {
-  return call_from_c(88, revision, {value}, result);
+  return call_from_c(88, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_event_to_string_at(uint32_t revision, const NpcEvent* value, const char** result) {
-  return call_from_c(89, revision, {value}, result);
+  return call_from_c(89, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_reaction_to_string_at(uint32_t revision, const NpcReaction* value, const char** result) {
-  return call_from_c(90, revision, {value}, result);
+  return call_from_c(90, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_stack_to_string_at(uint32_t revision, const NpcStack* value, const char** result) {
-  return call_from_c(91, revision, {value}, result);
+  return call_from_c(91, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_waiting_to_string_at(uint32_t revision, const NpcWaiting* value, const char** result) {
-  return call_from_c(92, revision, {value}, result);
+  return call_from_c(92, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_agent_def_to_string_at(uint32_t revision, const NpcAgentDef* value, const char** result) {
-  return call_from_c(93, revision, {value}, result);
+  return call_from_c(93, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_door_def_to_string_at(uint32_t revision, const NpcDoorDef* value, const char** result) {
-  return call_from_c(94, revision, {value}, result);
+  return call_from_c(94, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_item_def_to_string_at(uint32_t revision, const NpcItemDef* value, const char** result) {
-  return call_from_c(95, revision, {value}, result);
+  return call_from_c(95, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_link_def_to_string_at(uint32_t revision, const NpcLinkDef* value, const char** result) {
-  return call_from_c(96, revision, {value}, result);
+  return call_from_c(96, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_obstacle_def_to_string_at(uint32_t revision, const NpcObstacleDef* value, const char** result) {
-  return call_from_c(97, revision, {value}, result);
+  return call_from_c(97, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_zone_def_to_string_at(uint32_t revision, const NpcZoneDef* value, const char** result) {
-  return call_from_c(98, revision, {value}, result);
+  return call_from_c(98, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_choose_by_to_string_at(uint32_t revision, NpcChooseBy value, const char** result) {
-  return call_from_c(99, revision, {&value}, result);
+  return call_from_c(99, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_relation_to_string_at(uint32_t revision, NpcRelation value, const char** result) {
-  return call_from_c(100, revision, {&value}, result);
+  return call_from_c(100, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_repeat_to_string_at(uint32_t revision, NpcRepeat value, const char** result) {
-  return call_from_c(101, revision, {&value}, result);
+  return call_from_c(101, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_value_kind_to_string_at(uint32_t revision, NpcValueKind value, const char** result) {
-  return call_from_c(102, revision, {&value}, result);
+  return call_from_c(102, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_weekday_to_string_at(uint32_t revision, NpcWeekday value, const char** result) {
-  return call_from_c(103, revision, {&value}, result);
+  return call_from_c(103, revision, {untyped(&value)}, static_cast<void*>(result));
 }
 NpcStatus npc_clock_to_string_at(uint32_t revision, const NpcClock* value, const char** result) {
-  return call_from_c(104, revision, {value}, result);
+  return call_from_c(104, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_fact_to_string_at(uint32_t revision, const NpcFact* value, const char** result) {
-  return call_from_c(105, revision, {value}, result);
+  return call_from_c(105, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_spot_def_to_string_at(uint32_t revision, const NpcSpotDef* value, const char** result) {
-  return call_from_c(106, revision, {value}, result);
+  return call_from_c(106, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_value_to_string_at(uint32_t revision, const NpcValue* value, const char** result) {
-  return call_from_c(107, revision, {value}, result);
+  return call_from_c(107, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_reason_to_string_at(uint32_t revision, const NpcReason* value, const char** result) {
-  return call_from_c(108, revision, {value}, result);
+  return call_from_c(108, revision, {untyped(value)}, static_cast<void*>(result));
 }
 NpcStatus npc_checkpoint_create_at(uint32_t revision, NpcCheckpoint** result) {
-  return call_from_c(109, revision, {}, result);
+  return call_from_c(109, revision, {}, static_cast<void*>(result));
 }
 NpcStatus npc_world_create_at(uint32_t revision, const NpcWorldDef* def, NpcWorld** result) {
-  return call_from_c(110, revision, {def}, result);
+  return call_from_c(110, revision, {untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_update(NpcWorld* world, double seconds, NpcFrame* result) {
-  return call_from_c(111, revision_of_handle, {&world, &seconds}, result);
+  return call_from_c(111, revision_of_handle, {untyped(&world), untyped(&seconds)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_step(NpcWorld* world) {
-  return call_from_c(112, revision_of_handle, {&world}, nullptr);
+  return call_from_c(112, revision_of_handle, {untyped(&world)}, nullptr);
 }
 NpcStatus npc_world_run_for(NpcWorld* world, double seconds) {
-  return call_from_c(113, revision_of_handle, {&world, &seconds}, nullptr);
+  return call_from_c(113, revision_of_handle, {untyped(&world), untyped(&seconds)}, nullptr);
 }
 NpcStatus npc_world_run_until(NpcWorld* world, const NpcRunUntilCallback* done, double most_seconds, bool* result) {
-  return call_from_c(114, revision_of_handle, {&world, done, &most_seconds}, result);
+  return call_from_c(114, revision_of_handle, {untyped(&world), untyped(done), untyped(&most_seconds)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_step_count(NpcWorld* world, uint64_t* result) {
-  return call_from_c(115, revision_of_handle, {&world}, result);
+  return call_from_c(115, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_steps_per_second(NpcWorld* world, int* result) {
-  return call_from_c(116, revision_of_handle, {&world}, result);
+  return call_from_c(116, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_time(NpcWorld* world, double* result) {
-  return call_from_c(117, revision_of_handle, {&world}, result);
+  return call_from_c(117, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_counters(NpcWorld* world, NpcStepCounters* result) {
-  return call_from_c(118, revision_of_handle, {&world}, result);
+  return call_from_c(118, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_set_jobs(NpcWorld* world, NpcJobs* jobs) {
-  return call_from_c(119, revision_of_handle, {&world, &jobs}, nullptr);
+  return call_from_c(119, revision_of_handle, {untyped(&world), untyped(&jobs)}, nullptr);
 }
 NpcStatus npc_world_find_agent(NpcWorld* world, const char* name, NpcAgentId* result) {
-  return call_from_c(120, revision_of_handle, {&world, &name}, result);
+  return call_from_c(120, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_find_door(NpcWorld* world, const char* name, NpcDoorId* result) {
-  return call_from_c(121, revision_of_handle, {&world, &name}, result);
+  return call_from_c(121, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_find_item(NpcWorld* world, const char* name, NpcItemId* result) {
-  return call_from_c(122, revision_of_handle, {&world, &name}, result);
+  return call_from_c(122, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_find_zone(NpcWorld* world, const char* name, NpcZoneId* result) {
-  return call_from_c(123, revision_of_handle, {&world, &name}, result);
+  return call_from_c(123, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_find_obstacle(NpcWorld* world, const char* name, NpcObstacleId* result) {
-  return call_from_c(124, revision_of_handle, {&world, &name}, result);
+  return call_from_c(124, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_find_link(NpcWorld* world, const char* name, NpcLinkId* result) {
-  return call_from_c(125, revision_of_handle, {&world, &name}, result);
+  return call_from_c(125, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_find_spot(NpcWorld* world, const char* name, NpcSpotId* result) {
-  return call_from_c(126, revision_of_handle, {&world, &name}, result);
+  return call_from_c(126, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_find_all(NpcWorld* world, const char* name, NpcTargetList* result) {
-  return call_from_c(127, revision_of_handle, {&world, &name}, result);
+  return call_from_c(127, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_name_of(NpcWorld* world, const NpcTarget* thing, const char** result) {
-  return call_from_c(128, revision_of_handle, {&world, thing}, result);
+  return call_from_c(128, revision_of_handle, {untyped(&world), untyped(thing)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_set_name(NpcWorld* world, const NpcTarget* thing, const char* name) {
-  return call_from_c(129, revision_of_handle, {&world, thing, &name}, nullptr);
+  return call_from_c(129, revision_of_handle, {untyped(&world), untyped(thing), untyped(&name)}, nullptr);
 }
 NpcStatus npc_world_set_place(NpcWorld* world, const NpcPlace* place) {
-  return call_from_c(130, revision_of_handle, {&world, place}, nullptr);
+  return call_from_c(130, revision_of_handle, {untyped(&world), untyped(place)}, nullptr);
 }
 NpcStatus npc_world_remove_place(NpcWorld* world, const char* name) {
-  return call_from_c(131, revision_of_handle, {&world, &name}, nullptr);
+  return call_from_c(131, revision_of_handle, {untyped(&world), untyped(&name)}, nullptr);
 }
 NpcStatus npc_world_places(NpcWorld* world, NpcPlaceList* result) {
-  return call_from_c(132, revision_of_handle, {&world}, result);
+  return call_from_c(132, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_exits(NpcWorld* world, NpcExitList* result) {
-  return call_from_c(133, revision_of_handle, {&world}, result);
+  return call_from_c(133, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_spawn(NpcWorld* world, const NpcAgentDef* def, NpcAgentId* result) {
-  return call_from_c(134, revision_of_handle, {&world, def}, result);
+  return call_from_c(134, revision_of_handle, {untyped(&world), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_remove(NpcWorld* world, NpcAgentId id) {
-  return call_from_c(135, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(135, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_move_to_world(NpcWorld* world, const NpcAgentId* group, size_t group_count, NpcWorld* destination,
     NpcPoint position, NpcAgentIdList* result) {
-  const CList group_list{group, group_count};
-  return call_from_c(136, revision_of_handle, {&world, &group_list, &destination, &position}, result);
+  const CList group_list{untyped(group), group_count};
+  return call_from_c(136, revision_of_handle, {untyped(&world), &group_list, untyped(&destination), untyped(&position)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_contains(NpcWorld* world, NpcAgentId id, bool* result) {
-  return call_from_c(137, revision_of_handle, {&world, &id}, result);
+  return call_from_c(137, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_agent(NpcWorld* world, NpcAgentId id, NpcAgent* result) {
-  return call_from_c(138, revision_of_handle, {&world, &id}, result);
+  return call_from_c(138, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_agents(NpcWorld* world, NpcAgentList* result) {
-  return call_from_c(139, revision_of_handle, {&world}, result);
+  return call_from_c(139, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_agents_near(NpcWorld* world, NpcPoint point, float distance, NpcAgentIdList* result) {
-  return call_from_c(140, revision_of_handle, {&world, &point, &distance}, result);
+  return call_from_c(140, revision_of_handle, {untyped(&world), untyped(&point), untyped(&distance)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_read_agents(NpcWorld* world, const NpcAgentId* ids, size_t ids_count, NpcAgentList* result) {
-  const CList ids_list{ids, ids_count};
-  return call_from_c(141, revision_of_handle, {&world, &ids_list}, result);
+  const CList ids_list{untyped(ids), ids_count};
+  return call_from_c(141, revision_of_handle, {untyped(&world), &ids_list}, static_cast<void*>(result));
 }
 NpcStatus npc_world_read_moved_agents(NpcWorld* world, NpcAgentList* result) {
-  return call_from_c(142, revision_of_handle, {&world}, result);
+  return call_from_c(142, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_tile_of(NpcWorld* world, NpcAgentId id, NpcTileIndex* result) {
-  return call_from_c(143, revision_of_handle, {&world, &id}, result);
+  return call_from_c(143, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_agents_on_tile(NpcWorld* world, int x, int y, NpcAgentIdList* result) {
-  return call_from_c(144, revision_of_handle, {&world, &x, &y}, result);
+  return call_from_c(144, revision_of_handle, {untyped(&world), untyped(&x), untyped(&y)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_walk_state(NpcWorld* world, NpcAgentId id, NpcWalkState* result) {
-  return call_from_c(145, revision_of_handle, {&world, &id}, result);
+  return call_from_c(145, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_waiting(NpcWorld* world, NpcAgentId id, NpcWaiting* result) {
-  return call_from_c(146, revision_of_handle, {&world, &id}, result);
+  return call_from_c(146, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_current_order(NpcWorld* world, NpcAgentId id, NpcOrder* result) {
-  return call_from_c(147, revision_of_handle, {&world, &id}, result);
+  return call_from_c(147, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_current_step(NpcWorld* world, NpcAgentId id, NpcOrder* result) {
-  return call_from_c(148, revision_of_handle, {&world, &id}, result);
+  return call_from_c(148, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_why(NpcWorld* world, NpcAgentId id, NpcReasonList* result) {
-  return call_from_c(149, revision_of_handle, {&world, &id}, result);
+  return call_from_c(149, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_route(NpcWorld* world, NpcAgentId id, NpcVec3List* result) {
-  return call_from_c(150, revision_of_handle, {&world, &id}, result);
+  return call_from_c(150, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_remaining_distance(NpcWorld* world, NpcAgentId id, float* result) {
-  return call_from_c(151, revision_of_handle, {&world, &id}, result);
+  return call_from_c(151, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_definition(NpcWorld* world, NpcAgentId id, NpcAgentDef* result) {
-  return call_from_c(152, revision_of_handle, {&world, &id}, result);
+  return call_from_c(152, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_door_definition(NpcWorld* world, NpcDoorId id, NpcDoorDef* result) {
-  return call_from_c(153, revision_of_handle, {&world, &id}, result);
+  return call_from_c(153, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_item_definition(NpcWorld* world, NpcItemId id, NpcItemDef* result) {
-  return call_from_c(154, revision_of_handle, {&world, &id}, result);
+  return call_from_c(154, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_zone_definition(NpcWorld* world, NpcZoneId id, NpcZoneDef* result) {
-  return call_from_c(155, revision_of_handle, {&world, &id}, result);
+  return call_from_c(155, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_obstacle_definition(NpcWorld* world, NpcObstacleId id, NpcObstacleDef* result) {
-  return call_from_c(156, revision_of_handle, {&world, &id}, result);
+  return call_from_c(156, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_link_definition(NpcWorld* world, NpcLinkId id, NpcLinkDef* result) {
-  return call_from_c(157, revision_of_handle, {&world, &id}, result);
+  return call_from_c(157, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_spot_definition(NpcWorld* world, NpcSpotId id, NpcSpotDef* result) {
-  return call_from_c(158, revision_of_handle, {&world, &id}, result);
+  return call_from_c(158, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_stats(NpcWorld* world, NpcAgentId id, NpcAgentStats* result) {
-  return call_from_c(159, revision_of_handle, {&world, &id}, result);
+  return call_from_c(159, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_order(NpcWorld* world, NpcAgentId id, const NpcOrder* order) {
-  return call_from_c(160, revision_of_handle, {&world, &id, order}, nullptr);
+  return call_from_c(160, revision_of_handle, {untyped(&world), untyped(&id), untyped(order)}, nullptr);
 }
 NpcStatus npc_world_interrupt(NpcWorld* world, NpcAgentId id, const NpcOrder* order) {
-  return call_from_c(161, revision_of_handle, {&world, &id, order}, nullptr);
+  return call_from_c(161, revision_of_handle, {untyped(&world), untyped(&id), untyped(order)}, nullptr);
 }
 NpcStatus npc_world_resume(NpcWorld* world, NpcAgentId id) {
-  return call_from_c(162, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(162, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_interrupt_as(NpcWorld* world, NpcAgentId id, const NpcOrder* order, const char* name) {
-  return call_from_c(163, revision_of_handle, {&world, &id, order, &name}, nullptr);
+  return call_from_c(163, revision_of_handle, {untyped(&world), untyped(&id), untyped(order), untyped(&name)}, nullptr);
 }
 NpcStatus npc_world_end_interruption(NpcWorld* world, const char* name) {
-  return call_from_c(164, revision_of_handle, {&world, &name}, nullptr);
+  return call_from_c(164, revision_of_handle, {untyped(&world), untyped(&name)}, nullptr);
 }
 NpcStatus npc_world_finish_interruption(NpcWorld* world, const char* name) {
-  return call_from_c(165, revision_of_handle, {&world, &name}, nullptr);
+  return call_from_c(165, revision_of_handle, {untyped(&world), untyped(&name)}, nullptr);
 }
 NpcStatus npc_world_finish(NpcWorld* world, NpcAgentId id, NpcBehaviour behaviour, NpcOutcome outcome) {
-  return call_from_c(166, revision_of_handle, {&world, &id, &behaviour, &outcome}, nullptr);
+  return call_from_c(166, revision_of_handle, {untyped(&world), untyped(&id), untyped(&behaviour), untyped(&outcome)},
+      nullptr);
 }
 NpcStatus npc_world_halt(NpcWorld* world, NpcAgentId id) {
-  return call_from_c(167, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(167, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_set_waypoints(NpcWorld* world, NpcAgentId id, const NpcWaypoint* waypoints,
     size_t waypoints_count) {
-  const CList waypoints_list{waypoints, waypoints_count};
-  return call_from_c(168, revision_of_handle, {&world, &id, &waypoints_list}, nullptr);
+  const CList waypoints_list{untyped(waypoints), waypoints_count};
+  return call_from_c(168, revision_of_handle, {untyped(&world), untyped(&id), &waypoints_list}, nullptr);
 }
 NpcStatus npc_world_steer(NpcWorld* world, NpcAgentId id, NpcPoint direction, bool run) {
-  return call_from_c(169, revision_of_handle, {&world, &id, &direction, &run}, nullptr);
+  return call_from_c(169, revision_of_handle, {untyped(&world), untyped(&id), untyped(&direction), untyped(&run)},
+      nullptr);
 }
 NpcStatus npc_world_transfer_control(NpcWorld* world, NpcAgentId from, NpcAgentId to) {
-  return call_from_c(170, revision_of_handle, {&world, &from, &to}, nullptr);
+  return call_from_c(170, revision_of_handle, {untyped(&world), untyped(&from), untyped(&to)}, nullptr);
 }
 NpcStatus npc_world_end_talk(NpcWorld* world, NpcAgentId id) {
-  return call_from_c(171, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(171, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_set_reactions(NpcWorld* world, NpcAgentId id, const NpcReaction* reactions,
     size_t reactions_count) {
-  const CList reactions_list{reactions, reactions_count};
-  return call_from_c(172, revision_of_handle, {&world, &id, &reactions_list}, nullptr);
+  const CList reactions_list{untyped(reactions), reactions_count};
+  return call_from_c(172, revision_of_handle, {untyped(&world), untyped(&id), &reactions_list}, nullptr);
 }
 NpcStatus npc_world_set_muted(NpcWorld* world, NpcAgentId id, bool muted) {
-  return call_from_c(173, revision_of_handle, {&world, &id, &muted}, nullptr);
+  return call_from_c(173, revision_of_handle, {untyped(&world), untyped(&id), untyped(&muted)}, nullptr);
 }
 NpcStatus npc_world_define_behaviour(NpcWorld* world, const char* name, const NpcCustomRule* rule) {
-  return call_from_c(174, revision_of_handle, {&world, &name, rule}, nullptr);
+  return call_from_c(174, revision_of_handle, {untyped(&world), untyped(&name), untyped(rule)}, nullptr);
 }
 NpcStatus npc_world_has_behaviour(NpcWorld* world, const char* name, bool* result) {
-  return call_from_c(175, revision_of_handle, {&world, &name}, result);
+  return call_from_c(175, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_set_fact(NpcWorld* world, const char* name, const NpcValue* value) {
-  return call_from_c(176, revision_of_handle, {&world, &name, value}, nullptr);
+  return call_from_c(176, revision_of_handle, {untyped(&world), untyped(&name), untyped(value)}, nullptr);
 }
 NpcStatus npc_world_set_agent_fact(NpcWorld* world, NpcAgentId id, const char* name, const NpcValue* value) {
-  return call_from_c(177, revision_of_handle, {&world, &id, &name, value}, nullptr);
+  return call_from_c(177, revision_of_handle, {untyped(&world), untyped(&id), untyped(&name), untyped(value)}, nullptr);
 }
 NpcStatus npc_world_define_fact(NpcWorld* world, const NpcFact* fact) {
-  return call_from_c(178, revision_of_handle, {&world, fact}, nullptr);
+  return call_from_c(178, revision_of_handle, {untyped(&world), untyped(fact)}, nullptr);
 }
 NpcStatus npc_world_define_agent_fact(NpcWorld* world, NpcAgentId id, const NpcFact* fact) {
-  return call_from_c(179, revision_of_handle, {&world, &id, fact}, nullptr);
+  return call_from_c(179, revision_of_handle, {untyped(&world), untyped(&id), untyped(fact)}, nullptr);
 }
 NpcStatus npc_world_remove_fact(NpcWorld* world, const char* name) {
-  return call_from_c(180, revision_of_handle, {&world, &name}, nullptr);
+  return call_from_c(180, revision_of_handle, {untyped(&world), untyped(&name)}, nullptr);
 }
 NpcStatus npc_world_remove_agent_fact(NpcWorld* world, NpcAgentId id, const char* name) {
-  return call_from_c(181, revision_of_handle, {&world, &id, &name}, nullptr);
+  return call_from_c(181, revision_of_handle, {untyped(&world), untyped(&id), untyped(&name)}, nullptr);
 }
 NpcStatus npc_world_fact(NpcWorld* world, const char* name, NpcValue* result) {
-  return call_from_c(182, revision_of_handle, {&world, &name}, result);
+  return call_from_c(182, revision_of_handle, {untyped(&world), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_agent_fact(NpcWorld* world, NpcAgentId id, const char* name, NpcValue* result) {
-  return call_from_c(183, revision_of_handle, {&world, &id, &name}, result);
+  return call_from_c(183, revision_of_handle, {untyped(&world), untyped(&id), untyped(&name)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_facts(NpcWorld* world, NpcFactList* result) {
-  return call_from_c(184, revision_of_handle, {&world}, result);
+  return call_from_c(184, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_agent_facts(NpcWorld* world, NpcAgentId id, NpcFactList* result) {
-  return call_from_c(185, revision_of_handle, {&world, &id}, result);
+  return call_from_c(185, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_evaluate(NpcWorld* world, NpcAgentId id, const char* text, NpcValue* result) {
-  return call_from_c(186, revision_of_handle, {&world, &id, &text}, result);
+  return call_from_c(186, revision_of_handle, {untyped(&world), untyped(&id), untyped(&text)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_clock(NpcWorld* world, NpcClock* result) {
-  return call_from_c(187, revision_of_handle, {&world}, result);
+  return call_from_c(187, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_set_clock(NpcWorld* world, const NpcClock* clock) {
-  return call_from_c(188, revision_of_handle, {&world, clock}, nullptr);
+  return call_from_c(188, revision_of_handle, {untyped(&world), untyped(clock)}, nullptr);
 }
 NpcStatus npc_world_set_faction(NpcWorld* world, NpcAgentId id, const char* faction) {
-  return call_from_c(189, revision_of_handle, {&world, &id, &faction}, nullptr);
+  return call_from_c(189, revision_of_handle, {untyped(&world), untyped(&id), untyped(&faction)}, nullptr);
 }
 NpcStatus npc_world_set_relation(NpcWorld* world, const char* faction, const char* other, NpcRelation relation) {
-  return call_from_c(190, revision_of_handle, {&world, &faction, &other, &relation}, nullptr);
+  return call_from_c(190, revision_of_handle, {untyped(&world), untyped(&faction), untyped(&other), untyped(&relation)},
+      nullptr);
 }
 NpcStatus npc_world_relation(NpcWorld* world, const char* faction, const char* other, NpcRelation* result) {
-  return call_from_c(191, revision_of_handle, {&world, &faction, &other}, result);
+  return call_from_c(191, revision_of_handle, {untyped(&world), untyped(&faction), untyped(&other)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_relation_between(NpcWorld* world, NpcAgentId id, NpcAgentId other, NpcRelation* result) {
-  return call_from_c(192, revision_of_handle, {&world, &id, &other}, result);
+  return call_from_c(192, revision_of_handle, {untyped(&world), untyped(&id), untyped(&other)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_relations(NpcWorld* world, NpcStandingList* result) {
-  return call_from_c(193, revision_of_handle, {&world}, result);
+  return call_from_c(193, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_add_spot(NpcWorld* world, const NpcSpotDef* def, NpcSpotId* result) {
-  return call_from_c(194, revision_of_handle, {&world, def}, result);
+  return call_from_c(194, revision_of_handle, {untyped(&world), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_remove_spot(NpcWorld* world, NpcSpotId id) {
-  return call_from_c(195, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(195, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_spot(NpcWorld* world, NpcSpotId id, NpcSpot* result) {
-  return call_from_c(196, revision_of_handle, {&world, &id}, result);
+  return call_from_c(196, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_spots(NpcWorld* world, NpcSpotList* result) {
-  return call_from_c(197, revision_of_handle, {&world}, result);
+  return call_from_c(197, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_occupied_spot(NpcWorld* world, NpcAgentId id, NpcSpotId* result) {
-  return call_from_c(198, revision_of_handle, {&world, &id}, result);
+  return call_from_c(198, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_set_position(NpcWorld* world, NpcAgentId id, NpcPoint position) {
-  return call_from_c(199, revision_of_handle, {&world, &id, &position}, nullptr);
+  return call_from_c(199, revision_of_handle, {untyped(&world), untyped(&id), untyped(&position)}, nullptr);
 }
 NpcStatus npc_world_set_positions(NpcWorld* world, const NpcAgentId* ids, size_t ids_count, const NpcPoint* positions,
     size_t positions_count) {
-  const CList ids_list{ids, ids_count};
-  const CList positions_list{positions, positions_count};
-  return call_from_c(200, revision_of_handle, {&world, &ids_list, &positions_list}, nullptr);
+  const CList ids_list{untyped(ids), ids_count};
+  const CList positions_list{untyped(positions), positions_count};
+  return call_from_c(200, revision_of_handle, {untyped(&world), &ids_list, &positions_list}, nullptr);
 }
 NpcStatus npc_world_teleport(NpcWorld* world, NpcAgentId id, NpcPoint position) {
-  return call_from_c(201, revision_of_handle, {&world, &id, &position}, nullptr);
+  return call_from_c(201, revision_of_handle, {untyped(&world), untyped(&id), untyped(&position)}, nullptr);
 }
 NpcStatus npc_world_set_facing(NpcWorld* world, NpcAgentId id, NpcPoint direction) {
-  return call_from_c(202, revision_of_handle, {&world, &id, &direction}, nullptr);
+  return call_from_c(202, revision_of_handle, {untyped(&world), untyped(&id), untyped(&direction)}, nullptr);
 }
 NpcStatus npc_world_look_at(NpcWorld* world, NpcAgentId id, const NpcTarget* target, float seconds) {
-  return call_from_c(203, revision_of_handle, {&world, &id, target, &seconds}, nullptr);
+  return call_from_c(203, revision_of_handle, {untyped(&world), untyped(&id), untyped(target), untyped(&seconds)},
+      nullptr);
 }
 NpcStatus npc_world_set_speeds(NpcWorld* world, NpcAgentId id, float walk_speed, float run_speed) {
-  return call_from_c(204, revision_of_handle, {&world, &id, &walk_speed, &run_speed}, nullptr);
+  return call_from_c(204, revision_of_handle, {untyped(&world), untyped(&id), untyped(&walk_speed),
+      untyped(&run_speed)}, nullptr);
 }
 NpcStatus npc_world_set_agility(NpcWorld* world, NpcAgentId id, float acceleration, float turn_rate) {
-  return call_from_c(205, revision_of_handle, {&world, &id, &acceleration, &turn_rate}, nullptr);
+  return call_from_c(205, revision_of_handle, {untyped(&world), untyped(&id), untyped(&acceleration),
+      untyped(&turn_rate)}, nullptr);
 }
 NpcStatus npc_world_set_radius(NpcWorld* world, NpcAgentId id, float radius) {
-  return call_from_c(206, revision_of_handle, {&world, &id, &radius}, nullptr);
+  return call_from_c(206, revision_of_handle, {untyped(&world), untyped(&id), untyped(&radius)}, nullptr);
 }
 NpcStatus npc_world_set_height(NpcWorld* world, NpcAgentId id, float height) {
-  return call_from_c(207, revision_of_handle, {&world, &id, &height}, nullptr);
+  return call_from_c(207, revision_of_handle, {untyped(&world), untyped(&id), untyped(&height)}, nullptr);
 }
 NpcStatus npc_world_set_turning_radius(NpcWorld* world, NpcAgentId id, float turning_radius) {
-  return call_from_c(208, revision_of_handle, {&world, &id, &turning_radius}, nullptr);
+  return call_from_c(208, revision_of_handle, {untyped(&world), untyped(&id), untyped(&turning_radius)}, nullptr);
 }
 NpcStatus npc_world_set_movement(NpcWorld* world, NpcAgentId id, NpcMovement movement, int footprint) {
-  return call_from_c(209, revision_of_handle, {&world, &id, &movement, &footprint}, nullptr);
+  return call_from_c(209, revision_of_handle, {untyped(&world), untyped(&id), untyped(&movement), untyped(&footprint)},
+      nullptr);
 }
 NpcStatus npc_world_set_moved_by_host(NpcWorld* world, NpcAgentId id, bool moved_by_host) {
-  return call_from_c(210, revision_of_handle, {&world, &id, &moved_by_host}, nullptr);
+  return call_from_c(210, revision_of_handle, {untyped(&world), untyped(&id), untyped(&moved_by_host)}, nullptr);
 }
 NpcStatus npc_world_set_user_data(NpcWorld* world, NpcAgentId id, uint64_t user_data) {
-  return call_from_c(211, revision_of_handle, {&world, &id, &user_data}, nullptr);
+  return call_from_c(211, revision_of_handle, {untyped(&world), untyped(&id), untyped(&user_data)}, nullptr);
 }
 NpcStatus npc_world_set_priority(NpcWorld* world, NpcAgentId id, int priority) {
-  return call_from_c(212, revision_of_handle, {&world, &id, &priority}, nullptr);
+  return call_from_c(212, revision_of_handle, {untyped(&world), untyped(&id), untyped(&priority)}, nullptr);
 }
 NpcStatus npc_world_set_immovable(NpcWorld* world, NpcAgentId id, bool immovable) {
-  return call_from_c(213, revision_of_handle, {&world, &id, &immovable}, nullptr);
+  return call_from_c(213, revision_of_handle, {untyped(&world), untyped(&id), untyped(&immovable)}, nullptr);
 }
 NpcStatus npc_world_set_avoided(NpcWorld* world, NpcAgentId id, bool avoided) {
-  return call_from_c(214, revision_of_handle, {&world, &id, &avoided}, nullptr);
+  return call_from_c(214, revision_of_handle, {untyped(&world), untyped(&id), untyped(&avoided)}, nullptr);
 }
 NpcStatus npc_world_set_layers(NpcWorld* world, NpcAgentId id, uint32_t layers) {
-  return call_from_c(215, revision_of_handle, {&world, &id, &layers}, nullptr);
+  return call_from_c(215, revision_of_handle, {untyped(&world), untyped(&id), untyped(&layers)}, nullptr);
 }
 NpcStatus npc_world_set_tags(NpcWorld* world, NpcAgentId id, const char* const* tags, size_t tags_count) {
-  const CList tags_list{tags, tags_count};
-  return call_from_c(216, revision_of_handle, {&world, &id, &tags_list}, nullptr);
+  const CList tags_list{untyped(tags), tags_count};
+  return call_from_c(216, revision_of_handle, {untyped(&world), untyped(&id), &tags_list}, nullptr);
 }
 NpcStatus npc_world_set_opens_doors(NpcWorld* world, NpcAgentId id, bool opens_doors) {
-  return call_from_c(217, revision_of_handle, {&world, &id, &opens_doors}, nullptr);
+  return call_from_c(217, revision_of_handle, {untyped(&world), untyped(&id), untyped(&opens_doors)}, nullptr);
 }
 NpcStatus npc_world_set_viewers(NpcWorld* world, const NpcViewer* viewers, size_t viewers_count) {
-  const CList viewers_list{viewers, viewers_count};
-  return call_from_c(218, revision_of_handle, {&world, &viewers_list}, nullptr);
+  const CList viewers_list{untyped(viewers), viewers_count};
+  return call_from_c(218, revision_of_handle, {untyped(&world), &viewers_list}, nullptr);
 }
 NpcStatus npc_world_remove_viewers(NpcWorld* world) {
-  return call_from_c(219, revision_of_handle, {&world}, nullptr);
+  return call_from_c(219, revision_of_handle, {untyped(&world)}, nullptr);
 }
 NpcStatus npc_world_set_suspended(NpcWorld* world, NpcAgentId id, bool suspended) {
-  return call_from_c(220, revision_of_handle, {&world, &id, &suspended}, nullptr);
+  return call_from_c(220, revision_of_handle, {untyped(&world), untyped(&id), untyped(&suspended)}, nullptr);
 }
 NpcStatus npc_world_detail_of(NpcWorld* world, NpcAgentId id, NpcDetail* result) {
-  return call_from_c(221, revision_of_handle, {&world, &id}, result);
+  return call_from_c(221, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_add_door(NpcWorld* world, const NpcDoorDef* def, NpcDoorId* result) {
-  return call_from_c(222, revision_of_handle, {&world, def}, result);
+  return call_from_c(222, revision_of_handle, {untyped(&world), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_remove_door(NpcWorld* world, NpcDoorId id) {
-  return call_from_c(223, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(223, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_set_door_state(NpcWorld* world, NpcDoorId id, NpcDoorState state) {
-  return call_from_c(224, revision_of_handle, {&world, &id, &state}, nullptr);
+  return call_from_c(224, revision_of_handle, {untyped(&world), untyped(&id), untyped(&state)}, nullptr);
 }
 NpcStatus npc_world_operate_door(NpcWorld* world, NpcAgentId agent, NpcDoorId id, NpcDoorState state) {
-  return call_from_c(225, revision_of_handle, {&world, &agent, &id, &state}, nullptr);
+  return call_from_c(225, revision_of_handle, {untyped(&world), untyped(&agent), untyped(&id), untyped(&state)},
+      nullptr);
 }
 NpcStatus npc_world_door(NpcWorld* world, NpcDoorId id, NpcDoor* result) {
-  return call_from_c(226, revision_of_handle, {&world, &id}, result);
+  return call_from_c(226, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_doors(NpcWorld* world, NpcDoorList* result) {
-  return call_from_c(227, revision_of_handle, {&world}, result);
+  return call_from_c(227, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_add_zone(NpcWorld* world, const NpcZoneDef* def, NpcZoneId* result) {
-  return call_from_c(228, revision_of_handle, {&world, def}, result);
+  return call_from_c(228, revision_of_handle, {untyped(&world), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_remove_zone(NpcWorld* world, NpcZoneId id) {
-  return call_from_c(229, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(229, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_zone(NpcWorld* world, NpcZoneId id, NpcZone* result) {
-  return call_from_c(230, revision_of_handle, {&world, &id}, result);
+  return call_from_c(230, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_zones(NpcWorld* world, NpcZoneList* result) {
-  return call_from_c(231, revision_of_handle, {&world}, result);
+  return call_from_c(231, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_add_obstacle(NpcWorld* world, const NpcObstacleDef* def, NpcObstacleId* result) {
-  return call_from_c(232, revision_of_handle, {&world, def}, result);
+  return call_from_c(232, revision_of_handle, {untyped(&world), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_move_obstacle(NpcWorld* world, NpcObstacleId id, NpcPoint position, const NpcOptionalFloat* angle) {
-  return call_from_c(233, revision_of_handle, {&world, &id, &position, angle}, nullptr);
+  return call_from_c(233, revision_of_handle, {untyped(&world), untyped(&id), untyped(&position), untyped(angle)},
+      nullptr);
 }
 NpcStatus npc_world_remove_obstacle(NpcWorld* world, NpcObstacleId id) {
-  return call_from_c(234, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(234, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_obstacle(NpcWorld* world, NpcObstacleId id, NpcObstacle* result) {
-  return call_from_c(235, revision_of_handle, {&world, &id}, result);
+  return call_from_c(235, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_obstacles(NpcWorld* world, NpcObstacleList* result) {
-  return call_from_c(236, revision_of_handle, {&world}, result);
+  return call_from_c(236, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_set_tile(NpcWorld* world, int x, int y, NpcTileKind kind) {
-  return call_from_c(237, revision_of_handle, {&world, &x, &y, &kind}, nullptr);
+  return call_from_c(237, revision_of_handle, {untyped(&world), untyped(&x), untyped(&y), untyped(&kind)}, nullptr);
 }
 NpcStatus npc_world_tile_kind(NpcWorld* world, int x, int y, NpcTileKind* result) {
-  return call_from_c(238, revision_of_handle, {&world, &x, &y}, result);
+  return call_from_c(238, revision_of_handle, {untyped(&world), untyped(&x), untyped(&y)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_changed_tiles(NpcWorld* world, NpcChangedTileList* result) {
-  return call_from_c(239, revision_of_handle, {&world}, result);
+  return call_from_c(239, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_find_path(NpcWorld* world, NpcPoint from, NpcPoint to, float radius, const NpcTerrainRule* terrain,
     size_t terrain_count, NpcPath* result) {
-  const CList terrain_list{terrain, terrain_count};
-  return call_from_c(240, revision_of_handle, {&world, &from, &to, &radius, &terrain_list}, result);
+  const CList terrain_list{untyped(terrain), terrain_count};
+  return call_from_c(240, revision_of_handle, {untyped(&world), untyped(&from), untyped(&to), untyped(&radius),
+      &terrain_list}, static_cast<void*>(result));
 }
 NpcStatus npc_world_set_terrain_rules(NpcWorld* world, NpcAgentId id, const NpcTerrainRule* rules, size_t rules_count) {
-  const CList rules_list{rules, rules_count};
-  return call_from_c(241, revision_of_handle, {&world, &id, &rules_list}, nullptr);
+  const CList rules_list{untyped(rules), rules_count};
+  return call_from_c(241, revision_of_handle, {untyped(&world), untyped(&id), &rules_list}, nullptr);
 }
 NpcStatus npc_world_add_link(NpcWorld* world, const NpcLinkDef* def, NpcLinkId* result) {
-  return call_from_c(242, revision_of_handle, {&world, def}, result);
+  return call_from_c(242, revision_of_handle, {untyped(&world), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_remove_link(NpcWorld* world, NpcLinkId id) {
-  return call_from_c(243, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(243, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_link(NpcWorld* world, NpcLinkId id, NpcLink* result) {
-  return call_from_c(244, revision_of_handle, {&world, &id}, result);
+  return call_from_c(244, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_links(NpcWorld* world, NpcLinkList* result) {
-  return call_from_c(245, revision_of_handle, {&world}, result);
+  return call_from_c(245, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_crossing(NpcWorld* world, NpcAgentId id, NpcLinkId* result) {
-  return call_from_c(246, revision_of_handle, {&world, &id}, result);
+  return call_from_c(246, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_cross_link(NpcWorld* world, NpcAgentId agent, NpcLinkId id) {
-  return call_from_c(247, revision_of_handle, {&world, &agent, &id}, nullptr);
+  return call_from_c(247, revision_of_handle, {untyped(&world), untyped(&agent), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_take_over_crossing(NpcWorld* world, NpcAgentId id) {
-  return call_from_c(248, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(248, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_finish_crossing(NpcWorld* world, NpcAgentId id) {
-  return call_from_c(249, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(249, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_add_item(NpcWorld* world, const NpcItemDef* def, NpcItemId* result) {
-  return call_from_c(250, revision_of_handle, {&world, def}, result);
+  return call_from_c(250, revision_of_handle, {untyped(&world), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_remove_item(NpcWorld* world, NpcItemId id) {
-  return call_from_c(251, revision_of_handle, {&world, &id}, nullptr);
+  return call_from_c(251, revision_of_handle, {untyped(&world), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_add_to_inventory(NpcWorld* world, NpcAgentId id, const NpcStack* stack) {
-  return call_from_c(252, revision_of_handle, {&world, &id, stack}, nullptr);
+  return call_from_c(252, revision_of_handle, {untyped(&world), untyped(&id), untyped(stack)}, nullptr);
 }
 NpcStatus npc_world_remove_from_inventory(NpcWorld* world, NpcAgentId id, const NpcStack* stack) {
-  return call_from_c(253, revision_of_handle, {&world, &id, stack}, nullptr);
+  return call_from_c(253, revision_of_handle, {untyped(&world), untyped(&id), untyped(stack)}, nullptr);
 }
 NpcStatus npc_world_set_capacity(NpcWorld* world, NpcAgentId id, int capacity) {
-  return call_from_c(254, revision_of_handle, {&world, &id, &capacity}, nullptr);
+  return call_from_c(254, revision_of_handle, {untyped(&world), untyped(&id), untyped(&capacity)}, nullptr);
 }
 NpcStatus npc_world_take(NpcWorld* world, NpcAgentId agent, NpcItemId id) {
-  return call_from_c(255, revision_of_handle, {&world, &agent, &id}, nullptr);
+  return call_from_c(255, revision_of_handle, {untyped(&world), untyped(&agent), untyped(&id)}, nullptr);
 }
 NpcStatus npc_world_drop(NpcWorld* world, NpcAgentId id, const NpcStack* stack, NpcItemId* result) {
-  return call_from_c(256, revision_of_handle, {&world, &id, stack}, result);
+  return call_from_c(256, revision_of_handle, {untyped(&world), untyped(&id), untyped(stack)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_give(NpcWorld* world, NpcAgentId id, NpcAgentId receiver, const NpcStack* stack) {
-  return call_from_c(257, revision_of_handle, {&world, &id, &receiver, stack}, nullptr);
+  return call_from_c(257, revision_of_handle, {untyped(&world), untyped(&id), untyped(&receiver), untyped(stack)},
+      nullptr);
 }
 NpcStatus npc_world_use(NpcWorld* world, NpcAgentId id, const NpcUse* how) {
-  return call_from_c(258, revision_of_handle, {&world, &id, how}, nullptr);
+  return call_from_c(258, revision_of_handle, {untyped(&world), untyped(&id), untyped(how)}, nullptr);
 }
 NpcStatus npc_world_trade(NpcWorld* world, NpcAgentId id, NpcAgentId partner, const NpcStack* gives, size_t gives_count,
     const NpcStack* gets, size_t gets_count) {
-  const CList gives_list{gives, gives_count};
-  const CList gets_list{gets, gets_count};
-  return call_from_c(259, revision_of_handle, {&world, &id, &partner, &gives_list, &gets_list}, nullptr);
+  const CList gives_list{untyped(gives), gives_count};
+  const CList gets_list{untyped(gets), gets_count};
+  return call_from_c(259, revision_of_handle, {untyped(&world), untyped(&id), untyped(&partner), &gives_list,
+      &gets_list}, nullptr);
 }
 NpcStatus npc_world_item(NpcWorld* world, NpcItemId id, NpcItem* result) {
-  return call_from_c(260, revision_of_handle, {&world, &id}, result);
+  return call_from_c(260, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_items(NpcWorld* world, NpcItemList* result) {
-  return call_from_c(261, revision_of_handle, {&world}, result);
+  return call_from_c(261, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_inventory(NpcWorld* world, NpcAgentId id, NpcStackList* result) {
-  return call_from_c(262, revision_of_handle, {&world, &id}, result);
+  return call_from_c(262, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_count_held(NpcWorld* world, NpcAgentId id, const char* kind, int* result) {
-  return call_from_c(263, revision_of_handle, {&world, &id, &kind}, result);
+  return call_from_c(263, revision_of_handle, {untyped(&world), untyped(&id), untyped(&kind)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_set_senses(NpcWorld* world, NpcAgentId id, const NpcSenses* senses) {
-  return call_from_c(264, revision_of_handle, {&world, &id, senses}, nullptr);
+  return call_from_c(264, revision_of_handle, {untyped(&world), untyped(&id), untyped(senses)}, nullptr);
 }
 NpcStatus npc_world_set_sight_test(NpcWorld* world, const NpcSightTestCallback* test) {
-  return call_from_c(265, revision_of_handle, {&world, test}, nullptr);
+  return call_from_c(265, revision_of_handle, {untyped(&world), untyped(test)}, nullptr);
 }
 NpcStatus npc_world_set_sight_ray(NpcWorld* world, const NpcSightRayCallback* is_clear) {
-  return call_from_c(266, revision_of_handle, {&world, is_clear}, nullptr);
+  return call_from_c(266, revision_of_handle, {untyped(&world), untyped(is_clear)}, nullptr);
 }
 NpcStatus npc_world_cast_ray(NpcWorld* world, NpcPoint from, NpcPoint to, NpcRayHit* result) {
-  return call_from_c(267, revision_of_handle, {&world, &from, &to}, result);
+  return call_from_c(267, revision_of_handle, {untyped(&world), untyped(&from), untyped(&to)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_is_ray_clear(NpcWorld* world, NpcPoint from, NpcPoint to, bool* result) {
-  return call_from_c(268, revision_of_handle, {&world, &from, &to}, result);
+  return call_from_c(268, revision_of_handle, {untyped(&world), untyped(&from), untyped(&to)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_make_noise(NpcWorld* world, const NpcNoise* noise) {
-  return call_from_c(269, revision_of_handle, {&world, noise}, nullptr);
+  return call_from_c(269, revision_of_handle, {untyped(&world), untyped(noise)}, nullptr);
 }
 NpcStatus npc_world_can_see(NpcWorld* world, NpcAgentId id, NpcAgentId other, bool* result) {
-  return call_from_c(270, revision_of_handle, {&world, &id, &other}, result);
+  return call_from_c(270, revision_of_handle, {untyped(&world), untyped(&id), untyped(&other)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_awareness(NpcWorld* world, NpcAgentId id, NpcAgentId other, float* result) {
-  return call_from_c(271, revision_of_handle, {&world, &id, &other}, result);
+  return call_from_c(271, revision_of_handle, {untyped(&world), untyped(&id), untyped(&other)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_best_place(NpcWorld* world, NpcAgentId id, const NpcReposition* criteria, NpcTarget* result) {
-  return call_from_c(272, revision_of_handle, {&world, &id, criteria}, result);
+  return call_from_c(272, revision_of_handle, {untyped(&world), untyped(&id), untyped(criteria)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_sight_cone(NpcWorld* world, NpcAgentId id, NpcVec3List* result) {
-  return call_from_c(273, revision_of_handle, {&world, &id}, result);
+  return call_from_c(273, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_sightings(NpcWorld* world, NpcAgentId id, NpcSightingList* result) {
-  return call_from_c(274, revision_of_handle, {&world, &id}, result);
+  return call_from_c(274, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_thing_in_front(NpcWorld* world, NpcAgentId id, NpcTarget* result) {
-  return call_from_c(275, revision_of_handle, {&world, &id}, result);
+  return call_from_c(275, revision_of_handle, {untyped(&world), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_thing_in_front_within(NpcWorld* world, NpcAgentId id, float reach, NpcTarget* result) {
-  return call_from_c(276, revision_of_handle, {&world, &id, &reach}, result);
+  return call_from_c(276, revision_of_handle, {untyped(&world), untyped(&id), untyped(&reach)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_on_any(NpcWorld* world, const NpcEventCallback* callback, NpcSubscriptionId* result) {
-  return call_from_c(277, revision_of_handle, {&world, callback}, result);
+  return call_from_c(277, revision_of_handle, {untyped(&world), untyped(callback)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_on_step(NpcWorld* world, const NpcStepCallback* callback, NpcSubscriptionId* result) {
-  return call_from_c(278, revision_of_handle, {&world, callback}, result);
+  return call_from_c(278, revision_of_handle, {untyped(&world), untyped(callback)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_off(NpcWorld* world, NpcSubscriptionId subscription) {
-  return call_from_c(279, revision_of_handle, {&world, &subscription}, nullptr);
+  return call_from_c(279, revision_of_handle, {untyped(&world), untyped(&subscription)}, nullptr);
 }
 NpcStatus npc_world_events(NpcWorld* world, NpcEventList* result) {
-  return call_from_c(280, revision_of_handle, {&world}, result);
+  return call_from_c(280, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_map(NpcWorld* world, NpcMap** result) {
-  return call_from_c(281, revision_of_handle, {&world}, result);
+  return call_from_c(281, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_save(NpcWorld* world, NpcByteList* result) {
-  return call_from_c(282, revision_of_handle, {&world}, result);
+  return call_from_c(282, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_restore(NpcWorld* world, const uint8_t* bytes, size_t bytes_count,
     const NpcRestoreOptions* options) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(283, revision_of_handle, {&world, &bytes_list, options}, nullptr);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(283, revision_of_handle, {untyped(&world), &bytes_list, untyped(options)}, nullptr);
 }
 NpcStatus npc_world_save_checkpoint(NpcWorld* world, NpcCheckpoint* checkpoint) {
-  return call_from_c(284, revision_of_handle, {&world, &checkpoint}, nullptr);
+  return call_from_c(284, revision_of_handle, {untyped(&world), untyped(&checkpoint)}, nullptr);
 }
 NpcStatus npc_world_restore_checkpoint(NpcWorld* world, NpcCheckpoint* checkpoint) {
-  return call_from_c(285, revision_of_handle, {&world, &checkpoint}, nullptr);
+  return call_from_c(285, revision_of_handle, {untyped(&world), untyped(&checkpoint)}, nullptr);
 }
 NpcStatus npc_world_attach(NpcWorld* world, const char* key, const uint8_t* bytes, size_t bytes_count) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(286, revision_of_handle, {&world, &key, &bytes_list}, nullptr);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(286, revision_of_handle, {untyped(&world), untyped(&key), &bytes_list}, nullptr);
 }
 NpcStatus npc_world_attachment(NpcWorld* world, const char* key, NpcByteList* result) {
-  return call_from_c(287, revision_of_handle, {&world, &key}, result);
+  return call_from_c(287, revision_of_handle, {untyped(&world), untyped(&key)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_state_hash(NpcWorld* world, uint64_t* result) {
-  return call_from_c(288, revision_of_handle, {&world}, result);
+  return call_from_c(288, revision_of_handle, {untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_debug_draw(NpcWorld* world, const NpcDebugDraw* draw, const NpcDebugDrawDef* def) {
-  return call_from_c(289, revision_of_handle, {&world, draw, def}, nullptr);
+  return call_from_c(289, revision_of_handle, {untyped(&world), untyped(draw), untyped(def)}, nullptr);
 }
 NpcStatus npc_behaviour_debug_colour_at(uint32_t revision, NpcBehaviour behaviour, NpcColour* result) {
-  return call_from_c(290, revision, {&behaviour}, result);
+  return call_from_c(290, revision, {untyped(&behaviour)}, static_cast<void*>(result));
 }
 NpcStatus npc_door_state_debug_colour_at(uint32_t revision, NpcDoorState state, NpcColour* result) {
-  return call_from_c(291, revision, {&state}, result);
+  return call_from_c(291, revision, {untyped(&state)}, static_cast<void*>(result));
 }
 NpcStatus npc_behaviour_debug_text_at(uint32_t revision, NpcBehaviour behaviour, const char** result) {
-  return call_from_c(292, revision, {&behaviour}, result);
+  return call_from_c(292, revision, {untyped(&behaviour)}, static_cast<void*>(result));
 }
 NpcStatus npc_walk_state_debug_text_at(uint32_t revision, NpcWalkState state, const char** result) {
-  return call_from_c(293, revision, {&state}, result);
+  return call_from_c(293, revision, {untyped(&state)}, static_cast<void*>(result));
 }
 NpcStatus npc_wait_reason_debug_text_at(uint32_t revision, NpcWaitReason reason, const char** result) {
-  return call_from_c(294, revision, {&reason}, result);
+  return call_from_c(294, revision, {untyped(&reason)}, static_cast<void*>(result));
 }
 NpcStatus npc_link_kind_debug_text_at(uint32_t revision, NpcLinkKind kind, const char** result) {
-  return call_from_c(295, revision, {&kind}, result);
+  return call_from_c(295, revision, {untyped(&kind)}, static_cast<void*>(result));
 }
 NpcStatus npc_event_name_at(uint32_t revision, const NpcEvent* event, const char** result) {
-  return call_from_c(296, revision, {event}, result);
+  return call_from_c(296, revision, {untyped(event)}, static_cast<void*>(result));
 }
 NpcStatus npc_event_to_json_at(uint32_t revision, const NpcEvent* event, const NpcNamer* namer, const char** result) {
-  return call_from_c(297, revision, {event, namer}, result);
+  return call_from_c(297, revision, {untyped(event), untyped(namer)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_event_to_json_at(uint32_t revision, const char* map, const NpcEvent* event, const NpcNamer* namer,
     const char** result) {
-  return call_from_c(298, revision, {&map, event, namer}, result);
+  return call_from_c(298, revision, {untyped(&map), untyped(event), untyped(namer)}, static_cast<void*>(result));
 }
 NpcStatus npc_problem_to_string_at(uint32_t revision, const NpcProblem* problem, const char** result) {
-  return call_from_c(299, revision, {problem}, result);
+  return call_from_c(299, revision, {untyped(problem)}, static_cast<void*>(result));
 }
 NpcStatus npc_problem_to_json_at(uint32_t revision, const NpcProblem* problem, const char** result) {
-  return call_from_c(300, revision, {problem}, result);
+  return call_from_c(300, revision, {untyped(problem)}, static_cast<void*>(result));
 }
 NpcStatus npc_load_map_at(uint32_t revision, const char* path, const NpcMapOptions* options, NpcMapFile* result) {
-  return call_from_c(301, revision, {&path, options}, result);
+  return call_from_c(301, revision, {untyped(&path), untyped(options)}, static_cast<void*>(result));
 }
 NpcStatus npc_read_moving_ai_at(uint32_t revision, const char* path, NpcTileMapDef* result) {
-  return call_from_c(302, revision, {&path}, result);
+  return call_from_c(302, revision, {untyped(&path)}, static_cast<void*>(result));
 }
 NpcStatus npc_parse_moving_ai_at(uint32_t revision, const char* text, const char* name, NpcTileMapDef* result) {
-  return call_from_c(303, revision, {&text, &name}, result);
+  return call_from_c(303, revision, {untyped(&text), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_world_parse_order(NpcWorld* world, const char* text, NpcAgentId id, NpcOrder* result) {
-  return call_from_c(304, revision_of_handle, {&world, &text, &id}, result);
+  return call_from_c(304, revision_of_handle, {untyped(&world), untyped(&text), untyped(&id)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_world_order_text(NpcWorld* world, NpcAgentId id, const char* text) {
-  return call_from_c(305, revision_of_handle, {&world, &id, &text}, nullptr);
+  return call_from_c(305, revision_of_handle, {untyped(&world), untyped(&id), untyped(&text)}, nullptr);
 }
 NpcStatus npc_scene_load_at(uint32_t revision, const char* path, const NpcSceneOptions* options, NpcScene** result) {
-  return call_from_c(306, revision, {&path, options}, result);
+  return call_from_c(306, revision, {untyped(&path), untyped(options)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_parse_at(uint32_t revision, const char* contents, const char* path, const NpcSceneOptions* options,
     NpcScene** result) {
-  return call_from_c(307, revision, {&contents, &path, options}, result);
+  return call_from_c(307, revision, {untyped(&contents), untyped(&path), untyped(options)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_world(NpcScene* scene, NpcWorld** result) {
-  return call_from_c(308, revision_of_handle, {&scene}, result);
+  return call_from_c(308, revision_of_handle, {untyped(&scene)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_problems(NpcScene* scene, NpcProblemList* result) {
-  return call_from_c(309, revision_of_handle, {&scene}, result);
+  return call_from_c(309, revision_of_handle, {untyped(&scene)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_agent(NpcScene* scene, const char* name, NpcAgentId* result) {
-  return call_from_c(310, revision_of_handle, {&scene, &name}, result);
+  return call_from_c(310, revision_of_handle, {untyped(&scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_agents(NpcScene* scene, const char* name, NpcAgentIdList* result) {
-  return call_from_c(311, revision_of_handle, {&scene, &name}, result);
+  return call_from_c(311, revision_of_handle, {untyped(&scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_door(NpcScene* scene, const char* name, NpcDoorId* result) {
-  return call_from_c(312, revision_of_handle, {&scene, &name}, result);
+  return call_from_c(312, revision_of_handle, {untyped(&scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_zone(NpcScene* scene, const char* name, NpcZoneId* result) {
-  return call_from_c(313, revision_of_handle, {&scene, &name}, result);
+  return call_from_c(313, revision_of_handle, {untyped(&scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_item(NpcScene* scene, const char* name, NpcItemId* result) {
-  return call_from_c(314, revision_of_handle, {&scene, &name}, result);
+  return call_from_c(314, revision_of_handle, {untyped(&scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_link(NpcScene* scene, const char* name, NpcLinkId* result) {
-  return call_from_c(315, revision_of_handle, {&scene, &name}, result);
+  return call_from_c(315, revision_of_handle, {untyped(&scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_obstacle(NpcScene* scene, const char* name, NpcObstacleId* result) {
-  return call_from_c(316, revision_of_handle, {&scene, &name}, result);
+  return call_from_c(316, revision_of_handle, {untyped(&scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_place(NpcScene* scene, const char* name, NpcPoint* result) {
-  return call_from_c(317, revision_of_handle, {&scene, &name}, result);
+  return call_from_c(317, revision_of_handle, {untyped(&scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_order(NpcScene* scene, const char* text, NpcOrder* result) {
-  return call_from_c(318, revision_of_handle, {&scene, &text}, result);
+  return call_from_c(318, revision_of_handle, {untyped(&scene), untyped(&text)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_name_of(NpcScene* scene, const NpcTarget* thing, const char** result) {
-  return call_from_c(319, revision_of_handle, {&scene, thing}, result);
+  return call_from_c(319, revision_of_handle, {untyped(&scene), untyped(thing)}, static_cast<void*>(result));
 }
 NpcStatus npc_scene_restore(NpcScene* scene, const uint8_t* bytes, size_t bytes_count,
     const NpcRestoreOptions* options) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(320, revision_of_handle, {&scene, &bytes_list, options}, nullptr);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(320, revision_of_handle, {untyped(&scene), &bytes_list, untyped(options)}, nullptr);
 }
 NpcStatus npc_scene_reload_orders(NpcScene* scene, const char* path) {
-  return call_from_c(321, revision_of_handle, {&scene, &path}, nullptr);
+  return call_from_c(321, revision_of_handle, {untyped(&scene), untyped(&path)}, nullptr);
 }
 NpcStatus npc_scene_reload_orders_from(NpcScene* scene, const char* contents, const char* path) {
-  return call_from_c(322, revision_of_handle, {&scene, &contents, &path}, nullptr);
+  return call_from_c(322, revision_of_handle, {untyped(&scene), untyped(&contents), untyped(&path)}, nullptr);
 }
 NpcStatus npc_check_scene_at(uint32_t revision, const char* path, const NpcSceneOptions* options,
     NpcProblemList* result) {
-  return call_from_c(323, revision, {&path, options}, result);
+  return call_from_c(323, revision, {untyped(&path), untyped(options)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_checkpoint_create_at(uint32_t revision, NpcRealmCheckpoint** result) {
-  return call_from_c(324, revision, {}, result);
+  return call_from_c(324, revision, {}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_create_at(uint32_t revision, const NpcRealmDef* def, NpcRealm** result) {
-  return call_from_c(325, revision, {def}, result);
+  return call_from_c(325, revision, {untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_update(NpcRealm* realm, double seconds, NpcFrame* result) {
-  return call_from_c(326, revision_of_handle, {&realm, &seconds}, result);
+  return call_from_c(326, revision_of_handle, {untyped(&realm), untyped(&seconds)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_step(NpcRealm* realm) {
-  return call_from_c(327, revision_of_handle, {&realm}, nullptr);
+  return call_from_c(327, revision_of_handle, {untyped(&realm)}, nullptr);
 }
 NpcStatus npc_realm_run_for(NpcRealm* realm, double seconds) {
-  return call_from_c(328, revision_of_handle, {&realm, &seconds}, nullptr);
+  return call_from_c(328, revision_of_handle, {untyped(&realm), untyped(&seconds)}, nullptr);
 }
 NpcStatus npc_realm_skip(NpcRealm* realm, double seconds) {
-  return call_from_c(329, revision_of_handle, {&realm, &seconds}, nullptr);
+  return call_from_c(329, revision_of_handle, {untyped(&realm), untyped(&seconds)}, nullptr);
 }
 NpcStatus npc_realm_skip_hours(NpcRealm* realm, double hours) {
-  return call_from_c(330, revision_of_handle, {&realm, &hours}, nullptr);
+  return call_from_c(330, revision_of_handle, {untyped(&realm), untyped(&hours)}, nullptr);
 }
 NpcStatus npc_realm_step_count(NpcRealm* realm, uint64_t* result) {
-  return call_from_c(331, revision_of_handle, {&realm}, result);
+  return call_from_c(331, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_steps_per_second(NpcRealm* realm, int* result) {
-  return call_from_c(332, revision_of_handle, {&realm}, result);
+  return call_from_c(332, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_time(NpcRealm* realm, double* result) {
-  return call_from_c(333, revision_of_handle, {&realm}, result);
+  return call_from_c(333, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_add_map(NpcRealm* realm, const char* name, const NpcWorldDef* def, NpcWorld** result) {
-  return call_from_c(334, revision_of_handle, {&realm, &name, def}, result);
+  return call_from_c(334, revision_of_handle, {untyped(&realm), untyped(&name), untyped(def)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_realm_remove_map(NpcRealm* realm, const char* name) {
-  return call_from_c(335, revision_of_handle, {&realm, &name}, nullptr);
+  return call_from_c(335, revision_of_handle, {untyped(&realm), untyped(&name)}, nullptr);
 }
 NpcStatus npc_realm_maps(NpcRealm* realm, NpcTextList* result) {
-  return call_from_c(336, revision_of_handle, {&realm}, result);
+  return call_from_c(336, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_world(NpcRealm* realm, const char* map, NpcWorld** result) {
-  return call_from_c(337, revision_of_handle, {&realm, &map}, result);
+  return call_from_c(337, revision_of_handle, {untyped(&realm), untyped(&map)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_watch_only(NpcRealm* realm, const char* const* maps, size_t maps_count) {
-  const CList maps_list{maps, maps_count};
-  return call_from_c(338, revision_of_handle, {&realm, &maps_list}, nullptr);
+  const CList maps_list{untyped(maps), maps_count};
+  return call_from_c(338, revision_of_handle, {untyped(&realm), &maps_list}, nullptr);
 }
 NpcStatus npc_realm_watch_all(NpcRealm* realm) {
-  return call_from_c(339, revision_of_handle, {&realm}, nullptr);
+  return call_from_c(339, revision_of_handle, {untyped(&realm)}, nullptr);
 }
 NpcStatus npc_realm_add_portal(NpcRealm* realm, const NpcPortalDef* def, NpcPortalId* result) {
-  return call_from_c(340, revision_of_handle, {&realm, def}, result);
+  return call_from_c(340, revision_of_handle, {untyped(&realm), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_remove_portal(NpcRealm* realm, NpcPortalId id) {
-  return call_from_c(341, revision_of_handle, {&realm, &id}, nullptr);
+  return call_from_c(341, revision_of_handle, {untyped(&realm), untyped(&id)}, nullptr);
 }
 NpcStatus npc_realm_portals(NpcRealm* realm, NpcPortalList* result) {
-  return call_from_c(342, revision_of_handle, {&realm}, result);
+  return call_from_c(342, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_find(NpcRealm* realm, const char* name, NpcAgentId* result) {
-  return call_from_c(343, revision_of_handle, {&realm, &name}, result);
+  return call_from_c(343, revision_of_handle, {untyped(&realm), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_map_of(NpcRealm* realm, NpcAgentId id, const char** result) {
-  return call_from_c(344, revision_of_handle, {&realm, &id}, result);
+  return call_from_c(344, revision_of_handle, {untyped(&realm), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_world_of(NpcRealm* realm, NpcAgentId id, NpcWorld** result) {
-  return call_from_c(345, revision_of_handle, {&realm, &id}, result);
+  return call_from_c(345, revision_of_handle, {untyped(&realm), untyped(&id)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_order(NpcRealm* realm, NpcAgentId id, const NpcOrder* order, const char* map) {
-  return call_from_c(346, revision_of_handle, {&realm, &id, order, &map}, nullptr);
+  return call_from_c(346, revision_of_handle, {untyped(&realm), untyped(&id), untyped(order), untyped(&map)}, nullptr);
 }
 NpcStatus npc_realm_set_reactions(NpcRealm* realm, NpcAgentId id, const NpcReaction* reactions, size_t reactions_count,
     const char* map) {
-  const CList reactions_list{reactions, reactions_count};
-  return call_from_c(347, revision_of_handle, {&realm, &id, &reactions_list, &map}, nullptr);
+  const CList reactions_list{untyped(reactions), reactions_count};
+  return call_from_c(347, revision_of_handle, {untyped(&realm), untyped(&id), &reactions_list, untyped(&map)}, nullptr);
 }
 NpcStatus npc_realm_move(NpcRealm* realm, NpcAgentId id, const char* place) {
-  return call_from_c(348, revision_of_handle, {&realm, &id, &place}, nullptr);
+  return call_from_c(348, revision_of_handle, {untyped(&realm), untyped(&id), untyped(&place)}, nullptr);
 }
 NpcStatus npc_realm_end_interruption(NpcRealm* realm, const char* name) {
-  return call_from_c(349, revision_of_handle, {&realm, &name}, nullptr);
+  return call_from_c(349, revision_of_handle, {untyped(&realm), untyped(&name)}, nullptr);
 }
 NpcStatus npc_realm_finish_interruption(NpcRealm* realm, const char* name) {
-  return call_from_c(350, revision_of_handle, {&realm, &name}, nullptr);
+  return call_from_c(350, revision_of_handle, {untyped(&realm), untyped(&name)}, nullptr);
 }
 NpcStatus npc_realm_walking_distance(NpcRealm* realm, NpcAgentId id, const char* place, float* result) {
-  return call_from_c(351, revision_of_handle, {&realm, &id, &place}, result);
+  return call_from_c(351, revision_of_handle, {untyped(&realm), untyped(&id), untyped(&place)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_realm_walking_distance_to_point(NpcRealm* realm, NpcAgentId id, const char* map, NpcPoint point,
     float* result) {
-  return call_from_c(352, revision_of_handle, {&realm, &id, &map, &point}, result);
+  return call_from_c(352, revision_of_handle, {untyped(&realm), untyped(&id), untyped(&map), untyped(&point)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_realm_set_fact(NpcRealm* realm, const char* name, const NpcValue* value) {
-  return call_from_c(353, revision_of_handle, {&realm, &name, value}, nullptr);
+  return call_from_c(353, revision_of_handle, {untyped(&realm), untyped(&name), untyped(value)}, nullptr);
 }
 NpcStatus npc_realm_define_fact(NpcRealm* realm, const NpcFact* fact) {
-  return call_from_c(354, revision_of_handle, {&realm, fact}, nullptr);
+  return call_from_c(354, revision_of_handle, {untyped(&realm), untyped(fact)}, nullptr);
 }
 NpcStatus npc_realm_fact(NpcRealm* realm, const char* name, NpcValue* result) {
-  return call_from_c(355, revision_of_handle, {&realm, &name}, result);
+  return call_from_c(355, revision_of_handle, {untyped(&realm), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_clock(NpcRealm* realm, NpcClock* result) {
-  return call_from_c(356, revision_of_handle, {&realm}, result);
+  return call_from_c(356, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_set_clock(NpcRealm* realm, const NpcClock* clock) {
-  return call_from_c(357, revision_of_handle, {&realm, clock}, nullptr);
+  return call_from_c(357, revision_of_handle, {untyped(&realm), untyped(clock)}, nullptr);
 }
 NpcStatus npc_realm_set_relation(NpcRealm* realm, const char* faction, const char* other, NpcRelation relation) {
-  return call_from_c(358, revision_of_handle, {&realm, &faction, &other, &relation}, nullptr);
+  return call_from_c(358, revision_of_handle, {untyped(&realm), untyped(&faction), untyped(&other), untyped(&relation)},
+      nullptr);
 }
 NpcStatus npc_realm_define_behaviour(NpcRealm* realm, const char* name, const NpcCustomRule* rule) {
-  return call_from_c(359, revision_of_handle, {&realm, &name, rule}, nullptr);
+  return call_from_c(359, revision_of_handle, {untyped(&realm), untyped(&name), untyped(rule)}, nullptr);
 }
 NpcStatus npc_realm_departures(NpcRealm* realm, NpcDepartureList* result) {
-  return call_from_c(360, revision_of_handle, {&realm}, result);
+  return call_from_c(360, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_receive(NpcRealm* realm, const uint8_t* bytes, size_t bytes_count, NpcAgentIdList* result) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(361, revision_of_handle, {&realm, &bytes_list}, result);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(361, revision_of_handle, {untyped(&realm), &bytes_list}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_confirm(NpcRealm* realm, uint64_t ticket) {
-  return call_from_c(362, revision_of_handle, {&realm, &ticket}, nullptr);
+  return call_from_c(362, revision_of_handle, {untyped(&realm), untyped(&ticket)}, nullptr);
 }
 NpcStatus npc_realm_recall(NpcRealm* realm, uint64_t ticket) {
-  return call_from_c(363, revision_of_handle, {&realm, &ticket}, nullptr);
+  return call_from_c(363, revision_of_handle, {untyped(&realm), untyped(&ticket)}, nullptr);
 }
 NpcStatus npc_realm_on_any(NpcRealm* realm, const NpcRealmEventCallback* callback, NpcSubscriptionId* result) {
-  return call_from_c(364, revision_of_handle, {&realm, callback}, result);
+  return call_from_c(364, revision_of_handle, {untyped(&realm), untyped(callback)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_on_step(NpcRealm* realm, const NpcRealmStepCallback* callback, NpcSubscriptionId* result) {
-  return call_from_c(365, revision_of_handle, {&realm, callback}, result);
+  return call_from_c(365, revision_of_handle, {untyped(&realm), untyped(callback)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_off(NpcRealm* realm, NpcSubscriptionId subscription) {
-  return call_from_c(366, revision_of_handle, {&realm, &subscription}, nullptr);
+  return call_from_c(366, revision_of_handle, {untyped(&realm), untyped(&subscription)}, nullptr);
 }
 NpcStatus npc_realm_events(NpcRealm* realm, NpcRealmEventList* result) {
-  return call_from_c(367, revision_of_handle, {&realm}, result);
+  return call_from_c(367, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_save(NpcRealm* realm, NpcByteList* result) {
-  return call_from_c(368, revision_of_handle, {&realm}, result);
+  return call_from_c(368, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_restore(NpcRealm* realm, const uint8_t* bytes, size_t bytes_count,
     const NpcRestoreOptions* options) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(369, revision_of_handle, {&realm, &bytes_list, options}, nullptr);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(369, revision_of_handle, {untyped(&realm), &bytes_list, untyped(options)}, nullptr);
 }
 NpcStatus npc_realm_save_checkpoint(NpcRealm* realm, NpcRealmCheckpoint* checkpoint) {
-  return call_from_c(370, revision_of_handle, {&realm, &checkpoint}, nullptr);
+  return call_from_c(370, revision_of_handle, {untyped(&realm), untyped(&checkpoint)}, nullptr);
 }
 NpcStatus npc_realm_restore_checkpoint(NpcRealm* realm, NpcRealmCheckpoint* checkpoint) {
-  return call_from_c(371, revision_of_handle, {&realm, &checkpoint}, nullptr);
+  return call_from_c(371, revision_of_handle, {untyped(&realm), untyped(&checkpoint)}, nullptr);
 }
 NpcStatus npc_realm_attach(NpcRealm* realm, const char* key, const uint8_t* bytes, size_t bytes_count) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(372, revision_of_handle, {&realm, &key, &bytes_list}, nullptr);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(372, revision_of_handle, {untyped(&realm), untyped(&key), &bytes_list}, nullptr);
 }
 NpcStatus npc_realm_attachment(NpcRealm* realm, const char* key, NpcByteList* result) {
-  return call_from_c(373, revision_of_handle, {&realm, &key}, result);
+  return call_from_c(373, revision_of_handle, {untyped(&realm), untyped(&key)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_state_hash(NpcRealm* realm, uint64_t* result) {
-  return call_from_c(374, revision_of_handle, {&realm}, result);
+  return call_from_c(374, revision_of_handle, {untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_load_at(uint32_t revision, const char* path, const NpcSceneOptions* options,
     NpcRealmScene** result) {
-  return call_from_c(375, revision, {&path, options}, result);
+  return call_from_c(375, revision, {untyped(&path), untyped(options)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_parse_at(uint32_t revision, const char* contents, const char* path,
     const NpcSceneOptions* options, NpcRealmScene** result) {
-  return call_from_c(376, revision, {&contents, &path, options}, result);
+  return call_from_c(376, revision, {untyped(&contents), untyped(&path), untyped(options)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_is_realm_at(uint32_t revision, const char* path, const NpcSceneOptions* options,
     bool* result) {
-  return call_from_c(377, revision, {&path, options}, result);
+  return call_from_c(377, revision, {untyped(&path), untyped(options)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_realm(NpcRealmScene* realm_scene, NpcRealm** result) {
-  return call_from_c(378, revision_of_handle, {&realm_scene}, result);
+  return call_from_c(378, revision_of_handle, {untyped(&realm_scene)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_problems(NpcRealmScene* realm_scene, NpcProblemList* result) {
-  return call_from_c(379, revision_of_handle, {&realm_scene}, result);
+  return call_from_c(379, revision_of_handle, {untyped(&realm_scene)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_agent(NpcRealmScene* realm_scene, const char* name, NpcAgentId* result) {
-  return call_from_c(380, revision_of_handle, {&realm_scene, &name}, result);
+  return call_from_c(380, revision_of_handle, {untyped(&realm_scene), untyped(&name)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_order(NpcRealmScene* realm_scene, const char* text, const char* map, NpcOrder* result) {
-  return call_from_c(381, revision_of_handle, {&realm_scene, &text, &map}, result);
+  return call_from_c(381, revision_of_handle, {untyped(&realm_scene), untyped(&text), untyped(&map)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_name_of(NpcRealmScene* realm_scene, const NpcTarget* thing, const char** result) {
-  return call_from_c(382, revision_of_handle, {&realm_scene, thing}, result);
+  return call_from_c(382, revision_of_handle, {untyped(&realm_scene), untyped(thing)}, static_cast<void*>(result));
 }
 NpcStatus npc_realm_scene_restore(NpcRealmScene* realm_scene, const uint8_t* bytes, size_t bytes_count,
     const NpcRestoreOptions* options) {
-  const CList bytes_list{bytes, bytes_count};
-  return call_from_c(383, revision_of_handle, {&realm_scene, &bytes_list, options}, nullptr);
+  const CList bytes_list{untyped(bytes), bytes_count};
+  return call_from_c(383, revision_of_handle, {untyped(&realm_scene), &bytes_list, untyped(options)}, nullptr);
 }
 NpcStatus npc_recorder_create_at(uint32_t revision, const NpcRecorderDef* def, NpcRecorder** result) {
-  return call_from_c(384, revision, {def}, result);
+  return call_from_c(384, revision, {untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_recorder_attach(NpcRecorder* recorder, NpcWorld* world, NpcSubscriptionId* result) {
-  return call_from_c(385, revision_of_handle, {&recorder, &world}, result);
+  return call_from_c(385, revision_of_handle, {untyped(&recorder), untyped(&world)}, static_cast<void*>(result));
 }
 NpcStatus npc_recorder_record(NpcRecorder* recorder, NpcWorld* world) {
-  return call_from_c(386, revision_of_handle, {&recorder, &world}, nullptr);
+  return call_from_c(386, revision_of_handle, {untyped(&recorder), untyped(&world)}, nullptr);
 }
 NpcStatus npc_recorder_attach_realm(NpcRecorder* recorder, NpcRealm* realm, NpcSubscriptionId* result) {
-  return call_from_c(387, revision_of_handle, {&recorder, &realm}, result);
+  return call_from_c(387, revision_of_handle, {untyped(&recorder), untyped(&realm)}, static_cast<void*>(result));
 }
 NpcStatus npc_recorder_record_realm(NpcRecorder* recorder, NpcRealm* realm) {
-  return call_from_c(388, revision_of_handle, {&recorder, &realm}, nullptr);
+  return call_from_c(388, revision_of_handle, {untyped(&recorder), untyped(&realm)}, nullptr);
 }
 NpcStatus npc_recorder_set_label(NpcRecorder* recorder, const NpcTarget* thing, const char* label) {
-  return call_from_c(389, revision_of_handle, {&recorder, thing, &label}, nullptr);
+  return call_from_c(389, revision_of_handle, {untyped(&recorder), untyped(thing), untyped(&label)}, nullptr);
 }
 NpcStatus npc_recorder_html(NpcRecorder* recorder, const NpcPictureDef* def, const char** result) {
-  return call_from_c(390, revision_of_handle, {&recorder, def}, result);
+  return call_from_c(390, revision_of_handle, {untyped(&recorder), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_recorder_write_html(NpcRecorder* recorder, const char* path, const NpcPictureDef* def) {
-  return call_from_c(391, revision_of_handle, {&recorder, &path, def}, nullptr);
+  return call_from_c(391, revision_of_handle, {untyped(&recorder), untyped(&path), untyped(def)}, nullptr);
 }
 NpcStatus npc_recorder_svg(NpcRecorder* recorder, const NpcPictureDef* def, const char** result) {
-  return call_from_c(392, revision_of_handle, {&recorder, def}, result);
+  return call_from_c(392, revision_of_handle, {untyped(&recorder), untyped(def)}, static_cast<void*>(result));
 }
 NpcStatus npc_recorder_write_svg(NpcRecorder* recorder, const char* path, const NpcPictureDef* def) {
-  return call_from_c(393, revision_of_handle, {&recorder, &path, def}, nullptr);
+  return call_from_c(393, revision_of_handle, {untyped(&recorder), untyped(&path), untyped(def)}, nullptr);
 }
 NpcStatus npc_world_debug_svg(NpcWorld* world, const NpcPictureDef* def, const NpcDebugDrawDef* parts,
     const char** result) {
-  return call_from_c(394, revision_of_handle, {&world, def, parts}, result);
+  return call_from_c(394, revision_of_handle, {untyped(&world), untyped(def), untyped(parts)},
+      static_cast<void*>(result));
 }
 NpcStatus npc_thread_pool_at(uint32_t revision, int threads, NpcJobs** result) {
-  return call_from_c(395, revision, {&threads}, result);
+  return call_from_c(395, revision, {untyped(&threads)}, static_cast<void*>(result));
 }

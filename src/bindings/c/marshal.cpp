@@ -16,13 +16,13 @@ constexpr std::size_t longest_list = 1U << 30U;
 template <class T>
 T load(const std::byte* from) {
   T value;
-  std::memcpy(&value, from, sizeof(T));
+  std::memcpy(static_cast<void*>(&value), from, sizeof(T));
   return value;
 }
 
 template <class T>
 void store(std::byte* to, const T& value) {
-  std::memcpy(to, &value, sizeof(T));
+  std::memcpy(to, static_cast<const void*>(&value), sizeof(T));
 }
 
 std::string text_at(const std::byte* from) {

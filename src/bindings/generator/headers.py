@@ -149,6 +149,7 @@ class Reader(Translator):
         function.cpp = f"call.{verb}({call})" if gives else f"call.heed({call})" if may_fail else call
         self.add_function(function)
         if held.kind == "record" and re.match(r"(?!const).* &$", returned.spelling):
+            function.doc = f"{function.doc} A copy: store a change with `set_{function.name}`.".strip()
             self.add_function(Function(owner, f"set_{function.name}", call + " = {1}", "",
                                        [function.parameters[0], Member(function.name, held.name)]))
 

@@ -54,6 +54,6 @@ BYTES = {"bytes", "attachment", "FileReader"}
 
 # A number is a length if its comment begins with "Metres", or it has one of these names.
 LENGTHS = {"radius", "distance", "height", "reach", "range", "tile_size", "walk_speed", "run_speed", "acceleration",
-           "turning_radius", "headroom"}
+           "turning_radius", "headroom", "walking_distance"}
 # A point or a vector is a length unless it has one of these.
 DIRECTIONS = {"facing", "draw_facing", "direction", "queue", "rotation"}

@@ -40,7 +40,7 @@ class CWriter:
     def literal(self, held: str, value: Default) -> str:
         if self.types[held].kind == "enum":
             return constant_for(held, str(value))
-        return f"{float(str(value))!r}f" if held == "float" else json.dumps(value)
+        return f"{float(str(value))!r}F" if held == "float" else json.dumps(value)
 
     def parameter(self, member: Member) -> str:
         held = self.types[member.type]
@@ -188,10 +188,12 @@ class CWriter:
         for member in function.parameters:
             held = self.types[member.type]
             if held.kind == "list":
-                lines.append(f"  const CList {member.name}_list{{{member.name}, {member.name}_count}};")
-            arguments.append(f"&{member.name}_list" if held.kind == "list" else "&" * is_by_value(held) + member.name)
+                lines.append(f"  const CList {member.name}_list{{untyped({member.name}), {member.name}_count}};")
+                arguments.append(f"&{member.name}_list")
+            else:
+                arguments.append(f"untyped({'&' * is_by_value(held)}{member.name})")
         revision = "revision_of_handle" if function.is_method else "revision"
-        result = "result" if function.result else "nullptr"
+        result = "static_cast<void*>(result)" if function.result else "nullptr"
         return [*lines, *wrapped(f"  return call_from_c({index}, {revision}, {{{', '.join(arguments)}}}, {result});"),
                 "}"]
 

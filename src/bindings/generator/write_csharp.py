@@ -8,7 +8,8 @@ from text import NOTICE, comment
 from write_c import gives_through_pointer, is_by_value, symbol_of
 
 RENAMED = {"uint16": "ushort", "uint32": "uint", "uint64": "ulong", "size": "long", "text": "string",
-           "Vec2": "Vector2", "Vec3": "Vector3", "Event": "IEvent"}
+           "Vec2": "Vector2", "Vec3": "Vector3", "Event": "IEvent",
+           "Path": "FoundPath", "Bounds": "MapBounds"}  # System.IO and UnityEngine have these two names.
 NATIVE_SCALARS = {"bool": "byte", "size": "UIntPtr", "text": "IntPtr"}
 KEYWORDS = {"event", "is", "in", "out", "ref", "params", "lock", "string", "object", "base", "fixed"}
 # Small values that are made often, or in a steady frame. Every event is one too.
@@ -115,7 +116,8 @@ class PublicTypes(Types):
         base = " : IEvent" if held.name in self.events else " : Order" if is_order else ""
         layout = ["[StructLayout(LayoutKind.Sequential)]"] * self.is_blittable(held.name)
         return layout + block(f"public {'partial struct' if held.name in self.structs else 'sealed partial class'} "
-                              f"{held.name}{base}", [line for each in held.members for line in self.field(each, held)])
+                              f"{self.public(held.name)}{base}",
+                              [line for each in held.members for line in self.field(each, held)])
 
     @staticmethod
     def id(name: str) -> list[str]:
@@ -150,7 +152,8 @@ class PublicTypes(Types):
         return self.target(held) if held.name == "Target" else self.record(held)
 
     def text(self) -> str:
-        declared = [each for each in self.api.of_kind("enum", "id", "record", "callback") if each.name not in RENAMED]
+        declared = [each for each in self.api.of_kind("enum", "id", "record", "callback")
+                    if each.name not in ("Vec2", "Vec3")]
         constants = [line for each in self.api.constants for line in [
             *doc(each.doc),
             f"public const {self.public(each.type)} {pascal(each.name)} = {self.literal(each.type, each.default)};"]]
@@ -176,11 +179,11 @@ class Conversions(Types):
 
     def record(self, held: Type) -> tuple[list[str], list[str]]:
         fields = [(each.type, pascal(each.name)) for each in held.members]
-        usual = [] if held.name in self.structs else [f"value = value ?? new {held.name}();"]
+        usual = [] if held.name in self.structs else [f"value = value ?? new {self.public(held.name)}();"]
         return ([*usual, *block(f"return new Native{held.name}",
                                 [f"{field} = {self.to_native(name, f'value.{field}')},"
                                  for name, field in fields]), ";"],
-                [*block(f"return new {held.name}",
+                [*block(f"return new {self.public(held.name)}",
                         [f"{field} = {self.from_native(name, f'value.{field}')}," for name, field in fields]), ";"])
 
     def variant(self, held: Type) -> tuple[list[str], list[str]]:

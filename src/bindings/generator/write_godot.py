@@ -154,8 +154,8 @@ class Nodes(Scripts):
             usual, remarks = "-1.0", f"{remarks} -1 stands for {field.default} m."
         lines = [*self.doc(remarks + " Only for the start." * (not setter)),
                  f"{hint} var {field.name}: {held} = {usual}" + ":" * bool(setter)]
-        return lines + ["\tset(value):", f"\t\t{field.name} = value", "\t\tif _id:",
-                        f"\t\t\t_core().{setter}"] * bool(setter)
+        return lines + ["\tset(value):", f"\t\tvar before := {field.name}", f"\t\t{field.name} = value",
+                        f"\t\tif _id and not _core().{setter}:", f"\t\t\t{field.name} = before"] * bool(setter)
 
     def settings(self) -> list[str]:
         def dictionary(name: str, fields: list[Member], more: list[str]) -> list[str]:

@@ -59,7 +59,7 @@ class Declarations:
         held = self.api.types[name]
         inner = self.type_of(held.element, is_input) if held.element else ""
         if name == "ByteList":
-            return "ArrayLike<number>" if is_input else "Uint8Array"
+            return "ArrayLike<number> | ArrayBuffer" if is_input else "Uint8Array"
         if held.kind in ("list", "array"):
             return f"ArrayLike<{inner}>" if is_input else f"Array<{inner}>"
         if held.kind in ("record", "variant") and name not in (*SPECIAL, "Vec2", "Vec3"):

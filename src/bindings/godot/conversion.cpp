@@ -1,5 +1,7 @@
 #include "bindings/godot/conversion.hpp"
 
+#include "schema/orders.hpp"
+
 #include <npc/agent.hpp>
 #include <npc/debug_draw.hpp>
 #include <npc/io/order_text.hpp>
@@ -27,8 +29,15 @@ constexpr GDExtensionVariantType vector3 = GDEXTENSION_VARIANT_TYPE_VECTOR3;
 Variant integer(std::int64_t value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_INT, value); }
 Variant real(double value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_FLOAT, value); }
 Variant truth(bool value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_BOOL, value); }
-Variant property(const Variant& object, const char* name) { return object.get(Variant::of_text(name)).value_or(Variant()); }
+Variant property(const Variant& object, const char* name) {
+  return object.get(Variant::of_text(name)).value_or(Variant());
+}
 std::int64_t size_of(const Variant& container) { return container.call("size")->as_integer(); }
+
+/// Of an agent node, or of the parent that it moves. Nil for anything else.
+Variant agent_id_of(const Variant& node) {
+  return property(node.get(Variant::of_text("metadata/npc_agent")).value_or(node), "agent_id");
+}
 
 bool is_text(const Variant& value) {
   return value.type() == GDEXTENSION_VARIANT_TYPE_STRING || value.type() == GDEXTENSION_VARIANT_TYPE_STRING_NAME;
@@ -38,7 +47,9 @@ bool is_number(const Variant& value) {
 }
 
 /// -1 and `instant` are marks, not lengths.
-double scaled(double length, double factor) { return length == -1 || length >= instant * 0.99 ? length : length * factor; }
+double scaled(double length, double factor) {
+  return length == -1 || length >= instant * 0.99 ? length : length * factor;
+}
 
 /// The key of an id: "door" for a DoorId.
 std::string word_for_id(const Type& type) {
@@ -71,14 +82,15 @@ class CallableCallee final : public bindings::Callee {
     std::vector<Variant> values;
     for (const Member& parameter : type_.members) {
       const void* argument = arguments[values.size()];
-      values.push_back(parameter.type->kind == Kind::Handle
-                           ? wrap(units, *parameter.type, loans.emplace_back(*parameter.type, argument, 0).handle(), false)
-                           : to_godot(units, *parameter.type, parameter.is_length, argument));
+      values.push_back(
+          parameter.type->kind == Kind::Handle
+              ? wrap(units, *parameter.type, loans.emplace_back(*parameter.type, argument, 0).handle(), false)
+              : to_godot(units, *parameter.type, parameter.is_length, argument));
     }
     const std::optional<Variant> answer = callable_.call("call", values);
     if (!answer) {
-      report(units, {ErrorCode::InvalidArgument, fmt::format("{} has been freed, or does not take ({})",
-                                                             callable_.text(), names_in(type_))});
+      report(units, {ErrorCode::InvalidArgument,
+                     fmt::format("{} has been freed, or does not take ({})", callable_.text(), names_in(type_))});
     }
     if (!answer || answer->type() == nil) return false;
     if (result == nullptr) return answer->truth();
@@ -96,7 +108,8 @@ class CallableCallee final : public bindings::Callee {
 };
 
 Variant number_to_godot(const Type& type, double factor, const void* from) {
-  if (type.kind == Kind::Real && type.size == sizeof(float)) return real(scaled(*static_cast<const float*>(from), factor));
+  if (type.kind == Kind::Real && type.size == sizeof(float))
+    return real(scaled(*static_cast<const float*>(from), factor));
   if (type.kind == Kind::Real) return real(*static_cast<const double*>(from));
   if (type.kind == Kind::Signed) return integer(*static_cast<const int*>(from));
   std::int64_t whole = 0;
@@ -136,7 +149,9 @@ Variant record_to_godot(const Units& units, const Type& type, float factor, cons
   if (name == "TileIndex") return Variant::of(GDEXTENSION_VARIANT_TYPE_VECTOR2I, *static_cast<const TileIndex*>(from));
   if (name == "Value") return value_to_godot(units, type, *static_cast<const Value*>(from));
   if (name == "Colour") {
-    const auto share = [from](std::size_t i) { return static_cast<float>(static_cast<const std::uint8_t*>(from)[i]) / 255; };
+    const auto share = [from](std::size_t i) {
+      return static_cast<float>(static_cast<const std::uint8_t*>(from)[i]) / 255;
+    };
     return Variant::of(GDEXTENSION_VARIANT_TYPE_COLOR, std::array{share(0), share(1), share(2), share(3)});
   }
   Variant fields = Variant::of_type(dictionary);
@@ -161,7 +176,8 @@ Variant variant_to_godot(const Units& units, const Type& type, const void* from)
 Variant list_to_godot(const Units& units, const Type& type, bool is_length, const void* from) {
   const auto [data, count] = type.operations.elements(from);
   if (type.kind == Kind::Optional) return count > 0 ? to_godot(units, *type.element, is_length, data) : Variant();
-  if (std::string_view(type.name) == "ByteList") return Variant::of_bytes({static_cast<const std::uint8_t*>(data), count});
+  if (std::string_view(type.name) == "ByteList")
+    return Variant::of_bytes({static_cast<const std::uint8_t*>(data), count});
   Variant list = Variant::of_type(GDEXTENSION_VARIANT_TYPE_ARRAY);
   if (count > 0) list.call("resize", std::array{integer(static_cast<std::int64_t>(count))});
   for (std::size_t i = 0; i < count; ++i) {
@@ -297,7 +313,7 @@ bool FromGodot::read_number(const Type& type, bool is_length, const Variant& fro
 
 bool FromGodot::read_enumerator(const Type& type, const Variant& from, void* to) {
   const Member* named = is_text(from) ? member_called(type, from.text()) : nullptr;
-  const std::int64_t index = named != nullptr                               ? named - type.members.data()
+  const std::int64_t index = named != nullptr                              ? named - type.members.data()
                              : from.type() == GDEXTENSION_VARIANT_TYPE_INT ? from.as_integer()
                                                                            : -1;
   if (index < 0 || index >= std::ssize(type.members)) return expected("one of " + names_in(type), from);
@@ -308,8 +324,9 @@ bool FromGodot::read_enumerator(const Type& type, const Variant& from, void* to)
 bool FromGodot::read_id(const Type& type, const Variant& from, void* to) {
   const std::string word = word_for_id(type);
   const bool is_node = from.type() == GDEXTENSION_VARIANT_TYPE_OBJECT;
-  const Variant number = from.type() == dictionary ? property(from, word.c_str()) : is_node ? property(from, "agent_id") : from;
-  if (from.type() != nil && number.type() != GDEXTENSION_VARIANT_TYPE_INT) return expected("the id of one " + word, from);
+  const Variant number = from.type() == dictionary ? property(from, word.c_str()) : is_node ? agent_id_of(from) : from;
+  if (from.type() != nil && number.type() != GDEXTENSION_VARIANT_TYPE_INT)
+    return expected("the id of one " + word, from);
   *static_cast<std::int64_t*>(to) = from.type() == nil ? 0 : number.as_integer();
   return true;
 }
@@ -351,7 +368,8 @@ bool FromGodot::read_fields(const Type& type, const Variant& from, void* to, std
     const Member* field = member_called(type, name);
     if (field == nullptr && name != tag)
       return refusal.refuse(fmt::format("has no field \"{}\"; it has {}", name, names_in(type)));
-    if (field != nullptr && !read(*field->type, field->is_length, *from.get(key), static_cast<char*>(to) + field->offset))
+    if (field != nullptr &&
+        !read(*field->type, field->is_length, *from.get(key), static_cast<char*>(to) + field->offset))
       return refusal.within(name);
   }
   return true;
@@ -373,7 +391,8 @@ bool FromGodot::read_value(const Type& type, const Variant& from, Value& to) {
 
 bool FromGodot::read_alternative(const Member& kind, const Variant& from, void* to, std::string_view tag) {
   const Object held(*kind.type);
-  if (!(tag.empty() ? read(*kind.type, kind.is_length, from, held.get()) : read_fields(*kind.type, from, held.get(), tag)))
+  if (!(tag.empty() ? read(*kind.type, kind.is_length, from, held.get())
+                    : read_fields(*kind.type, from, held.get(), tag)))
     return false;
   kind.move_into(to, held.get());
   return true;
@@ -388,12 +407,13 @@ bool FromGodot::read_target(const Type& type, const Variant& from, void* to) {
     return expected("a point, a node, an id or a name", from);
   }
   const bool is_agent = from.type() == GDEXTENSION_VARIANT_TYPE_INT ||
-                        (from.type() == GDEXTENSION_VARIANT_TYPE_OBJECT && property(from, "agent_id").type() != nil);
+                        (from.type() == GDEXTENSION_VARIANT_TYPE_OBJECT && agent_id_of(from).type() != nil);
   return read_alternative(*member_called(type, is_agent ? "agent" : is_text(from) ? "name" : "point"), from, to, {});
 }
 
 bool FromGodot::read_tagged(const Type& type, const Variant& from, void* to) {
-  if (is_text(from) && std::string_view(type.name) == "Order") return read_order_text(from.text(), *static_cast<Order*>(to));
+  if (is_text(from) && std::string_view(type.name) == "Order")
+    return read_order_text(from.text(), *static_cast<Order*>(to));
   const Variant word = from.type() == dictionary ? property(from, tag_of(type)) : from;
   const Member* kind = from.type() == dictionary ? member_called(type, word.text()) : nullptr;
   if (kind == nullptr)
@@ -404,10 +424,19 @@ bool FromGodot::read_tagged(const Type& type, const Variant& from, void* to) {
 /// A scene knows its routes, and its world knows what the game has added.
 bool FromGodot::read_order_text(const std::string& text, Order& to) {
   if (!world) return refusal.refuse("is text, which only a world can read; use its parse_order");
-  Result<Order> order = io::parse_order(*static_cast<const World*>(world->object), text, agent);
+  const World& reader = *static_cast<const World*>(world->object);
+  Result<Order> order = io::parse_order(reader, text, agent);
   if (world->lender && std::string_view(world->lender->type->name) == "Scene") {
     Result<Order> scenes = static_cast<const io::Scene*>(world->lender->object)->order(text);
-    if (scenes || !order) order = std::move(scenes);
+    // The scene's own keep their ids when they have gone, and a node may have taken the name since.
+    bool names_the_dead = false;
+    if (scenes) {
+      schema::for_each<Target>(*scenes, [&](const Target& target, const schema::Spec&) {
+        const auto* named = target.get_if<AgentId>();
+        names_the_dead = names_the_dead || (named != nullptr && !reader.contains(*named));
+      });
+    }
+    if (!order || (scenes && !names_the_dead)) order = std::move(scenes);
   }
   if (!order) return refusal.refuse("has a mistake: " + order.error().message);
   to = std::move(*order);
@@ -421,7 +450,8 @@ bool FromGodot::read_list(const Type& type, bool is_length, const Variant& from,
   }
   if (from.type() < GDEXTENSION_VARIANT_TYPE_ARRAY) return expected("an array", from);
   const auto count = static_cast<std::size_t>(size_of(from));
-  if (type.kind == Kind::Array && count > type.count) return expected(fmt::format("up to {} elements", type.count), from);
+  if (type.kind == Kind::Array && count > type.count)
+    return expected(fmt::format("up to {} elements", type.count), from);
   auto* first = static_cast<char*>(type.operations.resize(to, count));
   for (std::size_t i = 0; i < count; ++i) {
     const Variant element = from.get(integer(static_cast<std::int64_t>(i))).value_or(Variant());
@@ -435,7 +465,8 @@ bool FromGodot::read_map(const Type& type, const Variant& from, void* to) {
   const Variant keys = *from.call("keys");
   for (std::int64_t i = 0, count = size_of(keys); i < count; ++i) {
     const Variant key = *keys.get(integer(i));
-    if (!read(*type.element, false, *from.get(key), type.operations.insert(to, key.text()))) return refusal.within(key.text());
+    if (!read(*type.element, false, *from.get(key), type.operations.insert(to, key.text())))
+      return refusal.within(key.text());
   }
   return true;
 }

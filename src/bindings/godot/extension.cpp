@@ -23,7 +23,7 @@ const Type* type_called(std::string_view name) {
 Variant failure_of(const Units& units, const Type* result) {
   if (result == nullptr) return Variant::of(GDEXTENSION_VARIANT_TYPE_BOOL, false);
   if (result->kind == Kind::Handle) return {};
-  Variant usual = to_godot(units, *result, false, Object(*result).get());
+  const Variant usual = to_godot(units, *result, false, Object(*result).get());
   return usual.type() == GDEXTENSION_VARIANT_TYPE_DICTIONARY ? Variant::of_type(usual.type()) : usual;
 }
 
@@ -100,6 +100,7 @@ void call_method(void* /*user*/, GDExtensionClassInstancePtr /*instance*/, const
   constexpr int fewest = 2;
   *error = {count < fewest ? GDEXTENSION_CALL_ERROR_TOO_FEW_ARGUMENTS : GDEXTENSION_CALL_OK, 0, fewest};
   std::vector<Variant> given;
+  given.reserve(static_cast<std::size_t>(count));
   for (GDExtensionInt i = 0; i < count; ++i) given.push_back(Variant::copy_of(arguments[i]));
   if (count >= fewest) Method(given).move_to(result);
 }
@@ -123,11 +124,13 @@ void add_method(const char* name, GDExtensionClassMethodCall call) {
   EngineText no_name = name_of("");
   EngineText no_hint(GDEXTENSION_VARIANT_TYPE_STRING, "");
   constexpr std::uint32_t nil_is_variant = 1U << 17U;  // PROPERTY_USAGE_NIL_IS_VARIANT
-  GDExtensionPropertyInfo result{GDEXTENSION_VARIANT_TYPE_NIL, no_name.get(), no_name.get(), 0, no_hint.get(), nil_is_variant};
+  GDExtensionPropertyInfo result{
+      GDEXTENSION_VARIANT_TYPE_NIL, no_name.get(), no_name.get(), 0, no_hint.get(), nil_is_variant};
   GDExtensionClassMethodInfo method{};
   method.name = method_name.get();
   method.call_func = call;
-  method.method_flags = GDEXTENSION_METHOD_FLAG_NORMAL | GDEXTENSION_METHOD_FLAG_STATIC | GDEXTENSION_METHOD_FLAG_VARARG;
+  method.method_flags =
+      GDEXTENSION_METHOD_FLAG_NORMAL | GDEXTENSION_METHOD_FLAG_STATIC | GDEXTENSION_METHOD_FLAG_VARARG;
   method.has_return_value = 1;
   method.return_value_info = &result;
   host.function<GDExtensionInterfaceClassdbRegisterExtensionClassMethod>("classdb_register_extension_class_method")(

@@ -2513,8 +2513,8 @@ constexpr std::array<Function, 396> functions{{
     call.give<float>(call.argument<npc::Realm>(0).walking_distance(call.argument<npc::AgentId>(1),
         call.argument<std::string>(2)));
   }},
-  {"npc_realm_walking_distance_to_point", parameters_of_npc_realm_walking_distance_to_point, {"result", &types[2]},
-      [](Call& call) {
+  {"npc_realm_walking_distance_to_point", parameters_of_npc_realm_walking_distance_to_point, {"result", &types[2], 0, 1,
+      true}, [](Call& call) {
     call.give<float>(call.argument<npc::Realm>(0).walking_distance(call.argument<npc::AgentId>(1),
         call.argument<std::string>(2), call.argument<npc::Point>(3)));
   }},

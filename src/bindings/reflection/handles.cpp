@@ -38,7 +38,7 @@ struct Registry {
 };
 
 Registry& registry() {
-  static base::NoDestructor<std::unique_ptr<Registry>> one(std::make_unique<Registry>());
+  static const base::NoDestructor<std::unique_ptr<Registry>> one(std::make_unique<Registry>());
   return **one;
 }
 
@@ -64,7 +64,9 @@ std::function<bool()> test_of_loan(const Referent& lender, const void* object) {
 
 Handle adopt(const Type& type, Object object, std::uint32_t revision) {
   const std::scoped_lock lock(registry().mutex);
-  return registry().add({.type = &type, .object = object.get(), .revision = revision, .owned = std::move(object)});
+  const Handle handle = registry().add({&type, object.get(), revision});
+  registry().live[handle]->owned = std::move(object);
+  return handle;
 }
 
 Handle lend(const Type& type, void* object, const std::shared_ptr<Referent>& lender) {
@@ -95,7 +97,8 @@ std::shared_ptr<Referent> find(Handle handle, const Type& type, Refusal& refusal
 bool destroy(Handle handle, const Type& type, Refusal& refusal) {
   const std::shared_ptr<Referent> found = find(handle, type, refusal);
   if (!found) return false;
-  if (found->owned.get() == nullptr) return refusal.refuse("is only lent, and ends with its owner", ErrorCode::WrongState);
+  if (found->owned.get() == nullptr)
+    return refusal.refuse("is only lent, and ends with its owner", ErrorCode::WrongState);
   end_handle(handle);
   return true;
 }

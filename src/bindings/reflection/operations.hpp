@@ -89,13 +89,7 @@ constexpr Member alternative(Member member) {
 
 /// The tables know all text as `std::string`.
 template <class T>
-std::conditional_t<std::same_as<T, std::string_view>, std::string, const T&> as_stored(const T& argument) {
-  if constexpr (std::same_as<T, std::string_view>) {
-    return std::string(argument);
-  } else {
-    return argument;
-  }
-}
+using AsInTables = std::conditional_t<std::same_as<T, std::string_view>, std::string, const T&>;
 
 inline std::string text_of(const std::vector<std::uint8_t>& bytes) { return {bytes.begin(), bytes.end()}; }
 inline std::filesystem::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
@@ -108,7 +102,7 @@ R ask(Callee& callee, const Arguments&... arguments) {
   } else if constexpr (std::same_as<R, Result<std::string>>) {
     std::vector<std::uint8_t> bytes;
     if (callee.call(values, &bytes)) return text_of(bytes);
-    return Error{ErrorCode::BadFile, (arguments + ...) + ": cannot be read"};
+    return Error{ErrorCode::BadFile, "the game's reader does not have it"};
   } else {
     R result;
     return callee.call(values, &result) ? result : R();
@@ -120,7 +114,7 @@ void bind_callee(std::function<R(Arguments...)>& function, std::shared_ptr<Calle
   function = [callee = std::move(callee)](Arguments... arguments) {
     // The game may replace this function while it runs.
     const std::shared_ptr<Callee> held = callee;  // NOLINT(performance-unnecessary-copy-initialization)
-    return ask<R>(*held, as_stored(arguments)...);
+    return ask<R>(*held, static_cast<AsInTables<Arguments>>(arguments)...);
   };
 }
 

@@ -123,9 +123,9 @@ struct Call {
   }
 
   template <class Stored, class T>
-  void give(T value) {
+  void give(T&& value) {
     if constexpr (std::is_assignable_v<Stored&, T>) {
-      result<Stored>() = std::move(value);
+      result<Stored>() = std::forward<T>(value);
     } else {
       auto& list = result<Stored>();
       using Element = typename Stored::value_type;
@@ -143,7 +143,7 @@ struct Call {
     }
   }
   template <class Stored, class T>
-  void give(Result<T> outcome) {
+  void give(Result<T>&& outcome) {
     if (heed(outcome)) give<Stored>(std::move(*outcome));
   }
 

@@ -13,7 +13,11 @@ std::optional<Node> read_toml_value(Reader& reader, [[maybe_unused]] std::string
   if (text.size() > scene_limits::bytes)
     return reader.problems.exceed(origin, "the order is too long", scene_limits::bytes);
   // TOML has no value without a key.
-  std::optional<Node> table = read_toml(fmt::format("order = {}", text), origin, reader.problems);
+  constexpr std::string_view key = "order=";
+  const std::string_view blank_lines = text.substr(0, text.rfind('\n', text.find_first_of("{[")) + 1);
+  reader.problems.discount(after(origin, blank_lines), key.size());
+  std::optional<Node> table =
+      read_toml(fmt::format("{}{}{}", blank_lines, key, text.substr(blank_lines.size())), origin, reader.problems);
   if (table && table->children.size() > 1) return reader.fail(table->children[1].origin, "more follows the order");
   return table ? std::optional(std::move(table->children.front())) : std::nullopt;
 #else
@@ -23,14 +27,15 @@ std::optional<Node> read_toml_value(Reader& reader, [[maybe_unused]] std::string
 
 }  // namespace
 
-std::optional<Order> read_order_text(Reader& reader, std::string_view call, std::string_view text, bool may_lack_target) {
+std::optional<Order> read_order_text(Reader& reader, std::string_view call, std::string_view text,
+                                     bool may_lack_target) {
   const Origin origin = Origin::of_file(call).at(1, 1);
   reader.scene_file = origin;
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   std::optional<Node> node = Node::of_text(std::string(text), origin);
   node->text_origin = origin;
   if (first != std::string_view::npos && (text[first] == '{' || text[first] == '['))
-    node = read_toml_value(reader, text.substr(first), origin);
+    node = read_toml_value(reader, text, origin);
   OrderNotes unused;
   if (!node) return std::nullopt;
   return may_lack_target ? read_reaction_order(reader, *node, unused) : read_order(reader, *node, unused);

@@ -25,6 +25,8 @@ std::nullopt_t Problems::exceed(const Origin& origin, std::string_view what, std
 
 void Problems::add(Severity severity, const Origin& origin, std::string message) {
   Problem problem{severity, origin.file ? *origin.file : "", origin.line, origin.column, std::move(message)};
+  if (origin.file == discounted_.file && origin.line == discounted_.line && origin.column > discounted_.column)
+    problem.column -= discounted_.column;
   const std::ptrdiff_t alike = std::ranges::count(kept_, severity, &Problem::severity);
   if (alike > most_problems || std::ranges::find(kept_, problem) != kept_.end()) return;
   if (alike == most_problems) {

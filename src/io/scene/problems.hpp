@@ -28,10 +28,14 @@ class Problems {
   /// The errors, one to a line.
   [[nodiscard]] Error as_error() const;
 
+  /// So many characters at the start of that line are not the user's, and columns leave them out.
+  void discount(const Origin& line, int characters) { discounted_ = line.at(line.line, characters); }
+
  private:
   void add(Severity severity, const Origin& origin, std::string message);
 
   std::vector<Problem> kept_;
+  Origin discounted_;
   std::size_t errors_ = 0;
   ErrorCode code_ = ErrorCode::BadFile;
   bool is_full_ = false;

@@ -41,7 +41,7 @@ class Growth(unittest.TestCase):
         self.assertTrue(api.types["Dance"].members[1].is_length)
         texts = texts_of(api)
         for file, words in [
-                ("defaults.h", "npc_order_dance(void)"), ("defaults.h", "made.sway = 0.25f;"),
+                ("defaults.h", "npc_order_dance(void)"), ("defaults.h", "made.sway = 0.25F;"),
                 ("functions.h", "npc_world_rehearse(NpcWorld* world, NpcAgentId id, const NpcDance* dance, int times)"),
                 ("Types.g.cs", "class Dance : Order"), ("Types.g.cs", "public float Smell = 2.5f;"),
                 ("Calls.g.cs", "public void Rehearse(AgentId id, Dance dance, int times = 3)"),

@@ -76,6 +76,15 @@ func test_tiles_are_walls_however_they_are_flipped_or_placed() -> void:
 	ann.order(NpcOrder.go_to(Vector2(104, -24)))
 	_check(await _trip_of(ann) > 2 * 72 and ann.position.distance_to(Vector2(104, -24)) < 1)
 
+	var body := CharacterBody2D.new()
+	body.position = Vector2(24, 8)
+	var hero := _agent_2d(body, Vector2.ZERO)
+	hero.movement = Npc.Movement.GRID4
+	world.add_child(body)
+	hero.order("down 2")
+	await _trip_of(hero)
+	_check(body.position == Vector2(24, 40))
+
 
 func test_levels_come_from_meshes_shapes_and_navigation_meshes(source: int = -1) -> void:
 	if source < 0:
@@ -93,7 +102,11 @@ func test_levels_come_from_meshes_shapes_and_navigation_meshes(source: int = -1)
 		NavigationServer3D.bake_from_source_geometry_data(mesh, geometry)
 		world.navigation_region.navigation_mesh = mesh
 		world.navigation_region.transform = level.transform
-	await process_frame
+	else:
+		var door := _add(AnimatableBody3D.new(), level) as AnimatableBody3D
+		var panel := _add(CollisionShape3D.new(), door) as CollisionShape3D
+		panel.shape = BoxShape3D.new()
+		panel.position = Vector3(2, 4, 0)
 	var ann := _add(NpcAgent3D.new(), world) as NpcAgent3D
 	ann.position = Vector3(97, 1, 0)
 	ann.order(NpcOrder.go_to(Vector3(103, 1, 0)))
@@ -152,12 +165,18 @@ func test_a_scene_comes_from_res_and_its_agents_get_nodes() -> void:
 	_check(ann.position == Vector2(16, 16) and ann.tags == PackedStringArray(["farmer"]))
 	_check(added.size() == 2 and world.has_node("sheep") and world.core.agents().size() == 3)
 	_check(ann.order("patrol beat") and ann.behaviour == Npc.Behaviour.PATROL)
+	ann.free()
+	await _seconds(0.1)
+	var successor := _agent_2d(world, Vector2(16, 16), "Ann")
+	var sheep: NpcAgent2D = added[0]
+	_check(sheep.order("follow Ann") and sheep.current_order().target == successor)
 
 
 func test_a_save_brings_each_node_back() -> void:
 	var worlds: Array[NpcWorld2D] = []
 	for copy in 2:
 		worlds.append(_add(NpcWorld2D.new(), root) as NpcWorld2D)
+		worlds[copy].position = Vector2(100.3, 50.7) * copy
 		for index in 2 - copy:
 			var twin := _agent_2d(worlds[copy], Vector2(100 * index, 0), "Twin%d" % index)
 			twin.agent_name = "twin"
@@ -176,6 +195,93 @@ func test_a_save_brings_each_node_back() -> void:
 	_check(worlds[1].restore(saved) and worlds[1].get_child_count() == 2)
 	Npc.prints_errors = false
 	_check(not worlds[0].restore(saved.slice(0, 50)) and first.agent_id != 0)
+
+
+func test_a_save_leaves_out_nodes_that_have_gone_and_a_restore_those_that_are_going() -> void:
+	var world := _add(NpcWorld2D.new(), root) as NpcWorld2D
+	world.auto_advance = false
+	var agents := [0, 1, 2].map(func(index: int) -> Node: return _agent_2d(world, Vector2(100 * index, 0), str(index)))
+	world.advance(0.1)
+	var freed: NpcAgent2D = agents[0]
+	var going: NpcAgent2D = agents[1]
+	var moved: NpcAgent2D = agents[2]
+	freed.free()
+	going.queue_free()
+	moved.position = Vector2(0, 320)
+	var saved := world.save()
+	moved.queue_free()
+	world.restore(saved)
+	await _seconds(0.2)
+	world.advance(0.1)
+	_check(world.core.agents().size() == 1 and world.core.agents()[0].position == Vector2(0, 320))
+	_check(world.get_child_count() == 1 and is_equal_approx(world.core.time(), 0.2))
+
+	var saves: Array[PackedByteArray] = []
+	world.tree_exiting.connect(func() -> void: saves.append(world.save()))
+	world.queue_free()
+	await _seconds(0.1)
+	var other := NpcWorld.create()
+	_check(other.restore(saves[0]) and other.agents().size() == 1)
+
+
+func test_in_a_new_run_the_dead_stay_dead_and_kept_ids_hold() -> void:
+	var saved := PackedByteArray()
+	for run in 2:
+		var world := _add(NpcWorld2D.new(), root) as NpcWorld2D
+		world.name = "Dungeon"
+		var orc := _agent_2d(world, Vector2.ZERO, "Orc")
+		orc.owner = world
+		var gate: Variant = world.core.add_door({position = Vector2(99, 0), span = Vector2(0, 32)})
+		if run == 0:
+			orc.free()
+			saved = world.save()
+		else:
+			var patched_in := _agent_2d(world, Vector2(0, 99), "Elf")
+			var unknown := []
+			world.agent_not_in_save.connect(unknown.append)
+			_check(world.restore(saved) and orc.is_queued_for_deletion() and unknown == [patched_in])
+			_check(world.core.set_door_state(gate, Npc.DoorState.LOCKED) and world.core.agents().size() == 1)
+		world.free()
+
+
+func test_an_agent_carries_its_parent_and_stops_while_it_is_disabled() -> void:
+	var world := _add(NpcWorld2D.new(), root) as NpcWorld2D
+	var cart := Area2D.new()
+	var horse := _agent_2d(cart, Vector2(0, 8))
+	horse.moves_parent = true
+	world.add_child(cart)
+	var dog := _agent_2d(world, Vector2(0, 99))
+	_check(horse.order("right 9") and dog.order(NpcOrder.follow(cart)) and dog.current_order().target == horse)
+	await _seconds(1)
+	cart.process_mode = Node.PROCESS_MODE_DISABLED
+	await _seconds(0.1)
+	var halted_at := cart.position
+	await _seconds(1)
+	_check(halted_at.x > 30 and cart.position == halted_at and horse.position == Vector2(0, 8))
+	cart.process_mode = Node.PROCESS_MODE_INHERIT
+	await _seconds(1)
+	_check(cart.position.x > halted_at.x + 30)
+
+
+func test_an_agent_joins_the_world_that_it_is_with() -> void:
+	var levels: Array[Node] = []
+	for index in 2:
+		levels.append(Node.new())
+		var ann := _agent_2d(levels[index], Vector2.ZERO, "Ann")
+		ann.ready.connect(func() -> void: _check(ann.order("follow Bob")))
+		_agent_2d(levels[index], Vector2(99, 0), "Bob")
+		_add(NpcWorld2D.new(), levels[index]).name = "World"
+		root.add_child(levels[index])
+		_check(ann.world == levels[index].get_node("World"))
+	var bob: NpcAgent2D = levels[0].get_node("Bob")
+	var first := bob.world
+	bob.reparent(levels[1].get_node("World"))
+	await _seconds(0.1)
+	_check(first.core.agents().size() == 1 and bob.world.core.agents().size() == 3)
+	bob.get_parent().remove_child(bob)
+	await _seconds(0.1)
+	_check(bob.agent_id == 0)
+	bob.free()
 
 
 func test_a_mistake_is_named_and_changes_nothing() -> void:

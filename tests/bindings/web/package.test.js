@@ -100,7 +100,7 @@ test('A lent world goes with its scene, and a destroyed one is an error', () => 
   scene.destroy();
   scene.destroy();
   assert.throws(() => world.step(), { code: 'unknownId' });
-  assert.throws(() => npc.Scene.load('nowhere.toml'), { code: 'badFile' });
+  assert.throws(() => npc.Scene.load('nowhere.toml'), { code: 'badFile', message: /give it a readFile/ });
 });
 
 test('Columns say what objects do, also once the memory has grown', () => {

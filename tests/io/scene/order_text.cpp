@@ -21,12 +21,14 @@ TEST_CASE("Any world takes an order as text, with its own names, places and fact
 }
 
 TEST_CASE("A mistake in an order's text is named, and changes nothing") {
-  const auto [text, cause] = GENERATE(table<std::string, std::string>({{"", "an order"},
-                                                                       {"wnader", "wander"},
-                                                                       {"follow Bob", "Bob"},
-                                                                       {"{ do = 'wander', raduis = 2 }", "radius"},
-                                                                       {"{ do = wander }", "quotes"},
-                                                                       {"['idle']\nseed = 1", "more follows"}}));
+  const auto [text, cause] =
+      GENERATE(table<std::string, std::string>({{"", "an order"},
+                                                {"wnader", "wander"},
+                                                {"follow Bob", "Bob"},
+                                                {"{ do = 'wander', raduis = 2 }", "radius"},
+                                                {"\n  { do = 'wander', raduis = 2 }", "order:2:20:"},
+                                                {"{ do = wander }", "quotes"},
+                                                {"['idle']\nseed = 1", "more follows"}}));
   World world;
   const AgentId id = world.spawn({}).value();
   const std::uint64_t before = world.state_hash();
@@ -45,5 +47,6 @@ TEST_CASE("A scene's places are its world's") {
 
 TEST_CASE("A scene reads a table too, and knows its routes in it") {
   const io::Scene scene = io::Scene::parse("routes = { beat = [[0, 0], [4, 0]] }").value();
-  CHECK(scene.order("{ do = 'patrol beat', wait = 2 }").value() == Order(Patrol{.waypoints = {{0, 0}, {4, 0}}, .wait = 2}));
+  CHECK(scene.order("{ do = 'patrol beat', wait = 2 }").value() ==
+        Order(Patrol{.waypoints = {{0, 0}, {4, 0}}, .wait = 2}));
 }

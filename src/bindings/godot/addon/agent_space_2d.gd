@@ -18,7 +18,5 @@ static func _slide(driven: CharacterBody2D, wanted: Vector2, _delta: float) -> v
 	driven.move_and_slide()
 
 
-func _show(at: Vector3, direction: Vector3, per_metre: float) -> void:
-	global_position = Vector2(at.x, at.y) * per_metre
-	if rotates:
-		global_rotation = atan2(direction.y, direction.x)
+static func _in_own_space(vector: Vector3) -> Vector2:
+	return Vector2(vector.x, vector.y)

@@ -20,7 +20,5 @@ static func _slide(driven: CharacterBody3D, wanted: Vector3, delta: float) -> vo
 	driven.move_and_slide()
 
 
-func _show(at: Vector3, direction: Vector3, _per_metre: float) -> void:
-	global_position = at
-	if rotates:
-		_turn(self, direction)
+static func _in_own_space(vector: Vector3) -> Vector3:
+	return vector

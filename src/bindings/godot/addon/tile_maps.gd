@@ -23,8 +23,7 @@ static func shapes_of(layers: Array[TileMapLayer]) -> Dictionary:
 			corners.append_array(place * outline)
 			if layer.get_cell_tile_data(cell):
 				_add_tile(shapes, layer, cell, place, outline)
-		var size := layer.tile_set.tile_size
-		if layer.tile_set.tile_shape == TileSet.TILE_SHAPE_SQUARE and size.x == size.y:
+		if _is_in_line(layer, tile_width(layers)):
 			shapes.tile_size = tile_width(layers)
 	if corners:
 		var bounds := Rect2(corners[0], Vector2.ZERO)
@@ -32,6 +31,14 @@ static func shapes_of(layers: Array[TileMapLayer]) -> Dictionary:
 			bounds = bounds.expand(corner)
 		shapes.floors = [Npc.box(bounds.position, bounds.end)]
 	return shapes
+
+
+# Whether its cells are npc's tiles, which are squares from the origin on. If not, npc refuses grid agents.
+static func _is_in_line(layer: TileMapLayer, width: float) -> bool:
+	var far_corner := layer.global_transform.basis_xform(layer.tile_set.tile_size)
+	var first := layer.global_position / width
+	var is_square := layer.tile_set.tile_shape == TileSet.TILE_SHAPE_SQUARE
+	return is_square and far_corner.abs().is_equal_approx(Vector2(width, width)) and first.is_equal_approx(first.round())
 
 
 static func _add_tile(

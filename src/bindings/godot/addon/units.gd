@@ -9,6 +9,9 @@ var is_2d: bool
 ## The agents that come back as nodes, by their ids.
 var nodes: Dictionary[int, Node] = {}
 
+# The node whose properties are being given to npc, for errors to name.
+var _subject: Node
+
 
 func _init(units_per_metre: float = 1.0, in_2d: bool = false) -> void:
 	per_metre = units_per_metre
@@ -26,4 +29,4 @@ func _wrap(type: String, handle: int, is_owned: bool) -> NpcHandle:
 func _report(code: Npc.ErrorCode, message: String) -> void:
 	Npc.last_error = {"code": code, "message": message}
 	if Npc.prints_errors:
-		push_error(message)
+		push_error("%s: %s" % [_subject.get_path(), message] if _subject else message)

@@ -17,6 +17,11 @@ export class NpcError extends Error {
   }
 }
 
+/** @param {string} path */
+function readNoFile(path) {
+  throw new NpcError('badFile', `${path}: npc has no files of its own here; give it a readFile in the options`);
+}
+
 /** What an object of one of the classes stands for. One that is lent keeps its lender from being collected. */
 /** @typedef {{ handle: number, loans: Map<number, object>, lender?: object }} Referent */
 
@@ -127,7 +132,7 @@ class Binding {
     }, `${type.element ? 'i' : 'v'}i${letters}${hasResult ? 'i' : ''}`);
     const word = this.codecs.of('size');
     return { size: 16, align: 4, read: () => null,
-      write: (at, listener = null) => {
+      write: (at, listener = type.name === 'FileReader' ? readNoFile : null) => {
         if (listener === null) return;
         if (typeof listener !== 'function') expected('a function', listener);
         const user = ++this.lastListener;

@@ -340,6 +340,7 @@ export class Codecs {
     const { memory } = this;
     const word = this.of('size');
     const isBytes = type.element === 'byte';
+    const wanted = isBytes ? 'a Uint8Array' : 'an array';
     const entry = { usual: null, isOptional: true };
     const element = () => (type.kind === 'list' ? this.of(type.element) : this.record({ ...type,
       members: [{ ...entry, name: 'key', type: 'text' }, { ...entry, name: 'value', type: type.element }] }));
@@ -351,11 +352,11 @@ export class Codecs {
       write(at, value) {
         if (value === undefined) return;
         let block;
-        if (isBytes && (value instanceof Uint8Array || typeof value === 'string')) {
-          block = memory.copyIn(value);
+        if (isBytes && (value instanceof Uint8Array || value instanceof ArrayBuffer || typeof value === 'string')) {
+          block = memory.copyIn(value instanceof ArrayBuffer ? new Uint8Array(value) : value);
         } else {
           const list = type.kind === 'map' ? Object.entries(value).map(([key, held]) => ({ key, value: held })) : value;
-          if (typeof list !== 'object' || !Number.isInteger(list?.length)) expected('an array', value);
+          if (typeof list !== 'object' || !Number.isInteger(list?.length)) expected(wanted, value);
           block = { at: memory.allocate(list.length * element().size), count: list.length };
           writeEach(element(), block.at, list);
         }
