@@ -1,6 +1,5 @@
 #include "bindings/c/entry.hpp"
 
-#include "base/no_destructor.hpp"
 #include "bindings/c/marshal.hpp"
 #include "bindings/reflection/handles.hpp"
 
@@ -48,8 +47,9 @@ struct Shared {
 };
 
 Shared& shared() {
-  static const base::NoDestructor<std::unique_ptr<Shared>> one(std::make_unique<Shared>());
-  return **one;
+  // Never destroyed, since a game's globals may call after `main`.
+  static Shared* const one = new Shared();
+  return *one;
 }
 
 const Layouts& layouts_of(std::uint32_t revision) {

@@ -1,7 +1,5 @@
 #include "bindings/reflection/handles.hpp"
 
-#include "base/no_destructor.hpp"
-
 #include <npc/realm.hpp>
 
 #include <fmt/format.h>
@@ -38,8 +36,9 @@ struct Registry {
 };
 
 Registry& registry() {
-  static const base::NoDestructor<std::unique_ptr<Registry>> one(std::make_unique<Registry>());
-  return **one;
+  // Never destroyed, since a game's globals may call after `main`.
+  static Registry* const one = new Registry();
+  return *one;
 }
 
 void end_handle(Handle handle) {
