@@ -47,14 +47,16 @@ void end_handle(Handle handle) {
   registry().end(handle, ended);
 }
 
-bool is_live(const Referent& referent) { return !referent.is_still_lent || referent.is_still_lent(); }
-
 /// A realm's world goes with its map, which a restore can remove too.
-std::function<bool()> test_of_loan(const Referent& lender, const void* object) {
+bool is_live(const Referent& referent) {
+  return referent.map.empty() || static_cast<Realm*>(referent.lender->object)->world(referent.map) == referent.object;
+}
+
+std::string map_of(const Referent& lender, const void* object) {
   if (std::string_view(lender.type->name) != "Realm") return {};
   const auto* realm = static_cast<const Realm*>(lender.object);
   for (const std::string& map : realm->maps()) {
-    if (realm->world(map) == object) return [=] { return realm->world(map) == object; };
+    if (realm->world(map) == object) return map;
   }
   return {};
 }
@@ -76,7 +78,7 @@ Handle lend(const Type& type, void* object, const std::shared_ptr<Referent>& len
   Handle& handle = lender->loans[object];
   if (const auto known = all.live.find(handle); known != all.live.end() && is_live(*known->second)) return handle;
   all.end(handle, ended);
-  return handle = all.add({&type, object, lender->revision, lender, {}, test_of_loan(*lender, object)});
+  return handle = all.add({&type, object, lender->revision, lender, {}, map_of(*lender, object)});
 }
 
 std::shared_ptr<Referent> find(Handle handle, const Type& type, Refusal& refusal) {

@@ -3,7 +3,6 @@
 
 #include "bindings/reflection/reflection.hpp"
 
-#include <functional>
 #include <map>
 
 namespace npc::bindings {
@@ -17,8 +16,8 @@ struct Referent {
   void* object = nullptr;
   std::uint32_t revision = 0;  ///< Of the C header with which it was made.
   std::shared_ptr<Referent> lender{};
-  Object owned{};                        ///< Empty if it is lent.
-  std::function<bool()> is_still_lent{};  ///< Empty if it lasts as long as its lender.
+  Object owned{};     ///< Empty if it is lent.
+  std::string map{};  ///< Of a world that a realm has lent.
   std::map<void*, Handle> loans{};
   std::shared_ptr<void> results{};  ///< For the binding to keep with it.
 };
