@@ -25,7 +25,8 @@ Layouts::Layouts(std::span<const Type> types, std::uint32_t revision) : types_(t
     Layout& layout = all_[index_of(type)];
     layout = {.type = &type, .revision = revision, .element = type.element != nullptr ? &of(*type.element) : nullptr};
     for (const Member& member : type.members) {
-      if (member.since <= revision) layout.parts.push_back({&member, member.type != nullptr ? &of(*member.type) : nullptr});
+      if (member.since <= revision)
+        layout.parts.push_back({&member, member.type != nullptr ? &of(*member.type) : nullptr});
     }
   }
   for (const Type& type : types) measure(type);

@@ -26,7 +26,8 @@ struct OrderNotes {
 
 std::optional<Order> read_order(Reader& reader, const Node& node, OrderNotes& notes);
 /// One that a game gives to `call`: steps, or a table or a list in TOML.
-std::optional<Order> read_order_text(Reader& reader, std::string_view call, std::string_view text, bool may_lack_target);
+std::optional<Order> read_order_text(Reader& reader, std::string_view call, std::string_view text,
+                                     bool may_lack_target);
 /// It may leave its target to the event.
 std::optional<Order> read_reaction_order(Reader& reader, const Node& node, OrderNotes& notes);
 std::vector<Reaction> read_reactions(Reader& reader, const Node& node, OrderNotes& notes);

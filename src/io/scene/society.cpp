@@ -63,7 +63,7 @@ void report_unknown(Reader& reader, const Mention& mention, const Speller& spell
 }
 
 void settle_name(Reader& reader, const Mention& mention) {
-  const ThingTypes all{ThingType::Agent, ThingType::Door, ThingType::Item,    ThingType::Zone,
+  const ThingTypes all{ThingType::Agent, ThingType::Door, ThingType::Item,     ThingType::Zone,
                        ThingType::Link,  ThingType::Spot, ThingType::Obstacle, ThingType::Place};
   constexpr std::array roles{Role::Tag, Role::SpotName, Role::Fact};
   if (!reader.directory.find_all(mention.word, all).empty() ||

@@ -27,7 +27,8 @@ int main(int count, char** values) {
   npc::io::Scene scene = load(arguments[1]);
   npc::World& world = scene.world();
   const npc::AgentId thief = scene.agent("Zoë").value();
-  const npc::AgentId dog = world.spawn({.position = {5.5, 1.5}, .radius = 0.25F, .tags = {"dog"}, .name = "Rex"}).value();
+  const npc::AgentId dog =
+      world.spawn({.position = {5.5, 1.5}, .radius = 0.25F, .tags = {"dog"}, .name = "Rex"}).value();
   npc::io::order_text(world, thief, "take purse, go to Café, say Voilà").value();
   world.order(dog, npc::Routine{{npc::GoTo{{5.5, 5.5}}, npc::Follow{.target = thief, .distance = 1.5F, .run = true}}})
       .value();
