@@ -82,8 +82,7 @@ struct SideFiles {
   std::optional<Error> error{};  ///< Why the latest could not be read.
 
   bool read(std::string_view name, std::vector<unsigned char>& bytes) {
-    const std::filesystem::path relative =
-        std::filesystem::path(std::u8string(name.begin(), name.end())).lexically_normal();
+    const std::filesystem::path relative = base::path_of(name).lexically_normal();
     const std::string extension = extension_of(relative);
     // TinyGLTF asks for pictures too, and does without them.
     if (std::ranges::count(std::array<std::string_view, 6>{".png", ".jpg", ".jpeg", ".webp", ".ktx2", ".dds"},

@@ -14,6 +14,8 @@
 
 namespace npc::base {
 
+inline std::filesystem::path path_of(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
 /// The path in UTF-8. `path::string` can throw on Windows.
 inline std::string name_of(const std::filesystem::path& path) {
   const std::u8string name = path.u8string();

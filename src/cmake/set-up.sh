@@ -124,3 +124,9 @@ build_bindings() {
 # import_godot_project FOLDER
 # Without the delay, the first import of a project that has an extension can abort as Godot ends.
 import_godot_project() { "$GODOT" --headless --no-header --frame-delay 800 --path "$1" --import >/dev/null; }
+
+# manual_block PAGE LANGUAGE
+# Prints the first block in that language of a page of the manual.
+manual_block() {
+  awk -v fence="\`\`\`$2" '$0 == "```" && within { exit } within; $0 == fence { within = 1 }' "$root/docs/$1.md"
+}

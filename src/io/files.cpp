@@ -16,8 +16,6 @@ std::string generic_name_of(const std::filesystem::path& path) {
   return {name.begin(), name.end()};
 }
 
-std::filesystem::path path_of(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
-
 bool has_extension(std::string_view path, std::string_view extension) {
   const std::size_t dot = path.rfind('.');
   return dot != std::string_view::npos && is_keyword(path.substr(dot + 1), extension);

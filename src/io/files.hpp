@@ -1,6 +1,7 @@
 // Whole files in and out, with errors that name the file and the cause.
 #pragma once
 
+#include "base/read_file.hpp"
 #include "io/scene/problems.hpp"
 
 #include <npc/io/loading.hpp>
@@ -18,7 +19,7 @@ inline constexpr std::size_t largest_map_file = std::size_t{256} << 20U;  ///< B
 
 /// The path in UTF-8, with forward slashes.
 std::string generic_name_of(const std::filesystem::path& path);
-std::filesystem::path path_of(std::string_view utf8);
+using base::path_of;
 /// In any letter case. `extension` has no dot.
 bool has_extension(std::string_view path, std::string_view extension);
 /// The file that `referrer` means by `reference`, which may have backslashes. `.` and `..` are worked out, so that a

@@ -18,8 +18,8 @@ using namespace npc::bindings;
 namespace {
 
 const Type& type_called(std::string_view name) {
-  const auto found = std::ranges::find_if(all_types(), [&](const Type& type) { return type.name == name; });
-  REQUIRE(found != all_types().end());
+  const Type* found = called(all_types(), name);
+  REQUIRE(found != nullptr);
   return *found;
 }
 
@@ -121,8 +121,8 @@ struct UnitCheck {
 
   void operator()(const schema::FieldInfo& info) const {
     CAPTURE(type.name, info.name);
-    const auto field = std::ranges::find_if(type.members, [&](const Member& each) { return each.name == info.name; });
-    REQUIRE(field != type.members.end());
+    const Member* field = called(type.members, info.name);
+    REQUIRE(field != nullptr);
     const std::string_view held = field->type->name;
     const std::string_view unit = info.spec.range.unit;
     if (held == "float" && !unit.empty()) CHECK(field->is_length == unit.starts_with("metres"));

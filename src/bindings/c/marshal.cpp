@@ -182,9 +182,7 @@ void ToC::write(const Layout& layout, const void* from, void* to) {
       break;
     }
   } else if (type.kind == Kind::Handle) {
-    Object copy(type);
-    type.operations.copy(copy.get(), from);
-    store(bytes, adopt(type, std::move(copy), layout.revision));
+    store(bytes, adopt_copy(type, from, layout.revision));
   } else if (type.kind == Kind::List) {
     const Elements elements = type.operations.elements(from);
     std::byte* block = layout.element->is_as_in_cpp ? nullptr : allocate(elements.count * layout.element->size);

@@ -12,7 +12,7 @@ if(NOT EXISTS "${CMAKE_CURRENT_BINARY_DIR}/gdextension_interface.h")
 endif()
 
 set(addon "${CMAKE_CURRENT_BINARY_DIR}/addons/npc")
-add_library(npc_godot MODULE conversion.cpp extension.cpp variant.cpp)
+add_library(npc_godot MODULE extension.cpp from_godot.cpp to_godot.cpp variant.cpp)
 npc_set_binding_defaults(npc_godot)
 npc_export_only(npc_godot npc_godot_start)
 target_link_libraries(npc_godot PRIVATE npc_reflection)

@@ -1,14 +1,17 @@
-// Values from GDScript to C++, and back. docs/godot.md has the table of what becomes what.
+// What both directions of conversion agree on. docs/godot.md has the table of what becomes what.
 #pragma once
 
 #include "bindings/godot/variant.hpp"
 #include "bindings/reflection/handles.hpp"
+#include "schema/table.hpp"
 
-#include <npc/orders.hpp>
+#include <npc/agent.hpp>
 
 namespace npc::godot {
 
+using bindings::Kind;
 using bindings::Member;
+using bindings::Object;
 using bindings::Type;
 
 /// What an `NpcUnits` says.
@@ -18,48 +21,24 @@ struct Units {
   bool is_2d = false;
   Variant nodes;  ///< A dictionary from agents' ids.
 
-  explicit Units(const Variant& units);
+  explicit Units(const Variant& units)
+      : object(units),
+        per_metre(property(units, "per_metre").as<double>(GDEXTENSION_VARIANT_TYPE_FLOAT)),
+        is_2d(property(units, "is_2d").truth()),
+        nodes(property(units, "nodes")) {}
 };
 
-class FromGodot {
- public:
-  bindings::Refusal refusal;
-  /// Of the call, for orders that are given as text.
-  std::shared_ptr<bindings::Referent> world;
-  AgentId agent;
+/// -1 and `instant` are marks, not lengths.
+inline double scaled(double length, double factor) {
+  return length == -1 || length >= instant * 0.99 ? length : length * factor;
+}
 
-  explicit FromGodot(const Units& units) : units_(units) {}
+/// The key of an id: "door" for a DoorId.
+inline std::string word_for_id(const Type& type) {
+  const std::string_view name = type.name;
+  return schema::snake_case(name.substr(0, name.rfind("Id")));
+}
 
-  /// `to` has its defaults.
-  bool read(const Type& type, bool is_length, const Variant& from, void* to);
-  std::shared_ptr<bindings::Referent> find_handle(const Type& type, const Variant& from);
-
- private:
-  bool expected(std::string_view wanted, const Variant& found);
-  bool read_kind(const Type& type, bool is_length, const Variant& from, void* to);
-  bool read_number(const Type& type, bool is_length, const Variant& from, void* to);
-  bool read_enumerator(const Type& type, const Variant& from, void* to);
-  bool read_id(const Type& type, const Variant& from, void* to);
-  bool read_vector(std::string_view type, bool is_length, const Variant& from, void* to);
-  bool read_record(const Type& type, bool is_length, const Variant& from, void* to);
-  bool read_fields(const Type& type, const Variant& from, void* to, std::string_view tag = {});
-  bool read_value(const Type& type, const Variant& from, Value& to);
-  bool read_alternative(const Member& kind, const Variant& from, void* to, std::string_view tag);
-  bool read_target(const Type& type, const Variant& from, void* to);
-  bool read_tagged(const Type& type, const Variant& from, void* to);
-  bool read_order_text(const std::string& text, Order& to);
-  bool read_list(const Type& type, bool is_length, const Variant& from, void* to);
-  bool read_map(const Type& type, const Variant& from, void* to);
-
-  const Units& units_;
-  int depth_ = 0;
-  std::size_t values_ = 0;
-};
-
-Variant to_godot(const Units& units, const Type& type, bool is_length, const void* from);
-/// An object of the class for that type. Null for a null handle.
-Variant wrap(const Units& units, const Type& type, bindings::Handle handle, bool is_owned);
-/// Shows it in Godot's debugger.
-void report(const Units& units, const Error& error);
+inline const char* tag_of(const Type& variant) { return std::string_view(variant.name) == "Order" ? "do" : "event"; }
 
 }  // namespace npc::godot

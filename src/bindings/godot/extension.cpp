@@ -1,27 +1,22 @@
 // The one native class, NpcNative. The add-on's scripts are all that calls it.
-#include "bindings/godot/conversion.hpp"
+#include "bindings/godot/from_godot.hpp"
+#include "bindings/godot/to_godot.hpp"
 
 #include <npc/world.hpp>
 
-#include <algorithm>
 #include <cstring>
 
 namespace npc::godot {
 namespace {
 
-using bindings::Kind;
-using bindings::Object;
 using bindings::Referent;
 using Arguments = std::span<const Variant>;
 
-const Type* type_called(std::string_view name) {
-  const auto found = std::ranges::find_if(bindings::all_types(), [&](const Type& type) { return type.name == name; });
-  return found != bindings::all_types().end() ? &*found : nullptr;
-}
+const Type* type_called(std::string_view name) { return called(bindings::all_types(), name); }
 
 /// What a call gives when it fails, so that a script's types hold.
 Variant failure_of(const Units& units, const Type* result) {
-  if (result == nullptr) return Variant::of(GDEXTENSION_VARIANT_TYPE_BOOL, false);
+  if (result == nullptr) return truth(false);
   if (result->kind == Kind::Handle) return {};
   const Variant usual = to_godot(units, *result, false, Object(*result).get());
   return usual.type() == GDEXTENSION_VARIANT_TYPE_DICTIONARY ? Variant::of_type(usual.type()) : usual;
@@ -64,7 +59,7 @@ Variant invoke(Arguments given) {
     report(units, *call.error);
     return failure_of(units, result);
   }
-  if (result == nullptr) return Variant::of(GDEXTENSION_VARIANT_TYPE_BOOL, true);
+  if (result == nullptr) return truth(true);
   if (result->kind != Kind::Handle) return to_godot(units, *result, function.result.is_length, call.owned.get());
   if (call.owned.get() != nullptr) return wrap(units, *result, adopt(*result, std::move(call.owned), 0), true);
   return wrap(units, *result, lend(*result, call.lent, referents.front()), false);
@@ -82,14 +77,12 @@ Variant destroy(Arguments given) {
 Variant column(Arguments given) {
   bindings::Refusal ignored;
   const auto world = find(static_cast<bindings::Handle>(given[0].as_integer()), *type_called("World"), ignored);
-  const std::string name = given[1].text();
+  const Member* field = called(type_called("Agent")->members, given[1].text());
+  if (!world || field == nullptr) return Variant::of_bytes({});
   std::vector<std::uint8_t> bytes;
-  for (const Member& field : type_called("Agent")->members) {
-    if (!world || field.name != name) continue;
-    for (const Agent& agent : static_cast<const World*>(world->object)->agents()) {
-      const auto* first = reinterpret_cast<const std::uint8_t*>(&agent) + field.offset;
-      bytes.insert(bytes.end(), first, first + field.type->size);
-    }
+  for (const Agent& agent : static_cast<const World*>(world->object)->agents()) {
+    const auto* first = reinterpret_cast<const std::uint8_t*>(&agent) + field->offset;
+    bytes.insert(bytes.end(), first, first + field->type->size);
   }
   return Variant::of_bytes(bytes);
 }

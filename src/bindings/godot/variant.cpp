@@ -90,7 +90,7 @@ Variant Variant::of_type(GDExtensionVariantType type) {
 Variant Variant::of_bytes(std::span<const std::uint8_t> bytes) {
   Variant made = of_type(byte_array);
   if (bytes.empty()) return made;
-  made.call("resize", std::array{of(GDEXTENSION_VARIANT_TYPE_INT, static_cast<std::int64_t>(bytes.size()))});
+  made.call("resize", std::array{integer(static_cast<std::int64_t>(bytes.size()))});
   void* array = engine.variant_get_ptr_internal_getter(byte_array)(&made.bytes_);
   std::ranges::copy(bytes, engine.packed_byte_array_operator_index(array, 0));
   return made;
@@ -116,7 +116,7 @@ std::string Variant::text() const {
 }
 
 std::vector<std::uint8_t> Variant::bytes() const {
-  const std::int64_t count = type() == byte_array ? call("size")->as_integer() : 0;
+  const std::int64_t count = type() == byte_array ? size_of(*this) : 0;
   if (count == 0) return {};
   const std::uint8_t* first =
       engine.packed_byte_array_operator_index_const(engine.variant_get_ptr_internal_getter(byte_array)(&bytes_), 0);

@@ -83,4 +83,24 @@ class Variant {
   mutable std::array<std::uint64_t, 3> bytes_{};
 };
 
+inline constexpr GDExtensionVariantType nil = GDEXTENSION_VARIANT_TYPE_NIL;
+inline constexpr GDExtensionVariantType dictionary = GDEXTENSION_VARIANT_TYPE_DICTIONARY;
+inline constexpr GDExtensionVariantType vector2 = GDEXTENSION_VARIANT_TYPE_VECTOR2;
+inline constexpr GDExtensionVariantType vector3 = GDEXTENSION_VARIANT_TYPE_VECTOR3;
+
+inline Variant integer(std::int64_t value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_INT, value); }
+inline Variant real(double value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_FLOAT, value); }
+inline Variant truth(bool value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_BOOL, value); }
+inline Variant property(const Variant& object, const char* name) {
+  return object.get(Variant::of_text(name)).value_or(Variant());
+}
+inline std::int64_t size_of(const Variant& container) { return container.call("size")->as_integer(); }
+
+inline bool is_text(const Variant& value) {
+  return value.type() == GDEXTENSION_VARIANT_TYPE_STRING || value.type() == GDEXTENSION_VARIANT_TYPE_STRING_NAME;
+}
+inline bool is_number(const Variant& value) {
+  return value.type() == GDEXTENSION_VARIANT_TYPE_INT || value.type() == GDEXTENSION_VARIANT_TYPE_FLOAT;
+}
+
 }  // namespace npc::godot

@@ -70,6 +70,12 @@ Handle adopt(const Type& type, Object object, std::uint32_t revision) {
   return handle;
 }
 
+Handle adopt_copy(const Type& type, const void* object, std::uint32_t revision) {
+  Object copy(type);
+  type.operations.copy(copy.get(), object);
+  return adopt(type, std::move(copy), revision);
+}
+
 Handle lend(const Type& type, void* object, const std::shared_ptr<Referent>& lender) {
   if (object == nullptr) return 0;
   Ended ended;

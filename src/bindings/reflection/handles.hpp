@@ -25,6 +25,8 @@ struct Referent {
 // Any thread may call these.
 
 Handle adopt(const Type& type, Object object, std::uint32_t revision);
+/// For a handle that is a field.
+Handle adopt_copy(const Type& type, const void* object, std::uint32_t revision);
 /// The same object gets the same handle each time, which ends with the lender's. A null object gets none.
 Handle lend(const Type& type, void* object, const std::shared_ptr<Referent>& lender);
 /// Null, with the cause in `refusal`, unless the handle is live and of that type.

@@ -1,12 +1,12 @@
 // What the tables of generated.cpp are made of.
 #pragma once
 
+#include "base/read_file.hpp"
 #include "bindings/reflection/reflection.hpp"
 
 #include <npc/target.hpp>
 
 #include <array>
-#include <filesystem>
 #include <functional>
 #include <vector>
 
@@ -92,7 +92,7 @@ template <class T>
 using AsInTables = std::conditional_t<std::same_as<T, std::string_view>, std::string, const T&>;
 
 inline std::string text_of(const std::vector<std::uint8_t>& bytes) { return {bytes.begin(), bytes.end()}; }
-inline std::filesystem::path path_of(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+using base::path_of;
 
 template <class R, class... Arguments>
 R ask(Callee& callee, const Arguments&... arguments) {

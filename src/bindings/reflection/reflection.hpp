@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -176,6 +177,13 @@ struct Function {
 
 std::span<const Type> all_types();
 std::span<const Function> all_functions();
+
+/// The type or the member of that name, or null.
+template <class Named>
+const Named* called(std::span<const Named> all, std::string_view name) {
+  const auto found = std::ranges::find_if(all, [&](const Named& each) { return each.name == name; });
+  return found != all.end() ? &*found : nullptr;
+}
 
 /// Of values inside each other in one argument. Orders nest far less, so a value that goes deeper holds itself.
 inline constexpr int deepest_value = 128;

@@ -138,6 +138,25 @@ func test_an_agent_drives_a_body_or_is_driven_by_it() -> void:
 	_check(guard.global_position.distance_to(Vector3(96, 1, 4)) < 0.1 and is_equal_approx(guard.position.y, -0.9))
 
 
+func test_agents_of_a_scene_get_the_bodies_that_the_game_gives_and_drive_them() -> void:
+	var body := CharacterBody2D.new()
+	body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	_agent_2d(body, Vector2.ZERO).owner = body
+	var world := NpcWorld2D.new()
+	world.scene_file = "res://scenes/farm.toml"
+	world.agent_scene = PackedScene.new()
+	world.agent_scene.pack(body)
+	body.free()
+	root.add_child(world)
+	await _seconds(0.1)
+	var ann: NpcAgent2D = world.get_node("Ann/Agent")
+	_check(ann.body.position == Vector2(16, 16) and ann.order("down 2"))
+	await _seconds(1)
+	_check(ann.body.velocity.y > 40)
+	await _trip_of(ann)
+	_check(ann.body.position.distance_to(Vector2(16, 80)) < 4 and ann.position == Vector2.ZERO)
+
+
 func test_a_driven_body_crosses_links(kind: int = -1) -> void:
 	if kind < 0:
 		for each: int in Npc.LinkKind.values():

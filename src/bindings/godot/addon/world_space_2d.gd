@@ -3,15 +3,12 @@ extends Node2D
 
 const _UP := Npc.Up.Z
 const _TileMaps := preload("tile_maps.gd")
-const _DebugView := preload("debug_view_2d.gd")
 
 ## Their tiles' collision polygons are the walls. Custom data can mark a tile: "low_wall", a bool, lets sight pass, and
 ## "terrain", a String, names its ground.
 @export var tile_map_layers: Array[TileMapLayer] = []
 ## A person is 0.7 m wide and walks 1.4 m in a second. With 0, a tile is a metre, or with no tiles, 32 pixels are.
 @export_range(0, 256, 1, "or_greater") var pixels_per_metre := 0.0
-
-var _debug_view: _DebugView
 
 
 func _units() -> NpcUnits:
@@ -21,11 +18,3 @@ func _units() -> NpcUnits:
 
 func _make_map(units: NpcUnits) -> NpcMap:
 	return NpcMap.from_shapes(_TileMaps.shapes_of(tile_map_layers), units) if tile_map_layers else null
-
-
-func _show_debug(shown: NpcWorld, parts: Dictionary) -> void:
-	if shown and not _debug_view:
-		_debug_view = _DebugView.new()
-		add_child(_debug_view, false, INTERNAL_MODE_BACK)
-	if _debug_view:
-		_debug_view.show_world(shown, parts)

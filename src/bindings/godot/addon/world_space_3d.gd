@@ -3,7 +3,6 @@ extends Node3D
 
 const _UP := Npc.Up.Y
 const _Levels := preload("levels.gd")
-const _DebugView := preload("debug_view_3d.gd")
 
 ## The map is baked from what is under this node, less agents and bodies that move.
 @export var level: Node3D
@@ -14,8 +13,6 @@ const _DebugView := preload("debug_view_3d.gd")
 @export var navigation_region: NavigationRegion3D
 ## By which that mesh floats above the ground.
 @export_custom(PROPERTY_HINT_NONE, "suffix:m") var navigation_height_offset := 0.0
-
-var _debug_view: _DebugView
 
 
 func _units() -> NpcUnits:
@@ -32,11 +29,3 @@ func _make_map(units: NpcUnits) -> NpcMap:
 		var geometry := {"vertices": faces, "indices": range(faces.size()), "up": _UP, "is_clockwise": true}
 		return Npc.bake_to_map(geometry, bake_settings.merged({"on_warning": push_warning}), units)
 	return null
-
-
-func _show_debug(shown: NpcWorld, parts: Dictionary) -> void:
-	if shown and not _debug_view:
-		_debug_view = _DebugView.new()
-		add_child(_debug_view, false, INTERNAL_MODE_BACK)
-	if _debug_view:
-		_debug_view.show_world(shown, parts)

@@ -1,68 +1,23 @@
-#include "bindings/godot/conversion.hpp"
+#include "bindings/godot/from_godot.hpp"
 
+#include "bindings/godot/to_godot.hpp"
 #include "schema/orders.hpp"
 
-#include <npc/agent.hpp>
-#include <npc/debug_draw.hpp>
 #include <npc/io/order_text.hpp>
 #include <npc/io/scene.hpp>
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <list>
 
 namespace npc::godot {
-
-using bindings::Kind;
-using bindings::Object;
-
 namespace {
-
-constexpr GDExtensionVariantType nil = GDEXTENSION_VARIANT_TYPE_NIL;
-constexpr GDExtensionVariantType dictionary = GDEXTENSION_VARIANT_TYPE_DICTIONARY;
-constexpr GDExtensionVariantType vector2 = GDEXTENSION_VARIANT_TYPE_VECTOR2;
-constexpr GDExtensionVariantType vector3 = GDEXTENSION_VARIANT_TYPE_VECTOR3;
-
-Variant integer(std::int64_t value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_INT, value); }
-Variant real(double value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_FLOAT, value); }
-Variant truth(bool value) { return Variant::of(GDEXTENSION_VARIANT_TYPE_BOOL, value); }
-Variant property(const Variant& object, const char* name) {
-  return object.get(Variant::of_text(name)).value_or(Variant());
-}
-std::int64_t size_of(const Variant& container) { return container.call("size")->as_integer(); }
 
 /// Of an agent node, or of the parent that it moves. Nil for anything else.
 Variant agent_id_of(const Variant& node) {
   return property(node.get(Variant::of_text("metadata/npc_agent")).value_or(node), "agent_id");
-}
-
-bool is_text(const Variant& value) {
-  return value.type() == GDEXTENSION_VARIANT_TYPE_STRING || value.type() == GDEXTENSION_VARIANT_TYPE_STRING_NAME;
-}
-bool is_number(const Variant& value) {
-  return value.type() == GDEXTENSION_VARIANT_TYPE_INT || value.type() == GDEXTENSION_VARIANT_TYPE_FLOAT;
-}
-
-/// -1 and `instant` are marks, not lengths.
-double scaled(double length, double factor) {
-  return length == -1 || length >= instant * 0.99 ? length : length * factor;
-}
-
-/// The key of an id: "door" for a DoorId.
-std::string word_for_id(const Type& type) {
-  std::string word(type.name, std::strlen(type.name) - 2);
-  word[0] = static_cast<char>(word[0] - 'A' + 'a');
-  return word;
-}
-
-const char* tag_of(const Type& variant) { return std::string_view(variant.name) == "Order" ? "do" : "event"; }
-
-const Member* member_called(const Type& type, std::string_view name) {
-  const auto found = std::ranges::find_if(type.members, [&](const Member& member) { return member.name == name; });
-  return found != type.members.end() ? &*found : nullptr;
 }
 
 std::string names_in(const Type& type) {
@@ -107,131 +62,7 @@ class CallableCallee final : public bindings::Callee {
   Variant units_;
 };
 
-Variant number_to_godot(const Type& type, double factor, const void* from) {
-  if (type.kind == Kind::Real && type.size == sizeof(float))
-    return real(scaled(*static_cast<const float*>(from), factor));
-  if (type.kind == Kind::Real) return real(*static_cast<const double*>(from));
-  if (type.kind == Kind::Signed) return integer(*static_cast<const int*>(from));
-  std::int64_t whole = 0;
-  std::memcpy(&whole, from, type.size);
-  return type.kind == Kind::Bool ? truth(whole != 0) : integer(whole);
-}
-
-Variant id_to_godot(const Units& units, const Type& type, const void* from) {
-  const Variant number = integer(*static_cast<const std::int64_t*>(from));
-  if (!number.truth()) return {};
-  if (std::string_view(type.name) == "AgentId") return units.nodes.get(number).value_or(number);
-  Variant tagged = Variant::of_type(dictionary);
-  tagged.set(Variant::of_text(word_for_id(type)), number);
-  return tagged;
-}
-
-Variant value_to_godot(const Units& units, const Type& type, const Value& value) {
-  if (value.kind == ValueKind::Number) return real(value.number);
-  if (value.kind == ValueKind::Truth) return truth(value.truth());
-  if (value.kind == ValueKind::Text) return Variant::of_text(value.text);
-  Variant target = to_godot(units, *member_called(type, "target")->type, false, &value.target);
-  if (!is_text(target)) return target;
-  Variant named = Variant::of_type(dictionary);
-  named.set(Variant::of_text("name"), target);
-  return named;
-}
-
-Variant record_to_godot(const Units& units, const Type& type, float factor, const void* from) {
-  const std::string_view name = type.name;
-  if (name == "Vec2") return Variant::of(vector2, *static_cast<const Vec2*>(from) * factor);
-  if (name == "Vec3" || name == "Point") {
-    Vec3 vector;
-    std::memcpy(&vector, from, sizeof(vector));
-    const bool is_flat = units.is_2d || (name == "Point" && !static_cast<const Point*>(from)->has_height);
-    return Variant::of(is_flat ? vector2 : vector3, vector * factor);
-  }
-  if (name == "TileIndex") return Variant::of(GDEXTENSION_VARIANT_TYPE_VECTOR2I, *static_cast<const TileIndex*>(from));
-  if (name == "Value") return value_to_godot(units, type, *static_cast<const Value*>(from));
-  if (name == "Colour") {
-    const auto share = [from](std::size_t i) {
-      return static_cast<float>(static_cast<const std::uint8_t*>(from)[i]) / 255;
-    };
-    return Variant::of(GDEXTENSION_VARIANT_TYPE_COLOR, std::array{share(0), share(1), share(2), share(3)});
-  }
-  Variant fields = Variant::of_type(dictionary);
-  for (const Member& field : type.members) {
-    fields.set(Variant::of_text(field.name),
-               to_godot(units, *field.type, field.is_length, static_cast<const char*>(from) + field.offset));
-  }
-  return fields;
-}
-
-Variant variant_to_godot(const Units& units, const Type& type, const void* from) {
-  for (const Member& kind : type.members) {
-    const void* held = kind.type != nullptr ? kind.get_if(from) : nullptr;
-    if (held == nullptr) continue;
-    Variant value = to_godot(units, *kind.type, kind.is_length, held);
-    if (std::string_view(type.name) != "Target") value.set(Variant::of_text(tag_of(type)), Variant::of_text(kind.name));
-    return value;
-  }
-  return {};
-}
-
-Variant list_to_godot(const Units& units, const Type& type, bool is_length, const void* from) {
-  const auto [data, count] = type.operations.elements(from);
-  if (type.kind == Kind::Optional) return count > 0 ? to_godot(units, *type.element, is_length, data) : Variant();
-  if (std::string_view(type.name) == "ByteList")
-    return Variant::of_bytes({static_cast<const std::uint8_t*>(data), count});
-  Variant list = Variant::of_type(GDEXTENSION_VARIANT_TYPE_ARRAY);
-  if (count > 0) list.call("resize", std::array{integer(static_cast<std::int64_t>(count))});
-  for (std::size_t i = 0; i < count; ++i) {
-    list.set(integer(static_cast<std::int64_t>(i)),
-             to_godot(units, *type.element, is_length, static_cast<const char*>(data) + i * type.element->size));
-  }
-  return list;
-}
-
 }  // namespace
-
-Units::Units(const Variant& units)
-    : object(units),
-      per_metre(property(units, "per_metre").as<double>(GDEXTENSION_VARIANT_TYPE_FLOAT)),
-      is_2d(property(units, "is_2d").truth()),
-      nodes(property(units, "nodes")) {}
-
-Variant wrap(const Units& units, const Type& type, bindings::Handle handle, bool is_owned) {
-  if (handle == 0) return {};
-  const std::array arguments{Variant::of_text(type.name), integer(static_cast<std::int64_t>(handle)), truth(is_owned)};
-  return units.object.call("_wrap", arguments).value_or(Variant());
-}
-
-void report(const Units& units, const Error& error) {
-  units.object.call("_report", std::array{integer(static_cast<int>(error.code)), Variant::of_text(error.message)});
-}
-
-Variant to_godot(const Units& units, const Type& type, bool is_length, const void* from) {
-  const double factor = is_length ? units.per_metre : 1;
-  switch (type.kind) {
-    case Kind::Text:
-      return Variant::of_text(*static_cast<const std::string*>(from));
-    case Kind::Id:
-      return id_to_godot(units, type, from);
-    case Kind::Record:
-      return record_to_godot(units, type, static_cast<float>(factor), from);
-    case Kind::Variant:
-      return variant_to_godot(units, type, from);
-    case Kind::List:
-    case Kind::Array:
-    case Kind::Optional:
-      return list_to_godot(units, type, is_length, from);
-    case Kind::Handle: {
-      Object copy(type);
-      type.operations.copy(copy.get(), from);
-      return wrap(units, type, adopt(type, std::move(copy), 0), true);
-    }
-    case Kind::Map:
-    case Kind::Callback:
-      return {};
-    default:
-      return number_to_godot(type, factor, from);
-  }
-}
 
 bool FromGodot::expected(std::string_view wanted, const Variant& found) {
   constexpr std::size_t longest = 60;
@@ -312,7 +143,7 @@ bool FromGodot::read_number(const Type& type, bool is_length, const Variant& fro
 }
 
 bool FromGodot::read_enumerator(const Type& type, const Variant& from, void* to) {
-  const Member* named = is_text(from) ? member_called(type, from.text()) : nullptr;
+  const Member* named = is_text(from) ? called(type.members, from.text()) : nullptr;
   const std::int64_t index = named != nullptr                              ? named - type.members.data()
                              : from.type() == GDEXTENSION_VARIANT_TYPE_INT ? from.as_integer()
                                                                            : -1;
@@ -351,7 +182,7 @@ bool FromGodot::read_record(const Type& type, bool is_length, const Variant& fro
   if (name == "Point" || name == "Vec2" || name == "Vec3") return read_vector(name, is_length, from, to);
   if (name == "Value") return read_value(type, from, *static_cast<Value*>(to));
   if (name == "Waypoint" && from.type() != dictionary)
-    return read(*member_called(type, "position")->type, true, from, &static_cast<Waypoint*>(to)->position);
+    return read(*called(type.members, "position")->type, true, from, &static_cast<Waypoint*>(to)->position);
   if (name == "TileIndex" && from.type() == GDEXTENSION_VARIANT_TYPE_VECTOR2I) {
     *static_cast<TileIndex*>(to) = from.as<TileIndex>(from.type());
     return true;
@@ -365,7 +196,7 @@ bool FromGodot::read_fields(const Type& type, const Variant& from, void* to, std
   for (std::int64_t i = 0, count = size_of(keys); i < count; ++i) {
     const Variant key = *keys.get(integer(i));
     const std::string name = key.text();
-    const Member* field = member_called(type, name);
+    const Member* field = called(type.members, name);
     if (field == nullptr && name != tag)
       return refusal.refuse(fmt::format("has no field \"{}\"; it has {}", name, names_in(type)));
     if (field != nullptr &&
@@ -384,7 +215,7 @@ bool FromGodot::read_value(const Type& type, const Variant& from, Value& to) {
     to = from.text();
   } else if (from.type() != nil) {
     to.kind = ValueKind::Target;
-    return read(*member_called(type, "target")->type, false, from, &to.target);
+    return read(*called(type.members, "target")->type, false, from, &to.target);
   }
   return true;
 }
@@ -408,14 +239,14 @@ bool FromGodot::read_target(const Type& type, const Variant& from, void* to) {
   }
   const bool is_agent = from.type() == GDEXTENSION_VARIANT_TYPE_INT ||
                         (from.type() == GDEXTENSION_VARIANT_TYPE_OBJECT && agent_id_of(from).type() != nil);
-  return read_alternative(*member_called(type, is_agent ? "agent" : is_text(from) ? "name" : "point"), from, to, {});
+  return read_alternative(*called(type.members, is_agent ? "agent" : is_text(from) ? "name" : "point"), from, to, {});
 }
 
 bool FromGodot::read_tagged(const Type& type, const Variant& from, void* to) {
   if (is_text(from) && std::string_view(type.name) == "Order")
     return read_order_text(from.text(), *static_cast<Order*>(to));
   const Variant word = from.type() == dictionary ? property(from, tag_of(type)) : from;
-  const Member* kind = from.type() == dictionary ? member_called(type, word.text()) : nullptr;
+  const Member* kind = from.type() == dictionary ? called(type.members, word.text()) : nullptr;
   if (kind == nullptr)
     return expected(fmt::format("a Dictionary whose \"{}\" is one of {}", tag_of(type), names_in(type)), word);
   return read_alternative(*kind, from, to, tag_of(type));
